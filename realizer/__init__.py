@@ -1,0 +1,1 @@
+"""A BML behavior realizer."""

@@ -1,0 +1,1 @@
+"""Errors, limits, safe XML reading and the packaged data."""

@@ -1,0 +1,139 @@
+"""Reading XML safely, into an immutable tree that knows its lines."""
+
+import math
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from types import MappingProxyType
+
+from lxml import etree
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError, unknown
+
+_SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
+
+
+@dataclass(frozen=True, slots=True)
+class Element:
+    """An XML element. Attributes of another namespace are keyed `{namespace}name`."""
+
+    name: str
+    namespace: str
+    attributes: Mapping[str, str]
+    content: tuple["Element | str", ...]
+    line: int
+    file: str | None = None
+
+    def __iter__(self) -> Iterator["Element"]:
+        return (item for item in self.content if isinstance(item, Element))
+
+    @property
+    def text(self) -> str:
+        """The text directly inside."""
+        return "".join(item for item in self.content if isinstance(item, str))
+
+    def error(self, message: str) -> RealizerError:
+        """An error that points at this element."""
+        return RealizerError(message, file=self.file, line=self.line)
+
+    def children(self, *allowed: str) -> Iterator["Element"]:
+        """The child elements, each of which must have one of these names."""
+        for child in self:
+            if child.name not in allowed:
+                raise child.error(f"in <{self.name}>: {unknown('element', child.name, allowed)}")
+            yield child
+
+    def allow(self, *names: str) -> None:
+        """Refuse any attribute but these."""
+        for name in self.attributes:
+            if name not in names:
+                raise self.error(f"on <{self.name}>: {unknown('attribute', name, names)}")
+
+    def string(self, name: str, default: str | None = None) -> str:
+        """An attribute, which is required unless it has a default."""
+        value = self.attributes.get(name, "").strip() or default
+        if value is None:
+            raise self.error(f"<{self.name}> needs the attribute '{name}'")
+        return value
+
+    def number(self, name: str, default: float | None = None) -> float:
+        """An attribute as a finite number."""
+        if name not in self.attributes and default is not None:
+            return default
+        value = finite(self.string(name))
+        if value is None:
+            raise self.error(f'{name}="{self.string(name)}" on <{self.name}> is not a number')
+        return value
+
+    def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
+        """An attribute that is one of `choices` in any letter case, spelled as it is there."""
+        value = self.string(name, default)
+        for choice in choices:
+            if choice.lower() == value.lower():
+                return choice
+        raise self.error(f"on <{self.name}>: {unknown(name, value, choices)}")
+
+    def flag(self, name: str, default: bool) -> bool:
+        """An attribute that is `true` or `false`."""
+        return self.choice(name, ("true", "false"), str(default)) == "true"
+
+
+def finite(text: str) -> float | None:
+    """The finite number that `text` spells, if it spells one."""
+    try:
+        value = float(text)
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
+
+
+def read_xml(source: str | bytes, file: str | None = None) -> Element:
+    """Parse a document. Entities are refused, and nothing is fetched."""
+    # Text is already decoded, whatever encoding its declaration names.
+    encoding = "utf-8" if isinstance(source, str) else None
+    data = source.encode(errors="replace") if isinstance(source, str) else source
+    if not data.strip():
+        raise RealizerError("the document is empty", file=file, line=1)
+    parser = etree.XMLParser(
+        encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+    )
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
+        raise RealizerError(f"not well-formed XML: {cause}", file=file, line=error.lineno) from None
+    doctype = root.getroottree().docinfo.internalDTD
+    if doctype is not None and doctype.entities():
+        raise RealizerError("the document declares entities, which are not allowed", file=file, line=1)
+    return _freeze(root, file, depth=1)
+
+
+def read_xml_file(path: Path) -> Element:
+    """Parse a file."""
+    return read_xml(read_file(path), str(path))
+
+
+def read_file(path: Path) -> bytes:
+    """The bytes of a file that a user named."""
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise RealizerError(f"cannot read the file: {error.strerror}", file=str(path)) from None
+
+
+def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
+    line = node.sourceline or 1
+    if not isinstance(node.tag, str):
+        raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)
+    if depth > limits.XML_DEPTH:
+        raise RealizerError(f"elements are nested over {limits.XML_DEPTH} deep", file=file, line=line)
+    content: list[Element | str] = [node.text] if node.text else []
+    for child in node:
+        content.append(_freeze(child, file, depth + 1))
+        if child.tail:
+            content.append(child.tail)
+    namespace, _, name = node.tag.removeprefix("{").rpartition("}")
+    attributes = {key: value for key, value in node.items() if not key.startswith(_SCHEMA_HINTS)}
+    return Element(name, namespace, MappingProxyType(attributes), tuple(content), line, file)

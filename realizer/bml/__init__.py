@@ -1,0 +1,1 @@
+"""The BML language: its model, its parser and its feedback."""

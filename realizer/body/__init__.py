@@ -1,0 +1,1 @@
+"""The body: rotations, skeleton, inverse kinematics, face and frames."""

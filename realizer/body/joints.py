@@ -1,0 +1,69 @@
+"""The joints that every character has: H-Anim's level of articulation 2, with eyes and a jaw.
+
+Poses are arrays in the order of `JOINTS`, in which a parent comes before its children.
+"""
+
+from itertools import pairwise
+
+import numpy as np
+
+from realizer.base.errors import RealizerError, unknown
+
+SIDES = ("l", "r")
+ROOT = "HumanoidRoot"
+FINGERS = ("index", "middle", "ring", "pinky")
+SPINE = ("vl5", "vl3", "vl1", "vt10", "vt6", "vt1")
+NECK = ("vc4", "vc2", "skullbase")
+EYES = ("l_eyeball_joint", "r_eyeball_joint")
+JAW = "temporomandibular"
+
+_LEG = ("hip", "knee", "ankle", "subtalar", "midtarsal", "metatarsal")
+_ARM = ("sternoclavicular", "acromioclavicular", "shoulder", "elbow", "wrist")
+
+
+def _chains() -> list[tuple[str, ...]]:
+    chains = [(ROOT, "sacroiliac"), *(("sacroiliac", *(f"{s}_{name}" for name in _LEG)) for s in SIDES)]
+    chains += [(ROOT, *SPINE, *NECK), *(("skullbase", name) for name in (*EYES, JAW))]
+    for s in SIDES:
+        chains.append(("vt1", *(f"{s}_{name}" for name in _ARM)))
+        chains.append((f"{s}_wrist", *(f"{s}_thumb{n}" for n in (1, 2, 3))))
+        chains += [(f"{s}_wrist", *(f"{s}_{finger}{n}" for n in range(4))) for finger in FINGERS]
+    return chains
+
+
+PARENT: dict[str, str | None] = {ROOT: None} | {
+    child: parent for chain in _chains() for parent, child in pairwise(chain)
+}
+JOINTS = tuple(PARENT)
+INDEX = {name: index for index, name in enumerate(JOINTS)}
+PARENT_INDEX = np.array([-1 if parent is None else INDEX[parent] for parent in PARENT.values()])
+
+ARM = {s: JOINTS[INDEX[f"{s}_sternoclavicular"] : INDEX[f"{s}_pinky3"] + 1] for s in SIDES}
+"""Each arm's joints, from the collarbone to the fingertips."""
+LEGS = JOINTS[: INDEX["r_metatarsal"] + 1]
+"""The root, the pelvis and both legs."""
+
+STAND_INS = {
+    **{"vl4": "vl5", "vl2": "vl3", "vt12": "vl1", "vt11": "vt10", "vt9": "vt10", "vt8": "vt10"},
+    **{"vt7": "vt6", "vt5": "vt6", "vt4": "vt6", "vt3": "vt1", "vt2": "vt1"},
+    **{"vc7": "vc4", "vc6": "vc4", "vc5": "vc4", "vc3": "vc2", "vc1": "skullbase"},
+}
+"""For each H-Anim vertebra that we leave out, the neighbour that turns in its place."""
+
+
+def index_of(joint: str) -> int:
+    """The place of `joint` in a pose."""
+    if joint not in INDEX:
+        raise RealizerError(unknown("joint", joint, JOINTS))
+    return INDEX[joint]
+
+
+def mirrored(joint: str) -> str:
+    """The same joint on the other side; one on the midline is its own mirror."""
+    return {"l_": "r_", "r_": "l_"}.get(joint[:2], joint[:2]) + joint[2:]
+
+
+def path_to(joint: str) -> list[int]:
+    """The joints from the root down to `joint`, as indices."""
+    parent = PARENT[joint]
+    return [*([] if parent is None else path_to(parent)), INDEX[joint]]

@@ -1,0 +1,124 @@
+"""Rotations as unit quaternions `x y z w`. Every function broadcasts over leading axes."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[np.float64]
+
+IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
+X, Y, Z = np.eye(3)
+
+# Products are an outer product times a constant table: two numpy calls, whatever the batch.
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)[None, :])
+_PRODUCT = np.zeros((4, 4, 4))
+_PRODUCT[:3, :3, :3] = _CROSS
+_PRODUCT[:3, :3, 3] = -np.eye(3)
+_PRODUCT[3] = _PRODUCT[:, 3] = np.eye(4)
+_CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
+_MATRIX = np.einsum("akm,mbi,b->abik", _PRODUCT[:, :3], _PRODUCT[:, :, :3], _CONJUGATE)
+_CROSS_TABLE, _PRODUCT_TABLE = _CROSS.reshape(9, 3), _PRODUCT.reshape(16, 4)
+_MATRIX_TABLE = _MATRIX.reshape(16, 9)
+
+
+def _bilinear(a: Array, b: Array, table: Array) -> Array:
+    outer = a[..., :, None] * b[..., None, :]
+    product: Array = outer.reshape(-1, len(table)) @ table
+    return product.reshape(*outer.shape[:-2], table.shape[1])
+
+
+def dot(a: Array, b: Array) -> Array:
+    """The dot product over the last axis, which is kept with length 1."""
+    product: Array = np.vecdot(a, b)[..., None]
+    return product
+
+
+def cross(a: Array, b: Array) -> Array:
+    """The cross product of vectors."""
+    return _bilinear(a, b, _CROSS_TABLE)
+
+
+def normalize(a: Array) -> Array:
+    """Vectors or quaternions at unit length; zero stays zero."""
+    return a / np.sqrt(dot(a, a) + 1e-300)
+
+
+def multiply(a: Array, b: Array) -> Array:
+    """The rotation `b`, then `a`."""
+    return _bilinear(a, b, _PRODUCT_TABLE)
+
+
+def inverse(q: Array) -> Array:
+    """The opposite rotation."""
+    return q * _CONJUGATE
+
+
+def to_matrix(q: Array) -> Array:
+    """The 3 x 3 matrix that acts on column vectors."""
+    return _bilinear(q, q, _MATRIX_TABLE).reshape(*q.shape[:-1], 3, 3)
+
+
+def rotate(q: Array, vector: Array) -> Array:
+    """`vector` turned by `q`."""
+    turned: Array = np.vecdot(to_matrix(q), vector[..., None, :])
+    return turned
+
+
+def about(axis: Array, angle: ArrayLike) -> Array:
+    """A turn of `angle` [rad] about a unit `axis`."""
+    half = 0.5 * np.asarray(angle, dtype=np.float64)[..., None]
+    vector = axis * np.sin(half)
+    turn = np.empty((*vector.shape[:-1], 4))
+    turn[..., :3], turn[..., 3:] = vector, np.cos(half)
+    return turn
+
+
+def from_euler(angles: Array) -> Array:
+    """Elckerlyc's Euler triple `rx, ry, rz` [rad]: about Z first, then X, then Y."""
+    return multiply(about(Y, angles[..., 1]), multiply(about(X, angles[..., 0]), about(Z, angles[..., 2])))
+
+
+def from_rotation_vector(vector: Array) -> Array:
+    """The turn about `vector` by its length [rad]."""
+    return about(normalize(vector), np.sqrt(np.vecdot(vector, vector)))
+
+
+def to_rotation_vector(q: Array) -> Array:
+    """Axis times angle [rad], the short way round."""
+    vector, w = q[..., :3], q[..., 3:]
+    angle = 2 * np.arctan2(np.sqrt(dot(vector, vector)), np.abs(w))
+    return normalize(vector) * np.copysign(angle, w)
+
+
+def between(a: Array, b: Array) -> Array:
+    """The shortest turn from direction `a` to direction `b`, both of unit length."""
+    axis, w = cross(a, b), 1 + dot(a, b)
+    opposite = w < 1e-12
+    if opposite.any():
+        any_normal = cross(a, np.where(np.abs(a[..., :1]) < 0.9, X, Y))
+        axis = np.where(opposite, any_normal, axis)
+    return normalize(np.concatenate([axis, w], axis=-1))
+
+
+def from_axes(x: Array, y: Array, z: Array) -> Array:
+    """The rotation that takes X, Y and Z to these orthonormal axes."""
+    matrix = np.stack(np.broadcast_arrays(x, y, z), axis=-1)
+    # This is 4 q q^T; its longest row gives q without loss of precision.
+    outer = (matrix.reshape(-1, 9) @ _MATRIX_TABLE.T).reshape(-1, 4, 4)
+    outer = 0.5 * (outer + outer.swapaxes(1, 2)) + np.eye(4)
+    longest = outer.diagonal(axis1=1, axis2=2).argmax(axis=1)
+    return normalize(outer[np.arange(len(outer)), longest]).reshape(*matrix.shape[:-2], 4)
+
+
+def blend(a: Array, b: Array, weight: Array) -> Array:
+    """Normalized linear interpolation the short way; `weight` ends in an axis of length 1."""
+    return normalize(a * (1 - weight) + b * np.copysign(weight, dot(a, b)))
+
+
+def slerp(a: Array, b: Array, weight: Array) -> Array:
+    """Interpolation at constant angular speed; `weight` ends in an axis of length 1."""
+    return multiply(a, from_rotation_vector(weight * to_rotation_vector(multiply(inverse(a), b))))
+
+
+def mirror(q: Array) -> Array:
+    """The same turn on the other side of the body."""
+    return q * np.array([1.0, -1.0, -1.0, 1.0])

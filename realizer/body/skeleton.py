@@ -1,0 +1,89 @@
+"""A character's proportions, and forward kinematics.
+
+Axes are H-Anim's: +Y up, +Z forward, +X the character's left, in metres, with the origin on the floor.
+With every rotation at identity the body stands with arms, fingers and legs straight down and the palms
+toward the thighs, and every joint's frame is parallel to the world's.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.joints import INDEX, JOINTS, PARENT, PARENT_INDEX, path_to
+from realizer.body.quaternion import Array
+
+_DEPTHS = np.array([len(path_to(joint)) for joint in JOINTS])
+_LEVELS = [np.flatnonzero(depth == _DEPTHS) for depth in range(2, _DEPTHS.max() + 1)]
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    """Joint names, parents and offsets."""
+
+    offsets: Array
+    """(joints, 3): each joint's centre from its parent's [m]; the root's is from the origin.
+
+    Elbows, wrists, knees and ankles lie straight below their parents, which inverse kinematics relies on.
+    """
+
+    @classmethod
+    def from_centres(cls, centres: Mapping[str, Sequence[float] | Array]) -> "Skeleton":
+        """From every joint's position in the neutral pose [m]."""
+        points = np.array([centres[joint] for joint in JOINTS], dtype=np.float64)
+        offsets = points - np.where(PARENT_INDEX[:, None] < 0, 0.0, points[PARENT_INDEX])
+        offsets.flags.writeable = False
+        return cls(offsets)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The joints' H-Anim names, parents before their children."""
+        return JOINTS
+
+    @property
+    def parents(self) -> tuple[str | None, ...]:
+        """Each joint's parent; None for the root."""
+        return tuple(PARENT.values())
+
+    def length(self, joint: str) -> float:
+        """The length of the bone that ends at `joint` [m]."""
+        return float(np.linalg.norm(self.offsets[INDEX[joint]]))
+
+    def centre(self, joint: str) -> Array:
+        """Where `joint` is in the neutral pose [m]."""
+        centre: Array = self.offsets[path_to(joint)].sum(axis=0)
+        return centre
+
+
+def forward_kinematics(offsets: Array, root: Array, rotations: Array) -> tuple[Array, Array]:
+    """Every joint's position (..., joints, 3) and orientation (..., joints, 4) in the world.
+
+    `offsets` is (..., joints, 3), `root` the root's position (..., 3), `rotations` local (..., joints, 4).
+    """
+    orientations = rotations.copy()
+    for level in _LEVELS:
+        orientations[..., level, :] = quat.multiply(
+            orientations[..., PARENT_INDEX[level], :], rotations[..., level, :]
+        )
+    positions = quat.rotate(orientations[..., PARENT_INDEX, :], offsets)
+    positions[..., 0, :] = root
+    for level in _LEVELS:
+        positions[..., level, :] += positions[..., PARENT_INDEX[level], :]
+    return positions, orientations
+
+
+def follow(offsets: Array, rotations: Array, path: Sequence[int]) -> tuple[Array, Array]:
+    """The position (..., 3) and orientation (..., 4) of the last joint of `path`.
+
+    Both are taken from the first joint's centre, in the axes of its parent: from the root, the world's.
+    """
+    orientations = rotations[..., path, :]
+    stride = 1
+    while stride < len(path):  # A running product, by doubling.
+        orientations[..., stride:, :] = quat.multiply(
+            orientations[..., :-stride, :], orientations[..., stride:, :]
+        )
+        stride *= 2
+    position = quat.rotate(orientations[..., :-1, :], offsets[..., path[1:], :]).sum(axis=-2)
+    return position, orientations[..., -1, :]

@@ -1,0 +1,1 @@
+"""Worlds, characters and the life of a block."""

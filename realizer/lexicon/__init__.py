@@ -1,0 +1,1 @@
+"""What a character can do: bindings and the library of motion units."""

@@ -1,0 +1,1 @@
+"""One planner to a modality: from a behavior to a timed unit."""

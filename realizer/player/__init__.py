@@ -1,0 +1,1 @@
+"""From timed motion units to frames."""

@@ -1,0 +1,1 @@
+"""What a character can look at and point to."""

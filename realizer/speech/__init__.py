@@ -1,0 +1,1 @@
+"""From text to sound, word times and lip movement."""

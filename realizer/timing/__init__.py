@@ -1,0 +1,1 @@
+"""When things happen: pegs, the temporal network, schedulers and claims."""
