@@ -1,0 +1,74 @@
+"""Checking an element's attributes against the vocabulary."""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
+from types import MappingProxyType
+
+from realizer.base.errors import unknown
+from realizer.base.xml import Element
+from realizer.bml.model import Value
+from realizer.bml.namespaces import prefixed, prefixed_attribute
+from realizer.bml.problems import WarningType
+from realizer.bml.vocabulary import SYNONYMS, Attribute, Form
+
+Warn = Callable[[WarningType, str, int], None]
+"""Takes a fault that costs nothing: its type, message and line."""
+
+_LONGEST_ID = 200
+
+
+def kind_of(element: Element) -> str:
+    """An element's name in the vocabulary."""
+    name = prefixed(element.namespace, element.name)
+    return SYNONYMS.get(name, name)
+
+
+def read_id(element: Element, attribute: str = "id") -> str:
+    """An id that references can name."""
+    name = element.string(attribute)
+    if ":" in name:
+        raise element.error(f"the id '{name[:80]}' has a colon, which separates the parts of a reference")
+    if len(name) > _LONGEST_ID:
+        raise element.error(f"an id is longer than {_LONGEST_ID} characters")
+    return name
+
+
+def read_attributes(
+    element: Element, form: Form, warn: Warn, also: Collection[str] = ()
+) -> Mapping[str, Value]:
+    """The attributes of `form`, with its defaults. Any other but those in `also` is ignored with a warning."""
+    aliases = {attribute.alias: name for name, attribute in form.attributes.items() if attribute.alias}
+    given = {}
+    for key, text in element.attributes.items():
+        name = prefixed_attribute(key)
+        name = aliases.get(name, name)
+        if name in form.attributes:
+            given[name] = text
+        elif name not in also:
+            message = unknown("attribute", name, [*form.attributes, *also])
+            warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, f"on <{element.name}>: {message}", element.line)
+    renamed = replace(element, attributes=given)
+    values: dict[str, Value] = {}
+    for name, attribute in form.attributes.items():
+        if given.get(name, "").strip() or attribute.required:
+            values[name] = _read_value(renamed, name, attribute, warn)
+        elif attribute.default is not None:
+            values[name] = attribute.default
+    return MappingProxyType(values)
+
+
+def _read_value(element: Element, name: str, attribute: Attribute, warn: Warn) -> Value:
+    if attribute.choices:
+        return element.choice(name, attribute.choices)
+    if attribute.range is None:
+        return element.string(name)
+    number, (low, high) = element.number(name), attribute.range
+    if low <= number <= high and (number.is_integer() or not attribute.whole):
+        return number
+    kind = "a whole number" if attribute.whole else "a number"
+    message = f'{name}="{number:g}" on <{element.name}> must be {kind} from {low:g} to {high:g}'
+    if not attribute.clamped:
+        raise element.error(message)
+    number = float(min(max(number, low), high))
+    warn(WarningType.PARSING_FAILURE, f"{message}; {number:g} is used", element.line)
+    return number

@@ -1,0 +1,124 @@
+"""Reading one behavior, with its sync attributes and descriptions."""
+
+from dataclasses import replace
+from types import MappingProxyType
+
+from realizer.base.errors import RealizerError, unknown
+from realizer.base.xml import Element
+from realizer.bml.attributes import kind_of, read_attributes
+from realizer.bml.model import Behavior, Constraint, Part
+from realizer.bml.problems import BmlError, Problem, Problems, WarningType
+from realizer.bml.reference import Reference, parse_reference
+from realizer.bml.text import Script
+from realizer.bml.vocabulary import BEHAVIORS, PARTS
+
+_SSML = "application/ssml+xml"
+_DESCRIBED_UNITS = {
+    "procanimation": "bmlt:procanimation",
+    "procanimationgesture": "bmlt:procanimationgesture",
+}
+
+
+class BehaviorReader:
+    """Reads the behavior `behavior_id`. A fault that costs the behavior is raised, any other is noted."""
+
+    def __init__(self, behavior_id: str, required: bool, problems: Problems) -> None:
+        self._id = behavior_id
+        self._required = required
+        self._problems = problems
+        self._constraints: dict[str, Constraint] = {}
+
+    def read(self, element: Element) -> tuple[Behavior, list[Constraint]]:
+        """The behavior, and the constraints that its sync attributes stand for."""
+        behavior = self._read_form(element)
+        ranked = []
+        for description in (child for child in element if kind_of(child) == "description"):
+            try:
+                priority = description.number("priority")
+                described = self._read_description(behavior, description) if priority > 0 else None
+            except BmlError:
+                raise
+            except RealizerError as error:
+                message = f"{error.message}; this description is not used"
+                self._warn(WarningType.PARSING_FAILURE, message, error.line or description.line)
+                continue
+            if described is not None:
+                ranked.append((priority, described))
+        ranked.sort(key=lambda entry: -entry[0])
+        behavior = replace(behavior, descriptions=tuple(described for _, described in ranked))
+        return behavior, list(self._constraints.values())
+
+    def _read_form(self, element: Element) -> Behavior:
+        kind = kind_of(element)
+        form = BEHAVIORS[kind]
+        attributes = read_attributes(element, form, self._warn, also=("id", *form.points))
+        script, parts, parameters, inline = Script(self._warn), [], {}, None
+        for child in element:
+            child_kind = kind_of(child)
+            if child_kind == "description":
+                continue
+            if child_kind not in form.children:
+                message = unknown("element", child_kind, [*form.children, "description"])
+                self._warn(WarningType.PARSING_FAILURE, f"in <{element.name}>: {message}", child.line)
+            elif child_kind == "text":
+                script.read_text(child)
+            elif child_kind in PARTS:
+                values = read_attributes(child, PARTS[child_kind], self._warn)
+                part = Part(kind=child_kind, attributes=values, line=child.line)
+                if child_kind == "bmlt:parameter":
+                    parameters[part.string("name")] = part.string("value")
+                else:
+                    parts.append(part)
+            else:
+                inline = child
+        if kind == "speech" and not any(kind_of(child) in ("text", "description") for child in element):
+            raise element.error("<speech> needs its words in a <text> element")
+        for point in form.points:
+            if point in element.attributes:
+                self._tie(point, element.attributes[point], element.line)
+        for point, mark in script.tied:
+            self._tie(point, mark.attributes["ref"], mark.line)
+        return Behavior(
+            kind=kind,
+            id=self._id,
+            line=element.line,
+            required=self._required,
+            attributes=attributes,
+            text=script.text,
+            marks=tuple(script.marks.values()),
+            parts=tuple(parts),
+            parameters=MappingProxyType(parameters),
+            inline=inline,
+        )
+
+    def _read_description(self, behavior: Behavior, description: Element) -> Behavior | None:
+        """None for a type that we do not understand, which BML says to pass over."""
+        content_type = description.string("type").lower()
+        if content_type == _SSML and behavior.kind == "speech":
+            script = Script(self._warn)
+            speak = next((child for child in description if child.name == "speak"), description)
+            script.read_ssml(speak)
+            for mark in behavior.marks:
+                if mark.id not in script.marks:
+                    raise description.error(f"the description lacks the mark '{mark.id}' that <text> has")
+            return replace(behavior, text=script.text, marks=tuple(script.marks.values()))
+        if content_type in _DESCRIBED_UNITS:
+            kind = _DESCRIBED_UNITS[content_type]
+            for child in description:
+                if kind_of(child) == kind:
+                    return self._read_form(child)
+            raise description.error(f"a description of type '{content_type}' needs a <{kind}>")
+        return None
+
+    def _tie(self, point: str, text: str, line: int) -> None:
+        try:
+            points = (Reference((self._id, point)), parse_reference(text))
+        except RealizerError as error:
+            message = f"{point} of '{self._id}': {error.message}"
+            problem = Problem(WarningType.PARSING_FAILURE, message, line, self._id, "constraint")
+            self._problems.add(problem, required=self._required)
+            return
+        self._constraints[point] = Constraint("synchronize", points, line, None, self._required, self._id)
+
+    def _warn(self, warning: WarningType, message: str, line: int) -> None:
+        self._problems.add(Problem(warning, message, line, self._id))

@@ -1,0 +1,182 @@
+"""What the realizer reports. Each message is defined here once; its JSON and its XML come from this.
+
+Times are seconds: `time` since the block's start, `global_time` since the world's.
+"""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import Any, ClassVar
+
+from lxml import etree
+
+from realizer.bml.namespaces import BMLA, CORE, OURS, PREFIXES, expanded
+from realizer.bml.problems import Dropped, WarningType
+from realizer.bml.vocabulary import BEHAVIORS
+
+
+class Status(StrEnum):
+    """Where a block is in its life."""
+
+    IN_PREP = "IN_PREP"
+    PENDING = "PENDING"
+    LURKING = "LURKING"
+    IN_EXEC = "IN_EXEC"
+    SUBSIDING = "SUBSIDING"
+    DONE = "DONE"
+    INTERRUPTED = "INTERRUPTED"
+    REVOKED = "REVOKED"
+
+
+def camel_case(name: str) -> str:
+    """A Python name as JSON and BML spell it."""
+    first, *rest = name.split("_")
+    return first + "".join(word.capitalize() for word in rest)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Feedback:
+    """What every message has."""
+
+    type: ClassVar[str]
+    namespace: ClassVar[str] = CORE
+
+    seq: int = 0
+    """Counts up in a world, from 1."""
+    character_id: str
+    id: str
+
+    def to_dict(self) -> dict[str, Any]:
+        """The message as JSON data. A field that is `optional` is left out while it has no value."""
+        data: dict[str, Any] = {"type": self.type}
+        for entry in fields(self):
+            value = getattr(self, entry.name)
+            if value is not None or not entry.metadata.get("optional"):
+                data[camel_case(entry.name)] = value.value if isinstance(value, StrEnum) else deepcopy(value)
+        return data
+
+    def to_xml(self, posix_time: int | None = None) -> str:
+        """The message as a BML 1.0 document; what BML has no place for goes in another namespace."""
+        prefixes = {None: self.namespace} | {p: uri for p, uri in PREFIXES.items() if uri != self.namespace}
+        root = etree.Element(f"{{{self.namespace}}}{self.type}", nsmap=prefixes)
+        _set(root, {"characterId": self.character_id, f"{{{OURS}}}seq": self.seq})
+        _set(root, {f"{{{BMLA}}}posixTime": posix_time})
+        self._fill(root)
+        etree.cleanup_namespaces(root)
+        return etree.tostring(root, encoding="unicode")
+
+    def _fill(self, root: etree._Element) -> None:
+        names = {"status": f"{{{BMLA}}}status", "targetTime": f"{{{OURS}}}targetTime"}
+        data = self.to_dict()
+        del data["type"], data["seq"]
+        _set(root, {names.get(key, key): value for key, value in data.items()})
+
+
+def _set(element: etree._Element, attributes: Mapping[str, object]) -> None:
+    for name, value in attributes.items():
+        if isinstance(value, float):
+            element.set(name, f"{value:.6f}".rstrip("0").rstrip("."))
+        elif value is not None:
+            element.set(name, str(value))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PredictionFeedback(Feedback):
+    """The plan for a block, sent again when it changes. A time that is not known yet is None."""
+
+    type: ClassVar[str] = "predictionFeedback"
+
+    status: Status
+    global_start: float | None
+    global_end: float | None
+    behaviors: dict[str, dict[str, float | None]]
+    """Each behavior's sync points in their order, in seconds since the block's start."""
+    kinds: dict[str, str]
+    """Each behavior's element name."""
+    links: list[list[str]]
+    """The points that are synchronized, in groups: `behavior:point`, or `block:behavior:point`."""
+
+    def _fill(self, root: etree._Element) -> None:
+        times = {"globalStart": self.global_start, "globalEnd": self.global_end}
+        _set(
+            etree.SubElement(root, expanded("bml")),
+            {"id": self.id, **times, f"{{{BMLA}}}status": self.status},
+        )
+        for name, points in self.behaviors.items():
+            kind = self.kinds[name]
+            behavior = etree.SubElement(root, expanded(kind), id=f"{self.id}:{name}")
+            standard = BEHAVIORS[kind].points
+            _set(behavior, {point: time for point, time in points.items() if point in standard})
+            others = [point for point in points if point not in standard]
+            holder = etree.SubElement(behavior, expanded("text")) if others and kind == "speech" else behavior
+            for point in others:
+                _set(etree.SubElement(holder, expanded("sync")), {"id": point, "ref": points[point]})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class BlockProgress(Feedback):
+    """A block has started (`b1:start`) or ended (`b1:end`)."""
+
+    type: ClassVar[str] = "blockProgress"
+
+    global_time: float
+    status: Status
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SyncPointProgress(Feedback):
+    """A behavior has passed a sync point (`b1:g1:stroke`)."""
+
+    type: ClassVar[str] = "syncPointProgress"
+
+    time: float
+    global_time: float
+    target_time: float | None = field(default=None, metadata={"optional": True})
+    """The time that was asked for, since the block's start, where it could not be met."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WarningFeedback(Feedback):
+    """Something in a block (`b1`) or a behavior (`b1:g1`) could not be done as asked."""
+
+    type: ClassVar[str] = "warningFeedback"
+
+    warning: WarningType
+    message: str
+    line: int | None
+    dropped: Dropped
+
+    def _fill(self, root: etree._Element) -> None:
+        _set(root, {"id": self.id, "type": self.warning})
+        _set(root, {f"{{{OURS}}}line": self.line, f"{{{OURS}}}dropped": self.dropped})
+        root.text = self.message
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class WordProgress(Feedback):
+    """A speech (`b1:s1`) has begun a word."""
+
+    type: ClassVar[str] = "wordProgress"
+    namespace: ClassVar[str] = OURS
+
+    word: str
+    index: int
+    offset: int
+    """Where the word begins in the text as it was sent, in code points."""
+    time: float
+    global_time: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class SpeechCut(Feedback):
+    """A speech (`b1:s1`) was interrupted. `heard` and `unheard` make up its text."""
+
+    type: ClassVar[str] = "speechCut"
+    namespace: ClassVar[str] = OURS
+
+    heard: str
+    unheard: str
+
+
+MESSAGES = (PredictionFeedback, BlockProgress, SyncPointProgress, WarningFeedback, WordProgress, SpeechCut)

@@ -1,0 +1,86 @@
+"""A block of BML, parsed: immutable, and every part with its line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from realizer.base.xml import Element
+from realizer.bml.reference import Reference
+
+Value = str | float
+Relation = Literal["synchronize", "before", "after"]
+
+
+@dataclass(frozen=True, slots=True)
+class Constraint:
+    """Points that coincide, or that all lie before or after `anchor`. Equality counts as both."""
+
+    relation: Relation
+    points: tuple[Reference, ...]
+    line: int
+    anchor: Reference | None = None
+    required: bool = False
+    behavior: str | None = None
+    """The behavior that has it as a sync attribute; None for a `<constraint>`."""
+
+    def __str__(self) -> str:
+        if self.anchor is None:
+            return " = ".join(map(str, self.points))
+        return f"{', '.join(map(str, self.points))} {self.relation} {self.anchor}"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A `<sync>` in speech, at a character offset in its text."""
+
+    id: str
+    offset: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Part:
+    """An element with its attributes checked and its defaults filled in, such as a `<stance>`."""
+
+    kind: str
+    """The element's name, with its usual prefix: `gaze`, `ext:faceFacs`."""
+    attributes: Mapping[str, Value]
+    line: int
+
+    def string(self, name: str) -> str:
+        """An attribute as text; empty if it is absent."""
+        value = self.attributes.get(name, "")
+        return value if isinstance(value, str) else f"{value:g}"
+
+    def number(self, name: str) -> float:
+        """An attribute that is required or has a default, as a number."""
+        return float(self.attributes[name])
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Behavior(Part):
+    """One thing for the character to do."""
+
+    id: str
+    required: bool = False
+    text: str = ""
+    marks: tuple[Mark, ...] = ()
+    parts: tuple[Part, ...] = ()
+    parameters: Mapping[str, str] = field(default_factory=dict)
+    inline: Element | None = None
+    """A motion unit written inside the behavior."""
+    descriptions: tuple["Behavior", ...] = ()
+    """Richer forms of this behavior that we understand, the most wanted first."""
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """One request."""
+
+    id: str
+    character_id: str | None
+    composition: str
+    """MERGE, APPEND or REPLACE."""
+    behaviors: tuple[Behavior, ...]
+    constraints: tuple[Constraint, ...]
+    """Sync attributes and `<constraint>`s alike, in document order."""
+    line: int

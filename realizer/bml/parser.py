@@ -1,0 +1,136 @@
+"""From BML text to a `Block`, losing no more than what is at fault."""
+
+from typing import NoReturn
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError, unknown
+from realizer.base.xml import Element, read_xml
+from realizer.bml.attributes import kind_of, read_attributes, read_id
+from realizer.bml.behaviors import BehaviorReader
+from realizer.bml.model import Behavior, Block, Constraint, Relation
+from realizer.bml.namespaces import CORE
+from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
+from realizer.bml.reference import Reference, parse_reference
+from realizer.bml.vocabulary import BEHAVIORS, BLOCK, Form
+
+_RELATIONS: dict[str, Relation] = {"synchronize": "synchronize", "before": "before", "after": "after"}
+
+
+def parse_block(source: str | bytes) -> tuple[Block, Problems]:
+    """The block, and the faults that it survived. Raises `BmlError` if it survives none."""
+    parser = _BlockParser()
+    return parser.parse(source), parser.problems
+
+
+class _BlockParser:
+    def __init__(self) -> None:
+        self.problems = Problems()
+        self._behaviors: dict[str, Behavior] = {}
+        self._constraints: list[Constraint] = []
+        self._elements_read = 0
+
+    def parse(self, source: str | bytes) -> Block:
+        if len(source) > limits.BLOCK_BYTES:
+            self._refuse_size(f"{limits.BLOCK_BYTES} bytes", line=1)
+        try:
+            root = read_xml(source)
+            if kind_of(root) != "bml":
+                raise root.error(f'the root element is <{kind_of(root)}>; a block is <bml xmlns="{CORE}">')
+            self.problems.character_id = root.attributes.get("characterId", "").strip() or None
+            self.problems.block_id = read_id(root)
+            if self.problems.block_id == "bml":
+                raise root.error("the id 'bml' is reserved")
+            attributes = read_attributes(root, BLOCK, self._warn)
+        except RealizerError as error:
+            problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
+            self.problems.refuse(problem, Refusal.UNREADABLE)
+        self._read_children(root, required=False)
+        spoken = sum(len(form.text) for b in self._behaviors.values() for form in (b, *b.descriptions[:1]))
+        if spoken > limits.SPEECH_CHARACTERS_IN_BLOCK:
+            self._refuse_size(f"{limits.SPEECH_CHARACTERS_IN_BLOCK} characters of speech", root.line)
+        self.problems.refuse_if_emptied(len(self._behaviors))
+        return Block(
+            id=self.problems.block_id,
+            character_id=self.problems.character_id,
+            composition=str(attributes["composition"]),
+            behaviors=tuple(self._behaviors.values()),
+            constraints=tuple(self._constraints),
+            line=root.line,
+        )
+
+    def _read_children(self, parent: Element, required: bool) -> None:
+        if stray := parent.text.strip():
+            message = f"text outside any behavior is ignored: '{stray[:40]}'; words belong in <speech><text>"
+            self._warn(WarningType.PARSING_FAILURE, message, parent.line)
+        for child in parent:
+            kind = kind_of(child)
+            if kind == "required":
+                self._read_children(child, required=True)
+            elif kind == "constraint":
+                read_attributes(child, Form(), self._warn, also=("id",))
+                for relation in child:
+                    self._read_constraint(relation, required)
+            else:
+                self._read_behavior(child, required)
+
+    def _read_behavior(self, element: Element, required: bool) -> None:
+        self._elements_read += 1
+        if self._elements_read > limits.BEHAVIORS_IN_BLOCK:
+            self._refuse_size(f"{limits.BEHAVIORS_IN_BLOCK} behaviors", element.line)
+        kind, warning = kind_of(element), WarningType.PARSING_FAILURE
+        try:
+            if kind not in BEHAVIORS:
+                if element.namespace not in (CORE, ""):
+                    warning = WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED
+                raise element.error(unknown("element", kind, [*BEHAVIORS, "constraint", "required"]))
+            name = read_id(element)
+            if name == "bml":
+                raise element.error("the id 'bml' is reserved")
+            if name in self._behaviors:
+                raise element.error(f"duplicate id '{name}': line {self._behaviors[name].line} has it too")
+            behavior, constraints = BehaviorReader(name, required, self.problems).read(element)
+        except BmlError:
+            raise
+        except RealizerError as error:
+            name_given = element.attributes.get("id", "").strip()[:200] or None
+            problem = Problem(warning, error.message, error.line or element.line, name_given, "behavior")
+            self.problems.add(problem, required=required)
+            return
+        self._behaviors[name] = behavior
+        self._constraints += constraints
+
+    def _read_constraint(self, element: Element, required: bool) -> None:
+        if len(self._constraints) >= limits.CONSTRAINTS_IN_BLOCK:
+            self._refuse_size(f"{limits.CONSTRAINTS_IN_BLOCK} constraints", element.line)
+        try:
+            if element.name not in _RELATIONS:
+                raise element.error(f"in <constraint>: {unknown('element', element.name, _RELATIONS)}")
+            relation = _RELATIONS[element.name]
+            read_attributes(element, Form(), self._warn, also=("ref",))
+            points = [_read_reference(sync) for sync in element.children("sync")]
+            anchor = None
+            if relation != "synchronize":
+                anchor = _read_reference(element)
+            elif "ref" in element.attributes:
+                points.insert(0, _read_reference(element))
+            if len(points) < (1 if anchor else 2):
+                raise element.error(f"<{relation}> needs {'a <sync>' if anchor else 'two <sync> elements'}")
+        except RealizerError as error:
+            problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line, None, "constraint")
+            self.problems.add(problem, required=required)
+            return
+        self._constraints.append(Constraint(relation, tuple(points), element.line, anchor, required))
+
+    def _warn(self, warning: WarningType, message: str, line: int) -> None:
+        self.problems.add(Problem(warning, message, line))
+
+    def _refuse_size(self, limit: str, line: int) -> NoReturn:
+        problem = Problem(WarningType.PARSING_FAILURE, f"a block may have at most {limit}", line)
+        self.problems.refuse(problem, Refusal.TOO_LARGE)
+
+
+def _read_reference(element: Element) -> Reference:
+    try:
+        return parse_reference(element.string("ref"))
+    except RealizerError as error:
+        raise element.error(error.message) from None

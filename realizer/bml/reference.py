@@ -1,0 +1,49 @@
+"""Sync references: `1.5`, `g1:stroke`, `g1:stroke:2 - 0.1`, `b1:s1:mark + 2`."""
+
+import re
+from dataclasses import dataclass
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError
+from realizer.base.xml import finite
+
+_OFFSET = re.compile(r"[+-]\s*(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?$")
+_LONGEST = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A point in time, as the author wrote it."""
+
+    path: tuple[str, ...]
+    """`(behavior, point)` or `(block, behavior, point)`; empty for a time since the block's start."""
+    offset: float = 0.0
+    """Seconds after that point."""
+
+    def __str__(self) -> str:
+        if not self.path:
+            return f"{self.offset:g}"
+        return ":".join(self.path) + (f"{self.offset:+g}" if self.offset else "")
+
+
+def parse_reference(text: str) -> Reference:
+    """Read a sync reference. A numbered stroke is one point, `stroke:2`; `stroke:1` is `stroke`."""
+    if len(text) > _LONGEST:
+        raise RealizerError(f"a sync reference is longer than {_LONGEST} characters")
+    text = text.strip()
+    seconds = finite(text)
+    path: list[str] = []
+    if seconds is None:
+        offset = _OFFSET.search(text)
+        seconds = float("".join(offset[0].split())) if offset else 0.0
+        path = [part.strip() for part in text[: offset.start() if offset else None].split(":")]
+        if len(path) > 2 and path[-2] == "stroke" and re.fullmatch("[0-9]+", path[-1]):
+            path[-2:] = ["stroke" if int(path[-1]) == 1 else f"stroke:{int(path[-1])}"]
+        if len(path) not in (2, 3) or not all(path):
+            raise RealizerError(
+                f"'{text}' is not a sync reference; write seconds ('1.5'), 'behavior:point' or "
+                "'block:behavior:point', with an offset if needed ('g1:stroke-0.2')"
+            )
+    if abs(seconds) > limits.SECONDS:
+        raise RealizerError(f"'{text}' is more than {limits.SECONDS:g} s away")
+    return Reference(tuple(path), seconds)

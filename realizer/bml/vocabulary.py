@@ -1,0 +1,106 @@
+"""The elements and attributes of BML that we read. The parser and the lexicon both follow this table."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from realizer.base import limits
+from realizer.bml.model import Value
+
+GESTURE_POINTS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
+HOLD_POINTS = ("start", "ready", "relax", "end")
+FACE_POINTS = ("start", "attackPeak", "relax", "end")
+SPAN_POINTS = ("start", "end")
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    """Text, unless it has `choices` or a `range`."""
+
+    required: bool = False
+    default: Value | None = None
+    choices: tuple[str, ...] = ()
+    range: tuple[float, float] | None = None
+    whole: bool = False
+    clamped: bool = False
+    """Whether a number out of range is brought into it, with a warning, rather than refused."""
+    alias: str | None = None
+    """Another name that is in use for it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    """What an element may have."""
+
+    points: tuple[str, ...] = ()
+    attributes: Mapping[str, Attribute] = field(default_factory=dict)
+    children: tuple[str, ...] = ()
+
+
+_NEEDED = Attribute(required=True)
+_AMOUNT = Attribute(default=0.5, range=(0, 1), clamped=True)
+_PART_AMOUNT = Attribute(default=1.0, range=(0, 1), clamped=True)
+_OVERSHOOT = Attribute(default=0.0, range=(0, 1), clamped=True, alias="overShoot")
+_HANDS = ("LEFT_HAND", "RIGHT_HAND", "BOTH_HANDS")
+_INFLUENCES = ("EYES", "HEAD", "NECK", "SHOULDER", "TORSO", "WAIST", "LEGS", "WHOLE")
+_DIRECTIONS = ("RIGHT", "LEFT", "UP", "DOWN", "UPRIGHT", "UPLEFT", "DOWNRIGHT", "DOWNLEFT", "POLAR", "NONE")
+_GAZE = {
+    "target": _NEEDED,
+    "influence": Attribute(default="NECK", choices=_INFLUENCES),
+    "offsetAngle": Attribute(default=0.0, range=(-180, 180)),
+    "offsetDirection": Attribute(default="RIGHT", choices=_DIRECTIONS),
+    "bmlt:dynamic": Attribute(choices=("true", "false")),
+}
+_ACTION_UNIT = {
+    "au": Attribute(required=True, range=(0, 99), whole=True),
+    "side": Attribute(default="BOTH", choices=("LEFT", "RIGHT", "BOTH")),
+}
+_EXPRESSION = {"amount": _AMOUNT, "ext:overshoot": _OVERSHOOT}
+_UNIT = {"name": Attribute(alias="fileName")}
+_PARAMETER = "bmlt:parameter"
+
+BEHAVIORS: Mapping[str, Form] = {
+    "speech": Form(SPAN_POINTS, {}, ("text",)),
+    "gesture": Form(GESTURE_POINTS, {"lexeme": _NEEDED, "mode": Attribute(choices=_HANDS)}, (_PARAMETER,)),
+    "pointing": Form(GESTURE_POINTS, {"target": _NEEDED, "mode": Attribute(choices=_HANDS)}),
+    "head": Form(
+        GESTURE_POINTS,
+        {
+            "lexeme": _NEEDED,
+            "repetition": Attribute(default=1.0, range=(1, limits.REPETITIONS), whole=True),
+            "amount": _AMOUNT,
+        },
+        (_PARAMETER,),
+    ),
+    "headDirectionShift": Form(SPAN_POINTS, {"target": _NEEDED}),
+    "gaze": Form(HOLD_POINTS, _GAZE),
+    "gazeShift": Form(SPAN_POINTS, _GAZE),
+    "faceLexeme": Form(FACE_POINTS, {"lexeme": _NEEDED, **_EXPRESSION}),
+    "ext:faceFacs": Form(FACE_POINTS, {**_ACTION_UNIT, **_EXPRESSION}),
+    "face": Form(FACE_POINTS, _EXPRESSION, ("lexeme", "ext:facs")),
+    "faceShift": Form(SPAN_POINTS, {"amount": _AMOUNT}, ("lexeme", "ext:facs")),
+    "posture": Form(HOLD_POINTS, {}, ("stance", "pose")),
+    "postureShift": Form(SPAN_POINTS, {}, ("stance", "pose")),
+    "locomotion": Form(SPAN_POINTS, {"target": _NEEDED, "manner": Attribute(default="WALK")}),
+    "wait": Form(SPAN_POINTS, {"duration": Attribute(range=(0, limits.SECONDS), alias="max-wait")}),
+    "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation")),
+    "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation")),
+}
+
+PARTS: Mapping[str, Form] = {
+    "lexeme": Form(attributes={"lexeme": _NEEDED, "amount": _PART_AMOUNT}),
+    "ext:facs": Form(attributes={**_ACTION_UNIT, "amount": _PART_AMOUNT}),
+    "stance": Form(attributes={"type": _NEEDED}),
+    "pose": Form(attributes={"part": Attribute(required=True, alias="type"), "lexeme": _NEEDED}),
+    _PARAMETER: Form(attributes={"name": _NEEDED, "value": _NEEDED}),
+}
+
+BLOCK = Form(
+    attributes={
+        "id": _NEEDED,
+        "characterId": Attribute(),
+        "composition": Attribute(default="MERGE", choices=("MERGE", "APPEND", "REPLACE")),
+    }
+)
+
+SYNONYMS = {"faceFacs": "ext:faceFacs", "facs": "ext:facs"}
+"""Core extensions as they are often written, without their namespace."""
