@@ -1,0 +1,96 @@
+"""The voices of espeak-ng. Only the worker process imports this."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import PurePath
+
+import numpy as np
+
+from realizer.base.errors import RealizerError, unknown
+from realizer.body.frame import Samples
+from realizer.speech.ipa import STOPS, letters
+from realizer.speech.libespeak import Engine, fresh_engine
+from realizer.speech.text import plain
+from realizer.speech.utterance import Phoneme
+from realizer.speech.voice import Recording
+
+_SILENCE = 30
+"""The largest sample that is no sound."""
+_LONGEST_CLOSURE = 0.05
+"""Seconds."""
+
+
+class EspeakVoice:
+    """One language or accent; see `open_voice`. Only its first `speak` is repeatable."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+
+    def speak(self, text: str) -> Recording:
+        """Say `text`, which is never markup."""
+        samples, events = self._engine.synthesize(plain(text))
+        return Recording(samples, self._engine.rate, _phonemes(events, samples, self._engine.rate))
+
+    def pronounce(self, word: str) -> str:
+        """`word` in IPA, as it is said alone."""
+        return self._engine.pronounce(plain(word))
+
+
+@contextmanager
+def open_voice(name: str) -> Iterator[EspeakVoice]:
+    """The voice for a name or language tag, with no memory of earlier speech. One at a time."""
+    file = _voice_files()[resolve_voice(name)]
+    with fresh_engine() as engine:
+        engine.select(file)
+        yield EspeakVoice(engine)
+
+
+def voice_names() -> list[str]:
+    """Every name and language tag that has a voice, in lower case."""
+    return sorted(_voice_files())
+
+
+def resolve_voice(name: str) -> str:
+    """The one of `voice_names` that `name` means: `de-DE` falls back to `de`."""
+    tag = name.strip().lower().replace("_", "-")
+    while tag:
+        if tag in _voice_files():
+            return tag
+        tag = tag.rpartition("-")[0]
+    raise RealizerError(unknown("voice", name, voice_names()))
+
+
+@cache
+def _voice_files() -> dict[str, str]:
+    with fresh_engine() as engine:
+        voices = list(engine.voices())
+    # A voice's own name beats any other's claim to that language, and the best claim comes last.
+    claims = sorted((rank, tag, file) for file, ranks in voices for tag, rank in ranks.items())
+    by_language = {tag: file for _, tag, file in reversed(claims)}
+    return by_language | {PurePath(file).name.lower(): file for file, _ in voices}
+
+
+def _phonemes(events: list[tuple[str, float]], samples: Samples, rate: int) -> tuple[Phoneme, ...]:
+    """Give each event an end. espeak-ng reports a stop at its burst, but the mouth shuts before that."""
+    starts: list[float] = []
+    symbols: list[str] = []
+    for symbol, start in events:
+        base = letters(symbol)
+        if symbol and not base:
+            continue  # A sign of length or colouring belongs to the sound before it.
+        previous = starts[-1] if starts else 0.0
+        if base[:1] in STOPS:
+            start -= _silence_before(samples, round(start * rate), round(_LONGEST_CLOSURE * rate)) / rate
+        starts.append(max(start, previous))
+        symbols.append(symbol)
+    ends = [*starts[1:], len(samples) / rate]
+    spans = zip(symbols, starts, ends, strict=False)
+    return tuple(Phoneme(symbol, start, max(start, end)) for symbol, start, end in spans if symbol)
+
+
+def _silence_before(samples: Samples, index: int, most: int) -> int:
+    """How many samples of silence end at `index`, up to `most`."""
+    before = samples[max(index - most, 0) : index][::-1]
+    sounding = np.flatnonzero((before > _SILENCE) | (before < -_SILENCE))
+    return int(sounding[0]) if len(sounding) else len(before)

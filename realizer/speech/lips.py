@@ -1,0 +1,160 @@
+"""From timed phonemes to the movement of the mouth.
+
+Each sound pulls the mouth toward its viseme with a dominance that fades before and after it, and the
+mouth takes the weighted mean (after Cohen and Massaro). A mean never quite closes the lips, so the
+contacts of p, b, m, f and v are laid over it.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body.face import VISEMES
+from realizer.body.quaternion import Array
+from realizer.speech.ipa import VOWELS, letters
+from realizer.speech.utterance import Phoneme
+
+LIP_RATE = 200
+"""Rows a second."""
+LIP_MARGIN = 0.1
+"""Seconds for which the lips move before the first sample and after the last."""
+LIP_LEAD = 0.04
+"""Seconds by which the lips are ahead. Viewers notice early sound far sooner than late sound."""
+
+
+class _Shape(NamedTuple):
+    letters: str
+    dominance: float
+    before: float
+    """Seconds before the sound at which its dominance is down to 1/e."""
+    after: float
+
+
+_REST = "sil"
+# Sounds made with the tongue leave the lips to their neighbours; rounding begins long before its vowel.
+_SHAPES = {
+    _REST: _Shape("", 1.0, 0.025, 0.03),
+    "PP": _Shape("pbmɓʙ", 0.6, 0.025, 0.025),
+    "FF": _Shape("fvʋɱɸβ", 1.0, 0.025, 0.025),
+    "TH": _Shape("θð", 1.4, 0.03, 0.025),
+    "DD": _Shape("tdɾʈɖɗɽ", 0.5, 0.03, 0.025),
+    "kk": _Shape("kɡgŋxɣχqɢɠcɟɰʁʀɴ", 0.35, 0.03, 0.025),
+    "CH": _Shape("ʃʒɕʑʂʐ", 1.4, 0.04, 0.03),
+    "SS": _Shape("sz", 1.0, 0.03, 0.025),
+    "nn": _Shape("nlɫɲɳɭʎɬɮ", 0.45, 0.03, 0.025),
+    "RR": _Shape("rɹɻɚɝɜ", 0.8, 0.04, 0.03),
+    "aa": _Shape("aɑɐæʌɶ", 1.0, 0.04, 0.035),
+    "E": _Shape("eɛəɘɤ", 0.9, 0.04, 0.035),
+    "ih": _Shape("iɪɨᵻjʝɯ", 0.9, 0.04, 0.035),
+    "oh": _Shape("oɔɒɵøœɞ", 1.2, 0.075, 0.04),
+    "ou": _Shape("uʊʉᵿyʏwʍɥ", 1.4, 0.085, 0.04),
+}
+_VISEME_OF = {letter: viseme for viseme, shape in _SHAPES.items() for letter in shape.letters}
+_BREATHS = frozenset("hɦħʕʔ")
+_UNKNOWN_SOUND = "E"
+
+_SHORTEST_REST = 0.06
+"""Seconds of pause, below which the mouth goes straight on to the next sound."""
+_CONTACT_RAMP = 0.045
+"""Seconds in which the lips meet or part."""
+_CLOSURE = 0.046
+"""The fewest seconds for which p, b and m are held: a frame at 30 a second cannot miss that."""
+_LIP_ON_TEETH = 0.015
+"""The same for f and v."""
+
+
+class _Segment(NamedTuple):
+    viseme: str
+    start: float
+    end: float
+
+
+def viseme_track(phonemes: Sequence[Phoneme], duration: float) -> NDArray[np.float32]:
+    """(rows, 15) activations in the order of `VISEMES`, for `duration` seconds of sound.
+
+    Row i is at `i / LIP_RATE - LIP_MARGIN` seconds. A row sums to at most 1. Rest is all zeros, so `sil`
+    is never active; the first and last rows are at rest.
+    """
+    times = np.arange(round((duration + 2 * LIP_MARGIN) * LIP_RATE) + 1) / LIP_RATE - LIP_MARGIN
+    segments = [
+        _Segment(viseme, start - LIP_LEAD, end - LIP_LEAD)
+        for viseme, start, end in _with_rests(_sounds(phonemes), duration)
+    ]
+    track = _blend(segments, times)
+    track *= _ease(np.minimum(times - times[0], times[-1] - times) / _CONTACT_RAMP)[:, None]
+    closed = _contact(segments, "PP", _CLOSURE, times)
+    on_teeth = _contact(segments, "FF", _LIP_ON_TEETH, times)
+    # In "obvious" the lips must finish parting in time for the v; a held closure never yields.
+    closed = np.where(closed < 1, closed * (1 - on_teeth) / np.maximum(1 - closed * on_teeth, 1e-12), 1)
+    for viseme, contact in (("FF", on_teeth), ("PP", closed)):
+        track *= 1 - contact[:, None]
+        track[:, VISEMES.index(viseme)] += contact
+    # Rounding down, by steps that float32 adds exactly, keeps every sum at or below 1.
+    steps = 2.0**20
+    return (np.floor(track * steps + 1e-6) / steps).astype(np.float32)
+
+
+def _sounds(phonemes: Sequence[Phoneme]) -> list[_Segment]:
+    """A segment for each letter, so that a diphthong has two. Built backward, as h looks ahead."""
+    segments: list[_Segment] = []
+    for phoneme in reversed(phonemes):
+        base = letters(phoneme.symbol)
+        if len(base) == 2 and base[0] in "td" and base[1] not in VOWELS:
+            base = base[1]  # An affricate looks like its second half throughout.
+        step = (phoneme.end - phoneme.start) / max(len(base), 1)
+        for index, letter in reversed(list(enumerate(base))):
+            viseme = _VISEME_OF.get(letter, _UNKNOWN_SOUND)
+            if letter in _BREATHS and segments and segments[-1].viseme not in ("PP", "FF"):
+                viseme = segments[-1].viseme
+            start = phoneme.start + index * step
+            segments.append(_Segment(viseme, start, start + step))
+    return segments[::-1]
+
+
+def _with_rests(sounds: list[_Segment], duration: float) -> Iterator[_Segment]:
+    silent_since = -1.0
+    for sound in sounds:
+        if sound.start - silent_since >= _SHORTEST_REST:
+            yield _Segment(_REST, silent_since, sound.start)
+        yield sound
+        silent_since = sound.end
+    yield _Segment(_REST, silent_since, duration + 1.0)
+
+
+def _blend(segments: list[_Segment], times: Array) -> Array:
+    pull = np.zeros((len(times), len(VISEMES)))
+    for viseme, start, end in segments:
+        shape = _SHAPES[viseme]
+        rows = _rows(start - 3 * shape.before, end + 3 * shape.after)
+        near = times[rows]
+        distance = np.maximum(np.maximum((start - near) / shape.before, (near - end) / shape.after), 0)
+        pull[rows, VISEMES.index(viseme)] += shape.dominance * np.exp(-(distance**2))
+    pull /= pull.sum(axis=1, keepdims=True)
+    pull[:, VISEMES.index(_REST)] = 0
+    return pull
+
+
+def _contact(segments: list[_Segment], viseme: str, shortest: float, times: Array) -> Array:
+    """For each row, how fully the lips make the contact of `viseme`: exactly 1 while it is held."""
+    contact = np.zeros(len(times))
+    for start, end in ((segment.start, segment.end) for segment in segments if segment.viseme == viseme):
+        held = max((end - start) / 2, shortest)
+        # Too short a sound borrows time from before it, so that the lips are never late.
+        first = max(min((start + end - held) / 2, end - held), times[0] + _CONTACT_RAMP)
+        rows = _rows(first - _CONTACT_RAMP, first + held + _CONTACT_RAMP)
+        outside = np.maximum(first - times[rows], times[rows] - first - held)
+        contact[rows] = 1 - (1 - contact[rows]) * _ease(outside / _CONTACT_RAMP)
+    contact[0] = contact[-1] = 0
+    return contact
+
+
+def _rows(start: float, end: float) -> slice:
+    return slice(max(int((start + LIP_MARGIN) * LIP_RATE), 0), max(int((end + LIP_MARGIN) * LIP_RATE) + 1, 0))
+
+
+def _ease(progress: Array) -> Array:
+    clipped = np.minimum(np.maximum(progress, 0), 1)
+    eased: Array = clipped * clipped * (3 - 2 * clipped)
+    return eased
