@@ -5,6 +5,7 @@ really said. Engines' own word events are no use: they merge "of the" and split 
 """
 
 from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -121,6 +122,7 @@ def _cheapest_moves(written: str, said: str) -> tuple[list[int], NDArray[np.uint
     return firsts, moves
 
 
+@cache
 def _price(written: str, said: str) -> int:
     if written == said:
         return 0

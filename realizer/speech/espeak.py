@@ -1,5 +1,6 @@
 """The voices of espeak-ng. Only the worker process imports this."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -29,7 +30,7 @@ class EspeakVoice:
 
     def speak(self, text: str) -> Recording:
         """Say `text`, which is never markup."""
-        samples, events = self._engine.synthesize(plain(text))
+        samples, events = self._engine.synthesize(_attach_punctuation(plain(text)))
         return Recording(samples, self._engine.rate, _phonemes(events, samples, self._engine.rate))
 
     def pronounce(self, word: str) -> str:
@@ -69,6 +70,11 @@ def _voice_files() -> dict[str, str]:
     claims = sorted((rank, tag, file) for file, ranks in voices for tag, rank in ranks.items())
     by_language = {tag: file for _, tag, file in reversed(claims)}
     return by_language | {PurePath(file).name.lower(): file for file, _ in voices}
+
+
+def _attach_punctuation(text: str) -> str:
+    """A sign that stands alone would be read out, as "dot" or "exclamation"."""
+    return re.sub(r"^(?:[.,:;!?]+ )+| (?=[.,:;!?]+(?: |$))", "", text)
 
 
 def _phonemes(events: list[tuple[str, float]], samples: Samples, rate: int) -> tuple[Phoneme, ...]:

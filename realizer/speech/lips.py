@@ -59,10 +59,10 @@ _SHORTEST_REST = 0.06
 """Seconds of pause, below which the mouth goes straight on to the next sound."""
 _CONTACT_RAMP = 0.045
 """Seconds in which the lips meet or part."""
-_CLOSURE = 0.046
-"""The fewest seconds for which p, b and m are held: a frame at 30 a second cannot miss that."""
-_LIP_ON_TEETH = 0.015
-"""The same for f and v."""
+_SHORTEST_CONTACT = 0.046
+"""Seconds for which a contact is held at least: a frame at 30 a second cannot miss that."""
+_HELD_PART = {"FF": 0.8, "PP": 0.5}
+"""How much of its sound a contact lasts. The closure is laid on last, so that nothing weakens it."""
 
 
 class _Segment(NamedTuple):
@@ -84,11 +84,8 @@ def viseme_track(phonemes: Sequence[Phoneme], duration: float) -> NDArray[np.flo
     ]
     track = _blend(segments, times)
     track *= _ease(np.minimum(times - times[0], times[-1] - times) / _CONTACT_RAMP)[:, None]
-    closed = _contact(segments, "PP", _CLOSURE, times)
-    on_teeth = _contact(segments, "FF", _LIP_ON_TEETH, times)
-    # In "obvious" the lips must finish parting in time for the v; a held closure never yields.
-    closed = np.where(closed < 1, closed * (1 - on_teeth) / np.maximum(1 - closed * on_teeth, 1e-12), 1)
-    for viseme, contact in (("FF", on_teeth), ("PP", closed)):
+    for viseme in _HELD_PART:
+        contact = _contact(segments, viseme, times)
         track *= 1 - contact[:, None]
         track[:, VISEMES.index(viseme)] += contact
     # Rounding down, by steps that float32 adds exactly, keeps every sum at or below 1.
@@ -136,11 +133,11 @@ def _blend(segments: list[_Segment], times: Array) -> Array:
     return pull
 
 
-def _contact(segments: list[_Segment], viseme: str, shortest: float, times: Array) -> Array:
+def _contact(segments: list[_Segment], viseme: str, times: Array) -> Array:
     """For each row, how fully the lips make the contact of `viseme`: exactly 1 while it is held."""
     contact = np.zeros(len(times))
     for start, end in ((segment.start, segment.end) for segment in segments if segment.viseme == viseme):
-        held = max((end - start) / 2, shortest)
+        held = max((end - start) * _HELD_PART[viseme], _SHORTEST_CONTACT)
         # Too short a sound borrows time from before it, so that the lips are never late.
         first = max(min((start + end - held) / 2, end - held), times[0] + _CONTACT_RAMP)
         rows = _rows(first - _CONTACT_RAMP, first + held + _CONTACT_RAMP)

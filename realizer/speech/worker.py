@@ -5,13 +5,14 @@ import signal
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import IO
 
 from realizer.base.errors import RealizerError
 from realizer.speech.assembly import make_utterance
-from realizer.speech.espeak import open_voice, resolve_voice, voice_names
+from realizer.speech.espeak import EspeakVoice, open_voice, resolve_voice, voice_names
 from realizer.speech.messages import Speak, receive, send
+from realizer.speech.utterance import Utterance
 
 _PARENT_CHECK_SECONDS = 0.25
 
@@ -30,35 +31,47 @@ def main() -> None:
         _serve(sys.stdin.buffer, stream)
 
 
+class _Speaker:
+    """Gives each utterance a fresh engine, loaded ahead of time on the guess that the voice stays."""
+
+    def __init__(self) -> None:
+        self._stack = ExitStack()
+        self._name: str | None = None
+        self._voice: EspeakVoice | None = None
+
+    def speak(self, request: Speak) -> Utterance:
+        name = resolve_voice(request.voice)
+        voice, self._voice = self._voice, None
+        if voice is None or name != self._name:
+            voice = self._load(name)
+        return make_utterance(request.text, voice, voice.pronounce)
+
+    def get_ready(self) -> None:
+        if self._name and self._voice is None:
+            # A failure shows again when there is a request to answer with it.
+            with suppress(RealizerError):
+                self._voice = self._load(self._name)
+
+    def _load(self, name: str) -> EspeakVoice:
+        self._stack.close()
+        self._name = name
+        return self._stack.enter_context(open_voice(name))
+
+
 def _serve(requests: IO[bytes], replies: IO[bytes]) -> None:
-    request = receive(requests)
+    speaker = _Speaker()
     while True:
-        try:
-            if isinstance(request, Speak):
-                request = _speak_in_one_voice(request, requests, replies)
-                continue
-            send(replies, voice_names())
-        except (EOFError, BrokenPipeError):
-            raise
-        except RealizerError as error:
-            send(replies, error)
-        except Exception as error:
-            send(replies, RealizerError(f"speech synthesis failed: {error!r}"))
-        request = receive(requests)
+        send(replies, _answer(receive(requests), speaker))
+        speaker.get_ready()
 
 
-def _speak_in_one_voice(first: Speak, requests: IO[bytes], replies: IO[bytes]) -> object:
-    """Answer `first` and what follows it in the same voice. Returns the first request that is not."""
-    name = resolve_voice(first.voice)
-    waiting: object = first
-    while True:
-        # Each utterance needs a fresh engine. It is loaded before the request comes, which hides the cost.
-        with open_voice(name) as voice:
-            request = waiting or receive(requests)
-            if not isinstance(request, Speak) or request.voice != first.voice:
-                return request
-            send(replies, make_utterance(request.text, voice, voice.pronounce))
-        waiting = None
+def _answer(request: object, speaker: _Speaker) -> Utterance | list[str] | RealizerError:
+    try:
+        return speaker.speak(request) if isinstance(request, Speak) else voice_names()
+    except RealizerError as error:
+        return error
+    except Exception as error:
+        return RealizerError(f"speech synthesis failed: {error!r}")
 
 
 def _exit_with_parent(parent: int) -> None:
