@@ -1,0 +1,120 @@
+"""Finding our joints among an avatar's nodes by their Mixamo, VRM or H-Anim names."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from realizer.body.joints import FINGERS, JAW, JOINTS, PARENT, ROOT, SIDES
+from realizer.body.node_tree import NodeTree
+
+_SIDE_WORDS = {"l": "left", "r": "right"}
+_PHALANGES = ("Proximal", "Intermediate", "Distal")
+_VRM_DIGITS = {"thumb": "Thumb", "index": "Index", "middle": "Middle", "ring": "Ring", "pinky": "Little"}
+_VRM_MIDLINE = {
+    **{"hips": ROOT, "spine": "vl5", "chest": "vt10", "upperChest": "vt6"},
+    **{"neck": "vc4", "head": "skullbase", "jaw": JAW},
+}
+_VRM_SIDED = {
+    **{"UpperLeg": "hip", "LowerLeg": "knee", "Foot": "ankle", "Toes": "midtarsal", "Eye": "eyeball_joint"},
+    **{"Shoulder": "sternoclavicular", "UpperArm": "shoulder", "LowerArm": "elbow", "Hand": "wrist"},
+    **{
+        word + phalanx: f"{digit}{n}"
+        for digit, word in _VRM_DIGITS.items()
+        for n, phalanx in enumerate(_PHALANGES, 1)
+    },
+}
+# VRM 1.0 renamed the thumb's bones, so that "proximal" means another one.
+_VRM_1_THUMB = {"ThumbMetacarpal": "thumb1", "ThumbProximal": "thumb2"}
+_MIXAMO_MIDLINE = {"spine1": "vt10", "spine2": "vt6"}
+_MIXAMO_SIDED = {
+    **{"UpLeg": "hip", "Leg": "knee", "ToeBase": "midtarsal", "Arm": "shoulder", "ForeArm": "elbow"},
+    **{f"Hand{digit}{n}": f"{digit}{n}" for digit in _VRM_DIGITS for n in (1, 2, 3)},
+    **{f"{word}{n}": f"{digit}{n}" for digit, word in _VRM_DIGITS.items() for n in (1, 2, 3)},
+}
+_HANIM_2_SIDED = {
+    **{"talocrural": "ankle", "metatarsophalangeal2": "midtarsal", "radiocarpal": "wrist"},
+    **{"carpometacarpal1": "thumb1", "metacarpophalangeal1": "thumb2", "carpalinterphalangeal1": "thumb3"},
+    **{
+        f"{word}{number}": f"{finger}{n}"
+        for number, finger in enumerate(FINGERS, 2)
+        for n, word in enumerate(
+            ("carpometacarpal", "metacarpophalangeal", "proximalinterphalangeal", "distalinterphalangeal")
+        )
+    },
+}
+_HANIM_2_SIDED |= {f"carpal{name}": joint for name, joint in _HANIM_2_SIDED.items() if "linter" in name}
+
+
+class _Match(NamedTuple):
+    node: int
+    joint: str
+    prefix: str
+
+
+def squeeze(name: str) -> str:
+    """A name in lower case, with letters and digits only."""
+    return re.sub(r"[^a-z0-9]", "", name.lower())
+
+
+def joints_of_vrm(human_bones: Mapping[str, int]) -> dict[str, int]:
+    """Our joints' nodes, from a VRM humanoid map of either version."""
+    names = _spellings(_VRM_MIDLINE, _VRM_SIDED | _thumb_names(human_bones))
+    return {names[squeeze(bone)]: node for bone, node in human_bones.items() if squeeze(bone) in names}
+
+
+def joints_by_name(tree: NodeTree, candidates: Collection[int]) -> dict[str, int]:
+    """Our joints' nodes among `candidates`, by the naming convention that fits most of them."""
+    conventions = (
+        _spellings(_VRM_MIDLINE | _MIXAMO_MIDLINE, _VRM_SIDED | _MIXAMO_SIDED | _thumb_names(tree.names)),
+        _spellings({joint: joint for joint in JOINTS}, _HANIM_2_SIDED),
+    )
+    return max((_choose(tree, list(_matches(tree, candidates, names))) for names in conventions), key=len)
+
+
+def _thumb_names(names: Collection[str]) -> dict[str, str]:
+    return _VRM_1_THUMB if any("thumbmetacarpal" in squeeze(name) for name in names) else {}
+
+
+def _spellings(midline: Mapping[str, str], sided: Mapping[str, str]) -> dict[str, str]:
+    names = {squeeze(name): joint for name, joint in midline.items()}
+    for side in SIDES:
+        for part, joint in sided.items():
+            for word in (side, _SIDE_WORDS[side]):
+                names[word + part.lower()] = names[part.lower() + word] = f"{side}_{joint}"
+    return names
+
+
+def _matches(tree: NodeTree, candidates: Collection[int], names: Mapping[str, str]) -> Iterator[_Match]:
+    longest = max(map(len, names))
+    for node in tree.order:
+        if node not in candidates:
+            continue
+        name = tree.names[node]
+        # Some exporters number every node: "Hips_01".
+        for text in (squeeze(name), squeeze(re.sub(r"[_.]\d{1,4}$", "", name))):
+            cuts = range(max(len(text) - longest, 0), len(text))
+            cut = next((cut for cut in cuts if text[cut:] in names), None)
+            if cut is not None:
+                yield _Match(node, names[text[cut:]], text[:cut])
+                break
+
+
+def _choose(tree: NodeTree, matches: list[_Match]) -> dict[str, int]:
+    """Names such as "Forehead" also end in a bone's: trust the usual prefix, and otherwise the hierarchy."""
+    if not matches:
+        return {}
+    usual = Counter(match.prefix for match in matches).most_common(1)[0][0]
+    ranked = sorted(matches, key=lambda match: match.prefix != usual)
+    chosen: dict[str, int] = {}
+    for joint in JOINTS:
+        parent = PARENT[joint]
+        while parent is not None and parent not in chosen:
+            parent = PARENT[parent]
+        rivals = [match for match in ranked if match.joint == joint]
+        inside = tree.below(chosen[parent]) if rivals and parent is not None else None
+        fitting = [match for match in rivals if inside is None or match.node in inside]
+        fitting += [match for match in rivals if match.prefix == usual]
+        if fitting:
+            chosen[joint] = fitting[0].node
+    return chosen

@@ -1,0 +1,164 @@
+"""Avatars from GLB and VRM files."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+
+from realizer.base.data import data_folder
+from realizer.base.errors import RealizerError
+from realizer.base.xml import read_file
+from realizer.body.bone_names import joints_by_name, joints_of_vrm, squeeze
+from realizer.body.coverage import bone_warnings, listed, require_humanoid
+from realizer.body.face_map import Control, map_face
+from realizer.body.joints import EYES, JAW, JOINTS
+from realizer.body.node_tree import NodeTree
+from realizer.body.retarget import Figure, fit_rig
+from realizer.body.rig import Rig
+from realizer.body.skeleton import Skeleton
+from realizer.body.stature import upright
+from realizer.formats.glb import Glb, pick, read_glb
+from realizer.formats.gltf_geometry import Geometry, read_geometry
+from realizer.formats.gltf_schema import Document
+from realizer.formats.vrm import Vrm, read_vrm
+
+
+@dataclass(frozen=True, eq=False)
+class Avatar:
+    """A character's looks, and how our joints and face weights move them."""
+
+    name: str
+    data: bytes = field(repr=False)
+    """The file, as it was given."""
+    rig: Rig = field(repr=False)
+    warnings: tuple[str, ...]
+    """What will not move, and why."""
+    kind: str
+    """`GLB`, `VRM 0.x` or `VRM 1.0`."""
+    face_sources: tuple[str, ...]
+
+    @property
+    def skeleton(self) -> Skeleton:
+        """Our joints in this avatar's proportions."""
+        return self.rig.skeleton
+
+    def report(self) -> list[str]:
+        """The mapping in lines of text, without the warnings."""
+        nodes, names = self.rig.nodes, self.rig.tree.names
+        scale = np.linalg.norm(self.rig.description.model[:3])
+        scaled = "" if np.isclose(scale, 1) else f", scaled by {scale:.3g}"
+        return [
+            f"{self.kind} avatar with its eyes at {self.skeleton.centre(EYES[0])[1]:.2f} m{scaled}",
+            f"face: {listed(self.face_sources or ['no shapes recognized'])}",
+            f"bones: {len(nodes)} recognized",
+            *(f"  {joint}: {names[nodes[joint]] or nodes[joint]}" for joint in JOINTS if joint in nodes),
+        ]
+
+
+def load_avatar(data: bytes, name: str) -> Avatar:
+    """Read a GLB or VRM file. One that cannot be used raises a `RealizerError` for the file `name`."""
+    try:
+        with np.errstate(over="raise", invalid="raise", divide="raise"):
+            return _load(data, name)
+    except RealizerError as error:
+        raise RealizerError(error.message, file=name) from None
+    except FloatingPointError:
+        raise RealizerError(
+            "the nodes' transforms are too large or small to compute with", file=name
+        ) from None
+
+
+@cache
+def default_avatar() -> Avatar:
+    """The avatar that ships with the package."""
+    return load_avatar(read_file(data_folder("avatars") / "default.glb"), "default.glb")
+
+
+def _load(data: bytes, name: str) -> Avatar:
+    glb = read_glb(data)
+    tree, vrm = glb.node_tree(), read_vrm(glb.document)
+    geometry = list(read_geometry(glb, tree))
+    nodes = _joint_nodes(glb.document, tree, vrm)
+    face = map_face(
+        list(_morph_targets(glb, tree)),
+        vrm.expressions if vrm else [],
+        eye_bones=all(eye in nodes for eye in EYES),
+        jaw_bone=JAW in nodes,
+    )
+    figure = Figure(
+        tree,
+        nodes,
+        _ankle_heights(tree, nodes, geometry),
+        face.morphs,
+        eye_damping=vrm.eye_damping if vrm else 0.0,
+        jaw_opens_by_bone=not face.opens_mouth,
+    )
+    warnings = (*bone_warnings(nodes, eyes_by_shapes=face.turns_eyes), *face.warnings)
+    if not geometry:
+        warnings += ("no mesh: the character moves, but nothing of it will be seen",)
+    return Avatar(name, data, fit_rig(figure), warnings, f"VRM {vrm.version}" if vrm else "GLB", face.sources)
+
+
+def _joint_nodes(document: Document, tree: NodeTree, vrm: Vrm | None) -> dict[str, int]:
+    if vrm and vrm.human_bones:
+        nodes = joints_of_vrm(vrm.human_bones)
+        if len(set(nodes.values())) < len(nodes):
+            raise RealizerError("the VRM humanoid map gives one node to two bones")
+        for node in set(nodes.values()).difference(tree.order):
+            pick(document.nodes, node, "node")
+            raise RealizerError(f"the VRM humanoid map names node {node}, which is not in the scene")
+    else:
+        # A skinned mesh may be called "Head", but is no bone.
+        nodes = joints_by_name(tree, {node for node in tree.order if document.nodes[node].skin is None})
+    require_humanoid(nodes)
+    for node in nodes.values():
+        if np.linalg.matrix_rank(tree.world[node, :3, :3]) < 3:
+            raise RealizerError(f"the bone '{tree.names[node][:80]}' is scaled to nothing")
+    # Fingers and toes cannot be set straight without the hand or foot that they hang from.
+    return {joint: node for joint, node in nodes.items() if _extremity(joint) in (None, *nodes)}
+
+
+def _extremity(joint: str) -> str | None:
+    if re.search("thumb|index|middle|ring|pinky", joint):
+        return f"{joint[0]}_wrist"
+    return f"{joint[0]}_ankle" if re.search("talar|tarsal", joint) else None
+
+
+def _morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
+    for index in tree.order:
+        node = glb.document.nodes[index]
+        if node.mesh is None:
+            continue
+        mesh = glb.document.meshes[node.mesh]
+        lists = (
+            e.get("targetNames") for e in (mesh.extras, mesh.primitives[0].extras) if isinstance(e, dict)
+        )
+        names = next((names for names in lists if isinstance(names, list)), [])
+        eyeball = re.search("eye(?!lash|brow|lid)", squeeze(node.name + mesh.name)) is not None
+        for target, name in enumerate(names[: len(mesh.primitives[0].targets)]):
+            yield Control(str(name), ((index, target, 1.0),), eyeball)
+
+
+def _ankle_heights(tree: NodeTree, nodes: dict[str, int], geometry: Sequence[Geometry]) -> tuple[float, ...]:
+    """How far each ankle is above the lowest vertex that its foot carries, in the file's units."""
+    up = upright({joint: tree.world[node, :3, 3] for joint, node in nodes.items()})[1]
+    heights = []
+    for ankle in (nodes[joint] for joint in ("l_ankle", "r_ankle") if joint in nodes):
+        foot = tree.below(ankle) | {ankle}
+        lows = []
+        for part in geometry:
+            in_foot = np.array([node in foot for node in part.joint_nodes])
+            if not in_foot.any():
+                continue
+            strongest = part.joints[np.arange(len(part.joints)), part.weights.argmax(axis=1)]
+            carried = in_foot[strongest]
+            if carried.any():
+                rise = (up @ (tree.world[list(part.joint_nodes)] @ part.inverse_binds)[:, :3])[
+                    strongest[carried]
+                ]
+                lows.append((np.vecdot(rise[:, :3], part.positions[carried]) + rise[:, 3]).min())
+        if lows:
+            heights.append(float(up @ tree.world[ankle, :3, 3] - min(lows)))
+    return tuple(heights)

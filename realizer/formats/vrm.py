@@ -1,0 +1,149 @@
+"""What the VRM extensions, 0.x and 1.0, say about a glTF file's bones and face."""
+
+from dataclasses import dataclass
+
+from pydantic import Field
+
+from realizer.base.errors import RealizerError
+from realizer.body.face_map import Control
+from realizer.formats.glb import pick
+from realizer.formats.gltf_schema import Document, Index, Number, Part, parse
+
+_PRESETS_OF_0 = {
+    **{"a": "aa", "i": "ih", "u": "ou", "e": "ee", "o": "oh"},
+    **{"joy": "happy", "sorrow": "sad", "fun": "relaxed", "blink_l": "blinkLeft", "blink_r": "blinkRight"},
+}
+# A file gives the furthest that its eye bones may turn; they get there when our eyes have turned this far.
+_FULL_GLANCE_DEGREES = 30.0
+
+
+class _Bone(Part):
+    bone: str = ""
+    node: int = -1
+
+
+class _Bind(Part):
+    node: Index = 0
+    mesh: int = -1
+    index: int
+    weight: Number
+
+
+class _Range(Part):
+    output_scale: Number = _FULL_GLANCE_DEGREES
+    y_range: Number = _FULL_GLANCE_DEGREES
+
+
+class _Humanoid0(Part):
+    human_bones: tuple[_Bone, ...] = ()
+
+
+class _Group(Part):
+    name: str = ""
+    preset_name: str = "unknown"
+    binds: tuple[_Bind, ...] = ()
+
+
+class _Groups(Part):
+    blend_shape_groups: tuple[_Group, ...] = ()
+
+
+class _FirstPerson(Part):
+    look_at_type_name: str = "Bone"
+    look_at_horizontal_outer: _Range = _Range()
+
+
+class _Vrm0(Part):
+    humanoid: _Humanoid0 = _Humanoid0()
+    blend_shape_master: _Groups = _Groups()
+    first_person: _FirstPerson = _FirstPerson()
+
+
+class _Humanoid1(Part):
+    human_bones: dict[str, _Bone] = Field(default_factory=dict)
+
+
+class _Expression(Part):
+    morph_target_binds: tuple[_Bind, ...] = ()
+
+
+class _Expressions(Part):
+    preset: dict[str, _Expression] = Field(default_factory=dict)
+    custom: dict[str, _Expression] = Field(default_factory=dict)
+
+
+class _LookAt(Part):
+    type: str = "bone"
+    range_map_horizontal_outer: _Range = _Range()
+
+
+class _Vrm1(Part):
+    humanoid: _Humanoid1 = _Humanoid1()
+    expressions: _Expressions = _Expressions()
+    look_at: _LookAt = _LookAt()
+
+
+@dataclass(frozen=True)
+class Vrm:
+    """Either version, in the terms of 1.0."""
+
+    version: str
+    human_bones: dict[str, int]
+    expressions: list[Control]
+    """Those that move morph targets."""
+    eye_damping: float
+
+
+def read_vrm(document: Document) -> Vrm | None:
+    """The file's VRM extension, if it has one."""
+    if "VRMC_vrm" in document.extensions:
+        return _version_1(document, parse(_Vrm1, document.extensions["VRMC_vrm"], "the VRM extension"))
+    if "VRM" in document.extensions:
+        return _version_0(document, parse(_Vrm0, document.extensions["VRM"], "the VRM extension"))
+    return None
+
+
+def _version_1(document: Document, vrm: _Vrm1) -> Vrm:
+    expressions = [
+        Control(name, tuple((bind.node, bind.index, bind.weight) for bind in expression.morph_target_binds))
+        for name, expression in (vrm.expressions.custom | vrm.expressions.preset).items()
+    ]
+    bones = {name: bone.node for name, bone in vrm.humanoid.human_bones.items()}
+    reach = vrm.look_at.range_map_horizontal_outer.output_scale
+    return Vrm("1.0", bones, _usable(document, expressions), _damping(vrm.look_at.type, reach))
+
+
+def _version_0(document: Document, vrm: _Vrm0) -> Vrm:
+    expressions = []
+    for group in vrm.blend_shape_master.blend_shape_groups:
+        preset = group.preset_name.lower()
+        name = group.name if preset in ("", "unknown") else _PRESETS_OF_0.get(preset, preset)
+        targets = (
+            (index, bind.index, bind.weight / 100)
+            for bind in group.binds
+            for index, node in enumerate(document.nodes)
+            if node.mesh == bind.mesh and bind.index >= 0
+        )
+        expressions.append(Control(name, tuple(targets)))
+    # Version 0 lists the bones that it lacks with the node -1.
+    bones = {bone.bone: bone.node for bone in vrm.humanoid.human_bones if bone.node >= 0}
+    eyes = vrm.first_person
+    damping = _damping(eyes.look_at_type_name, eyes.look_at_horizontal_outer.y_range)
+    return Vrm("0.x", bones, _usable(document, expressions), damping)
+
+
+def _damping(look_type: str, reach: float) -> float:
+    return min(max(1 - reach / _FULL_GLANCE_DEGREES, 0.0), 0.8) if look_type.lower() == "bone" else 0.0
+
+
+def _usable(document: Document, expressions: list[Control]) -> list[Control]:
+    for expression in expressions:
+        for node, target, _ in expression.targets:
+            mesh = pick(document.nodes, node, "node").mesh
+            count = 0 if mesh is None else len(pick(document.meshes, mesh, "mesh").primitives[0].targets)
+            if not 0 <= target < count:
+                raise RealizerError(
+                    f"the expression '{expression.name[:80]}' moves morph target {target} of node {node}, "
+                    f"which has {count}"
+                )
+    return [expression for expression in expressions if expression.targets]
