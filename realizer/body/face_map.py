@@ -13,19 +13,20 @@ from realizer.body.rig import FACE_INPUTS, Morph
 Gains = Mapping[str, float]
 """Face inputs and their factors. A name without its `Left` or `Right` stands for the mean of both."""
 
-# A linear estimate cannot tell visemes apart that differ only in the tongue; those get no weight.
+# Fitted to our own visemes. A linear estimate cannot tell those apart that differ only in the
+# tongue: they show as the nearest vowel.
 _VOWELS: dict[str, Gains] = {
     "aa": {
-        "jawOpen": 1.8,
-        "mouthClose": -1.8,
-        "mouthFunnel": -0.7,
-        "mouthPucker": -0.4,
-        "mouthStretch": -0.7,
+        "jawOpen": 2.3,
+        "mouthClose": -2.3,
+        "mouthStretch": -1.8,
+        "mouthFunnel": -0.9,
+        "mouthPucker": -0.8,
     },
-    "ee": {"mouthStretch": 1.2, "mouthLowerDown": 0.3, "mouthRollLower": -0.5},
-    "ih": {"mouthUpperUp": 0.8, "mouthLowerDown": 0.6, "mouthDimple": 0.6, "mouthRollLower": -0.8},
-    "oh": {"mouthFunnel": 1.4, "mouthPucker": -0.35},
-    "ou": {"mouthPucker": 1.3, "mouthFunnel": -0.5},
+    "ee": {"mouthStretch": 4.2, "mouthLowerDown": -1.3, "mouthSmile": -1.0},
+    "ih": {"mouthLowerDown": 1.8, "jawOpen": -1.7, "mouthFunnel": -0.8},
+    "oh": {"mouthFunnel": 3.2, "mouthPucker": -1.0, "mouthLowerDown": -5.5},
+    "ou": {"mouthPucker": 1.5, "jawOpen": -1.8, "mouthFunnel": -0.3},
 }
 _VISEMES: dict[str, Gains] = {
     "aa": _VOWELS["aa"],
@@ -34,8 +35,8 @@ _VISEMES: dict[str, Gains] = {
     **dict.fromkeys(("o", "oh"), _VOWELS["oh"]),
     **dict.fromkeys(("u", "ou"), _VOWELS["ou"]),
     "pp": {"mouthPress": 1.4, "mouthRollUpper": 1.4},
-    "ff": {"mouthRollLower": 1.6, "mouthRollUpper": -1.6},
-    "th": {"tongueOut": 2.5},
+    "ff": {"mouthRollLower": 1.3, "mouthRollUpper": -1.3},
+    "th": {"tongueOut": 1.6},
 }
 _EMOTIONS: dict[str, Gains] = {
     "happy": {"mouthSmile": 0.8},

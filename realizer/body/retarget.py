@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -13,7 +13,7 @@ from realizer.body.joints import EYES, FINGERS, INDEX, JAW, JOINTS, NECK, PARENT
 from realizer.body.neutral import neutral_turns
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array, Y
-from realizer.body.rig import Bone, Morph, Rig, RigDescription, flatten, twist_of
+from realizer.body.rig import Bone, Morph, Rig, RigDescription, flatten, twist_of, unflatten
 from realizer.body.skeleton import Skeleton
 from realizer.body.standard import STANDARD
 from realizer.body.stature import metres_per_unit, relative_size, upright
@@ -36,6 +36,8 @@ _CHAINS = (
 _FOREARM_TWIST = 0.55
 _FOREARM_TWIST_WITH_HELPERS = 0.15
 _JAW_ANGLE = 0.35
+_ANKLE_HEIGHTS = (0.01, 0.3)
+"""From bare to platform soles, on a figure of standard size [m]."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,8 +47,6 @@ class Figure:
     tree: NodeTree
     nodes: dict[str, int]
     """The node of each joint that the avatar has: at least those that `coverage.require_humanoid` asks."""
-    ankle_heights: tuple[float, ...] = ()
-    """How far the ankles are above the soles, by the meshes."""
     morphs: tuple[Morph, ...] = ()
     eye_damping: float = 0.0
     jaw_opens_by_bone: bool = False
@@ -69,7 +69,7 @@ def fit_rig(figure: Figure) -> Rig:
         turns.setdefault(joint, quat.IDENTITY if parent is None else turns[parent])
     hosts = _hosts(nodes)
     centres = _centres(points, turns, hosts)
-    shift = _to_origin(centres, points, [unit * height for height in figure.ankle_heights])
+    shift = _to_origin(centres, points)
     model[:3, 3] = shift
     skeleton = Skeleton.from_centres({joint: centre + shift for joint, centre in centres.items()})
 
@@ -77,6 +77,20 @@ def fit_rig(figure: Figure) -> Rig:
     bones |= {bone.node: bone for side in SIDES for bone in _forearm(figure, side, rest, turns)}
     ordered = tuple(bones[node] for node in tree.order if node in bones)
     return Rig(_plumb(skeleton), tree, RigDescription(flatten(model), ordered, figure.morphs), nodes)
+
+
+def stand_on_floor(rig: Rig, soles: float) -> Rig:
+    """The same rig, moved so that its soles, at the height `soles` in the neutral pose [m], are at 0."""
+    centres = {joint: rig.skeleton.centre(joint) for joint in JOINTS}
+    if not _ANKLE_HEIGHTS[0] < (centres["l_ankle"][1] - soles) / relative_size(centres) < _ANKLE_HEIGHTS[1]:
+        return rig
+    offsets, model = rig.skeleton.offsets.copy(), unflatten(rig.description.model)
+    offsets[INDEX[ROOT], 1] -= soles
+    model[1, 3] -= soles
+    offsets.flags.writeable = False
+    return replace(
+        rig, skeleton=Skeleton(offsets), description=replace(rig.description, model=flatten(model))
+    )
 
 
 def _require_limb_lengths(figure: Figure, points: Mapping[str, Array]) -> None:
@@ -121,12 +135,12 @@ def _centres(
     return centres
 
 
-def _to_origin(centres: Mapping[str, Array], points: Mapping[str, Array], by_mesh: list[float]) -> Array:
-    """The shift that puts the soles on the floor, with the ankles over the origin."""
+def _to_origin(centres: Mapping[str, Array], points: Mapping[str, Array]) -> Array:
+    """The shift that puts the ankles over the origin, as high as in the file if that is plausible."""
     size = relative_size(points)
     standard = size * STANDARD.centre("l_ankle")
     above_file_floor = [points[ankle][1] for ankle in ("l_ankle", "r_ankle") if ankle in points]
-    plausible = (h for h in (*by_mesh, *above_file_floor) if 0.01 * size < h < 0.3 * size)
+    plausible = (h for h in above_file_floor if _ANKLE_HEIGHTS[0] < h / size < _ANKLE_HEIGHTS[1])
     goal = np.array([0.0, next(plausible, standard[1]), standard[2]])
     return np.asarray(goal - (centres["l_ankle"] + centres["r_ankle"]) / 2)
 

@@ -10,15 +10,16 @@ import numpy as np
 from realizer.base.data import data_folder
 from realizer.base.errors import RealizerError
 from realizer.base.xml import read_file
+from realizer.body import quaternion as quat
 from realizer.body.bone_names import joints_by_name, joints_of_vrm, squeeze
 from realizer.body.coverage import bone_warnings, listed, require_humanoid
+from realizer.body.face import SHAPES
 from realizer.body.face_map import Control, map_face
 from realizer.body.joints import EYES, JAW, JOINTS
 from realizer.body.node_tree import NodeTree
-from realizer.body.retarget import Figure, fit_rig
+from realizer.body.retarget import Figure, fit_rig, stand_on_floor
 from realizer.body.rig import Rig
 from realizer.body.skeleton import Skeleton
-from realizer.body.stature import upright
 from realizer.formats.glb import Glb, pick, read_glb
 from realizer.formats.gltf_geometry import Geometry, read_geometry
 from realizer.formats.gltf_schema import Document
@@ -90,15 +91,15 @@ def _load(data: bytes, name: str) -> Avatar:
     figure = Figure(
         tree,
         nodes,
-        _ankle_heights(tree, nodes, geometry),
         face.morphs,
         eye_damping=vrm.eye_damping if vrm else 0.0,
         jaw_opens_by_bone=not face.opens_mouth,
     )
+    rig = _on_its_soles(fit_rig(figure), geometry)
     warnings = (*bone_warnings(nodes, eyes_by_shapes=face.turns_eyes), *face.warnings)
     if not geometry:
         warnings += ("no mesh: the character moves, but nothing of it will be seen",)
-    return Avatar(name, data, fit_rig(figure), warnings, f"VRM {vrm.version}" if vrm else "GLB", face.sources)
+    return Avatar(name, data, rig, warnings, f"VRM {vrm.version}" if vrm else "GLB", face.sources)
 
 
 def _joint_nodes(document: Document, tree: NodeTree, vrm: Vrm | None) -> dict[str, int]:
@@ -141,24 +142,19 @@ def _morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
             yield Control(str(name), ((index, target, 1.0),), eyeball)
 
 
-def _ankle_heights(tree: NodeTree, nodes: dict[str, int], geometry: Sequence[Geometry]) -> tuple[float, ...]:
-    """How far each ankle is above the lowest vertex that its foot carries, in the file's units."""
-    up = upright({joint: tree.world[node, :3, 3] for joint, node in nodes.items()})[1]
-    heights = []
-    for ankle in (nodes[joint] for joint in ("l_ankle", "r_ankle") if joint in nodes):
-        foot = tree.below(ankle) | {ankle}
-        lows = []
-        for part in geometry:
-            in_foot = np.array([node in foot for node in part.joint_nodes])
-            if not in_foot.any():
-                continue
-            strongest = part.joints[np.arange(len(part.joints)), part.weights.argmax(axis=1)]
-            carried = in_foot[strongest]
-            if carried.any():
-                rise = (up @ (tree.world[list(part.joint_nodes)] @ part.inverse_binds)[:, :3])[
-                    strongest[carried]
-                ]
-                lows.append((np.vecdot(rise[:, :3], part.positions[carried]) + rise[:, 3]).min())
-        if lows:
-            heights.append(float(up @ tree.world[ankle, :3, 3] - min(lows)))
-    return tuple(heights)
+def _on_its_soles(rig: Rig, geometry: Sequence[Geometry]) -> Rig:
+    """Find the floor by skinning the heights of the vertices that the feet carry, and no others."""
+    neutral = rig.pose(
+        rig.skeleton.offsets[0], np.tile(quat.IDENTITY, (len(JOINTS), 1)), np.zeros(len(SHAPES))
+    )
+    ankles = {rig.nodes[joint] for joint in ("l_ankle", "r_ankle") if joint in rig.nodes}
+    feet = ankles.union(*map(rig.tree.below, ankles))
+    lows = []
+    for part in geometry:
+        in_foot = np.array([node in feet for node in part.joint_nodes])
+        carried = np.unique(np.flatnonzero(in_foot[part.joints] & (part.weights > 0.3)) // 4)
+        if len(carried):
+            rise = (neutral.world[list(part.joint_nodes)] @ part.inverse_binds)[part.joints[carried], 1]
+            heights = np.vecdot(rise[..., :3], part.positions[carried, None]) + rise[..., 3]
+            lows.append(np.average(heights, axis=1, weights=np.abs(part.weights[carried])).min())
+    return stand_on_floor(rig, float(min(lows))) if lows else rig

@@ -50,13 +50,13 @@ class _Groups(Part):
 
 class _FirstPerson(Part):
     look_at_type_name: str = "Bone"
-    look_at_horizontal_outer: _Range = _Range()
+    look_at_horizontal_outer: _Range = Field(default_factory=_Range)
 
 
 class _Vrm0(Part):
-    humanoid: _Humanoid0 = _Humanoid0()
-    blend_shape_master: _Groups = _Groups()
-    first_person: _FirstPerson = _FirstPerson()
+    humanoid: _Humanoid0 = Field(default_factory=_Humanoid0)
+    blend_shape_master: _Groups = Field(default_factory=_Groups)
+    first_person: _FirstPerson = Field(default_factory=_FirstPerson)
 
 
 class _Humanoid1(Part):
@@ -74,13 +74,13 @@ class _Expressions(Part):
 
 class _LookAt(Part):
     type: str = "bone"
-    range_map_horizontal_outer: _Range = _Range()
+    range_map_horizontal_outer: _Range = Field(default_factory=_Range)
 
 
 class _Vrm1(Part):
-    humanoid: _Humanoid1 = _Humanoid1()
-    expressions: _Expressions = _Expressions()
-    look_at: _LookAt = _LookAt()
+    humanoid: _Humanoid1 = Field(default_factory=_Humanoid1)
+    expressions: _Expressions = Field(default_factory=_Expressions)
+    look_at: _LookAt = Field(default_factory=_LookAt)
 
 
 @dataclass(frozen=True)

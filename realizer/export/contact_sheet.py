@@ -1,0 +1,60 @@
+"""A performance on one page: the character at its main sync points, above the timeline."""
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from realizer.base.errors import RealizerError
+from realizer.export.camera import View, cameras
+from realizer.export.performed import Moment, main_moments, performed_behaviors
+from realizer.export.portrait import Portraitist
+from realizer.export.recording import Recording
+from realizer.export.studio import font, plain
+from realizer.export.timeline import FAINT_INK, INK, PAPER, badge, timeline
+
+MOST_MOMENTS = 12
+_COLUMNS = 4
+_FRONT, _SIDE, _FACE = (230, 350), (190, 350), (130, 130)
+_GAP = 12
+_CELL = (_FRONT[0] + _SIDE[0] + _GAP, _FACE[1] + _FRONT[1] + _GAP + 2)
+_MOST_LABELS = 5
+
+
+def contact_sheet(recording: Recording) -> Image.Image:
+    """The character from the front, from its right and close up at each main sync point, and the timeline."""
+    if not recording.ticks:
+        raise RealizerError("nothing was performed, so there is nothing to draw")
+    times, all_frames = np.array(recording.times), recording.frames
+    behaviors = performed_behaviors(recording.feedback)
+    moments = main_moments(behaviors, MOST_MOMENTS) or [Moment(float(times[-1]), (), 0)]
+    frames = [all_frames[np.abs(times - moment.time).argmin()] for moment in moments]
+
+    width, rows = _COLUMNS * _CELL[0] + _GAP, -(-len(moments) // _COLUMNS)
+    began = min([float(times[0]), *(min(behavior.points.values()) for behavior in behaviors)])
+    chart = timeline(behaviors, moments, (began, float(times[-1])), width)
+    sheet = Image.new("RGB", (width, _GAP + rows * _CELL[1] + chart.height), PAPER)
+    sheet.paste(chart, (0, _GAP + rows * _CELL[1]))
+
+    portraitist, draw = Portraitist(recording.avatar), ImageDraw.Draw(sheet)
+    corners = [(_GAP + n % _COLUMNS * _CELL[0], _GAP + n // _COLUMNS * _CELL[1]) for n in range(len(moments))]
+    # From the front, the viewer's own marker would cover the face.
+    things = {name: position for name, position in recording.targets.items() if name != "camera"}
+    for view, size, (right, down), targets in (
+        (View("face"), _FACE, (0, 0), None),
+        (View("body"), _FRONT, (0, _FACE[1] + 2), things),
+        (View("body", "side"), _SIDE, (_FRONT[0], _FACE[1] + 2), recording.targets),
+    ):
+        for frame, camera, (x, y) in zip(frames, cameras(frames, view, size), corners, strict=True):
+            sheet.paste(portraitist.shoot(frame, camera, targets), (x + right, y + down))
+    for number, (moment, (x, y)) in enumerate(zip(moments, corners, strict=True), 1):
+        _caption(draw, x + _FACE[0] + _GAP, y, number, moment)
+    return sheet
+
+
+def _caption(draw: ImageDraw.ImageDraw, x: int, y: int, number: int, moment: Moment) -> None:
+    badge(draw, x + 10, y + 13, number)
+    draw.text((x + 28, y + 13), f"{moment.time:.2f} s", INK, font(19), anchor="lm")
+    labels = list(moment.labels)
+    if len(labels) > _MOST_LABELS:
+        labels[_MOST_LABELS - 1 :] = [f"and {len(labels) - _MOST_LABELS + 1} more"]
+    for line, label in enumerate(labels):
+        draw.text((x, y + 31 + 19 * line), plain(label, 34), FAINT_INK if line else INK, font(15))

@@ -1,0 +1,79 @@
+"""A performance as an MP4 file with sound."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from realizer.base.errors import RealizerError
+from realizer.body.frame import SAMPLE_RATE, Samples
+from realizer.export.camera import Size, View, cameras
+from realizer.export.portrait import Portraitist
+from realizer.export.recording import Recording
+
+FPS = 30
+_SAMPLES_A_PICTURE = SAMPLE_RATE // FPS
+
+
+def require_video() -> None:
+    """Say how to install the `video` extra if it is missing, so that a caller can ask before it performs."""
+    if not all(find_spec(module) for module in ("av", "moderngl")):
+        raise RealizerError('video needs the video extra; in the checkout, run: pip install ".[video]"')
+
+
+def write_video(
+    recording: Recording, path: Path, progress: Callable[[], None] = lambda: None, size: Size = (576, 720)
+) -> None:
+    """Write H.264 and AAC at 30 frames a second. `progress` is called once for each recorded tick."""
+    require_video()
+    from realizer.export.gl_painter import GlPainter
+
+    if not recording.ticks:
+        raise RealizerError("nothing was performed, so there is nothing to film")
+    with closing(GlPainter(size)) as painter:
+        pictures = _pictures(recording, Portraitist(recording.avatar, painter), size, progress)
+        try:
+            _encode(pictures, recording.audio, path, size)
+        except OSError as error:
+            raise RealizerError(f"cannot write the file: {error.strerror}", file=str(path)) from None
+
+
+def _pictures(
+    recording: Recording, portraitist: Portraitist, size: Size, progress: Callable[[], None]
+) -> Iterator[Image.Image]:
+    times, frames = np.array(recording.times), recording.frames
+    # The last tick's sound ends at its time, which tells when the sound began.
+    duration = len(recording.audio) / SAMPLE_RATE
+    shown_at = times[-1] - duration + np.arange(max(np.ceil(duration * FPS), 1)) / FPS
+    ticks = np.searchsorted((times[1:] + times[:-1]) / 2, shown_at).tolist()
+    shown = [frames[tick] for tick in ticks]
+    things = {name: position for name, position in recording.targets.items() if name != "camera"}
+    for tick, following, camera in zip(
+        ticks, [*ticks[1:], len(times)], cameras(shown, View(), size), strict=True
+    ):
+        yield portraitist.shoot(frames[tick], camera, things)
+        for _ in range(tick, following):
+            progress()
+
+
+def _encode(pictures: Iterable[Image.Image], audio: Samples, path: Path, size: Size) -> None:
+    import av
+
+    # We open the file ourselves, since FFmpeg would take a name with a colon for a network address.
+    with path.open("wb") as file, av.open(file, "w", format="mp4") as container:
+        video = container.add_stream("libx264", rate=FPS, options={"crf": "20", "preset": "veryfast"})
+        video.width, video.height, video.pix_fmt = *size, "yuv420p"
+        sound = container.add_stream("aac", rate=SAMPLE_RATE, layout="mono")
+        for number, picture in enumerate(pictures):
+            frame = av.VideoFrame.from_ndarray(np.asarray(picture), format="rgb24")
+            frame.pts = number
+            container.mux(video.encode(frame))
+            samples = audio[number * _SAMPLES_A_PICTURE :][:_SAMPLES_A_PICTURE]
+            padded = np.pad(samples, (0, _SAMPLES_A_PICTURE - len(samples)))
+            piece = av.AudioFrame.from_ndarray(padded[None], format="s16", layout="mono")
+            piece.sample_rate, piece.pts = SAMPLE_RATE, number * _SAMPLES_A_PICTURE
+            container.mux(sound.encode(piece))
+        container.mux([*video.encode(), *sound.encode()])
