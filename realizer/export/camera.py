@@ -85,10 +85,10 @@ def _on_face(frame: Frame, view: View, size: Size) -> Camera:
     # Eyes tell the size of a head better than the body does, which in a cartoon may be tiny.
     head = max(0.155 * _stature(frame), 4.4 * float(np.linalg.norm(eyes[0] - eyes[1])))
     centre = (eyes[0] + eyes[1]) / 2 + quat.rotate(
-        frame.orientation("skullbase"), -head * (0.04 * Y + 0.1 * Z)
+        frame.orientation("skullbase"), -head * (0.01 * Y + 0.1 * Z)
     )
     axes = _axes(_heading(frame, "skullbase") + _YAWS[view.angle], pitch=0.0)
-    return _framing(centre, axes, (0.75 if view.angle == "front" else 1.0) * head, 1.05 * head, size)
+    return _framing(centre, axes, (0.75 if view.angle == "front" else 1.0) * head, 1.12 * head, size)
 
 
 def _framing(centre: Array, axes: Array, width: float, height: float, size: Size) -> Camera:

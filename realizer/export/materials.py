@@ -18,8 +18,7 @@ GAMMA = 2.2
 _LARGEST_SIDE = 2048
 _MOST_PIXELS = 8192 * 8192
 _CLAMP = 33071
-# From 8-bit sRGB with straight alpha to linear light.
-_LINEAR = ((np.arange(256) / 255)[:, None] ** [GAMMA, GAMMA, GAMMA, 1]).astype(np.float32)
+_TO_LINEAR = np.array([GAMMA, GAMMA, GAMMA, 1], np.float32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,8 +35,9 @@ class Texture:
             levels.append(tuple(band.reduce(2) for band in levels[-1]))
         return [np.asarray(Image.merge("RGBA", bands)) for bands in levels]
 
-    def sample(self, uv: Floats, texels_per_pixel: float) -> Floats:
-        """Linear RGBA (n, 4) at `uv` (n, 2), blurred as much as the picture's scale asks."""
+    def sample(self, uv: Floats, step: float) -> Floats:
+        """Linear RGBA (n, 4) at `uv` (n, 2), blurred for samples that are `step` apart in it."""
+        texels_per_pixel = step * np.sqrt(self.image.width * self.image.height)
         level = int(np.clip(np.log2(max(texels_per_pixel, 1.0)), 0, len(self._levels) - 1))
         height, width, _ = self._levels[level].shape
         texels = self._levels[level].reshape(-1, 4)
@@ -48,7 +48,7 @@ class Texture:
             texels.take(y * width + x, axis=0).astype(np.float32) for y in (y0, y1) for x in (x0, x1)
         )
         top, bottom = a + (b - a) * fx, c + (d - c) * fx
-        return np.asarray(_LINEAR[(top + (bottom - top) * fy + 0.5).astype(np.uint8), np.arange(4)])
+        return np.asarray(((top + (bottom - top) * fy) / 255) ** _TO_LINEAR)
 
 
 @dataclass(frozen=True, eq=False)

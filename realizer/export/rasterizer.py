@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from PIL import Image
@@ -16,20 +17,25 @@ DITHER = np.array([0.125, 0.625, 0.875, 0.375], np.float32)
 """A see-through surface covers those of a pixel's four samples whose threshold its alpha passes."""
 
 _TRIANGLE_BITS = 32
-_SAMPLES_AT_ONCE = 2_000_000
+_SAMPLES_AT_ONCE = 100_000
 
 
 def rasterize(surfaces: Sequence[Posed], camera: Camera) -> Image.Image:
     """The lit surfaces on a transparent ground, as premultiplied `RGBa` of the camera's size."""
     width, height = (SUPERSAMPLING * side for side in camera.size)
-    layers = [_Layer(posed, replace(camera, size=(width, height))) for posed in surfaces]
+    # What is opaque goes first and near triangles before far ones, so that hidden hair needs no alpha test.
+    ordered = sorted(surfaces, key=lambda posed: posed.surface.material.alpha_mode != "OPAQUE")
+    layers = [_Layer(posed, replace(camera, size=(width, height))) for posed in ordered]
     firsts = np.cumsum([1, *(len(layer.triangles) for layer in layers)])
     # Nearness goes in the high bits and the triangle in the low ones, so that one maximum finds both.
     nearest = np.zeros(width * height, np.int64)
     for layer, first in zip(layers, firsts, strict=False):
         for triangle, x, y, nearness in layer.samples():
             keys = nearness.view(np.int32).astype(np.int64) << _TRIANGLE_BITS | (triangle + first)
-            np.maximum.at(nearest, y * width + x, keys)
+            places = y * width + x
+            shown = np.flatnonzero(keys > nearest[places])
+            shown = shown[layer.solid(triangle[shown], x[shown], y[shown])]
+            np.maximum.at(nearest, places[shown], keys[shown])
 
     covered = np.flatnonzero(nearest)
     winners = nearest[covered] & (1 << _TRIANGLE_BITS) - 1
@@ -59,6 +65,7 @@ class _Layer:
         columns = np.minimum(np.floor(x.max(axis=0)), camera.size[0] - 1) - left + 1
         facing = (np.abs(area) if posed.surface.material.double_sided else -area) > 1e-9
         kept = np.flatnonzero(facing & (rows > 0) & (columns > 0) & (depth.min(axis=0) > NEAR))
+        kept = kept[np.argsort(depth[0, kept])]
 
         self.triangles = posed.surface.triangles[kept]
         self._top, self._rows, self._left, self._columns = (
@@ -70,9 +77,10 @@ class _Layer:
         # (terms, corners, triangles): in its triangle's box, a corner's weight over depth is a x + b y + c.
         terms = [y[after] - y[before], x[before] - x[after], x[after] * y[before] - x[before] * y[after]]
         self._planes = np.array(terms) / (self._area * depth[:, kept])
+        self._rough_planes = self._planes.astype(np.float32)
 
     def samples(self) -> Iterator[tuple[Indices, Indices, Indices, Floats]]:
-        """The triangle, column, row and inverse depth of covered samples, in batches that fit in memory."""
+        """The triangle, column, row and inverse depth of covered samples, in batches that fit in the cache."""
         batches = np.cumsum(self._rows * self._columns) // _SAMPLES_AT_ONCE
         for batch in np.unique(batches):
             members = np.flatnonzero(batches == batch)
@@ -88,9 +96,7 @@ class _Layer:
             column = first.astype(np.intp)[span] + step
             nearness = (a.sum(axis=0)[span] * column + start.sum(axis=0)[span]).astype(np.float32)
             triangle = triangle[span]
-            x, y = self._left[triangle] + column, self._top[triangle] + row[span]
-            solid = self._solid(triangle, x, y)
-            yield triangle[solid], x[solid], y[solid], nearness[solid]
+            yield triangle, self._left[triangle] + column, self._top[triangle] + row[span], nearness
 
     def colours(self, triangle: Indices, x: Indices, y: Indices) -> Floats:
         """The display colours (n, 3) of samples."""
@@ -100,7 +106,8 @@ class _Layer:
         normals *= (sides / np.sqrt(np.einsum("ni,ni->n", normals, normals) + 1e-12))[:, None]
         return shade(self._paint(triangle, weights)[:, :3], normals, self._surface.material.roughness)
 
-    def _solid(self, triangle: Indices, x: Indices, y: Indices) -> Indices | slice:
+    def solid(self, triangle: Indices, x: Indices, y: Indices) -> Indices | slice:
+        """Which of these samples are not holes."""
         material = self._surface.material
         if material.alpha_mode == "OPAQUE":
             return slice(None)
@@ -108,7 +115,7 @@ class _Layer:
         return np.flatnonzero(self._paint(triangle, self._weights(triangle, x, y))[:, 3] >= least)
 
     def _weights(self, triangle: Indices, x: Indices, y: Indices) -> Floats:
-        a, b, c = self._planes.astype(np.float32).take(triangle, axis=2)
+        a, b, c = self._rough_planes.take(triangle, axis=2)
         across, down = (
             (x - self._left[triangle]).astype(np.float32),
             (y - self._top[triangle]).astype(np.float32),
@@ -117,7 +124,7 @@ class _Layer:
         return np.asarray(weights / weights.sum(axis=0))
 
     def _blend(self, values: Floats, triangle: Indices, weights: Floats) -> Floats:
-        at_corners = values[self.triangles.T].take(triangle, axis=1)
+        at_corners = values.take(self.triangles.take(triangle, axis=0).T, axis=0)
         return np.asarray(np.einsum("cn,cni->ni", weights, at_corners))
 
     def _paint(self, triangle: Indices, weights: Floats) -> Floats:
@@ -127,10 +134,13 @@ class _Layer:
         )
         if texture is None:
             return colours
-        a, b, c = self._surface.uv[self.triangles.T] * np.array(texture.image.size)
-        texels = np.abs((b - a)[:, 0] * (c - a)[:, 1] - (c - a)[:, 0] * (b - a)[:, 1])
-        texels_per_pixel = float(np.sqrt(np.median(texels / np.abs(self._area))))
-        return colours * texture.sample(self._blend(self._surface.uv, triangle, weights), texels_per_pixel)
+        return colours * texture.sample(self._blend(self._surface.uv, triangle, weights), self._uv_per_sample)
+
+    @cached_property
+    def _uv_per_sample(self) -> float:
+        a, b, c = self._surface.uv[self.triangles.T]
+        uv_area = (b - a)[:, 0] * (c - a)[:, 1] - (c - a)[:, 0] * (b - a)[:, 1]
+        return float(np.sqrt(np.median(np.abs(uv_area / self._area))))
 
 
 def _expand(counts: Indices) -> tuple[Indices, Indices]:
