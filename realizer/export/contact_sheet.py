@@ -1,5 +1,7 @@
 """A performance on one page: the character at its main sync points, above the timeline."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -7,9 +9,11 @@ from realizer.base.errors import RealizerError
 from realizer.export.camera import View, cameras
 from realizer.export.performed import Moment, main_moments, performed_behaviors
 from realizer.export.portrait import Portraitist
-from realizer.export.recording import Recording
 from realizer.export.studio import font, plain
 from realizer.export.timeline import FAINT_INK, INK, PAPER, badge, timeline
+
+if TYPE_CHECKING:
+    from realizer.export.recording import Recording
 
 MOST_MOMENTS = 12
 _COLUMNS = 4
@@ -19,7 +23,7 @@ _CELL = (_FRONT[0] + _SIDE[0] + _GAP, _FACE[1] + _FRONT[1] + _GAP + 2)
 _MOST_LABELS = 5
 
 
-def contact_sheet(recording: Recording) -> Image.Image:
+def contact_sheet(recording: "Recording") -> Image.Image:
     """The character from the front, from its right and close up at each main sync point, and the timeline."""
     if not recording.ticks:
         raise RealizerError("nothing was performed, so there is nothing to draw")

@@ -80,7 +80,7 @@ class _Layer:
         self._rough_planes = self._planes.astype(np.float32)
 
     def samples(self) -> Iterator[tuple[Indices, Indices, Indices, Floats]]:
-        """The triangle, column, row and inverse depth of covered samples, in batches that fit in the cache."""
+        """The triangle, column, row and inverse depth of covered samples, in batches that fit the cache."""
         batches = np.cumsum(self._rows * self._columns) // _SAMPLES_AT_ONCE
         for batch in np.unique(batches):
             members = np.flatnonzero(batches == batch)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -12,7 +13,9 @@ from realizer.base.errors import RealizerError
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.export.camera import Size, View, cameras
 from realizer.export.portrait import Portraitist
-from realizer.export.recording import Recording
+
+if TYPE_CHECKING:
+    from realizer.export.recording import Recording
 
 FPS = 30
 _SAMPLES_A_PICTURE = SAMPLE_RATE // FPS
@@ -25,7 +28,7 @@ def require_video() -> None:
 
 
 def write_video(
-    recording: Recording, path: Path, progress: Callable[[], None] = lambda: None, size: Size = (576, 720)
+    recording: "Recording", path: Path, progress: Callable[[], None] = lambda: None, size: Size = (576, 720)
 ) -> None:
     """Write H.264 and AAC at 30 frames a second. `progress` is called once for each recorded tick."""
     require_video()
@@ -42,7 +45,7 @@ def write_video(
 
 
 def _pictures(
-    recording: Recording, portraitist: Portraitist, size: Size, progress: Callable[[], None]
+    recording: "Recording", portraitist: Portraitist, size: Size, progress: Callable[[], None]
 ) -> Iterator[Image.Image]:
     times, frames = np.array(recording.times), recording.frames
     # The last tick's sound ends at its time, which tells when the sound began.
