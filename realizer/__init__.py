@@ -1,1 +1,51 @@
-"""A BML behavior realizer."""
+"""A BML behavior realizer: a virtual human that speaks, gestures, gazes and moves in exact time.
+
+The names in `__all__` are the public ones. They are imported on first use, so that the command line and
+the speech worker start quickly.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from realizer.base.errors import RealizerError
+    from realizer.bml.feedback import Feedback
+    from realizer.bml.problems import BmlError
+    from realizer.body.frame import Frame
+    from realizer.engine.api import Realizer, step_all
+    from realizer.engine.config import Config
+    from realizer.engine.results import Receipt, Tick
+
+__all__ = [
+    "BmlError",
+    "Config",
+    "Feedback",
+    "Frame",
+    "Realizer",
+    "RealizerError",
+    "Receipt",
+    "Tick",
+    "step_all",
+]
+
+_HOMES = {
+    "BmlError": "bml.problems",
+    "Config": "engine.config",
+    "Feedback": "bml.feedback",
+    "Frame": "body.frame",
+    "Realizer": "engine.api",
+    "RealizerError": "base.errors",
+    "Receipt": "engine.results",
+    "Tick": "engine.results",
+    "step_all": "engine.api",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'realizer' has no attribute '{name}'")
+    return getattr(import_module(f"realizer.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

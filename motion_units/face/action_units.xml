@@ -30,6 +30,8 @@
   <FacePose id="AU9" description="nose wrinkler">
     <Shape name="noseSneerLeft" weight="1"/>
     <Shape name="noseSneerRight" weight="1"/>
+    <Shape name="mouthUpperUpLeft" weight="0.3"/>
+    <Shape name="mouthUpperUpRight" weight="0.3"/>
   </FacePose>
   <FacePose id="AU10" description="upper lip raiser">
     <Shape name="mouthUpperUpLeft" weight="1"/>
@@ -73,10 +75,14 @@
     <Shape name="mouthPressLeft" weight="0.6"/>
     <Shape name="mouthPressRight" weight="0.6"/>
     <Shape name="mouthPucker" weight="0.2"/>
+    <Shape name="mouthRollLower" weight="0.3"/>
+    <Shape name="mouthRollUpper" weight="0.3"/>
   </FacePose>
   <FacePose id="AU24" description="lip pressor">
     <Shape name="mouthPressLeft" weight="1"/>
     <Shape name="mouthPressRight" weight="1"/>
+    <Shape name="mouthRollLower" weight="0.3"/>
+    <Shape name="mouthRollUpper" weight="0.3"/>
   </FacePose>
   <FacePose id="AU25" description="lips part">
     <Shape name="mouthLowerDownLeft" weight="0.5"/>

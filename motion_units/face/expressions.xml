@@ -2,7 +2,7 @@
 <FacePoses version="1">
   <FacePose id="oblique_brows" description="inner brows up and drawn together: worry">
     <Pose ref="AU1" weight="1"/>
-    <Pose ref="AU4" weight="0.5"/>
+    <Pose ref="AU4" weight="0.3"/>
   </FacePose>
   <FacePose id="raise_brows" description="both brows up: interest, emphasis">
     <Pose ref="AU1" weight="0.9"/>
@@ -38,6 +38,7 @@
   <FacePose id="raise_mouth_corners" description="a smile that reaches the cheeks">
     <Pose ref="AU12" weight="1"/>
     <Pose ref="AU6" weight="0.5"/>
+    <Pose ref="AU25" weight="0.45"/>
   </FacePose>
   <FacePose id="raise_left_mouth_corner" description="a half smile">
     <Pose ref="AU12" weight="1" side="LEFT"/>
@@ -48,7 +49,7 @@
     <Pose ref="AU6" weight="0.3" side="RIGHT"/>
   </FacePose>
   <FacePose id="open_mouth" description="the jaw dropped">
-    <Pose ref="AU27" weight="0.8"/>
+    <Pose ref="AU27" weight="0.65"/>
   </FacePose>
   <FacePose id="open_lips" description="lips parted, jaw closed">
     <Pose ref="AU25" weight="1"/>

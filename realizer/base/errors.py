@@ -22,6 +22,18 @@ class RealizerError(Exception):
         return f"{place}: {self.message}"
 
 
+class NotFoundError(RealizerError):
+    """A call named a block, target or the like that the world does not have."""
+
+
+class TooLargeError(RealizerError):
+    """Input is past one of the limits."""
+
+
+class TooManyError(RealizerError):
+    """There is no room for one more."""
+
+
 def unknown(what: str, name: str, choices: Iterable[str]) -> str:
     """Say that `name` is no known `what`, with the nearest valid name and then the others."""
     name = name[:80]

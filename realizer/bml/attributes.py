@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from types import MappingProxyType
 
+from realizer.base import limits
 from realizer.base.errors import unknown
 from realizer.base.xml import Element
 from realizer.bml.model import Value
@@ -13,8 +14,6 @@ from realizer.bml.vocabulary import SYNONYMS, Attribute, Form
 
 Warn = Callable[[WarningType, str, int], None]
 """Takes a fault that costs nothing: its type, message and line."""
-
-_LONGEST_ID = 200
 
 
 def kind_of(element: Element) -> str:
@@ -28,14 +27,12 @@ def read_id(element: Element, attribute: str = "id") -> str:
     name = element.string(attribute)
     if ":" in name:
         raise element.error(f"the id '{name[:80]}' has a colon, which separates the parts of a reference")
-    if len(name) > _LONGEST_ID:
-        raise element.error(f"an id is longer than {_LONGEST_ID} characters")
+    if len(name) > limits.ID_CHARACTERS:
+        raise element.error(f"an id is longer than {limits.ID_CHARACTERS} characters")
     return name
 
 
-def read_attributes(
-    element: Element, form: Form, warn: Warn, also: Collection[str] = ()
-) -> Mapping[str, Value]:
+def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[str] = ()) -> Mapping[str, Value]:
     """The attributes of `form`, with its defaults. Any other but those in `also` is ignored with a warning."""
     aliases = {attribute.alias: name for name, attribute in form.attributes.items() if attribute.alias}
     given = {}

@@ -88,13 +88,13 @@ class PredictionFeedback(Feedback):
     type: ClassVar[str] = "predictionFeedback"
 
     status: Status
-    global_start: float | None
-    global_end: float | None
-    behaviors: dict[str, dict[str, float | None]]
+    global_start: float | None = None
+    global_end: float | None = None
+    behaviors: dict[str, dict[str, float | None]] = field(default_factory=dict)
     """Each behavior's sync points in their order, in seconds since the block's start."""
-    kinds: dict[str, str]
+    kinds: dict[str, str] = field(default_factory=dict)
     """Each behavior's element name."""
-    links: list[list[str]]
+    links: list[list[str]] = field(default_factory=list)
     """The points that are synchronized, in groups: `behavior:point`, or `block:behavior:point`."""
 
     def _fill(self, root: etree._Element) -> None:

@@ -92,7 +92,7 @@ class _BlockParser:
         except BmlError:
             raise
         except RealizerError as error:
-            name_given = element.attributes.get("id", "").strip()[:200] or None
+            name_given = element.attributes.get("id", "").strip()[: limits.ID_CHARACTERS] or None
             problem = Problem(warning, error.message, error.line or element.line, name_given, "behavior")
             self.problems.add(problem, required=required)
             return

@@ -64,9 +64,7 @@ class Problems:
     def add(self, problem: Problem, *, required: bool = False) -> None:
         """Note a fault. One that drops something `required` refuses the block."""
         if required and problem.dropped:
-            self.refuse(
-                replace(problem, message=f"{problem.message}; it is required, so the block is refused")
-            )
+            self.refuse(replace(problem, message=f"{problem.message}; it is required, so the block is refused"))
         self.found.append(problem)
 
     def refuse(self, problem: Problem, refusal: Refusal = Refusal.IMPOSSIBLE) -> NoReturn:

@@ -18,11 +18,7 @@ _VRM_MIDLINE = {
 _VRM_SIDED = {
     **{"UpperLeg": "hip", "LowerLeg": "knee", "Foot": "ankle", "Toes": "midtarsal", "Eye": "eyeball_joint"},
     **{"Shoulder": "sternoclavicular", "UpperArm": "shoulder", "LowerArm": "elbow", "Hand": "wrist"},
-    **{
-        word + phalanx: f"{digit}{n}"
-        for digit, word in _VRM_DIGITS.items()
-        for n, phalanx in enumerate(_PHALANGES, 1)
-    },
+    **{word + phalanx: f"{digit}{n}" for digit, word in _VRM_DIGITS.items() for n, phalanx in enumerate(_PHALANGES, 1)},
 }
 # VRM 1.0 renamed the thumb's bones, so that "proximal" means another one.
 _VRM_1_THUMB = {"ThumbMetacarpal": "thumb1", "ThumbProximal": "thumb2"}

@@ -60,8 +60,6 @@ def _finger_warnings(joints: Collection[str]) -> Iterator[str]:
     bare = [side for side in hands if not any(counts[side, digit] for digit in digits)]
     if bare:
         yield f"no finger bones {_where(bare)}: hand shapes and the pointing finger will not show"
-    short = [
-        f"{_SIDE_WORDS[s]} {digit}" for (s, digit), count in counts.items() if count < 3 and s not in bare
-    ]
+    short = [f"{_SIDE_WORDS[s]} {digit}" for (s, digit), count in counts.items() if count < 3 and s not in bare]
     if short:
         yield f"finger bones are missing: the {listed(short)} will not bend at every joint"

@@ -49,9 +49,7 @@ _BLINK: Gains = {"eyeBlink": 1.0}
 # A look shape is at its full weight with the eye turned about 35 degrees.
 _LOOK_GAIN = 1.75
 _WAYS = ("Left", "Right", "Up", "Down")
-_VRM_LOOKS = {
-    f"look{w.lower()}": {f"{eye}Eye{w}": _LOOK_GAIN / 2 for eye in ("left", "right")} for w in _WAYS
-}
+_VRM_LOOKS = {f"look{w.lower()}": {f"{eye}Eye{w}": _LOOK_GAIN / 2 for eye in ("left", "right")} for w in _WAYS}
 _ARKIT_LOOKS = {
     f"eyeLook{word}{eye.title()}": {f"{eye}Eye{way}": _LOOK_GAIN}
     for eye, words in (("left", ("Out", "In", "Up", "Down")), ("right", ("In", "Out", "Up", "Down")))
@@ -82,9 +80,7 @@ class FaceMap:
     turns_eyes: bool
 
 
-def map_face(
-    targets: Sequence[Control], expressions: Sequence[Control], *, eye_bones: bool, jaw_bone: bool
-) -> FaceMap:
+def map_face(targets: Sequence[Control], expressions: Sequence[Control], *, eye_bones: bool, jaw_bone: bool) -> FaceMap:
     """Drive named morph `targets` and VRM `expressions` (presets by their 1.0 names) from the face inputs."""
     arkit = _arkit(expressions) | _arkit(targets)
     driven: list[tuple[Control, Gains]] = []
@@ -138,9 +134,7 @@ def _arkit(controls: Sequence[Control]) -> dict[str, list[Control]]:
     return found
 
 
-def _named(
-    controls: Sequence[Control], table: Mapping[str, Gains], prefix: str = ""
-) -> list[tuple[Control, Gains]]:
+def _named(controls: Sequence[Control], table: Mapping[str, Gains], prefix: str = "") -> list[tuple[Control, Gains]]:
     names = (re.sub(f"^{prefix}", "", squeeze(control.name)) for control in controls)
     return [(control, table[name]) for control, name in zip(controls, names, strict=True) if name in table]
 
@@ -166,9 +160,7 @@ def _warnings(shown: set[str], sources: Sequence[str], *, jaw_bone: bool) -> Ite
         effect = "only the jaw will move in the face" if jaw_bone else "the face and lips will not move"
         yield f"no ARKit shapes, Oculus visemes or VRM expressions with morph targets: {effect}"
         return
-    missing = [
-        s for s in SHAPES if s not in shown and s not in _ARKIT_LOOKS and not (jaw_bone and s == "jawOpen")
-    ]
+    missing = [s for s in SHAPES if s not in shown and s not in _ARKIT_LOOKS and not (jaw_bone and s == "jawOpen")]
     if len(missing) > _NAMED_IN_WARNING:
         parts = {"eyeBlink": "eyelids", "brow": "brows", "cheek": "cheeks", "nose": "nose", "mouth": "lips"}
         still = [word for start, word in parts.items() if not any(s.startswith(start) for s in shown)]

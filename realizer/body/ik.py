@@ -25,9 +25,7 @@ ARM = Limb(ahead=Z, bulge=-Y, hinge=-1.0)
 LEG = Limb(ahead=-Y, bulge=Z, hinge=1.0)
 
 
-def reach(
-    limb: Limb, upper: ArrayLike, lower: ArrayLike, goal: Array, swivel: ArrayLike
-) -> tuple[Array, Array]:
+def reach(limb: Limb, upper: ArrayLike, lower: ArrayLike, goal: Array, swivel: ArrayLike) -> tuple[Array, Array]:
     """The rotations of the base and middle joints that put a limb's end on `goal`, or as near as it gets.
 
     `upper` and `lower` are the bones' lengths [m]. `goal` (..., 3) is from the base joint, in the axes of

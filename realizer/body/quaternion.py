@@ -14,7 +14,8 @@ _PRODUCT = np.zeros((4, 4, 4))
 _PRODUCT[:3, :3, :3] = _CROSS
 _PRODUCT[:3, :3, 3] = -np.eye(3)
 _PRODUCT[3] = _PRODUCT[:, 3] = np.eye(4)
-_CONJUGATE = np.array([-1.0, -1.0, -1.0, 1.0])
+_CONJUGATE: Array = np.array([-1.0, -1.0, -1.0, 1.0])
+_MIRROR: Array = np.array([1.0, -1.0, -1.0, 1.0])
 _MATRIX = np.einsum("akm,mbi,b->abik", _PRODUCT[:, :3], _PRODUCT[:, :, :3], _CONJUGATE)
 _CROSS_TABLE, _PRODUCT_TABLE = _CROSS.reshape(9, 3), _PRODUCT.reshape(16, 4)
 _MATRIX_TABLE = _MATRIX.reshape(16, 9)
@@ -39,7 +40,8 @@ def cross(a: Array, b: Array) -> Array:
 
 def normalize(a: Array) -> Array:
     """Vectors or quaternions at unit length; zero stays zero."""
-    return a / np.sqrt(dot(a, a) + 1e-300)
+    unit: Array = a / np.sqrt(dot(a, a) + 1e-300)
+    return unit
 
 
 def multiply(a: Array, b: Array) -> Array:
@@ -86,7 +88,8 @@ def to_rotation_vector(q: Array) -> Array:
     """Axis times angle [rad], the short way round."""
     vector, w = q[..., :3], q[..., 3:]
     angle = 2 * np.arctan2(np.sqrt(dot(vector, vector)), np.abs(w))
-    return normalize(vector) * np.copysign(angle, w)
+    scaled: Array = normalize(vector) * np.copysign(angle, w)
+    return scaled
 
 
 def between(a: Array, b: Array) -> Array:
@@ -121,4 +124,4 @@ def slerp(a: Array, b: Array, weight: Array) -> Array:
 
 def mirror(q: Array) -> Array:
     """The same turn on the other side of the body."""
-    return q * np.array([1.0, -1.0, -1.0, 1.0])
+    return q * _MIRROR

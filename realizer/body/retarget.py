@@ -88,9 +88,7 @@ def stand_on_floor(rig: Rig, soles: float) -> Rig:
     offsets[INDEX[ROOT], 1] -= soles
     model[1, 3] -= soles
     offsets.flags.writeable = False
-    return replace(
-        rig, skeleton=Skeleton(offsets), description=replace(rig.description, model=flatten(model))
-    )
+    return replace(rig, skeleton=Skeleton(offsets), description=replace(rig.description, model=flatten(model)))
 
 
 def _require_limb_lengths(figure: Figure, points: Mapping[str, Array]) -> None:
@@ -116,9 +114,7 @@ def _hosts(nodes: Mapping[str, int]) -> dict[str, str]:
     return {joint: host for joint, host in hosts.items() if joint not in nodes}
 
 
-def _centres(
-    points: Mapping[str, Array], turns: Mapping[str, Array], hosts: Mapping[str, str]
-) -> dict[str, Array]:
+def _centres(points: Mapping[str, Array], turns: Mapping[str, Array], hosts: Mapping[str, str]) -> dict[str, Array]:
     centres = {ROOT: points[ROOT]}
     for joint in JOINTS[1:]:
         if joint in points:
@@ -158,9 +154,7 @@ def _neutral_matrix(rest: Array, turn: Array, centre: Array) -> tuple[float, ...
     return flatten(transform(matrix @ rest[:3, :3], matrix @ (rest[:3, 3] - centre)))
 
 
-def _bones(
-    figure: Figure, rest: Array, turns: Mapping[str, Array], hosts: Mapping[str, str]
-) -> Iterator[Bone]:
+def _bones(figure: Figure, rest: Array, turns: Mapping[str, Array], hosts: Mapping[str, str]) -> Iterator[Bone]:
     for joint, node in figure.nodes.items():
         # The last joint at a centre carries the turns of all; the hips are shared, and stay with the spine.
         guests = [] if joint == ROOT else [guest for guest, host in hosts.items() if host == joint]

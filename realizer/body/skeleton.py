@@ -63,9 +63,7 @@ def forward_kinematics(offsets: Array, root: Array, rotations: Array) -> tuple[A
     """
     orientations = rotations.copy()
     for level in _LEVELS:
-        orientations[..., level, :] = quat.multiply(
-            orientations[..., PARENT_INDEX[level], :], rotations[..., level, :]
-        )
+        orientations[..., level, :] = quat.multiply(orientations[..., PARENT_INDEX[level], :], rotations[..., level, :])
     positions = quat.rotate(orientations[..., PARENT_INDEX, :], offsets)
     positions[..., 0, :] = root
     for level in _LEVELS:
@@ -81,9 +79,7 @@ def follow(offsets: Array, rotations: Array, path: Sequence[int]) -> tuple[Array
     orientations = rotations[..., path, :]
     stride = 1
     while stride < len(path):  # A running product, by doubling.
-        orientations[..., stride:, :] = quat.multiply(
-            orientations[..., :-stride, :], orientations[..., stride:, :]
-        )
+        orientations[..., stride:, :] = quat.multiply(orientations[..., :-stride, :], orientations[..., stride:, :])
         stride *= 2
     position = quat.rotate(orientations[..., :-1, :], offsets[..., path[1:], :]).sum(axis=-2)
     return position, orientations[..., -1, :]

@@ -44,6 +44,4 @@ _CENTRES |= {
     for n, y in enumerate(_KNUCKLE_HEIGHTS[row])
 }
 
-STANDARD = Skeleton.from_centres(
-    {mirrored(joint): (-x, y, z) for joint, (x, y, z) in _CENTRES.items()} | _CENTRES
-)
+STANDARD = Skeleton.from_centres({mirrored(joint): (-x, y, z) for joint, (x, y, z) in _CENTRES.items()} | _CENTRES)

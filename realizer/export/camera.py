@@ -66,9 +66,7 @@ def cameras(frames: Sequence[Frame], view: View, size: Size) -> list[Camera]:
     if np.linalg.norm(np.ptp(spots, axis=0)) < _WALK:
         spots[:] = spots[0]
     stature = _stature(frames[0])
-    axes = _axes(
-        _heading(frames[0], ROOT) + _YAWS[view.angle], pitch=0.14 if view.framing == "body" else 0.05
-    )
+    axes = _axes(_heading(frames[0], ROOT) + _YAWS[view.angle], pitch=0.14 if view.framing == "body" else 0.05)
     joints -= spots[:, None]
     crowns = joints[:, INDEX[EYES[0]]] + 0.06 * stature * Y
     shown = joints if view.framing == "body" else joints[:, [INDEX[ROOT], *_ARMS]]
@@ -84,9 +82,7 @@ def _on_face(frame: Frame, view: View, size: Size) -> Camera:
     eyes = [frame.position(eye) for eye in EYES]
     # Eyes tell the size of a head better than the body does, which in a cartoon may be tiny.
     head = max(0.155 * _stature(frame), 4.4 * float(np.linalg.norm(eyes[0] - eyes[1])))
-    centre = (eyes[0] + eyes[1]) / 2 + quat.rotate(
-        frame.orientation("skullbase"), -head * (0.01 * Y + 0.1 * Z)
-    )
+    centre = (eyes[0] + eyes[1]) / 2 + quat.rotate(frame.orientation("skullbase"), -head * (0.01 * Y + 0.1 * Z))
     axes = _axes(_heading(frame, "skullbase") + _YAWS[view.angle], pitch=0.0)
     return _framing(centre, axes, (0.75 if view.angle == "front" else 1.0) * head, 1.12 * head, size)
 

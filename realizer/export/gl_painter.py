@@ -84,13 +84,9 @@ class GlPainter:
             seen = np.hstack([(posed.positions - camera.position) @ camera.axes, posed.normals @ camera.axes])
             vertices.write(seen.astype(np.float32).tobytes())
             cutoff = material.alpha_cutoff if material.alpha_mode == "MASK" else -1.0
-            self._uniforms["least_alpha"].value = (
-                tuple(DITHER) if material.alpha_mode == "BLEND" else (cutoff,) * 4
-            )
+            self._uniforms["least_alpha"].value = tuple(DITHER) if material.alpha_mode == "BLEND" else (cutoff,) * 4
             self._uniforms["gloss"].value = studio.gloss(material.roughness)
-            self._context.enable_only(
-                moderngl.DEPTH_TEST | (0 if material.double_sided else moderngl.CULL_FACE)
-            )
+            self._context.enable_only(moderngl.DEPTH_TEST | (0 if material.double_sided else moderngl.CULL_FACE))
             self._texture(material.texture or _WHITE).use()
             mesh.render()
         return Image.frombytes("RGBa", self._size, self._target.read(components=4)).reduce(SUPERSAMPLING)
@@ -111,9 +107,7 @@ class GlPainter:
     def _texture(self, texture: Texture) -> moderngl.Texture:
         key = (id(texture.image), texture.repeats)
         if key not in self._textures:
-            self._textures[key] = loaded = self._context.texture(
-                texture.image.size, 4, texture.image.tobytes()
-            )
+            self._textures[key] = loaded = self._context.texture(texture.image.size, 4, texture.image.tobytes())
             loaded.build_mipmaps()
             loaded.repeat_x, loaded.repeat_y = texture.repeats
         return self._textures[key]

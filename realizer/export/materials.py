@@ -44,9 +44,7 @@ class Texture:
         (x0, x1, fx), (y0, y1, fy) = (
             _neighbours(uv[:, axis], size, self.repeats[axis]) for axis, size in enumerate((width, height))
         )
-        a, b, c, d = (
-            texels.take(y * width + x, axis=0).astype(np.float32) for y in (y0, y1) for x in (x0, x1)
-        )
+        a, b, c, d = (texels.take(y * width + x, axis=0).astype(np.float32) for y in (y0, y1) for x in (x0, x1))
         top, bottom = a + (b - a) * fx, c + (d - c) * fx
         return np.asarray(((top + (bottom - top) * fy) / 255) ** _TO_LINEAR)
 

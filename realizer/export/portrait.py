@@ -38,9 +38,7 @@ class Portraitist:
         """An RGB picture of `frame`, with a marker at each of the `targets`' positions in the world [m]."""
         return self.shoot(frame, cameras([frame], view, size)[0], targets)
 
-    def shoot(
-        self, frame: Frame, camera: Camera, targets: Mapping[str, ArrayLike] | None = None
-    ) -> Image.Image:
+    def shoot(self, frame: Frame, camera: Camera, targets: Mapping[str, ArrayLike] | None = None) -> Image.Image:
         """The same through a given camera, for a series of pictures that are to be compared."""
         surfaces = self._model.pose(frame)
         picture = backdrop(camera, surfaces)

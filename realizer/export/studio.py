@@ -81,9 +81,7 @@ def mark(picture: Image.Image, camera: Camera, targets: Mapping[str, np.ndarray]
         dot = (x - radius, y - radius, x + radius, y + radius)
         draw.ellipse(dot, fill=colour if excess == 1 else None, outline=colour, width=2)
         label, letters = plain(name, 16), font(max(2 * radius + 2, 10))
-        left = np.clip(
-            x - letters.getlength(label) / 2, 2, max(2 * half[0] - letters.getlength(label) - 2, 2)
-        )
+        left = np.clip(x - letters.getlength(label) / 2, 2, max(2 * half[0] - letters.getlength(label) - 2, 2))
         below = y < 5 * radius
         place = (left, y + radius + 2 if below else y - radius - 2)
         draw.text(place, label, colour, letters, anchor="la" if below else "ld")

@@ -64,9 +64,7 @@ def badge(draw: ImageDraw.ImageDraw, x: float, y: float, number: int) -> None:
     draw.text((x + 1, y), str(number), PAPER, font(12), anchor="mm")
 
 
-def _bar(
-    draw: ImageDraw.ImageDraw, behavior: Performed, top: int, x_of: Callable[[float], float], end: float
-) -> None:
+def _bar(draw: ImageDraw.ImageDraw, behavior: Performed, top: int, x_of: Callable[[float], float], end: float) -> None:
     colour = next((c for kind, c in _KIND_COLOURS.items() if behavior.kind.startswith(kind)), _OTHER_COLOUR)
     points = sorted(behavior.points.items(), key=lambda point: point[1])
     edges = points if "end" in behavior.points else [*points, ("", max(end, points[-1][1]))]

@@ -54,9 +54,7 @@ def _pictures(
     ticks = np.searchsorted((times[1:] + times[:-1]) / 2, shown_at).tolist()
     shown = [frames[tick] for tick in ticks]
     things = {name: position for name, position in recording.targets.items() if name != "camera"}
-    for tick, following, camera in zip(
-        ticks, [*ticks[1:], len(times)], cameras(shown, View(), size), strict=True
-    ):
+    for tick, following, camera in zip(ticks, [*ticks[1:], len(times)], cameras(shown, View(), size), strict=True):
         yield portraitist.shoot(frames[tick], camera, things)
         for _ in range(tick, following):
             progress()

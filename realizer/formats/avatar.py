@@ -3,7 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
+from hashlib import sha256
+from pathlib import PurePath
 
 import numpy as np
 
@@ -45,6 +47,16 @@ class Avatar:
         """Our joints in this avatar's proportions."""
         return self.rig.skeleton
 
+    @property
+    def title(self) -> str:
+        """Its name without any folders."""
+        return PurePath(self.name).name
+
+    @cached_property
+    def digest(self) -> str:
+        """Tells this file from any other."""
+        return sha256(self.data).hexdigest()[:16]
+
     def report(self) -> list[str]:
         """The mapping in lines of text, without the warnings."""
         nodes, names = self.rig.nodes, self.rig.tree.names
@@ -58,6 +70,11 @@ class Avatar:
         ]
 
 
+def is_avatar(name: str, data: bytes) -> bool:
+    """Whether a file is meant as an avatar, by its name or its first bytes; it may still be unusable."""
+    return name.lower().endswith((".glb", ".gltf", ".vrm", ".fbx")) or data.startswith(b"glTF")
+
+
 def load_avatar(data: bytes, name: str) -> Avatar:
     """Read a GLB or VRM file. One that cannot be used raises a `RealizerError` for the file `name`."""
     try:
@@ -66,9 +83,7 @@ def load_avatar(data: bytes, name: str) -> Avatar:
     except RealizerError as error:
         raise RealizerError(error.message, file=name) from None
     except FloatingPointError:
-        raise RealizerError(
-            "the nodes' transforms are too large or small to compute with", file=name
-        ) from None
+        raise RealizerError("the nodes' transforms are too large or small to compute with", file=name) from None
 
 
 @cache
@@ -133,9 +148,7 @@ def _morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
         if node.mesh is None:
             continue
         mesh = glb.document.meshes[node.mesh]
-        lists = (
-            e.get("targetNames") for e in (mesh.extras, mesh.primitives[0].extras) if isinstance(e, dict)
-        )
+        lists = (e.get("targetNames") for e in (mesh.extras, mesh.primitives[0].extras) if isinstance(e, dict))
         names = next((names for names in lists if isinstance(names, list)), [])
         eyeball = re.search("eye(?!lash|brow|lid)", squeeze(node.name + mesh.name)) is not None
         for target, name in enumerate(names[: len(mesh.primitives[0].targets)]):
@@ -144,9 +157,7 @@ def _morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
 
 def _on_its_soles(rig: Rig, geometry: Sequence[Geometry]) -> Rig:
     """Find the floor by skinning the heights of the vertices that the feet carry, and no others."""
-    neutral = rig.pose(
-        rig.skeleton.offsets[0], np.tile(quat.IDENTITY, (len(JOINTS), 1)), np.zeros(len(SHAPES))
-    )
+    neutral = rig.pose(rig.skeleton.offsets[0], np.tile(quat.IDENTITY, (len(JOINTS), 1)), np.zeros(len(SHAPES)))
     ankles = {rig.nodes[joint] for joint in ("l_ankle", "r_ankle") if joint in rig.nodes}
     feet = ankles.union(*map(rig.tree.below, ankles))
     lows = []

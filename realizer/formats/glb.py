@@ -99,9 +99,7 @@ class Glb:
         for index, node in enumerate(nodes):
             for child in node.children:
                 if pick(parents, child, "node") >= 0:
-                    raise RealizerError(
-                        f"the nodes form a cycle or share a child: node {child} has two parents"
-                    )
+                    raise RealizerError(f"the nodes form a cycle or share a child: node {child} has two parents")
                 parents[child] = index
         if len(self._descend([index for index, parent in enumerate(parents) if parent < 0])) < len(nodes):
             raise RealizerError("the nodes form a cycle")

@@ -144,9 +144,7 @@ def turned(avatar, node, face=None, **degrees):
 def test_local_rotations_are_those_of_the_joints():
     figure = stick_figure()
     rotations = pose_of(figure.load(), vl5=(10, 0, 0), vl3=(20, 0, 0)).rotations
-    assert Rotation.from_quat(rotations[figure.index("Spine")]).as_rotvec(degrees=True) == pytest.approx(
-        [30, 0, 0]
-    )
+    assert Rotation.from_quat(rotations[figure.index("Spine")]).as_rotvec(degrees=True) == pytest.approx([30, 0, 0])
 
 
 def test_the_forearm_shares_the_twist_of_the_wrist_but_not_its_bend():
@@ -181,9 +179,7 @@ def test_a_jaw_bone_opens_the_mouth_only_where_no_shape_does():
 
 def test_vrm_eyes_keep_to_their_range():
     avatar = flat_eyed_vrm().load()
-    assert turned(avatar, avatar.rig.nodes["l_eyeball_joint"], l_eyeball_joint=(0, 30, 0))[
-        1
-    ] == pytest.approx(10)
+    assert turned(avatar, avatar.rig.nodes["l_eyeball_joint"], l_eyeball_joint=(0, 30, 0))[1] == pytest.approx(10)
 
 
 def skin(avatar, **degrees):
@@ -194,9 +190,7 @@ def raised_arms():
     figure = AvatarFile.default()
     for name, degrees in (("LeftArm", 45), ("RightArm", -45)):
         own = Rotation.from_quat(figure.node(name).get("rotation", [0, 0, 0, 1]))
-        figure.node(name)["rotation"] = (
-            (Rotation.from_euler("z", degrees, degrees=True) * own).as_quat().tolist()
-        )
+        figure.node(name)["rotation"] = (Rotation.from_euler("z", degrees, degrees=True) * own).as_quat().tolist()
     return figure
 
 

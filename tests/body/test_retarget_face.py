@@ -60,15 +60,10 @@ def vrm(version, presets):
     figure = with_shapes([f"morph{n}" for n in range(len(presets))])
     if version == 1:
         node = figure.index("square")
-        binds = {
-            p: {"morphTargetBinds": [{"node": node, "index": n, "weight": 0.5}]}
-            for n, p in enumerate(presets)
-        }
+        binds = {p: {"morphTargetBinds": [{"node": node, "index": n, "weight": 0.5}]} for n, p in enumerate(presets)}
         more = {"expressions": {"preset": binds}}
     else:
-        groups = [
-            {"presetName": p, "binds": [{"mesh": 0, "index": n, "weight": 50}]} for n, p in enumerate(presets)
-        ]
+        groups = [{"presetName": p, "binds": [{"mesh": 0, "index": n, "weight": 50}]} for n, p in enumerate(presets)]
         more = {"blendShapeMaster": {"blendShapeGroups": groups}}
     return figure.as_vrm(version, without=("leftEye", "rightEye"), **more)
 

@@ -37,9 +37,7 @@ def block(name, **behaviors):
 def flash(feedback=(), fps=60):
     """One second, in which a red square opens from a point, and a tone sounds, from 0.5 to 0.6 s."""
     figure = stick_figure()
-    square = figure.add_square(
-        shapes=["jawOpen"], material={"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}
-    )
+    square = figure.add_square(shapes=["jawOpen"], material={"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})
     square["targets"] = [{"POSITION": square["attributes"]["POSITION"]}]
     square["attributes"]["POSITION"] = figure.add_array(np.zeros((4, 3)))
     square["attributes"]["NORMAL"] = figure.add_array([(0, 0, 1)] * 4)

@@ -108,9 +108,7 @@ class AvatarFile:
             accessor = self.json["accessors"][skin["inverseBindMatrices"]]
             start = self.json["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
             start += accessor.get("byteOffset", 0)
-            columns = np.frombuffer(bytes(self.buffer), "<f4", 16 * accessor["count"], start).reshape(
-                -1, 4, 4
-            )
+            columns = np.frombuffer(bytes(self.buffer), "<f4", 16 * accessor["count"], start).reshape(-1, 4, 4)
             skin["inverseBindMatrices"] = self.add_array(columns @ turns[skin["joints"]])
         return self
 
@@ -122,9 +120,7 @@ class AvatarFile:
         sided |= {"LowerArm": "ForeArm"} | {same: same for same in ("Foot", "Shoulder", "Hand", "Eye")}
         for mixamo, vrm in DIGITS.items():
             new_thumb = vrm == "Thumb" and version == 1
-            words = (
-                ("Metacarpal", "Proximal", "Distal") if new_thumb else ("Proximal", "Intermediate", "Distal")
-            )
+            words = ("Metacarpal", "Proximal", "Distal") if new_thumb else ("Proximal", "Intermediate", "Distal")
             sided |= {vrm + word: f"Hand{mixamo}{n}" for n, word in enumerate(words, 1)}
         bones |= {side.lower() + vrm: side + own for vrm, own in sided.items() for side in ("Left", "Right")}
         return {vrm: self.index(own) for vrm, own in bones.items()}

@@ -56,9 +56,7 @@ def test_vrm_bones_are_found_by_name(version, spelling):
     figure = stick_figure()
     for name, node in figure.vrm_bones(version).items():
         side = next((side for side in ("left", "right") if name.startswith(side)), "")
-        figure.nodes[node]["name"] = spelling.format(
-            side=side, letter=side[:1].upper(), bone=name[len(side) :]
-        )
+        figure.nodes[node]["name"] = spelling.format(side=side, letter=side[:1].upper(), bone=name[len(side) :])
     assert figure.load().rig.nodes == MAPPING
 
 
@@ -168,9 +166,7 @@ def test_a_damaged_avatar_is_refused_with_its_cause(cause, damage):
 
 def small_vrm():
     figure = stick_figure()
-    figure.add_square(
-        shapes=["jawOpen"], material={"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}}
-    )
+    figure.add_square(shapes=["jawOpen"], material={"pbrMetallicRoughness": {"baseColorFactor": [1, 0, 0, 1]}})
     skinned(figure, joint=0)
     binds = [{"node": figure.index("square"), "index": 0, "weight": 1}]
     return figure.as_vrm(1, expressions={"preset": {"blink": {"morphTargetBinds": binds}}})

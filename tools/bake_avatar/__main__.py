@@ -21,9 +21,7 @@ DEFAULT_OUTPUT = Path(__file__).parents[2] / "avatars" / "default.glb"
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        prog="python -m tools.bake_avatar", description="Bake the default avatar."
-    )
+    parser = argparse.ArgumentParser(prog="python -m tools.bake_avatar", description="Bake the default avatar.")
     parser.add_argument("--wheel", type=Path, help=f"the wheel of {REQUIREMENT}; without it, pip fetches one")
     parser.add_argument("--output", type=Path, default=DEFAULT_OUTPUT, help="default: avatars/default.glb")
     arguments = parser.parse_args()

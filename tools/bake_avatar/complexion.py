@@ -59,9 +59,7 @@ def paint_skin(figure: Figure, spread: Callable[[Floats], Floats], uvs: Floats, 
     colours *= 1 + 0.016 * noise(points, 0.0008, seed=2)[:, None]
     colours = mix(colours, colours * SHADOW_TINT, spread(shade))
     colours = mix(colours, LASH_LINE, _lash_line(figure, places))
-    colours = mix(
-        colours, BROWS, look_up(_draw_brow(), places[:, :2] / BROW_SHEET_M) * (places[:, 2] > -0.03)
-    )
+    colours = mix(colours, BROWS, look_up(_draw_brow(), places[:, :2] / BROW_SHEET_M) * (places[:, 2] > -0.03))
     strands = noise(points, (0.0008, 0.006, 0.002), seed=3)
     roots = ramp(above_hairline(places) + 0.004 * strands, -0.008, 0.006)
     return mix(colours, mix(HAIR_DARK, HAIR_LIGHT, 0.15 + 0.25 * strands), roots)
@@ -90,9 +88,7 @@ def _draw_brow() -> Floats:
     xs, middles, halves = np.transpose(BROW)
     sheet = Image.new("L", (BROW_SHEET_PIXELS, BROW_SHEET_PIXELS))
     pen = ImageDraw.Draw(sheet)
-    for x, across in zip(
-        random.uniform(xs[0], xs[-1], BROW_HAIRS), random.uniform(-1, 1, BROW_HAIRS), strict=True
-    ):
+    for x, across in zip(random.uniform(xs[0], xs[-1], BROW_HAIRS), random.uniform(-1, 1, BROW_HAIRS), strict=True):
         centre = np.array([x, np.interp(x, xs, middles) + 0.85 * across * np.interp(x, xs, halves)])
         # Hairs stand up by the nose, then lie flat, and lean towards the brow's middle line.
         slope = np.radians(np.interp(x, xs, (65, 30, 10, -12, -32, -40)) - 14 * across + random.normal(0, 5))

@@ -31,23 +31,14 @@ def paint_trousers(figure: Figure, points: Floats, normals: Floats) -> Floats:
     x, y, z = left.T
     hip, knee, ankle = (figure.joints[name] for name in ("LeftUpLeg", "LeftLeg", "LeftFoot"))
     colours = mix(DENIM, WORN_DENIM, 0.5 * normals[:, 2] ** 4 * ramp(y, 0.25, 0.6) * ramp(x, 0.02, 0.07))
-    gathered = (
-        blob(left, knee, 0.1) + blob(left, ankle, 0.15) + 0.7 * blob(left, hip - [0.04, 0.08, -0.08], 0.08)
-    )
-    tone = (
-        1 + 0.08 * noise(points, (0.002, 0.006, 0.002)) + 0.17 * gathered * _folds(left, unit([0.3, 1, 0.2]))
-    )
+    gathered = blob(left, knee, 0.1) + blob(left, ankle, 0.15) + 0.7 * blob(left, hip - [0.04, 0.08, -0.08], 0.08)
+    tone = 1 + 0.08 * noise(points, (0.002, 0.006, 0.002)) + 0.17 * gathered * _folds(left, unit([0.3, 1, 0.2]))
     side_seam = _line(z - np.interp(y, *np.array([ankle, knee, hip]).T[1:]), 0.003)
     in_front = z > hip[2]
-    fly = (
-        _line(x, 0.003)
-        + _line(points[:, 0] - 0.028 * ramp(y, hip[1] - 0.085, hip[1] - 0.05), 0.002) * in_front
-    )
+    fly = _line(x, 0.003) + _line(points[:, 0] - 0.028 * ramp(y, hip[1] - 0.085, hip[1] - 0.05), 0.002) * in_front
     pocket = _line(np.hypot(x - 0.175, 1.2 * (y - hip[1] - 0.05)) - 0.085, 0.003) * in_front
     patch = _line(np.maximum(np.abs(x - 0.09), np.abs(y - hip[1] + 0.02)) - 0.055, 0.003) * ~in_front
-    return mix(
-        colours * tone[:, None], THREAD, 0.3 * (side_seam + fly * (y > hip[1] - 0.085) + pocket + patch)
-    )
+    return mix(colours * tone[:, None], THREAD, 0.3 * (side_seam + fly * (y > hip[1] - 0.085) + pocket + patch))
 
 
 def ribbing() -> Image.Image:

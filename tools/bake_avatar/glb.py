@@ -63,9 +63,7 @@ class _Writer:
         inverse_binds = np.tile(np.eye(4), (len(names), 1, 1))
         inverse_binds[:, 3, :3] = -np.array(list(figure.joints.values()))  # Stored column by column.
         matrices = self._accessor(inverse_binds.reshape(-1, 16), target=None)
-        self.file.skins = [
-            gltf.Skin(joints=list(range(len(names))), inverseBindMatrices=matrices, skeleton=0)
-        ]
+        self.file.skins = [gltf.Skin(joints=list(range(len(names))), inverseBindMatrices=matrices, skeleton=0)]
 
     def add_part(self, part: Part) -> None:
         normals = vertex_normals(part.points, part.quads) if part.normals is None else unit(part.normals)
@@ -146,9 +144,7 @@ class _Writer:
         if material in self.materials:
             return self.materials[material]
         surface = gltf.PbrMetallicRoughness(metallicFactor=0.0, roughnessFactor=material.roughness)
-        entry = gltf.Material(
-            name=material.name, pbrMetallicRoughness=surface, doubleSided=material.double_sided
-        )
+        entry = gltf.Material(name=material.name, pbrMetallicRoughness=surface, doubleSided=material.double_sided)
         entry.extensions = {SPECULAR_EXTENSION: {"specularFactor": material.specular}}
         if material.texture is not None:
             content = io.BytesIO()
@@ -158,9 +154,7 @@ class _Writer:
             else:
                 material.texture.save(content, "JPEG", quality=JPEG_QUALITY, optimize=True)
                 mime = "image/jpeg"
-            image = _append(
-                self.file.images, gltf.Image(bufferView=self._view(content.getvalue()), mimeType=mime)
-            )
+            image = _append(self.file.images, gltf.Image(bufferView=self._view(content.getvalue()), mimeType=mime))
             texture = _append(self.file.textures, gltf.Texture(sampler=0, source=image))
             surface.baseColorTexture = gltf.TextureInfo(index=texture)
         self.materials[material] = _append(self.file.materials, entry)

@@ -143,9 +143,7 @@ def _ribbons(scalp: Scalp, spine: Floats, heights: Floats, widths_m: Floats) -> 
 
 def _cap(figure: Figure, scalp: Scalp) -> Part:
     """The dark mass that shows between locks. It sinks into the skin short of the hairline."""
-    around, polar = np.meshgrid(
-        np.linspace(0, 2 * np.pi, CAP_COLUMNS, False), np.linspace(2.2, 0.01, CAP_ROWS)
-    )
+    around, polar = np.meshgrid(np.linspace(0, 2 * np.pi, CAP_COLUMNS, False), np.linspace(2.2, 0.01, CAP_ROWS))
     sphere = np.dstack([np.sin(polar) * np.sin(around), np.cos(polar), np.sin(polar) * np.cos(around)])
     places, quads = join_grids([scalp.project(SKULL_CENTRE_M + sphere)], closed=True)
     margin = above_hairline(places)

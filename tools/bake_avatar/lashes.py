@@ -70,9 +70,7 @@ def _guide_grid(figure: Figure, side: str, lid: str) -> Ints:
     outline = np.tile(boundary_loops(quads)[0], 2)
     corners = np.flatnonzero(np.bincount(quads.ravel())[outline] == 1)[:5]
     borders = [outline[start : end + 1] for start, end in pairwise(corners)]
-    root = min(
-        borders, key=lambda row: np.linalg.norm(points[row] - figure.joints[f"{side}Eye"], axis=1).mean()
-    )
+    root = min(borders, key=lambda row: np.linalg.norm(points[row] - figure.joints[f"{side}Eye"], axis=1).mean())
     root = root if abs(points[root[0], 0]) < abs(points[root[-1], 0]) else root[::-1]
     hops = shortest_path(neighbour_mean(quads, len(vertices)), unweighted=True)[root]
     return vertices[np.lexsort((hops.argmin(0), hops.min(0)))].reshape(-1, len(root))

@@ -65,8 +65,7 @@ def _on_arch(row: Row, distance_m: float) -> tuple[Floats, Floats]:
     arch = np.array([(x, 0, -depth) for x, depth in ARCH_M]) * row.arch_scale
     lengths = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(arch, axis=0), axis=1))])
     before, here, after = (
-        np.array([np.interp(distance_m + step, lengths, axis) for axis in arch.T])
-        for step in (-0.003, 0, 0.003)
+        np.array([np.interp(distance_m + step, lengths, axis) for axis in arch.T]) for step in (-0.003, 0, 0.003)
     )
     return here + row.edge_m, unit(np.cross(after - before, UP))
 
@@ -81,8 +80,7 @@ def _crowns(row: Row) -> list[Floats]:
         edge += UP * 0.0005 * index  # The biting line curves up towards the back, as a smile does.
         axes = np.array([np.cross(UP, outward) * width, outward * thickness]) / 2
         rings = [
-            edge + UP * row.bite * row.height_m * (height - 1) + (square * size) @ axes
-            for height, *size in TOOTH_RINGS
+            edge + UP * row.bite * row.height_m * (height - 1) + (square * size) @ axes for height, *size in TOOTH_RINGS
         ]
         crowns.append(np.array(rings) - outward * (thickness - THICKNESSES_M[0]) / 2)
     return crowns
@@ -93,9 +91,7 @@ def _gum(row: Row) -> Floats:
     for distance in np.linspace(0, sum(row.widths_m), 9):
         edge, outward = _on_arch(row, distance)
         outward = outward if distance else unit(outward * [0, 0, 1])
-        sections.append(
-            [edge + outward * out + UP * row.bite * (up - row.height_m) for out, up in GUM_SECTION_M]
-        )
+        sections.append([edge + outward * out + UP * row.bite * (up - row.height_m) for out, up in GUM_SECTION_M])
     return np.array(sections)[:: int(row.bite)]
 
 
@@ -108,9 +104,7 @@ def _teeth(figure: Figure, name: str, row: Row, material: Material) -> Part:
     points = places + figure.between_eyes
     # A row is rigid, so one affine map, fitted to its guide, carries it in each shape.
     guide = figure.source.vertices(row.guide)
-    carry = np.c_[points, np.ones(len(points))] @ np.linalg.pinv(
-        np.c_[figure.points[guide], np.ones(len(guide))]
-    )
+    carry = np.c_[points, np.ones(len(points))] @ np.linalg.pinv(np.c_[figure.points[guide], np.ones(len(guide))])
     shapes = {shape: carry @ offsets[guide] for shape, offsets in figure.shapes.items()}
     weights = figure.rigid_weights("Head", len(points))
     return Part(f"{name}Teeth", material, points, quads, weights, colours=colours, shapes=shapes)

@@ -70,9 +70,7 @@ def occlusion(points: Floats, quads: Ints, reach_m: float) -> Floats:
     receiver, blocker = np.concatenate([pairs, pairs[:, ::-1]]).T
     rays = points[blocker] - points[receiver]
     directions = unit(rays)
-    facing = np.maximum(dot(directions, normals[receiver]), 0) * np.maximum(
-        -dot(directions, areas[blocker]), 0
-    )
+    facing = np.maximum(dot(directions, normals[receiver]), 0) * np.maximum(-dot(directions, areas[blocker]), 0)
     hidden = facing / (np.pi * dot(rays, rays) + np.linalg.norm(areas[blocker], axis=1))
     blur = neighbour_mean(quads, len(points))
     return blur @ np.minimum(np.bincount(receiver, hidden, len(points)), 1)

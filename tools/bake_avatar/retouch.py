@@ -61,19 +61,11 @@ def retouch(figure: Figure) -> Figure:
             values = values + beside_mouth[:, None] * (blur @ values - values)
         return values
 
-    return replace(
-        figure, points=smooth(figure.points), shapes={name: smooth(s) for name, s in shapes.items()}
-    )
+    return replace(figure, points=smooth(figure.points), shapes={name: smooth(s) for name, s in shapes.items()})
 
 
 def _smile_folds(places: Floats) -> Floats:
     """Where the mesh has slivers from the nose to the chin, which sparkle at rest and buckle in a smile."""
     x, y, z = np.abs(places[:, 0]), places[:, 1], places[:, 2]
     off_lips = ramp(np.hypot(x / 0.031, (y - MOUTH_CENTRE_M[1]) / 0.016), 0.95, 1.15)
-    return (
-        off_lips
-        * ramp(x, 0.019, 0.026)
-        * ramp(y, -0.022, -0.034)
-        * ramp(y, -0.115, -0.1)
-        * ramp(z, -0.025, -0.01)
-    )
+    return off_lips * ramp(x, 0.019, 0.026) * ramp(y, -0.022, -0.034) * ramp(y, -0.115, -0.1) * ramp(z, -0.025, -0.01)

@@ -35,12 +35,8 @@ def build_skin(figure: Figure) -> list[Part]:
 
     shade = occlusion(figure.points, quads[(head | neck | hands)], OCCLUSION_REACH_M)
     face = Material("Face", 0.55, _texture(figure, head, shade, HEAD_ISLAND, HEAD_TEXTURE_SIZE), 0.55)
-    body = Material(
-        "Skin", 0.55, _texture(figure, neck | hands, shade, WHOLE_LAYOUT, BODY_TEXTURE_SIZE), 0.55
-    )
-    lining = _cut_out(
-        figure, "MouthLining", Material("MouthLining", 1.0, specular=0.0), in_mouth, WHOLE_LAYOUT
-    )
+    body = Material("Skin", 0.55, _texture(figure, neck | hands, shade, WHOLE_LAYOUT, BODY_TEXTURE_SIZE), 0.55)
+    lining = _cut_out(figure, "MouthLining", Material("MouthLining", 1.0, specular=0.0), in_mouth, WHOLE_LAYOUT)
     depth = lining.points[:, 2].max() - lining.points[:, 2]
     lining.uvs, lining.colours = None, mix(MOUTH_FRONT, MOUTH_BACK, ramp(depth, 0, 0.03))
     return [
@@ -73,15 +69,9 @@ def _cut_out(figure: Figure, name: str, material: Material, chosen: Bools, windo
     )
 
 
-def _texture(
-    figure: Figure, chosen: Bools, shade: Floats, window: Floats, size: tuple[int, int]
-) -> Image.Image:
+def _texture(figure: Figure, chosen: Bools, shade: Floats, window: Floats, size: tuple[int, int]) -> Image.Image:
     source = figure.source
-    vertices, uv_indices, quads = split_at_seams(
-        source.quads["body"][chosen], source.uv_quads["body"][chosen]
-    )
+    vertices, uv_indices, quads = split_at_seams(source.quads["body"][chosen], source.uv_quads["body"][chosen])
     uvs = source.uvs[uv_indices]
     canvas = Canvas((uvs - window[0]) / (window[1] - window[0]), quads, size)
-    return canvas.image(
-        paint_skin(figure, lambda values: canvas.spread(values[vertices]), canvas.spread(uvs), shade)
-    )
+    return canvas.image(paint_skin(figure, lambda values: canvas.spread(values[vertices]), canvas.spread(uvs), shade))

@@ -61,9 +61,7 @@ class Garment:
     def flatten_rims(self) -> None:
         for name, rim in self.rims.items():
             opening = self.openings[name]
-            self.points[rim] -= np.outer(
-                (self.points[rim] - opening.centre) @ opening.outward, opening.outward
-            )
+            self.points[rim] -= np.outer((self.points[rim] - opening.centre) @ opening.outward, opening.outward)
 
 
 def cut_garment(figure: Figure, openings: dict[str, Opening]) -> Garment:
@@ -105,9 +103,7 @@ def drape(garment: Garment, ease_m: Floats) -> None:
     garment.flatten_rims()
 
 
-def widen_limb(
-    garment: Garment, start: Floats, end: Floats, radii_m: tuple[float, float], share: Floats
-) -> None:
+def widen_limb(garment: Garment, start: Floats, end: Floats, radii_m: tuple[float, float], share: Floats) -> None:
     """Pushes the cloth out to a cone round a bone, as a sleeve or a trouser leg hangs."""
     axis = end - start
     along = (garment.points - start) @ axis / (axis @ axis)
@@ -123,10 +119,7 @@ def sew(figure: Figure, garment: Garment, name: str, paint: Painter, size: int) 
     points, normals = garment.points[vertices], vertex_normals(garment.points, garment.quads)[vertices]
     canvas = Canvas(uvs, quads, (size, size))
     shade = occlusion(garment.points, garment.quads, OCCLUSION_REACH_M)[vertices]
-    colours = (
-        paint(figure, canvas.spread(points), canvas.spread(normals))
-        * (1 - 0.4 * canvas.spread(shade))[:, None]
-    )
+    colours = paint(figure, canvas.spread(points), canvas.spread(normals)) * (1 - 0.4 * canvas.spread(shade))[:, None]
     material = Material(name, 0.95, canvas.image(colours), specular=0.25, double_sided=True)
     return Part(name, material, points, quads, garment.weights[vertices], uvs=uvs, normals=normals)
 

@@ -1,0 +1,5 @@
+"""`python -m realizer`."""
+
+from realizer.cli.main import app
+
+app(prog_name="realizer")

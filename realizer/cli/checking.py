@@ -1,0 +1,73 @@
+"""`realizer check`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from realizer.base.errors import RealizerError
+from realizer.base.xml import Element, read_xml
+from realizer.bml.feedback import WarningFeedback
+from realizer.bml.problems import BmlError
+from realizer.cli.printing import print_line, warning_text
+from realizer.cli.sources import read_source
+from realizer.engine.api import Realizer, world_of
+from realizer.engine.config import Config, read_config
+from realizer.formats.avatar import is_avatar, load_avatar
+from realizer.lexicon.bindings import ROOTS, read_bindings
+from realizer.lexicon.faces import read_face_poses
+from realizer.motion.track import bake
+
+_Finding = tuple[RealizerError, bool]
+"""Something to print, and whether it makes the file unusable."""
+
+
+def check_files(names: Sequence[str], config: Config) -> bool:
+    """Print `file:line: message` for all that is wrong. Returns whether every file can be used."""
+    all_usable = True
+    for name in names:
+        findings: list[_Finding] = []
+        try:
+            for finding in _check(name, config):
+                findings.append(finding)
+        except RealizerError as error:
+            findings.append((RealizerError(error.message, file=error.file or name, line=error.line), True))
+        for message, fatal in findings or [(RealizerError("ok", file=name), False)]:
+            print_line(str(message))
+            all_usable &= not fatal
+    return all_usable
+
+
+def _check(name: str, config: Config) -> Iterator[_Finding]:
+    if name.lower().endswith(".toml"):
+        Realizer(read_config(Path(name)))
+        return
+    data = read_source(name)
+    if is_avatar(name, data):
+        avatar = load_avatar(data, name)
+        lines = [*avatar.report(), *(f"warning: {warning}" for warning in avatar.warnings)]
+        yield from ((RealizerError(line, file=name), False) for line in lines)
+        return
+    root, realizer = read_xml(data, name), Realizer(config)
+    if root.name in ("ProcAnimation", "FacePoses", *ROOTS):
+        yield from _check_lexicon_file(root, realizer)
+        return
+    with suppress(BmlError):  # The feedback tells of it.
+        realizer.perform(data)
+    for message in realizer.step().feedback:
+        if isinstance(message, WarningFeedback):
+            text = warning_text(message.to_dict())
+            yield RealizerError(text, file=name, line=message.line), message.dropped == "block"
+
+
+def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]:
+    lexicon = world_of(realizer).lexicon
+    if root.name == "ProcAnimation":
+        bake(lexicon.library.read(root), realizer.skeleton())
+    elif root.name == "FacePoses":
+        read_face_poses([*lexicon.library.face_documents, root])
+    else:
+        for entry in read_bindings(root):
+            try:
+                lexicon.description(entry)
+            except RealizerError as error:
+                yield error, True

@@ -1,0 +1,41 @@
+"""`realizer list`."""
+
+from typing import Any
+
+import typer
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from realizer.base.errors import unknown
+
+_LONG_LISTS = ("voices", "elements")
+"""Given by their names alone, unless they are asked for."""
+
+
+def print_lexicon(lexicon: dict[str, list[dict[str, Any]]], kind: str | None) -> None:
+    """Print one kind of entry, or all. A kind may be given in the singular, and in any case."""
+    wanted = (kind or "").lower().replace("-", "").replace("_", "").removesuffix("s")
+    kinds = [name for name in lexicon if kind is None or name.lower().removesuffix("s") == wanted]
+    if not kinds:
+        raise typer.BadParameter(unknown("kind", kind or "", lexicon), param_hint="KIND")
+    console = Console(highlight=False)
+    for name in kinds:
+        if kind is None:
+            console.print(Text(name, style="bold"))
+        if kind is None and name in _LONG_LISTS:
+            console.print(Text(" ".join(entry["name"] for entry in lexicon[name])))
+        else:
+            console.print(_table(lexicon[name]))
+        if kind is None:
+            console.print()
+
+
+def _table(entries: list[dict[str, Any]]) -> Table:
+    table = Table(box=None, show_header=False, pad_edge=False)
+    table.add_column(no_wrap=True)
+    for entry in entries:
+        parameters = ", ".join(f"{name}={value:g}" for name, value in entry["parameters"].items())
+        about = entry["description"] or " ".join([*entry.get("attributes", ()), *entry["syncPoints"]])
+        table.add_row(Text(entry["name"]), Text(f"{about} ({parameters})" if parameters else about))
+    return table

@@ -1,0 +1,141 @@
+"""The commands and their options. Each imports what it needs when it runs, so that `--help` is instant."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from realizer.base.errors import RealizerError
+
+app = typer.Typer(
+    help="Make a virtual human perform BML: speech, gestures, gaze and expressions, in exact time.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    XML = "xml"
+
+
+class SendFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+
+
+ConfigFile = Annotated[
+    Path | None,
+    typer.Option("--config", metavar="FILE", help="Settings. [default: ./realizer.toml, if it is there]"),
+]
+Avatar = Annotated[Path | None, typer.Option(metavar="FILE", help="A GLB or VRM file.")]
+Voice = Annotated[str | None, typer.Option(help="A voice or language from `realizer list voices`.")]
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except RealizerError as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(1) from None
+
+
+@app.command()
+def serve(
+    host: Annotated[str | None, typer.Option(help="[default: 127.0.0.1]")] = None,
+    port: Annotated[int | None, typer.Option(min=0, max=65535, help="0 takes a free one. [default: 8000]")] = None,
+    config: ConfigFile = None,
+    avatar: Avatar = None,
+    voice: Voice = None,
+) -> None:
+    """Start the service."""
+    from realizer.cli.settings import settings
+    from realizer.server import serving
+
+    with _refusals():
+        chosen = settings(config, host=host, port=port, avatar=avatar, voice=voice)
+        serving.serve(chosen, lambda url: print(f"realizer is ready at {url}", file=sys.stderr, flush=True))
+
+
+@app.command()
+def run(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="BML blocks; - is standard input.")],
+    output: Annotated[
+        list[Path] | None,
+        typer.Option("--output", "-o", metavar="OUT", help="Sound (.wav), a contact sheet (.png) or video (.mp4)."),
+    ] = None,
+    format: Annotated[Format, typer.Option(help="How feedback is printed.")] = Format.TABLE,
+    config: ConfigFile = None,
+    avatar: Avatar = None,
+    voice: Voice = None,
+    seed: Annotated[int, typer.Option(help="For motion that BML did not ask for.")] = 0,
+    idle: Annotated[bool, typer.Option(help="Allow such motion.")] = True,
+    physics: Annotated[bool, typer.Option(help="Allow a physical rest pose.")] = True,
+) -> None:
+    """Perform files in turn, faster than real time, and print the feedback."""
+    from realizer.cli.performing import check_outputs, perform_files
+    from realizer.cli.settings import settings
+    from realizer.engine.api import Realizer
+
+    check_outputs(output or [])
+    with _refusals():
+        chosen = settings(config, avatar=avatar, voice=voice)
+        with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
+            all_performed = perform_files(realizer, files, output or [], format)
+    raise typer.Exit(0 if all_performed else 1)
+
+
+@app.command()
+def send(
+    file: Annotated[str, typer.Argument(metavar="FILE", help="A BML block; - is standard input.")],
+    url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",
+    format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
+) -> None:
+    """Post a block to the service, and follow its feedback."""
+    from realizer.cli.printing import print_message
+    from realizer.cli.sources import read_source
+    from realizer.client.sending import send_block
+
+    with _refusals():
+        for message in send_block(read_source(file), url, file):
+            print_message(message, format)
+
+
+@app.command()
+def check(
+    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
+    config: ConfigFile = None,
+) -> None:
+    """Check BML, motion units, bindings, avatars and settings."""
+    from realizer.cli.checking import check_files
+    from realizer.cli.settings import settings
+
+    with _refusals():
+        all_usable = check_files(files, settings(config))
+    raise typer.Exit(0 if all_usable else 1)
+
+
+@app.command("list")
+def list_lexicon(
+    kind: Annotated[
+        str | None,
+        typer.Argument(help="gestures, heads, faces, actionUnits, postures, motionUnits, voices or elements."),
+    ] = None,
+    config: ConfigFile = None,
+) -> None:
+    """List what the character can do."""
+    from realizer.cli.listing import print_lexicon
+    from realizer.cli.settings import settings
+    from realizer.engine.api import Realizer
+
+    with _refusals():
+        print_lexicon(Realizer(settings(config)).lexicon(), kind)

@@ -1,0 +1,50 @@
+"""Feedback for a terminal."""
+
+import json
+import re
+from typing import Any
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def print_line(text: str) -> None:
+    """Print one line at once. Control characters in users' text do not reach the terminal."""
+    print(_CONTROL.sub(" ", text), flush=True)
+
+
+def print_message(message: dict[str, Any], format: str) -> None:
+    """Print a message as JSON, or as a row: the world's time, the kind, the id and what it says."""
+    if format == "json":
+        print(json.dumps(message), flush=True)
+        return
+    kind, detail = _summary(message)
+    time = f"{message['globalTime']:8.3f}" if "globalTime" in message else " " * 8
+    print_line(f"{time}  {kind:<8} {message['id']:<28} {detail}".rstrip())
+
+
+def _summary(message: dict[str, Any]) -> tuple[str, str]:
+    match message["type"]:
+        case "predictionFeedback":
+            start, end = (_seconds(message[key]) for key in ("globalStart", "globalEnd"))
+            return "plan", f"{message['status']} from {start} to {end}"
+        case "blockProgress":
+            return "block", message["status"]
+        case "wordProgress":
+            return "word", message["word"]
+        case "speechCut":
+            return "cut", f"{message['heard']}| {message['unheard']}"
+        case "warningFeedback":
+            place = f"line {message['line']}: " if message["line"] else ""
+            return "warning", place + warning_text(message)
+        case _:
+            return "sync", f"asked for at {message['targetTime']:.3f}" if "targetTime" in message else ""
+
+
+def warning_text(warning: dict[str, Any]) -> str:
+    """A warning's message, with its type and what it cost."""
+    cost = f", {warning['dropped']} dropped" if warning["dropped"] else ""
+    return f"{warning['message']} [{warning['warning']}{cost}]"
+
+
+def _seconds(time: float | None) -> str:
+    return "?" if time is None else f"{time:.3f}"

@@ -1,0 +1,116 @@
+"""The Python interface."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import wait
+from pathlib import Path
+from typing import Any, Self
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import Skeleton
+from realizer.engine.config import Config, read_config
+from realizer.engine.results import Receipt, Tick
+from realizer.engine.world import World, step_worlds
+from realizer.lexicon.catalogue import catalogue
+from realizer.speech.synthesizer import shared_synthesizer
+
+
+class Realizer:
+    """One world, with one character in it. Its time moves only when you step it.
+
+    `config` is a `Config` or the path of a `realizer.toml`. `seed`, `idle` and `physics` govern motion that
+    BML did not ask for; the character has none at present, so the frames are the same for every value.
+    Seconds, metres and radians; +Y is up, +Z forward and +X the character's left.
+    """
+
+    def __init__(
+        self,
+        config: Config | str | os.PathLike[str] | None = None,
+        *,
+        seed: int = 0,
+        fps: float = 60,
+        idle: bool = True,
+        physics: bool = True,
+    ) -> None:
+        if not 1 <= fps <= limits.FRAMES_A_SECOND:
+            raise RealizerError(f"fps must lie from 1 to {limits.FRAMES_A_SECOND}")
+        if not isinstance(config, Config):
+            config = Config() if config is None else read_config(Path(config))
+        self._world = World(config, fps)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """End every block. The speech worker is shared by all worlds, and ends with the process."""
+        self._world.interrupt()
+
+    @property
+    def time(self) -> float:
+        """Seconds since the world began."""
+        return self._world.time
+
+    def perform(self, bml: str | bytes) -> Receipt:
+        """Plan a block, speech included. Raises `BmlError` if the whole block is refused."""
+        request = self._world.submit(bml)
+        wait(request.utterances.values())
+        self._world.admit()
+        return request.receipt.result()
+
+    def step(self) -> Tick:
+        """Advance one frame."""
+        return step_worlds([self._world])[0]
+
+    def run(self, seconds: float | None = None) -> Iterator[Tick]:
+        """Step for that long; or, with no `seconds`, until nothing more can happen without new input."""
+        if seconds is None:
+            while not self._world.is_idle:
+                yield self.step()
+            return
+        for _ in range(round(seconds * self._world.fps)):
+            yield self.step()
+
+    def interrupt(self, block: str | None = None, *, character: str | None = None) -> None:
+        """End a block now, or all of them. Speech stops, and gestures retract from where they are."""
+        self._world.interrupt(block, character)
+
+    def set_target(
+        self, id: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None = None
+    ) -> None:
+        """Make or move a target. With a `size` (x, y, z) it is a box, centred on `position`."""
+        self._world.set_target(id, position, size)
+
+    def remove_target(self, id: str) -> None:
+        """Forget a target. What is aimed at it stays aimed at its last place."""
+        self._world.targets.remove(id)
+
+    def add_asset(self, name: str, data: bytes) -> None:
+        """Give the world an avatar (`.glb`, `.vrm`) or a motion unit (`.xml`), for BML and calls to name."""
+        self._world.assets.add(name, data)
+
+    def add_character(self, id: str, *, avatar: str | None = None, voice: str | None = None) -> None:
+        """Replace the character `id` by one with this avatar asset and voice; by default, the configured ones."""
+        self._world.add_character(id, avatar, voice)
+
+    def skeleton(self, *, character: str | None = None) -> Skeleton:
+        """The character's joints: `.names`, `.parents` and `.offsets`."""
+        return self._world.character(character).avatar.skeleton
+
+    def lexicon(self) -> dict[str, list[dict[str, Any]]]:
+        """Every lexeme, posture, motion unit, voice and element, with its parameters and sync points."""
+        return catalogue(self._world.lexicon, shared_synthesizer().voices())
+
+
+def world_of(realizer: Realizer) -> World:
+    """For the package's own upper floors: what lies behind the public calls."""
+    return realizer._world
+
+
+def step_all(realizers: Iterable[Realizer]) -> list[Tick]:
+    """Advance each of these worlds by one frame, in one batch. It is much quicker than stepping each."""
+    return step_worlds(list(map(world_of, realizers)))

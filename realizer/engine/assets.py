@@ -1,0 +1,50 @@
+"""Files that were handed to one world, for its BML and calls to name."""
+
+from realizer.base import limits
+from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, unknown
+from realizer.base.xml import read_xml
+from realizer.body.unit import MotionUnit
+from realizer.formats.avatar import Avatar, is_avatar, load_avatar
+from realizer.lexicon.library import Library
+
+
+class Assets:
+    """An asset is read when it comes, so a bad one is refused then. Its name is never a path."""
+
+    def __init__(self, library: Library) -> None:
+        self.avatars: dict[str, Avatar] = {}
+        self.units: dict[str, MotionUnit] = {}
+        self.sizes: dict[str, int] = {}
+        self._library = library
+
+    def add(self, name: str, data: bytes) -> None:
+        """Keep an avatar or a motion unit, in place of any asset of that name."""
+        if not 0 < len(name) <= limits.ID_CHARACTERS:
+            raise RealizerError(f"an asset needs a name of 1 to {limits.ID_CHARACTERS} characters")
+        others = [size for other, size in self.sizes.items() if other != name]
+        if len(others) >= limits.ASSETS_IN_WORLD or sum(others) + len(data) > limits.ASSET_BYTES_IN_WORLD:
+            most = f"{limits.ASSETS_IN_WORLD} assets of {limits.ASSET_BYTES_IN_WORLD} bytes in all"
+            raise TooLargeError(f"a world may have at most {most}", file=name)
+        limit = limits.ASSET_BYTES if is_avatar(name, data) else limits.BLOCK_BYTES
+        if len(data) > limit:
+            raise TooLargeError(f"this kind of asset may have at most {limit} bytes", file=name)
+        if is_avatar(name, data):
+            self.avatars[name] = load_avatar(data, name)
+            self.units.pop(name, None)
+        else:
+            self.units[name] = self._library.read(read_xml(data, name))
+            self.avatars.pop(name, None)
+        self.sizes[name] = len(data)
+
+    def remove(self, name: str) -> None:
+        """Forget an asset. What is using it goes on."""
+        if self.sizes.pop(name, None) is None:
+            raise NotFoundError(unknown("asset", name, self.sizes))
+        self.avatars.pop(name, None)
+        self.units.pop(name, None)
+
+    def avatar(self, name: str) -> Avatar:
+        """The avatar of this name."""
+        if name not in self.avatars:
+            raise NotFoundError(unknown("avatar asset", name, self.avatars))
+        return self.avatars[name]

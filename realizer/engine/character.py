@@ -1,0 +1,16 @@
+"""Someone in a world."""
+
+from realizer.formats.avatar import Avatar
+from realizer.lexicon.lexicon import Lexicon
+from realizer.planners.posture import resting
+from realizer.player.player import Player
+
+
+class Character:
+    """A body with a plan, and a voice."""
+
+    def __init__(self, character_id: str, avatar: Avatar, voice: str, lexicon: Lexicon, time: float) -> None:
+        self.id = character_id
+        self.avatar = avatar
+        self.voice = voice
+        self.player = Player(resting(lexicon, avatar.skeleton), time)

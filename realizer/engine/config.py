@@ -1,0 +1,70 @@
+"""The settings of `realizer.toml`."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from realizer.base.errors import RealizerError, unknown
+from realizer.base.xml import read_file
+from realizer.speech.synthesizer import DEFAULT_VOICE
+from realizer.timing.schedulers import SCHEDULERS
+
+
+class Config(BaseModel):
+    """How worlds are made and served. Every setting has a default."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    version: Literal[1] = 1
+    """The version of this format."""
+    scheduler: str = "smartbody"
+    voice: str = DEFAULT_VOICE
+    avatar: Path | None = None
+    """A GLB or VRM file."""
+    motion_units: tuple[Path, ...] = ()
+    """Folders of motion units and face poses, which lie over ours."""
+    bindings: tuple[Path, ...] = ()
+    """Folders of bindings, which are tried before ours."""
+    host: str = "127.0.0.1"
+    port: int = Field(default=8000, ge=0, le=65535)
+
+    @field_validator("scheduler")
+    @classmethod
+    def _is_known(cls, name: str) -> str:
+        if name not in SCHEDULERS:
+            raise ValueError(unknown("scheduler", name, SCHEDULERS))
+        return name
+
+    @field_validator("motion_units", "bindings", mode="before")
+    @classmethod
+    def _one_or_more(cls, folders: object) -> object:
+        return [folders] if isinstance(folders, str | Path) else folders
+
+
+def read_config(path: Path) -> Config:
+    """Read a `realizer.toml`. Its paths are taken from its own folder."""
+    try:
+        text = read_file(path).decode("utf-8-sig")
+        config = Config.model_validate(tomllib.loads(text))
+    except UnicodeDecodeError:
+        raise RealizerError("a TOML file must be saved as UTF-8", file=str(path)) from None
+    except tomllib.TOMLDecodeError as error:
+        place = re.search(r"at line (\d+)", str(error))
+        raise RealizerError(f"not valid TOML: {error}", file=str(path), line=place and int(place[1])) from None
+    except ValidationError as error:
+        fault = error.errors()[0]
+        key = str(fault["loc"][0])
+        cause = f"{key}: {fault['msg'].removeprefix('Value error, ')}"
+        if fault["type"] == "extra_forbidden":
+            cause = unknown("setting", key, Config.model_fields)
+        lines = (n for n, line in enumerate(text.splitlines(), 1) if re.match(rf"\W*{re.escape(key)}\b", line))
+        raise RealizerError(cause, file=str(path), line=next(lines, None)) from None
+
+    def placed(name: Path) -> Path:
+        return path.parent / name.expanduser()
+
+    folders = {key: tuple(map(placed, getattr(config, key))) for key in ("motion_units", "bindings")}
+    return config.model_copy(update={**folders, "avatar": config.avatar and placed(config.avatar)})

@@ -1,0 +1,43 @@
+"""A world's feedback, numbered and waiting for the next tick."""
+
+from dataclasses import replace
+from typing import TypeVar
+
+from realizer.bml.feedback import Feedback, WarningFeedback
+from realizer.bml.problems import Problems
+
+_Message = TypeVar("_Message", bound=Feedback)
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self.seq = 0
+        self.waiting: list[Feedback] = []
+
+    def send(self, message: _Message) -> _Message:
+        """Queue a message. Returns it with its `seq`."""
+        self.seq += 1
+        numbered = replace(message, seq=self.seq)
+        self.waiting.append(numbered)
+        return numbered
+
+    def warn(self, problems: Problems, character_id: str) -> list[WarningFeedback]:
+        """Queue a warning for each of a block's problems."""
+        return [
+            self.send(
+                WarningFeedback(
+                    character_id=problems.character_id or character_id,
+                    id=problems.block_id + (f":{problem.behavior}" if problem.behavior else ""),
+                    warning=problem.warning,
+                    message=problem.message,
+                    line=problem.line,
+                    dropped=problem.dropped,
+                )
+            )
+            for problem in problems.found
+        ]
+
+    def take(self) -> list[Feedback]:
+        """Hand over what is waiting."""
+        messages, self.waiting = self.waiting, []
+        return messages

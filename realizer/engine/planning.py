@@ -1,0 +1,123 @@
+"""From a parsed block to a solved timeline, dropping what cannot be done and saying why."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from realizer.base.errors import RealizerError
+from realizer.bml.model import Behavior, Block, Constraint
+from realizer.bml.problems import Dropped, Problem, Problems, WarningType
+from realizer.engine.references import Linker, Surroundings
+from realizer.planners.planner import Context, Planner, PlanningError
+from realizer.planners.registry import plan
+from realizer.timing.claims import Slot
+from realizer.timing.clock import SECOND
+from realizer.timing.peg import Peg
+from realizer.timing.puzzle import Scheduler
+from realizer.timing.timeline import Broken, Clash, Timeline
+
+_PART_NAMES = {"l_arm": "left arm", "r_arm": "right arm"}
+_CULPRITS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """What a block finds when it is planned."""
+
+    now: int
+    after: Sequence[Peg]
+    """It starts when these have passed."""
+    others: Sequence[Slot]
+    """The behaviors that it has to share the body with."""
+    scheduler: Scheduler
+    surroundings: Surroundings
+
+
+class BlockPlan:
+    """Making one changes nothing in the world. It raises `BmlError` if the block has to be refused."""
+
+    def __init__(self, block: Block, problems: Problems, context: Context, arrival: Arrival) -> None:
+        self.block, self.problems = block, problems
+        planned = (self._plan(behavior, context) for behavior in block.behaviors)
+        self.planners = {planner.behavior.id: planner for planner in planned if planner}
+        slots = {
+            name: Slot(name, planner.phrase, planner.claim, planner.behavior.required, block=block.id)
+            for name, planner in self.planners.items()
+        }
+        problems.refuse_if_emptied(len(slots))
+        links = Linker(slots, problems, arrival.surroundings).links(block.constraints)
+        self.timeline = Timeline(slots, links, arrival.now, list(arrival.after))
+        while not self._schedule(arrival):
+            problems.refuse_if_emptied(len(slots))
+
+    def _plan(self, behavior: Behavior, context: Context) -> Planner | None:
+        """The planner for the most wanted description that can be performed, or for the behavior itself."""
+        for form in (*behavior.descriptions[: 1 if behavior.kind == "speech" else None], behavior):
+            try:
+                planner = plan(form, context)
+            except RealizerError as error:
+                warning = error.warning if isinstance(error, PlanningError) else WarningType.CANNOT_CREATE_BEHAVIOR
+                # A line in one of the lexicon's files belongs in the message; one in the block is the place.
+                message, line = (str(error), None) if error.file else (error.message, error.line)
+                if form is not behavior:
+                    message += "; this description is not used"
+                dropped: Dropped = "behavior" if form is behavior else None
+                problem = Problem(warning, message, line or form.line, behavior.id, dropped)
+                self.problems.add(problem, required=behavior.required)
+                continue
+            for note in planner.notes:
+                self.problems.add(Problem(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, note, form.line, form.id))
+            return planner
+        return None
+
+    def _schedule(self, arrival: Arrival) -> bool:
+        """Solve the timeline. If something had to be dropped, returns False: the rest may now come out otherwise."""
+        timeline = self.timeline
+        lost: dict[str, str] = {}
+        broken = timeline.solve(arrival.scheduler, arrival.now, strict=True)
+        for entry in broken:
+            source = entry.link.source
+            if source.behavior is not None:
+                lost[source.behavior] = contradiction(entry)
+            else:
+                self._lose_constraint(contradiction(entry), entry.link.source)
+                timeline.links.remove(entry.link)
+        if not broken:
+            faults = ((name, self.planners[name].validate(slot)) for name, slot in timeline.slots.items())
+            lost = {name: fault for name, fault in faults if fault}
+            lost = lost or {clash.slot.name: self._conflict(clash) for clash in timeline.claim(arrival.others)}
+        self._drop(lost)
+        return not (broken or lost)
+
+    def _drop(self, causes: dict[str, str]) -> None:
+        for name, cause in causes.items():
+            behavior = self.planners.pop(name).behavior
+            problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, cause, behavior.line, name, "behavior")
+            self.problems.add(problem, required=behavior.required)
+        for link in self.timeline.links if causes else ():
+            if link.source.behavior not in causes and (gone := link.behaviors & causes.keys()):
+                self._lose_constraint(f"cannot keep '{link.source}': '{min(gone)}' was dropped", link.source)
+        self.timeline.drop(causes)
+
+    def _lose_constraint(self, message: str, source: Constraint) -> None:
+        problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
+        self.problems.add(problem, required=source.required)
+
+    def _conflict(self, clash: Clash) -> str:
+        slot, winner = clash.slot, clash.winner
+        shared = sorted(slot.parts & winner.parts)
+        parts = [_PART_NAMES[part] for part in shared if part in _PART_NAMES] or shared[:_CULPRITS]
+        own = winner.name in self.timeline.slots and self.timeline.slots[winner.name] is winner
+        name = winner.name if own else f"{winner.block}:{winner.name}"
+        advice = "start it later" if own else 'start it later, or use composition="APPEND"'
+        return f"'{slot.name}' needs the {' and '.join(parts)} while '{name}' is using it; {advice}"
+
+
+def contradiction(broken: Broken) -> str:
+    """Name the culprits."""
+    others = [f"'{link.source}' (line {link.source.line})" for link in broken.others[:_CULPRITS]]
+    behaviors = ", ".join(f"'{name}'" for name in broken.behaviors[:_CULPRITS])
+    against = [*others, *([f"the order and length of {behaviors}"] if behaviors else [])]
+    if broken.too_early or not against:
+        against.append("the start of the block")
+    cause = f"it contradicts {', '.join(against[:-1])}{' and ' if against[1:] else ''}{against[-1]}"
+    return f"cannot keep '{broken.link.source}': {cause}, by {broken.miss / SECOND:g} s"

@@ -1,0 +1,57 @@
+"""The lexicon as plain data, for people, editors and language models."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from realizer.bml.vocabulary import BEHAVIORS, BLOCK, FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, PARTS, Form
+from realizer.lexicon.bindings import Binding
+from realizer.lexicon.lexicon import Lexicon
+
+Entry = dict[str, Any]
+
+
+def catalogue(lexicon: Lexicon, voices: Sequence[str]) -> dict[str, list[Entry]]:
+    """Lists by kind. Every entry has a `name`, a `description`, `parameters` and `syncPoints`."""
+    library, bindings = lexicon.library, lexicon.bindings
+
+    def bound(name: str, entry: Binding, points: Sequence[str]) -> Entry:
+        if entry.source.name == "FaceUnit":
+            return _entry(name, lexicon.description(entry), points)
+        unit = library.unit(entry.unit)
+        own = list(unit.keys) if entry.kind in ("gesture", "head") else points
+        return _entry(name, lexicon.description(entry), own) | {"parameters": dict(unit.parameters)}
+
+    def lexemes(kind: str, key: str, points: Sequence[str]) -> list[Entry]:
+        return [bound(name, entry, points) for name, entry in bindings.by_value(kind, key).items()]
+
+    parts = dict.fromkeys(key for entry in bindings.entries if entry.kind == "posture" for key in entry.constraints)
+    units = {name: library.unit(name) for name in library.names}
+    return {
+        "gestures": lexemes("gesture", "lexeme", GESTURE_POINTS),
+        "heads": lexemes("head", "lexeme", GESTURE_POINTS),
+        "faces": lexemes("faceLexeme", "lexeme", FACE_POINTS),
+        "actionUnits": [
+            _entry(str(number), library.face_poses[name].description, FACE_POINTS)
+            for number, name in sorted(lexicon.action_units.items())
+        ],
+        "postures": [pose | {"part": part} for part in parts for pose in lexemes("posture", part, HOLD_POINTS)],
+        "motionUnits": [
+            _entry(name, library.description(name), list(unit.keys)) | {"parameters": dict(unit.parameters)}
+            for name, unit in units.items()
+        ],
+        "voices": [_entry(voice, "espeak-ng", ()) for voice in voices],
+        "elements": [_element(name, form) for name, form in {"bml": BLOCK, **BEHAVIORS, **PARTS}.items()],
+    }
+
+
+def _entry(name: str, description: str, points: Sequence[str]) -> Entry:
+    return {"name": name, "description": description, "parameters": {}, "syncPoints": list(points)}
+
+
+def _element(name: str, form: Form) -> Entry:
+    attributes = {
+        key: {"required": value.required, "default": value.default, "choices": list(value.choices)}
+        for key, value in form.attributes.items()
+    }
+    more = {"behavior": name in BEHAVIORS, "attributes": attributes, "children": list(form.children)}
+    return _entry(name, "", form.points) | more

@@ -1,0 +1,157 @@
+"""Reading a `<ProcAnimation>`."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError, unknown
+from realizer.base.xml import Element
+from realizer.bml.vocabulary import GESTURE_POINTS
+from realizer.body.joints import INDEX, ROOT, STAND_INS, mirrored
+from realizer.body.unit import Durations
+from realizer.motion.formula import Formula
+from realizer.motion.procanimation import BUILT_IN, LIMBS, Effector, Key, ProcAnimation
+
+_FORMULA_COUNTS = {"euler": 3, "quaternion": 4, "axisangles": 4}
+_ELEMENTS = ("Parameter", "KeyPosition", "Rotation", "Keyframes", "EndEffector", "Include")
+_DEEPEST_INCLUDE = 4
+
+Include = Callable[[str], Element]
+"""Finds another unit's document by its name."""
+
+
+def read_procanimation(root: Element, include: Include) -> ProcAnimation:
+    """The unit that `root` describes."""
+    if root.name != "ProcAnimation":
+        raise root.error(f"<{root.name}> is not a motion unit; the root element is <ProcAnimation>")
+    root.allow("prefDuration", "minDuration", "maxDuration", "description", "version")
+    root.choice("version", ("1",), "1")
+    reader = _Reader(include)
+    reader.read(root, depth=0)
+    turns = defaultdict(list)
+    for joint, keys in (reader.keyframes | reader.rotations).items():
+        turns[STAND_INS.get(joint, joint)].append(keys)
+    undeclared = dict.fromkeys(sorted(reader.variables.difference(BUILT_IN)), 0.0)
+    positions = _in_order(reader.positions, root)
+    return ProcAnimation(_durations(root), positions, undeclared | reader.parameters, dict(turns), reader.effectors)
+
+
+class _Reader:
+    def __init__(self, include: Include) -> None:
+        self._include = include
+        self._included: set[tuple[str, bool]] = set()
+        self.parameters: dict[str, float] = {}
+        self.positions: dict[str, float] = {}
+        self.rotations: dict[str, list[Key]] = {}
+        self.keyframes: dict[str, list[Key]] = {}
+        self.effectors: dict[str, Effector] = {}
+        self.variables: set[str] = set()
+
+    def read(self, root: Element, depth: int) -> None:
+        for element in root.children(*_ELEMENTS):
+            match element.name:
+                case "Parameter":
+                    element.allow("sid", "value", "description")
+                    self.parameters[element.string("sid")] = element.number("value")
+                case "KeyPosition":
+                    element.allow("id", "time", "weight")
+                    self.positions[element.string("id")] = _canonical_time(element)
+                case "Rotation":
+                    element.allow("target", "rotation", "local")
+                    key = Key(0.0, "euler", self._formulas(element, "rotation", 3), element.flag("local", True))
+                    self.rotations[_joint(element)] = [key]
+                case "Keyframes":
+                    self._read_keyframes(element)
+                case "EndEffector":
+                    self._read_effector(element)
+                case "Include":
+                    self._read_include(element, depth)
+
+    def _read_keyframes(self, element: Element) -> None:
+        element.allow("target", "encoding")
+        encoding = element.choice("encoding", _FORMULA_COUNTS, "euler")
+        keys = []
+        for frame in element.children("Keyframe"):
+            frame.allow("time", "value", "local")
+            formulas = self._formulas(frame, "value", _FORMULA_COUNTS[encoding])
+            keys.append(Key(_canonical_time(frame), encoding, formulas, frame.flag("local", True)))
+        if not 0 < len(keys) <= limits.KEYS_IN_UNIT:
+            raise element.error(f"<Keyframes> needs from 1 to {limits.KEYS_IN_UNIT} <Keyframe> elements")
+        self.keyframes[_joint(element)] = sorted(keys, key=lambda key: key.time)
+
+    def _read_effector(self, element: Element) -> None:
+        element.allow("target", "translation", "swivel", "local")
+        target = element.choice("target", (*LIMBS, ROOT, "root"))
+        (swivel,) = self._formulas(element, "swivel", 1, default="0")
+        effector = Effector(self._formulas(element, "translation", 3), swivel, element.flag("local", False))
+        self.effectors[ROOT if target == "root" else target] = effector
+
+    def _read_include(self, element: Element, depth: int) -> None:
+        element.allow("file", "mirror")
+        name, mirror = element.string("file"), element.flag("mirror", False)
+        if (name, mirror) in self._included or depth >= _DEEPEST_INCLUDE:
+            raise element.error(f"'{name}' is included twice, or over {_DEEPEST_INCLUDE} files deep")
+        self._included.add((name, mirror))
+        try:
+            document = self._include(name)
+        except RealizerError as error:
+            raise element.error(str(error)) from None
+        other = _Reader(self._include)
+        other.read(document, depth + 1)
+        if mirror and other.effectors:
+            raise element.error(f"'{name}' has an <EndEffector>; only rotations can be included mirrored")
+        for own, theirs in ((self.rotations, other.rotations), (self.keyframes, other.keyframes)):
+            for joint, keys in theirs.items():
+                turned = [replace(key, mirrored=key.mirrored != mirror) for key in keys]
+                own[mirrored(joint) if mirror else joint] = turned
+        self.effectors |= other.effectors
+        self.parameters = other.parameters | self.parameters
+        self.variables |= other.variables
+
+    def _formulas(self, element: Element, name: str, count: int, default: str | None = None) -> tuple[Formula, ...]:
+        texts = element.string(name, default).removesuffix(";").split(";")
+        if len(texts) != count:
+            raise element.error(f"'{name}' needs {count} formulas with ';' between them, not {len(texts)}")
+        formulas = tuple(Formula(text, element.file, element.line) for text in texts)
+        self.variables.update(*(formula.variables for formula in formulas))
+        return formulas
+
+
+def _joint(element: Element) -> str:
+    joint = element.string("target")
+    if joint not in INDEX and joint not in STAND_INS:
+        raise element.error(unknown("joint", joint, [*INDEX, *STAND_INS]))
+    return joint
+
+
+def _canonical_time(element: Element) -> float:
+    time = element.number("time")
+    if not 0 <= time <= 1:
+        raise element.error(f'time="{time:g}" on <{element.name}> must lie from 0 to 1')
+    return time
+
+
+def _durations(root: Element) -> Durations:
+    preferred, shortest, longest = (root.number(f"{kind}Duration", 0.0) for kind in ("pref", "min", "max"))
+    if not all(0 <= duration <= limits.SECONDS for duration in (preferred, shortest, longest)):
+        raise root.error(f"a duration must lie from 0 to {limits.SECONDS:g} s")
+    preferred = preferred or shortest or longest or 1.0
+    return Durations(preferred, min(shortest or 0.7 * preferred, preferred), max(longest or 1.5 * preferred, preferred))
+
+
+def _in_order(given: Mapping[str, float], root: Element) -> dict[str, float]:
+    """The key positions in time order, with those of a gesture's seven that are missing filled in."""
+    if len(given) > limits.KEYS_IN_UNIT:
+        raise root.error(f"a motion unit may have at most {limits.KEYS_IN_UNIT} key positions")
+    keys = {"ready": 0.0, "relax": 1.0, **given, "start": 0.0, "end": 1.0}
+    keys.setdefault("strokeStart", keys["ready"])
+    keys.setdefault("strokeEnd", keys["relax"])
+    keys.setdefault("stroke", keys["strokeStart"])
+    for early, late in pairwise(GESTURE_POINTS):
+        if keys[early] > keys[late]:
+            raise root.error(f"the key position '{early}' ({keys[early]:g}) lies after '{late}' ({keys[late]:g})")
+    ranks = {point: float(rank) for rank, point in enumerate(GESTURE_POINTS)}
+    in_stroke = ranks["stroke"] + 0.5
+    return dict(sorted(keys.items(), key=lambda key: (key[1], ranks.get(key[0], in_stroke))))

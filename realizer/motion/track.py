@@ -1,0 +1,108 @@
+"""A motion unit baked to a table, so that playing it is a look-up. Retiming never touches the table."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body import quaternion as quat
+from realizer.body.joints import ARM, INDEX, JOINTS, LEGS, SIDES, mirrored, path_to
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import Skeleton, follow
+from realizer.body.stance import planted_root
+from realizer.body.unit import MotionUnit
+
+_SAMPLE_COUNTS = (257, 1025, 4097)
+_TOLERANCE = 0.002
+"""How far a quaternion may lie from the line between its neighbours: about 0.25 degrees."""
+
+_AHEAD = np.array([0.0, 0.0, 0.5])
+
+PARTS = {f"{side}_arm": frozenset(ARM[side]) for side in SIDES}
+PARTS["trunk"] = frozenset(JOINTS).difference(*PARTS.values())
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """Poses at even steps of canonical time."""
+
+    skeleton: Skeleton
+    names: tuple[str, ...]
+    table: Array
+    """(samples, joints, 4) local rotations. Neighbouring samples agree in sign."""
+    shift: Array | None = None
+    """(samples, 3): how far the unit moves the body from where its feet stand [m]."""
+
+    @cached_property
+    def joints(self) -> NDArray[np.intp]:
+        """The places of `names` in a pose."""
+        return np.array([INDEX[name] for name in self.names], dtype=np.intp)
+
+    @cached_property
+    def moves_legs(self) -> bool:
+        """Whether the root has to be placed anew."""
+        return self.shift is not None or not set(LEGS).isdisjoint(self.names)
+
+    @cached_property
+    def rests_at_ends(self) -> bool:
+        """Whether it begins and ends with no turn and no speed, so that it can simply be added to a pose."""
+        return self.shift is None and bool(np.abs(self.table[[0, 1, -2, -1], :, :3]).max(initial=0) < 5e-4)
+
+    @cached_property
+    def mirror(self) -> "Track":
+        """The same motion on the other side."""
+        shift = None if self.shift is None else self.shift * [-1, 1, 1]
+        return Track(self.skeleton, tuple(map(mirrored, self.names)), quat.mirror(self.table), shift)
+
+    @cached_property
+    def parts(self) -> dict[str, "Track"]:
+        """The track cut up into `l_arm`, `r_arm` and `trunk`, as far as it moves them."""
+        parts = {part: self.only(joints, shift=part == "trunk") for part, joints in PARTS.items()}
+        return {part: track for part, track in parts.items() if track.names or track.shift is not None}
+
+    @cached_property
+    def tips(self) -> Array:
+        """(samples, 3, 3): where it puts both wrists and a point ahead of the face [m], all else being neutral."""
+        poses = self.over(np.tile(quat.IDENTITY, (len(JOINTS), 1)), slice(None))
+        offsets = self.skeleton.offsets
+        head, facing = follow(offsets, poses, path_to("skullbase"))
+        tips = [follow(offsets, poses, path_to(f"{side}_wrist"))[0] for side in SIDES]
+        root = planted_root(offsets, poses) + (0.0 if self.shift is None else self.shift)
+        points: Array = np.stack([*tips, head + quat.rotate(facing, _AHEAD)], axis=1)
+        return points + root[:, None]
+
+    def row(self, time: float) -> int:
+        """The sample nearest to a canonical time."""
+        return round(time * (len(self.table) - 1))
+
+    def over(self, pose: Array, rows: int | slice) -> Array:
+        """A whole `pose` with this track's joints as they are in these rows."""
+        own = self.table[rows]
+        poses = np.broadcast_to(pose, (*own.shape[:-2], *pose.shape)).copy()
+        poses[..., self.joints, :] = own
+        return poses
+
+    def only(self, joints: Collection[str], shift: bool = True) -> "Track":
+        """The track of these joints alone."""
+        kept = [index for index, name in enumerate(self.names) if name in joints]
+        table = np.ascontiguousarray(self.table[:, kept])
+        return Track(self.skeleton, tuple(self.names[i] for i in kept), table, self.shift if shift else None)
+
+
+@lru_cache(maxsize=256)
+def bake(unit: MotionUnit, skeleton: Skeleton, values: tuple[tuple[str, float], ...] = ()) -> Track:
+    """Sample `unit` finely enough that straight lines between the samples follow it."""
+    for count in _SAMPLE_COUNTS:
+        poses = unit.sample(np.linspace(0, 1, count), skeleton, dict(values))
+        names = tuple(joint for joint in JOINTS if joint in poses.rotations)
+        table = np.array([poses.rotations[name] for name in names]).reshape(-1, count, 4).swapaxes(0, 1).copy()
+        table[1:] *= np.cumprod(np.where(quat.dot(table[1:], table[:-1]) < 0, -1, 1), axis=0)
+        if np.abs(np.diff(table, n=2, axis=0)).max(initial=0) / 2 < _TOLERANCE:
+            break
+    track = Track(skeleton, names, table)
+    if poses.root is None:
+        return track
+    whole = track.over(np.tile(quat.IDENTITY, (len(JOINTS), 1)), slice(None))
+    return Track(skeleton, names, table, poses.root - planted_root(skeleton.offsets, whole))

@@ -1,0 +1,34 @@
+"""`<gaze>`, `<gazeShift>` and `<headDirectionShift>`."""
+
+import math
+
+from realizer.bml.model import Behavior
+from realizer.body.joints import EYES
+from realizer.motion import gaze
+from realizer.planners.planner import Context
+from realizer.planners.states import StatePlanner
+from realizer.player.states import Look
+
+_HOLD = 2.0
+_LEAST_ANGLE = 0.35
+"""A look straight ahead is timed as if it had this far to go [rad]: the head may be turned by then."""
+
+
+class GazePlanner(StatePlanner):
+    def prepare(self, behavior: Behavior, context: Context) -> None:
+        target, turns_head = context.target_of(behavior), behavior.kind == "headDirectionShift"
+        shares = gaze.HEAD_ONLY if turns_head else gaze.INFLUENCES[behavior.string("influence")]
+        offset = (0.0, 0.0) if turns_head else _offset(behavior)
+        yaw, pitch, _ = gaze.bearing(target.position - context.rest.skeleton.centre(EYES[0]))
+        angle = max(math.hypot(yaw + offset[0], pitch + offset[1]), _LEAST_ANGLE)
+        there = gaze.turn_time(angle, shares)
+        look = Look(target, shares, angle, offset, leads_eyes=not turns_head)
+        self.offer(look, there=there, hold=_HOLD, back=1.15 * there, part="head" if turns_head else "gaze")
+
+
+def _offset(behavior: Behavior) -> tuple[float, float]:
+    """Yaw and pitch [rad]. Left and right are the character's own."""
+    direction = behavior.string("offsetDirection")
+    left, down = ("LEFT" in direction) - ("RIGHT" in direction), ("DOWN" in direction) - ("UP" in direction)
+    angle = math.radians(behavior.number("offsetAngle")) / (math.hypot(left, down) or 1.0)
+    return left * angle, down * angle

@@ -1,0 +1,105 @@
+"""`<gesture>` and `<bmlt:procanimationgesture>`: a unit is the stroke; preparation and retraction are made."""
+
+from collections.abc import Mapping, Sequence
+
+from realizer.base.errors import RealizerError, unknown
+from realizer.bml.model import Behavior
+from realizer.body.quaternion import Array
+from realizer.motion import effort
+from realizer.motion.track import Track
+from realizer.planners.planner import Context, Planner
+from realizer.planners.units import Choice, attributes_of
+from realizer.player.cue import Act
+from realizer.player.gestures import Gesture
+from realizer.timing.claims import Claim
+from realizer.timing.phases import Phase, Phrase, Role
+
+ARMS = {"RIGHT_HAND": ("r_arm",), "LEFT_HAND": ("l_arm",), "BOTH_HANDS": ("l_arm", "r_arm")}
+_SLOWER_BACK = 1.2
+"""A retraction takes this much longer than a preparation over the same way."""
+
+
+class StrokePlanner(Planner):
+    """Plans a behavior that has the seven points of a gesture, and perhaps a choice of hands."""
+
+    def offer(
+        self,
+        options: Sequence[Sequence[Gesture]],
+        stroke: Sequence[Phase],
+        holds: Sequence[Phase],
+        rest: Array,
+    ) -> None:
+        """Set the phrase and the claim for acts of which any one group will do, the first by preference."""
+        self._options: dict[frozenset[str], Sequence[Gesture]] = {}
+        for acts in options:
+            limbs = [act for act in acts if act.part != "trunk"] or acts
+            self._options.setdefault(frozenset(name for act in limbs for name in _claimed(act)), acts)
+        self.claim = Claim(tuple(self._options), "strokeStart", "stroke", "strokeEnd")
+
+        def way(point: str) -> float:
+            poses = (act.track.over(rest, act.track.row(act.keys[point])) for act in options[0])
+            return effort.easy_time(max(effort.travel(rest, pose) for pose in poses))
+
+        preparation = Phase.lasting(Role.TRANSIT, way("strokeStart"))
+        retraction = Phase.lasting(Role.TRANSIT, _SLOWER_BACK * way("strokeEnd"))
+        points = ("start", "ready", *options[0][0].keys, "relax", "end")
+        self.phrase = Phrase(points, (preparation, holds[0], *stroke, holds[1], retraction))
+
+    def build(self, parts: frozenset[str]) -> Sequence[Act]:
+        return self._options[parts]
+
+
+class GesturePlanner(StrokePlanner):
+    def prepare(self, behavior: Behavior, context: Context) -> None:
+        if behavior.kind == "gesture":
+            choices = _by_mode(behavior, context)
+        else:
+            choices = [(Choice.named(behavior, context), ())]
+        first = choices[0][0]
+        keys = _stroke_keys(first.unit.keys)
+        options = []
+        for choice, arms in choices:
+            own_keys = _stroke_keys(choice.unit.keys)
+            if list(own_keys) == list(keys):
+                parts = _for_arms(choice.track(context.rest.skeleton), arms)
+                options.append([Gesture(part, track, own_keys) for part, track in parts.items()])
+        if not options[0]:
+            raise RealizerError("its motion unit moves no joint")
+        self.notes += first.unknown_parameters()
+        self.offer(options, first.phases(keys), first.holds(), context.rest.rotations)
+
+
+def _by_mode(behavior: Behavior, context: Context) -> list[tuple[Choice, tuple[str, ...]]]:
+    """For each mode that will do, its unit and the arms that this has to be fitted to."""
+    bindings, attributes, mode = context.lexicon.bindings, attributes_of(behavior), behavior.string("mode")
+    found = {m: bindings.find("gesture", attributes | {"mode": m}) for m in ([mode] if mode else ARMS)}
+    if not mode and (found["RIGHT_HAND"] or found["LEFT_HAND"]):
+        del found["BOTH_HANDS"]
+    choices = [
+        (Choice.bound(entry, behavior, context), () if "mode" in entry.constraints else ARMS[hands])
+        for hands, entry in found.items()
+        if entry
+    ]
+    if not choices:
+        lexemes = bindings.by_value("gesture", "lexeme")
+        if behavior.string("lexeme").lower() in map(str.lower, lexemes):
+            raise RealizerError(f"the gesture '{behavior.string('lexeme')}' has no binding for the mode {mode}")
+        raise RealizerError(unknown("gesture lexeme", behavior.string("lexeme"), lexemes))
+    return choices
+
+
+def _stroke_keys(keys: Mapping[str, float]) -> dict[str, float]:
+    names = list(keys)
+    return {name: keys[name] for name in names[names.index("strokeStart") : names.index("strokeEnd") + 1]}
+
+
+def _for_arms(track: Track, arms: tuple[str, ...]) -> Mapping[str, Track]:
+    """The track's parts. One that is written for one arm is mirrored to the other, or to both."""
+    own = tuple(part for part in track.parts if part != "trunk")
+    if len(own) != 1 or arms in ((), own):
+        return track.parts
+    return track.mirror.parts | (track.parts if len(arms) == 2 else {})
+
+
+def _claimed(act: Gesture) -> Sequence[str]:
+    return act.track.names if act.part == "trunk" else [act.part]

@@ -1,0 +1,44 @@
+"""`<head>` and `<bmlt:procanimation>`: a unit played from its start to its end."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from realizer.bml.model import Behavior
+from realizer.motion.repeated import Repeated
+from realizer.planners.planner import Context, Planner
+from realizer.planners.units import Choice, attributes_of
+from realizer.player.cue import Act
+from realizer.player.gestures import Playback
+from realizer.timing.claims import Claim
+from realizer.timing.phases import Phrase
+
+
+class ProcAnimationPlanner(Planner):
+    def prepare(self, behavior: Behavior, context: Context) -> None:
+        choice = self.choose(behavior, context)
+        track, keys = choice.track(context.rest.skeleton), choice.unit.keys
+        self.notes += choice.unknown_parameters()
+        self.phrase = Phrase(tuple(keys), tuple(choice.phases(keys)))
+        if choice.switch("blending"):
+            self._acts = [Playback("added", track, keys, added=True)]
+            return
+        self._acts = [Playback(part, piece, keys, added=False) for part, piece in track.parts.items()]
+        # Like a gesture, it has an arm to itself if it moves the hand; a shrug leaves the arms to others.
+        arms = (f"{name[0]}_arm" for name in track.names if name.endswith(("shoulder", "elbow", "wrist")))
+        self.claim = Claim((frozenset([*track.names, *arms]),), "start", "start", "end")
+
+    def choose(self, behavior: Behavior, context: Context) -> Choice:
+        """The unit that is to be played."""
+        return Choice.named(behavior, context)
+
+    def build(self, parts: frozenset[str]) -> Sequence[Act]:
+        return self._acts
+
+
+class HeadPlanner(ProcAnimationPlanner):
+    def choose(self, behavior: Behavior, context: Context) -> Choice:
+        binding = context.lexicon.bindings.require("head", attributes_of(behavior), "lexeme", "head lexeme")
+        choice, count = Choice.bound(binding, behavior, context), int(behavior.number("repetition"))
+        if count == 1 or "repetition" in binding.mapped:
+            return choice
+        return replace(choice, unit=Repeated(choice.unit, count))

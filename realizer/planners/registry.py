@@ -1,0 +1,33 @@
+"""Which planner takes which behavior."""
+
+from realizer.bml.model import Behavior
+from realizer.bml.problems import WarningType
+from realizer.planners.face import FacePlanner
+from realizer.planners.gaze import GazePlanner
+from realizer.planners.gesture import GesturePlanner
+from realizer.planners.planner import Context, Planner, PlanningError
+from realizer.planners.playback import HeadPlanner, ProcAnimationPlanner
+from realizer.planners.pointing import PointingPlanner
+from realizer.planners.posture import PosturePlanner
+from realizer.planners.speech import SpeechPlanner
+from realizer.planners.wait import WaitPlanner
+
+PLANNERS: dict[str, type[Planner]] = {
+    "speech": SpeechPlanner,
+    **dict.fromkeys(("gesture", "bmlt:procanimationgesture"), GesturePlanner),
+    "pointing": PointingPlanner,
+    "head": HeadPlanner,
+    "bmlt:procanimation": ProcAnimationPlanner,
+    **dict.fromkeys(("gaze", "gazeShift", "headDirectionShift"), GazePlanner),
+    **dict.fromkeys(("faceLexeme", "ext:faceFacs", "face", "faceShift"), FacePlanner),
+    **dict.fromkeys(("posture", "postureShift"), PosturePlanner),
+    "wait": WaitPlanner,
+}
+
+
+def plan(behavior: Behavior, context: Context) -> Planner:
+    """The planner for `behavior`, with its work done."""
+    if behavior.kind not in PLANNERS:
+        message = f"<{behavior.kind}> is not supported; these are: {', '.join(PLANNERS)}"
+        raise PlanningError(WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, message)
+    return PLANNERS[behavior.kind](behavior, context)

@@ -1,0 +1,31 @@
+"""What gaze, face and posture share: go to a state, hold it and return; or, for a shift, stay."""
+
+from collections.abc import Sequence
+
+from realizer.bml.vocabulary import BEHAVIORS
+from realizer.planners.planner import Planner
+from realizer.player.cue import Act
+from realizer.timing.claims import Claim
+from realizer.timing.phases import Phase, Phrase, Role
+
+
+class StatePlanner(Planner):
+    """Plans a behavior with four points, or its shift with two."""
+
+    def offer(self, act: Act, *, there: float, hold: float, back: float, part: str | None) -> None:
+        """Set the phrase from these durations [s], and the claim on `part`."""
+        self._act = act
+        points = BEHAVIORS[self.behavior.kind].points
+        phases = (
+            Phase.lasting(Role.STROKE, there),
+            Phase.lasting(Role.HOLD, hold),
+            Phase.lasting(Role.TRANSIT, back),
+        )
+        self.phrase = Phrase(points, phases[: len(points) - 1])
+        if part and "relax" in points:
+            self.claim = Claim((frozenset([part]),), "start", "start", points[1], steady=True)
+        elif part:  # A later shift takes over at once; only two that begin together conflict.
+            self.claim = Claim((frozenset([f"resting {part}"]),), "start", "start", "start")
+
+    def build(self, parts: frozenset[str]) -> Sequence[Act]:
+        return [self._act]

@@ -1,0 +1,100 @@
+"""What the planners of body motion share: from a binding and its parameters to a track and its phases."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError, unknown
+from realizer.base.xml import finite
+from realizer.bml.model import Behavior, Part
+from realizer.body.joints import STAND_INS, index_of
+from realizer.body.skeleton import Skeleton
+from realizer.body.unit import MotionUnit
+from realizer.lexicon.bindings import Binding
+from realizer.motion.track import Track, bake
+from realizer.planners.planner import Context
+from realizer.timing.phases import Phase, Role
+
+_HOLDS = ("preStrokeHoldDuration", "postStrokeHoldDuration")
+_SWITCHES = {"mirror": ("false", "true"), "blending": ("no", "additive")}
+_SETTINGS = (*_SWITCHES, "joints", *_HOLDS)
+"""Parameters that every unit takes."""
+
+
+def attributes_of(part: Part) -> dict[str, str]:
+    """Attributes as a binding compares and maps them."""
+    return {name: part.string(name) for name in part.attributes}
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """A unit with its parameters, as text."""
+
+    unit: MotionUnit
+    parameters: Mapping[str, str]
+
+    @classmethod
+    def bound(cls, binding: Binding, behavior: Behavior, context: Context) -> "Choice":
+        """What `binding` makes of `behavior`."""
+        parameters = binding.parameters(attributes_of(behavior), behavior.parameters)
+        return cls(context.lexicon.library.unit(binding.unit), parameters)
+
+    @classmethod
+    def named(cls, behavior: Behavior, context: Context) -> "Choice":
+        """The unit that is written inside `behavior`, or that its `name` finds in a binding or the library."""
+        if behavior.inline is not None:
+            return cls(context.lexicon.library.read(behavior.inline), behavior.parameters)
+        if not behavior.string("name"):
+            raise RealizerError(f"<{behavior.kind}> needs a name, or a <ProcAnimation> inside it")
+        if behavior.string("name") in context.units:
+            return cls(context.units[behavior.string("name")], behavior.parameters)
+        if binding := context.lexicon.bindings.find(behavior.kind, attributes_of(behavior)):
+            return cls.bound(binding, behavior, context)
+        return cls(context.lexicon.library.unit(behavior.string("name")), behavior.parameters)
+
+    def unknown_parameters(self) -> list[str]:
+        """A message for each parameter that the unit does not have."""
+        known = [*self.unit.parameters, *_SETTINGS]
+        return [unknown("parameter", name, known) for name in self.parameters if name not in known]
+
+    def switch(self, name: str) -> bool:
+        """Whether `mirror` or `blending` is on."""
+        choices = _SWITCHES[name]
+        value = self.parameters.get(name, choices[0])
+        if value.lower() not in choices:
+            raise RealizerError(unknown(f"value of {name}", value, choices))
+        return value.lower() == choices[1]
+
+    def holds(self) -> list[Phase]:
+        """The holds before and after the stroke."""
+        seconds = [self._number(name) if name in self.parameters else 0.0 for name in _HOLDS]
+        if not all(0 <= hold <= limits.SECONDS for hold in seconds):
+            raise RealizerError(f"a hold must last from 0 to {limits.SECONDS:g} s")
+        return [Phase.lasting(Role.HOLD, hold) for hold in seconds]
+
+    def track(self, skeleton: Skeleton) -> Track:
+        """The unit baked for `skeleton`."""
+        values = tuple((name, self._number(name)) for name in self.unit.parameters if name in self.parameters)
+        track = bake(self.unit, skeleton, values)
+        if self.switch("mirror"):
+            track = track.mirror
+        if "joints" in self.parameters:
+            joints = {STAND_INS.get(name, name) for name in self.parameters["joints"].replace(",", " ").split()}
+            for joint in joints:
+                index_of(joint)
+            track = track.only(joints)
+        return track
+
+    def phases(self, keys: Mapping[str, float]) -> list[Phase]:
+        """The unit's durations, spread over the stretches between `keys`."""
+        durations, times = self.unit.durations, list(keys.values())
+        shrink, stretch = durations.shortest / durations.preferred, durations.longest / durations.preferred
+        scale = durations.preferred / (times[-1] - times[0] or 1.0)
+        return [Phase.lasting(Role.STROKE, (b - a) * scale, shrink, stretch) for a, b in pairwise(times)]
+
+    def _number(self, name: str) -> float:
+        number = finite(self.parameters[name])
+        if number is None:
+            raise RealizerError(f'the parameter {name}="{self.parameters[name][:80]}" is not a number')
+        return number

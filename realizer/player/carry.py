@@ -1,0 +1,93 @@
+"""The one mechanism that keeps the body from jumping when its plan does.
+
+At a change, the difference in position and velocity between the old plan and the new one is kept as an
+offset on top of the new one, and dies away. Offsets add up, so changes may follow each other at any rate.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.face import SHAPES
+from realizer.body.joints import INDEX, JOINTS
+from realizer.body.quaternion import Array
+from realizer.motion import effort
+from realizer.motion.track import PARTS
+
+STEP = 0.002
+"""Velocities are taken over this time [s]."""
+
+# An offset is one vector: a rotation vector for each joint, the body's shift, then the face.
+TURNS, SHIFT, FACE = (
+    slice(0, 3 * len(JOINTS)),
+    slice(-len(SHAPES) - 3, -len(SHAPES)),
+    slice(-len(SHAPES), None),
+)
+_PART_OF_JOINT = np.array([[joint in joints for joint in JOINTS] for joints in PARTS.values()], dtype=float)
+_TRUNK = int(_PART_OF_JOINT[:, INDEX["vl5"]].argmax())
+_FACE_FADE = 0.15
+_BRAKING = 0.14
+"""Seconds to shed each metre a second."""
+
+
+@dataclass(frozen=True, slots=True)
+class Poses:
+    """Some moments of a plan."""
+
+    rotations: Array
+    shifts: Array
+    faces: Array
+
+
+@dataclass(frozen=True, slots=True)
+class Carry:
+    """An offset that leaves `position` at `velocity` at the time `start`, and comes to rest at zero."""
+
+    start: float
+    end: float
+    position: Array
+    velocity: Array
+    durations: Array
+
+    def __call__(self, time: float) -> Array:
+        u = np.minimum((time - self.start) / self.durations, 1.0)
+        # The quintic with no acceleration at either end.
+        offset: Array = (1 - u) ** 3 * (
+            self.position * (1 + u * (3 + 6 * u)) + self.velocity * self.durations * u * (1 + 3 * u)
+        )
+        return offset
+
+
+def carry_over(time: float, old: Poses, new: Poses, running: Sequence[Carry]) -> Carry | None:
+    """What `running` lacks to turn the `new` plan into the `old` motion; each at `time`, and a `STEP` later."""
+    difference = quat.multiply(old.rotations, quat.inverse(new.rotations))
+    turns = quat.to_rotation_vector(difference[0])
+    # The second is measured from the first, since a half turn could come out the other way round.
+    spin = quat.to_rotation_vector(difference[1]) - turns
+    spin[np.abs(spin).max(axis=1) > 1] = 0
+    position = np.concatenate([turns.ravel(), old.shifts[0] - new.shifts[0], old.faces[0] - new.faces[0]])
+    drift = np.diff(old.shifts - new.shifts, axis=0)[0]
+    velocity = np.concatenate([spin.ravel(), drift, np.zeros(len(SHAPES))]) / STEP
+    for carry in running:
+        now = carry(time)
+        position -= now
+        velocity -= (carry(time + STEP) - now) / STEP
+    velocity[FACE] = 0
+    if np.abs(position).max() < 1e-6 and np.abs(velocity).max() < 1e-3:
+        return None
+    lasts = [
+        max(effort.easy_time(distance), _BRAKING * speed)
+        for distance, speed in zip(_by_part(position), _by_part(velocity), strict=True)
+    ]
+    durations = np.full(len(position), _FACE_FADE)
+    durations[TURNS], durations[SHIFT] = np.repeat(lasts @ _PART_OF_JOINT, 3), lasts[_TRUNK]
+    return Carry(time, time + float(durations.max()), position, velocity, durations)
+
+
+def _by_part(offset: Array) -> list[float]:
+    """How far an offset carries each part [m]. What moves the trunk moves the arms too."""
+    distances = _PART_OF_JOINT @ (np.linalg.norm(offset[TURNS].reshape(-1, 3), axis=1) * effort.LEVERS)
+    trunk = distances[_TRUNK] + float(np.linalg.norm(offset[SHIFT]))
+    return [trunk if part == _TRUNK else float(distance) + trunk / 2 for part, distance in enumerate(distances)]

@@ -1,0 +1,44 @@
+"""An act with its times: what the planners hand to the player."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from realizer.body.quaternion import Array
+from realizer.player.layers import Layer, TrackLayer
+
+Times = Mapping[str, float]
+"""Sync points on the world's clock [s]; infinity for one that has no time yet."""
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What an act finds when it begins."""
+
+    ground: Array
+    """(joints, 4): the pose that the body returns to."""
+    below: Sequence[TrackLayer]
+    """The tracks that are playing already."""
+    upcoming: Sequence["Cue"]
+    """What else is planned for the same part, starting later."""
+
+
+class Act(Protocol):
+    """What a behavior does to one part of the character, apart from when."""
+
+    @property
+    def part(self) -> str:
+        """`l_arm`, `r_arm`, `trunk`, or some name for what needs no arranging."""
+        ...
+
+    def layers(self, times: Times, setting: Setting) -> Sequence[Layer]:
+        """How it plays at these times."""
+        ...
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Cue:
+    """One act at its times."""
+
+    act: Act
+    times: Times

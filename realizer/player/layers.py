@@ -1,0 +1,128 @@
+"""The compact, playable form of a behavior. Layers never change: a plan can be evaluated at any time."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum, auto
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body.quaternion import Array
+from realizer.motion.gaze import Shares
+from realizer.motion.track import Track
+from realizer.player.warp import Envelope, Warp
+from realizer.scene.targets import Target
+
+
+class Level(IntEnum):
+    """What lies over what. Within a level, what starts later lies on top."""
+
+    GROUND = auto()
+    """What a shift leaves behind."""
+    HELD = auto()
+    """A posture, gaze or expression that returns to the ground."""
+    TRUNK = auto()
+    ARM = auto()
+    ADDED = auto()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Layer:
+    """What all layers have. Times are the world's [s]."""
+
+    level: Level
+    weight: Envelope
+    covers: frozenset[str] = frozenset()
+    """At ground level: what it settles. It ends when later ground layers have settled all of that anew."""
+
+
+@dataclass(frozen=True, slots=True)
+class Aim:
+    """Has a layer's shoulder, elbow and wrist, its track's first three joints, solved toward a target."""
+
+    target: Target
+    side: int
+    """0 is left, 1 right."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class TrackLayer(Layer):
+    """A baked motion unit."""
+
+    track: Track
+    warp: Warp
+    part: str = "trunk"
+    stroke: tuple[float, float] = (0.0, 0.0)
+    """From when to when nothing may be laid over it."""
+    aim: Aim | None = None
+    abrupt: bool = False
+    """It comes and goes at full weight, so the body has to be carried into it and out of it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class GazeLayer(Layer):
+    """A look. `weight` is for spine and neck."""
+
+    target: Target
+    offset: tuple[float, float]
+    """Yaw and pitch away from the target [rad]."""
+    shares: Shares
+    eyes: Envelope
+    leads_eyes: bool = True
+    """If not, the eyes only go along as far as no other look has them."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class FaceLayer(Layer):
+    """An expression. At ground level it replaces the one before; above that it adds."""
+
+    shapes: Array
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class LipLayer(Layer):
+    """The lips of a speech."""
+
+    visemes: NDArray[np.float32]
+    """(rows, 15), the first at `first_row`."""
+    first_row: float
+    shapes: Array
+    """(15, 52): each viseme as face weights."""
+
+
+_Kind = TypeVar("_Kind", bound=Layer)
+
+
+@dataclass(frozen=True, slots=True)
+class Stack:
+    """The layers that are playing on one character, sorted by kind, the lowest first."""
+
+    body: tuple[TrackLayer, ...] = ()
+    arms: tuple[TrackLayer, ...] = ()
+    added: tuple[TrackLayer, ...] = ()
+    gazes: tuple[GazeLayer, ...] = ()
+    faces: tuple[FaceLayer, ...] = ()
+    lips: tuple[LipLayer, ...] = ()
+    targets: frozenset[Target] = field(default_factory=frozenset)
+    moves_legs: bool = False
+
+    @classmethod
+    def of(cls, layers: Iterable[Layer]) -> "Stack":
+        """From layers in the order of their starts."""
+        ordered = sorted(layers, key=lambda layer: layer.level)
+
+        def only(kind: type[_Kind]) -> tuple[_Kind, ...]:
+            return tuple(layer for layer in ordered if isinstance(layer, kind))
+
+        tracks, gazes = only(TrackLayer), only(GazeLayer)
+        return cls(
+            body=tuple(layer for layer in tracks if layer.level < Level.ARM),
+            arms=tuple(layer for layer in tracks if layer.level == Level.ARM),
+            added=tuple(layer for layer in tracks if layer.level == Level.ADDED),
+            gazes=gazes,
+            faces=only(FaceLayer),
+            lips=only(LipLayer),
+            targets=frozenset([*(gaze.target for gaze in gazes), *(t.aim.target for t in tracks if t.aim)]),
+            moves_legs=any(layer.track.moves_legs for layer in tracks),
+        )

@@ -1,0 +1,81 @@
+"""Gaze layers, mixed into turns of the spine and neck and a point for the eyes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.quaternion import Array
+from realizer.motion import gaze
+from realizer.player.layers import GazeLayer
+
+_AHEAD = (0.0, 0.0, 1e-4)
+"""Yaw, pitch and 1 / distance of eyes that have nothing to look at."""
+
+
+class Looks:
+    """Turns the spines and necks of `rotations` in place, and remembers where the eyes are to look."""
+
+    def __init__(
+        self,
+        moments: Sequence[tuple[Sequence[GazeLayer], float]],
+        offsets: Array,
+        roots: Array,
+        rotations: Array,
+    ) -> None:
+        eyes, facing = gaze.viewpoint(offsets, roots, rotations)
+        fixations = [_AHEAD] * len(moments)
+        bodies = [body for body, (layers, _) in enumerate(moments) for _ in layers]
+        if bodies:
+            targets = np.array([layer.target.position for layers, _ in moments for layer in layers])
+            seen = quat.rotate(quat.inverse(facing[bodies]), targets - eyes[bodies])
+            bearings = iter(gaze.bearing(seen).tolist())
+            looking, turns = list(dict.fromkeys(bodies)), []
+            for body in looking:
+                layers, time = moments[body]
+                looks = [(layer, _offset(next(bearings), layer)) for layer in layers]
+                turns.append(_turns(looks, time))
+                fixations[body] = _fixation(looks, time)
+            turned = rotations[looking]
+            gaze.turn_column(turned, np.array(turns))
+            rotations[looking] = turned
+        fixed = np.array(fixations)
+        self._points = eyes + quat.rotate(facing, gaze.toward(fixed[:, :2])) / fixed[:, 2:]
+
+    def aim_eyes(self, offsets: Array, roots: Array, rotations: Array) -> None:
+        """Turn the eyes of the finished poses."""
+        gaze.aim_eyes(offsets, roots, rotations, self._points)
+
+
+_Look = tuple[GazeLayer, tuple[float, float, float]]
+
+
+def _offset(bearing: list[float], layer: GazeLayer) -> tuple[float, float, float]:
+    yaw, pitch, distance = bearing
+    return yaw + layer.offset[0], pitch + layer.offset[1], 1 / max(distance, 1e-3)
+
+
+def _turns(looks: list[_Look], time: float) -> list[tuple[float, float]]:
+    """Each segment's yaw and pitch. A segment takes its share of what those below it leave."""
+    weights = [layer.weight(time) for layer, _ in looks]
+    turns = []
+    # What each look would leave for the next segment, if it had the body to itself.
+    left = [(yaw, pitch) for _, (yaw, pitch, _) in looks]
+    for index, segment in enumerate(gaze.SEGMENTS):
+        yaw = pitch = 0.0
+        for place, ((layer, _), weight) in enumerate(zip(looks, weights, strict=True)):
+            share = layer.shares[index]
+            wanted = (yaw, pitch) if share is None else segment.turn(*left[place], share)
+            left[place] = left[place][0] - wanted[0], left[place][1] - wanted[1]
+            yaw, pitch = yaw + weight * (wanted[0] - yaw), pitch + weight * (wanted[1] - pitch)
+        turns.append((yaw, pitch))
+    return turns
+
+
+def _fixation(looks: list[_Look], time: float) -> tuple[float, float, float]:
+    yaw, pitch, nearness = _AHEAD
+    for layer, look in sorted(looks, key=lambda entry: entry[0].leads_eyes):
+        weight = layer.eyes(time)
+        yaw, pitch = yaw + weight * (look[0] - yaw), pitch + weight * (look[1] - pitch)
+        nearness += weight * (look[2] - nearness)
+    return yaw, pitch, nearness

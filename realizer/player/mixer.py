@@ -1,0 +1,136 @@
+"""Evaluating plans: any number of characters, each at any time, in one batch and with no side effects.
+
+Python reads each layer's warp and weight; all that has to do with joints is done for the batch at once.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.joints import JOINTS
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import Skeleton
+from realizer.body.stance import planted_root
+from realizer.motion.pointing import aim_arms, stretch
+from realizer.player import carry
+from realizer.player.carry import Carry
+from realizer.player.faces import mix_faces
+from realizer.player.layers import Stack, TrackLayer
+from realizer.player.looking import Looks
+
+
+class Rest(NamedTuple):
+    """A body with nothing to do."""
+
+    skeleton: Skeleton
+    root: Array
+    rotations: Array
+
+
+class Moment(NamedTuple):
+    """One character's plan at one time [s]."""
+
+    rest: Rest
+    stack: Stack
+    carries: Sequence[Carry]
+    time: float
+
+
+class _Sample(NamedTuple):
+    body: int
+    layer: TrackLayer
+    phase: float
+    weight: float
+
+
+class Mix:
+    """The poses of `moments`, with a row for each."""
+
+    def __init__(self, moments: Sequence[Moment]) -> None:
+        self._moments = moments
+        self._offsets = np.array([moment.rest.skeleton.offsets for moment in moments])
+        self.roots = np.array([moment.rest.root for moment in moments])
+        self.rotations = np.array([moment.rest.rotations for moment in moments])
+        self.shifts = np.zeros_like(self.roots)
+        self.faces = mix_faces([(moment.stack, moment.time) for moment in moments])
+
+        self._lay(lambda stack: stack.body)
+        self._plant([body for body, moment in enumerate(moments) if moment.stack.moves_legs])
+        self._looks = Looks([(m.stack.gazes, m.time) for m in moments], self._offsets, self.roots, self.rotations)
+        self._lay(lambda stack: stack.arms)
+        self._lay(lambda stack: stack.added, add=True)
+        self._carry()
+        self._plant([b for b, m in enumerate(moments) if m.carries or (m.stack.moves_legs and m.stack.added)])
+
+    def finish(self) -> "Mix":
+        """Aim the eyes last, so that they stay on their point whatever else the head does."""
+        self._looks.aim_eyes(self._offsets, self.roots, self.rotations)
+        np.clip(self.faces, 0, 1, out=self.faces)
+        return self
+
+    def _lay(self, layers_of: Callable[[Stack], Sequence[TrackLayer]], add: bool = False) -> None:
+        """Lay tracks over the poses: every character's lowest in one pass, then the next, and so on."""
+        passes: list[list[_Sample]] = []
+        for body, (_, stack, _, time) in enumerate(self._moments):
+            depths: dict[str, int] = {}
+            for layer in layers_of(stack):
+                if weight := layer.weight.size if layer.abrupt else layer.weight(time):
+                    depth = depths[layer.part] = depths.get(layer.part, -1) + 1
+                    if depth == len(passes):
+                        passes.append([])
+                    passes[depth].append(_Sample(body, layer, layer.warp(time), weight))
+        for samples in passes:
+            self._blend(samples, add)
+
+    def _blend(self, samples: list[_Sample], add: bool) -> None:
+        neighbours, numbers = [], []
+        for body, layer, phase, weight in samples:
+            table, shift = layer.track.table, layer.track.shift
+            place = phase * (len(table) - 1)
+            row = min(math.floor(place), len(table) - 2)
+            neighbours.append(table[row : row + 2])
+            numbers.append((place - row, weight, body * len(JOINTS)))
+            if shift is not None:
+                moved = shift[row] + (shift[row + 1] - shift[row]) * (place - row)
+                self.shifts[body] += weight * (moved if add else moved - self.shifts[body])
+        counts = [rows.shape[1] for rows in neighbours]
+        before, after = np.concatenate(neighbours, axis=1)
+        by_joint = np.repeat(numbers, counts, axis=0)
+        turns = before + (after - before) * by_joint[:, :1]
+        self._aim(samples, counts, turns)
+        joints = np.concatenate([sample.layer.track.joints for sample in samples]) + by_joint[:, 2].astype(int)
+        poses = self.rotations.reshape(-1, 4)
+        if add:
+            poses[joints] = quat.multiply(poses[joints], quat.blend(quat.IDENTITY, turns, by_joint[:, 1:2]))
+        else:
+            poses[joints] = quat.blend(poses[joints], turns, by_joint[:, 1:2])
+
+    def _aim(self, samples: list[_Sample], counts: list[int], turns: Array) -> None:
+        bodies, sides, aims, rows, row = [], [], [], [], 0
+        for (body, layer, phase, _), count in zip(samples, counts, strict=True):
+            if layer.aim:
+                bodies.append(body)
+                sides.append(layer.aim.side)
+                aims.append([*layer.aim.target.position, stretch(phase)])
+                rows.append([row, row + 1, row + 2])
+            row += count
+        if bodies:
+            posed = self._offsets[bodies], self.roots[bodies], self.rotations[bodies]
+            turns[rows] = aim_arms(*posed, np.array(sides), np.array(aims))
+
+    def _carry(self) -> None:
+        bodies = [body for body, moment in enumerate(self._moments) if moment.carries]
+        if bodies:
+            moments = [self._moments[body] for body in bodies]
+            offsets = np.array([sum(carried(m.time) for carried in m.carries) for m in moments])
+            turns = quat.from_rotation_vector(offsets[:, carry.TURNS].reshape(len(bodies), -1, 3))
+            self.rotations[bodies] = quat.multiply(turns, self.rotations[bodies])
+            self.shifts[bodies] += offsets[:, carry.SHIFT]
+            self.faces[bodies] += offsets[:, carry.FACE]
+
+    def _plant(self, bodies: list[int]) -> None:
+        if bodies:
+            self.roots[bodies] = planted_root(self._offsets[bodies], self.rotations[bodies]) + self.shifts[bodies]

@@ -1,0 +1,182 @@
+"""One character's plan: the cues that wait, the layers that play, and what carries it over a change."""
+
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from math import inf
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.frame import Frame
+from realizer.player import carry
+from realizer.player.carry import Carry
+from realizer.player.cue import Cue, Setting
+from realizer.player.gestures import Gesture, Playback
+from realizer.player.layers import Layer, Level, Stack, TrackLayer
+from realizer.player.mixer import Mix, Moment, Rest
+from realizer.player.voice import Loudspeaker, Speech
+from realizer.speech.lips import LIP_MARGIN
+
+
+class Player:
+    """Times are the world's [s], and never go back. Cues come in groups, each under a key of the caller's."""
+
+    def __init__(self, rest: Rest, time: float) -> None:
+        self.rest = rest
+        self.stack = Stack()
+        self.loudspeaker = Loudspeaker(time)
+        self._cues: dict[Hashable, Sequence[Cue]] = {}
+        self._waiting: list[Cue] = []
+        self._playing: dict[Cue, Sequence[Layer]] = {}
+        self._carries: list[Carry] = []
+        self._next_event = inf
+
+    @property
+    def is_still(self) -> bool:
+        """Whether nothing will move by itself any more."""
+        return self._next_event == inf
+
+    def update(self, now: float, cues: Mapping[Hashable, Sequence[Cue]]) -> None:
+        """Give these keys new cues. With none, what a key was doing is broken off."""
+        self.advance(now)
+        old = {cue for key in cues for cue in self._cues.pop(key, ())}
+        for key, group in cues.items():
+            speech = next((cue for cue in group if isinstance(cue.act, Speech)), None)
+            if speech and isinstance(speech.act, Speech) and speech.times["start"] < inf:
+                self.loudspeaker.play(key, speech.act.utterance.samples, speech.times["start"])
+            else:
+                self.loudspeaker.cut(key, now)
+            if group:
+                self._cues[key] = group
+        new = [cue for group in cues.values() for cue in group]
+        self._waiting = sorted([*(cue for cue in self._waiting if cue not in old), *new], key=_order)
+        with self.changing(now, needed=not old.isdisjoint(self._playing)):
+            self._playing = {cue: layers for cue, layers in self._playing.items() if cue not in old}
+            self._hand_over(now, {cue.act.part for cue in new})
+            self._begin(cue for cue in self._waiting if _begins(cue) < now)
+        self._find_next_event(now)
+
+    def reset(self, now: float) -> None:
+        """Break everything off, and undo every shift."""
+        self.update(now, dict.fromkeys(self._cues, ()))
+
+    @contextmanager
+    def changing(self, now: float, *, needed: bool = True, looking_back: bool = False) -> Iterator[None]:
+        """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
+        old = self._poses(now, self._carries, looking_back) if needed else None
+        yield
+        self.stack = Stack.of(layer for layers in self._playing.values() for layer in layers)
+        if old and (carried := carry.carry_over(now, old, self._poses(now, ()), self._carries)):
+            self._carries = [*self._carries, carried]
+            self._next_event = min(self._next_event, carried.end)
+
+    def advance(self, time: float) -> None:
+        """Begin and end the layers that are due by `time`, each at its own exact moment."""
+        while (now := self._next_event) <= time:
+            self._carries = [carried for carried in self._carries if carried.end > now]
+            ended = [cue for cue, layers in self._playing.items() if _ends(layers) <= now]
+            due = [cue for cue in self._waiting if _begins(cue) <= now]
+            leaves, comes = any(map(_is_abrupt, ended)), any(map(_is_abrupt, due))
+            with self.changing(now, needed=leaves or comes, looking_back=leaves):
+                self._forget([*ended, *self._superseded(now)])
+                self._begin(due)
+            self._find_next_event(now)
+
+    def moment(self, time: float) -> Moment:
+        """The plan at `time`, for the mixer."""
+        return Moment(self.rest, self.stack, self._carries, time)
+
+    def _begin(self, cues: Iterable[Cue]) -> None:
+        due = list(cues)
+        self._waiting = self._waiting[len(due) :]
+        for cue in due:
+            self._playing[cue] = ()
+        self._playing = dict(sorted(self._playing.items(), key=lambda entry: _order(entry[0])))
+        for cue in due:
+            self._playing[cue] = cue.act.layers(cue.times, self._setting(cue))
+
+    def _hand_over(self, now: float, parts: set[str]) -> None:
+        """Tell gestures that have yet to retract of what now comes after them."""
+        for cue, (layer, *_) in self._playing.items():
+            if isinstance(cue.act, Gesture) and cue.act.part in parts and now <= layer.weight.fall:
+                (fresh,) = cue.act.layers(cue.times, self._setting(cue))
+                if now <= fresh.weight.fall:
+                    weight = replace(layer.weight, fall=fresh.weight.fall, fallen=fresh.weight.fallen)
+                    self._playing[cue] = [replace(layer, weight=weight)]
+
+    def _setting(self, cue: Cue) -> Setting:
+        cues = [*self._playing, *self._waiting]
+        place = cues.index(cue)
+        below = [layer for under in cues[:place] for layer in self._playing[under] if isinstance(layer, TrackLayer)]
+        ground = self.rest.rotations
+        for layer in below:
+            if layer.level <= Level.HELD and layer.weight.risen <= cue.times["start"] < layer.weight.fall:
+                ground = layer.track.over(ground, -1)
+        return Setting(ground, below, [later for later in cues[place + 1 :] if later.act.part == cue.act.part])
+
+    def _superseded(self, now: float) -> list[Cue]:
+        """The shifts that later ones have wholly replaced."""
+        settled: set[str] = set()
+        superseded = []
+        for cue, (layer, *_) in reversed(self._playing.items()):
+            if layer.level is Level.GROUND:
+                if layer.covers <= settled:
+                    superseded.append(cue)
+                if layer.weight.risen <= now:
+                    settled |= layer.covers
+        return superseded
+
+    def _forget(self, cues: Sequence[Cue]) -> None:
+        if cues:
+            for cue in cues:
+                del self._playing[cue]
+            alive = {*self._playing, *self._waiting}
+            self._cues = {key: group for key, group in self._cues.items() if not alive.isdisjoint(group)}
+
+    def _find_next_event(self, now: float) -> None:
+        events = [_begins(cue) for cue in self._waiting[:1]]
+        events += [carried.end for carried in self._carries]
+        for layers in self._playing.values():
+            events.append(_ends(layers))
+            if layers[0].level is Level.GROUND and layers[0].weight.risen > now:
+                events.append(layers[0].weight.risen)
+        self._next_event = min(events, default=inf)
+
+    def _poses(self, now: float, carries: Sequence[Carry], looking_back: bool = False) -> carry.Poses:
+        """The plan at `now` and a step later. Where it is about to end, that step continues the one before."""
+        step = -carry.STEP if looking_back else carry.STEP
+        mix = Mix([Moment(self.rest, self.stack, carries, time) for time in (now, now + step)])
+        if looking_back:
+            mix.rotations[1] = quat.slerp(mix.rotations[1], mix.rotations[0], np.array([2.0]))
+            mix.shifts[1] = 2 * mix.shifts[0] - mix.shifts[1]
+        return carry.Poses(mix.rotations, mix.shifts, mix.faces)
+
+
+def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
+    """Advance each player to its time, and make all their frames in one batch."""
+    for player, time in players:
+        player.advance(time)
+    mix = Mix([player.moment(time) for player, time in players]).finish()
+    # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
+    return [
+        Frame(player.rest.skeleton, root.copy(), rotations.copy(), face.copy(), player.loudspeaker.until(time))
+        for (player, time), root, rotations, face in zip(players, mix.roots, mix.rotations, mix.faces, strict=True)
+    ]
+
+
+def _begins(cue: Cue) -> float:
+    return cue.times["start"] - (LIP_MARGIN if isinstance(cue.act, Speech) else 0.0)
+
+
+def _order(cue: Cue) -> tuple[float, float]:
+    """Of two that start together, the shorter lies on top."""
+    return _begins(cue), -cue.times["end"]
+
+
+def _ends(layers: Sequence[Layer]) -> float:
+    return max(layer.weight.fallen for layer in layers)
+
+
+def _is_abrupt(cue: Cue) -> bool:
+    return isinstance(cue.act, Playback) and cue.act.abrupt

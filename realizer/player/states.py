@@ -1,0 +1,103 @@
+"""Acts that go to a state and hold it: postures, looks and expressions. A shift never goes back."""
+
+from dataclasses import dataclass
+from math import inf
+
+from realizer.body.quaternion import Array
+from realizer.motion import effort, gaze
+from realizer.motion.track import Track
+from realizer.player.cue import Setting, Times
+from realizer.player.layers import FaceLayer, GazeLayer, Level, TrackLayer
+from realizer.player.warp import Envelope, Warp
+from realizer.scene.targets import Target
+
+_HEAD_DELAY = 0.04
+"""The head follows the eyes by this much [s]."""
+_OVERSHOOT_DECAY = 0.4
+
+
+def _held(times: Times, least: float = 0.0, delay: float = 0.0) -> Envelope:
+    """There and back by the times of a behavior with four points, or there by those of a shift.
+
+    Neither way takes less than `least` [s], even if it then comes late.
+    """
+    start, reached, *back = times.values()
+    fall, fallen = back or (inf, inf)
+    return Envelope(start + delay, max(reached, start + delay + least), fall + delay, max(fallen, fall + delay + least))
+
+
+def _level(times: Times) -> Level:
+    return Level.HELD if "relax" in times else Level.GROUND
+
+
+@dataclass(frozen=True, slots=True)
+class Posture:
+    """A track that is played on the way in, and backward on the way out. Its last pose is the posture."""
+
+    track: Track
+    part = "posture"
+
+    def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
+        poses = (setting.ground, *(layer.track.over(setting.ground, -1) for layer in setting.below))
+        way = max(effort.travel(pose, self.track.over(pose, -1)) for pose in poses)
+        weight = _held(times, effort.least_time(way))
+        keys = [(weight.rise, 0.0), (weight.risen, 1.0), (weight.fall, 1.0), (weight.fallen, 0.0)]
+        warp = Warp(keys if weight.risen <= weight.fall else [(weight.rise, 1.0)])
+        covers = frozenset(self.track.names)
+        return [TrackLayer(level=_level(times), weight=weight, covers=covers, track=self.track, warp=warp)]
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """The eyes jump to the target first; neck and spine follow."""
+
+    target: Target
+    shares: gaze.Shares
+    angle: float
+    """About how far it is to turn [rad]."""
+    offset: tuple[float, float] = (0.0, 0.0)
+    leads_eyes: bool = True
+    part = "gaze"
+
+    def layers(self, times: Times, setting: Setting) -> list[GazeLayer]:
+        lumbar, thoracic, neck = self.shares
+        weight = _held(times, 0.2 if thoracic is None else 0.45, _HEAD_DELAY)
+        asked, jump = _held(times), gaze.saccade_time(self.angle)
+        eyes = Envelope(asked.rise, min(asked.risen, asked.rise + jump), asked.fall, asked.fall + jump)
+        covers, shares = frozenset(["head"]), self.shares
+        if _level(times) is Level.GROUND and self.leads_eyes:
+            # A new resting gaze lets go of a spine that the one before had turned.
+            covers, shares = (
+                frozenset(["gaze"] if neck is None else ["gaze", "head"]),
+                (lumbar or 0, thoracic or 0, neck),
+            )
+        return [
+            GazeLayer(
+                level=_level(times),
+                weight=weight,
+                covers=covers,
+                target=self.target,
+                offset=self.offset,
+                shares=shares,
+                eyes=eyes if self.leads_eyes else weight,
+                leads_eyes=self.leads_eyes,
+            )
+        ]
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    """Face weights. With an `overshoot` the attack goes that much further, and then settles."""
+
+    shapes: Array
+    overshoot: float = 0.0
+    part = "face"
+
+    def layers(self, times: Times, setting: Setting) -> list[FaceLayer]:
+        weight = _held(times)
+        layers = [FaceLayer(level=_level(times), weight=weight, covers=frozenset(["face"]), shapes=self.shapes)]
+        if self.overshoot:
+            settled = min(weight.risen + _OVERSHOOT_DECAY, weight.fallen)
+            peak = Envelope(weight.rise, weight.risen, weight.risen, settled, self.overshoot)
+            layers.append(FaceLayer(level=Level.HELD, weight=peak, shapes=self.shapes))
+        return layers

@@ -1,0 +1,78 @@
+"""The service, put together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+
+from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
+
+from realizer.engine.config import Config
+from realizer.server import routes, streams
+from realizer.server.problems import HANDLED, answer_problem
+from realizer.server.requests import AllWorlds
+from realizer.server.worlds import Worlds
+from realizer.speech.synthesizer import shared_synthesizer
+
+_service = APIRouter(tags=["the service"])
+
+
+@_service.get("/healthz")
+async def health(request: Request) -> dict[str, str]:
+    """Answers 200 while the worlds are being stepped."""
+    if request.app.state.ticker.done():
+        raise HTTPException(503, "the worlds have stopped; the log says why")
+    return {"status": "ok"}
+
+
+@_service.get("/worlds")
+async def list_worlds(worlds: AllWorlds) -> list[str]:
+    """The names of the worlds."""
+    return list(worlds.by_name)
+
+
+@_service.put("/worlds/{world}", status_code=201)
+async def make_world(world: str, worlds: AllWorlds, response: Response) -> dict[str, str]:
+    """Make a world, with its own clock, character, targets and blocks. 200 if it was there already."""
+    response.status_code = 201 if worlds.make(world) else 200
+    return {"id": world}
+
+
+@_service.delete("/worlds/{world}", status_code=204)
+async def end_world(world: str, worlds: AllWorlds) -> None:
+    """End a world, its blocks and its streams. The world `default` begins anew."""
+    worlds.end(world)
+
+
+async def _named_world(world: str) -> None:
+    """Declares the path parameter, which `ThisWorld` reads."""
+
+
+def create_app(config: Config) -> FastAPI:
+    """The ASGI application. Its worlds run for as long as its lifespan."""
+    worlds = Worlds(config)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        shared_synthesizer().request("Ready.", config.voice)  # So that the first block finds the worker awake.
+        ticker = app.state.ticker = asyncio.create_task(worlds.tick_forever())
+        ticker.add_done_callback(lambda task: task.cancelled() or task.result())  # The loop logs what this raises.
+        yield
+        ticker.cancel()
+
+    app = FastAPI(
+        title="realizer",
+        summary="Send BML, and a virtual human performs it.",
+        description="Two sockets are not listed here: `/ws` (BML, commands and feedback) and `/frames`.",
+        version=version("bml-realizer"),
+        lifespan=lifespan,
+        redoc_url=None,
+    )
+    app.state.worlds = worlds
+    for error in HANDLED:
+        app.add_exception_handler(error, answer_problem)
+    app.include_router(_service)
+    for router in (routes.router, streams.router):
+        app.include_router(router, tags=["the default world"])
+        app.include_router(router, prefix="/worlds/{world}", tags=["any world"], dependencies=[Depends(_named_world)])
+    return app

@@ -1,0 +1,58 @@
+"""What routes take from a request."""
+
+from typing import Annotated, Any, TypeVar
+
+from fastapi import Depends, Request
+from starlette.requests import HTTPConnection
+
+from realizer.base import limits
+from realizer.base.errors import TooLargeError
+from realizer.engine.world import DEFAULT
+from realizer.server.commands import Body
+from realizer.server.hosting import Hosted
+from realizer.server.worlds import Worlds
+
+_Body = TypeVar("_Body", bound=Body)
+
+
+async def _worlds(connection: HTTPConnection) -> Worlds:
+    worlds: Worlds = connection.app.state.worlds
+    return worlds
+
+
+AllWorlds = Annotated[Worlds, Depends(_worlds)]
+
+
+async def _hosted(connection: HTTPConnection, worlds: AllWorlds) -> Hosted:
+    return worlds.find(connection.path_params.get("world", DEFAULT))
+
+
+ThisWorld = Annotated[Hosted, Depends(_hosted)]
+
+
+async def read_body(request: Request, limit: int) -> bytes:
+    """The body; of one that is longer than `limit`, only enough to tell that."""
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > limit:
+            break
+    return bytes(body)
+
+
+async def read_json(request: Request, model: type[_Body]) -> _Body:
+    """The body as a `model`, whatever its content type: a plain `curl -d` calls it a form."""
+    body = await read_body(request, limits.COMMAND_BYTES)
+    if len(body) > limits.COMMAND_BYTES:
+        raise TooLargeError(f"the body may have at most {limits.COMMAND_BYTES} bytes")
+    return model.model_validate_json(body.strip() or b"{}")
+
+
+def takes(model: type[Body]) -> dict[str, Any]:
+    """The OpenAPI description of a body that `read_json` reads."""
+    return takes_raw("application/json", model.model_json_schema())
+
+
+def takes_raw(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:
+    """The OpenAPI description of a body."""
+    return {"requestBody": {"content": {media_type: {"schema": schema}}}}

@@ -1,0 +1,139 @@
+"""The HTTP routes of one world. Their docstrings are the text of `/docs`."""
+
+import asyncio
+from dataclasses import asdict
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+
+from realizer.base import limits
+from realizer.base.errors import NotFoundError, unknown
+from realizer.bml.feedback import BlockProgress, Status
+from realizer.bml.namespaces import CORE
+from realizer.lexicon.catalogue import catalogue
+from realizer.server.commands import Casting, Interruption, Placement, receipt_data
+from realizer.server.requests import ThisWorld, read_body, read_json, takes, takes_raw
+from realizer.server.wire import target_data
+from realizer.speech.synthesizer import shared_synthesizer
+
+router = APIRouter()
+
+_EXAMPLE = f'<bml xmlns="{CORE}" id="b1"><speech id="s1"><text>Hello!</text></speech></bml>'
+_BLOCK = takes_raw("application/xml", {"type": "string", "example": _EXAMPLE})
+_FILE = takes_raw("application/octet-stream", {"type": "string", "format": "binary"})
+
+
+@router.post("/bml", status_code=202, openapi_extra=_BLOCK)
+async def perform(
+    request: Request, response: Response, hosted: ThisWorld, wait: Literal["end"] | None = None
+) -> dict[str, Any]:
+    """Perform a block. Answers 202 once it is planned; with `wait=end`, 200 once it has ended.
+
+    400: unreadable. 409: its id is in use. 413: too large. 422: refused. 429: too many blocks.
+    """
+    receipt = await hosted.perform(await read_body(request, limits.BLOCK_BYTES))
+    data = receipt_data(receipt, hosted)
+    if wait:
+        async for posted in hosted.follow(since=receipt.prediction.seq):
+            if isinstance(posted.message, BlockProgress) and posted.message.id == f"{receipt.id}:end":
+                response.status_code = 200
+                return data | {"status": posted.message.status}
+    return data
+
+
+@router.get("/blocks/{id:path}")
+async def block(id: str, hosted: ThisWorld) -> dict[str, Any]:
+    """The status and latest prediction of a block that is running or has recently ended."""
+    programme = hosted.world.programme
+    if id in hosted.world.intake.waiting:
+        return {"id": id, "status": Status.IN_PREP, "prediction": None}
+    run = programme.running.get(id) or programme.ended.get(id)
+    if run is None:
+        raise NotFoundError(unknown("block", id, programme.running))
+    return {"id": id, "status": run.status, "prediction": run.prediction.to_dict()}
+
+
+@router.delete("/blocks/{id:path}", status_code=204)
+async def interrupt_block(id: str, hosted: ThisWorld) -> None:
+    """Interrupt a block."""
+    hosted.world.interrupt(id)
+
+
+@router.post("/interrupt", status_code=204, openapi_extra=takes(Interruption))
+async def interrupt(request: Request, hosted: ThisWorld) -> None:
+    """Interrupt a block, or all of them."""
+    body = await read_json(request, Interruption)
+    hosted.world.interrupt(body.block, body.character_id)
+
+
+@router.put("/targets/{id}", status_code=204, openapi_extra=takes(Placement))
+async def set_target(id: str, request: Request, hosted: ThisWorld) -> None:
+    """Make or move a target. Gaze and pointing follow it."""
+    body = await read_json(request, Placement)
+    hosted.world.set_target(id, body.position, body.size)
+
+
+@router.delete("/targets/{id}", status_code=204)
+async def remove_target(id: str, hosted: ThisWorld) -> None:
+    """Forget a target."""
+    hosted.world.targets.remove(id)
+
+
+@router.put("/assets/{name}", status_code=204, openapi_extra=_FILE)
+async def add_asset(name: str, request: Request, hosted: ThisWorld) -> None:
+    """Give the world an avatar (GLB or VRM) or a motion unit, for BML and other routes to name."""
+    hosted.world.assets.add(name, await read_body(request, limits.ASSET_BYTES))
+
+
+@router.delete("/assets/{name}", status_code=204)
+async def remove_asset(name: str, hosted: ThisWorld) -> None:
+    """Forget an asset."""
+    hosted.world.assets.remove(name)
+
+
+@router.put("/characters/{id}", openapi_extra=takes(Casting))
+async def add_character(id: str, request: Request, hosted: ThisWorld) -> dict[str, Any]:
+    """Replace a character by one with this avatar and voice. The warnings say what will not move."""
+    body = await read_json(request, Casting)
+    return {"warnings": hosted.world.add_character(id, body.avatar, body.voice).avatar.warnings}
+
+
+@router.get("/characters/{id}/avatar", response_class=Response)
+async def avatar(id: str, hosted: ThisWorld) -> Response:
+    """The character's avatar, as the GLB or VRM file that it came from."""
+    return Response(hosted.world.character(id).avatar.data, media_type="model/gltf-binary")
+
+
+@router.get("/characters/{id}/rig")
+async def rig(id: str, hosted: ThisWorld) -> dict[str, Any]:
+    """How to show the character's frames on the nodes and morph targets of its avatar."""
+    return asdict(hosted.world.character(id).avatar.rig.description)
+
+
+@router.get("/state")
+async def state(hosted: ThisWorld) -> dict[str, Any]:
+    """What the world holds."""
+    world = hosted.world
+    blocks = {
+        name: {"status": Status.IN_PREP, "characterId": r.character.id} for name, r in world.intake.waiting.items()
+    }
+    blocks |= {name: {"status": r.status, "characterId": r.character.id} for name, r in world.programme.running.items()}
+    return hosted.clock() | {
+        "seq": hosted.seq,
+        "characters": {name: {"avatar": c.avatar.title, "voice": c.voice} for name, c in world.characters.items()},
+        "targets": {name: asdict(target) for name, target in target_data(world).items()},
+        "blocks": blocks,
+        "assets": list(world.assets.sizes),
+    }
+
+
+@router.get("/clock")
+async def clock(hosted: ThisWorld) -> dict[str, Any]:
+    """The world's time in seconds, and the wall clock's at that moment in milliseconds since 1970."""
+    return hosted.clock()
+
+
+@router.get("/lexicon")
+async def lexicon(hosted: ThisWorld) -> dict[str, Any]:
+    """Every lexeme, posture, motion unit, voice and element, with its parameters and sync points."""
+    return catalogue(hosted.world.lexicon, await asyncio.to_thread(shared_synthesizer().voices))

@@ -1,0 +1,126 @@
+"""The routes that stay open: the event stream, the socket for BML and feedback, and the socket for frames."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import suppress
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Header, Query, WebSocket, WebSocketDisconnect
+from sse_starlette import EventSourceResponse
+
+from realizer.bml.namespaces import CORE
+from realizer.server import wire
+from realizer.server.conversation import Conversation
+from realizer.server.hosting import Hosted
+from realizer.server.requests import ThisWorld
+from realizer.server.watching import Watcher
+from realizer.server.worlds import FPS
+
+router = APIRouter()
+
+_Since = Annotated[int | None, Query(ge=0, description="Replay the messages after this `seq`")]
+_GOING_AWAY = 1001
+
+
+@router.get("/feedback", response_class=EventSourceResponse)
+async def feedback(
+    hosted: ThisWorld, since: _Since = None, last_event_id: Annotated[int | None, Header(ge=0)] = None
+) -> EventSourceResponse:
+    """Feedback as server-sent events, in JSON. It resumes after `Last-Event-ID`."""
+    first = next(seq for seq in (last_event_id, since, hosted.seq) if seq is not None)
+
+    async def events() -> AsyncIterator[dict[str, Any]]:
+        async for posted in hosted.follow(first):
+            yield {"id": posted.message.seq, "data": json.dumps(posted.to_dict())}
+
+    return EventSourceResponse(events(), shutdown_grace_period=1)
+
+
+@router.websocket("/ws")
+async def socket(
+    websocket: WebSocket,
+    hosted: ThisWorld,
+    format: Literal["json", "xml"] = "json",
+    since: _Since = None,
+    extras: bool = False,
+) -> None:
+    """Feedback out; BML and commands in."""
+    first = hosted.seq if since is None else since
+
+    async def tell() -> None:
+        async for posted in hosted.follow(first):
+            if format == "json":
+                await websocket.send_json(posted.to_dict())
+            elif extras or posted.message.namespace == CORE:
+                await websocket.send_text(posted.message.to_xml(posted.posix_time))
+
+    await websocket.accept()
+    await _until_either_ends(websocket, tell(), Conversation(websocket, hosted).listen())
+
+
+@router.websocket("/frames")
+async def frames(
+    websocket: WebSocket,
+    hosted: ThisWorld,
+    format: Literal["binary", "json", "pcm"] = "binary",
+    fps: Annotated[float, Query(ge=1)] = FPS,
+    character: Annotated[str | None, Query(alias="characterId")] = None,
+    targets: bool = False,
+) -> None:
+    """A header, and then every frame with its sound."""
+    only = None if character is None else hosted.world.character(character).id
+    fps = min(fps, FPS)
+    watcher = Watcher(fps)
+
+    async def ignore_input() -> None:
+        while (await websocket.receive())["type"] != "websocket.disconnect":
+            pass
+
+    async def show() -> None:
+        sent: dict[type, object] = {}
+        async for time, played in watcher.frames():
+            names = [name for name in played if only in (None, name)]
+            for message in _changes(hosted, names, fps, targets, sent):
+                await websocket.send_json(wire.to_json(message))
+            for place, name in enumerate(names):
+                if format == "json":
+                    await websocket.send_json(wire.json_frame(time, name, played[name]))
+                elif format == "pcm":
+                    await websocket.send_bytes(wire.pcm(played[name]))
+                else:
+                    await websocket.send_bytes(wire.binary_frame(time, place, played[name]))
+
+    hosted.watchers.add(watcher)
+    try:
+        await websocket.accept()
+        await _until_either_ends(websocket, show(), ignore_input())
+    finally:
+        hosted.watchers.discard(watcher)
+
+
+def _changes(hosted: Hosted, names: list[str], fps: float, targets: bool, sent: dict[type, object]) -> list[object]:
+    """The header and the targets, where they differ from what `sent` remembers of them."""
+    world, changes = hosted.world, list[object]()
+    cast = [world.characters[name] for name in names]
+    if sent.get(wire.Header) != cast:
+        sent[wire.Header] = cast
+        changes.append(wire.header_of(world, names, fps))
+    if targets and sent.get(wire.TargetsMessage) != world.targets.version:
+        sent[wire.TargetsMessage] = world.targets.version
+        changes.append(wire.TargetsMessage(wire.target_data(world)))
+    return changes
+
+
+async def _until_either_ends(websocket: WebSocket, *work: Coroutine[Any, Any, None]) -> None:
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+    # Starlette raises a RuntimeError for a socket that the other side has just closed.
+    with suppress(WebSocketDisconnect, RuntimeError):
+        for task in done:
+            task.result()
+        await websocket.close(_GOING_AWAY)

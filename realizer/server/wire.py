@@ -1,0 +1,118 @@
+"""The messages of `/frames`. `docs/service.md` describes them for those who write a decoder."""
+
+import struct
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, ClassVar
+
+from realizer.bml.feedback import camel_case
+from realizer.body.face import SHAPES
+from realizer.body.frame import SAMPLE_RATE, Frame
+from realizer.body.joints import JOINTS, PARENT_INDEX
+from realizer.engine.world import World
+from realizer.player.voice import sample_at
+
+VERSION = 1
+_FIXED = struct.Struct("<dQII")
+"""Time, the index of the first sample, the character's place in the header, the number of samples."""
+
+
+@dataclass(frozen=True, slots=True)
+class SkeletonData:
+    """Parents come before their children. An offset is from the parent [m]."""
+
+    names: list[str]
+    parents: list[int]
+    offsets: list[list[float]]
+
+
+@dataclass(frozen=True, slots=True)
+class CharacterData:
+    """`avatar` changes whenever the file at `characters/{id}/avatar` does."""
+
+    id: str
+    skeleton: SkeletonData
+    avatar: str
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """Sent first, and again when it changes."""
+
+    type: ClassVar[str] = "header"
+
+    version: int
+    fps: float
+    sample_rate: int
+    face_names: list[str]
+    characters: list[CharacterData]
+
+
+@dataclass(frozen=True, slots=True)
+class TargetData:
+    """In metres."""
+
+    position: list[float]
+    size: list[float] | None
+
+
+@dataclass(frozen=True, slots=True)
+class TargetsMessage:
+    """All targets. Sent to those who ask for it, at first and when one changes."""
+
+    type: ClassVar[str] = "targets"
+
+    targets: dict[str, TargetData]
+
+
+def header_of(world: World, names: list[str], fps: float) -> Header:
+    """The header for these characters."""
+    characters = []
+    for name in names:
+        avatar = world.characters[name].avatar
+        skeleton = SkeletonData(list(JOINTS), PARENT_INDEX.tolist(), avatar.skeleton.offsets.tolist())
+        characters.append(CharacterData(name, skeleton, avatar.digest))
+    return Header(VERSION, fps, SAMPLE_RATE, list(SHAPES), characters)
+
+
+def target_data(world: World) -> dict[str, TargetData]:
+    """The world's targets by id."""
+    return {
+        name: TargetData(target.position.tolist(), None if target.size is None else target.size.tolist())
+        for name, target in world.targets.by_id.items()
+    }
+
+
+def to_json(value: Any) -> Any:
+    """One of these messages as JSON data, with its names in camel case."""
+    if is_dataclass(value):
+        kind = {"type": value.type} if hasattr(value, "type") else {}
+        return kind | {camel_case(field.name): to_json(getattr(value, field.name)) for field in fields(value)}
+    if isinstance(value, dict):
+        return {key: to_json(item) for key, item in value.items()}
+    return [to_json(item) for item in value] if isinstance(value, list) else value
+
+
+def binary_frame(time: float, place: int, frame: Frame) -> bytes:
+    """The fixed part; root, rotations and face as float32; then the samples as int16. All little-endian."""
+    fixed = _FIXED.pack(time, sample_at(time) - len(frame.audio), place, len(frame.audio))
+    floats = (array.astype("<f4").tobytes() for array in (frame.root, frame.rotations, frame.weights))
+    return b"".join([fixed, *floats, pcm(frame)])
+
+
+def json_frame(time: float, name: str, frame: Frame) -> dict[str, Any]:
+    """The same as JSON data."""
+    return {
+        "type": "frame",
+        "characterId": name,
+        "time": time,
+        "sample": sample_at(time) - len(frame.audio),
+        "root": frame.root.round(6).tolist(),
+        "rotations": frame.rotations.round(6).tolist(),
+        "face": frame.weights.round(4).tolist(),
+        "audio": frame.audio.tolist(),
+    }
+
+
+def pcm(frame: Frame) -> bytes:
+    """The sound alone."""
+    return frame.audio.astype("<i2").tobytes()

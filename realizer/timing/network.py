@@ -1,0 +1,103 @@
+"""A simple temporal network that always holds one solution.
+
+An edge says that one point lies at least some gap after another. Everything rests on one operation:
+push a point later, and with it whatever its edges drag along, nearest slack first.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import inf
+
+
+@dataclass(slots=True, eq=False)
+class Edge:
+    """`time[to] >= time[source] + gap`, for the sake of `reason`."""
+
+    source: int
+    to: int
+    gap: int
+    reason: object
+
+
+class Network:
+    """Points are numbered in the order in which they are added."""
+
+    def __init__(self) -> None:
+        self._times: list[int] = []
+        self._edges: list[list[Edge]] = []
+
+    def add_point(self, time: int) -> int:
+        """A new point. A `time` near its final one saves pushing."""
+        self._times.append(time)
+        self._edges.append([])
+        return len(self._times) - 1
+
+    def nearest(self, a: int, b: int, gap: int) -> tuple[int, list[Edge]]:
+        """The value of `time[b] - time[a]` nearest to `gap` that the edges allow, and the edges in the way."""
+        missing = gap - self._times[b] + self._times[a]
+        in_the_way = self._push(b, missing, a) if missing > 0 else self._push(a, -missing, b)
+        return self._times[b] - self._times[a], in_the_way
+
+    def at_least(self, a: int, b: int, gap: int, reason: object) -> tuple[Edge, list[Edge]]:
+        """Keep `b` at `gap` after `a` or later; or as far after as can be, given the edges returned too."""
+        in_the_way = self._push(b, gap - self._times[b] + self._times[a], a)
+        return self._add(a, b, min(gap, self._times[b] - self._times[a]), reason), in_the_way
+
+    def fix(self, a: int, b: int, gap: int, reason: object) -> list[Edge]:
+        """Keep `time[b] - time[a]` at the value nearest to `gap`. Returns the new edges."""
+        gap, _ = self.nearest(a, b, gap)
+        return [self._add(a, b, gap, reason), self._add(b, a, -gap, reason)]
+
+    def is_fixed(self, edge: Edge) -> bool:
+        """Whether another edge leads straight back, so that this one's gap cannot grow."""
+        return any(back.to == edge.source and back.gap == -edge.gap for back in self._edges[edge.to])
+
+    def remove(self, edges: Iterable[Edge]) -> None:
+        """Take edges out again."""
+        for edge in edges:
+            self._edges[edge.source].remove(edge)
+
+    def earliest(self, origin: int) -> dict[int, int]:
+        """The earliest time, from `origin`, of every point that has to lie after it."""
+        slacks, _ = self._slacks(origin, inf, stop=-1)
+        return {point: self._times[point] - self._times[origin] - slack for point, slack in slacks.items()}
+
+    def _add(self, source: int, to: int, gap: int, reason: object) -> Edge:
+        edge = Edge(source, to, gap, reason)
+        self._edges[source].append(edge)
+        return edge
+
+    def _push(self, point: int, amount: int, still: int) -> list[Edge]:
+        """Move `point` later by `amount`, or by less if that would move `still`: then say by which edges."""
+        if amount <= 0:
+            return []
+        slacks, reached_by = self._slacks(point, amount, stop=still)
+        amount = slacks.get(still, amount)
+        for moved, slack in slacks.items():
+            self._times[moved] += amount - slack
+        path = []
+        if still in slacks:
+            while still != point:
+                path.append(reached_by[still])
+                still = path[-1].source
+        return path
+
+    def _slacks(self, start: int, limit: float, stop: int) -> tuple[dict[int, int], dict[int, Edge]]:
+        """Dijkstra: how far `start` can move before each point must, for slacks under `limit`."""
+        times, slacks, reached_by = self._times, {}, {}
+        best = {start: 0}
+        queue = [(0, start)]
+        while queue:
+            slack, point = heappop(queue)
+            if point in slacks:
+                continue
+            slacks[point] = slack
+            if point == stop:
+                break
+            for edge in self._edges[point]:
+                further = slack + times[edge.to] - times[point] - edge.gap
+                if further < best.get(edge.to, limit):
+                    best[edge.to], reached_by[edge.to] = further, edge
+                    heappush(queue, (further, edge.to))
+        return slacks, reached_by

@@ -1,0 +1,30 @@
+"""A time that can move."""
+
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from realizer.timing.clock import UNKNOWN, is_known
+
+
+class Follower(Protocol):
+    """Whatever has to be worked out again when a peg moves."""
+
+    stale: bool
+
+
+@dataclass(eq=False, slots=True)
+class Peg:
+    """A moment on the world's clock [µs]."""
+
+    time: int = UNKNOWN
+    followers: set[Follower] = field(default_factory=set)
+
+    def move(self, time: int) -> bool:
+        """Set the time and tell the followers. Returns whether it changed."""
+        time = time if is_known(time) else UNKNOWN
+        if time == self.time:
+            return False
+        self.time = time
+        for follower in self.followers:
+            follower.stale = True
+        return True

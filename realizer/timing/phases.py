@@ -1,0 +1,81 @@
+"""A behavior as the scheduler sees it: sync points, and the phases between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from realizer.timing.clock import micros
+
+
+class Role(Enum):
+    """What a phase is for, which decides how readily it gives way."""
+
+    FIXED = auto()
+    """Cannot stretch at all: speech."""
+    STROKE = auto()
+    TRANSIT = auto()
+    """Preparation or retraction."""
+    HOLD = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Phase:
+    """Durations in microseconds. They are wishes, unless the role is FIXED: an author's times win."""
+
+    role: Role
+    preferred: int
+    shortest: int
+    longest: int
+
+    @classmethod
+    def lasting(cls, role: Role, seconds: float, shrink: float = 0.7, stretch: float = 1.5) -> "Phase":
+        """A phase that prefers `seconds`, and still looks right from `shrink` to `stretch` times that."""
+        preferred = micros(seconds)
+        if role is Role.FIXED:
+            return cls(role, preferred, preferred, preferred)
+        return cls(role, preferred, 0 if role is Role.HOLD else round(preferred * shrink), round(preferred * stretch))
+
+
+@dataclass(frozen=True, slots=True)
+class Phrase:
+    """Sync points in time order, from `start` to `end`, with one phase between each two."""
+
+    points: tuple[str, ...]
+    phases: tuple[Phase, ...]
+
+    @property
+    def rigid(self) -> bool:
+        """Whether it can only be moved as a whole."""
+        return all(phase.role is Role.FIXED for phase in self.phases)
+
+
+def share(phases: Sequence[Phase], total: int) -> list[int]:
+    """Divide `total` over `phases`: holds give way first, then preparation and retraction, then the stroke.
+
+    Past what those can give, all phases shrink or stretch in proportion.
+    """
+    durations = [phase.preferred for phase in phases]
+    excess = total - sum(durations)
+    holds = [index for index, phase in enumerate(phases) if phase.role is Role.HOLD]
+    if excess > 0 and holds:
+        durations[holds[-1]] += excess
+        return durations
+    for role in (Role.HOLD, Role.TRANSIT, Role.STROKE):
+        room = [abs((p.longest if excess > 0 else p.shortest) - p.preferred) * (p.role is role) for p in phases]
+        taken = max(-sum(room), min(excess, sum(room)))
+        durations = [duration + part for duration, part in zip(durations, _split(taken, room), strict=True)]
+        excess -= taken
+        if not excess:
+            return durations
+    return _split(total, [phase.preferred for phase in phases])
+
+
+def _split(total: int, weights: Sequence[int]) -> list[int]:
+    """Whole parts in proportion to `weights` that add up to `total`."""
+    if not any(weights):
+        weights = [1] * len(weights)
+    parts, left = [], sum(weights)
+    for weight in weights:
+        parts.append(total * weight // left if weight else 0)
+        total, left = total - parts[-1], left - weight
+    return parts

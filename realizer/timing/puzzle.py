@@ -1,0 +1,84 @@
+"""What a scheduler is asked, and what it answers. Times are microseconds since the block's start."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Protocol
+
+from realizer.timing.phases import Phrase
+
+
+class Term(NamedTuple):
+    """A time: `offset` after a behavior's sync point or, with no behavior, after the block's start."""
+
+    behavior: str | None
+    point: str
+    offset: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tie:
+    """`late` is at `early`; or, unless `exact`, after it."""
+
+    early: Term
+    late: Term
+    exact: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Rule:
+    """One constraint of the author's. It is kept or dropped as a whole."""
+
+    ties: tuple[Tie, ...]
+    owner: str | None = None
+    """The behavior that has it as an attribute, and goes with it if it cannot be kept."""
+    required: bool = False
+    soft: bool = False
+    """If it cannot be kept it is kept as nearly as can be, and nothing is dropped."""
+    yielding: bool = False
+    """Among soft rules, it is the one to bend: it names a time from outside the block."""
+
+    @property
+    def terms(self) -> list[Term]:
+        """Both sides of every tie."""
+        return [term for tie in self.ties for term in (tie.early, tie.late)]
+
+
+@dataclass(frozen=True, slots=True)
+class Puzzle:
+    """The behaviors of one block, in document order, and the rules between them."""
+
+    phrases: Mapping[str, Phrase]
+    rules: Sequence[Rule]
+    passed: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """For a block that is playing: when each behavior's first points were performed."""
+    now: int = 0
+    """No other point may lie before this."""
+
+
+@dataclass(frozen=True, slots=True)
+class Contradiction:
+    """A rule that cannot hold beside these rules and the order and length of these behaviors."""
+
+    rule: Rule
+    rules: tuple[Rule, ...]
+    behaviors: tuple[str, ...]
+    miss: int
+    """By how much."""
+    too_early: bool
+    """Whether something would have to begin before the block does."""
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """The time of every point of every behavior that was kept, and why the others were not."""
+
+    times: Mapping[str, Sequence[int]]
+    contradictions: Sequence[Contradiction]
+
+
+class Scheduler(Protocol):
+    """Solves a block. It knows no modality."""
+
+    def schedule(self, puzzle: Puzzle) -> Schedule:
+        """Times that keep every rule that can be kept."""
+        ...

@@ -1,0 +1,37 @@
+"""The schedulers that ship. They keep the same rules and differ in who gives way when time is short."""
+
+from collections.abc import Mapping
+
+from realizer.timing.admission import Admission
+from realizer.timing.phases import Role
+from realizer.timing.puzzle import Puzzle, Schedule, Scheduler
+from realizer.timing.settling import Settling
+
+
+class SmartBodyOrder:
+    """Each behavior in turn takes all its durations, so a later one never changes an earlier one."""
+
+    def schedule(self, puzzle: Puzzle) -> Schedule:
+        settling = Settling(Admission(puzzle))
+        for name in settling.order:
+            settling.fix_durations(name, (Role.STROKE, Role.TRANSIT, Role.HOLD))
+            settling.fix_start(name)
+        return settling.schedule()
+
+
+class StrokesFirst:
+    """Every stroke takes its duration before any other phase does, at the cost of earlier behaviors."""
+
+    def schedule(self, puzzle: Puzzle) -> Schedule:
+        settling = Settling(Admission(puzzle))
+        for name in settling.order:
+            settling.fix_durations(name, (Role.STROKE,))
+            if puzzle.phrases[name].rigid:
+                settling.fix_start(name)
+        for name in settling.order:
+            settling.fix_durations(name, (Role.TRANSIT, Role.HOLD))
+            settling.fix_start(name)
+        return settling.schedule()
+
+
+SCHEDULERS: Mapping[str, Scheduler] = {"smartbody": SmartBodyOrder(), "strokes-first": StrokesFirst()}

@@ -1,0 +1,170 @@
+"""The second half of scheduling: among the times that keep the rules, those that the behaviors prefer."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from realizer.timing.admission import ORIGIN, Admission
+from realizer.timing.network import Edge
+from realizer.timing.phases import Role, share
+from realizer.timing.puzzle import Schedule
+
+_WIDEST_SPAN = 6
+"""How many anchors apart two points are still compared for room; it keeps long phrases linear."""
+
+
+@dataclass(eq=False)
+class _Cluster:
+    """Behaviors that rules tie together."""
+
+    lead: int
+    """The point where its free behaviors start: the block's start, or later to make room for a preparation."""
+    members: list[str] = field(default_factory=list)
+    grounded: bool = False
+    lead_is_used: bool = False
+    lead_is_pinned: bool = False
+
+
+class Settling:
+    """Fixes durations and starts one by one; nothing that is fixed later can change what was fixed before."""
+
+    def __init__(self, admission: Admission) -> None:
+        self._admission = admission
+        self._network = admission.network
+        self._phrases = admission.puzzle.phrases
+        self._spots = {name: list(spots.values()) for name, spots in admission.spots.items()}
+        self._anchored: dict[str | None, set[str]] = defaultdict(set)
+        self._refers_to: dict[str, set[str | None]] = defaultdict(set)
+        self._placed: set[str | None] = {None}
+        place = {name: index for index, name in enumerate(self._spots)}
+        for rule in admission.rules:
+            terms = rule.terms
+            for term in terms:
+                self._anchored[term.behavior].add(term.point)
+            if names := [term.behavior for term in terms if term.behavior]:
+                referrer = rule.owner or max(names, key=place.__getitem__)
+                self._refers_to[referrer] |= {term.behavior for term in terms} - {referrer}
+        for name in self._spots:
+            if admission.puzzle.passed.get(name):
+                self._refers_to[name].add(None)
+        self._clusters = self._find_clusters()
+        self.order = self._in_order()
+        """Rigid behaviors that refer to nothing, then the document's order; but each after those it refers to."""
+
+    def fix_durations(self, name: str, roles: Iterable[Role]) -> None:
+        """Give the behavior's phases of these roles the durations nearest to those they prefer."""
+        phrase = self._phrases[name]
+        if None in self._refers_to[name]:
+            self._pin_lead(self._clusters[name])
+        if phrase.rigid:
+            return
+        wanted = self._wanted(name)
+        for role in roles:
+            for index, phase in enumerate(phrase.phases):
+                if phase.role is role:
+                    self._fix(name, index, wanted[index])
+
+    def fix_start(self, name: str) -> None:
+        """Start the behavior as early as it can, unless a behavior that is still to come decides that."""
+        cluster, start = self._clusters[name], self._spots[name][0]
+        if start.point != ORIGIN and self._refers_to[name] <= self._placed:
+            gap, in_the_way = self._network.nearest(cluster.lead, start.point, 0)
+            if not self._crushes(in_the_way):
+                self._network.fix(cluster.lead, start.point, gap, None)
+                cluster.lead_is_used = True
+        self._placed.add(name)
+
+    def schedule(self) -> Schedule:
+        """The earliest times. Room made for a preparation delays every cluster that has no fixed time."""
+        earliest = self._network.earliest(ORIGIN)
+        times = {name: [earliest[p] + offset for p, offset in spots] for name, spots in self._spots.items()}
+        now = self._admission.puzzle.now
+        prepared = (self._clusters[name] for name in times if times[name][0] == now and self._lead_in(name))
+        lead = max((earliest[cluster.lead] for cluster in prepared), default=0)
+        for name, cluster in self._clusters.items():
+            if not cluster.grounded and lead > earliest[cluster.lead]:
+                times[name] = [time + lead - earliest[cluster.lead] for time in times[name]]
+        return Schedule(times, self._admission.contradictions)
+
+    def _in_order(self) -> list[str]:
+        names = sorted(self._spots, key=lambda name: not (self._phrases[name].rigid and not self._refers_to[name]))
+        place = {name: index for index, name in enumerate(names)}
+        order: dict[str, None] = {}
+        met: set[str] = set()
+        stack = names[::-1]
+        while stack:
+            if stack[-1] in met:
+                order.setdefault(stack.pop())
+                continue
+            met.add(name := stack[-1])
+            referents = (other for other in self._refers_to[name] if other and other not in met)
+            stack += sorted(referents, key=place.__getitem__, reverse=True)
+        return list(order)
+
+    def _find_clusters(self) -> dict[str, _Cluster]:
+        neighbours: dict[str | None, set[str | None]] = defaultdict(set)
+        for name, others in self._refers_to.items():
+            neighbours[name] |= others
+            for other in others:
+                neighbours[other].add(name)
+        clusters: dict[str, _Cluster] = {}
+        for first in (name for name in self._spots if name not in clusters):
+            cluster = _Cluster(self._network.add_point(0))
+            self._network.at_least(ORIGIN, cluster.lead, 0, None)
+            frontier: list[str | None] = [first]
+            while frontier:
+                member = frontier.pop()
+                cluster.grounded |= member is None
+                if member is not None and member not in clusters:
+                    clusters[member] = cluster
+                    frontier += neighbours[member]
+        for name in self._spots:
+            clusters[name].members.append(name)
+        return clusters
+
+    def _anchors(self, name: str) -> list[int]:
+        """The places of the points that a rule or the past ties down."""
+        anchored, passed = self._anchored[name], len(self._admission.puzzle.passed.get(name, ()))
+        return [i for i, point in enumerate(self._phrases[name].points) if point in anchored or i < passed]
+
+    def _lead_in(self, name: str) -> int:
+        """How many phases are preparation: those before the first point that the author tied, if not `end`."""
+        points, anchored = self._phrases[name].points, self._anchored[name]
+        first = next((index for index, point in enumerate(points[:-1]) if point in anchored), 0)
+        return 0 if self._phrases[name].rigid else first
+
+    def _wanted(self, name: str) -> list[int]:
+        """The preferred durations, shared out anew wherever the rules leave less room, or more."""
+        phases, spots = self._phrases[name].phases, self._spots[name]
+        wanted = [phase.preferred for phase in phases]
+        anchors = sorted({0, *self._anchors(name), len(phases)})
+        for width in range(1, min(len(anchors), _WIDEST_SPAN)):
+            for first, last in zip(anchors, anchors[width:], strict=False):
+                a, b, total = spots[first], spots[last], sum(wanted[first:last])
+                room = self._network.nearest(a.point, b.point, total + a.offset - b.offset)[0]
+                if (room := room - a.offset + b.offset) != total:
+                    wanted[first:last] = share(phases[first:last], room)
+        return wanted
+
+    def _pin_lead(self, cluster: _Cluster) -> None:
+        """A fixed time has entered the cluster: hold its free behaviors, once preparations have their room."""
+        if cluster.lead_is_pinned:
+            return
+        cluster.lead_is_pinned = True
+        trial: list[Edge] = []
+        for name in cluster.members if cluster.lead_is_used else ():
+            for index, phase in enumerate(self._phrases[name].phases[: self._lead_in(name)]):
+                trial += self._fix(name, index, phase.preferred)
+        lead, in_the_way = self._network.nearest(ORIGIN, cluster.lead, 0)
+        crushes = self._crushes(in_the_way)
+        self._network.remove(trial)
+        if not crushes:
+            self._network.fix(ORIGIN, cluster.lead, lead, None)
+
+    def _crushes(self, in_the_way: list[Edge]) -> bool:
+        """Whether a point got as early as it did only by shrinking a phase that is still open to nothing."""
+        return any(isinstance(edge.reason, str) and not self._network.is_fixed(edge) for edge in in_the_way)
+
+    def _fix(self, name: str, phase: int, duration: int) -> list[Edge]:
+        a, b = self._spots[name][phase : phase + 2]
+        return self._network.fix(a.point, b.point, duration + a.offset - b.offset, None)
