@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from serving import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -15,3 +16,10 @@ def corpus():
     if not folder:
         pytest.skip("needs public sample files: set REALIZER_CORPUS to their folder")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def service():
+    """The URL of a running service. It is shared, so a test makes a world of its own: PUT /worlds/NAME."""
+    with serving() as url:
+        yield url
