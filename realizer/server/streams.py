@@ -32,7 +32,7 @@ async def feedback(
 
     async def events() -> AsyncIterator[dict[str, Any]]:
         async for posted in hosted.follow(first):
-            yield {"id": posted.message.seq, "data": json.dumps(posted.to_dict())}
+            yield {"id": str(posted.message.seq), "data": json.dumps(posted.to_dict())}
 
     return EventSourceResponse(events(), shutdown_grace_period=1)
 
