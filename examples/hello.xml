@@ -6,6 +6,6 @@
   <gesture id="wave" lexeme="WAVE" mode="RIGHT_HAND" stroke="say:hello"/>
   <faceLexeme id="smile" lexeme="RAISE_MOUTH_CORNERS" amount="0.6" start="wave:start" relax="say:exact"/>
   <head id="nod" lexeme="NOD" stroke="say:exact"/>
-  <gaze id="look" target="bluebox" ready="show:ready" relax="say:end"/>
+  <gaze id="look" target="bluebox" start="show:start-0.2" relax="say:end"/>
   <pointing id="show" target="bluebox" stroke="say:box"/>
 </bml>

@@ -6,7 +6,7 @@
   <KeyPosition id="stroke" time="0.2"/>
   <KeyPosition id="strokeEnd" time="1"/>
   <Include file="hands/spread"/>
-  <Rotation target="r_sternoclavicular" rotation="0; 0; -0.08"/>
+  <Rotation target="r_sternoclavicular" rotation="0; 0; 0"/>
   <!-- The forearm swings about an elbow that hardly moves. -->
   <EndEffector target="r_wrist" local="true" swivel="0.2 + 0.2 * size * cos(2 * pi * swings * t)"
                translation="armlength * (-0.3 + 0.1 * size * cos(2 * pi * swings * t));
@@ -14,5 +14,5 @@
                             armlength * 0.46"/>
   <!-- Fingers up and palm forward; the hand lags behind the forearm. -->
   <Rotation target="r_wrist" local="false"
-            rotation="pi - 0.27 * size * cos(2 * pi * swings * t - 0.7) + 0.12; pi / 2 - pi; -0.12"/>
+            rotation="pi - 0.27 * size * cos(2 * pi * swings * t - 0.7) + 0.12; -pi / 2; -0.12"/>
 </ProcAnimation>

@@ -46,7 +46,7 @@ def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp]
     path[:, -1] = quat.IDENTITY
     shoulder, chest = follow(offsets[each, _PATHS[sides]], path, range(path.shape[1]))
     bones = offsets[each, _CHAINS[sides]]
-    upper, lower, knuckle = -bones[:, 2, 1], -bones[:, 3, 1], bones[:, 4] + bones[:, 5]
+    upper, lower, knuckle = -bones[:, 2, 1], -bones[:, 3, 1], (bones[:, 4] + bones[:, 5]) * [1, 0, 1]
 
     # The arm's range is taken against the hips, so that a turn of the chest never flips it to the far side.
     target, hips = aims[:, :3] - roots - shoulder, poses[:, 0]
@@ -60,7 +60,7 @@ def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp]
     seen = quat.rotate(quat.inverse(quat.multiply(base, elbow)), target - goal)
     pronation = quat.about(Y, -outward * _PRONATION)
     wrist = pronation
-    for _ in range(2):  # The finger starts at the knuckle, which moves with the wrist.
+    for _ in range(2):  # The finger lies beside the line through the wrist, and which side depends on the answer.
         bend = quat.to_rotation_vector(quat.between(-Y, quat.normalize(seen - quat.rotate(wrist, knuckle))))
         bend *= _WRIST_BEND / np.maximum(np.sqrt(quat.dot(bend, bend)), _WRIST_BEND)
         wrist = quat.multiply(quat.from_rotation_vector(bend), pronation)

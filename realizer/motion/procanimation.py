@@ -7,7 +7,7 @@ import numpy as np
 
 from realizer.body import ik
 from realizer.body import quaternion as quat
-from realizer.body.joints import INDEX, JOINTS, PARENT, ROOT, path_to
+from realizer.body.joints import ARM, INDEX, JOINTS, PARENT, ROOT, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, follow
 from realizer.body.unit import Durations, Poses
@@ -85,7 +85,8 @@ class ProcAnimation:
         lengths = skeleton.length(middle), skeleton.length(end)
         pose[:, INDEX[base]], pose[:, INDEX[middle]] = ik.reach(limb, *lengths, goal, effector.swivel(values))
         if limb is ik.ARM:
-            return {base, middle}
+            # The goal was reached from where this unit has the collarbone, so that must not be left to others.
+            return {base, middle, *ARM[end[0]][:2]}
         pose[:, INDEX[end]] = _against_parent(quat.IDENTITY, end, pose, skeleton)  # The foot stays level.
         return {base, middle, end}
 

@@ -51,10 +51,8 @@ class StrokePlanner(Planner):
 
 class GesturePlanner(StrokePlanner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
-        if behavior.kind == "gesture":
-            choices = _by_mode(behavior, context)
-        else:
-            choices = [(Choice.named(behavior, context), ())]
+        bound = behavior.kind == "gesture"
+        choices = _by_mode(behavior, context) if bound else [(Choice.named(behavior, context), ())]
         first = choices[0][0]
         keys = _stroke_keys(first.unit.keys)
         options = []
