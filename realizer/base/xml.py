@@ -13,6 +13,10 @@ from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
+_MOST_ATTRIBUTES = 100
+"""lxml takes quadratic time to list them."""
+_NO_ENTITIES = "the document declares entities, which are not allowed"
+_TOO_DEEP = f"elements are nested over {limits.XML_DEPTH} deep"
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +68,7 @@ class Element:
             return default
         value = finite(self.string(name))
         if value is None:
-            raise self.error(f'{name}="{self.string(name)}" on <{self.name}> is not a number')
+            raise self.error(f'{name}="{self.string(name)[:80]}" on <{self.name}> is not a number')
         return value
 
     def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
@@ -86,7 +90,8 @@ def finite(text: str) -> float | None:
         value = float(text)
     except ValueError:
         return None
-    return value if math.isfinite(value) else None
+    # Python also reads "1_0" and the digits of other scripts, which XML does not count as numbers.
+    return value if math.isfinite(value) and text.isascii() and "_" not in text else None
 
 
 def read_xml(source: str | bytes, file: str | None = None) -> Element:
@@ -102,11 +107,14 @@ def read_xml(source: str | bytes, file: str | None = None) -> Element:
     try:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-        raise RealizerError(f"not well-formed XML: {cause}", file=file, line=error.lineno) from None
+        raise RealizerError(_cause_of(error), file=file, line=error.lineno) from None
     doctype = root.getroottree().docinfo.internalDTD
     if doctype is not None and doctype.entities():
-        raise RealizerError("the document declares entities, which are not allowed", file=file, line=1)
+        raise RealizerError(_NO_ENTITIES, file=file, line=1)
+    # Beside an external DTD, libxml2 takes an undeclared entity out of an attribute with a mere warning.
+    for entry in parser.error_log:
+        if entry.type_name == "WAR_UNDECLARED_ENTITY":
+            raise RealizerError(f"entities are not allowed: {entry.message}", file=file, line=entry.line)
     return _freeze(root, file, depth=1)
 
 
@@ -123,12 +131,28 @@ def read_file(path: Path) -> bytes:
         raise RealizerError(f"cannot read the file: {error.strerror}", file=str(path)) from None
 
 
+def _cause_of(error: etree.XMLSyntaxError) -> str:
+    """libxml2 meets its own limits before ours are checked, and then advises on its options."""
+    cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
+    if cause.startswith("Excessive depth"):
+        return _TOO_DEEP
+    if re.search("entity (amplification|reference loop|nesting)|external entity", cause):
+        return _NO_ENTITIES
+    if "EntityRef" in cause:
+        cause = "a '&' must be written '&amp;'"
+    elif cause.startswith("Unescaped '<'"):
+        cause = "a '<' in an attribute must be written '&lt;', or a closing quote is missing"
+    return f"not well-formed XML: {cause}"
+
+
 def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
     line = node.sourceline or 1
     if not isinstance(node.tag, str):
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)
     if depth > limits.XML_DEPTH:
-        raise RealizerError(f"elements are nested over {limits.XML_DEPTH} deep", file=file, line=line)
+        raise RealizerError(_TOO_DEEP, file=file, line=line)
+    if len(node.attrib) > _MOST_ATTRIBUTES:
+        raise RealizerError(f"an element may have at most {_MOST_ATTRIBUTES} attributes", file=file, line=line)
     content: list[Element | str] = [node.text] if node.text else []
     for child in node:
         content.append(_freeze(child, file, depth + 1))

@@ -54,6 +54,13 @@ def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[s
     return MappingProxyType(values)
 
 
+def warn_of_text(element: Element, warn: Warn) -> None:
+    """Report text in an element that has no use for any."""
+    if stray := element.text.strip():
+        message = f"text in <{element.name}> is ignored: '{stray[:40]}'; words belong in <speech><text>"
+        warn(WarningType.PARSING_FAILURE, message, element.line)
+
+
 def _read_value(element: Element, name: str, attribute: Attribute, warn: Warn) -> Value:
     if attribute.choices:
         return element.choice(name, attribute.choices)

@@ -5,12 +5,12 @@ from types import MappingProxyType
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
-from realizer.bml.attributes import kind_of, read_attributes
+from realizer.bml.attributes import kind_of, read_attributes, warn_of_text
 from realizer.bml.model import Behavior, Constraint, Part
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference, parse_reference
 from realizer.bml.text import Script
-from realizer.bml.vocabulary import BEHAVIORS, PARTS
+from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
 
 _SSML = "application/ssml+xml"
 _DESCRIBED_UNITS = {
@@ -31,8 +31,10 @@ class BehaviorReader:
     def read(self, element: Element) -> tuple[Behavior, list[Constraint]]:
         """The behavior, and the constraints that its sync attributes stand for."""
         behavior = self._read_form(element)
-        ranked = []
+        own, ranked = self._constraints, []
         for description in (child for child in element if kind_of(child) == "description"):
+            self._constraints = {}
+            read_attributes(description, Form(), self._warn, also=("priority", "type"))
             try:
                 priority = description.number("priority")
                 described = self._read_description(behavior, description) if priority > 0 else None
@@ -43,10 +45,13 @@ class BehaviorReader:
                 self._warn(WarningType.PARSING_FAILURE, message, error.line or description.line)
                 continue
             if described is not None:
-                ranked.append((priority, described))
+                ranked.append((priority, described, self._constraints))
+        if behavior.kind == "speech" and not ranked and not any(kind_of(child) == "text" for child in element):
+            raise element.error("<speech> needs its words in a <text> element")
         ranked.sort(key=lambda entry: -entry[0])
-        behavior = replace(behavior, descriptions=tuple(described for _, described in ranked))
-        return behavior, list(self._constraints.values())
+        behavior = replace(behavior, descriptions=tuple(described for _, described, _ in ranked))
+        # Only the most wanted description has a say in the timing.
+        return behavior, list((own | ranked[0][2] if ranked else own).values())
 
     def _read_form(self, element: Element) -> Behavior:
         kind = kind_of(element)
@@ -61,9 +66,11 @@ class BehaviorReader:
                 message = unknown("element", child_kind, [*form.children, "description"])
                 self._warn(WarningType.PARSING_FAILURE, f"in <{element.name}>: {message}", child.line)
             elif child_kind == "text":
+                read_attributes(child, Form(), self._warn)
                 script.read_text(child)
             elif child_kind in PARTS:
                 values = read_attributes(child, PARTS[child_kind], self._warn)
+                warn_of_text(child, self._warn)
                 part = Part(kind=child_kind, attributes=values, line=child.line)
                 if child_kind == "bmlt:parameter":
                     parameters[part.string("name")] = part.string("value")
@@ -71,8 +78,8 @@ class BehaviorReader:
                     parts.append(part)
             else:
                 inline = child
-        if kind == "speech" and not any(kind_of(child) in ("text", "description") for child in element):
-            raise element.error("<speech> needs its words in a <text> element")
+        if kind != "speech" or any(kind_of(child) == "text" for child in element):
+            warn_of_text(element, self._warn)
         for point in form.points:
             if point in element.attributes:
                 self._tie(point, element.attributes[point], element.line)

@@ -10,6 +10,9 @@ from realizer.bml.reference import Reference
 Value = str | float
 Relation = Literal["synchronize", "before", "after"]
 
+_POINTS_SHOWN = 8
+"""Each faulty point has a warning that quotes its constraint, so a long one is cut short."""
+
 
 @dataclass(frozen=True, slots=True)
 class Constraint:
@@ -24,9 +27,10 @@ class Constraint:
     """The behavior that has it as a sync attribute; None for a `<constraint>`."""
 
     def __str__(self) -> str:
+        points = [*map(str, self.points[:_POINTS_SHOWN]), *(["..."] if self.points[_POINTS_SHOWN:] else [])]
         if self.anchor is None:
-            return " = ".join(map(str, self.points))
-        return f"{', '.join(map(str, self.points))} {self.relation} {self.anchor}"
+            return " = ".join(points)
+        return f"{', '.join(points)} {self.relation} {self.anchor}"
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,7 @@ from typing import NoReturn
 from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element, read_xml
-from realizer.bml.attributes import kind_of, read_attributes, read_id
+from realizer.bml.attributes import kind_of, read_attributes, read_id, warn_of_text
 from realizer.bml.behaviors import BehaviorReader
 from realizer.bml.model import Behavior, Block, Constraint, Relation
 from realizer.bml.namespaces import CORE
@@ -30,7 +30,7 @@ class _BlockParser:
         self._elements_read = 0
 
     def parse(self, source: str | bytes) -> Block:
-        if len(source) > limits.BLOCK_BYTES:
+        if len(source.encode(errors="replace") if isinstance(source, str) else source) > limits.BLOCK_BYTES:
             self._refuse_size(f"{limits.BLOCK_BYTES} bytes", line=1)
         try:
             root = read_xml(source)
@@ -45,7 +45,7 @@ class _BlockParser:
             problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
             self.problems.refuse(problem, Refusal.UNREADABLE)
         self._read_children(root, required=False)
-        spoken = sum(len(form.text) for b in self._behaviors.values() for form in (b, *b.descriptions[:1]))
+        spoken = sum(max(len(form.text) for form in (b, *b.descriptions)) for b in self._behaviors.values())
         if spoken > limits.SPEECH_CHARACTERS_IN_BLOCK:
             self._refuse_size(f"{limits.SPEECH_CHARACTERS_IN_BLOCK} characters of speech", root.line)
         self.problems.refuse_if_emptied(len(self._behaviors))
@@ -59,15 +59,17 @@ class _BlockParser:
         )
 
     def _read_children(self, parent: Element, required: bool) -> None:
-        if stray := parent.text.strip():
-            message = f"text outside any behavior is ignored: '{stray[:40]}'; words belong in <speech><text>"
-            self._warn(WarningType.PARSING_FAILURE, message, parent.line)
+        warn_of_text(parent, self._warn)
         for child in parent:
             kind = kind_of(child)
             if kind == "required":
+                read_attributes(child, Form(), self._warn)
                 self._read_children(child, required=True)
             elif kind == "constraint":
                 read_attributes(child, Form(), self._warn, also=("id",))
+                if not any(child):
+                    message = f"an empty <constraint> is ignored; it takes {', '.join(_RELATIONS)}"
+                    self._warn(WarningType.PARSING_FAILURE, message, child.line)
                 for relation in child:
                     self._read_constraint(relation, required)
             else:
@@ -107,7 +109,10 @@ class _BlockParser:
                 raise element.error(f"in <constraint>: {unknown('element', element.name, _RELATIONS)}")
             relation = _RELATIONS[element.name]
             read_attributes(element, Form(), self._warn, also=("ref",))
-            points = [_read_reference(sync) for sync in element.children("sync")]
+            points = []
+            for sync in element.children("sync"):
+                read_attributes(sync, Form(), self._warn, also=("ref",))
+                points.append(_read_reference(sync))
             anchor = None
             if relation != "synchronize":
                 anchor = _read_reference(element)

@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 
 from realizer.base.errors import RealizerError
 from realizer.base.xml import Element
-from realizer.bml.attributes import Warn, read_id
+from realizer.bml.attributes import Warn, read_attributes, read_id
 from realizer.bml.model import Mark
 from realizer.bml.problems import WarningType
-from realizer.bml.vocabulary import SPAN_POINTS
+from realizer.bml.vocabulary import SPAN_POINTS, Form
 
 _SSML_BREAKS = ("p", "s", "break")
 _SSML_SILENT = ("meta", "metadata", "lexicon", "desc")
@@ -30,6 +30,7 @@ class Script:
                 self.text += item
                 continue
             if item.name == "sync":
+                read_attributes(item, Form(), self.warn, also=("id", "ref"))
                 self._add_mark(item, "id")
             else:
                 message = f'<{item.name}> in <text> is ignored; only <sync id="..."/> belongs there'

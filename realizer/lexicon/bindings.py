@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.namespaces import prefixed
+from realizer.bml.vocabulary import BEHAVIORS
 
 ROOTS = {"gesturebinding": ("MotionUnitSpec", "RestPoseSpec"), "facebinding": ("FaceUnitSpec",)}
 _UNITS = {
@@ -76,7 +77,10 @@ def read_bindings(root: Element) -> list[Binding]:
 def _read_entry(spec: Element) -> Binding:
     spec.allow("type", "namespace")
     unit_element, unit_type, name_attribute = _UNITS[spec.name]
-    children = {c.name: c for c in spec.children("constraints", "parametermap", "parameterdefaults", unit_element)}
+    children: dict[str, Element] = {}
+    for child in spec.children("constraints", "parametermap", "parameterdefaults", unit_element):
+        if children.setdefault(child.name, child) is not child:
+            raise child.error(f"<{spec.name}> may have only one <{child.name}>")
     if unit_element not in children:
         raise spec.error(f"<{spec.name}> needs a <{unit_element}>")
     unit = children[unit_element]
@@ -89,9 +93,11 @@ def _read_entry(spec: Element) -> Binding:
             element.allow(key, value)
         return {element.string(key): element.string(value) for element in items}
 
-    is_posture = spec.name == "RestPoseSpec"
+    kind = "posture" if spec.name == "RestPoseSpec" else prefixed(spec.string("namespace", ""), spec.string("type"))
+    if kind not in BEHAVIORS:
+        raise spec.error(f"on <{spec.name}>: {unknown('type', kind, BEHAVIORS)}")
     return Binding(
-        kind="posture" if is_posture else prefixed(spec.string("namespace", ""), spec.string("type")),
+        kind=kind,
         constraints=pairs("constraints", "constraint", "name", "value"),
         mapped=pairs("parametermap", "parameter", "src", "dst"),
         defaults=pairs("parameterdefaults", "parameterdefault", "name", "value"),

@@ -12,11 +12,14 @@ from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body.joints import INDEX, ROOT, STAND_INS, mirrored
 from realizer.body.unit import Durations
 from realizer.motion.formula import Formula
+from realizer.motion.functions import CONSTANTS
 from realizer.motion.procanimation import BUILT_IN, LIMBS, Effector, Key, ProcAnimation
 
 _FORMULA_COUNTS = {"euler": 3, "quaternion": 4, "axisangles": 4}
 _ELEMENTS = ("Parameter", "KeyPosition", "Rotation", "Keyframes", "EndEffector", "Include")
 _DEEPEST_INCLUDE = 4
+_DIGITS = 9
+"""Times and durations are divided by, so a vanishing one has to count as zero."""
 
 Include = Callable[[str], Element]
 """Finds another unit's document by its name."""
@@ -50,11 +53,14 @@ class _Reader:
         self.variables: set[str] = set()
 
     def read(self, root: Element, depth: int) -> None:
+        for element in root:
+            if element.name == "SkeletonInterpolator":
+                raise element.error("an embedded <SkeletonInterpolator> is not supported; write it as <Keyframes>")
         for element in root.children(*_ELEMENTS):
             match element.name:
                 case "Parameter":
                     element.allow("sid", "value", "description")
-                    self.parameters[element.string("sid")] = element.number("value")
+                    self.parameters[_parameter_name(element)] = element.number("value")
                 case "KeyPosition":
                     element.allow("id", "time", "weight")
                     self.positions[element.string("id")] = _canonical_time(element)
@@ -119,6 +125,13 @@ class _Reader:
         return formulas
 
 
+def _parameter_name(element: Element) -> str:
+    name = element.string("sid")
+    if name == "t" or name in CONSTANTS:
+        raise element.error(f"a parameter cannot be named '{name}': formulas give that name a value of their own")
+    return name
+
+
 def _joint(element: Element) -> str:
     joint = element.string("target")
     if joint not in INDEX and joint not in STAND_INS:
@@ -130,11 +143,13 @@ def _canonical_time(element: Element) -> float:
     time = element.number("time")
     if not 0 <= time <= 1:
         raise element.error(f'time="{time:g}" on <{element.name}> must lie from 0 to 1')
-    return time
+    return round(time, _DIGITS)
 
 
 def _durations(root: Element) -> Durations:
-    preferred, shortest, longest = (root.number(f"{kind}Duration", 0.0) for kind in ("pref", "min", "max"))
+    preferred, shortest, longest = (
+        round(root.number(f"{kind}Duration", 0.0), _DIGITS) for kind in ("pref", "min", "max")
+    )
     if not all(0 <= duration <= limits.SECONDS for duration in (preferred, shortest, longest)):
         raise root.error(f"a duration must lie from 0 to {limits.SECONDS:g} s")
     preferred = preferred or shortest or longest or 1.0
