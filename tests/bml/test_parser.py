@@ -1,0 +1,107 @@
+"""The model that a block becomes, and the documents that are refused whole."""
+
+import pytest
+
+from realizer import BmlError
+from realizer.base import limits
+from realizer.bml.namespaces import EXT
+from realizer.bml.parser import parse_block
+from realizer.bml.problems import Refusal
+
+
+def block(body):
+    return f'<bml id="b">{body}</bml>'
+
+
+def refusal(source):
+    with pytest.raises(BmlError) as caught:
+        parse_block(source)
+    assert caught.value.warning == "PARSING_FAILURE"
+    return caught.value
+
+
+def test_defaults_aliases_prefixes_and_letter_case():
+    parsed, problems = parse_block(f"""<bml xmlns:any="{EXT}" id="b" composition="append">
+        <any:faceFacs id="f" au="12" overShoot="0.25"/>
+        <required><wait id="w" max-wait="2"/></required></bml>""")
+    face, wait = parsed.behaviors
+    assert problems.found == []
+    assert parsed.composition == "APPEND"
+    assert (face.kind, face.line, face.required) == ("ext:faceFacs", 2, False)
+    assert face.attributes == {"au": 12, "side": "BOTH", "amount": 0.5, "ext:overshoot": 0.25}
+    assert (wait.attributes, wait.line, wait.required) == ({"duration": 2}, 3, True)
+
+
+def test_marks_keep_their_place_in_the_text():
+    text = 'é &amp; <!-- aside --><sync id="m" ref="2"/><![CDATA[<b>]]>'
+    parsed, _ = parse_block(block(f'<speech id="s"><text>{text}</text></speech>'))
+    assert parsed.behaviors[0].text == "é & <b>"
+    assert [(mark.id, mark.offset) for mark in parsed.behaviors[0].marks] == [("m", 4)]
+    assert list(map(str, parsed.constraints)) == ["s:m = 2"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "iso-8859-1", "utf-16"])
+def test_bytes_are_decoded_as_declared_and_text_is_left_alone(encoding):
+    source = f'<?xml version="1.0" encoding="{encoding}"?><bml id="café"/>'
+    assert parse_block(source)[0].id == parse_block(source.encode(encoding))[0].id == "café"
+
+
+LAUGHS = '<!ENTITY e0 "ha">' + "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * 10}">' for n in range(9))
+
+
+@pytest.mark.parametrize(
+    "doctype", ['[<!ENTITY e9 "hi">]', f"[{LAUGHS}]", '[<!ENTITY e9 SYSTEM "{file}">]', 'SYSTEM "{file}"']
+)
+@pytest.mark.parametrize("root", ['<bml id="b&e9;"/>', block('<speech id="s"><text>&e9;</text></speech>')])
+def test_entities_are_refused(doctype, root, tmp_path):
+    file = tmp_path / "private.dtd"
+    file.write_text('<!ENTITY e9 "private">')
+    message = refusal(f"<!DOCTYPE bml {doctype.format(file=file.as_uri())}>{root}").message
+    assert "not allowed" in message
+    assert "private" not in message
+
+
+def nested(depth):
+    return block("<required>" * (depth - 1) + "</required>" * (depth - 1))
+
+
+def test_deep_nesting_is_refused():
+    parse_block(nested(limits.XML_DEPTH))
+    for depth in (limits.XML_DEPTH + 1, 10_000):
+        assert f"over {limits.XML_DEPTH} deep" in refusal(nested(depth)).message
+
+
+def test_a_flood_of_attributes_is_refused():
+    attributes = " ".join(f'a{n}="1"' for n in range(101))
+    assert "at most 100 attributes" in refusal(block(f"<wait {attributes}/>")).message
+
+
+def speech(length):
+    description = f'<description priority="1" type="application/ssml+xml"><speak>{"a" * length}</speak></description>'
+    return block(f'<speech id="s"><text>{"a" * length}</text>{description}</speech>')
+
+
+@pytest.mark.parametrize(
+    ("limit", "make"),
+    [
+        (limits.BLOCK_BYTES, lambda n: block(f"<!--{'é' * 1000}-->").ljust(n - 1000)),
+        (limits.BEHAVIORS_IN_BLOCK, lambda n: block("".join(f'<wait id="w{i}"/>' for i in range(n)))),
+        (
+            limits.CONSTRAINTS_IN_BLOCK,
+            lambda n: block('<constraint><after ref="0"><sync ref="1"/></after></constraint>' * n),
+        ),
+        (limits.SPEECH_CHARACTERS_IN_BLOCK, speech),
+    ],
+    ids=["bytes", "behaviors", "constraints", "speech"],
+)
+def test_a_limit_may_be_reached_but_not_passed(limit, make):
+    assert parse_block(make(limit))[1].found == []
+    error = refusal(make(limit + 1))
+    assert error.refusal == Refusal.TOO_LARGE
+    assert str(limit) in error.message
+
+
+@pytest.mark.parametrize("name", ["", "bml", "a:b", "x" * (limits.ID_CHARACTERS + 1)])
+def test_ids_that_no_reference_could_name(name):
+    assert "id" in refusal(f'<bml id="{name}"/>').message
+    assert "id" in refusal(block(f'<wait id="{name}"/>')).message
