@@ -9,6 +9,7 @@ from realizer.base.xml import Element, read_xml
 from realizer.bml.feedback import WarningFeedback
 from realizer.bml.problems import BmlError
 from realizer.cli.printing import print_line, warning_text
+from realizer.cli.settings import check_voice
 from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
@@ -39,7 +40,7 @@ def check_files(names: Sequence[str], config: Config) -> bool:
 
 def _check(name: str, config: Config) -> Iterator[_Finding]:
     if name.lower().endswith(".toml"):
-        Realizer(read_config(Path(name)))
+        _check_settings(name)
         return
     data = read_source(name)
     if is_avatar(name, data):
@@ -57,6 +58,15 @@ def _check(name: str, config: Config) -> Iterator[_Finding]:
         if isinstance(message, WarningFeedback):
             text = warning_text(message.to_dict())
             yield RealizerError(text, file=name, line=message.line), message.dropped == "block"
+
+
+def _check_settings(name: str) -> None:
+    config = read_config(Path(name))
+    try:
+        Realizer(config)
+        check_voice(config)
+    except RealizerError as error:
+        raise RealizerError(str(error), file=name) from None
 
 
 def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]:

@@ -58,12 +58,13 @@ def serve(
     voice: Voice = None,
 ) -> None:
     """Start the service."""
-    from realizer.cli.settings import settings
+    from realizer.cli.settings import check_voice, settings
     from realizer.server import serving
 
     with _refusals():
         chosen = settings(config, host=host, port=port, avatar=avatar, voice=voice)
-        serving.serve(chosen, lambda url: print(f"realizer is ready at {url}", file=sys.stderr, flush=True))
+        check_voice(chosen)
+        serving.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True))
 
 
 @app.command()
@@ -83,12 +84,13 @@ def run(
 ) -> None:
     """Perform files in turn, faster than real time, and print the feedback."""
     from realizer.cli.performing import check_outputs, perform_files
-    from realizer.cli.settings import settings
+    from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
 
     check_outputs(output or [])
     with _refusals():
         chosen = settings(config, avatar=avatar, voice=voice)
+        check_voice(chosen)
         with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
             all_performed = perform_files(realizer, files, output or [], format)
     raise typer.Exit(0 if all_performed else 1)

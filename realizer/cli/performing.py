@@ -33,6 +33,10 @@ def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path
     """Perform each file when the one before has ended. Returns whether none was refused."""
     for path in paths:
         outputs.check_tools(path)
+    world = world_of(realizer)
+    avatar = world.character().avatar
+    for warning in avatar.warnings:
+        print(f"{avatar.title}: warning: {warning}", file=sys.stderr)
     ticks: list[Tick] = []
     refused = 0
     for name, source in [(name, read_source(name)) for name in files]:
@@ -47,11 +51,10 @@ def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path
                 if format != "xml":
                     print_message(message.to_dict(), format)
                 elif message.namespace == CORE:
-                    print(message.to_xml())
+                    print(message.to_xml(), flush=True)
     if refused < len(files):
-        world = world_of(realizer)
         targets = {name: target.position for name, target in world.targets.by_id.items()}
-        _write(Recording(world.character().avatar, round(world.fps), ticks, targets), paths)
+        _write(Recording(avatar, round(world.fps), ticks, targets), paths)
     return not refused
 
 

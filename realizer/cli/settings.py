@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from realizer.engine.config import Config, read_config
+from realizer.speech.synthesizer import DEFAULT_VOICE, shared_synthesizer
 
 _USUAL_FILE = Path("realizer.toml")
 
@@ -11,3 +12,9 @@ def settings(file: Path | None, **options: object) -> Config:
     """Those of `file`, or of a `realizer.toml` here; then the options that were given."""
     config = read_config(file or _USUAL_FILE) if file or _USUAL_FILE.is_file() else Config()
     return config.model_copy(update={name: value for name, value in options.items() if value is not None})
+
+
+def check_voice(config: Config) -> None:
+    """Raise for a voice that cannot speak, or every speech would be dropped with a warning later."""
+    if config.voice != DEFAULT_VOICE:
+        shared_synthesizer().request("Ready.", config.voice).result()

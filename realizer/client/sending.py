@@ -41,7 +41,10 @@ def send_block(bml: bytes, url: str, name: str) -> Iterator[dict[str, Any]]:
 def _receipt(response: httpx.Response, url: str, name: str) -> dict[str, Any]:
     if response.headers.get("content-type") == "application/problem+json":
         problem = response.json()
-        raise RealizerError(problem["detail"], file=name if "warning" in problem else url, line=problem.get("line"))
+        if "warning" not in problem:
+            raise RealizerError(problem["detail"], file=url)
+        causes = [*problem["otherWarnings"], {"message": problem["detail"], "line": problem["line"]}]
+        raise RealizerError("\n".join(str(RealizerError(c["message"], file=name, line=c["line"])) for c in causes))
     if response.status_code != httpx.codes.ACCEPTED:
         raise RealizerError(f"{url} is not a realizer: it answered {response.status_code} to a block")
     receipt: dict[str, Any] = response.json()

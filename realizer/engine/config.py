@@ -1,5 +1,6 @@
 """The settings of `realizer.toml`."""
 
+import os
 import re
 import tomllib
 from pathlib import Path
@@ -29,7 +30,7 @@ class Config(BaseModel):
     bindings: tuple[Path, ...] = ()
     """Folders of bindings, which are tried before ours."""
     host: str = "127.0.0.1"
-    port: int = Field(default=8000, ge=0, le=65535)
+    port: int = Field(default=8000, ge=0, le=65535, strict=True)
 
     @field_validator("scheduler")
     @classmethod
@@ -60,11 +61,13 @@ def read_config(path: Path) -> Config:
         cause = f"{key}: {fault['msg'].removeprefix('Value error, ')}"
         if fault["type"] == "extra_forbidden":
             cause = unknown("setting", key, Config.model_fields)
+        elif fault["type"] in ("path_type", "tuple_type"):
+            cause = f"{key}: a path is written in quotes"
         lines = (n for n, line in enumerate(text.splitlines(), 1) if re.match(rf"\W*{re.escape(key)}\b", line))
         raise RealizerError(cause, file=str(path), line=next(lines, None)) from None
 
     def placed(name: Path) -> Path:
-        return path.parent / name.expanduser()
+        return path.parent / os.path.expanduser(name)  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
 
     folders = {key: tuple(map(placed, getattr(config, key))) for key in ("motion_units", "bindings")}
     return config.model_copy(update={**folders, "avatar": config.avatar and placed(config.avatar)})

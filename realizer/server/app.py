@@ -9,7 +9,7 @@ from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Respons
 
 from realizer.engine.config import Config
 from realizer.server import routes, streams
-from realizer.server.problems import HANDLED, answer_problem
+from realizer.server.problems import HANDLED, RESPONSES, answer_problem
 from realizer.server.requests import AllWorlds
 from realizer.server.worlds import Worlds
 from realizer.speech.synthesizer import shared_synthesizer
@@ -67,6 +67,7 @@ def create_app(config: Config) -> FastAPI:
         version=version("bml-realizer"),
         lifespan=lifespan,
         redoc_url=None,
+        responses=RESPONSES,
     )
     app.state.worlds = worlds
     for error in HANDLED:

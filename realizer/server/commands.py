@@ -8,7 +8,7 @@ from realizer.bml.feedback import camel_case
 from realizer.engine.results import Receipt
 from realizer.server.hosting import Hosted
 
-Vector = tuple[FiniteFloat, FiniteFloat, FiniteFloat]
+Vector = Annotated[list[FiniteFloat], Field(min_length=3, max_length=3)]
 
 
 class Body(BaseModel):
@@ -49,7 +49,7 @@ class Message(Body):
     request_id: str | int | None = None
     """It is echoed in the `result` or `error` that answers the command."""
 
-    def apply(self, hosted: Hosted) -> object:
+    async def apply(self, hosted: Hosted) -> object:
         """Carry it out. Returns JSON data, or the future of a receipt."""
         return None
 
@@ -58,14 +58,14 @@ class Perform(Message):
     op: Literal["perform"]
     bml: str
 
-    def apply(self, hosted: Hosted) -> object:
+    async def apply(self, hosted: Hosted) -> object:
         return hosted.perform(self.bml)
 
 
 class Interrupt(Message, Interruption):
     op: Literal["interrupt"]
 
-    def apply(self, hosted: Hosted) -> None:
+    async def apply(self, hosted: Hosted) -> None:
         hosted.world.interrupt(self.block, self.character_id)
 
 
@@ -73,7 +73,7 @@ class SetTarget(Message, Placement):
     op: Literal["setTarget"]
     id: str
 
-    def apply(self, hosted: Hosted) -> None:
+    async def apply(self, hosted: Hosted) -> None:
         hosted.world.set_target(self.id, self.position, self.size)
 
 
@@ -81,7 +81,7 @@ class RemoveTarget(Message):
     op: Literal["removeTarget"]
     id: str
 
-    def apply(self, hosted: Hosted) -> None:
+    async def apply(self, hosted: Hosted) -> None:
         hosted.world.targets.remove(self.id)
 
 
@@ -89,14 +89,14 @@ class AddCharacter(Message, Casting):
     op: Literal["addCharacter"]
     id: str
 
-    def apply(self, hosted: Hosted) -> dict[str, Any]:
-        return {"warnings": hosted.world.add_character(self.id, self.avatar, self.voice).avatar.warnings}
+    async def apply(self, hosted: Hosted) -> dict[str, Any]:
+        return {"warnings": await hosted.add_character(self.id, self.avatar, self.voice)}
 
 
 class Clock(Message):
     op: Literal["clock"]
 
-    def apply(self, hosted: Hosted) -> object:
+    async def apply(self, hosted: Hosted) -> object:
         return hosted.clock()
 
 

@@ -44,7 +44,7 @@ class Conversation:
         try:
             request_id = _Addressed.model_validate_json(text).requestId
             command = COMMANDS.validate_json(text)
-            result = command.apply(self._hosted)
+            result = await command.apply(self._hosted)
         except (RealizerError, ValidationError) as error:
             await self._send("error", request_id, problem_of(error))
             return

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -13,6 +13,7 @@ from realizer.bml.feedback import Feedback
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World
 from realizer.server.watching import Watcher
+from realizer.speech.synthesizer import shared_synthesizer
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,12 @@ class Hosted:
             if not request.receipt.done():
                 utterance.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(self.world.admit))
         return asyncio.wrap_future(request.receipt)
+
+    async def add_character(self, name: str, avatar: str | None, voice: str | None) -> Sequence[str]:
+        """Replace a character, and say what of it will not move. A voice that cannot speak is refused now."""
+        if voice:
+            await asyncio.wrap_future(shared_synthesizer().request("Ready.", voice))
+        return self.world.add_character(name, avatar, voice).avatar.warnings
 
     def stamped(self, message: Feedback) -> Posted:
         """`message` with its wall-clock time."""

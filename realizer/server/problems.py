@@ -1,19 +1,28 @@
 """Errors as `application/problem+json` (RFC 9457)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
-from fastapi import Request
-from fastapi.exceptions import RequestValidationError
+from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
 
-from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, TooManyError
+from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, TooManyError, unknown
 from realizer.bml.problems import BmlError, Refusal
 
-HANDLED = (RealizerError, RequestValidationError, ValidationError, HTTPException)
+_INVALID = (RequestValidationError, WebSocketRequestValidationError, ValidationError)
+HANDLED = (RealizerError, HTTPException, *_INVALID)
+
+_MEDIA_TYPE = "application/problem+json"
+_FIELDS = {"title": "string", "status": "integer", "detail": "string", "warning": "string", "line": ["integer", "null"]}
+_SCHEMA = {"type": "object", "properties": {name: {"type": kind} for name, kind in _FIELDS.items()}}
+RESPONSES: dict[int | str, dict[str, Any]] = {
+    "4XX": {"description": "Refused; `detail` says why.", "content": {_MEDIA_TYPE: {"schema": _SCHEMA}}}
+}
+"""For OpenAPI, in place of FastAPI's own errors, which we never send."""
 
 _REFUSALS = {
     Refusal.UNREADABLE: 400,
@@ -38,20 +47,32 @@ def problem_of(error: Exception) -> dict[str, Any]:
         more = {"warning": error.warning, "line": error.line, "otherWarnings": others}
     elif isinstance(error, HTTPException):
         status, detail = error.status_code, error.detail
-    elif isinstance(error, RequestValidationError | ValidationError):
-        detail = _explain(error.errors())
+    elif isinstance(error, _INVALID):
+        faults = error.errors()
+        status = 400 if faults[0]["type"] == "json_invalid" else 422
+        detail = "; ".join(map(_explain, faults[:5]))
     return {"title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
 
 
-async def answer_problem(_: Request, error: Exception) -> JSONResponse:
-    """The handler for `HANDLED`."""
+async def answer_problem(connection: HTTPConnection, error: Exception) -> JSONResponse:
+    """The handler for `HANDLED`. To a socket that is being opened, it is the answer to the handshake."""
     problem = problem_of(error)
+    if problem["detail"] == problem["title"]:  # The router's own 404 and 405 give no cause.
+        problem["detail"] = (
+            f"there is no {connection.scope.get('method')} {connection.url.path}; /docs lists the routes"
+        )
     headers = error.headers if isinstance(error, HTTPException) else None
-    return JSONResponse(problem, problem["status"], headers, media_type="application/problem+json")
+    return JSONResponse(problem, problem["status"], headers, media_type=_MEDIA_TYPE)
 
 
-def _explain(faults: Sequence[Mapping[str, Any]]) -> str:
-    places = (".".join(map(str, fault["loc"])) for fault in faults)
-    return "; ".join(
-        f"{place}: {f['msg']}" if place else f["msg"] for place, f in zip(places, faults[:5], strict=False)
-    )
+def _explain(fault: Mapping[str, Any]) -> str:
+    place = ".".join(map(str, fault["loc"]))
+    match fault["type"]:
+        case "union_tag_not_found":
+            return 'a command needs an "op"'
+        case "union_tag_invalid":
+            return unknown("op", fault["ctx"]["tag"], fault["ctx"]["expected_tags"].replace("'", "").split(", "))
+        case "extra_forbidden":
+            return f"{place}: unknown key"
+        case _:
+            return f"{place}: {fault['msg']}" if place else str(fault["msg"])

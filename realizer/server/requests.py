@@ -2,8 +2,8 @@
 
 from typing import Annotated, Any, TypeVar
 
-from fastapi import Depends, Request
-from starlette.requests import HTTPConnection
+from fastapi import Depends, HTTPException, Request
+from starlette.requests import ClientDisconnect, HTTPConnection
 
 from realizer.base import limits
 from realizer.base.errors import TooLargeError
@@ -33,10 +33,13 @@ ThisWorld = Annotated[Hosted, Depends(_hosted)]
 async def read_body(request: Request, limit: int) -> bytes:
     """The body; of one that is longer than `limit`, only enough to tell that."""
     body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            break
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > limit:
+                break
+    except ClientDisconnect:
+        raise HTTPException(400, "the client left before its body was whole") from None
     return bytes(body)
 
 

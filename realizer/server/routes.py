@@ -95,7 +95,7 @@ async def remove_asset(name: str, hosted: ThisWorld) -> None:
 async def add_character(id: str, request: Request, hosted: ThisWorld) -> dict[str, Any]:
     """Replace a character by one with this avatar and voice. The warnings say what will not move."""
     body = await read_json(request, Casting)
-    return {"warnings": hosted.world.add_character(id, body.avatar, body.voice).avatar.warnings}
+    return {"warnings": await hosted.add_character(id, body.avatar, body.voice)}
 
 
 @router.get("/characters/{id}/avatar", response_class=Response)

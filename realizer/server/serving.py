@@ -8,25 +8,31 @@ import uvicorn
 
 from realizer.base.errors import RealizerError
 from realizer.engine.config import Config
+from realizer.engine.world import DEFAULT
 from realizer.server.app import create_app
 from realizer.speech.synthesizer import shared_synthesizer
 
 
-def serve(config: Config, announce: Callable[[str], None]) -> None:
-    """Serve until a signal comes. `announce` gets the address once requests are answered."""
+def serve(config: Config, tell: Callable[[str], None]) -> None:
+    """Serve until a signal comes. `tell` gets any warnings, and the address once requests are answered."""
     app = create_app(config)
+    avatar = app.state.worlds.find(DEFAULT).world.character().avatar
+    for warning in avatar.warnings:
+        tell(f"{avatar.title}: warning: {warning}")
     ipv6 = ":" in config.host
     try:
         listener = socket.create_server((config.host, config.port), family=socket.AF_INET6 if ipv6 else socket.AF_INET)
-    except OSError as error:
-        cause = f"cannot listen on {config.host}:{config.port}: {error.strerror}"
+    except (OSError, TypeError) as error:  # A TypeError is for a name that no host can have.
+        reason = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        cause = f"cannot listen on {config.host}:{config.port}: {reason}"
         raise RealizerError(f"{cause}; choose another with --host or --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
-            announce(f"http://{f'[{config.host}]' if ipv6 else config.host}:{listener.getsockname()[1]}")
+            host = f"[{config.host}]" if ipv6 else config.host
+            tell(f"realizer is ready at http://{host}:{listener.getsockname()[1]}")
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             app.state.worlds.close()  # Or open streams would keep the service alive.

@@ -1,0 +1,70 @@
+"""What needs a service of its own: its settings, its log and its end."""
+
+import os
+import signal
+import socket
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from formats.avatar_files import stick_figure
+from server.remote import ENDLESS, Remote, ask, block, messages, received, slow_speech, speech, until
+from serving import Service
+from websockets.exceptions import ConnectionClosed
+
+
+def children_of(pid):
+    rows = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+    return [int(child) for child, parent in map(str.split, rows.splitlines()) if int(parent) == pid]
+
+
+@pytest.mark.parametrize(("sign", "status"), [(signal.SIGTERM, -signal.SIGTERM), (signal.SIGINT, 130)])
+def test_a_signal_ends_blocks_with_feedback_and_leaves_nothing_behind(sign, status):
+    with Service() as service, Remote(service.url) as world, ThreadPoolExecutor() as pool:
+        talker, events, viewer = world.socket(), world.events(), world.socket("/frames")
+        waiting = pool.submit(world.post, block(speech("Hi") + ENDLESS), wait="end")
+        until(messages(talker), "b:start")
+        (worker,) = children_of(service.process.pid)
+        talker.send(block(slow_speech(), "unspoken"))
+        ask(talker, op="clock")
+
+        os.killpg(service.process.pid, sign)
+
+        ends = {m["id"]: m["status"] for m in events if m["type"] == "blockProgress" and m["id"].endswith(":end")}
+        assert ends.keys() == {"b:end", "unspoken:end"}
+        assert ends["b:end"] == waiting.result().json()["status"] == "INTERRUPTED"
+        until(messages(talker), "unspoken:end")
+        with pytest.raises(ConnectionClosed):
+            list(received(viewer))
+        assert service.wait() == status
+    assert service.log == f"realizer is ready at {service.url}\n"
+    with pytest.raises(ProcessLookupError):
+        os.kill(worker, 0)
+
+
+def test_settings_reach_every_world_and_clients_that_leave_are_not_logged(tmp_path):
+    (tmp_path / "stick.glb").write_bytes(stick_figure().data())
+    (tmp_path / "realizer.toml").write_text('voice = "de"\navatar = "stick.glb"\n')
+    with Service("--voice", "fr", cwd=tmp_path) as service, Remote(service.url) as world:
+        address = httpx.URL(service.url)
+        with socket.create_connection((address.host, address.port)) as half_sent:
+            half_sent.sendall(b"POST /bml HTTP/1.1\r\nHost: here\r\nContent-Length: 100\r\n\r\n<bml")
+            world.get("/healthz")
+        with Remote(service.url) as leaving:
+            leaving.events()
+            next(received(leaving.socket("/frames")))
+            leaving.socket().send(block(slow_speech()))
+        with pytest.raises(httpx.ReadTimeout):
+            world.http.post("/bml?wait=end", content=block(ENDLESS, "awaited"), timeout=httpx.Timeout(60, read=0.05))
+        until(world.events("/feedback?since=0"), "b:start")
+
+        assert world.http.delete("/worlds/default").status_code == 204
+        world.http.put("/worlds/other")
+        for state in (world.get("/state"), world.get("/worlds/other/state")):
+            assert state["characters"] == {"default": {"avatar": "stick.glb", "voice": "fr"}}
+            assert state["blocks"] == {}
+    *warnings, last = service.log.splitlines()
+    assert warnings
+    assert all(line.startswith("stick.glb: warning: ") for line in warnings)
+    assert last == f"realizer is ready at {service.url}"
