@@ -1,0 +1,34 @@
+"""Print each figure with its bound, and exit with 1 if one is missed."""
+
+import argparse
+import sys
+
+from benchmarks import frames, planning, speech, startup
+
+MEASURES = {
+    "planning": planning.measure,
+    "frames": frames.measure,
+    "speech": speech.measure,
+    "startup": startup.measure,
+}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(MEASURES)}; by default all")
+    names = parser.parse_args().names or list(MEASURES)
+    if strange := [name for name in names if name not in MEASURES]:
+        parser.error(f"unknown measure '{strange[0]}'; choose from {', '.join(MEASURES)}")
+    print(f"{'measure':<62}{'figure':>9}{'bound':>13}")
+    missed = False
+    for name in names:
+        for figure in MEASURES[name]():
+            bound = "" if figure.bound is None else f"{figure.bound:g} {figure.unit:<2}"
+            verdict = "" if figure.bound is None else "MISSED" if figure.missed else "ok"
+            print(f"{figure.name:<62}{figure.value:9.2f} {figure.unit:<3}{bound:>12}  {verdict}".rstrip(), flush=True)
+            missed |= figure.missed
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

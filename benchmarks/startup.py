@@ -1,0 +1,58 @@
+"""How soon the command and the service answer, and what the service then holds in memory."""
+
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+import httpx
+
+from benchmarks.blocks import BEATS, SPEECH, block
+from benchmarks.figure import Figure, milliseconds
+
+_REALIZER = Path(sys.executable).with_name("realizer")
+
+
+def measure() -> Iterator[Figure]:
+    yield Figure("realizer --help", median(milliseconds(_help) for _ in range(9)) / 1000, "s", 0.3)
+    healthy, planned, megabytes = map(median, zip(*(_serve() for _ in range(3)), strict=True))
+    yield Figure("the service answers /healthz", healthy, "s", 3)
+    yield Figure("  and has planned a first spoken block", planned, "s", 3)
+    yield Figure("  resident memory, with the speech worker", megabytes, "MB", 300)
+
+
+def _help() -> None:
+    subprocess.run([_REALIZER, "--help"], check=True, capture_output=True)
+
+
+def _serve() -> tuple[float, float, float]:
+    with httpx.Client(timeout=60, trust_env=False) as client:
+        began = time.perf_counter()
+        with subprocess.Popen([_REALIZER, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as service:
+            try:
+                url = _address(service)
+                client.get(f"{url}/healthz").raise_for_status()
+                healthy = time.perf_counter() - began
+                receipt = client.post(f"{url}/bml", content=block(SPEECH, BEATS)).raise_for_status().json()
+                if receipt["warnings"]:
+                    raise RuntimeError(f"the measured block gave a warning: {receipt['warnings'][0]['message']}")
+                return healthy, time.perf_counter() - began, _megabytes(service.pid)
+            finally:
+                service.terminate()
+
+
+def _address(service: "subprocess.Popen[str]") -> str:
+    for line in service.stderr or ():
+        if line.startswith("realizer is ready at"):
+            return line.split()[-1]
+        print(line, end="", file=sys.stderr)
+    raise RuntimeError("the service did not start")
+
+
+def _megabytes(pid: int) -> float:
+    """Of a process and its children. Pages that they share count twice."""
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
+    rows = (map(int, row.split()) for row in table.splitlines())
+    return sum(kibibytes for own, parent, kibibytes in rows if pid in (own, parent)) * 1024 / 1e6
