@@ -8,7 +8,7 @@ from importlib.metadata import version
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 
 from realizer.engine.config import Config
-from realizer.server import routes, streams
+from realizer.server import playground, routes, streams
 from realizer.server.problems import HANDLED, RESPONSES, answer_problem
 from realizer.server.requests import AllWorlds
 from realizer.server.worlds import Worlds
@@ -73,6 +73,7 @@ def create_app(config: Config) -> FastAPI:
     for error in HANDLED:
         app.add_exception_handler(error, answer_problem)
     app.include_router(_service)
+    app.include_router(playground.router)
     for router in (routes.router, streams.router):
         app.include_router(router, tags=["the default world"])
         app.include_router(router, prefix="/worlds/{world}", tags=["any world"], dependencies=[Depends(_named_world)])

@@ -1,0 +1,28 @@
+// Bundles src/ into dist/, with the licences of the packages that end up in it.
+import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+rmSync("dist", { recursive: true, force: true });
+const { metafile } = await build({
+  entryPoints: {
+    main: "src/main.ts",
+    style: "src/styles/index.css",
+    receiver: "src/playback/receiver.worker.ts",
+    speaker: "src/playback/speaker.worklet.ts",
+  },
+  outdir: "dist",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  metafile: true,
+});
+
+const folders = Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/) ?? []);
+const licences = [...new Set(folders)].map(
+  (folder) => `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`,
+);
+writeFileSync("dist/licences.txt", licences.join("\n\n"));
+copyFileSync("src/icon.svg", "dist/icon.svg");
+// Written last and afresh, because make takes its date for the bundle's.
+writeFileSync("dist/index.html", readFileSync("src/index.html"));

@@ -1,0 +1,85 @@
+/** Ties the service, the clock, the stage and the panels together. */
+
+import { byId } from "./dom.ts";
+import { notify, showConnection, showSound } from "./panels/notices.ts";
+import { Playback } from "./playback/playback.ts";
+import { Stage } from "./scene/stage.ts";
+import { CAMERA } from "./scene/targets.ts";
+import { isPreset, type Viewpoint } from "./scene/viewpoint.ts";
+import { Conversation } from "./service/conversation.ts";
+import { options, reasonOf } from "./service/http.ts";
+import { Workbench } from "./workbench.ts";
+
+const embedded = options.has("embed");
+document.documentElement.classList.add(embedded ? "embedded" : "full");
+
+const conversation = new Conversation();
+const playback = new Playback();
+const workbench = embedded ? undefined : new Workbench(conversation);
+const stage = openStage();
+/** Whether the service has yet to hear where the camera is. */
+let cameraMoved = false;
+
+function openStage(): Stage | undefined {
+  try {
+    const stage = new Stage(byId("view"), byId("handles"), embedded);
+    stage.targets.onMove = (id, target) => conversation.tell({ op: "setTarget", id, ...target });
+    stage.viewpoint.controls.addEventListener("change", () => {
+      cameraMoved = true;
+    });
+    return stage;
+  } catch (error) {
+    notify("The character cannot be drawn: this browser gives the page no WebGL 2", [reasonOf(error)]);
+    byId("loading").hidden = true;
+    return undefined;
+  }
+}
+
+function offerPresets(viewpoint: Viewpoint): void {
+  const buttons = [...byId("presets").querySelectorAll("button")];
+  const choose = (name: string | null) => viewpoint.choose(isPreset(name) ? name : "upper");
+  viewpoint.onPreset = (preset) => {
+    for (const button of buttons) button.setAttribute("aria-pressed", String(button.value === preset));
+  };
+  for (const button of buttons) button.onclick = () => choose(button.value);
+  choose(options.get("view"));
+}
+
+function draw(): void {
+  requestAnimationFrame(draw);
+  const pose = playback.now();
+  if (!pose) return;
+  stage?.show(pose);
+  workbench?.show(pose.time);
+  if (stage && cameraMoved) {
+    conversation.tell({ op: "setTarget", id: CAMERA, position: stage.viewpoint.camera.position.toArray() });
+    cameraMoved = false;
+  }
+}
+
+if (stage) offerPresets(stage.viewpoint);
+addEventListener("drawn", () => byId("stage").classList.add("ready"), { once: true });
+
+conversation.start({
+  joined: () => workbench?.clear(),
+  feedback: (message) => workbench?.feedback(message),
+  connection(open, refusal) {
+    showConnection(open, refusal);
+    workbench?.connection(open);
+    cameraMoved = open;
+  },
+});
+
+playback.start({
+  sound: showSound,
+  header(header) {
+    if (workbench && header.characters[0]) workbench.character = header.characters[0].id;
+    stage?.cast(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
+  },
+  targets(targets) {
+    stage?.targets.show(targets);
+    if (workbench) workbench.script.completer.targets = Object.keys(targets);
+  },
+});
+
+draw();

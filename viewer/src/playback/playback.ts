@@ -1,0 +1,69 @@
+/** The page's one clock, and the pose that goes with it: that of the sound, or the wall's while there is none. */
+
+import { serviceUrl, socketUrl } from "../service/http.ts";
+import type { Header, TargetData } from "../service/messages.ts";
+import { Pacer } from "./pacer.ts";
+import { type Pose, PoseBuffer } from "./poses.ts";
+import { Sound, type SoundState } from "./sound.ts";
+import { type FromReceiver, type ToReceiver, wallTime } from "./traffic.ts";
+
+export interface Listener {
+  header(header: Header): void;
+  targets(targets: Record<string, TargetData>): void;
+  sound(state: SoundState): void;
+}
+
+/** How much older than the sound a pose may be and still be drawn [s]. */
+const STALE = 0.01;
+
+export class Playback {
+  private readonly receiver = new Worker(serviceUrl("playground/receiver.js"), { type: "module" });
+  private readonly poses = new PoseBuffer();
+  private readonly sound = new Sound();
+  private soundStarted = false;
+  private wallPacer = new Pacer();
+  private lastWallTime = wallTime();
+
+  start(listener: Listener): void {
+    this.receiver.onmessage = ({ data }: MessageEvent<FromReceiver>) => this.receive(data, listener);
+    this.receiver.postMessage({ type: "connect", url: socketUrl("frames?targets=1") } satisfies ToReceiver);
+  }
+
+  /** The pose to draw now. After a stall of this thread there is none, until the waiting messages have been read. */
+  now(): Pose | undefined {
+    const byWall = this.advanceByWall();
+    const time = this.sound.playing ? this.sound.heard() : byWall;
+    return time <= this.poses.newest + STALE ? this.poses.at(time) : undefined;
+  }
+
+  private advanceByWall(): number {
+    const [before, now] = [this.lastWallTime, wallTime()];
+    this.lastWallTime = now;
+    // Drawing may be so slow that a whole step has not arrived yet; then go as far as there is.
+    if (this.wallPacer.advance(before, now - before, true) === undefined)
+      this.wallPacer.position = this.wallPacer.newest;
+    return this.wallPacer.position;
+  }
+
+  private receive(message: FromReceiver, listener: Listener): void {
+    if (message.type === "pose") {
+      this.poses.add(message.pose);
+      this.wallPacer.arrive(message.pose.time, message.arrived);
+    } else if (message.type === "restart") {
+      this.poses.clear();
+      this.wallPacer = new Pacer();
+    } else if (message.type === "targets") {
+      listener.targets(message.targets);
+    } else if (message.type === "header") {
+      if (!this.soundStarted) this.startSound(message.sampleRate, listener);
+      listener.header(message);
+    }
+  }
+
+  private startSound(sampleRate: number, listener: Listener): void {
+    this.soundStarted = true;
+    const { port1, port2 } = new MessageChannel();
+    this.receiver.postMessage({ type: "speaker", port: port1 } satisfies ToReceiver, [port1]);
+    void this.sound.start(sampleRate, port2, listener.sound);
+  }
+}

@@ -1,0 +1,149 @@
+/** An avatar that takes poses, by the formula of `RigDescription` in realizer/body/rig.py. */
+
+import { Group, MathUtils, Matrix4, Mesh, type Object3D, Quaternion, SkinnedMesh, Texture, Vector3 } from "three";
+import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { type Pose, ROOT_VALUES } from "../playback/poses.ts";
+import { json, request, worldUrl } from "../service/http.ts";
+import type { Bone, CharacterData, RigDescription } from "../service/messages.ts";
+
+const X = new Vector3(1, 0, 0);
+const Y = new Vector3(0, 1, 0);
+const UNIT_SCALE = new Vector3(1, 1, 1);
+const EYES = ["l_eyeball_joint", "r_eyeball_joint"];
+
+interface Joint {
+  name: string;
+  parent?: Joint;
+  offset: Vector3;
+  rotation: Quaternion;
+  position: Vector3;
+  orientation: Quaternion;
+}
+
+function item<T>(list: T[], index: number): T {
+  const found = list[index];
+  if (found === undefined) throw new Error("the avatar does not match its rig");
+  return found;
+}
+
+/** The meshes of a glTF node: itself, or one child for each primitive. */
+function meshesOf(node: Object3D, nodes: Object3D[]): Mesh[] {
+  return [node, ...node.children.filter((child) => !nodes.includes(child))].filter((part) => part instanceof Mesh);
+}
+
+export class Figure {
+  readonly object = new Group();
+  /** By glTF index. */
+  readonly nodes: Object3D[];
+  private readonly joints: Joint[] = [];
+  private readonly rig: RigDescription;
+  private readonly morphMeshes: Mesh[][];
+  private readonly jawOpen: number;
+
+  static async load(character: CharacterData, faceNames: string[]): Promise<Figure> {
+    const path = `characters/${encodeURIComponent(character.id)}`;
+    const [file, rig] = await Promise.all([
+      request(worldUrl(`${path}/avatar`)).then((response) => response.arrayBuffer()),
+      json<RigDescription>(worldUrl(`${path}/rig`)),
+    ]);
+    const gltf = await new GLTFLoader().parseAsync(file, "");
+    return new Figure(gltf, await gltf.parser.getDependencies("node"), rig, character, faceNames);
+  }
+
+  private constructor(gltf: GLTF, nodes: Object3D[], rig: RigDescription, character: CharacterData, faces: string[]) {
+    this.nodes = nodes;
+    this.rig = rig;
+    this.jawOpen = faces.indexOf("jawOpen");
+    this.morphMeshes = rig.morphs.map((morph) => meshesOf(item(nodes, morph.node), nodes));
+    const { names, parents, offsets } = character.skeleton;
+    for (const [index, name] of names.entries()) {
+      this.joints.push({
+        name,
+        parent: this.joints[item(parents, index)],
+        offset: new Vector3().fromArray(item(offsets, index)),
+        rotation: new Quaternion(),
+        position: new Vector3(),
+        orientation: new Quaternion(),
+      });
+    }
+    this.object.add(gltf.scene).matrix.fromArray(rig.model);
+    this.object.matrixAutoUpdate = false;
+    this.object.updateMatrixWorld(true);
+    for (const bone of rig.bones) item(nodes, bone.node).matrixAutoUpdate = false;
+    this.object.traverse((part) => {
+      part.frustumCulled = false;
+      part.castShadow = true;
+    });
+  }
+
+  /** The point between the eyes, in the latest pose. */
+  get eyes(): Vector3 {
+    const eyes = this.joints.filter((joint) => EYES.includes(joint.name));
+    return eyes.reduce((sum, eye) => sum.addScaledVector(eye.position, 1 / eyes.length), new Vector3());
+  }
+
+  take({ values }: Pose): void {
+    for (const [index, joint] of this.joints.entries()) {
+      const { parent, offset, rotation, position, orientation } = joint;
+      rotation.fromArray(values, ROOT_VALUES + 4 * index);
+      if (parent) {
+        position.copy(offset).applyQuaternion(parent.orientation).add(parent.position);
+        orientation.multiplyQuaternions(parent.orientation, rotation);
+      } else {
+        position.fromArray(values);
+        orientation.copy(rotation);
+      }
+    }
+    const face = [...values.subarray(ROOT_VALUES + 4 * this.joints.length)];
+    for (const bone of this.rig.bones) this.place(bone, face[this.jawOpen] ?? 0);
+    this.shape([...face, ...this.looks()]);
+  }
+
+  dispose(): void {
+    this.object.removeFromParent().traverse((part) => {
+      if (part instanceof SkinnedMesh) part.skeleton.dispose();
+      if (!(part instanceof Mesh)) return;
+      part.geometry.dispose();
+      for (const material of [part.material].flat()) {
+        for (const value of Object.values(material)) if (value instanceof Texture) value.dispose();
+        material.dispose();
+      }
+    });
+  }
+
+  private place(bone: Bone, jawOpen: number): void {
+    const joint = item(this.joints, bone.joint);
+    const { y, w } = item(this.joints, bone.twist_joint).rotation;
+    const twist = 2 * Math.atan2(w < 0 ? -y : y, Math.abs(w));
+    const turn = joint.orientation
+      .clone()
+      .multiply(new Quaternion().slerp(joint.rotation.clone().invert(), bone.damping))
+      .multiply(new Quaternion().setFromAxisAngle(Y, bone.twist_share * twist))
+      .multiply(new Quaternion().setFromAxisAngle(X, bone.jaw_angle * jawOpen));
+    const world = new Matrix4()
+      .compose(joint.position, turn, UNIT_SCALE)
+      .multiply(new Matrix4().fromArray(bone.matrix));
+    const node = item(this.nodes, bone.node);
+    const parent = node.parent ?? this.object;
+    parent.updateWorldMatrix(true, false);
+    node.matrix.copy(parent.matrixWorld).invert().multiply(world);
+    node.matrixWorldNeedsUpdate = true;
+  }
+
+  private looks(): number[] {
+    return EYES.flatMap((name) => {
+      const eye = this.joints.find((joint) => joint.name === name);
+      const { x, y } = new Vector3(0, 0, 1).applyQuaternion(eye?.rotation ?? new Quaternion());
+      return [x, -x, y, -y].map((look) => Math.max(look, 0));
+    });
+  }
+
+  private shape(inputs: number[]): void {
+    for (const [index, morph] of this.rig.morphs.entries()) {
+      const weight = morph.inputs.reduce((sum, input, i) => sum + item(morph.gains, i) * item(inputs, input), 0);
+      for (const { morphTargetInfluences: weights } of item(this.morphMeshes, index)) {
+        if (weights) weights[morph.target] = MathUtils.clamp(weight, 0, 1);
+      }
+    }
+  }
+}

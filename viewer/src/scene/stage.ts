@@ -1,0 +1,115 @@
+/** The picture. It is drawn only when something in it has changed. */
+
+import { NeutralToneMapping, WebGLRenderer } from "three";
+import type { Pose } from "../playback/poses.ts";
+import type { Header } from "../service/messages.ts";
+import { Figure } from "./figure.ts";
+import { makeStudio } from "./studio.ts";
+import { Targets } from "./targets.ts";
+import { Viewpoint } from "./viewpoint.ts";
+
+/** A change in a pose's numbers that is smaller than this moves nothing by a pixel. */
+const UNSEEN = 2e-4;
+
+/** The detail of the canvas's `drawn` event. */
+export interface Drawn {
+  /** The world's time [s]. */
+  time: number;
+  figure: Figure;
+}
+
+function isSoftware(gl: WebGL2RenderingContext): boolean {
+  const info = gl.getExtension("WEBGL_debug_renderer_info");
+  return /swiftshader|llvmpipe|software|basic render/i.test(
+    gl.getParameter(info?.UNMASKED_RENDERER_WEBGL ?? gl.RENDERER),
+  );
+}
+
+export class Stage {
+  readonly viewpoint: Viewpoint;
+  readonly targets: Targets;
+  private readonly studio = makeStudio();
+  private readonly renderer: WebGLRenderer;
+  private readonly gl: WebGL2RenderingContext;
+  private readonly software: boolean;
+  private figure?: Figure;
+  private wantedAvatar?: string;
+  private drawn?: Pose;
+  private changed = true;
+  private resized = true;
+  private lastDrawing: WebGLSync | null = null;
+
+  constructor(canvas: HTMLCanvasElement, handles: HTMLElement, embedded: boolean) {
+    this.renderer = new WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer.toneMapping = NeutralToneMapping;
+    this.renderer.shadowMap.enabled = true;
+    this.gl = this.renderer.getContext() as WebGL2RenderingContext;
+    this.software = isSoftware(this.gl);
+    this.viewpoint = new Viewpoint(canvas, !embedded);
+    this.targets = new Targets(handles, this.viewpoint);
+    if (!embedded) this.studio.scene.add(this.targets.object);
+    const change = () => {
+      this.changed = true;
+    };
+    this.targets.onChange = change;
+    this.viewpoint.controls.addEventListener("change", change);
+    canvas.addEventListener("webglcontextrestored", () => {
+      this.lastDrawing = null;
+      change();
+    });
+    new ResizeObserver(() => {
+      this.resized = this.changed = true;
+    }).observe(canvas);
+  }
+
+  /** Loads the avatar that the header names, unless it is the one on stage. */
+  async cast({ characters: [character], faceNames }: Header): Promise<void> {
+    if (!character || character.avatar === this.wantedAvatar) return;
+    this.wantedAvatar = character.avatar;
+    const figure = await Figure.load(character, faceNames).catch((error) => {
+      if (this.wantedAvatar !== character.avatar) return undefined;
+      this.wantedAvatar = undefined;
+      throw error;
+    });
+    if (!figure || this.wantedAvatar !== character.avatar) return figure?.dispose();
+    this.figure?.dispose();
+    this.figure = figure;
+    this.drawn = undefined;
+    this.studio.scene.add(figure.object);
+  }
+
+  show(pose: Pose): void {
+    const { figure, drawn, renderer, viewpoint } = this;
+    if (!figure || this.isBusy()) return;
+    viewpoint.advance();
+    const moved = !drawn || pose.values.some((value, i) => Math.abs(value - (drawn.values[i] ?? 0)) > UNSEEN);
+    if (!moved && !this.changed) return;
+    const canvas = renderer.domElement;
+    const { clientWidth: width, clientHeight: height } = canvas;
+    if (!width || !height) return;
+    if (this.resized) {
+      renderer.setDrawingBufferSize(width, height, this.software ? 1 : Math.min(devicePixelRatio, 2));
+      viewpoint.resize(width / height);
+    }
+    figure.take(pose);
+    if (!drawn) viewpoint.meet(figure.eyes);
+    // The shadow costs a second pass over the avatar, and the close views have no floor to show it on.
+    this.studio.floor.visible = viewpoint.preset === undefined || viewpoint.preset === "whole";
+    renderer.shadowMap.autoUpdate = this.studio.floor.visible || !drawn;
+    renderer.render(this.studio.scene, viewpoint.camera);
+    if (this.software) this.lastDrawing = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
+    this.targets.layOut(width, height);
+    this.drawn = pose;
+    this.resized = this.changed = false;
+    canvas.dispatchEvent(new CustomEvent<Drawn>("drawn", { bubbles: true, detail: { time: pose.time, figure } }));
+  }
+
+  /** Without a GPU, pictures would queue up behind each other and be shown long after their sound. */
+  private isBusy(): boolean {
+    if (!this.lastDrawing) return false;
+    if (this.gl.getSyncParameter(this.lastDrawing, this.gl.SYNC_STATUS) === this.gl.UNSIGNALED) return true;
+    this.gl.deleteSync(this.lastDrawing);
+    this.lastDrawing = null;
+    return false;
+  }
+}

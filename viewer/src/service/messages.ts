@@ -1,0 +1,142 @@
+// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing.
+
+export type Status =
+  | "IN_PREP"
+  | "PENDING"
+  | "LURKING"
+  | "IN_EXEC"
+  | "SUBSIDING"
+  | "DONE"
+  | "INTERRUPTED"
+  | "REVOKED";
+
+export interface PredictionFeedback {
+  type: "predictionFeedback";
+  seq: number;
+  characterId: string;
+  id: string;
+  status: Status;
+  globalStart: number | null;
+  globalEnd: number | null;
+  behaviors: Record<string, Record<string, number | null>>;
+  kinds: Record<string, string>;
+  links: Array<Array<string>>;
+}
+
+export interface BlockProgress {
+  type: "blockProgress";
+  seq: number;
+  characterId: string;
+  id: string;
+  globalTime: number;
+  status: Status;
+}
+
+export interface SyncPointProgress {
+  type: "syncPointProgress";
+  seq: number;
+  characterId: string;
+  id: string;
+  time: number;
+  globalTime: number;
+  targetTime?: number | null;
+}
+
+export type WarningType =
+  | "PARSING_FAILURE"
+  | "NO_SUCH_TARGET"
+  | "IMPOSSIBLE_TO_SCHEDULE"
+  | "BEHAVIOR_TYPE_NOT_SUPPORTED"
+  | "CUSTOM_BEHAVIOUR_NOT_SUPPORTED"
+  | "CUSTOM_ATTRIBUTE_NOT_SUPPORTED"
+  | "CANNOT_CREATE_BEHAVIOR";
+
+export interface WarningFeedback {
+  type: "warningFeedback";
+  seq: number;
+  characterId: string;
+  id: string;
+  warning: WarningType;
+  message: string;
+  line: number | null;
+  dropped: "constraint" | "behavior" | "block" | null;
+}
+
+export interface WordProgress {
+  type: "wordProgress";
+  seq: number;
+  characterId: string;
+  id: string;
+  word: string;
+  index: number;
+  offset: number;
+  time: number;
+  globalTime: number;
+}
+
+export interface SpeechCut {
+  type: "speechCut";
+  seq: number;
+  characterId: string;
+  id: string;
+  heard: string;
+  unheard: string;
+}
+
+export interface SkeletonData {
+  names: Array<string>;
+  parents: Array<number>;
+  offsets: Array<Array<number>>;
+}
+
+export interface CharacterData {
+  id: string;
+  skeleton: SkeletonData;
+  avatar: string;
+}
+
+export interface Header {
+  type: "header";
+  version: number;
+  fps: number;
+  sampleRate: number;
+  faceNames: Array<string>;
+  characters: Array<CharacterData>;
+}
+
+export interface TargetData {
+  position: Array<number>;
+  size: Array<number> | null;
+}
+
+export interface TargetsMessage {
+  type: "targets";
+  targets: Record<string, TargetData>;
+}
+
+export interface Bone {
+  node: number;
+  joint: number;
+  matrix: Array<number>;
+  twist_joint: number;
+  twist_share: number;
+  damping: number;
+  jaw_angle: number;
+}
+
+export interface Morph {
+  node: number;
+  target: number;
+  inputs: Array<number>;
+  gains: Array<number>;
+}
+
+export interface RigDescription {
+  model: Array<number>;
+  bones: Array<Bone>;
+  morphs: Array<Morph>;
+}
+
+export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut;
+
+export type FramesMessage = Header | TargetsMessage;

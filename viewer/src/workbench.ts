@@ -1,0 +1,47 @@
+/** All that is around the character, which an embedded page does without. */
+
+import { byId } from "./dom.ts";
+import { Script } from "./editor/script.ts";
+import { acceptAvatars } from "./panels/casting.ts";
+import { Log } from "./panels/log.ts";
+import { notify } from "./panels/notices.ts";
+import { Subtitles } from "./panels/subtitles.ts";
+import { Timeline } from "./panels/timeline.ts";
+import type { Conversation } from "./service/conversation.ts";
+import { Refusal } from "./service/http.ts";
+import type { Feedback } from "./service/messages.ts";
+
+export class Workbench {
+  character = "default";
+  readonly script: Script;
+  private readonly timeline = new Timeline(byId("timeline"), byId("plan-status"));
+  private readonly panels = [this.timeline, new Log(byId("feedback")), new Subtitles(byId("subtitles"))];
+
+  constructor(conversation: Conversation) {
+    this.script = new Script(conversation);
+    acceptAvatars(() => this.character);
+  }
+
+  connection(open: boolean): void {
+    // A connection that is lost meanwhile is made again, and then this is too.
+    this.script.connection(open).catch((error) => {
+      if (error instanceof Refusal) notify("The examples and the lexicon could not be loaded", [error.message]);
+    });
+    byId<HTMLButtonElement>("interrupt").disabled = !open || !this.timeline.running;
+  }
+
+  clear(): void {
+    for (const panel of this.panels) panel.clear();
+  }
+
+  feedback(message: Feedback): void {
+    this.script.feedback(message);
+    for (const panel of this.panels) panel.feedback(message);
+    byId<HTMLButtonElement>("interrupt").disabled = !this.timeline.running;
+  }
+
+  /** Brings the panels to the world's `time`. */
+  show(time: number): void {
+    for (const panel of this.panels) panel.show(time);
+  }
+}
