@@ -55,6 +55,10 @@ class Part:
         value = self.attributes.get(name, "")
         return value if isinstance(value, str) else f"{value:g}"
 
+    def names(self, name: str) -> tuple[str, ...]:
+        """An attribute that is a list of ids, with commas or blanks between them."""
+        return tuple(self.string(name).replace(",", " ").split())
+
     def number(self, name: str) -> float:
         """An attribute that is required or has a default, as a number."""
         return float(self.attributes[name])
@@ -83,8 +87,11 @@ class Block:
     id: str
     character_id: str | None
     composition: str
-    """MERGE, APPEND or REPLACE."""
+    """MERGE, APPEND, REPLACE, MERGEANDREPLACE or REMOVEANDREPLACE."""
     behaviors: tuple[Behavior, ...]
     constraints: tuple[Constraint, ...]
     """Sync attributes and `<constraint>`s alike, in document order."""
     line: int
+    preplan: bool = False
+    named: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """The blocks that its BMLA attributes name: `appendAfter`, `interrupt` and so on."""

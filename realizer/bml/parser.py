@@ -1,5 +1,8 @@
 """From BML text to a `Block`, losing no more than what is at fault."""
 
+import re
+from dataclasses import replace
+from types import MappingProxyType
 from typing import NoReturn
 
 from realizer.base import limits
@@ -7,11 +10,11 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element, read_xml
 from realizer.bml.attributes import kind_of, read_attributes, read_id, warn_of_text
 from realizer.bml.behaviors import BehaviorReader
-from realizer.bml.model import Behavior, Block, Constraint, Relation
-from realizer.bml.namespaces import CORE
+from realizer.bml.model import Behavior, Block, Constraint, Part, Relation
+from realizer.bml.namespaces import BMLA, CORE
 from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
 from realizer.bml.reference import Reference, parse_reference
-from realizer.bml.vocabulary import BEHAVIORS, BLOCK, Form
+from realizer.bml.vocabulary import BEHAVIORS, BLOCK, BLOCK_LISTS, Form
 
 _RELATIONS: dict[str, Relation] = {"synchronize": "synchronize", "before": "before", "after": "after"}
 
@@ -40,7 +43,7 @@ class _BlockParser:
             self.problems.block_id = read_id(root)
             if self.problems.block_id == "bml":
                 raise root.error("the id 'bml' is reserved")
-            attributes = read_attributes(root, BLOCK, self._warn)
+            head = Part(kind="bml", attributes=read_attributes(_spelled_out(root), BLOCK, self._warn), line=root.line)
         except RealizerError as error:
             problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
             self.problems.refuse(problem, Refusal.UNREADABLE)
@@ -52,10 +55,12 @@ class _BlockParser:
         return Block(
             id=self.problems.block_id,
             character_id=self.problems.character_id,
-            composition=str(attributes["composition"]),
+            composition=head.string("composition").removeprefix("TIGHT-"),  # Any block may refer to another.
             behaviors=tuple(self._behaviors.values()),
             constraints=tuple(self._constraints),
             line=root.line,
+            preplan=head.string("bmla:preplan") == "true",
+            named=MappingProxyType({name: head.names(f"bmla:{name}") for name in BLOCK_LISTS}),
         )
 
     def _read_children(self, parent: Element, required: bool) -> None:
@@ -132,6 +137,16 @@ class _BlockParser:
     def _refuse_size(self, limit: str, line: int) -> NoReturn:
         problem = Problem(WarningType.PARSING_FAILURE, f"a block may have at most {limit}", line)
         self.problems.refuse(problem, Refusal.TOO_LARGE)
+
+
+def _spelled_out(root: Element) -> Element:
+    """`composition="APPEND-AFTER(a,b)"` is another way to write `bmla:appendAfter="a,b"`; so is CHUNK-AFTER."""
+    found = re.fullmatch(r"\s*(append|chunk)-after\((.*)\)\s*", root.attributes.get("composition", ""), re.IGNORECASE)
+    if not found:
+        return root
+    key = f"{{{BMLA}}}{found[1].lower()}After"
+    blocks = f"{found[2]} {root.attributes.get(key, '')}"
+    return replace(root, attributes={**root.attributes, "composition": "MERGE", key: blocks})
 
 
 def _read_reference(element: Element) -> Reference:

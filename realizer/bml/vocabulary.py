@@ -56,6 +56,9 @@ _ACTION_UNIT = {
 }
 _EXPRESSION = {"amount": _AMOUNT, "ext:overshoot": _OVERSHOOT}
 _UNIT = {"name": Attribute(alias="fileName")}
+_CURVE = Attribute(default="linear", choices=("linear", "instant", "eased", "ease-in", "ease-out"))
+_VALUE = Attribute(range=(-limits.PARAMETER_VALUE, limits.PARAMETER_VALUE))
+_NEEDED_VALUE = Attribute(required=True, range=_VALUE.range)
 _PARAMETER = "bmlt:parameter"
 
 BEHAVIORS: Mapping[str, Form] = {
@@ -84,6 +87,13 @@ BEHAVIORS: Mapping[str, Form] = {
     "wait": Form(SPAN_POINTS, {"duration": Attribute(range=(0, limits.SECONDS), alias="max-wait")}),
     "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation")),
     "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation")),
+    "bmlt:setparameter": Form(
+        SPAN_POINTS,
+        {"target": _NEEDED, "parameter": _NEEDED, "curve": _CURVE, "startvalue": _VALUE, "endvalue": _NEEDED_VALUE},
+    ),
+    "bmla:interrupt": Form(SPAN_POINTS, {"target": _NEEDED, "include": Attribute(), "exclude": Attribute()}),
+    "bmla:activate": Form(SPAN_POINTS, {"target": _NEEDED}),
+    "bmla:parametervaluechange": Form(SPAN_POINTS, {"target": _NEEDED, "paramId": _NEEDED}, ("bmla:trajectory",)),
 }
 
 PARTS: Mapping[str, Form] = {
@@ -92,13 +102,20 @@ PARTS: Mapping[str, Form] = {
     "stance": Form(attributes={"type": _NEEDED}),
     "pose": Form(attributes={"part": Attribute(required=True, alias="type"), "lexeme": _NEEDED}),
     _PARAMETER: Form(attributes={"name": _NEEDED, "value": _NEEDED}),
+    "bmla:trajectory": Form(attributes={"type": _CURVE, "initialValue": _VALUE, "targetValue": _NEEDED_VALUE}),
 }
+
+BLOCK_LISTS = ("appendAfter", "chunkAfter", "prependBefore", "chunkBefore", "interrupt", "onStart")
+"""The attributes of BMLA that name other blocks."""
+_COMPOSITIONS = ("MERGE", "APPEND", "REPLACE", "TIGHT-MERGE", "MERGEANDREPLACE", "REMOVEANDREPLACE")
 
 BLOCK = Form(
     attributes={
         "id": _NEEDED,
         "characterId": Attribute(),
-        "composition": Attribute(default="MERGE", choices=("MERGE", "APPEND", "REPLACE")),
+        "composition": Attribute(default="MERGE", choices=_COMPOSITIONS, alias="scheduling"),
+        "bmla:preplan": Attribute(default="false", choices=("true", "false")),
+        **{f"bmla:{name}": Attribute() for name in BLOCK_LISTS},
     }
 )
 

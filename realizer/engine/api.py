@@ -1,7 +1,7 @@
 """The Python interface."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import wait
 from pathlib import Path
 from typing import Any, Self
@@ -10,11 +10,13 @@ from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
+from realizer.engine.anticipators import make_anticipator
 from realizer.engine.config import Config, read_config
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World, step_worlds
 from realizer.lexicon.catalogue import catalogue
 from realizer.speech.synthesizer import shared_synthesizer
+from realizer.timing.anticipation import Anticipator
 
 
 class Realizer:
@@ -48,7 +50,7 @@ class Realizer:
 
     def close(self) -> None:
         """End every block. The speech worker is shared by all worlds, and ends with the process."""
-        self._world.interrupt()
+        self._world.interrupt(preplanned=True)
 
     @property
     def time(self) -> float:
@@ -76,8 +78,37 @@ class Realizer:
             yield self.step()
 
     def interrupt(self, block: str | None = None, *, character: str | None = None) -> None:
-        """End a block now, or all of them. Speech stops, and gestures retract from where they are."""
+        """End a block now, or all but the preplanned ones. Speech stops, and gestures retract from where they are."""
         self._world.interrupt(block, character)
+
+    def pause(self, *, character: str | None = None) -> None:
+        """Hold the blocks that exist at the next gap between words. The clock and new blocks go on."""
+        self._world.pause(character)
+
+    def resume(self, *, character: str | None = None) -> None:
+        """Go on after a pause, with every stroke still on its word. An interruption does this too."""
+        self._world.resume(character)
+
+    def anticipate(self, id: str, points: Mapping[str, float | None]) -> None:
+        """Create or move these points of an anticipator, on the world's clock. None: expected, but when is unknown."""
+        self._world.anticipate(id, points)
+
+    def add_anticipator(self, id: str, anticipator: Anticipator | str, **options: Any) -> None:
+        """Let an object with `predict(now)` move the points; or name a kind, and give its options.
+
+        The kinds are `metronome`, `tempo-tracker`, `turn-end`, those of installed entry points, and `module:Class`.
+        """
+        self._world.add_anticipator(
+            id, make_anticipator(anticipator, options) if isinstance(anticipator, str) else anticipator
+        )
+
+    def remove_anticipator(self, id: str) -> None:
+        """Forget an anticipator. Its known times hold, and what waits for an unknown one goes ahead."""
+        self._world.remove_anticipator(id)
+
+    def observe(self, id: str, event: Mapping[str, Any], time: float | None = None) -> None:
+        """Tell an anticipator of something that happened at `time`, or now: a tap, a tempo, a voice on or off."""
+        self._world.observe(id, event, time)
 
     def set_target(
         self, id: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None = None

@@ -6,12 +6,26 @@ import tomllib
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import read_file
 from realizer.speech.synthesizer import DEFAULT_VOICE
 from realizer.timing.schedulers import SCHEDULERS
+
+
+class AnticipatorSettings(BaseModel):
+    """An anticipator that every world has. Its other keys are the options of its kind."""
+
+    model_config = ConfigDict(frozen=True, extra="allow")
+
+    kind: str
+    """A shipped kind, the name of an entry point, or `module:Class`."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _kind_alone(cls, settings: object) -> object:
+        return {"kind": settings} if isinstance(settings, str) else settings
 
 
 class Config(BaseModel):
@@ -29,8 +43,17 @@ class Config(BaseModel):
     """Folders of motion units and face poses, which lie over ours."""
     bindings: tuple[Path, ...] = ()
     """Folders of bindings, which are tried before ours."""
+    anticipators: dict[str, AnticipatorSettings] = {}
+    """By id."""
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535, strict=True)
+
+    _folder: Path | None = PrivateAttr(default=None)
+
+    @property
+    def folder(self) -> Path | None:
+        """Where the file was read from, and so where the modules that it names may lie."""
+        return self._folder
 
     @field_validator("scheduler")
     @classmethod
@@ -58,7 +81,7 @@ def read_config(path: Path) -> Config:
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])
-        cause = f"{key}: {fault['msg'].removeprefix('Value error, ')}"
+        cause = f"{'.'.join(map(str, fault['loc'])) if key == 'anticipators' else key}: {fault['msg'].removeprefix('Value error, ')}"
         if fault["type"] == "extra_forbidden":
             cause = unknown("setting", key, Config.model_fields)
         elif fault["type"] in ("path_type", "tuple_type"):
@@ -70,4 +93,5 @@ def read_config(path: Path) -> Config:
         return path.parent / os.path.expanduser(name)  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
 
     folders = {key: tuple(map(placed, getattr(config, key))) for key in ("motion_units", "bindings")}
+    config._folder = path.parent.resolve()
     return config.model_copy(update={**folders, "avatar": config.avatar and placed(config.avatar)})

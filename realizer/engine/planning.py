@@ -1,19 +1,24 @@
 """From a parsed block to a solved timeline, dropping what cannot be done and saying why."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior, Block, Constraint
 from realizer.bml.problems import Dropped, Problem, Problems, WarningType
 from realizer.engine.references import Linker, Surroundings
-from realizer.planners.planner import Context, Planner, PlanningError
-from realizer.planners.registry import plan
-from realizer.timing.claims import Slot
-from realizer.timing.clock import SECOND
+from realizer.planners.context import Context, PlanningError
+from realizer.planners.parameter import ParameterPlanner
+from realizer.planners.planner import Planner
+from realizer.planners.registry import PLANNERS, plan
+from realizer.timing.claims import share_body
+from realizer.timing.clock import SECOND, UNKNOWN
+from realizer.timing.link import Broken
 from realizer.timing.peg import Peg
 from realizer.timing.puzzle import Scheduler
-from realizer.timing.timeline import Broken, Clash, Timeline
+from realizer.timing.slot import Slot
+from realizer.timing.timeline import Timeline
 
 _PART_NAMES = {"l_arm": "left arm", "r_arm": "right arm"}
 _CULPRITS = 6
@@ -28,6 +33,8 @@ class Arrival:
     """It starts when these have passed."""
     others: Sequence[Slot]
     """The behaviors that it has to share the body with."""
+    taken_over: Mapping[str, Sequence[Slot]]
+    """Those of them that its behavior of the same id replaces."""
     scheduler: Scheduler
     surroundings: Surroundings
 
@@ -37,15 +44,15 @@ class BlockPlan:
 
     def __init__(self, block: Block, problems: Problems, context: Context, arrival: Arrival) -> None:
         self.block, self.problems = block, problems
-        planned = (self._plan(behavior, context) for behavior in block.behaviors)
-        self.planners = {planner.behavior.id: planner for planner in planned if planner}
-        slots = {
-            name: Slot(name, planner.phrase, planner.claim, planner.behavior.required, block=block.id)
-            for name, planner in self.planners.items()
-        }
+        for behavior in sorted(block.behaviors, key=lambda behavior: PLANNERS.get(behavior.kind) is ParameterPlanner):
+            if planner := self._plan(behavior, context):
+                context.planned[behavior.id] = planner
+                planner.slot.stops += arrival.taken_over.get(behavior.id, ())
+        self.planners = {b.id: context.planned[b.id] for b in block.behaviors if b.id in context.planned}
+        slots = {name: planner.slot for name, planner in self.planners.items()}
         problems.refuse_if_emptied(len(slots))
         links = Linker(slots, problems, arrival.surroundings).links(block.constraints)
-        self.timeline = Timeline(slots, links, arrival.now, list(arrival.after))
+        self.timeline = Timeline(slots, links, UNKNOWN if block.preplan else arrival.now, list(arrival.after))
         while not self._schedule(arrival):
             problems.refuse_if_emptied(len(slots))
 
@@ -57,7 +64,9 @@ class BlockPlan:
             except RealizerError as error:
                 warning = error.warning if isinstance(error, PlanningError) else WarningType.CANNOT_CREATE_BEHAVIOR
                 # A line in one of the lexicon's files belongs in the message; one in the block is the place.
-                message, line = (str(error), None) if error.file else (error.message, error.line)
+                message, line = error.message, error.line
+                if error.file:
+                    message, line = str(RealizerError(message, file=PurePath(error.file).name, line=line)), None
                 if form is not behavior:
                     message += "; this description is not used"
                 dropped: Dropped = "behavior" if form is behavior else None
@@ -73,7 +82,7 @@ class BlockPlan:
         """Solve the timeline. If something had to be dropped, returns False: the rest may now come out otherwise."""
         timeline = self.timeline
         lost: dict[str, str] = {}
-        broken = timeline.solve(arrival.scheduler, arrival.now, strict=True)
+        broken = timeline.plan(arrival.scheduler, arrival.now)
         for entry in broken:
             source = entry.link.source
             if source.behavior is not None:
@@ -82,13 +91,14 @@ class BlockPlan:
                 self._lose_constraint(contradiction(entry), entry.link.source)
                 timeline.links.remove(entry.link)
         if not broken:
-            faults = ((name, self.planners[name].validate(slot)) for name, slot in timeline.slots.items())
-            lost = {name: fault for name, fault in faults if fault}
-            lost = lost or {clash.slot.name: self._conflict(clash) for clash in timeline.claim(arrival.others)}
-        self._drop(lost)
+            lost = {name: fault for name, planner in self.planners.items() if (fault := planner.validate())}
+        if not (broken or lost):
+            clashes = share_body(timeline.slots.values(), arrival.others, timeline.start.time)
+            lost = {slot.name: conflict(slot, winner) for slot, winner in clashes}
+        self._drop(lost, arrival.now)
         return not (broken or lost)
 
-    def _drop(self, causes: dict[str, str]) -> None:
+    def _drop(self, causes: dict[str, str], now: int) -> None:
         for name, cause in causes.items():
             behavior = self.planners.pop(name).behavior
             problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, cause, behavior.line, name, "behavior")
@@ -96,20 +106,21 @@ class BlockPlan:
         for link in self.timeline.links if causes else ():
             if link.source.behavior not in causes and (gone := link.behaviors & causes.keys()):
                 self._lose_constraint(f"cannot keep '{link.source}': '{min(gone)}' was dropped", link.source)
-        self.timeline.drop(causes)
+        self.timeline.drop(causes, now)
 
     def _lose_constraint(self, message: str, source: Constraint) -> None:
         problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
         self.problems.add(problem, required=source.required)
 
-    def _conflict(self, clash: Clash) -> str:
-        slot, winner = clash.slot, clash.winner
-        shared = sorted(slot.parts & winner.parts)
-        parts = [_PART_NAMES[part] for part in shared if part in _PART_NAMES] or shared[:_CULPRITS]
-        own = winner.name in self.timeline.slots and self.timeline.slots[winner.name] is winner
-        name = winner.name if own else f"{winner.block}:{winner.name}"
-        advice = "start it later" if own else 'start it later, or use composition="APPEND"'
-        return f"'{slot.name}' needs the {' and '.join(parts)} while '{name}' is using it; {advice}"
+
+def conflict(slot: Slot, winner: Slot) -> str:
+    """Name the part, and who has it."""
+    shared = sorted(slot.parts & winner.parts)
+    parts = [_PART_NAMES[part] for part in shared if part in _PART_NAMES] or shared[:_CULPRITS]
+    own = winner.block == slot.block
+    name = winner.name if own else f"{winner.block}:{winner.name}"
+    advice = "start it later" if own else 'start it later, or use composition="APPEND"'
+    return f"'{slot.name}' needs the {' and '.join(parts)} while '{name}' is using it; {advice}"
 
 
 def contradiction(broken: Broken) -> str:

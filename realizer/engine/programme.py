@@ -1,97 +1,109 @@
 """The blocks of a world, from their planning to their end."""
 
-from collections.abc import Iterable
-
-from realizer.base import limits
-from realizer.bml.model import Block
-from realizer.bml.problems import Problem, Problems, WarningType
+from realizer.base.errors import RealizerError
+from realizer.bml.problems import Problem, WarningType
+from realizer.engine.anticipators import Anticipators
 from realizer.engine.character import Character
+from realizer.engine.composition import Composition
+from realizer.engine.controls import Controls
+from realizer.engine.intake import Request
 from realizer.engine.outbox import Outbox
-from realizer.engine.planning import Arrival, BlockPlan, contradiction
+from realizer.engine.planning import Arrival, BlockPlan, conflict, contradiction
+from realizer.engine.references import Surroundings
 from realizer.engine.results import Receipt
 from realizer.engine.run import Run
-from realizer.planners.planner import Context
+from realizer.planners.context import Context
 from realizer.timing.board import PegBoard
+from realizer.timing.claims import clashes
 from realizer.timing.clock import SECOND, UNKNOWN
 from realizer.timing.puzzle import Scheduler
-from realizer.timing.timeline import Timeline
+
+_IMPOSSIBLE = WarningType.IMPOSSIBLE_TO_SCHEDULE
 
 
 class Programme:
     """Times are on the world's clock [µs]."""
 
-    def __init__(self, scheduler: Scheduler, outbox: Outbox) -> None:
+    def __init__(self, scheduler: Scheduler, anticipators: Anticipators, outbox: Outbox) -> None:
         self.board = PegBoard(scheduler)
-        self.running: dict[str, Run] = {}
-        """The blocks that have not ended, in the order of their arrival."""
-        self.ended: dict[str, Run] = {}
-        """The latest that have."""
+        self.controls = Controls(self.board)
+        self.running, self.ended = self.controls.running, self.controls.ended
         self.next_event = UNKNOWN
+        self._anticipators = anticipators
         self._outbox = outbox
-
-    def timelines(self, *, ended_too: bool) -> dict[str, Timeline]:
-        """The blocks that a new one can refer to."""
-        return {name: run.timeline for name, run in ((self.ended if ended_too else {}) | self.running).items()}
 
     def runs_of(self, character: Character) -> list[Run]:
         """The character's blocks that have not ended."""
         return [run for run in self.running.values() if run.character is character]
 
-    def add(self, block: Block, problems: Problems, character: Character, context: Context, now: int) -> Receipt:
+    def add(self, request: Request, context: Context, now: int) -> Receipt:
         """Plan a block and put it in. If it is refused, all goes on as it was."""
-        earlier = self.runs_of(character)
-        replaces = block.composition == "REPLACE"
-        after = [run.timeline.end for run in earlier] if block.composition == "APPEND" else []
-        others = [] if replaces else self.board.slots_on(character)
-        plan = BlockPlan(block, problems, context, Arrival(now, after, others, self.board.scheduler, self))
+        block, problems, character = request.block, request.problems, request.character
+        composition = Composition.of(block, character, self.running, self.board, problems)
+        others = composition.others(self.board, character)
+        surroundings = Surroundings(self.controls, self._anticipators, now)
+        arrival = Arrival(now, composition.after, others, composition.taken_over, self.board.scheduler, surroundings)
+        plan = BlockPlan(block, problems, context, arrival)
+        composition.check_order(plan.timeline, block, problems)
+
         warnings = self._outbox.warn(problems, character.id)
         self.board.add(plan.timeline, character)
-        if replaces:
-            self._interrupt(earlier, now)
+        for run in composition.prepended:
+            self.board.make_wait(run.timeline, plan.timeline.end)
+        for run in composition.chunked:
+            self.board.make_wait(run.timeline, plan.timeline.subsides)
+        for run, slots in composition.removed.items():
+            run.stop(slots, now)
+        if block.composition == "REPLACE":
+            self.controls.interrupt(composition.replaced, now)
             character.player.reset(now / SECOND)
+        if request.paused:
+            plan.timeline.pause(now)
         run = self.running[block.id] = Run(plan, character, self._outbox)
         self.settle(now)
         return Receipt(block.id, run.prediction, warnings)
 
-    def interrupt(self, runs: Iterable[Run], now: int) -> None:
-        """End these blocks now. What waited for them follows at once."""
-        self._interrupt(runs, now)
-        self.settle(now)
-
     def settle(self, now: int) -> None:
         """Let every block follow the pegs that have moved."""
-        bent = self.board.settle(now)
         for run in self.running.values():
-            for broken in (broken for timeline, broken in bent if timeline is run.timeline):
-                source = broken.link.source
-                problem = Problem(
-                    WarningType.IMPOSSIBLE_TO_SCHEDULE, contradiction(broken), source.line, source.behavior
-                )
-                self._outbox.warn(Problems(run.id, run.block.character_id, [problem]), run.character.id)
+            if idle := [change.slot for change in run.changes if change.has_lost_its_target]:
+                run.stop(idle, now)
+        for timeline, broken in self.board.settle(now):
+            run, source = next(run for run in self.running.values() if run.timeline is timeline), broken.link.source
+            run.reporter.warn(Problem(_IMPOSSIBLE, contradiction(broken), source.line, source.behavior, "constraint"))
+        for run in self.running.values():
             run.follow_timeline(now)
-        self._find_next_event()
+        self.next_event = min((run.next_event.time for run in self.running.values()), default=UNKNOWN)
 
     def advance(self, time: int) -> None:
-        """Report all that happens up to `time`, in order. At one moment, an earlier block goes first."""
+        """Report all that happens up to `time`. At one moment ends go before starts, and older blocks first."""
         while (now := self.next_event) <= time:
-            run = next(run for run in self.running.values() if run.next_event == now)
-            run.report_next()
-            if run.ending:
-                self._retire(run)
-                self.settle(now)
-            self._find_next_event()
+            due = (run for run in self.running.values() if run.next_event.time == now)
+            self._pass_event(min(due, key=lambda run: run.next_event.starts_block), now)
+            self.settle(now)
 
-    def _interrupt(self, runs: Iterable[Run], now: int) -> None:
-        for run in list(runs):
-            run.interrupt(now)
-            self._retire(run)
-
-    def _retire(self, run: Run) -> None:
-        self.board.remove(run.timeline)
-        self.ended.pop(run.id, None)
-        self.ended[run.id] = self.running.pop(run.id)
-        if len(self.ended) > limits.REMEMBERED_BLOCKS:
-            del self.ended[next(iter(self.ended))]
-
-    def _find_next_event(self) -> None:
-        self.next_event = min((run.next_event for run in self.running.values()), default=UNKNOWN)
+    def _pass_event(self, run: Run, now: int) -> None:
+        event = run.next_event
+        planner = run.planners[event.slot.name] if event.slot and event.starts_behavior else None
+        if planner and (slot := planner.slot).loses_to and clashes(slot, slot.loses_to):
+            message = conflict(slot, slot.loses_to)
+            run.reporter.warn(Problem(_IMPOSSIBLE, message, planner.behavior.line, slot.name, "behavior"))
+            run.stop([slot], now)
+            return
+        run.report_next()
+        if run.ending:
+            self.controls.retire(run)
+        for name in run.block.named.get("onStart", ()) if event.starts_block else ():
+            try:
+                self.controls.activate(name, now)
+            except RealizerError as error:
+                run.reporter.warn(Problem(_IMPOSSIBLE, f"onStart: {error.message}", run.block.line))
+        if planner:
+            try:
+                planner.begin(now)
+            except RealizerError as error:
+                behavior = planner.behavior
+                run.reporter.warn(
+                    Problem(WarningType.CANNOT_CREATE_BEHAVIOR, error.message, behavior.line, behavior.id)
+                )
+            self.controls.take_over(planner.slot, now)

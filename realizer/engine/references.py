@@ -1,26 +1,33 @@
 """Finding what a block's sync references mean."""
 
 from collections.abc import Mapping, Sequence, Set
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Constraint
 from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.bml.reference import Reference
-from realizer.timing.claims import Slot
+from realizer.engine.anticipators import Anticipators
 from realizer.timing.clock import micros
 from realizer.timing.link import Link, Outside, Side
 from realizer.timing.peg import Peg
 from realizer.timing.puzzle import Term
+from realizer.timing.slot import Slot
 from realizer.timing.timeline import Timeline
 
 
-class Surroundings(Protocol):
-    """What a block can refer to besides itself."""
-
+class Blocks(Protocol):
     def timelines(self, *, ended_too: bool) -> Mapping[str, Timeline]:
         """Other blocks by id, the latest last."""
         ...
+
+
+class Surroundings(NamedTuple):
+    """What a block can refer to besides itself, at the time `now` [µs]."""
+
+    blocks: Blocks
+    anticipators: Anticipators
+    now: int
 
 
 class Linker:
@@ -62,6 +69,8 @@ class Linker:
 
     def _find(self, path: tuple[str, ...], offset: int) -> Side:
         own = self._problems.block_id
+        if len(path) == 3 and path[0] == "anticipators":
+            return Outside(self._surroundings.anticipators.peg(path[1], path[2], self._surroundings.now), offset)
         if len(path) == 3 and path[0] != own:
             return Outside(_peg_of(self._block(path[0]), *path[1:]), offset)
         if not path:
@@ -78,18 +87,21 @@ class Linker:
             return Term(None, "", offset)
         if len(path) == 2 and (peg := self._elsewhere(name, point)):
             return Outside(peg, offset)
-        raise RealizerError(unknown("behavior", name, self._slots))
+        others = list(self._surroundings.anticipators.by_id) if len(path) == 2 else []
+        raise RealizerError(unknown("behavior or anticipator" if others else "behavior", name, [*self._slots, *others]))
 
     def _elsewhere(self, name: str, point: str) -> Peg | None:
-        """A behavior of a running block, or else a block itself."""
-        for timeline in reversed(list(self._surroundings.timelines(ended_too=False).values())):
+        """A behavior of a running block, or else an anticipator, or else a block itself."""
+        for timeline in reversed(list(self._surroundings.blocks.timelines(ended_too=False).values())):
             if name in timeline.slots:
                 return _peg_in(timeline.slots[name], point)
-        block = self._surroundings.timelines(ended_too=True).get(name)
+        if name in self._surroundings.anticipators.by_id:
+            return self._surroundings.anticipators.peg(name, point, self._surroundings.now)
+        block = self._surroundings.blocks.timelines(ended_too=True).get(name)
         return None if block is None else _peg_of(block, "bml", point)
 
     def _block(self, name: str) -> Timeline:
-        timelines = self._surroundings.timelines(ended_too=True)
+        timelines = self._surroundings.blocks.timelines(ended_too=True)
         if name not in timelines:
             raise RealizerError(unknown("block", name, [self._problems.block_id, *reversed(list(timelines))]))
         return timelines[name]

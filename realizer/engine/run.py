@@ -1,170 +1,169 @@
 """The life of one block: it tells the player what to do, and reports what has been done."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from math import inf
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from realizer.bml.feedback import (
-    BlockProgress,
-    PredictionFeedback,
-    SpeechCut,
-    Status,
-    SyncPointProgress,
-    WordProgress,
-)
+from realizer.bml.feedback import PredictionFeedback, Status
 from realizer.engine.character import Character
 from realizer.engine.outbox import Outbox
 from realizer.engine.planning import BlockPlan
-from realizer.engine.prediction import Forecast
+from realizer.engine.reporter import Reporter
+from realizer.planners.parameter import ParameterPlanner
 from realizer.planners.speech import SpeechPlanner
 from realizer.player.cue import Cue
-from realizer.timing.claims import Slot
 from realizer.timing.clock import SECOND, UNKNOWN, is_known, micros
+from realizer.timing.slot import Slot
+
+_PREDICTION, _START, _SUBSIDING, _END = -2.0, -1.0, 1e9, inf
 
 
-class _Event(NamedTuple):
+class Event(NamedTuple):
     """Sorts by time; at one time the block's start comes first, then the document's order, then its end."""
 
     time: int
     place: float
-    step: float
-    slot: Slot | None
+    step: float = 0
+    slot: Slot | None = None
     word: int | None = None
+
+    @property
+    def starts_block(self) -> bool:
+        return self.place == _START
+
+    @property
+    def starts_behavior(self) -> bool:
+        return self.slot is not None and self.step == 0
 
 
 class Run:
     """Times are on the world's clock [µs]."""
 
     def __init__(self, plan: BlockPlan, character: Character, outbox: Outbox) -> None:
-        self.id, self.block, self.timeline = plan.block.id, plan.block, plan.timeline
+        self.id, self.block, self.timeline, self.planners = plan.block.id, plan.block, plan.timeline, plan.planners
         self.character = character
+        self.reporter = Reporter(plan, plan.block.character_id or character.id, outbox)
+        self.changes = [planner for planner in self.planners.values() if isinstance(planner, ParameterPlanner)]
         self.ending: Status | None = None
-        self._planners = plan.planners
-        self._outbox = outbox
-        self._character_id = plan.block.character_id or character.id
-        self._forecast = Forecast(plan, self._character_id)
+        self._subsiding = False
         self._version = -1
-        self._cued: dict[Slot, list[int]] = {}
-        self._words_begun = dict.fromkeys(self._planners, 0)
-        self._agenda: list[_Event] = []
+        self._cued: dict[Slot, object] = {}
+        self._words_begun = dict.fromkeys(self.planners, 0)
+        self._agenda: list[Event] = []
 
     @property
     def status(self) -> Status:
         """Where it is in its life."""
         if self.ending or self.timeline.started:
-            return self.ending or Status.IN_EXEC
-        return Status.LURKING if self.timeline.after else Status.PENDING
+            return self.ending or (Status.SUBSIDING if self._subsiding else Status.IN_EXEC)
+        return Status.LURKING if self.timeline.after and not self.awaits_activation else Status.PENDING
+
+    @property
+    def awaits_activation(self) -> bool:
+        """Whether it was preplanned, and has not been activated."""
+        return not is_known(self.timeline.ready_at)
 
     @property
     def prediction(self) -> PredictionFeedback:
         """The prediction that was last sent."""
-        return self._forecast.latest
+        return self.reporter.prediction
 
     @property
-    def next_event(self) -> int:
-        """When it next has something to report."""
-        return self._agenda[-1].time if self._agenda else UNKNOWN
+    def next_event(self) -> Event:
+        """What it has to report next."""
+        event = self._agenda[-1] if self._agenda else Event(UNKNOWN, _END)
+        return event if event.time < self.reporter.prediction_due else Event(self.reporter.prediction_due, _PREDICTION)
 
     def follow_timeline(self, now: int) -> None:
         """If its times have changed, pass them on to the player and predict them."""
         if self._version == self.timeline.version:
             return
         self._version = self.timeline.version
-        moved = [slot for slot in self.timeline.slots.values() if self._cued.get(slot) != slot.times]
-        moved = [slot for slot in moved if slot.passed < len(slot.pegs)]
-        self._cued |= {slot: slot.times for slot in moved}
-        if cues := {slot: self._cues(slot) for slot in moved}:
-            self.character.player.update(now / SECOND, dict(cues.items()))
+        cues = {}
+        for slot in self.timeline.slots.values():
+            if not slot.finished and self._cued.get(slot) != (slot.times, slot.parts):
+                self._cued[slot] = slot.times, slot.parts
+                cues[slot] = self.planners[slot.name].cues()
+                self.planners[slot.name].retimed(now)
+        self._cue(cues, now)
         self._agenda = sorted(self._events(), key=lambda event: event[:3], reverse=True)
-        self._forecast.send(self.status, self._outbox)
+        self.reporter.predict(self.status, now)
 
     def report_next(self) -> None:
         """Pass its next event."""
-        time, place, _, slot, word = self._agenda.pop()
-        if slot is None and place < 0:
-            self.timeline.started = True
-            self._report_block("start", time)
-            self._forecast.send(self.status, self._outbox)
-        elif slot is None:
-            self._end(Status.DONE, time)
-        elif word is None:
-            self._report_point(slot, slot.phrase.points[slot.passed])
+        time, place, _, slot, word = self.next_event
+        if place != _PREDICTION:
+            self._agenda.pop()
+        if slot is not None and word is not None:
+            self._words_begun[slot.name] = word + 1
+            self.reporter.word(slot, self.planners[slot.name].words[word], word, time)
+        elif slot is not None:
+            self.reporter.point(slot, slot.phrase.points[slot.passed])
             slot.passed += 1
+        elif place == _END:
+            self._end(Status.DONE, time)
         else:
-            self._report_word(slot, word, time)
+            self._subsiding |= place == _SUBSIDING
+            if place == _START:
+                self.timeline.started = True
+                self.reporter.block("start", time, self.status)
+            self.reporter.predict(self.status, time)
 
     def interrupt(self, now: int) -> None:
-        """End it at once. What has begun reports `relax` and `end`, and retracts from where it is."""
-        self.stop(self.timeline.slots.values(), now)
+        """End it at once."""
+        self._stop(self.timeline.slots.values(), now, heir=None)
         if not self.timeline.started:
             self.timeline.start.move(now)
+        self.timeline.subsides.move(min(now, self.timeline.subsides.time))
         self.timeline.end.move(now)
         self._end(Status.INTERRUPTED if self.timeline.started else Status.REVOKED, now)
 
-    def stop(self, slots: Iterable[Slot], now: int) -> None:
-        """Break these behaviors off."""
-        broken_off = []
-        for slot in slots:
-            left = slot.phrase.points[slot.passed :]
-            retracting = left == ("end",) and "relax" in slot.pegs
-            if left and not retracting:
-                broken_off.append(slot)
+    def stop(self, slots: Sequence[Slot], now: int, heir: Slot | None = None) -> None:
+        """Break some of its behaviors off. With an `heir`, the body waits where it is for that to take over."""
+        unstarted = [slot.name for slot in slots if not slot.passed]
+        self._stop(slots, now, heir)
+        self.timeline.drop(unstarted, now)
+        self.timeline.touch(slot.name for slot in slots if slot.alive)
+
+    def _stop(self, slots: Iterable[Slot], now: int, heir: Slot | None) -> None:
+        """What has begun reports `relax` and `end`, and retracts from where it is; the points between are skipped."""
+        cues = {}
+        for slot in (slot for slot in slots if not slot.finished):
+            planner, left = self.planners[slot.name], slot.phrase.points[slot.passed :]
+            if left != ("end",) or "relax" not in slot.pegs:  # A retraction is left alone.
+                cues[slot] = planner.cues_giving_way(heir, now) if heir and slot.passed else []
             for point in left:
-                slot.pegs[point].move(now)
-            if left and slot.passed:
-                self._report_cut(slot)
+                if point in ("relax", "end") or not is_known(slot.pegs[point].time):
+                    slot.pegs[point].move(now)
+                slot.asked.pop(point, None)
+            if slot.passed:
+                planner.stopped(now)
+                if isinstance(planner, SpeechPlanner):
+                    self.reporter.cut(slot, *planner.split_at(slot.played_by(now) / SECOND))
                 for point in (point for point in left if point in ("relax", "end")):
-                    self._report_point(slot, point)
-            slot.passed, slot.parts = len(slot.pegs), frozenset()
-        self.character.player.update(now / SECOND, dict.fromkeys(broken_off, ()))
+                    self.reporter.point(slot, point)
+            slot.passed, slot.parts, slot.stops = len(slot.pegs), frozenset(), []
+        self._cue(cues, now)
 
-    def _cues(self, slot: Slot) -> list[Cue]:
-        times = {p: time / SECOND if is_known(time) else inf for p, time in zip(slot.pegs, slot.times, strict=True)}
-        acts = self._planners[slot.name].build(slot.parts) if times["start"] < inf else ()
-        return [Cue(act, times) for act in acts]
+    def _cue(self, cues: Mapping[Slot, Sequence[Cue]], now: int) -> None:
+        if cues:
+            self.character.player.update(now / SECOND, dict(cues.items()))
 
-    def _events(self) -> list[_Event]:
+    def _events(self) -> list[Event]:
         timeline = self.timeline
-        events = [_Event(timeline.end.time, inf, 0, None)]
+        events = [Event(timeline.end.time, _END)]
         if not timeline.started:
-            events.append(_Event(timeline.start.time, -1, 0, None))
+            events.append(Event(timeline.start.time, _START))
+        if not self._subsiding and timeline.subsides.time < timeline.end.time:
+            events.append(Event(timeline.subsides.time, _SUBSIDING))
         for place, slot in enumerate(timeline.slots.values()):
             pegs = list(enumerate(slot.pegs.values()))[slot.passed :]
-            events += [_Event(peg.time, place, step, slot) for step, peg in pegs]
-            if pegs and isinstance(planner := self._planners[slot.name], SpeechPlanner):
-                words = list(enumerate(planner.utterance.words))[self._words_begun[slot.name] :]
-                before_end = len(slot.pegs) - 1.5
-                events += [_Event(slot.times[0] + micros(w.start), place, before_end, slot, n) for n, w in words]
+            events += [Event(peg.time, place, step, slot) for step, peg in pegs]
+            words = list(enumerate(self.planners[slot.name].words))[self._words_begun[slot.name] :] if pegs else ()
+            before_end = len(slot.pegs) - 1.5
+            events += [Event(slot.time_into(micros(word.start)), place, before_end, slot, n) for n, word in words]
         return events
 
     def _end(self, status: Status, time: int) -> None:
-        self.ending, self._agenda = status, []
-        self._report_block("end", time)
-
-    def _report_block(self, point: str, time: int) -> None:
-        self._outbox.send(BlockProgress(**self._about(point), global_time=time / SECOND, status=self.status))
-
-    def _report_point(self, slot: Slot, point: str) -> None:
-        time = slot.pegs[point].time
-        asked = slot.asked.get(point, time)
-        target = (asked - self.timeline.start.time) / SECOND if asked != time and is_known(asked) else None
-        self._outbox.send(SyncPointProgress(**self._about(slot.name, point), **self._at(time), target_time=target))
-
-    def _report_word(self, slot: Slot, index: int, time: int) -> None:
-        planner = self._planners[slot.name]
-        assert isinstance(planner, SpeechPlanner)
-        word = planner.utterance.words[index]
-        self._words_begun[slot.name] = index + 1
-        about = self._about(slot.name) | self._at(time)
-        self._outbox.send(WordProgress(**about, word=word.text, index=index, offset=word.offset))
-
-    def _report_cut(self, slot: Slot) -> None:
-        if isinstance(planner := self._planners[slot.name], SpeechPlanner):
-            heard, unheard = planner.split_at((slot.pegs["end"].time - slot.times[0]) / SECOND)
-            self._outbox.send(SpeechCut(**self._about(slot.name), heard=heard, unheard=unheard))
-
-    def _about(self, *path: str) -> dict[str, Any]:
-        return {"character_id": self._character_id, "id": ":".join((self.id, *path))}
-
-    def _at(self, time: int) -> dict[str, Any]:
-        return {"time": (time - self.timeline.start.time) / SECOND, "global_time": time / SECOND}
+        self.ending, self._agenda, self.reporter.prediction_due = status, [], UNKNOWN
+        self.reporter.block("end", time, status)

@@ -1,7 +1,8 @@
 """One world: a clock, its characters, its targets and its blocks. It does no I/O, and waits for nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from typing import Any
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, unknown
@@ -12,6 +13,8 @@ from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
 from realizer.body.joints import EYES
 from realizer.body.quaternion import Array
+from realizer.engine import pausing
+from realizer.engine.anticipators import Anticipators, make_anticipator
 from realizer.engine.assets import Assets
 from realizer.engine.character import Character
 from realizer.engine.config import Config
@@ -19,12 +22,14 @@ from realizer.engine.intake import Intake, Request
 from realizer.engine.outbox import Outbox
 from realizer.engine.programme import Programme
 from realizer.engine.results import Receipt, Tick
+from realizer.engine.run import Run
 from realizer.formats.avatar import default_avatar, load_avatar
 from realizer.lexicon.lexicon import Lexicon, shipped_lexicon
-from realizer.planners.planner import Context
+from realizer.planners.context import Context
 from realizer.player.player import play
 from realizer.scene.targets import Targets
-from realizer.timing.clock import SECOND, is_known
+from realizer.timing.anticipation import Anticipator, Points
+from realizer.timing.clock import SECOND, is_known, micros
 from realizer.timing.schedulers import SCHEDULERS
 
 DEFAULT = "default"
@@ -47,7 +52,10 @@ class World:
         self.assets = Assets(self.lexicon.library)
         self.outbox = Outbox()
         self.intake = Intake()
-        self.programme = Programme(SCHEDULERS[config.scheduler], self.outbox)
+        self.anticipators = Anticipators(self._warn_of_anticipator)
+        self.programme = Programme(SCHEDULERS[config.scheduler], self.anticipators, self.outbox)
+        for name, settings in config.anticipators.items():
+            self.add_anticipator(name, make_anticipator(settings.kind, settings.model_extra or {}, config.folder))
 
     @property
     def time(self) -> float:
@@ -77,43 +85,83 @@ class World:
         except BmlError as error:
             self.outbox.warn(error.problems, self.character().id)
             raise
+        self._end(block.named.get("interrupt", ()))
         if block.id in self.intake.waiting:
             self._revoke(self.intake.waiting[block.id])
         request = self.intake.waiting[block.id] = Request(block, problems, character)
-        if block.composition == "REPLACE":
-            for earlier in [r for r in self.intake.waiting.values() if r.character is character][:-1]:
-                self._revoke(earlier)
         self.admit()
         return request
 
     def admit(self) -> None:
         """Plan the blocks whose speech is ready."""
         for request in self.intake.ready():
-            character = request.character
-            context = Context(self.lexicon, character.player.rest, self.targets, self.assets.units, request.utterances)
+            block, character, controls = request.block, request.character, self.programme.controls
+            rest, units = character.player.rest, self.assets.units
+            context = Context(block, self.lexicon, rest, self.targets, units, request.utterances, controls)
             try:
-                receipt = self.programme.add(request.block, request.problems, character, context, self.now)
+                request.receipt.set_result(self.programme.add(request, context, self.now))
             except BmlError as error:
                 self.outbox.warn(error.problems, character.id)
                 request.receipt.set_exception(error)
-            else:
-                request.receipt.set_result(receipt)
+                continue
+            for earlier in request.overtaken if block.composition == "REPLACE" else ():
+                if earlier.character is character and not earlier.receipt.done():
+                    self._revoke(earlier)
 
-    def interrupt(self, block: str | None = None, character: str | None = None) -> None:
-        """End one block, or all of a character's."""
-        waiting, running = self.intake.waiting, self.programme.running
+    def interrupt(self, block: str | None = None, character: str | None = None, *, preplanned: bool = False) -> None:
+        """End one block; or all of a character's, but those that are preplanned only if asked. It ends a pause."""
+        waiting, running, whose = self.intake.waiting, self.programme.running, self.character(character)
         if block is None:
-            whose = self.character(character)
-            names = [run.id for run in self.programme.runs_of(whose)]
-            names += [name for name, request in waiting.items() if request.character is whose]
-        elif block in waiting or block in running or block in self.programme.ended:
+            names = [run.id for run in self.programme.runs_of(whose) if preplanned or not run.awaits_activation]
+            names += [n for n, r in waiting.items() if r.character is whose and (preplanned or not r.block.preplan)]
+        elif any(block in known for known in (waiting, running, self.programme.ended, self.intake.revoked)):
             names = [block]
         else:
             raise NotFoundError(unknown("block", block, [*running, *waiting]))
-        self.programme.interrupt([running[name] for name in dict.fromkeys(names) if name in running], self.now)
-        for name in names:
-            if name in waiting:
-                self._revoke(waiting[name])
+        self._end(names)
+        self.resume(character)
+
+    def pause(self, character: str | None = None) -> None:
+        """Hold a character's blocks from the next gap between words on. New blocks are not held."""
+        pausing.pause(self._mark_paused(self.character(character), True), self.now)
+        self.programme.settle(self.now)
+
+    def resume(self, character: str | None = None) -> None:
+        """Let the blocks that are held go on."""
+        pausing.resume(self._mark_paused(self.character(character), False), self.now)
+        self.programme.settle(self.now)
+
+    def anticipate(self, name: str, points: Points) -> None:
+        """Create or move points of an anticipator."""
+        self.anticipators.set_points(name, points, self.now)
+        self.programme.settle(self.now)
+
+    def add_anticipator(self, name: str, anticipator: Anticipator) -> None:
+        """Let an object predict under this name."""
+        self.anticipators.add(name, anticipator, self.now)
+        self.programme.settle(self.now)
+
+    def remove_anticipator(self, name: str) -> None:
+        """Forget an anticipator."""
+        self.anticipators.remove(name, self.now)
+        self.programme.settle(self.now)
+
+    def observe(self, name: str, event: Mapping[str, Any], time: float | None) -> None:
+        """Feed an anticipator with something that happened at `time` [s], or now."""
+        if time is not None and not abs(time - self.time) <= limits.SECONDS:
+            raise RealizerError(f"the time of an observation must lie near the world's, {self.time:.3f} s")
+        self.anticipators.observe(name, event, self.now if time is None else micros(time), self.now)
+        self.programme.settle(self.now)
+
+    def advance(self, frames: int) -> None:
+        """Move the clock on, and report what that passes."""
+        if self.intake.waiting:
+            self.admit()
+        self.frame += frames
+        then, self.now = self.now, round(self.frame * SECOND / self.fps)
+        if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
+            self.programme.settle(then)
+        self.programme.advance(self.now)
 
     def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
         """Make or move a target. Whoever is looking or pointing at it follows without a jump."""
@@ -128,14 +176,35 @@ class World:
         if name not in self.characters:
             raise RealizerError(f"a world has one character; give its id, '{DEFAULT}', to replace it")
         looks = self._avatar if avatar is None else self.assets.avatar(avatar)
-        self.interrupt(character=name)
+        self.interrupt(character=name, preplanned=True)
         self.characters[name] = Character(name, looks, voice or self._voice, self.lexicon, self.time)
         return self.characters[name]
+
+    def _end(self, names: Sequence[str]) -> None:
+        running, waiting = self.programme.running, self.intake.waiting
+        self.programme.controls.interrupt([running[name] for name in dict.fromkeys(names) if name in running], self.now)
+        for name in names:
+            if name in waiting:
+                self._revoke(waiting[name])
+        if names:
+            self.programme.settle(self.now)
+
+    def _mark_paused(self, character: Character, paused: bool) -> list[Run]:
+        """Returns the character's blocks that have been planned."""
+        for request in self.intake.waiting.values():
+            request.paused = paused if request.character is character else request.paused
+        return self.programme.runs_of(character)
+
+    def _warn_of_anticipator(self, name: str, message: str) -> None:
+        self.outbox.warn(Problems(name, None, [Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, None)]), DEFAULT)
 
     def _check_room(self, block: Block, problems: Problems, character: Character) -> None:
         holder = self.intake.waiting.get(block.id) or self.programme.running.get(block.id)
         replaces = block.composition == "REPLACE"
-        if holder and not (replaces and holder.character is character):
+        ends_it = (holder and replaces and holder.character is character) or block.id in block.named.get(
+            "interrupt", ()
+        )
+        if holder and not ends_it:
             message = f"duplicate id: the block '{block.id}' has not ended yet; give this one another id"
             problems.refuse(Problem(WarningType.PARSING_FAILURE, message, block.line), Refusal.ID_IN_USE)
         if len(self.intake.waiting) + len(self.programme.running) >= limits.BLOCKS_IN_WORLD and not replaces:
@@ -145,6 +214,7 @@ class World:
     def _revoke(self, request: Request) -> None:
         """End a block whose speech is still being made."""
         block = self.intake.waiting.pop(request.block.id).block
+        self.intake.revoked.append(block.id)
         character_id = block.character_id or request.character.id
         warnings = self.outbox.warn(request.problems, character_id)
         prediction = self.outbox.send(PredictionFeedback(character_id=character_id, id=block.id, status=Status.REVOKED))
@@ -158,11 +228,7 @@ def step_worlds(worlds: Sequence[World], frames: int = 1) -> list[Tick]:
     """Advance each world by `frames`, and make the frames of all their characters in one batch."""
     players = []
     for world in worlds:
-        if world.intake.waiting:
-            world.admit()
-        world.frame += frames
-        world.now = round(world.frame * SECOND / world.fps)
-        world.programme.advance(world.now)
+        world.advance(frames)
         players += [(character.player, world.time) for character in world.characters.values()]
     played = iter(play(players) if players else ())
     return [Tick(w.time, w.outbox.take(), {name: next(played) for name in w.characters}) for w in worlds]

@@ -1,8 +1,9 @@
 """A motion unit baked to a table, so that playing it is a look-up. Retiming never touches the table."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,8 +21,18 @@ _TOLERANCE = 0.002
 
 _AHEAD = np.array([0.0, 0.0, 0.5])
 
+Values = tuple[tuple[str, float], ...]
+
 PARTS = {f"{side}_arm": frozenset(ARM[side]) for side in SIDES}
 PARTS["trunk"] = frozenset(JOINTS).difference(*PARTS.values())
+
+
+class Recipe(NamedTuple):
+    """What a track was baked from."""
+
+    unit: MotionUnit
+    values: Values
+    mirrored: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +45,7 @@ class Track:
     """(samples, joints, 4) local rotations. Neighbouring samples agree in sign."""
     shift: Array | None = None
     """(samples, 3): how far the unit moves the body from where its feet stand [m]."""
+    recipe: Recipe | None = None
 
     @cached_property
     def joints(self) -> NDArray[np.intp]:
@@ -54,7 +66,8 @@ class Track:
     def mirror(self) -> "Track":
         """The same motion on the other side."""
         shift = None if self.shift is None else self.shift * [-1, 1, 1]
-        return Track(self.skeleton, tuple(map(mirrored, self.names)), quat.mirror(self.table), shift)
+        recipe = self.recipe and self.recipe._replace(mirrored=not self.recipe.mirrored)
+        return Track(self.skeleton, tuple(map(mirrored, self.names)), quat.mirror(self.table), shift, recipe)
 
     @cached_property
     def parts(self) -> dict[str, "Track"]:
@@ -88,21 +101,47 @@ class Track:
         """The track of these joints alone."""
         kept = [index for index, name in enumerate(self.names) if name in joints]
         table = np.ascontiguousarray(self.table[:, kept])
-        return Track(self.skeleton, tuple(self.names[i] for i in kept), table, self.shift if shift else None)
+        return replace(self, names=tuple(self.names[i] for i in kept), table=table, shift=self.shift if shift else None)
+
+    def with_values(self, values: Mapping[str, float], phase: float | None = None) -> "Track":
+        """The same track with some parameters changed. With a `phase`, only that one pose is worked out."""
+        if self.recipe is None:
+            return self
+        merged = tuple((dict(self.recipe.values) | dict(values)).items())
+        if phase is None:
+            return _baked_like(self, merged)
+        return _like(self, _tabulate(self.recipe.unit, self.skeleton, merged, np.array([phase, phase])))
 
 
 @lru_cache(maxsize=256)
-def bake(unit: MotionUnit, skeleton: Skeleton, values: tuple[tuple[str, float], ...] = ()) -> Track:
+def bake(unit: MotionUnit, skeleton: Skeleton, values: Values = ()) -> Track:
     """Sample `unit` finely enough that straight lines between the samples follow it."""
     for count in _SAMPLE_COUNTS:
-        poses = unit.sample(np.linspace(0, 1, count), skeleton, dict(values))
-        names = tuple(joint for joint in JOINTS if joint in poses.rotations)
-        table = np.array([poses.rotations[name] for name in names]).reshape(-1, count, 4).swapaxes(0, 1).copy()
-        table[1:] *= np.cumprod(np.where(quat.dot(table[1:], table[:-1]) < 0, -1, 1), axis=0)
-        if np.abs(np.diff(table, n=2, axis=0)).max(initial=0) / 2 < _TOLERANCE:
+        track = _tabulate(unit, skeleton, values, np.linspace(0, 1, count))
+        if np.abs(np.diff(track.table, n=2, axis=0)).max(initial=0) / 2 < _TOLERANCE:
             break
-    track = Track(skeleton, names, table)
+    return track
+
+
+def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array) -> Track:
+    poses = unit.sample(times, skeleton, dict(values))
+    names = tuple(joint for joint in JOINTS if joint in poses.rotations)
+    table = np.array([poses.rotations[name] for name in names]).reshape(-1, len(times), 4).swapaxes(0, 1).copy()
+    table[1:] *= np.cumprod(np.where(quat.dot(table[1:], table[:-1]) < 0, -1, 1), axis=0)
+    track = Track(skeleton, names, table, recipe=Recipe(unit, values))
     if poses.root is None:
         return track
     whole = track.over(np.tile(quat.IDENTITY, (len(JOINTS), 1)), slice(None))
-    return Track(skeleton, names, table, poses.root - planted_root(skeleton.offsets, whole))
+    return replace(track, shift=poses.root - planted_root(skeleton.offsets, whole))
+
+
+@lru_cache(maxsize=64)
+def _baked_like(model: Track, values: Values) -> Track:
+    assert model.recipe is not None
+    return _like(model, bake(model.recipe.unit, model.skeleton, values))
+
+
+def _like(model: Track, whole: Track) -> Track:
+    """`whole`, mirrored and cut down as `model` was."""
+    whole = whole.mirror if model.recipe and model.recipe.mirrored else whole
+    return whole.only(model.names, shift=model.shift is not None)

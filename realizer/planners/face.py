@@ -7,9 +7,10 @@ from realizer.bml.model import Behavior, Part
 from realizer.body.face import SHAPES
 from realizer.body.quaternion import Array
 from realizer.lexicon.lexicon import Lexicon
-from realizer.planners.planner import Context
+from realizer.planners.context import Context
 from realizer.planners.states import StatePlanner
 from realizer.planners.units import attributes_of
+from realizer.player.dials import Dials
 from realizer.player.states import Expression
 
 
@@ -18,10 +19,11 @@ class FacePlanner(StatePlanner):
         if behavior.kind == "face" and not behavior.parts:
             raise RealizerError("<face> needs a <lexeme> or an <ext:facs> inside it")
         if behavior.kind in ("face", "faceShift"):
-            parts = (_weights(part, context.lexicon) for part in behavior.parts)
-            weights = behavior.number("amount") * sum(parts, np.zeros(len(SHAPES)))
+            parts = (part.number("amount") * _weights(part, context.lexicon) for part in behavior.parts)
+            weights = sum(parts, np.zeros(len(SHAPES)))
         else:
             weights = _weights(behavior, context.lexicon)
+        self.dials = Dials({"intensity": behavior.number("amount")})
         expression = Expression(weights, float(behavior.attributes.get("ext:overshoot", 0.0)))
         self.offer(expression, there=0.3, hold=1.2, back=0.5, part=None)
 
@@ -38,4 +40,4 @@ def _weights(part: Part, lexicon: Lexicon) -> Array:
             lexicon.bindings.require("faceLexeme", attributes_of(part), "lexeme", "face lexeme").unit,
             "BOTH",
         )
-    return part.number("amount") * lexicon.library.face_poses[name].on(side)
+    return lexicon.library.face_poses[name].on(side)

@@ -5,7 +5,7 @@ import math
 from realizer.bml.model import Behavior
 from realizer.body.joints import EYES
 from realizer.motion import gaze
-from realizer.planners.planner import Context
+from realizer.planners.context import Context
 from realizer.planners.states import StatePlanner
 from realizer.player.states import Look
 

@@ -4,15 +4,17 @@ from collections.abc import Mapping, Sequence
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
-from realizer.body.quaternion import Array
 from realizer.motion import effort
 from realizer.motion.track import Track
-from realizer.planners.planner import Context, Planner
+from realizer.planners.context import Context
+from realizer.planners.planner import Planner, seconds_or_never
 from realizer.planners.units import Choice, attributes_of
-from realizer.player.cue import Act
+from realizer.player.cue import Act, Cue
 from realizer.player.gestures import Gesture
-from realizer.timing.claims import Claim
+from realizer.player.mixer import Rest
+from realizer.timing.clock import SECOND
 from realizer.timing.phases import Phase, Phrase, Role
+from realizer.timing.slot import Claim, Slot
 
 ARMS = {"RIGHT_HAND": ("r_arm",), "LEFT_HAND": ("l_arm",), "BOTH_HANDS": ("l_arm", "r_arm")}
 _SLOWER_BACK = 1.2
@@ -27,7 +29,7 @@ class StrokePlanner(Planner):
         options: Sequence[Sequence[Gesture]],
         stroke: Sequence[Phase],
         holds: Sequence[Phase],
-        rest: Array,
+        rest: Rest,
     ) -> None:
         """Set the phrase and the claim for acts of which any one group will do, the first by preference."""
         self._options: dict[frozenset[str], Sequence[Gesture]] = {}
@@ -37,8 +39,7 @@ class StrokePlanner(Planner):
         self.claim = Claim(tuple(self._options), "strokeStart", "stroke", "strokeEnd")
 
         def way(point: str) -> float:
-            poses = (act.track.over(rest, act.track.row(act.keys[point])) for act in options[0])
-            return effort.easy_time(max(effort.travel(rest, pose) for pose in poses))
+            return effort.easy_time(max(_travel(act.track, act.keys[point], rest) for act in options[0]))
 
         preparation = Phase.lasting(Role.TRANSIT, way("strokeStart"))
         retraction = Phase.lasting(Role.TRANSIT, _SLOWER_BACK * way("strokeEnd"))
@@ -47,6 +48,11 @@ class StrokePlanner(Planner):
 
     def build(self, parts: frozenset[str]) -> Sequence[Act]:
         return self._options[parts]
+
+    def cues_giving_way(self, heir: Slot, now: int) -> list[Cue]:
+        """The hand waits where it is until the heir has it."""
+        taken = seconds_or_never(heir.times[1])
+        return self._cues_holding(taken, taken + self.phrase.phases[-1].preferred / SECOND)
 
 
 class GesturePlanner(StrokePlanner):
@@ -60,11 +66,16 @@ class GesturePlanner(StrokePlanner):
             own_keys = _stroke_keys(choice.unit.keys)
             if list(own_keys) == list(keys):
                 parts = _for_arms(choice.track(context.rest.skeleton), arms)
-                options.append([Gesture(part, track, own_keys) for part, track in parts.items()])
+                options.append([Gesture(part, track, own_keys, choice.pace(own_keys)) for part, track in parts.items()])
         if not options[0]:
             raise RealizerError("its motion unit moves no joint")
+        self.dials, self.tracks = first.dials(), [act.track for act in options[0]]
         self.notes += first.unknown_parameters()
-        self.offer(options, first.phases(keys), first.holds(), context.rest.rotations)
+        self.offer(options, first.phases(keys), first.holds(), context.rest)
+
+
+def _travel(track: Track, phase: float, rest: Rest) -> float:
+    return effort.travel(rest.rotations, track.over(rest.rotations, track.row(phase)))
 
 
 def _by_mode(behavior: Behavior, context: Context) -> list[tuple[Choice, tuple[str, ...]]]:

@@ -1,81 +1,92 @@
 """What every planner is: it is made for one behavior, gives its durations, builds its acts and checks its times."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from concurrent.futures import Future
-from dataclasses import dataclass
+from collections.abc import Sequence
 from itertools import pairwise
+from math import inf
 
 from realizer.base import limits
-from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior
-from realizer.bml.problems import WarningType
-from realizer.body.unit import MotionUnit
-from realizer.lexicon.lexicon import Lexicon
-from realizer.player.cue import Act
-from realizer.player.mixer import Rest
-from realizer.scene.targets import Target, Targets
-from realizer.speech.utterance import Utterance
-from realizer.timing.claims import Claim, Slot
-from realizer.timing.clock import is_known, micros
+from realizer.motion.track import Track
+from realizer.planners.context import Context
+from realizer.player.cue import Act, Cue
+from realizer.player.dials import Dials
+from realizer.speech.utterance import Word
+from realizer.timing.clock import SECOND, is_known, micros
 from realizer.timing.phases import Phrase
+from realizer.timing.slot import Claim, Slot
 
 
-class PlanningError(RealizerError):
-    """A behavior cannot be made. Any other `RealizerError` of a planner's counts as CANNOT_CREATE_BEHAVIOR."""
-
-    def __init__(self, warning: WarningType, message: str) -> None:
-        super().__init__(message)
-        self.warning = warning
-
-
-@dataclass(frozen=True, slots=True)
-class Context:
-    """What planners know of the character and its world."""
-
-    lexicon: Lexicon
-    rest: Rest
-    targets: Targets
-    units: Mapping[str, MotionUnit]
-    """Those that were given to this world as assets."""
-    utterances: Mapping[str, Future[Utterance]]
-    """By text. All are finished."""
-
-    def target_of(self, behavior: Behavior) -> Target:
-        """The behavior's `target`."""
-        try:
-            return self.targets.find(behavior.string("target"))
-        except RealizerError as error:
-            raise PlanningError(WarningType.NO_SUCH_TARGET, error.message) from None
+def seconds_or_never(time: int) -> float:
+    """A time on the board as the player takes it."""
+    return time / SECOND if is_known(time) else inf
 
 
 class Planner(ABC):
-    """Making one raises a `RealizerError` if the behavior cannot be performed."""
+    """Making one raises a `RealizerError` if the behavior cannot be performed. `now` is the world's time [µs]."""
 
     phrase: Phrase
     """Its sync points, and the durations that it prefers."""
     claim: Claim | None = None
     """The parts that it needs to itself."""
+    stops: Sequence[Slot] = ()
+    """The behaviors that it ends by starting."""
+    tracks: Sequence[Track] = ()
+    """Those that its dials act on."""
+    words: Sequence[Word] = ()
 
     def __init__(self, behavior: Behavior, context: Context) -> None:
         self.behavior = behavior
+        self.dials = Dials({})
         self.notes: list[str] = []
         """What it was given and has no use for."""
         self.prepare(behavior, context)
+        self.slot = Slot(behavior.id, self.phrase, self.claim, behavior.required, context.block.id, list(self.stops))
 
     @abstractmethod
     def prepare(self, behavior: Behavior, context: Context) -> None:
-        """Find what performs the behavior, and set `phrase` and `claim`."""
+        """Find what performs the behavior, and set `phrase` and whatever else above applies."""
 
     def build(self, parts: frozenset[str]) -> Sequence[Act]:
         """What the player is to do, given which of the claim's choices the behavior got."""
         return ()
 
-    def validate(self, slot: Slot) -> str | None:
+    def validate(self) -> str | None:
         """Why the times that it was given cannot be performed, if they cannot."""
-        times = [time for time in slot.times if is_known(time)]
+        times = [time for time in self.slot.times if is_known(time)]
         if any(early > late for early, late in pairwise(times)):
             return "its sync points are out of order"
         if times and times[-1] - times[0] > micros(limits.SECONDS):
             return f"it would last more than {limits.SECONDS:g} s"
         return None
+
+    def cues(self) -> list[Cue]:
+        """Its acts at its present times."""
+        return self._cues_at(dict(zip(self.slot.pegs, map(seconds_or_never, self.slot.times), strict=True)))
+
+    def cues_giving_way(self, heir: Slot, now: int) -> list[Cue]:
+        """What it does when `heir` takes its place. By default it is broken off."""
+        return []
+
+    def try_value(self, name: str, value: float) -> None:
+        """Raise if a dial cannot be turned to `value`."""
+        for track in self.tracks:
+            track.with_values({name: value})
+
+    def begin(self, now: int) -> None:  # noqa: B027
+        """It has reported its start."""
+
+    def retimed(self, now: int) -> None:  # noqa: B027
+        """Its times have changed."""
+
+    def stopped(self, now: int) -> None:  # noqa: B027
+        """It has been broken off."""
+
+    def _cues_at(self, times: dict[str, float]) -> list[Cue]:
+        return [Cue(act, times, self.dials) for act in self.build(self.slot.parts)] if times["start"] < inf else []
+
+    def _cues_holding(self, relax: float, end: float) -> list[Cue]:
+        """It stops where it is, and goes back from `relax` to `end` [s]."""
+        slot = self.slot
+        times = {point: slot.times[i] / SECOND if i < slot.passed else inf for i, point in enumerate(slot.pegs)}
+        return self._cues_at(times | {"relax": relax, "end": end}) if "relax" in times and end < inf else []

@@ -5,24 +5,28 @@ from dataclasses import replace
 
 from realizer.bml.model import Behavior
 from realizer.motion.repeated import Repeated
-from realizer.planners.planner import Context, Planner
+from realizer.planners.context import Context
+from realizer.planners.planner import Planner
 from realizer.planners.units import Choice, attributes_of
 from realizer.player.cue import Act
 from realizer.player.gestures import Playback
-from realizer.timing.claims import Claim
 from realizer.timing.phases import Phrase
+from realizer.timing.slot import Claim
 
 
 class ProcAnimationPlanner(Planner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
         choice = self.choose(behavior, context)
         track, keys = choice.track(context.rest.skeleton), choice.unit.keys
+        self.dials, self.tracks = choice.dials(), [track]
         self.notes += choice.unknown_parameters()
         self.phrase = Phrase(tuple(keys), tuple(choice.phases(keys)))
         if choice.switch("blending"):
-            self._acts = [Playback("added", track, keys, added=True)]
+            self._acts = [Playback("added", track, keys, choice.pace(keys), added=True)]
             return
-        self._acts = [Playback(part, piece, keys, added=False) for part, piece in track.parts.items()]
+        self._acts = [
+            Playback(part, piece, keys, choice.pace(keys), added=False) for part, piece in track.parts.items()
+        ]
         # Like a gesture, it has an arm to itself if it moves the hand; a shrug leaves the arms to others.
         arms = (f"{name[0]}_arm" for name in track.names if name.endswith(("shoulder", "elbow", "wrist")))
         self.claim = Claim((frozenset([*track.names, *arms]),), "start", "start", "end")

@@ -6,15 +6,17 @@ from realizer.bml.model import Behavior
 from realizer.body.joints import INDEX, SIDES
 from realizer.motion import pointing
 from realizer.motion.track import Track
+from realizer.planners.context import Context
 from realizer.planners.gesture import StrokePlanner
-from realizer.planners.planner import Context
 from realizer.planners.units import Choice, attributes_of
 from realizer.player.gestures import Gesture
 from realizer.player.layers import Aim
+from realizer.timing.clock import SECOND
 from realizer.timing.phases import Phase, Role
 
 _KEYS = {"strokeStart": 0.0, "stroke": pointing.STROKE, "strokeEnd": 1.0}
 _THRUST = (Phase.lasting(Role.STROKE, 0.22), Phase.lasting(Role.STROKE, 0.15))
+_PACE = SECOND / sum(phase.preferred for phase in _THRUST)
 _SAMPLES = np.linspace(0, 1, 9)
 _LEFT, _RIGHT = range(2)
 _RIGHT_HANDED = 0.15
@@ -30,13 +32,13 @@ class PointingPlanner(StrokePlanner):
 
         def arm(side: int) -> Gesture:
             aim, part = Aim(target, side), f"{SIDES[side]}_arm"
-            return Gesture(part, _foreseen(aim, (hand.mirror.parts | hand.parts)[part], context), _KEYS, aim)
+            return Gesture(part, _foreseen(aim, (hand.mirror.parts | hand.parts)[part], context), _KEYS, _PACE, aim)
 
         nearer = _LEFT if target.position[0] - context.rest.root[0] > _RIGHT_HANDED else _RIGHT
         modes = {"LEFT_HAND": [[_LEFT]], "RIGHT_HAND": [[_RIGHT]], "BOTH_HANDS": [[_LEFT, _RIGHT]]}
         options = modes.get(behavior.string("mode"), [[nearer], [1 - nearer]])
         acts = [[arm(side) for side in sides] for sides in options]
-        self.offer(acts, _THRUST, choice.holds(), context.rest.rotations)
+        self.offer(acts, _THRUST, choice.holds(), context.rest)
 
 
 def _foreseen(aim: Aim, hand: Track, context: Context) -> Track:

@@ -12,7 +12,7 @@ from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
 from realizer.lexicon.lexicon import Lexicon
 from realizer.motion.track import Track
-from realizer.planners.planner import Context
+from realizer.planners.context import Context
 from realizer.planners.states import StatePlanner
 from realizer.planners.units import Choice
 from realizer.player.mixer import Rest
@@ -29,6 +29,11 @@ class PosturePlanner(StatePlanner):
         if not behavior.parts or len(stances) > 1:
             raise RealizerError(f"<{behavior.kind}> needs one <stance>, some <pose> elements, or both")
         wanted = tuple(_named(part) for part in (*stances, *(p for p in behavior.parts if p.kind == "pose")))
+        for part in behavior.parts:
+            try:
+                _track(_named(part), context.lexicon, context.rest.skeleton)
+            except RealizerError as error:
+                raise RealizerError(error.message, file=error.file, line=error.line or part.line) from None
         track = _combined(wanted, context.lexicon, context.rest.skeleton)
         there = _TO_STANCE if stances else _TO_POSE
         self.offer(Posture(track), there=there, hold=_HOLD, back=there, part="posture")

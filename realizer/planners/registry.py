@@ -2,10 +2,13 @@
 
 from realizer.bml.model import Behavior
 from realizer.bml.problems import WarningType
+from realizer.planners.context import Context, PlanningError
+from realizer.planners.control import ActivatePlanner, InterruptPlanner
 from realizer.planners.face import FacePlanner
 from realizer.planners.gaze import GazePlanner
 from realizer.planners.gesture import GesturePlanner
-from realizer.planners.planner import Context, Planner, PlanningError
+from realizer.planners.parameter import ParameterPlanner
+from realizer.planners.planner import Planner
 from realizer.planners.playback import HeadPlanner, ProcAnimationPlanner
 from realizer.planners.pointing import PointingPlanner
 from realizer.planners.posture import PosturePlanner
@@ -22,6 +25,9 @@ PLANNERS: dict[str, type[Planner]] = {
     **dict.fromkeys(("faceLexeme", "ext:faceFacs", "face", "faceShift"), FacePlanner),
     **dict.fromkeys(("posture", "postureShift"), PosturePlanner),
     "wait": WaitPlanner,
+    "bmla:interrupt": InterruptPlanner,
+    "bmla:activate": ActivatePlanner,
+    **dict.fromkeys(("bmla:parametervaluechange", "bmlt:setparameter"), ParameterPlanner),
 }
 
 

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 
 from realizer.bml.vocabulary import BEHAVIORS
-from realizer.planners.planner import Planner
-from realizer.player.cue import Act
-from realizer.timing.claims import Claim
+from realizer.planners.planner import Planner, seconds_or_never
+from realizer.player.cue import Act, Cue
+from realizer.timing.clock import SECOND
 from realizer.timing.phases import Phase, Phrase, Role
+from realizer.timing.slot import Claim, Slot
+
+_LETTING_GO = 0.5
 
 
 class StatePlanner(Planner):
@@ -29,3 +32,8 @@ class StatePlanner(Planner):
 
     def build(self, parts: frozenset[str]) -> Sequence[Act]:
         return [self._act]
+
+    def cues_giving_way(self, heir: Slot, now: int) -> list[Cue]:
+        """An expression fades as its heir rises, since the two add up. Anything else waits to be covered."""
+        taken = seconds_or_never(heir.times[1])
+        return self._cues_holding(taken, taken + _LETTING_GO) if self.claim else self._cues_holding(now / SECOND, taken)

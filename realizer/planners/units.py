@@ -13,7 +13,8 @@ from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.bindings import Binding
 from realizer.motion.track import Track, bake
-from realizer.planners.planner import Context
+from realizer.planners.context import Context
+from realizer.player.dials import Dials
 from realizer.timing.phases import Phase, Role
 
 _HOLDS = ("preStrokeHoldDuration", "postStrokeHoldDuration")
@@ -92,6 +93,15 @@ class Choice:
         shrink, stretch = durations.shortest / durations.preferred, durations.longest / durations.preferred
         scale = durations.preferred / (times[-1] - times[0] or 1.0)
         return [Phase.lasting(Role.STROKE, (b - a) * scale, shrink, stretch) for a, b in pairwise(times)]
+
+    def pace(self, keys: Mapping[str, float]) -> float:
+        """The canonical time that it likes to cover in a second, when it plays from the first key to the last."""
+        return (max(keys.values()) - min(keys.values()) or 1.0) / self.unit.durations.preferred
+
+    def dials(self) -> Dials:
+        """Its parameters, to be changed while it plays."""
+        defaults = self.unit.parameters
+        return Dials({name: self._number(name) if name in self.parameters else defaults[name] for name in defaults})
 
     def _number(self, name: str) -> float:
         number = finite(self.parameters[name])

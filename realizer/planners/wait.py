@@ -2,8 +2,8 @@
 
 from realizer.bml.model import Behavior
 from realizer.bml.vocabulary import SPAN_POINTS
-from realizer.planners.planner import Context, Planner
-from realizer.timing.claims import Slot
+from realizer.planners.context import Context
+from realizer.planners.planner import Planner
 from realizer.timing.phases import Phase, Phrase, Role
 
 
@@ -13,7 +13,7 @@ class WaitPlanner(Planner):
         phase = Phase.lasting(Role.FIXED, behavior.number("duration")) if timed else Phase.lasting(Role.HOLD, 0)
         self.phrase = Phrase(SPAN_POINTS, (phase,))
 
-    def validate(self, slot: Slot) -> str | None:
-        if not self.phrase.rigid and "end" not in slot.anchored:
+    def validate(self) -> str | None:
+        if not self.phrase.rigid and "end" not in self.slot.anchored:
             return "a <wait> needs a duration or an end"
-        return super().validate(slot)
+        return super().validate()

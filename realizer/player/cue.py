@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from realizer.body.quaternion import Array
+from realizer.player.dials import Dials
 from realizer.player.layers import Layer, TrackLayer
 
 Times = Mapping[str, float]
@@ -42,3 +43,4 @@ class Cue:
 
     act: Act
     times: Times
+    dials: Dials

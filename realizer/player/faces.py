@@ -20,12 +20,12 @@ def mix_faces(moments: Sequence[tuple[Stack, float]]) -> Array:
     for index, (stack, time) in enumerate(moments):
         face = faces[index]
         for layer in stack.faces:
-            face += layer.weight(time) * (layer.shapes - face if layer.level is Level.GROUND else layer.shapes)
+            shapes = layer.dials("intensity", time) * layer.shapes
+            face += layer.weight(time) * (shapes - face if layer.level is Level.GROUND else shapes)
         for lips in stack.lips:
-            row = round((time - lips.first_row) * LIP_RATE)
-            if 0 <= row < len(lips.visemes):
-                visemes = lips.visemes[row]
-                if closure := visemes[_CLOSED]:  # p, b and m close the lips, whatever the expression.
-                    face *= 1 - closure * _PARTS_LIPS
-                face += visemes @ lips.shapes
+            row = round((min(max(time, lips.moves[0]), lips.moves[1]) - lips.first_row) * LIP_RATE)
+            visemes = lips.weight(time) * lips.visemes[min(row, len(lips.visemes) - 1)]
+            if closure := visemes[_CLOSED]:  # p, b and m close the lips, whatever the expression.
+                face *= 1 - closure * _PARTS_LIPS
+            face += visemes @ lips.shapes
     return faces

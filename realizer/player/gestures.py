@@ -9,11 +9,13 @@ import numpy as np
 from realizer.motion import effort
 from realizer.motion.track import Track
 from realizer.player.cue import Setting, Times
+from realizer.player.envelope import Envelope
 from realizer.player.layers import Aim, Level, TrackLayer
-from realizer.player.warp import Envelope, Warp
+from realizer.player.sizing import possible_size
+from realizer.player.warp import Warp
 
-_FRAME = 1 / 60
-_MOST_FRAMES = 1200
+_CATCHING_UP = 0.4
+"""The body cannot be carried into a unit that lasts less than this [s], so that is made smaller."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,14 +30,21 @@ class Gesture:
     track: Track
     keys: Mapping[str, float]
     """The canonical times of the points from `strokeStart` to `strokeEnd`."""
+    pace: float
+    """The canonical time that it likes to cover in a second."""
     aim: Aim | None = None
 
     def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
-        warp = Warp((times[point], time) for point, time in self.keys.items())
+        warp = Warp(((times[point], time) for point, time in self.keys.items()), pace=self.pace)
         stroke = times["strokeStart"], times["strokeEnd"]
         below = [layer for layer in setting.below if layer.part == self.part and layer.level != Level.ADDED]
 
-        rise = max([times["start"], *(layer.stroke[1] for layer in below if layer.stroke[1] <= stroke[0])])
+        rise = max(
+            [
+                times["start"],
+                *(layer.stroke[1] for layer in below if layer.stroke[1] <= stroke[0] and layer.stroke[1] < inf),
+            ]
+        )
         way_in = self._travel("strokeStart", setting, below, rise)
         latest = times["stroke" if self.aim else "strokeStart"]
         risen = min(max(times["ready"], rise + effort.least_time(way_in)), latest)
@@ -43,12 +52,12 @@ class Gesture:
 
         fall, lasts = times["relax"], times["end"] - times["relax"] if times["end"] < inf else 0.0
         lasts = max(lasts, effort.least_time(size * self._travel("strokeEnd", setting, below, fall)))
-        for heir in (cue.times for cue in setting.upcoming):
+        for heir in (cue.times for cue in setting.upcoming if cue.times["ready"] < inf):
             if heir["start"] < fall + lasts / 2:  # The hand waits to be taken over, rather than dip first.
                 fall = max(fall, heir["ready"])
                 break
         for layer in below:
-            if layer.stroke[0] >= stroke[1]:  # It has cut into a long preparation, and must be gone in time.
+            if inf > layer.stroke[0] >= stroke[1]:  # It has cut into a long preparation, and must be gone in time.
                 fall = min(fall, max(stroke[1], layer.stroke[0] - lasts))
 
         level = Level.TRUNK if self.part == "trunk" else Level.ARM
@@ -80,6 +89,7 @@ class Playback:
     part: str
     track: Track
     keys: Mapping[str, float]
+    pace: float
     added: bool
 
     @property
@@ -88,10 +98,11 @@ class Playback:
         return not (self.added and self.track.rests_at_ends)
 
     def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
-        warp = Warp(((times[point], time) for point, time in self.keys.items()), eased=False)
+        warp = Warp(((times[point], time) for point, time in self.keys.items()), eased=False, pace=self.pace)
         start, end = times["start"], times["end"]
         level = Level.ADDED if self.added else Level.TRUNK if self.part == "trunk" else Level.ARM
-        weight = Envelope(start, start, end, end, possible_size(self.track, warp))
+        brevity = min(1.0, (end - start) / _CATCHING_UP) if self.abrupt and start < inf else 1.0
+        weight = Envelope(start, start, end, end, brevity**2 * possible_size(self.track, warp))
         return [
             TrackLayer(
                 level=level,
@@ -103,20 +114,3 @@ class Playback:
                 abrupt=self.abrupt,
             )
         ]
-
-
-def possible_size(track: Track, warp: Warp) -> float:
-    """How much of its size a track can keep under this warp, with no hand or head going faster than it could."""
-    first, last = warp.times[0], warp.times[-1]
-    if len(warp.times) == 1:
-        return 1.0
-    moments = np.arange(first, last + _FRAME / 4, max(_FRAME / 2, (last - first) / _MOST_FRAMES))
-    moments = np.union1d(moments, warp.times)[:, None] + [-_FRAME, 0, _FRAME]
-    rows = warp.at(moments) * (len(track.tips) - 1)
-    before = np.minimum(rows.astype(int), len(track.tips) - 2)
-    tips = track.tips[before] + (track.tips[before + 1] - track.tips[before]) * (rows - before)[..., None, None]
-    velocities = np.diff(tips, axis=1) / _FRAME
-    inside = (moments[:, 0] >= first) & (moments[:, 2] <= last) | (warp.rates[0] == 0)
-    speed = np.linalg.norm(velocities, axis=-1).max()
-    acceleration = np.linalg.norm(np.diff(velocities[inside], axis=1), axis=-1).max(initial=0) / _FRAME
-    return 1 / max(1.0, float(speed) / effort.TOP_SPEED, float(acceleration) / effort.TOP_ACCELERATION)

@@ -1,9 +1,9 @@
 """The compact, playable form of a behavior. Layers never change: a plan can be evaluated at any time."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
-from typing import TypeVar
+from typing import Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +11,13 @@ from numpy.typing import NDArray
 from realizer.body.quaternion import Array
 from realizer.motion.gaze import Shares
 from realizer.motion.track import Track
-from realizer.player.warp import Envelope, Warp
+from realizer.player.dials import Dials
+from realizer.player.envelope import Envelope
+from realizer.player.sizing import possible_size
+from realizer.player.warp import Warp
 from realizer.scene.targets import Target
+
+NO_DIALS = Dials({})
 
 
 class Level(IntEnum):
@@ -35,6 +40,11 @@ class Layer:
     weight: Envelope
     covers: frozenset[str] = frozenset()
     """At ground level: what it settles. It ends when later ground layers have settled all of that anew."""
+    dials: Dials = NO_DIALS
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        """This layer, retimed, going on from where `previous` is at `now`, at the same speed."""
+        return replace(self, weight=self.weight.resumed(previous.weight, now))
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +69,19 @@ class TrackLayer(Layer):
     abrupt: bool = False
     """It comes and goes at full weight, so the body has to be carried into it and out of it."""
 
+    def resumed(self, previous: Self, now: float) -> Self:
+        weight = self.weight.resumed(previous.weight, now)
+        if self.level <= Level.HELD:  # A posture's track goes with its weight, there and back.
+            return replace(self, weight=weight)
+        warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now else self.warp
+        size = possible_size(self.track, warp)
+        size = min(size, (self if self.abrupt else previous).weight.size)
+        return replace(self, weight=replace(weight, size=size), warp=warp)
+
+    def phase(self, time: float, weight: float) -> float:
+        """Its canonical time."""
+        return weight if self.level <= Level.HELD else self.warp(time)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class GazeLayer(Layer):
@@ -72,10 +95,14 @@ class GazeLayer(Layer):
     leads_eyes: bool = True
     """If not, the eyes only go along as far as no other look has them."""
 
+    def resumed(self, previous: Self, now: float) -> Self:
+        weight, eyes = self.weight.resumed(previous.weight, now), self.eyes.resumed(previous.eyes, now)
+        return replace(self, weight=weight, eyes=eyes)
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class FaceLayer(Layer):
-    """An expression. At ground level it replaces the one before; above that it adds."""
+    """An expression, times its dial `intensity`. At ground level it replaces the one before; above that it adds."""
 
     shapes: Array
 
@@ -87,6 +114,8 @@ class LipLayer(Layer):
     visemes: NDArray[np.float32]
     """(rows, 15), the first at `first_row`."""
     first_row: float
+    moves: tuple[float, float]
+    """Outside these times the lips keep their shape, and only fade."""
     shapes: Array
     """(15, 52): each viseme as face weights."""
 

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
 from realizer.motion.pointing import aim_arms, stretch
+from realizer.motion.track import Track
 from realizer.player import carry
 from realizer.player.carry import Carry
 from realizer.player.faces import mix_faces
@@ -44,6 +46,7 @@ class _Sample(NamedTuple):
     layer: TrackLayer
     phase: float
     weight: float
+    time: float
 
 
 class Mix:
@@ -81,14 +84,15 @@ class Mix:
                     depth = depths[layer.part] = depths.get(layer.part, -1) + 1
                     if depth == len(passes):
                         passes.append([])
-                    passes[depth].append(_Sample(body, layer, layer.warp(time), weight))
+                    passes[depth].append(_Sample(body, layer, layer.phase(time, weight), weight, time))
         for samples in passes:
             self._blend(samples, add)
 
     def _blend(self, samples: list[_Sample], add: bool) -> None:
         neighbours, numbers = [], []
-        for body, layer, phase, weight in samples:
-            table, shift = layer.track.table, layer.track.shift
+        for body, layer, phase, weight, time in samples:
+            track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track
+            table, shift = track.table, track.shift
             place = phase * (len(table) - 1)
             row = min(math.floor(place), len(table) - 2)
             neighbours.append(table[row : row + 2])
@@ -110,7 +114,7 @@ class Mix:
 
     def _aim(self, samples: list[_Sample], counts: list[int], turns: Array) -> None:
         bodies, sides, aims, rows, row = [], [], [], [], 0
-        for (body, layer, phase, _), count in zip(samples, counts, strict=True):
+        for (body, layer, phase, *_), count in zip(samples, counts, strict=True):
             if layer.aim:
                 bodies.append(body)
                 sides.append(layer.aim.side)
@@ -134,3 +138,13 @@ class Mix:
     def _plant(self, bodies: list[int]) -> None:
         if bodies:
             self.roots[bodies] = planted_root(self._offsets[bodies], self.rotations[bodies]) + self.shifts[bodies]
+
+
+def _tuned(layer: TrackLayer, phase: float, time: float) -> Track:
+    """The layer's track with its parameters as they are now. While one is changing, no table is of use."""
+    ramps = layer.dials.ramps
+    changing = any(time < ramp.end for ramp in ramps.values())
+    try:
+        return layer.track.with_values({name: ramp(time) for name, ramp in ramps.items()}, phase if changing else None)
+    except RealizerError:  # Both ends of the change were tried when it was planned, but not all that lies between.
+        return layer.track

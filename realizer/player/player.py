@@ -14,8 +14,9 @@ from realizer.player.carry import Carry
 from realizer.player.cue import Cue, Setting
 from realizer.player.gestures import Gesture, Playback
 from realizer.player.layers import Layer, Level, Stack, TrackLayer
+from realizer.player.loudspeaker import Loudspeaker
 from realizer.player.mixer import Mix, Moment, Rest
-from realizer.player.voice import Loudspeaker, Speech
+from realizer.player.voice import Speech
 from realizer.speech.lips import LIP_MARGIN
 
 
@@ -40,21 +41,28 @@ class Player:
     def update(self, now: float, cues: Mapping[Hashable, Sequence[Cue]]) -> None:
         """Give these keys new cues. With none, what a key was doing is broken off."""
         self.advance(now)
-        old = {cue for key in cues for cue in self._cues.pop(key, ())}
-        for key, group in cues.items():
-            speech = next((cue for cue in group if isinstance(cue.act, Speech)), None)
-            if speech and isinstance(speech.act, Speech) and speech.times["start"] < inf:
-                self.loudspeaker.play(key, speech.act.utterance.samples, speech.times["start"])
-            else:
-                self.loudspeaker.cut(key, now)
-            if group:
-                self._cues[key] = group
+        old = {cue: (key, id(cue.act)) for key in cues for cue in self._cues.pop(key, ())}
+        self._cues |= {key: group for key, group in cues.items() if group}
         new = [cue for group in cues.values() for cue in group]
+        self._sound(old, new, now)
         self._waiting = sorted([*(cue for cue in self._waiting if cue not in old), *new], key=_order)
-        with self.changing(now, needed=not old.isdisjoint(self._playing)):
-            self._playing = {cue: layers for cue, layers in self._playing.items() if cue not in old}
-            self._hand_over(now, {cue.act.part for cue in new})
-            self._begin(cue for cue in self._waiting if _begins(cue) < now)
+        # A cue that is only retimed goes on from where it is. Any other change takes a carry.
+        leaving = {old[cue]: self._playing[cue] for cue in old if cue in self._playing}
+        heirs = {
+            cue: leaving.get((key, id(cue.act))) for key, group in cues.items() for cue in group if _begins(cue) < now
+        }
+        self._playing = {cue: layers for cue, layers in self._playing.items() if cue not in old}
+        self._hand_over(now, {cue.act.part for cue in new})
+        self._begin(cue for cue in self._waiting if _begins(cue) < now)
+        resumed = {cue: previous for cue, previous in heirs.items() if previous}
+        for cue, previous in resumed.items():
+            self._playing[cue] = [a.resumed(b, now) for a, b in zip(self._playing[cue], previous, strict=True)]
+        seamless = len(resumed) == len(leaving) == len(heirs) and all(
+            a.weight.size == b.weight.size
+            for cue in resumed
+            for a, b in zip(self._playing[cue], resumed[cue], strict=True)
+        )
+        self._restack(now, None if seamless else self._poses(now, self._carries))
         self._find_next_event(now)
 
     def reset(self, now: float) -> None:
@@ -66,6 +74,9 @@ class Player:
         """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
         old = self._poses(now, self._carries, looking_back) if needed else None
         yield
+        self._restack(now, old)
+
+    def _restack(self, now: float, old: carry.Poses | None) -> None:
         self.stack = Stack.of(layer for layers in self._playing.values() for layer in layers)
         if old and (carried := carry.carry_over(now, old, self._poses(now, ()), self._carries)):
             self._carries = [*self._carries, carried]
@@ -87,6 +98,15 @@ class Player:
         """The plan at `time`, for the mixer."""
         return Moment(self.rest, self.stack, self._carries, time)
 
+    def _sound(self, old: Iterable[Cue], new: Iterable[Cue], now: float) -> None:
+        """A stretch of speech that is cued again goes on; any other that was cued is cut."""
+        spoken = {(cue.dials, cue.act.first): (cue, cue.act) for cue in new if isinstance(cue.act, Speech)}
+        for cue in old:
+            if isinstance(cue.act, Speech) and (cue.dials, cue.act.first) not in spoken:
+                self.loudspeaker.cut((cue.dials, cue.act.first), now)
+        for key, (cue, act) in spoken.items():
+            self.loudspeaker.play(key, act.utterance.samples, cue.times["start"], (act.first, act.last), cue.dials)
+
     def _begin(self, cues: Iterable[Cue]) -> None:
         due = list(cues)
         self._waiting = self._waiting[len(due) :]
@@ -94,12 +114,13 @@ class Player:
             self._playing[cue] = ()
         self._playing = dict(sorted(self._playing.items(), key=lambda entry: _order(entry[0])))
         for cue in due:
-            self._playing[cue] = cue.act.layers(cue.times, self._setting(cue))
+            layers = cue.act.layers(cue.times, self._setting(cue))
+            self._playing[cue] = [replace(layer, dials=cue.dials) for layer in layers]
 
     def _hand_over(self, now: float, parts: set[str]) -> None:
         """Tell gestures that have yet to retract of what now comes after them."""
         for cue, (layer, *_) in self._playing.items():
-            if isinstance(cue.act, Gesture) and cue.act.part in parts and now <= layer.weight.fall:
+            if isinstance(cue.act, Gesture) and cue.act.part in parts and now <= layer.weight.fall < inf:
                 (fresh,) = cue.act.layers(cue.times, self._setting(cue))
                 if now <= fresh.weight.fall:
                     weight = replace(layer.weight, fall=fresh.weight.fall, fallen=fresh.weight.fallen)

@@ -7,8 +7,9 @@ from realizer.body.quaternion import Array
 from realizer.motion import effort, gaze
 from realizer.motion.track import Track
 from realizer.player.cue import Setting, Times
+from realizer.player.envelope import Envelope
 from realizer.player.layers import FaceLayer, GazeLayer, Level, TrackLayer
-from realizer.player.warp import Envelope, Warp
+from realizer.player.warp import Warp
 from realizer.scene.targets import Target
 
 _HEAD_DELAY = 0.04
@@ -41,8 +42,7 @@ class Posture:
         poses = (setting.ground, *(layer.track.over(setting.ground, -1) for layer in setting.below))
         way = max(effort.travel(pose, self.track.over(pose, -1)) for pose in poses)
         weight = _held(times, effort.least_time(way))
-        keys = [(weight.rise, 0.0), (weight.risen, 1.0), (weight.fall, 1.0), (weight.fallen, 0.0)]
-        warp = Warp(keys if weight.risen <= weight.fall else [(weight.rise, 1.0)])
+        warp = Warp([(weight.risen, 1.0)])
         covers = frozenset(self.track.names)
         return [TrackLayer(level=_level(times), weight=weight, covers=covers, track=self.track, warp=warp)]
 

@@ -1,8 +1,7 @@
-"""From the world's time [s] to a unit's canonical time, and to how strongly it plays."""
+"""From the world's time [s] to a unit's canonical time."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from itertools import pairwise
 from math import inf
 from typing import Any
@@ -11,26 +10,47 @@ import numpy as np
 
 from realizer.body.quaternion import Array
 
+Key = tuple[float, float]
+"""A time, and the canonical time that is reached then."""
+
 _INSTANT = 1e-7
+_BRAKING = 0.2
+"""The longest that it takes to come to a stop [s]."""
+_RUN_UP = 1.5
+"""From a stop, what is left of a phase takes this much longer than at its usual pace."""
 
 
 class Warp:
-    """A monotone cubic through (time, canonical time) keys. It holds still outside them.
+    """A monotone cubic through keys. It holds still outside them, and before a key that has no time yet.
 
-    Keys with no time yet are left out. `eased` starts and ends it at rest; otherwise keys that are evenly
-    spread give a straight line.
+    `eased` starts and ends it at rest; otherwise keys that are evenly spread give a straight line. `pace` is
+    the canonical time that the unit likes to cover in a second.
     """
 
-    def __init__(self, keys: Iterable[tuple[float, float]], *, eased: bool = True) -> None:
-        self.times: list[float] = []
-        self.values: list[float] = []
-        for time, value in keys:
-            if not self.times or (time < inf and (time > self.times[-1] or value != self.values[-1])):
-                self.times.append(max(time, self.times[-1] + _INSTANT) if self.times else time)
-                self.values.append(value)
-        slopes = [(b - a) / (t1 - t0) for (t0, a), (t1, b) in pairwise(zip(self.times, self.values, strict=True))]
-        inner = [2 * a * b / (a + b) if a * b > 0 else 0.0 for a, b in pairwise(slopes)]
-        self.rates = [0.0, *inner, 0.0] if eased or not slopes else [slopes[0], *inner, slopes[-1]]
+    def __init__(self, keys: Iterable[Key], *, eased: bool = True, pace: float = 1.0) -> None:
+        self._keys, self._eased, self._pace = list(keys), eased, pace
+        self._fit(self._keys)
+
+    def resumed(self, previous: "Warp", now: float) -> "Warp":
+        """A warp through the keys that are still to come, starting from where `previous` is at `now`, at its rate."""
+        value, rate = previous(now), previous.rate(now)
+        ahead = [(time, max(key, value)) for time, key in self._keys if time > now]
+        warp = Warp(self._keys, eased=self._eased, pace=self._pace)
+        if not ahead:
+            return warp
+        (arrival, goal), keys = ahead[0], [(now, value)]
+        left, time_left = goal - value, arrival - now
+        leaving = arrival - _RUN_UP * left / self._pace
+        # One cubic to a far key would run past it, or crawl through it. Stop short instead, and leave in time.
+        far = arrival == inf or rate * time_left > 3 * left or (previous.waits and 3 * left < self._pace * time_left)
+        if far:
+            braking = min(_BRAKING, left / rate, time_left / 2) if rate else 0.0
+            keys.append((now + braking, value + rate * braking / 2))
+            if keys[-1][0] < leaving < arrival:
+                keys.append((leaving, keys[-1][1]))
+        warp._fit([*keys, *ahead])
+        warp.rates[0], warp.waits = rate, far
+        return warp
 
     def __call__(self, time: float) -> float:
         after = bisect_right(self.times, time)
@@ -39,13 +59,29 @@ class Warp:
         value: float = _cubic(time, after, self.times, self.values, self.rates)
         return value
 
+    def rate(self, time: float) -> float:
+        """Canonical time per second."""
+        return max(0.0, (self(time + 1e-6) - self(time)) / 1e-6)
+
     def at(self, moments: Array) -> Array:
-        """The same for an array of times; the warp needs two keys for it."""
+        """Its values for an array of times; it needs two keys for that."""
         times = np.array(self.times)
         moments = np.clip(moments, times[0], times[-1])
         after = np.minimum(times.searchsorted(moments, side="right"), len(times) - 1)
         values: Array = _cubic(moments, after, times, np.array(self.values), np.array(self.rates))
         return values
+
+    def _fit(self, keys: list[Key]) -> None:
+        self.times, self.values = [keys[0][0]], [keys[0][1]]
+        self.waits = keys[-1][0] == inf
+        for time, value in keys[1:]:
+            if time < inf and (time > self.times[-1] or value != self.values[-1]):
+                self.times.append(max(time, self.times[-1] + _INSTANT))
+                self.values.append(value)
+        slopes = [(b - a) / (t1 - t0) for (t0, a), (t1, b) in pairwise(zip(self.times, self.values, strict=True))]
+        inner = [2 * a * b / (a + b) if a * b > 0 else 0.0 for a, b in pairwise(slopes)]
+        flying = slopes and not self._eased
+        self.rates = [slopes[0] if flying else 0.0, *inner, slopes[-1] if flying and not self.waits else 0.0]
 
 
 def _cubic(time: Any, after: Any, times: Any, values: Any, rates: Any) -> Any:
@@ -54,26 +90,3 @@ def _cubic(time: Any, after: Any, times: Any, values: Any, rates: Any) -> Any:
     u, rise = (time - times[after - 1]) / span, values[after] - values[after - 1]
     a, b = rates[after - 1] * span, rates[after] * span
     return values[after - 1] + u * (a + u * (3 * rise - 2 * a - b + u * (a + b - 2 * rise)))
-
-
-@dataclass(frozen=True, slots=True)
-class Envelope:
-    """A weight that rises to `size` and falls again, each with minimum jerk. Rise and fall may overlap."""
-
-    rise: float
-    risen: float
-    fall: float = inf
-    fallen: float = inf
-    size: float = 1.0
-
-    def __call__(self, time: float) -> float:
-        return self.size * _eased(time, self.rise, self.risen) * (1 - _eased(time, self.fall, self.fallen))
-
-
-def _eased(time: float, start: float, end: float) -> float:
-    if time >= end:
-        return 1.0
-    if time <= start:
-        return 0.0
-    u = (time - start) / (end - start)
-    return u * u * u * (10 + u * (6 * u - 15))

@@ -2,10 +2,13 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
+from pydantic import AliasChoices, BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
 
+from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
+from realizer.engine.anticipators import KINDS, make_anticipator
 from realizer.engine.results import Receipt
+from realizer.engine.world import World
 from realizer.server.hosting import Hosted
 
 Vector = Annotated[list[FiniteFloat], Field(min_length=3, max_length=3)]
@@ -15,6 +18,12 @@ class Body(BaseModel):
     """JSON from a client."""
 
     model_config = ConfigDict(alias_generator=camel_case, extra="forbid")
+
+
+class AnyObject(Body):
+    """A body whose keys decide what it is."""
+
+    model_config = ConfigDict(extra="allow")
 
 
 class Placement(Body):
@@ -43,6 +52,45 @@ class Interruption(Scope):
     block: str | None = None
 
 
+class Prediction(Body):
+    """Times of an anticipator's points on the world's clock; null for one that is expected, but unknown."""
+
+    points: dict[str, FiniteFloat | None]
+    relative: bool = False
+    """The times are seconds from now."""
+
+    def apply_to(self, name: str, world: World) -> None:
+        now = world.time * self.relative
+        world.anticipate(name, {point: None if time is None else now + time for point, time in self.points.items()})
+
+
+class Kind(Body):
+    """A shipped anticipator, with its options. A request can name no other code."""
+
+    kind: str
+    bpm: FiniteFloat | None = None
+    start: FiniteFloat | None = None
+    patience: FiniteFloat | None = None
+
+    def apply_to(self, name: str, world: World) -> None:
+        if self.kind not in KINDS:
+            raise RealizerError(unknown("kind", self.kind, KINDS))
+        options = self.model_dump(include={"bpm", "start", "patience"}, exclude_none=True)
+        world.add_anticipator(name, make_anticipator(self.kind, options))
+
+
+class Observation(Body):
+    """Something that happened at `time` on the world's clock, or now. The event's keys may also stand beside it."""
+
+    model_config = ConfigDict(extra="allow")
+
+    event: dict[str, Any] = {}
+    time: FiniteFloat | None = None
+
+    def apply_to(self, name: str, world: World) -> None:
+        world.observe(name, {**(self.model_extra or {}), **self.event}, self.time)
+
+
 class Message(Body):
     """A command on the socket."""
 
@@ -67,6 +115,48 @@ class Interrupt(Message, Interruption):
 
     async def apply(self, hosted: Hosted) -> None:
         hosted.world.interrupt(self.block, self.character_id)
+
+
+class Pause(Message, Scope):
+    op: Literal["pause", "resume"]
+
+    async def apply(self, hosted: Hosted) -> None:
+        (hosted.world.pause if self.op == "pause" else hosted.world.resume)(self.character_id)
+
+
+class Anticipate(Message, Prediction):
+    op: Literal["anticipate"]
+    id: str
+
+    async def apply(self, hosted: Hosted) -> None:
+        self.apply_to(self.id, hosted.world)
+
+
+class AddAnticipator(Message, Kind):
+    op: Literal["addAnticipator"]
+    id: str
+    kind: str = Field(validation_alias=AliasChoices("kind", "anticipator"))
+
+    async def apply(self, hosted: Hosted) -> None:
+        self.apply_to(self.id, hosted.world)
+
+
+class RemoveAnticipator(Message):
+    op: Literal["removeAnticipator"]
+    id: str
+
+    async def apply(self, hosted: Hosted) -> None:
+        hosted.world.remove_anticipator(self.id)
+
+
+class Observe(Message, Observation):
+    model_config = ConfigDict(extra="allow")
+
+    op: Literal["observe"]
+    id: str
+
+    async def apply(self, hosted: Hosted) -> None:
+        self.apply_to(self.id, hosted.world)
 
 
 class SetTarget(Message, Placement):
@@ -100,7 +190,19 @@ class Clock(Message):
         return hosted.clock()
 
 
-Command = Perform | Interrupt | SetTarget | RemoveTarget | AddCharacter | Clock
+Command = (
+    Perform
+    | Interrupt
+    | Pause
+    | Anticipate
+    | AddAnticipator
+    | RemoveAnticipator
+    | Observe
+    | SetTarget
+    | RemoveTarget
+    | AddCharacter
+    | Clock
+)
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="op")])
 
 

@@ -72,7 +72,7 @@ class Hosted:
 
     def close(self) -> None:
         """End the world's blocks, with their feedback, and then every stream."""
-        self.world.interrupt()
+        self.world.interrupt(preplanned=True)
         self.closed = True
         self._publish(self.world.outbox.take())
         self._news.set()

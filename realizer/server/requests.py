@@ -51,9 +51,10 @@ async def read_json(request: Request, model: type[_Body]) -> _Body:
     return model.model_validate_json(body.strip() or b"{}")
 
 
-def takes(model: type[Body]) -> dict[str, Any]:
+def takes(*models: type[Body]) -> dict[str, Any]:
     """The OpenAPI description of a body that `read_json` reads."""
-    return takes_raw("application/json", model.model_json_schema())
+    schemas = [model.model_json_schema() for model in models]
+    return takes_raw("application/json", {"oneOf": schemas} if schemas[1:] else schemas[0])
 
 
 def takes_raw(media_type: str, schema: dict[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,17 @@ from realizer.base.errors import NotFoundError, unknown
 from realizer.bml.feedback import BlockProgress, Status
 from realizer.bml.namespaces import CORE
 from realizer.lexicon.catalogue import catalogue
-from realizer.server.commands import Casting, Interruption, Placement, receipt_data
+from realizer.server.commands import (
+    AnyObject,
+    Casting,
+    Interruption,
+    Kind,
+    Observation,
+    Placement,
+    Prediction,
+    Scope,
+    receipt_data,
+)
 from realizer.server.requests import ThisWorld, read_body, read_json, takes, takes_raw
 from realizer.server.wire import target_data
 from realizer.speech.synthesizer import shared_synthesizer
@@ -48,6 +58,8 @@ async def block(id: str, hosted: ThisWorld) -> dict[str, Any]:
     if id in hosted.world.intake.waiting:
         return {"id": id, "status": Status.IN_PREP, "prediction": None}
     run = programme.running.get(id) or programme.ended.get(id)
+    if run is None and id in hosted.world.intake.revoked:
+        return {"id": id, "status": Status.REVOKED, "prediction": None}
     if run is None:
         raise NotFoundError(unknown("block", id, programme.running))
     return {"id": id, "status": run.status, "prediction": run.prediction.to_dict()}
@@ -61,9 +73,40 @@ async def interrupt_block(id: str, hosted: ThisWorld) -> None:
 
 @router.post("/interrupt", status_code=204, openapi_extra=takes(Interruption))
 async def interrupt(request: Request, hosted: ThisWorld) -> None:
-    """Interrupt a block, or all of them."""
+    """Interrupt a block, or all but the preplanned ones."""
     body = await read_json(request, Interruption)
     hosted.world.interrupt(body.block, body.character_id)
+
+
+@router.post("/pause", status_code=204, openapi_extra=takes(Scope))
+async def pause(request: Request, hosted: ThisWorld) -> None:
+    """Hold the blocks that exist at the next gap between words."""
+    hosted.world.pause((await read_json(request, Scope)).character_id)
+
+
+@router.post("/resume", status_code=204, openapi_extra=takes(Scope))
+async def resume(request: Request, hosted: ThisWorld) -> None:
+    """Go on after a pause."""
+    hosted.world.resume((await read_json(request, Scope)).character_id)
+
+
+@router.put("/anticipators/{id}", status_code=204, openapi_extra=takes(Prediction, Kind))
+async def anticipate(id: str, request: Request, hosted: ThisWorld) -> None:
+    """Create or move points: `{"points": {"tick1": 12.5}}`. Or set up a kind: `{"kind": "metronome", "bpm": 90}`."""
+    fields = (await read_json(request, AnyObject)).model_extra or {}
+    (Kind if "kind" in fields else Prediction).model_validate(fields).apply_to(id, hosted.world)
+
+
+@router.post("/anticipators/{id}/observations", status_code=204, openapi_extra=takes(Observation))
+async def observe(id: str, request: Request, hosted: ThisWorld) -> None:
+    """Feed an anticipator: `{}` is a tap, `{"bpm": 120}` a tempo, `{"voice": true}` a voice."""
+    (await read_json(request, Observation)).apply_to(id, hosted.world)
+
+
+@router.delete("/anticipators/{id}", status_code=204)
+async def remove_anticipator(id: str, hosted: ThisWorld) -> None:
+    """Forget an anticipator. Its known times hold, and what waits for an unknown one goes ahead."""
+    hosted.world.remove_anticipator(id)
 
 
 @router.put("/targets/{id}", status_code=204, openapi_extra=takes(Placement))
@@ -123,6 +166,7 @@ async def state(hosted: ThisWorld) -> dict[str, Any]:
         "characters": {name: {"avatar": c.avatar.title, "voice": c.voice} for name, c in world.characters.items()},
         "targets": {name: asdict(target) for name, target in target_data(world).items()},
         "blocks": blocks,
+        "anticipators": {name: dict(each.points) for name, each in world.anticipators.by_id.items()},
         "assets": list(world.assets.sizes),
     }
 

@@ -9,7 +9,7 @@ from realizer.body.face import SHAPES
 from realizer.body.frame import SAMPLE_RATE, Frame
 from realizer.body.joints import JOINTS, PARENT_INDEX
 from realizer.engine.world import World
-from realizer.player.voice import sample_at
+from realizer.player.loudspeaker import sample_at
 
 VERSION = 1
 _FIXED = struct.Struct("<dQII")

@@ -1,14 +1,23 @@
 """The first half of scheduling: which of a block's hard constraints can hold together."""
 
 from collections import defaultdict
+from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from realizer.timing.network import Edge, Network
 from realizer.timing.phases import Role
-from realizer.timing.puzzle import Contradiction, Puzzle, Rule, Term
+from realizer.timing.puzzle import Contradiction, Firmness, Puzzle, Rule, Term
 
 ORIGIN = 0
 """The network's point for the block's start."""
+
+
+class Open(Enum):
+    """The reason for an edge along a phase."""
+
+    ORDER = auto()
+    LEAST = auto()
 
 
 class Spot(NamedTuple):
@@ -35,7 +44,14 @@ class Admission:
         """The kept rules."""
         self.contradictions: list[Contradiction] = []
         self._mentions: dict[str | None, list[Rule]] = defaultdict(list)
-        for rule in self._in_order():
+        rules = self._in_order()
+        for rule in (rule for rule in rules if rule.firmness <= Firmness.LEADING):
+            self._admit(rule)
+        for name in (name for name in puzzle.least if name in self.spots):
+            for (a, b), least in zip(pairwise(self.spots[name].values()), puzzle.least[name], strict=True):
+                if least and a.point != b.point:
+                    self.network.at_least(a.point, b.point, least + a.offset, Open.LEAST)
+        for rule in (rule for rule in rules if rule.firmness > Firmness.LEADING):
             self._admit(rule)
 
     def spot(self, term: Term) -> Spot:
@@ -56,17 +72,17 @@ class Admission:
                 spots.append(Spot(point, offset + phase.preferred))
                 continue
             spots.append(Spot(network.add_point(time), 0))
-            network.at_least(point, spots[-1].point, max(offset, self.puzzle.now * (point == ORIGIN)), name)
+            network.at_least(point, spots[-1].point, max(offset, self.puzzle.now * (point == ORIGIN)), Open.ORDER)
         return dict(zip(phrase.points, spots, strict=True))
 
     def _in_order(self) -> list[Rule]:
         phrases = self.puzzle.phrases
         rank = {name: index for index, name in enumerate(sorted(phrases, key=lambda n: not phrases[n].rigid))}
 
-        def order(rule: Rule) -> tuple[bool, bool, bool, int]:
+        def order(rule: Rule) -> tuple[int, bool, int]:
             # A rule with no owner comes after every behavior, so that it never costs one.
             place = len(rank) if rule.owner is None else rank[rule.owner]
-            return rule.soft, rule.soft and rule.yielding, not rule.required, place
+            return rule.firmness, not rule.required, place
 
         return sorted(self.puzzle.rules, key=order)
 
@@ -78,8 +94,6 @@ class Admission:
         contradiction = None
         for tie in rule.ties:
             early, late = self.spot(tie.early), self.spot(tie.late)
-            if rule.soft and early.point == late.point == ORIGIN:
-                continue
             for a, b in ((early, late), (late, early))[: 1 + tie.exact]:
                 edge, in_the_way = self.network.at_least(a.point, b.point, a.offset - b.offset, rule)
                 edges.append(edge)
@@ -87,7 +101,7 @@ class Admission:
                     contradiction = self._explain(rule, in_the_way, a.offset - b.offset - edge.gap)
         if contradiction is not None:
             self.contradictions.append(contradiction)
-        if contradiction is None or rule.soft:
+        if contradiction is None or rule.firmness is not Firmness.HARD:
             self.rules[rule] = edges
             for name in names:
                 self._mentions[name].append(rule)
@@ -101,5 +115,6 @@ class Admission:
     def _explain(self, rule: Rule, cycle: list[Edge], miss: int) -> Contradiction:
         rules = [edge.reason for edge in cycle if isinstance(edge.reason, Rule) and edge.reason is not rule]
         names = [term.behavior for other in (rule, *rules) for term in other.terms if term.behavior]
+        leeway = sum(edge.gap for edge in cycle if edge.reason is Open.LEAST)
         too_early = any(edge.reason is None for edge in cycle)
-        return Contradiction(rule, tuple(dict.fromkeys(rules)), tuple(dict.fromkeys(names)), miss, too_early)
+        return Contradiction(rule, tuple(dict.fromkeys(rules)), tuple(dict.fromkeys(names)), miss, leeway, too_early)

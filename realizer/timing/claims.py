@@ -1,81 +1,58 @@
 """Who has which part of the body when. Holds and retractions yield; strokes do not."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 
-from realizer.timing.clock import is_known
-from realizer.timing.peg import Peg
-from realizer.timing.phases import Phrase, Role, share
+from realizer.timing.clock import is_known, micros
+from realizer.timing.phases import Role, share
+from realizer.timing.retiming import get_ready
+from realizer.timing.slot import Slot
+
+_LATENESS = micros(0.25)
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
-    """The parts that a behavior needs to itself from its point `first` to its point `last`."""
+def share_body(slots: Collection[Slot], others: Sequence[Slot], now: int) -> list[tuple[Slot, Slot]]:
+    """Give one block's `slots` their parts beside `others`, which came first; what is required goes before the rest.
 
-    choices: tuple[frozenset[str], ...]
-    """Any one of these sets will do; the first is preferred."""
-    first: str
-    peak: str
-    last: str
-    steady: bool = False
-    """A state, such as a gaze: a shorter one may play inside it, and a hold that the author timed is claimed."""
-
-
-@dataclass(eq=False)
-class Slot:
-    """One behavior on the board. Times are on the world's clock [µs]."""
-
-    name: str
-    phrase: Phrase
-    claim: Claim | None = None
-    required: bool = False
-    block: str = ""
-    anchored: set[str] = field(default_factory=set)
-    """The points that rules mention, which no claim may move."""
-    asked: dict[str, int] = field(default_factory=dict)
-    """The times that rules give outright for some of those."""
-    parts: frozenset[str] = frozenset()
-    """Which of its choices it got."""
-    times: list[int] = field(default_factory=list)
-    """The times that it moves by. A part that is taken over early does not hurry the others."""
-    pegs: dict[str, Peg] = field(init=False)
-    """The times that are reported, and that other blocks refer to."""
-    passed: int = 0
-    rivals: list["Slot"] = field(default_factory=list)
-    """Those that want one of its parts while it plays."""
-    alive: bool = True
-
-    def __post_init__(self) -> None:
-        self.pegs = {point: Peg() for point in self.phrase.points}
-
-    def time(self, point: str) -> int:
-        """When it moves through `point`."""
-        return self.times[self.phrase.points.index(point)]
-
-    def is_free(self, index: int) -> bool:
-        """Whether its point at `index` may give way."""
-        point = self.phrase.points[index]
-        return index >= self.passed and point not in self.anchored and not self.pegs[point].followers
-
-    @property
-    def core(self) -> tuple[int, int]:
-        """From when to when it cannot yield."""
-        assert self.claim is not None
-        timed_hold = self.claim.steady and not self.anchored.isdisjoint(self.phrase.points[-2:])
-        return self.time(self.claim.first), self.times[-2] if timed_hold else self.time(self.claim.last)
-
-    def overlaps(self, other: "Slot") -> bool:
-        """Whether both play at some moment."""
-        together = self.times[0] < other.times[-1] and other.times[0] < self.times[-1]
-        return together and is_known(self.times[0]) and is_known(other.times[0])
+    Returns each slot that finds its parts taken, with the one that has them.
+    """
+    stopped_at: dict[Slot, int] = {}
+    for stopper in (*others, *slots):
+        for stopped in stopper.stops:
+            stopped_at[stopped] = min(stopper.times[0], stopped_at.get(stopped, stopper.times[0]))
+    seniors, losses = [other for other in others if other.parts], []
+    claimants = sorted((slot for slot in slots if slot.claim and not slot.finished), key=lambda s: not s.required)
+    for index, slot in enumerate(claimants):
+        if not is_known(slot.times[0]):
+            get_ready(slot, _free_at(slot, (*seniors, *claimants[index + 1 :]), now))
+        playing = [other for other in seniors if slot.overlaps(other)]
+        playing = [other for other in playing if other not in stopped_at or stopped_at[other] > slot.times[0]]
+        if winner := _take_parts(slot, playing, claimants[index + 1 :]):
+            losses.append((slot, winner))
+        else:
+            seniors.append(slot)
+    return losses
 
 
-def take_parts(slot: Slot, seniors: Iterable[Slot], juniors: Sequence[Slot] = ()) -> Slot | None:
-    """Give `slot` the freest of its choices, or return the senior that leaves it none."""
-    if slot.claim is None:
-        return None
-    playing = [other for other in seniors if other.parts and slot.overlaps(other)]
+def clashes(slot: Slot, other: Slot) -> bool:
+    """Whether pegs have moved these two onto the same part, for longer than a key that came late would explain."""
+    if not other.alive or slot.parts.isdisjoint(other.parts) or not slot.overlaps(other) or not _clash(slot, other):
+        return False
+    early, late = sorted((slot.core, other.core))
+    return early[1] - late[0] > min(_LATENESS, (late[1] - late[0]) // 2) or early[0] == late[0]
+
+
+def _free_at(slot: Slot, others: Iterable[Slot], now: int) -> int:
+    """When all that is planned for the part that `slot` prefers has been done."""
+    assert slot.claim is not None
+    wanted = slot.claim.choices[0]
+    sharing = (o for o in others if o.claim and is_known(o.times[0]) and wanted & (o.parts or o.claim.choices[0]))
+    return max([now, *(other.core[1] for other in sharing)])
+
+
+def _take_parts(slot: Slot, playing: Sequence[Slot], juniors: Sequence[Slot]) -> Slot | None:
+    """Give `slot` the freest of its choices, or return the one of `playing` that leaves it none."""
+    assert slot.claim is not None
     choices = [slot.parts] if slot.passed else list(slot.claim.choices)
     if len(choices) > 1:
         bound = [o.claim.choices[0] for o in juniors if o.claim and len(o.claim.choices) == 1 and slot.overlaps(o)]
@@ -87,7 +64,7 @@ def take_parts(slot: Slot, seniors: Iterable[Slot], juniors: Sequence[Slot] = ()
         slot.times = _waiting_for(slot, rivals)
         clash = next((rival for rival in rivals if _clash(slot, rival)), None)
         if clash is None:
-            slot.parts, slot.rivals = parts, rivals
+            slot.parts, slot.rivals, slot.loses_to = parts, rivals, None
             return None
         slot.times, winner = planned, winner or clash
     slot.parts = choices[0]
@@ -117,7 +94,7 @@ def _waiting_for(slot: Slot, rivals: Sequence[Slot]) -> list[int]:
     ends = [rival.core[1] for rival in rivals if not _nested(slot, rival)]
     free_at = max((end for end in ends if end < slot.times[pivot]), default=0)
     phases, room = slot.phrase.phases[:pivot], slot.times[pivot] - free_at
-    if free_at <= slot.times[0] or room < sum(p.shortest for p in phases if p.role is Role.STROKE):
+    if not pivot or free_at <= slot.times[0] or room < sum(p.shortest for p in phases if p.role is Role.STROKE):
         return slot.times
     return [*accumulate(share(phases, room), initial=free_at), *slot.times[pivot + 1 :]]
 

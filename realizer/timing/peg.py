@@ -11,6 +11,10 @@ class Follower(Protocol):
 
     stale: bool
 
+    def let_go(self, peg: "Peg") -> None:
+        """`peg` has passed, and is about to stand for another occasion."""
+        ...
+
 
 @dataclass(eq=False, slots=True)
 class Peg:

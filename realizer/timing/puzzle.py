@@ -2,9 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import IntEnum, auto
 from typing import NamedTuple, Protocol
 
 from realizer.timing.phases import Phrase
+
+
+class Firmness(IntEnum):
+    """The order in which rules are let in. All but HARD are kept as nearly as can be, and cost nothing."""
+
+    HARD = auto()
+    LEADING = auto()
+    """Ties speech to a peg outside the block. It comes even before the least durations of limbs."""
+    INNER = auto()
+    OUTER = auto()
 
 
 class Term(NamedTuple):
@@ -32,10 +43,7 @@ class Rule:
     owner: str | None = None
     """The behavior that has it as an attribute, and goes with it if it cannot be kept."""
     required: bool = False
-    soft: bool = False
-    """If it cannot be kept it is kept as nearly as can be, and nothing is dropped."""
-    yielding: bool = False
-    """Among soft rules, it is the one to bend: it names a time from outside the block."""
+    firmness: Firmness = Firmness.HARD
 
     @property
     def terms(self) -> list[Term]:
@@ -51,6 +59,8 @@ class Puzzle:
     rules: Sequence[Rule]
     passed: Mapping[str, Sequence[int]] = field(default_factory=dict)
     """For a block that is playing: when each behavior's first points were performed."""
+    least: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """How short INNER and OUTER rules may make each phase of a behavior."""
     now: int = 0
     """No other point may lie before this."""
 
@@ -64,6 +74,8 @@ class Contradiction:
     behaviors: tuple[str, ...]
     miss: int
     """By how much."""
+    leeway: int
+    """How much of that is owed to least durations."""
     too_early: bool
     """Whether something would have to begin before the block does."""
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from realizer.timing.admission import ORIGIN, Admission
+from realizer.timing.admission import ORIGIN, Admission, Open
 from realizer.timing.network import Edge
 from realizer.timing.phases import Role, share
 from realizer.timing.puzzle import Schedule
@@ -35,6 +35,7 @@ class Settling:
         self._spots = {name: list(spots.values()) for name, spots in admission.spots.items()}
         self._anchored: dict[str | None, set[str]] = defaultdict(set)
         self._refers_to: dict[str, set[str | None]] = defaultdict(set)
+        self._tied: set[str] = set()
         self._placed: set[str | None] = {None}
         place = {name: index for index, name in enumerate(self._spots)}
         for rule in admission.rules:
@@ -43,6 +44,8 @@ class Settling:
                 self._anchored[term.behavior].add(term.point)
             if names := [term.behavior for term in terms if term.behavior]:
                 referrer = rule.owner or max(names, key=place.__getitem__)
+                if rule.ties[0].exact and any(term.behavior != referrer for term in terms):
+                    self._tied.add(referrer)
                 self._refers_to[referrer] |= {term.behavior for term in terms} - {referrer}
         for name in self._spots:
             if admission.puzzle.passed.get(name):
@@ -65,9 +68,9 @@ class Settling:
                     self._fix(name, index, wanted[index])
 
     def fix_start(self, name: str) -> None:
-        """Start the behavior as early as it can, unless a behavior that is still to come decides that."""
+        """Start the behavior as early as it can, unless a tie or a behavior that is still to come decides that."""
         cluster, start = self._clusters[name], self._spots[name][0]
-        if start.point != ORIGIN and self._refers_to[name] <= self._placed:
+        if start.point != ORIGIN and name not in self._tied and self._refers_to[name] <= self._placed:
             gap, in_the_way = self._network.nearest(cluster.lead, start.point, 0)
             if not self._crushes(in_the_way):
                 self._network.fix(cluster.lead, start.point, gap, None)
@@ -82,7 +85,8 @@ class Settling:
         prepared = (self._clusters[name] for name in times if times[name][0] == now and self._lead_in(name))
         lead = max((earliest[cluster.lead] for cluster in prepared), default=0)
         for name, cluster in self._clusters.items():
-            if not cluster.grounded and lead > earliest[cluster.lead]:
+            instant = len(cluster.members) == 1 and times[name][0] == times[name][-1]  # An interrupt does not wait.
+            if not (cluster.grounded or instant) and lead > earliest[cluster.lead]:
                 times[name] = [time + lead - earliest[cluster.lead] for time in times[name]]
         return Schedule(times, self._admission.contradictions)
 
@@ -163,7 +167,7 @@ class Settling:
 
     def _crushes(self, in_the_way: list[Edge]) -> bool:
         """Whether a point got as early as it did only by shrinking a phase that is still open to nothing."""
-        return any(isinstance(edge.reason, str) and not self._network.is_fixed(edge) for edge in in_the_way)
+        return any(isinstance(edge.reason, Open) and not self._network.is_fixed(edge) for edge in in_the_way)
 
     def _fix(self, name: str, phase: int, duration: int) -> list[Edge]:
         a, b = self._spots[name][phase : phase + 2]

@@ -3,30 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from realizer.timing.claims import Slot, reported_times, take_parts
+from realizer.timing.claims import reported_times
 from realizer.timing.clock import UNKNOWN, is_known
-from realizer.timing.link import Link, Outside, Side
+from realizer.timing.link import Broken, Link, connected
+from realizer.timing.pausing import Hold
 from realizer.timing.peg import Peg
-from realizer.timing.puzzle import Contradiction, Puzzle, Rule, Scheduler, Term, Tie
-
-
-@dataclass(frozen=True, slots=True)
-class Broken:
-    """A link that cannot hold, the links that it contradicts, the behaviors involved, and by how much [µs]."""
-
-    link: Link
-    others: tuple[Link, ...]
-    behaviors: tuple[str, ...]
-    miss: int
-    too_early: bool
-
-
-@dataclass(frozen=True, slots=True)
-class Clash:
-    """A behavior that needs a part which `winner` has."""
-
-    slot: Slot
-    winner: Slot
+from realizer.timing.puzzle import Scheduler
+from realizer.timing.slot import Slot
+from realizer.timing.solving import Solving
 
 
 @dataclass(eq=False)
@@ -36,107 +20,121 @@ class Timeline:
     slots: dict[str, Slot]
     links: list[Link]
     ready_at: int
-    """It starts then, or when all of `after` have passed."""
+    """It starts then, or when all of `after` have passed. Unknown until a preplanned block is activated."""
     after: list[Peg] = field(default_factory=list)
     start: Peg = field(default_factory=Peg)
+    subsides: Peg = field(default_factory=Peg)
+    """When every behavior has passed its `relax`, or its `end` if it has none."""
     end: Peg = field(default_factory=Peg)
     started: bool = False
+    hold: Hold | None = None
+    """Set while it is paused."""
     stale: bool = False
     """A peg that it follows has moved."""
     version: int = 0
     """Goes up whenever its times may have changed."""
+    _lasted_until: int = 0
+    _pauses: list[tuple[int, int]] = field(default_factory=list)
+    _seen: dict[Peg, int] = field(default_factory=dict)
+    _touched: set[str] = field(default_factory=set)
+    _bent: set[object] = field(default_factory=set)
 
-    def solve(self, scheduler: Scheduler, now: int, *, strict: bool) -> list[Broken]:
-        """Work out its times. Links that cannot hold are returned: bent, or, when `strict`, with nothing solved."""
-        self.stale = False
-        origin = self._origin(now)
-        base = origin if is_known(origin) else now
-        rules = {self._rule(link, base, strict): link for link in self.links}
-        passed = {
-            name: [peg.time - base for peg in list(slot.pegs.values())[: slot.passed]]
-            for name, slot in self.slots.items()
-        }
-        puzzle = Puzzle({name: s.phrase for name, s in self.slots.items()}, list(rules), passed, max(0, now - base))
-        schedule = scheduler.schedule(puzzle)
-        broken = [self._broken(c, rules) for c in schedule.contradictions if not (strict and c.rule.soft)]
-        if strict and broken:
-            return broken
-        for name, times in schedule.times.items():
-            slot = self.slots[name]
-            slot.times, slot.anchored, slot.asked = [origin + time for time in times], set(), {}
+    def plan(self, scheduler: Scheduler, now: int) -> list[Broken]:
+        """Work out its times for the first time. If any links cannot hold, they are returned instead."""
+        for slot in self.slots.values():
+            slot.times, slot.anchored = [], set()
         for link in self.links:
-            self._note_anchors(link, origin)
-        self.start.move(origin)
-        self.version += 1
-        return broken
+            for term in link.terms:
+                self.slots[term.behavior or ""].anchored.add(term.point)
+        return self._solve(self.slots, scheduler, now, first=True)
 
-    def claim(self, others: Iterable[Slot]) -> list[Clash]:
-        """Share the body with `others`, which came first; what is required here goes before the rest."""
-        seniors, clashes = list(others), []
-        claimants = sorted((slot for slot in self.slots.values() if slot.claim), key=lambda s: not s.required)
-        for index, slot in enumerate(claimants):
-            if winner := take_parts(slot, seniors, claimants[index + 1 :]):
-                clashes.append(Clash(slot, winner))
-            else:
-                seniors.append(slot)
-        return clashes
+    def retime(self, scheduler: Scheduler, now: int) -> list[Broken]:
+        """Solve again what is linked to the pegs that have moved. Returns the links that have newly had to bend."""
+        names = self._touched
+        moved = {peg for peg, time in self._seen.items() if peg.time != time}
+        origin = self._origin(now)
+        for link in self.links:
+            if any(origin != self.start.time or side.peg in moved for side in link.outside):
+                names |= link.behaviors
+        for slot in self.slots.values() if origin != self.start.time else ():
+            slot.times = [time + origin - self.start.time for time in slot.times]
+            slot.asked = {point: time + origin - self.start.time for point, time in slot.asked.items()}
+        linked = connected(self.links, names)
+        slots = {name: slot for name, slot in self.slots.items() if name in linked}
+        bent = [broken for broken in self._solve(slots, scheduler, now) if broken.link.source not in self._bent]
+        self._bent |= {broken.link.source for broken in bent}
+        return bent
 
     def publish(self) -> None:
         """Put its times on its pegs."""
-        moved = False
+        earliest = max(self.start.time, self._lasted_until)
+        moved, ends, subsided = False, [earliest], [earliest]
         for slot in self.slots.values():
             for peg, time in list(zip(slot.pegs.values(), reported_times(slot), strict=True))[slot.passed :]:
                 moved |= peg.move(time)
-        ends = (slot.pegs["end"].time for slot in self.slots.values())
-        self.version += self.end.move(max(ends, default=self.start.time)) or moved
+            ends.append(slot.pegs["end"].time)
+            subsided.append(slot.pegs.get("relax", slot.pegs["end"]).time)
+        self.version += self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
 
-    def drop(self, names: Iterable[str]) -> None:
+    def drop(self, names: Iterable[str], now: int) -> None:
         """Take behaviors out, and with them whatever ties them to others."""
         gone = set(names)
         for name in gone:
             self.slots.pop(name).alive = False
         if gone:
+            self._lasted_until = now
             self.links = [left for link in self.links if (left := link.without(gone))]
+            self.version += 1
+
+    def touch(self, names: Iterable[str]) -> None:
+        """Have whatever is linked to these behaviors solved again."""
+        self._touched.update(names)
+        self.stale = True
+
+    def pause(self, at: int) -> None:
+        """Keep back all that would happen from `at` on."""
+        self.hold = Hold.begin(list(self.slots.values()) if self.started else [], at)
+        self.stale = True
+
+    def resume(self, at: int) -> None:
+        """Let what was kept back go on at `at`."""
+        assert self.hold is not None
+        length = max(0, at - self.hold.at)
+        self.hold.end(length)
+        if self.started:
+            self._pauses.append((self.hold.at - self.start.time, length))
+            self.touch(name for link in self.links if link.outside for name in link.behaviors)
+        self.ready_at, self.hold, self.stale = max(self.ready_at, at), None, True
 
     def followed(self) -> list[Peg]:
         """The pegs that its times depend on."""
-        sides = (side for link in self.links for side in link.sides)
-        return [*self.after, *(side.peg for side in sides if isinstance(side, Outside))]
+        return [*self.after, *(side.peg for link in self.links for side in link.outside)]
 
-    def _note_anchors(self, link: Link, origin: int) -> None:
-        """Mark the points that a link mentions, with the time that it asks for if it names one."""
-        asked = None
-        for side in link.sides if link.relation == "synchronize" else ():
-            if isinstance(side, Outside) or side.behavior is None:
-                asked = side.offset + (side.peg.time if isinstance(side, Outside) else origin)
-        for side in link.sides:
-            if isinstance(side, Term) and side.behavior is not None:
-                self.slots[side.behavior].anchored.add(side.point)
-                if asked is not None:
-                    self.slots[side.behavior].asked[side.point] = asked - side.offset
+    def pegs(self) -> list[Peg]:
+        """Its own pegs."""
+        return [self.start, self.subsides, self.end, *(p for s in self.slots.values() for p in s.pegs.values())]
+
+    def let_go(self, peg: Peg) -> None:
+        """If it has performed a point by `peg`, keep that peg's present time, whatever becomes of the peg."""
+        terms = (t for link in self.links if any(side.peg is peg for side in link.outside) for t in link.terms)
+        slots = ((self.slots[term.behavior or ""], term.point) for term in terms)
+        if any(slot.phrase.points.index(point) < slot.passed for slot, point in slots):
+            kept = Peg(peg.time)
+            self.links = [link.with_peg(peg, kept) for link in self.links]
+            peg.followers.discard(self)
 
     def _origin(self, now: int) -> int:
         if self.started:
             return self.start.time
-        return min(UNKNOWN, max(now, self.ready_at, *(peg.time for peg in self.after)))
+        return UNKNOWN if self.hold else min(UNKNOWN, max(now, self.ready_at, *(peg.time for peg in self.after)))
 
-    def _rule(self, link: Link, base: int, strict: bool) -> Rule:
-        def term(side: Side) -> Term:
-            return side if isinstance(side, Term) else Term(None, "", side.peg.time + side.offset - base)
-
-        # A time that has passed, or that nobody knows yet, is no reason to drop anything.
-        outside = [side.peg.time + side.offset for side in link.sides if isinstance(side, Outside)]
-        soft = not strict or any(time < base or not is_known(time) for time in outside)
-        ties = tuple(Tie(term(early), term(late), link.relation == "synchronize") for early, late in link.pairs)
-        return Rule(ties, link.source.behavior, link.source.required, soft, yielding=bool(outside))
-
-    @staticmethod
-    def _broken(contradiction: Contradiction, links: dict[Rule, Link]) -> Broken:
-        others = tuple(links[rule] for rule in contradiction.rules)
-        return Broken(
-            links[contradiction.rule],
-            others,
-            contradiction.behaviors,
-            contradiction.miss,
-            contradiction.too_early,
-        )
+    def _solve(self, slots: dict[str, Slot], scheduler: Scheduler, now: int, *, first: bool = False) -> list[Broken]:
+        origin = self._origin(now)
+        links = [link for link in self.links if first or not link.behaviors.isdisjoint(slots)]
+        solving = Solving(slots, links, origin if is_known(origin) else now, now, self._pauses, first=first)
+        broken = solving.solve(scheduler, origin) if slots or links else []
+        self._seen = {side.peg: side.peg.time for link in self.links for side in link.outside}
+        self._touched, self.stale = set(), False
+        self.start.move(origin)
+        self.version += 1
+        return broken

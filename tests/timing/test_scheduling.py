@@ -80,11 +80,11 @@ def test_before_and_after_delay_only_as_much_as_they_must():
 
 
 def test_what_is_required_wins_over_what_is_written_before_it():
-    wait = '<wait id="w" duration="2" start="0" end="g:start"/>'
-    receipt = Realizer().perform(block(wait + f"<required>{beat('start=%r' % '1')}</required>"))
+    wait, early = '<wait id="w" duration="2" start="0" end="g:start"/>', beat('start="1"')
+    receipt = Realizer().perform(block(wait + f"<required>{early}</required>"))
     assert [(warning.id, warning.dropped) for warning in receipt.warnings] == [("bml1:w", "behavior")]
     with pytest.raises(BmlError, match="required"):
-        Realizer().perform(block(f"<required>{wait}{beat('start=%r' % '1')}</required>"))
+        Realizer().perform(block(f"<required>{wait}{early}</required>"))
 
 
 def test_the_second_scheduler_saves_a_stroke_that_the_first_distorts():

@@ -1,0 +1,84 @@
+"""The handle on blocks that planners get, and what happens when a behavior or a block starts."""
+
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+
+from realizer.base import limits
+from realizer.base.errors import NotFoundError, unknown
+from realizer.engine.run import Run
+from realizer.planners.planner import Planner
+from realizer.timing.board import PegBoard
+from realizer.timing.clock import SECOND
+from realizer.timing.slot import Slot
+from realizer.timing.timeline import Timeline
+
+
+class Controls:
+    """A world's blocks by id. Times are on its clock [µs]. The caller settles the board after a change."""
+
+    def __init__(self, board: PegBoard) -> None:
+        self.running: dict[str, Run] = {}
+        """The blocks that have not ended, in the order of their arrival."""
+        self.ended: dict[str, Run] = {}
+        """The latest that have."""
+        self._board = board
+
+    def timelines(self, *, ended_too: bool) -> dict[str, Timeline]:
+        """The blocks that a new one can refer to."""
+        return {name: run.timeline for name, run in ((self.ended if ended_too else {}) | self.running).items()}
+
+    def behaviors_of(self, block: str) -> Mapping[str, Planner]:
+        """A running block's behaviors; none if it has ended."""
+        run = self._find(block)
+        return run.planners if run else {}
+
+    def block_with(self, behavior: str) -> str | None:
+        """The latest running block that has a behavior of this id."""
+        return next((name for name, run in reversed(self.running.items()) if behavior in run.planners), None)
+
+    def changing(self, block: str, now: int, *, needed: bool) -> AbstractContextManager[None]:
+        """Keeps the body that performs `block` from jumping at what is changed inside."""
+        if block not in self.running or not needed:
+            return nullcontext()
+        player = self.running[block].character.player
+        player.advance(now / SECOND)
+        return player.changing(now / SECOND)
+
+    def activate(self, block: str, now: int) -> None:
+        """Let a preplanned block start, once those that it waits for allow."""
+        run = self._find(block)
+        if run and run.awaits_activation:
+            run.timeline.ready_at, run.timeline.stale = now, True
+
+    def interrupt_behaviors(self, block: str, names: Collection[str] | None, now: int) -> None:
+        """Break off these behaviors of a block, or with None the block itself."""
+        run = self._find(block)
+        if run and names is None:
+            self.interrupt([run], now)
+        elif run and names:
+            run.stop([slot for name, slot in run.timeline.slots.items() if name in names], now)
+
+    def interrupt(self, runs: Iterable[Run], now: int) -> None:
+        """End these blocks."""
+        for run in list(runs):
+            run.interrupt(now)
+            self.retire(run)
+
+    def take_over(self, heir: Slot, now: int) -> None:
+        """`heir` starts: the running behaviors that it replaces give way to it."""
+        for slot in heir.stops:
+            if slot.name == heir.name and slot.alive and not slot.finished:
+                self.running[slot.block].stop([slot], now, heir)
+
+    def retire(self, run: Run) -> None:
+        """A block has ended. It is remembered for a while."""
+        self._board.remove(run.timeline)
+        self.ended.pop(run.id, None)
+        self.ended[run.id] = self.running.pop(run.id)
+        if len(self.ended) > limits.REMEMBERED_BLOCKS:
+            del self.ended[next(iter(self.ended))]
+
+    def _find(self, block: str) -> Run | None:
+        if block not in self.running and block not in self.ended:
+            raise NotFoundError(unknown("block", block, self.running))
+        return self.running.get(block)

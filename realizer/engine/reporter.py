@@ -1,0 +1,79 @@
+"""The feedback of one block."""
+
+from dataclasses import replace
+from typing import Any
+
+from realizer.bml.feedback import BlockProgress, PredictionFeedback, SpeechCut, Status, SyncPointProgress, WordProgress
+from realizer.bml.problems import Problem, Problems
+from realizer.engine.outbox import Outbox
+from realizer.engine.planning import BlockPlan
+from realizer.speech.utterance import Word
+from realizer.timing.clock import SECOND, UNKNOWN, is_known, micros, seconds
+from realizer.timing.slot import Slot
+
+_BETWEEN_PREDICTIONS = micros(0.1)
+
+
+class Reporter:
+    """Times are on the world's clock [µs]."""
+
+    def __init__(self, plan: BlockPlan, character_id: str, outbox: Outbox) -> None:
+        self._id, self._character_id, self._timeline, self._outbox = plan.block.id, character_id, plan.timeline, outbox
+        tied = (link.source for link in plan.timeline.links if link.relation == "synchronize")
+        named = ([":".join(point.path) for point in constraint.points if point.path] for constraint in tied)
+        self.prediction = PredictionFeedback(
+            **self._about(),
+            status=Status.IN_PREP,
+            kinds={name: planner.behavior.kind for name, planner in plan.planners.items()},
+            links=[points for points in named if len(points) > 1],
+        )
+        """The one that was last sent."""
+        self.prediction_due = UNKNOWN
+        """When one that was held back may be sent."""
+        self._predicted_at = 0
+
+    def predict(self, status: Status, now: int) -> None:
+        """Send the plan if it has changed: at once with a new status, and otherwise at a bounded rate."""
+        self.prediction_due = self._predicted_at + _BETWEEN_PREDICTIONS
+        if status is self.prediction.status and now < self.prediction_due:
+            return
+        self.prediction_due, start, behaviors = UNKNOWN, self._timeline.start.time, {}
+        for name, slot in self._timeline.slots.items():
+            # While the block has no start, its pegs have no time, but its points still have their distances.
+            times = [peg.time for peg in slot.pegs.values()] if is_known(start) else slot.times
+            behaviors[name] = {point: seconds(time - start) for point, time in zip(slot.pegs, times, strict=True)}
+        end = seconds(self._timeline.end.time)
+        prediction = replace(
+            self.prediction, status=status, global_start=seconds(start), global_end=end, behaviors=behaviors
+        )
+        if prediction != self.prediction:
+            self.prediction, self._predicted_at = self._outbox.send(prediction), now
+
+    def block(self, point: str, time: int, status: Status) -> None:
+        """The block's `start` or `end`."""
+        self._outbox.send(BlockProgress(**self._about(point), global_time=time / SECOND, status=status))
+
+    def point(self, slot: Slot, point: str) -> None:
+        """A sync point, at the time of its peg."""
+        time, asked = slot.pegs[point].time, slot.asked.get(point)
+        target = None if asked is None else (asked - self._timeline.start.time) / SECOND
+        self._outbox.send(SyncPointProgress(**self._about(slot.name, point), **self._at(time), target_time=target))
+
+    def word(self, slot: Slot, word: Word, index: int, time: int) -> None:
+        """The beginning of a word."""
+        about = self._about(slot.name) | self._at(time)
+        self._outbox.send(WordProgress(**about, word=word.text, index=index, offset=word.offset))
+
+    def cut(self, slot: Slot, heard: str, unheard: str) -> None:
+        """A speech that was broken off."""
+        self._outbox.send(SpeechCut(**self._about(slot.name), heard=heard, unheard=unheard))
+
+    def warn(self, problem: Problem) -> None:
+        """Something that has gone wrong since the block was planned."""
+        self._outbox.warn(Problems(self._id, None, [problem]), self._character_id)
+
+    def _about(self, *path: str) -> dict[str, Any]:
+        return {"character_id": self._character_id, "id": ":".join((self._id, *path))}
+
+    def _at(self, time: int) -> dict[str, Any]:
+        return {"time": (time - self._timeline.start.time) / SECOND, "global_time": time / SECOND}

@@ -1,0 +1,65 @@
+"""What planners are handed: the character, its world, and a handle on other blocks."""
+
+from collections.abc import Collection, Mapping
+from concurrent.futures import Future
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol
+
+from realizer.base.errors import RealizerError
+from realizer.bml.model import Behavior, Block
+from realizer.bml.problems import WarningType
+from realizer.body.unit import MotionUnit
+from realizer.lexicon.lexicon import Lexicon
+from realizer.player.mixer import Rest
+from realizer.scene.targets import Target, Targets
+from realizer.speech.utterance import Utterance
+
+if TYPE_CHECKING:
+    from realizer.planners.planner import Planner
+
+
+class PlanningError(RealizerError):
+    """A behavior cannot be made. Any other `RealizerError` of a planner's counts as CANNOT_CREATE_BEHAVIOR."""
+
+    def __init__(self, warning: WarningType, message: str) -> None:
+        super().__init__(message)
+        self.warning = warning
+
+
+class Blocks(Protocol):
+    """A world's blocks, by id. An id that was never used raises a `RealizerError`; `now` is in µs."""
+
+    def behaviors_of(self, block: str) -> Mapping[str, "Planner"]: ...
+
+    def block_with(self, behavior: str) -> str | None: ...
+
+    def activate(self, block: str, now: int) -> None: ...
+
+    def interrupt_behaviors(self, block: str, names: Collection[str] | None, now: int) -> None: ...
+
+    def changing(self, block: str, now: int, *, needed: bool) -> AbstractContextManager[None]: ...
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The same for all behaviors of one block."""
+
+    block: Block
+    lexicon: Lexicon
+    rest: Rest
+    targets: Targets
+    units: Mapping[str, MotionUnit]
+    """Those that were given to this world as assets."""
+    utterances: Mapping[str, Future[Utterance]]
+    """By text. All are finished."""
+    blocks: Blocks
+    planned: dict[str, "Planner"] = field(default_factory=dict)
+    """The block's behaviors so far. Those that change a parameter are planned last."""
+
+    def target_of(self, behavior: Behavior) -> Target:
+        """The behavior's `target`."""
+        try:
+            return self.targets.find(behavior.string("target"))
+        except RealizerError as error:
+            raise PlanningError(WarningType.NO_SUCH_TARGET, error.message) from None

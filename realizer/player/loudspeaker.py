@@ -1,0 +1,97 @@
+"""A character's sound."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body.frame import SAMPLE_RATE, Samples
+from realizer.player.dials import Dials
+
+USUAL_VOLUME = 50.0
+"""Of 100. It leaves the samples as they are."""
+
+_FADE = SAMPLE_RATE // 200
+"""Samples in five milliseconds: too short to be heard as a fade, long enough not to click."""
+_KNEE, _FULL_SCALE = 26_000, 32_767
+_SILENCE = np.zeros(SAMPLE_RATE, dtype=np.int16)
+_SILENCE.flags.writeable = False
+
+
+def sample_at(time: float) -> int:
+    """The index, since the world began, of the sample at `time` [s]."""
+    return round(time * SAMPLE_RATE)
+
+
+@dataclass(slots=True)
+class _Source:
+    samples: Samples
+    zero: int
+    """Where its first sample would fall; it sounds from `start` up to `stop`."""
+    start: int
+    stop: int
+    dials: Dials
+    gain: float | None = None
+    """The gain at which it was last heard, once its volume has been changed."""
+
+
+class Loudspeaker:
+    """Hands out every sample once."""
+
+    def __init__(self, time: float) -> None:
+        self._position = sample_at(time)
+        self._sources: dict[Hashable, _Source] = {}
+
+    def play(self, key: Hashable, samples: Samples, start: float, span: tuple[float, float], dials: Dials) -> None:
+        """Have this `span` [s] of `samples` sound from `start` [s], in place of what `key` had."""
+        first, last = sample_at(span[0]), len(samples) if span[1] == inf else min(sample_at(span[1]), len(samples))
+        zero = sample_at(start) - first
+        gain = self._sources[key].gain if key in self._sources else None
+        self._sources[key] = _Source(samples, zero, zero + first, zero + last, dials, gain)
+
+    def cut(self, key: Hashable, time: float) -> None:
+        """Fade `key` out at `time` [s]; if it has not begun by then, it never will."""
+        source = self._sources.pop(key, None)
+        if source and source.start < sample_at(time):
+            source.stop = min(source.stop, sample_at(time) + _FADE)
+            self._sources[object()] = source
+
+    def until(self, time: float) -> Samples:
+        """The samples since the last call, up to `time` [s]."""
+        first, last = self._position, sample_at(time)
+        self._position = last
+        sounding = [source for source in self._sources.values() if source.start < last]
+        if not sounding and last - first <= len(_SILENCE):
+            return _SILENCE[: last - first]
+        self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
+        if len(sounding) == 1 and _is_plain(source := sounding[0], first, last):
+            return source.samples[first - source.zero : last - source.zero]
+        mix = np.zeros(last - first)
+        for source in sounding:
+            a, b = max(first, source.start), min(last, source.stop)
+            if a < b:
+                mix[a - first : b - first] += _shaped(source, a, b)
+        return np.clip(mix, -_FULL_SCALE - 1, _FULL_SCALE).astype(np.int16)
+
+
+def _is_plain(source: _Source, first: int, last: int) -> bool:
+    return source.start + _FADE <= first and last <= source.stop - _FADE and not source.dials.ramps
+
+
+def _shaped(source: _Source, a: int, b: int) -> NDArray[np.float64]:
+    """Its samples from `a` to `b`, at their volume, and faded where they were cut from the rest."""
+    places, sound = np.arange(a, b), source.samples[a - source.zero : b - source.zero].astype(np.float64)
+    if source.start > source.zero:
+        sound *= np.minimum((places - source.start) / _FADE, 1)
+    if source.stop < source.zero + len(source.samples):
+        sound *= np.minimum((source.stop - 1 - places) / _FADE, 1)
+    if source.dials.ramps:
+        start, end = (min(max(source.dials("volume", p / SAMPLE_RATE), 0), 100) / USUAL_VOLUME for p in (a, b))
+        heard = source.gain if source.gain is not None else start if a == source.start else 1.0
+        sound *= np.linspace(heard, end, b - a)
+        source.gain = end
+        excess, room = np.maximum(np.abs(sound) - _KNEE, 0), _FULL_SCALE - _KNEE
+        sound -= np.sign(sound) * (excess - room * np.tanh(excess / room))  # Loud peaks are rounded, not clipped.
+    return sound

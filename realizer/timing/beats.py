@@ -1,0 +1,140 @@
+"""Anticipators of a rhythm. Their points are `tick1`, `tick2` and so on, without end."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from realizer.base.errors import RealizerError
+
+_LISTED = 8
+"""How many coming ticks are listed; any other can still be asked for."""
+_REMEMBERED = 256
+_TEMPI = (10.0, 600.0)
+
+
+class _Ticks(Mapping[str, float | None]):
+    def __init__(self, time_of: Callable[[int], float | None], upcoming: int) -> None:
+        self._time_of, self._upcoming = time_of, upcoming
+
+    def __getitem__(self, name: str) -> float | None:
+        if not re.fullmatch("tick[1-9][0-9]{0,6}", name):
+            raise KeyError(name)
+        return self._time_of(int(name[4:]))
+
+    def __iter__(self) -> Iterator[str]:
+        return (f"tick{self._upcoming + n}" for n in range(_LISTED))
+
+    def __len__(self) -> int:
+        return _LISTED
+
+
+def _period(bpm: object) -> float:
+    if isinstance(bpm, bool) or not isinstance(bpm, int | float) or not _TEMPI[0] <= bpm <= _TEMPI[1]:
+        raise RealizerError(f"bpm must be a number from {_TEMPI[0]:g} to {_TEMPI[1]:g}")
+    return 60 / bpm
+
+
+class Metronome:
+    """`tick1` is at `start`, or one period after it is first asked. It observes `{"bpm": 120}`."""
+
+    def __init__(self, bpm: float = 60, start: float | None = None) -> None:
+        if start is not None and not math.isfinite(start):
+            raise RealizerError("start must be a time in seconds")
+        self._first_period = _period(bpm)
+        self._stretches = [] if start is None else [(1, float(start), self._first_period)]
+        """For each tempo: its first tick, that tick's time, and the period."""
+
+    def predict(self, now: float) -> Mapping[str, float | None]:
+        return _Ticks(self._time_of, self._next_tick(now))
+
+    def observe(self, event: Mapping[str, Any], time: float) -> None:
+        """The next tick stays where it is, and those after it follow the new tempo."""
+        period, tick = _period(event.get("bpm")), self._next_tick(time)
+        earlier = [stretch for stretch in self._stretches if stretch[0] < tick]
+        self._stretches = [*earlier[-_REMEMBERED:], (tick, self._time_of(tick), period)]
+
+    def _time_of(self, tick: int) -> float:
+        first, time, period = next((s for s in reversed(self._stretches) if s[0] <= tick), self._stretches[0])
+        return time + (tick - first) * period
+
+    def _next_tick(self, now: float) -> int:
+        self._stretches = self._stretches or [(1, now + self._first_period, self._first_period)]
+        first, time, period = next((s for s in reversed(self._stretches) if s[1] <= now), self._stretches[0])
+        return max(1, first + math.floor((now - time) / period + 1e-9) + 1)
+
+
+_TAP_ERROR = 0.02
+"""How far a person's tap lies from the beat [s]."""
+_STEP = np.array([[1.0, 1, 1], [0, 1, 1], [0, 0, 0.95]])
+"""From one beat to the next, for the beat's time, the period, and the period's change in a beat."""
+_WANDER = np.diag([0.004, 0.009, 0.003]) ** 2
+"""What each of those does of its own accord in a beat, as a share of the period."""
+_OFF_BEAT = 0.3
+_BOUNCE = 0.1
+"""A tap this soon after another [s] is the same tap."""
+_DRIFT_HORIZON = 4
+
+
+class TempoTracker:
+    """Predicts beats from taps with a Kalman filter. Every event is a tap; the first is `tick1`.
+
+    Ticks have no time until the second tap, unless `bpm` gives a first guess. A missed tap is counted,
+    a tap between beats is ignored, and three even taps at another tempo begin anew.
+    """
+
+    def __init__(self, bpm: float | None = None) -> None:
+        self._guess = None if bpm is None else _period(bpm)
+        self._taps: list[float] = []
+        self._beat = 0
+        self._past: dict[int, float] = {}
+        self._state, self._spread = np.zeros(3), np.zeros((3, 3))
+
+    def predict(self, now: float) -> Mapping[str, float | None]:
+        time, period, _ = self._state
+        return _Ticks(self._time_of, self._beat + 1 + (max(0, math.floor((now - time) / period)) if period else 0))
+
+    def observe(self, event: Mapping[str, Any], time: float) -> None:
+        if self._taps and time < self._taps[-1] + _BOUNCE:
+            return
+        self._taps = [*self._taps[-3:], time]
+        gaps, (last, period, _) = np.diff(self._taps), self._state
+        if len(self._taps) == 1 or (not period and gaps[-1] > 60 / _TEMPI[0]):
+            self._restart(1, time, self._guess or 0.0)
+        elif not period:
+            self._restart(1, time, gaps[-1])
+        elif len(gaps) == 3 and np.ptp(gaps) < 0.25 * gaps.mean() and abs(math.log(gaps.mean() / period)) > 0.15:
+            self._restart(max(1, round((time - last) / period)), time, gaps.mean())
+        elif (beats := round((time - last) / period)) > 2 * _DRIFT_HORIZON:
+            self._restart(beats, time, period)
+        elif beats > 0 and abs(time - last - beats * period) < _OFF_BEAT * period:
+            self._correct(beats, time)
+
+    def _restart(self, beats: int, time: float, period: float) -> None:
+        self._count(beats)
+        self._state = np.array([time, period, 0.0])
+        self._spread = np.diag([_TAP_ERROR, 0.06 * period, 0.01 * period]) ** 2
+
+    def _correct(self, beats: int, time: float) -> None:
+        self._count(beats)
+        state, spread = self._state, self._spread
+        for _ in range(beats):
+            state, spread = _STEP @ state, _STEP @ spread @ _STEP.T + _WANDER * state[1] ** 2
+        gain = spread[0] / (spread[0, 0] + _TAP_ERROR**2)
+        self._state, self._spread = state + gain * (time - state[0]), spread - np.outer(gain, spread[0])
+
+    def _count(self, beats: int) -> None:
+        for beat in range(max(self._beat, self._beat + beats - _REMEMBERED), self._beat + beats):
+            self._past[beat] = self._time_of(beat) or 0.0
+        self._beat += beats
+        self._past = {beat: time for beat, time in self._past.items() if beat > self._beat - _REMEMBERED}
+
+    def _time_of(self, tick: int) -> float | None:
+        time, period, drift = self._state.tolist()
+        ahead = tick - self._beat
+        if tick in self._past or (ahead > 0 and not period):
+            return self._past.get(tick)
+        drifting = max(0, min(ahead, _DRIFT_HORIZON))
+        return float(time + ahead * period + drift * (drifting * (drifting + 1) / 2 + (ahead - drifting) * drifting))
