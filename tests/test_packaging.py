@@ -1,0 +1,38 @@
+"""The wheel, built with no Node on the PATH and used away from the checkout."""
+
+import json
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import httpx
+from serving import REALIZER, serving
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+def output_of(*command, cwd):
+    done = subprocess.run(command, cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_the_wheel_serves_the_playground_and_performs_hello(tmp_path, monkeypatch):
+    source, site = tmp_path / "source", tmp_path / "site"
+    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "dist", "node_modules"))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    output_of(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=source)
+    shutil.rmtree(source)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(site)
+
+    monkeypatch.setenv("PYTHONPATH", str(site))
+    assert str(site) in output_of(sys.executable, "-c", "import realizer; print(realizer.__file__)", cwd=tmp_path)
+    with serving(cwd=tmp_path) as url, httpx.Client(base_url=url) as http:
+        assert "playground/main.js" in http.get("/").text
+        for name in ("main.js", "style.css", "receiver.js", "speaker.js", "licences.txt"):
+            assert http.get(f"/playground/{name}").status_code == 200
+    feedback = output_of(REALIZER, "run", site / "realizer/data/examples/hello.xml", "--format", "json", cwd=tmp_path)
+    assert json.loads(feedback.splitlines()[-1])["status"] == "DONE"

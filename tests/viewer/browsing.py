@@ -1,0 +1,84 @@
+"""Driving the playground in Chromium."""
+
+import os
+import shutil
+import time
+
+import httpx
+import pytest
+from formats import avatar_files
+from playwright.sync_api import expect
+from serving import PATIENCE
+
+FLAGS = [
+    *("--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-gpu-compositing"),
+    *("--disable-quic", "--no-first-run", "--disable-background-networking"),
+    *("--disable-component-update", "--disable-sync"),
+]
+SMALL = {"width": 360, "height": 480}
+
+_WATCH_DRAWING = """
+addEventListener("drawn", ({ detail: { time, figure } }) => {
+  window.drawn = { time, figure, nodes: figure.nodes.map((node) => node.matrixWorld.elements.slice(12, 15)) };
+});
+"""
+
+expect.set_options(timeout=1000 * PATIENCE)
+
+
+def find_chromium():
+    path = os.environ.get("REALIZER_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not path:
+        pytest.fail("needs Chromium: `sudo apt install chromium`, or set REALIZER_CHROMIUM to a Chrome", pytrace=False)
+    return path
+
+
+def bml(body, id="b"):
+    return f'<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="{id}">\n{body}\n</bml>'
+
+
+class Visit:
+    """A page on a world, with all that it has asked for and every error that it has thrown."""
+
+    def __init__(self, context, service, world):
+        self.service, self.world = service.rstrip("/"), world
+        self.http = httpx.Client(base_url=f"{self.service}/worlds/{world}", timeout=PATIENCE)
+        self.page = context.new_page()
+        self.page.set_default_timeout(1000 * PATIENCE)
+        self.page.add_init_script(_WATCH_DRAWING)
+        self.asked, self.errors = [], []
+        context.on("request", lambda request: self.asked.append(request.url))
+        self.page.on("websocket", lambda socket: self.asked.append(socket.url))
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        # What the page's policy blocks never becomes a request.
+        self.page.on("console", lambda line: "Content Security" in line.text and self.errors.append(line.text))
+
+    def open(self, query="", through=None):
+        self.page.goto(f"{through or self.service}/?world={self.world}{query}")
+        expect(self.page.locator("#stage.ready")).to_be_visible()
+        return self.page
+
+    def cast(self, data):
+        self.http.put("/assets/guest.glb", content=data).raise_for_status()
+        self.http.put("/characters/default", json={"avatar": "guest.glb"}).raise_for_status()
+
+    def post(self, block):
+        return self.http.post("/bml", content=block).raise_for_status().json()
+
+    def target(self, name):
+        return self.http.get("/state").json()["targets"][name]["position"]
+
+    def until(self, condition):
+        """The first true value of a function, or of an expression in the page."""
+        deadline = time.monotonic() + PATIENCE
+        while not (value := condition() if callable(condition) else self.page.evaluate(condition)):
+            assert time.monotonic() < deadline, f"it never came true: {condition}"
+            self.page.wait_for_timeout(30)
+        return value
+
+
+def stick_figure():
+    """Bones and no mesh, with the version that three.js insists on."""
+    figure = avatar_files.stick_figure()
+    figure.json["asset"] = {"version": "2.0"}
+    return figure

@@ -1,0 +1,33 @@
+import uuid
+
+import httpx
+import pytest
+from playwright.sync_api import sync_playwright
+from viewer.browsing import FLAGS, SMALL, Visit, find_chromium, stick_figure
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        flags = [*FLAGS, "--autoplay-policy=document-user-activation-required"]
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+
+
+@pytest.fixture
+def visit(browser, service, request):
+    """A page, not yet opened, on a world of its own. A parameter gives more options for its browser."""
+    with browser.new_context(viewport=SMALL, reduced_motion="reduce", **getattr(request, "param", {})) as context:
+        visit = Visit(context, service, uuid.uuid4().hex)
+        world = f"{visit.service}/worlds/{visit.world}"
+        httpx.put(world).raise_for_status()
+        with visit.http:
+            yield visit
+    httpx.delete(world)
+    assert not visit.errors
+
+
+@pytest.fixture
+def quick(visit):
+    """The same with an avatar that software GL draws at once."""
+    visit.cast(stick_figure().data())
+    return visit
