@@ -103,9 +103,7 @@ def test_the_pose_drawn_stays_with_the_sound_played(quick, jitter):
         if abs(drawn_at - began) < 0.01:
             gaps.append(moment - (sounding + drawn_at - began))
             assert np.linalg.norm(nodes[avatar.rig.nodes["r_wrist"]] - witness.position("r_wrist", moment)) < 0.005
-    print(
-        f"{len(gaps)} pictures, at most {1000 * np.abs(gaps).max():.1f} ms off; {len(heard)} of {loud} stretches"
-    )
+    print(f"{len(gaps)} pictures, at most {1000 * np.abs(gaps).max():.1f} ms off; {len(heard)} of {loud} stretches")
     assert len(gaps) >= 20
     assert np.abs(gaps).max() < 0.040
 
