@@ -81,7 +81,8 @@ def read_config(path: Path) -> Config:
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])
-        cause = f"{'.'.join(map(str, fault['loc'])) if key == 'anticipators' else key}: {fault['msg'].removeprefix('Value error, ')}"
+        setting = ".".join(map(str, fault["loc"])) if key == "anticipators" else key
+        cause = f"{setting}: {fault['msg'].removeprefix('Value error, ')}"
         if fault["type"] == "extra_forbidden":
             cause = unknown("setting", key, Config.model_fields)
         elif fault["type"] in ("path_type", "tuple_type"):

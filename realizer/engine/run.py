@@ -1,6 +1,7 @@
 """The life of one block: it tells the player what to do, and reports what has been done."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
@@ -23,7 +24,6 @@ class Event(NamedTuple):
 
     time: int
     place: float
-    step: float = 0
     slot: Slot | None = None
     word: int | None = None
 
@@ -33,7 +33,7 @@ class Event(NamedTuple):
 
     @property
     def starts_behavior(self) -> bool:
-        return self.slot is not None and self.step == 0
+        return self.slot is not None and not self.slot.passed
 
 
 class Run:
@@ -50,6 +50,7 @@ class Run:
         self._cued: dict[Slot, object] = {}
         self._words_begun = dict.fromkeys(self.planners, 0)
         self._agenda: list[Event] = []
+        """A heap of the block's own events, and the next one of each behavior."""
 
     @property
     def status(self) -> Status:
@@ -71,7 +72,7 @@ class Run:
     @property
     def next_event(self) -> Event:
         """What it has to report next."""
-        event = self._agenda[-1] if self._agenda else Event(UNKNOWN, _END)
+        event = self._agenda[0] if self._agenda else Event(UNKNOWN, _END)
         return event if event.time < self.reporter.prediction_due else Event(self.reporter.prediction_due, _PREDICTION)
 
     def follow_timeline(self, now: int) -> None:
@@ -86,14 +87,14 @@ class Run:
                 cues[slot] = self.planners[slot.name].cues()
                 self.planners[slot.name].retimed(now)
         self._cue(cues, now)
-        self._agenda = sorted(self._events(), key=lambda event: event[:3], reverse=True)
+        self._agenda = sorted(self._events())
         self.reporter.predict(self.status, now)
 
     def report_next(self) -> None:
         """Pass its next event."""
-        time, place, _, slot, word = self.next_event
+        time, place, slot, word = self.next_event
         if place != _PREDICTION:
-            self._agenda.pop()
+            heappop(self._agenda)
         if slot is not None and word is not None:
             self._words_begun[slot.name] = word + 1
             self.reporter.word(slot, self.planners[slot.name].words[word], word, time)
@@ -108,6 +109,8 @@ class Run:
                 self.timeline.started = True
                 self.reporter.block("start", time, self.status)
             self.reporter.predict(self.status, time)
+        if slot is not None and not slot.finished:
+            heappush(self._agenda, self._next_of(slot, place))
 
     def interrupt(self, now: int) -> None:
         """End it at once."""
@@ -156,13 +159,22 @@ class Run:
             events.append(Event(timeline.start.time, _START))
         if not self._subsiding and timeline.subsides.time < timeline.end.time:
             events.append(Event(timeline.subsides.time, _SUBSIDING))
-        for place, slot in enumerate(timeline.slots.values()):
-            pegs = list(enumerate(slot.pegs.values()))[slot.passed :]
-            events += [Event(peg.time, place, step, slot) for step, peg in pegs]
-            words = list(enumerate(self.planners[slot.name].words))[self._words_begun[slot.name] :] if pegs else ()
-            before_end = len(slot.pegs) - 1.5
-            events += [Event(slot.time_into(micros(word.start)), place, before_end, slot, n) for n, word in words]
-        return events
+        slots = enumerate(timeline.slots.values())
+        return events + [self._next_of(slot, place) for place, slot in slots if not slot.finished]
+
+    def _next_of(self, slot: Slot, place: float) -> Event:
+        """Its next sync point; or its next word, if that begins before it."""
+        point, words, index = (
+            slot.phrase.points[slot.passed],
+            self.planners[slot.name].words,
+            self._words_begun[slot.name],
+        )
+        time = slot.pegs[point].time
+        if slot.passed and index < len(words):
+            begins = slot.time_into(micros(words[index].start))
+            if begins < time or (point == "end" and is_known(time)):
+                return Event(min(begins, time), place, slot, index)
+        return Event(time, place, slot)
 
     def _end(self, status: Status, time: int) -> None:
         self.ending, self._agenda, self.reporter.prediction_due = status, [], UNKNOWN

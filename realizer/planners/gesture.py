@@ -1,6 +1,7 @@
 """`<gesture>` and `<bmlt:procanimationgesture>`: a unit is the stroke; preparation and retraction are made."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
@@ -74,6 +75,7 @@ class GesturePlanner(StrokePlanner):
         self.offer(options, first.phases(keys), first.holds(), context.rest)
 
 
+@lru_cache(maxsize=256)
 def _travel(track: Track, phase: float, rest: Rest) -> float:
     return effort.travel(rest.rotations, track.over(rest.rotations, track.row(phase)))
 

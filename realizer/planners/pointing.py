@@ -43,7 +43,7 @@ class PointingPlanner(StrokePlanner):
 
 def _foreseen(aim: Aim, hand: Track, context: Context) -> Track:
     """The hand shape on the arm as it would point now, from which durations and sizes are worked out."""
-    skeleton, root, rest = context.rest
+    skeleton, root, rest = context.rest.skeleton, context.rest.root, context.rest.rotations
     offsets, roots, poses = (np.array([array] * len(_SAMPLES)) for array in (skeleton.offsets, root, rest))
     aims = np.array([[*aim.target.position, pointing.stretch(phase)] for phase in _SAMPLES])
     arm = pointing.aim_arms(offsets, roots, poses, np.full(len(_SAMPLES), aim.side), aims)

@@ -5,6 +5,7 @@ Python reads each layer's warp and weight; all that has to do with joints is don
 
 import math
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +25,8 @@ from realizer.player.layers import Stack, TrackLayer
 from realizer.player.looking import Looks
 
 
-class Rest(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Rest:
     """A body with nothing to do."""
 
     skeleton: Skeleton

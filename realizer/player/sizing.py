@@ -1,10 +1,12 @@
 """Making a movement smaller where there is no time for all of it."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from realizer.motion import effort
 from realizer.motion.track import Track
-from realizer.player.warp import Warp
+from realizer.player.warp import Warp, cubic_at
 
 _FRAME = 1 / 60
 _MOST_FRAMES = 1200
@@ -12,16 +14,25 @@ _MOST_FRAMES = 1200
 
 def possible_size(track: Track, warp: Warp) -> float:
     """How much of its size a track can keep under this warp, with no hand or head going faster than it could."""
-    first, last = warp.times[0], warp.times[-1]
     if len(warp.times) == 1:
         return 1.0
+    times = tuple(round(time - warp.times[0], 7) for time in warp.times)
+    return _possible_size(track, times, tuple(warp.values), tuple(round(rate, 4) for rate in warp.rates))
+
+
+@lru_cache(maxsize=256)
+def _possible_size(
+    track: Track, times: tuple[float, ...], values: tuple[float, ...], rates: tuple[float, ...]
+) -> float:
+    """Most gestures play at the durations that they prefer, so the same question comes again and again."""
+    first, last = times[0], times[-1]
     moments = np.arange(first, last + _FRAME / 4, max(_FRAME / 2, (last - first) / _MOST_FRAMES))
-    moments = np.union1d(moments, warp.times)[:, None] + [-_FRAME, 0, _FRAME]
-    rows = warp.at(moments) * (len(track.tips) - 1)
+    moments = np.union1d(moments, times)[:, None] + [-_FRAME, 0, _FRAME]
+    rows = cubic_at(moments, times, values, rates) * (len(track.tips) - 1)
     before = np.minimum(rows.astype(int), len(track.tips) - 2)
     tips = track.tips[before] + (track.tips[before + 1] - track.tips[before]) * (rows - before)[..., None, None]
     velocities = np.diff(tips, axis=1) / _FRAME
-    inside = (moments[:, 0] >= first) & (moments[:, 2] <= last) | (warp.rates[0] == 0)
+    inside = (moments[:, 0] >= first) & (moments[:, 2] <= last) | (rates[0] == 0)
     speed = np.linalg.norm(velocities, axis=-1).max()
     acceleration = np.linalg.norm(np.diff(velocities[inside], axis=1), axis=-1).max(initial=0) / _FRAME
     return 1 / max(1.0, float(speed) / effort.TOP_SPEED, float(acceleration) / effort.TOP_ACCELERATION)

@@ -1,7 +1,7 @@
 """From the world's time [s] to a unit's canonical time."""
 
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import inf
 from typing import Any
@@ -13,7 +13,7 @@ from realizer.body.quaternion import Array
 Key = tuple[float, float]
 """A time, and the canonical time that is reached then."""
 
-_INSTANT = 1e-7
+_INSTANT = 1e-6
 _BRAKING = 0.2
 """The longest that it takes to come to a stop [s]."""
 _RUN_UP = 1.5
@@ -63,14 +63,6 @@ class Warp:
         """Canonical time per second."""
         return max(0.0, (self(time + 1e-6) - self(time)) / 1e-6)
 
-    def at(self, moments: Array) -> Array:
-        """Its values for an array of times; it needs two keys for that."""
-        times = np.array(self.times)
-        moments = np.clip(moments, times[0], times[-1])
-        after = np.minimum(times.searchsorted(moments, side="right"), len(times) - 1)
-        values: Array = _cubic(moments, after, times, np.array(self.values), np.array(self.rates))
-        return values
-
     def _fit(self, keys: list[Key]) -> None:
         self.times, self.values = [keys[0][0]], [keys[0][1]]
         self.waits = keys[-1][0] == inf
@@ -82,6 +74,15 @@ class Warp:
         inner = [2 * a * b / (a + b) if a * b > 0 else 0.0 for a, b in pairwise(slopes)]
         flying = slopes and not self._eased
         self.rates = [slopes[0] if flying else 0.0, *inner, slopes[-1] if flying and not self.waits else 0.0]
+
+
+def cubic_at(moments: Array, times: Sequence[float], values: Sequence[float], rates: Sequence[float]) -> Array:
+    """A warp's values for an array of moments, from its two or more keys."""
+    keys = np.array(times)
+    moments = np.clip(moments, keys[0], keys[-1])
+    after = np.minimum(keys.searchsorted(moments, side="right"), len(keys) - 1)
+    result: Array = _cubic(moments, after, keys, np.array(values), np.array(rates))
+    return result
 
 
 def _cubic(time: Any, after: Any, times: Any, values: Any, rates: Any) -> Any:

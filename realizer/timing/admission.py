@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from realizer.timing.network import Edge, Network
-from realizer.timing.phases import Role
 from realizer.timing.puzzle import Contradiction, Firmness, Puzzle, Rule, Term
 
 ORIGIN = 0
@@ -38,8 +37,14 @@ class Admission:
         self.puzzle = puzzle
         self.network = Network()
         self.network.add_point(0)
-        self.spots = {name: self._lay_out(name) for name in puzzle.phrases}
-        """Each kept behavior's sync points, by name and in order."""
+        mentioned: dict[str | None, set[str]] = defaultdict(set)
+        for term in (term for rule in puzzle.rules for term in rule.terms):
+            mentioned[term.behavior].add(term.point)
+        self.knots = {name: self._lay_out(name, mentioned[name]) for name in puzzle.phrases}
+        """For each kept behavior, by their places and in order: its start, and the points that anything ties down.
+
+        No other point needs to be in the network, since it can follow from these.
+        """
         self.rules: dict[Rule, list[Edge]] = {}
         """The kept rules."""
         self.contradictions: list[Contradiction] = []
@@ -47,33 +52,42 @@ class Admission:
         rules = self._in_order()
         for rule in (rule for rule in rules if rule.firmness <= Firmness.LEADING):
             self._admit(rule)
-        for name in (name for name in puzzle.least if name in self.spots):
-            for (a, b), least in zip(pairwise(self.spots[name].values()), puzzle.least[name], strict=True):
-                if least and a.point != b.point:
+        for name in (name for name in puzzle.least if name in self.knots):
+            for (first, a), (last, b) in pairwise(self.knots[name].items()):
+                if a.point != b.point and (least := sum(puzzle.least[name][first:last])):
                     self.network.at_least(a.point, b.point, least + a.offset, Open.LEAST)
         for rule in (rule for rule in rules if rule.firmness > Firmness.LEADING):
             self._admit(rule)
 
-    def spot(self, term: Term) -> Spot:
-        """Where a term lies in the network."""
-        point, offset = (ORIGIN, 0) if term.behavior is None else self.spots[term.behavior][term.point]
+    def _spot(self, term: Term) -> Spot:
+        if term.behavior is None:
+            return Spot(ORIGIN, term.offset)
+        point, offset = self.knots[term.behavior][self.puzzle.phrases[term.behavior].places[term.point]]
         return Spot(point, offset + term.offset)
 
-    def _lay_out(self, name: str) -> dict[str, Spot]:
-        phrase, network, time = self.puzzle.phrases[name], self.network, self.puzzle.now
-        spots = [Spot(ORIGIN, passed) for passed in self.puzzle.passed.get(name, ())]
-        if not spots:
-            spots.append(Spot(network.add_point(time), 0))
-            network.at_least(ORIGIN, spots[0].point, self.puzzle.now, None)
-        for phase in phrase.phases[len(spots) - 1 :]:
-            point, offset = spots[-1]
-            time += phase.preferred
-            if phase.role is Role.FIXED:
-                spots.append(Spot(point, offset + phase.preferred))
-                continue
-            spots.append(Spot(network.add_point(time), 0))
-            network.at_least(point, spots[-1].point, max(offset, self.puzzle.now * (point == ORIGIN)), Open.ORDER)
-        return dict(zip(phrase.points, spots, strict=True))
+    def _lay_out(self, name: str, mentioned: set[str]) -> dict[int, Spot]:
+        phrase, network, now = self.puzzle.phrases[name], self.network, self.puzzle.now
+        knots = {place: Spot(ORIGIN, time) for place, time in enumerate(self.puzzle.passed.get(name, ()))}
+        places = {phrase.places[point] for point in mentioned} | {min(len(knots), len(phrase.phases))}
+        if not knots:
+            knots[0] = Spot(network.add_point(now), 0)
+            network.at_least(ORIGIN, knots[0].point, now, None)
+        first = len(knots) - 1
+        for last in sorted(place for place in places if place > first):
+            point, offset = knots[first]
+            if phrase.rigid:
+                knots[last] = Spot(point, offset + phrase.offsets[last] - phrase.offsets[first])
+            else:
+                knots[last] = Spot(network.add_point(now + phrase.offsets[last]), 0)
+                network.at_least(point, knots[last].point, max(offset, now * (point == ORIGIN)), Open.ORDER)
+            first = last
+        return knots
+
+    def _bring_along(self, term: Term, spot: Spot, other: Spot) -> None:
+        """Move a behavior that nothing holds yet as a whole. Pushed by one point, it would bunch up behind that."""
+        if term.behavior and not self._mentions[term.behavior] and not self.puzzle.passed.get(term.behavior):
+            delay = self.network.gap(spot.point, other.point) + other.offset - spot.offset
+            self.network.delay({knot.point for knot in self.knots[term.behavior].values()}, max(delay, 0))
 
     def _in_order(self) -> list[Rule]:
         phrases = self.puzzle.phrases
@@ -88,12 +102,16 @@ class Admission:
 
     def _admit(self, rule: Rule) -> None:
         names = {term.behavior for term in rule.terms}
-        if any(name is not None and name not in self.spots for name in names):
+        if any(name is not None and name not in self.knots for name in names):
             return
         edges: list[Edge] = []
         contradiction = None
         for tie in rule.ties:
-            early, late = self.spot(tie.early), self.spot(tie.late)
+            early, late = self._spot(tie.early), self._spot(tie.late)
+            if not edges and tie.early.behavior != tie.late.behavior:
+                self._bring_along(tie.late, late, early)
+                if tie.exact:
+                    self._bring_along(tie.early, early, late)
             for a, b in ((early, late), (late, early))[: 1 + tie.exact]:
                 edge, in_the_way = self.network.at_least(a.point, b.point, a.offset - b.offset, rule)
                 edges.append(edge)
@@ -108,7 +126,7 @@ class Admission:
             return
         self.network.remove(edges)
         if rule.owner is not None:
-            del self.spots[rule.owner]
+            del self.knots[rule.owner]
             for mention in self._mentions[rule.owner]:
                 self.network.remove(self.rules.pop(mention, ()))
 

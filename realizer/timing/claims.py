@@ -89,7 +89,7 @@ def reported_times(slot: Slot) -> list[int]:
 def _waiting_for(slot: Slot, rivals: Sequence[Slot]) -> list[int]:
     """The slot's times, with its way to the peak hurried so that it begins when earlier strokes have ended."""
     assert slot.claim is not None
-    peak = slot.phrase.points.index(slot.claim.peak)
+    peak = slot.phrase.places[slot.claim.peak]
     pivot = next(index for index in range(peak + 1) if index == peak or not slot.is_free(index))
     ends = [rival.core[1] for rival in rivals if not _nested(slot, rival)]
     free_at = max((end for end in ends if end < slot.times[pivot]), default=0)

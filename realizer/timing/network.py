@@ -33,9 +33,20 @@ class Network:
         self._edges.append([])
         return len(self._times) - 1
 
+    def gap(self, a: int, b: int) -> int:
+        """`time[b] - time[a]` in the solution that it holds at present."""
+        return self._times[b] - self._times[a]
+
+    def delay(self, points: Iterable[int], amount: int) -> None:
+        """Move points later together. No edge may lead from them to any other."""
+        for point in points:
+            self._times[point] += amount
+
     def nearest(self, a: int, b: int, gap: int) -> tuple[int, list[Edge]]:
         """The value of `time[b] - time[a]` nearest to `gap` that the edges allow, and the edges in the way."""
         missing = gap - self._times[b] + self._times[a]
+        if not missing:
+            return gap, []
         in_the_way = self._push(b, missing, a) if missing > 0 else self._push(a, -missing, b)
         return self._times[b] - self._times[a], in_the_way
 

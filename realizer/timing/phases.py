@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import IntEnum, auto
+from functools import cached_property
+from itertools import accumulate
 
 from realizer.timing.clock import micros
 
 
-class Role(Enum):
-    """What a phase is for, which decides how readily it gives way."""
+class Role(IntEnum):
+    """What a phase is for, which decides how readily it gives way: the later here, the sooner."""
 
     FIXED = auto()
     """Cannot stretch at all: speech."""
@@ -36,17 +38,27 @@ class Phase:
         return cls(role, preferred, 0 if role is Role.HOLD else round(preferred * shrink), round(preferred * stretch))
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Phrase:
     """Sync points in time order, from `start` to `end`, with one phase between each two."""
 
     points: tuple[str, ...]
     phases: tuple[Phase, ...]
 
-    @property
+    @cached_property
     def rigid(self) -> bool:
         """Whether it can only be moved as a whole."""
         return all(phase.role is Role.FIXED for phase in self.phases)
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        """Each point's index."""
+        return {point: index for index, point in enumerate(self.points)}
+
+    @cached_property
+    def offsets(self) -> list[int]:
+        """Each point's time from `start`, if every phase has the duration that it prefers."""
+        return list(accumulate((phase.preferred for phase in self.phases), initial=0))
 
 
 def share(phases: Sequence[Phase], total: int) -> list[int]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
+from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from realizer.timing.phases import Phrase
@@ -26,8 +27,7 @@ class Term(NamedTuple):
     offset: int
 
 
-@dataclass(frozen=True, slots=True)
-class Tie:
+class Tie(NamedTuple):
     """`late` is at `early`; or, unless `exact`, after it."""
 
     early: Term
@@ -35,7 +35,7 @@ class Tie:
     exact: bool
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, eq=False)
 class Rule:
     """One constraint of the author's. It is kept or dropped as a whole."""
 
@@ -45,7 +45,7 @@ class Rule:
     required: bool = False
     firmness: Firmness = Firmness.HARD
 
-    @property
+    @cached_property
     def terms(self) -> list[Term]:
         """Both sides of every tie."""
         return [term for tie in self.ties for term in (tie.early, tie.late)]

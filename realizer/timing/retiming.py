@@ -27,9 +27,11 @@ def least_durations(slot: Slot, pinned: list[int], now: int) -> list[int]:
 
     A stroke goes at most twice as fast as it prefers. No phase need be longer than it has been planned.
     """
-    least = []
+    least: list[int] = []
+    if slot.phrase.rigid:
+        return [0] * len(slot.phrase.phases)
     for index, phase in enumerate(slot.phrase.phases):
-        shortest = {Role.STROKE: phase.preferred // 2, Role.TRANSIT: phase.shortest}.get(phase.role, 0)
+        shortest = phase.preferred // 2 if phase.role is Role.STROKE else phase.shortest
         if slot.times and index == len(pinned) - 1 and pinned[-1] <= now and shortest:
             left = slot.times[index + 1] - now
             needed = max(COMMITMENT, min(left, phase.preferred) * shortest // phase.preferred)

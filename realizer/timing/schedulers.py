@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 
 from realizer.timing.admission import Admission
-from realizer.timing.phases import Role
 from realizer.timing.puzzle import Puzzle, Schedule, Scheduler
 from realizer.timing.settling import Settling
 
@@ -14,7 +13,7 @@ class SmartBodyOrder:
     def schedule(self, puzzle: Puzzle) -> Schedule:
         settling = Settling(Admission(puzzle))
         for name in settling.order:
-            settling.fix_durations(name, (Role.STROKE, Role.TRANSIT, Role.HOLD))
+            settling.fix_durations(name)
             settling.fix_start(name)
         return settling.schedule()
 
@@ -25,11 +24,11 @@ class StrokesFirst:
     def schedule(self, puzzle: Puzzle) -> Schedule:
         settling = Settling(Admission(puzzle))
         for name in settling.order:
-            settling.fix_durations(name, (Role.STROKE,))
+            settling.reserve_stroke(name)
             if puzzle.phrases[name].rigid:
                 settling.fix_start(name)
         for name in settling.order:
-            settling.fix_durations(name, (Role.TRANSIT, Role.HOLD))
+            settling.fix_durations(name)
             settling.fix_start(name)
         return settling.schedule()
 

@@ -1,8 +1,8 @@
 """The second half of scheduling: among the times that keep the rules, those that the behaviors prefer."""
 
 from collections import defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 from realizer.timing.admission import ORIGIN, Admission, Open
 from realizer.timing.network import Edge
@@ -10,7 +10,7 @@ from realizer.timing.phases import Role, share
 from realizer.timing.puzzle import Schedule
 
 _WIDEST_SPAN = 6
-"""How many anchors apart two points are still compared for room; it keeps long phrases linear."""
+"""How many knots apart two points are still compared for room; it keeps long phrases linear."""
 
 
 @dataclass(eq=False)
@@ -32,12 +32,12 @@ class Settling:
         self._admission = admission
         self._network = admission.network
         self._phrases = admission.puzzle.phrases
-        self._spots = {name: list(spots.values()) for name, spots in admission.spots.items()}
+        self._knots = admission.knots
         self._anchored: dict[str | None, set[str]] = defaultdict(set)
         self._refers_to: dict[str, set[str | None]] = defaultdict(set)
         self._tied: set[str] = set()
         self._placed: set[str | None] = {None}
-        place = {name: index for index, name in enumerate(self._spots)}
+        place = {name: index for index, name in enumerate(self._knots)}
         for rule in admission.rules:
             terms = rule.terms
             for term in terms:
@@ -47,29 +47,42 @@ class Settling:
                 if rule.ties[0].exact and any(term.behavior != referrer for term in terms):
                     self._tied.add(referrer)
                 self._refers_to[referrer] |= {term.behavior for term in terms} - {referrer}
-        for name in self._spots:
+        for name in self._knots:
             if admission.puzzle.passed.get(name):
                 self._refers_to[name].add(None)
         self._clusters = self._find_clusters()
         self.order = self._in_order()
         """Rigid behaviors that refer to nothing, then the document's order; but each after those it refers to."""
 
-    def fix_durations(self, name: str, roles: Iterable[Role]) -> None:
-        """Give the behavior's phases of these roles the durations nearest to those they prefer."""
+    def fix_durations(self, name: str) -> None:
+        """Give the behavior the durations nearest to those it prefers: its stroke first, and its holds last."""
         phrase = self._phrases[name]
         if None in self._refers_to[name]:
             self._pin_lead(self._clusters[name])
-        if phrase.rigid:
-            return
-        wanted = self._wanted(name)
-        for role in roles:
-            for index, phase in enumerate(phrase.phases):
-                if phase.role is role:
-                    self._fix(name, index, wanted[index])
+        stretches = self._stretches(name)
+        if len(stretches) > 1:
+            wanted = self._wanted(name, stretches)
+            for first, last in sorted(stretches, key=lambda s: min(p.role for p in phrase.phases[s[0] : s[1]])):
+                self._fix(name, first, last, sum(wanted[first:last]))
+        elif stretches:
+            first, last = stretches[0]
+            self._fix(name, first, last, phrase.offsets[last] - phrase.offsets[first])
+
+    def reserve_stroke(self, name: str) -> None:
+        """Give the behavior's stroke the time that it prefers, as far as can be, and leave its other phases open."""
+        if None in self._refers_to[name]:
+            self._pin_lead(self._clusters[name])
+        for first, last in self._stretches(name):
+            phases, a, b = self._phrases[name].phases[first:last], self._knots[name][first], self._knots[name][last]
+            stroke = sum(phase.preferred for phase in phases if phase.role is Role.STROKE)
+            if all(phase.role is Role.STROKE for phase in phases):
+                self._fix(name, first, last, stroke)
+            elif stroke:
+                self._network.at_least(a.point, b.point, stroke + a.offset, Open.LEAST)
 
     def fix_start(self, name: str) -> None:
         """Start the behavior as early as it can, unless a tie or a behavior that is still to come decides that."""
-        cluster, start = self._clusters[name], self._spots[name][0]
+        cluster, start = self._clusters[name], self._knots[name][0]
         if start.point != ORIGIN and name not in self._tied and self._refers_to[name] <= self._placed:
             gap, in_the_way = self._network.nearest(cluster.lead, start.point, 0)
             if not self._crushes(in_the_way):
@@ -80,7 +93,7 @@ class Settling:
     def schedule(self) -> Schedule:
         """The earliest times. Room made for a preparation delays every cluster that has no fixed time."""
         earliest = self._network.earliest(ORIGIN)
-        times = {name: [earliest[p] + offset for p, offset in spots] for name, spots in self._spots.items()}
+        times = {name: self._times(name, earliest) for name in self._knots}
         now = self._admission.puzzle.now
         prepared = (self._clusters[name] for name in times if times[name][0] == now and self._lead_in(name))
         lead = max((earliest[cluster.lead] for cluster in prepared), default=0)
@@ -91,7 +104,7 @@ class Settling:
         return Schedule(times, self._admission.contradictions)
 
     def _in_order(self) -> list[str]:
-        names = sorted(self._spots, key=lambda name: not (self._phrases[name].rigid and not self._refers_to[name]))
+        names = sorted(self._knots, key=lambda name: not (self._phrases[name].rigid and not self._refers_to[name]))
         place = {name: index for index, name in enumerate(names)}
         order: dict[str, None] = {}
         met: set[str] = set()
@@ -112,7 +125,7 @@ class Settling:
             for other in others:
                 neighbours[other].add(name)
         clusters: dict[str, _Cluster] = {}
-        for first in (name for name in self._spots if name not in clusters):
+        for first in (name for name in self._knots if name not in clusters):
             cluster = _Cluster(self._network.add_point(0))
             self._network.at_least(ORIGIN, cluster.lead, 0, None)
             frontier: list[str | None] = [first]
@@ -122,14 +135,28 @@ class Settling:
                 if member is not None and member not in clusters:
                     clusters[member] = cluster
                     frontier += neighbours[member]
-        for name in self._spots:
+        for name in self._knots:
             clusters[name].members.append(name)
         return clusters
 
-    def _anchors(self, name: str) -> list[int]:
-        """The places of the points that a rule or the past ties down."""
-        anchored, passed = self._anchored[name], len(self._admission.puzzle.passed.get(name, ()))
-        return [i for i, point in enumerate(self._phrases[name].points) if point in anchored or i < passed]
+    def _stretches(self, name: str) -> list[tuple[int, int]]:
+        """The places of each two neighbouring knots that are not a fixed time apart."""
+        knots = self._knots[name]
+        return [(a, b) for a, b in pairwise(knots) if knots[a].point != knots[b].point]
+
+    def _times(self, name: str, earliest: dict[int, int]) -> list[int]:
+        """Every point's time: those between two knots share what lies between, and those after the last are free."""
+        phrase, times = self._phrases[name], list[int]()
+        first, offsets = 0, phrase.offsets
+        for last, (point, offset) in self._knots[name].items():
+            time = earliest[point] + offset
+            if last - first > 1 and time - times[-1] == offsets[last] - offsets[first]:
+                times += [time + between - offsets[last] for between in offsets[first + 1 : last]]
+            elif last - first > 1:
+                times[-1:] = accumulate(share(phrase.phases[first:last], time - times[-1])[:-1], initial=times[-1])
+            times.append(time)
+            first = last
+        return times + [time + after - offsets[first] for after in offsets[first + 1 :]]
 
     def _lead_in(self, name: str) -> int:
         """How many phases are preparation: those before the first point that the author tied, if not `end`."""
@@ -137,14 +164,13 @@ class Settling:
         first = next((index for index, point in enumerate(points[:-1]) if point in anchored), 0)
         return 0 if self._phrases[name].rigid else first
 
-    def _wanted(self, name: str) -> list[int]:
+    def _wanted(self, name: str, stretches: list[tuple[int, int]]) -> list[int]:
         """The preferred durations, shared out anew wherever the rules leave less room, or more."""
-        phases, spots = self._phrases[name].phases, self._spots[name]
+        phases, knots = self._phrases[name].phases, self._knots[name]
         wanted = [phase.preferred for phase in phases]
-        anchors = sorted({0, *self._anchors(name), len(phases)})
-        for width in range(1, min(len(anchors), _WIDEST_SPAN)):
-            for first, last in zip(anchors, anchors[width:], strict=False):
-                a, b, total = spots[first], spots[last], sum(wanted[first:last])
+        for width in range(min(len(stretches), _WIDEST_SPAN)):
+            for (first, _), (_, last) in zip(stretches, stretches[width:], strict=False):
+                a, b, total = knots[first], knots[last], sum(wanted[first:last])
                 room = self._network.nearest(a.point, b.point, total + a.offset - b.offset)[0]
                 if (room := room - a.offset + b.offset) != total:
                     wanted[first:last] = share(phases[first:last], room)
@@ -157,8 +183,9 @@ class Settling:
         cluster.lead_is_pinned = True
         trial: list[Edge] = []
         for name in cluster.members if cluster.lead_is_used else ():
-            for index, phase in enumerate(self._phrases[name].phases[: self._lead_in(name)]):
-                trial += self._fix(name, index, phase.preferred)
+            offsets, lead_in = self._phrases[name].offsets, self._lead_in(name)
+            for first, last in (stretch for stretch in self._stretches(name) if stretch[1] <= lead_in):
+                trial += self._fix(name, first, last, offsets[last] - offsets[first])
         lead, in_the_way = self._network.nearest(ORIGIN, cluster.lead, 0)
         crushes = self._crushes(in_the_way)
         self._network.remove(trial)
@@ -169,6 +196,6 @@ class Settling:
         """Whether a point got as early as it did only by shrinking a phase that is still open to nothing."""
         return any(isinstance(edge.reason, Open) and not self._network.is_fixed(edge) for edge in in_the_way)
 
-    def _fix(self, name: str, phase: int, duration: int) -> list[Edge]:
-        a, b = self._spots[name][phase : phase + 2]
+    def _fix(self, name: str, first: int, last: int, duration: int) -> list[Edge]:
+        a, b = self._knots[name][first], self._knots[name][last]
         return self._network.fix(a.point, b.point, duration + a.offset - b.offset, None)

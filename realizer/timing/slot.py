@@ -63,7 +63,7 @@ class Slot:
 
     def time(self, point: str) -> int:
         """When it moves through `point`."""
-        return self.times[self.phrase.points.index(point)]
+        return self.times[self.phrase.places[point]]
 
     def time_into(self, offset: int) -> int:
         """For a rigid one: when it has played for `offset`, its pauses not counted."""

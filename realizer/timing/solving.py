@@ -70,9 +70,9 @@ class Solving:
 
     def _note_lateness(self, rule: Rule, origin: int) -> None:
         """Remember what an exact rule asked of the points that could not keep it."""
-        terms = sorted(rule.terms[::-1], key=lambda t: (bool(t.behavior), not self._is_rigid(t)))
-        wanted = terms[0].offset + (
-            self._slots[terms[0].behavior].time(terms[0].point) if terms[0].behavior else origin
+        terms = sorted(rule.terms, key=lambda term: (term.behavior is None, self._is_rigid(term)))
+        wanted = terms[-1].offset + (
+            self._slots[terms[-1].behavior].time(terms[-1].point) if terms[-1].behavior else origin
         )
         for term in terms if rule.ties[0].exact and is_known(wanted) else ():
             if term.behavior and self._slots[term.behavior].time(term.point) != wanted - term.offset:
@@ -88,7 +88,7 @@ class Solving:
         if not all(is_known(side.peg.time) for each in links for side in each.outside):
             return False
         slots = ((self._slots[term.behavior or ""], term.point) for term in link.terms)
-        open_slots = [slot for slot, point in slots if slot.phrase.points.index(point) >= slot.passed]
+        open_slots = [slot for slot, point in slots if slot.phrase.places[point] >= slot.passed]
         if contradiction.rules:
             return bool(open_slots) and contradiction.miss > contradiction.leeway
         return bool(link.outside) and any(slot.phrase.rigid and slot.passed for slot in open_slots)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 
 from realizer.timing.claims import reported_times
 from realizer.timing.clock import UNKNOWN, is_known
@@ -33,6 +34,7 @@ class Timeline:
     """A peg that it follows has moved."""
     version: int = 0
     """Goes up whenever its times may have changed."""
+    _published: dict[Slot, list[int]] = field(default_factory=dict)
     _lasted_until: int = 0
     _pauses: list[tuple[int, int]] = field(default_factory=list)
     _seen: dict[Peg, int] = field(default_factory=dict)
@@ -70,8 +72,10 @@ class Timeline:
         earliest = max(self.start.time, self._lasted_until)
         moved, ends, subsided = False, [earliest], [earliest]
         for slot in self.slots.values():
-            for peg, time in list(zip(slot.pegs.values(), reported_times(slot), strict=True))[slot.passed :]:
-                moved |= peg.move(time)
+            if (times := reported_times(slot)) != self._published.get(slot):
+                self._published[slot] = times
+                for peg, time in islice(zip(slot.pegs.values(), times, strict=True), slot.passed, None):
+                    moved |= peg.move(time)
             ends.append(slot.pegs["end"].time)
             subsided.append(slot.pegs.get("relax", slot.pegs["end"]).time)
         self.version += self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
@@ -118,7 +122,7 @@ class Timeline:
         """If it has performed a point by `peg`, keep that peg's present time, whatever becomes of the peg."""
         terms = (t for link in self.links if any(side.peg is peg for side in link.outside) for t in link.terms)
         slots = ((self.slots[term.behavior or ""], term.point) for term in terms)
-        if any(slot.phrase.points.index(point) < slot.passed for slot, point in slots):
+        if any(slot.phrase.places[point] < slot.passed for slot, point in slots):
             kept = Peg(peg.time)
             self.links = [link.with_peg(peg, kept) for link in self.links]
             peg.followers.discard(self)

@@ -16,7 +16,8 @@ APPEND, PREPLAN = 'composition="APPEND"', 'bmla:preplan="true"'
 def louder(target):
     timing = f'start="{target}:start" end="{target}:end"'
     curve = '<bmla:trajectory type="linear" initialValue="0" targetValue="100"/>'
-    return f'<bmla:parametervaluechange id="pvc1" target="bml1:speech1" paramId="volume" {timing}>{curve}</bmla:parametervaluechange>'
+    what = 'id="pvc1" target="bml1:speech1" paramId="volume"'
+    return f'<bmla:parametervaluechange {what} {timing}>{curve}</bmla:parametervaluechange>'
 
 
 def chunk(first_hand, second_hand):
