@@ -3,10 +3,11 @@
 import argparse
 import sys
 
-from benchmarks import frames, planning, speech, startup
+from benchmarks import frames, planning, retiming, speech, startup
 
 MEASURES = {
     "planning": planning.measure,
+    "retiming": retiming.measure,
     "frames": frames.measure,
     "speech": speech.measure,
     "startup": startup.measure,

@@ -14,7 +14,7 @@ def block(*behaviors: str) -> str:
     return f'<bml xmlns="{CORE}" id="b">{"".join(behaviors)}</bml>'
 
 
-def chain(count: int) -> str:
+def chained(count: int) -> list[str]:
     """Beats in a row, each with a nod and an expression on its stroke."""
     behaviors = []
     for n in range(count // 3):
@@ -24,7 +24,7 @@ def chain(count: int) -> str:
             f'<head id="h{n}" lexeme="NOD" stroke="g{n}:stroke"/>',
             f'<faceLexeme id="f{n}" lexeme="RAISE_BROWS" attackPeak="g{n}:stroke" end="g{n}:end"/>',
         ]
-    return block(*behaviors)
+    return behaviors
 
 
 def perform_whole(realizer: Realizer, bml: str) -> None:

@@ -5,7 +5,7 @@ from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from statistics import median
 
-from benchmarks.blocks import BEATS, SPEECH, block, chain, perform_whole
+from benchmarks.blocks import BEATS, SPEECH, block, chained, perform_whole
 from benchmarks.figure import Figure, milliseconds
 from realizer import Realizer
 
@@ -14,8 +14,8 @@ def measure() -> Iterator[Figure]:
     yield Figure("plan speech with three linked beats", _usual_plan(block(SPEECH, BEATS), 300), "ms", 3)
     with ProcessPoolExecutor(1, get_context("spawn")) as new_process:
         yield Figure("  the first time, with nothing baked", new_process.submit(_first_plan).result(), "ms")
-    yield Figure("plan 30 linked behaviors", _usual_plan(chain(30), 30), "ms")
-    yield Figure("plan 300 linked behaviors", _usual_plan(chain(300), 5), "ms")
+    yield Figure("plan 30 linked behaviors", _usual_plan(block(*chained(30)), 30), "ms")
+    yield Figure("plan 300 linked behaviors", _usual_plan(block(*chained(300)), 5), "ms")
 
 
 def _plan(bml: str) -> float:
