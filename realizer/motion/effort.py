@@ -7,14 +7,14 @@ import numpy as np
 from realizer.body.joints import ARM, JOINTS, NECK, ROOT, SPINE
 from realizer.body.quaternion import Array
 
-TOP_SPEED = 4.5
+TOP_SPEED = 4.2
 """The fastest that we let a wrist go [m/s]."""
-TOP_ACCELERATION = 78.0
-"""[m/s^2]; at 60 frames a second that is 1.3 m/s from one frame to the next."""
+TOP_ACCELERATION = 66.0
+"""[m/s^2]; at 60 frames a second that is 1.1 m/s from one frame to the next."""
 
 # A minimum-jerk move of distance D in time T peaks at these multiples of D/T and D/T^2.
 _PEAK_SPEED, _PEAK_ACCELERATION = 1.875, 5.77
-_MARGIN = 0.75
+_MARGIN = 0.85
 """Leaves room for what else moves the hand at the same time."""
 
 _LEVERS = {ROOT: 0.6, "sacroiliac": 0.6, **dict.fromkeys(SPINE, 0.55), **dict.fromkeys(NECK, 0.25)}

@@ -1,11 +1,12 @@
 """One block on the peg board: its rules stay alive, and are solved again when a peg that they name moves."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
 from realizer.timing.claims import reported_times
 from realizer.timing.clock import UNKNOWN, is_known
+from realizer.timing.hangers import Hanger, find_hangers
 from realizer.timing.link import Broken, Link, connected
 from realizer.timing.pausing import Hold
 from realizer.timing.peg import Peg
@@ -135,8 +136,23 @@ class Timeline:
     def _solve(self, slots: dict[str, Slot], scheduler: Scheduler, now: int, *, first: bool = False) -> list[Broken]:
         origin = self._origin(now)
         links = [link for link in self.links if first or not link.behaviors.isdisjoint(slots)]
-        solving = Solving(slots, links, origin if is_known(origin) else now, now, self._pauses, first=first)
-        broken = solving.solve(scheduler, origin) if slots or links else []
+        base = origin if is_known(origin) else now
+
+        def solve_without(hangers: Mapping[Link, Hanger]) -> list[Broken]:
+            left_out = {hanger.slot for hanger in hangers.values()}
+            some = {name: slot for name, slot in slots.items() if slot not in left_out}
+            solving = Solving(
+                some, [link for link in links if link not in hangers], base, now, self._pauses, first=first
+            )
+            return solving.solve(scheduler, origin) if some or links else []
+
+        hangers, planned = {} if first else find_hangers(slots, links, now), {s: s.times for s in slots.values()}
+        broken = solve_without(hangers)
+        followed = {hanger.slot: hanger.times(slots) for hanger in hangers.values()}
+        fits = all(times[0] >= max(now, origin) for times in followed.values())
+        for slot, times in (followed if fits else planned).items():
+            slot.times, slot.asked = times, {}
+        broken = broken if fits else solve_without({})
         self._seen = {side.peg: side.peg.time for link in self.links for side in link.outside}
         self._touched, self.stale = set(), False
         self.start.move(origin)
