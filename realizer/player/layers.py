@@ -1,6 +1,7 @@
 """The compact, playable form of a behavior. Layers never change: a plan can be evaluated at any time."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from typing import Self, TypeVar
@@ -8,6 +9,7 @@ from typing import Self, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.base.errors import RealizerError
 from realizer.body.quaternion import Array
 from realizer.motion.gaze import Shares
 from realizer.motion.track import Track
@@ -46,6 +48,10 @@ class Layer:
         """This layer, retimed, going on from where `previous` is at `now`, at the same speed."""
         return replace(self, weight=self.weight.resumed(previous.weight, now))
 
+    def fitted(self) -> Self:
+        """This layer, made smaller if its dials ask for more than a body can do in its time."""
+        return self
+
 
 @dataclass(frozen=True, slots=True)
 class Aim:
@@ -76,7 +82,16 @@ class TrackLayer(Layer):
         warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now else self.warp
         size = possible_size(self.track, warp)
         size = min(size, (self if self.abrupt else previous).weight.size)
-        return replace(self, weight=replace(weight, size=size), warp=warp)
+        return replace(self, weight=replace(weight, size=size), warp=warp).fitted()
+
+    def fitted(self) -> Self:
+        if not self.dials.ramps:
+            return self
+        size = self.weight.size
+        with suppress(RealizerError):  # Then the mixer plays the track as it was planned.
+            turned = self.track.with_values({name: ramp.target for name, ramp in self.dials.ramps.items()})
+            size = min(size, possible_size(turned, self.warp))
+        return replace(self, weight=replace(self.weight, size=size))
 
     def phase(self, time: float, weight: float) -> float:
         """Its canonical time."""

@@ -74,6 +74,8 @@ class Player:
         """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
         old = self._poses(now, self._carries, looking_back) if needed else None
         yield
+        if needed:
+            self._playing = {cue: [layer.fitted() for layer in layers] for cue, layers in self._playing.items()}
         self._restack(now, old)
 
     def _restack(self, now: float, old: carry.Poses | None) -> None:
@@ -115,7 +117,7 @@ class Player:
         self._playing = dict(sorted(self._playing.items(), key=lambda entry: _order(entry[0])))
         for cue in due:
             layers = cue.act.layers(cue.times, self._setting(cue))
-            self._playing[cue] = [replace(layer, dials=cue.dials) for layer in layers]
+            self._playing[cue] = [replace(layer, dials=cue.dials).fitted() for layer in layers]
 
     def _hand_over(self, now: float, parts: set[str]) -> None:
         """Tell gestures that have yet to retract of what now comes after them."""

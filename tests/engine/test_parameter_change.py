@@ -72,3 +72,13 @@ def test_a_change_ends_with_its_target_and_stops_where_it_is_when_interrupted():
     )
     stage.interrupt("b2")
     assert gain(stage.play(), Stage().play(block(SPEECH)), 1.9) == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize("retimed", [False, True])
+def test_a_squeezed_gesture_that_is_made_larger_does_not_jump(retimed):
+    stage = Stage()
+    stage.anticipate("you", {"a": None if retimed else 1.4})
+    beat = '<gesture id="g" lexeme="BEAT" mode="BOTH_HANDS" start="0" strokeStart="you:a" relax="you:a+0.15"/>'
+    stage.play(block(beat + change("g", "size", 'start="0.4"', targetValue=2)), seconds=1)
+    stage.anticipate("you", {"a": 1.4})
+    stage.play().assert_smooth()
