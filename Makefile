@@ -11,8 +11,9 @@ install: .venv/.all
 run: .venv/.base $(PAGE)
 	$(BIN)/realizer serve $(ARGS)
 
+# A file stays on one worker, so that its tests share their service and browser.
 test: .venv/.all $(PAGE)
-	$(BIN)/pytest $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/.all
 	$(BIN)/ruff check .

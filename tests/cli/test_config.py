@@ -12,7 +12,8 @@ def test_paths_are_taken_from_the_file_s_folder_and_windows_may_have_saved_it(tm
     text = 'port = 1\navatar = "a.glb"\nbindings = "b"\nmotion_units = ["~/c", "~no one/d"]\n'
     file.write_text(text, "utf-8-sig", newline="\r\n")
     units = (Path("/home/someone/c"), tmp_path / "~no one/d")
-    assert read_config(file) == Config(port=1, avatar=tmp_path / "a.glb", bindings=[tmp_path / "b"], motion_units=units)
+    expected = Config(port=1, avatar=tmp_path / "a.glb", bindings=[tmp_path / "b"], motion_units=units)
+    assert read_config(file).model_dump() == expected.model_dump()
 
 
 @pytest.mark.parametrize(

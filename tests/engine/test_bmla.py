@@ -17,7 +17,7 @@ def louder(target):
     timing = f'start="{target}:start" end="{target}:end"'
     curve = '<bmla:trajectory type="linear" initialValue="0" targetValue="100"/>'
     what = 'id="pvc1" target="bml1:speech1" paramId="volume"'
-    return f'<bmla:parametervaluechange {what} {timing}>{curve}</bmla:parametervaluechange>'
+    return f"<bmla:parametervaluechange {what} {timing}>{curve}</bmla:parametervaluechange>"
 
 
 def chunk(first_hand, second_hand):
