@@ -13,8 +13,6 @@ from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
-_MOST_ATTRIBUTES = 100
-"""lxml takes quadratic time to list them."""
 _NO_ENTITIES = "the document declares entities, which are not allowed"
 _TOO_DEEP = f"elements are nested over {limits.XML_DEPTH} deep"
 
@@ -151,8 +149,8 @@ def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)
     if depth > limits.XML_DEPTH:
         raise RealizerError(_TOO_DEEP, file=file, line=line)
-    if len(node.attrib) > _MOST_ATTRIBUTES:
-        raise RealizerError(f"an element may have at most {_MOST_ATTRIBUTES} attributes", file=file, line=line)
+    if len(node.attrib) > limits.XML_ATTRIBUTES:  # lxml takes quadratic time to list them.
+        raise RealizerError(f"an element may have at most {limits.XML_ATTRIBUTES} attributes", file=file, line=line)
     content: list[Element | str] = [node.text] if node.text else []
     for child in node:
         content.append(_freeze(child, file, depth + 1))

@@ -8,7 +8,6 @@ from realizer.base.errors import RealizerError
 from realizer.base.xml import finite
 
 _OFFSET = re.compile(r"[+-]\s*(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?$")
-_LONGEST = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,8 +27,8 @@ class Reference:
 
 def parse_reference(text: str) -> Reference:
     """Read a sync reference. A numbered stroke is one point, `stroke:2`; `stroke:1` is `stroke`."""
-    if len(text) > _LONGEST:
-        raise RealizerError(f"a sync reference is longer than {_LONGEST} characters")
+    if len(text) > limits.REFERENCE_CHARACTERS:
+        raise RealizerError(f"a sync reference is longer than {limits.REFERENCE_CHARACTERS} characters")
     text = text.strip()
     seconds = finite(text)
     path: list[str] = []
