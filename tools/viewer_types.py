@@ -10,6 +10,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from realizer.bml.feedback import MESSAGES, camel_case
 from realizer.body.rig import RigDescription
+from realizer.server.playground import Interaction
 from realizer.server.wire import Header, TargetsMessage
 
 OUTPUT = Path(__file__).resolve().parent.parent / "viewer/src/service/messages.ts"
@@ -61,6 +62,7 @@ def typescript() -> str:
         f"export type {name} = {' | '.join(map(messages.type_of, kinds))};"
         for name, kinds in {"Feedback": MESSAGES, "FramesMessage": (Header, TargetsMessage)}.items()
     ]
+    messages.type_of(Interaction)
     rig.type_of(RigDescription)
     notice = "// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing."
     return "\n\n".join([notice, *messages.by_name.values(), *rig.by_name.values(), *unions]) + "\n"

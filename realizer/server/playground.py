@@ -1,12 +1,20 @@
-"""The playground: its page, its bundle, and the examples in its menu."""
+"""The playground: its page, its bundle, the examples in its menu, and what its Interact strip shows."""
 
 import re
+from collections.abc import Container
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import FileResponse, PlainTextResponse
 
 from realizer.base.data import data_folder
+from realizer.engine.run import Run
+from realizer.server.requests import ThisWorld
+from realizer.server.wire import to_json
+from realizer.timing.clock import seconds
+from realizer.timing.link import Outside
 
 router = APIRouter(tags=["the playground"])
 
@@ -21,6 +29,17 @@ _HEADERS = {
 # Named here because Windows' registry may call a script plain text, which browsers refuse to run.
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Interaction:
+    """What feedback does not tell. Times are on the world's clock [s]; None is one that is not known yet."""
+
+    paused: bool
+    anticipators: dict[str, dict[str, float | None]]
+    """The points that each one lists."""
+    followed: dict[str, dict[str, float | None]]
+    """For each running block, the points of anticipators that it refers to, as it spells them."""
 
 
 @router.get("/", include_in_schema=False)
@@ -43,6 +62,31 @@ def bundled(name: str) -> Response:
 def examples() -> list[dict[str, str]]:
     """The example blocks: each one's `name`, its first comment as its `title`, and its `bml`."""
     return [_example(path) for path in sorted(data_folder("examples").glob("*.xml"))]
+
+
+@router.get("/interaction", include_in_schema=False)
+@router.get("/worlds/{world}/interaction", include_in_schema=False)
+async def interaction(hosted: ThisWorld) -> Any:
+    """The world's `Interaction`."""
+    world, running = hosted.world, hosted.world.programme.running
+    paused = any(run.timeline.hold for run in running.values())
+    listed = {name: dict(each.points) for name, each in world.anticipators.by_id.items()}
+    followed = {name: _followed(run, listed) for name, run in running.items()}
+    return to_json(Interaction(paused, listed, followed))
+
+
+def _followed(run: Run, anticipators: Container[str]) -> dict[str, float | None]:
+    """From the block's own pegs: a point that it has performed by stays, though the anticipator goes on."""
+    times = {}
+    for link in run.timeline.links:
+        references = [reference for reference in (link.source.anchor, *link.source.points) if reference]
+        if len(references) != len(link.sides):  # One found nothing, so which is which cannot be told.
+            continue
+        for reference, side in zip(references, link.sides, strict=True):
+            spelled = ":".join(reference.path)
+            if isinstance(side, Outside) and spelled.removeprefix("anticipators:").split(":")[0] in anticipators:
+                times[spelled] = seconds(side.peg.time)
+    return times
 
 
 def _example(path: Path) -> dict[str, str]:

@@ -37,6 +37,12 @@ def bml(body, id="b"):
     return f'<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="{id}">\n{body}\n</bml>'
 
 
+def write(page, text):
+    page.locator(".cm-content").focus()
+    page.keyboard.press("ControlOrMeta+a")
+    page.keyboard.insert_text(text)
+
+
 class Visit:
     """A page on a world, with all that it has asked for and every error that it has thrown."""
 

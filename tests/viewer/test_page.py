@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
-from viewer.browsing import bml, stick_figure
+from viewer.browsing import bml, stick_figure, write
 from viewer.line import Line
 
 LONG = bml('<wait id="w" duration="600"/>', id="long")
@@ -17,12 +17,6 @@ _DROP = """([name, bytes]) => {
   const drop = new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true });
   document.querySelector(".cm-content").dispatchEvent(drop);
 }"""
-
-
-def write(page, text):
-    page.locator(".cm-content").focus()
-    page.keyboard.press("ControlOrMeta+a")
-    page.keyboard.insert_text(text)
 
 
 def test_a_typed_block_moves_the_pose_fills_the_timeline_and_marks_its_warning(quick):
@@ -91,6 +85,13 @@ def test_a_target_can_be_dragged(quick):
     page = quick.open()
     page.get_by_role("button", name="bluebox").drag_to(page.locator("#view"), target_position={"x": 60, "y": 140})
     quick.until(lambda: quick.target("bluebox")[0] < 0)
+
+
+def test_the_whole_body_view_takes_the_targets_in(quick):
+    page = quick.open()
+    expect(page.locator(".handle.away")).to_have_count(2)
+    page.get_by_role("button", name="Whole body").click()
+    expect(page.locator(".handle:not(.away)")).to_have_text(["bluebox", "greensphere"])
 
 
 def test_it_joins_mid_block_and_catches_up_after_a_lost_connection(quick):

@@ -15,7 +15,7 @@ document.documentElement.classList.add(embedded ? "embedded" : "full");
 
 const conversation = new Conversation();
 const playback = new Playback();
-const workbench = embedded ? undefined : new Workbench(conversation);
+const workbench = embedded ? undefined : new Workbench(conversation, (stamp) => playback.timeAt(stamp));
 const stage = openStage();
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;

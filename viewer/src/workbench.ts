@@ -2,6 +2,7 @@
 
 import { byId } from "./dom.ts";
 import { Script } from "./editor/script.ts";
+import { type Clock, Strip } from "./interact/strip.ts";
 import { acceptAvatars } from "./panels/casting.ts";
 import { Log } from "./panels/log.ts";
 import { notify } from "./panels/notices.ts";
@@ -10,15 +11,24 @@ import { Timeline } from "./panels/timeline.ts";
 import type { Conversation } from "./service/conversation.ts";
 import { Refusal } from "./service/http.ts";
 import type { Feedback } from "./service/messages.ts";
+import { Watch } from "./service/watch.ts";
 
 export class Workbench {
   character = "default";
   readonly script: Script;
   private readonly timeline = new Timeline(byId("timeline"), byId("plan-status"));
   private readonly panels = [this.timeline, new Log(byId("feedback")), new Subtitles(byId("subtitles"))];
+  private readonly strip: Strip;
+  private readonly watch = new Watch((interaction) => {
+    this.strip.learn(interaction);
+    this.timeline.learn(interaction);
+  });
 
-  constructor(conversation: Conversation) {
+  constructor(conversation: Conversation, clock: Clock) {
     this.script = new Script(conversation);
+    this.strip = new Strip(conversation, clock);
+    this.script.onPerform = (bml) => this.strip.prepare(bml);
+    this.strip.onChange = () => void this.watch.refresh();
     acceptAvatars(() => this.character);
   }
 
@@ -27,17 +37,20 @@ export class Workbench {
     this.script.connection(open).catch((error) => {
       if (error instanceof Refusal) notify("The examples and the lexicon could not be loaded", [error.message]);
     });
-    byId<HTMLButtonElement>("interrupt").disabled = !open || !this.timeline.running;
+    this.strip.connection(open);
+    if (open) void this.watch.refresh();
   }
 
   clear(): void {
     for (const panel of this.panels) panel.clear();
+    this.strip.clear();
   }
 
   feedback(message: Feedback): void {
     this.script.feedback(message);
     for (const panel of this.panels) panel.feedback(message);
-    byId<HTMLButtonElement>("interrupt").disabled = !this.timeline.running;
+    this.strip.feedback(message, this.timeline.running);
+    if (message.type === "predictionFeedback" || message.type === "blockProgress") void this.watch.refresh();
   }
 
   /** Brings the panels to the world's `time`. */

@@ -27,6 +27,8 @@ function remarksOf(error: unknown): Remark[] {
 
 export class Script {
   readonly completer = new Completer();
+  /** A block is about to be sent. */
+  onPerform = (_bml: string) => {};
   private readonly editor = new Editor(byId("editor"), byId("problems"), this.completer.complete);
   private readonly performButton = byId<HTMLButtonElement>("perform");
   private readonly menu = byId<HTMLSelectElement>("examples");
@@ -37,7 +39,6 @@ export class Script {
   constructor(conversation: Conversation) {
     this.conversation = conversation;
     this.performButton.onclick = () => void this.perform();
-    byId("interrupt").onclick = () => conversation.tell({ op: "interrupt" });
     if (/Mac|iPhone|iPad/.test(navigator.userAgent)) byId("shortcut").textContent = "⌘ + Enter";
     addEventListener("keydown", (event) => {
       if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -82,6 +83,7 @@ export class Script {
     // An id is in use until its block ends, and whoever performs again wants to see it from the top.
     const block = new DOMParser().parseFromString(attempt.bml, "application/xml").documentElement.id;
     if (block) this.conversation.tell({ op: "interrupt", block });
+    this.onPerform(attempt.bml);
     let remarks: Remark[];
     try {
       attempt.receipt = await this.conversation.ask<Receipt>({ op: "perform", bml: attempt.bml });

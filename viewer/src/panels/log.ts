@@ -5,7 +5,7 @@ import type { Feedback } from "../service/messages.ts";
 
 const MOST_LINES = 300;
 
-function describe(message: Feedback): [kind: string, text: string] {
+function describe(message: Feedback): [kind: string, ...text: Array<string | Node>] {
   switch (message.type) {
     case "predictionFeedback": {
       const { globalStart: start, globalEnd: end, behaviors } = message;
@@ -22,7 +22,7 @@ function describe(message: Feedback): [kind: string, text: string] {
     case "wordProgress":
       return ["word", message.word];
     case "speechCut":
-      return ["cut", `heard “${message.heard}”`];
+      return ["cut", message.heard, html("del", { title: "Not heard" }, message.unheard)];
   }
 }
 
@@ -42,13 +42,13 @@ export class Log {
   }
 
   feedback(message: Feedback): void {
-    const [kind, text] = describe(message);
+    const [kind, ...text] = describe(message);
     const line = html(
       "li",
       { class: kind, title: JSON.stringify(message, null, 1) },
       html("time", {}, "time" in message ? message.time.toFixed(2) : ""),
       html("b", {}, kind),
-      html("span", {}, html("code", {}, message.id), " ", text),
+      html("span", {}, html("code", {}, message.id), " ", ...text),
     );
     this.fresh = [...this.fresh.slice(-MOST_LINES), line];
     if (!("globalTime" in message)) return;

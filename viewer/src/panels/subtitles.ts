@@ -1,10 +1,12 @@
-/** The sentence that is being said, word by word as it is heard. */
+/** The sentence that is being said, word by word as it is heard. If it is cut, what was not heard is struck out. */
 
 import { html } from "../dom.ts";
-import type { Feedback, WordProgress } from "../service/messages.ts";
+import type { Feedback, SpeechCut, WordProgress } from "../service/messages.ts";
 
 const MOST_WORDS = 14;
 const LINGER_SECONDS = 1.5;
+const CUT_LINGER_SECONDS = 4;
+const CUT_WORDS = 7;
 const SENTENCE_END = /[.!?。！？]["'”’)]*$/;
 
 export class Subtitles {
@@ -14,6 +16,8 @@ export class Subtitles {
   private clearAt = Number.POSITIVE_INFINITY;
   /** The speech whose word came last. */
   private speech = "";
+  /** The cut of that speech; and its time, once the speech's end has told it. */
+  private cut?: { message: SpeechCut; time: number };
 
   constructor(element: HTMLElement) {
     this.element = element;
@@ -22,6 +26,7 @@ export class Subtitles {
   clear(): void {
     this.coming = [];
     this.shown = [];
+    this.cut = undefined;
     this.element.replaceChildren();
   }
 
@@ -30,11 +35,16 @@ export class Subtitles {
       this.coming = [...this.coming.slice(-MOST_WORDS), message];
       this.speech = message.id;
       this.clearAt = Number.POSITIVE_INFINITY;
+      this.cut = undefined;
+    } else if (message.type === "speechCut" && message.id === this.speech) {
+      this.cut = { message, time: Number.POSITIVE_INFINITY };
     } else if (
       "globalTime" in message &&
       [this.speech, this.speech.split(":")[0]].some((id) => message.id === `${id}:end`)
     ) {
-      this.clearAt = Math.min(this.clearAt, message.globalTime + LINGER_SECONDS);
+      if (this.cut) this.cut.time = message.globalTime;
+      if (this.clearAt === Number.POSITIVE_INFINITY)
+        this.clearAt = message.globalTime + (this.cut ? CUT_LINGER_SECONDS : LINGER_SECONDS);
     }
   }
 
@@ -47,6 +57,18 @@ export class Subtitles {
       this.add(this.coming[0]);
       this.coming.shift();
     }
+    if (this.cut && this.cut.time <= time) {
+      this.strike(this.cut.message);
+      this.cut = undefined;
+    }
+  }
+
+  private strike({ heard, unheard }: SpeechCut): void {
+    const [before = [], after = []] = [heard, unheard].map((text) => text.split(/\s+/).filter(Boolean));
+    const kept = [...(before.length > CUT_WORDS ? ["…"] : []), ...before.slice(-CUT_WORDS)];
+    const lost = [...after.slice(0, CUT_WORDS), ...(after.length > CUT_WORDS ? ["…"] : [])];
+    this.element.replaceChildren(html("b", {}, kept.join(" ")), " ", html("del", {}, lost.join(" ")));
+    this.shown = [];
   }
 
   private add(word: WordProgress): void {

@@ -23,6 +23,8 @@ export class Playback {
   private soundStarted = false;
   private wallPacer = new Pacer();
   private lastWallTime = wallTime();
+  /** The time that is being played, less that of `performance.now` [s]. */
+  private lead?: number;
 
   start(listener: Listener): void {
     this.receiver.onmessage = ({ data }: MessageEvent<FromReceiver>) => this.receive(data, listener);
@@ -33,7 +35,14 @@ export class Playback {
   now(): Pose | undefined {
     const byWall = this.advanceByWall();
     const time = this.sound.playing ? this.sound.heard() : byWall;
-    return time <= this.poses.newest + STALE ? this.poses.at(time) : undefined;
+    if (!(time <= this.poses.newest + STALE)) return undefined;
+    this.lead = time - performance.now() / 1000;
+    return this.poses.at(time);
+  }
+
+  /** The world's time that was being played at an event's time stamp [ms]. A person acts on that, not on the service's. */
+  timeAt(stamp: number): number | undefined {
+    return this.lead === undefined ? undefined : stamp / 1000 + this.lead;
   }
 
   private advanceByWall(): number {
@@ -51,6 +60,7 @@ export class Playback {
       this.wallPacer.arrive(message.pose.time, message.arrived);
     } else if (message.type === "restart") {
       this.poses.clear();
+      this.lead = undefined;
       this.wallPacer = new Pacer();
     } else if (message.type === "targets") {
       listener.targets(message.targets);

@@ -47,7 +47,10 @@ export class Stage {
     this.software = isSoftware(this.gl);
     this.viewpoint = new Viewpoint(canvas, !embedded);
     this.targets = new Targets(handles, this.viewpoint);
-    if (!embedded) this.studio.scene.add(this.targets.object);
+    if (!embedded) {
+      this.studio.scene.add(this.targets.object);
+      this.viewpoint.landmarks = () => this.targets.object.children.map((shape) => shape.position);
+    }
     const change = () => {
       this.changed = true;
     };

@@ -16,6 +16,10 @@ export function isPreset(name: string | null): name is Preset {
 }
 
 const FIELD_OF_VIEW = 28;
+/** A landmark is in view within this share of the picture, which keeps it clear of the edges and the buttons. */
+const IN_VIEW = { across: 0.74, up: 0.72 };
+/** The camera backs off in these steps to take landmarks in. One that is further out waits at the edge. */
+const BACKING = [1, 1.1, 1.2, 1.3, 1.45, 1.6, 1.8, 2];
 const GLIDE_MS = matchMedia("(prefers-reduced-motion: reduce)").matches ? 1 : 600;
 const KEYS: Record<string, [around: number, down: number, zoom: number]> = {
   ArrowLeft: [-0.12, 0, 1],
@@ -33,6 +37,8 @@ export class Viewpoint {
   /** None, once the user has moved the camera. */
   preset?: Preset;
   onPreset = (_?: Preset) => {};
+  /** What the view of the whole body also takes in. */
+  landmarks = (): Vector3[] => [];
   private eyes = new Vector3(0, 1.6, 0);
   private glide?: (now: number) => void;
 
@@ -76,6 +82,7 @@ export class Viewpoint {
     const distance = (y * Math.max(height, width / this.camera.aspect)) / 2 / Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
     // The camera stays near eye level, so that a character who looks at it looks straight ahead.
     const [target, position] = [new Vector3(x, y * (1 - drop), z), new Vector3(x, y * (1 - drop / 4), z + distance)];
+    if (this.preset === "whole") this.backOff(position, target);
     const [oldTarget, oldPosition, began] = [
       this.controls.target.clone(),
       this.camera.position.clone(),
@@ -89,6 +96,20 @@ export class Viewpoint {
       if (share === 1) this.glide = undefined;
     };
     this.advance();
+  }
+
+  /** Moves `position` away from `target` until as many landmarks are in view as can be. */
+  private backOff(position: Vector3, target: Vector3): void {
+    const camera = this.camera.clone();
+    const distance = position.z - target.z;
+    const counts = BACKING.map((factor) => {
+      camera.position.copy(position).setZ(target.z + factor * distance);
+      camera.lookAt(target);
+      camera.updateMatrixWorld();
+      const seen = this.landmarks().map((landmark) => landmark.clone().project(camera));
+      return seen.filter(({ x, y }) => Math.abs(x) < IN_VIEW.across && Math.abs(y) < IN_VIEW.up).length;
+    });
+    position.z = target.z + (BACKING[counts.indexOf(Math.max(...counts))] ?? 1) * distance;
   }
 
   private press(event: KeyboardEvent): void {

@@ -7,6 +7,9 @@ import { closed, keepTrying } from "./retry.ts";
 export type Command =
   | { op: "perform"; bml: string }
   | { op: "interrupt"; block?: string }
+  | { op: "pause" | "resume" }
+  | { op: "addAnticipator"; id: string; kind: string }
+  | { op: "observe"; id: string; event: Record<string, unknown>; time?: number }
   | { op: "setTarget"; id: string; position: number[]; size?: number[] | null };
 
 export interface Receipt {

@@ -114,6 +114,12 @@ export interface TargetsMessage {
   targets: Record<string, TargetData>;
 }
 
+export interface Interaction {
+  paused: boolean;
+  anticipators: Record<string, Record<string, number | null>>;
+  followed: Record<string, Record<string, number | null>>;
+}
+
 export interface Bone {
   node: number;
   joint: number;
