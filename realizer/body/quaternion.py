@@ -79,6 +79,13 @@ def from_euler(angles: Array) -> Array:
     return multiply(about(Y, angles[..., 1]), multiply(about(X, angles[..., 0]), about(Z, angles[..., 2])))
 
 
+def to_euler(q: Array) -> Array:
+    """The Euler triple that `from_euler` takes, with `rx` within a right angle."""
+    m = to_matrix(q)
+    rx = -np.arcsin(np.clip(m[..., 1, 2], -1, 1))
+    return np.stack([rx, np.arctan2(m[..., 0, 2], m[..., 2, 2]), np.arctan2(m[..., 1, 0], m[..., 1, 1])], axis=-1)
+
+
 def from_rotation_vector(vector: Array) -> Array:
     """The turn about `vector` by its length [rad]."""
     return about(normalize(vector), np.sqrt(np.vecdot(vector, vector)))
