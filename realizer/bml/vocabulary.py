@@ -85,8 +85,8 @@ BEHAVIORS: Mapping[str, Form] = {
     "postureShift": Form(SPAN_POINTS, {}, ("stance", "pose")),
     "locomotion": Form(SPAN_POINTS, {"target": _NEEDED, "manner": Attribute(default="WALK")}),
     "wait": Form(SPAN_POINTS, {"duration": Attribute(range=(0, limits.SECONDS), alias="max-wait")}),
-    "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation")),
-    "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation")),
+    "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),
+    "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),
     "bmlt:setparameter": Form(
         SPAN_POINTS,
         {"target": _NEEDED, "parameter": _NEEDED, "curve": _CURVE, "startvalue": _VALUE, "endvalue": _NEEDED_VALUE},

@@ -16,8 +16,10 @@ from realizer.engine.config import Config, read_config
 from realizer.formats.avatar import is_avatar, load_avatar
 from realizer.lexicon.bindings import ROOTS, read_bindings
 from realizer.lexicon.faces import read_face_poses
-from realizer.motion.track import bake
+from realizer.motion.inspection import unit_warnings
+from realizer.planners.posture import resting
 
+_UNITS = ("ProcAnimation", "KeyPoses")
 _Finding = tuple[RealizerError, bool]
 """Something to print, and whether it makes the file unusable."""
 
@@ -49,7 +51,7 @@ def _check(name: str, config: Config) -> Iterator[_Finding]:
         yield from ((RealizerError(line, file=name), False) for line in lines)
         return
     root, realizer = read_xml(data, name), Realizer(config)
-    if root.name in ("ProcAnimation", "FacePoses", *ROOTS):
+    if root.name in (*_UNITS, "FacePoses", *ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return
     with suppress(BmlError):  # The feedback tells of it.
@@ -71,8 +73,10 @@ def _check_settings(name: str) -> None:
 
 def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]:
     lexicon = world_of(realizer).lexicon
-    if root.name == "ProcAnimation":
-        bake(lexicon.library.read(root), realizer.skeleton())
+    if root.name in _UNITS:
+        unit, rest = lexicon.library.read(root), resting(lexicon, realizer.skeleton())
+        for line, message in unit_warnings(unit, rest.skeleton, rest.rotations):
+            yield RealizerError(f"warning: {message}", file=root.file, line=line or root.line), False
     elif root.name == "FacePoses":
         read_face_poses([*lexicon.library.face_documents, root])
     else:

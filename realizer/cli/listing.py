@@ -34,8 +34,12 @@ def print_lexicon(lexicon: dict[str, list[dict[str, Any]]], kind: str | None) ->
 def _table(entries: list[dict[str, Any]]) -> Table:
     table = Table(box=None, show_header=False, pad_edge=False)
     table.add_column(no_wrap=True)
-    for entry in entries:
-        parameters = ", ".join(f"{name}={value:g}" for name, value in entry["parameters"].items())
+    settings = [[f"{name}={value:g}" for name, value in entry["parameters"].items()] for entry in entries]
+    shared = [one for one in settings[0] if all(one in own for own in settings)] if len(settings) > 1 else []
+    for entry, own in zip(entries, settings, strict=True):
+        parameters = ", ".join(one for one in own if one not in shared)
         about = entry["description"] or " ".join([*entry.get("attributes", ()), *entry["syncPoints"]])
         table.add_row(Text(entry["name"]), Text(f"{about} ({parameters})" if parameters else about))
+    if shared:
+        table.add_row("", Text(f"All of them take {', '.join(shared)}"))
     return table

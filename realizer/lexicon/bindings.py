@@ -10,11 +10,11 @@ from realizer.bml.vocabulary import BEHAVIORS
 
 ROOTS = {"gesturebinding": ("MotionUnitSpec", "RestPoseSpec"), "facebinding": ("FaceUnitSpec",)}
 _UNITS = {
-    "MotionUnitSpec": ("MotionUnit", "ProcAnimation", "file"),
-    "RestPoseSpec": ("RestPose", "ProcAnimation", "file"),
-    "FaceUnitSpec": ("FaceUnit", "FacePose", "name"),
+    "MotionUnitSpec": ("MotionUnit", ("ProcAnimation", "KeyPoses"), "file"),
+    "RestPoseSpec": ("RestPose", ("ProcAnimation", "KeyPoses"), "file"),
+    "FaceUnitSpec": ("FaceUnit", ("FacePose",), "name"),
 }
-"""For each kind of entry: the element that names its unit, the unit's type, and the attribute with the name."""
+"""For each kind of entry: the element that names its unit, the unit's types, and the attribute with the name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,7 +76,7 @@ def read_bindings(root: Element) -> list[Binding]:
 
 def _read_entry(spec: Element) -> Binding:
     spec.allow("type", "namespace")
-    unit_element, unit_type, name_attribute = _UNITS[spec.name]
+    unit_element, unit_types, name_attribute = _UNITS[spec.name]
     children: dict[str, Element] = {}
     for child in spec.children("constraints", "parametermap", "parameterdefaults", unit_element):
         if children.setdefault(child.name, child) is not child:
@@ -85,7 +85,7 @@ def _read_entry(spec: Element) -> Binding:
         raise spec.error(f"<{spec.name}> needs a <{unit_element}>")
     unit = children[unit_element]
     unit.allow("type", name_attribute)
-    unit.choice("type", (unit_type,))
+    unit.choice("type", unit_types)
 
     def pairs(group: str, item: str, key: str, value: str) -> dict[str, str]:
         items = list(children[group].children(item)) if group in children else []

@@ -6,6 +6,7 @@ from typing import Any
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, PARTS, Form
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
+from realizer.motion import manner
 
 Entry = dict[str, Any]
 
@@ -19,7 +20,8 @@ def catalogue(lexicon: Lexicon, voices: Sequence[str]) -> dict[str, list[Entry]]
             return _entry(name, lexicon.description(entry), points)
         unit = library.unit(entry.unit)
         own = list(unit.keys) if entry.kind in ("gesture", "head") else points
-        return _entry(name, lexicon.description(entry), own) | {"parameters": dict(unit.parameters)}
+        common = dict.fromkeys(manner.RANGES if entry.kind == "gesture" else (), 1.0)
+        return _entry(name, lexicon.description(entry), own) | {"parameters": common | dict(unit.parameters)}
 
     def lexemes(kind: str, key: str, points: Sequence[str]) -> list[Entry]:
         return [bound(name, entry, points) for name, entry in bindings.by_value(kind, key).items()]

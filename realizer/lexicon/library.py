@@ -7,7 +7,11 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element, read_xml_file
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.faces import read_face_poses
+from realizer.motion.keyposes.reading import read_key_poses
 from realizer.motion.procanimation_xml import read_procanimation
+
+_HANDS = "hands/"
+"""The folder of the hand shapes that key poses name."""
 
 
 def xml_files(folder: Path) -> list[Path]:
@@ -51,11 +55,22 @@ class Library:
 
     def read(self, document: Element) -> MotionUnit:
         """A unit from elsewhere, which may include those of the library."""
+        if document.name == "KeyPoses":
+            return read_key_poses(document, self._hand_shape)
         return read_procanimation(document, lambda name: self._documents[self._full_name(name)])
 
     def description(self, name: str) -> str:
         """What the unit's author says that it is."""
         return self._documents[self._full_name(name)].string("description", "")
+
+    def _hand_shape(self, name: str) -> MotionUnit:
+        full = f"{_HANDS}{name}".removesuffix(".xml")
+        if full not in self._documents:
+            shapes = (other.removeprefix(_HANDS) for other in self._documents if other.startswith(_HANDS))
+            raise RealizerError(unknown("hand shape", name, shapes))
+        if self._documents[full].name == "KeyPoses":
+            raise RealizerError(f"the hand shape '{name}' must turn the fingers' joints, which <KeyPoses> does not")
+        return self.unit(full)
 
     def _full_name(self, name: str) -> str:
         name = name.removesuffix(".xml")

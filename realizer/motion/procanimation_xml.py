@@ -28,7 +28,7 @@ Include = Callable[[str], Element]
 def read_procanimation(root: Element, include: Include) -> ProcAnimation:
     """The unit that `root` describes."""
     if root.name != "ProcAnimation":
-        raise root.error(f"<{root.name}> is not a motion unit; the root element is <ProcAnimation>")
+        raise root.error(f"<{root.name}> is not a motion unit; the root element is <ProcAnimation> or <KeyPoses>")
     root.allow("prefDuration", "minDuration", "maxDuration", "description", "version")
     root.choice("version", ("1",), "1")
     reader = _Reader(include)
@@ -104,6 +104,8 @@ class _Reader:
             document = self._include(name)
         except RealizerError as error:
             raise element.error(str(error)) from None
+        if document.name == "KeyPoses":
+            raise element.error(f"'{name}' is written as <KeyPoses>, which cannot be included")
         other = _Reader(self._include)
         other.read(document, depth + 1)
         if mirror and other.effectors:

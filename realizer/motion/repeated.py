@@ -2,23 +2,30 @@
 
 from collections.abc import Mapping
 from dataclasses import astuple, dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from realizer.body import quaternion as quat
+from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import Durations, MotionUnit, Poses
+from realizer.motion import effort
+from realizer.motion.track import Track
+
+_CLOSED = 1e-4
+"""A stroke that ends this near to where it began [m] needs no way back."""
 
 
 @dataclass(frozen=True)
 class Repeated:
-    """A `MotionUnit`. The pose at the unit's `strokeEnd` should be the one at its `strokeStart`.
-
-    The later strokes are the sync points `stroke:2` and so on; formulas see 0, 1, ... as `repeat`.
-    """
+    """A `MotionUnit`. Later strokes are the sync points `stroke:2` and so on; formulas see 0, 1, ... as `repeat`."""
 
     unit: MotionUnit
     count: int
+    back: float = 0.0
+    """The unit's canonical time for the way from its `strokeEnd` to its `strokeStart`, if those poses differ."""
 
     @property
     def durations(self) -> Durations:
@@ -41,15 +48,34 @@ class Repeated:
         return self.unit.parameters
 
     def sample(self, times: Array, skeleton: Skeleton, values: Mapping[str, float | Array]) -> Poses:
+        first, last = self.unit.keys["strokeStart"], self.unit.keys["strokeEnd"]
         unrolled = times * self._length
-        cycles = (unrolled - self.unit.keys["strokeStart"]) / max(self._cycle, 1e-9)
-        repeat = np.clip(np.floor(cycles), 0, self.count - 1)
-        return self.unit.sample(unrolled - repeat * self._cycle, skeleton, {**values, "repeat": repeat})
+        repeat = np.clip(np.floor((unrolled - first) / max(self._cycle, 1e-9)), 0, self.count - 1)
+        own = unrolled - repeat * self._cycle
+        if not self.back:
+            return self.unit.sample(own, skeleton, {**values, "repeat": repeat})
+        u = np.where(repeat < self.count - 1, np.clip((own - last) / self.back, 0, 1), 0.0)[:, None]
+        poses = self.unit.sample(np.where(u[:, 0] > 0, last, own), skeleton, {**values, "repeat": repeat})
+        anew = self.unit.sample(np.full(len(times), first), skeleton, {**values, "repeat": repeat + 1})
+        share = u * u * (3 - 2 * u)
+        rotations = {joint: quat.blend(turn, anew.rotations[joint], share) for joint, turn in poses.rotations.items()}
+        if poses.root is None or anew.root is None:
+            return Poses(rotations)
+        return Poses(rotations, poses.root + share * (anew.root - poses.root))
 
     @property
     def _cycle(self) -> float:
-        return self.unit.keys["strokeEnd"] - self.unit.keys["strokeStart"]
+        return self.unit.keys["strokeEnd"] - self.unit.keys["strokeStart"] + self.back
 
     @property
     def _length(self) -> float:
         return 1 + (self.count - 1) * self._cycle
+
+
+@lru_cache(maxsize=64)
+def way_back(stroke: Track) -> float:
+    """The seconds that it takes from the last pose of a track to its first."""
+    neutral = np.tile(quat.IDENTITY, (len(JOINTS), 1))
+    distance = effort.travel(stroke.over(neutral, 0), stroke.over(neutral, -1))
+    distance += 0.0 if stroke.shift is None else float(np.linalg.norm(stroke.shift[-1] - stroke.shift[0]))
+    return effort.easy_time(distance) if distance > _CLOSED else 0.0

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
-from realizer.motion import effort
+from realizer.motion import effort, manner
 from realizer.motion.track import Track
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner, seconds_or_never
@@ -31,6 +31,7 @@ class StrokePlanner(Planner):
         stroke: Sequence[Phase],
         holds: Sequence[Phase],
         rest: Rest,
+        speed: float = 1.0,
     ) -> None:
         """Set the phrase and the claim for acts of which any one group will do, the first by preference."""
         self._options: dict[frozenset[str], Sequence[Gesture]] = {}
@@ -40,7 +41,8 @@ class StrokePlanner(Planner):
         self.claim = Claim(tuple(self._options), "strokeStart", "stroke", "strokeEnd")
 
         def way(point: str) -> float:
-            return effort.easy_time(max(_travel(act.track, act.keys[point], rest) for act in options[0]))
+            distance = max(_travel(act.track, act.keys[point], rest) for act in options[0])
+            return max(effort.easy_time(distance) / speed, effort.least_time(distance))
 
         preparation = Phase.lasting(Role.TRANSIT, way("strokeStart"))
         retraction = Phase.lasting(Role.TRANSIT, _SLOWER_BACK * way("strokeEnd"))
@@ -60,6 +62,7 @@ class GesturePlanner(StrokePlanner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
         bound = behavior.kind == "gesture"
         choices = _by_mode(behavior, context) if bound else [(Choice.named(behavior, context), ())]
+        choices = [(choice.as_stroke(context.rest.skeleton), arms) for choice, arms in choices]
         first = choices[0][0]
         keys = _stroke_keys(first.unit.keys)
         options = []
@@ -71,8 +74,8 @@ class GesturePlanner(StrokePlanner):
         if not options[0]:
             raise RealizerError("its motion unit moves no joint")
         self.dials, self.tracks = first.dials(), [act.track for act in options[0]]
-        self.notes += first.unknown_parameters()
-        self.offer(options, first.phases(keys), first.holds(), context.rest)
+        self.notes += first.unknown_parameters(manner.RANGES)
+        self.offer(options, first.phases(keys), first.holds(), context.rest, first.speed)
 
 
 @lru_cache(maxsize=256)
@@ -105,8 +108,13 @@ def _stroke_keys(keys: Mapping[str, float]) -> dict[str, float]:
 
 
 def _for_arms(track: Track, arms: tuple[str, ...]) -> Mapping[str, Track]:
-    """The track's parts. One that is written for one arm is mirrored to the other, or to both."""
+    """The track's parts. One that is written for one arm is mirrored to the other, or to both.
+
+    One for both arms is led by the right hand, and mirrored for the left.
+    """
     own = tuple(part for part in track.parts if part != "trunk")
+    if len(own) == 2 and arms == ARMS["LEFT_HAND"]:
+        return track.mirror.parts
     if len(own) != 1 or arms in ((), own):
         return track.parts
     return track.mirror.parts | (track.parts if len(arms) == 2 else {})

@@ -1,7 +1,7 @@
 """What the planners of body motion share: from a binding and its parameters to a track and its phases."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from realizer.base import limits
@@ -12,6 +12,8 @@ from realizer.body.joints import STAND_INS, index_of
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.bindings import Binding
+from realizer.motion import manner
+from realizer.motion.repeated import Repeated, way_back
 from realizer.motion.track import Track, bake
 from realizer.planners.context import Context
 from realizer.player.dials import Dials
@@ -34,6 +36,8 @@ class Choice:
 
     unit: MotionUnit
     parameters: Mapping[str, str]
+    speed: float = 1.0
+    """How much faster than the unit says it is to be played."""
 
     @classmethod
     def bound(cls, binding: Binding, behavior: Behavior, context: Context) -> "Choice":
@@ -47,16 +51,32 @@ class Choice:
         if behavior.inline is not None:
             return cls(context.lexicon.library.read(behavior.inline), behavior.parameters)
         if not behavior.string("name"):
-            raise RealizerError(f"<{behavior.kind}> needs a name, or a <ProcAnimation> inside it")
+            raise RealizerError(f"<{behavior.kind}> needs a name, or a <ProcAnimation> or <KeyPoses> inside it")
         if behavior.string("name") in context.units:
             return cls(context.units[behavior.string("name")], behavior.parameters)
         if binding := context.lexicon.bindings.find(behavior.kind, attributes_of(behavior)):
             return cls.bound(binding, behavior, context)
         return cls(context.lexicon.library.unit(behavior.string("name")), behavior.parameters)
 
-    def unknown_parameters(self) -> list[str]:
+    def as_stroke(self, skeleton: Skeleton) -> "Choice":
+        """The unit's stroke alone, in the manner that the parameters of every gesture ask for."""
+        speed, count = (
+            manner.within_range(name, self._number(name))
+            if name in self.parameters and name not in self.unit.parameters
+            else 1.0
+            for name in ("speed", "repetition")
+        )
+        if not count.is_integer():
+            raise RealizerError(f"the parameter repetition={count:g} must be a whole number")
+        once = Choice(manner.Stroke(self.unit), self.parameters, speed)
+        if count == 1:
+            return once
+        back = way_back(once.track(skeleton)) / self.unit.durations.preferred
+        return replace(once, unit=Repeated(once.unit, int(count), back))
+
+    def unknown_parameters(self, also: Iterable[str] = ()) -> list[str]:
         """A message for each parameter that the unit does not have."""
-        known = [*self.unit.parameters, *_SETTINGS]
+        known = [*self.unit.parameters, *also, *_SETTINGS]
         return [unknown("parameter", name, known) for name in self.parameters if name not in known]
 
     def switch(self, name: str) -> bool:
@@ -69,7 +89,7 @@ class Choice:
 
     def holds(self) -> list[Phase]:
         """The holds before and after the stroke."""
-        seconds = [self._number(name) if name in self.parameters else 0.0 for name in _HOLDS]
+        seconds = [self._value(name) for name in _HOLDS]
         if not all(0 <= hold <= limits.SECONDS for hold in seconds):
             raise RealizerError(f"a hold must last from 0 to {limits.SECONDS:g} s")
         return [Phase.lasting(Role.HOLD, hold) for hold in seconds]
@@ -91,17 +111,19 @@ class Choice:
         """The unit's durations, spread over the stretches between `keys`."""
         durations, times = self.unit.durations, list(keys.values())
         shrink, stretch = durations.shortest / durations.preferred, durations.longest / durations.preferred
-        scale = durations.preferred / (times[-1] - times[0] or 1.0)
+        scale = durations.preferred / self.speed / (times[-1] - times[0] or 1.0)
         return [Phase.lasting(Role.STROKE, (b - a) * scale, shrink, stretch) for a, b in pairwise(times)]
 
     def pace(self, keys: Mapping[str, float]) -> float:
         """The canonical time that it likes to cover in a second, when it plays from the first key to the last."""
-        return (max(keys.values()) - min(keys.values()) or 1.0) / self.unit.durations.preferred
+        return self.speed * (max(keys.values()) - min(keys.values()) or 1.0) / self.unit.durations.preferred
 
     def dials(self) -> Dials:
         """Its parameters, to be changed while it plays."""
-        defaults = self.unit.parameters
-        return Dials({name: self._number(name) if name in self.parameters else defaults[name] for name in defaults})
+        return Dials({name: self._value(name) for name in self.unit.parameters if name not in _HOLDS})
+
+    def _value(self, name: str) -> float:
+        return self._number(name) if name in self.parameters else self.unit.parameters.get(name, 0.0)
 
     def _number(self, name: str) -> float:
         number = finite(self.parameters[name])

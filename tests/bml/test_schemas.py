@@ -14,7 +14,7 @@ from realizer.bml.namespaces import BMLT, CORE, EXT
 from realizer.bml.problems import WarningType
 
 SCHEMA_OF = {"examples": "bml", "motion_units": "motion_unit", "bindings": "binding"}
-FOLDER_OF = {"bml": "examples", "ProcAnimation": "motion_units", "FacePoses": "motion_units"}
+FOLDER_OF = {"bml": "examples"} | dict.fromkeys(["ProcAnimation", "KeyPoses", "FacePoses"], "motion_units")
 SHIPPED = [(folder, path) for folder in SCHEMA_OF for path in sorted(data_folder(folder).rglob("*.xml"))]
 
 
@@ -32,7 +32,7 @@ def test_shipped_files_are_valid(folder, path):
     schema(SCHEMA_OF[folder]).assertValid(etree.parse(path))
 
 
-@pytest.mark.parametrize("page", ["bml.md", "motion-units.md"])
+@pytest.mark.parametrize("page", ["bml.md", "motion-units.md", "key-poses.md"])
 def test_the_examples_in_the_docs_are_valid_and_are_performed(page, tmp_path):
     examples = re.findall(r"```xml\n(.*?)```", (Path(__file__).parents[2] / "docs" / page).read_text("utf-8"), re.S)
     for folder in SCHEMA_OF:

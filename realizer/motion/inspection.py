@@ -1,0 +1,109 @@
+"""Finding what a body could not do: joints past their limits, hands inside it, impossible speeds, sliding feet."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from realizer.body.bulk import bulk_of, hand_points
+from realizer.body.frame import Frame
+from realizer.body.joint_limits import past_limits
+from realizer.body.joints import INDEX, SIDES
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import Skeleton, forward_kinematics
+from realizer.body.stance import planted_root
+from realizer.body.unit import MotionUnit
+from realizer.motion.keyposes.unit import KeyPoses
+from realizer.motion.track import bake
+
+RATE = 60
+"""Frames a second."""
+_PAST = np.radians(5)
+"""People differ by more than this."""
+_DEEP = 0.015
+"""Cloth and flesh give this much [m]."""
+_TOP_SPEED, _JUMP = 5.0, 1.5
+"""A wrist's speed, and its change from one frame to the next [m/s]."""
+_SLIDE, _LIFTED = 0.01, 0.02
+_MOST_FRAMES = 3600
+_SIDE_NAMES = {"l": "left", "r": "right"}
+
+
+class Fault(NamedTuple):
+    """The worst case of one thing that is wrong."""
+
+    kind: Literal["limit", "inside", "speed", "jump", "slide"]
+    time: float
+    """Seconds from the first frame."""
+    message: str
+
+
+def inspect_frames(frames: Sequence[Frame]) -> list[Fault]:
+    """The faults in frames of one character, who stays in one place, at `RATE`."""
+    roots, rotations = np.array([frame.root for frame in frames]), np.array([frame.rotations for frame in frames])
+    return list(_faults(frames[0].skeleton, roots, rotations, RATE))
+
+
+def unit_warnings(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> list[tuple[int | None, str]]:
+    """What is wrong with a unit at the duration that it prefers, over the pose `rest`; with the line, if known."""
+    lasts, poses = unit.durations.preferred, unit if isinstance(unit, KeyPoses) else None
+    warnings: list[tuple[int | None, str]] = list(dict.fromkeys(poses.misses(skeleton))) if poses else []
+    for _, time, message in _unit_faults(unit, skeleton, rest):
+        warnings.append((poses.line_at(time / lasts) if poses else None, f"at {time:.2f} s, {message}"))
+    return warnings
+
+
+def _unit_faults(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> Iterator[Fault]:
+    track, lasts = bake(unit, skeleton), unit.durations.preferred
+    steps = int(np.clip(round(lasts * RATE), 1, _MOST_FRAMES))
+    rows = np.linspace(0, len(track.table) - 1, steps + 1)
+    before = np.minimum(rows.astype(int), len(track.table) - 2)
+
+    def sampled(table: Array) -> Array:
+        share = (rows - before).reshape(-1, *[1] * (table.ndim - 1))
+        return np.asarray(table[before] * (1 - share) + table[before + 1] * share)
+
+    rotations = sampled(track.over(rest, slice(None)))
+    rotations /= np.linalg.norm(rotations, axis=-1, keepdims=True)
+    roots = planted_root(skeleton.offsets, rotations) + (0.0 if track.shift is None else sampled(track.shift))
+    return _faults(skeleton, roots, rotations, steps / lasts)
+
+
+def _faults(skeleton: Skeleton, roots: Array, rotations: Array, rate: float) -> Iterator[Fault]:
+    for joint, past in past_limits(rotations).items():
+        if past.max() > _PAST:
+            yield Fault(
+                "limit", past.argmax() / rate, f"{joint} is {np.degrees(past.max()):.0f} degrees past its limit"
+            )
+    positions, orientations = forward_kinematics(skeleton.offsets, roots, rotations)
+    bulk = bulk_of(skeleton)
+    for side in SIDES:
+        hand = f"the {_SIDE_NAMES[side]} hand"
+        moves = bulk.way_out(hand_points(skeleton, side, positions, orientations), positions, orientations)
+        depths = np.linalg.norm(moves, axis=-1).max(axis=1)
+        if depths.max() > _DEEP:
+            frame, lump = np.unravel_index(depths.argmax(), depths.shape)
+            yield Fault("inside", frame / rate, f"{hand} is {depths.max():.2f} m inside the {list(bulk.lumps)[lump]}")
+
+        velocities = np.diff(positions[:, INDEX[f"{side}_wrist"]], axis=0) * rate
+        speeds = np.linalg.norm(velocities, axis=1)
+        changes = np.linalg.norm(np.diff(velocities, axis=0), axis=1) * rate / RATE
+        if speeds.max(initial=0) > _TOP_SPEED:
+            message = f"{hand} moves at {speeds.max():.1f} m/s; a person's stays under {_TOP_SPEED:g}"
+            yield Fault("speed", speeds.argmax() / rate, message)
+        if changes.max(initial=0) > _JUMP:
+            message = f"{hand} jumps: its velocity changes by {changes.max():.1f} m/s in one frame"
+            yield Fault("jump", (changes.argmax() + 1) / rate, message)
+
+        slid = _slid(positions[:, [INDEX[f"{side}_ankle"], INDEX[f"{side}_midtarsal"]]], skeleton, side)
+        if slid.max() > _SLIDE:
+            yield Fault("slide", slid.argmax() / rate, f"the {_SIDE_NAMES[side]} foot slides {slid.max():.2f} m")
+
+
+def _slid(foot: Array, skeleton: Skeleton, side: str) -> Array:
+    """For each frame, how far the ankle or the ball of a foot on the floor is from where it came down [m]."""
+    heights = np.array([skeleton.centre(f"{side}_{joint}")[1] for joint in ("ankle", "midtarsal")])
+    down = foot[..., 1] < heights + _LIFTED
+    landed = np.maximum.accumulate(np.where(down, 0, np.arange(len(foot))[:, None]), axis=0)
+    moved = foot - np.take_along_axis(foot, landed[..., None], axis=0)
+    return np.asarray(np.hypot(moved[..., 0], moved[..., 2]).max(axis=1))

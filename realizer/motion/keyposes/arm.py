@@ -1,0 +1,73 @@
+"""An arm that puts its wrist somewhere, with a shoulder that goes along.
+
+Every arm here is a left one, so +X is out. Positions are in the chest's axes, from `vt1` [m].
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from realizer.body import ik
+from realizer.body import quaternion as quat
+from realizer.body.joint_limits import left_range
+from realizer.body.joints import ARM, INDEX
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import Skeleton
+
+_COLLAR_RANGE = left_range("sternoclavicular")
+_DROOP, _LIFT, _REACH = -0.1, 0.42, 0.2
+"""The collarbone's turn at rest, and what is added for a hand far overhead, or far ahead [rad]."""
+
+
+class Bones(NamedTuple):
+    """Local rotations, and where they put the arm."""
+
+    collar: Array
+    shoulder: Array
+    elbow: Array
+    forearm: Array
+    """Its orientation, with no twist."""
+    at_elbow: Array
+    at_wrist: Array
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Arm:
+    """The proportions of one arm."""
+
+    pivot: Array
+    collarbone: Array
+    upper: float
+    lower: float
+
+    @classmethod
+    def of(cls, skeleton: Skeleton, side: str) -> "Arm":
+        """The arm of this side, as a left one."""
+        pivot, inner, outer, upper, lower = skeleton.offsets[[INDEX[joint] for joint in ARM[side][:5]]]
+        flip = [1 if side == "l" else -1, 1, 1]
+        return cls(pivot * flip, (inner + outer) * flip, -float(upper[1]), -float(lower[1]))
+
+    @property
+    def socket(self) -> Array:
+        """Where the shoulder is in the neutral pose."""
+        return self.pivot + self.collarbone
+
+    def reach(self, goal: Array, lift: Array, shrug: Array) -> Bones:
+        """The wrist on `goal`, or as near as it gets, with the elbow lifted outward by `lift` [rad]."""
+        out, up, forward = np.moveaxis((goal - self.socket) / (self.upper + self.lower), -1, 0)
+        raised = _LIFT * np.clip((up + 0.45) / 1.45, 0, 1) ** 1.5
+        brought = _REACH * np.clip(forward - 0.5 * out - 0.2, 0, 1) ** 2
+        collar = collarbone(shrug + np.stack([raised, brought], axis=-1))
+        socket = self.pivot + quat.rotate(collar, self.collarbone)
+        upper, elbow = ik.reach(ik.ARM, self.upper, self.lower, goal - socket, -lift)
+        forearm = quat.multiply(upper, elbow)
+        at_elbow = socket - self.upper * quat.to_matrix(upper)[..., 1]
+        at_wrist = at_elbow - self.lower * quat.to_matrix(forearm)[..., 1]
+        return Bones(collar, quat.multiply(quat.inverse(collar), upper), elbow, forearm, at_elbow, at_wrist)
+
+
+def collarbone(shrug: Array) -> Array:
+    """A left collarbone's rotation, for (..., 2) turns up and forward from rest [rad]."""
+    angles = np.stack([np.zeros_like(shrug[..., 0]), -shrug[..., 1], _DROOP + shrug[..., 0]], axis=-1)
+    return quat.from_euler(np.clip(angles, *_COLLAR_RANGE))

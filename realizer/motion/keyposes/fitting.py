@@ -1,0 +1,129 @@
+"""Fitting an arm to each pose: the elbow and the forearm's twist that come nearest to it within the joints' limits.
+
+As in `arm.py`, the arm is a left one and all is in the chest's axes.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.bulk import bulk_of
+from realizer.body.joint_limits import left_range, past_shoulder_limit
+from realizer.body.joints import INDEX
+from realizer.body.quaternion import Array, Y
+from realizer.body.skeleton import Skeleton, forward_kinematics
+from realizer.motion.keyposes.arm import Arm, Bones
+from realizer.motion.keyposes.hands import shape_of
+from realizer.motion.keyposes.places import arm_scale, locate
+from realizer.motion.keyposes.poses import Hand
+
+WRIST_RANGE = left_range("wrist")
+_LIFTS = np.radians(np.arange(-24.0, 113, 8))
+_EASY_LIFT, _EASY_TWIST = np.radians(20), np.radians(-15)
+_WRIST_STRAIN = np.array([1.0, 0.1, 0.25])
+_ARM_RADIUS, _FINGER_RADIUS = 0.035, 0.008
+_SOFTNESS = 0.02
+"""Lifts whose costs differ by less than this are averaged, so that the choice is not tied to those that are tried."""
+
+
+class Fit(NamedTuple):
+    """A row for each pose."""
+
+    wrists: Array
+    lifts: Array
+    angles: Array
+    """The wrist's Euler triple: toward the little finger, the forearm's twist, and toward the back of the hand."""
+    distances: Array
+    """How far the hand is from where it was asked to be [m]."""
+    turns: Array
+    """How far it is turned from how it was asked to be [rad]."""
+
+
+def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, trunk: Array, shrugs: Array, size: float) -> Fit:
+    """`trunk` is the whole pose (poses, joints, 4) in which each of `hands` is to be, mirrored for a right arm."""
+    positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), trunk)
+    to_chest = quat.inverse(orientations[:, INDEX["vt1"], None])
+    body = quat.rotate(to_chest, positions - positions[:, INDEX["vt1"], None]), quat.multiply(to_chest, orientations)
+    bulk, scale = bulk_of(skeleton), arm_scale(skeleton)
+    wish = _Wish(hands, arm, skeleton, shrugs)
+    asked = targets = _targets(hands, skeleton, *body, size)[:, None]
+
+    free = np.array([[hand.elbow is None] for hand in hands])
+    lifts = np.where(free, _LIFTS, [[hand.elbow or 0.0] for hand in hands])
+    tried = wish.attempt(targets, lifts)
+    limb = np.concatenate([tried.bones.at_elbow, (tried.bones.at_elbow + tried.bones.at_wrist) / 2], axis=1)
+    sunk = np.linalg.norm(bulk.way_out(limb, *body, _ARM_RADIUS * scale), axis=-1).max(axis=-1)
+    costs = (
+        0.5 * (lifts - _EASY_LIFT) ** 2
+        + tried.angles**2 @ _WRIST_STRAIN
+        + 2 * tried.turn**2
+        + 20 * past_shoulder_limit(tried.bones.shoulder)
+        + 300 * (sunk.reshape(len(hands), 2, -1).max(axis=1) / scale) ** 2
+    )
+    weights = np.exp((costs.min(axis=1, keepdims=True) - costs) / _SOFTNESS)
+    lifts = (weights * lifts).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
+
+    points = np.array([shape_of(hand.shape, skeleton).points for hand in hands])
+    best = wish.attempt(targets, lifts)
+    for _ in range(3):  # A hand that would be in the body is laid on it.
+        moves = bulk.way_out(best.bones.at_wrist + quat.rotate(best.hand, points), *body, _FINGER_RADIUS * scale)
+        moves = moves.reshape(len(hands), -1, 3)
+        move = np.take_along_axis(moves, np.vecdot(moves, moves).argmax(axis=1)[:, None, None], axis=1)
+        if np.abs(move).max() < 1e-3:
+            break
+        targets = targets + move
+        best = wish.attempt(targets, lifts)
+    distances = np.linalg.norm(best.bones.at_wrist + quat.rotate(best.hand, wish.contacts) - asked, axis=-1)
+    return Fit(best.bones.at_wrist[:, 0], lifts, best.angles[:, 0], distances[:, 0], best.turn[:, 0])
+
+
+def _targets(hands: Sequence[Hand], skeleton: Skeleton, positions: Array, orientations: Array, size: float) -> Array:
+    places, scale = [locate(hand.place, skeleton) for hand in hands], arm_scale(skeleton)
+    rows = np.arange(len(hands)), np.array([INDEX[joint] for joint, _ in places])
+    offsets = np.array([point for _, point in places]) + scale * np.array([hand.offset for hand in hands])
+    targets = positions[rows] + quat.rotate(orientations[rows], offsets)
+    # A larger movement grows away from the body and from the other hand, and is made a little further out.
+    low, high = targets.min(axis=0), targets.max(axis=0)
+    anchor = np.array([np.clip(0, low[0], high[0]), (low[1] + high[1]) / 2, low[2]])
+    resized = anchor * [(2 + size) / 3, 1, (4 + size) / 5] + size * (targets - anchor)
+    return np.asarray(np.where([[isinstance(hand.place, str)] for hand in hands], targets, resized))
+
+
+class _Attempt(NamedTuple):
+    bones: Bones
+    angles: Array
+    hand: Array
+    turn: Array
+
+
+class _Wish:
+    """What the poses ask of the hand. Arrays are (poses, attempts, ...)."""
+
+    def __init__(self, hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, shrugs: Array) -> None:
+        self._arm, self._shrugs = arm, shrugs[:, None]
+        self.contacts = np.array([[shape_of(hand.shape, skeleton).contacts[hand.contact]] for hand in hands])
+        self._palms = np.array([[hand.palm or (0.0, 0.0, 0.0)] for hand in hands])
+        self._fingers = np.array([[hand.fingers or (0.0, 0.0, 0.0)] for hand in hands])
+        self._has_palm, self._has_fingers = (v.any(axis=-1, keepdims=True) for v in (self._palms, self._fingers))
+
+    def attempt(self, targets: Array, lifts: Array) -> _Attempt:
+        """Where the wrist must be depends on how the hand is turned, and that on the forearm; so go round."""
+        goals = np.broadcast_to(targets, (*lifts.shape, 3))
+        for share in (1.0, 0.7, 0.7, 0.7, 0.7, 0.7) if self.contacts.any() else (1.0,):
+            bones = self._arm.reach(goals, lifts, self._shrugs)
+            wanted = self._orientation(bones.forearm)
+            angles = np.clip(quat.to_euler(quat.multiply(quat.inverse(bones.forearm), wanted)), *WRIST_RANGE)
+            hand = quat.multiply(bones.forearm, quat.from_euler(angles))
+            goals = goals + share * (targets - quat.rotate(hand, self.contacts) - goals)
+        return _Attempt(bones, angles, hand, 2 * np.arccos(np.minimum(np.abs(np.vecdot(hand, wanted)), 1)))
+
+    def _orientation(self, forearm: Array) -> Array:
+        easy = quat.to_matrix(quat.multiply(forearm, quat.about(Y, _EASY_TWIST)))
+        along = 0.01 * Y - easy[..., 1]  # With the palm straight ahead of the forearm, the fingers go up.
+        fingers = np.where(self._has_fingers, self._fingers, along - self._palms * quat.dot(along, self._palms))
+        fingers = quat.normalize(fingers + 1e-9)
+        palm = np.where(self._has_palm, self._palms, quat.rotate(quat.between(-easy[..., 1], fingers), -easy[..., 0]))
+        palm = quat.normalize(palm - fingers * quat.dot(palm, fingers))
+        return quat.from_axes(-palm, -fingers, quat.cross(palm, fingers))

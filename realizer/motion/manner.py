@@ -1,0 +1,92 @@
+"""The manner of a gesture: how large, fast and forceful its stroke is, and how often it is made."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError
+from realizer.bml.vocabulary import GESTURE_POINTS
+from realizer.body import quaternion as quat
+from realizer.body.joints import ARM, INDEX
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import Skeleton
+from realizer.body.unit import Durations, MotionUnit, Poses
+from realizer.motion import effort
+
+RANGES = {"size": (0.0, 2.0), "speed": (0.25, 4.0), "power": (0.0, 2.0), "repetition": (1.0, limits.REPETITIONS)}
+"""The parameters of every gesture. Each is 1 unless it is set, and a unit's own parameter of that name wins."""
+
+_DIGITS = frozenset(joint for joints in ARM.values() for joint in joints[5:])
+_PROBES = np.linspace(0, 1, 129)
+_SNAP = 0.6
+"""At full power, a movement is this much faster in its middle, and slower at its ends."""
+
+
+def within_range(name: str, value: float) -> float:
+    """The value of one of the parameters of every gesture, if it may have it."""
+    low, high = RANGES[name]
+    if not low <= value <= high:
+        raise RealizerError(f"the parameter {name}={value:g} must lie from {low:g} to {high:g}")
+    return value
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """A `MotionUnit`: another from its `strokeStart` to its `strokeEnd`, with the parameters `size` and `power`."""
+
+    unit: MotionUnit
+
+    @property
+    def durations(self) -> Durations:
+        return self.unit.durations
+
+    @property
+    def keys(self) -> Mapping[str, float]:
+        keys, names = self.unit.keys, list(self.unit.keys)
+        first, span = keys["strokeStart"], keys["strokeEnd"] - keys["strokeStart"]
+        inner = names[names.index("strokeStart") : names.index("strokeEnd") + 1]
+        own = {name: (keys[name] - first) / (span or 1.0) for name in inner}
+        return {**dict.fromkeys(GESTURE_POINTS[:2], 0.0), **own, **dict.fromkeys(GESTURE_POINTS[5:], 1.0)}
+
+    @property
+    def parameters(self) -> Mapping[str, float]:
+        return {"size": 1.0, "power": 1.0, **self.unit.parameters}
+
+    def sample(self, times: Array, skeleton: Skeleton, values: Mapping[str, float | Array]) -> Poses:
+        ours = [name for name in ("size", "power") if name in values and name not in self.unit.parameters]
+        manner = {name: within_range(name, float(np.mean(values[name]))) for name in ours}
+        size, power = manner.get("size", 1.0), manner.get("power", 1.0)
+        own = {name: value for name, value in values.items() if name not in ours}
+        if size == power == 1:
+            return self._plain(times, skeleton, own)
+        whole = self._plain(_PROBES, skeleton, {name: float(np.min(value)) for name, value in own.items()})
+        poses = self._plain(self._snapped(times, whole, power), skeleton, own)
+        return poses if size == 1 else _resized(poses, whole, size)
+
+    def _plain(self, times: Array, skeleton: Skeleton, values: Mapping[str, float | Array]) -> Poses:
+        first, last = self.unit.keys["strokeStart"], self.unit.keys["strokeEnd"]
+        return self.unit.sample(first + times * (last - first), skeleton, values)
+
+    def _snapped(self, times: Array, whole: Poses, power: float) -> Array:
+        """Times that linger where the movement turns or has a sync point, and hurry between; or the reverse."""
+        speed = np.zeros(len(_PROBES) - 1)
+        for joint, turns in whole.rotations.items():
+            speed += effort.LEVERS[INDEX[joint]] * np.sqrt(np.maximum(1 - np.vecdot(turns[1:], turns[:-1]) ** 2, 0))
+        slowest = (speed[1:-1] <= speed[:-2]) & (speed[1:-1] <= speed[2:]) & (speed[1:-1] < 0.5 * speed.max())
+        knots = np.union1d((_PROBES[1:-2] + _PROBES[1] / 2)[slowest], list(self.keys.values()))
+        place = np.interp(times, knots, np.arange(len(knots)))
+        place -= _SNAP * (power - 1) * np.sin(2 * np.pi * place) / (2 * np.pi)
+        return np.asarray(np.interp(place, np.arange(len(knots)), knots))
+
+
+def _resized(poses: Poses, whole: Poses, size: float) -> Poses:
+    """Every joint goes `size` times as far from where the stroke begins. The hands keep their shapes."""
+    rotations = {
+        joint: turns if joint in _DIGITS else quat.slerp(whole.rotations[joint][0], turns, np.array([size]))
+        for joint, turns in poses.rotations.items()
+    }
+    if poses.root is None or whole.root is None:
+        return Poses(rotations)
+    return Poses(rotations, whole.root[0] + size * (poses.root - whole.root[0]))
