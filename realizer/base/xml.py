@@ -36,6 +36,12 @@ class Element:
         """The text directly inside."""
         return "".join(item for item in self.content if isinstance(item, str))
 
+    def walk(self) -> Iterator["Element"]:
+        """This element and all below it."""
+        yield self
+        for child in self:
+            yield from child.walk()
+
     def error(self, message: str) -> RealizerError:
         """An error that points at this element."""
         return RealizerError(message, file=self.file, line=self.line)

@@ -51,6 +51,7 @@ class _BlockParser:
         spoken = sum(max(len(form.text) for form in (b, *b.descriptions)) for b in self._behaviors.values())
         if spoken > limits.SPEECH_CHARACTERS_IN_BLOCK:
             self._refuse_size(f"{limits.SPEECH_CHARACTERS_IN_BLOCK} characters of speech", root.line)
+        self._check_inline_units()
         self.problems.refuse_if_emptied(len(self._behaviors))
         return Block(
             id=self.problems.block_id,
@@ -125,11 +126,26 @@ class _BlockParser:
                 points.insert(0, _read_reference(element))
             if len(points) < (1 if anchor else 2):
                 raise element.error(f"<{relation}> needs {'a <sync>' if anchor else 'two <sync> elements'}")
+        except BmlError:
+            raise
         except RealizerError as error:
             problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line, None, "constraint")
             self.problems.add(problem, required=required)
             return
         self._constraints.append(Constraint(relation, tuple(points), element.line, anchor, required))
+
+    def _check_inline_units(self) -> None:
+        """Each is baked while the block is planned, and the world stands still for that long."""
+        units = [f.inline for b in self._behaviors.values() for f in (b, *b.descriptions) if f.inline is not None]
+        elements = [element for unit in units for element in unit.walk()]
+        characters = sum(len(value) for element in elements for value in element.attributes.values())
+        for count, limit, what in (
+            (len(units), limits.INLINE_UNITS_IN_BLOCK, "inline motion units"),
+            (len(elements), limits.INLINE_ELEMENTS_IN_BLOCK, "elements in its inline motion units"),
+            (characters, limits.INLINE_CHARACTERS_IN_BLOCK, "characters in the attributes of its inline motion units"),
+        ):
+            if count > limit:
+                self._refuse_size(f"{limit} {what}, not {count}; add a unit as an asset, and name it", units[0].line)
 
     def _warn(self, warning: WarningType, message: str, line: int) -> None:
         self.problems.add(Problem(warning, message, line))

@@ -4,9 +4,11 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Literal, NoReturn
 
+from realizer.base import limits
 from realizer.base.errors import RealizerError
 
 Dropped = Literal["constraint", "behavior", "block"] | None
+_COSTS = ("block", "behavior", "constraint", None)
 
 
 class WarningType(StrEnum):
@@ -61,10 +63,30 @@ class Problems:
     character_id: str | None = None
     found: list[Problem] = field(default_factory=list)
 
+    @property
+    def reported(self) -> list[Problem]:
+        """The faults to warn of, in their order. Of too many, the costliest are kept, and one more counts the rest."""
+        if len(self.found) <= limits.WARNINGS_OF_BLOCK:
+            return self.found
+        ranked = sorted(range(len(self.found)), key=lambda place: _COSTS.index(self.found[place].dropped))
+        told, untold = (
+            [self.found[place] for place in sorted(places)]
+            for places in (ranked[: limits.WARNINGS_OF_BLOCK - 1], ranked[limits.WARNINGS_OF_BLOCK - 1 :])
+        )
+        behaviors, constraints = (sum(p.dropped == cost for p in untold) for cost in ("behavior", "constraint"))
+        message = (
+            f"{len(untold)} more faults are not listed; they drop {behaviors} behaviors and {constraints} constraints"
+        )
+        rest = Problem(untold[0].warning, message, untold[0].line)
+        return [*told[:-1], rest, told[-1]] if told[-1].dropped == "block" else [*told, rest]
+
     def add(self, problem: Problem, *, required: bool = False) -> None:
-        """Note a fault. One that drops something `required` refuses the block."""
+        """Note a fault. One that drops something `required` refuses the block, as does one too many."""
         if required and problem.dropped:
             self.refuse(replace(problem, message=f"{problem.message}; it is required, so the block is refused"))
+        if len(self.found) >= limits.FAULTS_IN_BLOCK:
+            message = f"a block may have at most {limits.FAULTS_IN_BLOCK} faults"
+            self.refuse(Problem(WarningType.PARSING_FAILURE, message, problem.line), Refusal.TOO_LARGE)
         self.found.append(problem)
 
     def refuse(self, problem: Problem, refusal: Refusal = Refusal.IMPOSSIBLE) -> NoReturn:

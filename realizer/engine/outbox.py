@@ -22,7 +22,7 @@ class Outbox:
         return numbered
 
     def warn(self, problems: Problems, character_id: str) -> list[WarningFeedback]:
-        """Queue a warning for each of a block's problems."""
+        """Queue the warnings of a block."""
         return [
             self.send(
                 WarningFeedback(
@@ -34,7 +34,7 @@ class Outbox:
                     dropped=problem.dropped,
                 )
             )
-            for problem in problems.found
+            for problem in problems.reported
         ]
 
     def take(self) -> list[Feedback]:

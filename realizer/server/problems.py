@@ -42,7 +42,7 @@ def problem_of(error: Exception) -> dict[str, Any]:
         status, detail = _REFUSALS[error.refusal], error.message
         others = [
             {"warning": problem.warning, "message": problem.message, "line": problem.line}
-            for problem in error.problems.found[:-1]
+            for problem in error.problems.reported[:-1]
         ]
         more = {"warning": error.warning, "line": error.line, "otherWarnings": others}
     elif isinstance(error, HTTPException):

@@ -4,7 +4,7 @@ import pytest
 
 from realizer import BmlError
 from realizer.base import limits
-from realizer.bml.namespaces import EXT
+from realizer.bml.namespaces import BMLT, EXT
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import Refusal
 
@@ -76,6 +76,16 @@ def test_a_flood_of_attributes_is_refused():
     assert "at most 100 attributes" in refusal(block(f"<wait {attributes}/>")).message
 
 
+def inline(*bodies):
+    """The last unit stands in a description."""
+    *units, last = (
+        f'<procanimation xmlns="{BMLT}" id="p{n}"><ProcAnimation xmlns="">{body}</ProcAnimation></procanimation>'
+        for n, body in enumerate(bodies)
+    )
+    description = f'<description priority="1" type="procanimation">{last}</description>'
+    return block(f'{"".join(units)}<head id="h" lexeme="NOD">{description}</head>')
+
+
 def speech(length):
     description = f'<description priority="1" type="application/ssml+xml"><speak>{"a" * length}</speak></description>'
     return block(f'<speech id="s"><text>{"a" * length}</text>{description}</speech>')
@@ -91,8 +101,14 @@ def speech(length):
             lambda n: block('<constraint><after ref="0"><sync ref="1"/></after></constraint>' * n),
         ),
         (limits.SPEECH_CHARACTERS_IN_BLOCK, speech),
+        (limits.INLINE_UNITS_IN_BLOCK, lambda n: inline(*[""] * n)),
+        (limits.INLINE_ELEMENTS_IN_BLOCK, lambda n: inline("", f"<Keyframes>{'<Keyframe/>' * (n - 3)}</Keyframes>")),
+        (
+            limits.INLINE_CHARACTERS_IN_BLOCK,
+            lambda n: inline('<Rotation rotation="t"/>', f'<Rotation rotation="{"t" * (n - 1)}"/>'),
+        ),
     ],
-    ids=["bytes", "behaviors", "constraints", "speech"],
+    ids=["bytes", "behaviors", "constraints", "speech", "inline units", "inline elements", "inline characters"],
 )
 def test_a_limit_may_be_reached_but_not_passed(limit, make):
     assert parse_block(make(limit))[1].found == []
