@@ -19,22 +19,35 @@ class Assets:
 
     def add(self, name: str, data: bytes) -> None:
         """Keep an avatar or a motion unit, in place of any asset of that name."""
+        self.check_room(name, len(data))
+        self.keep(name, self.read(name, data), len(data))
+
+    def check_room(self, name: str, size: int) -> None:
+        """Raise if an asset of this name and size [bytes] cannot be kept."""
         if not 0 < len(name) <= limits.ID_CHARACTERS:
             raise RealizerError(f"an asset needs a name of 1 to {limits.ID_CHARACTERS} characters")
-        others = [size for other, size in self.sizes.items() if other != name]
-        if len(others) >= limits.ASSETS_IN_WORLD or sum(others) + len(data) > limits.ASSET_BYTES_IN_WORLD:
+        others = [taken for other, taken in self.sizes.items() if other != name]
+        if len(others) >= limits.ASSETS_IN_WORLD or sum(others) + size > limits.ASSET_BYTES_IN_WORLD:
             most = f"{limits.ASSETS_IN_WORLD} assets of {limits.ASSET_BYTES_IN_WORLD} bytes in all"
             raise TooLargeError(f"a world may have at most {most}", file=name)
+
+    def read(self, name: str, data: bytes) -> Avatar | MotionUnit:
+        """The slow part of `add`. It changes nothing, so any thread may do it."""
         limit = limits.ASSET_BYTES if is_avatar(name, data) else limits.BLOCK_BYTES
         if len(data) > limit:
             raise TooLargeError(f"this kind of asset may have at most {limit} bytes", file=name)
-        if is_avatar(name, data):
-            self.avatars[name] = load_avatar(data, name)
+        return load_avatar(data, name) if is_avatar(name, data) else self._library.read(read_xml(data, name))
+
+    def keep(self, name: str, asset: Avatar | MotionUnit, size: int) -> None:
+        """The rest of `add`."""
+        self.check_room(name, size)
+        if isinstance(asset, Avatar):
+            self.avatars[name] = asset
             self.units.pop(name, None)
         else:
-            self.units[name] = self._library.read(read_xml(data, name))
+            self.units[name] = asset
             self.avatars.pop(name, None)
-        self.sizes[name] = len(data)
+        self.sizes[name] = size
 
     def remove(self, name: str) -> None:
         """Forget an asset. What is using it goes on."""

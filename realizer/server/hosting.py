@@ -4,14 +4,19 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from realizer.base import limits
+from realizer.base.errors import RealizerError
 from realizer.bml.feedback import Feedback
+from realizer.body.unit import MotionUnit
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World
+from realizer.formats.avatar import Avatar
+from realizer.motion.track import bake
 from realizer.server.watching import Watcher
 from realizer.speech.synthesizer import shared_synthesizer
 
@@ -58,6 +63,22 @@ class Hosted:
         if voice:
             await asyncio.wrap_future(shared_synthesizer().request("Ready.", voice))
         return self.world.add_character(name, avatar, voice).avatar.warnings
+
+    async def add_asset(self, name: str, data: bytes) -> None:
+        """Read an asset on another thread, so that the worlds go on meanwhile."""
+        assets, skeleton = self.world.assets, self.world.character().avatar.skeleton
+
+        def read() -> Avatar | MotionUnit:
+            asset = assets.read(name, data)
+            if isinstance(asset, Avatar):
+                _ = asset.digest  # Cached, for the header of `/frames`.
+            else:
+                with suppress(RealizerError):  # It may do with other parameters.
+                    bake(asset, skeleton, ())
+            return asset
+
+        assets.check_room(name, len(data))
+        assets.keep(name, await asyncio.to_thread(read), len(data))
 
     def stamped(self, message: Feedback) -> Posted:
         """`message` with its wall-clock time."""

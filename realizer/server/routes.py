@@ -125,7 +125,7 @@ async def remove_target(id: str, hosted: ThisWorld) -> None:
 @router.put("/assets/{name}", status_code=204, openapi_extra=_FILE)
 async def add_asset(name: str, request: Request, hosted: ThisWorld) -> None:
     """Give the world an avatar (GLB or VRM) or a motion unit, for BML and other routes to name."""
-    hosted.world.assets.add(name, await read_body(request, limits.ASSET_BYTES))
+    await hosted.add_asset(name, await read_body(request, limits.ASSET_BYTES))
 
 
 @router.delete("/assets/{name}", status_code=204)
