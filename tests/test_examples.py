@@ -1,0 +1,258 @@
+"""The scripts and blocks in examples/, and the code on their page of the manual."""
+
+import re
+import runpy
+import subprocess
+import sys
+import tomllib
+import uuid
+from importlib import import_module
+from pathlib import Path
+
+import httpx
+import numpy as np
+import pytest
+from serving import PATIENCE
+from stage import Stage, block, eye_error, finger_error, ms, speech
+
+from realizer import RealizerError
+
+EXAMPLES = Path(__file__).parents[1] / "examples"
+PAGE = (EXAMPLES.parent / "docs/interaction.md").read_text("utf-8")
+FRAME, RATE = 1 / 60, 24_000
+
+
+class Recorded(Stage):
+    """It also keeps the ticks that a script takes for itself."""
+
+    def step(self):
+        self.ticks.append(self.realizer.step())
+        return self.ticks[-1]
+
+    def run(self, seconds=None):
+        for tick in self.realizer.run(seconds):
+            self.ticks.append(tick)
+            yield tick
+
+
+@pytest.fixture
+def example(monkeypatch):
+    monkeypatch.syspath_prepend(EXAMPLES)
+    return import_module
+
+
+def performed(script, *user):
+    stage = Recorded()
+    script(stage, *user)
+    stage.assert_clean()
+    stage.assert_smooth()
+    assert sorted(stage.blocks("start")) == sorted(stage.blocks("end"))
+    return stage
+
+
+def lowest(stage, joint, time, within):
+    near = np.abs(stage.times - time) < within
+    return stage.times[near][stage.path(joint)[near, 1].argmin()]
+
+
+@pytest.mark.parametrize("slowing", [False, True])
+def test_the_conductor_beats_with_the_band(example, slowing):
+    conductor = example("conductor")
+    tempi = conductor.TEMPI[::-1] if slowing else conductor.TEMPI
+    stage, beats = performed(conductor.conduct, tempi), np.cumsum(60 / np.array(tempi))
+    stage.assert_blocks("ready", "bar1", "bar2", "bar3", "bar4")
+    assert stage.frame_at(beats[0] + 0.3).position("r_wrist")[1] > stage.frames[0].position("r_wrist")[1] + 0.2
+    # The hand sets off from the fifth beat, and leaves from the last.
+    errors = np.abs([lowest(stage, "r_wrist", beat, 0.2) - beat for beat in beats[5:-1]])
+    assert errors.max() < 0.05
+    assert np.median(errors) < 0.03
+    down, inward, outward, _ = (stage.frame_at(beat).position("r_wrist")[0] for beat in beats[8:12])
+    assert outward + 0.1 < down < inward - 0.1
+
+
+def test_the_trainer_is_down_half_a_second_before_the_user(example):
+    trainer = example("trainer")
+    stage = performed(trainer.train)
+    standing = stage.frames[0].position("l_hip")[1]
+    for n, users in list(enumerate(np.cumsum(trainer.SECONDS_A_SQUAT), 1))[2:]:
+        deepest = lowest(stage, "l_hip", users, 1.2)
+        assert users - deepest == pytest.approx(0.5, abs=0.08)
+        assert stage.frame_at(deepest).position("l_hip")[1] < standing - 0.3
+        assert stage.at(f"squat{n}:count:start") == pytest.approx(deepest, abs=FRAME)
+    assert np.ptp(stage.path("l_ankle"), axis=0).max() < 0.005
+
+
+@pytest.mark.parametrize("spans", [None, [(0, 0.5), (0.65, 1.0), (1.15, 2.4)]])
+def test_the_turn_is_taken_200_ms_after_the_user_stops_and_not_in_a_breath(example, spans):
+    script = example("take_turn")
+    spans = spans or script.VOICE
+    stage = performed(script.take_turn, spans)
+    assert stage.at("answer:say:start") == ms(spans[-1][1] + 0.2)
+    assert np.flatnonzero(stage.audio)[0] / RATE == pytest.approx(spans[-1][1] + 0.2, abs=0.01)
+
+
+def test_the_turn_is_kept_by_speaking_louder_for_as_long_as_the_user_does(example):
+    script = example("keep_turn")
+    stage, undisturbed = performed(script.keep_turn), performed(script.keep_turn, [])
+    ((on, off),) = script.VOICE
+    windows = [slice(round(a * RATE), round(b * RATE)) for a, b in [(0, on), (on + 0.2, off), (off + 0.2, off + 1)]]
+    gains = [stage.audio[window].std() / undisturbed.audio[window].std() for window in windows]
+    assert gains == pytest.approx([1, script.LOUD / script.USUAL, 1], rel=0.08)
+    assert stage.at("story:say:end") == undisturbed.at("story:say:end")
+
+
+def nods(stage):
+    return [name for name in stage.blocks("start") if name.startswith("nod")]
+
+
+def test_the_guide_invites_a_backchannel_nods_at_it_and_goes_on(example):
+    script = example("route_guide")
+    (on, off), _ = script.VOICE
+    stage = performed(script.guide, [(on, off)])
+    assert stage.at("bridge:say:end") < on
+    assert stage.frame_at(stage.at("bridge:say:end") + 0.1).face["browOuterUpLeft"] > 0.5
+    (nod,) = nods(stage)
+    assert stage.at(f"{nod}:start") == pytest.approx(off, abs=FRAME)
+    dip = stage.at(f"{nod}:nod:stroke")
+    assert (
+        stage.frame_at(dip).position("l_eyeball_joint")[1] < stage.frame_at(off).position("l_eyeball_joint")[1] - 0.005
+    )
+    assert stage.at("tower:start") == pytest.approx(off + script.AFTER_NOD, abs=2 * FRAME)
+    assert stage.at("station:start") == pytest.approx(stage.at("tower:say:end") + script.PATIENCE, abs=2 * FRAME)
+    for _, place, _, position in script.ROUTE:
+        side = "l" if position[0] > 0 else "r"
+        assert finger_error(stage.frame_at(stage.at(f"{place}:say:place")), np.array(position), side) < 5
+
+
+def test_the_guide_yields_to_a_real_interruption(example, capsys):
+    script = example("route_guide")
+    stage = performed(script.guide)
+    cut = stage.progress("tower:end")
+    assert cut["status"] == "INTERRUPTED"
+    assert cut["globalTime"] == pytest.approx(script.VOICE[1][0] + script.LONGEST_BACKCHANNEL, abs=2 * FRAME)
+    assert not stage.audio[round((cut["globalTime"] + FRAME) * RATE) :].any()
+    assert stage.blocks("start") == ["bridge", nods(stage)[0], "tower", "yield"]
+    assert capsys.readouterr().out.endswith("all the way.\n")
+
+
+@pytest.fixture
+def world(service):
+    url = f"{service.rstrip('/')}/worlds/{uuid.uuid4().hex}"
+    httpx.put(url).raise_for_status()
+    yield url
+    httpx.delete(url)
+
+
+def run_script(name, url):
+    return subprocess.run([sys.executable, EXAMPLES / name, url], capture_output=True, text=True, timeout=PATIENCE)
+
+
+def test_an_example_runs_against_the_service(world):
+    result = run_script("take_turn.py", world)
+    assert (result.returncode, result.stderr) == (0, "")
+    times = {id: float(time) for time, id in map(str.split, result.stdout.splitlines())}
+    assert times["answer:say:start"] > times["answer:start"] + 0.8
+    assert times["answer:nod:stroke"] == ms(times["answer:say:agree"])
+    assert list(times)[-1] == "answer:end"
+
+
+def test_an_example_says_when_there_is_no_such_world(service):
+    result = run_script("take_turn.py", f"{service.rstrip('/')}/worlds/absent")
+    assert result.returncode == 1
+    assert "404" in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+def test_the_connection_has_the_calls_of_a_realizer(example, world):
+    with example("connection").Connection(world) as r:
+        r.set_target("door", (2, 1, 3))
+        r.anticipate("you", {"go": None})
+        waiting = block('<gaze id="look" target="door" start="you:go" end="you:go+0.2"/>')
+        assert r.perform(waiting).prediction.behaviors["look"]["start"] is None
+        r.perform(block('<wait id="w" duration="600"/>', "long"))
+        while not any(message.id == "long:start" for message in r.step().feedback):
+            pass
+        r.pause()
+        r.resume()
+        r.interrupt("long")
+        r.anticipate("you", {"go": (go := r.time + 1)})
+        told = {message.id: message for tick in r.run() for message in tick.feedback}
+        assert (told["long:end"].status, told["bml1:end"].status) == ("INTERRUPTED", "DONE")
+        start = told["bml1:look:start"].to_dict()
+        assert told["bml1:start"].global_time + start.get("targetTime", start["time"]) == ms(go)
+        r.remove_target("door")
+        r.remove_anticipator("you")
+        with pytest.raises(RealizerError, match="unknown anticipator 'you'"):
+            r.observe("you", {})
+        with pytest.raises(RealizerError, match="unknown target 'door'"):
+            r.perform(block('<gaze id="look" target="door"/>'))
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.xml")), ids=lambda path: path.name)
+def test_a_block_of_the_menu_is_performed_with_no_warning(path):
+    stage = Stage()
+    # In the playground, keys feed these two.
+    stage.add_anticipator("taps", "metronome", bpm=90)
+    stage.anticipate("user", {"end": 2})
+    stage.play(path.read_bytes()).assert_clean()
+    stage.assert_smooth()
+    assert stage.progress(f"{path.stem}:end")["status"] == "DONE"
+
+
+def test_the_eyes_are_on_each_target_before_the_finger():
+    stage = Stage()
+    targets = {"Box": np.array([1.0, 1.0, 1.5]), "Sphere": np.array([-1.0, 1.3, 1.5])}
+    stage.set_target("bluebox", targets["Box"])
+    stage.set_target("greensphere", targets["Sphere"])
+    stage.play((EXAMPLES / "pointing.xml").read_bytes())
+    for name, target in targets.items():
+        assert eye_error(stage.frame_at(stage.at(f"pointing:show{name}:ready")), target) < 1
+
+
+def on_the_page(language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+
+
+@pytest.fixture
+def arrival(tmp_path, monkeypatch):
+    """A folder with the manual's anticipator in it."""
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "arrival.py").write_text(on_the_page("python")[0])
+    yield tmp_path
+    sys.modules.pop("arrival", None)
+
+
+def test_the_manual_s_anticipator_puts_the_wave_off(arrival, capsys):
+    sys.path.append(str(arrival))
+    (arrival / "greet.py").write_text(on_the_page("python")[1])
+    runpy.run_path(str(arrival / "greet.py"))
+    assert capsys.readouterr().out == "5.0\n"
+
+
+def greeted_at(stage):
+    stage.observe("visitor", {"metres": 2})
+    return stage.play(block(speech("Welcome.", attributes='start="visitor:here"'))).at("bml1:s:start")
+
+
+def test_the_manual_s_settings_load_it(arrival):
+    (arrival / "realizer.toml").write_text(on_the_page("toml")[0])
+    assert greeted_at(Stage(arrival / "realizer.toml")) == ms(2)
+
+
+def test_the_manual_s_entry_point_offers_it(arrival):
+    ((group, kinds),) = tomllib.loads(on_the_page("toml")[1])["project"]["entry-points"].items()
+    (info := arrival / "arrival-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: arrival\nVersion: 1\n")
+    (info / "entry_points.txt").write_text(f"[{group}]\narrival = {kinds['arrival']}\n")
+    sys.path.append(str(arrival))
+    stage = Stage()
+    stage.add_anticipator("visitor", "arrival", speed=2)
+    assert greeted_at(stage) == ms(1)
+
+
+def test_the_manual_s_story_breaks_off_and_apologizes():
+    stage = Stage().play(*on_the_page("xml"))
+    stage.assert_clean()
+    (cut,) = stage.messages("speechCut")
+    assert cut["unheard"].strip() == "winter, long ago."
+    assert stage.at("sorry:say:start") == ms(stage.at("story:say:stop") + 0.3)
