@@ -168,7 +168,8 @@ def test_the_connection_has_the_calls_of_a_realizer(example, world):
         r.set_target("door", (2, 1, 3))
         r.anticipate("you", {"go": None})
         waiting = block('<gaze id="look" target="door" start="you:go" end="you:go+0.2"/>')
-        assert r.perform(waiting).prediction.behaviors["look"]["start"] is None
+        plan = r.perform(waiting).prediction
+        assert plan.behaviors["look"]["start"] is None
         r.perform(block('<wait id="w" duration="600"/>', "long"))
         while not any(message.id == "long:start" for message in r.step().feedback):
             pass
@@ -179,7 +180,7 @@ def test_the_connection_has_the_calls_of_a_realizer(example, world):
         told = {message.id: message for tick in r.run() for message in tick.feedback}
         assert (told["long:end"].status, told["bml1:end"].status) == ("INTERRUPTED", "DONE")
         start = told["bml1:look:start"].to_dict()
-        assert told["bml1:start"].global_time + start.get("targetTime", start["time"]) == ms(go)
+        assert plan.global_start + start.get("targetTime", start["time"]) == ms(go)
         r.remove_target("door")
         r.remove_anticipator("you")
         with pytest.raises(RealizerError, match="unknown anticipator 'you'"):

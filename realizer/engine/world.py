@@ -215,6 +215,7 @@ class World:
         """End a block whose speech is still being made."""
         block = self.intake.waiting.pop(request.block.id).block
         self.intake.revoked.append(block.id)
+        self.programme.ended.pop(block.id, None)  # The id now means this block.
         character_id = block.character_id or request.character.id
         warnings = self.outbox.warn(request.problems, character_id)
         prediction = self.outbox.send(PredictionFeedback(character_id=character_id, id=block.id, status=Status.REVOKED))

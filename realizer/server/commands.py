@@ -11,6 +11,8 @@ from realizer.engine.results import Receipt
 from realizer.engine.world import World
 from realizer.server.hosting import Hosted
 
+Seconds = Annotated[FiniteFloat, Field(strict=True)]
+"""Strict, or `true` would be read as 1."""
 Vector = Annotated[list[FiniteFloat], Field(min_length=3, max_length=3)]
 
 
@@ -55,7 +57,7 @@ class Interruption(Scope):
 class Prediction(Body):
     """Times of an anticipator's points on the world's clock; null for one that is expected, but unknown."""
 
-    points: dict[str, FiniteFloat | None]
+    points: dict[str, Seconds | None]
     relative: bool = False
     """The times are seconds from now."""
 
@@ -69,8 +71,8 @@ class Kind(Body):
 
     kind: str
     bpm: FiniteFloat | None = None
-    start: FiniteFloat | None = None
-    patience: FiniteFloat | None = None
+    start: Seconds | None = None
+    patience: Seconds | None = None
 
     def apply_to(self, name: str, world: World) -> None:
         if self.kind not in KINDS:
@@ -85,7 +87,7 @@ class Observation(Body):
     model_config = ConfigDict(extra="allow")
 
     event: dict[str, Any] = {}
-    time: FiniteFloat | None = None
+    time: Seconds | None = None
 
     def apply_to(self, name: str, world: World) -> None:
         world.observe(name, {**(self.model_extra or {}), **self.event}, self.time)

@@ -166,7 +166,7 @@ async def state(hosted: ThisWorld) -> dict[str, Any]:
         "characters": {name: {"avatar": c.avatar.title, "voice": c.voice} for name, c in world.characters.items()},
         "targets": {name: asdict(target) for name, target in target_data(world).items()},
         "blocks": blocks,
-        "anticipators": {name: dict(each.points) for name, each in world.anticipators.by_id.items()},
+        "anticipators": {name: each.listed() for name, each in world.anticipators.by_id.items()},
         "assets": list(world.assets.sizes),
     }
 

@@ -13,9 +13,6 @@ from realizer.timing.peg import Peg
 Points = Mapping[str, float | None]
 """Times on the world's clock [s]. None: it is expected, but nobody knows when."""
 
-_FURTHEST = 1e6
-"""Seconds from now."""
-
 
 class Anticipator(Protocol):
     """It may also have `observe(event, time)`, which gets what is fed to it."""
@@ -40,6 +37,11 @@ class Anticipation:
                 raise RealizerError(unknown("point of the anticipator", name, self.points))
             self._pegs[name] = Peg(_checked(name, self.points[name], now))
         return self._pegs[name]
+
+    def listed(self) -> dict[str, float | None]:
+        """Its points as plain numbers [s]. A source's are only checked once a block refers to them."""
+        times = {str(name): time if isinstance(time, Real) else math.nan for name, time in self.points.items()}
+        return {name: float(time) if math.isfinite(time) else None for name, time in times.items()}
 
     def set(self, points: Points, now: int) -> bool:
         """Create or move these points, and leave the others. Returns whether a peg moved."""
@@ -79,8 +81,8 @@ def _checked(name: object, time: object, now: int) -> int:
         raise RealizerError(f"a point needs a name of 1 to {limits.ID_CHARACTERS} characters, with no colon")
     if time is None:
         return UNKNOWN
-    if not isinstance(time, Real) or not math.isfinite(time):
+    if isinstance(time, bool) or not isinstance(time, Real) or not math.isfinite(time):
         raise RealizerError(f"the time of '{name}' must be a number of seconds, or none")
-    if abs(float(time) - now / SECOND) > _FURTHEST:
+    if abs(float(time) - now / SECOND) > limits.ANTICIPATED_SECONDS:
         raise RealizerError(f"the time of '{name}' is far from the world's, {now / SECOND:.3f}; it counts from 0")
     return micros(float(time))

@@ -13,6 +13,8 @@ _LISTED = 8
 """How many coming ticks are listed; any other can still be asked for."""
 _REMEMBERED = 256
 _TEMPI = (10.0, 600.0)
+_OLDEST_WORLD = 1e9
+"""Seconds. A POSIX time is more."""
 
 
 class _Ticks(Mapping[str, float | None]):
@@ -41,8 +43,8 @@ class Metronome:
     """`tick1` is at `start`, or one period after it is first asked. It observes `{"bpm": 120}`."""
 
     def __init__(self, bpm: float = 60, start: float | None = None) -> None:
-        if start is not None and not math.isfinite(start):
-            raise RealizerError("start must be a time in seconds")
+        if start is not None and not abs(start) < _OLDEST_WORLD:
+            raise RealizerError("start must be a time on the world's clock, which counts seconds from 0")
         self._first_period = _period(bpm)
         self._stretches = [] if start is None else [(1, float(start), self._first_period)]
         """For each tempo: its first tick, that tick's time, and the period."""

@@ -38,7 +38,7 @@ def test_an_interruption_silences_speech_revokes_the_queue_and_spares_what_is_pr
     world.post(block(speech(TEXT)))
     world.post(block(BRIEF, "queued", composition="APPEND"))
     world.post(block(BRIEF, "spare", **PREPLAN))
-    next(message for message in events if message.get("word") == "way")
+    next(message for message in events if message.get("index") == 3)
     do("interrupt")
 
     cut = next(message for message in events if message["type"] == "speechCut")
