@@ -7,6 +7,8 @@ from pytest import approx
 from scipy.spatial.transform import Rotation
 
 from realizer import Realizer
+from realizer.body.joints import path_to
+from realizer.body.skeleton import follow
 
 GESTURE = ["start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end"]
 HOLD = ["start", "ready", "relax", "end"]
@@ -53,6 +55,14 @@ def eye_error(frame, target):
 def finger_error(frame, target, side):
     knuckle = frame.position(f"{side}_index1")
     return degrees_between(frame.position(f"{side}_index3") - knuckle, target - knuckle)
+
+
+def path_of(frames, joint):
+    """`position(joint)` of each frame. One batch is many times quicker than asking them."""
+    offsets, rotations = np.array([f.skeleton.offsets for f in frames]), np.array([f.rotations for f in frames])
+    path = np.array([frame.root for frame in frames]) + follow(offsets, rotations, path_to(joint))[0]
+    assert path[-1] == approx(frames[-1].position(joint), abs=1e-6)
+    return path
 
 
 class Stage:
@@ -116,7 +126,7 @@ class Stage:
         return frames
 
     def path(self, joint):
-        return np.array([frame.position(joint) for frame in self.frames])
+        return path_of(self.frames, joint)
 
     def assert_order(self, behavior, points):
         assert [point for point in self.points(behavior) if point in points] == points
@@ -139,6 +149,6 @@ class Stage:
         rest = Realizer(idle=False, physics=False).step().frames["default"]
         before = [rest, rest] if self.ticks[0].time < 0.02 and rest.skeleton is self.frames[0].skeleton else []
         for wrist in ("l_wrist", "r_wrist"):
-            velocity = np.diff([frame.position(wrist) for frame in (*before, *self.frames)], axis=0) * 60
+            velocity = np.diff(path_of([*before, *self.frames], wrist), axis=0) * 60
             assert np.linalg.norm(velocity, axis=1).max(initial=0) < TOP_SPEED
             assert np.linalg.norm(np.diff(velocity, axis=0), axis=1).max(initial=0) < JUMP

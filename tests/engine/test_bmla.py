@@ -89,7 +89,8 @@ def bml(request):
 def stage():
     stage = Stage()
     yield stage
-    stage.assert_smooth()
+    if stage.ticks:  # A test that was skipped has none.
+        stage.assert_smooth()
 
 
 def test_a1_a_volume_change_spans_a_speech(stage, bml):

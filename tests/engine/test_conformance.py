@@ -68,7 +68,8 @@ def bml(request):
 def stage():
     stage = Stage()
     yield stage
-    stage.assert_smooth()
+    if stage.ticks:  # A test that was skipped has none.
+        stage.assert_smooth()
 
 
 @pytest.mark.parametrize(
