@@ -3,11 +3,12 @@
 import argparse
 import sys
 
-from benchmarks import frames, planning, retiming, speech, startup
+from benchmarks import frames, planning, reaction, retiming, speech, startup
 
 MEASURES = {
     "planning": planning.measure,
     "retiming": retiming.measure,
+    "reaction": reaction.measure,
     "frames": frames.measure,
     "speech": speech.measure,
     "startup": startup.measure,

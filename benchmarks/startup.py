@@ -1,18 +1,15 @@
 """How soon the command and the service answer, and what the service then holds in memory."""
 
 import subprocess
-import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
 import httpx
 
 from benchmarks.blocks import BEATS, SPEECH, block
 from benchmarks.figure import Figure, milliseconds
-
-_REALIZER = Path(sys.executable).with_name("realizer")
+from benchmarks.service import REALIZER, serving
 
 
 def measure() -> Iterator[Figure]:
@@ -24,31 +21,19 @@ def measure() -> Iterator[Figure]:
 
 
 def _help() -> None:
-    subprocess.run([_REALIZER, "--help"], check=True, capture_output=True)
+    subprocess.run([REALIZER, "--help"], check=True, capture_output=True)
 
 
 def _serve() -> tuple[float, float, float]:
     with httpx.Client(timeout=60, trust_env=False) as client:
         began = time.perf_counter()
-        with subprocess.Popen([_REALIZER, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as service:
-            try:
-                url = _address(service)
-                client.get(f"{url}/healthz").raise_for_status()
-                healthy = time.perf_counter() - began
-                receipt = client.post(f"{url}/bml", content=block(SPEECH, BEATS)).raise_for_status().json()
-                if receipt["warnings"]:
-                    raise RuntimeError(f"the measured block gave a warning: {receipt['warnings'][0]['message']}")
-                return healthy, time.perf_counter() - began, _megabytes(service.pid)
-            finally:
-                service.terminate()
-
-
-def _address(service: "subprocess.Popen[str]") -> str:
-    for line in service.stderr or ():
-        if line.startswith("realizer is ready at"):
-            return line.split()[-1]
-        print(line, end="", file=sys.stderr)
-    raise RuntimeError("the service did not start")
+        with serving() as (url, pid):
+            client.get(f"{url}/healthz").raise_for_status()
+            healthy = time.perf_counter() - began
+            receipt = client.post(f"{url}/bml", content=block(SPEECH, BEATS)).raise_for_status().json()
+            if receipt["warnings"]:
+                raise RuntimeError(f"the measured block gave a warning: {receipt['warnings'][0]['message']}")
+            return healthy, time.perf_counter() - began, _megabytes(pid)
 
 
 def _megabytes(pid: int) -> float:
