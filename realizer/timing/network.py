@@ -110,5 +110,7 @@ class Network:
                 further = slack + times[edge.to] - times[point] - edge.gap
                 if further < best.get(edge.to, limit):
                     best[edge.to], reached_by[edge.to] = further, edge
+                    if edge.to == stop and further == slack:  # No other way can be shorter.
+                        return slacks | {stop: slack}, reached_by
                     heappush(queue, (further, edge.to))
         return slacks, reached_by
