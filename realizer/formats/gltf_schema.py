@@ -144,7 +144,12 @@ class Scene(Part):
     nodes: tuple[Index, ...] = ()
 
 
+class About(Part):
+    version: Annotated[str, Field(pattern=r"^2\.[0-9]+$")]
+
+
 class Document(Part):
+    asset: About
     accessors: tuple[Accessor, ...] = ()
     buffers: tuple[Stored, ...] = ()
     buffer_views: tuple[BufferView, ...] = ()

@@ -23,6 +23,7 @@ class AvatarFile:
     def __init__(self, document, buffer=b""):
         self.json, self.buffer = document, bytearray(buffer)
         self.nodes = document["nodes"]
+        document.setdefault("asset", {"version": "2.0"})
 
     @classmethod
     def default(cls):

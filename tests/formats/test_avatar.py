@@ -114,7 +114,9 @@ def refusal(data):
         (stick_figure().data()[:-40], "cut short"),
         (b"glTF\1" + stick_figure().data()[5:], "version 1"),
         (stick_figure().data().replace(b'"nodes":', b'"nodes";'), "Invalid JSON"),
+        (stick_figure().data().replace(b'"version"', b'"edition"'), "asset.version"),
         (struct.pack("<4sIII4s", b"glTF", 2, 100_020, 100_000, b"JSON") + b"[" * 100_000, "Invalid JSON"),
+        (stick_figure().data().replace(b'"version"', b'"edition"'), "asset.version"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

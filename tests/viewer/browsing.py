@@ -6,7 +6,6 @@ import time
 
 import httpx
 import pytest
-from formats import avatar_files
 from playwright.sync_api import expect
 from serving import PATIENCE
 
@@ -81,10 +80,3 @@ class Visit:
             assert time.monotonic() < deadline, f"it never came true: {condition}"
             self.page.wait_for_timeout(30)
         return value
-
-
-def stick_figure():
-    """Bones and no mesh, with the version that three.js insists on."""
-    figure = avatar_files.stick_figure()
-    figure.json["asset"] = {"version": "2.0"}
-    return figure

@@ -2,8 +2,9 @@ import uuid
 
 import httpx
 import pytest
+from formats.avatar_files import stick_figure
 from playwright.sync_api import sync_playwright
-from viewer.browsing import FLAGS, SMALL, Visit, find_chromium, stick_figure
+from viewer.browsing import FLAGS, SMALL, Visit, find_chromium
 
 
 @pytest.fixture(scope="module")

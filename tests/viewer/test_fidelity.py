@@ -2,8 +2,9 @@
 
 import numpy as np
 import pytest
+from formats.avatar_files import stick_figure
 from playwright.sync_api import expect
-from viewer.browsing import bml, stick_figure
+from viewer.browsing import bml
 from viewer.line import Line, Witness
 
 from realizer.body.frame import SAMPLE_RATE

@@ -5,9 +5,10 @@ import re
 from urllib.parse import urlsplit
 
 import numpy as np
+from formats.avatar_files import stick_figure
 from PIL import Image
 from playwright.sync_api import expect
-from viewer.browsing import bml, stick_figure, write
+from viewer.browsing import bml, write
 from viewer.line import Line
 
 LONG = bml('<wait id="w" duration="600"/>', id="long")
