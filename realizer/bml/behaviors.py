@@ -45,13 +45,11 @@ class BehaviorReader:
                 self._warn(WarningType.PARSING_FAILURE, message, error.line or description.line)
                 continue
             if described is not None:
-                ranked.append((priority, described, self._constraints))
+                ranked.append((priority, replace(described, overrides=tuple(self._constraints.values()))))
         if behavior.kind == "speech" and not ranked and not any(kind_of(child) == "text" for child in element):
             raise element.error("<speech> needs its words in a <text> element")
         ranked.sort(key=lambda entry: -entry[0])
-        behavior = replace(behavior, descriptions=tuple(described for _, described, _ in ranked))
-        # Only the most wanted description has a say in the timing.
-        return behavior, list((own | ranked[0][2] if ranked else own).values())
+        return replace(behavior, descriptions=tuple(described for _, described in ranked)), list(own.values())
 
     def _read_form(self, element: Element) -> Behavior:
         kind = kind_of(element)

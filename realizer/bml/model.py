@@ -78,6 +78,8 @@ class Behavior(Part):
     """A motion unit written inside the behavior."""
     descriptions: tuple["Behavior", ...] = ()
     """Richer forms of this behavior that we understand, the most wanted first."""
+    overrides: tuple[Constraint, ...] = ()
+    """A description's sync attributes. They count only if it is performed, and then in place of the behavior's."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -38,7 +38,8 @@ class Request:
         """Whether it can be planned before `earlier` with the result that it would have had after it."""
         names = {earlier.block.id, *(behavior.id for behavior in earlier.block.behaviors)}
         names -= {behavior.id for behavior in self.block.behaviors}
-        points = (p for c in self.block.constraints for p in (*c.points, c.anchor) if p and p.path)
+        overrides = (c for b in self.block.behaviors for form in b.descriptions for c in form.overrides)
+        points = (p for c in (*self.block.constraints, *overrides) for p in (*c.points, c.anchor) if p and p.path)
         targets = (behavior.string("target").partition(":")[0] for behavior in self.block.behaviors)
         mentioned = {*(point.path[0] for point in points), *targets, *chain(*self.block.named.values())}
         if not mentioned.isdisjoint(names):

@@ -51,10 +51,19 @@ class BlockPlan:
         self.planners = {b.id: context.planned[b.id] for b in block.behaviors if b.id in context.planned}
         slots = {name: planner.slot for name, planner in self.planners.items()}
         problems.refuse_if_emptied(len(slots))
-        links = Linker(slots, problems, arrival.surroundings).links(block.constraints)
+        links = Linker(slots, problems, arrival.surroundings).links(self._constraints())
         self.timeline = Timeline(slots, links, UNKNOWN if block.preplan else arrival.now, list(arrival.after))
         while not self._schedule(arrival):
             problems.refuse_if_emptied(len(slots))
+        for name, planner in self.planners.items():
+            if flaw := planner.flaw():
+                problems.add(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, flaw, planner.behavior.line, name))
+
+    def _constraints(self) -> list[Constraint]:
+        """The block's, with the sync attributes of the descriptions that are performed."""
+        overrides = [constraint for planner in self.planners.values() for constraint in planner.behavior.overrides]
+        taken = {constraint.points[0].path for constraint in overrides}
+        return [*(c for c in self.block.constraints if not (c.behavior and c.points[0].path in taken)), *overrides]
 
     def _plan(self, behavior: Behavior, context: Context) -> Planner | None:
         """The planner for the most wanted description that can be performed, or for the behavior itself."""

@@ -20,6 +20,8 @@ from realizer.timing.slot import Claim, Slot
 ARMS = {"RIGHT_HAND": ("r_arm",), "LEFT_HAND": ("l_arm",), "BOTH_HANDS": ("l_arm", "r_arm")}
 _SLOWER_BACK = 1.2
 """A retraction takes this much longer than a preparation over the same way."""
+_VISIBLE = 0.03
+"""A gesture that has time for a smaller share of its way is not seen."""
 
 
 class StrokePlanner(Planner):
@@ -44,6 +46,7 @@ class StrokePlanner(Planner):
             distance = max(_travel(act.track, act.keys[point], rest) for act in options[0])
             return max(effort.easy_time(distance) / speed, effort.least_time(distance))
 
+        self._way_in = max(_travel(act.track, act.keys["strokeStart"], rest) for act in options[0])
         preparation = Phase.lasting(Role.TRANSIT, way("strokeStart"))
         retraction = Phase.lasting(Role.TRANSIT, _SLOWER_BACK * way("strokeEnd"))
         points = ("start", "ready", *options[0][0].keys, "relax", "end")
@@ -51,6 +54,17 @@ class StrokePlanner(Planner):
 
     def build(self, parts: frozenset[str]) -> Sequence[Act]:
         return self._options[parts]
+
+    def flaw(self) -> str | None:
+        acts, slot = self._options[self.slot.parts], self.slot
+        point = "stroke" if acts[0].aim else "strokeStart"
+        seconds = (slot.time(point) - slot.time("start")) / SECOND
+        if effort.farthest(seconds) >= _VISIBLE * self._way_in:
+            return None
+        return (
+            f"'{slot.name}' has {seconds:g} s from its start to its {point}, too little to bring the hand there, so "
+            f"hardly anything will be seen; allow it {effort.least_time(self._way_in):.2f} s"
+        )
 
     def cues_giving_way(self, heir: Slot, now: int) -> list[Cue]:
         """The hand waits where it is until the heir has it."""

@@ -60,6 +60,10 @@ class Planner(ABC):
             return f"it would last more than {limits.SECONDS:g} s"
         return None
 
+    def flaw(self) -> str | None:
+        """What the author should know of times that are kept, though the body cannot do them justice."""
+        return None
+
     def cues(self) -> list[Cue]:
         """Its acts at its present times."""
         return self._cues_at(dict(zip(self.slot.pegs, map(seconds_or_never, self.slot.times), strict=True)))

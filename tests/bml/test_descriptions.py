@@ -47,6 +47,8 @@ def test_a_description_that_cannot_be_performed_gives_way_to_the_next_and_then_t
     assert nod(unit(2, 'name="missing"'))[0] == nod()[0]
 
 
-def test_only_the_most_wanted_description_changes_the_timing():
+def test_only_the_description_that_is_performed_changes_the_timing():
     assert nod(unit(2, 'name="wave" start="2"'), unit(1, 'name="beat" start="3"'))[0]["start"] == 2
     assert nod(unit(2, 'name="wave"'), unit(1, 'name="beat" start="3"'))[0]["start"] == 1
+    assert nod(unit(2, 'name="missing" start="2"'), unit(1, 'name="beat" start="3"'))[0]["start"] == 3
+    assert nod(unit(2, 'name="missing" start="2" end="9"'))[0] == nod()[0]

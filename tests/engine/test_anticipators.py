@@ -52,7 +52,9 @@ def tapping(seed, drift, doubled=0.0):
 )
 @pytest.mark.parametrize("doubled", [0, 0.1])
 def test_the_tempo_tracker_predicts_the_next_beat_within_30_ms(drift, doubled):
-    assert median(error for seed in range(10) for error in tapping(seed, drift, doubled)) < 0.03
+    usual = median(error for seed in range(10) for error in tapping(seed, drift, doubled))
+    print(f"{1000 * usual:.1f} ms in the median")
+    assert usual < 0.03
 
 
 def test_the_tempo_tracker_waits_for_two_taps_and_finds_a_new_tempo():

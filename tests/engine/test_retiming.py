@@ -170,4 +170,5 @@ def test_conducting_from_90_to_140_with_noisy_revisions(seed, by_bar):
         frame = near[height[near].argmin()]
         before, at, after = height[frame - 1 : frame + 2]
         errors.append(stage.times[frame] + FRAME * (before - after) / (2 * (before - 2 * at + after)) - beat)
+    print("50th, 95th and 100th percentile [ms]:", np.percentile(1000 * np.abs(errors), [50, 95, 100]).round(1))
     assert np.mean(np.abs(errors) < 0.035) >= 0.95, np.round(errors, 3)

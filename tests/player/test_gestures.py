@@ -178,3 +178,13 @@ def test_however_gestures_are_squeezed_and_piled_up_no_wrist_jumps(elements, int
     stage = Stage().play(block(body), seconds=interrupted_at)
     stage.interrupt()
     stage.play().assert_smooth()
+
+
+@pytest.mark.parametrize("element", ['gesture lexeme="BEAT"', 'pointing target="greensphere"'])
+@pytest.mark.parametrize(("stroke", "seen"), [(1, False), (1.6, True)])
+def test_a_gesture_with_no_time_to_be_seen_keeps_its_times_and_is_warned_of(element, stroke, seen):
+    stage = Stage().play(block(f'\n<{element} id="g" start="1" stroke="{stroke}"/>'))
+    assert stage.at("bml1:g:stroke") == pytest.approx(stroke)
+    assert (np.ptp(stage.path("r_wrist")[:, 1]) > 0.05) == seen
+    told = [(w["id"], w["line"], w["dropped"], "hardly anything" in w["message"]) for w in stage.warnings]
+    assert told == ([] if seen else [("bml1:g", 2, None, True)])

@@ -27,12 +27,12 @@ OFTEN = [
 
 
 def plan(body, scheduler="smartbody"):
-    """Each kept behavior's times, and the warnings."""
+    """Each kept behavior's times, and the warnings of what was dropped."""
     try:
         receipt = Realizer(Config(scheduler=scheduler)).perform(block(body))
     except BmlError as error:
         return {}, error.problems.found
-    return receipt.prediction.behaviors, receipt.warnings
+    return receipt.prediction.behaviors, [warning for warning in receipt.warnings if warning.dropped]
 
 
 @cache
