@@ -12,6 +12,8 @@ from realizer.body.quaternion import Array
 
 SIDES = ("BOTH", "LEFT", "RIGHT")
 
+_MOST = 2.0
+"""A shape this strong is complete at BML's default amount, as the shut eye of a wink has to be."""
 _OTHER_SIDE = [
     SHAPE_INDEX[shape.replace("Left", "Right") if shape.endswith("Left") else shape.replace("Right", "Left")]
     for shape in SHAPES
@@ -45,7 +47,7 @@ def read_face_poses(documents: Iterable[Element]) -> dict[str, FacePose]:
         for element in root.children("FacePose"):
             element.allow("id", "description")
             weights = sum((_read_part(part, poses) for part in element.children("Shape", "Pose")), _zeros())
-            poses[element.string("id")] = FacePose(np.clip(weights, 0, 1), element.string("description", ""))
+            poses[element.string("id")] = FacePose(np.clip(weights, 0, _MOST), element.string("description", ""))
     return poses
 
 
