@@ -3,13 +3,14 @@
 import argparse
 import sys
 
-from benchmarks import frames, planning, reaction, retiming, speech, startup
+from benchmarks import frames, life, planning, reaction, retiming, speech, startup
 
 MEASURES = {
     "planning": planning.measure,
     "retiming": retiming.measure,
     "reaction": reaction.measure,
     "frames": frames.measure,
+    "life": life.measure,
     "speech": speech.measure,
     "startup": startup.measure,
 }
@@ -26,6 +27,7 @@ def main() -> int:
     for name in names:
         for figure in MEASURES[name]():
             bound = "" if figure.bound is None else f"{figure.bound:g} {figure.unit:<2}"
+            bound = bound if figure.least is None else f"{figure.least:g}-{bound}"
             verdict = "" if figure.bound is None else "MISSED" if figure.missed else "ok"
             print(f"{figure.name:<62}{figure.value:9.2f} {figure.unit:<3}{bound:>12}  {verdict}".rstrip(), flush=True)
             missed |= figure.missed

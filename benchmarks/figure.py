@@ -13,10 +13,13 @@ class Figure:
     value: float
     unit: str
     bound: float | None = None
+    least: float | None = None
+    """With this, `bound` is the top of a band."""
 
     @property
     def missed(self) -> bool:
-        return self.bound is not None and not self.value <= self.bound
+        too_low = self.least is not None and self.value < self.least
+        return too_low or (self.bound is not None and not self.value <= self.bound)
 
 
 def milliseconds(work: Callable[[], object], clock: Callable[[], float] = time.perf_counter) -> float:

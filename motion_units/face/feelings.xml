@@ -2,7 +2,7 @@
 <FacePoses version="1">
   <FacePose id="happy" description="joy: a broad smile that lifts the cheeks">
     <Pose ref="AU12" weight="1"/>
-    <Pose ref="AU6" weight="1"/>
+    <Pose ref="AU6" weight="0.75"/>
     <Pose ref="AU25" weight="1"/>
     <Pose ref="AU26" weight="0.4"/>
     <Pose ref="AU7" weight="0.2"/>
@@ -70,8 +70,9 @@
   </FacePose>
   <FacePose id="laughing" description="mirth: an open mouth, eyes squeezed">
     <Pose ref="AU12" weight="1"/>
-    <Pose ref="AU6" weight="1"/>
-    <Pose ref="AU44" weight="1"/>
+    <Pose ref="AU6" weight="0.75"/>
+    <Pose ref="AU44" weight="0.6"/>
+    <Pose ref="AU41" weight="0.7"/>
     <Pose ref="AU27" weight="0.42"/>
     <Pose ref="AU10" weight="0.45"/>
     <Pose ref="AU1" weight="0.3"/>
@@ -176,7 +177,7 @@
     <Pose ref="AU1" weight="0.5"/>
     <Pose ref="AU43" weight="0.85"/>
     <Pose ref="AU7" weight="1"/>
-    <Pose ref="AU6" weight="1"/>
+    <Pose ref="AU6" weight="0.75"/>
     <Pose ref="AU9" weight="0.5"/>
     <Pose ref="AU10" weight="0.4"/>
     <Pose ref="AU20" weight="1"/>
@@ -187,8 +188,8 @@
     <Pose ref="AU1" weight="1"/>
     <Pose ref="AU4" weight="0.35"/>
     <Pose ref="AU43" weight="0.7"/>
-    <Pose ref="AU6" weight="0.9"/>
-    <Pose ref="AU7" weight="0.5"/>
+    <Pose ref="AU6" weight="0.7"/>
+    <Pose ref="AU7" weight="0.4"/>
     <Pose ref="AU15" weight="1"/>
     <Pose ref="AU20" weight="0.7"/>
     <Pose ref="AU26" weight="0.55"/>

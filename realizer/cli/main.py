@@ -78,8 +78,8 @@ def run(
     config: ConfigFile = None,
     avatar: Avatar = None,
     voice: Voice = None,
-    seed: Annotated[int, typer.Option(help="For motion that BML did not ask for.")] = 0,
-    idle: Annotated[bool, typer.Option(help="Allow such motion.")] = True,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same idle life.")] = 0,
+    idle: Annotated[bool, typer.Option(help="Blinks, breath, glances and shifts of weight.")] = True,
     physics: Annotated[bool, typer.Option(help="Allow a physical rest pose.")] = True,
 ) -> None:
     """Perform files in turn, faster than real time, and print the feedback."""

@@ -22,8 +22,8 @@ from realizer.timing.anticipation import Anticipator
 class Realizer:
     """One world, with one character in it. Its time moves only when you step it.
 
-    `config` is a `Config` or the path of a `realizer.toml`. `seed`, `idle` and `physics` govern motion that
-    BML did not ask for; the character has none at present, so the frames are the same for every value.
+    `config` is a `Config` or the path of a `realizer.toml`. With `idle` the character blinks, breathes, glances
+    and shifts its weight, as `seed` has it; a `seed` of 0 leaves the choice to `config`.
     Seconds, metres and radians; +Y is up, +Z forward and +X the character's left.
     """
 
@@ -40,6 +40,7 @@ class Realizer:
             raise RealizerError(f"fps must lie from 1 to {limits.FRAMES_A_SECOND}")
         if not isinstance(config, Config):
             config = Config() if config is None else read_config(Path(config))
+        config = config.model_copy(update={"seed": seed or config.seed, "idle": idle and config.idle})
         self._world = World(config, fps)
 
     def __enter__(self) -> Self:

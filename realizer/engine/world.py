@@ -26,6 +26,7 @@ from realizer.engine.run import Run
 from realizer.formats.avatar import default_avatar, load_avatar
 from realizer.lexicon.lexicon import Lexicon, shipped_lexicon
 from realizer.planners.context import Context
+from realizer.player.life.life import Life
 from realizer.player.player import play
 from realizer.scene.targets import Targets
 from realizer.timing.anticipation import Anticipator, Points
@@ -43,11 +44,12 @@ class World:
         self.lexicon = Lexicon(config.motion_units, config.bindings) if own_files else shipped_lexicon()
         avatar = load_avatar(read_file(config.avatar), str(config.avatar)) if config.avatar else default_avatar()
         self._avatar, self._voice = avatar, config.voice
+        self.seed, self._idle = config.seed, config.idle
         self.fps = fps
         self.frame = 0
         self.now = 0
         """The clock [µs]."""
-        self.characters = {DEFAULT: Character(DEFAULT, avatar, config.voice, self.lexicon, 0.0)}
+        self.characters = {DEFAULT: Character(DEFAULT, avatar, config.voice, self.lexicon, 0.0, self._life(DEFAULT))}
         self.targets = Targets(eye_height=round(float(avatar.skeleton.centre(EYES[0])[1]), 3))
         self.assets = Assets(self.lexicon.library)
         self.outbox = Outbox()
@@ -177,8 +179,11 @@ class World:
             raise RealizerError(f"a world has one character; give its id, '{DEFAULT}', to replace it")
         looks = self._avatar if avatar is None else self.assets.avatar(avatar)
         self.interrupt(character=name, preplanned=True)
-        self.characters[name] = Character(name, looks, voice or self._voice, self.lexicon, self.time)
+        self.characters[name] = Character(name, looks, voice or self._voice, self.lexicon, self.time, self._life(name))
         return self.characters[name]
+
+    def _life(self, character: str) -> Life:
+        return Life(f"{self.seed} {character}", self.time, idle=self._idle)
 
     def _end(self, names: Sequence[str]) -> None:
         running, waiting = self.programme.running, self.intake.waiting

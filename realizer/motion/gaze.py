@@ -50,8 +50,8 @@ HEAD_ONLY: Shares = (None, None, 1.0)
 
 
 def saccade_time(angle: float) -> float:
-    """How long the eyes take to jump `angle` [s]: 21 ms and 2.2 ms a degree (Carpenter 1988)."""
-    return 0.021 + 0.0022 * math.degrees(angle)
+    """How long the eyes take to jump `angle` [s]: 25 ms and 2.4 ms a degree (Lee and others 2002)."""
+    return 0.025 + 0.0024 * math.degrees(angle)
 
 
 def turn_time(angle: float, shares: Shares) -> float:

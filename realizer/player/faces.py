@@ -9,7 +9,7 @@ from realizer.body.quaternion import Array
 from realizer.player.layers import Level, Stack
 from realizer.speech.lips import LIP_RATE
 
-_CLOSED = VISEMES.index("PP")
+_CLOSED, _BITTEN = VISEMES.index("PP"), VISEMES.index("FF")
 _PARTING = ("jawOpen", "mouthClose", "mouthFunnel", "mouthLowerDown", "mouthUpperUp", "tongueOut")
 _PARTS_LIPS = np.array([shape.startswith(_PARTING) for shape in SHAPES], dtype=float)
 
@@ -25,7 +25,9 @@ def mix_faces(moments: Sequence[tuple[Stack, float]]) -> Array:
         for lips in stack.lips:
             row = round((min(max(time, lips.moves[0]), lips.moves[1]) - lips.first_row) * LIP_RATE)
             visemes = lips.weight(time) * lips.visemes[min(row, len(lips.visemes) - 1)]
-            if closure := visemes[_CLOSED]:  # p, b and m close the lips, whatever the expression.
+            if (
+                closure := visemes[_CLOSED] + visemes[_BITTEN]
+            ):  # p, b, m, f and v close the mouth, whatever the expression.
                 face *= 1 - closure * _PARTS_LIPS
             face += visemes @ lips.shapes
     return faces

@@ -9,12 +9,15 @@ from realizer.body.quaternion import Array
 from realizer.motion import gaze
 from realizer.player.layers import GazeLayer
 
-_AHEAD = (0.0, 0.0, 1e-4)
-"""Yaw, pitch and 1 / distance of eyes that have nothing to look at."""
+_FAR = 1e-4
+"""1 / distance of the point of eyes that have nothing to look at."""
 
 
 class Looks:
-    """Turns the spines and necks of `rotations` in place, and remembers where the eyes are to look."""
+    """Turns the spines and necks of `rotations` in place, and remembers where the eyes are to look.
+
+    `glances` (n, 2) has the yaw and pitch of the eyes under all layers.
+    """
 
     def __init__(
         self,
@@ -22,9 +25,10 @@ class Looks:
         offsets: Array,
         roots: Array,
         rotations: Array,
+        glances: Array,
     ) -> None:
         eyes, facing = gaze.viewpoint(offsets, roots, rotations)
-        fixations = [_AHEAD] * len(moments)
+        fixations = [(yaw, pitch, _FAR) for yaw, pitch in glances.tolist()]
         bodies = [body for body, (layers, _) in enumerate(moments) for _ in layers]
         if bodies:
             targets = np.array([layer.target.position for layers, _ in moments for layer in layers])
@@ -35,7 +39,7 @@ class Looks:
                 layers, time = moments[body]
                 looks = [(layer, _offset(next(bearings), layer)) for layer in layers]
                 turns.append(_turns(looks, time))
-                fixations[body] = _fixation(looks, time)
+                fixations[body] = _fixation(fixations[body], looks, time)
             turned = rotations[looking]
             gaze.turn_column(turned, np.array(turns))
             rotations[looking] = turned
@@ -72,8 +76,8 @@ def _turns(looks: list[_Look], time: float) -> list[tuple[float, float]]:
     return turns
 
 
-def _fixation(looks: list[_Look], time: float) -> tuple[float, float, float]:
-    yaw, pitch, nearness = _AHEAD
+def _fixation(free: tuple[float, float, float], looks: list[_Look], time: float) -> tuple[float, float, float]:
+    yaw, pitch, nearness = free
     for layer, look in sorted(looks, key=lambda entry: entry[0].leads_eyes):
         weight = layer.eyes(time)
         yaw, pitch = yaw + weight * (look[0] - yaw), pitch + weight * (look[1] - pitch)

@@ -22,6 +22,8 @@ from realizer.player import carry
 from realizer.player.carry import Carry
 from realizer.player.faces import mix_faces
 from realizer.player.layers import Stack, TrackLayer
+from realizer.player.life.showing import Showing
+from realizer.player.life.signals import Signals
 from realizer.player.looking import Looks
 
 
@@ -41,6 +43,7 @@ class Moment(NamedTuple):
     stack: Stack
     carries: Sequence[Carry]
     time: float
+    life: Signals | None = None
 
 
 class _Sample(NamedTuple):
@@ -63,8 +66,12 @@ class Mix:
         self.faces = mix_faces([(moment.stack, moment.time) for moment in moments])
 
         self._lay(lambda stack: stack.body)
-        self._plant([body for body, moment in enumerate(moments) if moment.stack.moves_legs])
-        self._looks = Looks([(m.stack.gazes, m.time) for m in moments], self._offsets, self.roots, self.rotations)
+        self._life = Showing([(moment.life, moment.time) for moment in moments])
+        self._life.move_trunk(self.rotations)
+        self._plant([body for body, moment in enumerate(moments) if moment.stack.moves_legs or moment.life])
+        gazes = [(moment.stack.gazes, moment.time) for moment in moments]
+        self._looks = Looks(gazes, self._offsets, self.roots, self.rotations, self._life.glances)
+        self._life.move_head(self.rotations)
         self._lay(lambda stack: stack.arms)
         self._lay(lambda stack: stack.added, add=True)
         self._carry()
@@ -74,12 +81,13 @@ class Mix:
         """Aim the eyes last, so that they stay on their point whatever else the head does."""
         self._looks.aim_eyes(self._offsets, self.roots, self.rotations)
         np.clip(self.faces, 0, 1, out=self.faces)
+        self._life.move_face(self.faces, self.rotations)
         return self
 
     def _lay(self, layers_of: Callable[[Stack], Sequence[TrackLayer]], add: bool = False) -> None:
         """Lay tracks over the poses: every character's lowest in one pass, then the next, and so on."""
         passes: list[list[_Sample]] = []
-        for body, (_, stack, _, time) in enumerate(self._moments):
+        for body, (_, stack, _, time, *_) in enumerate(self._moments):
             depths: dict[str, int] = {}
             for layer in layers_of(stack):
                 if weight := layer.weight.size if layer.abrupt else layer.weight(time):

@@ -14,6 +14,7 @@ from realizer.player.carry import Carry
 from realizer.player.cue import Cue, Setting
 from realizer.player.gestures import Gesture, Playback
 from realizer.player.layers import Layer, Level, Stack, TrackLayer
+from realizer.player.life.life import Life
 from realizer.player.loudspeaker import Loudspeaker
 from realizer.player.mixer import Mix, Moment, Rest
 from realizer.player.voice import Speech
@@ -23,8 +24,9 @@ from realizer.speech.lips import LIP_MARGIN
 class Player:
     """Times are the world's [s], and never go back. Cues come in groups, each under a key of the caller's."""
 
-    def __init__(self, rest: Rest, time: float) -> None:
+    def __init__(self, rest: Rest, time: float, life: Life) -> None:
         self.rest = rest
+        self.life = life
         self.stack = Stack()
         self.loudspeaker = Loudspeaker(time)
         self._cues: dict[Hashable, Sequence[Cue]] = {}
@@ -35,7 +37,7 @@ class Player:
 
     @property
     def is_still(self) -> bool:
-        """Whether nothing will move by itself any more."""
+        """Whether nothing that was asked for will move any more."""
         return self._next_event == inf
 
     def update(self, now: float, cues: Mapping[Hashable, Sequence[Cue]]) -> None:
@@ -72,6 +74,7 @@ class Player:
     @contextmanager
     def changing(self, now: float, *, needed: bool = True, looking_back: bool = False) -> Iterator[None]:
         """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
+        self.life.advance(now)
         old = self._poses(now, self._carries, looking_back) if needed else None
         yield
         if needed:
@@ -95,10 +98,11 @@ class Player:
                 self._forget([*ended, *self._superseded(now)])
                 self._begin(due)
             self._find_next_event(now)
+        self.life.advance(time)
 
     def moment(self, time: float) -> Moment:
         """The plan at `time`, for the mixer."""
-        return Moment(self.rest, self.stack, self._carries, time)
+        return Moment(self.rest, self.stack, self._carries, time, self.life.signals)
 
     def _sound(self, old: Iterable[Cue], new: Iterable[Cue], now: float) -> None:
         """A stretch of speech that is cued again goes on; any other that was cued is cut."""
@@ -165,11 +169,12 @@ class Player:
             if layers[0].level is Level.GROUND and layers[0].weight.risen > now:
                 events.append(layers[0].weight.risen)
         self._next_event = min(events, default=inf)
+        self.life.follow(now, self._playing, self._waiting, self.rest)
 
     def _poses(self, now: float, carries: Sequence[Carry], looking_back: bool = False) -> carry.Poses:
         """The plan at `now` and a step later. Where it is about to end, that step continues the one before."""
         step = -carry.STEP if looking_back else carry.STEP
-        mix = Mix([Moment(self.rest, self.stack, carries, time) for time in (now, now + step)])
+        mix = Mix([self.moment(time)._replace(carries=carries) for time in (now, now + step)])
         if looking_back:
             mix.rotations[1] = quat.slerp(mix.rotations[1], mix.rotations[0], np.array([2.0]))
             mix.shifts[1] = 2 * mix.shifts[0] - mix.shifts[1]

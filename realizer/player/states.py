@@ -15,6 +15,8 @@ from realizer.scene.targets import Target
 _HEAD_DELAY = 0.04
 """The head follows the eyes by this much [s]."""
 _OVERSHOOT_DECAY = 0.4
+_QUICKEST_FACE = 0.1
+"""No face changes faster than lids close [s]."""
 
 
 def _held(times: Times, least: float = 0.0, delay: float = 0.0) -> Envelope:
@@ -94,7 +96,7 @@ class Expression:
     part = "face"
 
     def layers(self, times: Times, setting: Setting) -> list[FaceLayer]:
-        weight = _held(times)
+        weight = _held(times, _QUICKEST_FACE)
         layers = [FaceLayer(level=_level(times), weight=weight, covers=frozenset(["face"]), shapes=self.shapes)]
         if self.overshoot:
             settled = min(weight.risen + _OVERSHOOT_DECAY, weight.fallen)

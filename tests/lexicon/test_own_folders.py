@@ -9,9 +9,9 @@ from realizer.bml.namespaces import BMLT
 RAISE = """<ProcAnimation prefDuration="2" description="mine"><Parameter sid="lift" value="0.2"/>
 <Rotation target="r_index1" rotation="lift; 0; 0"/><Rotation target="r_ring1" rotation="lift; 0; 0"/></ProcAnimation>"""
 POSES = """<FacePoses><FacePose id="AU77"><Shape name="eyeBlinkLeft" weight="0.8"/></FacePose>
-<FacePose id="wink"><Pose ref="AU77" side="RIGHT" weight="0.5"/></FacePose></FacePoses>"""
+<FacePose id="leer"><Pose ref="AU77" side="RIGHT" weight="0.5"/></FacePose></FacePoses>"""
 WINK = """<facebinding><FaceUnitSpec type="faceLexeme"><constraints><constraint name="lexeme" value="WINK"/>
-</constraints><FaceUnit type="FacePose" name="wink"/></FaceUnitSpec></facebinding>"""
+</constraints><FaceUnit type="FacePose" name="leer"/></FaceUnitSpec></facebinding>"""
 DEFAULT = '<parameterdefaults><parameterdefault name="lift" value="0.4"/></parameterdefaults>'
 MAP = '<parametermap><parameter src="amount" dst="lift"/></parametermap>'
 
@@ -93,7 +93,7 @@ def test_own_face_poses_are_lexemes_and_action_units(world, behavior, eyes):
         ("bindings/own.xml", binding("<constraints/>"), "only one <constraints>"),
         ("bindings/own.xml", binding().replace('"ProcAnimation"', '"Keyframe"'), "ProcAnimation"),
         ("bindings/own.xml", '\n<gesturebinding version="2"/>', "version '2'"),
-        ("bindings/wink.xml", WINK, "unknown face pose 'wink'"),
+        ("bindings/wink.xml", WINK, "unknown face pose 'leer'"),
         ("units/poses.xml", POSES.replace('ref="AU77"', 'ref="later"'), "unknown face pose 'later'"),
         ("units/mine/raise.xml", RAISE.replace("lift;", "lift +;"), "a value is expected"),
         ("units/mine/raise.xml", "<ProcAnimation>\n<", "not well-formed"),

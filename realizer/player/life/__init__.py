@@ -1,0 +1,1 @@
+"""Idle life: what a character does that nobody asked for."""

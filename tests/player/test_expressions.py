@@ -1,0 +1,48 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+from stage import Stage, block, speech
+
+from realizer import Realizer
+
+FEELINGS = {"HAPPY", "SAD", "ANGRY", "AFRAID", "SURPRISED", "DISGUSTED", "ASLEEP", "BORED"}
+
+
+def face(lexeme, id="f", more='amount="1"'):
+    return f'<faceLexeme id="{id}" lexeme="{lexeme}" {more}/>'
+
+
+def test_every_expression_has_a_meaning_and_a_look_of_its_own():
+    entries = Realizer().lexicon()["faces"]
+    assert {entry["name"] for entry in entries} >= FEELINGS
+    assert len(entries) >= 17 + 25
+    assert all(entry["description"] for entry in entries)
+    looks = [Stage(fps=1).play(block(face(entry["name"])), seconds=1).frames[0].weights for entry in entries]
+    assert min(np.abs(a - b).max() for a, b in combinations(looks, 2)) >= 0.2
+
+
+@pytest.mark.parametrize("lexeme", ["WINK", "ASLEEP"])
+def test_an_eye_that_has_to_be_shut_is_so_at_the_default_amount(lexeme):
+    assert Stage(fps=1).play(block(face(lexeme, more="")), seconds=1).frames[0].face["eyeBlinkLeft"] == 1
+
+
+def test_faces_that_overlap_or_are_cut_or_have_no_time_do_not_jump():
+    sudden = 'amount="1" start="1" attackPeak="1" relax="1.5" end="1.5"'
+    stage = Stage(fps=200).play(block(face("HAPPY") + face("ANGRY", "g", sudden)), seconds=1.7)
+    stage.play(block(face("SURPRISED"), "next", 'composition="REPLACE"'))
+    steps = np.diff([frame.weights for frame in stage.frames], axis=0)
+    assert np.abs(steps[0]).max() < 0.001
+    assert np.abs(steps).max() < 0.12
+
+
+@pytest.mark.parametrize("lexeme", ["HAPPY", "LAUGHING", "SURPRISED"])
+def test_lips_close_under_an_expression(lexeme):
+    def opening(*body):
+        stage = Stage(idle=True).play(block(speech("Obama", attributes='start="0.5"') + "".join(body)))
+        shapes = ("jawOpen", "mouthLowerDownLeft", "mouthUpperUpLeft")
+        return np.array([sum(frame.face[shape] for shape in shapes) for frame in stage.frames_between(0.55, 0.95)])
+
+    plain, under = opening(), opening(face(lexeme))
+    assert under.min() == pytest.approx(plain.min(), abs=0.01)
+    assert under.max() > plain.max() + 0.1
