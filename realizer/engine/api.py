@@ -23,7 +23,7 @@ class Realizer:
     """One world, with one character in it. Its time moves only when you step it.
 
     `config` is a `Config` or the path of a `realizer.toml`. With `idle` the character blinks, breathes, glances
-    and shifts its weight, as `seed` has it; a `seed` of 0 leaves the choice to `config`.
+    and shifts its weight, as `seed` has it.
     Seconds, metres and radians; +Y is up, +Z forward and +X the character's left.
     """
 
@@ -40,8 +40,7 @@ class Realizer:
             raise RealizerError(f"fps must lie from 1 to {limits.FRAMES_A_SECOND}")
         if not isinstance(config, Config):
             config = Config() if config is None else read_config(Path(config))
-        config = config.model_copy(update={"seed": seed or config.seed, "idle": idle and config.idle})
-        self._world = World(config, fps)
+        self._world = World(config, fps, seed=seed, idle=idle)
 
     def __enter__(self) -> Self:
         return self

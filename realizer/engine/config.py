@@ -45,8 +45,6 @@ class Config(BaseModel):
     """Folders of bindings, which are tried before ours."""
     idle: bool = True
     """Whether characters blink, breathe, glance and shift their weight by themselves."""
-    seed: int = 0
-    """Of that idle life."""
     anticipators: dict[str, AnticipatorSettings] = {}
     """By id."""
     host: str = "127.0.0.1"

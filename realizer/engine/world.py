@@ -39,12 +39,12 @@ DEFAULT = "default"
 class World:
     """What `Realizer` and the service both drive."""
 
-    def __init__(self, config: Config, fps: float) -> None:
+    def __init__(self, config: Config, fps: float, *, seed: int = 0, idle: bool = True) -> None:
         own_files = config.motion_units or config.bindings
         self.lexicon = Lexicon(config.motion_units, config.bindings) if own_files else shipped_lexicon()
         avatar = load_avatar(read_file(config.avatar), str(config.avatar)) if config.avatar else default_avatar()
         self._avatar, self._voice = avatar, config.voice
-        self.seed, self._idle = config.seed, config.idle
+        self.seed, self._idle = seed, idle and config.idle
         self.fps = fps
         self.frame = 0
         self.now = 0

@@ -65,7 +65,6 @@ def test_the_seed_alone_decides_it_at_any_frame_rate():
         return np.array([state(stage.play(seconds=0.5).frames[-1]) for _ in range(10)])
 
     assert poses(seed=3, fps=2) == pytest.approx(poses(seed=3, fps=50), abs=1e-9)
-    assert poses(config=Config(seed=3), fps=2) == pytest.approx(poses(seed=3, fps=2))
     assert np.abs(poses(seed=3, fps=2) - poses(seed=4, fps=2)).max() > 0.01
 
 
