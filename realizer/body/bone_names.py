@@ -1,4 +1,4 @@
-"""Finding our joints among an avatar's nodes by their Mixamo, VRM or H-Anim names."""
+"""Finding our joints among the nodes of an avatar or of motion capture, by their names."""
 
 import re
 from collections import Counter
@@ -40,6 +40,18 @@ _HANIM_2_SIDED = {
     },
 }
 _HANIM_2_SIDED |= {f"carpal{name}": joint for name, joint in _HANIM_2_SIDED.items() if "linter" in name}
+_CAPTURE_SIDED = {
+    **dict.fromkeys(("Collar", "Clavicle"), "sternoclavicular"),
+    **dict.fromkeys(("Shldr", "ShldrBend", "UpArm", "Humerus"), "shoulder"),
+    **dict.fromkeys(("Elbow", "ForearmBend", "LowArm", "Radius"), "elbow"),
+    **dict.fromkeys(("Hip", "Thigh", "ThighBend", "Femur"), "hip"),
+    **dict.fromkeys(("Knee", "Shin", "Calf", "LowLeg", "Tibia"), "knee"),
+    **dict.fromkeys(("Toe", "Toe0", "Ball"), "midtarsal"),
+    **{"Wrist": "wrist", "Ankle": "ankle", "Thumb": "thumb1"},
+    **{f"{word}{n}": f"{digit}{n}" for word, digit in (("Mid", "middle"), ("Pinky", "pinky")) for n in (1, 2, 3)},
+    **{f"{digit}0{n}": f"{digit}{n}" for digit in _VRM_DIGITS for n in (1, 2, 3)},
+    **{f"Finger{i}{n or ''}": f"{digit}{n + 1}" for i, digit in enumerate(_VRM_DIGITS) for n in range(3)},
+}
 
 
 class _Match(NamedTuple):
@@ -66,6 +78,19 @@ def joints_by_name(tree: NodeTree, candidates: Collection[int]) -> dict[str, int
         _spellings({joint: joint for joint in JOINTS}, _HANIM_2_SIDED),
     )
     return max((_choose(tree, list(_matches(tree, candidates, names))) for names in conventions), key=len)
+
+
+def joints_of_capture(tree: NodeTree) -> dict[str, int]:
+    """The nodes of the head and the limbs. "Shoulder" is the upper arm on some rigs, and the collarbone on others."""
+    sided = _VRM_SIDED | _MIXAMO_SIDED | _CAPTURE_SIDED | _thumb_names(tree.names)
+    head = dict.fromkeys(("head", "skullbase"), "skullbase")
+    conventions = (_spellings(head, sided | {"Shoulder": "shoulder"}), _spellings(head, sided))
+    found = [_choose(tree, list(_matches(tree, range(len(tree.names)), names))) for names in conventions]
+    return max(*found, joints_by_name(tree, range(len(tree.names))), key=_sided_count)
+
+
+def _sided_count(joints: Collection[str]) -> int:
+    return sum(joint[1] == "_" for joint in joints)
 
 
 def _thumb_names(names: Collection[str]) -> dict[str, str]:

@@ -50,6 +50,16 @@ STAND_INS = {
 }
 """For each H-Anim vertebra that we leave out, the neighbour that turns in its place."""
 
+UNUSED = frozenset(
+    f"{side}_{name}"
+    for side in SIDES
+    for name in (
+        *("eyelid_joint", "eyebrow_joint", "upperarm_roll", "forearm_roll", "thigh_roll", "calf_roll"),
+        *(f"{digit}_distal_tip" for digit in ("thumb", *FINGERS)),
+    )
+)
+"""Joints of Elckerlyc's bodies that we lack, and that nothing stands in for."""
+
 
 def index_of(joint: str) -> int:
     """The place of `joint` in a pose."""

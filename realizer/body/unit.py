@@ -15,6 +15,12 @@ class Durations:
     preferred: float
     shortest: float
     longest: float
+    recorded: bool = False
+    """Whether a stroke that is played alone takes only its share of them, rather than all."""
+
+    def scaled(self, factor: float) -> "Durations":
+        """Those of a movement that is `factor` times as long."""
+        return Durations(factor * self.preferred, factor * self.shortest, factor * self.longest)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,12 +14,13 @@ from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
 from realizer.formats.avatar import is_avatar, load_avatar
+from realizer.formats.interpolator import CLIP_ELEMENTS
 from realizer.lexicon.bindings import ROOTS, read_bindings
 from realizer.lexicon.faces import read_face_poses
 from realizer.motion.inspection import unit_warnings
 from realizer.planners.posture import resting
 
-_UNITS = ("ProcAnimation", "KeyPoses")
+_UNITS = ("ProcAnimation", "KeyPoses", *CLIP_ELEMENTS)
 _Finding = tuple[RealizerError, bool]
 """Something to print, and whether it makes the file unusable."""
 

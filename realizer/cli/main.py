@@ -126,6 +126,30 @@ def check(
     raise typer.Exit(0 if all_usable else 1)
 
 
+@app.command()
+def convert(
+    files: Annotated[list[str], typer.Argument(metavar="IN...", help="A BVH file; - is standard input.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A motion unit (.xml).")],
+    start: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="BVH: keep from here. [default: found]")
+    ] = None,
+    end: Annotated[float | None, typer.Option(metavar="SECONDS", help="BVH: keep up to here. [default: found]")] = None,
+    parts: Annotated[
+        str | None,
+        typer.Option(help="BVH: any of left_arm,right_arm,trunk,legs. [default: those that move]"),
+    ] = None,
+    sync: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME=SECONDS", help="BVH: put a sync point at this time of the file."),
+    ] = None,
+) -> None:
+    """Turn the files of other tools into ours."""
+    from realizer.cli.converting import Options, convert_files
+
+    with _refusals():
+        convert_files(files, out, Options(start, end, parts, sync))
+
+
 @app.command("list")
 def list_lexicon(
     kind: Annotated[

@@ -2,14 +2,14 @@
 
 import json
 import re
-from typing import Any
+from typing import Any, TextIO
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
-def print_line(text: str) -> None:
+def print_line(text: str, file: TextIO | None = None) -> None:
     """Print one line at once. Control characters in users' text do not reach the terminal."""
-    print(_CONTROL.sub(" ", text), flush=True)
+    print(_CONTROL.sub(" ", text), file=file, flush=True)
 
 
 def print_message(message: dict[str, Any], format: str) -> None:

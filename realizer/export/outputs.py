@@ -1,12 +1,12 @@
 """Writing a recording to a file of the kind that its name asks for."""
 
-import os
 from collections.abc import Callable
 from pathlib import Path
 
 import soundfile
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.files import replacing
 from realizer.body.frame import SAMPLE_RATE
 from realizer.export.contact_sheet import contact_sheet
 from realizer.export.recording import Recording
@@ -45,11 +45,5 @@ def check_tools(path: Path) -> None:
 def write(recording: Recording, path: Path, progress: Progress) -> None:
     """The file is written whole, or left as it was."""
     check_name(path)
-    partial = path.with_name(f".{os.getpid()}.partial{path.suffix}")
-    try:
+    with replacing(path) as partial:
         _WRITERS[path.suffix.lower()](recording, partial, progress)
-        partial.replace(path)
-    except OSError as error:
-        raise RealizerError(f"cannot write the file: {error.strerror}", file=str(path)) from None
-    finally:
-        partial.unlink(missing_ok=True)

@@ -11,6 +11,7 @@ import numpy as np
 from realizer.motion.splines import hermite, noise, tcbspline
 
 _MANY = 10_000
+_LARGEST_BINOMIAL = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +35,11 @@ def _folding(apply: Callable[..., Any]) -> Function:
     return Function(lambda *values: reduce(apply, values), range(1, _MANY), "one or more arguments")
 
 
+def _binomial(n: float, k: float) -> float:
+    usable = 0 <= k <= n <= _LARGEST_BINOMIAL and n == int(n) and k == int(k)
+    return math.comb(int(n), int(k)) if usable else math.nan
+
+
 CONSTANTS = {"pi": math.pi, "e": math.e}
 
 FUNCTIONS = {
@@ -46,6 +52,7 @@ FUNCTIONS = {
     "atan2": _binary(np.arctan2),
     "pow": _binary(np.power),
     "mod": _binary(np.fmod),
+    "binom": _binary(np.vectorize(_binomial, otypes=[float])),
     "noise": _binary(noise),
     "sum": _folding(np.add),
     "min": _folding(np.minimum),

@@ -40,7 +40,8 @@ class Stroke:
 
     @property
     def durations(self) -> Durations:
-        return self.unit.durations
+        durations, span = self.unit.durations, self.unit.keys["strokeEnd"] - self.unit.keys["strokeStart"]
+        return durations.scaled(span) if durations.recorded and span else durations
 
     @property
     def keys(self) -> Mapping[str, float]:

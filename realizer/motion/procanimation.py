@@ -7,6 +7,7 @@ import numpy as np
 
 from realizer.body import ik
 from realizer.body import quaternion as quat
+from realizer.body.clip import Clip
 from realizer.body.joints import ARM, INDEX, JOINTS, PARENT, ROOT, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, follow
@@ -55,12 +56,22 @@ class ProcAnimation:
     turns: Mapping[str, Sequence[Sequence[Key]]]
     """For each joint its own keys, and those of any vertebrae that it stands in for."""
     effectors: Mapping[str, Effector]
+    clips: Sequence[Clip] = ()
+    """They lie under all the rest, and the later over the earlier."""
 
     def sample(self, times: Array, skeleton: Skeleton, values: Values) -> Poses:
         arm = skeleton.length("r_elbow") + skeleton.length("r_wrist")
         values = {"armlength": arm, "repeat": 0.0, **self.parameters, **values, "t": times}
         pose = np.tile(quat.IDENTITY, (len(times), len(JOINTS), 1))
         root = np.tile(skeleton.offsets[0], (len(times), 1))
+        recorded = [clip.poses(times, skeleton) for clip in self.clips]
+        given = {
+            joint: turns for poses in recorded for joint, turns in poses.rotations.items() if joint not in self.turns
+        }
+        for joint, turns in given.items():
+            pose[:, INDEX[joint]] = turns
+        roots = [poses.root for poses in recorded if poses.root is not None]
+        root = roots[-1] if roots else root
         if ROOT in self.effectors:
             root = _vector(self.effectors[ROOT].position, values)
         bases = {LIMBS[end][1]: end for end in self.effectors if end != ROOT}
@@ -73,8 +84,8 @@ class ProcAnimation:
                 for keys in self.turns[joint]:
                     turn = _interpolate(keys, joint, pose, skeleton, values)
                     pose[:, INDEX[joint]] = quat.multiply(pose[:, INDEX[joint]], turn)
-        placed = any(end == ROOT or end.endswith("ankle") for end in self.effectors)
-        return Poses({joint: pose[:, INDEX[joint]] for joint in moved}, root if placed else None)
+        placed = roots or any(end == ROOT or end.endswith("ankle") for end in self.effectors)
+        return Poses({joint: pose[:, INDEX[joint]] for joint in (*given, *moved)}, root if placed else None)
 
     def _reach(self, end: str, pose: Array, root: Array, skeleton: Skeleton, values: Values) -> set[str]:
         effector, (limb, base, middle) = self.effectors[end], LIMBS[end]

@@ -1,22 +1,23 @@
-"""Reading a `<ProcAnimation>`."""
+"""Reading a `<ProcAnimation>`. A `<SkeletonInterpolator>` or `<SkeletonPose>` is one that has nothing else in it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from itertools import pairwise
 
 from realizer.base import limits
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import RealizerError
 from realizer.base.xml import Element
-from realizer.bml.vocabulary import GESTURE_POINTS
-from realizer.body.joints import INDEX, ROOT, STAND_INS, mirrored
+from realizer.body.clip import Clip
+from realizer.body.joints import ROOT, STAND_INS, mirrored
 from realizer.body.unit import Durations
+from realizer.formats.interpolator import CLIP_ELEMENTS, known_joint, read_clip
 from realizer.motion.formula import Formula
 from realizer.motion.functions import CONSTANTS
+from realizer.motion.key_positions import in_order
 from realizer.motion.procanimation import BUILT_IN, LIMBS, Effector, Key, ProcAnimation
 
 _FORMULA_COUNTS = {"euler": 3, "quaternion": 4, "axisangles": 4}
-_ELEMENTS = ("Parameter", "KeyPosition", "Rotation", "Keyframes", "EndEffector", "Include")
+_ELEMENTS = ("Parameter", "KeyPosition", "Rotation", "Keyframes", "EndEffector", "Include", *CLIP_ELEMENTS)
 _DEEPEST_INCLUDE = 4
 _DIGITS = 9
 """Times and durations are divided by, so a vanishing one has to count as zero."""
@@ -27,8 +28,12 @@ Include = Callable[[str], Element]
 
 def read_procanimation(root: Element, include: Include) -> ProcAnimation:
     """The unit that `root` describes."""
+    if root.name in CLIP_ELEMENTS:
+        clip = read_clip(root)
+        return ProcAnimation(_around(clip.duration), in_order({}), {}, {}, {}, [clip])
     if root.name != "ProcAnimation":
-        raise root.error(f"<{root.name}> is not a motion unit; the root element is <ProcAnimation> or <KeyPoses>")
+        clips = " and ".join(f"<{name}>" for name in CLIP_ELEMENTS)
+        raise root.error(f"<{root.name}> is not a motion unit; those are <ProcAnimation>, <KeyPoses>, {clips}")
     root.allow("prefDuration", "minDuration", "maxDuration", "description", "version")
     root.choice("version", ("1",), "1")
     reader = _Reader(include)
@@ -37,8 +42,14 @@ def read_procanimation(root: Element, include: Include) -> ProcAnimation:
     for joint, keys in (reader.keyframes | reader.rotations).items():
         turns[STAND_INS.get(joint, joint)].append(keys)
     undeclared = dict.fromkeys(sorted(reader.variables.difference(BUILT_IN)), 0.0)
-    positions = _in_order(reader.positions, root)
-    return ProcAnimation(_durations(root), positions, undeclared | reader.parameters, dict(turns), reader.effectors)
+    try:
+        positions = in_order(reader.positions)
+    except RealizerError as error:
+        raise root.error(error.message) from None
+    durations = _durations(root, max((clip.duration for clip in reader.clips), default=0.0))
+    return ProcAnimation(
+        durations, positions, undeclared | reader.parameters, dict(turns), reader.effectors, reader.clips
+    )
 
 
 class _Reader:
@@ -50,12 +61,13 @@ class _Reader:
         self.rotations: dict[str, list[Key]] = {}
         self.keyframes: dict[str, list[Key]] = {}
         self.effectors: dict[str, Effector] = {}
+        self.clips: list[Clip] = []
         self.variables: set[str] = set()
 
     def read(self, root: Element, depth: int) -> None:
-        for element in root:
-            if element.name == "SkeletonInterpolator":
-                raise element.error("an embedded <SkeletonInterpolator> is not supported; write it as <Keyframes>")
+        if root.name in CLIP_ELEMENTS:
+            self.clips.append(read_clip(root))
+            return
         for element in root.children(*_ELEMENTS):
             match element.name:
                 case "Parameter":
@@ -74,6 +86,8 @@ class _Reader:
                     self._read_effector(element)
                 case "Include":
                     self._read_include(element, depth)
+                case _:
+                    self.read(element, depth)
 
     def _read_keyframes(self, element: Element) -> None:
         element.allow("target", "encoding")
@@ -114,6 +128,7 @@ class _Reader:
             for joint, keys in theirs.items():
                 turned = [replace(key, mirrored=key.mirrored != mirror) for key in keys]
                 own[mirrored(joint) if mirror else joint] = turned
+        self.clips += [clip.mirror() if mirror else clip for clip in other.clips]
         self.effectors |= other.effectors
         self.parameters = other.parameters | self.parameters
         self.variables |= other.variables
@@ -135,10 +150,7 @@ def _parameter_name(element: Element) -> str:
 
 
 def _joint(element: Element) -> str:
-    joint = element.string("target")
-    if joint not in INDEX and joint not in STAND_INS:
-        raise element.error(unknown("joint", joint, [*INDEX, *STAND_INS]))
-    return joint
+    return known_joint(element.string("target"), element)
 
 
 def _canonical_time(element: Element) -> float:
@@ -148,27 +160,17 @@ def _canonical_time(element: Element) -> float:
     return round(time, _DIGITS)
 
 
-def _durations(root: Element) -> Durations:
+def _durations(root: Element, recorded: float) -> Durations:
     preferred, shortest, longest = (
         round(root.number(f"{kind}Duration", 0.0), _DIGITS) for kind in ("pref", "min", "max")
     )
     if not all(0 <= duration <= limits.SECONDS for duration in (preferred, shortest, longest)):
         raise root.error(f"a duration must lie from 0 to {limits.SECONDS:g} s")
-    preferred = preferred or shortest or longest or 1.0
+    if recorded and not preferred:
+        return replace(_around(recorded, shortest, longest), recorded=True)
+    return _around(preferred or shortest or longest, shortest, longest)
+
+
+def _around(preferred: float, shortest: float = 0.0, longest: float = 0.0) -> Durations:
+    preferred = preferred or 1.0
     return Durations(preferred, min(shortest or 0.7 * preferred, preferred), max(longest or 1.5 * preferred, preferred))
-
-
-def _in_order(given: Mapping[str, float], root: Element) -> dict[str, float]:
-    """The key positions in time order, with those of a gesture's seven that are missing filled in."""
-    if len(given) > limits.KEYS_IN_UNIT:
-        raise root.error(f"a motion unit may have at most {limits.KEYS_IN_UNIT} key positions")
-    keys = {"ready": 0.0, "relax": 1.0, **given, "start": 0.0, "end": 1.0}
-    keys.setdefault("strokeStart", keys["ready"])
-    keys.setdefault("strokeEnd", keys["relax"])
-    keys.setdefault("stroke", keys["strokeStart"])
-    for early, late in pairwise(GESTURE_POINTS):
-        if keys[early] > keys[late]:
-            raise root.error(f"the key position '{early}' ({keys[early]:g}) lies after '{late}' ({keys[late]:g})")
-    ranks = {point: float(rank) for rank, point in enumerate(GESTURE_POINTS)}
-    in_stroke = ranks["stroke"] + 0.5
-    return dict(sorted(keys.items(), key=lambda key: (key[1], ranks.get(key[0], in_stroke))))

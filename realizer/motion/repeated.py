@@ -1,7 +1,7 @@
 """A motion unit with its stroke played several times."""
 
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -29,7 +29,7 @@ class Repeated:
 
     @property
     def durations(self) -> Durations:
-        return Durations(*(duration * self._length for duration in astuple(self.unit.durations)))
+        return self.unit.durations.scaled(self._length)
 
     @property
     def keys(self) -> Mapping[str, float]:

@@ -71,7 +71,7 @@ class Choice:
         once = Choice(manner.Stroke(self.unit), self.parameters, speed)
         if count == 1:
             return once
-        back = way_back(once.track(skeleton)) / self.unit.durations.preferred
+        back = way_back(once.track(skeleton)) / once.unit.durations.preferred
         return replace(once, unit=Repeated(once.unit, int(count), back))
 
     def unknown_parameters(self, also: Iterable[str] = ()) -> list[str]:

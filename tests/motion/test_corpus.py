@@ -1,10 +1,9 @@
 """The public ProcAnimation files of Elckerlyc and AsapRealizer, each played inline."""
 
 import numpy as np
-import pytest
 from lxml import etree
 
-from realizer import BmlError, Realizer
+from realizer import Realizer
 from realizer.bml.namespaces import BMLT
 
 
@@ -16,10 +15,6 @@ def test_every_public_procanimation_plays(corpus):
         unit = etree.tostring(root, encoding="unicode")
         behavior = f'<bmlt:procanimation id="a" start="0" end="2">{unit}</bmlt:procanimation>'
         block = f'<bml xmlns:bmlt="{BMLT}" id="b">{behavior}</bml>'
-        if root.find("SkeletonInterpolator") is not None:
-            with pytest.raises(BmlError, match="<SkeletonInterpolator> is not supported"):
-                realizer.perform(block)
-            continue
         joints = realizer.skeleton().names
         ticks = [realizer.step()]
         assert realizer.perform(block).warnings == [], path

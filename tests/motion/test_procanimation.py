@@ -163,7 +163,7 @@ def test_a_quick_motion_is_baked_finely():
     ("body", "cause"),
     [
         ("<Spin/>", "unknown element 'Spin'"),
-        ("<SkeletonInterpolator/>", "not supported"),
+        ("<SkeletonInterpolator/>", "needs the attribute 'parts'"),
         ('<Rotation target="vt6" rotation="0;0"/>', "3 formulas"),
         ('<Rotation target="vt6" rotation="0;0;0" locl="true"/>', "did you mean 'local'"),
         ('<EndEffector target="r_elbow" translation="0;0;0"/>', "r_wrist"),

@@ -1,0 +1,98 @@
+"""`realizer convert`. A conversion is a row of `CONVERSIONS`, found by what the input holds and the output's name."""
+
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+
+import typer
+
+from realizer.base.errors import RealizerError
+from realizer.base.files import replacing, write_folder
+from realizer.base.xml import finite
+from realizer.cli.printing import print_line
+from realizer.cli.sources import read_source
+from realizer.formats.bvh import is_bvh
+from realizer.lexicon.importers.bvh import import_bvh
+
+FOLDER = "/"
+Sources = Mapping[str, bytes]
+"""The inputs, by their names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Those of the command line. What was not given is None."""
+
+    start: float | None = None
+    end: float | None = None
+    parts: str | None = None
+    sync: Sequence[str] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Converted:
+    """A file's bytes, or those of a folder's files by their paths; and what the user should know."""
+
+    content: bytes | Mapping[str, bytes]
+    notes: Sequence[str] = field(default_factory=tuple)
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    """One row."""
+
+    title: str
+    reads: Callable[[bytes], bool]
+    ending: str
+    """That of the output's name, or `FOLDER`. Only a folder can be made of several inputs."""
+    convert: Callable[[Sources, Options], Converted]
+    options: tuple[str, ...] = ()
+
+
+def _from_bvh(sources: Sources, options: Options) -> Converted:
+    ((name, data),) = sources.items()
+    points = {}
+    for text in options.sync or ():
+        point, _, time = text.partition("=")
+        if (seconds := finite(time)) is None:
+            raise typer.BadParameter(f"'{text}' is not NAME=SECONDS, such as stroke=1.2", param_hint="--sync")
+        points[point] = seconds
+    parts = (options.parts or "").replace(",", " ").split()
+    unit, notes = import_bvh(data, name, (options.start, options.end), parts, points)
+    return Converted(unit, [f"{name}: {note}" for note in notes])
+
+
+CONVERSIONS = (Conversion("BVH to a motion unit", is_bvh, ".xml", _from_bvh, ("start", "end", "parts", "sync")),)
+
+
+def convert_files(names: Sequence[str], out: Path, options: Options) -> None:
+    """Write `out` whole, or leave it as it was."""
+    sources = {name: read_source(name) for name in names}
+    conversion = _conversion_for(sources, out)
+    for option in fields(options):
+        if getattr(options, option.name) is not None and option.name not in conversion.options:
+            raise typer.BadParameter(f"it has no meaning for {conversion.title}", param_hint=f"--{option.name}")
+    converted = conversion.convert(sources, options)
+    if isinstance(converted.content, bytes):
+        with replacing(out) as partial:
+            partial.write_bytes(converted.content)
+    else:
+        write_folder(out, converted.content)
+    for note in converted.notes:
+        print_line(note, sys.stderr)
+
+
+def _conversion_for(sources: Sources, out: Path) -> Conversion:
+    fitting = list(CONVERSIONS)
+    for name, data in sources.items():
+        if not (fitting := [conversion for conversion in fitting if conversion.reads(data)]):
+            raise RealizerError(f"this cannot be converted; what can is: {_listed(CONVERSIONS)}", file=name)
+    for conversion in fitting:
+        if conversion.ending == FOLDER or (conversion.ending == out.suffix.lower() and len(sources) == 1):
+            return conversion
+    raise typer.BadParameter(f"one file at a time can be converted from {_listed(fitting)}", param_hint="OUT")
+
+
+def _listed(conversions: Sequence[Conversion]) -> str:
+    return "; ".join(f"{conversion.title} (OUT{conversion.ending})" for conversion in conversions)

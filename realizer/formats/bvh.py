@@ -1,0 +1,180 @@
+"""Reading BVH: a hierarchy of bones, and a row of channel values for each frame."""
+
+import codecs
+from dataclasses import dataclass
+from typing import NoReturn
+
+import numpy as np
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError, TooLargeError, unknown
+from realizer.base.xml import finite
+from realizer.body import quaternion as quat
+from realizer.body.node_tree import NodeTree, transform
+from realizer.body.quaternion import Array
+
+_CHANNELS = {f"{axis}{kind}": (index, kind) for kind in ("position", "rotation") for index, axis in enumerate("xyz")}
+_FRAME_TIMES = (0.0005, 10.0)
+
+
+@dataclass(frozen=True, eq=False)
+class Bvh:
+    """In the file's own units and axes, which it does not declare. An end site is a node with no name."""
+
+    tree: NodeTree
+    channels: tuple[tuple[int, str], ...]
+    """For each column: its node, and its name in lower case."""
+    values: Array
+    """(frames, columns); angles in degrees."""
+    frame_time: float
+    warnings: tuple[str, ...]
+
+    def in_world(self, rows: slice = slice(None)) -> tuple[Array, Array]:
+        """Every node's position (frames, nodes, 3) and orientation (frames, nodes, 4) in these rows."""
+        values = self.values[rows]
+        positions = np.tile(self.tree.local[:, :3, 3], (len(values), 1, 1))
+        turns = np.tile(quat.IDENTITY, (*positions.shape[:2], 1))
+        for column, (node, name) in zip(values.T, self.channels, strict=True):
+            axis, kind = _CHANNELS[name]
+            if kind == "position":
+                positions[:, node, axis] = column
+            else:
+                turns[:, node] = quat.multiply(turns[:, node], quat.about(np.eye(3)[axis], np.radians(column)))
+        for node, parent in enumerate(self.tree.parents):
+            if parent >= 0:
+                positions[:, node] = positions[:, parent] + quat.rotate(turns[:, parent], positions[:, node])
+                turns[:, node] = quat.multiply(turns[:, parent], turns[:, node])
+        return positions, turns
+
+
+def is_bvh(data: bytes) -> bool:
+    """Whether it begins as BVH does."""
+    return _decoded(data[:200]).lstrip().upper().startswith("HIERARCHY")
+
+
+def read_bvh(data: bytes, file: str | None = None) -> Bvh:
+    """Where the header and the rows disagree on the number of frames, the rows count."""
+    if len(data) > limits.ASSET_BYTES:
+        raise TooLargeError(f"a BVH file may have at most {limits.ASSET_BYTES} bytes", file=file)
+    words = _Words(_decoded(data).splitlines(), file)
+    tree, channels = _read_hierarchy(words)
+    words.expect("Frames")
+    declared = words.number()
+    words.expect("Frame")
+    words.expect("Time")
+    frame_time = words.number()
+    if not _FRAME_TIMES[0] <= frame_time <= _FRAME_TIMES[1]:
+        words.fail(f"a frame must last from {_FRAME_TIMES[0]:g} to {_FRAME_TIMES[1]:g} s, not {frame_time:g}")
+    values = _read_rows(words, len(channels), len(tree.names))
+    warnings = () if declared == len(values) else (f"it declares {declared:g} frames, but has {len(values)}",)
+    return Bvh(tree, channels, values, frame_time, warnings)
+
+
+def _decoded(data: bytes) -> str:
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
+
+
+class _Words:
+    """The header word by word. `line` is that of the word that was last taken."""
+
+    def __init__(self, lines: list[str], file: str | None) -> None:
+        self.lines, self.file, self.line = lines, file, 0
+        self._left: list[str] = []
+
+    def take(self) -> str:
+        while not self._left:
+            if self.line == len(self.lines):
+                self.fail("the file ends before its frames")
+            self.line += 1
+            self._left = self.lines[self.line - 1].replace("{", " { ").replace("}", " } ").split()[::-1]
+        word = self._left.pop()
+        label, colon, rest = word.partition(":")
+        if colon and label.lower() in ("frames", "time"):
+            self._left += [rest] if rest else []
+            return label
+        return self.take() if word == ":" and self._left[-1:] != [":"] else word
+
+    def name(self) -> str:
+        """The words up to a brace: some exporters leave blanks in names."""
+        words, line = [], self.line
+        while (word := self.take()) != "{":
+            if self.line != line:
+                self.fail(f"'{{' is expected, not '{word[:40]}'")
+            words.append(word)
+        return " ".join(words)
+
+    def expect(self, wanted: str) -> None:
+        if (word := self.take()).lower() != wanted.lower():
+            self.fail(f"'{wanted}' is expected, not '{word[:40]}'")
+
+    def number(self) -> float:
+        word = self.take()
+        if (number := finite(word)) is None or abs(number) >= limits.FORMULA_VALUE:
+            self.fail(f"a number is expected, not '{word[:40]}'")
+        return number
+
+    def fail(self, cause: str) -> NoReturn:
+        raise RealizerError(cause, file=self.file, line=max(self.line, 1))
+
+
+def _read_hierarchy(words: _Words) -> tuple[NodeTree, tuple[tuple[int, str], ...]]:
+    words.expect("HIERARCHY")
+    names: list[str] = []
+    parents, offsets, channels, open_nodes = [], [], [], [-1]
+    while True:
+        inside = len(open_nodes) > 1
+        allowed = ("JOINT", "End", "}") if inside else ("ROOT", "MOTION") if names else ("ROOT",)
+        if (word := words.take()).upper() not in map(str.upper, allowed):
+            words.fail(unknown("keyword", word, allowed))
+        if word.upper() == "MOTION":
+            break
+        if word == "}":
+            open_nodes.pop()
+            continue
+        if len(names) == limits.BONES:
+            words.fail(f"a skeleton may have at most {limits.BONES} bones")
+        name, is_end = words.name(), word.upper() == "END"
+        parents.append(open_nodes[-1])
+        open_nodes.append(len(names))
+        names.append("" if is_end else name)
+        words.expect("OFFSET")
+        offsets.append([words.number() for _ in range(3)])
+        channels += [] if is_end else [(open_nodes[-1], channel) for channel in _read_channels(words)]
+    local = transform(np.tile(np.eye(3), (len(names), 1, 1)), np.array(offsets))
+    return NodeTree(tuple(names), tuple(parents), local, tuple(range(len(names)))), tuple(channels)
+
+
+def _read_channels(words: _Words) -> list[str]:
+    words.expect("CHANNELS")
+    count, names = words.number(), []
+    if count not in range(len(_CHANNELS) + 1):
+        words.fail(f"a bone has from 0 to {len(_CHANNELS)} channels, not {count:g}")
+    for _ in range(int(count)):
+        if (word := words.take()).lower() not in _CHANNELS:
+            words.fail(unknown("channel", word, map(str.capitalize, _CHANNELS)))
+        names.append(word.lower())
+    return names
+
+
+def _read_rows(words: _Words, width: int, nodes: int) -> Array:
+    numbered = [
+        (n, line) for n, line in enumerate(words.lines[words.line :], words.line + 1) if line.strip(" \t\x1a\0")
+    ]
+    if not numbered:
+        words.fail("the file has no frames")
+    if len(numbered) * nodes > limits.BONE_FRAMES:
+        most = f"with {nodes} bones it may have at most {limits.BONE_FRAMES // nodes}"
+        raise TooLargeError(f"the file has {len(numbered)} frames; {most}", file=words.file, line=words.line)
+    rows = np.empty((len(numbered), width))
+    for row, (words.line, line) in zip(rows, numbered, strict=True):
+        texts = line.split()
+        if len(texts) != width:
+            words.fail(f"this frame has {len(texts)} values, but the hierarchy has {width} channels")
+        try:
+            row[:] = texts
+        except ValueError:
+            row[:] = [np.nan if (number := finite(text)) is None else number for text in texts]
+        if not (usable := np.abs(row) < limits.FORMULA_VALUE).all():
+            words.fail(f"'{texts[usable.argmin()][:40]}' is not a usable number")
+    return rows

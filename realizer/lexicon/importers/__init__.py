@@ -1,0 +1,1 @@
+"""Making our units and bindings from the files of other tools."""

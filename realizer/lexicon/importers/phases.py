@@ -1,0 +1,111 @@
+"""Finding in recorded motion where it begins and ends, which parts take part, and the phases of a gesture."""
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.clip import Clip
+from realizer.body.joints import INDEX, JOINTS, SIDES, path_to
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import follow, forward_kinematics
+from realizer.body.stance import planted_root
+from realizer.body.standard import STANDARD
+from realizer.motion import effort
+from realizer.motion.track import PARTS, Track
+
+_ENDS = [INDEX[joint] for joint in ("l_wrist", "r_wrist", "l_ankle", "r_ankle", "l_eyeball_joint")]
+_STILL = 0.12
+"""Slower than this [m/s], or than a tenth of its top speed, a body is at rest."""
+_MARGIN = 0.15
+_TAKES_PART = 0.12
+"""How far a hand or foot must get from where it began [m]."""
+_LEAST_STROKE = 0.3
+_HEADROOM = 0.8
+"""The share of the player's limits that a clip may use; the rest is for taller bodies."""
+
+
+def active_span(clip: Clip) -> tuple[float, float]:
+    """From when to when [s] something moves."""
+    speed = _speed(_ends(clip), clip.times).max(axis=1)
+    moving = clip.times[speed >= min(_STILL, 0.1 * speed.max())]
+    return max(clip.times[0], moving[0] - _MARGIN), min(clip.times[-1], moving[-1] + _MARGIN)
+
+
+def moving_parts(clip: Clip) -> list[str]:
+    """The trunk; the arms that move, or both if neither does; and the legs if the body steps or sinks."""
+    feet, reach = _ends(clip)[:, 2:4], _distances(_hands(clip)).max(axis=0)
+    sinks = clip.root is not None and np.ptp(clip.root[:, 1]) > _TAKES_PART
+    if _distances(feet).max() > _TAKES_PART or sinks:
+        return ["left_arm", "right_arm", "trunk", "legs"]
+    least = max(_TAKES_PART, 0.3 * reach.max()) if reach.max() > _TAKES_PART else 0.0
+    return [*(arm for arm, far in zip(("left_arm", "right_arm"), reach, strict=True) if far >= least), "trunk"]
+
+
+def sync_points(clip: Clip) -> dict[str, float]:
+    """Their times [s]. `stroke` is where the leading hand's fastest move in the stroke ends.
+
+    A hand that leaves its place and returns has a preparation and a retraction. Otherwise all is stroke.
+    """
+    hands, times = _hands(clip), clip.times
+    hand = hands[:, _distances(hands).max(axis=0).argmax()]
+    away, speed = _distances(hand), _speed(hand, times)
+    stops = np.flatnonzero(np.r_[True, (speed[1:-1] <= speed[:-2]) & (speed[1:-1] <= speed[2:]), True])
+    first, last = 0, len(times) - 1
+    if away.max() > _TAKES_PART and away[-1] < 0.35 * away.max() and clip.root is None:
+        out = np.flatnonzero(away > 0.6 * away.max())
+        there = stops[(out[0] <= stops) & (stops <= out[-1])]
+        first, last = (there[0], there[-1]) if len(there) else (out[0], out[-1])
+        if times[last] - times[first] < _LEAST_STROKE:  # Out and straight back: the way out is the stroke.
+            first = min(out[0], times.searchsorted(times[last] - _LEAST_STROKE))
+    fastest = first + speed[first : last + 1].argmax()
+    stroke = min([last, *stops[stops > fastest]])
+    rows = {"ready": first, "strokeStart": first, "stroke": stroke, "strokeEnd": last, "relax": last}
+    return {point: float(times[row]) for point, row in rows.items()}
+
+
+def possible_times(clip: Clip) -> Array:
+    """The frames' times from 0 [s], drawn out where it is too fast. Or the player would make all of it smaller."""
+    tips = [
+        Track(STANDARD, tuple(clip.rotations), np.stack(list(clip.rotations.values()), axis=1)).parts[part].tips
+        for part in ("l_arm", "r_arm", "trunk")
+        if not PARTS[part].isdisjoint(clip.rotations)
+    ]
+    if clip.root is not None:  # The trunk comes last, and carries the root.
+        tips[-1] = tips[-1] + (clip.root - planted_root(STANDARD.offsets, _poses(clip)))[:, None]
+    steps, spans = np.diff(np.concatenate(tips, axis=1), axis=0), np.diff(clip.times)
+    for _ in range(20):
+        velocities = steps / spans[:, None, None]
+        # Frames are joined by straight lines, so a whole change of speed falls in one frame of the player's.
+        kinks = np.pad(np.linalg.norm(np.diff(velocities, axis=0), axis=-1).max(axis=1), 1) * 60
+        speeds = np.linalg.norm(velocities, axis=-1).max(axis=1)
+        load = np.maximum(speeds / effort.TOP_SPEED, np.maximum(kinks[1:], kinks[:-1]) / effort.TOP_ACCELERATION)
+        if load.max() <= _HEADROOM:
+            break
+        excess = np.maximum(load / (0.95 * _HEADROOM) - 1, 0)
+        spans = spans * (1 + np.convolve(excess, [0.1, 0.25, 0.3, 0.25, 0.1])[2:-2])
+    return np.asarray(np.r_[0.0, spans.cumsum()])
+
+
+def _poses(clip: Clip) -> Array:
+    poses = np.tile(quat.IDENTITY, (len(clip.times), len(JOINTS), 1))
+    for joint, turns in clip.rotations.items():
+        poses[:, INDEX[joint]] = turns
+    return poses
+
+
+def _ends(clip: Clip) -> Array:
+    root = STANDARD.offsets[0] if clip.root is None else clip.root
+    return forward_kinematics(STANDARD.offsets, root, _poses(clip))[0][:, _ENDS]
+
+
+def _hands(clip: Clip) -> Array:
+    """(frames, 2, 3): the wrists, as seen from the chest."""
+    paths = ([joint for joint in path_to(f"{side}_wrist") if joint not in path_to("vt1")] for side in SIDES)
+    return np.stack([follow(STANDARD.offsets, _poses(clip), path)[0] for path in paths], axis=1)
+
+
+def _distances(points: Array) -> Array:
+    return np.asarray(np.linalg.norm(points - points[0], axis=-1))
+
+
+def _speed(points: Array, times: Array) -> Array:
+    return np.asarray(np.linalg.norm(np.gradient(points, times, axis=0), axis=-1))

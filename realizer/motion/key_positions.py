@@ -1,0 +1,24 @@
+"""The sync points of a motion unit."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError
+from realizer.bml.vocabulary import GESTURE_POINTS
+
+
+def in_order(given: Mapping[str, float]) -> dict[str, float]:
+    """The key positions in time order, with those of a gesture's seven that are missing filled in."""
+    if len(given) > limits.KEYS_IN_UNIT:
+        raise RealizerError(f"a motion unit may have at most {limits.KEYS_IN_UNIT} key positions")
+    keys = {"ready": 0.0, "relax": 1.0, **given, "start": 0.0, "end": 1.0}
+    keys.setdefault("strokeStart", keys["ready"])
+    keys.setdefault("strokeEnd", keys["relax"])
+    keys.setdefault("stroke", keys["strokeStart"])
+    for early, late in pairwise(GESTURE_POINTS):
+        if keys[early] > keys[late]:
+            raise RealizerError(f"the key position '{early}' ({keys[early]:g}) lies after '{late}' ({keys[late]:g})")
+    ranks = {point: float(rank) for rank, point in enumerate(GESTURE_POINTS)}
+    in_stroke = ranks["stroke"] + 0.5
+    return dict(sorted(keys.items(), key=lambda key: (key[1], ranks.get(key[0], in_stroke))))
