@@ -14,7 +14,9 @@ from realizer.bml.namespaces import BMLT, CORE, EXT
 from realizer.bml.problems import WarningType
 
 SCHEMA_OF = {"examples": "bml", "motion_units": "motion_unit", "bindings": "binding"}
-FOLDER_OF = {"bml": "examples"} | dict.fromkeys(["ProcAnimation", "KeyPoses", "FacePoses"], "motion_units")
+FOLDER_OF = {"bml": "examples"} | dict.fromkeys(
+    ["ProcAnimation", "KeyPoses", "SkeletonInterpolator", "FacePoses"], "motion_units"
+)
 SHIPPED = [(folder, path) for folder in SCHEMA_OF for path in sorted(data_folder(folder).rglob("*.xml"))]
 
 
