@@ -71,7 +71,9 @@ def mark(picture: Image.Image, camera: Camera, targets: Mapping[str, np.ndarray]
     """Draw targets as labelled dots; one outside the picture is a ring at the edge, in its direction."""
     draw, half = ImageDraw.Draw(picture), np.array(camera.size) / 2
     radius = max(camera.size[1] // 90, 3)
-    for name, position in targets.items():
+    written: list[tuple[float, float, float]] = []
+    """The left, right and bottom of each label."""
+    for name, position in sorted(targets.items(), key=lambda target: -camera.project(target[1][None])[0, 1]):
         x, y, depth = camera.project(position[None])[0]
         if depth <= NEAR:
             continue
@@ -80,11 +82,15 @@ def mark(picture: Image.Image, camera: Camera, targets: Mapping[str, np.ndarray]
         colour = next((rgb for word, rgb in _MARKER_COLOURS.items() if word in name.lower()), _MARKER)
         dot = (x - radius, y - radius, x + radius, y + radius)
         draw.ellipse(dot, fill=colour if excess == 1 else None, outline=colour, width=2)
-        label, letters = plain(name, 16), font(max(2 * radius + 2, 10))
-        left = np.clip(x - letters.getlength(label) / 2, 2, max(2 * half[0] - letters.getlength(label) - 2, 2))
-        below = y < 5 * radius
-        place = (left, y + radius + 2 if below else y - radius - 2)
-        draw.text(place, label, colour, letters, anchor="la" if below else "ld")
+        label, height = plain(name, 16), max(2 * radius + 2, 10)
+        width = font(height).getlength(label)
+        left = x + radius + 3 if x < half[0] else x - radius - 3 - width
+        bottom = max(y + height / 2, height + 2)
+        for other_left, other_right, other_bottom in written:  # From the lowest up, so that none is written over.
+            if left < other_right and other_left < left + width and abs(bottom - other_bottom) <= height:
+                bottom = other_bottom - height - 1
+        written.append((left, left + width, bottom))
+        draw.text((left, bottom), label, colour, font(height), anchor="ld")
 
 
 @lru_cache

@@ -1,5 +1,6 @@
 """A performance as an MP4 file with sound."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from importlib.util import find_spec
@@ -24,7 +25,7 @@ _SAMPLES_A_PICTURE = SAMPLE_RATE // FPS
 def require_video() -> None:
     """Say how to install the `video` extra if it is missing, so that a caller can ask before it performs."""
     if not all(find_spec(module) for module in ("av", "moderngl")):
-        raise RealizerError('video needs the video extra; in the checkout, run: pip install ".[video]"')
+        raise RealizerError(f'video needs the video extra: {sys.executable} -m pip install "bml-realizer[video]"')
 
 
 def write_video(

@@ -127,7 +127,7 @@ def test_a_video_that_cannot_be_written_names_its_file(tmp_path):
 
 def test_without_the_extra_the_error_names_the_command(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "av", None)
-    with pytest.raises(RealizerError, match=r'pip install "\.\[video\]"'):
+    with pytest.raises(RealizerError, match=r'pip install "bml-realizer\[video\]"'):
         write_video(flash(), tmp_path / "x.mp4")
 
 
