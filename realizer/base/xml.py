@@ -13,6 +13,8 @@ from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
+_INDENTED = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
+"""A declaration must come first, but in a string in a program it seldom does. The swap keeps the lines' numbers."""
 _NO_ENTITIES = "the document declares entities, which are not allowed"
 _TOO_DEEP = f"elements are nested over {limits.XML_DEPTH} deep"
 
@@ -109,7 +111,7 @@ def read_xml(source: str | bytes, file: str | None = None) -> Element:
         encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
     try:
-        root = etree.fromstring(data, parser)
+        root = etree.fromstring(_INDENTED.sub(rb"\2\1", data), parser)
     except etree.XMLSyntaxError as error:
         raise RealizerError(_cause_of(error), file=file, line=error.lineno) from None
     doctype = root.getroottree().docinfo.internalDTD

@@ -65,6 +65,8 @@ class Anticipators:
 
     def add(self, name: str, source: Anticipator, now: int) -> None:
         """Let `source` predict under this name. What already refers to the name follows it."""
+        if isinstance(source, type):
+            raise RealizerError(f"give an anticipator as an object, {source.__name__}(), and not as its class")
         if not callable(getattr(source, "predict", None)):
             raise RealizerError(f"an anticipator needs a method predict(now), which {type(source).__name__} lacks")
         self._check_room(name)
@@ -76,6 +78,8 @@ class Anticipators:
         observe = getattr(self._find(name).source, "observe", None)
         if observe is None:
             raise RealizerError(f"the anticipator '{name}' takes no observations")
+        if not isinstance(event, Mapping):
+            raise RealizerError(f'an event is a mapping, such as {{"voice": True}}, not a {type(event).__name__}')
         try:
             observe(event, time / SECOND)
         except RealizerError:

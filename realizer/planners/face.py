@@ -23,7 +23,7 @@ class FacePlanner(StatePlanner):
             weights = sum(parts, np.zeros(len(SHAPES)))
         else:
             weights = _weights(behavior, context.lexicon)
-        self.dials = Dials({"intensity": behavior.number("amount")})
+        self.dials = Dials({"intensity": behavior.number("amount")}, most=1)
         expression = Expression(weights, float(behavior.attributes.get("ext:overshoot", 0.0)))
         self.offer(expression, there=0.3, hold=1.2, back=0.5, part=None)
 

@@ -60,7 +60,7 @@ class StrokePlanner(Planner):
         point = "stroke" if acts[0].aim else "strokeStart"
         seconds = (slot.time(point) - slot.time("start")) / SECOND
         if effort.farthest(seconds) >= _VISIBLE * self._way_in:
-            return None
+            return super().flaw()
         return (
             f"'{slot.name}' has {seconds:g} s from its start to its {point}, too little to bring the hand there, so "
             f"hardly anything will be seen; allow it {effort.least_time(self._way_in):.2f} s"

@@ -30,8 +30,16 @@ class ParameterPlanner(Planner):
             if self._name not in self.target.dials.values:
                 name = behavior.string("target")
                 raise RealizerError(f"'{name}' has an {unknown('parameter', self._name, self.target.dials.values)}")
+            self._initial = None if self._initial is None else self._within(self._initial, self.target.dials.most)
+            self._final = self._within(self._final, self.target.dials.most)
             for value in {self._final, self._final if self._initial is None else self._initial}:
                 self.target.try_value(self._name, value)
+
+    def _within(self, value: float, most: float | None) -> float:
+        kept = value if most is None else min(max(value, 0), most)
+        if kept != value:
+            self.notes.append(f"{self._name} goes from 0 to {most:g}, so {value:g} is taken as {kept:g}")
+        return kept
 
     @property
     def has_lost_its_target(self) -> bool:

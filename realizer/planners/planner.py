@@ -62,6 +62,9 @@ class Planner(ABC):
 
     def flaw(self) -> str | None:
         """What the author should know of times that are kept, though the body cannot do them justice."""
+        start, end = self.slot.times[0], self.slot.times[-1]
+        if start == end and "relax" in self.phrase.places and is_known(end):
+            return f"the constraints leave '{self.slot.name}' no time at all, so nothing of it will be seen"
         return None
 
     def cues(self) -> list[Cue]:

@@ -19,7 +19,7 @@ class SpeechPlanner(Planner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
         self.utterance = context.utterances[behavior.text].result()
         self.words, self._visemes = self.utterance.words, context.lexicon.visemes
-        self.dials = Dials({"volume": USUAL_VOLUME})
+        self.dials = Dials({"volume": USUAL_VOLUME}, most=100)
         marks = [self.utterance.time_at(mark.offset) for mark in behavior.marks]
         times = [micros(time) for time in (0.0, *marks, self.utterance.duration)]
         phases = tuple(Phase(Role.FIXED, *[late - early] * 3) for early, late in pairwise(times))

@@ -34,7 +34,9 @@ class Ramp:
 class Dials:
     """All the layers of one behavior share them."""
 
-    def __init__(self, values: Mapping[str, float]) -> None:
+    def __init__(self, values: Mapping[str, float], most: float | None = None) -> None:
+        self.most = most
+        """If it is given, each goes from 0 to this."""
         self.values = dict(values)
         """Each parameter as it was planned."""
         self.ramps: dict[str, Ramp] = {}

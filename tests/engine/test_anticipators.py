@@ -161,3 +161,14 @@ def test_an_unknown_point_costs_only_its_constraint(reference):
     stage.anticipate("you", {"x": 1})
     assert [warning["dropped"] for warning in stage.play(on(reference)).warnings] == ["constraint"]
     assert passed(stage, 1) == [0]
+
+
+def test_a_class_or_a_bare_value_is_refused_and_switches_nothing_off():
+    stage = Stage()
+    stage.add_anticipator("you", "turn-end")
+    with pytest.raises(RealizerError, match="not as its class"):
+        stage.add_anticipator("you", Countdown)
+    with pytest.raises(RealizerError, match="an event is a mapping"):
+        stage.observe("you", False)
+    stage.observe("you", {"voice": False})
+    stage.play().assert_clean()

@@ -82,3 +82,14 @@ def test_a_squeezed_gesture_that_is_made_larger_does_not_jump(retimed):
     stage.play(block(beat + change("g", "size", 'start="0.4"', targetValue=2)), seconds=1)
     stage.anticipate("you", {"a": 1.4})
     stage.play().assert_smooth()
+
+
+def test_a_value_out_of_range_is_taken_as_the_nearest_with_a_warning():
+    def changed(to):
+        change = f'<bmlt:setparameter id="c" target="s" parameter="volume" endvalue="{to}" start="0" end="1"/>'
+        return Stage().play(block(speech("Louder and louder.") + change))
+
+    wild, most = changed(3000), changed(100)
+    assert [w["message"] for w in wild.warnings] == ["volume goes from 0 to 100, so 3000 is taken as 100"]
+    assert most.warnings == []
+    assert (wild.audio == most.audio).all()

@@ -194,3 +194,17 @@ def test_what_was_playing_goes_on(refused):
     assert progress == expected_progress
     assert progress[-1][0] == "queued:end"
     np.testing.assert_array_equal(wrist, expected_wrist)
+
+
+def test_behaviors_that_wait_for_each_other_are_told_that_they_have_no_time():
+    nod, smile = '<head id="a" lexeme="NOD" start="f:end"/>', '<faceLexeme id="f" lexeme="OPEN_MOUTH" start="a:end"/>'
+    receipt = Realizer().perform(block(nod, smile, '<gazeShift id="c" target="camera" start="0" end="0"/>'))
+    told = [(w.id, w.line, w.dropped, "no time at all" in w.message) for w in receipt.warnings]
+    assert told == [("b:a", 2, None, True), ("b:f", 3, None, True)]
+
+
+def test_a_declaration_may_follow_blank_lines_and_the_lines_keep_their_numbers():
+    (warning,) = (
+        Realizer().perform('\n\n  <?xml version="1.0"?>\n' + block('<head id="h" lexeme="NOD" x="1"/>')).warnings
+    )
+    assert warning.line == 5
