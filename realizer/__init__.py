@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from realizer.bml.feedback import Feedback
     from realizer.bml.problems import BmlError
     from realizer.body.frame import Frame
+    from realizer.body.unit import Durations, Poses
     from realizer.engine.api import Realizer, step_all
     from realizer.engine.config import Config
     from realizer.engine.results import Receipt, Tick
@@ -19,8 +20,10 @@ if TYPE_CHECKING:
 __all__ = [
     "BmlError",
     "Config",
+    "Durations",
     "Feedback",
     "Frame",
+    "Poses",
     "Realizer",
     "RealizerError",
     "Receipt",
@@ -31,8 +34,10 @@ __all__ = [
 _HOMES = {
     "BmlError": "bml.problems",
     "Config": "engine.config",
+    "Durations": "body.unit",
     "Feedback": "bml.feedback",
     "Frame": "body.frame",
+    "Poses": "body.unit",
     "Realizer": "engine.api",
     "RealizerError": "base.errors",
     "Receipt": "engine.results",

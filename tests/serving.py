@@ -26,6 +26,7 @@ class Service:
         self.url = ""
         self.log = ""
         self._ready_or_over = threading.Event()
+        self._logged = threading.Condition()
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
@@ -51,11 +52,18 @@ class Service:
         self._reader.join(PATIENCE)
         return status
 
+    def await_log(self, text: str) -> None:
+        """Wait until it has written `text`."""
+        with self._logged:
+            assert self._logged.wait_for(lambda: text in self.log, PATIENCE), self.log
+
     def _read(self) -> None:
         assert self.process.stderr
         with self.process.stderr as lines:
             for line in lines:
-                self.log += line
+                with self._logged:
+                    self.log += line
+                    self._logged.notify_all()
                 if line.startswith(_READY):
                     self.url = line.removeprefix(_READY).strip()
                     self._ready_or_over.set()

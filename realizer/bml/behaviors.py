@@ -16,6 +16,7 @@ _SSML = "application/ssml+xml"
 _DESCRIBED_UNITS = {
     "procanimation": "bmlt:procanimation",
     "procanimationgesture": "bmlt:procanimationgesture",
+    "keyframe": "bmlt:keyframe",
 }
 
 
@@ -56,6 +57,10 @@ class BehaviorReader:
         form = BEHAVIORS[kind]
         attributes = read_attributes(element, form, self._warn, also=("id", *form.points))
         script, parts, parameters, inline = Script(self._warn), [], {}, None
+        if kind == "bmlt:text":  # Its words stand directly inside it.
+            words = [item for item in element.content if isinstance(item, str) or kind_of(item) != "description"]
+            script.read_text(replace(element, content=tuple(words)))
+            element = replace(element, content=())
         for child in element:
             child_kind = kind_of(child)
             if child_kind == "description":

@@ -87,6 +87,14 @@ BEHAVIORS: Mapping[str, Form] = {
     "wait": Form(SPAN_POINTS, {"duration": Attribute(range=(0, limits.SECONDS), alias="max-wait")}),
     "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),
     "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),
+    "bmlt:keyframe": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "SkeletonInterpolator")),
+    "bmlt:facemorph": Form(FACE_POINTS, {"targetname": _NEEDED, "intensity": _PART_AMOUNT}),
+    "bmlt:facekeyframe": Form(
+        SPAN_POINTS,
+        {**_UNIT, "type": Attribute(default="MORPH", choices=("MORPH", "FACS", "FAPS"))},
+        ("FaceInterpolator",),
+    ),
+    "bmlt:text": Form(SPAN_POINTS, {}, ("sync",)),
     "bmlt:setparameter": Form(
         SPAN_POINTS,
         {"target": _NEEDED, "parameter": _NEEDED, "curve": _CURVE, "startvalue": _VALUE, "endvalue": _NEEDED_VALUE},

@@ -16,6 +16,8 @@ SPINE = ("vl5", "vl3", "vl1", "vt10", "vt6", "vt1")
 NECK = ("vc4", "vc2", "skullbase")
 EYES = ("l_eyeball_joint", "r_eyeball_joint")
 JAW = "temporomandibular"
+JAW_ANGLE = 0.35
+"""Its turn about X that is a `jawOpen` of 1 [rad]."""
 
 _LEG = ("hip", "knee", "ankle", "subtalar", "midtarsal", "metatarsal")
 _ARM = ("sternoclavicular", "acromioclavicular", "shoulder", "elbow", "wrist")

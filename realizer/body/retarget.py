@@ -9,7 +9,7 @@ import numpy as np
 
 from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
-from realizer.body.joints import EYES, FINGERS, INDEX, JAW, JOINTS, NECK, PARENT, ROOT, SIDES, SPINE
+from realizer.body.joints import EYES, FINGERS, INDEX, JAW, JAW_ANGLE, JOINTS, NECK, PARENT, ROOT, SIDES, SPINE
 from realizer.body.neutral import neutral_turns
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array, Y
@@ -35,7 +35,6 @@ _CHAINS = (
 )
 _FOREARM_TWIST = 0.55
 _FOREARM_TWIST_WITH_HELPERS = 0.15
-_JAW_ANGLE = 0.35
 _ANKLE_HEIGHTS = (0.01, 0.3)
 """From bare to platform soles, on a figure of standard size [m]."""
 
@@ -163,7 +162,7 @@ def _bones(figure: Figure, rest: Array, turns: Mapping[str, Array], hosts: Mappi
             max(INDEX[member] for member in (joint, *guests)),
             _neutral_matrix(rest[node], turns[joint], rest[node, :3, 3]),
             damping=figure.eye_damping if joint in EYES else 0.0,
-            jaw_angle=_JAW_ANGLE if joint == JAW and figure.jaw_opens_by_bone else 0.0,
+            jaw_angle=JAW_ANGLE if joint == JAW and figure.jaw_opens_by_bone else 0.0,
         )
 
 

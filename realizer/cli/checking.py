@@ -15,8 +15,11 @@ from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
 from realizer.formats.avatar import is_avatar, load_avatar
 from realizer.formats.interpolator import CLIP_ELEMENTS
-from realizer.lexicon.bindings import ROOTS, read_bindings
-from realizer.lexicon.faces import read_face_poses
+from realizer.lexicon.bindings import read_bindings
+from realizer.lexicon.face_units import check_face_file
+from realizer.lexicon.lexicon import BINDING_ROOTS
+from realizer.lexicon.library import FACE_ROOTS
+from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.motion.inspection import unit_warnings
 from realizer.planners.posture import resting
 
@@ -52,7 +55,7 @@ def _check(name: str, config: Config) -> Iterator[_Finding]:
         yield from ((RealizerError(line, file=name), False) for line in lines)
         return
     root, realizer = read_xml(data, name), Realizer(config)
-    if root.name in (*_UNITS, "FacePoses", *ROOTS):
+    if root.name in (*_UNITS, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return
     with suppress(BmlError):  # The feedback tells of it.
@@ -78,11 +81,15 @@ def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]
         unit, rest = lexicon.library.read(root), resting(lexicon, realizer.skeleton())
         for line, message in unit_warnings(unit, rest.skeleton, rest.rotations):
             yield RealizerError(f"warning: {message}", file=root.file, line=line or root.line), False
-    elif root.name == "FacePoses":
-        read_face_poses([*lexicon.library.face_documents, root])
+    elif root.name in FACE_ROOTS:
+        check_face_file(root, lexicon.library.face_poses)
+    elif root.name in VISEME_ROOTS:
+        bound_visemes([root], lexicon.library)
     else:
         for entry in read_bindings(root):
             try:
-                lexicon.description(entry)
+                if fault := lexicon.checked([entry])[0].fault:
+                    message = f"warning: {fault.message}; this entry is passed over"
+                    yield RealizerError(message, file=fault.file, line=fault.line), False
             except RealizerError as error:
                 yield error, True

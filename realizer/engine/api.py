@@ -10,11 +10,14 @@ from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
+from realizer.body.unit import MotionUnit
 from realizer.engine.anticipators import make_anticipator
 from realizer.engine.config import Config, read_config
+from realizer.engine.own_units import make_unit
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World, step_worlds
 from realizer.lexicon.catalogue import catalogue
+from realizer.motion.plugged import Plugged
 from realizer.speech.synthesizer import shared_synthesizer
 from realizer.timing.anticipation import Anticipator
 
@@ -123,6 +126,12 @@ class Realizer:
     def add_asset(self, name: str, data: bytes) -> None:
         """Give the world an avatar (`.glb`, `.vrm`) or a motion unit (`.xml`), for BML and calls to name."""
         self._world.assets.add(name, data)
+
+    def add_motion_unit(self, name: str, unit: MotionUnit | str, **options: Any) -> None:
+        """Let BML name an object with `durations` and `sample`; or an entry point or `module:Class`, with options."""
+        self._world.assets.add_unit(
+            name, make_unit(name, unit, options) if isinstance(unit, str) else Plugged(name, unit)
+        )
 
     def add_character(self, id: str, *, avatar: str | None = None, voice: str | None = None) -> None:
         """Replace the character `id` by one with this avatar asset and voice; by default, the configured ones."""

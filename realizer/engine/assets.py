@@ -15,7 +15,7 @@ class Assets:
         self.avatars: dict[str, Avatar] = {}
         self.units: dict[str, MotionUnit] = {}
         self.sizes: dict[str, int] = {}
-        self._library = library
+        self.library = library
 
     def add(self, name: str, data: bytes) -> None:
         """Keep an avatar or a motion unit, in place of any asset of that name."""
@@ -36,7 +36,7 @@ class Assets:
         limit = limits.ASSET_BYTES if is_avatar(name, data) else limits.BLOCK_BYTES
         if len(data) > limit:
             raise TooLargeError(f"this kind of asset may have at most {limit} bytes", file=name)
-        return load_avatar(data, name) if is_avatar(name, data) else self._library.read(read_xml(data, name))
+        return load_avatar(data, name) if is_avatar(name, data) else self.library.read(read_xml(data, name))
 
     def keep(self, name: str, asset: Avatar | MotionUnit, size: int) -> None:
         """The rest of `add`."""
@@ -48,6 +48,12 @@ class Assets:
             self.units[name] = asset
             self.avatars.pop(name, None)
         self.sizes[name] = size
+
+    def add_unit(self, name: str, unit: MotionUnit) -> None:
+        """Keep a motion unit that is written in Python, in place of any asset of that name."""
+        if name in self.sizes:
+            self.remove(name)
+        self.units[name], self.sizes[name] = unit, 0
 
     def remove(self, name: str) -> None:
         """Forget an asset. What is using it goes on."""

@@ -14,8 +14,8 @@ from realizer.speech.synthesizer import DEFAULT_VOICE
 from realizer.timing.schedulers import SCHEDULERS
 
 
-class AnticipatorSettings(BaseModel):
-    """An anticipator that every world has. Its other keys are the options of its kind."""
+class PluginSettings(BaseModel):
+    """An anticipator or motion unit that every world has. Its other keys are the options of its kind."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
 
@@ -45,8 +45,10 @@ class Config(BaseModel):
     """Folders of bindings, which are tried before ours."""
     idle: bool = True
     """Whether characters blink, breathe, glance and shift their weight by themselves."""
-    anticipators: dict[str, AnticipatorSettings] = {}
+    anticipators: dict[str, PluginSettings] = {}
     """By id."""
+    units: dict[str, PluginSettings] = {}
+    """Motion units written in Python, by name."""
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535, strict=True)
 
@@ -83,7 +85,7 @@ def read_config(path: Path) -> Config:
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])
-        setting = ".".join(map(str, fault["loc"])) if key == "anticipators" else key
+        setting = ".".join(map(str, fault["loc"])) if key in ("anticipators", "units") else key
         cause = f"{setting}: {fault['msg'].removeprefix('Value error, ')}"
         if fault["type"] == "extra_forbidden":
             cause = unknown("setting", key, Config.model_fields)

@@ -33,7 +33,7 @@ def resume(runs: Sequence[Run], now: int) -> None:
 
 def _next_gap(run: Run, now: int) -> int:
     for slot in run.timeline.slots.values():
-        words = run.planners[slot.name].words if slot.passed and not slot.finished else ()
+        words = run.planners[slot.name].words if slot.phrase.rigid and slot.passed and not slot.finished else ()
         played = slot.played_by(now) if words else 0
         for word in words:
             if micros(word.start) <= played < micros(word.end):

@@ -13,7 +13,7 @@ from realizer.engine.reporter import Reporter
 from realizer.planners.parameter import ParameterPlanner
 from realizer.planners.speech import SpeechPlanner
 from realizer.player.cue import Cue
-from realizer.timing.clock import SECOND, UNKNOWN, is_known, micros
+from realizer.timing.clock import SECOND, UNKNOWN, is_known
 from realizer.timing.slot import Slot
 
 _PREDICTION, _START, _SUBSIDING, _END = -2.0, -1.0, 1e9, inf
@@ -171,7 +171,7 @@ class Run:
         )
         time = slot.pegs[point].time
         if slot.passed and index < len(words):
-            begins = slot.time_into(micros(words[index].start))
+            begins = self.planners[slot.name].word_time(words[index])
             if begins < time or (point == "end" and is_known(time)):
                 return Event(min(begins, time), place, slot, index)
         return Event(time, place, slot)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from pathlib import PurePath
 from typing import Any
 
 from realizer.base import limits
@@ -20,12 +21,14 @@ from realizer.engine.character import Character
 from realizer.engine.config import Config
 from realizer.engine.intake import Intake, Request
 from realizer.engine.outbox import Outbox
+from realizer.engine.own_units import own_folders
 from realizer.engine.programme import Programme
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.run import Run
 from realizer.formats.avatar import default_avatar, load_avatar
-from realizer.lexicon.lexicon import Lexicon, shipped_lexicon
+from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.context import Context
+from realizer.planners.posture import resting
 from realizer.player.life.life import Life
 from realizer.player.player import play
 from realizer.scene.targets import Targets
@@ -39,9 +42,10 @@ DEFAULT = "default"
 class World:
     """What `Realizer` and the service both drive."""
 
-    def __init__(self, config: Config, fps: float, *, seed: int = 0, idle: bool = True) -> None:
-        own_files = config.motion_units or config.bindings
-        self.lexicon = Lexicon(config.motion_units, config.bindings) if own_files else shipped_lexicon()
+    def __init__(
+        self, config: Config, fps: float, *, seed: int = 0, idle: bool = True, lexicon: Lexicon | None = None
+    ) -> None:
+        self.lexicon = lexicon or own_folders(config).lexicon
         avatar = load_avatar(read_file(config.avatar), str(config.avatar)) if config.avatar else default_avatar()
         self._avatar, self._voice = avatar, config.voice
         self.seed, self._idle = seed, idle and config.idle
@@ -181,6 +185,18 @@ class World:
         self.interrupt(character=name, preplanned=True)
         self.characters[name] = Character(name, looks, voice or self._voice, self.lexicon, self.time, self._life(name))
         return self.characters[name]
+
+    def use_lexicon(self, lexicon: Lexicon) -> None:
+        """Plan new blocks with another lexicon. What is planned goes on as it was."""
+        self.lexicon, self.assets.library = lexicon, lexicon.library
+        for player in (character.player for character in self.characters.values()):
+            with player.changing(self.time):
+                player.rest = resting(lexicon, player.rest.skeleton)
+
+    def warn_of_file(self, fault: RealizerError) -> None:
+        """Tell clients of a file of the user's that cannot be used. They get its name, and not its folder."""
+        problem = Problem(WarningType.PARSING_FAILURE, f"{fault.message}; the last good version stays", fault.line)
+        self.outbox.warn(Problems(PurePath(fault.file or "lexicon").name, None, [problem]), DEFAULT)
 
     def _life(self, character: str) -> Life:
         return Life(f"{self.seed} {character}", self.time, idle=self._idle)

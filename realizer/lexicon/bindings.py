@@ -7,14 +7,15 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.namespaces import prefixed
 from realizer.bml.vocabulary import BEHAVIORS
+from realizer.lexicon.unit_types import BUILT_IN, UNSUPPORTED, read_unit_name
 
-ROOTS = {"gesturebinding": ("MotionUnitSpec", "RestPoseSpec"), "facebinding": ("FaceUnitSpec",)}
-_UNITS = {
-    "MotionUnitSpec": ("MotionUnit", ("ProcAnimation", "KeyPoses"), "file"),
-    "RestPoseSpec": ("RestPose", ("ProcAnimation", "KeyPoses"), "file"),
-    "FaceUnitSpec": ("FaceUnit", ("FacePose",), "name"),
+ROOTS = {
+    "gesturebinding": ("MotionUnitSpec", "RestPoseSpec", "RestGazeSpec", "TimedMotionUnitSpec"),
+    "facebinding": ("FaceUnitSpec",),
 }
-"""For each kind of entry: the element that names its unit, the unit's types, and the attribute with the name."""
+_SHIFTS = {"RestPoseSpec": "posture", "RestGazeSpec": "gazeShift"}
+_FACES_BUILT_IN = ("ext:faceFacs", "bmlt:facemorph", "bmlt:facekeyframe")
+"""These say all by themselves."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,12 @@ class Binding:
     mapped: Mapping[str, str]
     """From a behavior's attribute or parameter to the unit's parameter."""
     defaults: Mapping[str, str]
+    type: str
+    """As in a `UnitName`."""
     unit: str
     source: Element
+    fault: RealizerError | None = None
+    """Why it cannot be used."""
 
     def matches(self, attributes: Mapping[str, str]) -> bool:
         """Whether every constraint holds, letter case aside."""
@@ -44,16 +49,24 @@ class Bindings:
     """Entries in order. The first that matches wins."""
 
     def __init__(self, entries: Iterable[Binding]) -> None:
-        self.entries = list(entries)
+        every = list(entries)
+        self.entries = [entry for entry in every if not entry.fault]
+        self.passed_over = [entry for entry in every if entry.fault]
 
-    def find(self, kind: str, attributes: Mapping[str, str]) -> Binding | None:
-        """The entry for a behavior, if there is one."""
-        return next((entry for entry in self.entries if entry.kind == kind and entry.matches(attributes)), None)
+    def find(self, kind: str, attributes: Mapping[str, str], key: str | None = None) -> Binding | None:
+        """The entry for a behavior, if there is one; of those that ask something of `key`, if that is given."""
+        return _first(self.entries, kind, attributes, key)
+
+    def refuse_passed_over(self, kind: str, attributes: Mapping[str, str]) -> None:
+        """Raise the fault of an entry that would have matched."""
+        if (entry := _first(self.passed_over, kind, attributes, None)) and entry.fault:
+            raise entry.fault.with_traceback(None)
 
     def require(self, kind: str, attributes: Mapping[str, str], key: str, what: str) -> Binding:
         """The same, or an error that lists the values of the attribute `key` that have an entry."""
-        if entry := self.find(kind, attributes):
+        if entry := self.find(kind, attributes, key if kind == "posture" else None):
             return entry
+        self.refuse_passed_over(kind, attributes)
         raise RealizerError(unknown(what, attributes.get(key, ""), self.by_value(kind, key)))
 
     def by_value(self, kind: str, key: str) -> dict[str, Binding]:
@@ -65,18 +78,23 @@ class Bindings:
         return found
 
 
+def _first(entries: Iterable[Binding], kind: str, attributes: Mapping[str, str], key: str | None) -> Binding | None:
+    fitting = (entry for entry in entries if entry.kind == kind and entry.matches(attributes))
+    return next((entry for entry in fitting if key is None or key in entry.constraints), None)
+
+
 def read_bindings(root: Element) -> list[Binding]:
-    """The entries of a `<gesturebinding>` or `<facebinding>`."""
+    """The entries of a `<gesturebinding>` or `<facebinding>`, but for those that bind what is built in."""
     if root.name not in ROOTS:
         raise root.error(unknown("kind of binding", root.name, ROOTS))
     root.allow("version")
     root.choice("version", ("1",), "1")
-    return [_read_entry(spec) for spec in root.children(*ROOTS[root.name])]
+    return [entry for spec in root.children(*ROOTS[root.name]) if (entry := _read_entry(spec))]
 
 
-def _read_entry(spec: Element) -> Binding:
+def _read_entry(spec: Element) -> Binding | None:
     spec.allow("type", "namespace")
-    unit_element, unit_types, name_attribute = _UNITS[spec.name]
+    unit_element = spec.name.removesuffix("Spec")
     children: dict[str, Element] = {}
     for child in spec.children("constraints", "parametermap", "parameterdefaults", unit_element):
         if children.setdefault(child.name, child) is not child:
@@ -84,23 +102,30 @@ def _read_entry(spec: Element) -> Binding:
     if unit_element not in children:
         raise spec.error(f"<{spec.name}> needs a <{unit_element}>")
     unit = children[unit_element]
-    unit.allow("type", name_attribute)
-    unit.choice("type", unit_types)
 
-    def pairs(group: str, item: str, key: str, value: str) -> dict[str, str]:
-        items = list(children[group].children(item)) if group in children else []
-        for element in items:
-            element.allow(key, value)
-        return {element.string(key): element.string(value) for element in items}
+    def items(group: str, item: str, *attributes: str) -> list[Element]:
+        found = list(children[group].children(item)) if group in children else []
+        for element in found:
+            element.allow(*attributes)
+        return found
 
-    kind = "posture" if spec.name == "RestPoseSpec" else prefixed(spec.string("namespace", ""), spec.string("type"))
+    constraints = {
+        prefixed(item.string("namespace", ""), item.string("name")): item.string("value")
+        for item in items("constraints", "constraint", "name", "value", "namespace")
+    }
+    mapped = {item.string("src"): item.string("dst") for item in items("parametermap", "parameter", "src", "dst")}
+    defaults = {
+        item.string("name"): item.string("value")
+        for item in items("parameterdefaults", "parameterdefault", "name", "value")
+    }
+    kind = _SHIFTS.get(spec.name) or prefixed(spec.string("namespace", ""), spec.string("type"))
+    unit_type, name = read_unit_name(unit, defaults)
+    if unit_type == BUILT_IN or kind in _FACES_BUILT_IN:
+        return None
+    if unit_type == UNSUPPORTED:
+        return Binding(kind, constraints, mapped, defaults, unit_type, "", unit, unit.error(name))
     if kind not in BEHAVIORS:
         raise spec.error(f"on <{spec.name}>: {unknown('type', kind, BEHAVIORS)}")
-    return Binding(
-        kind=kind,
-        constraints=pairs("constraints", "constraint", "name", "value"),
-        mapped=pairs("parametermap", "parameter", "src", "dst"),
-        defaults=pairs("parameterdefaults", "parameterdefault", "name", "value"),
-        unit=unit.string(name_attribute),
-        source=unit,
-    )
+    if (unit_element == "FaceUnit") != (kind == "faceLexeme"):
+        raise spec.error(f"a <{spec.name}> cannot bind <{kind}>; a <FaceUnitSpec> binds <faceLexeme>, and only that")
+    return Binding(kind, constraints, mapped, defaults, unit_type, name, unit)

@@ -1,8 +1,10 @@
 """The lexicon as plain data, for people, editors and language models."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+from realizer.base.errors import RealizerError
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, PARTS, Form
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
@@ -27,7 +29,10 @@ def catalogue(lexicon: Lexicon, voices: Sequence[str]) -> dict[str, list[Entry]]
         return [bound(name, entry, points) for name, entry in bindings.by_value(kind, key).items()]
 
     parts = dict.fromkeys(key for entry in bindings.entries if entry.kind == "posture" for key in entry.constraints)
-    units = {name: library.unit(name) for name in library.names}
+    units = {}
+    for name in library.names:
+        with suppress(RealizerError):  # Whoever names it is told what is wrong.
+            units[name] = library.unit(name)
     return {
         "gestures": lexemes("gesture", "lexeme", GESTURE_POINTS),
         "heads": lexemes("head", "lexeme", GESTURE_POINTS),

@@ -1,6 +1,6 @@
 """Reading `<FacePoses>`: named mixes of ARKit shapes and of each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,9 +38,9 @@ class FacePose:
         return np.where(_IS_RIGHT if side == "LEFT" else _IS_LEFT, 0.0, self.weights)
 
 
-def read_face_poses(documents: Iterable[Element]) -> dict[str, FacePose]:
+def read_face_poses(documents: Iterable[Element], earlier: Mapping[str, FacePose] = {}) -> dict[str, FacePose]:
     """The poses of these documents by id. A pose may use those before it, and replaces one of its own id."""
-    poses: dict[str, FacePose] = {}
+    poses = dict(earlier)
     for root in documents:
         root.allow("version")
         root.choice("version", ("1",), "1")

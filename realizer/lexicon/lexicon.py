@@ -1,46 +1,71 @@
 """Everything that a character can do: the shipped library and bindings, with the user's laid over them."""
 
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
-import numpy as np
-
 from realizer.base.data import data_folder
-from realizer.base.errors import RealizerError, unknown
-from realizer.base.xml import read_xml_file
-from realizer.body.face import VISEMES
+from realizer.base.errors import RealizerError
+from realizer.base.xml import Element, finite, read_xml_file
 from realizer.body.quaternion import Array
-from realizer.lexicon.bindings import Binding, Bindings, read_bindings
-from realizer.lexicon.library import Library, xml_files
+from realizer.body.unit import MotionUnit
+from realizer.lexicon.bindings import ROOTS, Binding, Bindings, read_bindings
+from realizer.lexicon.face_units import face_unit
+from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
+from realizer.lexicon.unit_types import MOTION
+from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
+
+BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS)
 
 
 class Lexicon:
-    """Loading it checks that every binding names a unit that can be read."""
+    """Making one checks that every binding names a unit that can be read. It never changes."""
 
-    def __init__(self, unit_folders: tuple[Path, ...] = (), binding_folders: tuple[Path, ...] = ()) -> None:
-        self.library = Library((data_folder("motion_units"), *unit_folders))
-        folders = (*reversed(binding_folders), data_folder("bindings"))
-        files = [path for folder in folders for path in xml_files(folder)]
-        self.bindings = Bindings(entry for path in files for entry in read_bindings(read_xml_file(path)))
-        for entry in self.bindings.entries:
-            self.description(entry)
+    def __init__(
+        self, units: Sequence[Folder] = (), bindings: Sequence[Folder] = (), plugged: Mapping[str, MotionUnit] = {}
+    ) -> None:
+        self.library = Library((_shipped("motion_units"), *units), plugged)
+        documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
+        others = (root for root in documents if root.name not in VISEME_ROOTS)
+        self.bindings = Bindings(entry for root in others for entry in self.checked(read_bindings(root)))
+        self.visemes = bound_visemes((root for root in documents if root.name in VISEME_ROOTS), self.library)
+        """(15, 52): each viseme as face weights."""
+
+    def checked(self, entries: Iterable[Binding]) -> list[Binding]:
+        """These entries, with a `fault` for a file of Elckerlyc's that is not there. Any other fault is raised."""
+        checked = []
+        for entry in entries:
+            try:
+                if not entry.fault:
+                    self.description(entry)
+            except RealizerError as error:
+                placed = error if error.file else entry.source.error(error.message)
+                if not (isinstance(error, MissingError) and entry.unit.startswith(RESOURCES)):
+                    raise placed from None
+                entry = replace(entry, fault=placed)
+            checked.append(entry)
+        return checked
 
     def description(self, entry: Binding) -> str:
         """What the unit of `entry` is said to be. Raises if there is no such unit, or it cannot be read."""
-        try:
-            if entry.source.name != "FaceUnit":
-                self.library.unit(entry.unit)
-                return self.library.description(entry.unit)
-            if entry.unit not in self.library.face_poses:
-                raise RealizerError(unknown("face pose", entry.unit, self.library.face_poses))
-            return self.library.face_poses[entry.unit].description
-        except RealizerError as error:
-            raise (error if error.file else entry.source.error(error.message)) from None
+        if entry.type == MOTION:
+            self.library.unit(entry.unit)
+            return self.library.description(entry.unit)
+        if entry.type == "FacePose":
+            return self.library.face_pose(entry.unit).description
+        if set(entry.mapped.values()) <= {"intensity"}:
+            self.face(entry, {})
+        return ""
 
-    @cached_property
-    def visemes(self) -> Array:
-        """(15, 52): each viseme as face weights."""
-        return np.array([self.library.face_poses[viseme].weights for viseme in VISEMES])
+    def face(self, entry: Binding, attributes: Mapping[str, str]) -> Array:
+        """The weights that a face binding gives a behavior with these attributes, at an `amount` of 1."""
+        parameters = entry.parameters({**attributes, "amount": "1"}, {})
+        if (intensity := finite(parameters.get("intensity", "1"))) is None or not 0 <= intensity <= 1:
+            raise entry.source.error("the parameter 'intensity' must be a number from 0 to 1")
+        if entry.type == "FacePose":
+            return intensity * self.library.face_pose(entry.unit).weights
+        return intensity * face_unit(entry.type, parameters, self.library.face_poses)
 
     @cached_property
     def action_units(self) -> dict[int, str]:
@@ -53,3 +78,16 @@ class Lexicon:
 def shipped_lexicon() -> Lexicon:
     """The lexicon with no folders of the user's. All worlds share it, and so its baked tracks."""
     return Lexicon()
+
+
+def xml_files(folder: Path) -> dict[str, Path]:
+    """The XML files in and below `folder` in a fixed order, by name. What editors keep beside them is hidden."""
+    if not folder.is_dir():
+        raise RealizerError("no such folder", file=str(folder))
+    names = {path.relative_to(folder).with_suffix("").as_posix(): path for path in sorted(folder.rglob("*.xml"))}
+    return {name: path for name, path in names.items() if "/." not in f"/{name}"}
+
+
+@cache
+def _shipped(folder: str) -> dict[str, Element]:
+    return {name: read_xml_file(path) for name, path in xml_files(data_folder(folder)).items()}

@@ -1,54 +1,47 @@
-"""The motion units and face poses in some folders, by name."""
+"""The motion units, face poses and frames of the face in some folders, by name."""
 
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Collection, Mapping, Sequence
 
 from realizer.base.errors import RealizerError, unknown
-from realizer.base.xml import Element, read_xml_file
+from realizer.base.xml import Element
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.faces import read_face_poses
+from realizer.lexicon.face_units import facs_configuration
+from realizer.lexicon.faces import FacePose, read_face_poses
 from realizer.motion.keyposes.reading import read_key_poses
 from realizer.motion.procanimation_xml import read_procanimation
+
+Folder = Mapping[str, Element]
+"""Documents by their paths in a folder, without `.xml`."""
+
+FACE_ROOTS = ("FacePoses", "FACSConfiguration", "FaceInterpolator")
+RESOURCES = "Humanoids/"
+"""How the paths in Elckerlyc's bindings begin. Its users seldom have all of that tree."""
 
 _HANDS = "hands/"
 """The folder of the hand shapes that key poses name."""
 
 
-def xml_files(folder: Path) -> list[Path]:
-    """The XML files in and below `folder`, in a fixed order."""
-    if not folder.is_dir():
-        raise RealizerError("no such folder", file=str(folder))
-    return sorted(folder.rglob("*.xml"))
+class MissingError(RealizerError):
+    """The library has nothing of that name."""
 
 
 class Library:
-    """A unit's name is its path in its folder, without `.xml`. Later folders lie over earlier ones.
+    """Later folders lie over earlier ones, and units written in Python over all. No name reaches the file system."""
 
-    The folders are listed once, so a name from a request never reaches the file system.
-    """
-
-    def __init__(self, folders: Sequence[Path]) -> None:
-        self._documents: dict[str, Element] = {}
-        faces = []
-        for folder in folders:
-            for path in xml_files(folder):
-                root = read_xml_file(path)
-                if root.name == "FacePoses":
-                    faces.append(root)
-                else:
-                    self._documents[path.relative_to(folder).with_suffix("").as_posix()] = root
-        self.face_documents = faces
-        self.face_poses = read_face_poses(faces)
-        self._units: dict[str, MotionUnit] = {}
-
-    @property
-    def names(self) -> list[str]:
+    def __init__(self, folders: Sequence[Folder], plugged: Mapping[str, MotionUnit]) -> None:
+        every = [item for folder in folders for item in folder.items()]
+        self._documents = {name: root for name, root in every if root.name not in FACE_ROOTS}
+        self._face_frames = {name: root for name, root in every if root.name == "FaceInterpolator"}
+        self._plugged = plugged
+        self._units = dict(plugged)
+        self.names = list(dict.fromkeys([*self._documents, *plugged]))
         """Every unit's name."""
-        return list(self._documents)
+        self.face_poses = read_face_poses(root for _, root in every if root.name == "FacePoses")
+        self._configurations = {name: root for name, root in every if root.name == "FACSConfiguration"}
 
     def unit(self, name: str) -> MotionUnit:
         """The unit of this name. The folders may be left out of it, and `.xml` left on."""
-        name = self._full_name(name)
+        name = _full_name("motion unit", name, self.names)
         if name not in self._units:
             self._units[name] = self.read(self._documents[name])
         return self._units[name]
@@ -57,11 +50,34 @@ class Library:
         """A unit from elsewhere, which may include those of the library."""
         if document.name == "KeyPoses":
             return read_key_poses(document, self._hand_shape)
-        return read_procanimation(document, lambda name: self._documents[self._full_name(name)])
+        return read_procanimation(document, self.document)
+
+    def document(self, name: str) -> Element:
+        """The file of a unit."""
+        return self._documents[_full_name("motion unit", name, self._documents)]
 
     def description(self, name: str) -> str:
         """What the unit's author says that it is."""
-        return self._documents[self._full_name(name)].string("description", "")
+        name = _full_name("motion unit", name, self.names)
+        if name in self._plugged:
+            return getattr(self._plugged[name], "description", "")
+        return self._documents[name].string("description", "")
+
+    def face_pose(self, name: str) -> FacePose:
+        """The pose of this id, or that in a `<FACSConfiguration>` file."""
+        if name in self.face_poses:
+            return self.face_poses[name]
+        try:
+            root = self._configurations[_full_name("face pose", name, self._configurations)]
+        except MissingError:
+            if name.startswith(RESOURCES):
+                raise
+            raise MissingError(unknown("face pose", name, [*self._configurations, *self.face_poses])) from None
+        return FacePose(facs_configuration(root, self.face_poses), "")
+
+    def face_frames(self, name: str) -> Element:
+        """A `<FaceInterpolator>`."""
+        return self._face_frames[_full_name("FaceInterpolator", name, self._face_frames)]
 
     def _hand_shape(self, name: str) -> MotionUnit:
         full = f"{_HANDS}{name}".removesuffix(".xml")
@@ -72,11 +88,18 @@ class Library:
             raise RealizerError(f"the hand shape '{name}' must turn the fingers' joints, which <KeyPoses> does not")
         return self.unit(full)
 
-    def _full_name(self, name: str) -> str:
-        name = name.removesuffix(".xml")
-        if name in self._documents:
-            return name
-        found = next((full for full in reversed(self._documents) if full.endswith(f"/{name}")), None)
-        if found is None:
-            raise RealizerError(unknown("motion unit", name, self._documents))
-        return found
+
+def _full_name(what: str, name: str, names: Collection[str]) -> str:
+    """The last of `names` that ends in `name`. A path of Elckerlyc's also finds one that has lost its first folders."""
+    name = name.removesuffix(".xml")
+    steps = name.split("/")
+    tails = ["/".join(steps[first:]) for first in range(len(steps) if name.startswith(RESOURCES) else 1)]
+    for tail in tails:
+        if tail in names:
+            return tail
+        found = [full for full in names if full.endswith(f"/{tail}")]
+        if found and (tail == name or "/" in tail):
+            return found[-1]
+    if name.startswith(RESOURCES):
+        raise MissingError(f"'{name[:200]}.xml' is in none of the folders that `motion_units` names")
+    raise MissingError(unknown(what, name, names))

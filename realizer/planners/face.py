@@ -1,11 +1,12 @@
-"""`<faceLexeme>`, `<ext:faceFacs>`, `<face>` and `<faceShift>`. Expressions add up, so they claim nothing."""
+"""`<faceLexeme>`, `<ext:faceFacs>`, `<face>`, `<faceShift>` and `<bmlt:facemorph>`. They add up, so claim nothing."""
 
 import numpy as np
 
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior, Part
 from realizer.body.face import SHAPES
 from realizer.body.quaternion import Array
+from realizer.lexicon.face_units import action_unit, morphs
 from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.context import Context
 from realizer.planners.states import StatePlanner
@@ -23,21 +24,19 @@ class FacePlanner(StatePlanner):
             weights = sum(parts, np.zeros(len(SHAPES)))
         else:
             weights = _weights(behavior, context.lexicon)
-        self.dials = Dials({"intensity": behavior.number("amount")}, most=1)
+        strength = behavior.number("intensity" if behavior.kind == "bmlt:facemorph" else "amount")
+        self.dials = Dials({"intensity": strength}, most=1)
         expression = Expression(weights, float(behavior.attributes.get("ext:overshoot", 0.0)))
         self.offer(expression, there=0.3, hold=1.2, back=0.5, part=None)
 
 
 def _weights(part: Part, lexicon: Lexicon) -> Array:
-    if "au" in part.attributes:
-        if (number := int(part.number("au"))) not in lexicon.action_units:
-            raise RealizerError(
-                unknown("action unit", str(number), map(str, sorted(lexicon.action_units))), line=part.line
-            )
-        name, side = lexicon.action_units[number], part.string("side")
-    else:
-        name, side = (
-            lexicon.bindings.require("faceLexeme", attributes_of(part), "lexeme", "face lexeme").unit,
-            "BOTH",
-        )
-    return lexicon.library.face_poses[name].on(side)
+    try:
+        if "au" in part.attributes:
+            return action_unit(int(part.number("au")), part.string("side"), lexicon.library.face_poses)
+        if "targetname" in part.attributes:
+            return morphs(part.string("targetname"), lexicon.library.face_poses)
+    except RealizerError as error:
+        raise RealizerError(error.message, line=part.line) from None
+    attributes = attributes_of(part)
+    return lexicon.face(lexicon.bindings.require("faceLexeme", attributes, "lexeme", "face lexeme"), attributes)

@@ -109,6 +109,7 @@ def _by_mode(behavior: Behavior, context: Context) -> list[tuple[Choice, tuple[s
         if entry
     ]
     if not choices:
+        bindings.refuse_passed_over("gesture", attributes | {"mode": mode or "RIGHT_HAND"})
         lexemes = bindings.by_value("gesture", "lexeme")
         if behavior.string("lexeme").lower() in map(str.lower, lexemes):
             raise RealizerError(f"the gesture '{behavior.string('lexeme')}' has no binding for the mode {mode}")

@@ -75,6 +75,10 @@ class Planner(ABC):
         """What it does when `heir` takes its place. By default it is broken off."""
         return []
 
+    def word_time(self, word: Word) -> int:
+        """When one of its words begins."""
+        return self.slot.time_into(micros(word.start))
+
     def try_value(self, name: str, value: float) -> None:
         """Raise if a dial cannot be turned to `value`."""
         for track in self.tracks:

@@ -1,4 +1,4 @@
-"""`<head>` and `<bmlt:procanimation>`: a unit played from its start to its end."""
+"""`<head>`, `<bmlt:procanimation>` and `<bmlt:keyframe>`: a unit played from its start to its end."""
 
 from collections.abc import Sequence
 from dataclasses import replace

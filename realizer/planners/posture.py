@@ -31,7 +31,7 @@ class PosturePlanner(StatePlanner):
         wanted = tuple(_named(part) for part in (*stances, *(p for p in behavior.parts if p.kind == "pose")))
         for part in behavior.parts:
             try:
-                _track(_named(part), context.lexicon, context.rest.skeleton)
+                _track(_named(part), context.lexicon, context.rest.skeleton, _stance(wanted))
             except RealizerError as error:
                 raise RealizerError(error.message, file=error.file, line=error.line or part.line) from None
         track = _combined(wanted, context.lexicon, context.rest.skeleton)
@@ -52,19 +52,25 @@ def _named(part: Part) -> tuple[str, str]:
     return part.string("part").upper(), part.string("lexeme")
 
 
-def _track(wanted: tuple[str, str], lexicon: Lexicon, skeleton: Skeleton) -> Track:
+def _stance(wanted: tuple[tuple[str, str], ...]) -> str:
+    return dict((_STANDING, *wanted))["stance"]
+
+
+def _track(wanted: tuple[str, str], lexicon: Lexicon, skeleton: Skeleton, stance: str = _STANDING[1]) -> Track:
+    """The entry of a pose may also ask for a `stance`."""
     part, lexeme = wanted
     if not lexicon.bindings.by_value("posture", part):
         parts = (key for entry in lexicon.bindings.entries if entry.kind == "posture" for key in entry.constraints)
         raise RealizerError(unknown("pose part", part, (key for key in parts if key != "stance")))
-    binding = lexicon.bindings.require("posture", {part: lexeme}, part, part if part == "stance" else f"{part} pose")
+    what = part if part == "stance" else f"{part} pose"
+    binding = lexicon.bindings.require("posture", {"stance": stance, part: lexeme}, part, what)
     return Choice(lexicon.library.unit(binding.unit), binding.defaults).track(skeleton)
 
 
 @lru_cache(maxsize=64)
 def _combined(wanted: tuple[tuple[str, str], ...], lexicon: Lexicon, skeleton: Skeleton) -> Track:
     """One track for all. A stance settles every joint, so that nothing is left of the posture before it."""
-    tracks = [_track(part, lexicon, skeleton) for part in wanted]
+    tracks = [_track(part, lexicon, skeleton, _stance(wanted)) for part in wanted]
     poses = np.tile(resting(lexicon, skeleton).rotations, (len(_SAMPLES), 1, 1))
     shift = np.zeros((len(_SAMPLES), 3))
     for track in tracks:

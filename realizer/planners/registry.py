@@ -5,6 +5,7 @@ from realizer.bml.problems import WarningType
 from realizer.planners.context import Context, PlanningError
 from realizer.planners.control import ActivatePlanner, InterruptPlanner
 from realizer.planners.face import FacePlanner
+from realizer.planners.face_frames import FaceFramesPlanner
 from realizer.planners.gaze import GazePlanner
 from realizer.planners.gesture import GesturePlanner
 from realizer.planners.parameter import ParameterPlanner
@@ -13,6 +14,7 @@ from realizer.planners.playback import HeadPlanner, ProcAnimationPlanner
 from realizer.planners.pointing import PointingPlanner
 from realizer.planners.posture import PosturePlanner
 from realizer.planners.speech import SpeechPlanner
+from realizer.planners.text import TextPlanner
 from realizer.planners.wait import WaitPlanner
 
 PLANNERS: dict[str, type[Planner]] = {
@@ -20,9 +22,11 @@ PLANNERS: dict[str, type[Planner]] = {
     **dict.fromkeys(("gesture", "bmlt:procanimationgesture"), GesturePlanner),
     "pointing": PointingPlanner,
     "head": HeadPlanner,
-    "bmlt:procanimation": ProcAnimationPlanner,
+    **dict.fromkeys(("bmlt:procanimation", "bmlt:keyframe"), ProcAnimationPlanner),
     **dict.fromkeys(("gaze", "gazeShift", "headDirectionShift"), GazePlanner),
-    **dict.fromkeys(("faceLexeme", "ext:faceFacs", "face", "faceShift"), FacePlanner),
+    **dict.fromkeys(("faceLexeme", "ext:faceFacs", "face", "faceShift", "bmlt:facemorph"), FacePlanner),
+    "bmlt:facekeyframe": FaceFramesPlanner,
+    "bmlt:text": TextPlanner,
     **dict.fromkeys(("posture", "postureShift"), PosturePlanner),
     "wait": WaitPlanner,
     "bmla:interrupt": InterruptPlanner,

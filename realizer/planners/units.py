@@ -1,6 +1,6 @@
 """What the planners of body motion share: from a binding and its parameters to a track and its phases."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -38,12 +38,15 @@ class Choice:
     parameters: Mapping[str, str]
     speed: float = 1.0
     """How much faster than the unit says it is to be played."""
+    from_binding: Collection[str] = ()
+    """The parameters that a binding has set or asked for. As in Elckerlyc, the unit need not have them."""
 
     @classmethod
     def bound(cls, binding: Binding, behavior: Behavior, context: Context) -> "Choice":
         """What `binding` makes of `behavior`."""
         parameters = binding.parameters(attributes_of(behavior), behavior.parameters)
-        return cls(context.lexicon.library.unit(binding.unit), parameters)
+        own = {*binding.defaults, *binding.mapped.values(), *binding.constraints}
+        return cls(context.lexicon.library.unit(binding.unit), parameters, from_binding=own)
 
     @classmethod
     def named(cls, behavior: Behavior, context: Context) -> "Choice":
@@ -51,11 +54,13 @@ class Choice:
         if behavior.inline is not None:
             return cls(context.lexicon.library.read(behavior.inline), behavior.parameters)
         if not behavior.string("name"):
-            raise RealizerError(f"<{behavior.kind}> needs a name, or a <ProcAnimation> or <KeyPoses> inside it")
+            raise RealizerError(f"<{behavior.kind}> needs a name, or a motion unit inside it")
         if behavior.string("name") in context.units:
             return cls(context.units[behavior.string("name")], behavior.parameters)
-        if binding := context.lexicon.bindings.find(behavior.kind, attributes_of(behavior)):
+        bindings, attributes = context.lexicon.bindings, {**behavior.parameters, **attributes_of(behavior)}
+        if binding := bindings.find(behavior.kind, attributes):
             return cls.bound(binding, behavior, context)
+        bindings.refuse_passed_over(behavior.kind, attributes)
         return cls(context.lexicon.library.unit(behavior.string("name")), behavior.parameters)
 
     def as_stroke(self, skeleton: Skeleton) -> "Choice":
@@ -68,7 +73,7 @@ class Choice:
         )
         if not count.is_integer():
             raise RealizerError(f"the parameter repetition={count:g} must be a whole number")
-        once = Choice(manner.Stroke(self.unit), self.parameters, speed)
+        once = replace(self, unit=manner.Stroke(self.unit), speed=speed)
         if count == 1:
             return once
         back = way_back(once.track(skeleton)) / once.unit.durations.preferred
@@ -77,7 +82,9 @@ class Choice:
     def unknown_parameters(self, also: Iterable[str] = ()) -> list[str]:
         """A message for each parameter that the unit does not have."""
         known = [*self.unit.parameters, *also, *_SETTINGS]
-        return [unknown("parameter", name, known) for name in self.parameters if name not in known]
+        return [
+            unknown("parameter", name, known) for name in self.parameters if name not in (*known, *self.from_binding)
+        ]
 
     def switch(self, name: str) -> bool:
         """Whether `mirror` or `blending` is on."""

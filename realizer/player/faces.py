@@ -20,7 +20,7 @@ def mix_faces(moments: Sequence[tuple[Stack, float]]) -> Array:
     for index, (stack, time) in enumerate(moments):
         face = faces[index]
         for layer in stack.faces:
-            shapes = layer.dials("intensity", time) * layer.shapes
+            shapes = layer.dials("intensity", time) * layer.shapes_at(time)
             face += layer.weight(time) * (shapes - face if layer.level is Level.GROUND else shapes)
         for lips in stack.lips:
             row = round((min(max(time, lips.moves[0]), lips.moves[1]) - lips.first_row) * LIP_RATE)

@@ -121,6 +121,10 @@ class FaceLayer(Layer):
 
     shapes: Array
 
+    def shapes_at(self, time: float) -> Array:
+        """Its 52 weights at full strength."""
+        return self.shapes
+
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
 class LipLayer(Layer):

@@ -1,7 +1,7 @@
 """The service, put together."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from importlib.metadata import version
 
@@ -10,6 +10,7 @@ from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Respons
 from realizer.engine.config import Config
 from realizer.server import playground, routes, streams
 from realizer.server.problems import HANDLED, RESPONSES, answer_problem
+from realizer.server.reloading import reload_forever
 from realizer.server.requests import AllWorlds
 from realizer.server.worlds import Worlds
 from realizer.speech.synthesizer import shared_synthesizer
@@ -48,17 +49,22 @@ async def _named_world(world: str) -> None:
     """Declares the path parameter, which `ThisWorld` reads."""
 
 
-def create_app(config: Config) -> FastAPI:
-    """The ASGI application. Its worlds run for as long as its lifespan."""
+def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) -> FastAPI:
+    """The ASGI application. Its worlds run for as long as its lifespan. `tell` gets news of the user's files."""
     worlds = Worlds(config)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         shared_synthesizer().request("Ready.", config.voice)  # So that the first block finds the worker awake.
-        ticker = app.state.ticker = asyncio.create_task(worlds.tick_forever())
-        ticker.add_done_callback(lambda task: task.cancelled() or task.result())  # The loop logs what this raises.
+        app.state.ticker = asyncio.create_task(worlds.tick_forever())
+        tasks = [app.state.ticker]
+        if config.motion_units or config.bindings:
+            tasks.append(asyncio.create_task(reload_forever(worlds, tell)))
+        for task in tasks:
+            task.add_done_callback(lambda done: done.cancelled() or done.result())  # The loop logs what this raises.
         yield
-        ticker.cancel()
+        for task in tasks:
+            task.cancel()
 
     app = FastAPI(
         title="realizer",

@@ -15,10 +15,12 @@ from realizer.speech.synthesizer import shared_synthesizer
 
 def serve(config: Config, tell: Callable[[str], None]) -> None:
     """Serve until a signal comes. `tell` gets any warnings, and the address once requests are answered."""
-    app = create_app(config)
+    app = create_app(config, tell)
     avatar = app.state.worlds.find(DEFAULT).world.character().avatar
     for warning in avatar.warnings:
         tell(f"{avatar.title}: warning: {warning}")
+    for entry in app.state.worlds.folders.lexicon.bindings.passed_over:
+        tell(f"{entry.fault}; this entry is passed over")
     ipv6 = ":" in config.host
     try:
         listener = socket.create_server((config.host, config.port), family=socket.AF_INET6 if ipv6 else socket.AF_INET)

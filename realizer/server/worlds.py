@@ -6,6 +6,7 @@ import time
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.engine.config import Config
+from realizer.engine.own_units import own_folders
 from realizer.engine.world import DEFAULT, World, step_worlds
 from realizer.server.hosting import Hosted
 
@@ -19,6 +20,7 @@ class Worlds:
 
     def __init__(self, config: Config) -> None:
         self._config = config
+        self.folders = own_folders(config)
         self.by_name: dict[str, Hosted] = {}
         self.make(DEFAULT)
 
@@ -36,7 +38,7 @@ class Worlds:
             raise RealizerError(f"a world's name may have at most {limits.ID_CHARACTERS} characters")
         if len(self.by_name) >= limits.WORLDS:
             raise TooManyError(f"the service may have at most {limits.WORLDS} worlds")
-        self.by_name[name] = Hosted(World(self._config, FPS))
+        self.by_name[name] = Hosted(World(self._config, FPS, lexicon=self.folders.lexicon))
         return True
 
     def end(self, name: str) -> None:

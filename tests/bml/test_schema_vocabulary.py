@@ -11,7 +11,7 @@ from realizer.body.face import SHAPES
 from realizer.body.joints import JOINTS, STAND_INS
 
 FORMS = {"bml": BLOCK, **BEHAVIORS, **PARTS}
-STRUCTURE = {"required", "constraint", "description", "text"}
+STRUCTURE = {"required", "constraint", "description", "text", "sync"}
 """Elements that the parser reads with no entry in the vocabulary."""
 
 

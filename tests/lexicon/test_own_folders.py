@@ -91,7 +91,7 @@ def test_own_face_poses_are_lexemes_and_action_units(world, behavior, eyes):
         ("bindings/own.xml", binding(file="mine/rise.xml"), "did you mean 'mine/raise'"),
         ("bindings/own.xml", binding(file="../bindings/own.xml"), "unknown motion unit"),
         ("bindings/own.xml", binding("<constraints/>"), "only one <constraints>"),
-        ("bindings/own.xml", binding().replace('"ProcAnimation"', '"Keyframe"'), "ProcAnimation"),
+        ("bindings/own.xml", binding().replace('"ProcAnimation"', '"Keyfram"'), "did you mean 'Keyframe'"),
         ("bindings/own.xml", '\n<gesturebinding version="2"/>', "version '2'"),
         ("bindings/wink.xml", WINK, "unknown face pose 'leer'"),
         ("units/poses.xml", POSES.replace('ref="AU77"', 'ref="later"'), "unknown face pose 'later'"),

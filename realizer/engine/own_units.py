@@ -1,0 +1,34 @@
+"""The motion units and bindings that the settings add to ours."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from realizer.base.errors import RealizerError
+from realizer.body.standard import STANDARD
+from realizer.body.unit import MotionUnit
+from realizer.engine.config import Config
+from realizer.engine.plugins import find_plugin
+from realizer.lexicon.folders import OwnFolders
+from realizer.motion.plugged import Plugged
+from realizer.planners.posture import resting
+
+ENTRY_POINTS = "realizer.motion_units"
+
+
+def own_folders(config: Config) -> OwnFolders:
+    """Read them."""
+    plugged = {
+        name: make_unit(name, each.kind, each.model_extra or {}, config.folder) for name, each in config.units.items()
+    }
+    return OwnFolders(config.motion_units, config.bindings, plugged, lambda lexicon: resting(lexicon, STANDARD))
+
+
+def make_unit(name: str, kind: str, options: Mapping[str, Any], folder: Path | None = None) -> MotionUnit:
+    """A unit of the class that `kind` names: an entry point, or `module:Class`."""
+    make = find_plugin(kind, ENTRY_POINTS, {}, folder)
+    try:
+        unit = make(**options)
+    except Exception as error:
+        raise RealizerError(f"cannot make the motion unit '{name}': {type(error).__name__}: {error}") from error
+    return Plugged(name, unit)

@@ -1,0 +1,119 @@
+"""A user's folders of units and bindings, and the last version of each file that could be used."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from realizer.base.errors import RealizerError
+from realizer.base.xml import Element, read_xml_file
+from realizer.body.standard import STANDARD
+from realizer.body.unit import MotionUnit
+from realizer.lexicon.face_units import check_face_file
+from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xml_files
+from realizer.lexicon.library import FACE_ROOTS, Folder
+from realizer.motion.track import bake
+
+Stamps = Mapping[Path, tuple[int, int, int]]
+"""For each file, what changes when it is saved."""
+_Changes = dict[Path, Element | None]
+"""None is a file that has gone."""
+
+
+class OwnFolders:
+    """One folder may hold both kinds: a file's root element says which it is. Making this raises the first fault."""
+
+    def __init__(
+        self,
+        units: Sequence[Path],
+        bindings: Sequence[Path],
+        plugged: Mapping[str, MotionUnit],
+        try_out: Callable[[Lexicon], object],
+    ) -> None:
+        """`try_out` raises for a new lexicon that a world could not take."""
+        self._units, self._bindings, self._plugged, self._try_out = units, bindings, plugged, try_out
+        self._stamps = self.stamps()
+        self._good = {
+            path: read_xml_file(path) for folder in (*units, *bindings) for path in xml_files(folder).values()
+        }
+        self._held: _Changes = {}
+        """Changes that could not be used. A later one may mend that, as when a binding is saved before its unit."""
+        self._told: dict[Path, str] = {}
+        self.lexicon = self._lexicon(self._good) if self._good or plugged else shipped_lexicon()
+
+    def stamps(self) -> Stamps:
+        """Those of the files as they are now."""
+        stamps = {}
+        for folder in (*self._units, *self._bindings):
+            with suppress(RealizerError, OSError):  # It is being moved.
+                for path in xml_files(folder).values():
+                    with suppress(OSError):
+                        status = path.stat()
+                        stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
+        return stamps
+
+    def reload(self, stamps: Stamps) -> tuple[list[Path], list[RealizerError]]:
+        """Take in what has changed. Returns the files that `lexicon` now follows, and the faults that are news."""
+        changed = [path for path in {**self._stamps, **stamps} if stamps.get(path) != self._stamps.get(path)]
+        self._stamps = stamps
+        faults: dict[Path, RealizerError] = {}
+        for path in changed:
+            self._told.pop(path, None)
+            self._held.pop(path, None)
+            try:
+                self._held[path] = read_xml_file(path) if path in stamps else None
+            except RealizerError as error:
+                faults[path] = error
+        changes = dict(self._held) if changed else {}
+        while changes and (fault := self._take(changes)):
+            # A change may break a file that stayed as it was; then it is the one without which that is mended.
+            blamed = [path for path in changes if str(path) == fault.file] or self._culprits(changes, fault)
+            faults |= dict.fromkeys(blamed, fault)
+            changes = {path: root for path, root in changes.items() if path not in blamed}
+        news = {str(fault): fault for path, fault in faults.items() if self._told.get(path) != str(fault)}
+        self._told |= {path: str(fault) for path, fault in faults.items()}
+        return list(changes), list(news.values())
+
+    def _take(self, changes: _Changes) -> RealizerError | None:
+        """Use these changes; or none of them, and say why."""
+        try:
+            self._good, self.lexicon = self._tried(changes)
+        except RealizerError as error:
+            return error
+        self._held = {path: root for path, root in self._held.items() if path not in changes}
+        return None
+
+    def _culprits(self, changes: _Changes, fault: RealizerError) -> Collection[Path]:
+        for suspect in changes:
+            try:
+                self._tried({path: root for path, root in changes.items() if path != suspect})
+            except RealizerError as error:
+                if str(error) == str(fault):
+                    continue
+            return [suspect]
+        return changes
+
+    def _tried(self, changes: _Changes) -> tuple[dict[Path, Element], Lexicon]:
+        documents = {path: root for path, root in sorted({**self._good, **changes}.items()) if root is not None}
+        lexicon = self._lexicon(documents)
+        for root in (root for root in changes.values() if root is not None):
+            if root.name in FACE_ROOTS:
+                check_face_file(root, lexicon.library.face_poses)
+            elif root.name not in BINDING_ROOTS:
+                bake(lexicon.library.read(root), STANDARD)  # A formula may fail only at some time.
+        self._try_out(lexicon)
+        return documents, lexicon
+
+    def _lexicon(self, documents: Mapping[Path, Element]) -> Lexicon:
+        def inside(folder: Path, *, bindings: bool) -> Folder:
+            return {
+                path.relative_to(folder).with_suffix("").as_posix(): root
+                for path, root in documents.items()
+                if path.is_relative_to(folder) and self._is_binding(path, root) == bindings
+            }
+
+        units = [inside(folder, bindings=False) for folder in self._units]
+        return Lexicon(units, [inside(folder, bindings=True) for folder in self._bindings], self._plugged)
+
+    def _is_binding(self, path: Path, root: Element) -> bool:
+        """What lies only among the bindings is read as one, so that a wrong root element is an error."""
+        return root.name in BINDING_ROOTS or not any(path.is_relative_to(folder) for folder in self._units)
