@@ -7,7 +7,7 @@ from typing import Any
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
-from realizer.engine.plugins import find_plugin
+from realizer.base.plugins import find_plugin
 from realizer.timing.anticipation import Anticipation, Anticipator, Points
 from realizer.timing.beats import Metronome, TempoTracker
 from realizer.timing.clock import SECOND

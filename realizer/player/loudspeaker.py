@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.player.dials import Dials
+from realizer.speech.sound import rounded_peaks
 
 USUAL_VOLUME = 50.0
 """Of 100. It leaves the samples as they are."""
 
 _FADE = SAMPLE_RATE // 200
 """Samples in five milliseconds: too short to be heard as a fade, long enough not to click."""
-_KNEE, _FULL_SCALE = 26_000, 32_767
+_FULL_SCALE = 32_767
 _SILENCE = np.zeros(SAMPLE_RATE, dtype=np.int16)
 _SILENCE.flags.writeable = False
 
@@ -92,6 +93,5 @@ def _shaped(source: _Source, a: int, b: int) -> NDArray[np.float64]:
         heard = source.gain if source.gain is not None else start if a == source.start else 1.0
         sound *= np.linspace(heard, end, b - a)
         source.gain = end
-        excess, room = np.maximum(np.abs(sound) - _KNEE, 0), _FULL_SCALE - _KNEE
-        sound -= np.sign(sound) * (excess - room * np.tanh(excess / room))  # Loud peaks are rounded, not clipped.
+        sound = rounded_peaks(sound)
     return sound

@@ -4,7 +4,7 @@ Each word is pronounced alone, and those letters are matched by edit distance wi
 really said. Engines' own word events are no use: they merge "of the" and split numbers.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -27,14 +27,20 @@ _BAND = 400
 _MATCH, _UNSAID, _UNWRITTEN = 0, 1, 2
 
 
-def align_words(text: str, phonemes: Sequence[Phoneme], pronounce: Callable[[str], str]) -> tuple[Word, ...]:
-    """The spoken words of `text`, in order and without overlap. `pronounce` gives one word's IPA."""
+def align_words(
+    text: str, phonemes: Sequence[Phoneme], pronounce: Callable[[str], str], read_as: Mapping[int, str] | None = None
+) -> tuple[Word, ...]:
+    """The spoken words of `text`, in order and without overlap.
+
+    `pronounce` gives one word's IPA. `read_as` has what was read in place of the tokens at some offsets.
+    """
     tokens = spoken_tokens(text)
     said, spans = _said_letters(phonemes)
     if not tokens or not said:
         return ()
-    alone = {word: letters(pronounce(word)) for word in dict.fromkeys(token.text for token in tokens)}
-    written = [_BREAK + alone[token.text] if alone[token.text] else "" for token in tokens]
+    read = [(read_as or {}).get(token.offset, token.text) for token in tokens]
+    alone = {word: letters(pronounce(word)) for word in dict.fromkeys(read)}
+    written = [_BREAK + alone[word] if alone[word] else "" for word in read]
     owners = [index for index, sounds in enumerate(written) for _ in sounds]
     if not owners:
         return ()

@@ -1,6 +1,6 @@
-"""Making an utterance out of what a voice recorded."""
+"""Making an utterance out of what a voice, or a user, recorded."""
 
-from collections.abc import Callable
+from bisect import bisect_right
 from dataclasses import replace
 
 import numpy as np
@@ -9,41 +9,90 @@ import soxr
 from realizer.base.errors import RealizerError
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.aligner import align_words
+from realizer.speech.espeak import EspeakVoice
 from realizer.speech.lips import LIP_RATE, viseme_track
+from realizer.speech.listening import heard_visemes
+from realizer.speech.matching import match_phonemes
 from realizer.speech.onsets import from_onset, lift_soft_onsets, sounding_span
+from realizer.speech.reading import Reading
+from realizer.speech.sound import rounded_peaks
 from realizer.speech.text import plain, spoken_tokens
-from realizer.speech.utterance import Phoneme, Utterance
-from realizer.speech.voice import Recording, Voice
+from realizer.speech.utterance import Phoneme, Utterance, Word
+from realizer.speech.voice import Recording
+from realizer.speech.word_times import check_word_times, timed_phonemes
 
 _RESAMPLED_AT_ONCE = 1 << 18
+_VOLUME_RAMP = 0.005
+"""Seconds."""
 
 
-def make_utterance(text: str, voice: Voice, pronounce: Callable[[str], str]) -> Utterance:
-    """Have `voice` say `text`, and time its words and lips. `pronounce` gives one word's IPA."""
-    if not spoken_tokens(text):
-        return _silence(text)
-    recording = voice.speak(text)
-    samples = _resample(recording)
-    peak = max(int(samples.max(initial=0)), -int(samples.min(initial=0)))
-    if not peak or not recording.phonemes:
+def make_utterance(reading: Reading, recording: Recording, espeak: EspeakVoice) -> Utterance:
+    """What a voice said, trimmed, with the times of its words and lips. `espeak` speaks the same language."""
+    text, samples = reading.text, _resample(recording)
+    peak = _peak(samples)
+    phonemes = _phonemes(reading, recording, samples, espeak) if peak else ()
+    if not phonemes:
         if any(character.isalnum() for character in text):
             raise RealizerError(f"this voice has no sound for '{plain(text)[:40]}'; choose another")
-        return _silence(text)
+        return silence(text)
     first, last = sounding_span(samples, peak)
     # A whole number of lip rows, so that the last one falls exactly at the margin.
     samples = np.pad(samples[first:last], (0, (first - last) % (SAMPLE_RATE // LIP_RATE)))
     duration = len(samples) / SAMPLE_RATE
-    phonemes = _fit(recording.phonemes, first / SAMPLE_RATE, duration)
-    words = tuple(from_onset(word, samples, peak) for word in align_words(text, phonemes, pronounce))
+    phonemes = _fit(phonemes, first / SAMPLE_RATE, duration)
+    aligned = align_words(text, phonemes, espeak.pronounce, reading.read_as)
+    words = tuple(from_onset(word, samples, peak) for word in aligned)
     lift_soft_onsets(samples, words, peak)
-    return Utterance(text, samples, phonemes, words, viseme_track(phonemes, duration))
+    return Utterance(text, _at_volume(samples, words, reading), phonemes, words, viseme_track(phonemes, duration))
 
 
-def _silence(text: str) -> Utterance:
+def fit_utterance(text: str, recording: Recording, espeak: EspeakVoice) -> Utterance:
+    """A user's recording of `text`, with its sound as it is. With no text, the lips follow the sound."""
+    samples = _resample(recording)
+    if not spoken_tokens(text):
+        return Utterance(text, samples, (), (), heard_visemes(samples))
+    phonemes = _phonemes(Reading(text), recording, samples, espeak)
+    words = align_words(text, phonemes, espeak.pronounce)
+    return Utterance(text, samples, phonemes, words, viseme_track(phonemes, len(samples) / SAMPLE_RATE))
+
+
+def silence(text: str) -> Utterance:
+    """For a text that has nothing to say."""
     return Utterance(text, np.zeros(0, np.int16), (), (), viseme_track((), 0.0))
 
 
+def _phonemes(reading: Reading, recording: Recording, samples: Samples, espeak: EspeakVoice) -> tuple[Phoneme, ...]:
+    """From the best that the recording brings: its own phonemes, the times of its words, or only its sound."""
+    if recording.phonemes is not None:
+        return recording.phonemes
+    if recording.words:
+        duration = len(samples) / SAMPLE_RATE
+        check_word_times(recording.words, duration, recording.rate)
+        return timed_phonemes(recording.words, reading.spoken, duration, espeak.pronounce)
+    plainly = Reading(reading.spoken)
+    model = make_utterance(plainly, espeak.speak(plainly.passages), espeak)
+    return match_phonemes(samples, model) if model.words else ()
+
+
+def _at_volume(samples: Samples, words: tuple[Word, ...], reading: Reading) -> Samples:
+    """Each word as loud as its style asks."""
+    offsets = [span.offset for span in reading.spans]
+    volumes = [reading.spans[bisect_right(offsets, word.offset) - 1].style.volume for word in words]
+    if all(volume == 1 for volume in volumes):
+        return samples
+    ramps = [(word, min(_VOLUME_RAMP, (word.end - word.start) / 2)) for word in words]
+    times = [time for word, ramp in ramps for time in (word.start + ramp, word.end - ramp)]
+    sound = samples * np.interp(np.arange(len(samples)) / SAMPLE_RATE, times, np.repeat(volumes, 2))
+    return np.rint(rounded_peaks(sound)).astype(np.int16)
+
+
+def _peak(samples: Samples) -> int:
+    return max(int(samples.max(initial=0)), -int(samples.min(initial=0)))
+
+
 def _resample(recording: Recording) -> Samples:
+    if recording.rate == SAMPLE_RATE:
+        return recording.samples
     # In floats, because soxr dithers integers at random; in pieces, to spare memory on long texts.
     stream = soxr.ResampleStream(recording.rate, SAMPLE_RATE, 1, dtype="float32")
     pieces = [np.zeros(0, np.int16)]

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 
-from realizer.speech.messages import Speak
+from realizer.speech.messages import Fit, Speak
 from realizer.speech.utterance import Utterance
 
 _BYTES_PER_OBJECT = 200
@@ -14,15 +14,15 @@ class UtteranceCache:
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._used = 0
-        self._utterances: OrderedDict[Speak, Utterance] = OrderedDict()
+        self._utterances: OrderedDict[Speak | Fit, Utterance] = OrderedDict()
 
-    def get(self, request: Speak) -> Utterance | None:
+    def get(self, request: Speak | Fit) -> Utterance | None:
         """The answer to `request`, if it is still here."""
         if request in self._utterances:
             self._utterances.move_to_end(request)
         return self._utterances.get(request)
 
-    def add(self, request: Speak, utterance: Utterance) -> None:
+    def add(self, request: Speak | Fit, utterance: Utterance) -> None:
         """Keep the answer to a request that is not here, unless it alone is too large."""
         size = _size(request, utterance)
         if size > self._capacity:
@@ -33,7 +33,7 @@ class UtteranceCache:
             self._used -= _size(*self._utterances.popitem(last=False))
 
 
-def _size(request: Speak, utterance: Utterance) -> int:
+def _size(request: Speak | Fit, utterance: Utterance) -> int:
     objects = 1 + len(utterance.phonemes) + len(utterance.words)
-    characters = len(request.text) + len(request.voice) + len(utterance.text)
-    return utterance.samples.nbytes + utterance.visemes.nbytes + _BYTES_PER_OBJECT * objects + 4 * characters
+    asked = 8 * len(request.text) + (len(request.sound.data) if isinstance(request, Fit) else 0)
+    return utterance.samples.nbytes + utterance.visemes.nbytes + _BYTES_PER_OBJECT * objects + asked

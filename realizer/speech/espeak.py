@@ -1,7 +1,8 @@
 """The voices of espeak-ng. Only the worker process imports this."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import PurePath
@@ -9,28 +10,34 @@ from pathlib import PurePath
 import numpy as np
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.bml.delivery import Style
 from realizer.body.frame import Samples
 from realizer.speech.ipa import STOPS, letters
 from realizer.speech.libespeak import Engine, fresh_engine
 from realizer.speech.text import plain
 from realizer.speech.utterance import Phoneme
-from realizer.speech.voice import Recording
+from realizer.speech.voice import Passage, Recording
 
 _SILENCE = 30
 """The largest sample that is no sound."""
 _LONGEST_CLOSURE = 0.05
 """Seconds."""
+_WORDS_A_MINUTE = 175
+_EMPHASES = {"": (0, 100), "none": (1, 100), "reduced": (2, 70), "moderate": (3, 115), "strong": (4, 135)}
+"""Each level's number in espeak-ng, and its loudness in percent."""
 
 
 class EspeakVoice:
     """One language or accent; see `open_voice`. Only its first `speak` is repeatable."""
 
+    styles = frozenset(["rate", "pitch", "range", "emphasis"])
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
 
-    def speak(self, text: str) -> Recording:
-        """Say `text`, which is never markup."""
-        samples, events = self._engine.synthesize(_attach_punctuation(plain(text)))
+    def speak(self, passages: Sequence[Passage]) -> Recording:
+        """Say them in one go."""
+        samples, events = self._engine.synthesize(_with_commands(passages))
         return Recording(samples, self._engine.rate, _phonemes(events, samples, self._engine.rate))
 
     def pronounce(self, word: str) -> str:
@@ -52,14 +59,14 @@ def voice_names() -> list[str]:
     return sorted(_voice_files())
 
 
-def resolve_voice(name: str) -> str:
-    """The one of `voice_names` that `name` means: `de-DE` falls back to `de`."""
+def resolve_voice(name: str, others: Sequence[str] = ()) -> str:
+    """The one of `voice_names` that `name` means: `de-DE` falls back to `de`. An error offers `others` too."""
     tag = name.strip().lower().replace("_", "-")
     while tag:
         if tag in _voice_files():
             return tag
         tag = tag.rpartition("-")[0]
-    raise RealizerError(unknown("voice", name, voice_names()))
+    raise RealizerError(unknown("voice", name, [*others, *voice_names()]))
 
 
 @cache
@@ -70,6 +77,27 @@ def _voice_files() -> dict[str, str]:
     claims = sorted((rank, tag, file) for file, ranks in voices for tag, rank in ranks.items())
     by_language = {tag: file for _, tag, file in reversed(claims)}
     return by_language | {PurePath(file).name.lower(): file for file, _ in voices}
+
+
+def _with_commands(passages: Sequence[Passage]) -> str:
+    """The text, with espeak-ng's own commands before each word at which the style changes."""
+    text, commands = "", _commands(Style())
+    for passage in passages:
+        # A command ends a word, so punctuation stays with what it follows.
+        words = passage.text.lstrip(" .,:;!?)")
+        text += passage.text.removesuffix(words)
+        if words and commands != (commands := _commands(passage.style)):
+            text += commands
+        text += words
+    return _attach_punctuation(" ".join(text.split()))
+
+
+def _commands(style: Style) -> str:
+    emphasis, loudness = _EMPHASES[style.emphasis]
+    speed = min(max(_WORDS_A_MINUTE * style.rate, 80), 449)
+    pitch = min(max(50 + 70 * math.log2(style.pitch), 0), 99)
+    values = {"S": speed, "P": pitch, "R": min(50 * style.range, 99), "A": loudness, "F": emphasis}
+    return "".join(f"\x01{round(value)}{letter}" for letter, value in values.items())
 
 
 def _attach_punctuation(text: str) -> str:

@@ -71,13 +71,18 @@ class _Segment(NamedTuple):
     end: float
 
 
+def row_times(duration: float) -> Array:
+    """The time [s] of each row of the lips' track, for `duration` seconds of sound."""
+    return np.arange(round((duration + 2 * LIP_MARGIN) * LIP_RATE) + 1) / LIP_RATE - LIP_MARGIN
+
+
 def viseme_track(phonemes: Sequence[Phoneme], duration: float) -> NDArray[np.float32]:
     """(rows, 15) activations in the order of `VISEMES`, for `duration` seconds of sound.
 
     Row i is at `i / LIP_RATE - LIP_MARGIN` seconds. A row sums to at most 1. Rest is all zeros, so `sil`
     is never active; the first and last rows are at rest.
     """
-    times = np.arange(round((duration + 2 * LIP_MARGIN) * LIP_RATE) + 1) / LIP_RATE - LIP_MARGIN
+    times = row_times(duration)
     segments = [
         _Segment(viseme, start - LIP_LEAD, end - LIP_LEAD)
         for viseme, start, end in _with_rests(_sounds(phonemes), duration)

@@ -4,21 +4,51 @@ import pickle
 from dataclasses import dataclass
 from typing import IO
 
+from realizer.bml.delivery import Span, TimedWord
+from realizer.speech.reading import Reading
+from realizer.speech.sound import Sound
+from realizer.speech.voice import Recording, VoiceSpec
+
 
 @dataclass(frozen=True, slots=True)
 class Speak:
-    """Answered by an `Utterance`, or by a `RealizerError`."""
+    """Answered by an `Utterance`. Any request may be answered by a `RealizerError`."""
 
     text: str
-    voice: str
+    voice: VoiceSpec
+    spans: tuple[Span, ...] = ()
+    goes_on: bool = False
+    """Whether its sentence goes on after it."""
+
+    def reading(self) -> Reading:
+        """What the voice is to read."""
+        return Reading(self.text, self.spans, self.voice.language, self.goes_on)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Finish:
+    """A voice outside the worker has spoken. Answered by an `Utterance`."""
+
+    reading: Reading
+    recording: Recording
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """Answered by an `Utterance` with this sound."""
+
+    text: str
+    sound: Sound
+    words: tuple[TimedWord, ...]
+    language: str
 
 
 @dataclass(frozen=True, slots=True)
 class ListVoices:
-    """Answered by a list of names, or by a `RealizerError`."""
+    """Answered by the names of espeak-ng's voices."""
 
 
-Request = Speak | ListVoices
+Request = Speak | Finish | Fit | ListVoices
 
 
 def send(stream: IO[bytes], message: object) -> None:

@@ -1,6 +1,7 @@
 """Starting the worker process, asking it with a time limit, and ending it."""
 
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -14,7 +15,8 @@ from realizer.speech.messages import Request, receive, send
 class WorkerProcess:
     """A worker that is started whenever none is running. One thread asks; any thread may `stop`."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int = 0) -> None:
+        self._niceness = niceness
         self._lock = threading.Lock()
         self._process: subprocess.Popen[bytes] | None = None
         self._stopped = False
@@ -33,7 +35,7 @@ class WorkerProcess:
 
         def give_up() -> None:
             overdue.set()
-            process.kill()
+            _kill(process)
 
         timer = threading.Timer(seconds, give_up)
         timer.daemon = True
@@ -46,7 +48,7 @@ class WorkerProcess:
         except (EOFError, OSError):
             self.discard()
             if overdue.is_set():
-                raise RealizerError(f"speech synthesis took more than {seconds:.3g} s") from None
+                raise too_slow(seconds) from None
             raise RealizerError(f"the speech worker died with status {process.returncode}") from None
         finally:
             timer.cancel()
@@ -59,14 +61,14 @@ class WorkerProcess:
         with self._lock:
             self._stopped = True
             if self._process:
-                self._process.kill()
+                _kill(self._process)
 
     def discard(self) -> None:
         """End the worker and release its pipes. For the thread that asks."""
         with self._lock:
             process, self._process = self._process, None
         if process:
-            process.kill()
+            _kill(process)
             # Leaving closes the pipes, which fails if bytes are unsent, and waits for the end.
             with suppress(OSError), process:
                 pass
@@ -77,16 +79,29 @@ class WorkerProcess:
         with self._lock:
             if self._stopped:
                 raise RealizerError("the synthesizer is closed")
-            self._process = self._process or _start()
+            self._process = self._process or _start(self._niceness)
             return self._process
 
 
-def _start() -> subprocess.Popen[bytes]:
+def too_slow(seconds: float) -> RealizerError:
+    """The error for a voice that has passed its time limit."""
+    return RealizerError(f"speech synthesis took more than {seconds:.3g} s")
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """With any program that its voice has started."""
+    if sys.platform != "win32" and process.returncode is None:
+        with suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+
+
+def _start(niceness: int) -> subprocess.Popen[bytes]:
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(_import_path()), "OPENBLAS_NUM_THREADS": "1"}
     try:
         return subprocess.Popen(
             # -P keeps the current directory off the import path.
-            [sys.executable, "-P", "-m", "realizer.speech.worker", str(os.getpid())],
+            [sys.executable, "-P", "-m", "realizer.speech.worker", str(os.getpid()), str(niceness)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=environment,

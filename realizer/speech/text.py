@@ -7,6 +7,8 @@ from typing import NamedTuple
 # Unicode counts these as punctuation, but a voice reads them out among words.
 _READ_ALOUD = "#%&*/@\\§¶‰"
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_TOKEN = re.compile(r"[^\s，。、！？；：]+[，。、！？；：]*|\S")
+"""Chinese and Japanese have no spaces, so their punctuation ends a token too."""
 
 
 class Token(NamedTuple):
@@ -17,15 +19,20 @@ class Token(NamedTuple):
 
 
 def plain(text: str) -> str:
+    """`printable`, with no space at either end."""
+    return printable(text).strip()
+
+
+def printable(text: str) -> str:
     """`text` on one line, without the control characters that an engine could take for commands."""
-    return " ".join(unicodedata.normalize("NFC", _CONTROLS.sub(" ", text)).split())
+    return re.sub(r"\s+", " ", unicodedata.normalize("NFC", _CONTROLS.sub(" ", text)))
 
 
 def spoken_tokens(text: str) -> list[Token]:
     """The tokens that are more than punctuation; none if the whole text is only that."""
     if all(_is_punctuation(character) for character in text):
         return []
-    tokens = (Token(match.group(), match.start()) for match in re.finditer(r"\S+", text))
+    tokens = (Token(match.group(), match.start()) for match in _TOKEN.finditer(text))
     return [token for token in tokens if not all(map(_is_silent, token.text))]
 
 

@@ -36,11 +36,13 @@ class Utterance:
 
     text: str
     samples: Samples
-    """Mono, at `SAMPLE_RATE`, with no silence at either end."""
+    """Mono, at `SAMPLE_RATE`. What a voice said has no silence at either end."""
     phonemes: tuple[Phoneme, ...]
     words: tuple[Word, ...]
     visemes: NDArray[np.float32]
     """(rows, 15): see `lips.viseme_track`."""
+    ignored: tuple[str, ...] = ()
+    """What SSML asked for and the voice cannot do."""
 
     def __post_init__(self) -> None:
         self.samples.setflags(write=False)

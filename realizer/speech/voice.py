@@ -1,27 +1,91 @@
-"""What a speech engine must do to be a voice."""
+"""What a speech engine must do to be a voice, and how one is named to a worker."""
 
-from dataclasses import dataclass
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
+import numpy as np
+
+from realizer.bml.delivery import Style, TimedWord
 from realizer.body.frame import Samples
 from realizer.speech.utterance import Phoneme
+
+ESPEAK, PIPER, SYSTEM = "espeak", "piper", "pyttsx3"
+OBJECT = "object"
+"""The kind of a voice that was handed over in Python, and so lives in the realizer's own process."""
+
+
+@dataclass(frozen=True, slots=True)
+class VoiceSpec:
+    """All that it takes to make a voice. Equal ones share their cache."""
+
+    kind: str
+    """One of the above, the name of an entry point, or `module:Class`."""
+    model: str = ""
+    """Which voice of that kind."""
+    language: str = "en"
+    options: str = "{}"
+    """The arguments of a user's class, as JSON."""
+    time_limit: float | None = None
+    folders: tuple[Path, ...] = ()
+    """Where a user's module may lie."""
+    own: Any = field(default=None, compare=False)
+    """The object, for that kind."""
+    neighbours: tuple[str, ...] = field(default=(), compare=False)
+    """The other names that a world knows, to be offered if this one turns out to be unknown."""
+
+
+class Passage(NamedTuple):
+    """Words to be read as they stand, never as markup."""
+
+    text: str
+    style: Style = Style()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Recording:
-    """Speech as an engine gives it."""
+    """Speech as an engine gives it. With neither phonemes nor words, it is aligned with its text."""
 
     samples: Samples
     """Mono; there may be silence at either end."""
     rate: int
     """Samples a second."""
-    phonemes: tuple[Phoneme, ...]
+    phonemes: tuple[Phoneme, ...] | None = None
     """In order, without pauses. A stop such as p begins with its silent closure."""
+    words: tuple[TimedWord, ...] = ()
+    language: str = ""
+    """If the voice knows it better than its settings do."""
 
 
 class Voice(Protocol):
-    """Turns text into sound. It knows nothing of marks or words: the aligner finds those."""
+    """Turns text into sound. It knows nothing of marks, breaks or volume: those are done for it."""
 
-    def speak(self, text: str) -> Recording:
-        """Say `text`, which is never markup. Raises `RealizerError` if it cannot."""
+    styles: frozenset[str]
+    """Which of `rate`, `pitch`, `range` and `emphasis` it obeys."""
+
+    def speak(self, passages: Sequence[Passage]) -> Recording:
+        """Say them in one go. Raises `RealizerError` if it cannot."""
         ...
+
+
+def rate_by_rate(passages: Sequence[Passage], speak: Callable[[str, float], Recording]) -> Recording:
+    """For an engine that has one rate to a call."""
+    stretches: list[tuple[str, float]] = []
+    for text, style in passages:
+        if stretches and (style.rate == stretches[-1][1] or not any(map(str.isalnum, text))):
+            stretches[-1] = (stretches[-1][0] + text, stretches[-1][1])
+        elif text.strip():
+            stretches.append((text, style.rate))
+    return joined([speak(*stretch) for stretch in stretches])
+
+
+def joined(recordings: Sequence[Recording]) -> Recording:
+    """One after the other. They are of one voice."""
+    phonemes: list[Phoneme] = []
+    at, first = 0.0, recordings[0]
+    for recording in recordings:
+        phonemes += (Phoneme(each.symbol, at + each.start, at + each.end) for each in recording.phonemes or ())
+        at += len(recording.samples) / recording.rate
+    samples = np.concatenate([recording.samples for recording in recordings])
+    return Recording(samples, first.rate, None if first.phonemes is None else tuple(phonemes), language=first.language)

@@ -1,0 +1,49 @@
+"""How the words of a speech are delivered: in a style, with breaks, or from a recording."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+@dataclass(frozen=True, slots=True)
+class Style:
+    """What SSML asks of some words. The numbers are factors on what the voice usually does."""
+
+    rate: float = 1.0
+    pitch: float = 1.0
+    range: float = 1.0
+    volume: float = 1.0
+    emphasis: str = ""
+    say_as: str = ""
+    format: str = ""
+    """The order of a date's parts, such as `dmy`."""
+    voice: str = ""
+    language: str = ""
+
+
+class Span(NamedTuple):
+    """A style that holds from this character offset up to the next span."""
+
+    offset: int
+    style: Style
+
+
+class Break(NamedTuple):
+    """Silence before the character at `offset`."""
+
+    offset: int
+    seconds: float
+
+
+class TimedWord(NamedTuple):
+    """Seconds from the start of a recording."""
+
+    text: str
+    start: float
+    end: float
+
+
+class Audio(NamedTuple):
+    """A recording, by the name of its asset."""
+
+    name: str
+    words: tuple[TimedWord, ...] = ()

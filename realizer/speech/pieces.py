@@ -1,0 +1,85 @@
+"""Cutting a speech into the pieces that are made one after the other: at sentences, breaks and changes of voice."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from realizer.bml.delivery import Span, Style
+from realizer.bml.model import Behavior
+from realizer.speech.messages import Fit, Speak
+from realizer.speech.text import spoken_tokens
+from realizer.speech.voice import ESPEAK, VoiceSpec
+
+_SENTENCE_PAUSE = 0.3
+_CLAUSE_PAUSE = 0.15
+"""Seconds."""
+_QUICK_CHARACTERS = 400
+"""espeak-ng says this much in a few hundredths of a second, so less is not worth cutting."""
+_SENTENCE_END = re.compile(r"(?<!\S)(\S*)([.!?…])[\"'’”)»]*(?=\s+[\"'‘“(«¿¡]*(\w))|[。！？]+[」』”）]*")
+_ABBREVIATIONS = re.compile(r"(?i)mrs?|ms|dr|st|vs|cf|ca|nr|etc|bzw|vgl|dhr|drs|ir|prof|mevr|approx|messrs")
+
+
+class Piece(NamedTuple):
+    """A stretch of a speech's text, and the silence after it [s]."""
+
+    offset: int
+    request: Speak | Fit | None
+    """None if it has no words."""
+    pause: float = 0.0
+
+
+def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]:
+    """Pieces that cover all of the text, in order."""
+    text, spans = speech.text, [Span(0, Style()), *speech.spans]
+    ends = [*(span.offset for span in spans[1:]), len(text)]
+    voices = [(first, voice_of(style)) for (first, style), end in zip(spans, ends, strict=True) if text[first:end].strip()]
+    breaks: dict[int, float] = defaultdict(float)
+    for offset, seconds in speech.breaks:
+        breaks[offset] += seconds
+    changes = [offset for (_, before), (offset, voice) in pairwise(voices) if voice != before]
+    pieces: list[Piece] = []
+    for first, last in pairwise([0, *sorted({*breaks, *changes, len(text)})]):
+        if not spoken_tokens(text[first:last]):
+            pieces.append(Piece(first, None, breaks[last]))
+            continue
+        voice = next(voice for offset, voice in reversed(voices) if offset < last and _has_words(text, offset, last))
+        starts = [first, *_sentence_starts(text, first, last, _QUICK_CHARACTERS * (voice.kind == ESPEAK))]
+        for start, end in pairwise([*starts, last]):
+            follows = bool(spoken_tokens(text[end : end + _QUICK_CHARACTERS]))
+            request = Speak(text[start:end], voice, _spans_within(spans, start, end), follows and end == last)
+            natural = _pause_after(text[start:end]) * follows
+            pieces.append(Piece(start, request, breaks.get(end, natural)))
+    return pieces
+
+
+def _has_words(text: str, first: int, last: int) -> bool:
+    return bool(text[first:last].strip())
+
+
+def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterator[int]:
+    """Where in doubt there is no cut: that costs only a little time, and a wrong one would be heard."""
+    start = first
+    for end in _SENTENCE_END.finditer(text, first, last):
+        word, sign, following = end.groups(default="")
+        word = word.lstrip("\"'‘“(«")
+        whole_word = word.replace("'", "").replace("’", "").replace("-", "").isalpha()
+        no_initials = len(word) > 4 or (len(word) > 1 and word.islower())
+        ends = sign != "." or (whole_word and no_initials and not _ABBREVIATIONS.fullmatch(word))
+        if not ends or following.islower() or end.end() - start < shortest:
+            continue
+        if spoken_tokens(text[start : end.end()]) and any(map(str.isalnum, text[end.end() : last])):
+            yield (start := end.end())
+
+
+def _pause_after(text: str) -> float:
+    sign = text.rstrip().rstrip("\"'’”)»」』）")[-1:]
+    return _SENTENCE_PAUSE if sign in tuple(".!?…。！？") else 0.0 if sign.isalnum() else _CLAUSE_PAUSE
+
+
+def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:
+    """Counted from `first`, and only if any is not plain."""
+    styles = {max(offset - first, 0): replace(style, voice="", language="") for offset, style in spans if offset < last}
+    return tuple(map(Span, styles, styles.values())) if set(styles.values()) != {Style()} else ()

@@ -1,0 +1,97 @@
+"""What a voice is given to read: the text in its styles, with `say-as` written out."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import date
+from itertools import pairwise
+
+from realizer.bml.delivery import Span, Style
+from realizer.speech.text import plain, printable, spoken_tokens
+from realizer.speech.voice import Passage
+
+_MONTHS = "January February March April May June July August September October November December"
+_ORDINAL_ENDINGS = {"nl": "e", "fr": "e", "es": "º", "it": "º", "pt": "º"}
+
+
+class Reading:
+    """`language` is a tag. A piece that `goes_on` is read as if a comma followed, so that the voice stays up."""
+
+    def __init__(self, text: str, spans: Sequence[Span] = (), language: str = "en", goes_on: bool = False) -> None:
+        self.text = text
+        self.passages: list[Passage] = []
+        self.ignored: list[str] = []
+        """The kinds of `say-as` that could not be written out."""
+        self.read_as: dict[int, str] = {}
+        """What is read for the tokens at these offsets."""
+        self._language = language.lower().replace("_", "-")
+        self._changes: list[tuple[int, int, str]] = []
+        self.spans = [Span(0, Style()), *spans]
+        for (first, style), (last, _) in pairwise([*self.spans, Span(len(text), Style())]):
+            for word in re.finditer(r"\S+", text[first:last]) if style.say_as else ():
+                self._changes.append((first + word.start(), first + word.end(), self._written_out(word[0], style)))
+            if first < last:
+                self.passages.append(Passage(printable(self._read(first, last)), style))
+        for token in spoken_tokens(text) if self._changes else ():
+            self.read_as[token.offset] = self._read(token.offset, token.offset + len(token.text))
+        if goes_on and text.rstrip()[-1:].isalnum():
+            self.passages[-1] = Passage(self.passages[-1].text.rstrip() + ",", self.passages[-1].style)
+
+    @property
+    def spoken(self) -> str:
+        """All that is read, with no styles."""
+        return "".join(passage.text for passage in self.passages).strip()
+
+    def unmet(self, styles: frozenset[str]) -> tuple[str, ...]:
+        """What it asks for beyond these `styles` of a voice."""
+        names = (name for name in ("rate", "pitch", "range", "emphasis") if name not in styles)
+        asked = [name for name in names if any(getattr(p.style, name) != getattr(Style(), name) for p in self.passages)]
+        tags = ["<emphasis>" if name == "emphasis" else f"<prosody {name}>" for name in asked]
+        return (*tags, *dict.fromkeys(self.ignored))
+
+    def _read(self, first: int, last: int) -> str:
+        read = ""
+        for start, end, words in self._changes:
+            if first <= start < last:
+                read, first = read + self.text[first:start] + words, end
+        return read + self.text[first:last]
+
+    def _written_out(self, word: str, style: Style) -> str:
+        kind, english = style.say_as, self._language.startswith("en")
+        if kind in ("characters", "spell-out", "verbatim", "digits"):
+            return "-".join(word.upper()) if word.isalpha() else " ".join(word.upper())
+        if kind == "telephone":
+            return ", ".join(" ".join(group) for group in re.findall(r"\+?\w+", word))
+        if kind in ("cardinal", "number") or not any(map(str.isdigit, word)):
+            return word
+        if kind == "ordinal" and word.isdecimal() and (ordinal := _ordinal(word, self._language)):
+            return ordinal
+        if kind == "date" and english and (day := _english_date(word, style.format)):
+            return day
+        if kind == "time" and english and (clock := re.fullmatch(r"0?(\d\d?):(\d\d) ?([ap]m)?", word, re.IGNORECASE)):
+            minutes = {"00": "" if clock[3] else "o'clock"}.get(clock[2], re.sub("^0", "oh ", clock[2]))
+            return f"{clock[1]} {minutes} {'-'.join((clock[3] or '').upper())}".strip()
+        self.ignored.append(f"<say-as interpret-as=\"{kind[:40]}\"> of '{word[:40]}'")
+        return word
+
+
+def _ordinal(number: str, language: str) -> str:
+    if language.startswith("en"):
+        teens = number[-2:-1] == "1"
+        return number + ("th" if teens else {"1": "st", "2": "nd", "3": "rd"}.get(number[-1], "th"))
+    ending = "er" if (number, language[:2]) == ("1", "fr") else _ORDINAL_ENDINGS.get(language.partition("-")[0])
+    return number + ending if ending else ""
+
+
+def _english_date(word: str, order: str) -> str:
+    numbers = re.findall(r"[0-9]+", word)
+    order = order or ("ymd" if numbers and len(numbers[0]) == 4 else "mdy")[: len(numbers)]
+    with suppress(ValueError, OverflowError):
+        parts = dict(zip(order, map(int, numbers), strict=True))
+        date(parts.get("y") or 2000, parts.get("m", 1), parts.get("d", 1))
+        year = str(parts.get("y", ""))
+        if len(year) == 4 and year[1:3] != "00":
+            year = f"{year[:2]} {'hundred' if year[2:] == '00' else re.sub('^0', 'oh ', year[2:])}"
+        month = _MONTHS.split()[parts["m"] - 1] if "m" in parts else ""
+        return plain(f"{month} {_ordinal(str(parts['d']), 'en') if 'd' in parts else ''} {year}")
+    return ""

@@ -1,0 +1,126 @@
+"""The voices of one world, and which of them a name or a language means."""
+
+import json
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from importlib.metadata import entry_points
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError, TooManyError, unknown
+from realizer.speech import piper_models
+from realizer.speech.own import ENTRY_POINTS, OwnVoice, Speaks
+from realizer.speech.voice import ESPEAK, OBJECT, PIPER, SYSTEM, VoiceSpec
+
+_PIPER_TIME_LIMIT = 60.0
+"""Seconds; loading a model takes several."""
+_CLASS = re.compile(r"[\w.]+:[\w.]+")
+_serial = count()
+
+
+class Roster:
+    """What is added comes from the operator. A name in a request imports nothing, reads no path and fetches nothing.
+
+    `folder` is that of `realizer.toml`.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+        self._added: dict[str, VoiceSpec] = {}
+
+    def add(self, name: str, voice: str | Speaks, options: Mapping[str, Any] | None = None) -> None:
+        """Give a voice this name. A Piper model that is not here is downloaded now."""
+        if not 0 < len(name.strip()) <= limits.REFERENCE_CHARACTERS:
+            raise RealizerError("a voice needs a name")
+        if name.lower() not in self._added and len(self._added) >= limits.VOICES_IN_WORLD:
+            raise TooManyError(f"a world may have at most {limits.VOICES_IN_WORLD} voices of its own")
+        options = dict(options or {})
+        language, limit = options.pop("language", None), options.pop("time_limit", None)
+        if not (limit is None or (isinstance(limit, int | float) and 0 < limit <= limits.SECONDS)):
+            raise RealizerError(f"the time_limit of the voice '{name}' must be a number of seconds above 0")
+        if isinstance(voice, str):
+            spec = self._shipped(voice, trusted=True) if not _is_plugin(voice) else self._plugin(voice)
+        else:
+            spec = VoiceSpec(OBJECT, str(next(_serial)), own=OwnVoice(voice, name))
+        if spec.kind in (ESPEAK, PIPER, SYSTEM, OBJECT):
+            allowed = ["speaker"] * (spec.kind == PIPER)
+            for option in options.keys() - allowed:
+                raise RealizerError(unknown(f"option of the voice '{name}'", option, ["language", "time_limit", *allowed]))
+        self._added[name.lower()] = replace(
+            spec,
+            language=str(language or spec.language),
+            time_limit=limit or spec.time_limit,
+            options=json.dumps(options, sort_keys=True, default=str),
+        )
+
+    def admit(self, name: str) -> None:
+        """Let requests use a name that the operator has used, whatever it stands for."""
+        if name.lower() not in self._added and not re.fullmatch(r"[a-z]{2,3}(-\w+)?", name):
+            self.add(name, name)
+
+    def find(self, name: str, language: str = "") -> VoiceSpec:
+        """The voice of this name; but if that does not speak `language`, one that does."""
+        spec = self._added.get(name.lower()) or self._shipped(name, trusted=False)
+        if not language or language.lower() in self._added:
+            return self._added.get(language.lower(), spec)
+        # Of espeak-ng's, another accent is to be had for nothing.
+        speakers = [each for each in (spec, *self._added.values()) if _family(each.language) == _family(language)]
+        speakers = [each for each in speakers if each.kind != ESPEAK or _family(language) == language.lower()]
+        speakers.sort(key=lambda each: each.language.lower() != language.lower())
+        return speakers[0] if speakers else espeak_voice(language)
+
+    def described(self) -> dict[str, str]:
+        """Every name but those of espeak-ng and of the system's single voices, with what it stands for."""
+        names = {name: f"{_title(spec)}, {spec.language}" for name, spec in self._added.items()}
+        here = piper_models.downloaded()
+        for model in dict.fromkeys([piper_models.USUAL_MODEL, *here]):
+            wanting = "is downloaded on first use" if piper_models.is_installed() else "needs the neural extra"
+            names.pop(f"{PIPER}:{model}".lower(), None)
+            names[f"{PIPER}:{model}"] = "Piper" if model in here else f"Piper; {wanting}"
+        installed = {entry.name: entry.value for entry in entry_points(group=ENTRY_POINTS)}
+        return names | {name: title for name, title in (installed | _SYSTEM).items() if name.lower() not in names}
+
+    def _shipped(self, name: str, *, trusted: bool) -> VoiceSpec:
+        kind, _, model = name.strip().partition(":")
+        if piper_models.MODEL_NAME.fullmatch(name) or name.endswith(".onnx"):
+            kind, model = PIPER, name
+        if kind.lower() == PIPER:
+            file = piper_models.find_model(model or piper_models.USUAL_MODEL, self._folder, trusted=trusted)
+            return VoiceSpec(PIPER, str(file), piper_models.language_of(file), time_limit=_PIPER_TIME_LIMIT)
+        if kind.lower() == SYSTEM:
+            return VoiceSpec(SYSTEM, model, model if re.fullmatch(r"[a-z]{2,3}(-\w+)?", model) else "en")
+        if kind.lower() in (ESPEAK, "espeak-ng"):
+            return espeak_voice(model or "en-us")
+        return replace(espeak_voice(name), neighbours=(*self._added, PIPER, SYSTEM))
+
+    def _plugin(self, kind: str) -> VoiceSpec:
+        folders = [self._folder] if self._folder else [Path(sys.path[0]).resolve(), Path.cwd()]
+        return VoiceSpec(kind, folders=tuple(folders))
+
+
+_SYSTEM = {SYSTEM: "the system's usual voice"}
+
+
+def espeak_voice(name: str) -> VoiceSpec:
+    """One of espeak-ng's, by its name or a language tag. Only the worker knows whether it exists."""
+    return VoiceSpec(ESPEAK, name.lower(), name.lower())
+
+
+def _is_plugin(name: str) -> bool:
+    if name.partition(":")[0].lower() in (ESPEAK, PIPER, SYSTEM) or name.endswith(".onnx"):
+        return False
+    return bool(_CLASS.fullmatch(name) or entry_points(group=ENTRY_POINTS, name=name))
+
+
+def _family(tag: str) -> str:
+    return re.split("[-_]", tag.lower())[0]
+
+
+def _title(spec: VoiceSpec) -> str:
+    if spec.kind == OBJECT:
+        return "your own"
+    return f"{spec.kind} {Path(spec.model).stem if spec.kind == PIPER else spec.model}".strip()

@@ -1,0 +1,83 @@
+"""What a worker does with a request. Only the worker imports this."""
+
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+
+from realizer.base.errors import RealizerError
+from realizer.speech.assembly import fit_utterance, make_utterance, silence
+from realizer.speech.espeak import EspeakVoice, open_voice, resolve_voice, voice_names
+from realizer.speech.messages import Finish, Fit, Speak
+from realizer.speech.own import make_own_voice
+from realizer.speech.piper import PiperVoice
+from realizer.speech.reading import Reading
+from realizer.speech.system import SystemVoice
+from realizer.speech.text import spoken_tokens
+from realizer.speech.utterance import Utterance
+from realizer.speech.voice import ESPEAK, PIPER, SYSTEM, Recording, Voice, VoiceSpec
+
+_MAKERS = {PIPER: PiperVoice, SYSTEM: SystemVoice}
+
+
+class Studio:
+    """Keeps its voices. espeak-ng is loaded afresh for each utterance, ahead of time if it may be the next voice."""
+
+    def __init__(self) -> None:
+        self._voices: dict[VoiceSpec, Voice] = {}
+        self._stack = ExitStack()
+        self._expected: str | None = None
+        self._ready: EspeakVoice | None = None
+
+    def answer(self, request: object) -> Utterance | list[str]:
+        """The reply. Raises `RealizerError` if there can be none."""
+        try:
+            if isinstance(request, Speak):
+                return self._speak(request)
+            if isinstance(request, Finish):
+                return self._finish(request.reading, request.recording, frozenset())
+            if isinstance(request, Fit):
+                recording = Recording(*request.sound.decode(), words=request.words)
+                return fit_utterance(request.text, recording, self._aligner(request.language))
+            return voice_names()
+        finally:
+            if self._ready is None:
+                self._stack.close()  # While espeak-ng is open, the current directory is its own.
+
+    def get_ready(self) -> None:
+        """Use the time until the next request."""
+        if self._expected and self._ready is None:
+            # A failure shows again when there is a request to answer with it.
+            with suppress(RealizerError):
+                self._ready = self._stack.enter_context(open_voice(self._expected))
+
+    def _speak(self, request: Speak) -> Utterance:
+        spec, reading = request.voice, request.reading()
+        name = resolve_voice(spec.model, spec.neighbours) if spec.kind == ESPEAK else None
+        if not spoken_tokens(request.text):
+            return silence(request.text)
+        if name:
+            espeak, self._expected = self._espeak(name), name
+            utterance = make_utterance(reading, espeak.speak(reading.passages), espeak)
+            return replace(utterance, ignored=reading.unmet(espeak.styles))
+        if spec not in self._voices:
+            self._voices[spec] = _MAKERS.get(spec.kind, make_own_voice)(spec)
+        voice = self._voices[spec]
+        recording = voice.speak(reading.passages)
+        return self._finish(reading, replace(recording, language=recording.language or spec.language), voice.styles)
+
+    def _finish(self, reading: Reading, recording: Recording, styles: frozenset[str]) -> Utterance:
+        utterance = make_utterance(reading, recording, self._aligner(recording.language))
+        return replace(utterance, ignored=reading.unmet(styles))
+
+    def _aligner(self, language: str) -> EspeakVoice:
+        try:
+            name = resolve_voice(language)
+        except RealizerError as error:
+            raise RealizerError(f"cannot find words in the language '{language[:80]}': {error.message}") from None
+        return self._espeak(name)
+
+    def _espeak(self, name: str) -> EspeakVoice:
+        ready, self._ready = self._ready, None
+        if ready and name == self._expected:
+            return ready
+        self._stack.close()
+        return self._stack.enter_context(open_voice(name))
