@@ -5,6 +5,9 @@ import pytest
 from hypothesis import settings
 from serving import serving
 
+from realizer.speech import piper_models
+from realizer.speech.roster import Roster
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -16,6 +19,15 @@ def corpus():
     if not folder:
         pytest.skip("needs public sample files: set REALIZER_CORPUS to their folder")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def piper():
+    """The name of a Piper voice."""
+    if piper_models.USUAL_MODEL not in piper_models.downloaded() and not os.environ.get("REALIZER_DOWNLOAD"):
+        pytest.skip(f"needs Piper's {piper_models.USUAL_MODEL}: set REALIZER_DOWNLOAD=1 to fetch its 64 MB")
+    Roster().admit(name := f"piper:{piper_models.USUAL_MODEL}")
+    return name
 
 
 @pytest.fixture(scope="session")

@@ -1,7 +1,5 @@
 """A description that says: play this recording of the speech."""
 
-from collections.abc import Iterator
-
 from realizer.base import limits
 from realizer.base.xml import Element
 from realizer.bml.delivery import Audio, TimedWord
@@ -17,7 +15,7 @@ def is_audio(content_type: str) -> bool:
 
 def read_audio(description: Element) -> Audio:
     """The asset that it names, and the times of its words if it has them."""
-    inside = list(_descendants(description))
+    inside = list(description.walk())
     files = [element.string(_NAMING[element.name]) for element in inside if element.name in _NAMING]
     if len(files) != 1:
         raise description.error('a description of audio needs one <file ref="..."/>, with the name of an asset')
@@ -25,9 +23,3 @@ def read_audio(description: Element) -> Audio:
     if len(words) > limits.TIMED_WORDS:
         raise description.error(f"a recording may have at most {limits.TIMED_WORDS} timed words")
     return Audio(files[0], tuple(TimedWord(w.text.strip(), w.number("start"), w.number("end")) for w in words))
-
-
-def _descendants(element: Element) -> Iterator[Element]:
-    for child in element.children(*_NAMING, "sound", "word"):
-        yield child
-        yield from _descendants(child)

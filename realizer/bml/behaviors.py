@@ -6,7 +6,10 @@ from types import MappingProxyType
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, warn_of_text
+from realizer.bml.audio import is_audio, read_audio
+from realizer.bml.delivery import Style
 from realizer.bml.model import Behavior, Constraint, Part
+from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference, parse_reference
 from realizer.bml.text import Script
@@ -23,7 +26,8 @@ _DESCRIBED_UNITS = {
 class BehaviorReader:
     """Reads the behavior `behavior_id`. A fault that costs the behavior is raised, any other is noted."""
 
-    def __init__(self, behavior_id: str, required: bool, problems: Problems) -> None:
+    def __init__(self, behavior_id: str, required: bool, problems: Problems, language: str = "") -> None:
+        self._language = language
         self._id = behavior_id
         self._required = required
         self._problems = problems
@@ -61,6 +65,8 @@ class BehaviorReader:
             words = [item for item in element.content if isinstance(item, str) or kind_of(item) != "description"]
             script.read_text(replace(element, content=tuple(words)))
             element = replace(element, content=())
+        if kind == "speech":
+            script.set_style(self._style_of(element))
         for child in element:
             child_kind = kind_of(child)
             if child_kind == "description":
@@ -69,7 +75,7 @@ class BehaviorReader:
                 message = unknown("element", child_kind, [*form.children, "description"])
                 self._warn(WarningType.PARSING_FAILURE, f"in <{element.name}>: {message}", child.line)
             elif child_kind == "text":
-                read_attributes(child, Form(), self._warn)
+                read_attributes(child, Form(), self._warn, also=("xml:lang",))
                 script.read_text(child)
             elif child_kind in PARTS:
                 values = read_attributes(child, PARTS[child_kind], self._warn)
@@ -96,6 +102,7 @@ class BehaviorReader:
             attributes=attributes,
             text=script.text,
             marks=tuple(script.marks.values()),
+            spans=tuple(script.spans),
             parts=tuple(parts),
             parameters=MappingProxyType(parameters),
             inline=inline,
@@ -107,11 +114,16 @@ class BehaviorReader:
         if content_type == _SSML and behavior.kind == "speech":
             script = Script(self._warn)
             speak = next((child for child in description if child.name == "speak"), description)
-            script.read_ssml(speak)
+            script.read_ssml(speak, behavior.spans[0].style if behavior.spans else Style())
             for mark in behavior.marks:
                 if mark.id not in script.marks:
                     raise description.error(f"the description lacks the mark '{mark.id}' that <text> has")
-            return replace(behavior, text=script.text, marks=tuple(script.marks.values()))
+            marks, spans, breaks = tuple(script.marks.values()), tuple(script.spans), tuple(script.breaks)
+            return replace(behavior, text=script.text, marks=marks, spans=spans, breaks=breaks)
+        if is_audio(content_type) and behavior.kind == "speech":
+            audio = read_audio(description)
+            text = behavior.text if behavior.text.strip() else " ".join(word.text for word in audio.words)
+            return replace(behavior, text=text, audio=audio)
         if content_type in _DESCRIBED_UNITS:
             kind = _DESCRIBED_UNITS[content_type]
             for child in description:
@@ -119,6 +131,13 @@ class BehaviorReader:
                     return self._read_form(child)
             raise description.error(f"a description of type '{content_type}' needs a <{kind}>")
         return None
+
+    def _style_of(self, speech: Element) -> Style:
+        """A voice that is named wins over any language; of those, the innermost counts."""
+        voice = speech.string(f"{{{BMLT}}}voice", "")
+        elements = [*(child for child in speech if kind_of(child) == "text"), speech]
+        languages = [*(element.string(LANGUAGE, "") for element in elements), self._language]
+        return Style(voice=voice, language="" if voice else next(filter(None, languages), ""))
 
     def _tie(self, point: str, text: str, line: int) -> None:
         try:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from realizer.base.xml import Element
+from realizer.bml.delivery import Audio, Break, Span
 from realizer.bml.reference import Reference
 
 Value = str | float
@@ -12,6 +13,8 @@ Relation = Literal["synchronize", "before", "after"]
 
 _POINTS_SHOWN = 8
 """Each faulty point has a warning that quotes its constraint, so a long one is cut short."""
+_SPOKEN_DESCRIPTIONS = 2
+"""A recording and SSML, say. Each that is tried may take a voice's whole time limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +75,10 @@ class Behavior(Part):
     required: bool = False
     text: str = ""
     marks: tuple[Mark, ...] = ()
+    spans: tuple[Span, ...] = ()
+    breaks: tuple[Break, ...] = ()
+    audio: Audio | None = None
+    """A recording of the text, to be played in place of a voice."""
     parts: tuple[Part, ...] = ()
     parameters: Mapping[str, str] = field(default_factory=dict)
     inline: Element | None = None
@@ -80,6 +87,13 @@ class Behavior(Part):
     """Richer forms of this behavior that we understand, the most wanted first."""
     overrides: tuple[Constraint, ...] = ()
     """A description's sync attributes. They count only if it is performed, and then in place of the behavior's."""
+
+    @property
+    def forms(self) -> tuple["Behavior", ...]:
+        """The ways to perform it, in the order in which they are tried. No words are no stand-in for a description."""
+        if self.kind != "speech":
+            return (*self.descriptions, self)
+        return (*self.descriptions[:_SPOKEN_DESCRIPTIONS], *[self] * bool(self.text.strip() or not self.descriptions))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,9 +5,12 @@ EXT = "http://www.bml-initiative.org/bml/coreextensions-1.0"
 BMLT = "http://hmi.ewi.utwente.nl/bmlt"
 BMLA = "http://www.asap-project.org/bmla"
 OURS = "urn:bml-realizer:1"
+XML = "http://www.w3.org/XML/1998/namespace"
+LANGUAGE = f"{{{XML}}}lang"
+"""The key of `xml:lang` among attributes."""
 
 PREFIXES = {"ext": EXT, "bmlt": BMLT, "bmla": BMLA, "realizer": OURS}
-_PREFIX_OF = {uri: prefix for prefix, uri in PREFIXES.items()}
+_PREFIX_OF = {uri: prefix for prefix, uri in PREFIXES.items()} | {XML: "xml"}
 
 
 def prefixed(namespace: str, name: str) -> str:

@@ -31,6 +31,7 @@ class _BlockParser:
         self._behaviors: dict[str, Behavior] = {}
         self._constraints: list[Constraint] = []
         self._elements_read = 0
+        self._language = ""
 
     def parse(self, source: str | bytes) -> Block:
         if len(source.encode(errors="replace") if isinstance(source, str) else source) > limits.BLOCK_BYTES:
@@ -47,6 +48,7 @@ class _BlockParser:
         except RealizerError as error:
             problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
             self.problems.refuse(problem, Refusal.UNREADABLE)
+        self._language = head.string("xml:lang")
         self._read_children(root, required=False)
         spoken = sum(max(len(form.text) for form in (b, *b.descriptions)) for b in self._behaviors.values())
         if spoken > limits.SPEECH_CHARACTERS_IN_BLOCK:
@@ -96,7 +98,7 @@ class _BlockParser:
                 raise element.error("the id 'bml' is reserved")
             if name in self._behaviors:
                 raise element.error(f"duplicate id '{name}': line {self._behaviors[name].line} has it too")
-            behavior, constraints = BehaviorReader(name, required, self.problems).read(element)
+            behavior, constraints = BehaviorReader(name, required, self.problems, self._language).read(element)
         except BmlError:
             raise
         except RealizerError as error:

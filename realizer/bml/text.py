@@ -1,15 +1,20 @@
-"""The words and marks of speech, from `<text>` or SSML."""
+"""The words of speech, with their marks and styles, from `<text>` or SSML."""
 
 from dataclasses import dataclass, field
 
-from realizer.base.errors import RealizerError
+from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
+from realizer.bml import ssml
 from realizer.bml.attributes import Warn, read_attributes, read_id
+from realizer.bml.delivery import Break, Span, Style
 from realizer.bml.model import Mark
+from realizer.bml.namespaces import LANGUAGE, prefixed_attribute
 from realizer.bml.problems import WarningType
 from realizer.bml.vocabulary import SPAN_POINTS, Form
 
-_SSML_BREAKS = ("p", "s", "break")
+_SSML_PAUSES = {"p": ssml.PARAGRAPH_PAUSE, "s": ssml.SENTENCE_PAUSE}
+_SSML_IMPLIED = {"emphasis": "level", "say-as": "interpret-as"}
+"""Attributes that are read even if they are absent."""
 _SSML_SILENT = ("meta", "metadata", "lexicon", "desc")
 
 
@@ -22,6 +27,17 @@ class Script:
     marks: dict[str, Mark] = field(default_factory=dict)
     tied: list[tuple[str, Element]] = field(default_factory=list)
     """The marks that have a `ref` of their own, with their elements."""
+    spans: list[Span] = field(default_factory=list)
+    breaks: list[Break] = field(default_factory=list)
+    _owed: float = 0.0
+    """The pause [s] that the edge of a sentence or paragraph asks for, if words follow."""
+
+    def set_style(self, style: Style) -> None:
+        """Have what follows spoken in this style."""
+        if self.spans and self.spans[-1].offset == len(self.text):
+            self.spans.pop()
+        if style != (self.spans[-1].style if self.spans else Style()):
+            self.spans.append(Span(len(self.text), style))
 
     def read_text(self, text: Element) -> None:
         """Take the content of a core `<text>`."""
@@ -37,21 +53,61 @@ class Script:
                 self.warn(WarningType.PARSING_FAILURE, message, item.line)
             self.read_text(item)
 
-    def read_ssml(self, speak: Element) -> None:
-        """Take the content of an SSML element."""
-        for item in speak.content:
+    def read_ssml(self, element: Element, outer: Style) -> None:
+        """Take an SSML element, which stands in text of the style `outer`."""
+        name, style = element.name, self._style_inside(element, outer)
+        if name in _SSML_PAUSES:
+            self._owed = max(self._owed, _SSML_PAUSES[name])
+            self._pay_pause()
+        elif name == "mark":
+            self._add_mark(element, "name")
+        elif name == "break":
+            self._add_break(element)
+        alias = element.attributes.get("alias") if name == "sub" else None
+        marks: list[Element | str] = [child for child in element if child.name == "mark"]
+        for item in element.content if alias is None else [*marks, alias]:
             if isinstance(item, str):
+                if item.strip():
+                    self._pay_pause()
+                self.set_style(style)
                 self.text += item
-            elif item.name == "mark":
-                self._add_mark(item, "name")
-            elif item.name == "sub":
-                self.text += item.string("alias")
             elif item.name not in _SSML_SILENT:
-                if item.name not in ("p", "s"):
-                    message = f"SSML's <{item.name}> is not supported; its words are spoken plainly"
-                    self.warn(WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, message, item.line)
-                self.read_ssml(item)
-                self.text += " " if item.name in _SSML_BREAKS else ""
+                self.read_ssml(item, style)
+        self._owed = max(self._owed, _SSML_PAUSES.get(name, 0.0))
+
+    def _style_inside(self, element: Element, style: Style) -> Style:
+        if element.name not in (*ssml.ATTRIBUTES, "description"):
+            message = f"SSML's <{element.name}> is not supported; its words are spoken plainly"
+            self.warn(WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, message, element.line)
+        if element.name not in ssml.ATTRIBUTES:
+            return style
+        known, implied = ssml.ATTRIBUTES[element.name], _SSML_IMPLIED.get(element.name)
+        for key in (key for key in element.attributes if key not in (*known, LANGUAGE)):
+            message = f"on <{element.name}>: {unknown('attribute', prefixed_attribute(key), [*known, 'xml:lang'])}"
+            self.warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, message, element.line)
+        for key in (key for key in (*known, LANGUAGE) if key in element.attributes or key == implied):
+            try:
+                style = ssml.style_inside(element, style, key)
+            except RealizerError as error:
+                self.warn(WarningType.PARSING_FAILURE, f"{error.message}; it is ignored", element.line)
+        return style
+
+    def _add_break(self, element: Element) -> None:
+        try:
+            seconds = ssml.break_seconds(element)
+        except RealizerError as error:
+            self.warn(WarningType.PARSING_FAILURE, f"{error.message}; a usual break is made", element.line)
+            seconds = ssml.SENTENCE_PAUSE
+        # The space lets a mark stand on either side of the silence.
+        self.text, self._owed = self.text + " ", 0.0
+        if seconds:
+            self.breaks.append(Break(len(self.text), seconds))
+
+    def _pay_pause(self) -> None:
+        if self._owed and self.text[self.breaks[-1].offset if self.breaks else 0 :].strip():
+            self.text += " "
+            self.breaks.append(Break(len(self.text), self._owed))
+        self._owed = 0.0
 
     def _add_mark(self, element: Element, attribute: str) -> None:
         try:

@@ -62,7 +62,7 @@ _NEEDED_VALUE = Attribute(required=True, range=_VALUE.range)
 _PARAMETER = "bmlt:parameter"
 
 BEHAVIORS: Mapping[str, Form] = {
-    "speech": Form(SPAN_POINTS, {}, ("text",)),
+    "speech": Form(SPAN_POINTS, {"bmlt:voice": Attribute(), "xml:lang": Attribute()}, ("text",)),
     "gesture": Form(GESTURE_POINTS, {"lexeme": _NEEDED, "mode": Attribute(choices=_HANDS)}, (_PARAMETER,)),
     "pointing": Form(GESTURE_POINTS, {"target": _NEEDED, "mode": Attribute(choices=_HANDS)}),
     "head": Form(
@@ -95,6 +95,7 @@ BEHAVIORS: Mapping[str, Form] = {
         ("FaceInterpolator",),
     ),
     "bmlt:text": Form(SPAN_POINTS, {}, ("sync",)),
+    "bmlt:audiofile": Form(SPAN_POINTS, {"fileName": _NEEDED}, (_PARAMETER,)),
     "bmlt:setparameter": Form(
         SPAN_POINTS,
         {"target": _NEEDED, "parameter": _NEEDED, "curve": _CURVE, "startvalue": _VALUE, "endvalue": _NEEDED_VALUE},
@@ -121,6 +122,7 @@ BLOCK = Form(
     attributes={
         "id": _NEEDED,
         "characterId": Attribute(),
+        "xml:lang": Attribute(),
         "composition": Attribute(default="MERGE", choices=_COMPOSITIONS, alias="scheduling"),
         "bmla:preplan": Attribute(default="false", choices=("true", "false")),
         **{f"bmla:{name}": Attribute() for name in BLOCK_LISTS},

@@ -8,6 +8,7 @@ from realizer.base.errors import RealizerError
 from realizer.base.xml import Element, read_xml
 from realizer.bml.feedback import WarningFeedback
 from realizer.bml.problems import BmlError
+from realizer.cli.audio import lend_audio
 from realizer.cli.printing import print_line, warning_text
 from realizer.cli.settings import check_voice
 from realizer.cli.sources import read_source
@@ -58,6 +59,7 @@ def _check(name: str, config: Config) -> Iterator[_Finding]:
     if root.name in (*_UNITS, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return
+    lend_audio(world_of(realizer).assets, name, data)
     with suppress(BmlError):  # The feedback tells of it.
         realizer.perform(data)
     for message in realizer.step().feedback:

@@ -1,5 +1,6 @@
 """`realizer list`."""
 
+import sys
 from typing import Any
 
 import typer
@@ -7,7 +8,9 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from realizer.base.errors import unknown
+from realizer.base.errors import RealizerError, unknown
+from realizer.speech.system import system_voices
+from realizer.speech.voice import SYSTEM
 
 _LONG_LISTS = ("voices", "elements")
 """Given by their names alone, unless they are asked for."""
@@ -19,6 +22,8 @@ def print_lexicon(lexicon: dict[str, list[dict[str, Any]]], kind: str | None) ->
     kinds = [name for name in lexicon if kind is None or name.lower().removesuffix("s") == wanted]
     if not kinds:
         raise typer.BadParameter(unknown("kind", kind or "", lexicon), param_hint="KIND")
+    if kinds == ["voices"]:
+        lexicon = {"voices": [*lexicon["voices"], *_system_voices()]}
     console = Console(highlight=False)
     for name in kinds:
         if kind is None:
@@ -29,6 +34,17 @@ def print_lexicon(lexicon: dict[str, list[dict[str, Any]]], kind: str | None) ->
             console.print(_table(lexicon[name]))
         if kind is None:
             console.print()
+
+
+def _system_voices() -> list[dict[str, Any]]:
+    """Asking the system for them is slow, so only this list has them."""
+    try:
+        voices = system_voices()
+    except RealizerError as error:
+        print(f"the system's voices are left out: {error}", file=sys.stderr)
+        return []
+    plain: dict[str, Any] = {"parameters": {}, "syncPoints": []}
+    return [{"name": f"{SYSTEM}:{name}", "description": language, **plain} for name, language in voices.items()]
 
 
 def _table(entries: list[dict[str, Any]]) -> Table:

@@ -103,12 +103,14 @@ def send(
     format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
 ) -> None:
     """Post a block to the service, and follow its feedback."""
+    from realizer.cli.audio import audio_beside
     from realizer.cli.printing import print_message
     from realizer.cli.sources import read_source
     from realizer.client.sending import send_block
 
     with _refusals():
-        for message in send_block(read_source(file), url, file):
+        bml = read_source(file)
+        for message in send_block(bml, url, file, audio_beside(file, bml)):
             print_message(message, format)
 
 

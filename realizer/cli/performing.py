@@ -12,6 +12,7 @@ from rich.progress import Progress
 from realizer.base.errors import RealizerError
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError
+from realizer.cli.audio import lend_audio
 from realizer.cli.printing import print_message
 from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
@@ -40,6 +41,7 @@ def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path
     ticks: list[Tick] = []
     refused = 0
     for name, source in [(name, read_source(name)) for name in files]:
+        lend_audio(world.assets, name, source)
         try:
             realizer.perform(source)
         except BmlError as error:

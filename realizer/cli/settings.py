@@ -17,4 +17,4 @@ def settings(file: Path | None, **options: object) -> Config:
 def check_voice(config: Config) -> None:
     """Raise for a voice that cannot speak, or every speech would be dropped with a warning later."""
     if config.voice != DEFAULT_VOICE:
-        shared_synthesizer().request("Ready.", config.voice).result()
+        shared_synthesizer().request("Ready.", config.roster().find(config.voice)).result()

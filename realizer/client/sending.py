@@ -1,8 +1,9 @@
 """Posting a block to a service, and following it to its end."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 
@@ -13,11 +14,15 @@ _LOOPBACK = dict.fromkeys(("all://localhost", "all://127.0.0.1"))
 """Never by way of a proxy."""
 
 
-def send_block(bml: bytes, url: str, name: str) -> Iterator[dict[str, Any]]:
+def send_block(bml: bytes, url: str, name: str, assets: Mapping[str, bytes]) -> Iterator[dict[str, Any]]:
     """The block's feedback as it happens. `url` is the service's, or a world's; `name` is for errors."""
     url = url if "://" in url else f"http://{url}"
     try:
         with httpx.Client(base_url=url.removesuffix("/bml"), timeout=_TIMEOUT, mounts=_LOOPBACK) as client:
+            for asset, data in assets.items():
+                answer = client.put(f"/assets/{quote(asset, safe='')}", content=data)
+                if answer.headers.get("content-type") == "application/problem+json":
+                    raise RealizerError(answer.json()["detail"], file=name)
             receipt = _receipt(client.post("/bml", content=bml), url, name)
             first = min(message["seq"] for message in (receipt["prediction"], *receipt["warnings"]))
             own = {message["seq"] for message in receipt["warnings"]}

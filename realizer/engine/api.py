@@ -18,7 +18,8 @@ from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World, step_worlds
 from realizer.lexicon.catalogue import catalogue
 from realizer.motion.plugged import Plugged
-from realizer.speech.synthesizer import shared_synthesizer
+from realizer.speech.own import Speaks
+from realizer.speech.synthesizer import voices_of
 from realizer.timing.anticipation import Anticipator
 
 
@@ -52,7 +53,7 @@ class Realizer:
         self.close()
 
     def close(self) -> None:
-        """End every block. The speech worker is shared by all worlds, and ends with the process."""
+        """End every block. The speech workers are shared by all worlds, and end with the process."""
         self._world.interrupt(preplanned=True)
 
     @property
@@ -63,7 +64,7 @@ class Realizer:
     def perform(self, bml: str | bytes) -> Receipt:
         """Plan a block, speech included. Raises `BmlError` if the whole block is refused."""
         request = self._world.submit(bml)
-        wait(request.utterances.values())
+        wait(request.speeches.finished.values())
         self._world.admit()
         return request.receipt.result()
 
@@ -124,7 +125,7 @@ class Realizer:
         self._world.targets.remove(id)
 
     def add_asset(self, name: str, data: bytes) -> None:
-        """Give the world an avatar (`.glb`, `.vrm`) or a motion unit (`.xml`), for BML and calls to name."""
+        """Give the world audio, an avatar (`.glb`, `.vrm`) or a motion unit (`.xml`), for BML and calls to name."""
         self._world.assets.add(name, data)
 
     def add_motion_unit(self, name: str, unit: MotionUnit | str, **options: Any) -> None:
@@ -133,8 +134,18 @@ class Realizer:
             name, make_unit(name, unit, options) if isinstance(unit, str) else Plugged(name, unit)
         )
 
+    def add_voice(self, name: str, voice: Speaks | str, **options: Any) -> None:
+        """Let an object with `speak(text)` be the voice of this name; or name a kind, and give its options.
+
+        The kinds are any voice of the lexicon, `piper:MODEL`, those of installed entry points, and `module:Class`.
+        Every voice takes the options `language` and `time_limit` [s].
+        """
+        self._world.voices.add(name, voice, options)
+
     def add_character(self, id: str, *, avatar: str | None = None, voice: str | None = None) -> None:
         """Replace the character `id` by one with this avatar asset and voice; by default, the configured ones."""
+        if voice:
+            self._world.voices.admit(voice)
         self._world.add_character(id, avatar, voice)
 
     def skeleton(self, *, character: str | None = None) -> Skeleton:
@@ -143,7 +154,7 @@ class Realizer:
 
     def lexicon(self) -> dict[str, list[dict[str, Any]]]:
         """Every lexeme, posture, motion unit, voice and element, with its parameters and sync points."""
-        return catalogue(self._world.lexicon, shared_synthesizer().voices())
+        return catalogue(self._world.lexicon, voices_of(self._world.voices))
 
 
 def world_of(realizer: Realizer) -> World:

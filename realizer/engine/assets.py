@@ -6,6 +6,9 @@ from realizer.base.xml import read_xml
 from realizer.body.unit import MotionUnit
 from realizer.formats.avatar import Avatar, is_avatar, load_avatar
 from realizer.lexicon.library import Library
+from realizer.speech.sound import Sound, is_sound
+
+Asset = Avatar | MotionUnit | Sound
 
 
 class Assets:
@@ -14,11 +17,12 @@ class Assets:
     def __init__(self, library: Library) -> None:
         self.avatars: dict[str, Avatar] = {}
         self.units: dict[str, MotionUnit] = {}
+        self.sounds: dict[str, Sound] = {}
         self.sizes: dict[str, int] = {}
         self.library = library
 
     def add(self, name: str, data: bytes) -> None:
-        """Keep an avatar or a motion unit, in place of any asset of that name."""
+        """Keep audio, an avatar or a motion unit, in place of any asset of that name."""
         self.check_room(name, len(data))
         self.keep(name, self.read(name, data), len(data))
 
@@ -31,22 +35,27 @@ class Assets:
             most = f"{limits.ASSETS_IN_WORLD} assets of {limits.ASSET_BYTES_IN_WORLD} bytes in all"
             raise TooLargeError(f"a world may have at most {most}", file=name)
 
-    def read(self, name: str, data: bytes) -> Avatar | MotionUnit:
+    def read(self, name: str, data: bytes) -> Asset:
         """The slow part of `add`. It changes nothing, so any thread may do it."""
-        limit = limits.ASSET_BYTES if is_avatar(name, data) else limits.BLOCK_BYTES
+        limit = limits.ASSET_BYTES if is_avatar(name, data) or is_sound(name, data) else limits.BLOCK_BYTES
         if len(data) > limit:
             raise TooLargeError(f"this kind of asset may have at most {limit} bytes", file=name)
+        if is_sound(name, data) and not is_avatar(name, data):
+            (sound := Sound.of(name, data)).measure()
+            return sound
         return load_avatar(data, name) if is_avatar(name, data) else self.library.read(read_xml(data, name))
 
-    def keep(self, name: str, asset: Avatar | MotionUnit, size: int) -> None:
+    def keep(self, name: str, asset: Asset, size: int) -> None:
         """The rest of `add`."""
         self.check_room(name, size)
+        if name in self.sizes:
+            self.remove(name)
         if isinstance(asset, Avatar):
             self.avatars[name] = asset
-            self.units.pop(name, None)
+        elif isinstance(asset, Sound):
+            self.sounds[name] = asset
         else:
             self.units[name] = asset
-            self.avatars.pop(name, None)
         self.sizes[name] = size
 
     def add_unit(self, name: str, unit: MotionUnit) -> None:
@@ -61,6 +70,7 @@ class Assets:
             raise NotFoundError(unknown("asset", name, self.sizes))
         self.avatars.pop(name, None)
         self.units.pop(name, None)
+        self.sounds.pop(name, None)
 
     def avatar(self, name: str) -> Avatar:
         """The avatar of this name."""

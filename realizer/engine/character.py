@@ -17,3 +17,5 @@ class Character:
         self.avatar = avatar
         self.voice = voice
         self.player = Player(resting(lexicon, avatar.skeleton), time, life)
+        self.speaks_until = 0.0
+        """A guess at when its latest speech will end, by which the next is put in line; see `Take`."""

@@ -10,12 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError,
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import read_file
+from realizer.speech.roster import Roster
 from realizer.speech.synthesizer import DEFAULT_VOICE
 from realizer.timing.schedulers import SCHEDULERS
 
 
 class PluginSettings(BaseModel):
-    """An anticipator or motion unit that every world has. Its other keys are the options of its kind."""
+    """An anticipator, motion unit or voice that every world has. Its other keys are the options of its kind."""
 
     model_config = ConfigDict(frozen=True, extra="allow")
 
@@ -37,6 +38,8 @@ class Config(BaseModel):
     """The version of this format."""
     scheduler: str = "smartbody"
     voice: str = DEFAULT_VOICE
+    voices: dict[str, PluginSettings] = {}
+    """By the names that `voice` and BML use for them."""
     avatar: Path | None = None
     """A GLB or VRM file."""
     motion_units: tuple[Path, ...] = ()
@@ -58,6 +61,14 @@ class Config(BaseModel):
     def folder(self) -> Path | None:
         """Where the file was read from, and so where the modules that it names may lie."""
         return self._folder
+
+    def roster(self) -> Roster:
+        """Its voices. A Piper model that is not here is downloaded now."""
+        roster = Roster(self._folder)
+        for name, settings in self.voices.items():
+            roster.add(name, settings.kind, settings.model_extra)
+        roster.admit(self.voice)
+        return roster
 
     @field_validator("scheduler")
     @classmethod
@@ -85,7 +96,7 @@ def read_config(path: Path) -> Config:
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])
-        setting = ".".join(map(str, fault["loc"])) if key in ("anticipators", "units") else key
+        setting = ".".join(map(str, fault["loc"])) if key in ("anticipators", "units", "voices") else key
         cause = f"{setting}: {fault['msg'].removeprefix('Value error, ')}"
         if fault["type"] == "extra_forbidden":
             cause = unknown("setting", key, Config.model_fields)

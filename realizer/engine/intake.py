@@ -1,7 +1,7 @@
 """Blocks that have arrived and wait for their speech, the one slow thing."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import chain
@@ -11,28 +11,31 @@ from realizer.bml.model import Block
 from realizer.bml.problems import Problems
 from realizer.engine.character import Character
 from realizer.engine.results import Receipt
-from realizer.speech.synthesizer import shared_synthesizer
-from realizer.speech.utterance import Utterance
+from realizer.engine.speeches import Speeches
 
 
 @dataclass(eq=False)
 class Request:
-    """A parsed block. Making one starts its synthesis."""
+    """A parsed block, with its sound under way."""
 
     block: Block
     problems: Problems
     character: Character
-    utterances: dict[str, Future[Utterance]] = field(init=False)
+    speeches: Speeches
     receipt: Future[Receipt] = field(default_factory=Future)
     paused: bool = False
     overtaken: list["Request"] = field(default_factory=list)
     """The earlier ones that were still waiting when it was planned."""
+    tried_with: int = 0
+    """How many pieces of its speech were made when it was last found unable to start."""
 
     def __post_init__(self) -> None:
-        forms = (form for behavior in self.block.behaviors for form in (*behavior.descriptions[:1], behavior))
-        texts = (form.text for form in forms if form.kind == "speech")
-        self.utterances = {text: shared_synthesizer().request(text, self.character.voice) for text in texts}
         self.receipt.set_running_or_notify_cancel()
+
+    @property
+    def is_worth_a_trial(self) -> bool:
+        """One costs two plans, so there is one only when the speech that is made has doubled."""
+        return self.speeches.pieces_made >= max(1, 2 * self.tried_with)
 
     def may_overtake(self, earlier: "Request") -> bool:
         """Whether it can be planned before `earlier` with the result that it would have had after it."""
@@ -47,7 +50,7 @@ class Request:
         if self.character is not earlier.character or self.block.composition == "REPLACE":
             return True
         merges = self.block.composition == "MERGE" and "REPLACE" not in earlier.block.composition
-        return merges and not self.utterances
+        return merges and not self.speeches.finished
 
 
 class Intake:
@@ -58,14 +61,15 @@ class Intake:
         self.revoked: deque[str] = deque(maxlen=limits.REMEMBERED_BLOCKS)
         """The latest that were ended before they could be planned."""
 
-    def ready(self) -> Iterator[Request]:
-        """Take out the requests that can be planned now."""
+    def ready(self, may_start: Callable[[Request], bool] | None) -> Iterator[Request]:
+        """Take out the requests that can be planned now: those whose speech is made, or that `may_start` without."""
         held: list[Request] = []
         for request in list(self.waiting.values()):
-            spoken = all(utterance.done() for utterance in request.utterances.values())
             if self.waiting.get(request.block.id) is not request:
                 continue
-            if spoken and all(map(request.may_overtake, held)):
+            made = request.speeches.are_finished
+            due = made or (may_start is not None and request.is_worth_a_trial)
+            if due and all(map(request.may_overtake, held)) and (made or (may_start and may_start(request))):
                 request.overtaken = list(held)
                 yield self.waiting.pop(request.block.id)
             else:

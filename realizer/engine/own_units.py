@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from realizer.base.errors import RealizerError
+from realizer.base.plugins import find_plugin
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.engine.config import Config
-from realizer.engine.plugins import find_plugin
 from realizer.lexicon.folders import OwnFolders
 from realizer.motion.plugged import Plugged
 from realizer.planners.posture import resting

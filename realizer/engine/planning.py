@@ -67,7 +67,7 @@ class BlockPlan:
 
     def _plan(self, behavior: Behavior, context: Context) -> Planner | None:
         """The planner for the most wanted description that can be performed, or for the behavior itself."""
-        for form in (*behavior.descriptions[: 1 if behavior.kind == "speech" else None], behavior):
+        for form in (forms := behavior.forms):
             try:
                 planner = plan(form, context)
             except RealizerError as error:
@@ -76,9 +76,9 @@ class BlockPlan:
                 message, line = error.message, error.line
                 if error.file:
                     message, line = str(RealizerError(message, file=PurePath(error.file).name, line=line)), None
-                if form is not behavior:
+                if form is not forms[-1]:
                     message += "; this description is not used"
-                dropped: Dropped = "behavior" if form is behavior else None
+                dropped: Dropped = "behavior" if form is forms[-1] else None
                 problem = Problem(warning, message, line or form.line, behavior.id, dropped)
                 self.problems.add(problem, required=behavior.required)
                 continue

@@ -1,11 +1,12 @@
 """The blocks of a world, from their planning to their end."""
 
 from realizer.base.errors import RealizerError
-from realizer.bml.problems import Problem, WarningType
+from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.engine.anticipators import Anticipators
 from realizer.engine.character import Character
 from realizer.engine.composition import Composition
 from realizer.engine.controls import Controls
+from realizer.engine.head_start import may_start, take_arrivals
 from realizer.engine.intake import Request
 from realizer.engine.outbox import Outbox
 from realizer.engine.planning import Arrival, BlockPlan, conflict, contradiction
@@ -29,6 +30,8 @@ class Programme:
         self.controls = Controls(self.board)
         self.running, self.ended = self.controls.running, self.controls.ended
         self.next_event = UNKNOWN
+        self.awaiting: list[Run] = []
+        """The blocks whose speech is still being made."""
         self._anticipators = anticipators
         self._outbox = outbox
 
@@ -36,16 +39,15 @@ class Programme:
         """The character's blocks that have not ended."""
         return [run for run in self.running.values() if run.character is character]
 
+    def may_start(self, request: Request, context: Context, now: int) -> bool:
+        """Whether a block can be added although some of its speech is still being made. It changes nothing."""
+        request.tried_with = request.speeches.pieces_made
+        return may_start(lambda found, trial: self._plan(request, found, trial, now)[0], request.problems, context)
+
     def add(self, request: Request, context: Context, now: int) -> Receipt:
         """Plan a block and put it in. If it is refused, all goes on as it was."""
         block, problems, character = request.block, request.problems, request.character
-        composition = Composition.of(block, character, self.running, self.board, problems)
-        others = composition.others(self.board, character)
-        surroundings = Surroundings(self.controls, self._anticipators, now)
-        arrival = Arrival(now, composition.after, others, composition.taken_over, self.board.scheduler, surroundings)
-        plan = BlockPlan(block, problems, context, arrival)
-        composition.check_order(plan.timeline, block, problems)
-
+        plan, composition = self._plan(request, problems, context, now)
         warnings = self._outbox.warn(problems, character.id)
         self.board.add(plan.timeline, character)
         for run in composition.prepended:
@@ -60,8 +62,17 @@ class Programme:
         if request.paused:
             plan.timeline.pause(now)
         run = self.running[block.id] = Run(plan, character, self._outbox)
+        request.speeches.give_up(keeping=frozenset(planner.take for planner in run.awaited))
+        self.awaiting += [run] * bool(run.awaited)
         self.settle(now)
         return Receipt(block.id, run.prediction, warnings)
+
+    def take_arrivals(self, now: int) -> None:
+        """Let the blocks that have started early go on with the speech that has been made since."""
+        changed = [take_arrivals(run, now) for run in self.awaiting if not run.ending]
+        self.awaiting = [run for run in self.awaiting if run.awaited and not run.ending]
+        if any(changed):
+            self.settle(now)
 
     def settle(self, now: int) -> None:
         """Let every block follow the pegs that have moved."""
@@ -81,6 +92,16 @@ class Programme:
             due = (run for run in self.running.values() if run.next_event.time == now)
             self._pass_event(min(due, key=lambda run: run.next_event.starts_block), now)
             self.settle(now)
+
+    def _plan(self, request: Request, problems: Problems, context: Context, now: int) -> tuple[BlockPlan, Composition]:
+        block, character = request.block, request.character
+        composition = Composition.of(block, character, self.running, self.board, problems)
+        others = composition.others(self.board, character)
+        surroundings = Surroundings(self.controls, self._anticipators, now)
+        arrival = Arrival(now, composition.after, others, composition.taken_over, self.board.scheduler, surroundings)
+        plan = BlockPlan(block, problems, context, arrival)
+        composition.check_order(plan.timeline, block, problems)
+        return plan, composition
 
     def _pass_event(self, run: Run, now: int) -> None:
         event = run.next_event

@@ -11,7 +11,7 @@ from realizer.engine.outbox import Outbox
 from realizer.engine.planning import BlockPlan
 from realizer.engine.reporter import Reporter
 from realizer.planners.parameter import ParameterPlanner
-from realizer.planners.speech import SpeechPlanner
+from realizer.planners.speech import SoundPlanner, SpeechPlanner
 from realizer.player.cue import Cue
 from realizer.timing.clock import SECOND, UNKNOWN, is_known
 from realizer.timing.slot import Slot
@@ -44,6 +44,8 @@ class Run:
         self.character = character
         self.reporter = Reporter(plan, plan.block.character_id or character.id, outbox)
         self.changes = [planner for planner in self.planners.values() if isinstance(planner, ParameterPlanner)]
+        self.awaited = [p for p in self.planners.values() if isinstance(p, SoundPlanner) and not p.is_whole]
+        """The speeches whose later pieces are still being made."""
         self.ending: Status | None = None
         self._subsiding = False
         self._version = -1
@@ -89,6 +91,11 @@ class Run:
         self._cue(cues, now)
         self._agenda = sorted(self._events())
         self.reporter.predict(self.status, now)
+
+    def renew(self, slot: Slot) -> None:
+        """Solve and cue a behavior again, since it has become longer."""
+        self._cued.pop(slot, None)
+        self.timeline.touch([slot.name])
 
     def report_next(self) -> None:
         """Pass its next event."""
@@ -178,4 +185,6 @@ class Run:
 
     def _end(self, status: Status, time: int) -> None:
         self.ending, self._agenda, self.reporter.prediction_due = status, [], UNKNOWN
+        for planner in self.awaited:
+            planner.take.give_up()
         self.reporter.block("end", time, status)

@@ -25,6 +25,7 @@ from realizer.engine.own_units import own_folders
 from realizer.engine.programme import Programme
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.run import Run
+from realizer.engine.speeches import Speeches
 from realizer.formats.avatar import default_avatar, load_avatar
 from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.context import Context
@@ -49,6 +50,9 @@ class World:
         avatar = load_avatar(read_file(config.avatar), str(config.avatar)) if config.avatar else default_avatar()
         self._avatar, self._voice = avatar, config.voice
         self.seed, self._idle = seed, idle and config.idle
+        self.voices = config.roster()
+        self.starts_early = False
+        """Whether a block may start before all its speech is made. Its times then depend on the voice's speed."""
         self.fps = fps
         self.frame = 0
         self.now = 0
@@ -72,7 +76,8 @@ class World:
     def is_idle(self) -> bool:
         """Whether nothing more can happen without new input."""
         still = all(character.player.is_still for character in self.characters.values())
-        return still and not (is_known(self.programme.next_event) or self.outbox.waiting or self.intake.waiting)
+        coming = self.intake.waiting or self.programme.awaiting
+        return still and not (is_known(self.programme.next_event) or self.outbox.waiting or coming)
 
     def character(self, character_id: str | None = None) -> Character:
         """The character with this id. While there is only one, every id means that one."""
@@ -94,19 +99,19 @@ class World:
         self._end(block.named.get("interrupt", ()))
         if block.id in self.intake.waiting:
             self._revoke(self.intake.waiting[block.id])
-        request = self.intake.waiting[block.id] = Request(block, problems, character)
+        speeches = Speeches(block, character, self.voices, self.assets.sounds)
+        request = self.intake.waiting[block.id] = Request(block, problems, character, speeches)
         self.admit()
         return request
 
     def admit(self) -> None:
         """Plan the blocks whose speech is ready."""
-        for request in self.intake.ready():
-            block, character, controls = request.block, request.character, self.programme.controls
-            rest, units = character.player.rest, self.assets.units
-            context = Context(block, self.lexicon, rest, self.targets, units, request.utterances, controls)
+        for request in self.intake.ready(self._may_start if self.starts_early else None):
+            block, character = request.block, request.character
             try:
-                request.receipt.set_result(self.programme.add(request, context, self.now))
+                request.receipt.set_result(self.programme.add(request, self._context(request), self.now))
             except BmlError as error:
+                request.speeches.give_up()
                 self.outbox.warn(error.problems, character.id)
                 request.receipt.set_exception(error)
                 continue
@@ -163,6 +168,8 @@ class World:
         """Move the clock on, and report what that passes."""
         if self.intake.waiting:
             self.admit()
+        if self.programme.awaiting:
+            self.programme.take_arrivals(self.now)
         self.frame += frames
         then, self.now = self.now, round(self.frame * SECOND / self.fps)
         if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
@@ -201,6 +208,13 @@ class World:
     def _life(self, character: str) -> Life:
         return Life(f"{self.seed} {character}", self.time, idle=self._idle)
 
+    def _context(self, request: Request) -> Context:
+        rest, units, controls = request.character.player.rest, self.assets.units, self.programme.controls
+        return Context(request.block, self.lexicon, rest, self.targets, units, request.speeches.take_of, controls)
+
+    def _may_start(self, request: Request) -> bool:
+        return self.programme.may_start(request, self._context(request), self.now)
+
     def _end(self, names: Sequence[str]) -> None:
         running, waiting = self.programme.running, self.intake.waiting
         self.programme.controls.interrupt([running[name] for name in dict.fromkeys(names) if name in running], self.now)
@@ -235,6 +249,7 @@ class World:
     def _revoke(self, request: Request) -> None:
         """End a block whose speech is still being made."""
         block = self.intake.waiting.pop(request.block.id).block
+        request.speeches.give_up()
         self.intake.revoked.append(block.id)
         self.programme.ended.pop(block.id, None)  # The id now means this block.
         character_id = block.character_id or request.character.id

@@ -1,6 +1,6 @@
 """The lexicon as plain data, for people, editors and language models."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -13,7 +13,7 @@ from realizer.motion import manner
 Entry = dict[str, Any]
 
 
-def catalogue(lexicon: Lexicon, voices: Sequence[str]) -> dict[str, list[Entry]]:
+def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Entry]]:
     """Lists by kind. Every entry has a `name`, a `description`, `parameters` and `syncPoints`."""
     library, bindings = lexicon.library, lexicon.bindings
 
@@ -46,7 +46,7 @@ def catalogue(lexicon: Lexicon, voices: Sequence[str]) -> dict[str, list[Entry]]
             _entry(name, library.description(name), list(unit.keys)) | {"parameters": dict(unit.parameters)}
             for name, unit in units.items()
         ],
-        "voices": [_entry(voice, "espeak-ng", ()) for voice in voices],
+        "voices": [_entry(name, description, ()) for name, description in voices.items()],
         "elements": [_element(name, form) for name, form in {"bml": BLOCK, **BEHAVIORS, **PARTS}.items()],
     }
 

@@ -1,7 +1,6 @@
 """What planners are handed: the character, its world, and a handle on other blocks."""
 
-from collections.abc import Collection, Mapping
-from concurrent.futures import Future
+from collections.abc import Callable, Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
@@ -13,7 +12,7 @@ from realizer.body.unit import MotionUnit
 from realizer.lexicon.lexicon import Lexicon
 from realizer.player.mixer import Rest
 from realizer.scene.targets import Target, Targets
-from realizer.speech.utterance import Utterance
+from realizer.speech.take import Take
 
 if TYPE_CHECKING:
     from realizer.planners.planner import Planner
@@ -51,11 +50,13 @@ class Context:
     targets: Targets
     units: Mapping[str, MotionUnit]
     """Those that were given to this world as assets."""
-    utterances: Mapping[str, Future[Utterance]]
-    """By text. All are finished."""
+    take_of: Callable[[Behavior], Take]
+    """The sound of a speech, as far as it is made."""
     blocks: Blocks
     planned: dict[str, "Planner"] = field(default_factory=dict)
     """The block's behaviors so far. Those that change a parameter are planned last."""
+    hurried: bool = False
+    """For a trial: speech that is not yet made is taken to be very short, and not of unknown length."""
 
     def target_of(self, behavior: Behavior) -> Target:
         """The behavior's `target`."""

@@ -13,12 +13,13 @@ from realizer.planners.planner import Planner
 from realizer.planners.playback import HeadPlanner, ProcAnimationPlanner
 from realizer.planners.pointing import PointingPlanner
 from realizer.planners.posture import PosturePlanner
-from realizer.planners.speech import SpeechPlanner
+from realizer.planners.speech import AudioFilePlanner, SpeechPlanner
 from realizer.planners.text import TextPlanner
 from realizer.planners.wait import WaitPlanner
 
 PLANNERS: dict[str, type[Planner]] = {
     "speech": SpeechPlanner,
+    "bmlt:audiofile": AudioFilePlanner,
     **dict.fromkeys(("gesture", "bmlt:procanimationgesture"), GesturePlanner),
     "pointing": PointingPlanner,
     "head": HeadPlanner,

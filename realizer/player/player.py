@@ -106,10 +106,10 @@ class Player:
 
     def _sound(self, old: Iterable[Cue], new: Iterable[Cue], now: float) -> None:
         """A stretch of speech that is cued again goes on; any other that was cued is cut."""
-        spoken = {(cue.dials, cue.act.first): (cue, cue.act) for cue in new if isinstance(cue.act, Speech)}
+        spoken = {(cue.dials, cue.act.at + cue.act.first): (cue, cue.act) for cue in new if isinstance(cue.act, Speech)}
         for cue in old:
-            if isinstance(cue.act, Speech) and (cue.dials, cue.act.first) not in spoken:
-                self.loudspeaker.cut((cue.dials, cue.act.first), now)
+            if isinstance(cue.act, Speech) and (cue.dials, cue.act.at + cue.act.first) not in spoken:
+                self.loudspeaker.cut((cue.dials, cue.act.at + cue.act.first), now)
         for key, (cue, act) in spoken.items():
             self.loudspeaker.play(key, act.utterance.samples, cue.times["start"], (act.first, act.last), cue.dials)
 

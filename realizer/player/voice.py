@@ -22,6 +22,8 @@ class Speech:
     shapes: Array
     first: float = 0.0
     last: float = inf
+    at: float = 0.0
+    """Where the utterance begins in its speech, which may have several."""
     part = "voice"
 
     def layers(self, times: Times, setting: Setting) -> list[LipLayer]:

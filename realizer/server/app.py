@@ -55,7 +55,8 @@ def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) 
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        shared_synthesizer().request("Ready.", config.voice)  # So that the first block finds the worker awake.
+        # So that the first block finds the worker awake.
+        shared_synthesizer().request("Ready.", config.roster().find(config.voice))
         app.state.ticker = asyncio.create_task(worlds.tick_forever())
         tasks = [app.state.ticker]
         if config.motion_units or config.bindings:

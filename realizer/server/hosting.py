@@ -12,12 +12,13 @@ from typing import Any
 from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.bml.feedback import Feedback
-from realizer.body.unit import MotionUnit
+from realizer.engine.assets import Asset
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World
 from realizer.formats.avatar import Avatar
 from realizer.motion.track import bake
 from realizer.server.watching import Watcher
+from realizer.speech.sound import Sound
 from realizer.speech.synthesizer import shared_synthesizer
 
 
@@ -38,6 +39,7 @@ class Hosted:
 
     def __init__(self, world: World) -> None:
         self.world = world
+        world.starts_early = True
         self.watchers: set[Watcher] = set()
         self.closed = False
         self.seq = 0
@@ -51,28 +53,28 @@ class Hosted:
         return {"time": self.world.time, "posixTime": self._posix(self.world.time)}
 
     def perform(self, bml: str | bytes) -> "asyncio.Future[Receipt]":
-        """Hand a block to the world now. It is planned the moment that its speech is ready."""
+        """Hand a block to the world now. It is planned once enough of its speech is ready."""
         request, loop = self.world.submit(bml), asyncio.get_running_loop()
-        for utterance in request.utterances.values():
+        for speech in request.speeches.finished.values():
             if not request.receipt.done():
-                utterance.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(self.world.admit))
+                speech.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(self.world.admit))
         return asyncio.wrap_future(request.receipt)
 
     async def add_character(self, name: str, avatar: str | None, voice: str | None) -> Sequence[str]:
         """Replace a character, and say what of it will not move. A voice that cannot speak is refused now."""
         if voice:
-            await asyncio.wrap_future(shared_synthesizer().request("Ready.", voice))
+            await asyncio.wrap_future(shared_synthesizer().request("Ready.", self.world.voices.find(voice)))
         return self.world.add_character(name, avatar, voice).avatar.warnings
 
     async def add_asset(self, name: str, data: bytes) -> None:
         """Read an asset on another thread, so that the worlds go on meanwhile."""
         assets, skeleton = self.world.assets, self.world.character().avatar.skeleton
 
-        def read() -> Avatar | MotionUnit:
+        def read() -> Asset:
             asset = assets.read(name, data)
             if isinstance(asset, Avatar):
                 _ = asset.digest  # Cached, for the header of `/frames`.
-            else:
+            elif not isinstance(asset, Sound):
                 with suppress(RealizerError):  # It may do with other parameters.
                     bake(asset, skeleton, ())
             return asset

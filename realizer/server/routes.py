@@ -24,7 +24,7 @@ from realizer.server.commands import (
 )
 from realizer.server.requests import ThisWorld, read_body, read_json, takes, takes_raw
 from realizer.server.wire import target_data
-from realizer.speech.synthesizer import shared_synthesizer
+from realizer.speech.synthesizer import voices_of
 
 router = APIRouter()
 
@@ -122,13 +122,13 @@ async def remove_target(id: str, hosted: ThisWorld) -> None:
     hosted.world.targets.remove(id)
 
 
-@router.put("/assets/{name}", status_code=204, openapi_extra=_FILE)
+@router.put("/assets/{name:path}", status_code=204, openapi_extra=_FILE)
 async def add_asset(name: str, request: Request, hosted: ThisWorld) -> None:
-    """Give the world an avatar (GLB or VRM) or a motion unit, for BML and other routes to name."""
+    """Give the world audio (WAV, FLAC, OGG or MP3), an avatar (GLB or VRM) or a motion unit, for others to name."""
     await hosted.add_asset(name, await read_body(request, limits.ASSET_BYTES))
 
 
-@router.delete("/assets/{name}", status_code=204)
+@router.delete("/assets/{name:path}", status_code=204)
 async def remove_asset(name: str, hosted: ThisWorld) -> None:
     """Forget an asset."""
     hosted.world.assets.remove(name)
@@ -180,4 +180,4 @@ async def clock(hosted: ThisWorld) -> dict[str, Any]:
 @router.get("/lexicon")
 async def lexicon(hosted: ThisWorld) -> dict[str, Any]:
     """Every lexeme, posture, motion unit, voice and element, with its parameters and sync points."""
-    return catalogue(hosted.world.lexicon, await asyncio.to_thread(shared_synthesizer().voices))
+    return catalogue(hosted.world.lexicon, await asyncio.to_thread(voices_of, hosted.world.voices))

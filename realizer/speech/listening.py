@@ -9,7 +9,7 @@ from realizer.body.quaternion import Array
 from realizer.speech.lips import LIP_LEAD, row_times
 from realizer.speech.spectrum import BAND_CENTRES, FRAME_RATE, Table, band_powers, sounding
 
-_SMOOTHING = 0.025
+_SMOOTHING = 0.035
 """Seconds, as a standard deviation."""
 _AT_REST = 0.05
 """Seconds in which the lips come from rest, and go back to it."""
@@ -44,8 +44,8 @@ def _mouths(powers: Table, heard: NDArray[np.bool_]) -> dict[str, Array]:
 
     hum, formant, bright, hiss = level(100, 450), level(600, 1_500), level(1_800, 3_200), level(4_000, 8_000)
     hissing = _ramp(hiss - np.maximum(hum, formant), 0, 15)
-    voiced = (1 - hissing) * _ramp(np.maximum(hum, formant), -30, -10)
-    opened = _ramp(formant, -16, 3)
+    voiced = (1 - hissing) * _ramp(np.maximum(hum, formant), -40, -20)
+    opened = _ramp(0.8 * level(600, 900) + 0.2 * level(900, 1_600) - 0.5 * hum, -14, 3.5)
     rounded = _ramp(np.maximum(hum, formant) - bright, 10, 25)
     return {
         "SS": hissing,

@@ -1,7 +1,6 @@
 """Cutting a speech into the pieces that are made one after the other: at sentences, breaks and changes of voice."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -9,11 +8,11 @@ from typing import NamedTuple
 
 from realizer.bml.delivery import Span, Style
 from realizer.bml.model import Behavior
+from realizer.bml.ssml import SENTENCE_PAUSE
 from realizer.speech.messages import Fit, Speak
 from realizer.speech.text import spoken_tokens
 from realizer.speech.voice import ESPEAK, VoiceSpec
 
-_SENTENCE_PAUSE = 0.3
 _CLAUSE_PAUSE = 0.15
 """Seconds."""
 _QUICK_CHARACTERS = 400
@@ -35,17 +34,17 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
     """Pieces that cover all of the text, in order."""
     text, spans = speech.text, [Span(0, Style()), *speech.spans]
     ends = [*(span.offset for span in spans[1:]), len(text)]
-    voices = [(first, voice_of(style)) for (first, style), end in zip(spans, ends, strict=True) if text[first:end].strip()]
-    breaks: dict[int, float] = defaultdict(float)
-    for offset, seconds in speech.breaks:
-        breaks[offset] += seconds
+    spoken = [span for span, end in zip(spans, ends, strict=True) if any(map(str.isalnum, text[span.offset : end]))]
+    # Punctuation after a change of voice belongs to the words before it.
+    voices = [(len(text) - len(text[at:].lstrip(".,:;!?)")), voice_of(style)) for at, style in spoken or spans[:1]]
+    breaks = dict(speech.breaks)
     changes = [offset for (_, before), (offset, voice) in pairwise(voices) if voice != before]
     pieces: list[Piece] = []
-    for first, last in pairwise([0, *sorted({*breaks, *changes, len(text)})]):
+    for first, last in pairwise([0, *sorted({*breaks, *changes}), len(text)]):
         if not spoken_tokens(text[first:last]):
-            pieces.append(Piece(first, None, breaks[last]))
+            pieces.append(Piece(first, None, breaks.get(last, 0.0) * (first < last)))
             continue
-        voice = next(voice for offset, voice in reversed(voices) if offset < last and _has_words(text, offset, last))
+        voice = next((voice for offset, voice in reversed(voices) if offset < last), voices[0][1])
         starts = [first, *_sentence_starts(text, first, last, _QUICK_CHARACTERS * (voice.kind == ESPEAK))]
         for start, end in pairwise([*starts, last]):
             follows = bool(spoken_tokens(text[end : end + _QUICK_CHARACTERS]))
@@ -53,10 +52,6 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
             natural = _pause_after(text[start:end]) * follows
             pieces.append(Piece(start, request, breaks.get(end, natural)))
     return pieces
-
-
-def _has_words(text: str, first: int, last: int) -> bool:
-    return bool(text[first:last].strip())
 
 
 def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterator[int]:
@@ -76,7 +71,7 @@ def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterato
 
 def _pause_after(text: str) -> float:
     sign = text.rstrip().rstrip("\"'’”)»」』）")[-1:]
-    return _SENTENCE_PAUSE if sign in tuple(".!?…。！？") else 0.0 if sign.isalnum() else _CLAUSE_PAUSE
+    return SENTENCE_PAUSE if sign in tuple(".!?…。！？") else 0.0 if sign.isalnum() else _CLAUSE_PAUSE
 
 
 def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:

@@ -14,7 +14,7 @@ from realizer.speech.voice import Passage, Recording, VoiceSpec, joined, rate_by
 
 _PEAK = 0.8
 """As loud as espeak-ng, with room for emphasis."""
-_STRESSES = "ˈˌ"
+_LEADING = "_ ˈˌ"
 _PAUSES = "^$.,:;!?—…"
 
 
@@ -56,7 +56,7 @@ class PiperVoice:
         return joined(recordings or [Recording(np.zeros(0, np.int16), config.sample_rate, ())])
 
     def _phonemes(self, sentence: Any) -> tuple[Phoneme, ...] | None:
-        """A sound begins in the padding, or the sign of stress, before it. None if the model does not speak IPA."""
+        """A sound begins in the padding, space or sign of stress before it. None if the model has no IPA."""
         if sentence.phoneme_id_samples is None or self._model.config.phoneme_type != "espeak":
             return None
         phonemes: list[Phoneme] = []
@@ -64,7 +64,7 @@ class PiperVoice:
         start, pausing = 0.0, True
         for number, end in zip(sentence.phoneme_ids, ends, strict=True):
             symbol = self._symbols.get(number, "_")
-            if symbol in _STRESSES or symbol == "_":
+            if symbol in _LEADING and not (pausing and symbol == " "):
                 continue
             if letters(symbol):
                 phonemes.append(Phoneme(symbol, start, end))

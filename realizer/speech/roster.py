@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import cache
 from importlib.metadata import entry_points
 from itertools import count
 from pathlib import Path
@@ -19,11 +20,12 @@ from realizer.speech.voice import ESPEAK, OBJECT, PIPER, SYSTEM, VoiceSpec
 _PIPER_TIME_LIMIT = 60.0
 """Seconds; loading a model takes several."""
 _CLASS = re.compile(r"[\w.]+:[\w.]+")
+_SYSTEM = {SYSTEM: "the system's usual voice"}
 _serial = count()
 
 
 class Roster:
-    """What is added comes from the operator. A name in a request imports nothing, reads no path and fetches nothing.
+    """What is added comes from the operator. A name in a request is never a module, a path or a download.
 
     `folder` is that of `realizer.toml`.
     """
@@ -47,9 +49,9 @@ class Roster:
         else:
             spec = VoiceSpec(OBJECT, str(next(_serial)), own=OwnVoice(voice, name))
         if spec.kind in (ESPEAK, PIPER, SYSTEM, OBJECT):
-            allowed = ["speaker"] * (spec.kind == PIPER)
+            allowed = ["language", "time_limit", *["speaker"] * (spec.kind == PIPER)]
             for option in options.keys() - allowed:
-                raise RealizerError(unknown(f"option of the voice '{name}'", option, ["language", "time_limit", *allowed]))
+                raise RealizerError(unknown(f"option of the voice '{name}'", option, allowed))
         self._added[name.lower()] = replace(
             spec,
             language=str(language or spec.language),
@@ -59,19 +61,24 @@ class Roster:
 
     def admit(self, name: str) -> None:
         """Let requests use a name that the operator has used, whatever it stands for."""
-        if name.lower() not in self._added and not re.fullmatch(r"[a-z]{2,3}(-\w+)?", name):
+        if name.lower() not in self._added and (_is_plugin(name) or _is_piper(name)):
             self.add(name, name)
 
-    def find(self, name: str, language: str = "") -> VoiceSpec:
-        """The voice of this name; but if that does not speak `language`, one that does."""
+    def find(self, name: str, language: str = "", *, chosen: bool = False) -> VoiceSpec:
+        """The voice of this name; but if that does not speak `language`, one that does.
+
+        One that was `chosen` for this very speech is kept even if there is another with just the right accent.
+        """
         spec = self._added.get(name.lower()) or self._shipped(name, trusted=False)
-        if not language or language.lower() in self._added:
-            return self._added.get(language.lower(), spec)
-        # Of espeak-ng's, another accent is to be had for nothing.
-        speakers = [each for each in (spec, *self._added.values()) if _family(each.language) == _family(language)]
-        speakers = [each for each in speakers if each.kind != ESPEAK or _family(language) == language.lower()]
-        speakers.sort(key=lambda each: each.language.lower() != language.lower())
-        return speakers[0] if speakers else espeak_voice(language)
+        tag, family = language.lower().replace("_", "-"), _family(language)
+        if not language or (chosen and _family(spec.language) == family):
+            return spec
+        if tag in self._added:
+            return self._added[tag]
+        speakers = [each for each in (spec, *self._added.values()) if _family(each.language) == family]
+        # Of espeak-ng's, the right accent is to be had for nothing.
+        speakers = [each for each in speakers if each.kind != ESPEAK or tag == family]
+        return min(speakers, key=lambda each: tag not in (each.language.lower(), family), default=espeak_voice(tag))
 
     def described(self) -> dict[str, str]:
         """Every name but those of espeak-ng and of the system's single voices, with what it stands for."""
@@ -81,20 +88,20 @@ class Roster:
             wanting = "is downloaded on first use" if piper_models.is_installed() else "needs the neural extra"
             names.pop(f"{PIPER}:{model}".lower(), None)
             names[f"{PIPER}:{model}"] = "Piper" if model in here else f"Piper; {wanting}"
-        installed = {entry.name: entry.value for entry in entry_points(group=ENTRY_POINTS)}
-        return names | {name: title for name, title in (installed | _SYSTEM).items() if name.lower() not in names}
+        return names | {name: title for name, title in (_installed() | _SYSTEM).items() if name.lower() not in names}
 
     def _shipped(self, name: str, *, trusted: bool) -> VoiceSpec:
         kind, _, model = name.strip().partition(":")
-        if piper_models.MODEL_NAME.fullmatch(name) or name.endswith(".onnx"):
-            kind, model = PIPER, name
-        if kind.lower() == PIPER:
+        if _is_piper(name):
+            model = model if kind.lower() == PIPER else name
             file = piper_models.find_model(model or piper_models.USUAL_MODEL, self._folder, trusted=trusted)
             return VoiceSpec(PIPER, str(file), piper_models.language_of(file), time_limit=_PIPER_TIME_LIMIT)
         if kind.lower() == SYSTEM:
             return VoiceSpec(SYSTEM, model, model if re.fullmatch(r"[a-z]{2,3}(-\w+)?", model) else "en")
         if kind.lower() in (ESPEAK, "espeak-ng"):
             return espeak_voice(model or "en-us")
+        if name in _installed():
+            return self._plugin(name)
         return replace(espeak_voice(name), neighbours=(*self._added, PIPER, SYSTEM))
 
     def _plugin(self, kind: str) -> VoiceSpec:
@@ -102,18 +109,25 @@ class Roster:
         return VoiceSpec(kind, folders=tuple(folders))
 
 
-_SYSTEM = {SYSTEM: "the system's usual voice"}
-
-
 def espeak_voice(name: str) -> VoiceSpec:
     """One of espeak-ng's, by its name or a language tag. Only the worker knows whether it exists."""
     return VoiceSpec(ESPEAK, name.lower(), name.lower())
 
 
+def _is_piper(name: str) -> bool:
+    named = name.partition(":")[0].lower() == PIPER
+    return named or name.endswith(".onnx") or bool(piper_models.MODEL_NAME.fullmatch(name))
+
+
 def _is_plugin(name: str) -> bool:
-    if name.partition(":")[0].lower() in (ESPEAK, PIPER, SYSTEM) or name.endswith(".onnx"):
+    if name.partition(":")[0].lower() in (ESPEAK, SYSTEM) or _is_piper(name):
         return False
-    return bool(_CLASS.fullmatch(name) or entry_points(group=ENTRY_POINTS, name=name))
+    return bool(_CLASS.fullmatch(name)) or name in _installed()
+
+
+@cache
+def _installed() -> dict[str, str]:
+    return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINTS)}
 
 
 def _family(tag: str) -> str:

@@ -14,7 +14,7 @@ FRAME_RATE = 100
 """Spectra a second. Number i is centred at (i + 0.5) / FRAME_RATE seconds."""
 
 _HOP, _WINDOW = SAMPLE_RATE // FRAME_RATE, 512
-_MELS = np.linspace(*(np.log1p(hertz / 700) for hertz in (60, 7_600)), 28)
+_MELS = np.linspace(np.log1p(60 / 700), np.log1p(7_600 / 700), 28)
 _EDGES = 700 * np.expm1(_MELS)
 BAND_CENTRES = _EDGES[1:-1]
 """Hertz."""

@@ -1,5 +1,6 @@
 """What a worker does with a request. Only the worker imports this."""
 
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from realizer.speech.text import spoken_tokens
 from realizer.speech.utterance import Utterance
 from realizer.speech.voice import ESPEAK, PIPER, SYSTEM, Recording, Voice, VoiceSpec
 
-_MAKERS = {PIPER: PiperVoice, SYSTEM: SystemVoice}
+_MAKERS: dict[str, Callable[[VoiceSpec], Voice]] = {PIPER: PiperVoice, SYSTEM: SystemVoice}
 
 
 class Studio:

@@ -3,7 +3,7 @@
 import atexit
 import os
 import threading
-from collections import deque
+import time
 from collections.abc import Hashable
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
@@ -33,10 +33,11 @@ _NICENESS = 5
 
 @dataclass(eq=False)
 class _Lane:
-    """Requests that are answered in order. It has a thread while any wait, and a process once it has needed one."""
+    """Requests for one engine. It has a thread while any wait, and a process once it has needed one."""
 
     worker: WorkerProcess
-    waiting: deque[Request] = field(default_factory=deque)
+    waiting: dict[Request, float] = field(default_factory=dict)
+    """With when each is due."""
     thread: threading.Thread | None = None
 
 
@@ -64,8 +65,11 @@ class Synthesizer:
         """Have a plain `text` spoken in one piece."""
         return self.submit(Speak(text, Roster().find(voice) if isinstance(voice, str) else voice))
 
-    def submit(self, request: Request) -> Future[Any]:
-        """Never blocks. The future may be shared, and so cannot be cancelled. A failure is a `RealizerError` on it."""
+    def submit(self, request: Request, due: float | None = None) -> Future[Any]:
+        """Never blocks. A lane begins with what is `due` first, on the monotonic clock [s]; by default, now.
+
+        The future may be shared, and so cannot be cancelled. Any failure is a `RealizerError` on it.
+        """
         future: Future[Any] = Future()
         future.set_running_or_notify_cancel()
         with self._lock:
@@ -77,7 +81,7 @@ class Synthesizer:
                 return self._pending[request]
             else:
                 self._pending[request] = future
-                self._enqueue(request)
+                self._enqueue(request, time.monotonic() if due is None else due)
         return future
 
     def voices(self) -> list[str]:
@@ -97,10 +101,10 @@ class Synthesizer:
                 thread.join()
             lane.worker.discard()
 
-    def _enqueue(self, request: Request) -> None:
+    def _enqueue(self, request: Request, due: float) -> None:
         key = _lane_of(request)
         lane = self._lanes.setdefault(key, _Lane(WorkerProcess(0 if key == ESPEAK else _NICENESS)))
-        lane.waiting.append(request)
+        lane.waiting[request] = due
         if lane.thread is None:
             # A daemon, because Python waits for other threads before it runs `atexit`.
             lane.thread = threading.Thread(target=self._serve, args=(key, lane), name="synthesizer", daemon=True)
@@ -114,7 +118,8 @@ class Synthesizer:
                     if lane.worker.pid is None:
                         del self._lanes[key]
                     return
-                request = lane.waiting.popleft()
+                request, _ = min(lane.waiting.items(), key=lambda entry: entry[1])
+                del lane.waiting[request]
             self._answer(request, lane.worker)
 
     def _answer(self, request: Request, worker: WorkerProcess) -> None:
@@ -170,6 +175,12 @@ _shared: dict[int, Synthesizer] = {}
 def shared_synthesizer() -> Synthesizer:
     """The one synthesizer of this process. Its workers start on first use, and end at exit."""
     return _shared.get(os.getpid()) or _shared.setdefault(os.getpid(), Synthesizer())
+
+
+def voices_of(roster: Roster) -> dict[str, str]:
+    """Every voice's name, with what it stands for. The first call waits for a worker."""
+    own = roster.described()
+    return own | {name: "espeak-ng" for name in shared_synthesizer().voices() if name not in own}
 
 
 @atexit.register

@@ -5,7 +5,7 @@ from lxml import etree
 
 from realizer import Realizer
 from realizer.base.data import data_folder
-from realizer.bml.namespaces import prefixed
+from realizer.bml.namespaces import XML, prefixed
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, PARTS
 from realizer.body.face import SHAPES
 from realizer.body.joints import JOINTS, STAND_INS
@@ -29,7 +29,7 @@ DECLARED = {
 
 def named_by(node, attribute="ref"):
     prefix, _, name = node.get(attribute).rpartition(":")
-    return prefixed(node.nsmap.get(prefix, ""), name)
+    return prefixed((node.nsmap | {"xml": XML}).get(prefix, ""), name)
 
 
 def attributes_in(node):

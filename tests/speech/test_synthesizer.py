@@ -10,6 +10,7 @@ import pytest
 from realizer.base.errors import RealizerError
 from realizer.speech.cache import UtteranceCache
 from realizer.speech.messages import Speak
+from realizer.speech.roster import espeak_voice
 from realizer.speech.synthesizer import DEFAULT_VOICE, TIME_LIMIT, Synthesizer, shared_synthesizer
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
@@ -31,7 +32,7 @@ def test_a_cached_text_is_finished_at_once(say):
 def test_the_cache_forgets_what_was_not_used_for_longest(say):
     utterance = say("Once more")
     cache = UtteranceCache(round(2.5 * (utterance.samples.nbytes + utterance.visemes.nbytes)))
-    a, b, c, large = (Speak(text, DEFAULT_VOICE) for text in "abcd")
+    a, b, c, large = (Speak(text, espeak_voice(DEFAULT_VOICE)) for text in "abcd")
     cache.add(a, utterance)
     cache.add(b, utterance)
     cache.get(a)
