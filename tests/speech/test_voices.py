@@ -1,0 +1,232 @@
+"""Every kind of voice, and how one is chosen."""
+
+import shutil
+import sys
+import textwrap
+import threading
+
+import numpy as np
+import pytest
+from sounds import RATE, Parrot, audio_file, jaw, spoken, word_times, words_of
+from stage import Stage, block, ms, speech
+
+from realizer import BmlError, Config, Realizer, RealizerError
+from realizer.speech import piper_models
+
+MARKED = "{a}Dr. {b}Lee paid {c}$3.50 {d}at 9 a.m. {e}today. {f}Was it worth it?{g} {h}Yes.{i}"
+LANGUAGES = {
+    "nl": "{a}Goedemorgen, het is {b}12 uur. {c}Kom maar binnen.{d}",
+    "de": "{a}Über {b}300 Bäume stehen z.B. dort. {c}Komm bitte mit.{d}",
+    "fr-FR": "{a}Les enfants ont {b}21 ans. {c}Merci beaucoup, madame.{d}",
+    "zh-CN": "{a}你好，我有{b}3个朋友。{c}我们明天去北京。{d}",
+}
+PLUGIN = """
+    import os, signal, time
+    import numpy as np
+
+    class Hum:
+        def __init__(self, seconds=1.0):
+            self.seconds = seconds
+
+        def speak(self, text):
+            print("chatter on standard output")
+            if "die" in text:
+                os.kill(os.getpid(), signal.SIGKILL)
+            if "hang" in text:
+                time.sleep(600)
+            if "fail" in text:
+                raise ConnectionError("no credit left")
+            return 0.5 * np.sin(np.arange(round(16_000 * self.seconds)) / 9), 16_000
+"""
+
+
+@pytest.fixture(params=["en-us", "pyttsx3", "piper", "own"])
+def voiced(request):
+    stage = Stage(fps=20)
+    stage.add_voice("own", Parrot())
+    stage.add_character(
+        "default", voice=request.getfixturevalue("piper") if request.param == "piper" else request.param
+    )
+    return stage
+
+
+@pytest.fixture(scope="module")
+def plugged(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("voices")
+    (folder / "humming.py").write_text(textwrap.dedent(PLUGIN))
+    settings = '[voices]\nhum = {kind = "humming:Hum", seconds = 1.5}\nhasty = {kind = "humming:Hum", time_limit = 4}'
+    (folder / "realizer.toml").write_text(settings)
+    return folder / "realizer.toml"
+
+
+def sound_of(body, config=None, attributes=""):
+    stage = Stage(config, fps=2).play(block(body, attributes=attributes))
+    stage.assert_clean()
+    return np.trim_zeros(stage.audio).tobytes()
+
+
+def test_with_every_voice_each_word_and_mark_has_its_time(voiced):
+    voiced.play(block(speech(MARKED))).assert_clean()
+    times = word_times(voiced)
+    assert " ".join(words_of(voiced)) == "Dr. Lee paid $3.50 at 9 a.m. today. Was it worth it? Yes."
+    assert np.diff(times).min() > 0.02
+    voiced.assert_order("bml1:s", ["start", *"abcdefghi", "end"])
+    assert [voiced.at(f"bml1:s:{mark}") for mark in "abcdefgh"] == ms(list(times[[0, 1, 3, 4, 7, 8, 12, 12]]))
+    assert voiced.at("bml1:s:i") == ms(voiced.at("bml1:s:end"))
+    for time in times:
+        assert np.abs(voiced.audio[round(time * RATE) :][: RATE // 6]).max() > 500
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("voice", ["xml:lang='{}'", "bmlt:voice='pyttsx3:{}'"])
+def test_other_languages_have_their_words_marks_and_lips(language, voice):
+    name = {"zh-CN": "cmn"}.get(language, language) if "pyttsx3" in voice else language
+    stage = Stage(fps=30).play(block(speech(LANGUAGES[language], attributes=voice.format(name))))
+    stage.assert_clean()
+    assert np.diff([stage.at(f"bml1:s:{mark}") for mark in "abcd"]).min() > 0.15
+    assert np.diff(word_times(stage)).min() > 0.02
+    assert "".join(words_of(stage)) == "".join(LANGUAGES[language].format(a="", b="", c="", d="").split())
+    assert jaw(stage).std() > 0.06
+    assert max(frame.face["mouthPressLeft"] for frame in stage.frames) > 0
+
+
+def test_a_language_that_nobody_speaks_is_refused_clearly():
+    with pytest.raises(BmlError, match=r"unknown voice 'xx-yy'.*choose from"):
+        Realizer().perform(block(speech("Hello", attributes='xml:lang="xx-YY"')))
+
+
+def test_the_nearest_choice_of_voice_wins():
+    def says(voice):
+        return np.trim_zeros(spoken("Radio 12", voice).samples).tobytes()
+
+    plain, german = speech("Radio 12"), Config(voice="de")
+    assert sound_of(plain, german) == says("de") != says("nl")
+    assert sound_of(plain, german, 'xml:lang="nl"') == says("nl")
+    assert sound_of(speech("Radio 12", attributes='xml:lang="fr"'), german, 'xml:lang="nl"') == says("fr")
+    assert sound_of(plain.replace("<text>", '<text xml:lang="it">'), german, 'xml:lang="nl"') == says("it")
+    assert sound_of(speech("Radio 12", attributes='bmlt:voice="es"'), german, 'xml:lang="nl"') == says("es")
+    assert sound_of(plain, Config(voice="anna", voices={"anna": "pl"})) == says("pl")
+
+
+def test_a_language_keeps_a_voice_that_speaks_it_and_otherwise_prefers_the_users():
+    stage, english, dutch = Stage(fps=2), Parrot(), Parrot()
+    stage.add_voice("ann", english)
+    stage.add_voice("joost", dutch, language="nl-NL")
+    stage.add_character("default", voice="ann")
+    for language in ("en-GB", "nl", "de"):
+        stage.play(block(speech(f"Radio {language}", attributes=f'xml:lang="{language}"')))
+    assert (english.asked, dutch.asked, stage.warnings) == (["Radio en-GB"], ["Radio nl"], [])
+    assert {"ann", "joost", "pyttsx3", "piper:en_US-ljspeech-medium", "nl"} <= {
+        voice["name"] for voice in stage.lexicon()["voices"]
+    }
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        lambda samples: audio_file(samples, "OGG", 48_000),
+        lambda samples: (samples / 32768, RATE),
+        lambda samples: (samples.tobytes(), RATE),
+        lambda samples: (np.stack([samples, samples]), float(RATE)),
+    ],
+)
+def test_a_users_voice_may_give_a_file_or_samples(answer):
+    said, stage = spoken("Good morning to you"), Stage(fps=2)
+    stage.add_voice("own", type("Own", (), {"speak": lambda _, text: answer(np.pad(said.samples, RATE))})())
+    stage.play(block(speech(said.text, attributes='bmlt:voice="own"'))).assert_clean()
+    assert word_times(stage) == pytest.approx([word.start for word in said.words], abs=0.06)
+
+
+def test_a_users_voice_may_give_its_word_times():
+    tone, stage = np.cos(np.arange(RATE) / 9), Stage(fps=2)
+    stage.add_voice("own", type("Own", (), {"speak": lambda *_: (tone, RATE, [("a", 0, 0.2), ("b", 0.7, 1)])})())
+    assert list(word_times(stage.play(block(speech("A b", attributes='bmlt:voice="own"'))))) == ms([0, 0.7])
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"), [(None, "must return"), (([], RATE), "samples"), (b"<html>", "cannot read")]
+)
+def test_a_wrong_answer_is_explained(answer, cause):
+    realizer = Realizer()
+    realizer.add_voice("own", type("Own", (), {"speak": lambda *_: answer})())
+    with pytest.raises(BmlError, match=f"the voice 'own' failed: .*{cause}"):
+        realizer.perform(block(speech("Hi", attributes='bmlt:voice="own"')))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.parametrize(
+    ("voice", "text", "cause"),
+    [
+        ("hum", "Now die. And more.", "died"),
+        ("hasty", "Now hang. And hang.", "more than"),
+        ("hum", "fail", "no credit"),
+    ],
+)
+def test_a_voice_that_fails_gives_one_warning_and_the_next_speech_works(plugged, voice, text, cause):
+    stage = Stage(plugged, fps=2)
+    stage.add_character("default", voice=voice)
+    stage.play(block(speech(text) + '<head id="h" lexeme="NOD"/>')).play(block(speech(f"After {cause[:2]}"), "bml2"))
+    (warning,) = stage.warnings
+    assert (warning["id"], warning["dropped"], cause in warning["message"]) == ("bml1:s", "behavior", True)
+    assert stage.at("bml2:s:end") - stage.at("bml2:s:start") == pytest.approx({"hum": 1.5, "hasty": 1}[voice], abs=0.02)
+
+
+def test_an_object_that_hangs_is_left_behind():
+    class Stuck(Parrot):
+        def speak(self, text):
+            return super().speak(text) if text == "Next" else over.wait(60)
+
+    over, stage = threading.Event(), Stage(fps=2)
+    spoken("Next")
+    stage.add_voice("stuck", Stuck(), time_limit=0.5)
+    stage.add_character("default", voice="stuck")
+    stage.play(block(speech("First") + '<head id="h" lexeme="NOD"/>')).play(block(speech("Next"), "bml2"))
+    over.set()
+    assert ([w["message"][:31] for w in stage.warnings], words_of(stage)) == (
+        ["speech synthesis took more than"],
+        ["Next"],
+    )
+
+
+@pytest.mark.parametrize("name", ["humming:Hum", "os:abort", "piper:/etc", "piper:nl_NL-none-low", "/etc/x.onnx"])
+def test_a_block_cannot_name_a_module_a_path_or_a_download(plugged, name):
+    with pytest.raises(BmlError, match=r"unknown voice|is not here"):
+        Realizer(plugged).perform(block(speech("Hi", attributes=f'bmlt:voice="{name}"')))
+
+
+@pytest.mark.parametrize(
+    ("voice", "options", "cause"),
+    [
+        (Parrot, {}, "must be an object with a method speak"),
+        ("nl", {"speed": 2}, "unknown option of the voice 'v' 'speed'"),
+        ("nl", {"time_limit": "soon"}, "number of seconds"),
+        ("piper:nowhere", {}, "no file, no folder"),
+    ],
+)
+def test_a_bad_voice_is_refused_when_it_is_added(voice, options, cause):
+    with pytest.raises(RealizerError, match=cause):
+        Realizer().add_voice("v", voice, **options)
+
+
+def test_an_unknown_voice_of_the_system_names_the_nearest():
+    with pytest.raises(RealizerError, match="did you mean 'pyttsx3:Dutch'"):
+        spoken("Hallo", "pyttsx3:Dutsh")
+
+
+def test_pyttsx3_is_good_for_long_texts_and_short():
+    """`make bench` has it say fifty."""
+    for text in ["Hi.", "It rained all day, and then " * 20, "Why <not> [[this]]?", "one more time, " * 30]:
+        said = spoken(text, "pyttsx3")
+        assert [word.text for word in said.words] == text.split()
+        assert said.duration == pytest.approx(spoken(text, "en").duration * 175 / 200, rel=0.25)
+
+
+def test_a_piper_model_in_a_folder_of_the_users(piper, tmp_path):
+    model = piper_models.downloaded()[piper_models.USUAL_MODEL]
+    (tmp_path / "mine").mkdir()
+    shutil.copy(model, tmp_path / "mine/me.onnx")
+    (tmp_path / "realizer.toml").write_text('voice = "piper:mine"')
+    with pytest.raises(RealizerError, match=r"me\.onnx\.json: cannot read"):
+        Realizer(tmp_path / "realizer.toml")
+    shutil.copy(f"{model}.json", tmp_path / "mine/me.onnx.json")
+    assert words_of(Stage(tmp_path / "realizer.toml", fps=2).play(block(speech("It works.")))) == ["It", "works."]
