@@ -15,9 +15,12 @@ from realizer.speech.voice import ESPEAK, VoiceSpec
 
 _CLAUSE_PAUSE = 0.15
 """Seconds."""
-_QUICK_CHARACTERS = 400
-"""espeak-ng says this much in a few hundredths of a second, so less is not worth cutting."""
+_QUICK_PIECE = (400, 2_000)
+"""The fewest and most characters of one for espeak-ng, which is so quick that less is not worth cutting."""
+_PIECE = (0, 400)
+_FOLLOWING = 200
 _SENTENCE_END = re.compile(r"(?<!\S)(\S*)([.!?…])[\"'’”)»]*(?=\s+[\"'‘“(«¿¡]*(\w))|[。！？]+[」』”）]*")
+_PART_ENDS = (re.compile(r"[.,;:!?](?=\s)|[，、；：]"), re.compile(r"\S(?=\s)"))
 _ABBREVIATIONS = re.compile(r"(?i)mrs?|ms|dr|st|vs|cf|ca|nr|etc|bzw|vgl|dhr|drs|ir|prof|mevr|approx|messrs")
 
 
@@ -45,12 +48,15 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
             pieces.append(Piece(first, None, breaks.get(last, 0.0) * (first < last)))
             continue
         voice = next((voice for offset, voice in reversed(voices) if offset < last), voices[0][1])
-        starts = [first, *_sentence_starts(text, first, last, _QUICK_CHARACTERS * (voice.kind == ESPEAK))]
+        shortest, longest = _QUICK_PIECE if voice.kind == ESPEAK else _PIECE
+        sentences = pairwise([first, *_sentence_starts(text, first, last, shortest), last])
+        starts = [start for sentence in sentences for start in _part_starts(text, *sentence, longest)]
         for start, end in pairwise([*starts, last]):
-            follows = bool(spoken_tokens(text[end : end + _QUICK_CHARACTERS]))
-            request = Speak(text[start:end], voice, _spans_within(spans, start, end), follows and end == last)
-            natural = _pause_after(text[start:end]) * follows
-            pieces.append(Piece(start, request, breaks.get(end, natural)))
+            follows = bool(spoken_tokens(text[end : end + _FOLLOWING]))
+            words = text[start:end]
+            request = Speak(words, voice, _spans_within(spans, start, end), follows and words.rstrip()[-1:].isalnum())
+            pause = breaks.get(end, _pause_after(words) * follows)
+            pieces.append(Piece(start, request if spoken_tokens(words) else None, pause))
     return pieces
 
 
@@ -67,6 +73,16 @@ def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterato
             continue
         if spoken_tokens(text[start : end.end()]) and any(map(str.isalnum, text[end.end() : last])):
             yield (start := end.end())
+
+
+def _part_starts(text: str, first: int, last: int, longest: int) -> Iterator[int]:
+    """A sentence that is too long for a voice is cut after a comma or the like, or failing that between words."""
+    yield first
+    while last - first > longest:
+        half = first + longest // 2
+        places = ([cut.end() for cut in sign.finditer(text, half, first + longest)] for sign in _PART_ENDS)
+        first = next((found[-1] for found in places if found), first + longest)
+        yield first
 
 
 def _pause_after(text: str) -> float:

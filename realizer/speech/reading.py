@@ -34,7 +34,7 @@ class Reading:
                 self.passages.append(Passage(printable(self._read(first, last)), style))
         for token in spoken_tokens(text) if self._changes else ():
             self.read_as[token.offset] = self._read(token.offset, token.offset + len(token.text))
-        if goes_on and text.rstrip()[-1:].isalnum():
+        if goes_on:
             self.passages[-1] = Passage(self.passages[-1].text.rstrip() + ",", self.passages[-1].style)
 
     @property

@@ -27,8 +27,8 @@ def speech(text):
 
 
 def slow_speech():
-    """Long, and never in the cache, so that whatever is sent right after it arrives during its synthesis."""
-    return speech(f"{uuid.uuid4().hex}. " + "This sentence takes its time. " * 60)
+    """One long sentence that is never in the cache, so that what is sent right after it comes during its synthesis."""
+    return speech(f"{uuid.uuid4().hex}, " + "this sentence takes its time, " * 60)
 
 
 class Remote(ExitStack):

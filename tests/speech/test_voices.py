@@ -230,3 +230,18 @@ def test_a_piper_model_in_a_folder_of_the_users(piper, tmp_path):
         Realizer(tmp_path / "realizer.toml")
     shutil.copy(f"{model}.json", tmp_path / "mine/me.onnx.json")
     assert words_of(Stage(tmp_path / "realizer.toml", fps=2).play(block(speech("It works.")))) == ["It", "works."]
+
+
+@pytest.mark.parametrize(
+    ("text", "pieces"),
+    [
+        ("Dr. Lee met Prof. Ito at 9 a.m. Then $3.50. OK? Yes! It is. So it", ["Yes!", "It is.", "So it"]),
+        ('"Stop," she said. "Now!" And J. K. left.', ['"Now!"', "And J. K. left."]),
+        ("on and on, " * 50, [("on and on, " * 14).strip()]),
+    ],
+)
+def test_a_slow_voice_gets_a_sentence_at_a_time(text, pieces):
+    stage, parrot = Stage(), Parrot()
+    stage.add_voice("own", parrot)
+    assert not stage.perform(block(speech(text, attributes='bmlt:voice="own"'))).warnings
+    assert (" ".join(parrot.asked), parrot.asked[1:]) == (text.strip(), pieces)
