@@ -9,7 +9,8 @@ from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body import quaternion as quat
-from realizer.body.joints import ARM, INDEX
+from realizer.body.joint_limits import past_limits
+from realizer.body.joints import ARM, INDEX, JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import Durations, MotionUnit, Poses
@@ -20,6 +21,7 @@ RANGES = {"size": (0.0, 2.0), "speed": (0.25, 4.0), "power": (0.0, 2.0), "repeti
 
 _DIGITS = frozenset(joint for joints in ARM.values() for joint in joints[5:])
 _PROBES = np.linspace(0, 1, 129)
+_GROWTH_STEPS, _GIVE = 21, np.radians(4)
 _SNAP = 0.6
 """At full power, a movement is this much faster in its middle, and slower at its ends."""
 
@@ -64,7 +66,7 @@ class Stroke:
             return self._plain(times, skeleton, own)
         whole = self._plain(_PROBES, skeleton, {name: float(np.min(value)) for name, value in own.items()})
         poses = self._plain(self._snapped(times, whole, power), skeleton, own)
-        return poses if size == 1 else _resized(poses, whole, size)
+        return poses if size == 1 else _resized(poses, whole, _within_limits(whole, size))
 
     def _plain(self, times: Array, skeleton: Skeleton, values: Mapping[str, float | Array]) -> Poses:
         first, last = self.unit.keys["strokeStart"], self.unit.keys["strokeEnd"]
@@ -82,10 +84,27 @@ class Stroke:
         return np.asarray(np.interp(place, np.arange(len(knots)), knots))
 
 
+def _within_limits(whole: Poses, size: float) -> float:
+    """A stroke grows only until a joint reaches its limit, or goes further past it than it did."""
+    if size <= 1:
+        return size
+    sizes = np.linspace(1, size, _GROWTH_STEPS)
+    poses = np.tile(quat.IDENTITY, (len(sizes), len(_PROBES[::8]), len(JOINTS), 1))
+    for joint, turns in whole.rotations.items():
+        poses[:, :, INDEX[joint]] = _grown(joint, turns[0], turns[::8], sizes[:, None, None])
+    past = np.array(list(past_limits(poses).values())).max(axis=-1)
+    fits = (past <= past[:, :1] + _GIVE).all(axis=0)
+    return float(sizes[np.logical_and.accumulate(fits)][-1])
+
+
+def _grown(joint: str, first: Array, turns: Array, size: Array) -> Array:
+    return turns if joint in _DIGITS else quat.slerp(first, turns, size)
+
+
 def _resized(poses: Poses, whole: Poses, size: float) -> Poses:
     """Every joint goes `size` times as far from where the stroke begins. The hands keep their shapes."""
     rotations = {
-        joint: turns if joint in _DIGITS else quat.slerp(whole.rotations[joint][0], turns, np.array([size]))
+        joint: _grown(joint, whole.rotations[joint][0], turns, np.array([size]))
         for joint, turns in poses.rotations.items()
     }
     if poses.root is None or whole.root is None:

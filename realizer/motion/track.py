@@ -18,6 +18,8 @@ from realizer.body.unit import MotionUnit
 _SAMPLE_COUNTS = (257, 1025, 4097)
 _TOLERANCE = 0.002
 """How far a quaternion may lie from the line between its neighbours: about 0.25 degrees."""
+_CREEP = 0.05
+"""A share of the greatest speed."""
 
 _AHEAD = np.array([0.0, 0.0, 0.5])
 
@@ -63,6 +65,12 @@ class Track:
         return self.shift is None and bool(np.abs(self.table[[0, 1, -2, -1], :, :3]).max(initial=0) < 5e-4)
 
     @cached_property
+    def eases_itself(self) -> bool:
+        """Whether it begins and ends with next to no speed."""
+        steps = np.abs(np.diff(self.table, axis=0)).max(axis=(1, 2), initial=0)
+        return self.shift is None and bool(steps[[0, -1]].max() <= _CREEP * steps.max())
+
+    @cached_property
     def mirror(self) -> "Track":
         """The same motion on the other side."""
         shift = None if self.shift is None else self.shift * [-1, 1, 1]
@@ -78,11 +86,16 @@ class Track:
     @cached_property
     def tips(self) -> Array:
         """(samples, 3, 3): where it puts both wrists and a point ahead of the face [m], all else being neutral."""
-        poses = self.over(np.tile(quat.IDENTITY, (len(JOINTS), 1)), slice(None))
+        return self.tips_at(1.0)
+
+    def tips_at(self, weight: float) -> Array:
+        """`tips` where the track is laid over the neutral pose by a weight."""
+        poses = np.tile(quat.IDENTITY, (len(self.table), len(JOINTS), 1))
+        poses[:, self.joints] = quat.blend(quat.IDENTITY, self.table, np.array([weight]))
         offsets = self.skeleton.offsets
         head, facing = follow(offsets, poses, path_to("skullbase"))
         tips = [follow(offsets, poses, path_to(f"{side}_wrist"))[0] for side in SIDES]
-        root = planted_root(offsets, poses) + (0.0 if self.shift is None else self.shift)
+        root = planted_root(offsets, poses) + (0.0 if self.shift is None else weight * self.shift)
         points: Array = np.stack([*tips, head + quat.rotate(facing, _AHEAD)], axis=1)
         return points + root[:, None]
 

@@ -1,7 +1,7 @@
 """`<gesture>` and `<bmlt:procanimationgesture>`: a unit is the stroke; preparation and retraction are made."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
@@ -83,8 +83,10 @@ class GesturePlanner(StrokePlanner):
         for choice, arms in choices:
             own_keys = _stroke_keys(choice.unit.keys)
             if list(own_keys) == list(keys):
-                parts = _for_arms(choice.track(context.rest.skeleton), arms)
-                options.append([Gesture(part, track, own_keys, choice.pace(own_keys)) for part, track in parts.items()])
+                whole = choice.track(context.rest.skeleton)
+                pace = choice.pace(own_keys)
+                act = partial(Gesture, keys=own_keys, pace=pace, eased=not whole.eases_itself, whole=whole)
+                options.append([act(part, track) for part, track in _for_arms(whole, arms).items()])
         if not options[0]:
             raise RealizerError("its motion unit moves no joint")
         self.dials, self.tracks = first.dials(), [act.track for act in options[0]]

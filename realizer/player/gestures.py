@@ -33,9 +33,14 @@ class Gesture:
     pace: float
     """The canonical time that it likes to cover in a second."""
     aim: Aim | None = None
+    eased: bool = True
+    """Whether the stroke has to be brought up to speed and braked. That would spoil one with a rhythm of its own."""
+    whole: Track | None = None
+    """What `track` is a part of. A trunk that bends swings the arms, so the parts are made smaller together."""
 
     def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
-        warp = Warp(((times[point], time) for point, time in self.keys.items()), pace=self.pace)
+        keys = ((times[point], time) for point, time in self.keys.items())
+        warp = Warp(keys, eased=self.eased, pace=self.pace)
         stroke = times["strokeStart"], times["strokeEnd"]
         below = [layer for layer in setting.below if layer.part == self.part and layer.level != Level.ADDED]
 
@@ -48,7 +53,9 @@ class Gesture:
         way_in = self._travel("strokeStart", setting, below, rise)
         latest = times["stroke" if self.aim else "strokeStart"]
         risen = min(max(times["ready"], rise + effort.least_time(way_in)), latest)
-        size = min(1.0, effort.farthest(risen - rise) / max(way_in, 1e-9), possible_size(self.track, warp))
+        size = min(
+            1.0, effort.farthest(risen - rise) / max(way_in, 1e-9), possible_size(self.whole or self.track, warp)
+        )
 
         fall, lasts = times["relax"], times["end"] - times["relax"] if times["end"] < inf else 0.0
         lasts = max(lasts, effort.least_time(size * self._travel("strokeEnd", setting, below, fall)))

@@ -4,6 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from realizer.body.quaternion import Array
 from realizer.motion import effort
 from realizer.motion.track import Track
 from realizer.player.warp import Warp, cubic_at
@@ -28,11 +29,17 @@ def _possible_size(
     first, last = times[0], times[-1]
     moments = np.arange(first, last + _FRAME / 4, max(_FRAME / 2, (last - first) / _MOST_FRAMES))
     moments = np.union1d(moments, times)[:, None] + [-_FRAME, 0, _FRAME]
-    rows = cubic_at(moments, times, values, rates) * (len(track.tips) - 1)
-    before = np.minimum(rows.astype(int), len(track.tips) - 2)
-    tips = track.tips[before] + (track.tips[before + 1] - track.tips[before]) * (rows - before)[..., None, None]
-    velocities = np.diff(tips, axis=1) / _FRAME
+    rows = cubic_at(moments, times, values, rates) * (len(track.table) - 1)
+    before = np.minimum(rows.astype(int), len(track.table) - 2)
     inside = (moments[:, 0] >= first) & (moments[:, 2] <= last) | (rates[0] == 0)
-    speed = np.linalg.norm(velocities, axis=-1).max()
-    acceleration = np.linalg.norm(np.diff(velocities[inside], axis=1), axis=-1).max(initial=0) / _FRAME
-    return 1 / max(1.0, float(speed) / effort.TOP_SPEED, float(acceleration) / effort.TOP_ACCELERATION)
+
+    def excess(table: Array) -> float:
+        tips = table[before] + (table[before + 1] - table[before]) * (rows - before)[..., None, None]
+        velocities = np.diff(tips, axis=1) / _FRAME
+        speed = np.linalg.norm(velocities, axis=-1).max()
+        acceleration = np.linalg.norm(np.diff(velocities[inside], axis=1), axis=-1).max(initial=0) / _FRAME
+        return max(1.0, float(speed) / effort.TOP_SPEED, float(acceleration) / effort.TOP_ACCELERATION)
+
+    size = 1 / excess(track.tips)
+    # A smaller gesture has a straighter arm, on which the same turn of the shoulder carries the hand further.
+    return size if size == 1 else size / excess(track.tips_at(size))

@@ -16,6 +16,9 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 
 _COLLAR_RANGE = left_range("sternoclavicular")
+_FOLDED = left_range("elbow")[0, 0]
+_NEARLY_STRAIGHT, _STRAIGHTENING = 0.94, 0.057
+"""Shares of the arm's length."""
 _DROOP, _LIFT, _REACH = -0.1, 0.42, 0.2
 """The collarbone's turn at rest, and what is added for a hand far overhead, or far ahead [rad]."""
 
@@ -60,11 +63,19 @@ class Arm:
         brought = _REACH * np.clip(forward - 0.5 * out - 0.2, 0, 1) ** 2
         collar = collarbone(shrug + np.stack([raised, brought], axis=-1))
         socket = self.pivot + quat.rotate(collar, self.collarbone)
-        upper, elbow = ik.reach(ik.ARM, self.upper, self.lower, goal - socket, -lift)
+        upper, elbow = ik.reach(ik.ARM, self.upper, self.lower, self._reachable(goal - socket), -lift)
         forearm = quat.multiply(upper, elbow)
         at_elbow = socket - self.upper * quat.to_matrix(upper)[..., 1]
         at_wrist = at_elbow - self.lower * quat.to_matrix(forearm)[..., 1]
         return Bones(collar, quat.multiply(quat.inverse(collar), upper), elbow, forearm, at_elbow, at_wrist)
+
+    def _reachable(self, spoke: Array) -> Array:
+        """The elbow folds only so far, and straightens gradually rather than snap."""
+        length = self.upper + self.lower
+        nearest = np.sqrt(self.upper**2 + self.lower**2 + 2 * self.upper * self.lower * np.cos(_FOLDED))
+        share = np.maximum(np.linalg.norm(spoke, axis=-1, keepdims=True), nearest) / length
+        eased = _NEARLY_STRAIGHT + _STRAIGHTENING * np.tanh((share - _NEARLY_STRAIGHT) / _STRAIGHTENING)
+        return np.asarray(quat.normalize(spoke) * length * np.where(share > _NEARLY_STRAIGHT, eased, share))
 
 
 def collarbone(shrug: Array) -> Array:

@@ -1,19 +1,26 @@
 """The way from pose to pose."""
 
 import numpy as np
+from numpy.polynomial import polynomial
 from numpy.typing import NDArray
 
 from realizer.body.quaternion import Array
 
+# The quintics that have a unit acceleration at the start, or at the end, and nothing else at either.
+_STARTING, _ENDING = np.array([[0, 0, 0.5, -1.5, 1.5, -0.5], [0, 0, 0, 0.5, -1, 0.5]])[..., None, None]
+
 
 class Curves:
-    """Cubic splines through values at `knots` [s], read at `times`. They stop at every knot that is not `through`."""
+    """Splines through values at `knots` [s], read at `times`. They stop at every knot that is not `through`.
+
+    From rest and to rest they have minimum jerk. Where they only turn round, they swing like a pendulum.
+    """
 
     def __init__(self, knots: Array, through: NDArray[np.bool_], times: Array) -> None:
         spans = np.diff(knots)
         self._segment = np.clip(knots.searchsorted(times, side="right") - 1, 0, len(spans) - 1)
-        self._span = spans[self._segment, None]
-        self._u = np.clip((times - knots[self._segment])[:, None] / self._span, 0, 1)
+        self._spans = spans[:, None]
+        self._u = np.clip((times - knots[self._segment])[:, None] / self._spans[self._segment], 0, 1)
         # Where it goes through, the slope is the one that keeps the acceleration continuous.
         slopes, values = np.eye(len(knots)), np.zeros((len(knots), len(knots)))
         for k in np.flatnonzero(through[1:-1]) + 1:
@@ -24,13 +31,11 @@ class Curves:
 
     def __call__(self, values: Array) -> Array:
         """(times, channels) for `values` (knots, channels)."""
-        start, a, b, c = self._coefficients(values)
-        return start + self._u * (a + self._u * (b + self._u * c))
+        return self._at_times(self._coefficients(values))
 
     def rate(self, values: Array) -> Array:
         """The same curves' change in a second."""
-        _, a, b, c = self._coefficients(values)
-        return (a + self._u * (2 * b + 3 * self._u * c)) / self._span
+        return self._at_times(polynomial.polyder(self._coefficients(values)) / self._spans)
 
     def eased(self, values: Array) -> Array:
         """As if it stopped at every knot, and so never beyond the values."""
@@ -38,10 +43,18 @@ class Curves:
         eased: Array = start + (end - start) * self._u**2 * (3 - 2 * self._u)
         return eased
 
-    def _coefficients(self, values: Array) -> tuple[Array, Array, Array, Array]:
-        slopes = self._slopes @ values
-        still = np.abs(np.diff(values, axis=0)).max(axis=1) < 1e-9
-        slopes[:-1][still] = slopes[1:][still] = 0  # What is the same in two poses does not stir between them.
-        start, rise = values[self._segment], values[self._segment + 1] - values[self._segment]
-        leaving, arriving = slopes[self._segment] * self._span, slopes[self._segment + 1] * self._span
-        return start, leaving, 3 * rise - 2 * leaving - arriving, leaving + arriving - 2 * rise
+    def _at_times(self, coefficients: Array) -> Array:
+        return np.asarray(polynomial.polyval(self._u, coefficients[:, self._segment], tensor=False))
+
+    def _coefficients(self, values: Array) -> Array:
+        """(6, segments, channels), the constant first."""
+        rise = np.diff(values, axis=0)
+        still = np.concatenate([[True], np.abs(rise).max(axis=1) < 1e-9, [True]])
+        moving = ~(still[:-1] | still[1:])[:, None]  # What is the same in two poses does not stir between them.
+        slopes = self._slopes @ values * moving
+        leaving, arriving = slopes[:-1] * self._spans, slopes[1:] * self._spans
+        square, cube = 3 * rise - 2 * leaving - arriving, leaving + arriving - 2 * rise
+        cubic = np.array([values[:-1], leaving, square, cube, 0 * rise, 0 * rise])
+        return np.asarray(
+            cubic - _STARTING * 2 * square * ~moving[:-1] - _ENDING * (2 * square + 6 * cube) * ~moving[1:]
+        )

@@ -19,9 +19,10 @@ from realizer.motion.keyposes.hands import shape_of
 from realizer.motion.keyposes.places import arm_scale, locate
 from realizer.motion.keyposes.poses import Hand
 
-WRIST_RANGE = left_range("wrist")
+WRIST_RANGE = left_range("wrist") * [1, 0.89, 1]
+"""With less than half a turn of twist, the short way from one gesture to the next is the way that a forearm goes."""
 _LIFTS = np.radians(np.arange(-24.0, 113, 8))
-_EASY_LIFT, _EASY_TWIST = np.radians(20), np.radians(-15)
+_EASY_LIFT, _EASY_TWIST = np.radians(27), np.radians(-15)
 _WRIST_STRAIN = np.array([1.0, 0.1, 0.25])
 _ARM_RADIUS, _FINGER_RADIUS = 0.035, 0.008
 _SOFTNESS = 0.02

@@ -24,6 +24,7 @@ _WRIST_DRAG, _FINGER_DRAG = np.array([0.16, 0, 0.26]), 0.16
 """How far the hand and its fingers trail an arm that moves fast [rad]."""
 _FAST = 1.2
 _KNUCKLES = [DIGIT_JOINTS.index(f"l_{finger}1") for finger in FINGERS]
+_HANGING = quat.from_euler(np.array([0.03, -0.18, 0.18]))
 _FAR_OFF, _ASKEW = 0.06, np.radians(35)
 
 
@@ -43,7 +44,7 @@ class KeyPoses:
         parts = {part: np.clip(curves(rows), *PART_RANGES[part]) for part, rows in _parts(self, size).items()}
         rotations = trunk_rotations(parts, skeleton)
         for side in SIDES:
-            left = {"l_sternoclavicular": collarbone(parts[side])} if side in parts else {}
+            left = _shrugged(parts[side]) if side in parts else {}
             if side in self.poses[0].hands:
                 left = self._arm(side, skeleton, size, curves, parts.get(side, np.zeros(2)))
             rotations |= left if side == "l" else {mirrored(joint): quat.mirror(turn) for joint, turn in left.items()}
@@ -83,6 +84,12 @@ class KeyPoses:
         wrist = quat.from_euler(np.clip(angles, *WRIST_RANGE))
         turns = [bones.collar, np.broadcast_to(quat.IDENTITY, wrist.shape), bones.shoulder, bones.elbow, wrist]
         return dict(zip(ARM["l"], [*turns, *quat.from_rotation_vector(digits).swapaxes(0, 1)], strict=True))
+
+
+def _shrugged(shrugs: Array) -> dict[str, Array]:
+    """A left shoulder that moves while its arm goes on hanging."""
+    collar = collarbone(shrugs)
+    return {"l_sternoclavicular": collar, "l_shoulder": quat.multiply(quat.inverse(collar), _HANGING)}
 
 
 def _parts(unit: KeyPoses, size: float) -> dict[str, Array]:
