@@ -9,8 +9,32 @@
     <RestPose type="ProcAnimation" file="postures/sitting.xml"/>
   </RestPoseSpec>
   <RestPoseSpec>
+    <constraints><constraint name="stance" value="CROUCHING"/></constraints>
+    <RestPose type="KeyPoses" file="postures/crouching.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
     <constraints><constraint name="ARMS" value="ARMS_NEUTRAL"/></constraints>
     <RestPose type="ProcAnimation" file="postures/arms_neutral.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="ARMS" value="ARMS_CROSSED"/></constraints>
+    <RestPose type="KeyPoses" file="postures/arms_crossed.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="ARMS" value="ARMS_AKIMBO"/></constraints>
+    <RestPose type="KeyPoses" file="postures/arms_akimbo.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="ARMS" value="ARMS_OPEN"/></constraints>
+    <RestPose type="KeyPoses" file="postures/arms_open.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="ARMS" value="ARMS_BEHIND"/></constraints>
+    <RestPose type="KeyPoses" file="postures/arms_behind.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="ARMS" value="HANDS_TOGETHER"/></constraints>
+    <RestPose type="KeyPoses" file="postures/hands_together.xml"/>
   </RestPoseSpec>
   <RestPoseSpec>
     <constraints><constraint name="WHOLEBODY" value="LEANING_FORWARD"/></constraints>
@@ -18,7 +42,35 @@
   </RestPoseSpec>
   <RestPoseSpec>
     <constraints><constraint name="WHOLEBODY" value="LEANING_BACKWARD"/></constraints>
-    <parameterdefaults><parameterdefault name="lean" value="-0.14"/></parameterdefaults>
+    <parameterdefaults><parameterdefault name="lean" value="-0.2"/></parameterdefaults>
     <RestPose type="ProcAnimation" file="postures/leaning.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="WHOLEBODY" value="CROUCHING"/></constraints>
+    <RestPose type="KeyPoses" file="postures/crouching.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="WHOLEBODY" value="TIRED"/></constraints>
+    <RestPose type="KeyPoses" file="postures/tired.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="WHOLEBODY" value="SURPRISED"/></constraints>
+    <RestPose type="KeyPoses" file="postures/surprised.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="WHOLEBODY" value="TENSE"/></constraints>
+    <RestPose type="KeyPoses" file="postures/tense.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="WHOLEBODY" value="PROUD"/></constraints>
+    <RestPose type="KeyPoses" file="postures/proud.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="WHOLEBODY" value="AFRAID"/></constraints>
+    <RestPose type="KeyPoses" file="postures/afraid.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="WHOLEBODY" value="RELAXED"/></constraints>
+    <RestPose type="KeyPoses" file="postures/relaxed.xml"/>
   </RestPoseSpec>
 </gesturebinding>

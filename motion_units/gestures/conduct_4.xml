@@ -9,7 +9,7 @@
   <Rotation target="r_sternoclavicular" rotation="0; 0; 0.03"/>
   <!-- Every beat is the bottom of a bounce on one level; the bounce before beat 1 is by far the highest. -->
   <EndEffector target="r_wrist" local="true" swivel="0.6"
-               translation="armlength * (-0.12 + size * hermite(4 * t, 0.1, 0.1, 0, 0.3, -0.42, -0.16, 0));
+               translation="armlength * (-0.19 + size * hermite(4 * t, 0.1, 0.1, 0, 0.26, -0.38, -0.15, 0));
                             armlength * (-0.28 + size * sin(4 * pi * t)^2 * if(t &lt; 0.75, 0.18, 0.46));
                             armlength * 0.62"/>
   <Rotation target="r_wrist" rotation="0; 1; 0.05 - 0.35 * size * sin(4 * pi * t - 0.5)^2"/>

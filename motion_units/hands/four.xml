@@ -1,7 +1,7 @@
 <ProcAnimation version="1" description="A right hand with four fingers spread and the thumb folded in">
-  <Rotation target="r_thumb1" rotation="0.52; 0; 0.61"/>
-  <Rotation target="r_thumb2" rotation="0.7; 0; 0.26"/>
-  <Rotation target="r_thumb3" rotation="0.61; 0; 0.35"/>
+  <Rotation target="r_thumb1" rotation="0.51; 0.24; 0.11"/>
+  <Rotation target="r_thumb2" rotation="0.72; 0.5; 0.5"/>
+  <Rotation target="r_thumb3" rotation="0.9; 0.98; 0.98"/>
   <Rotation target="r_index1" rotation="-0.21; 0; 0"/>
   <Rotation target="r_index2" rotation="0; 0; 0"/>
   <Rotation target="r_index3" rotation="0; 0; 0"/>

@@ -1,7 +1,7 @@
 <ProcAnimation version="1" description="A right hand closed around a handle or a glass">
-  <Rotation target="r_thumb1" rotation="0; 0; 0.84"/>
-  <Rotation target="r_thumb2" rotation="0.24; 0; 0.21"/>
-  <Rotation target="r_thumb3" rotation="0.31; 0; 0.28"/>
+  <Rotation target="r_thumb1" rotation="0.12; 0.1; 0.72"/>
+  <Rotation target="r_thumb2" rotation="0.15; 0; 0.08"/>
+  <Rotation target="r_thumb3" rotation="0.3; 0.1; 0.15"/>
   <Rotation target="r_index1" rotation="0; 0; 0.49"/>
   <Rotation target="r_index2" rotation="0; 0; 0.73"/>
   <Rotation target="r_index3" rotation="0; 0; 0.42"/>

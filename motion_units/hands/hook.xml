@@ -1,7 +1,7 @@
 <ProcAnimation version="1" description="A right hand with the index finger crooked">
-  <Rotation target="r_thumb1" rotation="0.17; 0; 0.7"/>
-  <Rotation target="r_thumb2" rotation="0.56; 0; 0.38"/>
-  <Rotation target="r_thumb3" rotation="0.7; 0; 0.61"/>
+  <Rotation target="r_thumb1" rotation="0.13; 0.04; 0.32"/>
+  <Rotation target="r_thumb2" rotation="0.72; 0.5; 0.5"/>
+  <Rotation target="r_thumb3" rotation="0.83; 0.71; 0.71"/>
   <Rotation target="r_index1" rotation="0; 0; 0.44"/>
   <Rotation target="r_index2" rotation="0; 0; 1.4"/>
   <Rotation target="r_index3" rotation="0; 0; 0.87"/>

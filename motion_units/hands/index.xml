@@ -1,7 +1,7 @@
 <ProcAnimation version="1" description="A right hand that points with its index finger">
-  <Rotation target="r_thumb1" rotation="0.3; 0; 0.55"/>
-  <Rotation target="r_thumb2" rotation="0.45; 0; 0.2"/>
-  <Rotation target="r_thumb3" rotation="0.45; 0; 0.15"/>
+  <Rotation target="r_thumb1" rotation="0.15; 0.1; 0.22"/>
+  <Rotation target="r_thumb2" rotation="0.55; 0.3; 0.3"/>
+  <Rotation target="r_thumb3" rotation="0.65; 0.4; 0.4"/>
   <Rotation target="r_index1" rotation="0; 0; 0"/>
   <Rotation target="r_index2" rotation="0; 0; 0"/>
   <Rotation target="r_index3" rotation="0; 0; 0"/>

@@ -1,7 +1,7 @@
 <ProcAnimation version="1" description="A right hand with index and middle finger straight and together">
-  <Rotation target="r_thumb1" rotation="0.52; 0; 0.61"/>
-  <Rotation target="r_thumb2" rotation="0.7; 0; 0.26"/>
-  <Rotation target="r_thumb3" rotation="0.61; 0; 0.35"/>
+  <Rotation target="r_thumb1" rotation="0.47; 0.27; 0.35"/>
+  <Rotation target="r_thumb2" rotation="0.68; 0.43; 0.43"/>
+  <Rotation target="r_thumb3" rotation="0.76; 0.56; 0.56"/>
   <Rotation target="r_index1" rotation="0.07; 0; 0"/>
   <Rotation target="r_index2" rotation="0; 0; 0"/>
   <Rotation target="r_index3" rotation="0; 0; 0"/>

@@ -1,7 +1,7 @@
 <ProcAnimation version="1" description="A right hand with index, middle and ring finger spread">
-  <Rotation target="r_thumb1" rotation="0.52; 0; 0.61"/>
-  <Rotation target="r_thumb2" rotation="0.7; 0; 0.26"/>
-  <Rotation target="r_thumb3" rotation="0.61; 0; 0.35"/>
+  <Rotation target="r_thumb1" rotation="0.72; 0.46; 0.43"/>
+  <Rotation target="r_thumb2" rotation="0.6; 0.35; 0.35"/>
+  <Rotation target="r_thumb3" rotation="0.68; 0.44; 0.44"/>
   <Rotation target="r_index1" rotation="-0.24; 0; 0"/>
   <Rotation target="r_index2" rotation="0; 0; 0"/>
   <Rotation target="r_index3" rotation="0; 0; 0"/>

@@ -10,8 +10,8 @@
   <Rotation target="vl1" rotation="0.05 + 0.25 * sin(pi * t); 0; 0"/>
   <Rotation target="vc4" rotation="-0.05 - 0.3 * sin(pi * t); 0; 0"/>
   <Rotation target="skullbase" rotation="-0.04 - 0.2 * sin(pi * t); 0; 0"/>
-  <Rotation target="l_shoulder" rotation="-0.2 - 1.2 * sin(pi * t); -0.35; 0.2"/>
-  <Rotation target="r_shoulder" rotation="-0.2 - 1.2 * sin(pi * t); 0.35; -0.2"/>
+  <Rotation target="l_shoulder" rotation="-0.2 - 1.2 * sin(pi * t); -0.14; 0.2"/>
+  <Rotation target="r_shoulder" rotation="-0.2 - 1.2 * sin(pi * t); 0.14; -0.2"/>
   <Rotation target="l_elbow" rotation="-0.95; 0; 0"/>
   <Rotation target="r_elbow" rotation="-0.95; 0; 0"/>
   <Rotation target="l_wrist" rotation="0; -1.3; 0.35"/>

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Iterable
 
-_LISTED_CHOICES = 40
+_LISTED_CHOICES = 120
 
 
 class RealizerError(Exception):

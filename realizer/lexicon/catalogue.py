@@ -26,7 +26,8 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
         return _entry(name, lexicon.description(entry), own) | {"parameters": common | dict(unit.parameters)}
 
     def lexemes(kind: str, key: str, points: Sequence[str]) -> list[Entry]:
-        return [bound(name, entry, points) for name, entry in bindings.by_value(kind, key).items()]
+        entries = bindings.by_value(kind, key).items()  # The first may be a variant, such as one for both hands.
+        return [bound(name, bindings.find(kind, {key: name}) or entry, points) for name, entry in entries]
 
     parts = dict.fromkeys(key for entry in bindings.entries if entry.kind == "posture" for key in entry.constraints)
     units = {}

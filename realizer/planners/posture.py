@@ -11,6 +11,7 @@ from realizer.body.joints import EYES, INDEX, JOINTS
 from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
 from realizer.lexicon.lexicon import Lexicon
+from realizer.motion import effort
 from realizer.motion.track import Track
 from realizer.planners.context import Context
 from realizer.planners.states import StatePlanner
@@ -35,7 +36,8 @@ class PosturePlanner(StatePlanner):
             except RealizerError as error:
                 raise RealizerError(error.message, file=error.file, line=error.line or part.line) from None
         track = _combined(wanted, context.lexicon, context.rest.skeleton)
-        there = _TO_STANCE if stances else _TO_POSE
+        way = effort.travel(context.rest.rotations, track.over(context.rest.rotations, -1))
+        there = max(_TO_STANCE if stances else _TO_POSE, effort.least_time(way))
         self.offer(Posture(track), there=there, hold=_HOLD, back=there, part="posture")
 
 

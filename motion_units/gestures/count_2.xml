@@ -1,0 +1,6 @@
+<KeyPoses version="1" description="Two fingers are held up: two, or peace">
+  <Pose><RightHand at="side chest near" out="0.06" shape="curled" palm="forward in" fingers="up"/></Pose>
+  <Pose after="0.28" sync="stroke" hold="0.6">
+    <RightHand at="side shoulder ahead" out="0.08" shape="two" palm="forward"/>
+  </Pose>
+</KeyPoses>

@@ -1,0 +1,12 @@
+<KeyPoses version="1" description="One hand is laid over the other on the chest: I am deeply touched">
+  <Pose>
+    <LeftHand at="inner chest ahead" up="-0.08" forward="-0.07" shape="soft" palm="back" fingers="in in up"/>
+    <RightHand at="inner chest ahead" up="-0.06" forward="0" shape="soft" palm="back" fingers="in in up"/>
+    <Head tilt="0"/>
+  </Pose>
+  <Pose after="0.4" sync="stroke" hold="0.9">
+    <LeftHand on="chest" shape="open"/>
+    <RightHand on="chest" forward="0.04" shape="cup"/>
+    <Head tilt="6" bend="6"/>
+  </Pose>
+</KeyPoses>

@@ -1,0 +1,10 @@
+<KeyPoses version="1" description="A finger is laid on the lips: be quiet">
+  <Pose>
+    <RightHand at="inner chest ahead" shape="one" palm="in" fingers="up forward"/>
+    <Head bend="0"/>
+  </Pose>
+  <Pose after="0.38" sync="stroke" hold="0.8">
+    <RightHand on="mouth" with="index" up="0.03" forward="0.025" fingers="up"/>
+    <Head bend="4"/>
+  </Pose>
+</KeyPoses>

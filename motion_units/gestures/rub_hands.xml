@@ -1,0 +1,22 @@
+<KeyPoses version="1" description="The palms rub against each other: let us get started">
+  <Pose>
+    <Hands at="centre ribs ahead" with="palm" out="0.012" up="0.04" shape="flat" palm="in" fingers="forward forward up"/>
+  </Pose>
+  <Pose after="0.16" sync="stroke">
+    <RightHand forward="0.025"/>
+    <LeftHand forward="-0.025"/>
+  </Pose>
+  <Pose after="0.16">
+    <RightHand forward="-0.025"/>
+    <LeftHand forward="0.025"/>
+  </Pose>
+  <Pose after="0.16">
+    <RightHand forward="0.025"/>
+    <LeftHand forward="-0.025"/>
+  </Pose>
+  <Pose after="0.16">
+    <RightHand forward="-0.025"/>
+    <LeftHand forward="0.025"/>
+  </Pose>
+  <Pose after="0.16" hold="0.1"><Hands forward="0"/></Pose>
+</KeyPoses>
