@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import frames, life, planning, reaction, retiming, speech, startup
+from benchmarks import frames, life, planning, reaction, retiming, speech, startup, voices
 
 MEASURES = {
     "planning": planning.measure,
@@ -12,6 +12,7 @@ MEASURES = {
     "frames": frames.measure,
     "life": life.measure,
     "speech": speech.measure,
+    "voices": voices.measure,
     "startup": startup.measure,
 }
 
