@@ -3,6 +3,7 @@
 from dataclasses import replace
 from types import MappingProxyType
 
+from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, warn_of_text
@@ -118,6 +119,8 @@ class BehaviorReader:
             for mark in behavior.marks:
                 if mark.id not in script.marks:
                     raise description.error(f"the description lacks the mark '{mark.id}' that <text> has")
+            if len(script.spans) + len(script.breaks) > limits.SSML_CHANGES:
+                raise description.error(f"SSML may have at most {limits.SSML_CHANGES} breaks and changes of style")
             marks, spans, breaks = tuple(script.marks.values()), tuple(script.spans), tuple(script.breaks)
             return replace(behavior, text=script.text, marks=marks, spans=spans, breaks=breaks)
         if is_audio(content_type) and behavior.kind == "speech":

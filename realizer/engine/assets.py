@@ -41,8 +41,7 @@ class Assets:
         if len(data) > limit:
             raise TooLargeError(f"this kind of asset may have at most {limit} bytes", file=name)
         if is_sound(name, data) and not is_avatar(name, data):
-            (sound := Sound.of(name, data)).measure()
-            return sound
+            return Sound.of(name, data).checked()
         return load_avatar(data, name) if is_avatar(name, data) else self.library.read(read_xml(data, name))
 
     def keep(self, name: str, asset: Asset, size: int) -> None:

@@ -1,10 +1,11 @@
 """The sound that a block needs. Asking for it starts the work; nothing here waits."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
-from functools import partial
+from functools import cache, partial
 
-from realizer.base.errors import NotFoundError, unknown
+from realizer.base import limits
+from realizer.base.errors import NotFoundError, TooLargeError, unknown
 from realizer.bml.delivery import Audio, Style
 from realizer.bml.model import Behavior, Block
 from realizer.engine.character import Character
@@ -28,15 +29,14 @@ class Speeches:
     """A take for each form of each speech. The next form is only made if the one before fails."""
 
     def __init__(self, block: Block, character: Character, voices: Roster, sounds: Mapping[str, Sound]) -> None:
-        def voice_of(style: Style) -> VoiceSpec:
-            return voices.find(style.voice or character.voice, style.language, chosen=bool(style.voice))
-
+        self._voice, self._sounds, self._seconds_of_audio = character.voice, sounds, 0.0
+        self._find_voice = cache(voices.find)
         self.finished: dict[str, Future[None]] = {}
         """By behavior: done when there is nothing more to wait for."""
         self._takes: dict[str, dict[int, Take]] = {}
         due = character.speaks_until if block.composition == "APPEND" else 0.0
         for behavior in (behavior for behavior in block.behaviors if behavior.kind in _SOUNDING):
-            takes = {id(form): Take(partial(_pieces, form, voice_of, sounds), due) for form in behavior.forms}
+            takes = {id(form): Take(partial(self._pieces, form), due) for form in behavior.forms}
             self._takes[behavior.id], self.finished[behavior.id] = takes, Future()
             due = character.speaks_until = next(iter(takes.values())).due_until
             _try_in_turn(iter(takes.values()), self.finished[behavior.id])
@@ -60,6 +60,20 @@ class Speeches:
         for take in {take for takes in self._takes.values() for take in takes.values()} - keeping:
             take.give_up()
 
+    def _pieces(self, form: Behavior) -> list[Piece]:
+        if not (audio := _audio_of(form)):
+            return cut(form, self._voice_of)
+        if not (sound := self._sounds.get(audio.name)):
+            raise NotFoundError(unknown("audio asset", audio.name, self._sounds))
+        self._seconds_of_audio += sound.seconds
+        if self._seconds_of_audio > limits.AUDIO_SECONDS_IN_BLOCK:
+            raise TooLargeError(f"a block may play at most {limits.AUDIO_SECONDS_IN_BLOCK} s of audio")
+        language = self._voice_of(form.spans[0].style if form.spans else Style()).language
+        return [Piece(0, Fit(form.text, sound, audio.words, language))]
+
+    def _voice_of(self, style: Style) -> VoiceSpec:
+        return self._find_voice(style.voice or self._voice, style.language, chosen=bool(style.voice))
+
 
 def _try_in_turn(takes: Iterator[Take], finished: Future[None]) -> None:
     if take := next(takes, None):
@@ -70,12 +84,3 @@ def _try_in_turn(takes: Iterator[Take], finished: Future[None]) -> None:
 
 def _audio_of(form: Behavior) -> Audio | None:
     return Audio(form.string("fileName")) if form.kind == "bmlt:audiofile" else form.audio
-
-
-def _pieces(form: Behavior, voice_of: Callable[[Style], VoiceSpec], sounds: Mapping[str, Sound]) -> list[Piece]:
-    if not (audio := _audio_of(form)):
-        return cut(form, voice_of)
-    if audio.name not in sounds:
-        raise NotFoundError(unknown("audio asset", audio.name, sounds))
-    language = voice_of(form.spans[0].style if form.spans else Style()).language
-    return [Piece(0, Fit(form.text, sounds[audio.name], audio.words, language))]

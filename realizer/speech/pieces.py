@@ -1,9 +1,11 @@
 """Cutting a speech into the pieces that are made one after the other: at sentences, breaks and changes of voice."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from realizer.bml.delivery import Span, Style
@@ -18,7 +20,10 @@ _CLAUSE_PAUSE = 0.15
 _QUICK_PIECE = (400, 2_000)
 """The fewest and most characters of one for espeak-ng, which is so quick that less is not worth cutting."""
 _PIECE = (0, 400)
+_MOST_SENTENCES = 200
+"""Each piece retimes its block, so a great many short sentences are taken together."""
 _FOLLOWING = 200
+"""Characters in which a word must come for the speech to count as going on."""
 _SENTENCE_END = re.compile(r"(?<!\S)(\S*)([.!?…])[\"'’”)»]*(?=\s+[\"'‘“(«¿¡]*(\w))|[。！？]+[」』”）]*")
 _PART_ENDS = (re.compile(r"[.,;:!?](?=\s)|[，、；：]"), re.compile(r"\S(?=\s)"))
 _ABBREVIATIONS = re.compile(r"(?i)mrs?|ms|dr|st|vs|cf|ca|nr|etc|bzw|vgl|dhr|drs|ir|prof|mevr|approx|messrs")
@@ -49,6 +54,7 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
             continue
         voice = next((voice for offset, voice in reversed(voices) if offset < last), voices[0][1])
         shortest, longest = _QUICK_PIECE if voice.kind == ESPEAK else _PIECE
+        shortest = max(shortest, len(text) // _MOST_SENTENCES)
         sentences = pairwise([first, *_sentence_starts(text, first, last, shortest), last])
         starts = [start for sentence in sentences for start in _part_starts(text, *sentence, longest)]
         for start, end in pairwise([*starts, last]):
@@ -92,5 +98,7 @@ def _pause_after(text: str) -> float:
 
 def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:
     """Counted from `first`, and only if any is not plain."""
-    styles = {max(offset - first, 0): replace(style, voice="", language="") for offset, style in spans if offset < last}
+    holding = bisect_right(spans, first, key=attrgetter("offset")) - 1
+    inside = spans[holding : bisect_left(spans, last, key=attrgetter("offset"))]
+    styles = {max(offset - first, 0): replace(style, voice="", language="") for offset, style in inside}
     return tuple(map(Span, styles, styles.values())) if set(styles.values()) != {Style()} else ()

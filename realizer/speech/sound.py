@@ -4,7 +4,7 @@ import hashlib
 import io
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -32,11 +32,17 @@ class Sound:
     name: str = field(compare=False)
     data: bytes = field(compare=False, repr=False)
     digest: bytes
+    seconds: float = field(default=0.0, compare=False)
+    """How long it lasts, once it is `checked`."""
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "Sound":
-        """Takes the bytes on trust; `measure` checks them."""
+        """Takes the bytes on trust."""
         return cls(name, data, hashlib.sha256(data).digest())
+
+    def checked(self) -> "Sound":
+        """Raises `RealizerError` unless it can be opened."""
+        return replace(self, seconds=self.measure()[0])
 
     def measure(self) -> tuple[float, int]:
         """Its length [s] and its samples a second, as its header has them."""

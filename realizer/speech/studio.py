@@ -30,25 +30,22 @@ class Studio:
 
     def answer(self, request: object) -> Utterance | list[str]:
         """The reply. Raises `RealizerError` if there can be none."""
-        try:
-            if isinstance(request, Speak):
-                return self._speak(request)
-            if isinstance(request, Finish):
-                return self._finish(request.reading, request.recording, frozenset())
-            if isinstance(request, Fit):
-                recording = Recording(*request.sound.decode(), words=request.words)
-                return fit_utterance(request.text, recording, self._aligner(request.language))
-            return voice_names()
-        finally:
-            if self._ready is None:
-                self._stack.close()  # While espeak-ng is open, the current directory is its own.
+        if isinstance(request, Speak):
+            return self._speak(request)
+        if isinstance(request, Finish):
+            return self._finish(request.reading, request.recording, frozenset())
+        if isinstance(request, Fit):
+            recording = Recording(*request.sound.decode(), words=request.words)
+            return fit_utterance(request.text, recording, self._aligner(request.language))
+        return voice_names()
 
     def get_ready(self) -> None:
-        """Use the time until the next request."""
-        if self._expected and self._ready is None:
+        """To be called after each reply."""
+        if self._ready is None:
+            self._stack.close()  # While espeak-ng is open, the current directory is its own.
             # A failure shows again when there is a request to answer with it.
             with suppress(RealizerError):
-                self._ready = self._stack.enter_context(open_voice(self._expected))
+                self._ready = self._stack.enter_context(open_voice(self._expected)) if self._expected else None
 
     def _speak(self, request: Speak) -> Utterance:
         spec, reading = request.voice, request.reading()

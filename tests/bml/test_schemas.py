@@ -4,8 +4,10 @@ import re
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pytest
 from lxml import etree
+from sounds import RATE, audio_file
 
 from realizer import BmlError, Config, Realizer
 from realizer.base.data import data_folder
@@ -34,7 +36,7 @@ def test_shipped_files_are_valid(folder, path):
     schema(SCHEMA_OF[folder]).assertValid(etree.parse(path))
 
 
-@pytest.mark.parametrize("page", ["bml.md", "motion-units.md", "key-poses.md"])
+@pytest.mark.parametrize("page", ["bml.md", "voices.md", "motion-units.md", "key-poses.md"])
 def test_the_examples_in_the_docs_are_valid_and_are_performed(page, tmp_path):
     examples = re.findall(r"```xml\n(.*?)```", (Path(__file__).parents[2] / "docs" / page).read_text("utf-8"), re.S)
     for folder in SCHEMA_OF:
@@ -49,6 +51,7 @@ def test_the_examples_in_the_docs_are_valid_and_are_performed(page, tmp_path):
     assert blocks
     for path in blocks:
         realizer = Realizer(Config(motion_units=tmp_path / "motion_units", bindings=tmp_path / "bindings"), fps=5)
+        realizer.add_asset("hello.wav", audio_file(np.ones(RATE)))
         assert realizer.perform(path.read_bytes()).warnings == []
         ends = [m.status for tick in realizer.run() for m in tick.feedback if m.type == "blockProgress"]
         assert ends == ["IN_EXEC", "DONE"]

@@ -1,9 +1,11 @@
 """Users' recordings, as assets."""
 
+import io
 import tracemalloc
 
 import numpy as np
 import pytest
+import soundfile
 from sounds import RATE, audio_file, described, jaw, recorded, spoken, word_times, words_of
 from stage import SPAN, Stage, block, ms, speech
 
@@ -190,3 +192,13 @@ def test_a_long_recording_is_warped_in_little_memory():
     tracemalloc.stop()
     assert np.array_equal(a[rows], b[columns])
     assert peak < len(a) * len(b) / 5
+
+
+def test_too_much_audio_is_refused():
+    stage = with_audio(audio_file(np.zeros(RATE * 4), rate=1_000))
+    many = "".join(AUDIOFILE.replace("audio1", f"a{number}") for number in range(901))
+    assert ["at most 3600 s" in warning.message for warning in stage.perform(block(many)).warnings] == [True]
+    long = io.BytesIO()
+    soundfile.write(long, np.zeros(1_801_000, np.int16), 1_000, format="FLAC")
+    with pytest.raises(RealizerError, match="at most 1800 s"):
+        stage.add_asset("long", long.getvalue())

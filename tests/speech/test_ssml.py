@@ -128,3 +128,9 @@ def test_what_cannot_be_done_is_named_once_and_never_read_aloud(ssml, named):
 def test_odd_values_cost_only_themselves(ssml, named):
     stage = perform(ssml)
     assert ([named in warning["message"] for warning in stage.warnings], words_of(stage)) == ([True], ["5"])
+
+
+def test_ssml_with_too_many_breaks_gives_way_to_the_text():
+    ssml = "<speak>" + "a<break/>" * 501 + "</speak>"
+    stage = Stage(fps=2).play(block(described("Plain", ssml, "application/ssml+xml")))
+    assert (["at most 500" in warning["message"] for warning in stage.warnings], words_of(stage)) == ([True], ["Plain"])

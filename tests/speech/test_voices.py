@@ -54,7 +54,7 @@ def voiced(request):
 def plugged(tmp_path_factory):
     folder = tmp_path_factory.mktemp("voices")
     (folder / "humming.py").write_text(textwrap.dedent(PLUGIN))
-    settings = '[voices]\nhum = {kind = "humming:Hum", seconds = 1.5}\nhasty = {kind = "humming:Hum", time_limit = 4}'
+    settings = '[voices]\nhum = {kind = "humming:Hum", seconds = 1.5}\nhasty = {kind = "humming:Hum", time_limit = 6}'
     (folder / "realizer.toml").write_text(settings)
     return folder / "realizer.toml"
 
@@ -245,3 +245,18 @@ def test_a_slow_voice_gets_a_sentence_at_a_time(text, pieces):
     stage.add_voice("own", parrot)
     assert not stage.perform(block(speech(text, attributes='bmlt:voice="own"'))).warnings
     assert (" ".join(parrot.asked), parrot.asked[1:]) == (text.strip(), pieces)
+
+
+def test_an_installed_voice_is_listed_and_speaks(run_script, tmp_path):
+    (tmp_path / "humming.py").write_text(textwrap.dedent(PLUGIN))
+    (info := tmp_path / "humming-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: humming\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[realizer.voices]\nhum = humming:Hum\n")
+    source = f"""
+        from realizer import Config, Realizer
+
+        r = Realizer(Config(voice="hum"))
+        assert "hum" in [voice["name"] for voice in r.lexicon()["voices"]]
+        print(round(r.perform({block(speech("Hm"))!r}).prediction.behaviors["s"]["end"], 1))
+    """
+    assert run_script(source) == "1.0"
