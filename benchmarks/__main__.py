@@ -3,13 +3,14 @@
 import argparse
 import sys
 
-from benchmarks import frames, life, planning, reaction, retiming, speech, startup, voices
+from benchmarks import frames, gestures, life, planning, reaction, retiming, speech, startup, voices
 
 MEASURES = {
     "planning": planning.measure,
     "retiming": retiming.measure,
     "reaction": reaction.measure,
     "frames": frames.measure,
+    "gestures": gestures.measure,
     "life": life.measure,
     "speech": speech.measure,
     "voices": voices.measure,
