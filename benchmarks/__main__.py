@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import frames, gestures, life, planning, reaction, retiming, speech, startup, voices
+from benchmarks import frames, gestures, life, planning, reaction, retiming, saying, speech, startup, voices
 
 MEASURES = {
     "planning": planning.measure,
@@ -14,6 +14,7 @@ MEASURES = {
     "life": life.measure,
     "speech": speech.measure,
     "voices": voices.measure,
+    "say": saying.measure,
     "startup": startup.measure,
 }
 

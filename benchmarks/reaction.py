@@ -25,7 +25,7 @@ _ACTIVATE = f'{_BML} id="go"><bmla:activate id="a" target="b"/></bml>'
 
 
 def measure() -> Iterator[Figure]:
-    with serving() as (url, _), _socket(url, "/ws") as commands, _socket(url, "/frames?format=pcm") as sound:
+    with serving() as (url, _), open_socket(url, "/ws") as commands, open_socket(url, "/frames?format=pcm") as sound:
         sound.recv(_PATIENCE)  # The header.
         sounding, silent = np.transpose([_trial(commands, sound) for _ in range(_TRIALS)])
     for name, times in (("interrupt to a silent frame", silent), ("activation to the first sound", sounding)):
@@ -33,37 +33,37 @@ def measure() -> Iterator[Figure]:
         yield Figure("  median", float(np.median(times)), "ms")
 
 
-def _socket(url: str, path: str) -> ClientConnection:
+def open_socket(url: str, path: str) -> ClientConnection:
     return connect(url.replace("http", "ws", 1) + path, proxy=None, max_queue=None)
 
 
 def _trial(commands: ClientConnection, sound: ClientConnection) -> tuple[float, float]:
     commands.send(json.dumps({"op": "perform", "bml": _PREPLANNED, "requestId": 1}))
-    _await(commands, type="result")
+    await_message(commands, type="result")
     sounding = _react(commands, _ACTIVATE, sound, audible=True)
     silent = _react(commands, json.dumps({"op": "interrupt"}), sound, audible=False)
-    if _await(commands, id="b:end")["status"] != "INTERRUPTED" or any(_is_audible(sound) for _ in range(2)):
+    if await_message(commands, id="b:end")["status"] != "INTERRUPTED" or any(is_audible(sound) for _ in range(2)):
         raise RuntimeError("the silence was not the interruption's")
     return sounding, silent
 
 
 def _react(commands: ClientConnection, command: str, sound: ClientConnection, *, audible: bool) -> float:
     """Milliseconds until a frame is audible, or wholly silent. The command comes at any moment between two frames."""
-    if _is_audible(sound) is audible:
+    if is_audible(sound) is audible:
         raise RuntimeError("the effect came before its command")
     time.sleep(random.uniform(0, _FRAME))
     sent = time.perf_counter()
     commands.send(command)
-    while _is_audible(sound) is not audible and time.perf_counter() < sent + _PATIENCE:
+    while is_audible(sound) is not audible and time.perf_counter() < sent + _PATIENCE:
         pass
     return 1000 * (time.perf_counter() - sent)
 
 
-def _is_audible(sound: ClientConnection) -> bool:
+def is_audible(sound: ClientConnection) -> bool:
     return any(sound.recv(_PATIENCE))
 
 
-def _await(commands: ClientConnection, **fields: str) -> dict[str, object]:
+def await_message(commands: ClientConnection, **fields: str) -> dict[str, object]:
     while not fields.items() <= (message := dict(json.loads(commands.recv(_PATIENCE)))).items():
         if message["type"] in ("warningFeedback", "error"):
             raise RuntimeError(f"the measured block gave {message}")

@@ -10,9 +10,9 @@ REALIZER = Path(sys.executable).with_name("realizer")
 
 
 @contextmanager
-def serving() -> Iterator[tuple[str, int]]:
+def serving(*options: str) -> Iterator[tuple[str, int]]:
     """The address and the process id of a `realizer serve` on a free port."""
-    with subprocess.Popen([REALIZER, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as service:
+    with subprocess.Popen([REALIZER, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True) as service:
         try:
             yield _address(service), service.pid
         finally:

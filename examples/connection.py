@@ -9,6 +9,7 @@ from time import sleep
 from types import SimpleNamespace
 from typing import Any, Self
 
+import httpx
 from pydantic.alias_generators import to_snake
 from websockets import WebSocketException
 from websockets.sync.client import connect
@@ -22,6 +23,7 @@ class Connection:
 
     def __init__(self, url: str, on_feedback: Callable[[Any], None] = lambda message: None) -> None:
         address = f"{url.rstrip('/')}/ws".replace("http", "ws", 1) if "://" in url else f"ws://{url.rstrip('/')}/ws"
+        self._url = address.replace("ws", "http", 1).removesuffix("/ws")
         place = parse_uri(address)
         # With a socket of our own, a proxy in the environment is not asked for the way to this machine.
         line = socket.create_connection((place.host, place.port))
@@ -66,6 +68,14 @@ class Connection:
         self._unfinished[receipt["id"]] = prediction.seq
         return SimpleNamespace(id=receipt["id"], prediction=prediction, warnings=warnings)
 
+    def say(self, text: str, *, id: str, final: bool = True) -> None:
+        prediction = self._ask("say", text=text, id=id, final=final)["prediction"]
+        if prediction["status"] not in ("INTERRUPTED", "REVOKED"):
+            self._unfinished.setdefault(id, prediction["seq"])
+
+    def prompt(self) -> str:
+        return httpx.get(f"{self._url}/lexicon?format=prompt", trust_env=False).raise_for_status().text
+
     def interrupt(self, block: str | None = None) -> None:
         self._ask("interrupt", block=block)
 
@@ -106,11 +116,11 @@ class Connection:
 World = Realizer | Connection
 
 
-def play(example: Callable[[World], None]) -> None:
+def play(example: Callable[[World], None], *, quietly: bool = False) -> None:
     """Run an example against the service that the command line names, and print what is performed."""
     url = sys.argv[1] if sys.argv[1:] else "127.0.0.1:8000"
     try:
-        with Connection(url, _show) as world:
+        with Connection(url, _warn if quietly else _show) as world:
             example(world)
     except ConnectionRefusedError:
         sys.exit(f"no service answers at {url}; start one with `realizer serve`")
@@ -125,5 +135,9 @@ def _message(data: dict[str, Any]) -> SimpleNamespace:
 def _show(message: Any) -> None:
     if message.type in ("blockProgress", "syncPointProgress"):
         print(f"{message.global_time:9.3f}  {message.id}")
-    elif message.type == "warningFeedback":
+    _warn(message)
+
+
+def _warn(message: Any) -> None:
+    if message.type == "warningFeedback":
         print(f"{message.id}: {message.message}", file=sys.stderr)

@@ -20,6 +20,7 @@ from realizer.lexicon.bindings import read_bindings
 from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
+from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.motion.inspection import unit_warnings
 from realizer.planners.posture import resting
@@ -85,6 +86,8 @@ def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]
             yield RealizerError(f"warning: {message}", file=root.file, line=line or root.line), False
     elif root.name in FACE_ROOTS:
         check_face_file(root, lexicon.library.face_poses)
+    elif root.name == TEXT_ROOT:
+        lexicon.check_tags(TextBinding([root]))
     elif root.name in VISEME_ROOTS:
         bound_visemes([root], lexicon.library)
     else:

@@ -115,6 +115,45 @@ def send(
 
 
 @app.command()
+def say(
+    text: Annotated[str, typer.Argument(metavar="TEXT", help="With tags such as [nod]; - is standard input.")],
+    url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",
+    output: Annotated[
+        list[Path] | None,
+        typer.Option("--output", "-o", metavar="OUT", help="Write this as `run` does, and use no service."),
+    ] = None,
+    format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
+    auto: Annotated[bool, typer.Option(help="Add beats, nods and brows where there are no tags.")] = True,
+    config: ConfigFile = None,
+    avatar: Avatar = None,
+    voice: Voice = None,
+) -> None:
+    """Have plain text said. Standard input is spoken as it comes."""
+    from realizer.cli.printing import print_message
+    from realizer.cli.sources import read_pieces
+    from realizer.client.sending import send_text
+
+    if not output:
+        if config or avatar or voice:
+            raise typer.BadParameter("--config, --avatar and --voice go with -o; a service has its own")
+        with _refusals():
+            for message in send_text(read_pieces(text), url, auto=auto):
+                print_message(message, format)
+        return
+
+    from realizer.cli.performing import check_outputs, perform_text
+    from realizer.cli.settings import check_voice, settings
+    from realizer.engine.api import Realizer
+
+    check_outputs(output)
+    with _refusals():
+        chosen = settings(config, avatar=avatar, voice=voice)
+        check_voice(chosen)
+        with Realizer(chosen) as realizer:
+            perform_text(realizer, "".join(read_pieces(text)), output, format, auto=auto)
+
+
+@app.command()
 def check(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
     config: ConfigFile = None,

@@ -1,4 +1,4 @@
-"""`realizer run`."""
+"""`realizer run`, and `realizer say` with no service."""
 
 import sys
 from collections.abc import Sequence
@@ -32,12 +32,7 @@ def check_outputs(paths: Sequence[Path]) -> None:
 
 def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path], format: str) -> bool:
     """Perform each file when the one before has ended. Returns whether none was refused."""
-    for path in paths:
-        outputs.check_tools(path)
-    world = world_of(realizer)
-    avatar = world.character().avatar
-    for warning in avatar.warnings:
-        print(f"{avatar.title}: warning: {warning}", file=sys.stderr)
+    _prepare(realizer, paths)
     ticks: list[Tick] = []
     refused = 0
     for name, source in [(name, read_source(name)) for name in files]:
@@ -47,20 +42,43 @@ def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path
         except BmlError as error:
             print(RealizerError(error.message, file=name, line=error.line), file=sys.stderr)
             refused += 1
-        for tick in realizer.run():
-            ticks += [tick] if paths else []
-            for message in tick.feedback:
-                if format != "xml":
-                    print_message(message.to_dict(), format)
-                elif message.namespace == CORE:
-                    print(message.to_xml(), flush=True)
+        ticks += _run(realizer, format, keeping=bool(paths))
     if refused < len(files):
-        targets = {name: target.position for name, target in world.targets.by_id.items()}
-        _write(Recording(avatar, round(world.fps), ticks, targets), paths)
+        _write(realizer, ticks, paths)
     return not refused
 
 
-def _write(recording: Recording, paths: Sequence[Path]) -> None:
+def perform_text(realizer: Realizer, text: str, paths: Sequence[Path], format: str, *, auto: bool) -> None:
+    """Say a text, and write the performance."""
+    _prepare(realizer, paths)
+    realizer.say(text, id="say", auto=auto)
+    _write(realizer, _run(realizer, format, keeping=True), paths)
+
+
+def _prepare(realizer: Realizer, paths: Sequence[Path]) -> None:
+    for path in paths:
+        outputs.check_tools(path)
+    avatar = world_of(realizer).character().avatar
+    for warning in avatar.warnings:
+        print(f"{avatar.title}: warning: {warning}", file=sys.stderr)
+
+
+def _run(realizer: Realizer, format: str, *, keeping: bool) -> list[Tick]:
+    ticks: list[Tick] = []
+    for tick in realizer.run():
+        ticks += [tick] if keeping else []
+        for message in tick.feedback:
+            if format != "xml":
+                print_message(message.to_dict(), format)
+            elif message.namespace == CORE:
+                print(message.to_xml(), flush=True)
+    return ticks
+
+
+def _write(realizer: Realizer, ticks: list[Tick], paths: Sequence[Path]) -> None:
+    world = world_of(realizer)
+    targets = {name: target.position for name, target in world.targets.by_id.items()}
+    recording = Recording(world.character().avatar, round(world.fps), ticks, targets)
     console = Console(stderr=True)
     for path in paths:
         # Only video is slow enough for a bar, and only video reports its progress.

@@ -1,7 +1,9 @@
-"""Posting a block to a service, and following it to its end."""
+"""Posting a block or a text to a service, and following it to its end."""
 
 import json
-from collections.abc import Iterator, Mapping
+import secrets
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 from urllib.parse import quote
 
@@ -16,30 +18,52 @@ _LOOPBACK = dict.fromkeys(("all://localhost", "all://127.0.0.1"))
 
 def send_block(bml: bytes, url: str, name: str, assets: Mapping[str, bytes]) -> Iterator[dict[str, Any]]:
     """The block's feedback as it happens. `url` is the service's, or a world's; `name` is for errors."""
+    with _connected(url) as (client, url):
+        for asset, data in assets.items():
+            answer = client.put(f"/assets/{quote(asset, safe='')}", content=data)
+            if answer.headers.get("content-type") == "application/problem+json":
+                raise RealizerError(answer.json()["detail"], file=name)
+        receipt = _receipt(client.post("/bml", content=bml), url, name)
+        own = {message["seq"] for message in (receipt["prediction"], *receipt["warnings"])}
+        for message in _feedback(client, url, receipt["id"], since=min(own) - 1, ends_after=max(own)):
+            # Between its warnings and its prediction, a block that it replaces may end under its id.
+            if message["seq"] in own or message["seq"] > receipt["prediction"]["seq"]:
+                yield message
+
+
+def send_text(pieces: Iterable[str], url: str, *, auto: bool) -> Iterator[dict[str, Any]]:
+    """Have each piece said as it comes, and then follow the utterance's feedback from its beginning."""
+    with _connected(url) as (client, url):
+        fields = {"id": f"say-{secrets.token_hex(3)}", "auto": auto}
+        since = _receipt(client.post("/say", json=fields | {"final": False}), url, "say")["prediction"]["seq"] - 1
+        try:
+            for piece in pieces:
+                _receipt(client.post("/say", json=fields | {"text": piece, "final": False}), url, "say")
+        finally:
+            client.post("/say", json=fields)
+        yield from _feedback(client, url, str(fields["id"]), since=since, ends_after=since)
+
+
+@contextmanager
+def _connected(url: str) -> Iterator[tuple[httpx.Client, str]]:
     url = url if "://" in url else f"http://{url}"
     try:
         with httpx.Client(base_url=url.removesuffix("/bml"), timeout=_TIMEOUT, mounts=_LOOPBACK) as client:
-            for asset, data in assets.items():
-                answer = client.put(f"/assets/{quote(asset, safe='')}", content=data)
-                if answer.headers.get("content-type") == "application/problem+json":
-                    raise RealizerError(answer.json()["detail"], file=name)
-            receipt = _receipt(client.post("/bml", content=bml), url, name)
-            first = min(message["seq"] for message in (receipt["prediction"], *receipt["warnings"]))
-            own = {message["seq"] for message in receipt["warnings"]}
-            with client.stream("GET", "/feedback", params={"since": first - 1}) as events:
-                for line in events.iter_lines():
-                    message = json.loads(line.removeprefix("data:")) if line.startswith("data:") else None
-                    # Between its warnings and its prediction, a block that it replaces may end under its id.
-                    if not message or (message["seq"] < receipt["prediction"]["seq"] and message["seq"] not in own):
-                        continue
-                    if message["id"].partition(":")[0] == receipt["id"]:
-                        yield message
-                    if message["type"] == "blockProgress" and message["id"] == f"{receipt['id']}:end":
-                        return
+            yield client, url
     except httpx.ConnectError:
         raise RealizerError(f"no service answers at {url}; start one with `realizer serve`") from None
     except (httpx.HTTPError, httpx.InvalidURL) as error:
         raise RealizerError(f"the connection to {url} failed: {error}") from None
+
+
+def _feedback(client: httpx.Client, url: str, block: str, *, since: int, ends_after: int) -> Iterator[dict[str, Any]]:
+    with client.stream("GET", "/feedback", params={"since": since}) as events:
+        for line in events.iter_lines():
+            message = json.loads(line.removeprefix("data:")) if line.startswith("data:") else None
+            if message and message["id"].partition(":")[0] == block:
+                yield message
+                if message["type"] == "blockProgress" and message["id"] == f"{block}:end" and message["seq"] > ends_after:
+                    return
     raise RealizerError(f"the service at {url} stopped before the block ended")
 
 

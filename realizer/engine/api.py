@@ -18,6 +18,7 @@ from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World, step_worlds
 from realizer.lexicon.catalogue import catalogue
 from realizer.motion.plugged import Plugged
+from realizer.say.prompt import prompt
 from realizer.speech.own import Speaks
 from realizer.speech.synthesizer import voices_of
 from realizer.timing.anticipation import Anticipator
@@ -68,9 +69,32 @@ class Realizer:
         self._world.admit()
         return request.receipt.result()
 
+    def say(
+        self,
+        text: str,
+        *,
+        id: str | None = None,
+        final: bool = True,
+        audio: str | bytes | None = None,
+        words: Sequence[tuple[str, float, float]] | None = None,
+        auto: bool = True,
+        character: str | None = None,
+    ) -> Receipt:
+        """Say plain text with tags such as `[nod]`: a whole utterance, or a piece of the one with this `id`.
+
+        A piece may bring its `audio`, as an asset's name or a file's bytes, and its `words` as (word, start, end) in
+        seconds. With `auto`, beats, nods and brows are added where there are no tags.
+        """
+        saying = self._world.sayings.say(text, id, final, character, auto, audio, words or ())
+        return _caught_up(self._world).sayings.receipt(saying)
+
+    def prompt(self) -> str:
+        """A few lines that teach a language model the tags of `say`."""
+        return prompt(self._world.lexicon, self._world.targets.by_id)
+
     def step(self) -> Tick:
         """Advance one frame."""
-        return step_worlds([self._world])[0]
+        return step_all([self])[0]
 
     def run(self, seconds: float | None = None) -> Iterator[Tick]:
         """Step for that long; or, with no `seconds`, until nothing more can happen without new input."""
@@ -164,4 +188,13 @@ def world_of(realizer: Realizer) -> World:
 
 def step_all(realizers: Iterable[Realizer]) -> list[Tick]:
     """Advance each of these worlds by one frame, in one batch. It is much quicker than stepping each."""
-    return step_worlds(list(map(world_of, realizers)))
+    return step_worlds([_caught_up(realizer._world) for realizer in realizers])
+
+
+def _caught_up(world: World) -> World:
+    """With the clauses planned that are due. Here the clock waits for the voice."""
+    while world.intake.waiting:
+        wait([speech for request in world.intake.waiting.values() for speech in request.speeches.finished.values()])
+        world.admit()
+        world.sayings.go_on()
+    return world

@@ -61,8 +61,9 @@ class Controls:
     def interrupt(self, runs: Iterable[Run], now: int) -> None:
         """End these blocks."""
         for run in list(runs):
-            run.interrupt(now)
-            self.retire(run)
+            if not run.ending:  # An utterance takes its clauses with it.
+                run.interrupt(now)
+                self.retire(run)
 
     def take_over(self, heir: Slot, now: int) -> None:
         """`heir` starts: the running behaviors that it replaces give way to it."""

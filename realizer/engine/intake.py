@@ -1,17 +1,32 @@
 """Blocks that have arrived and wait for their speech, the one slow thing."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from itertools import chain
 
 from realizer.base import limits
+from realizer.bml.feedback import Feedback
 from realizer.bml.model import Block
 from realizer.bml.problems import Problems
 from realizer.engine.character import Character
 from realizer.engine.results import Receipt
 from realizer.engine.speeches import Speeches
+from realizer.speech.sound import Sound
+from realizer.timing.peg import Peg
+
+
+@dataclass(frozen=True)
+class Handler:
+    """What comes with a block that the realizer has written itself."""
+
+    relay: Callable[[Feedback], None]
+    """Takes its feedback."""
+    sounds: Mapping[str, Sound] = field(default_factory=dict)
+    """In place of the world's audio assets."""
+    until: Sequence[Peg] = ()
+    """It lasts at least until these."""
 
 
 @dataclass(eq=False)
@@ -22,6 +37,7 @@ class Request:
     problems: Problems
     character: Character
     speeches: Speeches
+    handler: Handler | None = None
     receipt: Future[Receipt] = field(default_factory=Future)
     paused: bool = False
     overtaken: list["Request"] = field(default_factory=list)

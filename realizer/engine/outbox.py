@@ -1,20 +1,36 @@
 """A world's feedback, numbered and waiting for the next tick."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from realizer.bml.feedback import Feedback, WarningFeedback
+from realizer.bml.feedback import BlockProgress, Feedback, WarningFeedback
 from realizer.bml.problems import Problems
 
 _Message = TypeVar("_Message", bound=Feedback)
+
+
+def ends_block(message: Feedback) -> bool:
+    """Whether it is a block's last."""
+    return isinstance(message, BlockProgress) and message.id.endswith(":end")
 
 
 class Outbox:
     def __init__(self) -> None:
         self.seq = 0
         self.waiting: list[Feedback] = []
+        self.relays: dict[str, Callable[[Feedback], None]] = {}
+        """By block, up to its end: who takes its messages, to queue others in their place."""
 
     def send(self, message: _Message) -> _Message:
+        """Queue a message, or hand it to its block's relay."""
+        block = message.id.partition(":")[0]
+        if block not in self.relays:
+            return self.number(message)
+        (self.relays.pop(block) if ends_block(message) else self.relays[block])(message)
+        return message
+
+    def number(self, message: _Message) -> _Message:
         """Queue a message. Returns it with its `seq`."""
         self.seq += 1
         numbered = replace(message, seq=self.seq)

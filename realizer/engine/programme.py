@@ -49,6 +49,7 @@ class Programme:
         block, problems, character = request.block, request.problems, request.character
         plan, composition = self._plan(request, problems, context, now)
         warnings = self._outbox.warn(problems, character.id)
+        plan.timeline.until += request.handler.until if request.handler else ()
         self.board.add(plan.timeline, character)
         for run in composition.prepended:
             self.board.make_wait(run.timeline, plan.timeline.end)

@@ -19,12 +19,13 @@ from realizer.engine.anticipators import Anticipators, make_anticipator
 from realizer.engine.assets import Assets
 from realizer.engine.character import Character
 from realizer.engine.config import Config
-from realizer.engine.intake import Intake, Request
+from realizer.engine.intake import Handler, Intake, Request
 from realizer.engine.outbox import Outbox
 from realizer.engine.own_units import own_folders
 from realizer.engine.programme import Programme
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.run import Run
+from realizer.engine.sayings import Sayings
 from realizer.engine.speeches import Speeches
 from realizer.formats.avatar import default_avatar, load_avatar
 from realizer.lexicon.lexicon import Lexicon
@@ -64,6 +65,7 @@ class World:
         self.intake = Intake()
         self.anticipators = Anticipators(self._warn_of_anticipator)
         self.programme = Programme(SCHEDULERS[config.scheduler], self.anticipators, self.outbox)
+        self.sayings = Sayings(self)
         for name, settings in config.anticipators.items():
             self.add_anticipator(name, make_anticipator(settings.kind, settings.model_extra or {}, config.folder))
 
@@ -76,7 +78,7 @@ class World:
     def is_idle(self) -> bool:
         """Whether nothing more can happen without new input."""
         still = all(character.player.is_still for character in self.characters.values())
-        coming = self.intake.waiting or self.programme.awaiting
+        coming = self.intake.waiting or self.programme.awaiting or self.sayings.is_waiting
         return still and not (is_known(self.programme.next_event) or self.outbox.waiting or coming)
 
     def character(self, character_id: str | None = None) -> Character:
@@ -87,7 +89,7 @@ class World:
             raise NotFoundError(unknown("character", character_id or DEFAULT, self.characters))
         return self.characters[character_id or DEFAULT]
 
-    def submit(self, bml: str | bytes) -> Request:
+    def submit(self, bml: str | bytes, handler: Handler | None = None) -> Request:
         """Take a block in. It is planned by the first `admit` after its speech is ready; maybe by this call."""
         try:
             block, problems = parse_block(bml)
@@ -99,8 +101,10 @@ class World:
         self._end(block.named.get("interrupt", ()))
         if block.id in self.intake.waiting:
             self._revoke(self.intake.waiting[block.id])
-        speeches = Speeches(block, character, self.voices, self.assets.sounds)
-        request = self.intake.waiting[block.id] = Request(block, problems, character, speeches)
+        speeches = Speeches(block, character, self.voices, handler.sounds if handler else self.assets.sounds)
+        request = self.intake.waiting[block.id] = Request(block, problems, character, speeches, handler)
+        if handler:
+            self.outbox.relays[block.id] = handler.relay
         self.admit()
         return request
 
@@ -113,6 +117,8 @@ class World:
             except BmlError as error:
                 request.speeches.give_up()
                 self.outbox.warn(error.problems, character.id)
+                if request.handler:
+                    del self.outbox.relays[block.id]
                 request.receipt.set_exception(error)
                 continue
             for earlier in request.overtaken if block.composition == "REPLACE" else ():
@@ -175,6 +181,8 @@ class World:
         if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
             self.programme.settle(then)
         self.programme.advance(self.now)
+        if self.sayings.by_id:
+            self.sayings.go_on()
 
     def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
         """Make or move a target. Whoever is looking or pointing at it follows without a jump."""
@@ -215,13 +223,17 @@ class World:
     def _may_start(self, request: Request) -> bool:
         return self.programme.may_start(request, self._context(request), self.now)
 
-    def _end(self, names: Sequence[str]) -> None:
+    def withdraw(self, names: Sequence[str], now: int) -> None:
+        """End these blocks at `now` [µs], planned or not. The caller settles the programme."""
         running, waiting = self.programme.running, self.intake.waiting
-        self.programme.controls.interrupt([running[name] for name in dict.fromkeys(names) if name in running], self.now)
+        self.programme.controls.interrupt([running[name] for name in dict.fromkeys(names) if name in running], now)
         for name in names:
             if name in waiting:
                 self._revoke(waiting[name])
+
+    def _end(self, names: Sequence[str]) -> None:
         if names:
+            self.withdraw(names, self.now)
             self.programme.settle(self.now)
 
     def _mark_paused(self, character: Character, paused: bool) -> list[Run]:

@@ -1,12 +1,13 @@
 """Bindings: which unit performs a behavior, and with which parameters. The format is Elckerlyc's."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.namespaces import prefixed
 from realizer.bml.vocabulary import BEHAVIORS
+from realizer.lexicon.text import sign_key
 from realizer.lexicon.unit_types import BUILT_IN, UNSUPPORTED, read_unit_name
 
 ROOTS = {
@@ -46,16 +47,19 @@ class Binding:
 
 
 class Bindings:
-    """Entries in order. The first that matches wins."""
+    """Entries in order. The first that matches wins. A lexeme that has none may be one of the `signs` for others."""
 
-    def __init__(self, entries: Iterable[Binding]) -> None:
+    def __init__(self, entries: Iterable[Binding], signs: Mapping[str, Sequence[str]]) -> None:
+        self._signs = signs
         every = list(entries)
         self.entries = [entry for entry in every if not entry.fault]
         self.passed_over = [entry for entry in every if entry.fault]
 
     def find(self, kind: str, attributes: Mapping[str, str], key: str | None = None) -> Binding | None:
         """The entry for a behavior, if there is one; of those that ask something of `key`, if that is given."""
-        return _first(self.entries, kind, attributes, key)
+        name = key or "lexeme"
+        meant = ({**attributes, name: tag} for tag in self._signs.get(sign_key(attributes.get(name, "")), ()))
+        return next(filter(None, (_first(self.entries, kind, each, key) for each in (attributes, *meant))), None)
 
     def refuse_passed_over(self, kind: str, attributes: Mapping[str, str]) -> None:
         """Raise the fault of an entry that would have matched."""

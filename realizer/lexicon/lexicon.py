@@ -6,17 +6,19 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from realizer.base.data import data_folder
-from realizer.base.errors import RealizerError
+from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element, finite, read_xml_file
 from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.bindings import ROOTS, Binding, Bindings, read_bindings
 from realizer.lexicon.face_units import face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
+from realizer.lexicon.names import meanings_by_name
+from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.unit_types import MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 
-BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS)
+BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
 
 
 class Lexicon:
@@ -27,8 +29,12 @@ class Lexicon:
     ) -> None:
         self.library = Library((_shipped("motion_units"), *units), plugged)
         documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
-        others = (root for root in documents if root.name not in VISEME_ROOTS)
-        self.bindings = Bindings(entry for root in others for entry in self.checked(read_bindings(root)))
+        others = (root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT))
+        self.text = TextBinding(root for root in documents if root.name == TEXT_ROOT)
+        entries = (entry for root in others for entry in self.checked(read_bindings(root)))
+        self.bindings = Bindings(entries, self.text.signs)
+        self.meanings = meanings_by_name(self.bindings)
+        self.check_tags(self.text)
         self.visemes = bound_visemes((root for root in documents if root.name in VISEME_ROOTS), self.library)
         """(15, 52): each viseme as face weights."""
 
@@ -46,6 +52,12 @@ class Lexicon:
                 entry = replace(entry, fault=placed)
             checked.append(entry)
         return checked
+
+    def check_tags(self, text: TextBinding) -> None:
+        """Raise if a text binding names something that is no lexeme."""
+        for tag, element in text.uses:
+            if tag.lower() not in self.meanings:
+                raise element.error(unknown("tag", tag, self.meanings))
 
     def description(self, entry: Binding) -> str:
         """What the unit of `entry` is said to be. Raises if there is no such unit, or it cannot be read."""

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import AliasChoices, BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
+from pydantic import AliasChoices, Base64Bytes, BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
@@ -52,6 +52,28 @@ class Interruption(Scope):
     """With no block: all of them."""
 
     block: str | None = None
+
+
+class Piece(Scope):
+    """Plain text with tags: a whole utterance, or a piece of the one with this id."""
+
+    text: str = ""
+    id: str | None = None
+    final: bool = True
+    auto: bool = True
+    """Whether beats, nods and brows are added where there are no tags. The first piece decides."""
+    audio: str | None = None
+    """The name of an asset with the piece's sound."""
+    audio_data: Base64Bytes | None = None
+    """Or that file itself."""
+    words: list[tuple[str, Seconds, Seconds]] = []
+
+    def apply_to(self, world: World) -> Receipt:
+        if self.audio is not None and self.audio_data is not None:
+            raise RealizerError("give audio or audioData, not both")
+        audio = self.audio if self.audio_data is None else self.audio_data
+        saying = world.sayings.say(self.text, self.id, self.final, self.character_id, self.auto, audio, self.words)
+        return world.sayings.receipt(saying)
 
 
 class Prediction(Body):
@@ -110,6 +132,13 @@ class Perform(Message):
 
     async def apply(self, hosted: Hosted) -> object:
         return hosted.perform(self.bml)
+
+
+class Say(Message, Piece):
+    op: Literal["say"]
+
+    async def apply(self, hosted: Hosted) -> object:
+        return receipt_data(self.apply_to(hosted.world), hosted)
 
 
 class Interrupt(Message, Interruption):
@@ -194,6 +223,7 @@ class Clock(Message):
 
 Command = (
     Perform
+    | Say
     | Interrupt
     | Pause
     | Anticipate

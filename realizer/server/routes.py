@@ -5,18 +5,21 @@ from dataclasses import asdict
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, unknown
 from realizer.bml.feedback import BlockProgress, Status
 from realizer.bml.namespaces import CORE
 from realizer.lexicon.catalogue import catalogue
+from realizer.say.prompt import prompt
 from realizer.server.commands import (
     AnyObject,
     Casting,
     Interruption,
     Kind,
     Observation,
+    Piece,
     Placement,
     Prediction,
     Scope,
@@ -49,6 +52,24 @@ async def perform(
                 response.status_code = 200
                 return data | {"status": posted.message.status}
     return data
+
+
+@router.post("/say", status_code=202, openapi_extra=takes(Piece))
+async def say(
+    request: Request, response: Response, hosted: ThisWorld, wait: Literal["end"] | None = None
+) -> dict[str, Any]:
+    """Say plain text with tags such as `[nod]`, whole or in pieces. Answers at once; with `wait=end`, 200 at its end."""
+    piece = await read_json(request, Piece)
+    since, receipt = hosted.world.outbox.seq, piece.apply_to(hosted.world)
+    data = receipt_data(receipt, hosted)
+    if not wait:
+        return data
+    response.status_code = 200
+    if receipt.id in hosted.world.sayings.by_id:
+        async for posted in hosted.follow(since):
+            if isinstance(posted.message, BlockProgress) and posted.message.id == f"{receipt.id}:end":
+                return data | {"status": posted.message.status}
+    return data | {"status": receipt.prediction.status}
 
 
 @router.get("/blocks/{id:path}")
@@ -177,7 +198,12 @@ async def clock(hosted: ThisWorld) -> dict[str, Any]:
     return hosted.clock()
 
 
-@router.get("/lexicon")
-async def lexicon(hosted: ThisWorld) -> dict[str, Any]:
-    """Every lexeme, posture, motion unit, voice and element, with its parameters and sync points."""
+@router.get("/lexicon", response_model=None)
+async def lexicon(hosted: ThisWorld, format: Literal["json", "prompt"] = "json") -> dict[str, Any] | Response:
+    """Every lexeme, posture, motion unit, voice and element, with its parameters and sync points.
+
+    With `format=prompt`: a few lines of text that teach a language model the tags of `/say`.
+    """
+    if format == "prompt":
+        return PlainTextResponse(prompt(hosted.world.lexicon, hosted.world.targets.by_id))
     return catalogue(hosted.world.lexicon, await asyncio.to_thread(voices_of, hosted.world.voices))

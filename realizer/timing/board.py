@@ -38,6 +38,14 @@ class PegBoard:
     def make_wait(self, timeline: Timeline, peg: Peg) -> None:
         """Have a timeline that has not started wait for `peg` too."""
         timeline.after.append(peg)
+        self._follow(timeline, peg)
+
+    def make_last(self, timeline: Timeline, peg: Peg) -> None:
+        """Have a timeline last until `peg` too."""
+        timeline.until.append(peg)
+        self._follow(timeline, peg)
+
+    def _follow(self, timeline: Timeline, peg: Peg) -> None:
         self._followed[timeline].append(peg)
         peg.followers.add(timeline)
         timeline.stale = True

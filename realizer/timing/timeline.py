@@ -24,6 +24,8 @@ class Timeline:
     ready_at: int
     """It starts then, or when all of `after` have passed. Unknown until a preplanned block is activated."""
     after: list[Peg] = field(default_factory=list)
+    until: list[Peg] = field(default_factory=list)
+    """It does not end before these."""
     start: Peg = field(default_factory=Peg)
     subsides: Peg = field(default_factory=Peg)
     """When every behavior has passed its `relax`, or its `end` if it has none."""
@@ -70,7 +72,7 @@ class Timeline:
 
     def publish(self) -> None:
         """Put its times on its pegs."""
-        earliest = max(self.start.time, self._lasted_until)
+        earliest = max(self.start.time, self._lasted_until, *(peg.time for peg in self.until))
         moved, ends, subsided = False, [earliest], [earliest]
         for slot in self.slots.values():
             if (times := reported_times(slot)) != self._published.get(slot):
@@ -113,7 +115,7 @@ class Timeline:
 
     def followed(self) -> list[Peg]:
         """The pegs that its times depend on."""
-        return [*self.after, *(side.peg for link in self.links for side in link.outside)]
+        return [*self.after, *self.until, *(side.peg for link in self.links for side in link.outside)]
 
     def pegs(self) -> list[Peg]:
         """Its own pegs."""

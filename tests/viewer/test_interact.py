@@ -165,3 +165,13 @@ def test_tap_along_strikes_on_the_taps(period):
     stage.play().assert_clean()
     strokes = [stage.at(f"tap_along:beat{tick}:stroke") for tick in range(5, 13)]
     assert strokes == pytest.approx([1 + period * beat for beat in range(4, 12)], abs=0.001)
+
+
+def test_the_box_says_text_and_tells_of_an_unknown_tag(quick):
+    page = quick.open()
+    page.locator("#say-text").press_sequentially("So [nod] says [<b>] it")
+    page.locator("#say-text").press("Enter")
+    expect(page.locator("#feedback")).to_contain_text("says")
+    expect(page.locator("#timeline")).to_contain_text("nod.1")
+    expect(page.locator("#notice-text")).to_contain_text("unknown tag '<b>'")
+    expect_state(page, "Idle")

@@ -2,6 +2,7 @@
 
 import { byId } from "./dom.ts";
 import { Script } from "./editor/script.ts";
+import { SayBox } from "./interact/say.ts";
 import { type Clock, Strip } from "./interact/strip.ts";
 import { acceptAvatars } from "./panels/casting.ts";
 import { Log } from "./panels/log.ts";
@@ -19,6 +20,7 @@ export class Workbench {
   private readonly timeline = new Timeline(byId("timeline"), byId("plan-status"));
   private readonly panels = [this.timeline, new Log(byId("feedback")), new Subtitles(byId("subtitles"))];
   private readonly strip: Strip;
+  private readonly sayBox: SayBox;
   private readonly watch = new Watch((interaction) => {
     this.strip.learn(interaction);
     this.timeline.learn(interaction);
@@ -27,6 +29,7 @@ export class Workbench {
   constructor(conversation: Conversation, clock: Clock) {
     this.script = new Script(conversation);
     this.strip = new Strip(conversation, clock);
+    this.sayBox = new SayBox(conversation);
     this.script.onPerform = (bml) => this.strip.prepare(bml);
     this.strip.onChange = () => void this.watch.refresh();
     acceptAvatars(() => this.character);
@@ -48,6 +51,7 @@ export class Workbench {
 
   feedback(message: Feedback): void {
     this.script.feedback(message);
+    this.sayBox.feedback(message);
     for (const panel of this.panels) panel.feedback(message);
     this.strip.feedback(message, this.timeline.running);
     if (message.type === "predictionFeedback" || message.type === "blockProgress") void this.watch.refresh();

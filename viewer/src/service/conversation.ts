@@ -6,6 +6,7 @@ import { closed, keepTrying } from "./retry.ts";
 
 export type Command =
   | { op: "perform"; bml: string }
+  | { op: "say"; id: string; text: string }
   | { op: "interrupt"; block?: string }
   | { op: "pause" | "resume" }
   | { op: "addAnticipator"; id: string; kind: string }

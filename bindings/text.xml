@@ -1,0 +1,85 @@
+<!-- What `say` makes of emoji, smileys, stage directions and plain words. -->
+<textbinding version="1">
+  <!-- Faces -->
+  <Sign text="🙂 ☺ 😊 😇 🙃 ✨ 🌟 :) :-) =) (: :] ^^ ^_^" tags="smile"/>
+  <Sign text="😀 😃 😄 😁 😸 :D :-D =D" tags="happy"/>
+  <Sign text="😆 😂 🤣 😅" tags="laughing"/>
+  <Sign text="🤩 😍" tags="excited"/>
+  <Sign text="😌 😮‍💨" tags="content"/>
+  <Sign text="🥰 🥹 🥺" tags="tender"/>
+  <Sign text="😉 ;) ;-) ;D" tags="wink"/>
+  <Sign text="😏 😈" tags="smug"/>
+  <Sign text="😎" tags="smug"/>
+  <Sign text="😒 🙄" tags="contempt"/>
+  <Sign text="🤨 🧐 :/ :-/" tags="skeptical"/>
+  <Sign text="😕 😵 😵‍💫 ❓ :S :-S" tags="confused"/>
+  <Sign text="🤔 💭" tags="thinking"/>
+  <Sign text="👀" tags="interested"/>
+  <Sign text="😟 😥 😓" tags="worried"/>
+  <Sign text="😰 😖" tags="worried"/>
+  <Sign text="😬 😳 🙈 :$" tags="embarrassed"/>
+  <Sign text="🙁 ☹ 😞 😔 😢 💔 :( :-( =(" tags="sad"/>
+  <Sign text="😭 :'(" tags="crying"/>
+  <Sign text="😠 😡 🤬 😤 &gt;:( &gt;:-(" tags="angry"/>
+  <Sign text="😨 😱 😧" tags="afraid"/>
+  <Sign text="😮 😯 😲 🤯 :O :o :-O :-o" tags="surprised"/>
+  <Sign text="🤢 🤮" tags="disgusted"/>
+  <Sign text="😣 🤕" tags="pain"/>
+  <Sign text="😩 😫 😪" tags="tired"/>
+  <Sign text="🥱" tags="yawn"/>
+  <Sign text="😴 💤" tags="asleep"/>
+  <Sign text="😐 😑 -_- :| :-|" tags="bored"/>
+  <Sign text="😗 😙 😚 💋 :-*" tags="kiss"/>
+  <Sign text="😘" tags="wink"/>
+  <Sign text="😛 😜 😝 😋 🤪 :P :p :-P :-p ;P" tags="playful"/>
+  <Sign text="💪 🔥" tags="determined"/>
+
+  <!-- Head and hands -->
+  <Sign text="🙂‍↕️ ✅ ✔" tags="nod"/>
+  <Sign text="🙂‍↔️ ❌ 🙅" tags="shake"/>
+  <Sign text="👋" tags="wave"/>
+  <Sign text="🤗" tags="smile"/>
+  <Sign text="🙌 🎉 🥳" tags="happy"/>
+  <Sign text="❤ ♥ 💖 💕 🫶" tags="tender"/>
+
+  <!-- Stage directions, which are tags too -->
+  <Sign text="nods nodding" tags="nod"/>
+  <Sign text="shakes_head shakes_his_head shakes_her_head shakes_my_head shake_head head_shake" tags="shake"/>
+  <Sign text="tilts_head tilts tilt_head" tags="tilt"/>
+  <Sign text="smiles smiling" tags="smile"/>
+  <Sign text="grin grins grinning beams beaming" tags="happy"/>
+  <Sign text="laugh laughs chuckle chuckles chuckling giggle giggles giggling" tags="laughing"/>
+  <Sign text="winks winking" tags="wink"/>
+  <Sign text="smirk smirks smirking" tags="smug"/>
+  <Sign text="frown frowns frowning" tags="lower_brows"/>
+  <Sign text="raises_eyebrow raises_an_eyebrow" tags="raise_left_brow"/>
+  <Sign text="raises_eyebrows" tags="raise_brows"/>
+  <Sign text="gasp gasps" tags="surprised"/>
+  <Sign text="blushes blushing" tags="embarrassed"/>
+  <Sign text="cries sobs sniffles" tags="crying"/>
+  <Sign text="pouts" tags="pout"/>
+  <Sign text="winces" tags="pain"/>
+  <Sign text="thinks ponders" tags="thinking"/>
+  <Sign text="yawns yawning" tags="yawn"/>
+  <Sign text="sigh sighs sighing" tags="tired"/>
+  <Sign text="waves waving" tags="wave"/>
+  <Sign text="leans_in leans_forward" tags="leaning_forward"/>
+  <Sign text="leans_back" tags="leaning_backward"/>
+  <Sign text="pauses coughs whispers whispering clears shakes raises leans blinks ahem"/>
+
+  <!-- For clauses with no tags. Earlier rules choose first. -->
+  <Rule tag="shake" amount="0.3" words="no not never nothing nobody cannot can't don't doesn't isn't won't"/>
+  <Rule tag="nod" amount="0.4" words="yes yeah sure right okay exactly absolutely certainly indeed thanks thank"/>
+  <Rule tag="raise_brows" amount="0.5" ending="?？"/>
+  <Rule tag="raise_brows" amount="0.6" emphasized="true"/>
+  <Rule tag="raise_brows" amount="0.4" words="very really so amazing great wonderful wow oh hello hi but"/>
+  <Rule tag="nod" amount="0.3" ending="!！"/>
+  <Rule tag="beat" emphasized="true"/>
+  <Rule tag="beat" letters="5"/>
+  <Rule tag="nod" amount="0.2" ending=".。" letters="7"/>
+
+  <!-- A full stop after these ends no clause; nor does one after an initial, or in the likes of a.m. -->
+  <Abbreviations text="Mr Mrs Ms Dr Prof St Mt Jr Sr Rev Gen Capt Lt Sgt Inc Ltd Co Corp Dept Ave Rd Blvd"/>
+  <Abbreviations text="vs etc approx ca cf fig vol pp ft oz lb lbs Jan Feb Aug Sep Sept Oct Nov Dec"/>
+  <Abbreviations text="Nr bzw usw Hr Fr dhr mevr bijv Mme Mlle Sra"/>
+</textbinding>

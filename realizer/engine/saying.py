@@ -1,0 +1,146 @@
+"""One utterance of `say`. An empty block stands for it, and lasts until the blocks of its clauses have ended.
+
+So it is queued, referred to, paused and interrupted as any block is.
+"""
+
+from collections import Counter
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lxml import etree
+
+from realizer.bml.feedback import BlockProgress, Feedback, Status
+from realizer.bml.problems import BmlError
+from realizer.engine.character import Character
+from realizer.engine.intake import Handler
+from realizer.engine.outbox import ends_block
+from realizer.engine.retelling import Retelling, Told
+from realizer.engine.run import Run
+from realizer.say import blocks
+from realizer.say.accompaniment import accompany
+from realizer.say.breaks import SENTENCE
+from realizer.say.clause import Clause
+from realizer.say.reader import Reader
+from realizer.timing.clock import is_known, micros
+from realizer.timing.peg import Peg
+
+if TYPE_CHECKING:
+    from realizer.engine.world import World
+
+_AHEAD = micros(20)
+"""Clauses are planned until speech reaches this far."""
+
+
+class Saying:
+    """Times are on the world's clock [µs]."""
+
+    def __init__(self, world: "World", name: str, character: Character, character_id: str | None, auto: bool) -> None:
+        self.id, self.character = name, character
+        self.reader = Reader(world.lexicon)
+        self.retelling = Retelling(name, character_id or character.id, self.reader.source, world.outbox)
+        self.last_piece = world.now
+        self.ended = False
+        self._world, self._character_id, self._auto = world, character_id, auto
+        self._open = Peg()
+        """It gets a time when the last clause has been planned."""
+        self._blocks: set[str] = set()
+        """Those of its clauses that have not ended."""
+        self._latest: tuple[str, Clause] | None = None
+        """The clause that was last submitted, until its fate is known."""
+        self._spoken: tuple[Run, float] | None = None
+        """The last clause with a speech that was planned, and its pause [s]."""
+        self._end: BlockProgress | None = None
+        self._counts: Counter[str] = Counter()
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether all of it has been planned."""
+        return self.ended or is_known(self._open.time)
+
+    def begin(self, after: list[str]) -> None:
+        """Submit its block, which waits for these. Raises `BmlError` if that is refused."""
+        block = etree.tostring(blocks.empty_block(self.id, self._character_id, after))
+        self._world.submit(block, Handler(self._hear, until=[self._open]))
+
+    def go_on(self) -> None:
+        """Submit the clauses that are complete and due, each when the one before has been planned."""
+        world, clauses = self._world, self.reader.clauses
+        run = world.programme.running.get(self.id)
+        while run and not self.is_closed and not run.timeline.hold and is_known(run.timeline.start.time):
+            if self._latest:
+                name, clause = self._latest
+                if name in world.intake.waiting:
+                    return
+                planned, self._latest = world.programme.running.get(name) or world.programme.ended.get(name), None
+                if planned and blocks.SPEECH in planned.planners:
+                    self._spoken = planned, clause.pause
+            if not clauses and self.reader.source.complete:
+                self._close(run)
+            if not clauses or self._voice_free_at(run) > world.now + _AHEAD:
+                return
+            self._submit(clauses.popleft(), run)
+
+    def _voice_free_at(self, run: Run) -> int:
+        if self._spoken is None:
+            return run.timeline.start.time
+        return self._spoken[0].planners[blocks.SPEECH].slot.pegs["end"].time + micros(self._spoken[1])
+
+    def _submit(self, clause: Clause, run: Run) -> None:
+        world, name = self._world, self._world.sayings.new_id("clause")
+        if self._auto and not clause.marks:
+            clause.marks = accompany(clause, world.lexicon)
+        names = [self._new_name(blocks.label(mark)) for mark in clause.marks]
+        follows = "0"
+        if self._voice_free_at(run) > world.now:
+            follows = f"{self._spoken[0].id}:{blocks.SPEECH}:end+{self._spoken[1]}" if self._spoken else str(SENTENCE)
+        ahead = [other.id for other in world.programme.running.values() if other.timeline.end in run.timeline.after]
+        block = blocks.empty_block(name, self._character_id, ahead)
+        blocks.fill(block, clause, names, follows)
+        told = Told(clause, frozenset(n for n, mark in zip(names, clause.marks, strict=True) if mark.automatic))
+        self._blocks.add(name)
+        self._latest = name, clause
+        try:
+            sounds = {clause.sound.name: clause.sound} if clause.sound else {}
+            request = world.submit(etree.tostring(block), Handler(partial(self._hear_clause, name, told), sounds))
+        except BmlError as error:
+            self._blocks.discard(name)
+            self.retelling.warn(error.warning, error.message)
+            return
+        request.receipt.add_done_callback(lambda receipt: receipt.exception() and self._blocks.discard(name))
+
+    def _new_name(self, label: str) -> str:
+        self._counts[label] += 1
+        return f"{label}.{self._counts[label]}"
+
+    def _close(self, run: Run) -> None:
+        programme = self._world.programme
+        for name in self._blocks:
+            programme.board.make_last(run.timeline, programme.running[name].timeline.end)
+        self._open.move(self._world.now)
+        self.retelling.close()
+        programme.settle(self._world.now)
+
+    def _hear(self, message: Feedback) -> None:
+        if not ends_block(message):
+            self.retelling.of_utterance(message)
+            return
+        assert isinstance(message, BlockProgress)
+        if message.status is not Status.DONE:
+            self.retelling.stop_predicting(message.status)
+            self._world.withdraw(list(self._blocks), micros(message.global_time))
+            self.retelling.break_off(message)
+        self._end = message
+        self._finish()
+
+    def _hear_clause(self, name: str, told: Told, message: Feedback) -> None:
+        self.retelling.of_clause(told, message)
+        if ends_block(message):
+            self._blocks.discard(name)
+            self._finish()
+
+    def _finish(self) -> None:
+        """The end is told last, though the last clause ends at the same moment."""
+        if self._end and not self._blocks:
+            self.ended = True
+            self.retelling.of_utterance(self._end)
+            self._world.sayings.forget(self)

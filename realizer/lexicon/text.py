@@ -1,0 +1,80 @@
+"""Reading `<textbinding>`: what emoji, smileys and stage directions stand for, and what goes with plain words."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from realizer.base.xml import Element
+
+TEXT_ROOT = "textbinding"
+_VARIANTS = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
+"""Skin tones and the choice between a picture and a letter make no other sign."""
+
+
+def sign_key(sign: str) -> str:
+    """A sign as it is looked up. Letter case counts only in smileys."""
+    sign = _VARIANTS.sub("", sign)
+    return sign.lower() if sign.replace("_", "").isalpha() else sign
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """It puts `tag` on a word of which all its conditions hold."""
+
+    tag: str
+    amount: float
+    words: frozenset[str]
+    letters: int
+    """The least."""
+    ending: str
+    """The word is the last of a clause that ends in one of these characters."""
+    emphasized: bool
+
+
+class TextBinding:
+    """Of several documents the first wins, sign by sign. Rules come from the first that has any."""
+
+    def __init__(self, documents: Iterable[Element]) -> None:
+        self.signs: dict[str, tuple[str, ...]] = {}
+        """The tags of each; none for a stage direction that is only left unspoken."""
+        self.rules: list[Rule] = []
+        self.abbreviations: set[str] = set()
+        """In lower case, without the full stop."""
+        self.uses: list[tuple[str, Element]] = []
+        """Every tag, with the element that names it."""
+        for root in documents:
+            self._read(root)
+        self.smileys = sorted((s for s in self.signs if s.isascii() and not s[0].isalpha()), key=len, reverse=True)
+
+    def _read(self, root: Element) -> None:
+        root.allow("version")
+        root.choice("version", ("1",), "1")
+        rules = []
+        for element in root.children("Sign", "Rule", "Abbreviations"):
+            if element.name == "Sign":
+                element.allow("text", "tags")
+                tags = tuple(element.string("tags", "").split())
+                self.uses += [(tag, element) for tag in tags]
+                for sign in element.string("text").split():
+                    self.signs.setdefault(sign_key(sign), tags)
+            elif element.name == "Rule":
+                rules.append(_read_rule(element))
+                self.uses.append((rules[-1].tag, element))
+            else:
+                element.allow("text")
+                self.abbreviations.update(word.rstrip(".") for word in element.string("text").lower().split())
+        self.rules = self.rules or rules
+
+
+def _read_rule(element: Element) -> Rule:
+    element.allow("tag", "amount", "words", "letters", "ending", "emphasized")
+    if not 0 <= (amount := element.number("amount", 0.5)) <= 1:
+        raise element.error("the amount of a <Rule> must lie from 0 to 1")
+    return Rule(
+        tag=element.string("tag"),
+        amount=amount,
+        words=frozenset(element.string("words", "").lower().split()),
+        letters=int(element.number("letters", 0)),
+        ending=element.string("ending", ""),
+        emphasized=element.choice("emphasized", ("true", "false"), "false") == "true",
+    )

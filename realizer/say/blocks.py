@@ -1,0 +1,87 @@
+"""A clause as BML."""
+
+import re
+from collections.abc import Sequence
+
+from lxml import etree
+
+from realizer.bml.namespaces import expanded
+from realizer.say.accompaniment import LEAD
+from realizer.say.clause import Clause, Mark
+
+SPEECH = "speech"
+"""The id of a clause's speech."""
+
+_PEAKS = {"faceLexeme": "attackPeak", "ext:faceFacs": "attackPeak", "gaze": "ready", "pose": "start", "stance": "start"}
+_POSTURES = {"pose": "posture", "stance": "postureShift"}
+_WITH_AMOUNT = ("head", "faceLexeme", "ext:faceFacs")
+_FLASH = 0.3
+"""How long an expression is held that nobody asked for [s]."""
+_ILLEGAL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_ROOM = 24
+"""A tag this many characters into a clause can be met with no delay."""
+
+
+def empty_block(block_id: str, character_id: str | None, after: Sequence[str]) -> etree._Element:
+    """A `<bml>` with nothing in it, which waits for the blocks `after`."""
+    attributes = {"id": block_id, "characterId": character_id, expanded("bmla:appendAfter"): ",".join(after)}
+    return etree.Element(expanded("bml"), {name: _legal(value) for name, value in attributes.items() if value})
+
+
+def label(mark: Mark) -> str:
+    """What to call its behavior: `nod`, `wave` or `pointing`."""
+    kind, attributes = mark.meaning
+    name = attributes.get("lexeme") or attributes.get("type") or kind.rpartition(":")[2]
+    return re.sub(r"\W", "_", name.lower())
+
+
+def fill(block: etree._Element, clause: Clause, names: Sequence[str], follows: str) -> None:
+    """Put `clause` in `block`, with these `names` for the behaviors of its marks.
+
+    It begins at the reference `follows`; or later, if a tag on one of its first words needs time to prepare.
+    """
+    unhurried = all(mark.automatic or mark.place >= _ROOM for mark in clause.marks)
+    if clause.has_words:
+        speech = _child(_child(block, "required"), "speech", id=SPEECH, **({"start": follows} if unhurried else {}))
+        _write_text(_child(speech, "text"), clause)
+        if clause.sound:
+            description = _child(speech, "description", priority="1", type="audio/x-wav")
+            _child(description, "file", ref=clause.sound.name)
+            for word in clause.words:
+                _child(description, "word", start=str(word.start), end=str(word.end)).text = _legal(word.text)
+    points = [] if unhurried or not clause.has_words else [f"{SPEECH}:start"]
+    for name, mark in zip(names, clause.marks, strict=True):
+        behavior, point = _behavior(block, name, mark), _PEAKS.get(mark.meaning.kind, "stroke")
+        if not clause.has_words:
+            points.append(f"{name}:{point}")
+        else:
+            behavior.set("start" if mark.automatic and mark.place < LEAD else point, f"{SPEECH}:at{mark.place}")
+        if mark.automatic and point == "attackPeak":
+            behavior.set("relax", f"{name}:attackPeak+{_FLASH}")
+    for point in points:
+        _child(_child(_child(block, "constraint"), "after", ref=follows), "sync", ref=point)
+
+
+def _write_text(text: etree._Element, clause: Clause) -> None:
+    places = sorted({mark.place for mark in clause.marks})
+    ends = [*places, len(clause.text)]
+    text.text = clause.text[: ends[0]]
+    for place, end in zip(places, ends[1:], strict=True):
+        _child(text, "sync", id=f"at{place}").tail = clause.text[place:end]
+
+
+def _behavior(block: etree._Element, name: str, mark: Mark) -> etree._Element:
+    kind, attributes = mark.meaning
+    if kind in _POSTURES:
+        posture = _child(block, _POSTURES[kind], id=name)
+        _child(posture, kind, **attributes)
+        return posture
+    return _child(block, kind, id=name, **attributes, **({"amount": str(mark.amount)} if kind in _WITH_AMOUNT else {}))
+
+
+def _child(parent: etree._Element, kind: str, /, **attributes: str) -> etree._Element:
+    return etree.SubElement(parent, expanded(kind), {name: _legal(value) for name, value in attributes.items()})
+
+
+def _legal(text: str) -> str:
+    return _ILLEGAL.sub(" ", text)

@@ -1,0 +1,115 @@
+"""From pieces of text to clauses. Where the pieces were cut makes no difference."""
+
+import unicodedata
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from realizer.base import limits
+from realizer.lexicon.lexicon import Lexicon
+from realizer.say.breaks import COMMA, SENTENCE, pause_after
+from realizer.say.clause import Clause, Mark
+from realizer.say.markup import find_markup
+from realizer.say.source import Source, Undecided
+
+
+class Reader:
+    """What it finds gathers in `clauses` and `warnings`, for the caller to take."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self.source = Source()
+        self.clauses: deque[Clause] = deque()
+        self.warnings: list[str] = []
+        self._lexicon = lexicon
+        self._at = 0
+        self._clause = Clause()
+        self._skips: dict[int, int] = {}
+        self._undecided_break: int | None = None
+        self._opens_sentence = True
+        self._warned = 0
+
+    @property
+    def waits_at_a_stop(self) -> bool:
+        """Whether a clause would be complete if only a space came next."""
+        return self._undecided_break is not None and not self._clause.text[-2:-1].isdigit()
+
+    def read(self, piece: str, *, final: bool) -> None:
+        """Take the next piece."""
+        self.source.text += piece
+        self.source.complete = final
+        with suppress(Undecided):
+            self._scan(breaks=True)
+        if final:
+            self._close(SENTENCE)
+            if self._clause.marks:  # No word has come for them.
+                self.clauses.append(Clause(marks=[m._replace(place=0) for m in self._clause.marks], end=self._at))
+                self._clause = Clause()
+
+    def read_whole(self, piece: str) -> Clause:
+        """Take a piece as one clause of its own, even if it has no words, and with no pause after it."""
+        self.flush()
+        self.source.text += piece
+        with self._as_if_complete():
+            self._scan(breaks=False)
+        self._clause.has_words = True
+        self._close(0.0)
+        return self.clauses[-1]
+
+    def flush(self) -> None:
+        """Let a clause end here, whatever may come."""
+        with self._as_if_complete():
+            self._scan(breaks=True)
+        self._close(COMMA)
+
+    @contextmanager
+    def _as_if_complete(self) -> Iterator[None]:
+        complete, self.source.complete = self.source.complete, True
+        yield
+        self.source.complete = complete
+
+    def _scan(self, *, breaks: bool) -> None:
+        while True:
+            if self._undecided_break is not None:
+                pause = pause_after(self._clause, self.source, self._undecided_break, self._lexicon.text.abbreviations)
+                self._undecided_break = None
+                if pause is not None:
+                    self._close(pause)
+            self._at = self._skips.pop(self._at, self._at)
+            if not (character := self.source[self._at]):
+                return
+            if not self._take_markup():
+                self._clause.add(" " if unicodedata.category(character) in ("Cc", "Cs", "Cn") else character, self._at)
+                self._undecided_break = self._at if breaks else None
+                self._at += 1
+
+    def _take_markup(self) -> bool:
+        clause = self._clause
+        opens_sentence = self._opens_sentence and not clause.has_words
+        markup = find_markup(self.source, self._at, self._lexicon, opens_sentence=opens_sentence)
+        if markup is None:
+            return False
+        self._at = markup.end
+        if markup.later:
+            self._skips[markup.later[0]] = markup.later[1]
+        if markup.emphasizes:
+            clause.emphases.append(len(clause.text))
+        if markup.warning and self._warned < limits.WARNINGS_OF_BLOCK:
+            self._warned += 1
+            self.warnings.append(markup.warning)
+        if markup.meanings is not None:
+            clause.part()
+            marks = [Mark(len(clause.text), meaning) for meaning in markup.meanings]
+            clause.marks += [mark for mark in marks if mark not in clause.marks]
+            del clause.marks[limits.TAGS_IN_CLAUSE :]
+        return True
+
+    def _close(self, pause: float) -> None:
+        """Marks with no word after them go on to the next clause."""
+        clause = self._clause
+        last_letter = max((place for place, c in enumerate(clause.text) if c.isalnum()), default=-1)
+        self._clause = Clause(marks=[mark._replace(place=0) for mark in clause.marks if mark.place > last_letter])
+        if clause.has_words:
+            clause.marks = [mark for mark in clause.marks if mark.place <= last_letter]
+            clause.text, clause.end, clause.pause = clause.text.rstrip(), self._at, pause
+            self.clauses.append(clause)
+            self._opens_sentence = pause == SENTENCE

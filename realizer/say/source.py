@@ -1,0 +1,42 @@
+"""A text of which more may come."""
+
+from dataclasses import dataclass
+
+
+class Undecided(Exception):  # noqa: N818 (it is no error)
+    """The answer depends on text that has yet to come."""
+
+
+@dataclass
+class Source:
+    """Whoever looks at the text only through this comes to the same result wherever the text was cut."""
+
+    text: str = ""
+    complete: bool = False
+
+    def __getitem__(self, offset: int) -> str:
+        """One character; the empty string before the beginning and after the end."""
+        if offset >= len(self.text) and not self.complete:
+            raise Undecided
+        return self.text[offset : offset + 1] if offset >= 0 else ""
+
+    def has(self, word: str, offset: int) -> bool:
+        """Whether `word` stands at `offset`."""
+        return all(self[offset + index] == character for index, character in enumerate(word))
+
+    def find(self, character: str, offset: int, within: int) -> int | None:
+        """Where `character` next stands on this line, if that is near enough."""
+        near = self.text[offset : offset + within]
+        line, newline, _ = near.partition("\n")
+        if character in line:
+            return offset + line.index(character)
+        if not (newline or len(near) == within or self.complete):
+            raise Undecided
+        return None
+
+    def past(self, characters: str, offset: int, within: int = 20) -> int:
+        """The offset after a run of these characters."""
+        end = offset
+        while end < offset + within and self[end] and self[end] in characters:
+            end += 1
+        return end

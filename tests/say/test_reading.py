@@ -1,0 +1,109 @@
+"""From text to clauses, with no voice."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from realizer.lexicon.lexicon import shipped_lexicon
+from realizer.say.accompaniment import accompany
+from realizer.say.blocks import label
+from realizer.say.reader import Reader
+
+
+def read(*pieces, final=True):
+    reader = Reader(shipped_lexicon())
+    for piece in pieces:
+        reader.read(piece, final=False)
+    reader.read("", final=final)
+    return reader
+
+
+def shown(clause, marks=None):
+    text = clause.text
+    for mark in reversed(marks or clause.marks):
+        text = f"{text[: mark.place]}<{label(mark)}>{text[mark.place :]}"
+    return text
+
+
+@pytest.mark.parametrize(
+    ("text", "clauses"),
+    [
+        ("Well, it is; or not. Is it?! Yes", "Well,|it is;|or not.|Is it?|Yes"),
+        ("Ask Dr. Lee at 9 a.m. for 3.50 or 1,000 at 10:30. Go", "Ask Dr. Lee at 9 a.m. for 3.50 or 1,000 at 10:30.|Go"),
+        ("J. K. Rowling, e.g. in the U.S. and I. Then", "J. K. Rowling,|e.g. in the U.S. and I.|Then"),
+        ("See example.com or http://a.org/b?c=d,e now", "See example.com or http://a.org/b?c=d,e now"),
+        ('He said "stop, now." (Twice!) Wait... what', 'He said "stop,|now."|(Twice!)|Wait...|what'),
+        ("你好，世界。再见", "你好，|世界。|再见"),  # noqa: RUF001
+        ('a < b & "c" <sync id="x"/> 2 * 3 snake_case', 'a < b & "c" <sync id="x"/> 2 * 3 snake_case'),
+        ("# Plan\n\n- one\n* two\n1. three\n---\n> four", "Plan|one|two|1. three|four"),
+        ("It is **very** _good_ and *so* `cheap`, ~~no~~", "It is very good and so cheap,|no"),
+        ("**Note:** read [the guide](http://a.org/x_(y)). *Really* do", "Note:|read the guide.|Really do"),
+        ("I *love* it and she *loves* it. *Always check* it", "I love it and she loves it.|Always check it"),
+        ("*adjusts glasses* So *clears throat* yes. *pause* No", "So yes.|No"),
+        ("*smiles warmly* Hi, *nods* you *tilts head* do", "<smile>Hi,|<nod>you <tilt>do"),
+        ("[wave] Hi [NOD]there[smile]you", "<wave>Hi <nod>there<smile> you"),
+        ("Right [nod]. So [point at the bluebox] this [look camera]", "Right.|<nod>So <pointing>this|<gaze>"),
+        ("[raise-brows] [wave left] [sitting] [au 12] x", "<raise_brows><wave><sitting><facefacs>x"),
+        ("Hi :) and ;-) then:( so 🙂 and ☺️ 👋🏽 but 👨‍👩‍👧 no", "Hi <smile>and <wink>then<sad> so <smile>and <smile><wave>but no"),
+        ("Note:Do (see 8) f(x) at 3:0", "Note:Do (see 8) f(x) at 3:0"),
+        ("a [b and\x00c\ud800 *d", "a [b and c d"),
+        (" ... \n", ""),
+    ],
+)
+def test_what_is_read_and_where_it_breaks(text, clauses):
+    reader = read(text)
+    assert "|".join(map(shown, reader.clauses)) == clauses
+    assert reader.warnings == []
+    for clause in reader.clauses:
+        assert all(text[offset] == c for c, offset in zip(clause.text, clause.offsets, strict=False) if c != " ")
+
+
+@pytest.mark.parametrize(
+    ("text", "complete"),
+    [("Hello,", 1), ("Hello!", 1), ("Hello. ", 1), ("Hello.", 0), ("Hello", 0), ("It is 3,", 0), ("Ask Dr. ", 0)],
+)
+def test_a_clause_is_complete_as_soon_as_that_is_sure(text, complete):
+    assert len(read(text, final=False).clauses) == complete
+
+
+@pytest.mark.parametrize("text", ["word " * 200, "x" * 1000, "[" * 1000 + "a", "*a " * 400])
+def test_text_with_no_punctuation_is_not_kept_back_for_ever(text):
+    clauses = read(text).clauses
+    assert 0 < max(len(clause.text) for clause in clauses) <= 300
+
+
+def test_an_unknown_tag_is_named_with_the_nearest():
+    reader = read("So [wvae] long")
+    assert [clause.text for clause in reader.clauses] == ["So long"]
+    assert ["did you mean 'wave'" in warning for warning in reader.warnings] == [True]
+
+
+@pytest.mark.parametrize(
+    ("text", "accompanied"),
+    [
+        ("Yes!", "<nod>Yes!"),
+        ("Do you want some coffee now?", "Do you want some <beat>coffee <raise_brows>now?"),
+        ("That is not what I had in **my** memory", "That is <shake>not what I had in <raise_brows><beat>my memory"),
+        ("Wonderfully done", "Wonderfully done"),
+    ],
+)
+def test_rules_add_beats_nods_and_brows(text, accompanied):
+    (clause,) = read(text).clauses
+    assert shown(clause, accompany(clause, shipped_lexicon())) == accompanied
+
+
+FRAGMENTS = [
+    *("Hello", "Dr", "a.m", "3", "50", "smiles", "nod", "http://a.b", "你好", " ", " ", " ", "\n", "- ", "# "),
+    *".,!?;:*_`[]()\"<&。-D/",
+    *("[nod]", "[point bluebox]", "[what]", "[a](b)", "**", "*nods*", ":)", ">:(", "🙂", "👍🏽", "😮‍💨", "👨‍👩‍👧", "☺️"),
+]
+
+
+@settings(max_examples=400, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join), st.lists(st.integers(0, 100)))
+def test_where_the_text_is_cut_makes_no_difference(text, cuts):
+    whole = Reader(shipped_lexicon())
+    whole.read(text, final=True)
+    cuts = sorted(cuts)
+    for reader in (read(*text), read(*(text[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True)))):
+        assert (reader.clauses, reader.warnings) == (whole.clauses, whole.warnings)

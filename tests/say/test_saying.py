@@ -1,0 +1,274 @@
+"""`Realizer.say`, on frames and feedback."""
+
+import io
+import random
+import wave
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from stage import GESTURE, Stage, block, finger_error, ms, speech
+
+from realizer import BmlError, Config, RealizerError
+
+STORY = "Well, that depends. If it stays dry, we can walk to the old mill; it takes an hour. Shall we go?"
+TAGGED = "[wave] Hello, Dr. Lee! It is **3.50** [nod] today 😮‍💨 and *smiles* over [point bluebox] there. Bye 👋🏽"
+
+
+def said(*pieces, between=0, stage=None, **options):
+    stage = stage or Stage(fps=20)
+    for piece in pieces:
+        stage.say(piece, id="u", final=False, **options)
+        stage.play(seconds=between)
+    stage.say("", id="u")
+    return stage.play()
+
+
+def words(stage):
+    return [(m["word"], m["index"], m["offset"]) for m in stage.messages("wordProgress")]
+
+
+def word_at(stage, word):
+    return next(m["globalTime"] for m in stage.messages("wordProgress") if m["word"] == word)
+
+
+def behaviors(stage):
+    return sorted(m["id"] for m in stage.messages("syncPointProgress") if m["id"].endswith(":start"))
+
+
+def silences(stage):
+    loud = np.flatnonzero(np.abs(stage.audio) > 300) / 24_000
+    return loud[0], np.diff(loud).max()
+
+
+def wav(samples):
+    data = io.BytesIO()
+    with wave.open(data, "wb") as file:
+        file.setparams((1, 2, 24_000, 0, "NONE", ""))
+        file.writeframes(samples.tobytes())
+    return data.getvalue()
+
+
+def test_an_utterance_is_told_as_one_block_with_one_speech():
+    stage = Stage()
+    receipt = stage.say(STORY, id="u")
+    stage.play().assert_clean()
+    stage.assert_smooth()
+    stage.assert_blocks("u")
+    messages = stage.messages()
+    assert {m["id"].partition(":")[0] for m in messages} == {"u"}
+    assert [m["seq"] for m in messages] == list(range(1, len(messages) + 1))
+    assert messages[-1]["id"] == "u:end"
+    assert [(word, index) for word, index, _ in words(stage)] == [(w, i) for i, w in enumerate(STORY.split())]
+    assert all(STORY.startswith(word, offset) for word, _, offset in words(stage))
+    assert receipt.prediction.global_end == ms(stage.at("u:end"))
+    for name, points in receipt.prediction.behaviors.items():
+        assert {point: stage.progress(f"u:{name}:{point}")["time"] for point in points} == ms(points)
+
+
+def test_tags_put_their_strokes_on_the_next_word():
+    stage = said(TAGGED, stage=Stage())
+    stage.assert_clean()
+    stage.assert_smooth()
+    assert " ".join(word for word, *_ in words(stage)) == "Hello, Dr. Lee! It is 3.50 today and over there. Bye"
+    strokes = {"wave.1:stroke": "Hello,", "nod.1:stroke": "today", "smile.1:attackPeak": "over"}
+    for point, word in (strokes | {"pointing.1:stroke": "there.", "content.1:attackPeak": "and"}).items():
+        assert stage.at(f"u:{point}") == ms(word_at(stage, word))
+    assert finger_error(stage.frame_at(word_at(stage, "there.")), np.array([1.0, 1.0, 1.5]), "l") < 5
+    stage.assert_order("u:wave.2", GESTURE)
+    assert stage.at("u:wave.2:stroke") > stage.at("u:speech:end")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_pieces_cut_anywhere_give_the_words_and_gestures_of_the_whole(seed):
+    text, chance = [TAGGED, STORY][seed % 2], random.Random(seed)
+    cuts = sorted(chance.sample(range(len(text)), 30))
+    pieces = [text[a:b] for a, b in pairwise([0, *cuts, None])]
+    whole, cut = said(text, stage=Stage(fps=2)), said(*pieces, between=0.1, stage=Stage(fps=10))
+    cut.assert_clean()
+    cut.assert_blocks("u")
+    assert (words(cut), behaviors(cut)) == (words(whole), behaviors(whole))
+
+
+def test_it_speaks_at_the_first_comma_and_goes_on_with_no_gap():
+    streamed = said(*(STORY[at : at + 4] for at in range(0, len(STORY), 4)), between=0.05)
+    first, longest = silences(streamed)
+    assert first == pytest.approx(0.05, abs=0.02)
+    assert longest < 0.42
+    whole = said(STORY, auto=False)
+    assert word_at(streamed, "go?") - word_at(streamed, "Well,") == ms(word_at(whole, "go?") - word_at(whole, "Well,"))
+    assert behaviors(whole) == ["u:speech:start"]
+    assert {"u:beat.1:start", "u:raise_brows.1:start"} <= set(behaviors(streamed))
+
+
+def test_a_long_text_is_planned_as_it_goes():
+    stage = Stage(fps=2)
+    assert stage.say(f"{STORY} " * 9, id="u").prediction.global_end is None
+    stage.play().assert_clean()
+    assert len(words(stage)) == 9 * len(STORY.split())
+    assert silences(stage)[1] < 0.42
+
+
+def test_a_stream_that_stalls_is_spoken_as_far_as_it_goes_and_at_last_ended():
+    stage = Stage(fps=4)
+    stage.say("Let me see.", id="u", final=False)
+    assert len(words(stage.play())) == 3
+    stage.say(" It is", id="u", final=False)
+    stage.say("Next.", id="v")
+    assert stage.play().blocks("end") == []
+    stage.play(seconds=61).play().assert_blocks("u", "v")
+    assert [word for word, *_ in words(stage)][3:] == ["It", "is", "Next."]
+    assert ["final" in warning["message"] for warning in stage.warnings] == [True]
+
+
+def test_utterances_queue_behind_speech_but_not_behind_a_gaze():
+    stage = Stage(fps=10)
+    stage.perform(block('<gaze id="g" target="camera" end="12"/>', "look"))
+    stage.perform(block(speech("First."), "first"))
+    stage.say("Second, ", id="u", final=False)
+    stage.say("[nod] Third.", id="v")
+    stage.perform(block(speech("Fourth."), "last", 'bmla:appendAfter="v"'))
+    stage.play(seconds=2).say("and more.", id="u")
+    stage.play().assert_clean()
+    assert [word for word, *_ in words(stage)] == ["First.", "Second,", "and", "more.", "Third.", "Fourth."]
+    assert stage.blocks("end") == ["first", "u", "v", "last", "look"]
+    order = [m["id"] for m in stage.messages() if m["type"] != "predictionFeedback"]
+    assert order[order.index("u:end") + 1] == "v:start"
+
+
+@pytest.mark.parametrize(
+    "interrupt",
+    [
+        lambda stage: stage.interrupt(),
+        lambda stage: stage.interrupt("u"),
+        lambda stage: stage.perform(block("", "new", 'composition="REPLACE"')),
+        lambda stage: stage.perform(block('<bmla:interrupt id="i" target="u"/>', "new")),
+    ],
+)
+def test_an_interruption_tells_what_was_heard_and_later_pieces_are_discarded(interrupt):
+    text, stage = f"[nod] {STORY}", Stage(fps=20)
+    stage.say(text, id="u", final=False)
+    while not any(word == "walk" for word, *_ in words(stage)):
+        stage.play(seconds=0.05)
+    interrupt(stage)
+    stopped = stage.time
+    stage.play(seconds=0.1).say(" More, and", id="u", final=False)
+    stage.say(" more.", id="u")
+    stage.play().assert_clean()
+    (cut,) = stage.messages("speechCut")
+    assert (cut["id"], cut["heard"], cut["unheard"]) == ("u:speech", *text.replace("walk", "|walk").split("|"))
+    assert (stage.progress("u:end")["status"], stage.at("u:speech:end")) == ("INTERRUPTED", ms(stopped))
+    assert not stage.audio[round((stopped + 0.01) * 24_000) :].any()
+    stage.ticks.clear()
+    assert words(said("Again.", stage=stage)) == [("Again.", 0, 0)]
+
+
+def test_a_cut_between_clauses_in_the_queue_and_after_the_last_word():
+    stage = Stage(fps=10)
+    stage.say("One, two", id="u", final=False)
+    stage.say("Never.", id="v")
+    stage.play().interrupt()
+    stage.say("Bye [wave]", id="w")
+    stage.play(seconds=0.9).interrupt()
+    cuts = [(m["id"], m["heard"], m["unheard"]) for m in stage.play().messages("speechCut")]
+    assert cuts == [("u:speech", "One,", " two"), ("v:speech", "", "Never.")]
+    assert [stage.progress(f"{id}:end")["status"] for id in "uvw"] == ["INTERRUPTED", "REVOKED", "INTERRUPTED"]
+
+
+def test_a_pause_holds_pieces_that_come_meanwhile():
+    stage = Stage(fps=10)
+    stage.say(STORY[:50], id="u", final=False)
+    stage.play(seconds=0.7).pause()
+    stage.say(STORY[50:], id="u")
+    stage.play(seconds=4).resume()
+    stage.play().assert_clean()
+    assert [word for word, *_ in words(stage)] == STORY.split()
+    assert not stage.audio[round(1.4 * 24_000) : round(4.7 * 24_000)].any()
+
+
+def test_faulty_tags_cost_only_themselves():
+    stage = Stage(fps=5)
+    receipt = stage.say("So [wvae] it is [point door] there & <here>.", id="u", auto=False)
+    assert [(w.id, w.warning) for w in receipt.warnings] == [
+        ("u", "CANNOT_CREATE_BEHAVIOR"),
+        ("u:pointing.1", "NO_SUCH_TARGET"),
+    ]
+    assert [word for word, *_ in words(stage.play())] == ["So", "it", "is", "there", "&", "<here>."]
+
+
+def test_every_name_in_the_prompt_is_a_tag_that_plays():
+    stage = Stage(fps=1)
+    stage.set_target("door", (1, 1, 2))
+    _, *lists, targets = stage.prompt().splitlines()
+    names = [name for line in lists for name in line.partition(": ")[2].split(", ")]
+    assert {"nod", "wave", "smile"} <= set(names)
+    assert "door" in targets
+    for name in names:
+        receipt = stage.say(f"[{name}] Yes.")
+        assert (receipt.warnings, f"{name}.1" in receipt.prediction.behaviors) == ([], True)
+        stage.interrupt()
+
+
+def test_pieces_with_no_id_belong_together_and_nothing_is_an_utterance_too():
+    stage = Stage(fps=5)
+    ids = [stage.say("One ", final=False).id, stage.say("two.").id, stage.say("").id]
+    assert ids[0] == ids[1] != ids[2]
+    stage.play().assert_blocks(*ids[1:])
+
+
+def test_what_cannot_be_taken_is_refused_and_the_utterance_goes_on():
+    stage = Stage(fps=5)
+    stage.say("One, ", id="u", final=False)
+    for cause, call in {
+        "at most": {"text": "x" * 100_001},
+        "unknown audio asset": {"audio": "none.wav"},
+        "need the audio": {"words": [("a", 0, 1)]},
+        "one word": {"id": "a b"},
+        "colon": {"id": "a:b"},
+    }.items():
+        with pytest.raises(RealizerError, match=cause):
+            stage.say(**{"text": "No.", "id": "u", **call})
+    stage.say("two.", id="u")
+    with pytest.raises(BmlError, match="duplicate id"):
+        stage.say("No.", id="u")
+    assert [word for word, *_ in words(stage.play())] == ["One,", "two."]
+    stage.assert_blocks("u")
+
+
+def test_pieces_bring_their_own_audio_with_word_times_or_text_or_neither():
+    recording = Stage(fps=5).play(block(speech("Over there, by the door.")))
+    sound, stage = recording.audio, Stage(fps=20)
+    stage.add_asset("door.wav", wav(sound))
+    times = [("Over", 0.0, 0.2), ("there", 0.3, 0.5), ("by", 0.7, 0.8), ("the", 0.85, 0.9), ("door", 1.0, 1.2)]
+    stage.say("Over there, by the [nod] door. ", id="u", final=False, audio=wav(sound), words=times)
+    stage.say("Over there, by the door.", id="u", final=False, audio="door.wav")
+    stage.say("", id="u", audio="door.wav")
+    stage.play().assert_clean()
+    start, length = stage.at("u:speech:start"), len(sound) / 24_000
+    assert stage.at("u:nod.1:stroke") == ms(start + 1.0)
+    assert stage.at("u:speech:end") == pytest.approx(start + 3 * length, abs=0.02)
+    aligned = [m["globalTime"] - start - length for m in stage.messages("wordProgress")[5:]]
+    assert aligned == pytest.approx([m["globalTime"] for m in recording.messages("wordProgress")], abs=0.06)
+    assert max(frame.face["jawOpen"] for frame in stage.frames_between(start + 2.1 * length, 99)) > 0.1
+
+
+def test_corrupt_audio_gives_one_warning_and_the_voice_stands_in():
+    stage = Stage(fps=5)
+    assert len(stage.say("Hello.", id="u", audio=b"RIFFnonsense").warnings) == 1
+    assert words(stage.play()) == [("Hello.", 0, 0)]
+
+
+def test_a_users_text_binding_lies_over_ours(tmp_path):
+    own = '<textbinding><Sign text="🙂 yay" tags="wink nod"/>\n<Rule tag="{}" words="cat"/></textbinding>'
+    (tmp_path / "text.xml").write_text(own.format("tilt"), "utf-8")
+    stage = said("🙂 So, yes it is a wonderful cat!", stage=Stage(Config(bindings=tmp_path), fps=5))
+    assert behaviors(stage) == ["u:nod.1:start", "u:speech:start", "u:tilt.1:start", "u:wink.1:start"]
+    (tmp_path / "text.xml").write_text(own.format("tlit"), "utf-8")
+    with pytest.raises(RealizerError, match=r"text.xml:2: unknown tag 'tlit' \(did you mean 'tilt'"):
+        Stage(Config(bindings=tmp_path))
+
+
+@pytest.mark.parametrize("sign", ["😉", ";-)"])
+def test_a_sign_is_a_lexeme_in_bml_too(sign):
+    stage = Stage(fps=1).play(block(f'<faceLexeme id="f" lexeme="{sign}"/>'), seconds=1)
+    assert stage.frames[0].face["eyeBlinkLeft"] == 1

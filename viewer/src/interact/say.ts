@@ -1,0 +1,31 @@
+/** The box in which plain text is given to the character. */
+
+import { byId } from "../dom.ts";
+import { notify } from "../panels/notices.ts";
+import type { Conversation } from "../service/conversation.ts";
+import { reasonOf } from "../service/http.ts";
+import type { Feedback } from "../service/messages.ts";
+
+export class SayBox {
+  /** The id of what was said last, and its warnings so far. */
+  private latest = { id: "", warnings: [] as string[] };
+
+  constructor(conversation: Conversation) {
+    const box = byId<HTMLInputElement>("say-text");
+    byId("say").onsubmit = (event) => {
+      event.preventDefault();
+      const text = box.value.trim() ? box.value : box.placeholder;
+      this.latest = { id: `said-${Math.random().toString(36).slice(2, 6)}`, warnings: [] };
+      box.select();
+      conversation
+        .ask({ op: "say", id: this.latest.id, text })
+        .catch((error) => notify("That could not be said", [reasonOf(error)]));
+    };
+  }
+
+  feedback(message: Feedback): void {
+    if (message.type !== "warningFeedback" || message.id.split(":")[0] !== this.latest.id) return;
+    this.latest.warnings.push(message.message);
+    notify("Part of that was left out", this.latest.warnings);
+  }
+}
