@@ -33,6 +33,7 @@ def check_outputs(paths: Sequence[Path]) -> None:
 def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path], format: str) -> bool:
     """Perform each file when the one before has ended. Returns whether none was refused."""
     _prepare(realizer, paths)
+    world = world_of(realizer)
     ticks: list[Tick] = []
     refused = 0
     for name, source in [(name, read_source(name)) for name in files]:

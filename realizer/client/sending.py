@@ -62,7 +62,11 @@ def _feedback(client: httpx.Client, url: str, block: str, *, since: int, ends_af
             message = json.loads(line.removeprefix("data:")) if line.startswith("data:") else None
             if message and message["id"].partition(":")[0] == block:
                 yield message
-                if message["type"] == "blockProgress" and message["id"] == f"{block}:end" and message["seq"] > ends_after:
+                if (
+                    message["type"] == "blockProgress"
+                    and message["id"] == f"{block}:end"
+                    and message["seq"] > ends_after
+                ):
                     return
     raise RealizerError(f"the service at {url} stopped before the block ended")
 

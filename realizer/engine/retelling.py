@@ -30,6 +30,7 @@ class Told:
     automatic: frozenset[str]
     """The behaviors that nobody asked for, and whose loss is therefore no news."""
     prediction: PredictionFeedback | None = None
+    speech_ended: float | None = None
 
 
 class Retelling:
@@ -45,8 +46,7 @@ class Retelling:
         self._planned: list[Told] = []
         self._whole = self._stopped = False
         self._words = self._heard = 0
-        self._cut = self._speaking = False
-        self._silent_since: float | None = None
+        self._cut = self._speaking = self._said = False
 
     def of_utterance(self, message: Feedback) -> None:
         """Take a message of the block that stands for the whole."""
@@ -98,7 +98,7 @@ class Retelling:
 
     def break_off(self, end: BlockProgress) -> None:
         """It is interrupted, and its clauses have told of that."""
-        if self._speaking or not (self._whole and self._silent_since is not None):
+        if not self._said:
             heard, unheard = self._source.text[: self._heard], self._source.text[self._heard :]
             self._outbox.number(
                 SpeechCut(character_id=end.character_id, id=self._name(SPEECH), heard=heard, unheard=unheard)
@@ -110,13 +110,14 @@ class Retelling:
             self._speaking = True
             self._outbox.number(replace(message, **self._at(path, message), target_time=None))
         elif path == f"{SPEECH}:end" and not self._cut:
-            self._heard, self._silent_since = told.clause.end, message.global_time
+            self._heard, told.speech_ended = told.clause.end, message.global_time
             self._end_speech_if_said()
 
     def _end_speech_if_said(self) -> None:
-        ends = [told.clause.end for told in self._planned if told.clause.has_words]
-        if self._whole and self._silent_since is not None and self._heard >= max(ends, default=0):
-            self._end_speech(self._silent_since)
+        ends = [told.speech_ended for told in self._planned if told.clause.has_words]
+        if self._whole and ends and ends[-1] is not None:
+            self._said = True
+            self._end_speech(ends[-1])
 
     def _end_speech(self, time: float) -> None:
         if self._speaking:

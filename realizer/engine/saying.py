@@ -21,7 +21,7 @@ from realizer.say.accompaniment import accompany
 from realizer.say.breaks import SENTENCE
 from realizer.say.clause import Clause
 from realizer.say.reader import Reader
-from realizer.timing.clock import is_known, micros
+from realizer.timing.clock import SECOND, is_known, micros
 from realizer.timing.peg import Peg
 
 if TYPE_CHECKING:
@@ -88,14 +88,11 @@ class Saying:
     def _submit(self, clause: Clause, run: Run) -> None:
         world, name = self._world, self._world.sayings.new_id("clause")
         if self._auto and not clause.marks:
-            clause.marks = accompany(clause, world.lexicon)
+            clause.marks = accompany(clause, world.lexicon, first=self._spoken is None)
         names = [self._new_name(blocks.label(mark)) for mark in clause.marks]
-        follows = "0"
-        if self._voice_free_at(run) > world.now:
-            follows = f"{self._spoken[0].id}:{blocks.SPEECH}:end+{self._spoken[1]}" if self._spoken else str(SENTENCE)
         ahead = [other.id for other in world.programme.running.values() if other.timeline.end in run.timeline.after]
         block = blocks.empty_block(name, self._character_id, ahead)
-        blocks.fill(block, clause, names, follows)
+        blocks.fill(block, clause, names, self._start(clause, run))
         told = Told(clause, frozenset(n for n, mark in zip(names, clause.marks, strict=True) if mark.automatic))
         self._blocks.add(name)
         self._latest = name, clause
@@ -106,7 +103,15 @@ class Saying:
             self._blocks.discard(name)
             self.retelling.warn(error.warning, error.message)
             return
-        request.receipt.add_done_callback(lambda receipt: receipt.exception() and self._blocks.discard(name))
+        request.receipt.add_done_callback(lambda receipt: self._blocks.discard(name) if receipt.exception() else None)
+
+    def _start(self, clause: Clause, run: Run) -> str | None:
+        """Speech waits only for a tag that could otherwise not be met."""
+        lead, left = blocks.lead(clause), (self._voice_free_at(run) - self._world.now) / SECOND
+        if left > 0 and self._spoken:
+            earlier, pause = self._spoken
+            return f"{earlier.id}:{blocks.SPEECH}:end+{pause + max(0.0, lead - left):.6f}"
+        return None if lead else str(SENTENCE if left > 0 else 0)
 
     def _new_name(self, label: str) -> str:
         self._counts[label] += 1

@@ -32,7 +32,9 @@ class Loop:
         start, end = times["start"], times["end"]
         weight = Envelope(start, start + _FADE, end - _FADE, end)
         warp = Warp([(start, 0.0)])
-        return [_LoopLayer(level=Level.ADDED, weight=weight, track=self.track, warp=warp, part=self.part, rate=self.rate)]
+        return [
+            _LoopLayer(level=Level.ADDED, weight=weight, track=self.track, warp=warp, part=self.part, rate=self.rate)
+        ]
 
 
 @dataclass(frozen=True, slots=True)

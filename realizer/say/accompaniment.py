@@ -11,11 +11,14 @@ LEAD = 14
 
 _APART = 32
 """Characters between two behaviors of one kind: about two seconds."""
-_WORD = re.compile(r"\w+(?:['’]\w+)?")  # noqa: RUF001 (an apostrophe)
+_WORD = re.compile(r"\w+(?:['’]\w+)?")
 
 
-def accompany(clause: Clause, lexicon: Lexicon) -> list[Mark]:
-    """Earlier rules choose first, and each takes the longest words first. Speech never has to wait for any of it."""
+def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
+    """Earlier rules choose first, and each takes the longest words first.
+
+    Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words.
+    """
     words = list(_WORD.finditer(clause.text))
     longest_first = sorted(words, key=lambda word: -len(word[0]))
     marks: list[Mark] = []
@@ -23,7 +26,7 @@ def accompany(clause: Clause, lexicon: Lexicon) -> list[Mark]:
         for word in (word for word in longest_first if _holds(rule, word, clause, last=word is words[-1])):
             for meaning in lexicon.meanings[rule.tag.lower()]:
                 near = any(m.meaning.kind == meaning.kind and abs(m.place - word.start()) < _APART for m in marks)
-                if not near and (word.start() >= LEAD or meaning.kind != "gesture"):
+                if not near and not (first and word.start() < LEAD and meaning.kind == "gesture"):
                     marks.append(Mark(word.start(), meaning, rule.amount, automatic=True))
     return sorted(marks, key=lambda mark: mark.place)
 
@@ -31,7 +34,7 @@ def accompany(clause: Clause, lexicon: Lexicon) -> list[Mark]:
 def _holds(rule: Rule, word: re.Match[str], clause: Clause, *, last: bool) -> bool:
     return (
         len(word[0]) >= rule.letters
-        and (not rule.words or word[0].lower().replace("’", "'") in rule.words)  # noqa: RUF001 (an apostrophe)
+        and (not rule.words or word[0].lower().replace("’", "'") in rule.words)
         and (not rule.ending or (last and not set(rule.ending).isdisjoint(clause.text[word.end() :])))
         and (not rule.emphasized or word.start() in clause.emphases)
     )

@@ -18,8 +18,8 @@ _WITH_AMOUNT = ("head", "faceLexeme", "ext:faceFacs")
 _FLASH = 0.3
 """How long an expression is held that nobody asked for [s]."""
 _ILLEGAL = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_ROOM = 24
-"""A tag this many characters into a clause can be met with no delay."""
+_PREPARATIONS = {"stroke": 0.9, "ready": 0.45, "attackPeak": 0.3}
+_CHARACTERS_A_SECOND = 18
 
 
 def empty_block(block_id: str, character_id: str | None, after: Sequence[str]) -> etree._Element:
@@ -35,31 +35,36 @@ def label(mark: Mark) -> str:
     return re.sub(r"\W", "_", name.lower())
 
 
-def fill(block: etree._Element, clause: Clause, names: Sequence[str], follows: str) -> None:
+def lead(clause: Clause) -> float:
+    """About how long before its first word a clause has to be known, for its tags to be in time [s]."""
+    marks = (mark for mark in clause.marks if not mark.automatic)
+    return max([0.0, *(_PREPARATIONS.get(_peak(mark), 0.0) - mark.place / _CHARACTERS_A_SECOND for mark in marks)])
+
+
+def fill(block: etree._Element, clause: Clause, names: Sequence[str], start: str | None) -> None:
     """Put `clause` in `block`, with these `names` for the behaviors of its marks.
 
-    It begins at the reference `follows`; or later, if a tag on one of its first words needs time to prepare.
+    Its first word is at the reference `start`; with None, as soon as all is prepared.
     """
-    unhurried = all(mark.automatic or mark.place >= _ROOM for mark in clause.marks)
     if clause.has_words:
-        speech = _child(_child(block, "required"), "speech", id=SPEECH, **({"start": follows} if unhurried else {}))
+        speech = _child(_child(block, "required"), "speech", id=SPEECH, **({"start": start} if start else {}))
         _write_text(_child(speech, "text"), clause)
         if clause.sound:
             description = _child(speech, "description", priority="1", type="audio/x-wav")
             _child(description, "file", ref=clause.sound.name)
             for word in clause.words:
                 _child(description, "word", start=str(word.start), end=str(word.end)).text = _legal(word.text)
-    points = [] if unhurried or not clause.has_words else [f"{SPEECH}:start"]
     for name, mark in zip(names, clause.marks, strict=True):
-        behavior, point = _behavior(block, name, mark), _PEAKS.get(mark.meaning.kind, "stroke")
-        if not clause.has_words:
-            points.append(f"{name}:{point}")
-        else:
-            behavior.set("start" if mark.automatic and mark.place < LEAD else point, f"{SPEECH}:at{mark.place}")
+        behavior, point = _behavior(block, name, mark), _peak(mark)
+        hurried = mark.automatic and mark.place < LEAD and mark.meaning.kind != "gesture"
+        if time := f"{SPEECH}:at{mark.place}" if clause.has_words else start:
+            behavior.set("start" if hurried else point, time)
         if mark.automatic and point == "attackPeak":
             behavior.set("relax", f"{name}:attackPeak+{_FLASH}")
-    for point in points:
-        _child(_child(_child(block, "constraint"), "after", ref=follows), "sync", ref=point)
+
+
+def _peak(mark: Mark) -> str:
+    return _PEAKS.get(mark.meaning.kind, "stroke")
 
 
 def _write_text(text: etree._Element, clause: Clause) -> None:

@@ -8,9 +8,9 @@ from realizer.say.source import Source
 
 COMMA, SENTENCE = 0.16, 0.34
 
-_WIDE = dict.fromkeys("，、；：،؛", COMMA) | dict.fromkeys("。！？؟।", SENTENCE)  # noqa: RUF001 (other scripts)
+_WIDE = dict.fromkeys("，、；：،؛", COMMA) | dict.fromkeys("。！？؟।", SENTENCE)
 _PAUSES = {",": COMMA, ";": 0.24, ":": 0.24, "—": COMMA} | dict.fromkeys(".!?…", SENTENCE)
-_TRAILING = "\"'”’»)*_"  # noqa: RUF001 (quotation marks)
+_TRAILING = "\"'”’»)*_"
 _LONG, _LONGEST = 160, 300
 """With no punctuation, a clause ends at the first space past the one, or at the other [characters]."""
 _INITIALS = re.compile(r"(\w{1,2}\.)+\w|[^\W\dI]")
@@ -28,7 +28,7 @@ def pause_after(clause: Clause, source: Source, at: int, abbreviations: Set[str]
     stem = clause.last_word.rstrip(_TRAILING)
     if not stem or stem[-1] not in _PAUSES or character.isspace():
         return None
-    word, sign = stem[:-1].lstrip("\"'“‘«("), stem[-1]  # noqa: RUF001 (quotation marks)
+    word, sign = stem[:-1].lstrip("\"'“‘«("), stem[-1]
     if sign == "." and (word.lower() in abbreviations or _INITIALS.fullmatch(word) or _numbers_an_item(clause)):
         return None
     # Where nothing but a space or a quotation mark can follow, waiting for that would only cost time.

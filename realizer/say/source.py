@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 
-class Undecided(Exception):  # noqa: N818 (it is no error)
+class Undecided(Exception):
     """The answer depends on text that has yet to come."""
 
 

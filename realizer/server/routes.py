@@ -58,7 +58,7 @@ async def perform(
 async def say(
     request: Request, response: Response, hosted: ThisWorld, wait: Literal["end"] | None = None
 ) -> dict[str, Any]:
-    """Say plain text with tags such as `[nod]`, whole or in pieces. Answers at once; with `wait=end`, 200 at its end."""
+    """Say plain text with tags such as `[nod]`, whole or in pieces. Answers at once, or with `wait=end` at its end."""
     piece = await read_json(request, Piece)
     since, receipt = hosted.world.outbox.seq, piece.apply_to(hosted.world)
     data = receipt_data(receipt, hosted)

@@ -29,11 +29,14 @@ def shown(clause, marks=None):
     ("text", "clauses"),
     [
         ("Well, it is; or not. Is it?! Yes", "Well,|it is;|or not.|Is it?|Yes"),
-        ("Ask Dr. Lee at 9 a.m. for 3.50 or 1,000 at 10:30. Go", "Ask Dr. Lee at 9 a.m. for 3.50 or 1,000 at 10:30.|Go"),
+        (
+            "Ask Dr. Lee at 9 a.m. for 3.50 or 1,000 at 10:30. Go",
+            "Ask Dr. Lee at 9 a.m. for 3.50 or 1,000 at 10:30.|Go",
+        ),
         ("J. K. Rowling, e.g. in the U.S. and I. Then", "J. K. Rowling,|e.g. in the U.S. and I.|Then"),
         ("See example.com or http://a.org/b?c=d,e now", "See example.com or http://a.org/b?c=d,e now"),
         ('He said "stop, now." (Twice!) Wait... what', 'He said "stop,|now."|(Twice!)|Wait...|what'),
-        ("你好，世界。再见", "你好，|世界。|再见"),  # noqa: RUF001
+        ("你好，世界。再见", "你好，|世界。|再见"),
         ('a < b & "c" <sync id="x"/> 2 * 3 snake_case', 'a < b & "c" <sync id="x"/> 2 * 3 snake_case'),
         ("# Plan\n\n- one\n* two\n1. three\n---\n> four", "Plan|one|two|1. three|four"),
         ("It is **very** _good_ and *so* `cheap`, ~~no~~", "It is very good and so cheap,|no"),
@@ -44,7 +47,10 @@ def shown(clause, marks=None):
         ("[wave] Hi [NOD]there[smile]you", "<wave>Hi <nod>there<smile> you"),
         ("Right [nod]. So [point at the bluebox] this [look camera]", "Right.|<nod>So <pointing>this|<gaze>"),
         ("[raise-brows] [wave left] [sitting] [au 12] x", "<raise_brows><wave><sitting><facefacs>x"),
-        ("Hi :) and ;-) then:( so 🙂 and ☺️ 👋🏽 but 👨‍👩‍👧 no", "Hi <smile>and <wink>then<sad> so <smile>and <smile><wave>but no"),
+        (
+            "Hi :) and ;-) then:( so 🙂 and ☺️ 👋🏽 but 👨‍👩‍👧 no",
+            "Hi <smile>and <wink>then<sad> so <smile>and <smile><wave>but no",
+        ),
         ("Note:Do (see 8) f(x) at 3:0", "Note:Do (see 8) f(x) at 3:0"),
         ("a [b and\x00c\ud800 *d", "a [b and c d"),
         (" ... \n", ""),
@@ -89,12 +95,12 @@ def test_an_unknown_tag_is_named_with_the_nearest():
 )
 def test_rules_add_beats_nods_and_brows(text, accompanied):
     (clause,) = read(text).clauses
-    assert shown(clause, accompany(clause, shipped_lexicon())) == accompanied
+    assert shown(clause, accompany(clause, shipped_lexicon(), first=True)) == accompanied
 
 
 FRAGMENTS = [
     *("Hello", "Dr", "a.m", "3", "50", "smiles", "nod", "http://a.b", "你好", " ", " ", " ", "\n", "- ", "# "),
-    *".,!?;:*_`[]()\"<&。-D/",
+    *'.,!?;:*_`[]()"<&。-D/',
     *("[nod]", "[point bluebox]", "[what]", "[a](b)", "**", "*nods*", ":)", ">:(", "🙂", "👍🏽", "😮‍💨", "👨‍👩‍👧", "☺️"),
 ]
 
