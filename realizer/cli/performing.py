@@ -33,11 +33,10 @@ def check_outputs(paths: Sequence[Path]) -> None:
 def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path], format: str) -> bool:
     """Perform each file when the one before has ended. Returns whether none was refused."""
     _prepare(realizer, paths)
-    world = world_of(realizer)
     ticks: list[Tick] = []
     refused = 0
     for name, source in [(name, read_source(name)) for name in files]:
-        lend_audio(world.assets, name, source)
+        lend_audio(world_of(realizer).assets, name, source)
         try:
             realizer.perform(source)
         except BmlError as error:

@@ -89,7 +89,7 @@ class Saying:
         world, name = self._world, self._world.sayings.new_id("clause")
         if self._auto and not clause.marks:
             clause.marks = accompany(clause, world.lexicon, first=self._spoken is None)
-        names = [self._new_name(blocks.label(mark)) for mark in clause.marks]
+        names = [self._new_name("auto_" * mark.automatic + blocks.label(mark)) for mark in clause.marks]
         ahead = [other.id for other in world.programme.running.values() if other.timeline.end in run.timeline.after]
         block = blocks.empty_block(name, self._character_id, ahead)
         blocks.fill(block, clause, names, self._start(clause, run))

@@ -98,7 +98,7 @@ def test_it_speaks_at_the_first_comma_and_goes_on_with_no_gap():
     whole = said(STORY, auto=False)
     assert word_at(streamed, "go?") - word_at(streamed, "Well,") == ms(word_at(whole, "go?") - word_at(whole, "Well,"))
     assert behaviors(whole) == ["u:speech:start"]
-    assert {"u:beat.1:start", "u:raise_brows.1:start"} <= set(behaviors(streamed))
+    assert {"u:auto_beat.1:start", "u:auto_raise_brows.1:start"} <= set(behaviors(streamed))
 
 
 def test_a_long_text_is_planned_as_it_goes():
@@ -262,7 +262,7 @@ def test_a_users_text_binding_lies_over_ours(tmp_path):
     own = '<textbinding><Sign text="🙂 yay" tags="wink nod"/>\n<Rule tag="{}" words="cat"/></textbinding>'
     (tmp_path / "text.xml").write_text(own.format("tilt"), "utf-8")
     stage = said("🙂 So, yes it is a wonderful cat!", stage=Stage(Config(bindings=tmp_path), fps=5))
-    assert behaviors(stage) == ["u:nod.1:start", "u:speech:start", "u:tilt.1:start", "u:wink.1:start"]
+    assert behaviors(stage) == ["u:auto_tilt.1:start", "u:nod.1:start", "u:speech:start", "u:wink.1:start"]
     (tmp_path / "text.xml").write_text(own.format("tlit"), "utf-8")
     with pytest.raises(RealizerError, match=r"text.xml:2: unknown tag 'tlit' \(did you mean 'tilt'"):
         Stage(Config(bindings=tmp_path))
