@@ -74,7 +74,7 @@ def test_tags_put_their_strokes_on_the_next_word():
     strokes = {"wave.1:stroke": "Hello,", "nod.1:stroke": "today", "smile.1:attackPeak": "over"}
     for point, word in (strokes | {"pointing.1:stroke": "there.", "content.1:attackPeak": "and"}).items():
         assert stage.at(f"u:{point}") == ms(word_at(stage, word))
-    assert finger_error(stage.frame_at(word_at(stage, "there.")), np.array([1.0, 1.0, 1.5]), "l") < 5
+    assert finger_error(stage.frame_at(word_at(stage, "there.")), np.array([1.0, 1.2, 1.5]), "l") < 5
     stage.assert_order("u:wave.2", GESTURE)
     assert stage.at("u:wave.2:stroke") > stage.at("u:speech:end")
 
