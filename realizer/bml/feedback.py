@@ -96,6 +96,8 @@ class PredictionFeedback(Feedback):
     """Each behavior's element name."""
     links: list[list[str]] = field(default_factory=list)
     """The points that are synchronized, in groups: `behavior:point`, or `block:behavior:point`."""
+    endless: list[str] | None = field(default=None, metadata={"optional": True})
+    """The behaviors that go on until they are stopped, if there are any."""
 
     def _fill(self, root: etree._Element) -> None:
         times = {"globalStart": self.global_start, "globalEnd": self.global_end}

@@ -59,6 +59,7 @@ _UNIT = {"name": Attribute(alias="fileName")}
 _CURVE = Attribute(default="linear", choices=("linear", "instant", "eased", "ease-in", "ease-out"))
 _VALUE = Attribute(range=(-limits.PARAMETER_VALUE, limits.PARAMETER_VALUE))
 _NEEDED_VALUE = Attribute(required=True, range=_VALUE.range)
+_TRANSITIONS = ("HermiteSplinePhysicalTransition", "SlerpTransition")
 _PARAMETER = "bmlt:parameter"
 
 BEHAVIORS: Mapping[str, Form] = {
@@ -96,6 +97,10 @@ BEHAVIORS: Mapping[str, Form] = {
     ),
     "bmlt:text": Form(SPAN_POINTS, {}, ("sync",)),
     "bmlt:audiofile": Form(SPAN_POINTS, {"fileName": _NEEDED}, (_PARAMETER,)),
+    "bmlt:controller": Form(SPAN_POINTS, {"class": Attribute(), **_UNIT}, (_PARAMETER, "CompoundController")),
+    "bmlt:transition": Form(
+        SPAN_POINTS, {"class": Attribute(default=_TRANSITIONS[0], choices=_TRANSITIONS)}, (_PARAMETER,)
+    ),
     "bmlt:setparameter": Form(
         SPAN_POINTS,
         {"target": _NEEDED, "parameter": _NEEDED, "curve": _CURVE, "startvalue": _VALUE, "endvalue": _NEEDED_VALUE},

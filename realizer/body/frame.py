@@ -28,6 +28,8 @@ class Frame:
     """(52,): the face, in the order of `face`."""
     audio: Samples
     """The mono samples, at 24 kHz, from the previous frame's time up to this one's."""
+    physical: frozenset[str] = frozenset()
+    """The parts that are being simulated: `legs`, `spine`, `l_arm`, `r_arm`."""
 
     def position(self, joint: str) -> Array:
         """Where `joint` is in the world."""

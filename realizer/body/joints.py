@@ -70,6 +70,11 @@ def index_of(joint: str) -> int:
     return INDEX[joint]
 
 
+def named_joints(text: str) -> list[str]:
+    """The joints in a list that is separated by blanks or commas."""
+    return [JOINTS[index_of(STAND_INS.get(name, name))] for name in text.replace(",", " ").split()]
+
+
 def mirrored(joint: str) -> str:
     """The same joint on the other side; one on the midline is its own mirror."""
     return {"l_": "r_", "r_": "l_"}.get(joint[:2], joint[:2]) + joint[2:]

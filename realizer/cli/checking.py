@@ -23,6 +23,8 @@ from realizer.lexicon.library import FACE_ROOTS
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.motion.inspection import unit_warnings
+from realizer.physics.controllers import COMPOUND
+from realizer.physics.controllers_xml import read_compound
 from realizer.planners.posture import resting
 
 _UNITS = ("ProcAnimation", "KeyPoses", *CLIP_ELEMENTS)
@@ -57,7 +59,7 @@ def _check(name: str, config: Config) -> Iterator[_Finding]:
         yield from ((RealizerError(line, file=name), False) for line in lines)
         return
     root, realizer = read_xml(data, name), Realizer(config)
-    if root.name in (*_UNITS, *FACE_ROOTS, *BINDING_ROOTS):
+    if root.name in (*_UNITS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return
     lend_audio(world_of(realizer).assets, name, data)
@@ -84,6 +86,8 @@ def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]
         unit, rest = lexicon.library.read(root), resting(lexicon, realizer.skeleton())
         for line, message in unit_warnings(unit, rest.skeleton, rest.rotations):
             yield RealizerError(f"warning: {message}", file=root.file, line=line or root.line), False
+    elif root.name == COMPOUND:
+        read_compound(root)
     elif root.name in FACE_ROOTS:
         check_face_file(root, lexicon.library.face_poses)
     elif root.name == TEXT_ROOT:

@@ -10,6 +10,7 @@ from urllib.parse import quote
 import httpx
 
 from realizer.base.errors import RealizerError
+from realizer.bml.ending import Ending
 
 _TIMEOUT = httpx.Timeout(120, connect=5)
 _LOOPBACK = dict.fromkeys(("all://localhost", "all://127.0.0.1"))
@@ -25,7 +26,7 @@ def send_block(bml: bytes, url: str, name: str, assets: Mapping[str, bytes]) -> 
                 raise RealizerError(answer.json()["detail"], file=name)
         receipt = _receipt(client.post("/bml", content=bml), url, name)
         own = {message["seq"] for message in (receipt["prediction"], *receipt["warnings"])}
-        for message in _feedback(client, url, receipt["id"], since=min(own) - 1, ends_after=max(own)):
+        for message in _feedback(client, url, receipt["id"], since=min(own) - 1, planned=receipt["prediction"]["seq"]):
             # Between its warnings and its prediction, a block that it replaces may end under its id.
             if message["seq"] in own or message["seq"] > receipt["prediction"]["seq"]:
                 yield message
@@ -41,7 +42,7 @@ def send_text(pieces: Iterable[str], url: str, *, auto: bool) -> Iterator[dict[s
                 _receipt(client.post("/say", json=fields | {"text": piece, "final": False}), url, "say")
         finally:
             client.post("/say", json=fields)
-        yield from _feedback(client, url, str(fields["id"]), since=since, ends_after=since)
+        yield from _feedback(client, url, str(fields["id"]), since=since, planned=since + 1)
 
 
 @contextmanager
@@ -56,17 +57,15 @@ def _connected(url: str) -> Iterator[tuple[httpx.Client, str]]:
         raise RealizerError(f"the connection to {url} failed: {error}") from None
 
 
-def _feedback(client: httpx.Client, url: str, block: str, *, since: int, ends_after: int) -> Iterator[dict[str, Any]]:
+def _feedback(client: httpx.Client, url: str, block: str, *, since: int, planned: int) -> Iterator[dict[str, Any]]:
+    """`since` and `planned`, the block's first prediction, are `seq` numbers."""
+    ending = Ending(block)
     with client.stream("GET", "/feedback", params={"since": since}) as events:
         for line in events.iter_lines():
             message = json.loads(line.removeprefix("data:")) if line.startswith("data:") else None
             if message and message["id"].partition(":")[0] == block:
                 yield message
-                if (
-                    message["type"] == "blockProgress"
-                    and message["id"] == f"{block}:end"
-                    and message["seq"] > ends_after
-                ):
+                if message["seq"] >= planned and ending.follow(message):
                     return
     raise RealizerError(f"the service at {url} stopped before the block ended")
 

@@ -15,7 +15,8 @@ from realizer.engine.anticipators import make_anticipator
 from realizer.engine.config import Config, read_config
 from realizer.engine.own_units import make_unit
 from realizer.engine.results import Receipt, Tick
-from realizer.engine.world import World, step_worlds
+from realizer.engine.stepping import step_worlds
+from realizer.engine.world import World
 from realizer.lexicon.catalogue import catalogue
 from realizer.motion.plugged import Plugged
 from realizer.say.prompt import prompt
@@ -28,7 +29,7 @@ class Realizer:
     """One world, with one character in it. Its time moves only when you step it.
 
     `config` is a `Config` or the path of a `realizer.toml`. With `idle` the character blinks, breathes, glances
-    and shifts its weight, as `seed` has it.
+    and shifts its weight, as `seed` has it. With `physics` it balances; a controller in BML is simulated anyway.
     Seconds, metres and radians; +Y is up, +Z forward and +X the character's left.
     """
 
@@ -45,7 +46,7 @@ class Realizer:
             raise RealizerError(f"fps must lie from 1 to {limits.FRAMES_A_SECOND}")
         if not isinstance(config, Config):
             config = Config() if config is None else read_config(Path(config))
-        self._world = World(config, fps, seed=seed, idle=idle)
+        self._world = World(config, fps, seed=seed, idle=idle, physics=physics)
 
     def __enter__(self) -> Self:
         return self
@@ -137,6 +138,10 @@ class Realizer:
     def observe(self, id: str, event: Mapping[str, Any], time: float | None = None) -> None:
         """Tell an anticipator of something that happened at `time`, or now: a tap, a tempo, a voice on or off."""
         self._world.observe(id, event, time)
+
+    def push(self, impulse: Sequence[float] | Array, *, character: str | None = None) -> None:
+        """Shove the chest with this impulse (x, y, z) [N s]. One that would topple the body is made smaller."""
+        self._world.push(impulse, character)
 
     def set_target(
         self, id: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None = None

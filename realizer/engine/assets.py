@@ -2,13 +2,15 @@
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, unknown
-from realizer.base.xml import read_xml
+from realizer.base.xml import Element, read_xml
 from realizer.body.unit import MotionUnit
 from realizer.formats.avatar import Avatar, is_avatar, load_avatar
 from realizer.lexicon.library import Library
+from realizer.physics.controllers import COMPOUND
+from realizer.physics.controllers_xml import read_compound
 from realizer.speech.sound import Sound, is_sound
 
-Asset = Avatar | MotionUnit | Sound
+Asset = Avatar | MotionUnit | Sound | Element
 
 
 class Assets:
@@ -18,6 +20,7 @@ class Assets:
         self.avatars: dict[str, Avatar] = {}
         self.units: dict[str, MotionUnit] = {}
         self.sounds: dict[str, Sound] = {}
+        self.controllers: dict[str, Element] = {}
         self.sizes: dict[str, int] = {}
         self.library = library
 
@@ -40,9 +43,15 @@ class Assets:
         limit = limits.ASSET_BYTES if is_avatar(name, data) or is_sound(name, data) else limits.BLOCK_BYTES
         if len(data) > limit:
             raise TooLargeError(f"this kind of asset may have at most {limit} bytes", file=name)
-        if is_sound(name, data) and not is_avatar(name, data):
+        if is_avatar(name, data):
+            return load_avatar(data, name)
+        if is_sound(name, data):
             return Sound.of(name, data).checked()
-        return load_avatar(data, name) if is_avatar(name, data) else self.library.read(read_xml(data, name))
+        root = read_xml(data, name)
+        if root.name != COMPOUND:
+            return self.library.read(root)
+        read_compound(root)
+        return root
 
     def keep(self, name: str, asset: Asset, size: int) -> None:
         """The rest of `add`."""
@@ -53,6 +62,8 @@ class Assets:
             self.avatars[name] = asset
         elif isinstance(asset, Sound):
             self.sounds[name] = asset
+        elif isinstance(asset, Element):
+            self.controllers[name] = asset
         else:
             self.units[name] = asset
         self.sizes[name] = size
@@ -70,6 +81,7 @@ class Assets:
         self.avatars.pop(name, None)
         self.units.pop(name, None)
         self.sounds.pop(name, None)
+        self.controllers.pop(name, None)
 
     def avatar(self, name: str) -> Avatar:
         """The avatar of this name."""

@@ -53,7 +53,7 @@ class Composition:
         later = board.downstream([run.timeline for run in (*prepended, *chunked)])
 
         appended = [run for run in earlier if run.timeline not in later] if block.composition == "APPEND" else []
-        after = [run.timeline.end for run in (*appended, *named("appendAfter"))]
+        after = [run.timeline.done for run in (*appended, *named("appendAfter"))]
         after += [run.timeline.subsides for run in named("chunkAfter")]
 
         removed: dict[Run, list[Slot]] = {}

@@ -48,6 +48,8 @@ class Config(BaseModel):
     """Folders of bindings, which are tried before ours."""
     idle: bool = True
     """Whether characters blink, breathe, glance and shift their weight by themselves."""
+    physics: bool = True
+    """Whether a standing character balances, and so answers to its own gestures and to pushes."""
     anticipators: dict[str, PluginSettings] = {}
     """By id."""
     units: dict[str, PluginSettings] = {}

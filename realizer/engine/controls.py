@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, unknown
+from realizer.engine.character import Character
 from realizer.engine.run import Run
 from realizer.planners.planner import Planner
 from realizer.timing.board import PegBoard
@@ -70,6 +71,13 @@ class Controls:
         for slot in heir.stops:
             if slot.name == heir.name and slot.alive and not slot.finished:
                 self.running[slot.block].stop([slot], now, heir)
+
+    def end_group(self, heir: Planner, character: Character, now: int) -> None:
+        """`heir` starts: the others of its replacement group that are playing on `character` end."""
+        for run in (run for run in self.running.values() if run.character is character):
+            others = (p.slot for p in run.planners.values() if p.group == heir.group and p is not heir)
+            if playing := [slot for slot in others if slot.passed and not slot.finished]:
+                run.stop(playing, now)
 
     def retire(self, run: Run) -> None:
         """A block has ended. It is remembered for a while."""

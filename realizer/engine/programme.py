@@ -52,7 +52,7 @@ class Programme:
         plan.timeline.until += request.handler.until if request.handler else ()
         self.board.add(plan.timeline, character)
         for run in composition.prepended:
-            self.board.make_wait(run.timeline, plan.timeline.end)
+            self.board.make_wait(run.timeline, plan.timeline.done)
         for run in composition.chunked:
             self.board.make_wait(run.timeline, plan.timeline.subsides)
         for run, slots in composition.removed.items():
@@ -129,3 +129,5 @@ class Programme:
                     Problem(WarningType.CANNOT_CREATE_BEHAVIOR, error.message, behavior.line, behavior.id)
                 )
             self.controls.take_over(planner.slot, now)
+            if planner.group:
+                self.controls.end_group(planner, run.character, now)

@@ -43,8 +43,14 @@ class Reporter:
             times = [peg.time for peg in slot.pegs.values()] if is_known(start) else slot.times
             behaviors[name] = {point: seconds(time - start) for point, time in zip(slot.pegs, times, strict=True)}
         end = seconds(self._timeline.end.time)
+        endless = [name for name, slot in self._timeline.slots.items() if slot.has_no_end] or None
         prediction = replace(
-            self.prediction, status=status, global_start=seconds(start), global_end=end, behaviors=behaviors
+            self.prediction,
+            status=status,
+            global_start=seconds(start),
+            global_end=end,
+            behaviors=behaviors,
+            endless=endless,
         )
         if prediction != self.prediction:
             self.prediction, self._predicted_at = self._outbox.send(prediction), now

@@ -125,6 +125,7 @@ class Run:
         if not self.timeline.started:
             self.timeline.start.move(now)
         self.timeline.subsides.move(min(now, self.timeline.subsides.time))
+        self.timeline.done.move(min(now, self.timeline.done.time))
         self.timeline.end.move(now)
         self._end(Status.INTERRUPTED if self.timeline.started else Status.REVOKED, now)
 
@@ -164,7 +165,7 @@ class Run:
         events = [Event(timeline.end.time, _END)]
         if not timeline.started:
             events.append(Event(timeline.start.time, _START))
-        if not self._subsiding and timeline.subsides.time < timeline.end.time:
+        if not self._subsiding and timeline.subsides.time < timeline.done.time:
             events.append(Event(timeline.subsides.time, _SUBSIDING))
         slots = enumerate(timeline.slots.values())
         return events + [self._next_of(slot, place) for place, slot in slots if not slot.finished]

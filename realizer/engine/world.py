@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
+from math import hypot
 from pathlib import PurePath
 from typing import Any
 
@@ -23,17 +24,16 @@ from realizer.engine.intake import Handler, Intake, Request
 from realizer.engine.outbox import Outbox
 from realizer.engine.own_units import own_folders
 from realizer.engine.programme import Programme
-from realizer.engine.results import Receipt, Tick
+from realizer.engine.results import Receipt
 from realizer.engine.run import Run
 from realizer.engine.sayings import Sayings
 from realizer.engine.speeches import Speeches
-from realizer.formats.avatar import default_avatar, load_avatar
+from realizer.formats.avatar import Avatar, default_avatar, load_avatar
 from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.context import Context
 from realizer.planners.posture import resting
 from realizer.player.life.life import Life
-from realizer.player.player import play
-from realizer.scene.targets import Targets
+from realizer.scene.targets import Targets, three_numbers
 from realizer.timing.anticipation import Anticipator, Points
 from realizer.timing.clock import SECOND, is_known, micros
 from realizer.timing.schedulers import SCHEDULERS
@@ -45,7 +45,14 @@ class World:
     """What `Realizer` and the service both drive."""
 
     def __init__(
-        self, config: Config, fps: float, *, seed: int = 0, idle: bool = True, lexicon: Lexicon | None = None
+        self,
+        config: Config,
+        fps: float,
+        *,
+        seed: int = 0,
+        idle: bool = True,
+        physics: bool = True,
+        lexicon: Lexicon | None = None,
     ) -> None:
         self.lexicon = lexicon or own_folders(config).lexicon
         avatar = load_avatar(read_file(config.avatar), str(config.avatar)) if config.avatar else default_avatar()
@@ -54,11 +61,12 @@ class World:
         self.voices = config.roster()
         self.starts_early = False
         """Whether a block may start before all its speech is made. Its times then depend on the voice's speed."""
+        self._physics = physics and config.physics
         self.fps = fps
         self.frame = 0
         self.now = 0
         """The clock [µs]."""
-        self.characters = {DEFAULT: Character(DEFAULT, avatar, config.voice, self.lexicon, 0.0, self._life(DEFAULT))}
+        self.characters = {DEFAULT: self._cast(DEFAULT, avatar, config.voice)}
         self.targets = Targets(eye_height=round(float(avatar.skeleton.centre(EYES[0])[1]), 3))
         self.assets = Assets(self.lexicon.library)
         self.outbox = Outbox()
@@ -170,8 +178,8 @@ class World:
         self.anticipators.observe(name, event, self.now if time is None else micros(time), self.now)
         self.programme.settle(self.now)
 
-    def advance(self, frames: int) -> None:
-        """Move the clock on, and report what that passes."""
+    def move_clock(self, frames: int) -> None:
+        """The first part of a step; `catch_up` is the last."""
         if self.intake.waiting:
             self.admit()
         if self.programme.awaiting:
@@ -180,9 +188,27 @@ class World:
         then, self.now = self.now, round(self.frame * SECOND / self.fps)
         if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
             self.programme.settle(then)
+
+    def catch_up(self) -> None:
+        """The last part of a step, after physics: report what the clock has passed."""
         self.programme.advance(self.now)
         if self.sayings.by_id:
             self.sayings.go_on()
+
+    def push(self, impulse: Sequence[float] | Array, character: str | None) -> None:
+        """Shove a character's chest [N s]."""
+        whose, vector = self.character(character), three_numbers(impulse, "an impulse", limits.IMPULSE, "N s")
+        physique, asked = whose.player.physique, hypot(*vector)
+        if not physique.feels_pushes:
+            self._warn_of_body(whose, "a push does nothing while physics is off and no controller has the trunk")
+        elif (given := physique.push(self.time, vector)) < asked:
+            self._warn_of_body(whose, f"a push of {asked:.3g} N s would topple the body; it is given {given:.3g} N s")
+
+    def report_faults(self) -> None:
+        """Warn of what has gone wrong in the simulation."""
+        for character in self.characters.values():
+            while character.player.physique.faults:
+                self._warn_of_body(character, character.player.physique.faults.pop(0))
 
     def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
         """Make or move a target. Whoever is looking or pointing at it follows without a jump."""
@@ -198,7 +224,7 @@ class World:
             raise RealizerError(f"a world has one character; give its id, '{DEFAULT}', to replace it")
         looks = self._avatar if avatar is None else self.assets.avatar(avatar)
         self.interrupt(character=name, preplanned=True)
-        self.characters[name] = Character(name, looks, voice or self._voice, self.lexicon, self.time, self._life(name))
+        self.characters[name] = self._cast(name, looks, voice or self._voice)
         return self.characters[name]
 
     def use_lexicon(self, lexicon: Lexicon) -> None:
@@ -213,12 +239,14 @@ class World:
         problem = Problem(WarningType.PARSING_FAILURE, f"{fault.message}; the last good version stays", fault.line)
         self.outbox.warn(Problems(PurePath(fault.file or "lexicon").name, None, [problem]), DEFAULT)
 
-    def _life(self, character: str) -> Life:
-        return Life(f"{self.seed} {character}", self.time, idle=self._idle)
+    def _cast(self, name: str, avatar: Avatar, voice: str) -> Character:
+        life = Life(f"{self.seed} {name}", self.time, idle=self._idle)
+        return Character(name, avatar, voice, self.lexicon, self.time, life, self._physics)
 
     def _context(self, request: Request) -> Context:
-        rest, units, controls = request.character.player.rest, self.assets.units, self.programme.controls
-        return Context(request.block, self.lexicon, rest, self.targets, units, request.speeches.take_of, controls)
+        rest, controls = request.character.player.rest, self.programme.controls
+        own = self.assets.units, self.assets.controllers
+        return Context(request.block, self.lexicon, rest, self.targets, *own, request.speeches.take_of, controls)
 
     def _may_start(self, request: Request) -> bool:
         return self.programme.may_start(request, self._context(request), self.now)
@@ -244,6 +272,10 @@ class World:
 
     def _warn_of_anticipator(self, name: str, message: str) -> None:
         self.outbox.warn(Problems(name, None, [Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, None)]), DEFAULT)
+
+    def _warn_of_body(self, character: Character, message: str) -> None:
+        problem = Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, None)
+        self.outbox.warn(Problems(character.id, None, [problem]), character.id)
 
     def _check_room(self, block: Block, problems: Problems, character: Character) -> None:
         holder = self.intake.waiting.get(block.id) or self.programme.running.get(block.id)
@@ -271,13 +303,3 @@ class World:
             BlockProgress(character_id=character_id, id=f"{block.id}:end", global_time=self.time, status=Status.REVOKED)
         )
         request.receipt.set_result(Receipt(block.id, prediction, warnings))
-
-
-def step_worlds(worlds: Sequence[World], frames: int = 1) -> list[Tick]:
-    """Advance each world by `frames`, and make the frames of all their characters in one batch."""
-    players = []
-    for world in worlds:
-        world.advance(frames)
-        players += [(character.player, world.time) for character in world.characters.values()]
-    played = iter(play(players) if players else ())
-    return [Tick(w.time, w.outbox.take(), {name: next(played) for name in w.characters}) for w in worlds]

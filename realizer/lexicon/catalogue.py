@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 from realizer.base.errors import RealizerError
-from realizer.bml.vocabulary import BEHAVIORS, BLOCK, FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, PARTS, Form
+from realizer.bml.vocabulary import BEHAVIORS, BLOCK, FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, PARTS, SPAN_POINTS, Form
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
 from realizer.motion import manner
+from realizer.physics.controllers import CLASSES
 
 Entry = dict[str, Any]
 
@@ -47,6 +48,13 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
             _entry(name, library.description(name), list(unit.keys)) | {"parameters": dict(unit.parameters)}
             for name, unit in units.items()
         ],
+        "controllers": [
+            *(_controller(name, form.description, form.numbers) for name, form in CLASSES.items()),
+            *(
+                _controller(name, library.controller(name).string("description", ""), controller.parameters)
+                for name, controller in lexicon.controllers.items()
+            ),
+        ],
         "voices": [_entry(name, description, ()) for name, description in voices.items()],
         "elements": [_element(name, form) for name, form in {"bml": BLOCK, **BEHAVIORS, **PARTS}.items()],
     }
@@ -54,6 +62,10 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
 
 def _entry(name: str, description: str, points: Sequence[str]) -> Entry:
     return {"name": name, "description": description, "parameters": {}, "syncPoints": list(points)}
+
+
+def _controller(name: str, description: str, parameters: Mapping[str, float]) -> Entry:
+    return _entry(name, description, SPAN_POINTS) | {"parameters": dict(parameters)}
 
 
 def _element(name: str, form: Form) -> Entry:

@@ -17,6 +17,7 @@ from realizer.lexicon.names import meanings_by_name
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.unit_types import MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
+from realizer.physics.controllers_xml import read_compound
 
 BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
 
@@ -28,6 +29,7 @@ class Lexicon:
         self, units: Sequence[Folder] = (), bindings: Sequence[Folder] = (), plugged: Mapping[str, MotionUnit] = {}
     ) -> None:
         self.library = Library((_shipped("motion_units"), *units), plugged)
+        self.controllers = {name: read_compound(root) for name, root in self.library.controllers.items()}
         documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
         others = (root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT))
         self.text = TextBinding(root for root in documents if root.name == TEXT_ROOT)

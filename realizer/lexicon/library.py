@@ -9,6 +9,7 @@ from realizer.lexicon.face_units import facs_configuration
 from realizer.lexicon.faces import FacePose, read_face_poses
 from realizer.motion.keyposes.reading import read_key_poses
 from realizer.motion.procanimation_xml import read_procanimation
+from realizer.physics.controllers import COMPOUND
 
 Folder = Mapping[str, Element]
 """Documents by their paths in a folder, without `.xml`."""
@@ -30,7 +31,8 @@ class Library:
 
     def __init__(self, folders: Sequence[Folder], plugged: Mapping[str, MotionUnit]) -> None:
         every = [item for folder in folders for item in folder.items()]
-        self._documents = {name: root for name, root in every if root.name not in FACE_ROOTS}
+        self._documents = {name: root for name, root in every if root.name not in (*FACE_ROOTS, COMPOUND)}
+        self.controllers = {name: root for name, root in every if root.name == COMPOUND}
         self._face_frames = {name: root for name, root in every if root.name == "FaceInterpolator"}
         self._plugged = plugged
         self._units = dict(plugged)
@@ -55,6 +57,10 @@ class Library:
     def document(self, name: str) -> Element:
         """The file of a unit."""
         return self._documents[_full_name("motion unit", name, self._documents)]
+
+    def controller(self, name: str) -> Element:
+        """The compound controller of this name."""
+        return self.controllers[_full_name("controller", name, self.controllers)]
 
     def description(self, name: str) -> str:
         """What the unit's author says that it is."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
 from realizer.base.errors import RealizerError
+from realizer.base.xml import Element
 from realizer.bml.model import Behavior, Block
 from realizer.bml.problems import WarningType
 from realizer.body.unit import MotionUnit
@@ -50,6 +51,8 @@ class Context:
     targets: Targets
     units: Mapping[str, MotionUnit]
     """Those that were given to this world as assets."""
+    controllers: Mapping[str, Element]
+    """Likewise."""
     take_of: Callable[[Behavior], Take]
     """The sound of a speech, as far as it is made."""
     blocks: Blocks

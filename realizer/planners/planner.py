@@ -34,6 +34,10 @@ class Planner(ABC):
     tracks: Sequence[Track] = ()
     """Those that its dials act on."""
     words: Sequence[Word] = ()
+    endless = False
+    """Whether it goes on until it is stopped, unless it is given an end."""
+    group: str | None = None
+    """It ends when another of this group starts."""
 
     def __init__(self, behavior: Behavior, context: Context) -> None:
         self.behavior = behavior
@@ -42,6 +46,7 @@ class Planner(ABC):
         """What it was given and has no use for."""
         self.prepare(behavior, context)
         self.slot = Slot(behavior.id, self.phrase, self.claim, behavior.required, context.block.id, list(self.stops))
+        self.slot.endless = self.endless
 
     @abstractmethod
     def prepare(self, behavior: Behavior, context: Context) -> None:

@@ -4,6 +4,7 @@ from realizer.bml.model import Behavior
 from realizer.bml.problems import WarningType
 from realizer.planners.context import Context, PlanningError
 from realizer.planners.control import ActivatePlanner, InterruptPlanner
+from realizer.planners.controller import ControllerPlanner
 from realizer.planners.face import FacePlanner
 from realizer.planners.face_frames import FaceFramesPlanner
 from realizer.planners.gaze import GazePlanner
@@ -15,6 +16,7 @@ from realizer.planners.pointing import PointingPlanner
 from realizer.planners.posture import PosturePlanner
 from realizer.planners.speech import AudioFilePlanner, SpeechPlanner
 from realizer.planners.text import TextPlanner
+from realizer.planners.transition import TransitionPlanner
 from realizer.planners.wait import WaitPlanner
 
 PLANNERS: dict[str, type[Planner]] = {
@@ -29,6 +31,8 @@ PLANNERS: dict[str, type[Planner]] = {
     "bmlt:facekeyframe": FaceFramesPlanner,
     "bmlt:text": TextPlanner,
     **dict.fromkeys(("posture", "postureShift"), PosturePlanner),
+    "bmlt:controller": ControllerPlanner,
+    "bmlt:transition": TransitionPlanner,
     "wait": WaitPlanner,
     "bmla:interrupt": InterruptPlanner,
     "bmla:activate": ActivatePlanner,

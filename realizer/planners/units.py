@@ -8,7 +8,7 @@ from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import finite
 from realizer.bml.model import Behavior, Part
-from realizer.body.joints import STAND_INS, index_of
+from realizer.body.joints import named_joints
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.bindings import Binding
@@ -108,10 +108,7 @@ class Choice:
         if self.switch("mirror"):
             track = track.mirror
         if "joints" in self.parameters:
-            joints = {STAND_INS.get(name, name) for name in self.parameters["joints"].replace(",", " ").split()}
-            for joint in joints:
-                index_of(joint)
-            track = track.only(joints)
+            track = track.only(named_joints(self.parameters["joints"]))
         return track
 
     def phases(self, keys: Mapping[str, float]) -> list[Phase]:

@@ -5,9 +5,10 @@ offset on top of the new one, and dies away. Offsets add up, so changes may foll
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
 from realizer.body.face import SHAPES
@@ -40,6 +41,11 @@ class Poses:
     shifts: Array
     faces: Array
 
+    def spins(self, joints: NDArray[np.intp]) -> Array:
+        """How fast these joints turn, each in its own axes, if the moments are a `STEP` apart [rad/s]."""
+        now, later = self.rotations[:, joints]
+        return quat.to_rotation_vector(quat.multiply(quat.inverse(now), later)) / STEP
+
 
 @dataclass(frozen=True, slots=True)
 class Carry:
@@ -58,6 +64,12 @@ class Carry:
             self.position * (1 + u * (3 + 6 * u)) + self.velocity * self.durations * u * (1 + 3 * u)
         )
         return offset
+
+    def without(self, joints: NDArray[np.intp]) -> "Carry":
+        """The same for all other joints."""
+        kept = np.ones_like(self.position)
+        kept[TURNS].reshape(-1, 3)[joints] = 0
+        return replace(self, position=self.position * kept, velocity=self.velocity * kept)
 
 
 def carry_over(time: float, old: Poses, new: Poses, running: Sequence[Carry]) -> Carry | None:
@@ -87,7 +99,11 @@ def carry_over(time: float, old: Poses, new: Poses, running: Sequence[Carry]) ->
 
 
 def _by_part(offset: Array) -> list[float]:
-    """How far an offset carries each part [m]. What moves the trunk moves the arms too."""
-    distances = _PART_OF_JOINT @ (np.linalg.norm(offset[TURNS].reshape(-1, 3), axis=1) * effort.LEVERS)
-    trunk = distances[_TRUNK] + float(np.linalg.norm(offset[SHIFT]))
+    return by_part(offset[TURNS].reshape(-1, 3), float(np.linalg.norm(offset[SHIFT])))
+
+
+def by_part(turns: Array, shift: float = 0.0) -> list[float]:
+    """How far rotation vectors and a shift carry each part [m]. What moves the trunk moves the arms too."""
+    distances = _PART_OF_JOINT @ (np.linalg.norm(turns, axis=1) * effort.LEVERS)
+    trunk = distances[_TRUNK] + shift
     return [trunk if part == _TRUNK else float(distance) + trunk / 2 for part, distance in enumerate(distances)]

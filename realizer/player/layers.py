@@ -1,6 +1,6 @@
 """The compact, playable form of a behavior. Layers never change: a plan can be evaluated at any time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
@@ -13,6 +13,8 @@ from realizer.base.errors import RealizerError
 from realizer.body.quaternion import Array
 from realizer.motion.gaze import Shares
 from realizer.motion.track import Track
+from realizer.physics.controllers import Controller
+from realizer.physics.effects import PARTS, Effect
 from realizer.player.dials import Dials
 from realizer.player.envelope import Envelope
 from realizer.player.sizing import possible_size
@@ -139,6 +141,35 @@ class LipLayer(Layer):
     """(15, 52): each viseme as face weights."""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class ControlLayer(Layer):
+    """A physical controller."""
+
+    controller: Controller
+
+    def effects(self, time: float) -> tuple[Effect, ...]:
+        """What it asks of the body, with its parameters as they are at `time`."""
+        ramps = self.dials.ramps
+        return (
+            self.controller.changed({n: ramp(time) for n, ramp in ramps.items()}) if ramps else self.controller.effects
+        )
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        return self
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class TransitionLayer(Layer):
+    """It moves `joints`; or, with none, the arms that were hanging and all that begins to move at its end."""
+
+    joints: frozenset[str]
+    flying: bool
+    """Whether it arrives at the speed of what follows, rather than at rest."""
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        return self
+
+
 _Kind = TypeVar("_Kind", bound=Layer)
 
 
@@ -152,6 +183,10 @@ class Stack:
     gazes: tuple[GazeLayer, ...] = ()
     faces: tuple[FaceLayer, ...] = ()
     lips: tuple[LipLayer, ...] = ()
+    controls: tuple[ControlLayer, ...] = ()
+    transitions: tuple[TransitionLayer, ...] = ()
+    limp_arms: tuple[str, ...] = ()
+    """Those whose topmost layer is a controller."""
     targets: frozenset[Target] = field(default_factory=frozenset)
     moves_legs: bool = False
 
@@ -163,7 +198,7 @@ class Stack:
         def only(kind: type[_Kind]) -> tuple[_Kind, ...]:
             return tuple(layer for layer in ordered if isinstance(layer, kind))
 
-        tracks, gazes = only(TrackLayer), only(GazeLayer)
+        tracks, gazes, controls = only(TrackLayer), only(GazeLayer), only(ControlLayer)
         return cls(
             body=tuple(layer for layer in tracks if layer.level < Level.ARM),
             arms=tuple(layer for layer in tracks if layer.level == Level.ARM),
@@ -171,6 +206,20 @@ class Stack:
             gazes=gazes,
             faces=only(FaceLayer),
             lips=only(LipLayer),
+            controls=controls,
+            transitions=only(TransitionLayer),
+            limp_arms=tuple(part for part in ("l_arm", "r_arm") if controls and _is_limp(part, ordered)),
             targets=frozenset([*(gaze.target for gaze in gazes), *(t.aim.target for t in tracks if t.aim)]),
             moves_legs=any(layer.track.moves_legs for layer in tracks),
         )
+
+
+def _is_limp(arm: str, layers: Sequence[Layer]) -> bool:
+    for layer in reversed(layers):
+        if isinstance(layer, ControlLayer) and arm in layer.controller.parts:
+            return True
+        if isinstance(layer, TransitionLayer) and not (layer.joints and layer.joints.isdisjoint(PARTS[arm])):
+            return False
+        if isinstance(layer, TrackLayer) and layer.level is Level.ARM and set(PARTS[arm]) & set(layer.track.names):
+            return False
+    return False

@@ -6,9 +6,10 @@ Python reads each layer's warp and weight; all that has to do with joints is don
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
@@ -18,6 +19,7 @@ from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
 from realizer.motion.pointing import aim_arms, stretch
 from realizer.motion.track import Track
+from realizer.physics.column import SWAYED
 from realizer.player import carry
 from realizer.player.carry import Carry
 from realizer.player.faces import mix_faces
@@ -36,6 +38,17 @@ class Rest:
     rotations: Array
 
 
+class Course(Protocol):
+    """Some joints that something other than the layers moves."""
+
+    @property
+    def joints(self) -> NDArray[np.intp]: ...
+
+    def __call__(self, time: float) -> Array:
+        """Their local rotations."""
+        ...
+
+
 class Moment(NamedTuple):
     """One character's plan at one time [s]."""
 
@@ -44,6 +57,9 @@ class Moment(NamedTuple):
     carries: Sequence[Carry]
     time: float
     life: Signals | None = None
+    courses: Sequence[Course] = ()
+    sway: Array | None = None
+    """Rotation vectors for the joints `SWAYED`, in a row."""
 
 
 class _Sample(NamedTuple):
@@ -73,12 +89,24 @@ class Mix:
         self._looks = Looks(gazes, self._offsets, self.roots, self.rotations, self._life.glances)
         self._life.move_head(self.rotations)
         self._lay(lambda stack: stack.arms)
+        for body, moment in enumerate(moments):
+            for course in moment.courses:
+                self.rotations[body, course.joints] = course(moment.time)
         self._lay(lambda stack: stack.added, add=True)
         self._carry()
-        self._plant([b for b, m in enumerate(moments) if m.carries or (m.stack.moves_legs and m.stack.added)])
+        self._plant(
+            [
+                b
+                for b, m in enumerate(moments)
+                if m.carries or m.stack.transitions or (m.stack.moves_legs and m.stack.added)
+            ]
+        )
 
     def finish(self) -> "Mix":
-        """Aim the eyes last, so that they stay on their point whatever else the head does."""
+        """Add the sway. Aim the eyes last, so that they stay on their point whatever else the head does."""
+        self.planned = self.roots, self.rotations
+        if any(moment.sway is not None for moment in self._moments):
+            self.roots, self.rotations = self._swayed(list(range(len(self._moments))))
         self._looks.aim_eyes(self._offsets, self.roots, self.rotations)
         np.clip(self.faces, 0, 1, out=self.faces)
         self._life.move_face(self.faces, self.rotations)
@@ -132,8 +160,25 @@ class Mix:
                 rows.append([row, row + 1, row + 2])
             row += count
         if bodies:
-            posed = self._offsets[bodies], self.roots[bodies], self.rotations[bodies]
-            turns[rows] = aim_arms(*posed, np.array(sides), np.array(aims))
+            roots, rotations = self._swayed(bodies)
+            arms = aim_arms(self._offsets[bodies], roots, rotations, np.array(sides), np.array(aims))
+            shoulders = SWAYED[-2:][sides]  # The sway will turn them too.
+            unswayed = quat.multiply(
+                self.rotations[bodies, shoulders], quat.inverse(rotations[range(len(bodies)), shoulders])
+            )
+            arms[:, 0] = quat.multiply(unswayed, arms[:, 0])
+            turns[rows] = arms
+
+    def _swayed(self, bodies: list[int]) -> tuple[Array, Array]:
+        """Copies of these bodies' roots and rotations, as the physical part moves them."""
+        roots, rotations = self.roots[bodies], self.rotations[bodies]
+        sways = {row: sway for row, body in enumerate(bodies) if (sway := self._moments[body].sway) is not None}
+        if sways:
+            rows, which = np.array(list(sways)), [bodies[row] for row in sways]
+            turns = quat.from_rotation_vector(np.reshape(list(sways.values()), (len(rows), -1, 3)))
+            rotations[rows[:, None], SWAYED] = quat.multiply(turns, rotations[rows[:, None], SWAYED])
+            roots[rows] = planted_root(self._offsets[which], rotations[rows]) + self.shifts[which]
+        return roots, rotations
 
     def _carry(self) -> None:
         bodies = [body for body, moment in enumerate(self._moments) if moment.carries]

@@ -2,21 +2,24 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from copy import copy
 from dataclasses import replace
 from math import inf
 
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.frame import Frame
 from realizer.player import carry
 from realizer.player.carry import Carry
+from realizer.player.control import Control, Transition
 from realizer.player.cue import Cue, Setting
 from realizer.player.gestures import Gesture, Playback
 from realizer.player.layers import Layer, Level, Stack, TrackLayer
 from realizer.player.life.life import Life
 from realizer.player.loudspeaker import Loudspeaker
 from realizer.player.mixer import Mix, Moment, Rest
+from realizer.player.physique import Physique
+from realizer.player.steering import Steering
 from realizer.player.voice import Speech
 from realizer.speech.lips import LIP_MARGIN
 
@@ -24,21 +27,23 @@ from realizer.speech.lips import LIP_MARGIN
 class Player:
     """Times are the world's [s], and never go back. Cues come in groups, each under a key of the caller's."""
 
-    def __init__(self, rest: Rest, time: float, life: Life) -> None:
+    def __init__(self, rest: Rest, time: float, life: Life, balances: bool) -> None:
         self.rest = rest
         self.life = life
+        self.physique = Physique(rest, balances)
         self.stack = Stack()
         self.loudspeaker = Loudspeaker(time)
         self._cues: dict[Hashable, Sequence[Cue]] = {}
         self._waiting: list[Cue] = []
         self._playing: dict[Cue, Sequence[Layer]] = {}
         self._carries: list[Carry] = []
+        self._steering = Steering(self.physique, self.predict)
         self._next_event = inf
 
     @property
     def is_still(self) -> bool:
         """Whether nothing that was asked for will move any more."""
-        return self._next_event == inf
+        return self._next_event == inf and self.physique.is_still
 
     def update(self, now: float, cues: Mapping[Hashable, Sequence[Cue]]) -> None:
         """Give these keys new cues. With none, what a key was doing is broken off."""
@@ -79,10 +84,18 @@ class Player:
         yield
         if needed:
             self._playing = {cue: [layer.fitted() for layer in layers] for cue, layers in self._playing.items()}
-        self._restack(now, old)
+        self._restack(now, old, looking_back)
 
-    def _restack(self, now: float, old: carry.Poses | None) -> None:
-        self.stack = Stack.of(layer for layers in self._playing.values() for layer in layers)
+    def _restack(self, now: float, old: carry.Poses | None, looking_back: bool = False) -> None:
+        stack = self._stacked()
+        if any(each.controls or each.transitions for each in (stack, self.stack)):
+            old = old or self._poses(now, self._carries)
+            # Additive motion goes on above a course, so that begins without it.
+            self.stack, added = replace(self.stack, added=()), self.stack.added
+            bare = self._poses(now, self._carries, looking_back) if added else old
+            for course in self._steering.follow(now, stack, bare):
+                self._carries = [carried.without(course.joints) for carried in self._carries]
+        self.stack = stack
         if old and (carried := carry.carry_over(now, old, self._poses(now, ()), self._carries)):
             self._carries = [*self._carries, carried]
             self._next_event = min(self._next_event, carried.end)
@@ -91,18 +104,39 @@ class Player:
         """Begin and end the layers that are due by `time`, each at its own exact moment."""
         while (now := self._next_event) <= time:
             self._carries = [carried for carried in self._carries if carried.end > now]
-            ended = [cue for cue, layers in self._playing.items() if _ends(layers) <= now]
-            due = [cue for cue in self._waiting if _begins(cue) <= now]
-            leaves, comes = any(map(_is_abrupt, ended)), any(map(_is_abrupt, due))
+            leaves, comes = (any(map(_is_abrupt, cues)) for cues in self._due(now))
             with self.changing(now, needed=leaves or comes, looking_back=leaves):
-                self._forget([*ended, *self._superseded(now)])
-                self._begin(due)
+                self._pass(now)
             self._find_next_event(now)
         self.life.advance(time)
 
     def moment(self, time: float) -> Moment:
         """The plan at `time`, for the mixer."""
-        return Moment(self.rest, self.stack, self._carries, time, self.life.signals)
+        courses, sway = self._steering.courses, self.physique.sway(time)
+        return Moment(self.rest, self.stack, self._carries, time, self.life.signals, courses, sway)
+
+    def predict(self, time: float) -> tuple[Stack, carry.Poses]:
+        """The layers at a future time, and their pose then and a step later. Physics and idle life are unforeseen."""
+        ahead = copy(self)
+        ahead._playing = dict(self._playing)
+        for now in sorted({time, *(_begins(cue) for cue in self._waiting if _begins(cue) < time)}):
+            ahead._pass(now)
+        stack = replace(ahead._stacked(), added=())
+        mix = Mix([Moment(self.rest, stack, (), moment) for moment in (time, time + carry.STEP)])
+        return stack, carry.Poses(mix.rotations, mix.shifts, mix.faces)
+
+    def _stacked(self) -> Stack:
+        return Stack.of(layer for layers in self._playing.values() for layer in layers)
+
+    def _due(self, now: float) -> tuple[list[Cue], list[Cue]]:
+        """The cues that end by `now`, and those that begin."""
+        ended = [cue for cue, layers in self._playing.items() if _ends(layers) <= now]
+        return ended, [cue for cue in self._waiting if _begins(cue) <= now]
+
+    def _pass(self, now: float) -> None:
+        ended, due = self._due(now)
+        self._forget([*ended, *self._superseded(now)])
+        self._begin(due)
 
     def _sound(self, old: Iterable[Cue], new: Iterable[Cue], now: float) -> None:
         """A stretch of speech that is cued again goes on; any other that was cued is cut."""
@@ -181,18 +215,6 @@ class Player:
         return carry.Poses(mix.rotations, mix.shifts, mix.faces)
 
 
-def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
-    """Advance each player to its time, and make all their frames in one batch."""
-    for player, time in players:
-        player.advance(time)
-    mix = Mix([player.moment(time) for player, time in players]).finish()
-    # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
-    return [
-        Frame(player.rest.skeleton, root.copy(), rotations.copy(), face.copy(), player.loudspeaker.until(time))
-        for (player, time), root, rotations, face in zip(players, mix.roots, mix.rotations, mix.faces, strict=True)
-    ]
-
-
 def _begins(cue: Cue) -> float:
     return cue.times["start"] - (LIP_MARGIN if isinstance(cue.act, Speech) else 0.0)
 
@@ -207,4 +229,4 @@ def _ends(layers: Sequence[Layer]) -> float:
 
 
 def _is_abrupt(cue: Cue) -> bool:
-    return isinstance(cue.act, Playback) and cue.act.abrupt
+    return isinstance(cue.act, Playback | Control | Transition) and cue.act.abrupt

@@ -63,10 +63,15 @@ class Targets:
 
 def metres(values: Sequence[float] | Array, what: str) -> Array:
     """Three coordinates, checked."""
+    return three_numbers(values, f"a {what}", limits.METRES, "m")
+
+
+def three_numbers(values: Sequence[float] | Array, what: str, most: float, unit: str) -> Array:
+    """A vector from a caller, checked."""
     try:
         vector = np.array(values, dtype=np.float64)
     except (TypeError, ValueError):
         vector = np.empty(0)
-    if vector.shape != (3,) or not (np.abs(vector) <= limits.METRES).all():
-        raise RealizerError(f"a {what} is three numbers x, y, z, each within {limits.METRES:g} m")
+    if vector.shape != (3,) or not (np.abs(vector) <= most).all():
+        raise RealizerError(f"{what} is three numbers x, y, z, each within {most:g} {unit}")
     return vector

@@ -76,6 +76,12 @@ class Piece(Scope):
         return world.sayings.receipt(saying)
 
 
+class Shove(Scope):
+    """An impulse on the chest [N s]."""
+
+    impulse: Vector
+
+
 class Prediction(Body):
     """Times of an anticipator's points on the world's clock; null for one that is expected, but unknown."""
 
@@ -155,6 +161,13 @@ class Pause(Message, Scope):
         (hosted.world.pause if self.op == "pause" else hosted.world.resume)(self.character_id)
 
 
+class Push(Message, Shove):
+    op: Literal["push"]
+
+    async def apply(self, hosted: Hosted) -> None:
+        hosted.world.push(self.impulse, self.character_id)
+
+
 class Anticipate(Message, Prediction):
     op: Literal["anticipate"]
     id: str
@@ -226,6 +239,7 @@ Command = (
     | Say
     | Interrupt
     | Pause
+    | Push
     | Anticipate
     | AddAnticipator
     | RemoveAnticipator

@@ -11,6 +11,7 @@ from typing import Any
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError
+from realizer.base.xml import Element
 from realizer.bml.feedback import Feedback
 from realizer.engine.assets import Asset
 from realizer.engine.results import Receipt, Tick
@@ -74,7 +75,7 @@ class Hosted:
             asset = assets.read(name, data)
             if isinstance(asset, Avatar):
                 _ = asset.digest  # Cached, for the header of `/frames`.
-            elif not isinstance(asset, Sound):
+            elif not isinstance(asset, Sound | Element):
                 with suppress(RealizerError):  # It may do with other parameters.
                     bake(asset, skeleton, ())
             return asset

@@ -9,7 +9,8 @@ from fastapi.responses import PlainTextResponse
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, unknown
-from realizer.bml.feedback import BlockProgress, Status
+from realizer.bml.ending import Ending
+from realizer.bml.feedback import Status
 from realizer.bml.namespaces import CORE
 from realizer.lexicon.catalogue import catalogue
 from realizer.say.prompt import prompt
@@ -23,6 +24,7 @@ from realizer.server.commands import (
     Placement,
     Prediction,
     Scope,
+    Shove,
     receipt_data,
 )
 from realizer.server.requests import ThisWorld, read_body, read_json, takes, takes_raw
@@ -47,10 +49,11 @@ async def perform(
     receipt = await hosted.perform(await read_body(request, limits.BLOCK_BYTES))
     data = receipt_data(receipt, hosted)
     if wait:
-        async for posted in hosted.follow(since=receipt.prediction.seq):
-            if isinstance(posted.message, BlockProgress) and posted.message.id == f"{receipt.id}:end":
+        ending = Ending(receipt.id)
+        async for posted in hosted.follow(since=receipt.prediction.seq - 1):
+            if ending.follow(posted.message.to_dict()):
                 response.status_code = 200
-                return data | {"status": posted.message.status}
+                return data | {"status": ending.status}
     return data
 
 
@@ -109,6 +112,13 @@ async def pause(request: Request, hosted: ThisWorld) -> None:
 async def resume(request: Request, hosted: ThisWorld) -> None:
     """Go on after a pause."""
     hosted.world.resume((await read_json(request, Scope)).character_id)
+
+
+@router.post("/push", status_code=204, openapi_extra=takes(Shove))
+async def push(request: Request, hosted: ThisWorld) -> None:
+    """Shove the character's chest."""
+    body = await read_json(request, Shove)
+    hosted.world.push(body.impulse, body.character_id)
 
 
 @router.put("/anticipators/{id}", status_code=204, openapi_extra=takes(Prediction, Kind))

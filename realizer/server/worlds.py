@@ -7,7 +7,8 @@ from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.engine.config import Config
 from realizer.engine.own_units import own_folders
-from realizer.engine.world import DEFAULT, World, step_worlds
+from realizer.engine.stepping import step_worlds
+from realizer.engine.world import DEFAULT, World
 from realizer.server.hosting import Hosted
 
 FPS = 60

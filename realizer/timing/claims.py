@@ -107,4 +107,5 @@ def _nested(a: Slot, b: Slot) -> bool:
 
 def _clash(a: Slot, b: Slot) -> bool:
     early, late = sorted((a.core, b.core))
-    return not _nested(a, b) and (late[0] < early[1] or early == late)
+    shared = _nested(a, b) or any(slot.claim and slot.claim.yields for slot in (a, b))
+    return not shared and (late[0] < early[1] or early == late)

@@ -18,6 +18,8 @@ class Claim:
     last: str
     steady: bool = False
     """A state, such as a gaze: a shorter one may play inside it, and a hold that the author timed is claimed."""
+    yields: bool = False
+    """It would like the parts, but shares them with anything: whichever starts later lies on top."""
 
 
 @dataclass(eq=False)
@@ -31,6 +33,8 @@ class Slot:
     block: str = ""
     stops: list["Slot"] = field(default_factory=list)
     """Behaviors of other blocks that end when it starts."""
+    endless: bool = False
+    """Unless a rule gives it an end, it goes on until it is stopped."""
 
     times: list[int] = field(default_factory=list)
     """The times that it moves by. A part that is taken over early does not hurry the others."""
@@ -60,6 +64,11 @@ class Slot:
     def finished(self) -> bool:
         """Whether it has nothing more to report."""
         return self.passed == len(self.pegs)
+
+    @property
+    def has_no_end(self) -> bool:
+        """Whether nobody is to wait for it."""
+        return self.endless and "end" not in self.anchored and not self.finished
 
     def time(self, point: str) -> int:
         """When it moves through `point`."""

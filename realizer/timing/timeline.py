@@ -29,6 +29,8 @@ class Timeline:
     start: Peg = field(default_factory=Peg)
     subsides: Peg = field(default_factory=Peg)
     """When every behavior has passed its `relax`, or its `end` if it has none."""
+    done: Peg = field(default_factory=Peg)
+    """When all has ended but the behaviors that have no end."""
     end: Peg = field(default_factory=Peg)
     started: bool = False
     hold: Hold | None = None
@@ -73,14 +75,16 @@ class Timeline:
     def publish(self) -> None:
         """Put its times on its pegs."""
         earliest = max(self.start.time, self._lasted_until, *(peg.time for peg in self.until))
-        moved, ends, subsided = False, [earliest], [earliest]
+        moved, ends, done, subsided = False, [earliest], [earliest], [earliest]
         for slot in self.slots.values():
             if (times := reported_times(slot)) != self._published.get(slot):
                 self._published[slot] = times
                 for peg, time in islice(zip(slot.pegs.values(), times, strict=True), slot.passed, None):
                     moved |= peg.move(time)
             ends.append(slot.pegs["end"].time)
-            subsided.append(slot.pegs.get("relax", slot.pegs["end"]).time)
+            done.append(slot.pegs["start" if slot.has_no_end else "end"].time)
+            subsided.append(slot.pegs["relax"].time if "relax" in slot.pegs else done[-1])
+        moved |= self.done.move(max(done))
         self.version += self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
 
     def drop(self, names: Iterable[str], now: int) -> None:
@@ -119,7 +123,8 @@ class Timeline:
 
     def pegs(self) -> list[Peg]:
         """Its own pegs."""
-        return [self.start, self.subsides, self.end, *(p for s in self.slots.values() for p in s.pegs.values())]
+        own = (peg for slot in self.slots.values() for peg in slot.pegs.values())
+        return [self.start, self.subsides, self.done, self.end, *own]
 
     def let_go(self, peg: Peg) -> None:
         """If it has performed a point by `peg`, keep that peg's present time, whatever becomes of the peg."""
@@ -155,6 +160,8 @@ class Timeline:
         for slot, times in (followed if fits else planned).items():
             slot.times, slot.asked = times, {}
         broken = broken if fits else solve_without({})
+        for slot in (slot for slot in slots.values() if slot.has_no_end and slot.times):
+            slot.times = [*slot.times[:-1], max(UNKNOWN, slot.times[-1])]
         self._seen = {side.peg: side.peg.time for link in self.links for side in link.outside}
         self._touched, self.stale = set(), False
         self.start.move(origin)

@@ -21,6 +21,7 @@ export interface PredictionFeedback {
   behaviors: Record<string, Record<string, number | null>>;
   kinds: Record<string, string>;
   links: Array<Array<string>>;
+  endless?: Array<string> | null;
 }
 
 export interface BlockProgress {

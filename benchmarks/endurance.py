@@ -1,0 +1,85 @@
+"""Random gestures, postures, controllers, transitions and pushes, with a frame for each step of the physics."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from realizer import Frame, Realizer
+from realizer.bml.namespaces import BMLT, CORE
+from realizer.body.skeleton import forward_kinematics
+
+FPS = 120
+MOST_CHATTER = 5
+"""A contact or a switch may turn an acceleration round a few times; an unstable joint goes on doing it."""
+_SPELL = 2.0
+
+
+@dataclass
+class Record:
+    """The worst that was seen."""
+
+    jump: float = 0.0
+    """Of a wrist's velocity from one 60 Hz frame to the next [m/s]."""
+    chatter: int = 0
+    """The longest run of steps in which a joint's acceleration changes sign at each."""
+    finite: bool = True
+    falls: int = 0
+    switches: int = 0
+
+
+def endure(realizer: Realizer, seconds: float, seed: int) -> Iterator[Record]:
+    """`realizer` must run at `FPS`. Yields the record so far after each spell."""
+    rng, record = random.Random(seed), Record()
+    lexemes = [entry["name"] for entry in realizer.lexicon()["gestures"]]
+    frames: list[Frame] = []
+    for spell in range(round(seconds / _SPELL)):
+        if rng.random() < 0.2:
+            realizer.interrupt()
+        if rng.random() < 0.3:
+            realizer.push((rng.uniform(-28, 28), 0, rng.uniform(-28, 28)))
+        realizer.perform(f'<bml xmlns="{CORE}" xmlns:bmlt="{BMLT}" id="b{spell}">{_behaviors(rng, lexemes)}</bml>')
+        ticks = list(realizer.run(_SPELL))
+        record.falls += sum("returns to rest" in getattr(m, "message", "") for tick in ticks for m in tick.feedback)
+        frames = [*frames[-12:], *(tick.frames["default"] for tick in ticks)]
+        _note(record, frames)
+        yield record
+
+
+def _behaviors(rng: random.Random, lexemes: list[str]) -> str:
+    def span() -> str:
+        start = rng.uniform(0, 1.5)
+        return f'start="{start:.3f}" end="{start + rng.uniform(0.3, 3):.3f}"'
+
+    stance, height = rng.choice(["STANDING", "STANDING", "SITTING"]), rng.uniform(0.65, 0.9)
+    lowered = f'<bmlt:parameter name="pelvisheight" value="{height:.3f}"/>'
+    choices = [
+        (0.9, f'<gesture id="g" lexeme="{rng.choice(lexemes)}" start="{rng.uniform(0, 1):.3f}"/>'),
+        (0.5, f'<bmlt:controller id="l" name="leftarmhang" {span()}/>'),
+        (0.5, f'<bmlt:controller id="r" name="rightarmhang" {span()}/>'),
+        (0.2, f'<bmlt:controller id="b" class="BalanceController" {span()}>{lowered}</bmlt:controller>'),
+        (0.1, f'<bmlt:controller id="s" class="SpineController" {span()}/>'),
+        (0.2, f'<bmlt:transition id="t" {span()}/>'),
+        (0.2, f'<postureShift id="p"><stance type="{stance}"/></postureShift>'),
+        (1.0, '<head id="h" lexeme="NOD"/>'),
+    ]
+    return "".join(behavior for chance, behavior in choices if rng.random() < chance)
+
+
+def _note(record: Record, frames: list[Frame]) -> None:
+    skeleton, rotations = frames[0].skeleton, np.array([frame.rotations for frame in frames])
+    positions, _ = forward_kinematics(skeleton.offsets, np.array([frame.root for frame in frames]), rotations)
+    wrists = positions[1::2, [skeleton.names.index(wrist) for wrist in ("l_wrist", "r_wrist")]]
+    record.finite &= bool(np.isfinite(positions).all())
+    record.jump = max(record.jump, float(np.linalg.norm(np.diff(wrists, n=2, axis=0), axis=-1).max() * 60))
+    record.switches += sum(a.physical != b.physical for a, b in pairwise(frames[11:]))
+
+    rotations[1:] *= np.cumprod(np.sign(np.vecdot(rotations[1:], rotations[:-1])), axis=0)[..., None]
+    changes = 2 * FPS * np.diff(rotations[:, [i for i, n in enumerate(skeleton.names) if "eye" not in n]], n=2, axis=0)
+    flips = (changes[1:] * changes[:-1] < 0) & (np.minimum(np.abs(changes[1:]), np.abs(changes[:-1])) > 0.02)
+    run = np.zeros(flips.shape[1:], dtype=int)
+    for step in flips:
+        run = (run + 1) * step
+        record.chatter = max(record.chatter, int(run.max()))

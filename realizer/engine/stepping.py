@@ -1,0 +1,40 @@
+"""Stepping any number of worlds in one batch."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+from math import ceil
+
+from realizer.engine.results import Tick
+from realizer.engine.world import World
+from realizer.physics.bullet import TICK
+from realizer.player.playing import play, simulate
+from realizer.timing.clock import SECOND
+
+_TICKS_A_SECOND = round(1 / TICK)
+_CAUGHT_UP = 3
+"""When frames are skipped, physics makes up for this many of its ticks. More would only skip more frames."""
+
+
+def step_worlds(worlds: Sequence[World], frames: int = 1) -> list[Tick]:
+    """Advance each world by `frames`, and make the frames of all their characters."""
+    for moments in zip_longest(*[_move_clock(world, frames) for world in worlds]):
+        due = [(world, moment) for world, moment in zip(worlds, moments, strict=True) if moment is not None]
+        for world, moment in due:
+            world.programme.advance(moment)
+        simulate([(one.player, moment / SECOND) for world, moment in due for one in world.characters.values()])
+        for world, _ in due:
+            world.report_faults()
+    for world in worlds:
+        world.catch_up()
+    players = [(character.player, world.time) for world in worlds for character in world.characters.values()]
+    played = iter(play(players) if players else ())
+    return [Tick(w.time, w.outbox.take(), {name: next(played) for name in w.characters}) for w in worlds]
+
+
+def _move_clock(world: World, frames: int) -> list[int]:
+    """Returns the times from which physics has to go on, to reach the new time [µs]."""
+    before = world.now
+    world.move_clock(frames)
+    first, end = (ceil((time - 0.5) * _TICKS_A_SECOND / SECOND) for time in (before, world.now))
+    first = max(first, end - max(_CAUGHT_UP, ceil(_TICKS_A_SECOND / world.fps) + 1))
+    return [round(tick * SECOND / _TICKS_A_SECOND) for tick in range(first, end)]

@@ -1,0 +1,1 @@
+"""The physical body in pybullet, and its controllers."""

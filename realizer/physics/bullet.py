@@ -1,0 +1,170 @@
+"""Stepping a chain in pybullet. One client serves the process.
+
+pybullet can only step all that a client holds, and a client costs 29 MB. So the state of a chain stays with its
+character, and the client has one scratch body for each kind of chain, into which the state is put for its steps.
+"""
+
+import math
+import os
+import sys
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+from threading import Lock
+from typing import Any
+
+import numpy as np
+
+from realizer.body.quaternion import Array
+from realizer.physics.chain import Chain, State
+
+STEP = 1 / 120
+"""[s], whatever the frame rate."""
+STEPS_IN_TICK = 2
+TICK = STEPS_IN_TICK * STEP
+"""The plan is looked at this often [s]."""
+
+_MOST_BODIES = 12
+_FORGOTTEN = 5000
+"""Each body slows every step a little, so one that nobody has used for this many calls is cleared away."""
+_LOCK = Lock()
+
+
+def simulate(
+    chain: Chain, inertias: Array, gravity: Array, state: State, torques: Callable[[State], Array], steps: int
+) -> list[State]:
+    """The state after each step.
+
+    `inertias` (links, 3) stand in for those of the segments, and `gravity` is in the axes of the base. `torques`
+    gives each joint's, in the axes of its link.
+    """
+    with _LOCK:
+        client = _client()
+        body, states = client.body(chain), []
+        body.load(inertias, state)
+        client.bullet.setGravity(*gravity.tolist())
+        for _ in range(steps):
+            state = body.step(torques(state))
+            states.append(state)
+        return states
+
+
+class _Body:
+    def __init__(self, bullet: Any, chain: Chain) -> None:
+        self._bullet, self._hinges, self._inertias = bullet, [link.hinge for link in chain.links], np.empty(0)
+        self._joints, none = list(range(len(chain.links))), [-1] * len(chain.links)
+        upright = [(0, 0, 0, 1)] * len(none)
+        self._id = bullet.createMultiBody(
+            baseMass=0,
+            linkMasses=chain.masses.tolist(),
+            linkCollisionShapeIndices=none,
+            linkVisualShapeIndices=none,
+            linkPositions=[link.offset.tolist() for link in chain.links],
+            linkOrientations=upright,
+            linkInertialFramePositions=chain.centres.tolist(),
+            linkInertialFrameOrientations=upright,
+            linkParentIndices=self._joints,
+            linkJointTypes=[bullet.JOINT_REVOLUTE if hinge else bullet.JOINT_SPHERICAL for hinge in self._hinges],
+            linkJointAxis=[(1, 0, 0)] * len(none),
+        )
+        # A new body is damped, and has a motor that locks each joint.
+        bullet.changeDynamics(self._id, -1, linearDamping=0, angularDamping=0)
+        for joint, hinge in enumerate(self._hinges):
+            if hinge:
+                bullet.setJointMotorControl2(self._id, joint, bullet.VELOCITY_CONTROL, force=0)
+            else:
+                bullet.setJointMotorControlMultiDof(self._id, joint, bullet.POSITION_CONTROL, upright[0], force=[0] * 3)
+        for link in (-1, *self._joints):
+            bullet.setCollisionFilterGroupMask(self._id, link, 0, 0)
+        self.last_used = 0
+
+    def load(self, inertias: Array, state: State) -> None:
+        if inertias is not self._inertias:
+            self._inertias = inertias
+            for link, inertia in enumerate(inertias.tolist()):
+                self._bullet.changeDynamics(self._id, link, localInertiaDiagonal=inertia)
+        angles = zip(state.angles.tolist(), self._hinges, strict=True)
+        positions = [angle[:1] if hinge else _quaternion(*angle) for angle, hinge in angles]
+        self._bullet.resetJointStatesMultiDof(self._id, self._joints, positions, self._by_axis(state.spins))
+
+    def step(self, torques: Array) -> State:
+        bullet = self._bullet
+        bullet.setJointMotorControlMultiDofArray(
+            self._id, self._joints, bullet.TORQUE_CONTROL, forces=self._by_axis(torques)
+        )
+        bullet.stepSimulation()
+        rows = [
+            (*position, 0, 0, *spin, 0, 0) if len(spin) == 1 else (*_rotation_vector(*position), *spin)
+            for position, spin, *_ in bullet.getJointStatesMultiDof(self._id, self._joints)
+        ]
+        both = np.array(rows)
+        return State(both[:, :3], both[:, 3:])
+
+    def _by_axis(self, vectors: Array) -> list[list[float]]:
+        return [vector[:1] if hinge else vector for vector, hinge in zip(vectors.tolist(), self._hinges, strict=True)]
+
+
+class _Client:
+    def __init__(self) -> None:
+        self.bullet = _import_quietly()
+        self._bodies: dict[Chain, _Body] = {}
+        self._calls = 0
+        self._clear()
+
+    def body(self, chain: Chain) -> _Body:
+        self._calls += 1
+        crowded = chain not in self._bodies and len(self._bodies) == _MOST_BODIES
+        if crowded or any(body.last_used < self._calls - _FORGOTTEN for body in self._bodies.values()):
+            self._clear()
+        if chain not in self._bodies:
+            self._bodies[chain] = _Body(self.bullet, chain)
+        self._bodies[chain].last_used = self._calls
+        return self._bodies[chain]
+
+    def _clear(self) -> None:
+        """Removing bodies one by one would leak."""
+        self._bodies.clear()
+        self.bullet.resetSimulation()
+        self.bullet.setPhysicsEngineParameter(fixedTimeStep=STEP, numSolverIterations=1)
+
+
+_client = cache(_Client)
+
+
+def _import_quietly() -> Any:
+    """A client of our own, so that an application may use pybullet too. The import prints from C."""
+    sys.stderr.flush()
+    stderr = os.dup(2)
+    try:
+        with open(os.devnull, "w") as nowhere:  # noqa: PTH123
+            os.dup2(nowhere.fileno(), 2)
+            import pybullet
+    finally:
+        os.dup2(stderr, 2)
+        os.close(stderr)
+    return _Bound(pybullet, pybullet.connect(pybullet.DIRECT))
+
+
+class _Bound:
+    """pybullet's names, with its functions bound to one client."""
+
+    def __init__(self, module: Any, client: int) -> None:
+        self._module, self._client = module, client
+
+    def __getattr__(self, name: str) -> Any:
+        found = getattr(self._module, name)
+        bound = partial(found, physicsClientId=self._client) if callable(found) else found
+        setattr(self, name, bound)
+        return bound
+
+
+def _quaternion(x: float, y: float, z: float) -> Sequence[float]:
+    angle = math.hypot(x, y, z)
+    scale = math.sin(angle / 2) / angle if angle else 0.0
+    return x * scale, y * scale, z * scale, math.cos(angle / 2)
+
+
+def _rotation_vector(x: float, y: float, z: float, w: float) -> Sequence[float]:
+    """Not the short way round: an arm that is raised past a half turn must not flip."""
+    sine = math.hypot(x, y, z)
+    scale = 2 * math.atan2(sine, w) / sine if sine else 0.0
+    return x * scale, y * scale, z * scale

@@ -1,0 +1,110 @@
+"""The standing body as one chain from the floor up: ankles, knees, hips, waist, chest and neck.
+
+Both feet stay where they stand, so the two legs move as one. The arms' masses ride on the chest. Angles are
+zero in the rest pose: they are the sway that is added to whatever pose the plan has.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from realizer.body.joint_limits import left_range
+from realizer.body.joints import INDEX, JOINTS, ROOT, SIDES
+from realizer.body.quaternion import Array, X, Z
+from realizer.body.skeleton import Skeleton, forward_kinematics
+from realizer.physics.chain import Chain, Link
+from realizer.physics.effects import LEG_LINKS, PARTS, SPINE_LINKS
+from realizer.physics.masses import build_of, lumped
+from realizer.physics.newton_euler import BRANCHES
+
+ANKLES, KNEES, HIPS, WAIST, CHEST, NECK = range(6)
+_COLLARS, _SHOULDERS = ([f"{side}_{joint}" for side in SIDES] for joint in ("sternoclavicular", "shoulder"))
+SWAYED = np.array([INDEX[joint] for joint in (ROOT, *LEG_LINKS, *SPINE_LINKS, *_COLLARS, *_SHOULDERS)])
+"""The skeleton's joints that the column turns. The shoulders come last."""
+_STEADIED = 0.07
+"""Arms and head undo a tilt that is well below this [rad], as a person's do. So strokes keep their time."""
+
+# Each link's joints in the skeleton, and its segments.
+_LINKS = {
+    "ankles": (("l_ankle", "r_ankle"), ("l_knee", "r_knee")),
+    "knees": (("l_knee", "r_knee"), ("l_hip", "r_hip")),
+    "hips": (("l_hip", "r_hip"), (ROOT,)),
+    "waist": (("vl3",), ("vl3",)),
+    "chest": (("vt10",), ("vt10", *PARTS["l_arm"], *PARTS["r_arm"])),
+    "neck": (("vc2",), ("skullbase",)),
+}
+_SPINE_RANGES = 0.75 * np.radians(
+    [[[-25, -10, -25], [55, 10, 25]], [[-20, -35, -20], [35, 35, 20]], [[-60, -75, -45], [50, 75, 45]]]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """What follows from one skeleton and its rest pose."""
+
+    standing: Chain
+    seated: Chain
+    """The spine alone, for when the plan moves the legs."""
+    size: float
+    root: Array
+    """The skeleton's root, from the chest's joint [m]."""
+    moment: Array
+    """The branches' masses times their places from the root, at rest [kg m]."""
+    bend: float
+    """Of the knees at rest [rad]."""
+    spread: Array
+    """(24, swayed joints * 3): from the column's angles, and the tilts of chest and head that are undone, to the skeleton's."""
+
+    def turns(self, angles: Array) -> Array:
+        """From the column's angles to rotation vectors for the joints `SWAYED`, each in a row."""
+        tilts = angles.reshape(-1, 3).cumsum(axis=0)[CHEST:].ravel()
+        turns: Array = np.concatenate([angles, tilts / (1 + (tilts / _STEADIED) ** 4)]) @ self.spread
+        return turns
+
+
+def column_of(skeleton: Skeleton, rest: Array) -> Column:
+    """`rest` has the local rotations of the rest pose."""
+    return _column(skeleton, rest.tobytes())
+
+
+@lru_cache(maxsize=32)
+def _column(skeleton: Skeleton, rest: bytes) -> Column:
+    build, rotations = build_of(skeleton), np.frombuffer(rest).reshape(len(JOINTS), 4)
+    posed = forward_kinematics(skeleton.offsets, np.zeros(3), rotations)
+    joints = np.array([posed[0][[INDEX[name] for name in names]].mean(axis=0) for names, _ in _LINKS.values()])
+    bend = float(2 * np.arcsin(rotations[INDEX["l_knee"], 0]))
+    # The column runs up the legs, and the skeleton down, so their angles are opposite.
+    legs = [np.sort(-0.8 * left_range(joint), axis=0) for joint in ("ankle", "knee", "hip")]
+    legs[KNEES][1, 0] = bend / 2
+    for limits in legs:
+        limits[:, 1:] = np.abs(limits[:, 1:]).min(axis=0) * [[-1], [1]]
+    rows = zip(_LINKS, joints, np.diff(joints, axis=0, prepend=joints[:1]), [*legs, *_SPINE_RANGES], strict=True)
+    links = tuple(
+        Link(name, offset, lumped(build, _LINKS[name][1], *posed, joint), limits, name == "knees")
+        for name, joint, offset, limits in rows
+    )
+    branches = lumped(build, [joint for branch in BRANCHES for joint in branch], *posed, np.zeros(3))
+    stance = posed[0][INDEX["l_hip"], 0] / (joints[HIPS, 1] - joints[ANKLES, 1])
+    spread = np.array([_spread(angles, stance).ravel() for angles in np.eye(24).reshape(24, -1, 3)])
+    moment = branches.mass * branches.centre
+    return Column(Chain(links), Chain(links[WAIST:]), build.size, -joints[CHEST], moment, bend, spread)
+
+
+def _spread(angles: Array, stance: float) -> Array:
+    """To first order. `stance` is half the width of the hips over their height."""
+    thigh = angles[ANKLES] + angles[KNEES]
+    pelvis = thigh + angles[HIPS]
+    # On two straight legs the pelvis cannot tilt sideways, so the waist does that for it.
+    turns = {ROOT: pelvis * [1, 1, 0]}
+    for side, sign in zip(SIDES, (1, -1), strict=True):
+        stride = np.array([sign * stance * pelvis[1], 0, 0])
+        turns[f"{side}_ankle"] = stride - angles[ANKLES]
+        turns[f"{side}_knee"] = -angles[KNEES]
+        turns[f"{side}_hip"] = thigh - turns[ROOT] - stride
+    turns |= {joint: angles[list(_LINKS).index(link)] / 3 for joint, link in SPINE_LINKS.items()}
+    turns["vl5"] = turns["vl5"] + pelvis - turns[ROOT]
+    pitch, roll = -angles[-2] * [X, Z]
+    turns |= {joint: turns[joint] - angles[-1] * (X + Z) / 2 for joint in ("vc4", "skullbase")}
+    turns |= dict.fromkeys(_COLLARS, roll) | dict.fromkeys(_SHOULDERS, pitch)
+    return np.array([turns[JOINTS[joint]] for joint in SWAYED])

@@ -1,0 +1,152 @@
+"""The physical side of one character: which parts are simulated, and what acts on them."""
+
+from collections import deque
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+import numpy as np
+
+from realizer.body.quaternion import Array
+from realizer.body.skeleton import forward_kinematics
+from realizer.physics import newton_euler
+from realizer.physics.bullet import TICK
+from realizer.physics.column import column_of
+from realizer.physics.effects import Effect
+from realizer.player import carry
+from realizer.player.hanging import Hanging
+from realizer.player.layers import ControlLayer, Stack
+from realizer.player.mixer import Rest
+from realizer.player.pushes import Pushes
+from realizer.player.sway import Sway
+
+_MOST_WRENCH = np.repeat([400.0, 150.0], 3)
+"""That the branches exert [N, N m]."""
+_SETTLING, _CALM_FOR = 5.0, 0.25
+"""After a push or a new controller, the body counts as moving for at most the first, or until it is calm [s]."""
+
+
+class Seen(NamedTuple):
+    """A character at one time [s]: as the plan has it, and with the sway."""
+
+    time: float
+    planned_root: Array
+    planned: Array
+    root: Array
+    rotations: Array
+
+
+class Physique:
+    """With `balances`, the legs and spine are physical whenever the plan allows; else only for a controller."""
+
+    def __init__(self, rest: Rest, balances: bool) -> None:
+        self._rest, self._balances = rest, balances
+        column = column_of(rest.skeleton, rest.rotations)
+        self.sway, self.pushes = Sway(column, rest.rotations), Pushes(column.size)
+        self.arms: dict[str, Hanging] = {}
+        self.parts: frozenset[str] = frozenset()
+        """Those that are simulated now: `legs`, `spine`, `l_arm`, `r_arm`."""
+        self.seen = self._last = Seen(-1.0, rest.root, rest.rotations, rest.root, rest.rotations)
+        self.faults: list[str] = []
+        """What has gone wrong, for the owner to take and report."""
+        self.masses = newton_euler.mass_table(rest.skeleton)
+        self.glimpses: deque[Array] = deque(maxlen=3)
+        self._controls: Sequence[ControlLayer] = ()
+        self._switched_off: set[object] = set()
+        self._effects: Sequence[Effect] = ()
+        self._unchanged, self._gap = 0, True
+        self._stirred = self._moved = -inf
+
+    @property
+    def is_active(self) -> bool:
+        """Whether it needs ticks."""
+        return self._balances or bool(self._controls) or self.sway.is_active
+
+    @property
+    def is_still(self) -> bool:
+        """Whether pushes and controllers have run their course. The sway that gestures leave does not count."""
+        return not self.is_active or self._last.time > min(self._stirred + _SETTLING, self._moved + _CALM_FOR)
+
+    @property
+    def feels_pushes(self) -> bool:
+        """Whether its spine is physical, or about to be."""
+        return self._balances or any({"spine", "legs"} & layer.controller.parts for layer in self._controls)
+
+    def push(self, now: float, impulse: Array) -> float:
+        """Shove the chest [N s]. Returns how hard it is shoved, which may be less."""
+        self._stirred = self._moved = now
+        return self.pushes.add(now, impulse)
+
+    def control(self, now: float, stack: Stack, poses: carry.Poses) -> list[Hanging]:
+        """Follow the controllers of `stack`. Returns the arms that are newly let go, from where `poses` has them."""
+        self._switched_off &= {layer.controller for layer in stack.controls}
+        controls = [layer for layer in stack.controls if layer.controller not in self._switched_off]
+        limp = [part for part in stack.limp_arms if any(part in layer.controller.parts for layer in controls)]
+        freed = {part: Hanging(self._rest.skeleton, part, poses, now) for part in limp if part not in self.arms}
+        if freed or [layer.controller for layer in controls] != [layer.controller for layer in self._controls]:
+            self._stirred = self._moved = now
+        self.arms = {part: arm for part, arm in (self.arms | freed).items() if part in limp}
+        self._controls = controls
+        self._name_parts()
+        return list(freed.values())
+
+    def look(self) -> bool:
+        """Begin a tick at the time `seen`: choose the split. Returns whether there is anything to simulate."""
+        seen, last, self._last = self.seen, self._last, self.seen
+        self._gap = seen.time - last.time > 1.5 * TICK
+        same = np.array_equal(seen.planned, last.planned) and np.array_equal(seen.planned_root, last.planned_root)
+        self._unchanged = self._unchanged + 1 if same else 0
+        effects = [effect for layer in self._controls for effect in layer.effects(seen.time)]
+        wanted = self._balances or any("legs" in layer.controller.parts for layer in self._controls)
+        trunk = self.sway.trunk
+        self.sway.split(seen.time, spine=self.feels_pushes, legs=wanted and self.sway.leaves_legs_free(seen.planned))
+        if self.sway.trunk is not trunk:
+            self._name_parts()
+        if effects != self._effects or self.sway.trunk is not trunk:
+            self._effects, self._unchanged = effects, 0
+        return bool(self.arms or self.pushes.under_way) or self._unchanged < 3 or not self.sway.is_settled
+
+    def remember(self, glimpse: Array) -> Array:
+        """The last three glimpses of the plan."""
+        self.glimpses.extend([glimpse] * (3 if self._gap or not self.glimpses else 1))
+        return np.array(self.glimpses)
+
+    def tick(self, wrench: Array, moment: Array) -> None:
+        """Simulate from the time last looked at, with the reaction of the branches."""
+        time, _, _, root, rotations = self._last
+        if self.pushes.under_way:
+            wrench = wrench + self.pushes.wrench(time, time + TICK)
+        if not self.sway.tick(time, self._effects, wrench, moment):
+            self._fail("the body fell", {"legs", "spine"})
+        if self.arms:
+            posed = forward_kinematics(self._rest.skeleton.offsets, root, rotations)
+            for part, arm in self.arms.items():
+                if not arm.tick(time, self._effects, *posed, self._gap):
+                    self._fail("the simulation of an arm broke down", {part})
+        if time < self._stirred + _SETTLING and not (self.sway.is_calm and all(a.is_calm for a in self.arms.values())):
+            self._moved = time
+
+    def _fail(self, cause: str, parts: set[str]) -> None:
+        culprits = {layer.controller for layer in self._controls if parts & layer.controller.parts}
+        self._switched_off |= culprits
+        self._stirred = self._moved = self._last.time
+        self.faults.append(f"{cause}, and returns to rest" + "; its controllers are switched off" * bool(culprits))
+
+    def _name_parts(self) -> None:
+        trunk = self.sway.trunk
+        self.parts = frozenset([*self.arms, *(() if trunk is None else ("spine", "legs")[: 1 + trunk.legs])])
+
+
+def tick_all(everyone: Sequence[Physique]) -> None:
+    """Simulate each from the time at which it was seen, for one tick. Newton-Euler is done for all at once."""
+    physiques = [physique for physique in everyone if physique.look()]
+    if not physiques:
+        return
+    roots, rotations = np.array([p.seen.planned_root for p in physiques]), np.array([p.seen.planned for p in physiques])
+    glimpses = newton_euler.glimpse(roots, rotations)
+    histories = np.array([physique.remember(glimpse) for physique, glimpse in zip(physiques, glimpses, strict=True)])
+    forces, torques, moments = newton_euler.reaction(np.array([p.masses for p in physiques]), histories, TICK)
+    wrenches = np.concatenate([forces, torques], axis=-1).sum(axis=1)
+    wrenches = np.minimum(np.maximum(wrenches, -_MOST_WRENCH), _MOST_WRENCH)
+    for physique, wrench, moment in zip(physiques, wrenches, moments, strict=True):
+        physique.tick(wrench, moment)

@@ -1,0 +1,43 @@
+"""Any number of players at once: their frames, and the ticks of their physical bodies."""
+
+from collections.abc import Sequence
+
+from realizer.body.frame import Frame
+from realizer.player.mixer import Mix
+from realizer.player.physique import Seen, tick_all
+from realizer.player.player import Player
+
+
+def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
+    """Advance each player to its time, and make all their frames in one batch."""
+    for player, time in players:
+        player.advance(time)
+    mix = _see(players)
+    # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
+    return [
+        Frame(p.rest.skeleton, root.copy(), rotations.copy(), face.copy(), p.loudspeaker.until(time), p.physique.parts)
+        for (p, time), root, rotations, face in zip(players, mix.roots, mix.rotations, mix.faces, strict=True)
+    ]
+
+
+def simulate(players: Sequence[tuple[Player, float]]) -> None:
+    """Let the physical parts of each player go on from its time for one tick. A frame of that time is used again."""
+    for player, time in players:
+        player.advance(time)
+    active = [(player, time) for player, time in players if player.physique.is_active]
+    if unseen := [(player, time) for player, time in active if player.physique.seen.time != time]:
+        _see(unseen)
+    tick_all([player.physique for player, _ in active])
+    for player, time in active:
+        if player.physique.faults:
+            with player.changing(time):
+                pass  # Controllers have been switched off.
+
+
+def _see(players: Sequence[tuple[Player, float]]) -> Mix:
+    mix = Mix([player.moment(time) for player, time in players]).finish()
+    for body, (player, time) in enumerate(players):
+        if player.physique.is_active:
+            roots, rotations = mix.planned
+            player.physique.seen = Seen(time, roots[body], rotations[body], mix.roots[body], mix.rotations[body])
+    return mix

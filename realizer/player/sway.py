@@ -1,0 +1,97 @@
+"""The physical legs and spine, as a sway on top of the plan; and handing them to the plan and back."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from realizer.body.joints import INDEX, ROOT, SIDES
+from realizer.body.quaternion import Array
+from realizer.physics.bullet import STEP, STEPS_IN_TICK
+from realizer.physics.chain import State
+from realizer.physics.column import WAIST, Column
+from realizer.physics.effects import Effect
+from realizer.physics.trunk import Trunk
+from realizer.player.carry import Carry
+from realizer.player.trace import Trace
+
+_LEGS = np.array([INDEX[ROOT], *(INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("hip", "knee"))])
+_HANDED_OVER, _TAKEN_BACK = np.cos(np.array([0.4, 0.3]) / 2)
+"""The plan has the legs while it turns them this far from rest [rad]."""
+_BRAKING, _SHORTEST_RETURN, _RETURN_PACE = 0.3, 0.6, 1.0
+"""What is handed over stops in the first time, and returns in the second and a third for each radian [s]."""
+_CALM = 0.01
+"""[rad/s]"""
+
+
+class Sway:
+    """`rest` has the rotations of the rest pose. Times are the world's [s]."""
+
+    def __init__(self, column: Column, rest: Array) -> None:
+        self._column, self._rest = column, rest[_LEGS]
+        self.trunk: Trunk | None = None
+        self._returning: list[Carry] = []
+        self._trace: Trace | None = None
+
+    def __call__(self, time: float) -> Array | None:
+        """Rotation vectors for the joints `SWAYED`, in a row; None if there is no sway."""
+        return None if self._trace is None else self._column.turns(self._trace(time))
+
+    @property
+    def is_active(self) -> bool:
+        """Whether anything is simulated, or still on its way back."""
+        return self._trace is not None
+
+    @property
+    def is_calm(self) -> bool:
+        """Whether it has all but stopped."""
+        return not self._returning and (self.trunk is None or bool(np.abs(self.trunk.state.spins).max() < _CALM))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether there is nothing to simulate until something acts on it."""
+        return not self._returning and (self.trunk is None or self.trunk.is_settled)
+
+    def leaves_legs_free(self, planned: Array) -> bool:
+        """Whether these rotations keep the legs so near to rest that the column can stand for them."""
+        nearness = np.abs(np.vecdot(planned[_LEGS], self._rest)).min()
+        return bool(nearness > (_HANDED_OVER if self.trunk and self.trunk.legs else _TAKEN_BACK))
+
+    def split(self, time: float, *, spine: bool, legs: bool) -> None:
+        """Choose what is physical. What ceases to be goes on at its speed, and then returns to the plan."""
+        old = self.trunk
+        if old and (not spine or (old.legs and not legs)):
+            self._hand_over(time, old.state, slice(WAIST if spine else None))
+        if not spine:
+            self.trunk = None
+        elif old is None or old.legs != legs:
+            self.trunk = Trunk(self._column, legs, old.state if old else None)
+
+    def tick(self, time: float, effects: Sequence[Effect], wrench: Array, moment: Array) -> bool:
+        """Simulate from `time` on. False if the body has fallen; then it returns to rest."""
+        rows, stands = np.zeros((STEPS_IN_TICK + 1, 18)), True
+        if self.trunk is not None:
+            before = self.trunk.state
+            states = self.trunk.step(effects, wrench, moment, STEPS_IN_TICK)
+            if stands := not self.trunk.has_fallen:
+                rows[:, -before.angles.size :] = [state.angles.ravel() for state in (before, *states)]
+            else:
+                self._hand_over(time, before, slice(None))
+                self.trunk = None
+        self._returning = [carried for carried in self._returning if carried.end > time]
+        for carried in self._returning:
+            rows += [carried(time + step * STEP) for step in range(len(rows))]
+        if self.is_settled:
+            rows[-2] = rows[-1]
+        self._trace = Trace(time, STEP, list(rows)) if self.trunk or self._returning else None
+        return stands
+
+    def _hand_over(self, time: float, state: State, links: slice) -> None:
+        whole = np.zeros((2, 6, 3))
+        whole[:, -len(state.angles) :] = np.nan_to_num(state)
+        angles, spins = np.zeros((2, 6, 3))
+        angles[links], spins[links] = whole[:, links]
+        returns, none = _SHORTEST_RETURN + _RETURN_PACE * float(np.abs(angles).max()), np.zeros(18)
+        self._returning += [
+            Carry(time, time + returns, angles.ravel(), none, np.full(18, returns)),
+            Carry(time, time + _BRAKING, none, spins.ravel(), np.full(18, _BRAKING)),
+        ]
