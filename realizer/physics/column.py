@@ -22,8 +22,8 @@ ANKLES, KNEES, HIPS, WAIST, CHEST, NECK = range(6)
 _COLLARS, _SHOULDERS = ([f"{side}_{joint}" for side in SIDES] for joint in ("sternoclavicular", "shoulder"))
 SWAYED = np.array([INDEX[joint] for joint in (ROOT, *LEG_LINKS, *SPINE_LINKS, *_COLLARS, *_SHOULDERS)])
 """The skeleton's joints that the column turns. The shoulders come last."""
-_STEADIED = 0.07
-"""Arms and head undo a tilt that is well below this [rad], as a person's do. So strokes keep their time."""
+_STEADIED = np.repeat([0.07, 0.12], 3)
+"""Arms and head undo a tilt that is well below these [rad], as a person's do. So strokes keep their time."""
 
 # Each link's joints in the skeleton, and its segments.
 _LINKS = {
@@ -54,7 +54,7 @@ class Column:
     bend: float
     """Of the knees at rest [rad]."""
     spread: Array
-    """(24, swayed joints * 3): from the column's angles, and the tilts of chest and head that are undone, to the skeleton's."""
+    """(24, swayed joints * 3): from the column's angles, and the tilts that arms and head undo, to the skeleton's."""
 
     def turns(self, angles: Array) -> Array:
         """From the column's angles to rotation vectors for the joints `SWAYED`, each in a row."""

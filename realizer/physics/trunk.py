@@ -68,7 +68,8 @@ class Trunk:
         loads = (before + (load - before) * step / steps for step in range(1, steps + 1))
 
         def torques(state: State) -> Array:
-            return (next(loads) - tone.pull(*state)).reshape(-1, 3) + tone.muscles.limits_and_drags(state)
+            held: Array = (next(loads) - tone.pull(*state)).reshape(-1, 3)
+            return held + tone.muscles.limits_and_drags(state)
 
         start = State(self.state.angles, self.state.spins / max(1.0, np.abs(self.state.spins).max() / _TOP_SPIN))
         states = bullet.simulate(self._chain, tone.muscles.inertias, GRAVITY, start, torques, steps)

@@ -54,7 +54,7 @@ def test_a_slerp_from_rest_stays_on_the_arc_and_lets_a_nod_through():
 @pytest.mark.parametrize("kind", CLASSES)
 @pytest.mark.parametrize(("first", "then"), [(2.6, 3.1), (3.4, 2.8), (None, 3.2)])
 def test_it_aims_again_when_its_end_moves(kind, first, then):
-    stage = standing()
+    stage = Stage()  # A swaying trunk would add its own turn of the shoulder to the pose aimed at.
     stage.anticipate("drum", {"one": first})
     bml = SWINGING + transition(kind, 'start="c:end" end="drum:one"', joints=" ".join(ARM)) + lifting("drum:one")
     stage.play(block(bml), seconds=2.3)
