@@ -69,9 +69,10 @@ async def say(
         return data
     response.status_code = 200
     if receipt.id in hosted.world.sayings.by_id:
+        ending = Ending(receipt.id)
         async for posted in hosted.follow(since):
-            if isinstance(posted.message, BlockProgress) and posted.message.id == f"{receipt.id}:end":
-                return data | {"status": posted.message.status}
+            if ending.follow(posted.message.to_dict()):
+                return data | {"status": ending.status}
     return data | {"status": receipt.prediction.status}
 
 
