@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from realizer.engine.api import Realizer, step_all
     from realizer.engine.config import Config
     from realizer.engine.results import Receipt, Tick
+    from realizer.export.outputs import save
 
 __all__ = [
     "BmlError",
@@ -28,6 +29,7 @@ __all__ = [
     "RealizerError",
     "Receipt",
     "Tick",
+    "save",
     "step_all",
 ]
 
@@ -42,6 +44,7 @@ _HOMES = {
     "RealizerError": "base.errors",
     "Receipt": "engine.results",
     "Tick": "engine.results",
+    "save": "export.outputs",
     "step_all": "engine.api",
 }
 

@@ -168,6 +168,8 @@ class WordProgress(Feedback):
     """Where the word begins in the text as it was sent, in code points."""
     time: float
     global_time: float
+    written: str | None = field(default=None, metadata={"optional": True})
+    """The word with the unspoken marks that stand apart from it, such as a dash, if there are any."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

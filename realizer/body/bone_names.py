@@ -22,6 +22,12 @@ _VRM_SIDED = {
 }
 # VRM 1.0 renamed the thumb's bones, so that "proximal" means another one.
 _VRM_1_THUMB = {"ThumbMetacarpal": "thumb1", "ThumbProximal": "thumb2"}
+VRM_BONES = {joint: bone for bone, joint in _VRM_MIDLINE.items()} | {
+    f"{side}_{joint}": word + bone
+    for side, word in _SIDE_WORDS.items()
+    for bone, joint in (*_VRM_SIDED.items(), *_VRM_1_THUMB.items())
+}
+"""For each of our joints that VRM 1.0 has, its name there."""
 _MIXAMO_MIDLINE = {"spine1": "vt10", "spine2": "vt6"}
 _MIXAMO_SIDED = {
     **{"UpLeg": "hip", "Leg": "knee", "ToeBase": "midtarsal", "Arm": "shoulder", "ForeArm": "elbow"},

@@ -129,6 +129,13 @@ def slerp(a: Array, b: Array, weight: Array) -> Array:
     return multiply(a, from_rotation_vector(weight * to_rotation_vector(multiply(inverse(a), b))))
 
 
+def unflipped(turns: Array) -> Array:
+    """The same rotations (frames, ..., 4), each with the sign that is nearer to the one before."""
+    before = np.concatenate([turns[:1], turns[:-1]])
+    agreeing: Array = turns * np.cumprod(np.where(dot(turns, before) < 0, -1, 1), axis=0)
+    return agreeing
+
+
 def mirror(q: Array) -> Array:
     """The same turn on the other side of the body."""
     return q * _MIRROR

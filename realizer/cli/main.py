@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
+from realizer.base import limits
 from realizer.base.errors import RealizerError
 
 app = typer.Typer(
@@ -38,6 +39,12 @@ ConfigFile = Annotated[
 ]
 Avatar = Annotated[Path | None, typer.Option(metavar="FILE", help="A GLB or VRM file.")]
 Voice = Annotated[str | None, typer.Option(help="A voice or language from `realizer list voices`.")]
+
+Fps = Annotated[
+    int | None,
+    typer.Option(min=1, max=limits.FRAMES_A_SECOND, help="Frames a second of motion files. [default: as it is]"),
+]
+Signs = Annotated[Literal["standard", "greta"] | None, typer.Option(help="Those of a .bap file.")]
 
 
 @contextmanager
@@ -72,7 +79,9 @@ def run(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="BML blocks; - is standard input.")],
     output: Annotated[
         list[Path] | None,
-        typer.Option("--output", "-o", metavar="OUT", help="Sound (.wav), a contact sheet (.png) or video (.mp4)."),
+        typer.Option(
+            "--output", "-o", metavar="OUT", help="By its ending: .wav .vtt .png .mp4 .glb .vrma .bvh .bap .fap .csv"
+        ),
     ] = None,
     format: Annotated[Format, typer.Option(help="How feedback is printed.")] = Format.TABLE,
     config: ConfigFile = None,
@@ -81,18 +90,24 @@ def run(
     seed: Annotated[int, typer.Option(help="The same seed gives the same idle life.")] = 0,
     idle: Annotated[bool, typer.Option(help="Blinks, breath, glances and shifts of weight.")] = True,
     physics: Annotated[bool, typer.Option(help="Allow a physical rest pose.")] = True,
+    character: Annotated[str | None, typer.Option(metavar="ID", help="Write this character alone.")] = None,
+    fps: Fps = None,
+    signs: Signs = None,
 ) -> None:
     """Perform files in turn, faster than real time, and print the feedback."""
     from realizer.cli.performing import check_outputs, perform_files
     from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
+    from realizer.formats.clip_writing import Style
 
     check_outputs(output or [])
     with _refusals():
         chosen = settings(config, avatar=avatar, voice=voice)
         check_voice(chosen)
         with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
-            all_performed = perform_files(realizer, files, output or [], format)
+            all_performed = perform_files(
+                realizer, files, output or [], format, character, Style(fps, signs or "standard")
+            )
     raise typer.Exit(0 if all_performed else 1)
 
 

@@ -2,23 +2,22 @@
 
 import sys
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
 import typer
-from rich.console import Console
-from rich.progress import Progress
 
 from realizer.base.errors import RealizerError
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError
 from realizer.cli.audio import lend_audio
 from realizer.cli.printing import print_message
+from realizer.cli.progress import progress_bar
 from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.results import Tick
 from realizer.export import outputs
 from realizer.export.recording import Recording
+from realizer.formats.clip_writing import Style
 
 
 def check_outputs(paths: Sequence[Path]) -> None:
@@ -30,9 +29,11 @@ def check_outputs(paths: Sequence[Path]) -> None:
             raise typer.BadParameter(str(error), param_hint="-o") from None
 
 
-def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path], format: str) -> bool:
+def perform_files(
+    realizer: Realizer, files: Sequence[str], paths: Sequence[Path], format: str, character: str | None, style: Style
+) -> bool:
     """Perform each file when the one before has ended. Returns whether none was refused."""
-    _prepare(realizer, paths)
+    _prepare(realizer, paths, character)
     ticks: list[Tick] = []
     refused = 0
     for name, source in [(name, read_source(name)) for name in files]:
@@ -43,22 +44,22 @@ def perform_files(realizer: Realizer, files: Sequence[str], paths: Sequence[Path
             print(RealizerError(error.message, file=name, line=error.line), file=sys.stderr)
             refused += 1
         ticks += _run(realizer, format, keeping=bool(paths))
-    if refused < len(files):
-        _write(realizer, ticks, paths)
+    if paths and refused < len(files):
+        _write(realizer, ticks, paths, character, style)
     return not refused
 
 
 def perform_text(realizer: Realizer, text: str, paths: Sequence[Path], format: str, *, auto: bool) -> None:
     """Say a text, and write the performance."""
-    _prepare(realizer, paths)
+    _prepare(realizer, paths, None)
     realizer.say(text, id="say", auto=auto)
-    _write(realizer, _run(realizer, format, keeping=True), paths)
+    _write(realizer, _run(realizer, format, keeping=True), paths, None, Style())
 
 
-def _prepare(realizer: Realizer, paths: Sequence[Path]) -> None:
+def _prepare(realizer: Realizer, paths: Sequence[Path], character: str | None) -> None:
     for path in paths:
         outputs.check_tools(path)
-    avatar = world_of(realizer).character().avatar
+    avatar = world_of(realizer).character(character).avatar
     for warning in avatar.warnings:
         print(f"{avatar.title}: warning: {warning}", file=sys.stderr)
 
@@ -75,14 +76,9 @@ def _run(realizer: Realizer, format: str, *, keeping: bool) -> list[Tick]:
     return ticks
 
 
-def _write(realizer: Realizer, ticks: list[Tick], paths: Sequence[Path]) -> None:
-    world = world_of(realizer)
-    targets = {name: target.position for name, target in world.targets.by_id.items()}
-    recording = Recording(world.character().avatar, round(world.fps), ticks, targets)
-    console = Console(stderr=True)
+def _write(realizer: Realizer, ticks: list[Tick], paths: Sequence[Path], character: str | None, style: Style) -> None:
+    recording = Recording.of(world_of(realizer), ticks, character)
     for path in paths:
-        # Only video is slow enough for a bar, and only video reports its progress.
-        with Progress(console=console, disable=path.suffix.lower() != ".mp4") as progress:
-            task = progress.add_task("video", total=len(recording.ticks))
-            outputs.write(recording, path, partial(progress.advance, task))
+        with progress_bar(str(path)) as progress:
+            outputs.write(recording, path, outputs.among(style, paths), progress)
         print(f"wrote {path}", file=sys.stderr)

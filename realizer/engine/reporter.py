@@ -65,9 +65,9 @@ class Reporter:
         target = None if asked is None else (asked - self._timeline.start.time) / SECOND
         self._outbox.send(SyncPointProgress(**self._about(slot.name, point), **self._at(time), target_time=target))
 
-    def word(self, slot: Slot, word: Word, index: int, time: int) -> None:
+    def word(self, slot: Slot, word: Word, index: int, time: int, written: str) -> None:
         """The beginning of a word."""
-        about = self._about(slot.name) | self._at(time)
+        about = self._about(slot.name) | self._at(time) | {"written": None if written == word.text else written}
         self._outbox.send(WordProgress(**about, word=word.text, index=index, offset=word.offset))
 
     def cut(self, slot: Slot, heard: str, unheard: str) -> None:

@@ -13,6 +13,7 @@ from realizer.engine.reporter import Reporter
 from realizer.planners.parameter import ParameterPlanner
 from realizer.planners.speech import SoundPlanner, SpeechPlanner
 from realizer.player.cue import Cue
+from realizer.speech.utterance import as_written
 from realizer.timing.clock import SECOND, UNKNOWN, is_known
 from realizer.timing.slot import Slot
 
@@ -104,7 +105,8 @@ class Run:
             heappop(self._agenda)
         if slot is not None and word is not None:
             self._words_begun[slot.name] = word + 1
-            self.reporter.word(slot, self.planners[slot.name].words[word], word, time)
+            words, text = self.planners[slot.name].words, self.planners[slot.name].behavior.text
+            self.reporter.word(slot, words[word], word, time, as_written(text, words, word))
         elif slot is not None:
             self.reporter.point(slot, slot.phrase.points[slot.passed])
             slot.passed += 1

@@ -1,29 +1,64 @@
 """A whole performance, kept for writing to files."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
+from realizer.base.errors import NotFoundError, RealizerError, unknown
 from realizer.bml.feedback import Feedback
-from realizer.body.frame import Frame, Samples
+from realizer.body.clip import Clip
+from realizer.body.frame import SAMPLE_RATE, Frame, Samples
 from realizer.body.quaternion import Array
 from realizer.engine.results import Tick
+from realizer.engine.world import DEFAULT, World
 from realizer.formats.avatar import Avatar
+from realizer.player.loudspeaker import sample_at
 
 
 @dataclass
 class Recording:
-    """The ticks of a world with one character, from the world's beginning."""
+    """Ticks of one world. Its motion is one character's; its sound and feedback are those of all in the ticks."""
 
     avatar: Avatar
     fps: int
     ticks: list[Tick]
     targets: dict[str, Array]
+    character: str = DEFAULT
 
-    @property
+    @classmethod
+    def of(cls, world: World, ticks: list[Tick], character: str | None = None) -> "Recording":
+        """If a `character` is named, the others are left out."""
+        if not ticks:
+            raise RealizerError("nothing was performed, so there is nothing to write")
+        if any(tick.time <= before.time for before, tick in pairwise(ticks)):
+            raise RealizerError("the ticks must be those of one world, in their order")
+        chosen, cast = world.character(character), cast_of(ticks)
+        if chosen.id not in cast:
+            raise NotFoundError(unknown("character of this performance", chosen.id, cast))
+        if character is not None and len(cast) > 1:
+            ticks = [_only(chosen.id, tick) for tick in ticks]
+        targets = {name: target.position for name, target in world.targets.by_id.items()}
+        return cls(chosen.avatar, round(world.fps), ticks, targets, chosen.id)
+
+    @classmethod
+    def of_clip(cls, clip: Clip, avatar: Avatar, fps: int) -> "Recording":
+        """A clip as `avatar` performs it, in silence."""
+        clip, skeleton, silence = clip.evenly(fps), avatar.skeleton, np.zeros(0, dtype=np.int16)
+        frames = (Frame(skeleton, *pose, silence) for pose in zip(*clip.whole(skeleton), strict=True))
+        return cls(
+            avatar, fps, [Tick(t, [], {DEFAULT: f}) for t, f in zip(clip.times.tolist(), frames, strict=True)], {}
+        )
+
+    @cached_property
     def frames(self) -> list[Frame]:
-        """The character's frames."""
-        return [next(iter(tick.frames.values())) for tick in self.ticks]
+        """The character's, one for each tick. While it is not in the world, it stands as it came or left."""
+        first = next(tick.frames[self.character] for tick in self.ticks if self.character in tick.frames)
+        frames = [first]
+        for tick in self.ticks:
+            frames.append(tick.frames.get(self.character, frames[-1]))
+        return frames[1:]
 
     @property
     def times(self) -> list[float]:
@@ -31,11 +66,40 @@ class Recording:
         return [tick.time for tick in self.ticks]
 
     @property
+    def span(self) -> tuple[float, float]:
+        """From when to when [s]. It begins with the first tick's sound, and that is the time 0 of every file."""
+        first = self.ticks[0]
+        samples = max((len(frame.audio) for frame in first.frames.values()), default=SAMPLE_RATE // self.fps)
+        return (sample_at(first.time) - samples) / SAMPLE_RATE, self.ticks[-1].time
+
+    @cached_property
+    def clip(self) -> Clip:
+        """The character's motion and face, over the whole `span`."""
+        times = np.array([sample_at(time) for time in (self.span[0], *self.times)]) / SAMPLE_RATE
+        return Clip.of_frames(times, [self.frames[0], *self.frames])
+
+    @cached_property
     def audio(self) -> Samples:
         """All the sound."""
-        return np.concatenate([np.zeros(0, dtype=np.int16), *(frame.audio for frame in self.frames)])
+        first, last = map(sample_at, self.span)
+        mix = np.zeros(last - first, dtype=np.int32)
+        for tick in self.ticks:
+            end = sample_at(tick.time) - first
+            for frame in tick.frames.values():
+                mix[end - len(frame.audio) : end] += frame.audio
+        return mix.clip(-(2**15), 2**15 - 1).astype(np.int16)
 
     @property
     def feedback(self) -> list[Feedback]:
         """All the feedback."""
         return [message for tick in self.ticks for message in tick.feedback]
+
+
+def cast_of(ticks: list[Tick]) -> list[str]:
+    """The characters that appear in them."""
+    return list(dict.fromkeys(name for tick in ticks for name in tick.frames))
+
+
+def _only(character: str, tick: Tick) -> Tick:
+    feedback = [message for message in tick.feedback if message.character_id == character]
+    return replace(tick, feedback=feedback, frames={n: frame for n, frame in tick.frames.items() if n == character})

@@ -122,7 +122,7 @@ class Glb:
 
 def read_glb(data: bytes) -> Glb:
     """Open a GLB or VRM file that holds all of its own data."""
-    chunks = _chunks(data)
+    chunks = chunks_of(data)
     if b"JSON" not in chunks:
         raise RealizerError("the GLB file has no JSON chunk")
     document = parse(Document, bytes(chunks[b"JSON"]).rstrip(b"\0"), "the glTF JSON")
@@ -141,7 +141,8 @@ def read_glb(data: bytes) -> Glb:
     return Glb(document, tuple(own if b.uri is None else _embedded(b) for b in document.buffers))
 
 
-def _chunks(data: bytes) -> dict[bytes, memoryview]:
+def chunks_of(data: bytes) -> dict[bytes, memoryview]:
+    """The JSON and the binary data, by their four letters."""
     if not data:
         raise RealizerError("the file is empty")
     if data[:200].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{"):

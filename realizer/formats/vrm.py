@@ -9,6 +9,8 @@ from realizer.body.face_map import Control
 from realizer.formats.glb import pick
 from realizer.formats.gltf_schema import Document, Index, Number, Part, parse
 
+ANIMATION = "VRMC_vrm_animation"
+
 _PRESETS_OF_0 = {
     **{"a": "aa", "i": "ih", "u": "ou", "e": "ee", "o": "oh"},
     **{"joy": "happy", "sorrow": "sad", "fun": "relaxed", "blink_l": "blinkLeft", "blink_r": "blinkRight"},
@@ -96,8 +98,9 @@ class Vrm:
 
 def read_vrm(document: Document) -> Vrm | None:
     """The file's VRM extension, if it has one."""
-    if "VRMC_vrm" in document.extensions:
-        return _version_1(document, parse(_Vrm1, document.extensions["VRMC_vrm"], "the VRM extension"))
+    for name in ("VRMC_vrm", ANIMATION):  # An animation maps its bones as a model does.
+        if name in document.extensions:
+            return _version_1(document, parse(_Vrm1, document.extensions[name], "the VRM extension"))
     if "VRM" in document.extensions:
         return _version_0(document, parse(_Vrm0, document.extensions["VRM"], "the VRM extension"))
     return None

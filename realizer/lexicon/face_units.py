@@ -8,8 +8,8 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element, finite
 from realizer.body.face import SHAPE_INDEX, SHAPES
 from realizer.body.quaternion import Array
-from realizer.formats.fap_shapes import FAP_NUMBERS, FAP_SHAPES
 from realizer.formats.interpolator import read_rows
+from realizer.formats.mpeg4.face_parameters import FAP_NUMBERS, faces_of
 from realizer.lexicon.faces import SIDES, FacePose, read_face_poses
 
 Poses = Mapping[str, FacePose]
@@ -91,10 +91,11 @@ def face_frames(root: Element, kind: str, poses: Poses) -> tuple[Array, Array]:
     parts = root.string("parts").split()
     times, values = read_rows(root, len(parts))
     try:
-        raised, lowered = np.array([_part(part, kind, poses) for part in parts]).swapaxes(0, 1)
+        if kind == "FAPS":
+            return times, faces_of([_fap(part) for part in parts], values)
+        return times, np.maximum(values, 0) @ np.array([_part(part, kind, poses) for part in parts])
     except RealizerError as error:
         raise root.error(error.message) from None
-    return times, np.maximum(values, 0) @ raised + np.maximum(-values, 0) @ lowered
 
 
 def check_face_file(root: Element, poses: Poses) -> None:
@@ -107,20 +108,17 @@ def check_face_file(root: Element, poses: Poses) -> None:
         read_rows(root, len(root.string("parts").split()))
 
 
-def _part(name: str, kind: str, poses: Poses) -> tuple[Array, Array]:
-    """The face for a value of 1, and for one of -1."""
+def _part(name: str, kind: str, poses: Poses) -> Array:
     if kind == "MORPH":
-        return _morph(name, poses), np.zeros(len(SHAPES))
+        return _morph(name, poses)
     text, _, side = name.partition(".")
-    number = int(_number("parts", text))
-    if kind == "FACS":
-        return action_unit(number, side or "BOTH", poses), np.zeros(len(SHAPES))
-    if number not in FAP_NUMBERS:
+    return action_unit(int(_number("parts", text)), side or "BOTH", poses)
+
+
+def _fap(name: str) -> int:
+    if (number := int(_number("parts", name))) not in FAP_NUMBERS:
         raise RealizerError(f"there is no FAP {number}; they run from {FAP_NUMBERS[0]} to {FAP_NUMBERS[-1]}")
-    raised, lowered = (
-        np.array([gains.get(shape, 0.0) / _FAP_UNIT for shape in SHAPES]) for gains in FAP_SHAPES.get(number, ({}, {}))
-    )
-    return raised, lowered
+    return number
 
 
 def _morph(name: str, poses: Poses) -> Array:

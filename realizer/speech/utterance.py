@@ -1,6 +1,8 @@
 """Speech that is ready to play: its sound, the times of its words, and its lips."""
 
+import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +10,9 @@ from numpy.typing import NDArray
 
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.text import spoken_span
+
+_OPENING = "«‹“‘„([{¿¡"
+_MARKS_AFTER = re.compile(rf"(?:\s+[^\w\s{re.escape(_OPENING)}]+(?!\S))*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +33,17 @@ class Word:
     """Where it begins in the utterance's text, in code points."""
     start: float
     end: float
+
+
+def as_written(text: str, words: Sequence[Word], index: int) -> str:
+    """A word with the unspoken marks that stand apart from it: those that open before it, and the others after it."""
+
+    def end_of(index: int) -> int:
+        end, following = words[index].offset + len(words[index].text), words[index + 1 : index + 2]
+        marks = _MARKS_AFTER.match(text, end, following[0].offset if following else len(text))
+        return marks.end() if marks else end
+
+    return " ".join(text[end_of(index - 1) if index else 0 : end_of(index)].split())
 
 
 @dataclass(frozen=True, slots=True, eq=False)

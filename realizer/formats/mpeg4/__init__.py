@@ -1,0 +1,1 @@
+"""MPEG-4 body and face animation parameters, as text files."""

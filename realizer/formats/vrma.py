@@ -1,0 +1,106 @@
+"""Writing VRM Animation: a T-posed skeleton with no mesh, and nodes that stand for expressions and the gaze."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from realizer.base.progress import Progress
+from realizer.body import quaternion as quat
+from realizer.body.bone_names import VRM_BONES
+from realizer.body.clip import Clip
+from realizer.body.face_map import Control, map_face
+from realizer.body.joints import EYES, INDEX, JAW, JOINTS, PARENT, ROOT
+from realizer.body.node_tree import NodeTree, transform
+from realizer.body.quaternion import Array, Z
+from realizer.body.retarget import Figure, fit_rig
+from realizer.body.rig import unflatten
+from realizer.body.skeleton import forward_kinematics
+from realizer.formats.animated_avatar import bone_tracks
+from realizer.formats.avatar import Avatar
+from realizer.formats.glb import read_glb
+from realizer.formats.gltf_writing import AnimatedGlb
+from realizer.formats.vrm import ANIMATION, read_vrm
+
+_PRESETS = (
+    *("aa", "ih", "ou", "ee", "oh", "blink", "blinkLeft", "blinkRight"),
+    *("happy", "angry", "sad", "relaxed", "surprised"),
+)
+
+
+def write_vrma(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
+    """It plays on any VRM. It is fitted to `avatar`: if that is a VRM, to its bones and its own expressions."""
+    vrm = read_vrm(read_glb(avatar.data).document)
+    points = _own_rest(avatar) if vrm else _t_pose(avatar)
+    tree = _tree(points)
+    names = [expression.name for expression in vrm.expressions] if vrm and vrm.expressions else _PRESETS
+    controls = [Control(name, ((place, 0, 1.0),)) for place, name in enumerate(names)]
+    morphs = map_face([], controls, eye_bones=True, jaw_bone=False).morphs
+    rig = fit_rig(Figure(tree, {joint: node for node, joint in enumerate(points)}, morphs))
+    rotations, translations, weights = bone_tracks(clip, rig, progress)
+
+    file = AnimatedGlb(clip.times)
+    for name, local, children in zip(tree.names, tree.local, tree.children, strict=True):
+        file.add(
+            "nodes", {"name": name, "translation": local[:3, 3].tolist()} | ({"children": children} if children else {})
+        )
+    for slot, bone in enumerate(rig.description.bones):
+        file.animate(bone.node, "rotation", rotations[:, slot])
+    file.animate(0, "translation", translations[:, 0])
+
+    expressions: dict[str, dict[str, dict[str, int]]] = {}
+    for morph, column in zip(morphs, weights.T, strict=True):
+        name = names[morph.node]
+        node = file.add("nodes", {"name": name})
+        file.animate(node, "translation", column[:, None] * [1, 0, 0])
+        expressions.setdefault("preset" if name in _PRESETS else "custom", {})[name] = {"node": node}
+
+    gaze = file.add("nodes", {"name": "lookAt"})
+    left, right = (clip.rotations.get(eye, np.tile(quat.IDENTITY, (len(clip.times), 1))) for eye in EYES)
+    file.animate(gaze, "rotation", quat.blend(left, right, np.array([0.5])))
+    between_eyes = avatar.skeleton.offsets[[INDEX[eye] for eye in EYES]].mean(axis=0)
+
+    extension = {
+        "specVersion": "1.0",
+        "humanoid": {"humanBones": {name: {"node": node} for node, name in enumerate(tree.names)}},
+        "expressions": expressions,
+        "lookAt": {"node": gaze, "offsetFromHeadBone": between_eyes.tolist()},
+    }
+    scene = {"nodes": [0, *range(len(tree.names), gaze + 1)]}
+    file.document |= {
+        "scene": 0,
+        "scenes": [scene],
+        "extensionsUsed": [ANIMATION],
+        "extensions": {ANIMATION: extension},
+    }
+    return file.data()
+
+
+def _bones() -> list[str]:
+    """Eyes may have no tracks, and the jaw is the expressions' to move."""
+    return [joint for joint in JOINTS if joint in VRM_BONES and joint not in (*EYES, JAW)]
+
+
+def _own_rest(avatar: Avatar) -> dict[str, Array]:
+    """A player takes a VRM's rest pose for the T-pose, even where that is only nearly true."""
+    rig = avatar.rig
+    rest = unflatten(rig.description.model) @ rig.tree.world
+    return {joint: rest[rig.nodes[joint], :3, 3] for joint in _bones() if joint in rig.nodes}
+
+
+def _t_pose(avatar: Avatar) -> dict[str, Array]:
+    offsets, rotations = avatar.skeleton.offsets, np.tile(quat.IDENTITY, (len(JOINTS), 1))
+    rotations[[INDEX["l_shoulder"], INDEX["r_shoulder"]]] = quat.about(Z, [np.pi / 2, -np.pi / 2])
+    positions = forward_kinematics(offsets, offsets[0], rotations)[0]
+    return {joint: positions[INDEX[joint]] for joint in _bones()}
+
+
+def _tree(points: Mapping[str, Array]) -> NodeTree:
+    joints, parents = list(points), [-1]
+    for joint in joints[1:]:
+        above = PARENT[joint] or ROOT
+        while above not in points:
+            above = PARENT[above] or ROOT
+        parents.append(joints.index(above))
+    places = np.array([*points.values(), np.zeros(3)])
+    local = transform(np.tile(np.eye(3), (len(joints), 1, 1)), places[:-1] - places[parents])
+    return NodeTree(tuple(VRM_BONES[joint] for joint in joints), tuple(parents), local, tuple(range(len(joints))))
