@@ -73,7 +73,6 @@ def test_the_wrists_are_where_our_frames_have_them_for_as_long_as_the_sound_last
     if name == "vrm0.vrma":  # Such a model faces -Z until its player turns it round.
         theirs *= [-1, 1, -1]
     assert np.ptp(ours[..., 2]) > 1
-    print(name, np.abs(ours - theirs).max(axis=0), (ours - theirs).mean(axis=0))
     assert np.linalg.norm(ours - theirs, axis=-1).max() < 5 * MILLIMETRE
     assert seen["duration"] == pytest.approx(len(stage.audio) / 24_000, abs=1e-4)
 

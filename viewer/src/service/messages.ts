@@ -73,6 +73,7 @@ export interface WordProgress {
   offset: number;
   time: number;
   globalTime: number;
+  written?: string | null;
 }
 
 export interface SpeechCut {
