@@ -67,7 +67,8 @@ class Reporter:
 
     def word(self, slot: Slot, word: Word, index: int, time: int, written: str) -> None:
         """The beginning of a word."""
-        about = self._about(slot.name) | self._at(time) | {"written": None if written == word.text else written}
+        about = self._about(slot.name) | self._at(time)
+        about["written"] = None if written == word.text else written
         self._outbox.send(WordProgress(**about, word=word.text, index=index, offset=word.offset))
 
     def cut(self, slot: Slot, heard: str, unheard: str) -> None:
