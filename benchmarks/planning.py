@@ -1,5 +1,6 @@
-"""From BML text to a prediction, through `Realizer.perform`, with the speech already synthesized."""
+"""The CPU time from BML text to a prediction, through `Realizer.perform`, with the speech already synthesized."""
 
+import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -20,7 +21,7 @@ def measure() -> Iterator[Figure]:
 
 def _plan(bml: str) -> float:
     with Realizer() as realizer:
-        return milliseconds(lambda: perform_whole(realizer, bml))
+        return milliseconds(lambda: perform_whole(realizer, bml), time.process_time)
 
 
 def _usual_plan(bml: str, repeats: int) -> float:

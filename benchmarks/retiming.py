@@ -1,5 +1,6 @@
-"""Moving an anticipator's point through `Realizer.anticipate`, while a block of 30 behaviors plays."""
+"""The CPU time of moving an anticipator's point through `Realizer.anticipate`, while a block of 30 behaviors plays."""
 
+import time
 from collections.abc import Iterator
 from functools import partial
 from statistics import median
@@ -40,7 +41,7 @@ def _usual_move(bml: str, follower: str) -> float:
         for move in range(_MOVES):
             realizer.step()
             due = _DUE + 0.03 * (-1) ** move
-            times.append(milliseconds(partial(realizer.anticipate, "user", {"cue": due})))
+            times.append(milliseconds(partial(realizer.anticipate, "user", {"cue": due}), time.process_time))
         _check_followed(realizer, follower, due)
     return median(times)
 

@@ -36,7 +36,7 @@ def least_durations(slot: Slot, pinned: list[int], now: int) -> list[int]:
             left = slot.times[index + 1] - now
             needed = max(COMMITMENT, min(left, phase.preferred) * shortest // phase.preferred)
             shortest = now - pinned[-1] + min(left, needed)
-        elif slot.times and is_known(slot.times[index + 1]):
+        elif slot.times:
             shortest = min(shortest, slot.times[index + 1] - slot.times[index])
         least.append(shortest)
     return least

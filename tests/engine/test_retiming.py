@@ -172,3 +172,13 @@ def test_conducting_from_90_to_140_with_noisy_revisions(seed, by_bar):
         errors.append(stage.times[frame] + FRAME * (before - after) / (2 * (before - 2 * at + after)) - beat)
     print("50th, 95th and 100th percentile [ms]:", np.percentile(1000 * np.abs(errors), [50, 95, 100]).round(1))
     assert np.mean(np.abs(errors) < 0.035) >= 0.95, np.round(errors, 3)
+
+
+def test_a_phase_that_its_author_made_short_stays_so_when_its_time_becomes_known():
+    stage = Stage()
+    stage.anticipate("you", {"go": None})
+    brows = '<faceLexeme id="f" lexeme="RAISE_BROWS" relax="s:end-0.1" end="s:end"/>'
+    stage.play(block(speech("Hello there.", attributes='start="you:go"') + brows), seconds=1)
+    stage.anticipate("you", {"go": 4})
+    stage.play().assert_clean()
+    assert stage.at("bml1:f:end") == stage.at("bml1:s:end")
