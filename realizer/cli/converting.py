@@ -1,5 +1,6 @@
 """`realizer convert`. A conversion is a row of `CONVERSIONS`, found by what the input holds and the output's name."""
 
+import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
@@ -14,6 +15,7 @@ from realizer.cli.printing import print_line
 from realizer.cli.sources import read_source
 from realizer.formats.bvh import is_bvh
 from realizer.lexicon.importers.bvh import import_bvh
+from realizer.lexicon.importers.greta.lexicon import import_greta, is_greta_lexicon
 
 FOLDER = "/"
 Sources = Mapping[str, bytes]
@@ -63,12 +65,19 @@ def _from_bvh(sources: Sources, options: Options) -> Converted:
     return Converted(unit, [f"{name}: {note}" for note in notes])
 
 
-CONVERSIONS = (Conversion("BVH to a motion unit", is_bvh, ".xml", _from_bvh, ("start", "end", "parts", "sync")),)
+def _from_greta(sources: Sources, options: Options) -> Converted:
+    return Converted(*import_greta(sources))
+
+
+CONVERSIONS = (
+    Conversion("BVH to a motion unit", is_bvh, ".xml", _from_bvh, ("start", "end", "parts", "sync")),
+    Conversion("Greta's gestuary, hand shapes and face library to a folder", is_greta_lexicon, FOLDER, _from_greta),
+)
 
 
 def convert_files(names: Sequence[str], out: Path, options: Options) -> None:
     """Write `out` whole, or leave it as it was."""
-    sources = {name: read_source(name) for name in names}
+    sources = {file: data for name in names for file, data in _read(name).items()}
     conversion = _conversion_for(sources, out)
     for option in fields(options):
         if getattr(options, option.name) is not None and option.name not in conversion.options:
@@ -83,16 +92,26 @@ def convert_files(names: Sequence[str], out: Path, options: Options) -> None:
         print_line(note, sys.stderr)
 
 
+def _read(name: str) -> Sources:
+    """A file; or those in a folder that can be converted, in the order of their names."""
+    if name == "-" or not os.path.isdir(name):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
+        return {name: read_source(name)}
+    every = {str(path): read_source(str(path)) for path in sorted(Path(name).glob("[!.]*.xml"))}
+    if found := {file: data for file, data in every.items() if any(each.reads(data) for each in CONVERSIONS)}:
+        return found
+    raise RealizerError(f"no XML file in this folder can be converted; what can is: {_listed(CONVERSIONS)}", file=name)
+
+
 def _conversion_for(sources: Sources, out: Path) -> Conversion:
     fitting = list(CONVERSIONS)
     for name, data in sources.items():
         if not (fitting := [conversion for conversion in fitting if conversion.reads(data)]):
             raise RealizerError(f"this cannot be converted; what can is: {_listed(CONVERSIONS)}", file=name)
     for conversion in fitting:
-        if conversion.ending == FOLDER or (conversion.ending == out.suffix.lower() and len(sources) == 1):
+        if conversion.ending == (out.suffix.lower() or FOLDER) and (conversion.ending == FOLDER or len(sources) == 1):
             return conversion
-    raise typer.BadParameter(f"one file at a time can be converted from {_listed(fitting)}", param_hint="OUT")
+    raise typer.BadParameter(f"this input converts as: {_listed(fitting)}", param_hint="OUT")
 
 
 def _listed(conversions: Sequence[Conversion]) -> str:
-    return "; ".join(f"{conversion.title} (OUT{conversion.ending})" for conversion in conversions)
+    return "; ".join(f"{each.title} (IN{'...' * (each.ending == FOLDER)} OUT{each.ending})" for each in conversions)

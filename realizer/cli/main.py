@@ -184,8 +184,10 @@ def check(
 
 @app.command()
 def convert(
-    files: Annotated[list[str], typer.Argument(metavar="IN...", help="A BVH file; - is standard input.")],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A motion unit (.xml).")],
+    files: Annotated[
+        list[str], typer.Argument(metavar="IN...", help="A BVH file; or files of Greta's lexicon, or their folder.")
+    ],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="A motion unit (.xml), or a new folder.")],
     start: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="BVH: keep from here. [default: found]")
     ] = None,
