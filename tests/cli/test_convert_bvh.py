@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from bvh_files import ELBOW, KNEE, NAMES, bvh, raising
+from bvh_files import ELBOW, KNEE, NAMES, SHOULDER, bvh, raising
 from lxml import etree
 from scipy.spatial.transform import Rotation
 from stage import Stage, block
@@ -79,6 +79,11 @@ def test_a_walk_keeps_its_legs_and_goes_forward_from_the_origin(convert):
     assert "legs" in convert(steps)
     stage = played(fps=10)
     assert stage.frame_at(1.6).position("r_ankle") == pytest.approx([-0.1, 0.08, 0.8], abs=0.06)
+
+
+def test_a_clip_that_is_cut_from_a_run_gathers_speed_and_slows_down(convert):
+    convert(bvh(motion=lambda t: {(SHOULDER, 1): (-1.2, 0, 0), (ELBOW, 1): (-0.6, 0, 0)}, seconds=1.2, walk=3.3))
+    played().assert_smooth()
 
 
 def test_a_glitch_is_slowed_so_that_the_rest_keeps_its_size(convert):

@@ -10,7 +10,7 @@ from realizer.body.skeleton import follow, forward_kinematics
 from realizer.body.stance import planted_root
 from realizer.body.standard import STANDARD
 from realizer.motion import effort
-from realizer.motion.track import PARTS, Track
+from realizer.motion.track import Track
 
 _ENDS = [INDEX[joint] for joint in ("l_wrist", "r_wrist", "l_ankle", "r_ankle", "l_eyeball_joint")]
 _STILL = 0.12
@@ -21,6 +21,8 @@ _TAKES_PART = 0.12
 _LEAST_STROKE = 0.3
 _HEADROOM = 0.8
 """The share of the player's limits that a clip may use; the rest is for taller bodies."""
+_RUN_UP = (0.0, 0.5, 1.0), (0.8, 1.5, effort.TOP_SPEED)
+"""Seconds from either end, and the top speed there [m/s]. The way into a clip and out of it adds speed of its own."""
 
 
 def active_span(clip: Clip) -> tuple[float, float]:
@@ -64,14 +66,13 @@ def sync_points(clip: Clip) -> dict[str, float]:
 
 def possible_times(clip: Clip) -> Array:
     """The frames' times from 0 [s], drawn out where it is too fast. Or the player would make all of it smaller."""
-    tips = [
-        Track(STANDARD, tuple(clip.rotations), np.stack(list(clip.rotations.values()), axis=1)).parts[part].tips
-        for part in ("l_arm", "r_arm", "trunk")
-        if not PARTS[part].isdisjoint(clip.rotations)
-    ]
-    if clip.root is not None:  # The trunk comes last, and carries the root.
-        tips[-1] = tips[-1] + (clip.root - planted_root(STANDARD.offsets, _poses(clip)))[:, None]
+    whole = Track(STANDARD, tuple(clip.rotations), np.stack(list(clip.rotations.values()), axis=1))
+    shift = 0.0 if clip.root is None else (clip.root - planted_root(STANDARD.offsets, _poses(clip)))[:, None]
+    tips = [whole.tips + shift, *(track.tips + shift * (part == "trunk") for part, track in whole.parts.items())]
     steps, spans = np.diff(np.concatenate(tips, axis=1), axis=0), np.diff(clip.times)
+    if clip.root is not None:
+        distances = np.linalg.norm(steps, axis=-1).max(axis=1)
+        spans = _with_run_up(_with_run_up(spans, distances)[::-1], distances[::-1])[::-1]
     for _ in range(20):
         velocities = steps / spans[:, None, None]
         # Frames are joined by straight lines, so a whole change of speed falls in one frame of the player's.
@@ -83,6 +84,13 @@ def possible_times(clip: Clip) -> Array:
         excess = np.maximum(load / (0.95 * _HEADROOM) - 1, 0)
         spans = spans * (1 + np.convolve(excess, [0.1, 0.25, 0.3, 0.25, 0.1])[2:-2])
     return np.asarray(np.r_[0.0, spans.cumsum()])
+
+
+def _with_run_up(spans: Array, distances: Array) -> Array:
+    times = [0.0]
+    for span, distance in zip(spans, distances, strict=True):
+        times.append(times[-1] + max(span, distance / np.interp(times[-1], *_RUN_UP)))
+    return np.diff(times)
 
 
 def _poses(clip: Clip) -> Array:
