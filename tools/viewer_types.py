@@ -10,6 +10,8 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from realizer.bml.feedback import MESSAGES, camel_case
 from realizer.body.rig import RigDescription
+from realizer.lexicon.gallery import Exhibit
+from realizer.server.authoring import Preview, Still
 from realizer.server.playground import Interaction
 from realizer.server.wire import Header, TargetsMessage
 
@@ -62,7 +64,8 @@ def typescript() -> str:
         f"export type {name} = {' | '.join(map(messages.type_of, kinds))};"
         for name, kinds in {"Feedback": MESSAGES, "FramesMessage": (Header, TargetsMessage)}.items()
     ]
-    messages.type_of(Interaction)
+    for answer in (Interaction, Exhibit, Still, Preview):
+        messages.type_of(answer)
     rig.type_of(RigDescription)
     notice = "// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing."
     return "\n\n".join([notice, *messages.by_name.values(), *rig.by_name.values(), *unions]) + "\n"

@@ -18,7 +18,7 @@ FACE_ROOTS = ("FacePoses", "FACSConfiguration", "FaceInterpolator")
 RESOURCES = "Humanoids/"
 """How the paths in Elckerlyc's bindings begin. Its users seldom have all of that tree."""
 
-_HANDS = "hands/"
+HANDS = "hands/"
 """The folder of the hand shapes that key poses name."""
 
 
@@ -86,9 +86,9 @@ class Library:
         return self._face_frames[_full_name("FaceInterpolator", name, self._face_frames)]
 
     def _hand_shape(self, name: str) -> MotionUnit:
-        full = f"{_HANDS}{name}".removesuffix(".xml")
+        full = f"{HANDS}{name}".removesuffix(".xml")
         if full not in self._documents:
-            shapes = (other.removeprefix(_HANDS) for other in self._documents if other.startswith(_HANDS))
+            shapes = (other.removeprefix(HANDS) for other in self._documents if other.startswith(HANDS))
             raise RealizerError(unknown("hand shape", name, shapes))
         if self._documents[full].name == "KeyPoses":
             raise RealizerError(f"the hand shape '{name}' must turn the fingers' joints, which <KeyPoses> does not")

@@ -95,8 +95,12 @@ def to_json(value: Any) -> Any:
 def binary_frame(time: float, place: int, frame: Frame) -> bytes:
     """The fixed part; root, rotations and face as float32; then the samples as int16. All little-endian."""
     fixed = _FIXED.pack(time, sample_at(time) - len(frame.audio), place, len(frame.audio))
-    floats = (array.astype("<f4").tobytes() for array in (frame.root, frame.rotations, frame.weights))
-    return b"".join([fixed, *floats, pcm(frame)])
+    return b"".join([fixed, pose_bytes(frame), pcm(frame)])
+
+
+def pose_bytes(frame: Frame) -> bytes:
+    """Root, rotations and face, as little-endian float32."""
+    return b"".join(array.astype("<f4").tobytes() for array in (frame.root, frame.rotations, frame.weights))
 
 
 def json_frame(time: float, name: str, frame: Frame) -> dict[str, Any]:

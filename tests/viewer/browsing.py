@@ -36,8 +36,8 @@ def bml(body, id="b"):
     return f'<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="{id}">\n{body}\n</bml>'
 
 
-def write(page, text):
-    page.locator(".cm-content").focus()
+def write(page, text, editor="BML block"):
+    page.get_by_label(editor, exact=True).focus()
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.insert_text(text)
 

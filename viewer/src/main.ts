@@ -1,5 +1,6 @@
 /** Ties the service, the clock, the stage and the panels together. */
 
+import { Authoring } from "./authoring/authoring.ts";
 import { byId } from "./dom.ts";
 import { notify, showConnection, showSound } from "./panels/notices.ts";
 import { Playback } from "./playback/playback.ts";
@@ -17,6 +18,7 @@ const conversation = new Conversation();
 const playback = new Playback();
 const workbench = embedded ? undefined : new Workbench(conversation, (stamp) => playback.timeAt(stamp));
 const stage = openStage();
+const authoring = workbench && new Authoring(conversation, workbench.script, stage);
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;
 
@@ -49,7 +51,7 @@ function draw(): void {
   requestAnimationFrame(draw);
   const pose = playback.now();
   if (!pose) return;
-  stage?.show(pose);
+  stage?.show(authoring?.pose() ?? pose);
   workbench?.show(pose.time);
   if (stage && cameraMoved) {
     conversation.tell({ op: "setTarget", id: CAMERA, position: stage.viewpoint.camera.position.toArray() });

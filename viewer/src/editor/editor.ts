@@ -1,4 +1,4 @@
-/** The BML editor, with warnings on their lines and in a list below it. */
+/** An XML editor, with warnings on their lines and in a list below it. */
 
 import { autocompletion, type CompletionSource } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
@@ -17,10 +17,11 @@ export interface Remark {
 }
 
 export class Editor {
+  onChange = () => {};
   private readonly view: EditorView;
   private readonly list: HTMLElement;
 
-  constructor(parent: HTMLElement, list: HTMLElement, complete: CompletionSource) {
+  constructor(parent: HTMLElement, list: HTMLElement, label: string, complete: CompletionSource) {
     this.list = list;
     // Tab is left to the browser, so the editor is no trap for the keyboard; Mod-Enter is the page's.
     const keys = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap];
@@ -38,7 +39,8 @@ export class Editor {
         keymap.of(keys),
         hangingIndent,
         EditorView.lineWrapping,
-        EditorView.contentAttributes.of({ "aria-label": "BML block" }),
+        EditorView.contentAttributes.of({ "aria-label": label }),
+        EditorView.updateListener.of(({ docChanged }) => docChanged && this.onChange()),
       ],
     });
   }

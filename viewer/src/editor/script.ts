@@ -29,7 +29,9 @@ export class Script {
   readonly completer = new Completer();
   /** A block is about to be sent. */
   onPerform = (_bml: string) => {};
-  private readonly editor = new Editor(byId("editor"), byId("problems"), this.completer.complete);
+  /** Whether its tab is the one that is shown. */
+  active = true;
+  private readonly editor = new Editor(byId("editor"), byId("problems"), "BML block", this.completer.complete);
   private readonly performButton = byId<HTMLButtonElement>("perform");
   private readonly menu = byId<HTMLSelectElement>("examples");
   private readonly conversation: Conversation;
@@ -41,10 +43,14 @@ export class Script {
     this.performButton.onclick = () => void this.perform();
     if (/Mac|iPhone|iPad/.test(navigator.userAgent)) byId("shortcut").textContent = "⌘ + Enter";
     addEventListener("keydown", (event) => {
-      if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+      if (!this.active || event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
       event.preventDefault();
       if (!event.repeat) void this.perform();
     });
+  }
+
+  set text(bml: string) {
+    this.editor.text = bml;
   }
 
   async connection(open: boolean): Promise<void> {

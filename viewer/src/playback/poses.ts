@@ -1,6 +1,7 @@
 /** The poses that have arrived, and those between them. */
 
 import { Quaternion } from "three";
+import type { PoseData } from "../service/messages.ts";
 
 export interface Pose {
   time: number;
@@ -30,17 +31,26 @@ export class PoseBuffer {
     this.poses = [];
   }
 
-  /** The pose at `time`; outside of what is held, the nearest one. */
   at(time: number): Pose | undefined {
-    const index = this.poses.findLastIndex((pose) => pose.time <= time);
-    const [before, after] = [this.poses[index], this.poses[index + 1]];
-    if (!before || !after || after.time - before.time > LONGEST_BLEND_SECONDS) return before ?? after;
-    const share = (time - before.time) / (after.time - before.time);
-    const values = before.values.map((value, i) => value + share * ((after.values[i] ?? value) - value));
-    const [from, to] = [new Quaternion(), new Quaternion()];
-    for (let at = ROOT_VALUES; at < ROOT_VALUES + 4 * before.joints; at += 4) {
-      from.fromArray(before.values, at).slerp(to.fromArray(after.values, at), share).toArray(values, at);
-    }
-    return { time, values, joints: before.joints };
+    return between(this.poses, time);
   }
+}
+
+/** The pose at `time`, of poses in the order of their times; outside of those, the nearest one. */
+export function between(poses: Pose[], time: number): Pose | undefined {
+  const index = poses.findLastIndex((pose) => pose.time <= time);
+  const [before, after] = [poses[index], poses[index + 1]];
+  if (!before || !after || after.time - before.time > LONGEST_BLEND_SECONDS) return before ?? after;
+  const share = (time - before.time) / (after.time - before.time);
+  const values = before.values.map((value, i) => value + share * ((after.values[i] ?? value) - value));
+  const [from, to] = [new Quaternion(), new Quaternion()];
+  for (let at = ROOT_VALUES; at < ROOT_VALUES + 4 * before.joints; at += 4) {
+    from.fromArray(before.values, at).slerp(to.fromArray(after.values, at), share).toArray(values, at);
+  }
+  return { time, values, joints: before.joints };
+}
+
+export function decodePose({ values, joints }: PoseData, time: number): Pose {
+  const bytes = Uint8Array.from(atob(values), (character) => character.charCodeAt(0));
+  return { time, values: new Float32Array(bytes.buffer), joints };
 }

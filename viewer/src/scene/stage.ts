@@ -1,8 +1,8 @@
 /** The picture. It is drawn only when something in it has changed. */
 
-import { NeutralToneMapping, WebGLRenderer } from "three";
+import { NeutralToneMapping, PerspectiveCamera, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Pose } from "../playback/poses.ts";
-import type { Header } from "../service/messages.ts";
+import type { Header, Still } from "../service/messages.ts";
 import { Figure } from "./figure.ts";
 import { makeStudio } from "./studio.ts";
 import { Targets } from "./targets.ts";
@@ -10,6 +10,8 @@ import { Viewpoint } from "./viewpoint.ts";
 
 /** A change in a pose's numbers that is smaller than this moves nothing by a pixel. */
 const UNSEEN = 2e-4;
+/** A portrait is taken from here, in widths of what it shows: a little from the side, so that depth can be seen. */
+const PORTRAIT_FROM = new Vector3(-0.9, 0.1, 2.8);
 
 /** The detail of the canvas's `drawn` event. */
 export interface Drawn {
@@ -37,6 +39,7 @@ export class Stage {
   private drawn?: Pose;
   private changed = true;
   private resized = true;
+  private portrait?: (figure: Figure) => void;
   private lastDrawing: WebGLSync | null = null;
 
   constructor(canvas: HTMLCanvasElement, handles: HTMLElement, embedded: boolean) {
@@ -81,6 +84,31 @@ export class Stage {
     this.studio.scene.add(figure.object);
   }
 
+  /** Draws the character in `pose` onto a square canvas, just before the next picture. One at a time. */
+  portray(pose: Pose, { centre, width }: Still, onto: HTMLCanvasElement): Promise<void> {
+    const { renderer, studio, targets } = this;
+    const camera = new PerspectiveCamera((360 / Math.PI) * Math.atan(0.5 / PORTRAIT_FROM.length()), 1, 0.05, 60);
+    camera.position.fromArray(centre).addScaledVector(PORTRAIT_FROM, width);
+    camera.lookAt(new Vector3().fromArray(centre));
+    this.changed = true;
+    return new Promise((done) => {
+      this.portrait = (figure) => {
+        const canvas = renderer.domElement;
+        const side = Math.min(2 * onto.width, canvas.width, canvas.height);
+        const size = renderer.getSize(new Vector2());
+        figure.take(pose);
+        studio.floor.visible = targets.object.visible = false;
+        renderer.setViewport(0, 0, side / renderer.getPixelRatio(), side / renderer.getPixelRatio());
+        renderer.render(studio.scene, camera);
+        onto.getContext("2d")?.drawImage(canvas, 0, canvas.height - side, side, side, 0, 0, onto.width, onto.height);
+        renderer.setViewport(0, 0, size.x, size.y);
+        targets.object.visible = true;
+        this.portrait = undefined;
+        done();
+      };
+    });
+  }
+
   show(pose: Pose): void {
     const { figure, drawn, renderer, viewpoint } = this;
     if (!figure || this.isBusy()) return;
@@ -94,6 +122,7 @@ export class Stage {
       renderer.setDrawingBufferSize(width, height, this.software ? 1 : Math.min(devicePixelRatio, 2));
       viewpoint.resize(width / height);
     }
+    if (drawn) this.portrait?.(figure);
     figure.take(pose);
     if (!drawn) viewpoint.meet(figure.eyes);
     // The shadow costs a second pass over the avatar, and the close views have no floor to show it on.
@@ -103,7 +132,8 @@ export class Stage {
     if (this.software) this.lastDrawing = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     this.targets.layOut(width, height);
     this.drawn = pose;
-    this.resized = this.changed = false;
+    this.resized = false;
+    this.changed = Boolean(this.portrait);
     canvas.dispatchEvent(new CustomEvent<Drawn>("drawn", { bubbles: true, detail: { time: pose.time, figure } }));
   }
 

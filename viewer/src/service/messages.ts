@@ -122,6 +122,47 @@ export interface Interaction {
   followed: Record<string, Record<string, number | null>>;
 }
 
+export interface Exhibit {
+  group: string;
+  name: string;
+  description: string;
+  bml: string;
+  unit: string | null;
+}
+
+export interface PoseData {
+  values: string;
+  joints: number;
+}
+
+export interface Still {
+  pose: PoseData;
+  centre: Array<number>;
+  width: number;
+}
+
+export interface DraftRemark {
+  message: string;
+  line: number | null;
+  fatal: boolean;
+}
+
+export interface Slider {
+  name: string;
+  default: number;
+  least: number;
+  most: number;
+  step: number;
+}
+
+export interface Preview {
+  remarks: Array<DraftRemark>;
+  sliders: Array<Slider>;
+  points: Record<string, number>;
+  poses: Array<PoseData>;
+  interval: number;
+}
+
 export interface Bone {
   node: number;
   joint: number;

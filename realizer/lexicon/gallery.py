@@ -1,0 +1,85 @@
+"""What there is to see in a lexicon, each thing with the BML that shows it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from xml.sax.saxutils import quoteattr
+
+from realizer.base.errors import RealizerError
+from realizer.bml.namespaces import BMLT, CORE
+from realizer.lexicon.bindings import Binding
+from realizer.lexicon.lexicon import Lexicon
+from realizer.lexicon.library import HANDS
+from realizer.lexicon.unit_types import MOTION
+
+BLOCK_ID, BEHAVIOR_ID = "gallery", "shown"
+
+_GROUPS = {"gesture": "Gestures", "head": "Head", "faceLexeme": "Faces", "posture": "Postures"}
+_SHOWN_HAND = '<RightHand at="outer shoulder ahead" shape={} palm="forward in" fingers="up"/>'
+
+
+@dataclass(frozen=True, slots=True)
+class Exhibit:
+    """One card of the gallery."""
+
+    group: str
+    name: str
+    description: str
+    bml: str
+    unit: str | None
+    """The motion unit behind it, if that is a file."""
+
+
+def exhibits(lexicon: Lexicon) -> list[Exhibit]:
+    """Every lexeme and posture, then the hand shapes, and the units that no lexeme names."""
+    library, found, bound = lexicon.library, {}, set()
+    for kind, group in _GROUPS.items():
+        for entry in (entry for entry in lexicon.bindings.entries if entry.kind == kind and entry.constraints):
+            name = entry.constraints.get("lexeme") or list(entry.constraints.values())[-1]
+            unit = _file_of(entry.unit, lexicon) if entry.type == MOTION else None
+            exhibit = Exhibit(group, name, lexicon.description(entry), block_of(_behavior(entry)), unit)
+            found.setdefault((group, name.lower()), exhibit)
+            bound |= {library.unit(entry.unit)} if entry.type == MOTION else set()
+    for name in sorted(library.names, key=lambda name: not name.startswith(HANDS)):
+        with suppress(RealizerError):  # Whoever names it is told what is wrong.
+            if name.startswith(HANDS):
+                hand = _SHOWN_HAND.format(quoteattr(name.removeprefix(HANDS)))
+                unit = f'<KeyPoses xmlns="" version="1"><Pose hold="1">{hand}</Pose></KeyPoses>'
+                group, behavior = (
+                    "Hands",
+                    f'<bmlt:procanimationgesture id="{BEHAVIOR_ID}">\n    {unit}\n  </bmlt:procanimationgesture>',
+                )
+            elif library.unit(name) not in bound:
+                group, behavior = "Other units", f'<bmlt:procanimation id="{BEHAVIOR_ID}" name={quoteattr(name)}/>'
+            else:
+                continue
+            title = name.removeprefix(HANDS)
+            found[group, title] = Exhibit(
+                group, title, library.description(name), block_of(behavior), _file_of(name, lexicon)
+            )
+    return list(found.values())
+
+
+def block_of(behavior: str) -> str:
+    """A block of one behavior."""
+    return f'<bml xmlns="{CORE}" xmlns:bmlt="{BMLT}" id="{BLOCK_ID}">\n  {behavior}\n</bml>\n'
+
+
+def _behavior(entry: Binding) -> str:
+    asked = {name: quoteattr(value) for name, value in entry.constraints.items()}
+    if entry.kind == "posture":
+        parts = (
+            f"<stance type={value}/>" if part == "stance" else f"<pose part={quoteattr(part)} lexeme={value}/>"
+            for part, value in asked.items()
+        )
+        return f'<posture id="{BEHAVIOR_ID}">{"".join(parts)}</posture>'
+    own = {name: asked[name] for name in ("lexeme", "mode") if name in asked}
+    own |= {"amount": '"1"'} if entry.kind == "faceLexeme" else {}
+    return f'<{entry.kind} id="{BEHAVIOR_ID}" {" ".join(f"{name}={value}" for name, value in own.items())}/>'
+
+
+def _file_of(name: str, lexicon: Lexicon) -> str | None:
+    try:
+        lexicon.library.document(name)
+    except RealizerError:
+        return None
+    return name
