@@ -1,4 +1,4 @@
-"""Performing one behavior out of sight, for an author: in a world of its own, with a real world's avatar and lexicon."""
+"""Performing one behavior out of sight, for an author: in a world of its own, with a real one's avatar and lexicon."""
 
 import math
 from collections.abc import Mapping
@@ -9,7 +9,8 @@ from realizer.base.errors import RealizerError
 from realizer.bml.parser import parse_block
 from realizer.body.frame import Frame
 from realizer.engine.config import Config
-from realizer.engine.world import DEFAULT, World, step_worlds
+from realizer.engine.stepping import step_worlds
+from realizer.engine.world import DEFAULT, World
 from realizer.lexicon.gallery import BEHAVIOR_ID, block_of
 from realizer.motion import manner
 from realizer.motion.inspection import unit_warnings
@@ -49,7 +50,7 @@ class Rehearsal:
 
 def stand_in(world: World) -> World:
     """An empty world whose character looks like that of `world`, and does nothing unasked."""
-    other = World(Config(), _RATE, idle=False, lexicon=world.lexicon)
+    other = World(Config(), _RATE, idle=False, physics=False, lexicon=world.lexicon)
     other.assets.avatars[_DRAFT] = world.character().avatar
     other.add_character(DEFAULT, _DRAFT, None)
     return other

@@ -31,7 +31,8 @@ class Exhibit:
 
 def exhibits(lexicon: Lexicon) -> list[Exhibit]:
     """Every lexeme and posture, then the hand shapes, and the units that no lexeme names."""
-    library, found, bound = lexicon.library, {}, set()
+    library, bound = lexicon.library, set()
+    found: dict[tuple[str, str], Exhibit] = {}
     for kind, group in _GROUPS.items():
         for entry in (entry for entry in lexicon.bindings.entries if entry.kind == kind and entry.constraints):
             name = entry.constraints.get("lexeme") or list(entry.constraints.values())[-1]
@@ -72,7 +73,7 @@ def _behavior(entry: Binding) -> str:
             for part, value in asked.items()
         )
         return f'<posture id="{BEHAVIOR_ID}">{"".join(parts)}</posture>'
-    own = {name: asked[name] for name in ("lexeme", "mode") if name in asked}
+    own: dict[str, str] = {name: asked[name] for name in ("lexeme", "mode") if name in asked}
     own |= {"amount": '"1"'} if entry.kind == "faceLexeme" else {}
     return f'<{entry.kind} id="{BEHAVIOR_ID}" {" ".join(f"{name}={value}" for name, value in own.items())}/>'
 
