@@ -7,7 +7,7 @@ from typing import IO
 from realizer.bml.delivery import Span, TimedWord
 from realizer.speech.reading import Reading
 from realizer.speech.sound import Sound
-from realizer.speech.voice import Recording, VoiceSpec
+from realizer.speech.voice import ESPEAK, PIPER, Recording, VoiceSpec
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class Speak:
 
     def reading(self) -> Reading:
         """What the voice is to read."""
-        return Reading(self.text, self.spans, self.voice.language, self.goes_on)
+        return Reading(self.text, self.spans, self.voice.language, self.goes_on, self.voice.kind in (ESPEAK, PIPER))
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -12,6 +12,7 @@ from realizer.bml.delivery import Span, Style
 from realizer.bml.model import Behavior
 from realizer.bml.ssml import SENTENCE_PAUSE
 from realizer.speech.messages import Fit, Speak
+from realizer.speech.scripts import with_languages
 from realizer.speech.text import spoken_tokens
 from realizer.speech.voice import ESPEAK, VoiceSpec
 
@@ -40,11 +41,15 @@ class Piece(NamedTuple):
 
 def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]:
     """Pieces that cover all of the text, in order."""
-    text, spans = speech.text, [Span(0, Style()), *speech.spans]
+    text = speech.text
+    spans = list(with_languages(text, [Span(0, Style()), *speech.spans], voice_of))
     ends = [*(span.offset for span in spans[1:]), len(text)]
     spoken = [span for span, end in zip(spans, ends, strict=True) if any(map(str.isalnum, text[span.offset : end]))]
     # Punctuation after a change of voice belongs to the words before it.
-    voices = [(len(text) - len(text[at:].lstrip(".,:;!?)")), voice_of(style)) for at, style in spoken or spans[:1]]
+    voices = [
+        (len(text) - len(text[at:].lstrip(".,:;!?)，。、！？；：」』")), voice_of(style))
+        for at, style in spoken or spans[:1]
+    ]
     breaks = dict(speech.breaks)
     changes = [offset for (_, before), (offset, voice) in pairwise(voices) if voice != before]
     pieces: list[Piece] = []

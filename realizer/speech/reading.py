@@ -7,6 +7,7 @@ from datetime import date
 from itertools import pairwise
 
 from realizer.bml.delivery import Span, Style
+from realizer.speech import english
 from realizer.speech.text import plain, printable, spoken_tokens
 from realizer.speech.voice import Passage
 
@@ -15,9 +16,14 @@ _ORDINAL_ENDINGS = {"nl": "e", "fr": "e", "es": "º", "it": "º", "pt": "º"}
 
 
 class Reading:
-    """`language` is a tag. A piece that `goes_on` is read as if a comma followed, so that the voice stays up."""
+    """`language` is a tag. A piece that `goes_on` is read as if a comma followed, so that the voice stays up.
 
-    def __init__(self, text: str, spans: Sequence[Span] = (), language: str = "en", goes_on: bool = False) -> None:
+    A voice that is `helped` has English amounts and signs written out.
+    """
+
+    def __init__(
+        self, text: str, spans: Sequence[Span] = (), language: str = "en", goes_on: bool = False, helped: bool = False
+    ) -> None:
         self.text = text
         self.passages: list[Passage] = []
         self.ignored: list[str] = []
@@ -25,11 +31,13 @@ class Reading:
         self.read_as: dict[int, str] = {}
         """What is read for the tokens at these offsets."""
         self._language = language.lower().replace("_", "-")
-        self._changes: list[tuple[int, int, str]] = []
+        self._changes: list[english.Change] = []
         self.spans = [Span(0, Style()), *spans]
         for (first, style), (last, _) in pairwise([*self.spans, Span(len(text), Style())]):
             for word in re.finditer(r"\S+", text[first:last]) if style.say_as else ():
                 self._changes.append((first + word.start(), first + word.end(), self._written_out(word[0], style)))
+            if helped and self._language.startswith("en") and not style.say_as:
+                self._changes += english.changes(text, first, last)
             if first < last:
                 self.passages.append(Passage(printable(self._read(first, last)), style))
         for token in spoken_tokens(text) if self._changes else ():
@@ -57,7 +65,7 @@ class Reading:
         return read + self.text[first:last]
 
     def _written_out(self, word: str, style: Style) -> str:
-        kind, english = style.say_as, self._language.startswith("en")
+        kind, in_english = style.say_as, self._language.startswith("en")
         if kind in ("characters", "spell-out", "verbatim", "digits"):
             return "-".join(word.upper()) if word.isalpha() else " ".join(word.upper())
         if kind == "telephone":
@@ -66,9 +74,13 @@ class Reading:
             return word
         if kind == "ordinal" and word.isdecimal() and (ordinal := _ordinal(word, self._language)):
             return ordinal
-        if kind == "date" and english and (day := _english_date(word, style.format)):
+        if kind == "date" and in_english and (day := _english_date(word, style.format)):
             return day
-        if kind == "time" and english and (clock := re.fullmatch(r"0?(\d\d?):(\d\d) ?([ap]m)?", word, re.IGNORECASE)):
+        if (
+            kind == "time"
+            and in_english
+            and (clock := re.fullmatch(r"0?(\d\d?):(\d\d) ?([ap]m)?", word, re.IGNORECASE))
+        ):
             minutes = {"00": "" if clock[3] else "o'clock"}.get(clock[2], re.sub("^0", "oh ", clock[2]))
             return f"{clock[1]} {minutes} {'-'.join((clock[3] or '').upper())}".strip()
         self.ignored.append(f"<say-as interpret-as=\"{kind[:40]}\"> of '{word[:40]}'")

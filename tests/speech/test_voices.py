@@ -90,6 +90,37 @@ def test_other_languages_have_their_words_marks_and_lips(language, voice):
     assert max(frame.face["mouthPressLeft"] for frame in stage.frames) > 0
 
 
+@pytest.mark.parametrize(("language", "words"), [("cmn", "你好，世界。"), ("ja", "こんにちは"), ("ru", "Привет, мир!")])
+def test_a_script_that_the_voice_cannot_read_is_given_to_one_that_can(language, words):
+    assert sound_of(speech(words)) == sound_of(speech(words, attributes=f'xml:lang="{language}"'))
+    stage = Stage(fps=2).play(block(speech(f"Say {{a}}{words} {{b}}with π")))
+    stage.assert_clean()
+    assert "".join(words_of(stage)) == f"Say{words}withπ".replace(" ", "")
+    assert stage.at("bml1:s:b") - stage.at("bml1:s:a") == pytest.approx(spoken(words, language).duration, abs=0.35)
+
+
+def test_a_voice_keeps_its_own_script_and_a_users_voice_gets_all_as_it_is_written():
+    assert sound_of(speech("Привіт"), Config(voice="uk")) == np.trim_zeros(spoken("Привіт", "uk").samples).tobytes()
+    stage, parrot = Stage(fps=2), Parrot()
+    stage.add_voice("own", parrot)
+    stage.perform(block(speech("Say мир for $3", attributes='bmlt:voice="own"')))
+    assert parrot.asked == ["Say мир for $3"]
+
+
+@pytest.mark.parametrize(
+    ("written", "read"),
+    [
+        ("$3.50, £1.05, €0.99 or $1,200.00", "3 dollars 50, 1 pound 5, 99 cents or 1,200 dollars"),
+        ("$1.5 million or ~$20k", "1.5 million dollars or about 20 thousand dollars"),
+        ("#1 is 5–10 km/h at 3°C", "number 1 is 5 to 10 kilometres an hour at 3 degrees Celsius"),
+        ("2 * 3 and x^2", "2 times 3 and x to the power of 2"),
+    ],
+)
+def test_english_amounts_and_signs_are_read_as_people_do_and_reported_as_written(written, read):
+    assert sound_of(speech(written)) == sound_of(speech(read))
+    assert [word.text for word in spoken(written, "en-us").words] == written.split()
+
+
 def test_a_language_that_nobody_speaks_is_refused_clearly():
     with pytest.raises(BmlError, match=r"unknown voice 'xx-yy'.*choose from"):
         Realizer().perform(block(speech("Hello", attributes='xml:lang="xx-YY"')))
