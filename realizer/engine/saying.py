@@ -74,7 +74,7 @@ class Saying:
                 planned, self._latest = world.programme.running.get(name) or world.programme.ended.get(name), None
                 if planned and blocks.SPEECH in planned.planners:
                     self._spoken = planned, clause.pause
-            if not clauses and self.reader.source.complete:
+            if not clauses and self.reader.source.complete and not self.reader.is_behind:
                 self._close(run)
             if not clauses or self._voice_free_at(run) > world.now + _AHEAD:
                 return

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _AT_A_STOP = micros(0.25)
 """How long a full stop at the end of a piece waits to see that it is no part of a word."""
+_CLAUSES_IN_HAND = 50
 _PATIENCE = micros(limits.SECONDS_BETWEEN_PIECES)
 
 
@@ -37,7 +38,8 @@ class Sayings:
     @property
     def is_waiting(self) -> bool:
         """Whether a clause will be spoken even if no more text comes."""
-        return any(saying.reader.waits_at_a_stop for saying in self.by_id.values())
+        readers = (saying.reader for saying in self.by_id.values() if not saying.is_closed)
+        return any(reader.waits_at_a_stop or (reader.is_behind and not reader.clauses) for reader in readers)
 
     def new_id(self, kind: str) -> str:
         """A block id that users are unlikely to choose."""
@@ -86,6 +88,8 @@ class Sayings:
         """Time has passed, or blocks have been planned."""
         for saying in [saying for saying in self.by_id.values() if not saying.is_closed]:
             quiet, reader = self._world.now - saying.last_piece, saying.reader
+            if reader.is_behind and len(reader.clauses) < _CLAUSES_IN_HAND:
+                reader.go_on()
             if quiet >= _AT_A_STOP and reader.waits_at_a_stop:
                 reader.flush()
             if quiet >= _PATIENCE and _is_open(saying):

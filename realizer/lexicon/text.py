@@ -44,7 +44,11 @@ class TextBinding:
         """Every tag, with the element that names it."""
         for root in documents:
             self._read(root)
-        self.smileys = sorted((s for s in self.signs if s.isascii() and not s[0].isalpha()), key=len, reverse=True)
+        self.smileys: dict[str, list[str]] = {}
+        """By their first character, the longest first."""
+        for sign in sorted(self.signs, key=len, reverse=True):
+            if sign.isascii() and not sign[:1].isalpha():
+                self.smileys.setdefault(sign[:1], []).append(sign)
 
     def _read(self, root: Element) -> None:
         root.allow("version")

@@ -45,7 +45,7 @@ class Clause:
             if self.text[-1:].strip():
                 self._append(" ", offset)
             return
-        if not self.text and character in ",;:!?)”’»":
+        if not self.text and character in ",;:!?)”’»」』）":
             return
         if self._parted and character in _CLOSERS and self.text.endswith(" "):
             self.text = self.text[:-1]

@@ -9,8 +9,13 @@ from realizer.base import limits
 from realizer.lexicon.lexicon import Lexicon
 from realizer.say.breaks import COMMA, SENTENCE, pause_after
 from realizer.say.clause import Clause, Mark
+from realizer.say.markdown import find_layout
 from realizer.say.markup import find_markup
 from realizer.say.source import Source, Undecided
+from realizer.say.tags import unknown_tag
+
+_AT_A_TIME = 1000
+"""Characters, or about 10 ms: a long text must not hold up the frames."""
 
 
 class Reader:
@@ -20,10 +25,13 @@ class Reader:
         self.source = Source()
         self.clauses: deque[Clause] = deque()
         self.warnings: list[str] = []
+        self.is_behind = False
+        """Whether it has left some of the text for `go_on`."""
         self._lexicon = lexicon
         self._at = 0
         self._clause = Clause()
         self._skips: dict[int, int] = {}
+        self._verbatim_until = 0
         self._undecided_break: int | None = None
         self._opens_sentence = True
         self._warned = 0
@@ -37,9 +45,13 @@ class Reader:
         """Take the next piece."""
         self.source.text += piece
         self.source.complete = final
+        self.go_on()
+
+    def go_on(self) -> None:
+        """Read some more of what has come."""
         with suppress(Undecided):
-            self._scan(breaks=True)
-        if final:
+            self._scan(breaks=True, until=self._at + _AT_A_TIME)
+        if self.source.complete and not self.is_behind:
             self._close(SENTENCE)
             if self._clause.marks:  # No word has come for them.
                 self.clauses.append(Clause(marks=[m._replace(place=0) for m in self._clause.marks], end=self._at))
@@ -67,7 +79,8 @@ class Reader:
         yield
         self.source.complete = complete
 
-    def _scan(self, *, breaks: bool) -> None:
+    def _scan(self, *, breaks: bool, until: int = limits.SAID_CHARACTERS) -> None:
+        self.is_behind = False
         while True:
             if self._undecided_break is not None:
                 pause = pause_after(self._clause, self.source, self._undecided_break, self._lexicon.text.abbreviations)
@@ -77,25 +90,37 @@ class Reader:
             self._at = self._skips.pop(self._at, self._at)
             if not (character := self.source[self._at]):
                 return
-            if not self._take_markup():
+            if self._at > until:
+                self.is_behind = True
+                return
+            if self._at < self._verbatim_until or not self._take_markup(breaks):
                 self._clause.add(" " if unicodedata.category(character) in ("Cc", "Cs", "Cn") else character, self._at)
                 self._undecided_break = self._at if breaks else None
                 self._at += 1
 
-    def _take_markup(self) -> bool:
+    def _take_markup(self, breaks: bool) -> bool:
         clause = self._clause
         opens_sentence = self._opens_sentence and not clause.has_words
-        markup = find_markup(self.source, self._at, self._lexicon, opens_sentence=opens_sentence)
+        markup = find_layout(self.source, self._at)
+        markup = markup or find_markup(self.source, self._at, self._lexicon, opens_sentence=opens_sentence)
         if markup is None:
             return False
         self._at = markup.end
         if markup.later:
             self._skips[markup.later[0]] = markup.later[1]
+            self._verbatim_until = markup.later[0] * markup.verbatim
+        if markup.heads_item:
+            self._opens_sentence = False
+        if markup.pause is not None and breaks:
+            self._close(markup.pause)
         if markup.emphasizes:
             clause.emphases.append(len(clause.text))
-        if markup.warning and self._warned < limits.WARNINGS_OF_BLOCK:
+        if (markup.is_code or markup.unknown_tag is not None) and self._warned < limits.WARNINGS_OF_BLOCK:
             self._warned += 1
-            self.warnings.append(markup.warning)
+            tag = markup.unknown_tag
+            self.warnings.append(
+                "a block of code is not read aloud" if tag is None else unknown_tag(tag, self._lexicon)
+            )
         if markup.meanings is not None:
             clause.part()
             marks = [Mark(len(clause.text), meaning) for meaning in markup.meanings]

@@ -24,15 +24,23 @@ class Source:
         """Whether `word` stands at `offset`."""
         return all(self[offset + index] == character for index, character in enumerate(word))
 
-    def find(self, character: str, offset: int, within: int) -> int | None:
-        """Where `character` next stands on this line, if that is near enough."""
+    def find(self, word: str, offset: int, within: int) -> int | None:
+        """Where `word` next stands on this line, if that is near enough."""
         near = self.text[offset : offset + within]
         line, newline, _ = near.partition("\n")
-        if character in line:
-            return offset + line.index(character)
+        if word in line:
+            return offset + line.index(word)
         if not (newline or len(near) == within or self.complete):
             raise Undecided
         return None
+
+    def after(self, word: str, offset: int) -> int:
+        """The offset after the next `word`, however far that is; with none, the end."""
+        if (found := self.text.find(word, offset)) >= 0:
+            return found + len(word)
+        if not self.complete:
+            raise Undecided
+        return len(self.text)
 
     def past(self, characters: str, offset: int, within: int = 20) -> int:
         """The offset after a run of these characters."""

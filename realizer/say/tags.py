@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from realizer.base.errors import unknown
 from realizer.lexicon.lexicon import Lexicon
@@ -12,12 +13,21 @@ _AIMED = re.compile(
     r"(point|look|gaze)(?:s|ing)?[\s:]+(?:(?:at|to|towards?)\s+)?(?:the\s+)?(.+)", re.IGNORECASE | re.DOTALL
 )
 _HANDS = {"left": "LEFT_HAND", "right": "RIGHT_HAND", "both": "BOTH_HANDS"}
+_OWN_BODY = re.compile(r"[a-z]{2,}[^\Wsiu]s (?:his|her|my|their) ", re.IGNORECASE)
 _VERB = re.compile(r"[a-z]{2,}[^\Wsiu]s \w")
+_NARRATED = re.compile(r"(?:He|She) \w+s\b|[A-Z][a-z]+s (?:an?|the|at|up|down|around|back|over|towards?) ")
+_LEADS_TO_A_WORD = re.compile(r"\b(?:the|an?|of|in|as|are|is|he|she|who|only|never|called) \Z", re.IGNORECASE)
+"""After these, "*waves*" is a word of the sentence."""
 _LEADING_WORDS = 3
 
 
 def of_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
     """The meanings of what stands between brackets; None if it is unknown."""
+    parts = [_of_one_tag(part, lexicon) for part in tag.split(",")]
+    return None if None in parts else [meaning for part in parts for meaning in part or ()]
+
+
+def _of_one_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
     name = _name(tag)
     if (meanings := _of_name(name, lexicon)) is not None:
         return meanings
@@ -26,10 +36,19 @@ def of_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
     lexeme, _, hand = name.rpartition("_")
     if hand in _HANDS and (gestures := [m for m in lexicon.meanings.get(lexeme, ()) if m.kind == "gesture"]):
         return [Meaning("gesture", gestures[0].attributes | {"mode": _HANDS[hand]})]
+    if hand.endswith("ly") and (meanings := _of_name(lexeme, lexicon)):  # As in "smiles warmly".
+        return meanings
     if (unit := re.fullmatch("au_?([0-9]{1,2})", name)) and int(unit[1]) in lexicon.action_units:
         return [Meaning("ext:faceFacs", {"au": unit[1]})]
-    units = (full for full in lexicon.library.names if name in (_name(full), _name(full.rpartition("/")[2])))
-    return next(([Meaning("bmlt:procanimationgesture", {"name": full})] for full in units), None)
+    full = _unit_names(lexicon).get(name)
+    return [Meaning("bmlt:procanimationgesture", {"name": full})] if full else None
+
+
+@lru_cache(maxsize=8)
+def _unit_names(lexicon: Lexicon) -> dict[str, str]:
+    """By the tag for each, with its folder or without. Of two with one tag, the first wins."""
+    names = reversed(list(lexicon.library.names))
+    return {_name(name): full for full in names for name in (full, full.rpartition("/")[2])}
 
 
 def unknown_tag(tag: str, lexicon: Lexicon) -> str:
@@ -44,19 +63,18 @@ def of_sign(sign: str, lexicon: Lexicon) -> list[Meaning]:
     return [meaning for tag in tags for meaning in lexicon.meanings[tag.lower()]]
 
 
-def of_direction(words: str, lexicon: Lexicon, *, opens_sentence: bool) -> list[Meaning] | None:
-    """Those of what stands between single asterisks; None if that is emphasis, and so to be read.
+def of_direction(words: str, lexicon: Lexicon, *, lead: str, opens_sentence: bool, apart: bool) -> list[Meaning] | None:
+    """Those of what stands between single asterisks, after the text `lead`; None if that is emphasis, to be read.
 
-    It is a stage direction if it begins with a word that is listed as one, or like "scratches his head"; or if it
-    stands where a sentence should begin, and is in lower case or names something in the lexicon.
+    It is `apart` if the sentence does not go on from it, as it does in "*pip* is a tool".
     """
-    names = _name(words).split("_")
-    known = next(_known(names, lexicon), None)
-    listed = names[0] in lexicon.text.signs
-    whole = _name(words) in lexicon.meanings
-    if not (listed or _VERB.match(words) or (opens_sentence and (words[0].islower() or whole))):
-        return None
-    return known or []
+    name = _name(words)
+    names = name.split("_")
+    acted = (names[0] in lexicon.text.signs or _OWN_BODY.match(words)) and not _LEADS_TO_A_WORD.search(lead)
+    aside = apart and (not words[0].isupper() or name in lexicon.meanings or _NARRATED.match(words))
+    if acted or (opens_sentence and (aside or _VERB.match(words))):
+        return next(_known(names, lexicon), [])
+    return None
 
 
 def _known(names: list[str], lexicon: Lexicon) -> Iterator[list[Meaning]]:

@@ -15,6 +15,8 @@ def read(*pieces, final=True):
     for piece in pieces:
         reader.read(piece, final=False)
     reader.read("", final=final)
+    while reader.is_behind:
+        reader.go_on()
     return reader
 
 
@@ -34,7 +36,19 @@ def shown(clause, marks=None):
             "Ask Dr. Lee at 9 a.m. for 3.50 or 1,000 at 10:30.|Go",
         ),
         ("J. K. Rowling, e.g. in the U.S. and I. Then", "J. K. Rowling,|e.g. in the U.S. and I.|Then"),
-        ("See example.com or http://a.org/b?c=d,e now", "See example.com or http://a.org/b?c=d,e now"),
+        ("See example.com or http://a.org/b?c=d,e now", "See example.com or a.org now"),
+        ("(<https://www.a.org/x_y_>), **http://b.nl/c**. httpx", "(a.org),|b.nl.|httpx"),
+        ("See ![a cat](c.png) and [docs][1].\n\n[1]: http://a.org\nOk", "See a cat and docs.|Ok"),
+        ("Use `a[0]` or ``🙂 `*b*` `` and ```c```", "Use a[0] or 🙂 `*b*` and c"),
+        ("| A | B |\r\n|:--|--:|\r\n| Tea | $3.50 |\r\na | b", "A|B|Tea|$3.50|a | b"),
+        ("Title\n=====\n* * *\n> - [x] done\n- [ ] *todo*\n- *pip*: it", "Title|done|todo|pip:|it"),
+        (r"2**8, 2*(3+4), x*y, \*a\* \(b\) $$c$$", "2**8,|2*(3+4),|x*y,|*a* b c"),
+        ("Well—File → Open ▶️ now™", "Well—|File|Open now"),
+        ("It is No. 1. No. Am 3. Mai", "It is No. 1.|No.|Am 3. Mai"),
+        ("「好。」*非常*好。*笑う* はい", "「好。|非常好。|はい"),
+        ("It *always works* in *waves*. *pip* is *lots of* fun", "It always works in waves.|pip is lots of fun"),
+        ("*Takes a breath* So. *She smiles.* Hi *pats my arm* you. *looks up* um", "So.|<smile>Hi you.|um"),
+        ("[Smiles warmly] a [wave, nod] b *shrugs* c 👍🏿 d", "<smile>a <wave><nod>b <shrug>c <thumbs_up>d"),
         ('He said "stop, now." (Twice!) Wait... what', 'He said "stop,|now."|(Twice!)|Wait...|what'),
         ("你好，世界。再见", "你好，|世界。|再见"),
         ('a < b & "c" <sync id="x"/> 2 * 3 snake_case', 'a < b & "c" <sync id="x"/> 2 * 3 snake_case'),
@@ -78,6 +92,13 @@ def test_text_with_no_punctuation_is_not_kept_back_for_ever(text):
     assert 0 < max(len(clause.text) for clause in clauses) <= 300
 
 
+@pytest.mark.parametrize(("ending", "after"), [("\n  ```\nDone", ["Done"]), ("", [])])
+def test_a_block_of_code_is_left_out_with_a_warning(ending, after):
+    reader = read(f"Try:\n  ```python\n  x = [i for i in y]  # :){ending}")
+    assert [shown(clause) for clause in reader.clauses] == ["Try:", *after]
+    assert reader.warnings == ["a block of code is not read aloud"]
+
+
 def test_an_unknown_tag_is_named_with_the_nearest():
     reader = read("So [wvae] long")
     assert [clause.text for clause in reader.clauses] == ["So long"]
@@ -100,7 +121,8 @@ def test_rules_add_beats_nods_and_brows(text, accompanied):
 
 FRAGMENTS = [
     *("Hello", "Dr", "a.m", "3", "50", "smiles", "nod", "http://a.b", "你好", " ", " ", " ", "\n", "- ", "# "),
-    *'.,!?;:*_`[]()"<&。-D/',
+    *'.,!?;:*_`[]()"<&。-D/|\\$~—→',
+    *("```", "\n```\n", "|--|", "[1]", ": http", "No. ", "- [x] ", "the ", "He walks", "x"),
     *("[nod]", "[point bluebox]", "[what]", "[a](b)", "**", "*nods*", ":)", ">:(", "🙂", "👍🏽", "😮‍💨", "👨‍👩‍👧", "☺️"),
 ]
 

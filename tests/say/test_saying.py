@@ -2,6 +2,7 @@
 
 import io
 import random
+import re
 import wave
 from itertools import pairwise
 
@@ -10,6 +11,7 @@ import pytest
 from stage import GESTURE, Stage, block, finger_error, ms, speech
 
 from realizer import BmlError, Config, RealizerError
+from realizer.lexicon.lexicon import shipped_lexicon
 
 STORY = "Well, that depends. If it stays dry, we can walk to the old mill; it takes an hour. Shall we go?"
 TAGGED = "[wave] Hello, Dr. Lee! It is **3.50** [nod] today 😮‍💨 and *smiles* over [point bluebox] there. Bye 👋🏽"
@@ -107,6 +109,33 @@ def test_a_long_text_is_planned_as_it_goes():
     stage.play().assert_clean()
     assert len(words(stage)) == 9 * len(STORY.split())
     assert silences(stage)[1] < 0.42
+
+
+def test_a_long_text_is_read_a_part_at_a_time_and_to_its_end():
+    stage = Stage(fps=5)
+    assert stage.say("One" + " " * 9_000 + "two [what] three." + " " * 2_000, id="u").warnings == []
+    stage.play().assert_blocks("u")
+    assert ([word for word, *_ in words(stage)], len(stage.warnings)) == (["One", "two", "three."], 1)
+
+
+def test_an_answer_in_markdown_is_spoken_with_no_gap():
+    text = (
+        "## Steps 🚀\n1. **Run** `go`:\n```sh\ngo [x]\n```\n2. See https://a.org/b → $3.50\n\n| 你好 | Мир |\n|--|--|\n"
+    )
+    stage = said(*re.findall("(?s).{1,4}", text), between=0.05)
+    assert " ".join(word for word, *_ in words(stage)) == "Steps 1. Run go: 2. See a.org $3.50 你好 Мир"
+    assert all(text.startswith(word[0], offset) for word, _, offset in words(stage))
+    assert [warning["message"] for warning in stage.warnings] == ["a block of code is not read aloud"]
+    assert silences(stage)[1] < 0.45
+
+
+def test_an_emoji_may_stand_for_a_face_with_a_posture_or_a_gesture():
+    stage = Stage(fps=1)
+    for tags, sign in {tags: sign for sign, tags in shipped_lexicon().text.signs.items() if len(tags) > 1}.items():
+        receipt = stage.say(f"{sign} Yes.")
+        assert receipt.warnings == []
+        assert {f"{tag}.1" for tag in tags} <= set(receipt.prediction.behaviors)
+        stage.interrupt()
 
 
 def test_a_stream_that_stalls_is_spoken_as_far_as_it_goes_and_at_last_ended():
@@ -272,3 +301,9 @@ def test_a_users_text_binding_lies_over_ours(tmp_path):
 def test_a_sign_is_a_lexeme_in_bml_too(sign):
     stage = Stage(fps=1).play(block(f'<faceLexeme id="f" lexeme="{sign}"/>'), seconds=1)
     assert stage.frames[0].face["eyeBlinkLeft"] == 1
+
+
+def test_a_sign_is_a_pose_in_bml_too():
+    posture = '<posture id="p"><pose part="ARMS" lexeme="{}"/></posture>'
+    emoji, named = (Stage(fps=1).play(block(posture.format(name)), seconds=2) for name in ("🙄", "ARMS_CROSSED"))
+    assert emoji.path("r_wrist") == pytest.approx(named.path("r_wrist"))
