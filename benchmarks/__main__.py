@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from benchmarks import frames, gestures, life, planning, reaction, retiming, saying, speech, startup, voices
+from benchmarks import frames, gestures, life, physics, planning, reaction, retiming, saying, speech, startup, voices
 
 MEASURES = {
     "planning": planning.measure,
@@ -11,6 +11,8 @@ MEASURES = {
     "reaction": reaction.measure,
     "frames": frames.measure,
     "gestures": gestures.measure,
+    "physics": physics.measure,
+    "endurance": physics.endure,
     "life": life.measure,
     "speech": speech.measure,
     "voices": voices.measure,

@@ -7,7 +7,7 @@ from benchmarks.blocks import BEATS, SPEECH, block, perform_whole
 from benchmarks.figure import Figure, milliseconds
 from realizer import Realizer, step_all
 
-_BUSY = block(
+BUSY = block(
     SPEECH,
     BEATS,
     '<gaze id="look" target="bluebox" start="s:start" end="s:end"/>',
@@ -19,15 +19,17 @@ _FRAMES = 150
 
 
 def measure() -> Iterator[Figure]:
-    _frame(1)  # Fills the caches.
-    yield Figure("a busy character's frame, alone (CPU)", _frame(1), "ms")
-    yield Figure("  for each of 100 in one batch", _frame(100) / 100, "ms")
+    cost_of_frame(BUSY, 1)  # Fills the caches.
+    yield Figure("a busy character's frame, no physics, alone (CPU)", cost_of_frame(BUSY, 1), "ms")
+    yield Figure("  for each of 100 in one batch", cost_of_frame(BUSY, 100), "ms")
 
 
-def _frame(count: int) -> float:
-    realizers = [Realizer(seed=seed) for seed in range(count)]
+def cost_of_frame(bml: str, count: int, *, physics: bool = False) -> float:
+    """For each of `count` worlds that perform the block [ms]."""
+    realizers = [Realizer(seed=seed, physics=physics) for seed in range(count)]
     for number, realizer in enumerate(realizers):
-        perform_whole(realizer, _BUSY)
+        perform_whole(realizer, bml)
         for _ in range(number % 30):  # Real worlds are not in step.
             realizer.step()
-    return sum(milliseconds(lambda: step_all(realizers), time.process_time) for _ in range(_FRAMES)) / _FRAMES
+    spent = sum(milliseconds(lambda: step_all(realizers), time.process_time) for _ in range(_FRAMES))
+    return spent / _FRAMES / count

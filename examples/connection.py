@@ -103,6 +103,9 @@ class Connection:
     def remove_target(self, id: str) -> None:
         self._ask("removeTarget", id=id)
 
+    def push(self, impulse: Sequence[float]) -> None:
+        self._ask("push", impulse=impulse)
+
     def _ask(self, op: str, **arguments: Any) -> dict[str, Any]:
         """Send a command and wait for its answer. Feedback that comes meanwhile is kept for the next tick."""
         self._socket.send(json.dumps({"op": op, "requestId": op, **arguments}))

@@ -135,6 +135,28 @@ def test_the_guide_yields_to_a_real_interruption(example, capsys):
     assert capsys.readouterr().out.endswith("all the way.\n")
 
 
+def test_a_push_during_speech_changes_no_time_and_no_aim(example):
+    pushed, still, box = Recorded(physics=True), Stage(), np.array([1.0, 1.0, 1.5])
+    for stage in (pushed, still):
+        stage.set_target("bluebox", box)
+    example("push").stand_firm(pushed)
+    still.play(example("push").DIRECTIONS)
+    pushed.assert_clean()
+    pushed.assert_smooth()
+    assert pushed.path("HumanoidRoot")[:, 2].min() < still.path("HumanoidRoot")[:, 2].min() - 0.02
+    assert pushed.at("way:show:stroke") == still.at("way:show:stroke")
+    assert finger_error(pushed.frame_at(pushed.at("way:show:stroke")), box, "l") < 5
+
+
+def test_the_conductor_s_left_arm_is_let_go_and_taken_back():
+    stage = Stage(physics=True).play((EXAMPLES / "let_go.xml").read_bytes())
+    assert ["l_arm" in stage.frame_at(time).physical for time in (3.4, 3.6, 6.4, 6.6)] == [False, True, True, False]
+    raised, hanging, back = (stage.frame_at(time).position("l_wrist") for time in (3.5, 6.4, 7))
+    assert hanging[1] < raised[1] - 0.25
+    assert back == pytest.approx(raised, abs=0.02)
+    stage.assert_smooth()
+
+
 @pytest.fixture
 def world(service):
     url = f"{service.rstrip('/')}/worlds/{uuid.uuid4().hex}"

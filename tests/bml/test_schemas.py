@@ -36,7 +36,7 @@ def test_shipped_files_are_valid(folder, path):
     schema(SCHEMA_OF[folder]).assertValid(etree.parse(path))
 
 
-@pytest.mark.parametrize("page", ["bml.md", "voices.md", "motion-units.md", "key-poses.md"])
+@pytest.mark.parametrize("page", ["bml.md", "voices.md", "motion-units.md", "key-poses.md", "physics.md"])
 def test_the_examples_in_the_docs_are_valid_and_are_performed(page, tmp_path):
     examples = re.findall(r"```xml\n(.*?)```", (Path(__file__).parents[2] / "docs" / page).read_text("utf-8"), re.S)
     for folder in SCHEMA_OF:

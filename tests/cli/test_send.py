@@ -62,3 +62,10 @@ def test_a_wrong_address_is_named(realizer, hello, service):
         deaf.bind(("127.0.0.1", 0))
         url = f"http://127.0.0.1:{deaf.getsockname()[1]}"
         assert f"no service answers at {url}" in realizer("send", hello, "--url", url, status=1).stderr
+
+
+def test_a_controller_with_no_end_is_not_waited_for(installed, world, tmp_path):
+    hanging = '<controller xmlns="http://hmi.ewi.utwente.nl/bmlt" id="c" name="leftarmhang"/>'
+    (tmp_path / "b.xml").write_text(block(hanging + BRIEF))
+    assert installed("send", tmp_path / "b.xml", "--url", world.url).stdout.split()[-1] == "b:w:end"
+    assert world.get("/blocks/b")["status"] == "IN_EXEC"

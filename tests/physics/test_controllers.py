@@ -238,3 +238,11 @@ def test_an_unknown_parameter_is_named_and_costs_nothing():
     (warning,) = Stage().play(block(controller("BalanceController", pelvishight=0.7))).warnings
     assert "did you mean 'pelvisheight'" in warning["message"]
     assert warning["dropped"] is None
+
+
+def test_a_hanging_arm_yields_to_a_gesture_and_hangs_again():
+    beat = '<gesture id="g" lexeme="BEAT" mode="LEFT_HAND" start="1" end="2.5"/>'
+    stage = standing().play(block(controller("leftarmhang", 'start="0" end="4"') + beat))
+    assert ["l_arm" in stage.frame_at(time).physical for time in (0.9, 1.7, 3)] == [True, False, True]
+    stage.assert_clean()
+    stage.assert_smooth()
