@@ -11,12 +11,12 @@ from lxml import etree
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.pasted import declaring, unwrapped
+from realizer.base.xml_faults import NO_ENTITIES, TOO_DEEP, UNDECLARED_PREFIX, explained
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
-_INDENTED = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
-"""A declaration must come first, but in a string in a program it seldom does. The swap keeps the lines' numbers."""
-_NO_ENTITIES = "the document declares entities, which are not allowed"
-_TOO_DEEP = f"elements are nested over {limits.XML_DEPTH} deep"
+_THOUSANDS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2},[0-9]{3}\s*")
+"""A decimal comma, or one that groups thousands?"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +72,8 @@ class Element:
         """An attribute as a finite number."""
         if name not in self.attributes and default is not None:
             return default
-        value = finite(self.string(name))
-        if value is None:
-            raise self.error(f'{name}="{self.string(name)[:80]}" on <{self.name}> is not a number')
+        if (value := finite(text := self.string(name))) is None:
+            raise self.error(f'{name}="{text[:80]}" on <{self.name}> {no_number(text)}')
         return value
 
     def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
@@ -91,32 +90,36 @@ class Element:
 
 
 def finite(text: str) -> float | None:
-    """The finite number that `text` spells, if it spells one."""
+    """The finite number that `text` spells, if it spells one beyond doubt. It may have a decimal comma."""
     try:
-        value = float(text)
+        value = float(text if _THOUSANDS.fullmatch(text) else text.replace(",", "."))
     except ValueError:
         return None
     # Python also reads "1_0" and the digits of other scripts, which XML does not count as numbers.
     return value if math.isfinite(value) and text.isascii() and "_" not in text else None
 
 
-def read_xml(source: str | bytes, file: str | None = None) -> Element:
-    """Parse a document. Entities are refused, and nothing is fetched."""
+def no_number(text: str) -> str:
+    """Why `finite` finds none in `text`, to follow a quote of that."""
+    if _THOUSANDS.fullmatch(text):
+        return f"is ambiguous: write {text.strip().replace(',', '.')} or {text.strip().replace(',', '')}"
+    return "is not a number"
+
+
+def read_xml(source: str | bytes, file: str | None = None, prefixes: Mapping[str, str] = {}) -> Element:
+    """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration."""
     # Text is already decoded, whatever encoding its declaration names.
     encoding = "utf-8" if isinstance(source, str) else None
-    data = source.encode(errors="replace") if isinstance(source, str) else source
+    data = unwrapped(source.encode(errors="replace") if isinstance(source, str) else source, file)
     if not data.strip():
         raise RealizerError("the document is empty", file=file, line=1)
     parser = etree.XMLParser(
         encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
     )
-    try:
-        root = etree.fromstring(_INDENTED.sub(rb"\2\1", data), parser)
-    except etree.XMLSyntaxError as error:
-        raise RealizerError(_cause_of(error), file=file, line=error.lineno) from None
+    root = _parse(data, parser, {"xsi": _SCHEMA_HINTS.strip("{}"), **prefixes}, file)
     doctype = root.getroottree().docinfo.internalDTD
     if doctype is not None and doctype.entities():
-        raise RealizerError(_NO_ENTITIES, file=file, line=1)
+        raise RealizerError(NO_ENTITIES, file=file, line=1)
     # Beside an external DTD, libxml2 takes an undeclared entity out of an attribute with a mere warning.
     for entry in parser.error_log:
         if entry.type_name == "WAR_UNDECLARED_ENTITY":
@@ -137,18 +140,17 @@ def read_file(path: Path) -> bytes:
         raise RealizerError(f"cannot read the file: {error.strerror}", file=str(path)) from None
 
 
-def _cause_of(error: etree.XMLSyntaxError) -> str:
-    """libxml2 meets its own limits before ours are checked, and then advises on its options."""
-    cause = re.sub(r",? line \d+, column \d+$", "", error.msg).strip()
-    if cause.startswith("Excessive depth"):
-        return _TOO_DEEP
-    if re.search("entity (amplification|reference loop|nesting)|external entity", cause):
-        return _NO_ENTITIES
-    if "EntityRef" in cause:
-        cause = "a '&' must be written '&amp;'"
-    elif cause.startswith("Unescaped '<'"):
-        cause = "a '<' in an attribute must be written '&lt;', or a closing quote is missing"
-    return f"not well-formed XML: {cause}"
+def _parse(data: bytes, parser: etree.XMLParser, prefixes: Mapping[str, str], file: str | None) -> etree._Element:
+    try:
+        return etree.fromstring(data, parser)
+    except etree.XMLSyntaxError as error:
+        message, (line, column) = error.msg, error.position
+    undeclared = UNDECLARED_PREFIX.match(message)
+    if undeclared and (prefix := undeclared[1]) in prefixes:
+        others = {other: uri for other, uri in prefixes.items() if other != prefix}
+        return _parse(declaring(data, prefix, prefixes[prefix]), parser, others, file)
+    cause, line = explained(message, data, max(line, 1), column)
+    raise RealizerError(cause, file=file, line=line)
 
 
 def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
@@ -156,7 +158,7 @@ def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
     if not isinstance(node.tag, str):
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)
     if depth > limits.XML_DEPTH:
-        raise RealizerError(_TOO_DEEP, file=file, line=line)
+        raise RealizerError(TOO_DEEP, file=file, line=line)
     if len(node.attrib) > limits.XML_ATTRIBUTES:  # lxml takes quadratic time to list them.
         raise RealizerError(f"an element may have at most {limits.XML_ATTRIBUTES} attributes", file=file, line=line)
     content: list[Element | str] = [node.text] if node.text else []

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError
-from realizer.base.xml import finite
+from realizer.base.xml import finite, no_number
 
-_OFFSET = re.compile(r"[+-]\s*(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?$")
+_OFFSET = re.compile(r"[+-]\s*([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +18,13 @@ class Reference:
     """`(behavior, point)` or `(block, behavior, point)`; empty for a time since the block's start."""
     offset: float = 0.0
     """Seconds after that point."""
+
+    @property
+    def exact(self) -> str:
+        """As text that reads back as the same reference."""
+        number = f"{self.offset:+.9f}".rstrip("0").rstrip(".")
+        name = ":".join(self.path)
+        return name + number * bool(self.offset or _OFFSET.search(name)) if name else number.removeprefix("+")
 
     def __str__(self) -> str:
         if not self.path:
@@ -30,11 +37,13 @@ def parse_reference(text: str) -> Reference:
     if len(text) > limits.REFERENCE_CHARACTERS:
         raise RealizerError(f"a sync reference is longer than {limits.REFERENCE_CHARACTERS} characters")
     text = text.strip()
-    seconds = finite(text)
+    offset = _OFFSET.search(text) if ":" in text else None
+    number = "".join(offset[0].split()) if offset else "0" if ":" in text else re.sub(r"^([+-])\s+", r"\1", text)
+    seconds = finite(number)
     path: list[str] = []
-    if seconds is None:
-        offset = _OFFSET.search(text)
-        seconds = float("".join(offset[0].split())) if offset else 0.0
+    if seconds is None and finite(number.replace(",", ".")) is not None:
+        raise RealizerError(f"'{number}' {no_number(number)}")
+    if ":" in text or seconds is None:
         path = [part.strip() for part in text[: offset.start() if offset else None].split(":")]
         if len(path) > 2 and path[-2] == "stroke" and re.fullmatch("[0-9]+", path[-1]):
             path[-2:] = ["stroke" if int(path[-1]) == 1 else f"stroke:{int(path[-1])}"]
@@ -43,6 +52,6 @@ def parse_reference(text: str) -> Reference:
                 f"'{text}' is not a sync reference; write seconds ('1.5'), 'behavior:point' or "
                 "'block:behavior:point', with an offset if needed ('g1:stroke-0.2')"
             )
-    if abs(seconds) > limits.SECONDS:
+    if seconds is None or abs(seconds) > limits.SECONDS:
         raise RealizerError(f"'{text}' is more than {limits.SECONDS:g} s away")
     return Reference(tuple(path), seconds)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
-from realizer.base.xml import finite
+from realizer.base.xml import finite, no_number
 from realizer.bml.model import Behavior, Part
 from realizer.body.joints import named_joints
 from realizer.body.skeleton import Skeleton
@@ -132,5 +132,5 @@ class Choice:
     def _number(self, name: str) -> float:
         number = finite(self.parameters[name])
         if number is None:
-            raise RealizerError(f'the parameter {name}="{self.parameters[name][:80]}" is not a number')
+            raise RealizerError(f'the parameter {name}="{self.parameters[name][:80]}" {no_number(self.parameters[name])}')
         return number

@@ -1,0 +1,149 @@
+"""Draft 1.0, the dialect of Elckerlyc. The later dialects grew out of its forms, and end with this translation."""
+
+from realizer.base.xml import finite
+from realizer.bml.dialects.tree import Node
+from realizer.bml.dialects.work import Work
+
+_INFLUENCES = ("LEGS", "WHOLE", "WAIST", "TORSO", "SHOULDER", "NECK", "HEAD", "EYES")
+_ROTATIONS = {"X": "NOD", "Y": "SHAKE", "Z": "TILT"}
+_BROWS = {"POINTUP": "OBLIQUE_BROWS", "POINTDOWN": "LOWER_BROWS"}
+_MOUTHS = {"SMILE": "SMILE", "LAUGH": "LAUGHING", "PUCKER": "KISS", "FROWN": "LOWER_MOUTH_CORNERS"}
+_LIMBS = {"UPPER": ("ARMS",), "LOWER": ("LEGS",), "WHOLE": ("ARMS", "LEGS")}
+_FORM_OF_A_HAND = ("handshape", "trajectory", "palmdirection", "extendedfingerdirection", "twohanded", "amplitude")
+_MARKS = {
+    "gesture": ("type", "hand"),
+    "head": ("action", "rotation", "orientation", "repeats"),
+    "face": ("type", "lexeme"),
+    "gaze": ("type", "modality", "dynamic"),
+    "posture": ("stance", "shape", "part"),
+    "locomotion": ("type",),
+    "wait": ("event",),
+}
+"""The attributes that only the draft has."""
+_UNMATCHED = ("lips", "emit")
+
+
+def is_draft(work: Work) -> bool:
+    """Whether any behavior has a form that BML 1.0 lacks. A block with none means the same in both."""
+    return any(node.name in _UNMATCHED or node.has(*_MARKS.get(node.name, ())) for node in work.behaviors())
+
+
+def translate(work: Work) -> None:
+    """Its behaviors."""
+    for node in work.behaviors():
+        if node.name in _UNMATCHED:
+            work.drop(node)
+        elif rewrite := _REWRITES.get(node.name):
+            rewrite(node, work)
+
+
+def persist(work: Work) -> None:
+    """A posture or gaze with no end lasts until another takes its place."""
+    for node in work.behaviors():
+        if node.name in ("posture", "gaze") and not node.has("relax", "end"):
+            node.put("realizer:persistent", "true")
+
+
+def _gesture(node: Node, work: Work) -> None:
+    kind, hand = node.take("type"), node.take("hand").upper()
+    node.put("mode", {"BOTH": "BOTH_HANDS", "LEFT": "LEFT_HAND", "RIGHT": "RIGHT_HAND"}.get(hand, hand))
+    if kind.upper() == "GENERIC":
+        work.drop(node, '<gesture type="GENERIC">')
+        return
+    if kind.upper() == "POINT":
+        node.kind = "pointing"
+    elif kind.upper() != "LEXICALIZED":
+        node.put("lexeme", kind)
+    work.ignore(node, *_FORM_OF_A_HAND)
+
+
+def _head(node: Node, work: Work) -> None:
+    node.take("action")
+    rotation = node.take("rotation")
+    node.put("lexeme", _ROTATIONS.get(rotation.upper(), rotation) or node.take("orientation"))
+    if (repeats := node.take_number("repeats")) is not None:
+        node.put("repetition", max(1, int(repeats + 0.5)))
+    if node.get("target") and not node.get("lexeme"):
+        node.kind = "headDirectionShift"
+        work.ignore(node, "amount", "repetition")
+
+
+def _face(node: Node, work: Work) -> None:
+    kind = node.get("type").upper()
+    if kind == "FACS":
+        number, _, side = node.take("au").partition("_")
+        node.kind = "ext:faceFacs"
+        node.put("au", number)
+        node.put("side", side.upper())
+    elif kind in ("EYEBROWS", "EYELIDS", "MOUTH"):
+        node.kind = "faceLexeme"
+        node.put("lexeme", _nearest_face(node, kind))
+        work.ignore(node, "side", "lid", "separation")
+    elif node.get("lexeme"):
+        node.kind = "faceLexeme"
+    else:
+        if kind:
+            work.drop(node, f'<face type="{kind[:40]}">')
+        return
+    node.take("type")
+
+
+def _nearest_face(node: Node, kind: str) -> str:
+    shape = (node.take("eyebrow-shape") or node.take("mouth-shape") or node.take("shape")).upper()
+    if kind == "MOUTH":
+        return _MOUTHS.get(shape, "OPEN_MOUTH")
+    if kind == "EYELIDS":
+        separation = node.take_number("separation")
+        return "WIDEN_EYES" if separation is not None and separation > 0.5 else "CLOSE_EYES"
+    if (amount := finite(node.get("amount")) or 0) < 0:
+        node.take("amount")
+        node.put("amount", -amount)
+    lexeme = _BROWS.get(shape, "LOWER_BROWS" if amount < 0 else "RAISE_BROWS")
+    if lexeme != "OBLIQUE_BROWS" and node.get("side").upper() in ("LEFT", "RIGHT", "BOTH"):
+        return lexeme.replace("BROWS", f"{node.take('side').upper()}_BROW").replace("BOTH_BROW", "BROWS")
+    return lexeme
+
+
+def _gaze(node: Node, work: Work) -> None:
+    if node.get("type").upper() in ("AT", "GAZE"):
+        node.take("type")
+    parts = " ".join([node.take("modality"), *(child.text for child in node.take_children("modality"))]).split()
+    node.put("influence", next((part for part in _INFLUENCES if part in map(str.upper, parts)), " ".join(parts)))
+    node.rename(dynamic="bmlt:dynamic")
+    work.ignore(node, "type", "polarangle")
+
+
+def _posture(node: Node, work: Work) -> None:
+    if stance := node.take("stance"):
+        node.add("stance", type=stance.upper())
+    shape, part = node.take("shape").upper(), node.take("part").upper() or "WHOLE"
+    if shape and part not in _LIMBS:
+        work.tell(node.line, f'part="{part[:40]}" on <posture>')
+    for limbs in _LIMBS.get(part, ()) if shape else ():
+        if (limbs, shape) == ("LEGS", "CROSSED"):
+            work.tell(node.line, 'shape="CROSSED" for the legs')
+        else:
+            node.add("pose", part=limbs, lexeme=f"{limbs}_{shape}")
+
+
+def _locomotion(node: Node, work: Work) -> None:
+    if node.take("type").upper() == "VECTOR":
+        work.drop(node, '<locomotion type="VECTOR">')
+    else:
+        work.ignore(node, "proximity", "facing", "dynamic", "velocity")
+
+
+def _wait(node: Node, work: Work) -> None:
+    work.ignore(node, "event", "no-event")
+
+
+_REWRITES = {
+    "gesture": _gesture,
+    "head": _head,
+    "face": _face,
+    "gaze": _gaze,
+    "gazeshift": _gaze,
+    "posture": _posture,
+    "locomotion": _locomotion,
+    "wait": _wait,
+}

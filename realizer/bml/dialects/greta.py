@@ -1,0 +1,156 @@
+"""Greta: the Vienna draft's speech, with ids that repeat, times before the start, and `gretabml` descriptions."""
+
+import re
+
+from realizer.base.xml import Element, finite
+from realizer.bml.dialects import greta_speech
+from realizer.bml.dialects.points import sync_attributes
+from realizer.bml.dialects.tree import Node
+from realizer.bml.dialects.vienna import has_bare_words
+from realizer.bml.dialects.work import Work
+
+_MOODS = ("social_attitude", "reaction_type", "reaction_duration")
+_HANDS = {"L": "LEFT_HAND", "R": "RIGHT_HAND", "B": "BOTH_HANDS"}
+_MANNER = {"SPC": "size", "TMP": "speed", "PWR": "power"}
+"""Greta's run from -1 to 1 around 0, and ours around 1."""
+_STAND_INS = {"shoulder": ("gesture", "SHRUG"), "laugh": ("faceLexeme", "LAUGHING")}
+_WRAPPED = re.compile(r"\s*(before|after|at|around)\s*\((.*)\)\s*", re.IGNORECASE)
+
+
+def is_greta(work: Work) -> bool:
+    """Whether it has Greta's namespace, or something that only Greta writes."""
+    root = work.root
+    if "mindmakers.org" in work.namespace or root.has(*_MOODS) or root.get("composition").lower() == "blend":
+        return True
+    return any(
+        node.name in _STAND_INS
+        or (node.has("language") and has_bare_words(node))
+        or node.children("boundary", "pitchaccent")
+        or any(map(_is_gretabml, node.children("description")))
+        for node in work.behaviors()
+    )
+
+
+def translate(work: Work) -> None:
+    """All that the Vienna draft lacks."""
+    root = work.root
+    root.rename(character="characterId")
+    if root.get("composition").lower() == "blend":
+        root.take("composition")
+    for name in _MOODS:
+        if root.get(name).lower() in ("none", "neutral"):
+            root.take(name)
+    work.ignore(root, *_MOODS)
+    work.give_ids(to_repeats=True)
+    _start_at_zero(work)
+    for node in work.behaviors():
+        _references(node, work)
+        described = _take_description(node)
+        if node.name == "speech":
+            greta_speech.translate(node, work)
+        elif node.name in _STAND_INS:
+            work.ignore(node, "side", "repetition", "amount", "lexeme")
+            node.kind, node.attributes["lexeme"] = _STAND_INS[node.name]
+        elif rewrite := _REWRITES.get(node.name):
+            rewrite(node, described, work)
+        for name, value in described.items() if node.name != "speech" else ():
+            if name != "reference" and finite(value) != (1 if name == "intensity" else 0):
+                work.tell(node.line, f"{name} on <{node.kind}>")
+
+
+def _is_gretabml(description: Node) -> bool:
+    return description.get("type").lower().startswith("gretabml")
+
+
+def _take_description(node: Node) -> dict[str, str]:
+    """Its `reference`, `intensity` and expressivity."""
+    found = {child for child in node.children("description") if _is_gretabml(child)}
+    values = (item for child in node.children() if child in found for item in child.content)
+    described = {item.name.removesuffix(".value"): item.text.strip() for item in values if isinstance(item, Element)}
+    node.content = [item for item in node.content if not (isinstance(item, Node) and item in found)]
+    return described
+
+
+def _start_at_zero(work: Work) -> None:
+    """A preparation may begin before the speech at 0 does. Then everything moves, and nothing is cut."""
+    nodes = work.behaviors()
+    times = [(node, key, finite(node.attributes[key])) for node in nodes for key in sync_attributes(node)]
+    delay = -min((time for *_, time in times if time is not None), default=0)
+    if delay <= 0:
+        return
+    for node, key, time in times:
+        if time is not None:
+            node.attributes[key] = f"{time + delay:.6f}"
+    for node in (node for node in nodes if not sync_attributes(node)):
+        node.put("start", delay)
+
+
+def _references(node: Node, work: Work) -> None:
+    for key in sync_attributes(node):
+        wrapped = _WRAPPED.fullmatch(node.attributes[key])
+        relation, reference = (wrapped[1].lower(), wrapped[2]) if wrapped else ("at", node.attributes[key])
+        if ":" not in reference and reference.strip()[:1].isalpha():
+            reference = f"{node.get('id')}:{reference.strip()}"
+        node.attributes[key] = reference
+        if relation in ("before", "after"):
+            work.constrain(node, key, relation, node.attributes.pop(key))
+
+
+def _take_number(described: dict[str, str], name: str, default: float) -> float:
+    number = finite(described.pop(name, ""))
+    return default if number is None else min(max(number, -1), 1)
+
+
+def _arrive_by_end(node: Node, work: Work) -> None:
+    """Greta makes a shift at its own pace, however late its end."""
+    if node.has("start") and (end := node.take("end")):
+        work.constrain(node, "end", "before", end)
+
+
+def _gesture(node: Node, described: dict[str, str], work: Work) -> None:
+    lexeme = node.take("lexeme")
+    lexeme = described.get("reference") or lexeme
+    if lexeme.lower().startswith("rest="):
+        node.kind = "postureShift"
+        node.add("pose", part="ARMS", lexeme=lexeme)
+        _arrive_by_end(node, work)
+        return
+    node.put("lexeme", lexeme)
+    if hand := re.search(r"_([LRB])(_|$)", lexeme.upper()):
+        node.put("mode", _HANDS[hand[1]])
+    for theirs, ours in _MANNER.items():
+        if value := _take_number(described, theirs, 0):
+            node.add("bmlt:parameter", name=ours, value=1 + value / 2)
+    if _take_number(described, "REP", 0) >= 0.5:
+        node.add("bmlt:parameter", name="repetition", value=2)
+
+
+def _head(node: Node, described: dict[str, str], work: Work) -> None:
+    lexeme = node.take("lexeme")
+    node.put("lexeme", described.get("reference") or lexeme)
+    node.put("amount", max(0, _take_number(described, "intensity", 1)) * (2 + _take_number(described, "SPC", 0)) / 4)
+    if _take_number(described, "REP", 0) >= 0.5:
+        node.put("repetition", 2)
+
+
+def _face(node: Node, described: dict[str, str], work: Work) -> None:
+    node.rename(attack="attackPeak", sustain="relax")
+    work.ignore(node, "overshoot", "decay")
+
+
+def _gaze(node: Node, described: dict[str, str], work: Work) -> None:
+    node.put("target", "camera")
+    if node.get("offsetDirection").upper() == "FRONT":
+        node.take("offsetDirection")
+        node.take("offsetAngle")
+    work.ignore(node, "origin")
+    if node.name == "gazeshift":
+        _arrive_by_end(node, work)
+
+
+def _torso(node: Node, described: dict[str, str], work: Work) -> None:
+    node.kind, lexeme = "posture", node.take("lexeme")
+    node.add("pose", part="WHOLEBODY", lexeme=described.get("reference") or lexeme)
+
+
+_REWRITES = {"gesture": _gesture, "head": _head, "face": _face, "gaze": _gaze, "gazeshift": _gaze, "torso": _torso}

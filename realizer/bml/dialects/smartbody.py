@@ -1,0 +1,175 @@
+"""SmartBody: the Vienna draft in an `<act>`, with `sbm:` extensions."""
+
+import re
+from pathlib import PurePosixPath
+
+from realizer.base.xml import finite
+from realizer.bml.dialects.points import sync_attributes
+from realizer.bml.dialects.tree import Node
+from realizer.bml.dialects.work import Work
+
+_UNMATCHED = ("saccade", "blend", "param", "sbm:states", "sbm:grab", "sbm:noise", "sbm:constraint", "sbm:panimation")
+_OWN = ("animation", "body", "event", *_UNMATCHED)
+_POLICIES = {"queue": "APPEND", "interrupt": "REPLACE"}
+_JOINTS = {"BACK": "WAIST", "CHEST": "SHOULDER", "NECK": "NECK", "HEAD": "HEAD", "EYES": "EYES"}
+"""The lowest first."""
+_HANDS = {"LEFT_HAND": r"_LArm_|Lf\d*$", "RIGHT_HAND": r"_RArm_|Rt\d*$", "BOTH_HANDS": r"_Arms_|Bt\d*$"}
+"""What the names of its animations say."""
+_USUAL_ANGLE = 30
+
+
+def opened(act: Node) -> tuple[Node, list[Node]]:
+    """The one `<bml>` of an `<act>`, with the actor as its character; and what else is in there."""
+    (root,) = act.take_children("bml")
+    for participant in act.take_children("participant"):
+        if participant.get("role").lower() in ("actor", ""):
+            root.put("characterId", participant.get("id"))
+    return root, act.children()
+
+
+def is_smartbody(work: Work) -> bool:
+    """Whether a block with no `<act>` is one of these: it has their extensions, or no id at all."""
+    nodes = work.behaviors()
+    if nodes and not work.namespace and not any(node.has("id") for node in (work.root, *nodes)):
+        return True
+    return any(
+        node.name in _OWN or any(name.startswith("sbm:") for name in (node.kind, *node.attributes))
+        for node in nodes
+    )
+
+
+def translate(work: Work) -> None:
+    """All that the Vienna draft lacks."""
+    work.give_ids()
+    for node in work.behaviors():
+        for key in sync_attributes(node):
+            if sum_of_two := re.fullmatch(r"\s*([0-9.]+)\s*([+-])\s*([0-9.]+)\s*", node.attributes[key]):
+                first, second = finite(sum_of_two[1]), finite(sum_of_two[2] + sum_of_two[3])
+                if first is not None and second is not None:
+                    node.attributes[key] = f"{first + second:.6f}"
+        name = node.name.removeprefix("sbm:")
+        if node.name in _UNMATCHED or (name != node.name and name not in _REWRITES):
+            work.drop(node)
+            continue
+        if name in _REWRITES:
+            _REWRITES[name](node, work)
+        work.ignore(node, "priority", *(key.lower() for key in node.attributes if key.startswith("sbm:")))
+        for child in node.children():
+            if child.kind.startswith("sbm:"):
+                work.tell(child.line, f"<{child.kind}>")
+        node.content = [item for item in node.content if not (isinstance(item, Node) and item.kind.startswith("sbm:"))]
+
+
+def _speech(node: Node, work: Work) -> None:
+    if node.get("policy").lower() in _POLICIES:
+        work.root.put("composition", _POLICIES[node.take("policy").lower()])
+    work.ignore(node, "policy")
+    if recording := node.take("ref"):
+        name = recording if PurePosixPath(recording).suffix else f"{recording}.wav"
+        node.add("description", priority=2, type="audio").content = [Node("file", node.line, {"ref": name}).frozen()]
+
+
+def _head(node: Node, work: Work) -> None:
+    if node.get("type").upper() == "ORIENT":
+        node.take("type")
+        if not node.get("target"):
+            node.put("lexeme", node.take("direction").upper())
+        work.ignore(node, "direction", "angle")
+    velocity, repeats = node.take_number("velocity"), finite(node.get("repeats")) or 1
+    if velocity and velocity > 0 and not sync_attributes(node)[1:] and not node.has("end"):
+        node.put("end", f"{node.get('id')}:start+{repeats / velocity:.6f}")
+
+
+def _gaze(node: Node, work: Work) -> None:
+    if not node.has("relax", "end"):
+        node.kind = "gazeShift"
+    node.put("target", node.take("target").partition(":")[0] or "camera")
+    if joints := node.take("sbm:joint-range").upper().split():
+        node.put("influence", next((ours for joint, ours in _JOINTS.items() if joint in joints), " ".join(joints)))
+    node.put("influence", "WAIST")
+    angle = node.take_number("angle")
+    if node.get("direction").upper().startswith("POLAR"):
+        node.take("direction")
+        if angle != 0:
+            work.tell(node.line, 'direction="POLAR" on <gaze>')
+    elif node.get("direction"):
+        node.put("offsetDirection", node.take("direction").upper())
+        node.put("offsetAngle", _USUAL_ANGLE if angle is None else angle)
+
+
+def _gesture(node: Node, work: Work) -> None:
+    """`lexeme` is the class, such as DEICTIC, and `type` the meaning."""
+    node.kind, clip, meaning = "gesture", node.take("name"), node.get("type")
+    if clip or meaning.upper() not in ("", "POINT", "LEXICALIZED", "GENERIC"):
+        node.take("type")
+        node.take("lexeme")
+        node.put("lexeme", clip or meaning)
+    node.put("mode", next((mode for mode, sign in _HANDS.items() if re.search(sign, clip)), ""))
+    for theirs, ours in {
+        "speed": "speed",
+        "prestroke_hold": "preStrokeHoldDuration",
+        "poststroke_hold": "postStrokeHoldDuration",
+    }.items():
+        if value := node.take(theirs):
+            node.add("bmlt:parameter", name=ours, value=value)
+    work.ignore(node, "emotion")
+
+
+def _body(node: Node, work: Work) -> None:
+    node.kind = "postureShift"
+    node.add("pose", part="ARMS", lexeme=node.take("posture") or node.take("name"))
+
+
+def _event(node: Node, work: Work) -> None:
+    """SmartBody would run the message as a command, or as Python. Here it is only told."""
+    node.kind = "realizer:event"
+    node.put("message", node.text)
+    node.content = []
+
+
+def _interrupt(node: Node, work: Work) -> None:
+    node.kind = "bmla:interrupt"
+    node.rename(act="target", stroke="start")
+    work.ignore(node, "relax")
+
+
+def _reach(node: Node, work: Work) -> None:
+    if (action := node.take("sbm:action").lower()) == "point-at":
+        node.kind = "pointing"
+    else:
+        work.drop(node, f'<sbm:reach sbm:action="{action[:40]}">')
+
+
+def _locomotion(node: Node, work: Work) -> None:
+    """A target is a list of names and of `x z` pairs. Each becomes a walk of its own; the last keeps the id."""
+    words, places = iter(node.take("target").split()), []
+    for word in words:
+        places.append(word if finite(word) is None else f"{word},0,{next(words, '')}")
+    manner = node.take("manner").upper()
+    if manner.startswith("SBM:"):
+        work.tell(node.line, f'manner="{manner.lower()[:40]}" on <locomotion>')
+    else:
+        node.put("manner", {"JOG": "RUN"}.get(manner, manner))
+    work.ignore(node, "speed", "facing", "proximity")
+    name, walks = node.take("id"), [node, *(work.add_after(node, "locomotion") for _ in places[1:])]
+    walks[-1].put("end", node.take("end"))
+    for number, (walk, place) in enumerate(zip(walks, places or [""], strict=True), 1):
+        walk.put("id", name if walk is walks[-1] else f"{name}_{number}")
+        walk.put("target", place)
+        walk.put("manner", node.get("manner"))
+        walk.put("start", f"{name}_{number - 1}:end" if number > 1 else "")
+
+
+_REWRITES = {
+    "speech": _speech,
+    "head": _head,
+    "gaze": _gaze,
+    "gesture": _gesture,
+    "animation": _gesture,
+    "body": _body,
+    "torso": _body,
+    "event": _event,
+    "interrupt": _interrupt,
+    "reach": _reach,
+    "locomotion": _locomotion,
+}

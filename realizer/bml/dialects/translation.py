@@ -1,0 +1,89 @@
+"""From whatever was sent to a tree of BML 1.0: which dialect it is, and the steps for that."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from realizer.base.xml import Element, read_xml
+from realizer.base.xml_faults import SECOND_DOCUMENT
+from realizer.bml.dialects import draft, greta, smartbody, vienna
+from realizer.bml.dialects.points import respell_points
+from realizer.bml.dialects.spelling import respell, spell_out_composition
+from realizer.bml.dialects.tree import WELL_KNOWN, Node
+from realizer.bml.dialects.work import Work
+from realizer.bml.namespaces import CORE, prefixed
+from realizer.bml.problems import Problem
+
+UNNAMED = "block1"
+"""The id of a block whose dialect needs none, unless the caller has a better one."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Dialect:
+    name: str
+    recognizes: Callable[[Work], bool]
+    steps: Sequence[Callable[[Work], None]]
+    persists: bool = False
+    """Whether a posture or gaze with no end lasts, unless the block has the namespace of BML 1.0."""
+    needs_id: bool = False
+
+
+_SMARTBODY = _Dialect("SmartBody", smartbody.is_smartbody, (smartbody.translate, vienna.translate, draft.translate))
+_DIALECTS = (
+    _Dialect("Greta", greta.is_greta, (greta.translate, vienna.translate, draft.translate)),
+    _SMARTBODY,
+    _Dialect("the Vienna draft", vienna.is_vienna, (vienna.translate, draft.translate), persists=True),
+    _Dialect("draft 1.0", draft.is_draft, (draft.translate,), persists=True, needs_id=True),
+)
+"""Each has forms of those after it, so the first that fits is the one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Translation:
+    """The lines are those of the text that was sent."""
+
+    root: Element
+    dialect: str | None
+    """None for BML 1.0, tidy or not."""
+    losses: Sequence[tuple[Problem, bool]]
+    """What had no equivalent, and whether that was required."""
+
+
+def read_block(source: str | bytes, file: str | None = None) -> Element:
+    """The document as it was sent. The usual prefixes need no declaration."""
+    return read_xml(source, file, WELL_KNOWN)
+
+
+def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
+    """Raises a `RealizerError` if the document is no block at all."""
+    root, beside = Node.of(document), list[Node]()
+    _check_root(document, root)
+    if in_act := root.name == "act":
+        root, beside = smartbody.opened(root)
+    root.kind = "bml"
+    work = Work(root, document.namespace)
+    dialect = _SMARTBODY if in_act else next((each for each in _DIALECTS if each.recognizes(work)), None)
+    if dialect:
+        work.dialect = dialect.name
+        for node in beside:
+            work.tell(node.line, f"<{node.kind}>")
+        root.put("id", "" if dialect.needs_id else unnamed)
+        for step in dialect.steps:
+            step(work)
+            work.settle()
+        if dialect.persists and work.namespace != CORE:
+            draft.persist(work)
+    spell_out_composition(root)
+    respell(root)
+    respell_points(work, all_have_seven=dialect is not None)
+    return Translation(root.frozen(), dialect and dialect.name, work.losses)
+
+
+def _check_root(document: Element, root: Node) -> None:
+    if root.name.rpartition("}")[2] in ("fml", "fml-apml"):
+        raise document.error("this is FML, which says what is meant; a behavior planner has to make BML of it first")
+    blocks = [child for child in document if child.name.lower() == "bml"]
+    if blocks[root.name != "bml" :]:
+        raise blocks[root.name != "bml"].error(SECOND_DOCUMENT)
+    if root.name != "bml" and not (root.name == "act" and root.children("bml")):
+        name = prefixed(document.namespace, document.name)
+        raise document.error(f'the root element is <{name}>; a block is <bml xmlns="{CORE}">')

@@ -1,0 +1,139 @@
+"""A block as a tree that translations may change. Every node keeps its line in the user's file."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from types import MappingProxyType
+
+from realizer.base.xml import Element, finite
+from realizer.bml.namespaces import CORE, EXT, PREFIXES, XML, prefixed
+from realizer.bml.vocabulary import BEHAVIORS
+
+SMARTBODY = "http://ict.usc.edu"
+GRETA = "http://www.mindmakers.org/projects/BML"
+WELL_KNOWN = {**PREFIXES, "bml": CORE, "sbm": SMARTBODY, "greta": GRETA}
+"""The prefixes that are often used and not declared."""
+
+_SIGNS = {"coreextensions": EXT} | dict.fromkeys(("bml-initiative", "mindmakers", "gretanamespace"), CORE)
+"""Namespaces are copied by hand and recalled by language models, so a part of one is enough."""
+_URIS = {**PREFIXES, "sbm": SMARTBODY, "xml": XML}
+_UNITS = {child.lower() for form in BEHAVIORS.values() for child in form.children if child[0].isupper()}
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """Names have their usual prefixes, and are looked up in any letter case."""
+
+    kind: str
+    line: int
+    attributes: dict[str, str] = field(default_factory=dict)
+    content: list["Node | Element | str"] = field(default_factory=list)
+    """What is not BML stays an `Element`: a motion unit, or the inside of a description."""
+
+    @classmethod
+    def of(cls, element: Element, *, is_behavior: bool = False) -> "Node":
+        """A copy of `element`. Only a behavior can hold a motion unit."""
+        attributes = {
+            _usual(*key[1:].rsplit("}", 1)) if key.startswith("{") else key: value
+            for key, value in element.attributes.items()
+        }
+        node = cls(_usual(element.namespace, element.name), element.line, attributes)
+        groups = node.name in ("bml", "required")
+        for item in element.content:
+            kept = isinstance(item, str) or node.name == "description" or (is_behavior and item.name.lower() in _UNITS)
+            node.content.append(item if isinstance(item, str) or kept else cls.of(item, is_behavior=groups))
+        return node
+
+    def frozen(self) -> Element:
+        """As the parser takes it."""
+        attributes = {}
+        for name, value in self.attributes.items():
+            namespace, local = _split(name)
+            attributes[f"{{{namespace}}}{local}" if namespace else local] = value
+        content = tuple(item.frozen() if isinstance(item, Node) else item for item in self.content)
+        namespace, local = _split(self.kind)
+        return Element(local, namespace or CORE, MappingProxyType(attributes), content, self.line)
+
+    @property
+    def name(self) -> str:
+        """Its kind in lower case."""
+        return self.kind.lower()
+
+    @property
+    def text(self) -> str:
+        """The text directly inside, without the blanks around it."""
+        return "".join(item for item in self.content if isinstance(item, str)).strip()
+
+    def children(self, *names: str) -> list["Node"]:
+        """All, or those with these names."""
+        return [item for item in self.content if isinstance(item, Node) and (not names or item.name in names)]
+
+    def walk(self) -> Iterator["Node"]:
+        """This node and all below it."""
+        yield self
+        for child in self.children():
+            yield from child.walk()
+
+    def key(self, name: str) -> str | None:
+        """How it spells this attribute, if it has it."""
+        name = name.lower()
+        return next((key for key in self.attributes if key.lower() == name), None)
+
+    def get(self, name: str) -> str:
+        """An attribute; empty if it is absent."""
+        return self.attributes.get(self.key(name) or "", "").strip()
+
+    def has(self, *names: str) -> bool:
+        """Whether it has any of these attributes, which are given in lower case."""
+        return any(key.lower() in names for key in self.attributes)
+
+    def take(self, name: str) -> str:
+        """Remove an attribute, and return what it was."""
+        return self.attributes.pop(self.key(name) or "", "").strip()
+
+    def take_number(self, name: str) -> float | None:
+        """The same for a number. Anything else stays, so that the parser tells of it."""
+        if (number := finite(self.get(name))) is not None:
+            self.take(name)
+        return number
+
+    def put(self, name: str, value: str | float) -> None:
+        """Set an attribute, unless it is there already or the value is empty."""
+        if value != "" and not self.get(name):
+            self.take(name)
+            self.attributes[name] = value if isinstance(value, str) else f"{round(value, 6):.12g}"
+
+    def rename(self, **names: str) -> None:
+        """Give attributes other names, as old=new."""
+        for old, new in names.items():
+            if not self.get(new):
+                self.put(new, self.take(old))
+
+    def add(self, kind: str, /, **attributes: str | float) -> "Node":
+        """A new last child."""
+        self.content.append(child := Node(kind, self.line))
+        for name, value in attributes.items():
+            child.put(name, value)
+        return child
+
+    def take_children(self, *names: str) -> list["Node"]:
+        """Remove the children with these names, and return them."""
+        taken = self.children(*names)
+        self.content = [item for item in self.content if not (isinstance(item, Node) and item.name in names)]
+        return taken
+
+
+def _usual(namespace: str, name: str) -> str:
+    if namespace not in ("", CORE):
+        lowered = namespace.lower()
+        if "ict.usc.edu" in lowered or "smartbody" in lowered:
+            return f"sbm:{name}"
+        namespace = next((uri for sign, uri in _SIGNS.items() if sign in lowered), namespace)
+    return prefixed(namespace, name)
+
+
+def _split(name: str) -> tuple[str, str]:
+    if name.startswith("{"):
+        namespace, _, local = name[1:].rpartition("}")
+        return namespace, local
+    prefix, _, local = name.rpartition(":")
+    return _URIS.get(prefix, ""), local

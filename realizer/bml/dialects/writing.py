@@ -1,0 +1,45 @@
+"""A translated block as a file."""
+
+from lxml import etree
+
+from realizer.base.xml import Element
+from realizer.bml.namespaces import CORE, PREFIXES
+
+_INDENT = "  "
+_WORDS = ("text", "description")
+
+
+def written(root: Element) -> bytes:
+    """With one element to a line, but for words and whatever is not BML: those stay exactly as they are."""
+    tree = _built(root, None, depth=0)
+    used = {etree.QName(name).namespace for node in tree.iter() for name in (node.tag, *node.attrib)}
+    shell = _built(root, None, depth=0, prefixes={name: uri for name, uri in PREFIXES.items() if uri in used})
+    return etree.tostring(shell, xml_declaration=True, encoding="UTF-8") + b"\n"
+
+
+def _built(
+    element: Element, parent: etree._Element | None, depth: int | None, prefixes: dict[str, str] = PREFIXES
+) -> etree._Element:
+    """With no `depth`, it is not laid out."""
+    is_unit = depth is not None and element.name[0].isupper()
+    namespace = "" if is_unit or (parent is not None and not parent.nsmap[None]) else element.namespace
+    tag = f"{{{namespace}}}{element.name}" if namespace else element.name
+    if parent is None:
+        node = etree.Element(tag, dict(element.attributes), {None: CORE, **prefixes})
+    else:
+        own = {} if namespace in PREFIXES.values() else {None: namespace}
+        node = etree.SubElement(parent, tag, dict(element.attributes), own)
+    if depth is None or is_unit or element.name in _WORDS or element.text.strip():
+        for item in element.content:
+            if isinstance(item, Element):
+                _built(item, node, None)
+            elif len(node):
+                node[-1].tail = (node[-1].tail or "") + item
+            else:
+                node.text = (node.text or "") + item
+    elif children := [_built(child, node, depth + 1) for child in element]:
+        node.text = f"\n{_INDENT * (depth + 1)}"
+        for child in children:
+            child.tail = node.text
+        children[-1].tail = f"\n{_INDENT * depth}"
+    return node
