@@ -18,4 +18,10 @@
     <parameterdefaults><parameterdefault name="blending" value="ADDITIVE"/></parameterdefaults>
     <MotionUnit type="ProcAnimation" file="head/tilt.xml"/>
   </MotionUnitSpec>
+  <MotionUnitSpec type="head">
+    <constraints><constraint name="lexeme" value="TURN"/></constraints>
+    <parametermap><parameter src="amount" dst="amount"/></parametermap>
+    <parameterdefaults><parameterdefault name="blending" value="ADDITIVE"/></parameterdefaults>
+    <MotionUnit type="ProcAnimation" file="head/turn.xml"/>
+  </MotionUnitSpec>
 </gesturebinding>

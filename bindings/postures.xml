@@ -73,4 +73,17 @@
     <constraints><constraint name="WHOLEBODY" value="RELAXED"/></constraints>
     <RestPose type="KeyPoses" file="postures/relaxed.xml"/>
   </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="LEGS" value="LEGS_OPEN"/><constraint name="stance" value="STANDING"/></constraints>
+    <RestPose type="ProcAnimation" file="postures/legs_open.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="LEGS" value="LEGS_OPEN"/><constraint name="stance" value="SITTING"/></constraints>
+    <parameterdefaults><parameterdefault name="seated" value="1"/></parameterdefaults>
+    <RestPose type="ProcAnimation" file="postures/legs_open.xml"/>
+  </RestPoseSpec>
+  <RestPoseSpec>
+    <constraints><constraint name="LEGS" value="LEGS_OPEN"/><constraint name="stance" value="CROUCHING"/></constraints>
+    <RestPose type="KeyPoses" file="postures/crouching.xml"/>
+  </RestPoseSpec>
 </gesturebinding>

@@ -183,4 +183,24 @@ class SpeechCut(Feedback):
     unheard: str
 
 
-MESSAGES = (PredictionFeedback, BlockProgress, SyncPointProgress, WarningFeedback, WordProgress, SpeechCut)
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EventProgress(Feedback):
+    """The moment of an event (`b1:e1`) has come."""
+
+    type: ClassVar[str] = "eventProgress"
+    namespace: ClassVar[str] = OURS
+
+    message: str
+    time: float
+    global_time: float
+
+
+MESSAGES = (
+    PredictionFeedback,
+    BlockProgress,
+    SyncPointProgress,
+    WarningFeedback,
+    WordProgress,
+    SpeechCut,
+    EventProgress,
+)

@@ -1,17 +1,16 @@
 """From BML text to a `Block`, losing no more than what is at fault."""
 
-import re
-from dataclasses import replace
 from types import MappingProxyType
 from typing import NoReturn
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
-from realizer.base.xml import Element, read_xml
+from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, read_id, warn_of_text
 from realizer.bml.behaviors import BehaviorReader
+from realizer.bml.dialects.translation import UNNAMED, read_block, translate
 from realizer.bml.model import Behavior, Block, Constraint, Part, Relation
-from realizer.bml.namespaces import BMLA, CORE
+from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
 from realizer.bml.reference import Reference, parse_reference
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, BLOCK_LISTS, Form
@@ -19,10 +18,13 @@ from realizer.bml.vocabulary import BEHAVIORS, BLOCK, BLOCK_LISTS, Form
 _RELATIONS: dict[str, Relation] = {"synchronize": "synchronize", "before": "before", "after": "after"}
 
 
-def parse_block(source: str | bytes) -> tuple[Block, Problems]:
-    """The block, and the faults that it survived. Raises `BmlError` if it survives none."""
+def parse_block(source: str | bytes, unnamed: str = UNNAMED) -> tuple[Block, Problems]:
+    """The block, and the faults that it survived. Raises `BmlError` if it survives none.
+
+    `unnamed` is its id if it is in a dialect that needs none, and has none.
+    """
     parser = _BlockParser()
-    return parser.parse(source), parser.problems
+    return parser.parse(source, unnamed), parser.problems
 
 
 class _BlockParser:
@@ -33,21 +35,22 @@ class _BlockParser:
         self._elements_read = 0
         self._language = ""
 
-    def parse(self, source: str | bytes) -> Block:
+    def parse(self, source: str | bytes, unnamed: str) -> Block:
         if len(source.encode(errors="replace") if isinstance(source, str) else source) > limits.BLOCK_BYTES:
             self._refuse_size(f"{limits.BLOCK_BYTES} bytes", line=1)
         try:
-            root = read_xml(source)
-            if kind_of(root) != "bml":
-                raise root.error(f'the root element is <{kind_of(root)}>; a block is <bml xmlns="{CORE}">')
+            translation = translate(read_block(source), unnamed)
+            root = translation.root
             self.problems.character_id = root.attributes.get("characterId", "").strip() or None
             self.problems.block_id = read_id(root)
             if self.problems.block_id == "bml":
                 raise root.error("the id 'bml' is reserved")
-            head = Part(kind="bml", attributes=read_attributes(_spelled_out(root), BLOCK, self._warn), line=root.line)
+            head = Part(kind="bml", attributes=read_attributes(root, BLOCK, self._warn), line=root.line)
         except RealizerError as error:
             problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
             self.problems.refuse(problem, Refusal.UNREADABLE)
+        for loss, required in translation.losses:
+            self.problems.add(loss, required=required)
         self._language = head.string("xml:lang")
         self._read_children(root, required=False)
         spoken = sum(max(len(form.text) for form in (b, *b.descriptions)) for b in self._behaviors.values())
@@ -121,11 +124,7 @@ class _BlockParser:
             for sync in element.children("sync"):
                 read_attributes(sync, Form(), self._warn, also=("ref",))
                 points.append(_read_reference(sync))
-            anchor = None
-            if relation != "synchronize":
-                anchor = _read_reference(element)
-            elif "ref" in element.attributes:
-                points.insert(0, _read_reference(element))
+            anchor = None if relation == "synchronize" else _read_reference(element)
             if len(points) < (1 if anchor else 2):
                 raise element.error(f"<{relation}> needs {'a <sync>' if anchor else 'two <sync> elements'}")
         except BmlError:
@@ -155,16 +154,6 @@ class _BlockParser:
     def _refuse_size(self, limit: str, line: int) -> NoReturn:
         problem = Problem(WarningType.PARSING_FAILURE, f"a block may have at most {limit}", line)
         self.problems.refuse(problem, Refusal.TOO_LARGE)
-
-
-def _spelled_out(root: Element) -> Element:
-    """`composition="APPEND-AFTER(a,b)"` is another way to write `bmla:appendAfter="a,b"`; so is CHUNK-AFTER."""
-    found = re.fullmatch(r"\s*(append|chunk)-after\((.*)\)\s*", root.attributes.get("composition", ""), re.IGNORECASE)
-    if not found:
-        return root
-    key = f"{{{BMLA}}}{found[1].lower()}After"
-    blocks = f"{found[2]} {root.attributes.get(key, '')}"
-    return replace(root, attributes={**root.attributes, "composition": "MERGE", key: blocks})
 
 
 def _read_reference(element: Element) -> Reference:

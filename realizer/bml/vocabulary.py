@@ -50,6 +50,7 @@ _GAZE = {
     "offsetDirection": Attribute(default="RIGHT", choices=_DIRECTIONS),
     "bmlt:dynamic": Attribute(choices=("true", "false")),
 }
+_PERSISTENT = {"realizer:persistent": Attribute(default="false", choices=("true", "false"))}
 _ACTION_UNIT = {
     "au": Attribute(required=True, range=(0, 99), whole=True),
     "side": Attribute(default="BOTH", choices=("LEFT", "RIGHT", "BOTH")),
@@ -76,13 +77,13 @@ BEHAVIORS: Mapping[str, Form] = {
         (_PARAMETER,),
     ),
     "headDirectionShift": Form(SPAN_POINTS, {"target": _NEEDED}),
-    "gaze": Form(HOLD_POINTS, _GAZE),
+    "gaze": Form(HOLD_POINTS, {**_GAZE, **_PERSISTENT}),
     "gazeShift": Form(SPAN_POINTS, _GAZE),
     "faceLexeme": Form(FACE_POINTS, {"lexeme": _NEEDED, **_EXPRESSION}),
     "ext:faceFacs": Form(FACE_POINTS, {**_ACTION_UNIT, **_EXPRESSION}),
     "face": Form(FACE_POINTS, _EXPRESSION, ("lexeme", "ext:facs")),
     "faceShift": Form(SPAN_POINTS, {"amount": _AMOUNT}, ("lexeme", "ext:facs")),
-    "posture": Form(HOLD_POINTS, {}, ("stance", "pose")),
+    "posture": Form(HOLD_POINTS, _PERSISTENT, ("stance", "pose")),
     "postureShift": Form(SPAN_POINTS, {}, ("stance", "pose")),
     "locomotion": Form(SPAN_POINTS, {"target": _NEEDED, "manner": Attribute(default="WALK")}),
     "wait": Form(SPAN_POINTS, {"duration": Attribute(range=(0, limits.SECONDS), alias="max-wait")}),
@@ -108,6 +109,7 @@ BEHAVIORS: Mapping[str, Form] = {
     "bmla:interrupt": Form(SPAN_POINTS, {"target": _NEEDED, "include": Attribute(), "exclude": Attribute()}),
     "bmla:activate": Form(SPAN_POINTS, {"target": _NEEDED}),
     "bmla:parametervaluechange": Form(SPAN_POINTS, {"target": _NEEDED, "paramId": _NEEDED}, ("bmla:trajectory",)),
+    "realizer:event": Form(SPAN_POINTS, {"message": Attribute()}),
 }
 
 PARTS: Mapping[str, Form] = {

@@ -5,9 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from realizer.base.errors import RealizerError
-from realizer.base.xml import Element, read_xml
+from realizer.base.xml import Element
+from realizer.bml.dialects.translation import read_block
 from realizer.bml.feedback import WarningFeedback
 from realizer.bml.problems import BmlError
+from realizer.bml.strictness import departures
 from realizer.cli.audio import lend_audio
 from realizer.cli.printing import print_line, warning_text
 from realizer.cli.settings import check_voice
@@ -16,7 +18,8 @@ from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
 from realizer.formats.avatar import is_avatar, load_avatar
 from realizer.formats.interpolator import CLIP_ELEMENTS
-from realizer.lexicon.bindings import read_bindings
+from realizer.lexicon.aliases import read_aliases
+from realizer.lexicon.bindings import Bindings, read_bindings
 from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
@@ -32,13 +35,13 @@ _Finding = tuple[RealizerError, bool]
 """Something to print, and whether it makes the file unusable."""
 
 
-def check_files(names: Sequence[str], config: Config) -> bool:
+def check_files(names: Sequence[str], config: Config, strict: bool = False) -> bool:
     """Print `file:line: message` for all that is wrong. Returns whether every file can be used."""
     all_usable = True
     for name in names:
         findings: list[_Finding] = []
         try:
-            for finding in _check(name, config):
+            for finding in _check(name, config, strict):
                 findings.append(finding)
         except RealizerError as error:
             findings.append((RealizerError(error.message, file=error.file or name, line=error.line), True))
@@ -48,7 +51,7 @@ def check_files(names: Sequence[str], config: Config) -> bool:
     return all_usable
 
 
-def _check(name: str, config: Config) -> Iterator[_Finding]:
+def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
     if name.lower().endswith(".toml"):
         _check_settings(name)
         return
@@ -58,10 +61,11 @@ def _check(name: str, config: Config) -> Iterator[_Finding]:
         lines = [*avatar.report(), *(f"warning: {warning}" for warning in avatar.warnings)]
         yield from ((RealizerError(line, file=name), False) for line in lines)
         return
-    root, realizer = read_xml(data, name), Realizer(config)
+    root, realizer = read_block(data, name), Realizer(config)
     if root.name in (*_UNITS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return
+    yield from ((departure, True) for departure in (departures(data, name) if strict else ()))
     lend_audio(world_of(realizer).assets, name, data)
     with suppress(BmlError):  # The feedback tells of it.
         realizer.perform(data)
@@ -102,3 +106,4 @@ def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]
                     yield RealizerError(message, file=fault.file, line=fault.line), False
             except RealizerError as error:
                 yield error, True
+        Bindings([*read_bindings(root), *lexicon.bindings.entries], {}, read_aliases(root))

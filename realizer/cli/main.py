@@ -172,13 +172,14 @@ def say(
 def check(
     files: Annotated[list[str], typer.Argument(metavar="FILE...", help="- is standard input.")],
     config: ConfigFile = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Refuse a block that is not exactly BML 1.0.")] = False,
 ) -> None:
     """Check BML, motion units, bindings, avatars and settings."""
     from realizer.cli.checking import check_files
     from realizer.cli.settings import settings
 
     with _refusals():
-        all_usable = check_files(files, settings(config))
+        all_usable = check_files(files, settings(config), strict)
     raise typer.Exit(0 if all_usable else 1)
 
 

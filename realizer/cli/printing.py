@@ -31,6 +31,8 @@ def _summary(message: dict[str, Any]) -> tuple[str, str]:
             return "block", message["status"]
         case "wordProgress":
             return "word", message["word"]
+        case "eventProgress":
+            return "event", message["message"]
         case "speechCut":
             return "cut", f"{message['heard']}| {message['unheard']}"
         case "warningFeedback":

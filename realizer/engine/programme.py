@@ -14,6 +14,7 @@ from realizer.engine.references import Surroundings
 from realizer.engine.results import Receipt
 from realizer.engine.run import Run
 from realizer.planners.context import Context
+from realizer.planners.event import EventPlanner
 from realizer.timing.board import PegBoard
 from realizer.timing.claims import clashes
 from realizer.timing.clock import SECOND, UNKNOWN
@@ -120,7 +121,9 @@ class Programme:
                 self.controls.activate(name, now)
             except RealizerError as error:
                 run.reporter.warn(Problem(_IMPOSSIBLE, f"onStart: {error.message}", run.block.line))
-        if planner:
+        if isinstance(planner, EventPlanner):
+            run.reporter.event(planner.slot, planner.behavior.string("message"), now)
+        elif planner:
             try:
                 planner.begin(now)
             except RealizerError as error:

@@ -3,7 +3,15 @@
 from dataclasses import replace
 from typing import Any
 
-from realizer.bml.feedback import BlockProgress, PredictionFeedback, SpeechCut, Status, SyncPointProgress, WordProgress
+from realizer.bml.feedback import (
+    BlockProgress,
+    EventProgress,
+    PredictionFeedback,
+    SpeechCut,
+    Status,
+    SyncPointProgress,
+    WordProgress,
+)
 from realizer.bml.problems import Problem, Problems
 from realizer.engine.outbox import Outbox
 from realizer.engine.planning import BlockPlan
@@ -70,6 +78,10 @@ class Reporter:
         about = self._about(slot.name) | self._at(time)
         about["written"] = None if written == word.text else written
         self._outbox.send(WordProgress(**about, word=word.text, index=index, offset=word.offset))
+
+    def event(self, slot: Slot, message: str, time: int) -> None:
+        """The message of an event."""
+        self._outbox.send(EventProgress(**self._about(slot.name), **self._at(time), message=message))
 
     def cut(self, slot: Slot, heard: str, unheard: str) -> None:
         """A speech that was broken off."""

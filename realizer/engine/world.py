@@ -63,6 +63,7 @@ class World:
         """Whether a block may start before all its speech is made. Its times then depend on the voice's speed."""
         self._physics = physics and config.physics
         self.fps = fps
+        self._unnamed = 1
         self.frame = 0
         self.now = 0
         """The clock [µs]."""
@@ -100,7 +101,7 @@ class World:
     def submit(self, bml: str | bytes, handler: Handler | None = None) -> Request:
         """Take a block in. It is planned by the first `admit` after its speech is ready; maybe by this call."""
         try:
-            block, problems = parse_block(bml)
+            block, problems = parse_block(bml, self._unused_id())
             character = self.character(block.character_id)
             self._check_room(block, problems, character)
         except BmlError as error:
@@ -238,6 +239,12 @@ class World:
         """Tell clients of a file of the user's that cannot be used. They get its name, and not its folder."""
         problem = Problem(WarningType.PARSING_FAILURE, f"{fault.message}; the last good version stays", fault.line)
         self.outbox.warn(Problems(PurePath(fault.file or "lexicon").name, None, [problem]), DEFAULT)
+
+    def _unused_id(self) -> str:
+        known = (self.intake.waiting, self.programme.running, self.programme.ended)
+        while any(f"block{self._unnamed}" in blocks for blocks in known):
+            self._unnamed += 1
+        return f"block{self._unnamed}"
 
     def _cast(self, name: str, avatar: Avatar, voice: str) -> Character:
         life = Life(f"{self.seed} {name}", self.time, idle=self._idle)

@@ -1,18 +1,19 @@
 """Bindings: which unit performs a behavior, and with which parameters. The format is Elckerlyc's."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.namespaces import prefixed
 from realizer.bml.vocabulary import BEHAVIORS
+from realizer.lexicon.aliases import Alias
 from realizer.lexicon.text import sign_key
 from realizer.lexicon.unit_types import BUILT_IN, UNSUPPORTED, read_unit_name
 
 ROOTS = {
-    "gesturebinding": ("MotionUnitSpec", "RestPoseSpec", "RestGazeSpec", "TimedMotionUnitSpec"),
-    "facebinding": ("FaceUnitSpec",),
+    "gesturebinding": ("MotionUnitSpec", "RestPoseSpec", "RestGazeSpec", "TimedMotionUnitSpec", "Alias"),
+    "facebinding": ("FaceUnitSpec", "Alias"),
 }
 _SHIFTS = {"RestPoseSpec": "posture", "RestGazeSpec": "gazeShift"}
 _FACES_BUILT_IN = ("ext:faceFacs", "bmlt:facemorph", "bmlt:facekeyframe")
@@ -47,19 +48,42 @@ class Binding:
 
 
 class Bindings:
-    """Entries in order. The first that matches wins. A lexeme that has none may be one of the `signs` for others."""
+    """Entries in order. The first that matches wins.
 
-    def __init__(self, entries: Iterable[Binding], signs: Mapping[str, Sequence[str]]) -> None:
+    A lexeme that has none may have an alias, or be one of the `signs` for others. An alias of nothing is raised.
+    """
+
+    def __init__(
+        self, entries: Iterable[Binding], signs: Mapping[str, Sequence[str]], aliases: Iterable[Alias]
+    ) -> None:
         self._signs = signs
         every = list(entries)
         self.entries = [entry for entry in every if not entry.fault]
         self.passed_over = [entry for entry in every if entry.fault]
+        self._aliases = list(aliases)
+        self._bound = {(e.kind, key, value.lower()) for e in self.entries for key, value in e.constraints.items()}
+        for alias in self._aliases:
+            if (alias.kind, alias.key, alias.lexeme.lower()) not in self._bound:
+                raise alias.source.error(unknown("lexeme", alias.lexeme, self.by_value(alias.kind, alias.key)))
 
     def find(self, kind: str, attributes: Mapping[str, str], key: str | None = None) -> Binding | None:
         """The entry for a behavior, if there is one; of those that ask something of `key`, if that is given."""
+        if entry := _first(self.entries, kind, attributes, key) or self._by_alias(kind, attributes, key):
+            return entry
         name = key or "lexeme"
         meant = ({**attributes, name: tag} for tag in self._signs.get(sign_key(attributes.get(name, "")), ()))
-        return next(filter(None, (_first(self.entries, kind, each, key) for each in (attributes, *meant))), None)
+        return next(filter(None, (_first(self.entries, kind, each, key) for each in meant)), None)
+
+    def _by_alias(self, kind: str, attributes: Mapping[str, str], key: str | None) -> Binding | None:
+        """An alias counts only for a name that has no entry of its own."""
+        meant: dict[str, Alias] = {}
+        for alias in (alias for alias in self._aliases if alias.kind == kind and alias.key not in meant):
+            name = attributes.get(alias.key, "")
+            if name and (kind, alias.key, name.lower()) not in self._bound and alias.has(name):
+                meant[alias.key] = alias
+        renamed = {**attributes, **{name: alias.lexeme for name, alias in meant.items()}}
+        entry, own = _first(self.entries, kind, renamed, key), meant.get(key or "lexeme")
+        return replace(entry, defaults={**entry.defaults, **own.defaults}) if entry and own else entry
 
     def refuse_passed_over(self, kind: str, attributes: Mapping[str, str]) -> None:
         """Raise the fault of an entry that would have matched."""
@@ -93,7 +117,8 @@ def read_bindings(root: Element) -> list[Binding]:
         raise root.error(unknown("kind of binding", root.name, ROOTS))
     root.allow("version")
     root.choice("version", ("1",), "1")
-    return [entry for spec in root.children(*ROOTS[root.name]) if (entry := _read_entry(spec))]
+    specs = (spec for spec in root.children(*ROOTS[root.name]) if spec.name != "Alias")
+    return [entry for spec in specs if (entry := _read_entry(spec))]
 
 
 def _read_entry(spec: Element) -> Binding | None:

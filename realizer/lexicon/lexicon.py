@@ -10,6 +10,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element, finite, read_xml_file
 from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
+from realizer.lexicon.aliases import read_aliases
 from realizer.lexicon.bindings import ROOTS, Binding, Bindings, read_bindings
 from realizer.lexicon.face_units import face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
@@ -31,10 +32,10 @@ class Lexicon:
         self.library = Library((_shipped("motion_units"), *units), plugged)
         self.controllers = {name: read_compound(root) for name, root in self.library.controllers.items()}
         documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
-        others = (root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT))
+        others = [root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT)]
         self.text = TextBinding(root for root in documents if root.name == TEXT_ROOT)
         entries = (entry for root in others for entry in self.checked(read_bindings(root)))
-        self.bindings = Bindings(entries, self.text.signs)
+        self.bindings = Bindings(entries, self.text.signs, (alias for root in others for alias in read_aliases(root)))
         self.meanings = meanings_by_name(self.bindings)
         self.check_tags(self.text)
         self.visemes = bound_visemes((root for root in documents if root.name in VISEME_ROOTS), self.library)

@@ -7,12 +7,12 @@ from realizer.planners.context import Context
 from realizer.planners.planner import Planner
 from realizer.timing.phases import Phase, Phrase, Role
 
-_INSTANT = Phrase(SPAN_POINTS, (Phase.lasting(Role.FIXED, 0),))
+INSTANT = Phrase(SPAN_POINTS, (Phase.lasting(Role.FIXED, 0),))
 
 
 class InterruptPlanner(Planner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
-        self.phrase, self._blocks, self._target = _INSTANT, context.blocks, behavior.string("target")
+        self.phrase, self._blocks, self._target = INSTANT, context.blocks, behavior.string("target")
         own = self._target == context.block.id
         slots = {} if own else context.blocks.behaviors_of(self._target)
         names = [other.id for other in context.block.behaviors if other is not behavior] if own else list(slots)
@@ -30,7 +30,7 @@ class InterruptPlanner(Planner):
 
 class ActivatePlanner(Planner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
-        self.phrase, self._blocks = _INSTANT, context.blocks
+        self.phrase, self._blocks = INSTANT, context.blocks
 
     def begin(self, now: int) -> None:
         """The block is looked up only now, so it may be sent after this one."""

@@ -5,6 +5,7 @@ from realizer.bml.problems import WarningType
 from realizer.planners.context import Context, PlanningError
 from realizer.planners.control import ActivatePlanner, InterruptPlanner
 from realizer.planners.controller import ControllerPlanner
+from realizer.planners.event import EventPlanner
 from realizer.planners.face import FacePlanner
 from realizer.planners.face_frames import FaceFramesPlanner
 from realizer.planners.gaze import GazePlanner
@@ -37,6 +38,7 @@ PLANNERS: dict[str, type[Planner]] = {
     "bmla:interrupt": InterruptPlanner,
     "bmla:activate": ActivatePlanner,
     **dict.fromkeys(("bmla:parametervaluechange", "bmlt:setparameter"), ParameterPlanner),
+    "realizer:event": EventPlanner,
 }
 
 

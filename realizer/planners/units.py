@@ -132,5 +132,7 @@ class Choice:
     def _number(self, name: str) -> float:
         number = finite(self.parameters[name])
         if number is None:
-            raise RealizerError(f'the parameter {name}="{self.parameters[name][:80]}" {no_number(self.parameters[name])}')
+            raise RealizerError(
+                f'the parameter {name}="{self.parameters[name][:80]}" {no_number(self.parameters[name])}'
+            )
         return number

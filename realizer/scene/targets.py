@@ -7,6 +7,7 @@ import numpy as np
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
+from realizer.base.spellings import Spellings
 from realizer.base.xml import finite
 from realizer.body.quaternion import Array
 
@@ -33,9 +34,11 @@ class Targets:
         }
 
     def find(self, name: str) -> Target:
-        """The target with this id, or a fixed point written as `x,y,z`."""
+        """The target with this id, in any letter case, or a fixed point written as `x,y,z`."""
         if name in self.by_id:
             return self.by_id[name]
+        if meant := Spellings(self.by_id, str.lower).get(name):
+            return self.by_id[meant]
         numbers = [finite(part) for part in name.split(",")]
         if len(numbers) == 3 and None not in numbers:
             return Target(metres([number or 0.0 for number in numbers], "target"))

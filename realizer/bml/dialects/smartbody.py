@@ -33,8 +33,7 @@ def is_smartbody(work: Work) -> bool:
     if nodes and not work.namespace and not any(node.has("id") for node in (work.root, *nodes)):
         return True
     return any(
-        node.name in _OWN or any(name.startswith("sbm:") for name in (node.kind, *node.attributes))
-        for node in nodes
+        node.name in _OWN or any(name.startswith("sbm:") for name in (node.kind, *node.attributes)) for node in nodes
     )
 
 

@@ -34,7 +34,9 @@ class Work:
     def drop(self, node: Node, what: str = "") -> None:
         """Leave out a behavior that has no equivalent."""
         message = f"{what or f'<{node.kind}>'} of {self.dialect} has no equivalent here"
-        problem = Problem(WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, message, node.line, node.get("id") or None, "behavior")
+        problem = Problem(
+            WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, message, node.line, node.get("id") or None, "behavior"
+        )
         self.losses.append((problem, node in self._required))
         self._dropped.add(node)
 

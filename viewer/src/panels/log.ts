@@ -21,6 +21,8 @@ function describe(message: Feedback): [kind: string, ...text: Array<string | Nod
       return ["warning", message.message];
     case "wordProgress":
       return ["word", message.word];
+    case "eventProgress":
+      return ["event", message.message];
     case "speechCut":
       return ["cut", message.heard, html("del", { title: "Not heard" }, message.unheard)];
   }

@@ -1,0 +1,47 @@
+"""Aliases: names of other realizers' lexicons, each for the nearest thing in ours."""
+
+import fnmatch
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from realizer.base.xml import Element
+
+_KINDS = {"gesturebinding": ("gesture", "head", "posture"), "facebinding": ("faceLexeme",)}
+
+
+@dataclass(frozen=True)
+class Alias:
+    """Where a behavior of this `kind` has one of the `names` for `key`, it means `lexeme`."""
+
+    kind: str
+    key: str
+    names: Sequence[str]
+    lexeme: str
+    defaults: Mapping[str, str]
+    source: Element
+
+    def has(self, name: str) -> bool:
+        """Letter case aside, and with or without a category, as in Greta's `deictic=You_Ges_R`."""
+        return bool(self._pattern.match(name) or self._pattern.match(name.partition("=")[2]))
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile("|".join(map(fnmatch.translate, self.names)), re.IGNORECASE)
+
+
+def read_aliases(root: Element) -> list[Alias]:
+    """Those of a `<gesturebinding>` or `<facebinding>`."""
+    return [_read(alias, _KINDS[root.name]) for alias in root if alias.name == "Alias"]
+
+
+def _read(alias: Element, kinds: tuple[str, ...]) -> Alias:
+    kind = alias.choice("type", kinds)
+    alias.allow("type", "names", "lexeme", *["part"] * (kind == "posture"))
+    key = (alias.string("part", "").upper() or "stance") if kind == "posture" else "lexeme"
+    defaults = {}
+    for default in alias.children("parameterdefault"):
+        default.allow("name", "value")
+        defaults[default.string("name")] = default.string("value")
+    return Alias(kind, key, alias.string("names").split(), alias.string("lexeme"), defaults, alias)
