@@ -20,7 +20,7 @@ _CAUSES = {
     "Extra content": "there is text after the last closing tag",
 }
 _TYPOGRAPHY = {
-    r"<[^<>]*?(?:=\s*[“”„‘’]|[“”’](?:\s*/?>|\s+[\w:]+=))": "curly quotes must be straight ones, \" or '",  # noqa: RUF001
+    r"<[^<>]*?(?:=\s*[“”„‘’]|[“”’](?:\s*/?>|\s+[\w:]+=))": "curly quotes must be straight ones, \" or '",
     r"<[^<>\"']*(?:(?:\"[^<\"]*\"|'[^<']*')[^<>\"']*)*?\u00a0": "a no-break space in a tag must be an ordinary one",
 }
 """What word processors and chat windows put in. libxml2 stumbles over it later, and tells of something else."""

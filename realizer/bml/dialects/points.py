@@ -15,7 +15,7 @@ from realizer.bml.vocabulary import BEHAVIORS, FACE_POINTS, GESTURE_POINTS, HOLD
 _POINTS = Spellings((*GESTURE_POINTS, *FACE_POINTS))
 _EARLY, _LATE = ("ready", "strokeStart", "stroke"), ("strokeEnd", "relax")
 _PLAIN = re.compile(r"[0-9.]+|[\w:]+([+-][0-9.]+)?")
-_NEAREST = {
+_NEAREST: Mapping[tuple[str, ...], Mapping[str, str]] = {
     HOLD_POINTS: {"strokeStart": "ready", "stroke": "ready", "strokeEnd": "relax"},
     FACE_POINTS: {**dict.fromkeys(_EARLY, "attackPeak"), "strokeEnd": "relax"},
 }
@@ -70,7 +70,7 @@ class _Finder:
             return reference
         *block, name, point = reference.path
         own = self._ids.get(name) if block in ([], [self._block]) else None
-        if own in self._nodes:
+        if own is not None and own in self._nodes:
             if own not in self._marks:
                 marks = (sync.get("id") for sync in self._nodes[own].walk() if sync.kind == "sync")
                 self._marks[own] = Spellings(marks, str.lower)

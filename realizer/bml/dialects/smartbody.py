@@ -7,6 +7,7 @@ from realizer.base.xml import finite
 from realizer.bml.dialects.points import sync_attributes
 from realizer.bml.dialects.tree import Node
 from realizer.bml.dialects.work import Work
+from realizer.bml.namespaces import CORE
 
 _UNMATCHED = ("saccade", "blend", "param", "sbm:states", "sbm:grab", "sbm:noise", "sbm:constraint", "sbm:panimation")
 _OWN = ("animation", "body", "event", *_UNMATCHED)
@@ -80,12 +81,13 @@ def _head(node: Node, work: Work) -> None:
 
 
 def _gaze(node: Node, work: Work) -> None:
-    if not node.has("relax", "end"):
+    """It lasts, and turns the whole trunk; but a block that claims to be BML 1.0 keeps the defaults of that."""
+    if work.namespace != CORE and not node.has("relax", "end"):
         node.kind = "gazeShift"
     node.put("target", node.take("target").partition(":")[0] or "camera")
     if joints := node.take("sbm:joint-range").upper().split():
         node.put("influence", next((ours for joint, ours in _JOINTS.items() if joint in joints), " ".join(joints)))
-    node.put("influence", "WAIST")
+    node.put("influence", "" if work.namespace == CORE else "WAIST")
     angle = node.take_number("angle")
     if node.get("direction").upper().startswith("POLAR"):
         node.take("direction")

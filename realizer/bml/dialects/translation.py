@@ -75,7 +75,7 @@ def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
     spell_out_composition(root)
     respell(root)
     respell_points(work, all_have_seven=dialect is not None)
-    return Translation(root.frozen(), dialect and dialect.name, work.losses)
+    return Translation(root.frozen(), dialect.name if dialect else None, work.losses)
 
 
 def _check_root(document: Element, root: Node) -> None:

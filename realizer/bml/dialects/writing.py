@@ -11,21 +11,21 @@ _WORDS = ("text", "description")
 
 def written(root: Element) -> bytes:
     """With one element to a line, but for words and whatever is not BML: those stay exactly as they are."""
-    tree = _built(root, None, depth=0)
-    used = {etree.QName(name).namespace for node in tree.iter() for name in (node.tag, *node.attrib)}
-    shell = _built(root, None, depth=0, prefixes={name: uri for name, uri in PREFIXES.items() if uri in used})
-    return etree.tostring(shell, xml_declaration=True, encoding="UTF-8") + b"\n"
+    keys = (key for element in root.walk() for key in (f"{{{element.namespace}}}", *element.attributes))
+    used = {key.partition("}")[0].removeprefix("{") for key in keys}
+    tree = _built(root, None, depth=0, prefixes={name: uri for name, uri in PREFIXES.items() if uri in used})
+    return etree.tostring(tree, xml_declaration=True, encoding="UTF-8") + b"\n"
 
 
 def _built(
-    element: Element, parent: etree._Element | None, depth: int | None, prefixes: dict[str, str] = PREFIXES
+    element: Element, parent: etree._Element | None, depth: int | None, prefixes: dict[str, str] = {}
 ) -> etree._Element:
     """With no `depth`, it is not laid out."""
     is_unit = depth is not None and element.name[0].isupper()
     namespace = "" if is_unit or (parent is not None and not parent.nsmap[None]) else element.namespace
     tag = f"{{{namespace}}}{element.name}" if namespace else element.name
     if parent is None:
-        node = etree.Element(tag, dict(element.attributes), {None: CORE, **prefixes})
+        node = etree.Element(tag, dict(element.attributes), dict([(None, CORE), *prefixes.items()]))
     else:
         own = {} if namespace in PREFIXES.values() else {None: namespace}
         node = etree.SubElement(parent, tag, dict(element.attributes), own)
