@@ -11,6 +11,7 @@ import typer
 from realizer.base.errors import RealizerError
 from realizer.base.files import replacing, write_folder
 from realizer.base.xml import finite
+from realizer.cli.converting_bml import convert_bml, is_bml
 from realizer.cli.printing import print_line
 from realizer.cli.sources import read_source
 from realizer.formats.bvh import is_bvh
@@ -69,9 +70,15 @@ def _from_greta(sources: Sources, options: Options) -> Converted:
     return Converted(*import_greta(sources))
 
 
+def _from_bml(sources: Sources, options: Options) -> Converted:
+    ((name, data),) = sources.items()
+    return Converted(*convert_bml(data, name))
+
+
 CONVERSIONS = (
     Conversion("BVH to a motion unit", is_bvh, ".xml", _from_bvh, ("start", "end", "parts", "sync")),
     Conversion("Greta's gestuary, hand shapes and face library to a folder", is_greta_lexicon, FOLDER, _from_greta),
+    *(Conversion("any BML to BML 1.0", is_bml, ending, _from_bml) for ending in (".xml", ".bml")),
 )
 
 
@@ -97,7 +104,8 @@ def _read(name: str) -> Sources:
     if name == "-" or not os.path.isdir(name):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
         return {name: read_source(name)}
     every = {str(path): read_source(str(path)) for path in sorted(Path(name).glob("[!.]*.xml"))}
-    if found := {file: data for file, data in every.items() if any(each.reads(data) for each in CONVERSIONS)}:
+    of_many = [conversion for conversion in CONVERSIONS if conversion.ending == FOLDER]
+    if found := {file: data for file, data in every.items() if any(each.reads(data) for each in of_many)}:
         return found
     raise RealizerError(f"no XML file in this folder can be converted; what can is: {_listed(CONVERSIONS)}", file=name)
 

@@ -186,9 +186,10 @@ def check(
 @app.command()
 def convert(
     files: Annotated[
-        list[str], typer.Argument(metavar="IN...", help="A BVH file; or files of Greta's lexicon, or their folder.")
+        list[str],
+        typer.Argument(metavar="IN...", help="A block; a BVH file; or files of Greta's lexicon, or their folder."),
     ],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="A motion unit (.xml), or a new folder.")],
+    out: Annotated[Path, typer.Argument(metavar="OUT", help="BML 1.0 or a motion unit (.xml), or a new folder.")],
     start: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="BVH: keep from here. [default: found]")
     ] = None,

@@ -3,7 +3,6 @@
 Python reads each layer's warp and weight; all that has to do with joints is done for the batch at once.
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
@@ -132,7 +131,7 @@ class Mix:
             track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track
             table, shift = track.table, track.shift
             place = phase * (len(table) - 1)
-            row = min(math.floor(place), len(table) - 2)
+            row = min(int(place), len(table) - 2)  # Not `floor`: a weight can be a rounding error below 0.
             neighbours.append(table[row : row + 2])
             numbers.append((place - row, weight, body * len(JOINTS)))
             if shift is not None:

@@ -9,6 +9,8 @@ from realizer.bml.reference import Reference, parse_reference
     [
         ("1.5", (), 1.5),
         (" -2e-1 ", (), -0.2),
+        ("1,5", (), 1.5),
+        ("g:end - 0,25", ("g", "end"), -0.25),
         ("g:stroke", ("g", "stroke"), 0),
         ("g:stroke+.5", ("g", "stroke"), 0.5),
         (" g : stroke - 0.25 ", ("g", "stroke"), -0.25),
@@ -27,7 +29,7 @@ def test_references(text, path, offset):
 
 
 @pytest.mark.parametrize(
-    "text", ["", "g", "g:", ":end", "a:b:c:d", "g+1", "nan", "inf", "1_0", "1,5", "86401", "g:end+1e999", "g:" * 300]
+    "text", ["", "g", "g:", ":end", "a:b:c:d", "g+1", "nan", "inf", "1_0", "1,500", "86401", "g:end+1e999", "g:" * 300]
 )
 def test_what_is_no_reference(text):
     with pytest.raises(RealizerError):

@@ -109,7 +109,8 @@ def test_real_feedback_is_valid():
     realizer = Realizer(fps=10)
     realizer.perform(
         block("""<speech id="s"><text>One <sync id="m"/>two three four five six seven.</text></speech>
-        <head id="h" lexeme="NOD" repetition="2"/><ext:faceFacs id="f" au="1"/><gaze id="z" target="moon"/>""")
+        <head id="h" lexeme="NOD" repetition="2"/><ext:faceFacs id="f" au="1"/><gaze id="z" target="moon"/>
+        <realizer:event id="e" message="&lt;now>"/>""")
     )
     with pytest.raises(BmlError):
         realizer.perform("<bml")

@@ -13,9 +13,7 @@ GRETA = "http://www.mindmakers.org/projects/BML"
 WELL_KNOWN = {**PREFIXES, "bml": CORE, "sbm": SMARTBODY, "greta": GRETA}
 """The prefixes that are often used and not declared."""
 
-_SIGNS = {"coreextensions": EXT} | dict.fromkeys(
-    ("bml-initiative", "mindmakers", "gretanamespace", "vibnamespace"), CORE
-)
+_SIGNS = {"coreextensions": EXT} | dict.fromkeys(("bml-initiative", "mindmakers", "gretaname", "vibname"), CORE)
 """Namespaces are copied by hand and recalled by language models, so a part of one is enough."""
 _URIS = {**PREFIXES, "sbm": SMARTBODY, "xml": XML}
 _UNITS = {child.lower() for form in BEHAVIORS.values() for child in form.children if child[0].isupper()}

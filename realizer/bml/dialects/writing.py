@@ -1,5 +1,7 @@
 """A translated block as a file."""
 
+from collections.abc import Mapping
+
 from lxml import etree
 
 from realizer.base.xml import Element
@@ -18,7 +20,7 @@ def written(root: Element) -> bytes:
 
 
 def _built(
-    element: Element, parent: etree._Element | None, depth: int | None, prefixes: dict[str, str] = {}
+    element: Element, parent: etree._Element | None, depth: int | None, prefixes: Mapping[str, str] = {}
 ) -> etree._Element:
     """With no `depth`, it is not laid out."""
     is_unit = depth is not None and element.name[0].isupper()

@@ -85,6 +85,16 @@ export interface SpeechCut {
   unheard: string;
 }
 
+export interface EventProgress {
+  type: "eventProgress";
+  seq: number;
+  characterId: string;
+  id: string;
+  message: string;
+  time: number;
+  globalTime: number;
+}
+
 export interface SkeletonData {
   names: Array<string>;
   parents: Array<number>;
@@ -186,6 +196,6 @@ export interface RigDescription {
   morphs: Array<Morph>;
 }
 
-export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut;
+export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut | EventProgress;
 
 export type FramesMessage = Header | TargetsMessage;
