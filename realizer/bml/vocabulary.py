@@ -61,6 +61,10 @@ _CURVE = Attribute(default="linear", choices=("linear", "instant", "eased", "eas
 _VALUE = Attribute(range=(-limits.PARAMETER_VALUE, limits.PARAMETER_VALUE))
 _NEEDED_VALUE = Attribute(required=True, range=_VALUE.range)
 _TRANSITIONS = ("HermiteSplinePhysicalTransition", "SlerpTransition")
+_EMITTER = {
+    "avgwaitingtime": Attribute(default=4.0, range=(0, limits.SECONDS)),
+    "range": Attribute(default=0.0, range=(0, limits.SECONDS)),
+}
 _PARAMETER = "bmlt:parameter"
 
 BEHAVIORS: Mapping[str, Form] = {
@@ -102,6 +106,10 @@ BEHAVIORS: Mapping[str, Form] = {
     "bmlt:transition": Form(
         SPAN_POINTS, {"class": Attribute(default=_TRANSITIONS[0], choices=_TRANSITIONS)}, (_PARAMETER,)
     ),
+    "bmlt:noise": Form(
+        SPAN_POINTS, {"type": Attribute(default="perlin", choices=("perlin",)), "joint": _NEEDED}, (_PARAMETER,)
+    ),
+    **dict.fromkeys(("bmlt:blinkemitter", "bmlt:breathingemitter"), Form(SPAN_POINTS, _EMITTER)),
     "bmlt:setparameter": Form(
         SPAN_POINTS,
         {"target": _NEEDED, "parameter": _NEEDED, "curve": _CURVE, "startvalue": _VALUE, "endvalue": _NEEDED_VALUE},

@@ -75,9 +75,9 @@ class Controls:
     def end_group(self, heir: Planner, character: Character, now: int) -> None:
         """`heir` starts: the others of its replacement group that are playing on `character` end."""
         for run in (run for run in self.running.values() if run.character is character):
-            others = (p.slot for p in run.planners.values() if p.group == heir.group and p is not heir)
-            if playing := [slot for slot in others if slot.passed and not slot.finished]:
-                run.stop(playing, now)
+            others = (p.slot for p in run.planners.values() if p.group == heir.group and p.is_replaceable)
+            if playing := [slot for slot in others if slot.passed and not slot.finished and slot is not heir.slot]:
+                run.stop(playing, now, heir.slot)
 
     def retire(self, run: Run) -> None:
         """A block has ended. It is remembered for a while."""

@@ -37,7 +37,8 @@ class Planner(ABC):
     endless = False
     """Whether it goes on until it is stopped, unless it is given an end."""
     group: str | None = None
-    """It ends when another of this group starts."""
+    """When it starts, the others of this group end, if they are replaceable."""
+    is_replaceable = True
 
     def __init__(self, behavior: Behavior, context: Context) -> None:
         self.behavior = behavior

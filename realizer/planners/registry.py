@@ -2,6 +2,7 @@
 
 from realizer.bml.model import Behavior
 from realizer.bml.problems import WarningType
+from realizer.planners.background import EmitterPlanner, NoisePlanner
 from realizer.planners.context import Context, PlanningError
 from realizer.planners.control import ActivatePlanner, InterruptPlanner
 from realizer.planners.controller import ControllerPlanner
@@ -38,6 +39,8 @@ PLANNERS: dict[str, type[Planner]] = {
     "bmla:interrupt": InterruptPlanner,
     "bmla:activate": ActivatePlanner,
     **dict.fromkeys(("bmla:parametervaluechange", "bmlt:setparameter"), ParameterPlanner),
+    "bmlt:noise": NoisePlanner,
+    **dict.fromkeys(("bmlt:blinkemitter", "bmlt:breathingemitter"), EmitterPlanner),
     "realizer:event": EventPlanner,
 }
 

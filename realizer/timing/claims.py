@@ -74,7 +74,7 @@ def _take_parts(slot: Slot, playing: Sequence[Slot], juniors: Sequence[Slot]) ->
 def reported_times(slot: Slot) -> list[int]:
     """The slot's times, with its hold and retraction cut short where a rival takes over for good."""
     times = list(slot.times)
-    if not slot.rivals:
+    if not slot.rivals or (slot.has_no_end and "relax" in slot.pegs):  # Then its heir stops it.
         return times
     first, last = slot.core
     heirs = [r for r in slot.rivals if r.alive and r.core[0] > first and r.times[-1] >= times[-1]]

@@ -68,7 +68,12 @@ class Slot:
     @property
     def has_no_end(self) -> bool:
         """Whether nobody is to wait for it."""
-        return self.endless and "end" not in self.anchored and not self.finished
+        return self.endless and self.anchored.isdisjoint(("relax", "end")) and not self.finished
+
+    @property
+    def leaving(self) -> int:
+        """The place of its `relax`, or else of its `end`. With no end, it stays at the point before that."""
+        return self.phrase.places.get("relax", len(self.pegs) - 1)
 
     def time(self, point: str) -> int:
         """When it moves through `point`."""

@@ -82,8 +82,8 @@ class Timeline:
                 for peg, time in islice(zip(slot.pegs.values(), times, strict=True), slot.passed, None):
                     moved |= peg.move(time)
             ends.append(slot.pegs["end"].time)
-            done.append(slot.pegs["start" if slot.has_no_end else "end"].time)
-            subsided.append(slot.pegs["relax"].time if "relax" in slot.pegs else done[-1])
+            done.append(slot.pegs[slot.phrase.points[slot.leaving - 1] if slot.has_no_end else "end"].time)
+            subsided.append(slot.pegs["relax"].time if "relax" in slot.pegs and not slot.has_no_end else done[-1])
         moved |= self.done.move(max(done))
         self.version += self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
 
@@ -161,7 +161,7 @@ class Timeline:
             slot.times, slot.asked = times, {}
         broken = broken if fits else solve_without({})
         for slot in (slot for slot in slots.values() if slot.has_no_end and slot.times):
-            slot.times = [*slot.times[:-1], max(UNKNOWN, slot.times[-1])]
+            slot.times = [*slot.times[: slot.leaving], *(max(UNKNOWN, time) for time in slot.times[slot.leaving :])]
         self._seen = {side.peg: side.peg.time for link in self.links for side in link.outside}
         self._touched, self.stale = set(), False
         self.start.move(origin)

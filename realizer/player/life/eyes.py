@@ -28,11 +28,14 @@ class Blinking(Habit):
     def begin(self, now: float) -> None:
         self._last = self._last_shift = -math.inf
         self._speaks = False
-        self._next = self.due = now + self._wait() * self.random.uniform(0.3, 1)
+        self._next = self.due = now + self._wait(now) * self.random.uniform(0.3, 1)
 
     def notice(self, now: float, before: Situation) -> None:
         spoke, self._speaks = self._speaks, self.situation.speaks(now)
-        self._next = now + (self._next - now) * _BETWEEN_BLINKS[self._speaks] / _BETWEEN_BLINKS[spoke]
+        if self.situation.paces.get("blink") is not before.paces.get("blink"):
+            self._next = now + self._wait(now)
+        elif "blink" not in before.paces:
+            self._next = now + (self._next - now) * _BETWEEN_BLINKS[self._speaks] / _BETWEEN_BLINKS[spoke]
         self._plan(now)
 
     def act(self, now: float) -> None:
@@ -56,10 +59,10 @@ class Blinking(Habit):
             return
         pace = self.random.uniform(0.9, 1.15)
         self.signals.pulse(Signal.BLINK, now, 1.0, [pace * time for time in _BLINK])
-        self._last, self._next = now, now + self._wait()
+        self._last, self._next = now, now + self._wait(now)
 
-    def _wait(self) -> float:
-        return self.about(_BETWEEN_BLINKS[self._speaks], 0.6)
+    def _wait(self, now: float) -> float:
+        return self.paced("blink", now, _BETWEEN_LIDS) or self.about(_BETWEEN_BLINKS[self._speaks], 0.6)
 
     def _plan(self, now: float) -> None:
         shifts = (time for time, _ in self.situation.shifts if time >= now and time > self._last_shift)

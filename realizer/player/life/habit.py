@@ -30,6 +30,12 @@ class Habit(ABC):
     def notice(self, now: float, before: Situation) -> None:
         """Its `situation` is new."""
 
+    def paced(self, habit: str, now: float, least: float) -> float | None:
+        """The time until the next blink or breath [s], if an emitter sets it."""
+        if (dials := self.situation.paces.get(habit)) is None:
+            return None
+        return max(least, dials("avgwaitingtime", now) + dials("range", now) * (self.random.random() - 0.5))
+
     def about(self, mean: float, spread: float = 0.5) -> float:
         """A log-normal number with this mean, as people's waiting times are. The far tails are cut."""
         deviation = min(max(self.random.gauss(), -2.5), 2.5)

@@ -11,7 +11,9 @@ import numpy as np
 from realizer.body.face import SHAPES
 from realizer.body.joints import INDEX, LEGS
 from realizer.motion.track import Track
+from realizer.player.background import PaceLayer
 from realizer.player.cue import Cue
+from realizer.player.dials import Dials
 from realizer.player.layers import FaceLayer, GazeLayer, Layer, Level, TrackLayer
 from realizer.player.mixer import Rest
 from realizer.player.states import Look
@@ -59,6 +61,8 @@ class Situation:
     has_head: bool = False
     has_legs: bool = False
     has_lids_until: float = -inf
+    paces: dict[str, Dials] = field(default_factory=dict)
+    """What emitters ask of habits."""
 
     def speaks(self, now: float) -> bool:
         """Whether the character has the turn."""
@@ -82,6 +86,8 @@ class Situation:
         if isinstance(layer, GazeLayer):
             self.gazes = True
             self.has_head |= not layer.leads_eyes
+        elif isinstance(layer, PaceLayer):
+            self.paces[layer.habit] = layer.dials
         elif isinstance(layer, TrackLayer):
             self.has_head |= layer.level > Level.HELD and "skullbase" in layer.track.names
             self.has_legs |= layer.track.moves_legs and not _only_stands(layer.track, rest)

@@ -9,6 +9,7 @@ from realizer.player.life.situation import Situation
 
 _BREATH = 60 / 15
 """Seconds, at rest."""
+_PANTING = 0.8
 _IN = 0.38
 _BEFORE_SPEECH, _GASP = 0.5, 0.28
 """The time that a breath before speech likes to take, and the least [s]."""
@@ -37,7 +38,7 @@ class Breathing(Habit):
             self.signals.pulse(Signal.BREATH, now, min(1.2, 0.8 + inhale), (inhale, 0.0, exhale))
             self._next = now + inhale + exhale + _BEFORE_SPEECH
         else:
-            period = self.about(_BREATH, 0.1)
+            period = self.paced("breathing", now, _PANTING) or self.about(_BREATH, 0.1)
             self.signals.pulse(Signal.BREATH, now, self.about(0.8, 0.1), (_IN * period, 0.0, (1 - _IN) * period))
             self._next = now + period
         self._plan(now)
