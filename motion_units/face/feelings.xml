@@ -9,11 +9,12 @@
     <Pose ref="AU2" weight="0.2"/>
   </FacePose>
   <FacePose id="sad" description="sorrow: slanted brows, heavy lids, the mouth turned down">
-    <Pose ref="AU1" weight="1"/>
-    <Pose ref="AU4" weight="0.25"/>
-    <Pose ref="AU15" weight="1"/>
-    <Pose ref="AU17" weight="0.45"/>
-    <Pose ref="AU41" weight="0.45"/>
+    <Pose ref="AU1" weight="1.3"/>
+    <Pose ref="AU4" weight="0.35"/>
+    <Pose ref="AU15" weight="1.3"/>
+    <Pose ref="AU17" weight="0.6"/>
+    <Pose ref="AU41" weight="0.35"/>
+    <Pose ref="AU64" weight="0.3"/>
   </FacePose>
   <FacePose id="angry" description="anger: a hard stare under lowered brows, teeth set">
     <Pose ref="AU4" weight="1"/>
@@ -26,14 +27,14 @@
     <Pose ref="AU29" weight="0.3"/>
   </FacePose>
   <FacePose id="afraid" description="fear: wide eyes, brows up and together, lips pulled back">
-    <Pose ref="AU1" weight="1"/>
-    <Pose ref="AU2" weight="0.35"/>
-    <Pose ref="AU4" weight="0.35"/>
-    <Pose ref="AU5" weight="1"/>
-    <Pose ref="AU20" weight="1"/>
-    <Pose ref="AU26" weight="0.45"/>
-    <Pose ref="AU16" weight="0.4"/>
-    <Pose ref="AU15" weight="0.3"/>
+    <Pose ref="AU1" weight="1.3"/>
+    <Pose ref="AU2" weight="0.2"/>
+    <Pose ref="AU4" weight="0.4"/>
+    <Pose ref="AU5" weight="1.3"/>
+    <Pose ref="AU20" weight="1.1"/>
+    <Pose ref="AU26" weight="0.7"/>
+    <Pose ref="AU16" weight="0.5"/>
+    <Pose ref="AU15" weight="0.9"/>
   </FacePose>
   <FacePose id="surprised" description="surprise: arched brows, round eyes, the jaw dropped">
     <Pose ref="AU1" weight="1"/>
@@ -44,13 +45,16 @@
     <Pose ref="AU15" weight="0.35"/>
   </FacePose>
   <FacePose id="disgusted" description="disgust: a wrinkled nose and a curled upper lip">
-    <Pose ref="AU9" weight="1"/>
-    <Pose ref="AU10" weight="0.6"/>
-    <Pose ref="AU4" weight="0.7"/>
-    <Pose ref="AU7" weight="0.6"/>
-    <Pose ref="AU6" weight="0.5"/>
-    <Pose ref="AU15" weight="0.7"/>
-    <Pose ref="AU17" weight="0.4"/>
+    <Pose ref="AU9" weight="1.25"/>
+    <Pose ref="AU10" weight="0.75"/>
+    <Pose ref="AU4" weight="0.5"/>
+    <Pose ref="AU1" weight="0.35"/>
+    <Pose ref="AU44" weight="0.7"/>
+    <Pose ref="AU6" weight="0.7"/>
+    <Pose ref="AU15" weight="1.25"/>
+    <Pose ref="AU17" weight="0.35"/>
+    <Pose ref="AU16" weight="0.25"/>
+    <Shape name="mouthLeft" weight="0.15"/>
   </FacePose>
   <FacePose id="asleep" description="sleep: eyes shut, the jaw slack">
     <Pose ref="AU43" weight="2"/>
@@ -69,11 +73,11 @@
     <Pose ref="AU6" weight="0.5"/>
   </FacePose>
   <FacePose id="laughing" description="mirth: an open mouth, eyes squeezed">
-    <Pose ref="AU12" weight="1"/>
-    <Pose ref="AU6" weight="0.75"/>
+    <Pose ref="AU12" weight="1.2"/>
+    <Pose ref="AU6" weight="0.9"/>
     <Pose ref="AU44" weight="0.6"/>
     <Pose ref="AU41" weight="0.7"/>
-    <Pose ref="AU27" weight="0.42"/>
+    <Pose ref="AU27" weight="0.65"/>
     <Pose ref="AU10" weight="0.45"/>
     <Pose ref="AU1" weight="0.3"/>
   </FacePose>
@@ -131,14 +135,15 @@
     <Shape name="mouthRight" weight="0.25"/>
   </FacePose>
   <FacePose id="confused" description="not understanding: knitted, uneven brows, lips ajar">
-    <Pose ref="AU4" weight="0.9" side="LEFT"/>
-    <Pose ref="AU1" weight="0.7"/>
-    <Pose ref="AU2" weight="0.7" side="RIGHT"/>
+    <Pose ref="AU4" weight="1.2" side="LEFT"/>
+    <Pose ref="AU1" weight="0.9"/>
+    <Pose ref="AU2" weight="1.1" side="RIGHT"/>
     <Pose ref="AU7" weight="0.7" side="LEFT"/>
-    <Pose ref="AU10" weight="0.45" side="LEFT"/>
-    <Pose ref="AU26" weight="0.18"/>
-    <Pose ref="AU15" weight="0.45"/>
-    <Shape name="mouthLeft" weight="0.25"/>
+    <Pose ref="AU5" weight="0.6" side="RIGHT"/>
+    <Pose ref="AU10" weight="0.5" side="LEFT"/>
+    <Pose ref="AU26" weight="0.3"/>
+    <Pose ref="AU15" weight="0.9"/>
+    <Shape name="mouthLeft" weight="0.3"/>
   </FacePose>
   <FacePose id="thinking" description="pondering: narrowed eyes, lips pushed to one side">
     <Pose ref="AU4" weight="0.6" side="LEFT"/>
@@ -157,20 +162,22 @@
     <Pose ref="AU12" weight="0.3"/>
   </FacePose>
   <FacePose id="worried" description="concern: slanted brows, lips tight">
-    <Pose ref="AU1" weight="1"/>
-    <Pose ref="AU4" weight="0.3"/>
-    <Pose ref="AU5" weight="0.4"/>
+    <Pose ref="AU1" weight="1.3"/>
+    <Pose ref="AU4" weight="0.45"/>
+    <Pose ref="AU5" weight="0.6"/>
     <Pose ref="AU20" weight="0.45"/>
     <Pose ref="AU24" weight="0.5"/>
-    <Pose ref="AU15" weight="0.7"/>
+    <Pose ref="AU15" weight="1"/>
   </FacePose>
   <FacePose id="embarrassed" description="awkwardness: a stretched grin over clenched teeth">
-    <Pose ref="AU1" weight="0.9"/>
-    <Pose ref="AU20" weight="1"/>
-    <Pose ref="AU16" weight="0.8"/>
+    <Pose ref="AU1" weight="1.2"/>
+    <Pose ref="AU4" weight="0.3"/>
+    <Pose ref="AU20" weight="1.25"/>
+    <Pose ref="AU16" weight="1.2"/>
     <Pose ref="AU10" weight="0.3"/>
-    <Pose ref="AU12" weight="0.35"/>
-    <Pose ref="AU7" weight="0.4"/>
+    <Pose ref="AU15" weight="0.5"/>
+    <Pose ref="AU7" weight="0.5"/>
+    <Shape name="mouthLeft" weight="0.2"/>
   </FacePose>
   <FacePose id="pain" description="hurt: eyes screwed shut, teeth bared">
     <Pose ref="AU4" weight="1"/>
@@ -185,15 +192,15 @@
     <Pose ref="AU15" weight="0.5"/>
   </FacePose>
   <FacePose id="crying" description="grief: eyes squeezed, the mouth open and pulled down">
-    <Pose ref="AU1" weight="1"/>
-    <Pose ref="AU4" weight="0.35"/>
-    <Pose ref="AU43" weight="0.7"/>
-    <Pose ref="AU6" weight="0.7"/>
+    <Pose ref="AU1" weight="1.3"/>
+    <Pose ref="AU4" weight="0.45"/>
+    <Pose ref="AU43" weight="1.1"/>
+    <Pose ref="AU6" weight="0.9"/>
     <Pose ref="AU7" weight="0.4"/>
-    <Pose ref="AU15" weight="1"/>
-    <Pose ref="AU20" weight="0.7"/>
-    <Pose ref="AU26" weight="0.55"/>
-    <Pose ref="AU17" weight="0.4"/>
+    <Pose ref="AU15" weight="1.3"/>
+    <Pose ref="AU20" weight="0.8"/>
+    <Pose ref="AU26" weight="0.9"/>
+    <Pose ref="AU17" weight="0.6"/>
     <Pose ref="AU16" weight="0.5"/>
   </FacePose>
   <FacePose id="tired" description="weariness: drooping lids held up by the brows">
@@ -225,8 +232,9 @@
     <Pose ref="AU1" weight="0.4"/>
   </FacePose>
   <FacePose id="kiss" description="a kiss: puckered lips, eyes closing">
-    <Pose ref="AU18" weight="1"/>
-    <Pose ref="AU43" weight="0.75"/>
+    <Pose ref="AU18" weight="1.25"/>
+    <Pose ref="AU22" weight="0.25"/>
+    <Pose ref="AU43" weight="1.25"/>
     <Pose ref="AU1" weight="0.3"/>
     <Pose ref="AU2" weight="0.3"/>
   </FacePose>

@@ -1,8 +1,8 @@
-<KeyPoses version="1" description="The fingertips touch the chest: I, myself">
+<KeyPoses version="1" description="The index finger touches the chest: I, myself">
   <Pose>
     <RightHand at="side ribs ahead" out="0.02" up="0.02" forward="-0.02" shape="relaxed" palm="back in up" fingers="in forward"/>
   </Pose>
   <Pose after="0.32" sync="stroke" hold="0.45">
-    <RightHand on="chest" with="fingertips" out="0.03" up="0.01" shape="bent" palm="back" fingers="in in up back"/>
+    <RightHand on="chest" with="index" out="0.01" up="0.02" shape="index" palm="back" fingers="in in in back back up" elbow="45"/>
   </Pose>
 </KeyPoses>

@@ -6,6 +6,6 @@
     <RightHand at="side chest ahead" out="0.08" palm="down" fingers="forward forward out up"/>
   </Pose>
   <Pose after="0.4" sync="stroke" hold="0.4">
-    <RightHand at="outer chin ahead" out="0.1" up="0.03" palm="down forward" fingers="up up out forward forward"/>
+    <RightHand at="outer chin ahead" out="0.1" up="0.03" palm="down out" fingers="up up out out forward"/>
   </Pose>
 </KeyPoses>

@@ -6,7 +6,7 @@
   </Pose>
   <Pose after="0.38" sync="stroke" hold="0.45">
     <Hands at="outer ribs near" up="0.04" shape="soft" palm="up up forward" fingers="out out forward" elbow="5"/>
-    <Shoulders lift="22"/>
+    <Shoulders lift="30"/>
     <Head tilt="10"/>
   </Pose>
   <Pose after="0.35">

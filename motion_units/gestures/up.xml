@@ -4,7 +4,7 @@
     <Head bend="0"/>
   </Pose>
   <Pose after="0.38" sync="stroke" hold="0.5">
-    <RightHand at="side eyes near" out="0.1" up="0.05" palm="in forward" fingers="up"/>
+    <RightHand at="side eyes near" out="0.12" up="0.05" palm="in forward forward" fingers="up"/>
     <Head bend="-20" turn="6"/>
   </Pose>
 </KeyPoses>

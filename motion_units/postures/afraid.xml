@@ -1,4 +1,4 @@
-<KeyPoses version="1" description="Shrinking away, with the hands before the face">
+<KeyPoses version="1" description="Shrinking away, with the hands before the face: fear">
   <Pose>
     <Spine bend="8" turn="-14"/>
     <Head bend="8" turn="-20"/>

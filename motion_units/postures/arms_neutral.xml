@@ -1,4 +1,4 @@
-<ProcAnimation version="1" description="Both arms hanging, a little bent and not quite alike">
+<ProcAnimation version="1" description="Both arms hanging, a little bent and not quite alike: at rest">
   <Rotation target="l_sternoclavicular" rotation="0; 0; -0.11"/>
   <Rotation target="r_sternoclavicular" rotation="0; 0; 0.12"/>
   <Rotation target="l_shoulder" rotation="0.03; -0.18; 0.29"/>

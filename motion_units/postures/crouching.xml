@@ -1,4 +1,4 @@
-<KeyPoses version="1" description="Down on bent knees, with the hands on them">
+<KeyPoses version="1" description="Down on bent knees, with the hands on them: down to a child, or to something on the floor">
   <Pose>
     <Hips bend="32" up="-0.42" forward="-0.2"/>
     <Spine bend="14"/>

@@ -1,4 +1,4 @@
-<KeyPoses version="1" description="Chest out, shoulders back and chin up">
+<KeyPoses version="1" description="Chest out, shoulders back and chin up: pride">
   <Pose>
     <Spine bend="-13"/>
     <Head bend="-6"/>

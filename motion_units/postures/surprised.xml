@@ -1,4 +1,4 @@
-<KeyPoses version="1" description="Drawn back, with the shoulders up and the hands raised and spread">
+<KeyPoses version="1" description="Drawn back, with the shoulders up and the hands raised and spread: surprise">
   <Pose>
     <Spine bend="-11"/>
     <Head bend="4"/>

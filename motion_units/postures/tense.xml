@@ -1,4 +1,4 @@
-<KeyPoses version="1" description="Stiff, with the shoulders up, the chin down and the fists clenched">
+<KeyPoses version="1" description="Stiff, with the shoulders up, the chin down and the fists clenched: tension, or anger held in">
   <Pose>
     <Spine bend="5"/>
     <Head bend="6"/>

@@ -1,4 +1,4 @@
-<KeyPoses version="1" description="Slumped, with the head hanging and the arms limp">
+<KeyPoses version="1" description="Slumped, with the head hanging and the arms limp: tired, or defeated">
   <Pose>
     <Spine bend="24" tilt="3"/>
     <Head bend="14" tilt="9"/>
