@@ -1,7 +1,8 @@
 """A minute of speech with gestures, against motion capture of people who gesture."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.signal import butter, filtfilt
@@ -26,6 +27,7 @@ _TALK = """
     in the next room. It took {INSIST}eleven winters to build, and {CONDUIT}every stone in it is in its proper place.
     Thank you {EVERYONE:B}all.
 """
+_GESTURE = re.compile(r"\{(\w+):?(\w?)\}")
 _MODES = {"": "RIGHT_HAND", "L": "LEFT_HAND", "B": "BOTH_HANDS"}
 _FPS = 30
 _LOW_PASS = butter(2, 6, fs=_FPS)
@@ -36,18 +38,23 @@ _SPEAKER = np.array(
 
 
 def measure() -> Iterator[Figure]:
+    text = " ".join(_TALK.split())
+    yield from _figures("from BML", lambda realizer: realizer.perform(_block(text)))
+    yield from _figures("by rule, from say", lambda realizer: realizer.say(_GESTURE.sub("", text), id="talk"))
+
+
+def _figures(source: str, begin: Callable[[Realizer], object]) -> Iterator[Figure]:
     with Realizer(fps=_FPS) as realizer:
-        receipt = realizer.perform(_block())
-        if receipt.warnings:
-            raise RuntimeError(receipt.warnings[0].message)
-        frames = [tick.frames["default"] for tick in realizer.run()]
+        begin(realizer)
+        ticks = list(realizer.run())
+    frames = [tick.frames["default"] for tick in ticks]
     raw = np.array([[frame.position(joint) for joint in ("l_wrist", "r_wrist", "HumanoidRoot")] for frame in frames])
     smooth = filtfilt(*_LOW_PASS, raw, axis=0)
     speed, acceleration, jerk = (_derivative(smooth[:, :2], order) for order in (1, 2, 3))
-    strokes = [times for name, times in receipt.prediction.behaviors.items() if name != "s"]
-    peaks = [speed[_row(times["strokeStart"]) : _row(times["strokeEnd"])].max() for times in strokes]
+    strokes = _strokes([message.to_dict() for tick in ticks for message in tick.feedback])
+    peaks = [speed[first:last].max() for first, last in strokes]
 
-    yield Figure(f"speech with {len(strokes)} gestures", len(frames) / _FPS, "s")
+    yield Figure(f"speech with {len(strokes)} gestures {source}", len(frames) / _FPS, "s")
     yield Figure("  peak wrist speed in the slowest stroke, m/s", min(peaks), "", 2.5, 0.35)
     yield Figure("  in the fastest stroke", max(peaks), "", 2.5, 0.35)
     yield Figure("  at any time", float(speed.max()), "", 5)
@@ -58,21 +65,26 @@ def measure() -> Iterator[Figure]:
     yield Figure("  Hellinger distance of wrist speeds from an actor's", _hellinger(_derivative(raw[:, :2], 1)), "")
 
 
-def _block() -> str:
+def _block(text: str) -> str:
     gestures: list[str] = []
 
     def mark(match: re.Match[str]) -> str:
         n = len(gestures)
-        gestures.append(f'<gesture id="g{n}" lexeme="{match[1]}" mode="{_MODES[match[2]]}" stroke="s:m{n}"/>')
+        gestures.append(f'<gesture id="gesture{n}" lexeme="{match[1]}" mode="{_MODES[match[2]]}" stroke="s:m{n}"/>')
         return f'<sync id="m{n}"/>'
 
-    text = re.sub(r"\{(\w+):?(\w?)\}", mark, " ".join(_TALK.split()))
+    text = _GESTURE.sub(mark, text)
     return block(f'<speech id="s"><text>{text}</text></speech>{"".join(gestures)}')
 
 
-def _row(time: float | None) -> int:
-    assert time is not None
-    return round(time * _FPS)
+def _strokes(feedback: Sequence[dict[str, Any]]) -> list[tuple[int, int]]:
+    """The first and last frame of each stroke of the hands."""
+    for warning in (message for message in feedback if message["type"] == "warningFeedback"):
+        raise RuntimeError(warning["message"])
+    passed = (message for message in feedback if message["type"] == "syncPointProgress")
+    rows = {message["id"]: round(message["globalTime"] * _FPS) for message in passed}
+    starts = (name for name in rows if re.search(r":(gesture|auto_beat).*:strokeStart", name))
+    return [(rows[name], rows[name.replace("strokeStart", "strokeEnd")]) for name in starts]
 
 
 def _derivative(positions: Array, order: int) -> Array:

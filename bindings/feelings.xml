@@ -120,4 +120,8 @@
     <constraints><constraint name="lexeme" value="PLAYFUL"/></constraints>
     <FaceUnit type="FacePose" name="playful"/>
   </FaceUnitSpec>
+  <FaceUnitSpec type="faceLexeme">
+    <constraints><constraint name="lexeme" value="SHUSH"/></constraints>
+    <FaceUnit type="FacePose" name="shush"/>
+  </FaceUnitSpec>
 </facebinding>

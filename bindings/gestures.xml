@@ -285,11 +285,17 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture"> <!-- One hand makes it, even if both are asked for. -->
     <constraints><constraint name="lexeme" value="HUSH"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <parameterdefaults><parameterdefault name="face" value="SHUSH"/></parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/hush.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="HUSH"/></constraints>
+    <parameterdefaults><parameterdefault name="face" value="SHUSH"/></parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/hush.xml"/>
+  </MotionUnitSpec>
+  <MotionUnitSpec type="gesture">
+    <constraints><constraint name="lexeme" value="LISTEN"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <MotionUnit type="KeyPoses" file="gestures/listen_both.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="LISTEN"/></constraints>
@@ -329,10 +335,12 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="BLOW_KISS"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <parameterdefaults><parameterdefault name="face" value="KISS"/></parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/blow_kiss_both.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="BLOW_KISS"/></constraints>
+    <parameterdefaults><parameterdefault name="face" value="KISS"/></parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/blow_kiss.xml"/>
   </MotionUnitSpec>
 
@@ -375,6 +383,7 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="YAWN"/></constraints>
+    <parameterdefaults><parameterdefault name="face" value="YAWN"/></parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/yawn.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture"> <!-- One hand makes it, even if both are asked for. -->

@@ -31,9 +31,9 @@
     <Pose ref="AU2" weight="0.2"/>
     <Pose ref="AU4" weight="0.4"/>
     <Pose ref="AU5" weight="1.3"/>
-    <Pose ref="AU20" weight="1.1"/>
-    <Pose ref="AU26" weight="0.7"/>
-    <Pose ref="AU16" weight="0.5"/>
+    <Pose ref="AU20" weight="1"/>
+    <Pose ref="AU26" weight="0.6"/>
+    <Pose ref="AU16" weight="0.4"/>
     <Pose ref="AU15" weight="0.9"/>
   </FacePose>
   <FacePose id="surprised" description="surprise: arched brows, round eyes, the jaw dropped">
@@ -45,12 +45,12 @@
     <Pose ref="AU15" weight="0.35"/>
   </FacePose>
   <FacePose id="disgusted" description="disgust: a wrinkled nose and a curled upper lip">
-    <Pose ref="AU9" weight="1.25"/>
+    <Pose ref="AU9" weight="1.2"/>
     <Pose ref="AU10" weight="0.75"/>
     <Pose ref="AU4" weight="0.5"/>
     <Pose ref="AU1" weight="0.35"/>
-    <Pose ref="AU44" weight="0.7"/>
-    <Pose ref="AU6" weight="0.7"/>
+    <Pose ref="AU44" weight="0.5"/>
+    <Pose ref="AU6" weight="0.6"/>
     <Pose ref="AU15" weight="1.25"/>
     <Pose ref="AU17" weight="0.35"/>
     <Pose ref="AU16" weight="0.25"/>
@@ -74,10 +74,10 @@
   </FacePose>
   <FacePose id="laughing" description="mirth: an open mouth, eyes squeezed">
     <Pose ref="AU12" weight="1.2"/>
-    <Pose ref="AU6" weight="0.9"/>
-    <Pose ref="AU44" weight="0.6"/>
-    <Pose ref="AU41" weight="0.7"/>
-    <Pose ref="AU27" weight="0.65"/>
+    <Pose ref="AU6" weight="0.75"/>
+    <Pose ref="AU44" weight="0.45"/>
+    <Pose ref="AU41" weight="0.8"/>
+    <Pose ref="AU27" weight="0.55"/>
     <Pose ref="AU10" weight="0.45"/>
     <Pose ref="AU1" weight="0.3"/>
   </FacePose>
@@ -243,6 +243,12 @@
     <Pose ref="AU26" weight="0.15"/>
     <Pose ref="AU12" weight="0.55"/>
     <Pose ref="AU6" weight="0.4"/>
+    <Pose ref="AU2" weight="0.5"/>
+  </FacePose>
+  <FacePose id="shush" description="asking for quiet: the lips pushed forward over closed teeth">
+    <Pose ref="AU22" weight="0.8"/>
+    <Pose ref="AU18" weight="0.6"/>
+    <Pose ref="AU1" weight="0.5"/>
     <Pose ref="AU2" weight="0.5"/>
   </FacePose>
 </FacePoses>

@@ -8,7 +8,7 @@
     <LeftHand at="inner waist ahead" out="-0.04" up="0.04" forward="-0.05" palm="back" fingers="in"/>
   </Pose>
   <Pose after="0.4">
-    <RightHand at="centre ribs near" out="-0.11" up="0.06" forward="-0.005" shape="soft" palm="back" fingers="in in back" elbow="48"/>
+    <RightHand at="centre ribs near" out="-0.11" up="0.06" forward="-0.005" shape="cup" palm="back" fingers="in in in back back" elbow="48"/>
     <LeftHand at="centre ribs near" out="-0.07" up="-0.015" forward="-0.02" shape="curled" palm="back down" fingers="in in back" elbow="48"/>
   </Pose>
 </KeyPoses>

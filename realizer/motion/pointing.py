@@ -10,12 +10,13 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, SIDES, path_to
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import follow
+from realizer.motion.collarbone import collarbone, going_along
 from realizer.motion.gaze import bearing, toward
 
-AIMED = ("shoulder", "elbow", "wrist")
+AIMED = ("sternoclavicular", "shoulder", "elbow", "wrist")
 _BONES = ("acromioclavicular", "shoulder", "elbow", "wrist", "index0", "index1")
 _CHAINS = np.array([[INDEX[f"{side}_{bone}"] for bone in _BONES] for side in SIDES])
-_PATHS = np.array([path_to(f"{side}_shoulder") for side in SIDES])
+_PATHS = np.array([path_to(f"{side}_sternoclavicular") for side in SIDES])
 
 _ACROSS, _OUTWARD = 0.8, 2.2
 """How far the arm swings from straight ahead [rad]; the wrist bends for the rest."""
@@ -36,7 +37,7 @@ def stretch(phase: float) -> float:
 
 
 def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp], aims: Array) -> Array:
-    """The local rotations of shoulder, elbow and wrist, (n, 3, 4).
+    """The local rotations of the joints `AIMED`, (n, 4, 4).
 
     `offsets`, `roots` and `poses` describe the n bodies. `sides` is 0 for a left arm and 1 for a right one.
     `aims` is (n, 4): the target in the world, and how much of its length the arm stretches.
@@ -44,8 +45,15 @@ def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp]
     each, outward = np.arange(len(sides))[:, None], 1.0 - 2.0 * sides
     path = poses[each, _PATHS[sides]]
     path[:, -1] = quat.IDENTITY
-    shoulder, chest = follow(offsets[each, _PATHS[sides]], path, range(path.shape[1]))
+    pivot, chest = follow(offsets[each, _PATHS[sides]], path, range(path.shape[1]))
     bones = offsets[each, _CHAINS[sides]]
+    ahead = quat.normalize(quat.rotate(quat.inverse(chest), aims[:, :3] - roots - pivot)) * aims[:, 3:]
+    ahead[:, 0] *= outward
+    collar = collarbone(going_along(ahead))
+    collar[:, 1:3] *= outward[:, None]
+    girdle = quat.multiply(chest, collar)
+    blade = quat.multiply(girdle, poses[each[:, 0], _CHAINS[sides, 0]])
+    shoulder = pivot + quat.rotate(np.array([girdle, blade]), bones[:, :2].swapaxes(0, 1)).sum(axis=0)
     upper, lower, knuckle = -bones[:, 2, 1], -bones[:, 3, 1], (bones[:, 4] + bones[:, 5]) * [1, 0, 1]
 
     # The arm's range is taken against the hips, so that a turn of the chest never flips it to the far side.
@@ -64,4 +72,5 @@ def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp]
         bend = quat.to_rotation_vector(quat.between(-Y, quat.normalize(seen - quat.rotate(wrist, knuckle))))
         bend *= _WRIST_BEND / np.maximum(np.sqrt(quat.dot(bend, bend)), _WRIST_BEND)
         wrist = quat.multiply(quat.from_rotation_vector(bend), pronation)
-    return np.stack([base, elbow, wrist], axis=1)
+    upper_arm = quat.multiply(quat.inverse(blade), quat.multiply(chest, base))
+    return np.stack([collar, upper_arm, elbow, wrist], axis=1)

@@ -13,6 +13,7 @@ from realizer.planners.units import Choice, attributes_of
 from realizer.player.cue import Act, Cue
 from realizer.player.gestures import Gesture
 from realizer.player.mixer import Rest
+from realizer.player.states import Expression, GestureFace
 from realizer.timing.clock import SECOND
 from realizer.timing.phases import Phase, Phrase, Role
 from realizer.timing.slot import Claim, Slot
@@ -90,8 +91,22 @@ class GesturePlanner(StrokePlanner):
         if not options[0]:
             raise RealizerError("its motion unit moves no joint")
         self.dials, self.tracks = first.dials(), [act.track for act in options[0]]
-        self.notes += first.unknown_parameters(manner.RANGES)
+        self.notes += first.unknown_parameters([*manner.RANGES, "face"])
+        self._face = _face(first.parameters.get("face", "NONE"), context)
+        if self._face:
+            self.dials.values["intensity"] = 1.0
         self.offer(options, first.phases(keys), first.holds(), context.rest, first.speed)
+
+    def build(self, parts: frozenset[str]) -> Sequence[Act]:
+        return [*super().build(parts), *self._face]
+
+
+def _face(lexeme: str, context: Context) -> list[GestureFace]:
+    if lexeme.upper() == "NONE":
+        return []
+    attributes = {"lexeme": lexeme, "amount": "1"}
+    binding = context.lexicon.bindings.require("faceLexeme", attributes, "lexeme", "face lexeme")
+    return [GestureFace(Expression(context.lexicon.face(binding, attributes)))]
 
 
 @lru_cache(maxsize=256)

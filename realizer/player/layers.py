@@ -57,7 +57,7 @@ class Layer:
 
 @dataclass(frozen=True, slots=True)
 class Aim:
-    """Has a layer's shoulder, elbow and wrist, its track's first three joints, solved toward a target."""
+    """Has a layer's arm from collarbone to wrist, its track's first four joints, solved toward a target."""
 
     target: Target
     side: int

@@ -16,7 +16,7 @@ from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
-from realizer.motion.pointing import aim_arms, stretch
+from realizer.motion.pointing import AIMED, aim_arms, stretch
 from realizer.motion.track import Track
 from realizer.physics.column import SWAYED
 from realizer.player import carry
@@ -156,7 +156,7 @@ class Mix:
                 bodies.append(body)
                 sides.append(layer.aim.side)
                 aims.append([*layer.aim.target.position, stretch(phase)])
-                rows.append([row, row + 1, row + 2])
+                rows.append(range(row, row + len(AIMED)))
             row += count
         if bodies:
             roots, rotations = self._swayed(bodies)
@@ -165,8 +165,8 @@ class Mix:
             unswayed = quat.multiply(
                 self.rotations[bodies, shoulders], quat.inverse(rotations[range(len(bodies)), shoulders])
             )
-            arms[:, 0] = quat.multiply(unswayed, arms[:, 0])
-            turns[rows] = arms
+            arms[:, 1] = quat.multiply(unswayed, arms[:, 1])
+            turns[np.array(rows)] = arms
 
     def _swayed(self, bodies: list[int]) -> tuple[Array, Array]:
         """Copies of these bodies' roots and rotations, as the physical part moves them."""

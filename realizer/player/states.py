@@ -103,3 +103,14 @@ class Expression:
             peak = Envelope(weight.rise, weight.risen, weight.risen, settled, self.overshoot)
             layers.append(FaceLayer(level=Level.HELD, weight=peak, shapes=self.shapes))
         return layers
+
+
+@dataclass(frozen=True, slots=True)
+class GestureFace:
+    """An expression that is part of a gesture. It comes with the preparation, and goes with the retraction."""
+
+    expression: Expression
+    part = "face"
+
+    def layers(self, times: Times, setting: Setting) -> list[FaceLayer]:
+        return self.expression.layers({point: times[point] for point in ("start", "ready", "relax", "end")}, setting)

@@ -90,6 +90,18 @@ def test_the_wrist_goes_on_an_arc_and_the_collarbone_goes_along():
     assert np.ptp(stroke(stage, "r_shoulder")[:, 1]) > 0.02
 
 
+def test_hand_and_fingers_trail_an_arm_that_moves_fast():
+    def bend(seconds):
+        hand = '<RightHand at="outer {}" shape="open" palm="down" fingers="forward"/>'
+        stage = played(f'<Pose>{hand.format("chin")}</Pose><Pose after="{seconds}">{hand.format("waist")}</Pose>')
+        frame = stage.frame_at(stage.at("bml1:g:strokeStart") + seconds / 2)
+        wrist, knuckle, tip = (frame.position(f"r_{joint}") for joint in ("wrist", "middle1", "middle3"))
+        return np.array([degrees_between(knuckle - wrist, [0, -1, 0]), degrees_between(tip - knuckle, [0, -1, 0])])
+
+    hand, fingers = bend(0.4) - bend(4)
+    assert fingers - 5 > hand > 5
+
+
 def test_the_hips_move_over_feet_that_stay():
     stage = played('<Pose><Hips up="0"/></Pose><Pose after="1"><Hips up="-0.2" right="0.05" bend="20"/></Pose>')
     assert stage.path("l_hip")[:, 1].min() == pytest.approx(stage.path("l_hip")[0, 1] - 0.2, abs=0.01)

@@ -46,3 +46,33 @@ def test_lips_close_under_an_expression(lexeme):
     plain, under = opening(), opening(face(lexeme))
     assert under.min() == pytest.approx(plain.min(), abs=0.01)
     assert under.max() > plain.max() + 0.1
+
+
+def yawn(parameter=""):
+    given = f'<bmlt:parameter name="face" value="{parameter}"/>' if parameter else ""
+    return block(f'<gesture id="g" lexeme="YAWN">{given}</gesture>')
+
+
+@pytest.mark.parametrize(("parameter", "shape"), [("", "jawOpen"), ("smile", "mouthSmileLeft"), ("NONE", None)])
+def test_a_gesture_may_have_a_face_of_its_own(parameter, shape):
+    stage = Stage().play(yawn(parameter))
+    stage.assert_clean()
+    at_stroke = stage.frame_at(stage.at("bml1:g:stroke"))
+    assert at_stroke.face[shape] > 0.7 if shape else not at_stroke.weights.any()
+    assert not stage.frames[-1].weights.any()
+
+
+@pytest.mark.parametrize("seconds", [0.2, 1.0])
+def test_the_face_of_a_gesture_goes_with_it_when_that_is_broken_off(seconds):
+    stage = Stage().play(yawn(), seconds=seconds)
+    stage.interrupt()
+    jaw = [frame.face["jawOpen"] for frame in stage.play().frames]
+    assert max(jaw) > 0.15
+    assert np.abs(np.diff(jaw)).max() < max(jaw) / 3
+    assert jaw[-1] == pytest.approx(0, abs=1e-6)
+
+
+def test_an_unknown_face_of_a_gesture_is_refused():
+    (warning,) = Stage().play(yawn("SMIRK_")).warnings
+    assert warning["dropped"] == "behavior"
+    assert "face lexeme 'SMIRK_'" in warning["message"]

@@ -122,6 +122,16 @@ def test_either_hand_points_across_the_body_and_while_seated(mode, sides):
     assert max(finger_error(stage.frame_at(stage.at("bml1:p:stroke")), (1, 1.2, 1.5), side) for side in sides) < 5
 
 
+@pytest.mark.parametrize(("mode", "joint"), [("LEFT_HAND", "l_shoulder"), ("RIGHT_HAND", "r_shoulder")])
+def test_the_shoulder_rises_with_an_arm_that_points_up(mode, joint):
+    def rise(height):
+        stage = Stage()
+        stage.set_target("it", (0.0, height, 1.5))
+        return np.ptp(stage.play(block(f'<pointing id="p" target="it" mode="{mode}"/>')).path(joint)[:, 1])
+
+    assert rise(5.0) > 0.03 > 0.01 > rise(0.0)
+
+
 def test_pointing_follows_a_target_that_moves_or_leaps():
     stage = Stage().play(block('<pointing id="p" target="bluebox" stroke="1" relax="8"/>'), seconds=1.5)
     for step in range(120):

@@ -14,13 +14,11 @@ from realizer.body.joint_limits import left_range
 from realizer.body.joints import ARM, INDEX
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
+from realizer.motion.collarbone import collarbone, going_along
 
-_COLLAR_RANGE = left_range("sternoclavicular")
 _FOLDED = left_range("elbow")[0, 0]
 _NEARLY_STRAIGHT, _STRAIGHTENING = 0.94, 0.057
 """Shares of the arm's length."""
-_DROOP, _LIFT, _REACH = -0.1, 0.42, 0.2
-"""The collarbone's turn at rest, and what is added for a hand far overhead, or far ahead [rad]."""
 
 
 class Bones(NamedTuple):
@@ -58,10 +56,7 @@ class Arm:
 
     def reach(self, goal: Array, lift: Array, shrug: Array) -> Bones:
         """The wrist on `goal`, or as near as it gets, with the elbow lifted outward by `lift` [rad]."""
-        out, up, forward = np.moveaxis((goal - self.socket) / (self.upper + self.lower), -1, 0)
-        raised = _LIFT * np.clip((up + 0.45) / 1.45, 0, 1) ** 1.5
-        brought = _REACH * np.clip(forward - 0.5 * out - 0.2, 0, 1) ** 2
-        collar = collarbone(shrug + np.stack([raised, brought], axis=-1))
+        collar = collarbone(shrug + going_along((goal - self.socket) / (self.upper + self.lower)))
         socket = self.pivot + quat.rotate(collar, self.collarbone)
         upper, elbow = ik.reach(ik.ARM, self.upper, self.lower, self._reachable(goal - socket), -lift)
         forearm = quat.multiply(upper, elbow)
@@ -76,9 +71,3 @@ class Arm:
         share = np.maximum(np.linalg.norm(spoke, axis=-1, keepdims=True), nearest) / length
         eased = _NEARLY_STRAIGHT + _STRAIGHTENING * np.tanh((share - _NEARLY_STRAIGHT) / _STRAIGHTENING)
         return np.asarray(quat.normalize(spoke) * length * np.where(share > _NEARLY_STRAIGHT, eased, share))
-
-
-def collarbone(shrug: Array) -> Array:
-    """A left collarbone's rotation, for (..., 2) turns up and forward from rest [rad]."""
-    angles = np.stack([np.zeros_like(shrug[..., 0]), -shrug[..., 1], _DROOP + shrug[..., 0]], axis=-1)
-    return quat.from_euler(np.clip(angles, *_COLLAR_RANGE))

@@ -11,7 +11,8 @@ from realizer.body.joints import ARM, FINGERS, INDEX, JOINTS, SIDES, mirrored
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import Durations, Poses
-from realizer.motion.keyposes.arm import Arm, collarbone
+from realizer.motion.collarbone import collarbone
+from realizer.motion.keyposes.arm import Arm
 from realizer.motion.keyposes.curves import Curves
 from realizer.motion.keyposes.fitting import WRIST_RANGE, Fit, fit
 from realizer.motion.keyposes.hands import DIGIT_JOINTS, shape_of
