@@ -161,11 +161,10 @@ class Mix:
         if bodies:
             roots, rotations = self._swayed(bodies)
             arms = aim_arms(self._offsets[bodies], roots, rotations, np.array(sides), np.array(aims))
-            shoulders = SWAYED[-2:][sides]  # The sway will turn them too.
-            unswayed = quat.multiply(
-                self.rotations[bodies, shoulders], quat.inverse(rotations[range(len(bodies)), shoulders])
-            )
-            arms[:, 1] = quat.multiply(unswayed, arms[:, 1])
+            girdle = SWAYED[-4:].reshape(2, 2).T[sides]  # The sway will turn collarbones and shoulders too.
+            swayed = rotations[np.arange(len(bodies))[:, None], girdle]
+            unswayed = quat.multiply(self.rotations[np.array(bodies)[:, None], girdle], quat.inverse(swayed))
+            arms[:, :2] = quat.multiply(unswayed, arms[:, :2])
             turns[np.array(rows)] = arms
 
     def _swayed(self, bodies: list[int]) -> tuple[Array, Array]:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from stage import Stage, block, speech
 
-from realizer import Realizer
+from realizer import BmlError, Realizer
 
 FEELINGS = {"HAPPY", "SAD", "ANGRY", "AFRAID", "SURPRISED", "DISGUSTED", "ASLEEP", "BORED"}
 
@@ -73,6 +73,5 @@ def test_the_face_of_a_gesture_goes_with_it_when_that_is_broken_off(seconds):
 
 
 def test_an_unknown_face_of_a_gesture_is_refused():
-    (warning,) = Stage().play(yawn("SMIRK_")).warnings
-    assert warning["dropped"] == "behavior"
-    assert "face lexeme 'SMIRK_'" in warning["message"]
+    with pytest.raises(BmlError, match=r"face lexeme 'MOON'; choose from"):
+        Stage().perform(yawn("MOON"))
