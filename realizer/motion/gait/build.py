@@ -1,0 +1,76 @@
+"""What a gait needs to know of a body, and the laws by which it walks.
+
+Figures are those of an adult whose leg is 0.86 m from hip to ankle. Another body moves alike if its lengths go with
+its leg, and its times and speeds with the root of that (Alexander and Jayes 1983).
+"""
+
+import math
+from dataclasses import dataclass
+
+from realizer.body import quaternion as quat
+from realizer.body.joints import INDEX, SIDES
+from realizer.body.quaternion import Array, Z
+from realizer.body.skeleton import Skeleton, forward_kinematics
+from realizer.scene.floor import Place, under
+
+_ADULT_LEG = 0.86
+_WALK_RATIO = 0.0064 * 60
+"""A step's length times its duration [m s] is the same at any speed of walking (Sekiya and Nagasaki 1998)."""
+_SLOWEST_STEP, _STEP_ON_THE_SPOT = 0.66, 0.46
+"""[s]"""
+
+
+@dataclass(frozen=True, slots=True)
+class Manner:
+    """A way of getting about."""
+
+    speed: float
+    """The usual one [m/s]."""
+    runs_from: float
+    """The speed at which walking turns into running."""
+
+
+MANNERS = {"WALK": Manner(1.3, 2.1), "STROLL": Manner(0.85, 2.1), "RUN": Manner(2.8, 1.4)}
+TOP_SPEED = 3.6
+
+
+@dataclass(frozen=True, slots=True)
+class Build:
+    """Lengths [m] in the body's own space, as it stands at rest."""
+
+    size: float
+    leg: float
+    root: Array
+    hip: Array
+    """The left one, from the root."""
+    stance: tuple[Place, Place]
+    """Where each ankle stands, the left first, and how far its toes are turned out."""
+    ankle_height: float
+    ball: complex
+    heel: complex
+    """What the foot rolls over, from the ankle: the real part is ahead, and the imaginary part above."""
+
+    @classmethod
+    def of(cls, skeleton: Skeleton, root: Array, rotations: Array) -> "Build":
+        positions, orientations = forward_kinematics(skeleton.offsets, root, rotations)
+        ankles = [INDEX[f"{side}_ankle"] for side in SIDES]
+        toes = quat.rotate(orientations[ankles], Z)
+        left, right = (Place(under(positions[a]), math.atan2(t[0], t[2])) for a, t in zip(ankles, toes, strict=True))
+        leg, ankle = skeleton.length("l_knee") + skeleton.length("l_ankle"), skeleton.centre("l_ankle")
+        size, height = leg / _ADULT_LEG, float(ankle[1])
+        _, up, ahead = (skeleton.centre("l_midtarsal") - ankle).tolist()
+        ball = complex(ahead, up) if ahead > 0.05 * size else complex(0.13 * size, -height)
+        hip = skeleton.centre("l_hip") - skeleton.offsets[0]
+        return cls(size, leg, root, hip, (left, right), height, ball, complex(-0.05 * size, -height))
+
+    @property
+    def pace(self) -> float:
+        """Its times and speeds, against the adult's."""
+        return math.sqrt(self.size)
+
+    def step_time(self, speed: float, running: float) -> float:
+        """From one footfall to the next [s]. `running` is from 0 to 1."""
+        speed /= self.pace
+        slowest = min(_SLOWEST_STEP, _STEP_ON_THE_SPOT + 0.4 * speed)
+        walking = min(slowest, math.sqrt(_WALK_RATIO / max(speed, 0.01)))
+        return self.pace * (walking + running * (0.42 - 0.018 * speed - walking))

@@ -1,0 +1,60 @@
+"""A number, or a spot on the floor, that moves smoothly and can be sent elsewhere at any moment."""
+
+from typing import NamedTuple
+
+
+class Glide(NamedTuple):
+    """A polynomial in the time since `start`, for `seconds`. Then it goes straight on; before, it stands."""
+
+    start: float
+    seconds: float
+    terms: tuple[complex, complex, complex, complex, complex, complex]
+    final_velocity: complex = 0j
+
+    @classmethod
+    def still(cls, value: complex, velocity: complex = 0j, start: float = 0.0) -> "Glide":
+        """With no acceleration."""
+        return cls(start, 0.0, (value, velocity, 0, 0, 0, 0), velocity)
+
+    @property
+    def end(self) -> float:
+        return self.start + self.seconds
+
+    def __call__(self, time: float) -> complex:
+        t, beyond = time - self.start, 0.0
+        if t > self.seconds:
+            t, beyond = self.seconds, t - self.seconds
+        a, b, c, d, e, f = self.terms
+        if t < 0:
+            return a + b * t
+        return a + t * (b + t * (c + t * (d + t * (e + t * f)))) + self.final_velocity * beyond
+
+    def velocity(self, time: float) -> complex:
+        t = max(time - self.start, 0.0)
+        _, b, c, d, e, f = self.terms
+        return self.final_velocity if t >= self.seconds else b + t * (2 * c + t * (3 * d + t * (4 * e + t * 5 * f)))
+
+    def acceleration(self, time: float) -> complex:
+        t = max(time - self.start, 0.0)
+        _, _, c, d, e, f = self.terms
+        return 0j if t >= self.seconds else 2 * c + t * (6 * d + t * (12 * e + t * 20 * f))
+
+    def to_velocity(self, now: float, velocity: complex, seconds: float) -> "Glide":
+        """With the least jerk."""
+        v, a = self.velocity(now), self.acceleration(now)
+        gain = velocity - v
+        third, fourth = (gain - 2 * a * seconds / 3) / seconds**2, (a * seconds / 2 - gain) / (2 * seconds**3)
+        return Glide(now, seconds, (self(now), v, a / 2, third, fourth, 0), velocity)
+
+    def to_rest(self, now: float, value: complex, seconds: float) -> "Glide":
+        """With the least jerk."""
+        p, v, a = self(now), self.velocity(now), self.acceleration(now)
+        way, run, bend = value - p, v * seconds, a * seconds**2 / 2
+        third, fourth, fifth = 10 * way - 6 * run - 3 * bend, 8 * run + 3 * bend - 15 * way, 6 * way - 3 * run - bend
+        return Glide(now, seconds, (p, v, a / 2, third / seconds**3, fourth / seconds**4, fifth / seconds**5))
+
+    def swung(self, now: float, value: complex, seconds: float) -> "Glide":
+        """To rest with the least acceleration, which sets in at once: as a foot swings."""
+        p, v = self(now), self.velocity(now)
+        way, run = value - p, v * seconds
+        return Glide(now, seconds, (p, v, (3 * way - 2 * run) / seconds**2, (run - 2 * way) / seconds**3, 0, 0))

@@ -1,0 +1,131 @@
+"""From a gait to joints. Python works out where pelvis and feet are, and numpy solves the legs of a batch."""
+
+import cmath
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from realizer.body import ik
+from realizer.body import quaternion as quat
+from realizer.body.joints import INDEX, LEGS, SIDES
+from realizer.body.quaternion import Array
+from realizer.body.stance import planted_root
+from realizer.motion.gait.gait import Gait
+from realizer.scene.floor import ramp
+
+_TRUNK = ("vl5", "vl1", "vt6", "vc4", "skullbase")
+_ARMS = tuple(f"{side}_{joint}" for joint in ("shoulder", "elbow") for side in SIDES)
+_UPPER = np.array([INDEX[joint] for joint in (*_TRUNK, *_ARMS)])
+_HIPS, _KNEES, _ANKLES, _TOES = (
+    [INDEX[f"{side}_{joint}"] for side in SIDES] for joint in ("hip", "knee", "ankle", "midtarsal")
+)
+_OWN = slice(len(LEGS))
+
+_STRAIGHTEST, _SOFTNESS = 0.9985, 0.003
+"""A leg stretches to this share of its length at most, and the pelvis gives way over about this height [m]."""
+_HEAD_LEAD = 0.85
+"""The furthest that the head turns ahead of the body [rad]."""
+_BUSY_ARM = 0.7
+"""An arm that a posture turns this far from rest [rad] does not swing."""
+
+_Triple = tuple[float, float, float]
+
+
+class Strides:
+    """The poses of these gaits at their times, each in its body's own space. `offsets` has a skeleton for each."""
+
+    def __init__(self, gaits: Sequence[tuple[Gait, float]], offsets: Array) -> None:
+        self.weights = np.array([min(max(gait.weight(time).real, 0.0), 1.0) for gait, time in gaits])
+        """How far each has the body."""
+        rows = np.array([_outline(gait, time) for gait, time in gaits])
+        roots, ankles, turns = rows[:, 0], rows[:, 1:3], quat.from_euler(rows[:, 3:])
+        pelvis, feet, self._upper = turns[:, :1], turns[:, 1:3], turns[:, 5:]
+
+        back = quat.inverse(pelvis)
+        goals = quat.rotate(back, ankles - roots[:, None]) - offsets[:, 1:2] - offsets[:, _HIPS]
+        toed_out = np.array([[own.heading for own in gait.build.stance] for gait, _ in gaits])
+        swivels = rows[:, 4:6, 1] - toed_out - rows[:, 3:4, 1]
+        hips, knees = ik.reach(ik.LEG, -offsets[:, _KNEES, 1], -offsets[:, _ANKLES, 1], goals, 0.85 * swivels)
+        legs = self._legs = np.tile(quat.IDENTITY, (len(gaits), len(LEGS), 1))
+        legs[:, :1], legs[:, _HIPS], legs[:, _KNEES], legs[:, _TOES] = pelvis, hips, knees, turns[:, 3:5]
+        legs[:, _ANKLES] = quat.multiply(quat.inverse(quat.multiply(hips, knees)), quat.multiply(back, feet))
+        self._shifts = roots - planted_root(offsets, legs)
+
+    def lay_legs(self, rotations: Array, shifts: Array, bodies: Sequence[int]) -> None:
+        """Take over the legs of these rows, in place. The root has then to be planted."""
+        weights = self.weights[:, None]
+        rotations[bodies, _OWN] = quat.blend(rotations[bodies, _OWN], self._legs, weights[:, None])
+        shifts[bodies] += weights * (self._shifts - shifts[bodies])
+
+    def add_swing(self, rotations: Array, bodies: Sequence[int], rests: Array) -> None:
+        """Add the turns of trunk, head and arms to these rows, in place."""
+        places = np.array(bodies)[:, None], _UPPER
+        posed, arms = rotations[places], slice(len(_TRUNK), None)
+        away = 2 * np.sqrt(np.abs(1 - np.vecdot(posed[:, arms], rests[:, _UPPER[arms]]) ** 2))
+        busy = np.minimum((away[:, :2] + away[:, 2:]) / _BUSY_ARM, 1)
+        weights = np.repeat(self.weights[:, None], len(_UPPER), axis=1)
+        weights[:, arms] *= np.tile(1 - busy**2 * (3 - 2 * busy), 2)
+        rotations[places] = quat.multiply(quat.blend(quat.IDENTITY, self._upper, weights[..., None]), posed)
+
+
+def _outline(gait: Gait, time: float) -> list[_Triple]:
+    """The positions of the root and the ankles; then Euler triples for pelvis, feet, toes and the joints `_UPPER`."""
+    build, body = gait.build, gait.place(time)
+    feet = [step.foot(time, body, build) for step in gait.feet]
+    running = min(max(gait.running(time).real, 0.0), 1.0)
+    onward = (gait.path.velocity(time) / body.ahead).real / build.pace
+    vigour = 1.6 * math.tanh(onward / 1.42) / 1.16
+    """1 at the usual speed of a walk."""
+
+    def rhythm(peak: float) -> float:
+        return sum(step.swell(time, peak) for step in gait.steps)
+
+    # Each is 1 at some moment of the left foot's step: its landing, its taking the weight, and its midstance.
+    reach, load, stance = rhythm(-0.04), rhythm(0.2), rhythm(0.52 - 0.2 * running)
+    planted = (feet[0][2] + feet[1][2] - build.stance[0].heading - build.stance[1].heading) / 2
+    yaw = 0.45 * planted - vigour * (0.085 + 0.02 * running) * reach
+    roll = (0.02 + 0.04 * abs(vigour)) * load
+    sway = build.size * (0.04 - 0.02 * ramp(abs(vigour), 0, 1) - 0.012 * running) * stance
+
+    # A walker vaults over a leg, and is lowest between two. A runner sinks into it, and is highest in the air.
+    dip = (1 - running) * (0.001 + 0.036 * vigour**2 * rhythm(0.08) ** 2) + running * (0.012 + 0.065 * rhythm(0.3) ** 2)
+    x, standing, z = build.root.tolist()
+    root, hip = complex(z, x + sway), build.hip.tolist()
+    heights = [standing - build.size * dip]
+    for sign, (spot, height, *_) in zip((1, -1), feet, strict=True):
+        across = abs(spot - root - complex(hip[2], sign * hip[0] - roll * hip[1]) * cmath.rect(1, yaw))
+        reaches = math.sqrt(max((_STRAIGHTEST * build.leg) ** 2 - across**2, (0.6 * build.leg) ** 2))
+        heights.append(height + reaches - hip[1] - sign * roll * hip[0])
+    lowest = min(heights)
+    level = lowest - _SOFTNESS * math.log(sum(math.exp((lowest - height) / _SOFTNESS) for height in heights))
+
+    urge = (gait.path.acceleration(time) / body.ahead) * 0.012
+    lean = 0.035 * vigour + 0.1 * running + urge.real
+    lead = _HEAD_LEAD * math.tanh((gait.glance(time).real - body.heading) / _HEAD_LEAD)
+    chest = vigour * (0.05 + 0.09 * running) * reach + 0.15 * lead
+    head, nod = (lead - chest) / 2, 0.05 * abs(vigour) - lean
+    return [
+        (root.imag, level, root.real),
+        *((spot.imag, height, spot.real) for spot, height, *_ in feet),
+        (0.6 * lean, yaw, roll),
+        *((pitch, turn, 0.0) for _, _, turn, pitch, _ in feet),
+        *((-toes, 0.0, 0.0) for *_, toes in feet),
+        (0.2 * lean, 0.25 * (chest - yaw), -0.7 * roll - urge.imag),
+        (0.2 * lean, 0.35 * (chest - yaw), -0.5 * roll),
+        (0.0, 0.4 * (chest - yaw), 0.1 * roll),
+        (0.5 * nod, head, 0.1 * roll + urge.imag),
+        (0.5 * nod, head, 0.0),
+        *_arms(vigour, running, rhythm(0.02), rhythm(0.14)),
+    ]
+
+
+def _arms(vigour: float, running: float, swing: float, later: float) -> list[_Triple]:
+    """Each goes back as its leg goes forward. The forearm trails the upper arm, and rises on the way forward."""
+    shoulders, elbows = [], []
+    for sign in (1, -1):
+        back = vigour * (0.07 + 0.25 * sign * swing) + running * (0.2 + 0.15 * sign * swing)
+        shoulders.append((back, -sign * 0.12 * running, -sign * 0.03 * abs(vigour) + sign * 0.08 * running))
+        bend = abs(vigour) * (0.15 - 0.17 * sign * later) * (1 - 0.3 * running) + 1.15 * running
+        elbows.append((-bend, 0.0, 0.0))
+    return [*shoulders, *elbows]

@@ -1,0 +1,84 @@
+"""One footstep: the swing of a foot, and how it then stands and rolls."""
+
+import cmath
+import math
+from dataclasses import dataclass
+
+from realizer.motion.gait.build import Build
+from realizer.motion.gait.glide import Glide
+from realizer.scene.floor import Place, ramp
+
+_HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.1, 0.53, 0.95
+"""The heel rises from when the ankle is the first behind the body [m]; at the second, by the third [rad]."""
+_STEEPEST = 1.15
+_SLAP = 0.26
+"""The share of a step in which the sole comes down after the heel."""
+
+
+@dataclass(slots=True)
+class Step:
+    """Times are the world's [s]. It is planned one step ahead; where it lands is revised until late in its swing."""
+
+    side: int
+    """0 is left, 1 right."""
+    planned: float
+    lift: float
+    land: float
+    period: float
+    """From one footfall to the next."""
+    way: Glide
+    """Where the ankle would be if the foot were flat."""
+    turn: Glide
+    roll: Glide
+    """The foot's pitch, toes down [rad]."""
+    strike: float = 0.0
+    """How far the toes are up when the heel lands [rad]."""
+    height: float = 0.0
+    """Of its arc [m]."""
+    running: float = 0.0
+
+    @classmethod
+    def standing(cls, side: int, place: Place, time: float) -> "Step":
+        """A foot that has long been where it is."""
+        past = time - 10
+        return cls(side, past - 1, past, past + 0.4, 0.5, *map(Glide.still, (*place, 0.0)))
+
+    @property
+    def sign(self) -> int:
+        """1 for the left foot, -1 for the right."""
+        return 1 - 2 * self.side
+
+    @property
+    def footprint(self) -> Place:
+        return Place(self.way(self.land), self.turn(self.land).real)
+
+    def swell(self, time: float, peak: float) -> float:
+        """From 0 to `sign` and back, over two steps. Those of a row of steps add up to a cosine.
+
+        It peaks this share of a step after the foot lands.
+        """
+        top = self.land + peak * self.period
+        u = (time - top) / (self.period if time > top else min(self.period, top - self.planned))
+        return self.sign * (0.5 + 0.5 * math.cos(math.pi * u)) if -1 < u < 1 else 0.0
+
+    def pitch(self, time: float, body: Place, build: Build) -> float:
+        """Toes down [rad]."""
+        behind = -body.inward(self.way(time)).real / build.size
+        rise = _PUSH_OFF * (max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES)) ** 2
+        rise /= (1 + (rise / _STEEPEST) ** 4) ** 0.25
+        if time < self.land:
+            return self.roll(time).real + rise * ramp(time, 0.4 * self.lift + 0.6 * self.land, self.land)
+        return rise - self.strike * (1 - ramp(time, self.land, self.land + _SLAP * self.period))
+
+    def foot(self, time: float, body: Place, build: Build) -> tuple[complex, float, float, float, float]:
+        """In the body's space: the ankle's spot and height, the foot's yaw and pitch, and the bend of the toes."""
+        pitch, yaw = self.pitch(time, body, build), self.turn(time).real - body.heading
+        u = min(max((time - self.lift) / (self.land - self.lift), 0.0), 1.0)
+        aloft = 16 * (u * (1 - u)) ** 2
+        # On the floor it rolls over the ball or the heel. In the air the one passes smoothly into the other.
+        on_ball = (pitch + math.hypot(pitch, 0.3 * aloft)) / 2
+        rolled = build.ball * (1 - cmath.rect(1, -on_ball)) + build.heel * (1 - cmath.rect(1, on_ball - pitch))
+        arc = self.height * aloft * (1 + self.running * (0.5 - u) * 1.6)
+        spot = body.inward(self.way(time)) + cmath.rect(rolled.real, yaw)
+        toes = on_ball if u == 1 else on_ball * (1 - ramp(u, 0.0, 0.4))
+        return spot, build.ankle_height + rolled.imag + arc, yaw, pitch, toes

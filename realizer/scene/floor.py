@@ -1,0 +1,67 @@
+"""Points and directions on the floor, as complex numbers `z + x i` [m].
+
+A direction's phase is then its heading: 0 along +Z, and growing to the left. Times `1j` turns it left.
+"""
+
+import cmath
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body.quaternion import Array
+
+Spots = NDArray[np.complex128]
+
+
+class Place(NamedTuple):
+    """Where a body stands, and its heading [rad]. Its own space has its origin there, and +Z ahead."""
+
+    spot: complex = 0j
+    heading: float = 0.0
+
+    @property
+    def ahead(self) -> complex:
+        return cmath.rect(1.0, self.heading)
+
+    def outward(self, own: complex) -> complex:
+        """From its own space to the world."""
+        return self.spot + own * self.ahead
+
+    def inward(self, spot: complex) -> complex:
+        """From the world to its own space."""
+        return (spot - self.spot) / self.ahead
+
+    def sees(self, point: Array) -> tuple[float, float, float]:
+        """A point (x, y, z) of the world in its own space."""
+        x, y, z = point.tolist()
+        own = self.inward(complex(z, x))
+        return own.imag, y, own.real
+
+
+def under(point: Sequence[float] | Array) -> complex:
+    """The spot under a point (x, y, z)."""
+    return complex(point[2], point[0])
+
+
+def above(spot: complex, height: float = 0.0) -> Array:
+    """The point (x, y, z) at a height above a spot."""
+    return np.array([spot.imag, height, spot.real])
+
+
+def unit(vector: complex) -> complex:
+    """At unit length; zero stays zero."""
+    return vector / abs(vector) if vector else 0j
+
+
+def wrapped(angle: float) -> float:
+    """The same turn, the short way round."""
+    return math.remainder(angle, math.tau)
+
+
+def ramp(value: float, low: float, high: float) -> float:
+    """0 up to `low` and 1 from `high` on, with a smooth step between them."""
+    u = (value - low) / (high - low)
+    return 0.0 if u <= 0 else 1.0 if u >= 1 else u * u * (3 - 2 * u)
