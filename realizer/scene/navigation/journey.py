@@ -1,0 +1,82 @@
+"""One walk, from moment to moment: what the legs are to do, and when to give up."""
+
+import cmath
+import math
+
+from realizer.scene.floor import wrapped
+from realizer.scene.navigation.automata import Controller
+from realizer.scene.navigation.goal import Goal
+from realizer.scene.navigation.outlook import Body, Outlook, Wish
+from realizer.scene.navigation.route import BRAKING, Route
+from realizer.scene.navigation.senses import Senses
+from realizer.scene.navigation.wayfinder import Wayfinder
+from realizer.scene.vision.memory import News
+from realizer.scene.vision.sight import FIELD
+
+_STUCK, _PATIENCE, _WANDERING = 3.0, 10.0, 90.0
+"""How long it stands before it takes a way to be shut, waits for a person, and walks with nothing gained [s]."""
+_MOST_SNAGS = 12
+_ON_THE_SPOT, _NEAR_ENOUGH = 0.15, 0.6
+"""How far short it may stop of a spot, and of the distance to keep from something [m]."""
+
+
+class Journey:
+    """Times are the world's [s]."""
+
+    def __init__(self, senses: Senses, now: float, spot: complex) -> None:
+        self.wayfinder, self.controller = Wayfinder(senses, now), Controller()
+        self.failure: str | None = None
+        """Why it has given up."""
+        self._senses = senses
+        self._mark, self._moved = spot, now
+        self._gained, self._shortest = now, math.inf
+
+    def notice(self, now: float, news: News, spot: complex, goal: Goal) -> None:
+        """After a look."""
+        self.wayfinder.notice(news, spot, goal)
+        if news.floor or goal.leads:
+            self._gained, self._shortest = now, math.inf
+
+    def rest(self, now: float) -> None:
+        """It has stood still for a reason of its own."""
+        self._moved = self._gained = now
+
+    def wish(self, now: float, body: Body, goal: Goal, speed: float) -> Wish:
+        """What to do next, at this speed at most [m/s]. It never goes where it cannot see."""
+        route, (spot, heading) = self.wayfinder.route, body.place
+        if self.wayfinder.is_lost:
+            self.failure = "there is no way through"
+        if route is None:
+            return Wish(0j, heading)
+        route.move_on(spot)
+        if not goal.leads:
+            speed = min(speed, 0.3 + math.sqrt(2 * BRAKING * route.length))
+        seen, solid = self._senses.nearby(spot)
+        outlook = Outlook(now, body, goal, route, min(speed, route.safe_speed()), seen, solid, self._senses.people)
+        wish = self.controller.wish(outlook)
+        self._watch_progress(now, spot, route, goal, waits=wish.spot is not None or goal.leads)
+        assert self._senses.image is not None
+        unseen = abs(wrapped(cmath.phase(wish.velocity) - self._senses.image.eye.heading)) > 0.4 * FIELD
+        if wish.velocity and unseen and (wish.spot is None or abs(wish.spot - spot) > 0.06):
+            return Wish(0j, cmath.phase(wish.velocity))
+        return wish
+
+    def shortfall(self, spot: complex, goal: Goal) -> str | None:
+        """Why a walk that has ended here has not reached its goal, if it has not."""
+        lacking = goal.lacking(spot)
+        enough = _NEAR_ENOUGH if goal.keep else _ON_THE_SPOT
+        return f"something is in the way, and it stops {lacking:.2f} m short" if lacking > enough else None
+
+    def _watch_progress(self, now: float, spot: complex, route: Route, goal: Goal, waits: bool) -> None:
+        if waits or abs(spot - self._mark) > 0.3:
+            self._mark, self._moved = spot, now
+        if route.length < self._shortest - 0.3:
+            self._gained, self._shortest = now, route.length
+        crowded = any(abs(seen.spot - spot) < 1.3 for name, seen in self._senses.people.items() if name != goal.id)
+        if crowded and now > self._moved + _PATIENCE:
+            self.failure = "someone stays in the way"
+        elif now > self._gained + _WANDERING or len(self.wayfinder.snags) > _MOST_SNAGS:
+            self.failure = "it finds no way through"
+        elif not crowded and now > self._moved + _STUCK:
+            self.wayfinder.snag(route.ahead(0.4))
+            self._moved = now

@@ -1,0 +1,121 @@
+"""Keeping a route to a goal: when to search again, and what to doubt before giving up."""
+
+from collections.abc import Generator
+from math import inf
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.scene.floor import Spots
+from realizer.scene.navigation.goal import Goal
+from realizer.scene.navigation.route import Route
+from realizer.scene.navigation.search import HORIZON, Knowledge, search
+from realizer.scene.navigation.senses import Senses
+from realizer.scene.vision.memory import News
+from realizer.scene.vision.octree import Leaves
+from realizer.scene.vision.sight import FLOOR, Ids
+
+_TOO_NEAR = 0.4
+"""A solid that turns up this near to the route [m] is a surprise."""
+_MUCH_GONE = 25
+"""So many erased cells may have opened a shorter way."""
+_BETWEEN_SEARCHES = 0.3
+"""[s]"""
+_TALL = 1.3
+"""[m]"""
+_MOVABLE = 2.5
+"""What is no longer than this [m] may have been moved since it was seen."""
+
+
+class Wayfinder:
+    """For one walk, which began at `now`. Times are the world's [s]."""
+
+    def __init__(self, senses: Senses, now: float) -> None:
+        self.route: Route | None = None
+        self.is_lost = False
+        """There is no way."""
+        self.snags: list[complex] = []
+        """Spots that looked passable, and were not."""
+        self._senses, self._began = senses, now
+        self._searching: Generator[None, None, Route | None] | None = None
+        self._searched, self._doubts_since = -inf, inf
+        self._surprised, self._gone = True, 0
+        self._unchecked: Spots = np.empty(0, complex)
+        self._goal: Goal | None = None
+        self._standing: dict[int, complex] = {}
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether the route takes in all that has been seen."""
+        return not (self._surprised or self._searching)
+
+    def notice(self, news: News, spot: complex, goal: Goal) -> None:
+        """After a look from `spot`."""
+        self._gone += news.gone
+        self._unchecked = np.append(self._unchecked, news.solid)
+        route, old = self.route, self._goal
+        if route is None or old is None or self._searching:
+            return
+        standing = self._standing_people(goal)
+        come = [where for name, where in standing.items() if abs(where - self._standing.get(name, inf)) > 0.2]
+        self._surprised |= (
+            abs(goal.spot - old.spot) + abs(goal.extent - old.extent) > (0.2 if goal.leads else 0.01)
+            or self._gone > _MUCH_GONE
+            or abs(route.corners[0] - spot) > 0.7
+            or (route.charted_end is not None and abs(route.charted_end - spot) < HORIZON / 2)
+            or bool(self._standing.keys() - standing.keys())
+            or route.passes(self._unchecked, _TOO_NEAR)
+            or route.passes(np.array(come, complex), 2 * _TOO_NEAR)
+        )
+        self._unchecked = self._unchecked[:0]
+
+    def snag(self, spot: complex) -> None:
+        self.snags.append(spot)
+        self._surprised = True
+
+    def think(self, now: float, spot: complex, goal: Goal) -> None:
+        """Do a slice of searching, if any is called for."""
+        if self._searching is None and self._surprised and now >= self._searched + _BETWEEN_SEARCHES:
+            self._searched, self._surprised, self._gone, self._goal = now, False, 0, goal
+            self._searching = self._search(now, spot, goal)
+        if self._searching:
+            try:
+                next(self._searching)
+            except StopIteration as stop:
+                self._searching, self.route, self.is_lost = None, stop.value, stop.value is None
+
+    def _search(self, now: float, spot: complex, goal: Goal) -> Generator[None, None, Route | None]:
+        """Round the people who stand; failing that, up to them; failing that, to see if what blocks is still there."""
+        self._standing, self._unchecked = self._standing_people(goal), self._unchecked[:0]
+        leaves = self._senses.memory.around(spot, 2 * HORIZON)
+        while True:
+            known = self._knowledge(leaves, goal)
+            route = yield from search(spot, goal, known)
+            if route is None and self._standing:
+                route = yield from search(spot, goal, known._replace(people=known.people[:0]))
+            if route or self._doubts_since < inf:
+                return route
+            self._doubts_since = now
+
+    def _standing_people(self, goal: Goal) -> dict[int, complex]:
+        return {name: seen.spot for name, seen in self._senses.people.items() if seen.stands and name != goal.id}
+
+    def _knowledge(self, leaves: Leaves, goal: Goal) -> Knowledge:
+        spots, ids, seen = leaves["spot"], leaves["id"], leaves["seen"]
+        solid = ids != FLOOR
+        if self._doubts_since < inf:
+            solid &= (seen >= self._began) & ((seen >= self._doubts_since) | ~_is_movable(spots, ids))
+        tall = spots[solid & (leaves["height"] > _TALL) & (ids != goal.id)]
+        people = np.array(list(self._standing.values()), complex)
+        return Knowledge(np.append(spots[solid], self.snags), tall, spots[ids == FLOOR], people)
+
+
+def _is_movable(spots: Spots, ids: Ids) -> NDArray[np.bool_]:
+    """For each point, whether its object is small. Evenly spread points vary by a twelfth of their length squared."""
+    _, objects, counts = np.unique(ids, return_inverse=True, return_counts=True)
+    spread = sum(
+        np.bincount(objects, part**2) / counts - (np.bincount(objects, part) / counts) ** 2
+        for part in (spots.real, spots.imag)
+    )
+    movable: NDArray[np.bool_] = np.asarray(spread)[objects] < _MOVABLE**2 / 12
+    return movable
