@@ -160,7 +160,7 @@ class Gait:
         speed = max(abs(self.path.velocity(lift + 0.2)), least_speed)
         running = min(max(self.running(lift + 0.2).real, 0.0), 1.0)
         period = self.build.step_time(speed, running)
-        swing = period * (0.72 + 0.08 * ramp(speed, 0.2, 1.2 * self.build.pace) + 0.52 * running)
+        swing = period * (0.72 + 0.1 * ramp(speed, 0.2, 1.2 * self.build.pace) + 0.54 * running)
         lift = max(lift, self.feet[side].land + 0.15 * self.build.pace)
         foot = self.feet[side]
         step = Step(side, now, lift, lift + swing, period, foot.way, foot.turn, foot.roll, running=running)
@@ -174,15 +174,15 @@ class Gait:
         landing = self.place(step.land).inward(step.footprint.spot).real / build.size
         length = abs(step.footprint.spot - before.footprint.spot) / build.size
         step.strike = min(max(1.15 * landing, 0.0), 0.4) * (1 - 0.6 * step.running)
-        step.height = build.size * (0.012 + 0.025 * (1 - ramp(pitch, 0.0, 0.8)) * ramp(length, -0.5, 0.4))
-        step.height += build.size * 0.085 * step.running * length
-        rate = min((pitch - earlier) / 1e-3, 2.5 / (step.land - now))
+        early, late = 0.018 + 0.022 * ramp(length, 0, 0.8), 0.008 + 0.002 * ramp(length, 0, 1)
+        step.heights = build.size * (early + 0.07 * step.running * length), build.size * (late + 0.02 * step.running)
+        rate = min((pitch - earlier) / 1e-3, 1.8 / (step.land - now))
         step.roll = Glide.still(pitch, rate, now).swung(now, -step.strike, step.land - now)
 
     def _aim(self, step: Step, now: float) -> None:
         """A foot lands where the body will be over it, some way into its stance."""
         stance = 2 * step.period - (step.land - step.lift)
-        over = step.land + stance * (0.39 - 0.04 * step.running)
+        over = step.land + stance * (0.385 - 0.09 * step.running)
         body = Place(self.path(over), self.turning(over + 0.15 * stance).real)
         spot, yaw = self._stance(step.side, body)
         speed = (self.path.velocity(over) / body.ahead).real / self.build.pace

@@ -3,16 +3,29 @@
 import cmath
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from realizer.motion.gait.build import Build
 from realizer.motion.gait.glide import Glide
 from realizer.scene.floor import Place, ramp
 
-_HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.1, 0.53, 0.95
+_HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.13, 0.55, 1.0
 """The heel rises from when the ankle is the first behind the body [m]; at the second, by the third [rad]."""
-_STEEPEST = 1.15
+_STEEPEST = 1.3
 _SLAP = 0.26
 """The share of a step in which the sole comes down after the heel."""
+
+
+class Foot(NamedTuple):
+    """An ankle in the body's own space [m], and its foot's angles [rad]."""
+
+    spot: complex
+    height: float
+    yaw: float
+    pitch: float
+    toes: float
+    aloft: float
+    """0 on the floor, and 1 in the middle of a swing."""
 
 
 @dataclass(slots=True)
@@ -33,8 +46,8 @@ class Step:
     """The foot's pitch, toes down [rad]."""
     strike: float = 0.0
     """How far the toes are up when the heel lands [rad]."""
-    height: float = 0.0
-    """Of its arc [m]."""
+    heights: tuple[float, float] = (0.0, 0.0)
+    """How far it is lifted early in its swing, and late [m]."""
     running: float = 0.0
 
     @classmethod
@@ -64,21 +77,20 @@ class Step:
     def pitch(self, time: float, body: Place, build: Build) -> float:
         """Toes down [rad]."""
         behind = -body.inward(self.way(time)).real / build.size
-        rise = _PUSH_OFF * (max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES)) ** 2
+        rise = _PUSH_OFF * (max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES)) ** 2.5
         rise /= (1 + (rise / _STEEPEST) ** 4) ** 0.25
         if time < self.land:
             return self.roll(time).real + rise * ramp(time, 0.4 * self.lift + 0.6 * self.land, self.land)
         return rise - self.strike * (1 - ramp(time, self.land, self.land + _SLAP * self.period))
 
-    def foot(self, time: float, body: Place, build: Build) -> tuple[complex, float, float, float, float]:
-        """In the body's space: the ankle's spot and height, the foot's yaw and pitch, and the bend of the toes."""
+    def foot(self, time: float, body: Place, build: Build) -> Foot:
         pitch, yaw = self.pitch(time, body, build), self.turn(time).real - body.heading
         u = min(max((time - self.lift) / (self.land - self.lift), 0.0), 1.0)
         aloft = 16 * (u * (1 - u)) ** 2
         # On the floor it rolls over the ball or the heel. In the air the one passes smoothly into the other.
         on_ball = (pitch + math.hypot(pitch, 0.3 * aloft)) / 2
         rolled = build.ball * (1 - cmath.rect(1, -on_ball)) + build.heel * (1 - cmath.rect(1, on_ball - pitch))
-        arc = self.height * aloft * (1 + self.running * (0.5 - u) * 1.6)
+        arc = 12.5 * (self.heights[0] * u**1.4 * (1 - u) ** 2.6 + self.heights[1] * u**3 * (1 - u) ** 1.2)
         spot = body.inward(self.way(time)) + cmath.rect(rolled.real, yaw)
         toes = on_ball if u == 1 else on_ball * (1 - ramp(u, 0.0, 0.4))
-        return spot, build.ankle_height + rolled.imag + arc, yaw, pitch, toes
+        return Foot(spot, build.ankle_height + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))
