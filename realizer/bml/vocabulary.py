@@ -89,7 +89,16 @@ BEHAVIORS: Mapping[str, Form] = {
     "faceShift": Form(SPAN_POINTS, {"amount": _AMOUNT}, ("lexeme", "ext:facs")),
     "posture": Form(HOLD_POINTS, _PERSISTENT, ("stance", "pose")),
     "postureShift": Form(SPAN_POINTS, {}, ("stance", "pose")),
-    "locomotion": Form(SPAN_POINTS, {"target": _NEEDED, "manner": Attribute(default="WALK")}),
+    "locomotion": Form(
+        SPAN_POINTS,
+        {
+            "target": _NEEDED,
+            "manner": Attribute(default="WALK"),
+            "speed": Attribute(range=(0.2, 10)),
+            "facing": Attribute(),
+            "distance": Attribute(range=(0, 10), alias="proximity"),
+        },
+    ),
     "wait": Form(SPAN_POINTS, {"duration": Attribute(range=(0, limits.SECONDS), alias="max-wait")}),
     "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),
     "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),

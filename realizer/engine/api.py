@@ -26,7 +26,7 @@ from realizer.timing.anticipation import Anticipator
 
 
 class Realizer:
-    """One world, with one character in it. Its time moves only when you step it.
+    """One world, which begins with one character. Its time moves only when you step it.
 
     `config` is a `Config` or the path of a `realizer.toml`. With `idle` the character blinks, breathes, glances
     and shifts its weight, as `seed` has it. With `physics` it balances; a controller in BML is simulated anyway.
@@ -56,7 +56,7 @@ class Realizer:
 
     def close(self) -> None:
         """End every block. The speech workers are shared by all worlds, and end with the process."""
-        self._world.interrupt(preplanned=True)
+        self._world.end_all()
 
     @property
     def time(self) -> float:
@@ -171,11 +171,27 @@ class Realizer:
         """
         self._world.voices.add(name, voice, options)
 
-    def add_character(self, id: str, *, avatar: str | None = None, voice: str | None = None) -> None:
-        """Replace the character `id` by one with this avatar asset and voice; by default, the configured ones."""
+    def add_character(
+        self,
+        id: str,
+        *,
+        avatar: str | None = None,
+        voice: str | None = None,
+        position: Sequence[float] | Array | None = None,
+        heading: float | None = None,
+    ) -> None:
+        """Add a character with this avatar asset and voice; by default, the configured ones.
+
+        It stands at `position` (x, 0, z), turned by `heading` from +Z toward +X; by default at the origin, facing +Z.
+        With an id that is in use it replaces that character, and by default takes its place.
+        """
         if voice:
             self._world.voices.admit(voice)
-        self._world.add_character(id, avatar, voice)
+        self._world.add_character(id, avatar, voice, position, heading)
+
+    def remove_character(self, id: str) -> None:
+        """Take a character out, and end its blocks. The last one cannot be."""
+        self._world.remove_character(id)
 
     def skeleton(self, *, character: str | None = None) -> Skeleton:
         """The character's joints: `.names`, `.parents` and `.offsets`."""

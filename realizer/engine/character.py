@@ -1,21 +1,76 @@
 """Someone in a world."""
 
+import math
+
+from realizer.body import quaternion as quat
+from realizer.body.joints import EYES, path_to
+from realizer.body.quaternion import Array, X
+from realizer.body.skeleton import follow
 from realizer.formats.avatar import Avatar
-from realizer.lexicon.lexicon import Lexicon
-from realizer.planners.posture import resting
-from realizer.player.life.life import Life
+from realizer.motion import gaze
+from realizer.motion.gait.gait import Gait
+from realizer.player.mixer import Mix
 from realizer.player.player import Player
+from realizer.player.playing import seen_at
+from realizer.player.trip import Trip
+from realizer.scene.floor import Place, above, under
+from realizer.scene.navigation.senses import Senses
+from realizer.scene.targets import Targets
+from realizer.scene.vision.memory import News
+from realizer.scene.vision.sight import Figure
+
+_STATURE = 1.07
+"""In heights of the eyes."""
 
 
 class Character:
-    """A body with a plan, and a voice."""
+    """A body with a plan, a voice, and eyes. Times are the world's [s]."""
 
-    def __init__(
-        self, character_id: str, avatar: Avatar, voice: str, lexicon: Lexicon, time: float, life: Life, balances: bool
-    ) -> None:
+    def __init__(self, character_id: str, avatar: Avatar, voice: str, player: Player, scene: Targets) -> None:
         self.id = character_id
         self.avatar = avatar
         self.voice = voice
-        self.player = Player(resting(lexicon, avatar.skeleton), time, life, balances)
+        self.player = player
         self.speaks_until = 0.0
         """A guess at when its latest speech will end, by which the next is put in line; see `Take`."""
+        self.trip: Trip | None = None
+        """The walk that it is on."""
+        self._scene, self._seen_as = scene, -scene.new_id()
+        self._stature = _STATURE * float(avatar.skeleton.centre(EYES[0])[1])
+        self.senses = Senses(self._stature)
+
+    @property
+    def gait(self) -> Gait:
+        return self.player.gait
+
+    def catch_up(self, now: float) -> None:
+        self.player.advance(now)
+
+    def look(self, now: float) -> News:
+        """See the scene from where its head is, and as that is turned."""
+        self.player.advance(now)
+        moment = self.player.moment(now)
+        mix = Mix([moment._replace(sway=None)])
+        eyes, facing = gaze.viewpoint(moment.rest.skeleton.offsets, mix.roots[0], mix.rotations[0])
+        x, _, z = quat.rotate(facing, X)
+        eye = Place(moment.place.spot, moment.place.heading + math.atan2(-z, x))
+        others = [person.figure(now) for person in self._scene.people.values() if person is not self]
+        return self.senses.look(now, eye, max(float(eyes[1]), 0.2), self._scene.solids, others)
+
+    def figure(self, now: float) -> Figure:
+        return Figure(self._seen_as, self.gait.path(now), self._stature)
+
+    def leads(self, now: float) -> bool:
+        """Two who go to each other do not wait for each other."""
+        if self.trip is None or self.trip.has_arrived:
+            return False
+        return self.trip.errand.target.person is None or abs(self.gait.path.velocity(now)) > 0.1
+
+    def locate(self, joint: str | None, now: float) -> Array:
+        """Where a joint is in the world; with None, the point between the eyes."""
+        seen, offsets = seen_at(self.player, now), self.avatar.skeleton.offsets
+        if joint is None:
+            own = gaze.viewpoint(offsets, seen.root, seen.rotations)[0]
+        else:
+            own = seen.root + follow(offsets, seen.rotations, path_to(joint))[0]
+        return above(self.gait.place(now).outward(under(own)), own[1])

@@ -13,8 +13,10 @@ from realizer.engine.planning import Arrival, BlockPlan, conflict, contradiction
 from realizer.engine.references import Surroundings
 from realizer.engine.results import Receipt
 from realizer.engine.run import Run
+from realizer.engine.walks import Walks
 from realizer.planners.context import Context
 from realizer.planners.event import EventPlanner
+from realizer.planners.locomotion import LocomotionPlanner
 from realizer.timing.board import PegBoard
 from realizer.timing.claims import clashes
 from realizer.timing.clock import SECOND, UNKNOWN
@@ -30,11 +32,17 @@ class Programme:
         self.board = PegBoard(scheduler)
         self.controls = Controls(self.board)
         self.running, self.ended = self.controls.running, self.controls.ended
-        self.next_event = UNKNOWN
+        self._walks = Walks(self.controls)
+        self._next_report = UNKNOWN
         self.awaiting: list[Run] = []
         """The blocks whose speech is still being made."""
         self._anticipators = anticipators
         self._outbox = outbox
+
+    @property
+    def next_event(self) -> int:
+        """When there is next something to do."""
+        return min(self._next_report, self._walks.next_beat)
 
     def runs_of(self, character: Character) -> list[Run]:
         """The character's blocks that have not ended."""
@@ -86,11 +94,16 @@ class Programme:
             run.reporter.warn(Problem(_IMPOSSIBLE, contradiction(broken), source.line, source.behavior, "constraint"))
         for run in self.running.values():
             run.follow_timeline(now)
-        self.next_event = min((run.next_event.time for run in self.running.values()), default=UNKNOWN)
+        self._walks.follow(now)
+        self._next_report = min((run.next_event.time for run in self.running.values()), default=UNKNOWN)
 
     def advance(self, time: int) -> None:
         """Report all that happens up to `time`. At one moment ends go before starts, and older blocks first."""
         while (now := self.next_event) <= time:
+            if now == self._walks.next_beat:
+                if self._walks.beat():
+                    self.settle(now)
+                continue
             due = (run for run in self.running.values() if run.next_event.time == now)
             self._pass_event(min(due, key=lambda run: run.next_event.starts_block), now)
             self.settle(now)
@@ -134,3 +147,5 @@ class Programme:
             self.controls.take_over(planner.slot, now)
             if planner.group:
                 self.controls.end_group(planner, run.character, now)
+            if isinstance(planner, LocomotionPlanner):
+                self._walks.add(run, planner, now)

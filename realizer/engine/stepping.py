@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from math import ceil
 
+from realizer.engine.company import keep_up
 from realizer.engine.results import Tick
 from realizer.engine.world import World
 from realizer.physics.bullet import TICK
@@ -22,8 +23,9 @@ def step_worlds(worlds: Sequence[World], frames: int = 1) -> list[Tick]:
         for world, moment in due:
             world.programme.advance(moment)
         simulate([(one.player, moment / SECOND) for world, moment in due for one in world.characters.values()])
-        for world, _ in due:
+        for world, moment in due:
             world.report_faults()
+            keep_up(world.characters, moment)
     for world in worlds:
         world.catch_up()
     players = [(character.player, world.time) for world in worlds for character in world.characters.values()]

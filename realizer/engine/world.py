@@ -1,7 +1,7 @@
 """One world: a clock, its characters, its targets and its blocks. It does no I/O, and waits for nothing."""
 
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from math import hypot
 from pathlib import PurePath
 from typing import Any
@@ -19,6 +19,7 @@ from realizer.engine import pausing
 from realizer.engine.anticipators import Anticipators, make_anticipator
 from realizer.engine.assets import Assets
 from realizer.engine.character import Character
+from realizer.engine.company import check_newcomer, place_of
 from realizer.engine.config import Config
 from realizer.engine.intake import Handler, Intake, Request
 from realizer.engine.outbox import Outbox
@@ -33,7 +34,9 @@ from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.context import Context
 from realizer.planners.posture import resting
 from realizer.player.life.life import Life
-from realizer.scene.targets import Targets, three_numbers
+from realizer.player.player import Player
+from realizer.scene.floor import Place
+from realizer.scene.targets import Target, Targets, three_numbers
 from realizer.timing.anticipation import Anticipator, Points
 from realizer.timing.clock import SECOND, is_known, micros
 from realizer.timing.schedulers import SCHEDULERS
@@ -67,8 +70,9 @@ class World:
         self.frame = 0
         self.now = 0
         """The clock [µs]."""
-        self.characters = {DEFAULT: self._cast(DEFAULT, avatar, config.voice)}
-        self.targets = Targets(eye_height=round(float(avatar.skeleton.centre(EYES[0])[1]), 3))
+        self.characters: dict[str, Character] = {}
+        self.targets = Targets(round(float(avatar.skeleton.centre(EYES[0])[1]), 3), self.characters)
+        self.characters[DEFAULT] = self._cast(DEFAULT, avatar, config.voice, Place())
         self.assets = Assets(self.lexicon.library)
         self.outbox = Outbox()
         self.intake = Intake()
@@ -98,14 +102,19 @@ class World:
             raise NotFoundError(unknown("character", character_id or DEFAULT, self.characters))
         return self.characters[character_id or DEFAULT]
 
+    @property
+    def first_character(self) -> Character:
+        """The one that has been here longest. It stands for all where a message concerns none in particular."""
+        return next(iter(self.characters.values()))
+
     def submit(self, bml: str | bytes, handler: Handler | None = None) -> Request:
         """Take a block in. It is planned by the first `admit` after its speech is ready; maybe by this call."""
         try:
             block, problems = parse_block(bml, self._unused_id())
-            character = self.character(block.character_id)
+            character = self._performer(block, problems)
             self._check_room(block, problems, character)
         except BmlError as error:
-            self.outbox.warn(error.problems, self.character().id)
+            self.outbox.warn(error.problems, self.first_character.id)
             raise
         self._end(block.named.get("interrupt", ()))
         if block.id in self.intake.waiting:
@@ -136,8 +145,11 @@ class World:
 
     def interrupt(self, block: str | None = None, character: str | None = None, *, preplanned: bool = False) -> None:
         """End one block; or all of a character's, but those that are preplanned only if asked. It ends a pause."""
-        waiting, running, whose = self.intake.waiting, self.programme.running, self.character(character)
+        waiting, running = self.intake.waiting, self.programme.running
+        holder = None if block is None or character else waiting.get(block) or running.get(block)
+        whose = holder.character if holder else self.character(character) if character or not block else None
         if block is None:
+            assert whose is not None
             names = [run.id for run in self.programme.runs_of(whose) if preplanned or not run.awaits_activation]
             names += [n for n, r in waiting.items() if r.character is whose and (preplanned or not r.block.preplan)]
         elif any(block in known for known in (waiting, running, self.programme.ended, self.intake.revoked)):
@@ -145,7 +157,12 @@ class World:
         else:
             raise NotFoundError(unknown("block", block, [*running, *waiting]))
         self._end(names)
-        self.resume(character)
+        self.resume((whose or self.first_character).id)
+
+    def end_all(self) -> None:
+        """End every block of every character."""
+        for name in self.characters:
+            self.interrupt(character=name, preplanned=True)
 
     def pause(self, character: str | None = None) -> None:
         """Hold a character's blocks from the next gap between words on. New blocks are not held."""
@@ -202,7 +219,7 @@ class World:
         physique, asked = whose.player.physique, hypot(*vector)
         if not physique.feels_pushes:
             self._warn_of_body(whose, "a push does nothing while physics is off and no controller has the trunk")
-        elif (given := physique.push(self.time, vector)) < asked:
+        elif (given := physique.push(self.time, whose.gait.place(self.time).feels(vector))) < asked:
             self._warn_of_body(whose, f"a push of {asked:.3g} N s would topple the body; it is given {given:.3g} N s")
 
     def report_faults(self) -> None:
@@ -213,20 +230,37 @@ class World:
 
     def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
         """Make or move a target. Whoever is looking or pointing at it follows without a jump."""
-        with ExitStack() as changes:
-            for player in (character.player for character in self.characters.values()):
-                if self.targets.by_id.get(name) in player.stack.targets:
-                    changes.enter_context(player.changing(self.time))
+        with self._moving([self.targets.by_id.get(name)]):
             self.targets.set(name, position, size)
 
-    def add_character(self, name: str, avatar: str | None, voice: str | None) -> Character:
-        """Put a new character in the place of the one with this id, whose blocks end."""
-        if name not in self.characters:
-            raise RealizerError(f"a world has one character; give its id, '{DEFAULT}', to replace it")
+    def add_character(
+        self,
+        name: str,
+        avatar: str | None,
+        voice: str | None,
+        position: Sequence[float] | Array | None = None,
+        heading: float | None = None,
+    ) -> Character:
+        """Add one; or replace the one with this id, whose blocks end, and whose place is then the default."""
+        old = self.characters.get(name)
+        if old is None:
+            check_newcomer(name, self.characters, self.targets)
         looks = self._avatar if avatar is None else self.assets.avatar(avatar)
-        self.interrupt(character=name, preplanned=True)
-        self.characters[name] = self._cast(name, looks, voice or self._voice)
-        return self.characters[name]
+        place = place_of(position, heading, old.gait.place(self.time) if old else Place())
+        new = self._cast(name, looks, voice or self._voice, place)
+        if old:
+            self._dismiss(old, new)
+        self.characters[name] = new
+        return new
+
+    def remove_character(self, name: str) -> None:
+        """Its blocks end. What is aimed at it stays aimed at its last place."""
+        if name not in self.characters:
+            raise NotFoundError(unknown("character", name, self.characters))
+        if len(self.characters) == 1:
+            raise RealizerError(f"'{name}' is the world's last character; add another before removing it")
+        self._dismiss(self.characters[name], None)
+        del self.characters[name]
 
     def use_lexicon(self, lexicon: Lexicon) -> None:
         """Plan new blocks with another lexicon. What is planned goes on as it was."""
@@ -246,14 +280,45 @@ class World:
             self._unnamed += 1
         return f"block{self._unnamed}"
 
-    def _cast(self, name: str, avatar: Avatar, voice: str) -> Character:
+    def _cast(self, name: str, avatar: Avatar, voice: str, place: Place) -> Character:
         life = Life(f"{self.seed} {name}", self.time, idle=self._idle)
-        return Character(name, avatar, voice, self.lexicon, self.time, life, self._physics)
+        player = Player(resting(self.lexicon, avatar.skeleton), self.time, life, self._physics, place)
+        return Character(name, avatar, voice, player, self.targets)
+
+    def _dismiss(self, character: Character, heir: Character | None) -> None:
+        self.interrupt(character=character.id, preplanned=True)
+        with self._moving(self.targets.on(character)):
+            self.targets.hand_on(character, heir, self.time)
+
+    @contextmanager
+    def _moving(self, targets: Sequence[Target | None]) -> Iterator[None]:
+        """Keeps those who aim at these targets from jumping at what is changed inside."""
+        with ExitStack() as changes:
+            for player in (character.player for character in self.characters.values()):
+                if not player.stack.targets.isdisjoint(targets):
+                    changes.enter_context(player.changing(self.time))
+            yield
+
+    def _performer(self, block: Block, problems: Problems) -> Character:
+        try:
+            return self.character(block.character_id)
+        except NotFoundError as error:
+            problems.refuse(Problem(WarningType.PARSING_FAILURE, error.message, block.line))
 
     def _context(self, request: Request) -> Context:
         rest, controls = request.character.player.rest, self.programme.controls
         own = self.assets.units, self.assets.controllers
-        return Context(request.block, self.lexicon, rest, self.targets, *own, request.speeches.take_of, controls)
+        return Context(
+            request.block,
+            self.lexicon,
+            rest,
+            self.targets,
+            *own,
+            request.speeches.take_of,
+            controls,
+            request.character,
+            self.time,
+        )
 
     def _may_start(self, request: Request) -> bool:
         return self.programme.may_start(request, self._context(request), self.now)

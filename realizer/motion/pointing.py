@@ -20,6 +20,8 @@ _PATHS = np.array([path_to(f"{side}_sternoclavicular") for side in SIDES])
 
 _ACROSS, _OUTWARD = 0.8, 2.2
 """How far the arm swings from straight ahead [rad]; the wrist bends for the rest."""
+_BEHIND = (-3.1, -1.5)
+"""Between these bearings on the far side, the arm comes round from the one limit to the other."""
 _DROP = 0.22
 """The arm stays this far below the line to the target [rad], as a relaxed arm does."""
 _HAND_ROOM = 0.28
@@ -59,7 +61,9 @@ def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp]
     # The arm's range is taken against the hips, so that a turn of the chest never flips it to the far side.
     target, hips = aims[:, :3] - roots - shoulder, poses[:, 0]
     yaw, pitch, distance = bearing(quat.rotate(quat.inverse(hips), target)).T
-    yaw = outward * np.clip((outward * yaw + 2.4) % (2 * np.pi) - 2.4, -_ACROSS, _OUTWARD)
+    yaw = (outward * yaw - _BEHIND[0]) % (2 * np.pi) + _BEHIND[0]
+    across = np.minimum((yaw - _BEHIND[0]) / (_BEHIND[1] - _BEHIND[0]), 1)
+    yaw = outward * (np.clip(yaw, -_ACROSS, _OUTWARD) + (_ACROSS + _OUTWARD) * (1 - across**2 * (3 - 2 * across)))
     line = quat.rotate(hips, toward(np.stack([yaw, pitch + _DROP * np.cos(pitch)], axis=-1)))
     length = aims[:, 3] * np.clip(distance - _HAND_ROOM, 0.6 * (upper + lower), upper + lower)
     goal, target = quat.rotate(quat.inverse(chest), np.array([line * length[:, None], target]))

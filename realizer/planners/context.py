@@ -5,13 +5,18 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Protocol
 
+import numpy as np
+
 from realizer.base.errors import RealizerError
 from realizer.base.xml import Element
 from realizer.bml.model import Behavior, Block
 from realizer.bml.problems import WarningType
+from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.lexicon import Lexicon
 from realizer.player.mixer import Rest
+from realizer.player.trip import Walker
+from realizer.scene.floor import Place
 from realizer.scene.targets import Target, Targets
 from realizer.speech.take import Take
 
@@ -56,14 +61,27 @@ class Context:
     take_of: Callable[[Behavior], Take]
     """The sound of a speech, as far as it is made."""
     blocks: Blocks
+    walker: Walker
+    now: float
+    """[s]"""
     planned: dict[str, "Planner"] = field(default_factory=dict)
     """The block's behaviors so far. Those that change a parameter are planned last."""
     hurried: bool = False
     """For a trial: speech that is not yet made is taken to be very short, and not of unknown length."""
 
-    def target_of(self, behavior: Behavior) -> Target:
-        """The behavior's `target`."""
+    @property
+    def place(self) -> Place:
+        """Where the character is expected to stand: at the end of the block's last walk so far, or where it is."""
+        ends = (planner.bound_for for planner in reversed(self.planned.values()) if planner.bound_for)
+        return next(ends, self.walker.gait.place(self.now))
+
+    def own(self, target: Target) -> Array:
+        """Where a target is from that place."""
+        return np.array(self.place.sees(target.position))
+
+    def target_of(self, behavior: Behavior, attribute: str = "target") -> Target:
+        """The one that an attribute names."""
         try:
-            return self.targets.find(behavior.string("target"))
+            return self.targets.find(behavior.string(attribute), self.now)
         except RealizerError as error:
             raise PlanningError(WarningType.NO_SUCH_TARGET, error.message) from None

@@ -2,8 +2,9 @@
 
 import math
 
+from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior
-from realizer.body.joints import EYES
+from realizer.body.joints import EYES, NECK
 from realizer.motion import gaze
 from realizer.planners.context import Context
 from realizer.planners.states import StatePlanner
@@ -17,9 +18,11 @@ _LEAST_ANGLE = 0.35
 class GazePlanner(StatePlanner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
         target, turns_head = context.target_of(behavior), behavior.kind == "headDirectionShift"
+        if target.person is context.walker and target.joint in (None, *EYES, *NECK):
+            raise RealizerError("a character cannot look at its own face")
         shares = gaze.HEAD_ONLY if turns_head else gaze.INFLUENCES[behavior.string("influence")]
         offset = (0.0, 0.0) if turns_head else _offset(behavior)
-        yaw, pitch, _ = gaze.bearing(target.position - context.rest.skeleton.centre(EYES[0]))
+        yaw, pitch, _ = gaze.bearing(context.own(target) - context.rest.skeleton.centre(EYES[0]))
         angle = max(math.hypot(yaw + offset[0], pitch + offset[1]), _LEAST_ANGLE)
         there = gaze.turn_time(angle, shares)
         look = Look(target, shares, angle, offset, leads_eyes=not turns_head)

@@ -34,7 +34,7 @@ class PointingPlanner(StrokePlanner):
             aim, part = Aim(target, side), f"{SIDES[side]}_arm"
             return Gesture(part, _foreseen(aim, (hand.mirror.parts | hand.parts)[part], context), _KEYS, _PACE, aim)
 
-        nearer = _LEFT if target.position[0] - context.rest.root[0] > _RIGHT_HANDED else _RIGHT
+        nearer = _LEFT if context.own(target)[0] - context.rest.root[0] > _RIGHT_HANDED else _RIGHT
         modes = {"LEFT_HAND": [[_LEFT]], "RIGHT_HAND": [[_RIGHT]], "BOTH_HANDS": [[_LEFT, _RIGHT]]}
         options = modes.get(behavior.string("mode"), [[nearer], [1 - nearer]])
         acts = [[arm(side) for side in sides] for sides in options]
@@ -45,7 +45,7 @@ def _foreseen(aim: Aim, hand: Track, context: Context) -> Track:
     """The hand shape on the arm as it would point now, from which durations and sizes are worked out."""
     skeleton, root, rest = context.rest.skeleton, context.rest.root, context.rest.rotations
     offsets, roots, poses = (np.array([array] * len(_SAMPLES)) for array in (skeleton.offsets, root, rest))
-    aims = np.array([[*aim.target.position, pointing.stretch(phase)] for phase in _SAMPLES])
+    aims = np.array([[*context.own(aim.target), pointing.stretch(phase)] for phase in _SAMPLES])
     arm = pointing.aim_arms(offsets, roots, poses, np.full(len(_SAMPLES), aim.side), aims)
     names = tuple(f"{SIDES[aim.side]}_{joint}" for joint in pointing.AIMED)
     others = tuple(name for name in hand.names if name not in names)

@@ -11,6 +11,7 @@ from realizer.planners.face import FacePlanner
 from realizer.planners.face_frames import FaceFramesPlanner
 from realizer.planners.gaze import GazePlanner
 from realizer.planners.gesture import GesturePlanner
+from realizer.planners.locomotion import LocomotionPlanner
 from realizer.planners.parameter import ParameterPlanner
 from realizer.planners.planner import Planner
 from realizer.planners.playback import HeadPlanner, ProcAnimationPlanner
@@ -35,6 +36,7 @@ PLANNERS: dict[str, type[Planner]] = {
     **dict.fromkeys(("posture", "postureShift"), PosturePlanner),
     "bmlt:controller": ControllerPlanner,
     "bmlt:transition": TransitionPlanner,
+    "locomotion": LocomotionPlanner,
     "wait": WaitPlanner,
     "bmla:interrupt": InterruptPlanner,
     "bmla:activate": ActivatePlanner,

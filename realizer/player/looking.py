@@ -1,6 +1,8 @@
 """Gaze layers, mixed into turns of the spine and neck and a point for the eyes."""
 
+import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,9 +10,20 @@ from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
 from realizer.motion import gaze
 from realizer.player.layers import GazeLayer
+from realizer.scene.floor import Place, ramp
 
 _FAR = 1e-4
 """1 / distance of the point of eyes that have nothing to look at."""
+
+
+class Gazing(NamedTuple):
+    """One character's looks at one time [s]."""
+
+    layers: Sequence[GazeLayer]
+    time: float
+    place: Place
+    walking: float
+    """How far a gait has the body, from 0 to 1."""
 
 
 class Looks:
@@ -21,7 +34,7 @@ class Looks:
 
     def __init__(
         self,
-        moments: Sequence[tuple[Sequence[GazeLayer], float]],
+        moments: Sequence[Gazing],
         offsets: Array,
         roots: Array,
         rotations: Array,
@@ -29,15 +42,15 @@ class Looks:
     ) -> None:
         eyes, facing = gaze.viewpoint(offsets, roots, rotations)
         fixations = [(yaw, pitch, _FAR) for yaw, pitch in glances.tolist()]
-        bodies = [body for body, (layers, _) in enumerate(moments) for _ in layers]
+        bodies = [body for body, moment in enumerate(moments) for _ in moment.layers]
         if bodies:
-            targets = np.array([layer.target.position for layers, _ in moments for layer in layers])
+            targets = np.array([m.place.sees(layer.target.at(m.time)) for m in moments for layer in m.layers])
             seen = quat.rotate(quat.inverse(facing[bodies]), targets - eyes[bodies])
             bearings = iter(gaze.bearing(seen).tolist())
             looking, turns = list(dict.fromkeys(bodies)), []
             for body in looking:
-                layers, time = moments[body]
-                looks = [(layer, _offset(next(bearings), layer)) for layer in layers]
+                layers, time, _, walking = moments[body]
+                looks = [_look(layer, next(bearings), walking) for layer in layers]
                 turns.append(_turns(looks, time))
                 fixations[body] = _fixation(fixations[body], looks, time)
             turned = rotations[looking]
@@ -51,23 +64,31 @@ class Looks:
         gaze.aim_eyes(offsets, roots, rotations, self._points)
 
 
-_Look = tuple[GazeLayer, tuple[float, float, float]]
+_Look = tuple[GazeLayer, tuple[float, float, float], float]
+"""With its yaw, pitch and nearness, and how far it is kept up."""
 
 
-def _offset(bearing: list[float], layer: GazeLayer) -> tuple[float, float, float]:
+def _look(layer: GazeLayer, bearing: list[float], walking: float) -> _Look:
+    """A walker lets go of what passes behind, above or below it, and so keeps its way in sight.
+
+    Anyone lets go of a person who passes behind, since the head cannot go round that way.
+    """
     yaw, pitch, distance = bearing
-    return yaw + layer.offset[0], pitch + layer.offset[1], 1 / max(distance, 1e-3)
+    kept = 1 - ramp(abs(yaw), 2.0, 3.1) if layer.target.person else 1.0
+    if walking:
+        kept *= 1 - walking * (1 - ramp(-abs(yaw), -2.1, -0.8) * ramp(distance * math.cos(pitch), 0.1, 0.9))
+    return layer, (yaw + layer.offset[0], pitch + layer.offset[1], 1 / max(distance, 1e-3)), kept
 
 
 def _turns(looks: list[_Look], time: float) -> list[tuple[float, float]]:
     """Each segment's yaw and pitch. A segment takes its share of what those below it leave."""
-    weights = [layer.weight(time) for layer, _ in looks]
+    weights = [kept * layer.weight(time) for layer, _, kept in looks]
     turns = []
     # What each look would leave for the next segment, if it had the body to itself.
-    left = [(yaw, pitch) for _, (yaw, pitch, _) in looks]
+    left = [(yaw, pitch) for _, (yaw, pitch, _), _ in looks]
     for index, segment in enumerate(gaze.SEGMENTS):
         yaw = pitch = 0.0
-        for place, ((layer, _), weight) in enumerate(zip(looks, weights, strict=True)):
+        for place, ((layer, *_), weight) in enumerate(zip(looks, weights, strict=True)):
             share = layer.shares[index]
             wanted = (yaw, pitch) if share is None else segment.turn(*left[place], share)
             left[place] = left[place][0] - wanted[0], left[place][1] - wanted[1]
@@ -78,8 +99,8 @@ def _turns(looks: list[_Look], time: float) -> list[tuple[float, float]]:
 
 def _fixation(free: tuple[float, float, float], looks: list[_Look], time: float) -> tuple[float, float, float]:
     yaw, pitch, nearness = free
-    for layer, look in sorted(looks, key=lambda entry: entry[0].leads_eyes):
-        weight = layer.eyes(time)
+    for layer, look, kept in sorted(looks, key=lambda entry: entry[0].leads_eyes):
+        weight = kept * layer.eyes(time)
         yaw, pitch = yaw + weight * (look[0] - yaw), pitch + weight * (look[1] - pitch)
         nearness += weight * (look[2] - nearness)
     return yaw, pitch, nearness

@@ -16,6 +16,8 @@ from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
+from realizer.motion.gait.gait import Gait
+from realizer.motion.gait.pose import Strides
 from realizer.motion.pointing import AIMED, aim_arms, stretch
 from realizer.motion.track import Track
 from realizer.physics.column import SWAYED
@@ -25,7 +27,11 @@ from realizer.player.faces import mix_faces
 from realizer.player.layers import Stack, TrackLayer
 from realizer.player.life.showing import Showing
 from realizer.player.life.signals import Signals
-from realizer.player.looking import Looks
+from realizer.player.looking import Gazing, Looks
+from realizer.player.standing import is_left_to_walk
+from realizer.scene.floor import Place
+
+_ORIGIN = Place()
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +65,9 @@ class Moment(NamedTuple):
     courses: Sequence[Course] = ()
     sway: Array | None = None
     """Rotation vectors for the joints `SWAYED`, in a row."""
+    place: Place = _ORIGIN
+    gait: Gait | None = None
+    """While it has the legs."""
 
 
 class _Sample(NamedTuple):
@@ -70,7 +79,7 @@ class _Sample(NamedTuple):
 
 
 class Mix:
-    """The poses of `moments`, with a row for each."""
+    """The poses of `moments`, with a row for each, and each in its body's own space."""
 
     def __init__(self, moments: Sequence[Moment]) -> None:
         self._moments = moments
@@ -80,11 +89,21 @@ class Mix:
         self.shifts = np.zeros_like(self.roots)
         self.faces = mix_faces([(moment.stack, moment.time) for moment in moments])
 
+        walkers = [body for body, moment in enumerate(moments) if moment.gait]
+        strides = Strides([(m.gait, m.time) for m in moments if m.gait], self._offsets[walkers]) if walkers else None
+        self._walking = np.zeros(len(moments))
+        self._walking[walkers] = strides.weights if strides else ()
+
         self._lay(lambda stack: stack.body)
         self._life = Showing([(moment.life, moment.time) for moment in moments])
-        self._life.move_trunk(self.rotations)
-        self._plant([body for body, moment in enumerate(moments) if moment.stack.moves_legs or moment.life])
-        gazes = [(moment.stack.gazes, moment.time) for moment in moments]
+        self._life.move_trunk(self.rotations, self._walking)
+        if strides:
+            strides.lay_legs(self.rotations, self.shifts, walkers)
+            strides.add_swing(self.rotations, walkers, np.array([moments[body].rest.rotations for body in walkers]))
+        self._plant([body for body, m in enumerate(moments) if m.stack.moves_legs or m.life or m.gait])
+        gazes = [
+            Gazing(m.stack.gazes, m.time, m.place, w) for m, w in zip(moments, self._walking.tolist(), strict=True)
+        ]
         self._looks = Looks(gazes, self._offsets, self.roots, self.rotations, self._life.glances)
         self._life.move_head(self.rotations)
         self._lay(lambda stack: stack.arms)
@@ -93,11 +112,13 @@ class Mix:
                 self.rotations[body, course.joints] = course(moment.time)
         self._lay(lambda stack: stack.added, add=True)
         self._carry()
+        if strides:  # Nothing else is to move a foot that stands.
+            strides.keep_legs(self.rotations, self.shifts, walkers)
         self._plant(
             [
                 b
                 for b, m in enumerate(moments)
-                if m.carries or m.stack.transitions or (m.stack.moves_legs and m.stack.added)
+                if m.carries or m.stack.transitions or m.gait or (m.stack.moves_legs and m.stack.added)
             ]
         )
 
@@ -111,13 +132,26 @@ class Mix:
         self._life.move_face(self.faces, self.rotations)
         return self
 
+    def in_world(self) -> tuple[Array, Array, Array]:
+        """The roots, rotations and faces, with each body where it stands."""
+        places = [(m.place.spot.imag, 0.0, m.place.spot.real, m.place.heading) for m in self._moments]
+        if not any(map(any, places)):
+            return self.roots, self.rotations, self.faces
+        numbers, rotations = np.array(places), self.rotations.copy()
+        headings = quat.about(quat.Y, numbers[:, 3])
+        rotations[:, 0] = quat.multiply(headings, rotations[:, 0])
+        return quat.rotate(headings, self.roots) + numbers[:, :3], rotations, self.faces
+
     def _lay(self, layers_of: Callable[[Stack], Sequence[TrackLayer]], add: bool = False) -> None:
         """Lay tracks over the poses: every character's lowest in one pass, then the next, and so on."""
         passes: list[list[_Sample]] = []
-        for body, (_, stack, _, time, *_) in enumerate(self._moments):
+        for body, (rest, stack, _, time, *_, gait) in enumerate(self._moments):
             depths: dict[str, int] = {}
             for layer in layers_of(stack):
-                if weight := layer.weight.size if layer.abrupt else layer.weight(time):
+                weight = layer.weight.size if layer.abrupt else layer.weight(time)
+                if gait and is_left_to_walk(layer, rest):
+                    weight *= 1 - self._walking[body]
+                if weight:
                     depth = depths[layer.part] = depths.get(layer.part, -1) + 1
                     if depth == len(passes):
                         passes.append([])
@@ -151,12 +185,12 @@ class Mix:
 
     def _aim(self, samples: list[_Sample], counts: list[int], turns: Array) -> None:
         bodies, sides, aims, rows, row = [], [], [], [], 0
-        for (body, layer, phase, *_), count in zip(samples, counts, strict=True):
+        for (body, layer, phase, _, time), count in zip(samples, counts, strict=True):
             if layer.aim:
                 bodies.append(body)
                 sides.append(layer.aim.side)
-                aims.append([*layer.aim.target.position, stretch(phase)])
                 rows.append(range(row, row + len(AIMED)))
+                aims.append([*self._moments[body].place.sees(layer.aim.target.at(time)), stretch(phase)])
             row += count
         if bodies:
             roots, rotations = self._swayed(bodies)

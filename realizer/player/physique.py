@@ -27,13 +27,14 @@ _SETTLING, _CALM_FOR = 5.0, 0.25
 
 
 class Seen(NamedTuple):
-    """A character at one time [s]: as the plan has it, and with the sway."""
+    """A character at one time [s], in its own space: as the plan has it, and with the sway."""
 
     time: float
     planned_root: Array
     planned: Array
     root: Array
     rotations: Array
+    walks: bool = False
 
 
 class Physique:
@@ -98,6 +99,7 @@ class Physique:
         self._unchanged = self._unchanged + 1 if same else 0
         effects = [effect for layer in self._controls for effect in layer.effects(seen.time)]
         wanted = self._balances or any("legs" in layer.controller.parts for layer in self._controls)
+        wanted &= not seen.walks
         trunk = self.sway.trunk
         self.sway.split(seen.time, spine=self.feels_pushes, legs=wanted and self.sway.leaves_legs_free(seen.planned))
         if self.sway.trunk is not trunk:
@@ -113,7 +115,7 @@ class Physique:
 
     def tick(self, wrench: Array, moment: Array) -> None:
         """Simulate from the time last looked at, with the reaction of the branches."""
-        time, _, _, root, rotations = self._last
+        time, _, _, root, rotations, _ = self._last
         if self.pushes.under_way:
             wrench = wrench + self.pushes.wrench(time, time + TICK)
         if not self.sway.tick(time, self._effects, wrench, moment):

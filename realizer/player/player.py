@@ -9,6 +9,8 @@ from math import inf
 import numpy as np
 
 from realizer.body import quaternion as quat
+from realizer.motion.gait.build import Build
+from realizer.motion.gait.gait import Gait
 from realizer.player import carry
 from realizer.player.carry import Carry
 from realizer.player.control import Control, Transition
@@ -19,18 +21,21 @@ from realizer.player.life.life import Life
 from realizer.player.loudspeaker import Loudspeaker
 from realizer.player.mixer import Mix, Moment, Rest
 from realizer.player.physique import Physique
+from realizer.player.standing import time_to_stand
 from realizer.player.steering import Steering
 from realizer.player.voice import Speech
+from realizer.scene.floor import Place
 from realizer.speech.lips import LIP_MARGIN
 
 
 class Player:
     """Times are the world's [s], and never go back. Cues come in groups, each under a key of the caller's."""
 
-    def __init__(self, rest: Rest, time: float, life: Life, balances: bool) -> None:
+    def __init__(self, rest: Rest, time: float, life: Life, balances: bool, place: Place) -> None:
         self.rest = rest
         self.life = life
         self.physique = Physique(rest, balances)
+        self.gait = Gait(Build.of(rest.skeleton, rest.root, rest.rotations), place)
         self.stack = Stack()
         self.loudspeaker = Loudspeaker(time)
         self._cues: dict[Hashable, Sequence[Cue]] = {}
@@ -43,7 +48,7 @@ class Player:
     @property
     def is_still(self) -> bool:
         """Whether nothing that was asked for will move any more."""
-        return self._next_event == inf and self.physique.is_still
+        return self._next_event == inf and self.physique.is_still and not self.gait.has_legs
 
     def update(self, now: float, cues: Mapping[Hashable, Sequence[Cue]]) -> None:
         """Give these keys new cues. With none, what a key was doing is broken off."""
@@ -80,6 +85,7 @@ class Player:
     def changing(self, now: float, *, needed: bool = True, looking_back: bool = False) -> Iterator[None]:
         """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
         self.life.advance(now)
+        self.gait.advance(now)
         old = self._poses(now, self._carries, looking_back) if needed else None
         yield
         if needed:
@@ -95,6 +101,8 @@ class Player:
             bare = self._poses(now, self._carries, looking_back) if added else old
             for course in self._steering.follow(now, stack, bare):
                 self._carries = [carried.without(course.joints) for carried in self._carries]
+        if stack.body != self.stack.body:
+            self.gait.getting_up = time_to_stand(stack, self.rest)
         self.stack = stack
         if old and (carried := carry.carry_over(now, old, self._poses(now, ()), self._carries)):
             self._carries = [*self._carries, carried]
@@ -109,20 +117,23 @@ class Player:
                 self._pass(now)
             self._find_next_event(now)
         self.life.advance(time)
+        self.gait.advance(time)
 
     def moment(self, time: float) -> Moment:
         """The plan at `time`, for the mixer."""
         courses, sway = self._steering.courses, self.physique.sway(time)
-        return Moment(self.rest, self.stack, self._carries, time, self.life.signals, courses, sway)
+        place, gait = self.gait.place(time), self.gait if self.gait.has_legs else None
+        return Moment(self.rest, self.stack, self._carries, time, self.life.signals, courses, sway, place, gait)
 
     def predict(self, time: float) -> tuple[Stack, carry.Poses]:
-        """The layers at a future time, and their pose then and a step later. Physics and idle life are unforeseen."""
+        """The layers at a future time, and their pose then and a step later. Physics, gait and life are left out."""
         ahead = copy(self)
         ahead._playing = dict(self._playing)
         for now in sorted({time, *(_begins(cue) for cue in self._waiting if _begins(cue) < time)}):
             ahead._pass(now)
         stack = replace(ahead._stacked(), added=())
-        mix = Mix([Moment(self.rest, stack, (), moment) for moment in (time, time + carry.STEP)])
+        place = self.gait.place(min(time, self.gait.path.end))
+        mix = Mix([Moment(self.rest, stack, (), moment, place=place) for moment in (time, time + carry.STEP)])
         return stack, carry.Poses(mix.rotations, mix.shifts, mix.faces)
 
     def _stacked(self) -> Stack:

@@ -12,11 +12,11 @@ def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
     """Advance each player to its time, and make all their frames in one batch."""
     for player, time in players:
         player.advance(time)
-    mix = _see(players)
+    roots, poses, faces = _see(players).in_world()
     # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
     return [
         Frame(p.rest.skeleton, root.copy(), rotations.copy(), face.copy(), p.loudspeaker.until(time), p.physique.parts)
-        for (p, time), root, rotations, face in zip(players, mix.roots, mix.rotations, mix.faces, strict=True)
+        for (p, time), root, rotations, face in zip(players, roots, poses, faces, strict=True)
     ]
 
 
@@ -34,10 +34,22 @@ def simulate(players: Sequence[tuple[Player, float]]) -> None:
                 pass  # Controllers have been switched off.
 
 
+def seen_at(player: Player, time: float) -> Seen:
+    """One player's pose in its own space, at the present time. A frame of that time is used again."""
+    player.advance(time)
+    if player.physique.is_active and player.physique.seen.time == time:
+        return player.physique.seen
+    return _seen(Mix([player.moment(time)]).finish(), 0, player, time)
+
+
 def _see(players: Sequence[tuple[Player, float]]) -> Mix:
     mix = Mix([player.moment(time) for player, time in players]).finish()
     for body, (player, time) in enumerate(players):
         if player.physique.is_active:
-            roots, rotations = mix.planned
-            player.physique.seen = Seen(time, roots[body], rotations[body], mix.roots[body], mix.rotations[body])
+            player.physique.seen = _seen(mix, body, player, time)
     return mix
+
+
+def _seen(mix: Mix, body: int, player: Player, time: float) -> Seen:
+    roots, rotations = mix.planned
+    return Seen(time, roots[body], rotations[body], mix.roots[body], mix.rotations[body], player.gait.has_legs)

@@ -40,6 +40,10 @@ class Place(NamedTuple):
         own = self.inward(complex(z, x))
         return own.imag, y, own.real
 
+    def feels(self, vector: Array) -> Array:
+        """A direction (x, y, z) of the world in its own axes."""
+        return above(under(vector) / self.ahead, vector[1])
+
 
 def under(point: Sequence[float] | Array) -> complex:
     """The spot under a point (x, y, z)."""

@@ -1,7 +1,10 @@
 """The named places of a world."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count
+from math import inf
+from typing import Protocol
 
 import numpy as np
 
@@ -9,7 +12,25 @@ from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.base.spellings import Spellings
 from realizer.base.xml import finite
+from realizer.body.joints import JOINTS, index_of
 from realizer.body.quaternion import Array
+from realizer.scene.vision.sight import FLOOR, Figure, Solids
+
+CAMERA = "camera"
+_LONGEST_GAP = 0.06
+"""A target on a body goes on at its speed for this long after it was last located [s]."""
+
+
+class Person(Protocol):
+    """A character, as others know it. Times are the world's [s]."""
+
+    def locate(self, joint: str | None, now: float) -> Array: ...
+
+    def figure(self, now: float) -> Figure: ...
+
+    def leads(self, now: float) -> bool:
+        """Whether it is on its way somewhere."""
+        ...
 
 
 @dataclass(eq=False)
@@ -19,30 +40,91 @@ class Target:
     position: Array
     size: Array | None = None
     """With a size it is also a solid box, centred on the position."""
+    id: int = 0
+    """By which it is known in a walker's image."""
+    person: Person | None = None
+    joint: str | None = None
+    """It is this joint of that person; with None, the point between the eyes."""
+    _located: float = -inf
+    _velocity: Array | None = None
+
+    def at(self, time: float) -> Array:
+        """Its position at a time near the present [s]."""
+        if self._velocity is None:
+            return self.position
+        return self.position + self._velocity * min(time - self._located, _LONGEST_GAP)
+
+    def move_on(self, time: float, position: Array) -> None:
+        """Its person has been located anew."""
+        passed = time - self._located
+        self._velocity = (position - self.position) / passed if 0 < passed <= _LONGEST_GAP else None
+        self.position, self._located = position, time
+
+    def find_again(self, time: float) -> None:
+        """Locate its person, unless that is being done all the time."""
+        if self.person and time > self._located + _LONGEST_GAP:
+            self.position, self._velocity = self.person.locate(self.joint, time), None
+
+    def leave_behind(self, time: float) -> None:
+        """Its person has gone. It stays where it was."""
+        self.position, self._velocity, self.person = self.at(time), None, None
 
 
 class Targets:
-    """A world's targets by their ids."""
+    """A world's targets by their ids, and its people, who are targets too."""
 
-    def __init__(self, eye_height: float) -> None:
+    def __init__(self, eye_height: float, people: Mapping[str, Person]) -> None:
         self.version = 0
         """Goes up with every change."""
+        self.new_id = count(FLOOR + 1).__next__
         self.by_id = {
-            "camera": Target(np.array([0.0, eye_height, 1.5])),
-            "bluebox": Target(np.array([1.0, 1.2, 1.5])),
-            "greensphere": Target(np.array([-1.0, 1.7, 1.5])),
+            CAMERA: Target(np.array([0.0, eye_height, 1.5]), id=self.new_id()),
+            "bluebox": Target(np.array([1.0, 1.2, 1.5]), id=self.new_id()),
+            "greensphere": Target(np.array([-1.0, 1.7, 1.5]), id=self.new_id()),
         }
+        self.people = people
+        self._on_people: dict[tuple[Person, str | None], Target] = {}
+        self._solids: tuple[int, Solids] | None = None
 
-    def find(self, name: str) -> Target:
-        """The target with this id, in any letter case, or a fixed point written as `x,y,z`."""
+    @property
+    def solids(self) -> Solids:
+        """Those that have a size."""
+        if self._solids is None or self._solids[0] != self.version:
+            boxes = [(t.id, t.position, t.size / 2) for t in self.by_id.values() if t.size is not None]
+            centres, halves = (np.reshape([box[part] for box in boxes], (-1, 3)) for part in (1, 2))
+            ids = np.array([box[0] for box in boxes], np.int64)
+            self._solids = self.version, Solids(ids, centres - halves, centres + halves)
+        return self._solids[1]
+
+    def find(self, name: str, now: float) -> Target:
+        """By an id in any letter case: a target, `character` or `character:joint`. Or a point, `x,y,z` or `x,z`."""
         if name in self.by_id:
             return self.by_id[name]
+        who, colon, joint = name.partition(":")
+        if who in self.people:
+            return self._on(self.people[who], JOINTS[index_of(joint)] if colon else None, now)
         if meant := Spellings(self.by_id, str.lower).get(name):
             return self.by_id[meant]
+        if meant := Spellings(self.people, str.lower).get(who):
+            return self.find(meant + colon + joint, now)
         numbers = [finite(part) for part in name.split(",")]
-        if len(numbers) == 3 and None not in numbers:
+        if len(numbers) in (2, 3) and None not in numbers:
+            numbers[1:1] = [0.0] * (3 - len(numbers))
             return Target(metres([number or 0.0 for number in numbers], "target"))
-        raise RealizerError(unknown("target", name, self.by_id))
+        raise RealizerError(unknown("target", name, [*self.by_id, *(self.people if len(self.people) > 1 else ())]))
+
+    def on(self, person: Person) -> list[Target]:
+        """Those on one body that have been asked for."""
+        return [target for (whose, _), target in self._on_people.items() if whose is person]
+
+    def hand_on(self, person: Person, heir: Person | None, now: float) -> None:
+        """Someone has gone. What was on that body is on the heir's, or stays where it was."""
+        for target in self.on(person):
+            del self._on_people[person, target.joint]
+            target.leave_behind(now)
+            if heir:
+                target.person, target.position = heir, heir.locate(target.joint, now)
+                self._on_people[heir, target.joint] = target
 
     def set(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
         """Make or move a target."""
@@ -53,15 +135,22 @@ class Targets:
             return
         if not name.strip() or len(name) > limits.ID_CHARACTERS:
             raise RealizerError(f"a target needs an id of 1 to {limits.ID_CHARACTERS} characters")
+        if name in self.people:
+            raise RealizerError(f"'{name}' is the id of a character; a target needs one of its own")
         if len(self.by_id) >= limits.TARGETS_IN_WORLD:
             raise TooManyError(f"a world may have at most {limits.TARGETS_IN_WORLD} targets")
-        self.by_id[name] = target
+        target.id, self.by_id[name] = self.new_id(), target
 
     def remove(self, name: str) -> None:
         """Forget a target. What is aimed at it stays aimed at its last place."""
         self.version += 1
         if self.by_id.pop(name, None) is None:
             raise NotFoundError(unknown("target", name, self.by_id))
+
+    def _on(self, person: Person, joint: str | None, now: float) -> Target:
+        target = self._on_people.setdefault((person, joint), Target(np.zeros(3), person=person, joint=joint))
+        target.find_again(now)
+        return target
 
 
 def metres(values: Sequence[float] | Array, what: str) -> Array:

@@ -69,7 +69,7 @@ class Hosted:
 
     async def add_asset(self, name: str, data: bytes) -> None:
         """Read an asset on another thread, so that the worlds go on meanwhile."""
-        assets, skeleton = self.world.assets, self.world.character().avatar.skeleton
+        assets, skeleton = self.world.assets, self.world.first_character.avatar.skeleton
 
         def read() -> Asset:
             asset = assets.read(name, data)
@@ -96,7 +96,7 @@ class Hosted:
 
     def close(self) -> None:
         """End the world's blocks, with their feedback, and then every stream."""
-        self.world.interrupt(preplanned=True)
+        self.world.end_all()
         self.closed = True
         self._publish(self.world.outbox.take())
         self._news.set()

@@ -39,6 +39,8 @@ def least_durations(slot: Slot, pinned: list[int], now: int) -> list[int]:
         elif slot.times:
             shortest = min(shortest, slot.times[index + 1] - slot.times[index])
         least.append(shortest)
+    if slot.not_before:
+        least[-1] = max(least[-1], slot.not_before - slot.times[-2])
     return least
 
 

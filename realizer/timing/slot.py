@@ -46,6 +46,8 @@ class Slot:
     """The points that rules mention, which no claim may move."""
     asked: dict[str, int] = field(default_factory=dict)
     """The time that a rule asks of a point, where it gets another."""
+    not_before: int = 0
+    """Once it has begun: the earliest time at which it can end, whatever a rule asks."""
     pauses: list[tuple[int, int]] = field(default_factory=list)
     """For a rigid one: how far into it each pause falls, and how long that lasts."""
 

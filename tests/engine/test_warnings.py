@@ -40,7 +40,7 @@ COSTS_A_BEHAVIOR = [
     (inline('<Rotation target="r_wirst" rotation="0;0;0"/>'), CREATE, ["did you mean 'r_wrist'"]),
     ('<gaze id="x" target="moon"/>', "NO_SUCH_TARGET", ["'moon'", "camera", "bluebox", "greensphere"]),
     ('<pointing id="x" target="moon"/>', "NO_SUCH_TARGET", ["'moon'", "bluebox"]),
-    ('<locomotion id="x" target="camera"/>', "BEHAVIOR_TYPE_NOT_SUPPORTED", ["locomotion", "gesture"]),
+    ('<locomotion id="x" target="moon"/>', "NO_SUCH_TARGET", ["moon", "camera"]),
     ('<bmlt:juggle id="x"/>', "CUSTOM_BEHAVIOUR_NOT_SUPPORTED", ["bmlt:juggle", "bmlt:procanimation"]),
     ('<guesture id="x"/>', PARSING, ["did you mean 'gesture'"]),
     ('<gesture id="x"/>', PARSING, ["needs", "'lexeme'"]),

@@ -74,7 +74,7 @@ def test_a_target_can_be_looked_at_until_it_is_removed(world):
         ("DELETE", "/assets/a.glb", None, 404, "unknown asset"),
         ("PUT", "/characters/default", '{"avatar": "a.glb"}', 404, "unknown avatar"),
         ("PUT", "/characters/default", '{"voice": "klingon"}', 422, "unknown voice"),
-        ("PUT", "/characters/bob", "", 422, "one character"),
+        ("PUT", "/characters/bob:hand", "", 422, "no colon"),
     ],
 )
 def test_a_bad_request_is_a_problem_with_its_cause_and_changes_nothing(world, method, path, body, status, cause):

@@ -42,23 +42,21 @@ class Gait:
         self.running, self.weight = Glide.still(0), Glide.still(0)
         """How far it runs and does not walk, and how far it has the legs; each from 0 to 1."""
         self.glance = Glide.still(place.heading)
-        """The heading of the head."""
+        """The heading of the head, which leads a turn."""
         self.feet = [Step.standing(side, self._stance(side, place), 0.0) for side in range(2)]
         """The latest step that each foot has begun."""
         self.steps: list[Step] = []
         """The last few, and the next."""
         self.getting_up = 0.0
         """How long the body needs to leave its posture, or to go back to it [s]."""
+        self.has_legs = False
+        """Whether it has any say in the pose."""
         self.next_lift = math.inf
         self._free_at = self._released_at = 0.0
         self._has_spot = False
 
     def place(self, time: float) -> Place:
         return Place(self.path(time), self.turning(time).real)
-
-    def has_legs(self, time: float) -> bool:
-        """Whether it has any say in the pose."""
-        return time < self._released_at
 
     @property
     def stands_at(self) -> float:
@@ -91,11 +89,6 @@ class Gait:
         self.advance(now)
         self.want(now, 0j, (self.turning(now) + 0.3 * self.turning.velocity(now)).real)
 
-    def look(self, now: float, heading: float) -> None:
-        """Turn the head this way. The next wish turns it to the wanted heading again."""
-        own = self.turning(now).real
-        self.glance = self.glance.to_rest(now, own + wrapped(heading - own), 0.5 * self.build.pace)
-
     def top_speed(self, angle: float) -> float:
         """How fast it can go at this angle to its heading [m/s]."""
         ahead, aside = math.cos(angle), max(abs(math.sin(angle)) - 0.4, 0.0) / 0.6
@@ -121,6 +114,7 @@ class Gait:
                 rests = max(step.land, self.path.end, self.turning.end)
                 self.weight = self.weight.to_rest(max(rests, self.weight.end), 0, max(_LETTING_GO, self.getting_up))
                 self._released_at = self.weight.end
+        self.has_legs = time < self._released_at
 
     def _must_turn(self, heading: float) -> bool:
         return abs(wrapped(heading - self.turning(self.turning.end).real)) > 1e-3
@@ -131,6 +125,7 @@ class Gait:
             lacking = 1 - self.weight(now).real
             self.weight = self.weight.to_rest(now, 1, max(_TAKING_OVER, self.getting_up * math.sqrt(max(lacking, 0))))
             self._free_at, self._released_at = self.weight.end - 0.15 if lacking > 0.01 else now, math.inf
+            self.has_legs = True
             lift, last = self._free_at + _FIRST_LIFT, self.steps[-1] if self.steps else None
             if last and now < last.land + 0.2:
                 self._plan(1 - last.side, now, max(lift, last.lift + last.period))
@@ -149,7 +144,7 @@ class Gait:
             onward = own + 0.2 * self.turning.velocity(now).real
             angle = onward + wrapped(heading - onward) - own
             self.turning = self.turning.to_rest(now, own + angle, self.build.pace * (TURN_LAG + abs(angle) / TURN_RATE))
-        self.look(now, heading)
+        self.glance = self.glance.to_rest(now, self.turning(self.turning.end), 0.5 * self.build.pace)
         if running != round(self.running(self.running.end).real):
             self.running = self.running.to_rest(now, running, 0.8)
         for step in self.feet:

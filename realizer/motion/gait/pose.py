@@ -62,6 +62,13 @@ class Strides:
         weights = self.weights[:, None]
         rotations[bodies, _OWN] = quat.blend(rotations[bodies, _OWN], self._legs, weights[:, None])
         shifts[bodies] += weights * (self._shifts - shifts[bodies])
+        self._laid = rotations[bodies, _OWN], shifts[bodies]
+
+    def keep_legs(self, rotations: Array, shifts: Array, bodies: Sequence[int]) -> None:
+        """Undo what has been done to the legs since they were laid, as far as the gait has them."""
+        weights = self.weights[:, None]
+        rotations[bodies, _OWN] = quat.blend(rotations[bodies, _OWN], self._laid[0], weights[:, None])
+        shifts[bodies] += weights * (self._laid[1] - shifts[bodies])
 
     def add_swing(self, rotations: Array, bodies: Sequence[int], rests: Array) -> None:
         """Add the turns of trunk, head and arms to these rows, in place."""
@@ -104,7 +111,9 @@ def _outline(gait: Gait, time: float) -> list[_Triple]:
         upright = math.sqrt(max((_STRAIGHTEST * build.leg) ** 2 - across**2, (0.6 * build.leg) ** 2))
         reaches.append(upright - hip[1] - sign * roll * hip[0])
     # The pelvis comes down for a foot on the floor. One in the air comes up instead.
-    level = _least(standing - build.size * dip, *(f.height + r + 0.15 * f.aloft for f, r in zip(feet, reaches, strict=True)))
+    level = _least(
+        standing - build.size * dip, *(f.height + r + 0.15 * f.aloft for f, r in zip(feet, reaches, strict=True))
+    )
     heights = [
         f.height - _least(0, f.height + r - level, softness=_SOFTNESS * f.aloft) if f.aloft else f.height
         for f, r in zip(feet, reaches, strict=True)

@@ -9,9 +9,9 @@ from realizer.motion.gait.build import Build
 from realizer.motion.gait.glide import Glide
 from realizer.scene.floor import Place, ramp
 
-_HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.13, 0.55, 1.0
+_HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.13, 0.55, 1.15
 """The heel rises from when the ankle is the first behind the body [m]; at the second, by the third [rad]."""
-_STEEPEST = 1.3
+_STEEPEST = 1.35
 _SLAP = 0.26
 """The share of a step in which the sole comes down after the heel."""
 
@@ -54,7 +54,9 @@ class Step:
     def standing(cls, side: int, place: Place, time: float) -> "Step":
         """A foot that has long been where it is."""
         past = time - 10
-        return cls(side, past - 1, past, past + 0.4, 0.5, *map(Glide.still, (*place, 0.0)))
+        return cls(
+            side, past - 1, past, past + 0.4, 0.5, Glide.still(place.spot), Glide.still(place.heading), Glide.still(0)
+        )
 
     @property
     def sign(self) -> int:
@@ -76,8 +78,8 @@ class Step:
 
     def pitch(self, time: float, body: Place, build: Build) -> float:
         """Toes down [rad]."""
-        behind = -body.inward(self.way(time)).real / build.size
-        rise = _PUSH_OFF * (max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES)) ** 2.5
+        behind = -body.inward(self.way(time)).real / build.size + 0.05 * self.running
+        rise: float = _PUSH_OFF * (max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES)) ** 2.9
         rise /= (1 + (rise / _STEEPEST) ** 4) ** 0.25
         if time < self.land:
             return self.roll(time).real + rise * ramp(time, 0.4 * self.lift + 0.6 * self.land, self.land)

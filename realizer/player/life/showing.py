@@ -84,12 +84,12 @@ class Showing:
             self._values = read_signals([signals for _, signals, _ in living], [time for _, _, time in living])
             self.glances[self.bodies] = self._values[:, Signal.EYE_YAW : Signal.EYE_PITCH + 1]
 
-    def move_trunk(self, rotations: Array) -> None:
-        """Breath and weight. Gaze and pointing are solved after this, and so stay on their targets."""
+    def move_trunk(self, rotations: Array, walking: Array) -> None:
+        """Breath, and weight as far as each stands. Gaze and pointing are solved after this, and stay aimed."""
         if self.bodies:
-            weight = self._values[:, Signal.WEIGHT, None]
+            weight = self._values[:, Signal.WEIGHT, None] * (1 - walking[self.bodies, None])
             knees = weight * (weight + [1, -1]) / 2  # noqa: RUF005 (arrays)
-            _TRUNK.add(rotations, self.bodies, np.hstack([self._values[:, : Signal.WEIGHT + 1], knees]))
+            _TRUNK.add(rotations, self.bodies, np.hstack([self._values[:, : Signal.WEIGHT], weight, knees]))
 
     def move_head(self, rotations: Array) -> None:
         """The eyes are aimed after this, and so undo it."""

@@ -2,20 +2,17 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain, pairwise
 from math import inf
 
-import numpy as np
-
 from realizer.body.face import SHAPES
-from realizer.body.joints import INDEX, LEGS
-from realizer.motion.track import Track
 from realizer.player.background import PaceLayer
 from realizer.player.cue import Cue
 from realizer.player.dials import Dials
 from realizer.player.layers import FaceLayer, GazeLayer, Layer, Level, TrackLayer
 from realizer.player.mixer import Rest
+from realizer.player.standing import only_stands
 from realizer.player.states import Look
 from realizer.player.voice import Speech
 
@@ -90,14 +87,7 @@ class Situation:
             self.paces[layer.habit] = layer.dials
         elif isinstance(layer, TrackLayer):
             self.has_head |= layer.level > Level.HELD and "skullbase" in layer.track.names
-            self.has_legs |= layer.track.moves_legs and not _only_stands(layer.track, rest)
+            self.has_legs |= layer.track.moves_legs and not only_stands(layer.track, rest)
         elif isinstance(layer, FaceLayer) and layer.level is Level.HELD and layer.shapes[_LIDS].max() > 0.8:
             until = min(layer.weight.fallen, layer.weight.rise + _LONGEST_STARE)
             self.has_lids_until = max(self.has_lids_until, until)
-
-
-@lru_cache(maxsize=256)
-def _only_stands(track: Track, rest: Rest) -> bool:
-    """Whether it leaves the legs as they are at rest."""
-    legs = [INDEX[joint] for joint in LEGS]
-    return bool(np.abs(track.over(rest.rotations, slice(None))[:, legs] - rest.rotations[legs]).max() < 0.01)

@@ -61,11 +61,10 @@ class Journey:
             return Wish(0j, cmath.phase(wish.velocity))
         return wish
 
-    def shortfall(self, spot: complex, goal: Goal) -> str | None:
-        """Why a walk that has ended here has not reached its goal, if it has not."""
-        lacking = goal.lacking(spot)
-        enough = _NEAR_ENOUGH if goal.keep else _ON_THE_SPOT
-        return f"something is in the way, and it stops {lacking:.2f} m short" if lacking > enough else None
+    def end(self, spot: complex, goal: Goal) -> None:
+        """The legs are coming to rest on this spot, which may not be near enough."""
+        if (lacking := goal.lacking(spot)) > (_NEAR_ENOUGH if goal.keep else _ON_THE_SPOT):
+            self.failure = f"something is in the way, and it stops {lacking:.2f} m short"
 
     def _watch_progress(self, now: float, spot: complex, route: Route, goal: Goal, waits: bool) -> None:
         if waits or abs(spot - self._mark) > 0.3:

@@ -74,4 +74,4 @@ class Route:
 
 def corner_speed(angle: float) -> float:
     """[m/s]"""
-    return _SHARPEST * (math.pi / 2 / max(angle, 0.01)) ** 0.8
+    return _SHARPEST * math.pow(math.pi / 2 / max(angle, 0.01), 0.8)

@@ -75,7 +75,9 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Search:
     end = next((cells for cells in ends if cells & waves[-1]), 0)
     if not end:
         return None
-    trail = yield from _trail(chart, [wave for wave in waves if not wave & end], next(w & end for w in waves if w & end), start)
+    trail = yield from _trail(
+        chart, [wave for wave in waves if not wave & end], next(w & end for w in waves if w & end), start
+    )
     if goal.keep and not far:
         last = goal.stop_for(trail[-1] if len(trail) > 1 else start)
         trail[-1] = start if len(trail) == 1 and goal.lacking(start) < 0 else last if end is ends[0] else trail[-1]
@@ -126,7 +128,9 @@ def _offsets(width: int) -> list[int]:
     return [across * width + along for _, across, along in sorted((a * a + b * b, a, b) for a in steps for b in steps)]
 
 
-def _pulled_tight(trail: list[complex], chart: Chart, free: Cells, roomy: Cells) -> Generator[None, None, list[complex]]:
+def _pulled_tight(
+    trail: list[complex], chart: Chart, free: Cells, roomy: Cells
+) -> Generator[None, None, list[complex]]:
     """The trail's corners. A straight line stands for a stretch of it if it goes through no more that is tight."""
     costs = np.array([1e3, 1.0, 0.0])[chart.flags(free) + chart.flags(roomy)]
     spots, corners, first = np.array(trail), [trail[0]], 0
@@ -142,7 +146,9 @@ def _pulled_tight(trail: list[complex], chart: Chart, free: Cells, roomy: Cells)
         along = costs[chart.indices(spots[first] + ways[:, None] * shares)]
         # The walker and its goal may themselves be nearer to a solid than the chart allows.
         lengths = np.abs(ways)[:, None]
-        excused = (lengths * shares < CELL) & (first == 0) | (lengths * (1 - shares) < CELL) & (lasts == lasts[-1])[:, None]
+        excused = (lengths * shares < CELL) & (first == 0) | (lengths * (1 - shares) < CELL) & (lasts == lasts[-1])[
+            :, None
+        ]
         spent = np.where(excused, along.clip(max=1), along).mean(axis=1) * np.abs(ways)
         first = int(lasts[spent <= tight[lasts] - tight[first] + CELL].max(initial=first + 1))
         corners.append(trail[first])

@@ -5,8 +5,6 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from realizer.body.quaternion import Array
-
 CELL = 0.1
 _LEAF = np.array([CELL, 4 * CELL, CELL])
 """The size of a leaf [m]. Height matters less to one who walks."""
@@ -74,7 +72,9 @@ def _index(coordinate: float) -> int:
 
 
 def _spread(indices: NDArray[np.int64]) -> NDArray[np.int64]:
-    spread: NDArray[np.int64] = _SPREAD[indices >> _HALF & (1 << _HALF) - 1] << 3 * _HALF | _SPREAD[indices % (1 << _HALF)]
+    spread: NDArray[np.int64] = (
+        _SPREAD[indices >> _HALF & (1 << _HALF) - 1] << 3 * _HALF | _SPREAD[indices % (1 << _HALF)]
+    )
     return spread
 
 
