@@ -20,7 +20,12 @@ def planted_root(offsets: Array, rotations: Array) -> Array:
         ankles = offsets[..., _LEGS[:, bone], :] + quat.rotate(rotations[..., _LEGS[:, bone], :], ankles)
     for joint, origin in ((_PELVIS, offsets[..., _PELVIS, None, :]), (0, 0.0)):
         ankles = origin + quat.rotate(rotations[..., joint, None, :], ankles)
-    lift = ankles - neutral
-    load = np.exp((lift[..., 1:2].min(axis=-2, keepdims=True) - lift[..., 1:2]) / _WEIGHT_SHIFT)
-    root: Array = offsets[..., 0, :] - (lift * load).sum(axis=-2) / load.sum(axis=-2)
+    root: Array = offsets[..., 0, :] - carrying_lift(ankles - neutral)
     return root
+
+
+def carrying_lift(lift: Array) -> Array:
+    """The mean (..., 3) of how far both ankles are moved (..., 2, 3), each by the weight that it carries."""
+    load = np.exp((lift[..., 1:2].min(axis=-2, keepdims=True) - lift[..., 1:2]) / _WEIGHT_SHIFT)
+    mean: Array = (lift * load).sum(axis=-2) / load.sum(axis=-2)
+    return mean

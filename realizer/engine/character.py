@@ -9,18 +9,19 @@ from realizer.body.skeleton import follow
 from realizer.formats.avatar import Avatar
 from realizer.motion import gaze
 from realizer.motion.gait.gait import Gait
-from realizer.player.mixer import Mix
+from realizer.player.physique import Seen
 from realizer.player.player import Player
 from realizer.player.playing import seen_at
 from realizer.player.trip import Trip
 from realizer.scene.floor import Place, above, under
 from realizer.scene.navigation.senses import Senses
 from realizer.scene.targets import Targets
-from realizer.scene.vision.memory import News
 from realizer.scene.vision.sight import Figure
 
 _STATURE = 1.07
 """In heights of the eyes."""
+_FRESH = 0.06
+"""A pose that is no older than this [s] will do for a look."""
 
 
 class Character:
@@ -37,6 +38,7 @@ class Character:
         """The walk that it is on."""
         self._scene, self._seen_as = scene, -scene.new_id()
         self._stature = _STATURE * float(avatar.skeleton.centre(EYES[0])[1])
+        self._posed: Seen | None = None
         self.senses = Senses(self._stature)
 
     @property
@@ -46,16 +48,21 @@ class Character:
     def catch_up(self, now: float) -> None:
         self.player.advance(now)
 
-    def look(self, now: float) -> News:
-        """See the scene from where its head is, and as that is turned."""
-        self.player.advance(now)
-        moment = self.player.moment(now)
-        mix = Mix([moment._replace(sway=None)])
-        eyes, facing = gaze.viewpoint(moment.rest.skeleton.offsets, mix.roots[0], mix.rotations[0])
-        x, _, z = quat.rotate(facing, X)
-        eye = Place(moment.place.spot, moment.place.heading + math.atan2(-z, x))
+    def note_head(self, now: float) -> None:
+        """Keep its pose for the next look, which then needs none of its own."""
+        self._posed = seen_at(self.player, now)
+
+    def look(self, now: float) -> None:
+        """See the scene from the height of its eyes, and as its head is turned."""
+        if self._posed is None or now > self._posed.time + _FRESH:
+            self._posed = seen_at(self.player, now)
+        eyes, facing = gaze.viewpoint(self.avatar.skeleton.offsets, self._posed.root, self._posed.rotations)
+        x, _, z = quat.rotate(facing, X).tolist()
+        spot, heading = self.gait.place(now)
+        # Rounded, so that the last digits of a pose, which depend on its batch, cannot change a route.
+        eye, height = Place(spot, heading + round(math.atan2(-z, x), 2)), max(round(float(eyes[1]), 2), 0.2)
         others = [person.figure(now) for person in self._scene.people.values() if person is not self]
-        return self.senses.look(now, eye, max(float(eyes[1]), 0.2), self._scene.solids, others)
+        self.senses.look(now, eye, height, self._scene.solids, others)
 
     def figure(self, now: float) -> Figure:
         return Figure(self._seen_as, self.gait.path(now), self._stature)

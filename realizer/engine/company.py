@@ -10,6 +10,7 @@ from realizer.scene.floor import Place, under
 from realizer.scene.targets import Targets, metres
 from realizer.timing.clock import SECOND
 
+_BETWEEN_POSES = SECOND // 20
 _BETWEEN_LOOKS = SECOND // 2
 """Of a character that has walked, and now stands [µs]."""
 
@@ -41,7 +42,9 @@ def keep_up(characters: dict[str, Character], moment: int) -> None:
     # All are located before any is moved, since where one looks moves its own eyes.
     for target, position in [(t, t.person.locate(t.joint, time)) for t in aimed if t.person]:
         target.move_on(time, position)
-    if moment % _BETWEEN_LOOKS == 0:
-        for character in characters.values():
-            if character.senses.image and not character.trip:
-                character.look(time)
+    for character in characters.values() if moment % _BETWEEN_POSES == 0 else ():
+        if character.trip:
+            character.note_head(time)
+        elif character.senses.image and moment % _BETWEEN_LOOKS == 0:
+            character.look(time)
+            character.senses.remember(time)

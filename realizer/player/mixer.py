@@ -17,7 +17,7 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
 from realizer.motion.gait.gait import Gait
-from realizer.motion.gait.pose import Strides
+from realizer.motion.gait.pose import Strides, Walking
 from realizer.motion.pointing import AIMED, aim_arms, stretch
 from realizer.motion.track import Track
 from realizer.physics.column import SWAYED
@@ -89,21 +89,19 @@ class Mix:
         self.shifts = np.zeros_like(self.roots)
         self.faces = mix_faces([(moment.stack, moment.time) for moment in moments])
 
-        walkers = [body for body, moment in enumerate(moments) if moment.gait]
-        strides = Strides([(m.gait, m.time) for m in moments if m.gait], self._offsets[walkers]) if walkers else None
-        self._walking = np.zeros(len(moments))
-        self._walking[walkers] = strides.weights if strides else ()
+        self._walking = [moment.gait.hold(moment.time) if moment.gait else 0.0 for moment in moments]
 
         self._lay(lambda stack: stack.body)
         self._life = Showing([(moment.life, moment.time) for moment in moments])
         self._life.move_trunk(self.rotations, self._walking)
-        if strides:
-            strides.lay_legs(self.rotations, self.shifts, walkers)
-            strides.add_swing(self.rotations, walkers, np.array([moments[body].rest.rotations for body in walkers]))
-        self._plant([body for body, m in enumerate(moments) if m.stack.moves_legs or m.life or m.gait])
-        gazes = [
-            Gazing(m.stack.gazes, m.time, m.place, w) for m, w in zip(moments, self._walking.tolist(), strict=True)
+        walkers = [
+            Walking(body, m.gait, m.time, m.rest.rotations if m.stack.body else None)
+            for body, m in enumerate(moments)
+            if m.gait
         ]
+        strides = Strides(walkers, self.rotations, self.shifts) if walkers else None
+        self._plant([body for body, m in enumerate(moments) if m.stack.moves_legs or m.life or m.gait])
+        gazes = [Gazing(m.stack.gazes, m.time, m.place, w) for m, w in zip(moments, self._walking, strict=True)]
         self._looks = Looks(gazes, self._offsets, self.roots, self.rotations, self._life.glances)
         self._life.move_head(self.rotations)
         self._lay(lambda stack: stack.arms)
@@ -112,13 +110,13 @@ class Mix:
                 self.rotations[body, course.joints] = course(moment.time)
         self._lay(lambda stack: stack.added, add=True)
         self._carry()
-        if strides:  # Nothing else is to move a foot that stands.
-            strides.keep_legs(self.rotations, self.shifts, walkers)
+        if strides and any(m.carries or m.courses or m.stack.added for m in moments):
+            strides.keep_legs(self.rotations, self.shifts)  # Nothing else is to move a foot that stands.
         self._plant(
             [
                 b
                 for b, m in enumerate(moments)
-                if m.carries or m.stack.transitions or m.gait or (m.stack.moves_legs and m.stack.added)
+                if m.carries or m.stack.transitions or (m.stack.moves_legs and m.stack.added)
             ]
         )
 

@@ -37,7 +37,7 @@ def simulate(players: Sequence[tuple[Player, float]]) -> None:
 def seen_at(player: Player, time: float) -> Seen:
     """One player's pose in its own space, at the present time. A frame of that time is used again."""
     player.advance(time)
-    if player.physique.is_active and player.physique.seen.time == time:
+    if (player.physique.is_active or player.gait.has_legs) and player.physique.seen.time == time:
         return player.physique.seen
     return _seen(Mix([player.moment(time)]).finish(), 0, player, time)
 
@@ -45,7 +45,7 @@ def seen_at(player: Player, time: float) -> Seen:
 def _see(players: Sequence[tuple[Player, float]]) -> Mix:
     mix = Mix([player.moment(time) for player, time in players]).finish()
     for body, (player, time) in enumerate(players):
-        if player.physique.is_active:
+        if player.physique.is_active or player.gait.has_legs:
             player.physique.seen = _seen(mix, body, player, time)
     return mix
 

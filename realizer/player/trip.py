@@ -15,10 +15,9 @@ from realizer.scene.navigation.outlook import Body, Wish
 from realizer.scene.navigation.route import Route
 from realizer.scene.navigation.senses import Senses
 from realizer.scene.targets import Person, Target
-from realizer.scene.vision.memory import News
 
-BEAT = 0.025
-"""A round is four beats [s]: a look, a slice of search, steering, and another slice. No frame has two at 60 Hz."""
+BEAT = 0.02
+"""A round is five beats [s]: looking, remembering, searching, steering and searching. At 60 Hz no frame has two."""
 
 _IN_HAND = 0.25
 """It tries to be this early for an end that it was given [s]."""
@@ -76,7 +75,7 @@ class Walker(Person, Protocol):
         """Bring its plan up to this time [s]."""
         ...
 
-    def look(self, now: float) -> News: ...
+    def look(self, now: float) -> None: ...
 
 
 class Trip:
@@ -95,15 +94,17 @@ class Trip:
     def beat(self, now: float, deadline: float | None) -> bool:
         """Do the next part of a round. Returns whether that has revised the times."""
         self._walker.catch_up(now)
-        part, self._beats = self._beats % 4, self._beats + 1
+        part, self._beats = self._beats % 5, self._beats + 1
         goal, spot = self.errand.goal(now), self._gait.place(now).spot
         if part == 0:
-            self.journey.notice(now, self._walker.look(now), spot, goal)
-        elif part == 2:
+            self._walker.look(now)
+        elif part == 1:
+            self.journey.notice(now, self._walker.senses.remember(now), spot, goal)
+        elif part == 3:
             self._steer(now, goal, deadline)
         else:
             self.journey.wayfinder.think(now, spot, goal)
-        return part == 2
+        return part == 3
 
     def halt(self, now: float) -> None:
         """Come to a stand. If beats follow, it goes on from there."""

@@ -5,6 +5,7 @@ its leg, and its times and speeds with the root of that (Alexander and Jayes 198
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from realizer.body import quaternion as quat
@@ -40,12 +41,14 @@ class Build:
 
     size: float
     leg: float
-    root: Array
-    hip: Array
+    thigh: float
+    root: Sequence[float]
+    hip: Sequence[float]
     """The left one, from the root."""
+    ankle: Sequence[float]
+    """The left one, in the neutral pose."""
     stance: tuple[Place, Place]
     """Where each ankle stands, the left first, and how far its toes are turned out."""
-    ankle_height: float
     ball: complex
     heel: complex
     """What the foot rolls over, from the ankle: the real part is ahead, and the imaginary part above."""
@@ -61,7 +64,8 @@ class Build:
         _, up, ahead = (skeleton.centre("l_midtarsal") - ankle).tolist()
         ball = complex(ahead, up) if ahead > 0.05 * size else complex(0.13 * size, -height)
         hip = skeleton.centre("l_hip") - skeleton.offsets[0]
-        return cls(size, leg, root, hip, (left, right), height, ball, complex(-0.05 * size, -height))
+        heel, thigh = complex(-0.05 * size, -height), skeleton.length("l_knee")
+        return cls(size, leg, thigh, root.tolist(), hip.tolist(), ankle.tolist(), (left, right), ball, heel)
 
     @property
     def pace(self) -> float:

@@ -58,6 +58,10 @@ class Gait:
     def place(self, time: float) -> Place:
         return Place(self.path(time), self.turning(time).real)
 
+    def hold(self, time: float) -> float:
+        """How far it has the body, from 0 to 1."""
+        return min(max(round(self.weight(time).real, 9), 0.0), 1.0)
+
     @property
     def stands_at(self) -> float:
         """When it has come to rest with its feet together; infinity while there are steps to take."""
@@ -122,8 +126,8 @@ class Gait:
     def _set_off(self, now: float, way: complex, heading: float) -> float:
         """See that there is a step to come. Returns when the body may move."""
         if self.next_lift == math.inf:
-            lacking = 1 - self.weight(now).real
-            self.weight = self.weight.to_rest(now, 1, max(_TAKING_OVER, self.getting_up * math.sqrt(max(lacking, 0))))
+            lacking = 1 - self.hold(now)
+            self.weight = self.weight.to_rest(now, 1, max(_TAKING_OVER, self.getting_up * math.sqrt(lacking)))
             self._free_at, self._released_at = self.weight.end - 0.15 if lacking > 0.01 else now, math.inf
             self.has_legs = True
             lift, last = self._free_at + _FIRST_LIFT, self.steps[-1] if self.steps else None

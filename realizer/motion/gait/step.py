@@ -79,8 +79,8 @@ class Step:
     def pitch(self, time: float, body: Place, build: Build) -> float:
         """Toes down [rad]."""
         behind = -body.inward(self.way(time)).real / build.size + 0.05 * self.running
-        rise: float = _PUSH_OFF * (max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES)) ** 2.9
-        rise /= (1 + (rise / _STEEPEST) ** 4) ** 0.25
+        rise = _PUSH_OFF * math.pow(max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES), 2.9)
+        rise /= math.pow(1 + (rise / _STEEPEST) ** 4, 0.25)
         if time < self.land:
             return self.roll(time).real + rise * ramp(time, 0.4 * self.lift + 0.6 * self.land, self.land)
         return rise - self.strike * (1 - ramp(time, self.land, self.land + _SLAP * self.period))
@@ -95,4 +95,4 @@ class Step:
         arc = 12.5 * (self.heights[0] * u**1.4 * (1 - u) ** 2.6 + self.heights[1] * u**3 * (1 - u) ** 1.2)
         spot = body.inward(self.way(time)) + cmath.rect(rolled.real, yaw)
         toes = on_ball if u == 1 else on_ball * (1 - ramp(u, 0.0, 0.4))
-        return Foot(spot, build.ankle_height + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))
+        return Foot(spot, build.ankle[1] + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))

@@ -84,10 +84,10 @@ class Showing:
             self._values = read_signals([signals for _, signals, _ in living], [time for _, _, time in living])
             self.glances[self.bodies] = self._values[:, Signal.EYE_YAW : Signal.EYE_PITCH + 1]
 
-    def move_trunk(self, rotations: Array, walking: Array) -> None:
+    def move_trunk(self, rotations: Array, walking: Sequence[float]) -> None:
         """Breath, and weight as far as each stands. Gaze and pointing are solved after this, and stay aimed."""
         if self.bodies:
-            weight = self._values[:, Signal.WEIGHT, None] * (1 - walking[self.bodies, None])
+            weight = self._values[:, Signal.WEIGHT, None] * [[1 - walking[body]] for body in self.bodies]
             knees = weight * (weight + [1, -1]) / 2  # noqa: RUF005 (arrays)
             _TRUNK.add(rotations, self.bodies, np.hstack([self._values[:, : Signal.WEIGHT], weight, knees]))
 

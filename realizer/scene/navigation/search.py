@@ -1,12 +1,13 @@
 """Global navigation: the quickest way through the free and the unknown cells of a memory.
 
 A wave spreads from the walker, fastest over floor that was seen, at half that speed over the unknown, and slowest
-close by a solid. The search is a generator that pauses after each slice of work, so that no frame is long.
+close by a solid. The search is a generator that can be paused between slices of work, so that no frame is long.
 """
 
+from bisect import bisect_left
 from collections.abc import Generator, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -26,10 +27,10 @@ _STRIDE = 4
 _SHORTFALLS = 8
 """A goal on which one cannot stand is approached to within at most so many cells."""
 _MARGIN = 1.2 + 1.2j
-_SLICE = 1_000_000
-"""Cells times rounds: about a millisecond."""
 _OVERHEAD = 8_000
 """What a round costs on the smallest chart, in cells."""
+SLICE = 600_000
+"""The work that is done at a time, in cells times rounds: about a millisecond."""
 
 
 class Knowledge(NamedTuple):
@@ -42,25 +43,23 @@ class Knowledge(NamedTuple):
     people: Spots
 
 
-Search = Generator[None, None, Route | None]
+_Result = TypeVar("_Result")
+Work = Generator[int, None, _Result]
+"""It tells how much it has done since it last did so."""
 
 
-def search(start: complex, goal: Goal, known: Knowledge) -> Search:
+def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
     """The route, or None if there is none."""
     far = abs(goal.nearest(start) - start) > 1.5 * HORIZON
     aim = Goal(start + unit(goal.nearest(start) - start) * 1.5 * HORIZON, 1.0) if far else goal
     chart = _chart(start, aim, known.solid)
-    solid = chart.cells(known.solid) | chart.grown(chart.cells(known.people), _PERSON)
-    blocked = chart.grown(solid, _BODY)
+    blocked = chart.grown(chart.cells(known.solid) | chart.grown(chart.cells(known.people), _PERSON), _BODY)
     free, roomy = chart.all & ~blocked, chart.all & ~chart.grown(blocked, _ELBOW_ROOM)
     seen = roomy & chart.grown(chart.cells(known.floor), 4)
     ends = [cells for cells in (*_ends(chart, aim, known.tall), *[chart.edge] * far) if cells & free]
-    yield
+    yield 15 * (chart.size + _OVERHEAD) + 20 * len(known.solid)
 
-    reached = chart.cells(np.array([start]))
-    for _ in range(_STRIDE):  # A box may have been put down right beside the walker.
-        reached = reached if reached & free else chart.about(reached) & chart.all
-    waves = [reached & free]
+    waves = [_foothold(chart, start, free)]
     while ends and not waves[-1] & ends[0]:
         reached = waves[-1]
         reached |= chart.beside(reached) & free
@@ -70,21 +69,26 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Search:
         if reached == waves[-1]:
             break
         waves.append(reached)
-        if len(waves) % (_SLICE // (chart.size + _OVERHEAD)) == 0:
-            yield
+        yield chart.size + _OVERHEAD
     end = next((cells for cells in ends if cells & waves[-1]), 0)
     if not end:
         return None
-    trail = yield from _trail(
-        chart, [wave for wave in waves if not wave & end], next(w & end for w in waves if w & end), start
-    )
-    if goal.keep and not far:
-        last = goal.stop_for(trail[-1] if len(trail) > 1 else start)
-        trail[-1] = start if len(trail) == 1 and goal.lacking(start) < 0 else last if end is ends[0] else trail[-1]
-    elif not far:
-        trail[-1] = goal.spot if abs(goal.spot - trail[-1]) < 2 * CELL else trail[-1]
+    last = bisect_left(waves, True, key=lambda wave: bool(wave & end))
+    trail = yield from _trail(chart, waves[:last], waves[last] & end, start)
+    if goal.lacking(start) < 0 and not last:
+        return Route([start])
+    if not far and abs((stop := goal.stop_for(trail[-1])) - trail[-1]) < 2 * CELL + 0.15 * goal.keep:
+        trail[-1] = stop
     corners = yield from _pulled_tight([start, *trail], chart, free, roomy)
     return Route([*corners, goal.stop_for(corners[-1])], len(corners)) if far else Route(corners)
+
+
+def _foothold(chart: Chart, start: complex, free: Cells) -> Cells:
+    """The free cells nearest to the walker: a box may have been put down right beside it."""
+    cells = chart.cells(np.array([start]))
+    for _ in range(_STRIDE):
+        cells = cells if cells & free else chart.about(cells) & chart.all
+    return cells & free
 
 
 def _chart(start: complex, goal: Goal, solid: Spots) -> Chart:
@@ -108,16 +112,15 @@ def _ends(chart: Chart, goal: Goal, tall: Spots) -> list[Cells]:
     return ends
 
 
-def _trail(chart: Chart, waves: Sequence[Cells], ends: Cells, start: complex) -> Generator[None, None, list[complex]]:
+def _trail(chart: Chart, waves: Sequence[Cells], ends: Cells, start: complex) -> Work[list[complex]]:
     """From the start to the nearest of `ends`: a cell in each wave, found backward."""
     candidates = np.flatnonzero(chart.flags(ends)).tolist()
     cells = [min(candidates[:: 1 + len(candidates) // 200], key=lambda index: abs(chart.centre(index) - start))]
-    for number, wave in enumerate(reversed(waves), 1):
+    for wave in reversed(waves):
         bits = chart.bytes(wave)
         nearby = (cells[-1] + offset for offset in _offsets(chart.width))
         cells.append(next(i for i in nearby if 0 <= i < chart.size and bits[i >> 3] >> (i & 7) & 1))
-        if number % (2 * _SLICE // (chart.size + _OVERHEAD)) == 0:
-            yield
+        yield chart.size // 2 + _OVERHEAD
     return [chart.centre(cell) for cell in reversed(cells)]
 
 
@@ -128,9 +131,7 @@ def _offsets(width: int) -> list[int]:
     return [across * width + along for _, across, along in sorted((a * a + b * b, a, b) for a in steps for b in steps)]
 
 
-def _pulled_tight(
-    trail: list[complex], chart: Chart, free: Cells, roomy: Cells
-) -> Generator[None, None, list[complex]]:
+def _pulled_tight(trail: list[complex], chart: Chart, free: Cells, roomy: Cells) -> Work[list[complex]]:
     """The trail's corners. A straight line stands for a stretch of it if it goes through no more that is tight."""
     costs = np.array([1e3, 1.0, 0.0])[chart.flags(free) + chart.flags(roomy)]
     spots, corners, first = np.array(trail), [trail[0]], 0
@@ -138,7 +139,6 @@ def _pulled_tight(
     passed = costs[chart.indices(spots[:-1, None] + steps[:, None] * np.linspace(0.1, 0.9, 5))].clip(max=1)
     tight = np.append(0, (passed.mean(axis=1) * np.abs(steps)).cumsum())
     while first < len(trail) - 1:
-        yield
         lasts = np.arange(first + 1, len(trail))
         lasts = np.union1d(lasts[:30], lasts[:: -1 - len(lasts) // 20])
         ways = spots[lasts] - spots[first]
@@ -152,4 +152,5 @@ def _pulled_tight(
         spent = np.where(excused, along.clip(max=1), along).mean(axis=1) * np.abs(ways)
         first = int(lasts[spent <= tight[lasts] - tight[first] + CELL].max(initial=first + 1))
         corners.append(trail[first])
+        yield 15 * _OVERHEAD + 20 * along.size
     return corners

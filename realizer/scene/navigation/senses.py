@@ -21,10 +21,14 @@ class Senses:
         self.image: Image | None = None
         self.people: dict[int, Sighting] = {}
 
-    def look(self, now: float, eye: Place, height: float, solids: Solids, people: Sequence[Figure]) -> News:
+    def look(self, now: float, eye: Place, height: float, solids: Solids, people: Sequence[Figure]) -> None:
         """The one way in which the scene gets in."""
         self.image = see(eye, height, solids, people)
         self.people = sightings(self.image, now, self.people)
+
+    def remember(self, now: float) -> News:
+        """Put the last image into the memory."""
+        assert self.image is not None
         return self.memory.take_in(self.image, now)
 
     def nearby(self, spot: complex) -> tuple[Spots, Spots]:

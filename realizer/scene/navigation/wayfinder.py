@@ -1,6 +1,5 @@
 """Keeping a route to a goal: when to search again, and what to doubt before giving up."""
 
-from collections.abc import Generator
 from math import inf
 
 import numpy as np
@@ -9,7 +8,7 @@ from numpy.typing import NDArray
 from realizer.scene.floor import Spots
 from realizer.scene.navigation.goal import Goal
 from realizer.scene.navigation.route import Route
-from realizer.scene.navigation.search import HORIZON, Knowledge, search
+from realizer.scene.navigation.search import HORIZON, SLICE, Knowledge, Work, search
 from realizer.scene.navigation.senses import Senses
 from realizer.scene.vision.memory import News
 from realizer.scene.vision.octree import Leaves
@@ -37,7 +36,7 @@ class Wayfinder:
         self.snags: list[complex] = []
         """Spots that looked passable, and were not."""
         self._senses, self._began = senses, now
-        self._searching: Generator[None, None, Route | None] | None = None
+        self._searching: Work[Route | None] | None = None
         self._searched, self._doubts_since = -inf, inf
         self._surprised, self._gone = True, 0
         self._unchecked: Spots = np.empty(0, complex)
@@ -80,11 +79,13 @@ class Wayfinder:
             self._searching = self._search(now, spot, goal)
         if self._searching:
             try:
-                next(self._searching)
+                done = 0
+                while done < SLICE:
+                    done += next(self._searching)
             except StopIteration as stop:
                 self._searching, self.route, self.is_lost = None, stop.value, stop.value is None
 
-    def _search(self, now: float, spot: complex, goal: Goal) -> Generator[None, None, Route | None]:
+    def _search(self, now: float, spot: complex, goal: Goal) -> Work[Route | None]:
         """Round the people who stand; failing that, up to them; failing that, to see if what blocks is still there."""
         self._standing, self._unchecked = self._standing_people(goal), self._unchecked[:0]
         leaves = self._senses.memory.around(spot, 2 * HORIZON)
