@@ -108,7 +108,7 @@ def _legs(build: Build, carriage: Carriage) -> tuple[list[_Turn], list[tuple[flo
 
 
 def _leg(build: Build, foot: Foot, way: complex, drop: float, knee: float) -> list[_Turn]:
-    """Thigh, shank, foot and toes, for an ankle that is this way from the hip and so far below, the knee toward a yaw."""
+    """Thigh, shank, foot and toes. The ankle is `way` from the hip and `drop` below it; `knee` is a yaw."""
     way /= cmath.rect(1, knee)
     roll, below = math.atan2(way.imag, drop), math.hypot(way.imag, drop)
     length = min(max(math.hypot(way.real, below), 0.3 * build.leg), 0.9999 * build.leg)
