@@ -9,7 +9,7 @@ from realizer.bml.namespaces import prefixed
 from realizer.bml.vocabulary import BEHAVIORS
 from realizer.lexicon.aliases import Alias
 from realizer.lexicon.text import sign_key
-from realizer.lexicon.unit_types import BUILT_IN, UNSUPPORTED, read_unit_name
+from realizer.lexicon.unit_types import BUILT_IN, COMPOUND, CONTROLLER, UNSUPPORTED, read_unit_name
 
 ROOTS = {
     "gesturebinding": ("MotionUnitSpec", "RestPoseSpec", "RestGazeSpec", "TimedMotionUnitSpec", "Alias"),
@@ -18,6 +18,8 @@ ROOTS = {
 _SHIFTS = {"RestPoseSpec": "posture", "RestGazeSpec": "gazeShift"}
 _FACES_BUILT_IN = ("ext:faceFacs", "bmlt:facemorph", "bmlt:facekeyframe")
 """These say all by themselves."""
+_CONTROLLERS = (CONTROLLER, COMPOUND)
+_CONTROLLED = ("bmlt:controller", "gesture", "head", "posture")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,9 @@ class Bindings:
     ) -> None:
         self._signs = signs
         every = list(entries)
-        self.entries = [entry for entry in every if not entry.fault]
+        self._usable = [entry for entry in every if not entry.fault]
+        self.entries = [entry for entry in self._usable if entry.type not in _CONTROLLERS]
+        self.controllers = [entry for entry in self._usable if entry.type in _CONTROLLERS]
         self.passed_over = [entry for entry in every if entry.fault]
         self._aliases = list(aliases)
         self._bound = {(e.kind, key, value.lower()) for e in self.entries for key, value in e.constraints.items()}
@@ -84,6 +88,11 @@ class Bindings:
         renamed = {**attributes, **{name: alias.lexeme for name, alias in meant.items()}}
         entry, own = _first(self.entries, kind, renamed, key), meant.get(key or "lexeme")
         return replace(entry, defaults={**entry.defaults, **own.defaults}) if entry and own else entry
+
+    def controller(self, kind: str, attributes: Mapping[str, str], key: str | None = None) -> Binding | None:
+        """The entry for a behavior, if that is a physical controller. `find` does not see those."""
+        entry = _first(self._usable, kind, attributes, key) if self.controllers else None
+        return entry if entry and entry.type in _CONTROLLERS else None
 
     def refuse_passed_over(self, kind: str, attributes: Mapping[str, str]) -> None:
         """Raise the fault of an entry that would have matched."""
@@ -151,6 +160,10 @@ def _read_entry(spec: Element) -> Binding | None:
     unit_type, name = read_unit_name(unit, defaults)
     if unit_type == BUILT_IN or kind in _FACES_BUILT_IN:
         return None
+    if unit_type in _CONTROLLERS and (spec.name != "MotionUnitSpec" or kind not in _CONTROLLED):
+        unit_type, name = UNSUPPORTED, f"a controller needs a <MotionUnitSpec> for one of: {', '.join(_CONTROLLED)}"
+    if kind == "posture" and "part" in constraints:
+        unit_type, name = UNSUPPORTED, "it asks for `part`, which only the draft of BML gave a <posture>"
     if unit_type == UNSUPPORTED:
         return Binding(kind, constraints, mapped, defaults, unit_type, "", unit, unit.error(name))
     if kind not in BEHAVIORS:

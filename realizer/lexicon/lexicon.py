@@ -16,8 +16,9 @@ from realizer.lexicon.face_units import face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
 from realizer.lexicon.names import meanings_by_name
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
-from realizer.lexicon.unit_types import MOTION
+from realizer.lexicon.unit_types import COMPOUND, CONTROLLER, MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
+from realizer.physics.controllers import Controller, Simple
 from realizer.physics.controllers_xml import read_compound
 
 BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
@@ -69,9 +70,17 @@ class Lexicon:
             return self.library.description(entry.unit)
         if entry.type == "FacePose":
             return self.library.face_pose(entry.unit).description
-        if set(entry.mapped.values()) <= {"intensity"}:
+        if entry.type == COMPOUND:
+            return self.library.controller(entry.unit).string("description", "")
+        if entry.type != CONTROLLER and set(entry.mapped.values()) <= {"intensity"}:
             self.face(entry, {})
         return ""
+
+    def controller(self, entry: Binding, parameters: Mapping[str, str]) -> Controller:
+        """What an entry of `Bindings.controllers` stands for, with these parameters."""
+        if entry.type == COMPOUND:
+            return read_compound(self.library.controller(entry.unit), parameters)
+        return Controller((Simple.of(entry.unit, parameters),))
 
     def face(self, entry: Binding, attributes: Mapping[str, str]) -> Array:
         """The weights that a face binding gives a behavior with these attributes, at an `amount` of 1."""

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from realizer.base.errors import unknown
 from realizer.base.xml import Element
+from realizer.physics import controllers
 
 _FILES = ("ProcAnimation", "KeyPoses", "Keyframe", "SkeletonPose")
 _BY_CLASS = ("class", "Gesture", "PhysicalController", "Transition")
 _TYPES = {
-    "MotionUnit": (*_FILES, *_BY_CLASS, "CompoundController"),
+    "MotionUnit": (*_FILES, *_BY_CLASS, controllers.COMPOUND),
     "TimedMotionUnit": ("MURML",),
     "RestPose": (*_FILES, *_BY_CLASS),
     "RestGaze": ("class",),
@@ -18,12 +19,14 @@ _TYPES = {
 _ATTRIBUTES = ("type", "file", "class", "name", "filename", "facs2morphmappingresources", "facs2morphmappingfilename")
 
 MOTION, BUILT_IN, UNSUPPORTED = "motion", "built in", "unsupported"
+CONTROLLER, COMPOUND = "controller", "compound controller"
 
 _CLASSES = {
     "ProcAnimationGestureMU": MOTION,
     **dict.fromkeys(("GazeMU", "DynamicGazeMU", "TweedGazeMU", "EyeGazeMU", "DynamicRestGaze"), BUILT_IN),
     **dict.fromkeys(("PointingMU", "DynamicPointingMU", "PerlinNoiseMU", "PhysicalBalanceRestPose"), BUILT_IN),
     **dict.fromkeys(("KeyframeMorphFU", "KeyframeFacsFU", "KeyframeFapsFU"), BUILT_IN),
+    **dict.fromkeys(controllers.CLASSES, CONTROLLER),
 }
 
 
@@ -31,9 +34,9 @@ class UnitName(NamedTuple):
     """What performs an entry."""
 
     type: str
-    """`MOTION`, `FacePose`, `AU`, `Morph`, `Plutchik`; `BUILT_IN` if we do that ourselves; or `UNSUPPORTED`."""
+    """`MOTION`, `FacePose`, `AU`, `Morph`, `Plutchik`, `CONTROLLER`, `COMPOUND`, `BUILT_IN` or `UNSUPPORTED`."""
     name: str = ""
-    """Its name in the library; or why it is not supported."""
+    """Its name in the library; a controller's class; or why it is not supported."""
 
 
 def read_unit_name(unit: Element, defaults: Mapping[str, str]) -> UnitName:
@@ -46,12 +49,12 @@ def read_unit_name(unit: Element, defaults: Mapping[str, str]) -> UnitName:
         name = unit.string("class").rpartition(".")[2]
         if name not in _CLASSES:
             return UnitName(UNSUPPORTED, unknown("class", name, _CLASSES))
-        return (
-            UnitName(MOTION, unit.string("file", defaults.get("file")))
-            if _CLASSES[name] == MOTION
-            else UnitName(BUILT_IN)
-        )
-    if kind in ("MURML", "CompoundController"):
+        if _CLASSES[name] == MOTION:
+            return UnitName(MOTION, unit.string("file", defaults.get("file")))
+        return UnitName(_CLASSES[name], name)
+    if kind == controllers.COMPOUND:
+        return UnitName(COMPOUND, unit.string("file"))
+    if kind == "MURML":
         return UnitName(UNSUPPORTED, f"{kind} is not supported")
     if kind in ("FacePose", "FACS", "FACS2Morph"):
         return UnitName("FacePose", unit.string("name" if kind == "FacePose" else "filename"))

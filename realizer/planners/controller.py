@@ -4,16 +4,19 @@ import numpy as np
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
-from realizer.bml.vocabulary import SPAN_POINTS
+from realizer.bml.vocabulary import GESTURE_POINTS, SPAN_POINTS
 from realizer.body.joints import ARM, INDEX
+from realizer.lexicon.bindings import Binding
 from realizer.motion.track import Track
 from realizer.physics.controllers import COMPOUND, Controller, Simple, check_value
 from realizer.physics.controllers_xml import read_compound
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner
+from realizer.planners.units import attributes_of
 from realizer.player.control import Control
 from realizer.player.cue import Act
 from realizer.player.dials import Dials
+from realizer.player.mixer import Rest
 from realizer.timing.phases import Phase, Phrase, Role
 from realizer.timing.slot import Claim
 
@@ -25,28 +28,61 @@ class ControllerPlanner(Planner):
     endless = True
 
     def prepare(self, behavior: Behavior, context: Context) -> None:
-        controller, rest = _controller(behavior, context), context.rest
+        if entry := controller_entry(behavior, context):
+            parameters = entry.parameters(attributes_of(behavior), behavior.parameters)
+            controller = context.lexicon.controller(entry, parameters)
+            own = [name for name in behavior.parameters if name not in (*entry.mapped, *entry.constraints)]
+        else:
+            parameters, own = dict(behavior.parameters), list(behavior.parameters)
+            controller = _controller(behavior, context)
         self.notes += [
-            unknown("parameter", name, controller.settings)
-            for name in behavior.parameters
-            if name not in controller.settings
+            unknown("parameter", name, controller.settings) for name in own if name not in controller.settings
         ]
-        self.dials, self.group = Dials(controller.parameters), behavior.parameters.get("replacementgroup")
+        self.dials, self.group = Dials(controller.parameters), parameters.get("replacementgroup")
         self.phrase = Phrase(SPAN_POINTS, (Phase.lasting(Role.HOLD, _USUAL),))
-        arms = {
-            part: Track(rest.skeleton, joints, np.array([rest.rotations[[INDEX[joint] for joint in joints]]] * 2))
-            for side, joints in ARM.items()
-            if (part := f"{side}_arm") in controller.parts
-        }
-        self._act = Control(controller, arms)
-        if arms:
-            self.claim = Claim((frozenset(arms),), "start", "start", "start", yields=True)
+        self._act = control(controller, context.rest)
+        if self._act.arms:
+            self.claim = Claim((frozenset(self._act.arms),), "start", "start", "start", yields=True)
 
     def build(self, parts: frozenset[str]) -> list[Act]:
         return [self._act]
 
     def try_value(self, name: str, value: float) -> None:
         check_value(name, value)
+
+
+class BoundControllerPlanner(ControllerPlanner):
+    """A gesture or head behavior that a binding gives to a controller. That acts from its start to its end."""
+
+    endless = False
+
+    def prepare(self, behavior: Behavior, context: Context) -> None:
+        super().prepare(behavior, context)
+        phases = (Phase.lasting(Role.HOLD, _USUAL * (point == "stroke")) for point in GESTURE_POINTS[:-1])
+        self.phrase = Phrase(GESTURE_POINTS, tuple(phases))
+
+
+def controller_entry(behavior: Behavior, context: Context) -> Binding | None:
+    """The entry that binds a behavior to a controller, if there is one."""
+    bindings = context.lexicon.bindings
+    if not bindings.controllers or behavior.inline is not None:
+        return None
+    attributes = {**behavior.parameters, **attributes_of(behavior)}
+    if attributes.get("name") in context.controllers:
+        return None
+    attributes["class"] = attributes.get("class", "").rpartition(".")[2] or COMPOUND
+    attributes["mode"] = attributes.get("mode") or "RIGHT_HAND"
+    return bindings.controller(behavior.kind, attributes)
+
+
+def control(controller: Controller, rest: Rest) -> Control:
+    """The act that runs a controller on this body."""
+    arms = {
+        part: Track(rest.skeleton, joints, np.array([rest.rotations[[INDEX[joint] for joint in joints]]] * 2))
+        for side, joints in ARM.items()
+        if (part := f"{side}_arm") in controller.parts
+    }
+    return Control(controller, arms)
 
 
 def _controller(behavior: Behavior, context: Context) -> Controller:

@@ -1,5 +1,6 @@
 """`<posture>` and `<postureShift>`: a stance for the whole body, and poses for parts of it."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -14,8 +15,10 @@ from realizer.lexicon.lexicon import Lexicon
 from realizer.motion import effort
 from realizer.motion.track import Track
 from realizer.planners.context import Context
+from realizer.planners.controller import control
 from realizer.planners.states import StatePlanner
-from realizer.planners.units import Choice
+from realizer.planners.units import Choice, attributes_of
+from realizer.player.cue import Act
 from realizer.player.mixer import Rest
 from realizer.player.states import Posture
 
@@ -30,15 +33,24 @@ class PosturePlanner(StatePlanner):
         if not behavior.parts or len(stances) > 1:
             raise RealizerError(f"<{behavior.kind}> needs one <stance>, some <pose> elements, or both")
         wanted = tuple(_named(part) for part in (*stances, *(p for p in behavior.parts if p.kind == "pose")))
-        for part in behavior.parts:
+        controls = _controls(wanted, behavior, context) if behavior.kind == "posture" else {}
+        self._controls = list(controls.values())
+        wanted = tuple(named for named in wanted if named not in controls)
+        for part in (part for part in behavior.parts if _named(part) in wanted):
             try:
                 _track(_named(part), context.lexicon, context.rest.skeleton, _stance(wanted))
             except RealizerError as error:
                 raise RealizerError(error.message, file=error.file, line=error.line or part.line) from None
+        if not wanted:
+            self.offer(self._controls.pop(), there=_TO_POSE, hold=_HOLD, back=_TO_POSE, part="posture")
+            return
         track = _combined(wanted, context.lexicon, context.rest.skeleton)
         way = effort.travel(context.rest.rotations, track.over(context.rest.rotations, -1))
         there = max(_TO_STANCE if stances else _TO_POSE, effort.least_time(way))
         self.offer(Posture(track), there=there, hold=_HOLD, back=there, part="posture")
+
+    def build(self, parts: frozenset[str]) -> Sequence[Act]:
+        return [*super().build(parts), *self._controls]
 
 
 @lru_cache(maxsize=32)
@@ -56,6 +68,16 @@ def _named(part: Part) -> tuple[str, str]:
 
 def _stance(wanted: tuple[tuple[str, str], ...]) -> str:
     return dict((_STANDING, *wanted))["stance"]
+
+
+def _controls(wanted: tuple[tuple[str, str], ...], behavior: Behavior, context: Context) -> dict[tuple[str, str], Act]:
+    """For those of the wanted parts that a binding gives to a physical controller."""
+    lexicon, controls = context.lexicon, dict[tuple[str, str], Act]()
+    for part, lexeme in wanted:
+        if entry := lexicon.bindings.controller("posture", {"stance": _stance(wanted), part: lexeme}, part):
+            parameters = entry.parameters(attributes_of(behavior), behavior.parameters)
+            controls[part, lexeme] = control(lexicon.controller(entry, parameters), context.rest)
+    return controls
 
 
 def _track(wanted: tuple[str, str], lexicon: Lexicon, skeleton: Skeleton, stance: str = _STANDING[1]) -> Track:

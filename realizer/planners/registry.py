@@ -5,7 +5,7 @@ from realizer.bml.problems import WarningType
 from realizer.planners.background import EmitterPlanner, NoisePlanner
 from realizer.planners.context import Context, PlanningError
 from realizer.planners.control import ActivatePlanner, InterruptPlanner
-from realizer.planners.controller import ControllerPlanner
+from realizer.planners.controller import BoundControllerPlanner, ControllerPlanner, controller_entry
 from realizer.planners.event import EventPlanner
 from realizer.planners.face import FacePlanner
 from realizer.planners.face_frames import FaceFramesPlanner
@@ -52,4 +52,6 @@ def plan(behavior: Behavior, context: Context) -> Planner:
     if behavior.kind not in PLANNERS:
         message = f"<{behavior.kind}> is not supported; these are: {', '.join(PLANNERS)}"
         raise PlanningError(WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, message)
+    if behavior.kind in ("gesture", "head") and controller_entry(behavior, context):
+        return BoundControllerPlanner(behavior, context)
     return PLANNERS[behavior.kind](behavior, context)

@@ -15,7 +15,10 @@ JAW = '<ProcAnimation><Rotation target="temporomandibular" rotation="a * t;0;0"/
 POSE = '<SkeletonPose parts="r_index1" encoding="R" rotationEncoding="axisangles">1 0 0 0.3</SkeletonPose>'
 SMIRK = """<FACSConfiguration><AU number="12" side="LEFT" value="0.5"/><AU number="55" side="NONE" value="0"/>
 </FACSConfiguration>"""
-UNITS = {"anim/finger": FINGER, "anim/jaw": JAW, "poses/finger": POSE, "faces/smirk": SMIRK}
+BEND = """<CompoundController><required><Controller id="elbow" class="hmi.HingeJointController">
+<parameter name="joint" value="l_elbow"/><parameter name="ks" value="60"/><parameter name="ds" value="4"/>
+</Controller></required></CompoundController>"""
+UNITS = {"anim/finger": FINGER, "anim/jaw": JAW, "poses/finger": POSE, "faces/smirk": SMIRK, "physics/bend": BEND}
 
 
 def spec(unit, kind='type="gesture"', element="MotionUnit", defaults=(), mapped=(), **constraints):
@@ -89,6 +92,52 @@ FILE = "Humanoids/shared/anim/finger.xml"
 )
 def test_each_kind_of_entry_is_performed(world, entry, behavior, expected):
     assert lift(at(world(entry), behavior)) == pytest.approx(expected, abs=1e-3)
+
+
+HINGE = 'type="PhysicalController" class="hmi.physics.controller.HingeJointController"'
+ELBOW = {"joint": "l_elbow", "ks": 60, "ds": 4, "angle": -1.4}
+CONTROLLER = f'type="controller" namespace="{BMLT}"'
+POSTURE = '<posture id="c" end="2">{}<pose part="ARMS" lexeme="MINE"/></posture>'
+
+
+@pytest.mark.parametrize(
+    ("entry", "behavior"),
+    [
+        (
+            spec(HINGE, CONTROLLER, defaults=ELBOW | {"angle": 0}, mapped={"bend": "angle"}, **{"class": "Mine"}),
+            '<bmlt:controller id="c" class="Mine" end="2"><bmlt:parameter name="bend" value="-1.4"/></bmlt:controller>',
+        ),
+        (
+            spec(
+                'type="CompoundController" file="Humanoids/armandia/physics/bend.xml"',
+                CONTROLLER,
+                defaults={"elbow:angle": -1.4},
+                **{"class": "CompoundController", "name": "leftarmhang"},
+            ),
+            '<bmlt:controller id="c" class="CompoundController" name="leftarmhang" end="2"/>',
+        ),
+        (spec(HINGE, defaults=ELBOW, lexeme="BEAT"), '<gesture id="c" lexeme="BEAT" ready="0" end="2"/>'),
+        (spec(HINGE, 'type="posture"', defaults=ELBOW, ARMS="MINE"), POSTURE.format("")),
+        (
+            spec(HINGE, 'type="posture"', defaults=ELBOW, stance="STANDING", ARMS="MINE"),
+            POSTURE.format('<stance type="STANDING"/>'),
+        ),
+    ],
+    ids=["a class of one's own", "compound", "gesture", "pose", "pose in a stance"],
+)
+def test_a_bound_controller_moves_the_physical_body_until_its_behavior_ends(world, entry, behavior):
+    stage = world(entry)
+    frame = at(stage, behavior)
+    assert frame.physical == {"l_arm"}
+    assert 2 * np.arcsin(frame.rotation("l_elbow")[0]) == pytest.approx(-1.4, abs=0.1)
+    stage.play(seconds=1).assert_clean()
+    assert (stage.at("bml1:c:end"), stage.frames[-1].physical) == (2, set())
+    assert "STANDING" in [posture["name"] for posture in stage.lexicon()["postures"]]
+
+
+def test_our_own_controller_stands_in_for_one_whose_file_is_missing(world):
+    entry = spec('type="CompoundController" file="Humanoids/gone/hang.xml"', CONTROLLER, name="rightarmhang")
+    assert at(world(entry), '<bmlt:controller id="c" name="rightarmhang"/>').physical == {"r_arm"}
 
 
 def test_entries_for_what_is_built_in_change_nothing(world):

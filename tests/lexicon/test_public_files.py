@@ -11,9 +11,17 @@ from realizer import Config, RealizerError
 from realizer.cli.converting import Options, convert_files
 from realizer.engine.api import world_of
 
-UNIT_FOLDERS = ("procanimation", "keyframes", "poses", "controllers")
+FILES = {"procanimation": 48, "keyframes": 15, "poses": 11, "bindings": 7, "bvh": 6, "greta-lexicon": 6}
+"""At least so many are in each folder. All play but one: Greta's touch points, which are no motion."""
+UNIT_FOLDERS = ("procanimation", "keyframes", "poses")
 MOST_ENTRIES = 25
 """Of a lexicon's gestures, an even sample of about this many is played. All are read."""
+
+
+def files_in(corpus, folder):
+    paths = sorted(path for path in (corpus / folder).rglob("*") if path.is_file())
+    assert len(paths) >= FILES[folder]
+    return paths
 
 
 def play(stage, behavior):
@@ -34,6 +42,7 @@ def behavior_for(entry):
         return f'<posture id="a">{stance}{poses}</posture>'
     own = {name: asked.pop(name) for name in ("lexeme", "name", "class") if name in asked}
     own |= {"mode": asked.pop("mode")} if entry.kind == "gesture" and "mode" in asked else {}
+    asked |= {name: "l_elbow" for name in ("joint", "joints", "body") if name in entry.mapped}
     attributes = " ".join(f'{name}="{value}"' for name, value in own.items())
     parameters = "".join(f'<bmlt:parameter name="{name}" value="{value}"/>' for name, value in asked.items())
     return f'<{entry.kind} id="a" {attributes} start="0" end="2">{parameters}</{entry.kind}>'
@@ -48,29 +57,39 @@ def play_bindings(units, folder, most=None):
     return stage, len(own)
 
 
-@pytest.mark.parametrize("folder", UNIT_FOLDERS[:3])
+@pytest.mark.parametrize("folder", UNIT_FOLDERS)
 def test_every_unit_of_elckerlyc_plays(corpus, folder):
-    paths, stage = sorted((corpus / folder).rglob("*.xml")), Stage(Config(motion_units=corpus / folder), fps=3)
-    assert paths
+    paths, stage = files_in(corpus, folder), Stage(Config(motion_units=corpus / folder), fps=3)
     for path in paths:
         name = path.relative_to(corpus / folder)
         assert play(stage, f'<bmlt:procanimation id="a" name="{name}" start="0" end="2"/>'), path
 
 
+def assert_true_cause(entry, units):
+    if entry.source.string("type") == "MURML":
+        assert entry.fault.message == "MURML is not supported"
+    elif "part" in entry.constraints:
+        assert "only the draft of BML" in entry.fault.message
+    else:
+        assert f"'{entry.unit}' is in none of the folders" in entry.fault.message
+        assert not any(any(folder.rglob(entry.unit.rpartition("/")[2])) for folder in units)
+
+
 def test_every_binding_of_elckerlyc_plays(corpus, tmp_path):
-    paths = sorted((corpus / "bindings").glob("*.xml"))
-    assert paths
-    for path in paths:
+    units = [tmp_path / "units", *(corpus / name for name in UNIT_FOLDERS)]
+    (tmp_path / "units/controllers").mkdir(parents=True)
+    for path in (corpus / "controllers").glob("*.xml"):  # Their names begin with the folder that they came from.
+        shutil.copy(path, tmp_path / "units/controllers" / path.name.partition("-")[2])
+    for path in files_in(corpus, "bindings"):
         (folder := tmp_path / path.stem).mkdir()
         shutil.copy(path, folder)
-        stage, entries = play_bindings([corpus / name for name in UNIT_FOLDERS], folder)
-        for entry in world_of(stage.realizer).lexicon.bindings.passed_over:
-            assert (
-                "is in none of the folders" in entry.fault.message
-                or "MURML" in entry.fault.message
-                or "lass" in entry.fault.message
-                or "Compound" in entry.fault.message
-            )
+        stage, entries = play_bindings(units, folder)
+        bindings = world_of(stage.realizer).lexicon.bindings
+        for entry in bindings.passed_over:
+            assert_true_cause(entry, units)
+        for entry in bindings.controllers:
+            play(stage, behavior_for(entry))
+            assert any(frame.physical for frame in stage.frames) == (entry.unit != "NoController"), entry.unit
         if etree.parse(path).getroot().tag in ("gesturebinding", "facebinding"):
             assert entries >= 10, path
         else:
@@ -80,9 +99,7 @@ def test_every_binding_of_elckerlyc_plays(corpus, tmp_path):
 
 
 def test_every_capture_converts_and_plays_without_a_jump(corpus, tmp_path):
-    paths = sorted((corpus / "bvh").glob("*.bvh"))
-    assert paths
-    for path in paths:
+    for path in files_in(corpus, "bvh"):
         convert_files([str(path)], tmp_path / "clip.xml", Options())
         stage = Stage(Config(motion_units=tmp_path))
         assert play(stage, '<bmlt:procanimation id="a" name="clip"/>'), path
@@ -90,9 +107,7 @@ def test_every_capture_converts_and_plays_without_a_jump(corpus, tmp_path):
 
 
 def test_every_file_of_gretas_lexicon_converts_and_plays(corpus, tmp_path):
-    paths = sorted((corpus / "greta-lexicon").glob("*.xml"))
-    assert paths
-    for path in paths:
+    for path in files_in(corpus, "greta-lexicon"):
         out, kind = tmp_path / path.stem, etree.parse(path).getroot().tag
         if kind == "touchpoints":
             with pytest.raises(RealizerError, match="touch points are not needed"):
