@@ -82,7 +82,7 @@ class FaceMap:
 
 def map_face(targets: Sequence[Control], expressions: Sequence[Control], *, eye_bones: bool, jaw_bone: bool) -> FaceMap:
     """Drive named morph `targets` and VRM `expressions` (presets by their 1.0 names) from the face inputs."""
-    arkit = _arkit(expressions) | _arkit(targets)
+    arkit = arkit_controls(expressions) | arkit_controls(targets)
     driven: list[tuple[Control, Gains]] = []
     for shape, controls in arkit.items():
         if shape in _ARKIT_LOOKS and not eye_bones:
@@ -121,7 +121,8 @@ def map_face(targets: Sequence[Control], expressions: Sequence[Control], *, eye_
     return FaceMap(_morphs(driven), sources, warnings, "jawOpen" in shown, turns_eyes)
 
 
-def _arkit(controls: Sequence[Control]) -> dict[str, list[Control]]:
+def arkit_controls(controls: Sequence[Control]) -> dict[str, list[Control]]:
+    """For each ARKit shape, those that are named after it."""
     found = defaultdict(list)
     endings = {shape.lower(): shape for shape in SHAPES}
     for control in controls:

@@ -58,3 +58,9 @@ def rotation_of(matrix: Array) -> Array:
     """The rotation (..., 4) in (..., 4, 4) matrices; a mirror counts as a negative scale along X."""
     x, y, z = (quat.normalize(matrix[..., :3, axis]) for axis in range(3))
     return quat.from_axes(np.where(quat.dot(quat.cross(x, y), z) < 0, -x, x), y, z)
+
+
+def decomposed(matrix: Array) -> tuple[Array, Array, Array]:
+    """The translation, rotation and scale of a 4 x 4 matrix."""
+    rotation = rotation_of(matrix)
+    return matrix[:3, 3], rotation, (quat.to_matrix(rotation).T @ matrix[:3, :3]).diagonal().round(9)

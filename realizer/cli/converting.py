@@ -4,33 +4,22 @@ import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from pathlib import Path
 
 import typer
 
 from realizer.base.errors import RealizerError
 from realizer.base.files import replacing, write_folder
-from realizer.base.xml import finite
 from realizer.cli.converting_bml import convert_bml, is_bml
+from realizer.cli.converting_clips import OUTPUTS, Options, convert_clip, is_clip_or_unit
 from realizer.cli.printing import print_line
 from realizer.cli.sources import read_source
-from realizer.formats.bvh import is_bvh
-from realizer.lexicon.importers.bvh import import_bvh
 from realizer.lexicon.importers.greta.lexicon import import_greta, is_greta_lexicon
 
 FOLDER = "/"
 Sources = Mapping[str, bytes]
 """The inputs, by their names."""
-
-
-@dataclass(frozen=True, slots=True)
-class Options:
-    """Those of the command line. What was not given is None."""
-
-    start: float | None = None
-    end: float | None = None
-    parts: str | None = None
-    sync: Sequence[str] | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,17 +42,9 @@ class Conversion:
     options: tuple[str, ...] = ()
 
 
-def _from_bvh(sources: Sources, options: Options) -> Converted:
+def _from_clip(ending: str, sources: Sources, options: Options) -> Converted:
     ((name, data),) = sources.items()
-    points = {}
-    for text in options.sync or ():
-        point, _, time = text.partition("=")
-        if (seconds := finite(time)) is None:
-            raise typer.BadParameter(f"'{text}' is not NAME=SECONDS, such as stroke=1.2", param_hint="--sync")
-        points[point] = seconds
-    parts = (options.parts or "").replace(",", " ").split()
-    unit, notes = import_bvh(data, name, (options.start, options.end), parts, points)
-    return Converted(unit, [f"{name}: {note}" for note in notes])
+    return Converted(*convert_clip(name, data, ending, options))
 
 
 def _from_greta(sources: Sources, options: Options) -> Converted:
@@ -76,7 +57,10 @@ def _from_bml(sources: Sources, options: Options) -> Converted:
 
 
 CONVERSIONS = (
-    Conversion("BVH to a motion unit", is_bvh, ".xml", _from_bvh, ("start", "end", "parts", "sync")),
+    *(
+        Conversion("BVH, GLB, VRMA, BAP, FAP or a motion unit", is_clip_or_unit, end, partial(_from_clip, end), options)
+        for end, options in OUTPUTS.items()
+    ),
     Conversion("Greta's gestuary, hand shapes and face library to a folder", is_greta_lexicon, FOLDER, _from_greta),
     *(Conversion("any BML to BML 1.0", is_bml, ending, _from_bml) for ending in (".xml", ".bml")),
 )
@@ -88,11 +72,11 @@ def convert_files(names: Sequence[str], out: Path, options: Options) -> None:
     conversion = _conversion_for(sources, out)
     for option in fields(options):
         if getattr(options, option.name) is not None and option.name not in conversion.options:
-            raise typer.BadParameter(f"it has no meaning for {conversion.title}", param_hint=f"--{option.name}")
+            raise typer.BadParameter(f"it has no meaning for {_listed([conversion])}", param_hint=f"--{option.name}")
     converted = conversion.convert(sources, options)
     if isinstance(converted.content, bytes):
-        with replacing(out) as partial:
-            partial.write_bytes(converted.content)
+        with replacing(out) as unfinished:
+            unfinished.write_bytes(converted.content)
     else:
         write_folder(out, converted.content)
     for note in converted.notes:
@@ -122,4 +106,7 @@ def _conversion_for(sources: Sources, out: Path) -> Conversion:
 
 
 def _listed(conversions: Sequence[Conversion]) -> str:
-    return "; ".join(f"{each.title} (IN{'...' * (each.ending == FOLDER)} OUT{each.ending})" for each in conversions)
+    endings: dict[str, list[str]] = {}
+    for each in conversions:
+        endings.setdefault(f"{each.title} (IN{'...' * (each.ending == FOLDER)} OUT", []).append(each.ending)
+    return "; ".join(f"{title}{', '.join(own)})" for title, own in endings.items())

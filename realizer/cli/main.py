@@ -187,27 +187,38 @@ def check(
 def convert(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="IN...", help="A block; a BVH file; or files of Greta's lexicon, or their folder."),
+        typer.Argument(
+            metavar="IN...", help="A block, motion or a unit; or files of Greta's lexicon, or their folder."
+        ),
     ],
-    out: Annotated[Path, typer.Argument(metavar="OUT", help="BML 1.0 or a motion unit (.xml), or a new folder.")],
+    out: Annotated[
+        Path, typer.Argument(metavar="OUT", help="BML 1.0 or a unit (.xml), motion, a .png, or a new folder.")
+    ],
     start: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="BVH: keep from here. [default: found]")
+        float | None, typer.Option(metavar="SECONDS", help="Motion: keep from here. [default: found]")
     ] = None,
-    end: Annotated[float | None, typer.Option(metavar="SECONDS", help="BVH: keep up to here. [default: found]")] = None,
+    end: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Motion: keep up to here. [default: found]")
+    ] = None,
     parts: Annotated[
         str | None,
-        typer.Option(help="BVH: any of left_arm,right_arm,trunk,legs. [default: those that move]"),
+        typer.Option(help="To a unit: any of left_arm,right_arm,trunk,legs; or face. [default: those that move]"),
     ] = None,
     sync: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=SECONDS", help="BVH: put a sync point at this time of the file."),
+        typer.Option(metavar="NAME=SECONDS", help="To a unit: put a sync point at this time of the file."),
     ] = None,
+    animation: Annotated[str | None, typer.Option(metavar="NAME", help="Of a GLB. [default: the first]")] = None,
+    signs: Signs = None,
+    fps: Fps = None,
+    avatar: Avatar = None,
 ) -> None:
-    """Turn the files of other tools into ours."""
-    from realizer.cli.converting import Options, convert_files
+    """Turn the files of other tools into ours, and go between motion formats."""
+    from realizer.cli.converting import convert_files
+    from realizer.cli.converting_clips import Options
 
     with _refusals():
-        convert_files(files, out, Options(start, end, parts, sync))
+        convert_files(files, out, Options(start, end, parts, sync, animation, signs, fps, avatar))
 
 
 @app.command("list")

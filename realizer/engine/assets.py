@@ -5,6 +5,7 @@ from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, un
 from realizer.base.xml import Element, read_xml
 from realizer.body.unit import MotionUnit
 from realizer.formats.avatar import Avatar, is_avatar, load_avatar
+from realizer.lexicon.clip_files import imported, is_clip_name
 from realizer.lexicon.library import Library
 from realizer.physics.controllers import COMPOUND
 from realizer.physics.controllers_xml import read_compound
@@ -40,6 +41,8 @@ class Assets:
 
     def read(self, name: str, data: bytes) -> Asset:
         """The slow part of `add`. It changes nothing, so any thread may do it."""
+        if is_clip_name(name) and not name.lower().endswith(".glb"):  # That is an avatar.
+            return self.library.read(imported(data, name, self.library.face_poses, face=False))
         limit = limits.ASSET_BYTES if is_avatar(name, data) or is_sound(name, data) else limits.BLOCK_BYTES
         if len(data) > limit:
             raise TooLargeError(f"this kind of asset may have at most {limit} bytes", file=name)

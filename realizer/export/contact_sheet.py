@@ -1,5 +1,6 @@
 """A performance on one page: the character at its main sync points, above the timeline."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,13 +24,13 @@ _CELL = (_FRONT[0] + _SIDE[0] + _GAP, _FACE[1] + _FRONT[1] + _GAP + 2)
 _MOST_LABELS = 5
 
 
-def contact_sheet(recording: "Recording") -> Image.Image:
-    """The character from the front, from its right and close up at each main sync point, and the timeline."""
+def contact_sheet(recording: "Recording", moments: Sequence[Moment] = ()) -> Image.Image:
+    """The character from the front, its right and close up at `moments` or the main sync points; a timeline."""
     if not recording.ticks:
         raise RealizerError("nothing was performed, so there is nothing to draw")
     times, all_frames = np.array(recording.times), recording.frames
     behaviors = performed_behaviors(recording.feedback)
-    moments = main_moments(behaviors, MOST_MOMENTS) or [Moment(float(times[-1]), (), 0)]
+    moments = moments or main_moments(behaviors, MOST_MOMENTS) or [Moment(float(times[-1]), (), 0)]
     frames = [all_frames[np.abs(times - moment.time).argmin()] for moment in moments]
 
     width, rows = _COLUMNS * _CELL[0] + _GAP, -(-len(moments) // _COLUMNS)

@@ -43,13 +43,14 @@ class Recording:
         return cls(chosen.avatar, round(world.fps), ticks, targets, chosen.id)
 
     @classmethod
-    def of_clip(cls, clip: Clip, avatar: Avatar, fps: int) -> "Recording":
-        """A clip as `avatar` performs it, in silence."""
-        clip, skeleton, silence = clip.evenly(fps), avatar.skeleton, np.zeros(0, dtype=np.int16)
-        frames = (Frame(skeleton, *pose, silence) for pose in zip(*clip.whole(skeleton), strict=True))
-        return cls(
-            avatar, fps, [Tick(t, [], {DEFAULT: f}) for t, f in zip(clip.times.tolist(), frames, strict=True)], {}
+    def of_clip(cls, clip: Clip, avatar: Avatar) -> "Recording":
+        """The frames of a clip as `avatar` performs them, for pictures."""
+        skeleton, silence = avatar.skeleton, np.zeros(0, dtype=np.int16)
+        frames = (
+            Frame(skeleton, root, turns, face, silence) for root, turns, face in zip(*clip.whole(skeleton), strict=True)
         )
+        ticks = [Tick(time, [], {DEFAULT: frame}) for time, frame in zip(clip.times.tolist(), frames, strict=True)]
+        return cls(avatar, 1, ticks, {})
 
     @cached_property
     def frames(self) -> list[Frame]:

@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 
 from realizer.base.progress import Progress, stretches
-from realizer.body import quaternion as quat
 from realizer.body.clip import Clip
-from realizer.body.node_tree import rotation_of
+from realizer.body.node_tree import decomposed, rotation_of
 from realizer.body.quaternion import Array
 from realizer.body.rig import Rig, unflatten
 from realizer.formats.avatar import Avatar
-from realizer.formats.gltf_writing import AnimatedGlb
+from realizer.formats.gltf_writing import TRANSFORM, AnimatedGlb
 
 
 def write_glb(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
@@ -53,9 +52,7 @@ def _metres(rig: Rig, node: int) -> float:
 
 
 def _decomposed(matrix: Array) -> dict[str, list[float]]:
-    rotation = rotation_of(matrix)
-    scale = (quat.to_matrix(rotation).T @ matrix[:3, :3]).diagonal().round(9)
-    return {"translation": matrix[:3, 3].tolist(), "rotation": rotation.tolist(), "scale": scale.tolist()}
+    return {path: part.tolist() for path, part in zip(TRANSFORM, decomposed(matrix), strict=True)}
 
 
 def _resting_weights(document: dict[str, Any], index: int) -> Array:

@@ -98,7 +98,7 @@ def _load(data: bytes, name: str) -> Avatar:
     geometry = list(read_geometry(glb, tree))
     nodes = _joint_nodes(glb.document, tree, vrm)
     face = map_face(
-        list(_morph_targets(glb, tree)),
+        list(morph_targets(glb, tree)),
         vrm.expressions if vrm else [],
         eye_bones=all(eye in nodes for eye in EYES),
         jaw_bone=JAW in nodes,
@@ -142,7 +142,8 @@ def _extremity(joint: str) -> str | None:
     return f"{joint[0]}_ankle" if re.search("talar|tarsal", joint) else None
 
 
-def _morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
+def morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
+    """Those that have a name."""
     for index in tree.order:
         node = glb.document.nodes[index]
         if node.mesh is None:

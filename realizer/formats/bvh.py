@@ -54,8 +54,6 @@ def is_bvh(data: bytes) -> bool:
 
 def read_bvh(data: bytes, file: str | None = None) -> Bvh:
     """Where the header and the rows disagree on the number of frames, the rows count."""
-    if len(data) > limits.ASSET_BYTES:
-        raise TooLargeError(f"a BVH file may have at most {limits.ASSET_BYTES} bytes", file=file)
     words = _Words(_decoded(data).splitlines(), file)
     tree, channels = _read_hierarchy(words)
     words.expect("Frames")

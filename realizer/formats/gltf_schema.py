@@ -146,11 +146,14 @@ class Scene(Part):
 
 class About(Part):
     version: Annotated[str, Field(pattern=r"^2\.[0-9]+$")]
+    generator: Any = None
 
 
 class Document(Part):
     asset: About
     accessors: tuple[Accessor, ...] = ()
+    animations: tuple[Any, ...] = ()
+    """Read only by those who want them: an avatar may do with damaged ones."""
     buffers: tuple[Stored, ...] = ()
     buffer_views: tuple[BufferView, ...] = ()
     images: tuple[Stored, ...] = ()

@@ -11,6 +11,7 @@ from realizer.body.quaternion import Array
 from realizer.formats.glb import chunks_of, read_glb
 
 GENERATOR = "realizer"
+TRANSFORM = ("translation", "rotation", "scale")
 
 _FLOAT = 5126
 _TYPES = {"rotation": "VEC4", "translation": "VEC3", "weights": "SCALAR"}

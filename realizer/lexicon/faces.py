@@ -51,6 +51,11 @@ def read_face_poses(documents: Iterable[Element], earlier: Mapping[str, FacePose
     return poses
 
 
+def weights_of(poses: Mapping[str, FacePose]) -> dict[str, Array]:
+    """The weights of each pose."""
+    return {name: pose.weights for name, pose in poses.items()}
+
+
 def _zeros() -> Array:
     return np.zeros(len(SHAPES))
 

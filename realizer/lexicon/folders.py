@@ -8,6 +8,7 @@ from realizer.base.errors import RealizerError
 from realizer.base.xml import Element, read_xml_file
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
+from realizer.lexicon.clip_files import ClipFile, is_clip_name
 from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xml_files
 from realizer.lexicon.library import FACE_ROOTS, Folder
@@ -32,9 +33,7 @@ class OwnFolders:
         """`try_out` raises for a new lexicon that a world could not take."""
         self._units, self._bindings, self._plugged, self._try_out = units, bindings, plugged, try_out
         self._stamps = self.stamps()
-        self._good = {
-            path: read_xml_file(path) for folder in (*units, *bindings) for path in xml_files(folder).values()
-        }
+        self._good = {path: _read(path) for folder in (*units, *bindings) for path in self._files(folder)}
         self._held: _Changes = {}
         """Changes that could not be used. A later one may mend that, as when a binding is saved before its unit."""
         self._told: dict[Path, str] = {}
@@ -45,7 +44,7 @@ class OwnFolders:
         stamps = {}
         for folder in (*self._units, *self._bindings):
             with suppress(RealizerError, OSError):  # It is being moved.
-                for path in xml_files(folder).values():
+                for path in self._files(folder):
                     with suppress(OSError):
                         status = path.stat()
                         stamps[path] = status.st_mtime_ns, status.st_size, status.st_ino
@@ -60,7 +59,7 @@ class OwnFolders:
             self._told.pop(path, None)
             self._held.pop(path, None)
             try:
-                self._held[path] = read_xml_file(path) if path in stamps else None
+                self._held[path] = _read(path) if path in stamps else None
             except RealizerError as error:
                 faults[path] = error
         changes = dict(self._held) if changed else {}
@@ -72,6 +71,11 @@ class OwnFolders:
         news = {str(fault): fault for path, fault in faults.items() if self._told.get(path) != str(fault)}
         self._told |= {path: str(fault) for path, fault in faults.items()}
         return list(changes), list(news.values())
+
+    def _files(self, folder: Path) -> list[Path]:
+        below = sorted(folder.rglob("*")) if folder in self._units else []
+        clips = (path for path in below if is_clip_name(path.name) and not path.name.startswith("."))
+        return [*xml_files(folder).values(), *clips]
 
     def _take(self, changes: _Changes) -> RealizerError | None:
         """Use these changes; or none of them, and say why."""
@@ -98,7 +102,7 @@ class OwnFolders:
         for root in (root for root in changes.values() if root is not None):
             if root.name in FACE_ROOTS:
                 check_face_file(root, lexicon.library.face_poses)
-            elif root.name not in BINDING_ROOTS:
+            elif root.name not in BINDING_ROOTS and not isinstance(root, ClipFile):
                 bake(lexicon.library.read(root), STANDARD)  # A formula may fail only at some time.
         self._try_out(lexicon)
         return documents, lexicon
@@ -106,7 +110,7 @@ class OwnFolders:
     def _lexicon(self, documents: Mapping[Path, Element]) -> Lexicon:
         def inside(folder: Path, *, bindings: bool) -> Folder:
             return {
-                path.relative_to(folder).with_suffix("").as_posix(): root
+                path.relative_to(folder).as_posix().removesuffix(".xml"): root
                 for path, root in documents.items()
                 if path.is_relative_to(folder) and self._is_binding(path, root) == bindings
             }
@@ -117,3 +121,7 @@ class OwnFolders:
     def _is_binding(self, path: Path, root: Element) -> bool:
         """What lies only among the bindings is read as one, so that a wrong root element is an error."""
         return root.name in BINDING_ROOTS or not any(path.is_relative_to(folder) for folder in self._units)
+
+
+def _read(path: Path) -> Element:
+    return ClipFile.at(path) if is_clip_name(path.name) else read_xml_file(path)

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
 
+import numpy as np
+
 from realizer.base.data import data_folder
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element, finite, read_xml_file
@@ -12,11 +14,11 @@ from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.aliases import read_aliases
 from realizer.lexicon.bindings import ROOTS, Binding, Bindings, read_bindings
-from realizer.lexicon.face_units import face_unit
+from realizer.lexicon.face_units import face_frames, face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
 from realizer.lexicon.names import meanings_by_name
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
-from realizer.lexicon.unit_types import COMPOUND, CONTROLLER, MOTION
+from realizer.lexicon.unit_types import COMPOUND, CONTROLLER, FACE_FRAMES, MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.physics.controllers import Controller, Simple
 from realizer.physics.controllers_xml import read_compound
@@ -72,7 +74,7 @@ class Lexicon:
             return self.library.face_pose(entry.unit).description
         if entry.type == COMPOUND:
             return self.library.controller(entry.unit).string("description", "")
-        if entry.type != CONTROLLER and set(entry.mapped.values()) <= {"intensity"}:
+        if entry.type == FACE_FRAMES or (entry.type != CONTROLLER and set(entry.mapped.values()) <= {"intensity"}):
             self.face(entry, {})
         return ""
 
@@ -84,18 +86,31 @@ class Lexicon:
 
     def face(self, entry: Binding, attributes: Mapping[str, str]) -> Array:
         """The weights that a face binding gives a behavior with these attributes, at an `amount` of 1."""
+        if entry.type == FACE_FRAMES:  # Where one face is wanted, that is its fullest.
+            faces = self.face_frames(entry, attributes)[1]
+            return np.asarray(faces[faces.sum(axis=1).argmax()])
         parameters = entry.parameters({**attributes, "amount": "1"}, {})
-        if (intensity := finite(parameters.get("intensity", "1"))) is None or not 0 <= intensity <= 1:
-            raise entry.source.error("the parameter 'intensity' must be a number from 0 to 1")
+        intensity = _intensity(entry, parameters)
         if entry.type == "FacePose":
             return intensity * self.library.face_pose(entry.unit).weights
         return intensity * face_unit(entry.type, parameters, self.library.face_poses)
+
+    def face_frames(self, entry: Binding, attributes: Mapping[str, str]) -> tuple[Array, Array]:
+        """The same for a binding to frames: their times [s], and the weights of each."""
+        times, faces = face_frames(self.library.face_frames(entry.unit), "MORPH", self.library.face_poses)
+        return times, faces * _intensity(entry, entry.parameters({**attributes, "amount": "1"}, {}))
 
     @cached_property
     def action_units(self) -> dict[int, str]:
         """The ids of the face poses that are action units, by number."""
         names = (name for name in self.library.face_poses if name.startswith("AU") and name[2:].isdecimal())
         return {int(name[2:]): name for name in names}
+
+
+def _intensity(entry: Binding, parameters: Mapping[str, str]) -> float:
+    if (intensity := finite(parameters.get("intensity", "1"))) is None or not 0 <= intensity <= 1:
+        raise entry.source.error("the parameter 'intensity' must be a number from 0 to 1")
+    return intensity
 
 
 @cache

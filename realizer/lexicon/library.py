@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.body.unit import MotionUnit
+from realizer.lexicon.clip_files import ClipFile, is_clip_name
 from realizer.lexicon.face_units import facs_configuration
 from realizer.lexicon.faces import FacePose, read_face_poses
 from realizer.motion.keyposes.reading import read_key_poses
@@ -12,7 +13,7 @@ from realizer.motion.procanimation_xml import read_procanimation
 from realizer.physics.controllers import COMPOUND
 
 Folder = Mapping[str, Element]
-"""Documents by their paths in a folder, without `.xml`."""
+"""Documents by their paths in a folder, without `.xml`. A motion file keeps its ending."""
 
 FACE_ROOTS = ("FacePoses", "FACSConfiguration", "FaceInterpolator")
 RESOURCES = "Humanoids/"
@@ -31,6 +32,8 @@ class Library:
 
     def __init__(self, folders: Sequence[Folder], plugged: Mapping[str, MotionUnit]) -> None:
         every = [item for folder in folders for item in folder.items()]
+        self._clips = {name: root for name, root in every if isinstance(root, ClipFile)}
+        every = [(name, root) for name, root in every if name not in self._clips]
         self._documents = {name: root for name, root in every if root.name not in (*FACE_ROOTS, COMPOUND)}
         self.controllers = {name: root for name, root in every if root.name == COMPOUND}
         self._face_frames = {name: root for name, root in every if root.name == "FaceInterpolator"}
@@ -43,9 +46,9 @@ class Library:
 
     def unit(self, name: str) -> MotionUnit:
         """The unit of this name. The folders may be left out of it, and `.xml` left on."""
-        name = _full_name("motion unit", name, self.names)
+        name = _full_name("motion unit", name, [*self.names, *self._clips])
         if name not in self._units:
-            self._units[name] = self.read(self._documents[name])
+            self._units[name] = self.read(self.document(name))
         return self._units[name]
 
     def read(self, document: Element) -> MotionUnit:
@@ -56,6 +59,8 @@ class Library:
 
     def document(self, name: str) -> Element:
         """The file of a unit."""
+        if is_clip_name(name) and name not in self._documents:
+            return self._clip(name).imported(self.face_poses, face=False)
         return self._documents[_full_name("motion unit", name, self._documents)]
 
     def controller(self, name: str) -> Element:
@@ -64,10 +69,10 @@ class Library:
 
     def description(self, name: str) -> str:
         """What the unit's author says that it is."""
-        name = _full_name("motion unit", name, self.names)
+        name = _full_name("motion unit", name, [*self.names, *self._clips])
         if name in self._plugged:
             return getattr(self._plugged[name], "description", "")
-        return self._documents[name].string("description", "")
+        return self.document(name).string("description", "")
 
     def face_pose(self, name: str) -> FacePose:
         """The pose of this id, or that in a `<FACSConfiguration>` file."""
@@ -82,8 +87,13 @@ class Library:
         return FacePose(facs_configuration(root, self.face_poses), "")
 
     def face_frames(self, name: str) -> Element:
-        """A `<FaceInterpolator>`."""
+        """A `<FaceInterpolator>`, or the face of a motion file as one."""
+        if is_clip_name(name):
+            return self._clip(name).imported(self.face_poses, face=True)
         return self._face_frames[_full_name("FaceInterpolator", name, self._face_frames)]
+
+    def _clip(self, name: str) -> ClipFile:
+        return self._clips[_full_name("motion file", name, self._clips)]
 
     def _hand_shape(self, name: str) -> MotionUnit:
         full = f"{HANDS}{name}".removesuffix(".xml")

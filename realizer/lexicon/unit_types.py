@@ -14,11 +14,11 @@ _TYPES = {
     "TimedMotionUnit": ("MURML",),
     "RestPose": (*_FILES, *_BY_CLASS),
     "RestGaze": ("class",),
-    "FaceUnit": ("FacePose", "AU", "Morph", "Plutchik", "FACS", "FACS2Morph", "AU2Morph", "class"),
+    "FaceUnit": ("FacePose", "AU", "Morph", "Plutchik", "FACS", "FACS2Morph", "AU2Morph", "Keyframe", "class"),
 }
 _ATTRIBUTES = ("type", "file", "class", "name", "filename", "facs2morphmappingresources", "facs2morphmappingfilename")
 
-MOTION, BUILT_IN, UNSUPPORTED = "motion", "built in", "unsupported"
+MOTION, FACE_FRAMES, BUILT_IN, UNSUPPORTED = "motion", "face frames", "built in", "unsupported"
 CONTROLLER, COMPOUND = "controller", "compound controller"
 
 _CLASSES = {
@@ -34,7 +34,7 @@ class UnitName(NamedTuple):
     """What performs an entry."""
 
     type: str
-    """`MOTION`, `FacePose`, `AU`, `Morph`, `Plutchik`, `CONTROLLER`, `COMPOUND`, `BUILT_IN` or `UNSUPPORTED`."""
+    """One of the constants above, or `FacePose`, `AU`, `Morph` or `Plutchik`."""
     name: str = ""
     """Its name in the library; a controller's class; or why it is not supported."""
 
@@ -44,7 +44,7 @@ def read_unit_name(unit: Element, defaults: Mapping[str, str]) -> UnitName:
     unit.allow(*_ATTRIBUTES)
     kind = unit.choice("type", _TYPES[unit.name])
     if kind in _FILES:
-        return UnitName(MOTION, unit.string("file"))
+        return UnitName(FACE_FRAMES if unit.name == "FaceUnit" else MOTION, unit.string("file"))
     if kind in _BY_CLASS:
         name = unit.string("class").rpartition(".")[2]
         if name not in _CLASSES:

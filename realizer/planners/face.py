@@ -4,11 +4,15 @@ import numpy as np
 
 from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior, Part
+from realizer.bml.vocabulary import FACE_POINTS
 from realizer.body.face import SHAPES
 from realizer.body.quaternion import Array
+from realizer.lexicon.bindings import Binding
 from realizer.lexicon.face_units import action_unit, morphs
 from realizer.lexicon.lexicon import Lexicon
+from realizer.lexicon.unit_types import FACE_FRAMES
 from realizer.planners.context import Context
+from realizer.planners.face_frames import frames_act
 from realizer.planners.states import StatePlanner
 from realizer.planners.units import attributes_of
 from realizer.player.dials import Dials
@@ -19,6 +23,12 @@ class FacePlanner(StatePlanner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
         if behavior.kind == "face" and not behavior.parts:
             raise RealizerError("<face> needs a <lexeme> or an <ext:facs> inside it")
+        if behavior.kind == "faceLexeme" and (entry := _binding(behavior, context.lexicon)).type == FACE_FRAMES:
+            times, faces = context.lexicon.face_frames(entry, attributes_of(behavior))
+            if times[-1] > times[0]:  # A single frame is a pose like any other.
+                self.dials = Dials({"intensity": behavior.number("amount")}, most=1)
+                self._act, self.phrase = frames_act(times, faces, FACE_POINTS)
+                return
         if behavior.kind in ("face", "faceShift"):
             parts = (part.number("amount") * _weights(part, context.lexicon) for part in behavior.parts)
             weights = sum(parts, np.zeros(len(SHAPES)))
@@ -38,5 +48,8 @@ def _weights(part: Part, lexicon: Lexicon) -> Array:
             return morphs(part.string("targetname"), lexicon.library.face_poses)
     except RealizerError as error:
         raise RealizerError(error.message, line=part.line) from None
-    attributes = attributes_of(part)
-    return lexicon.face(lexicon.bindings.require("faceLexeme", attributes, "lexeme", "face lexeme"), attributes)
+    return lexicon.face(_binding(part, lexicon), attributes_of(part))
+
+
+def _binding(part: Part, lexicon: Lexicon) -> Binding:
+    return lexicon.bindings.require("faceLexeme", attributes_of(part), "lexeme", "face lexeme")

@@ -1,5 +1,6 @@
 """An expression that is given frame by frame."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -42,10 +43,12 @@ class FaceFrames:
     phases: Array
     faces: Array
     pace: float
+    keys: Mapping[str, float]
+    """The canonical time of each sync point."""
     part = "face"
 
     def layers(self, times: Times, setting: Setting) -> list[FaceFramesLayer]:
         start, end = times["start"], times["end"]
-        warp = Warp([(start, 0.0), (end, 1.0)], eased=False, pace=self.pace)
+        warp = Warp(((times[point], phase) for point, phase in self.keys.items()), eased=False, pace=self.pace)
         weight = Envelope(start, start + _EASE, end, end + _EASE)
         return [FaceFramesLayer(level=Level.HELD, weight=weight, shapes=self.faces, phases=self.phases, warp=warp)]

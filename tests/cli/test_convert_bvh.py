@@ -155,6 +155,6 @@ def test_a_refusal_names_its_cause_and_leaves_the_output_as_it_was(convert, text
 
 def test_wrong_usage_and_an_output_that_cannot_be_written(realizer):
     Path("in.bvh").write_text(PLAIN)
-    assert "(IN OUT.xml)" in realizer("convert", "in.bvh", "out.txt", status=2).stderr
+    assert "(IN OUT.xml, .glb" in realizer("convert", "in.bvh", "out.txt", status=2).stderr
     assert "NAME=SECONDS" in realizer("convert", "in.bvh", "out.xml", "--sync", "stroke", status=2).stderr
     assert "cannot write" in realizer("convert", "in.bvh", "nowhere/out.xml", status=1).stderr

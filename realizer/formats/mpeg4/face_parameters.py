@@ -19,7 +19,7 @@ _OUTER = 47
 """From a point of the lips' inner line to that of their outer one."""
 _MIDLINE = {3, 4, 5, 14, 15, 16, 17, 18, 45, 51, 52, 63}
 _SWEEPS = 200
-_RESTRAINT = 0.02
+_RESTRAINT = 75**2
 """Keeps shapes of the lips from working against each other, for the sake of a slightly better fit."""
 
 
@@ -89,7 +89,7 @@ def faces_of(numbers: Sequence[int], values: Array) -> Array:
     """The weights (frames, 52) for the values (frames, numbers) of these FAPs. The other points may go anywhere."""
     table = _TABLE[:, np.array(numbers, dtype=int) - 1]
     overlaps, pulls = table @ table.T, table @ values.T
-    overlaps += np.diag(_RESTRAINT * _OF_LIPS * overlaps.diagonal())
+    overlaps += np.diag(_RESTRAINT * _OF_LIPS)
     weights = np.zeros(pulls.shape)
     # Least squares within 0 to 1, a shape at a time. Those that move much come first, and so explain what they can.
     order = [shape for shape in np.argsort(-overlaps.diagonal(), kind="stable") if overlaps[shape, shape]]

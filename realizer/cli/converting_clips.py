@@ -1,0 +1,131 @@
+"""The part of `realizer convert` that goes between motion formats and our units."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from realizer.base import limits
+from realizer.base.errors import RealizerError
+from realizer.base.xml import finite, read_xml
+from realizer.body.clip import Clip, clip_root
+from realizer.body.joints import EYES, NECK
+from realizer.body.skeleton import Skeleton
+from realizer.cli.progress import progress_bar
+from realizer.cli.settings import settings
+from realizer.engine.api import Realizer, world_of
+from realizer.export.contact_sheet import MOST_MOMENTS, contact_sheet
+from realizer.export.performed import Moment
+from realizer.export.recording import Recording
+from realizer.formats.avatar import Avatar
+from realizer.formats.clip_reading import Taken, Wanted, is_clip, take_clip
+from realizer.formats.clip_writing import CLIP_ENDINGS, Style, write_clip
+from realizer.formats.interpolator import CLIP_ELEMENTS
+from realizer.formats.mpeg4.bap import Signs
+from realizer.lexicon.face_units import face_frames
+from realizer.lexicon.faces import weights_of
+from realizer.lexicon.importers.clips import import_clip
+from realizer.lexicon.importers.face_clips import import_face
+from realizer.lexicon.library import Library
+
+UNIT, SHEET = ".xml", ".png"
+_READING = ("start", "end", "animation", "signs", "avatar")
+OUTPUTS = {UNIT: (*_READING, "parts", "sync"), **dict.fromkeys(CLIP_ENDINGS, (*_READING, "fps")), SHEET: _READING}
+"""The endings of what a clip can become, each with the options that have a meaning for it."""
+
+_UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *CLIP_ELEMENTS)
+_UNIT_RATE = 60
+_FACE = "face"
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Those of the command line. What was not given is None."""
+
+    start: float | None = None
+    end: float | None = None
+    parts: str | None = None
+    sync: Sequence[str] | None = None
+    animation: str | None = None
+    signs: Signs | None = None
+    fps: int | None = None
+    avatar: Path | None = None
+
+
+def is_clip_or_unit(data: bytes) -> bool:
+    """Whether it is a motion file, or a motion unit of ours."""
+    try:
+        return is_clip(data) or read_xml(data).name in _UNIT_ROOTS
+    except RealizerError:
+        return any(f"<{root}".encode() in data[:2000] for root in _UNIT_ROOTS)  # Reading it will tell what is wrong.
+
+
+def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:
+    """The file with this ending, and notes."""
+    world = world_of(Realizer(settings(None, avatar=options.avatar), physics=False))
+    library, avatar = world.lexicon.library, world.character().avatar
+    wanted = Wanted(options.start, options.end, options.animation, None if ending == ".bap" else options.signs)
+    if is_clip(data):
+        taken = take_clip(data, name, wanted, weights_of(library.face_poses))
+    else:
+        taken = Taken(wanted.cut(_unit_clip(name, data, library, avatar.skeleton)), _UNIT_RATE, [])
+    if ending == UNIT:
+        content, notes = _to_unit(name, taken.clip, options)
+    elif ending == SHEET:
+        content, notes = _to_sheet(taken.clip, avatar), []
+    else:
+        style = Style(options.fps, options.signs or "standard")
+        with progress_bar(name) as progress:
+            content = write_clip(taken.clip, ending, avatar, taken.fps, style, progress)
+        notes = _lacks(taken.clip, ending)
+    return content, [f"{name}: {note}" for note in (*taken.notes, *notes)]
+
+
+def _unit_clip(name: str, data: bytes, library: Library, skeleton: Skeleton) -> Clip:
+    root = read_xml(data, name)
+    if root.name == "FaceInterpolator":
+        times, faces = face_frames(root, "MORPH", library.face_poses)
+        return Clip(times - times[0], {}, face=faces.clip(0, 1))
+    unit = library.read(root)
+    if (lasts := unit.durations.preferred) > limits.CLIP_SECONDS:
+        raise root.error(f"a unit that is converted may last {limits.CLIP_SECONDS:g} s, not {lasts:g}")
+    phases = np.linspace(0, 1, max(round(lasts * _UNIT_RATE), 1) + 1)
+    poses = unit.sample(phases, skeleton, {})
+    return Clip(
+        phases * lasts, poses.rotations, None if poses.root is None else clip_root(poses.root, skeleton.offsets[0])
+    )
+
+
+def _to_unit(name: str, clip: Clip, options: Options) -> tuple[bytes, list[str]]:
+    parts = (options.parts or "").replace(",", " ").split()
+    only_a_face = clip.face is not None and clip.rotations.keys() <= {*EYES, *NECK}
+    if _FACE in parts or (only_a_face and not parts):
+        if parts[1:] or options.sync:
+            raise typer.BadParameter("a face is a file of its own, with no other parts and no sync points")
+        return import_face(clip, name), ["kept the face"]
+    points = {}
+    for text in options.sync or ():
+        point, _, time = text.partition("=")
+        if (seconds := finite(time)) is None:
+            raise typer.BadParameter(f"'{text}' is not NAME=SECONDS, such as stroke=1.2", param_hint="--sync")
+        points[point] = seconds
+    unit, notes = import_clip(clip, name, (options.start, options.end), parts, points)
+    return unit, [*notes, *(["the face is left out; --parts face converts it"] if clip.face is not None else [])]
+
+
+def _to_sheet(clip: Clip, avatar: Avatar) -> bytes:
+    times = np.unique(np.linspace(clip.times[0], clip.times[-1], MOST_MOMENTS))
+    moments = [Moment(time, (), 0) for time in times.tolist()]
+    contact_sheet(Recording.of_clip(clip.at(times), avatar), moments).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def _lacks(clip: Clip, ending: str) -> list[str]:
+    if ending in (".fap", ".csv") and clip.face is None:
+        return ["warning: it has no face, so only the head and the eyes can move"]
+    if ending in (".bvh", ".bap") and not clip.rotations:
+        return [f"warning: it has only a face, which a {ending} file cannot hold"]
+    return []
