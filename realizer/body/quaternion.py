@@ -19,12 +19,21 @@ _MIRROR: Array = np.array([1.0, -1.0, -1.0, 1.0])
 _MATRIX = np.einsum("akm,mbi,b->abik", _PRODUCT[:, :3], _PRODUCT[:, :, :3], _CONJUGATE)
 _CROSS_TABLE, _PRODUCT_TABLE = _CROSS.reshape(9, 3), _PRODUCT.reshape(16, 4)
 _MATRIX_TABLE = _MATRIX.reshape(16, 9)
+_TRANSFORM = np.zeros((4, 4, 4, 4))
+_TRANSFORM[..., :3, :3], _TRANSFORM[..., 3, 3] = _MATRIX, np.eye(4)
+_TRANSFORM_TABLE = _TRANSFORM.reshape(16, 16)
 
 
 def _bilinear(a: Array, b: Array, table: Array) -> Array:
-    outer = a[..., :, None] * b[..., None, :]
-    product: Array = outer.reshape(-1, len(table)) @ table
-    return product.reshape(*outer.shape[:-2], table.shape[1])
+    outer = a[..., None] * b[..., None, :]
+    product: Array = outer.reshape(-1, len(table)).dot(table).reshape(outer.shape[:-2] + table.shape[1:])
+    return product
+
+
+def _length(a: Array) -> Array:
+    """Never quite zero, so that it can be divided by."""
+    length: Array = np.sqrt(np.vecdot(a, a) + 1e-300)[..., None]
+    return length
 
 
 def dot(a: Array, b: Array) -> Array:
@@ -40,7 +49,7 @@ def cross(a: Array, b: Array) -> Array:
 
 def normalize(a: Array) -> Array:
     """Vectors or quaternions at unit length; zero stays zero."""
-    unit: Array = a / np.sqrt(dot(a, a) + 1e-300)
+    unit: Array = a / _length(a)
     return unit
 
 
@@ -57,6 +66,13 @@ def inverse(q: Array) -> Array:
 def to_matrix(q: Array) -> Array:
     """The 3 x 3 matrix that acts on column vectors."""
     return _bilinear(q, q, _MATRIX_TABLE).reshape(*q.shape[:-1], 3, 3)
+
+
+def to_transform(q: Array, shift: Array) -> Array:
+    """The 4 x 4 matrix that turns by `q` and then moves by `shift`."""
+    transform = _bilinear(q, q, _TRANSFORM_TABLE).reshape(*q.shape, 4)
+    transform[..., :3, 3] = shift
+    return transform
 
 
 def rotate(q: Array, vector: Array) -> Array:
@@ -88,14 +104,16 @@ def to_euler(q: Array) -> Array:
 
 def from_rotation_vector(vector: Array) -> Array:
     """The turn about `vector` by its length [rad]."""
-    return about(normalize(vector), np.sqrt(np.vecdot(vector, vector)))
+    angle = _length(vector)
+    half = 0.5 * angle
+    return np.concatenate([vector * (np.sin(half) / angle), np.cos(half)], axis=-1)
 
 
 def to_rotation_vector(q: Array) -> Array:
     """Axis times angle [rad], the short way round."""
     vector, w = q[..., :3], q[..., 3:]
-    angle = 2 * np.arctan2(np.sqrt(dot(vector, vector)), np.abs(w))
-    scaled: Array = normalize(vector) * np.copysign(angle, w)
+    sine = _length(vector)
+    scaled: Array = vector * np.copysign(2 * np.arctan2(sine, np.abs(w)) / sine, w)
     return scaled
 
 

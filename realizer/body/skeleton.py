@@ -14,8 +14,31 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, JOINTS, PARENT, PARENT_INDEX, path_to
 from realizer.body.quaternion import Array
 
-_DEPTHS = np.array([len(path_to(joint)) for joint in JOINTS])
-_LEVELS = [np.flatnonzero(depth == _DEPTHS) for depth in range(2, _DEPTHS.max() + 1)]
+
+class Tree:
+    """Some joints with all that they hang on, the root first."""
+
+    def __init__(self, joints: Sequence[str]) -> None:
+        self.joints = np.array([INDEX[joint] for joint in joints])
+        none = len(joints)
+        above = np.array([none, *(joints.index(PARENT[joint] or "") for joint in joints[1:]), none])
+        self._ancestors = []
+        """The joint 1, 2, 4, ... above each, or a place that holds no turn."""
+        while (above < none).any():
+            self._ancestors.append(above)
+            above = above[above]
+
+    def orientations(self, rotations: Array) -> Array:
+        """Of its joints in the world, from whole poses (..., joints, 4): a running product, by doubling."""
+        turns = np.empty((*rotations.shape[:-2], len(self.joints) + 1, 4))
+        turns[..., :-1, :], turns[..., -1, :] = rotations.take(self.joints, -2), quat.IDENTITY
+        for above in self._ancestors:
+            turns = quat.multiply(turns.take(above, -2), turns)
+        return turns[..., :-1, :]
+
+
+_BODY = Tree(JOINTS)
+_ON_THE_WAY = np.array([np.isin(range(len(JOINTS)), path_to(joint)) for joint in JOINTS], dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,14 +84,22 @@ def forward_kinematics(offsets: Array, root: Array, rotations: Array) -> tuple[A
 
     `offsets` is (..., joints, 3), `root` the root's position (..., 3), `rotations` local (..., joints, 4).
     """
-    orientations = rotations.copy()
-    for level in _LEVELS:
-        orientations[..., level, :] = quat.multiply(orientations[..., PARENT_INDEX[level], :], rotations[..., level, :])
-    positions = quat.rotate(orientations[..., PARENT_INDEX, :], offsets)
-    positions[..., 0, :] = root
-    for level in _LEVELS:
-        positions[..., level, :] += positions[..., PARENT_INDEX[level], :]
-    return positions, orientations
+    orientations = _BODY.orientations(rotations)
+    bones = quat.rotate(orientations.take(PARENT_INDEX, -2), offsets)
+    bones[..., 0, :] = root
+    return _ON_THE_WAY @ bones, orientations
+
+
+def chained(offsets: Array, rotations: Array) -> Array:
+    """The transform (..., 4, 4) from the last of a row of joints to the first one's parent.
+
+    Where no quaternion is needed, this is several times quicker than `follow`.
+    """
+    transforms = quat.to_transform(rotations, offsets)
+    product = transforms[..., 0, :, :]
+    for joint in range(1, rotations.shape[-2]):
+        product = product @ transforms[..., joint, :, :]
+    return product
 
 
 def follow(offsets: Array, rotations: Array, path: Sequence[int]) -> tuple[Array, Array]:

@@ -8,19 +8,18 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, NECK, PARENT, ROOT, SIDES, SPINE, path_to
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, Tree
 from realizer.physics.masses import build_of
 
 BRANCHES = (("vl3", "vt10", "skullbase"), *(ARM[side][2:5] for side in SIDES))
 """The segments of each."""
 
 _TREE = (ROOT, *SPINE, *NECK, *(joint for side in SIDES for joint in ARM[side][:5]))
-_IN_POSE = np.array([INDEX[joint] for joint in _TREE])
+_UPPER_BODY = Tree(_TREE)
 _PARENTS = np.array([_TREE.index(PARENT[joint] or ROOT) for joint in _TREE])
 _SEGMENTS = [joint for branch in BRANCHES for joint in branch]
 _OWNERS = np.array([_TREE.index(joint) for joint in _SEGMENTS])
@@ -31,19 +30,6 @@ _OUTWARD = np.array(
 )
 """(segments, levers): the way from the root to each centre."""
 _INWARD = np.array([[joint in branch for joint in _SEGMENTS] for branch in BRANCHES], dtype=float)
-
-
-def _ancestors() -> list[NDArray[np.intp]]:
-    """For a running product by doubling: the joint 1, 2, 4, ... above each, or a place that holds no turn."""
-    above = np.array([len(_TREE), *_PARENTS[1:], len(_TREE)])
-    tables = []
-    while (above < len(_TREE)).any():
-        tables.append(above)
-        above = above[above]
-    return tables
-
-
-_ANCESTORS = _ancestors()
 
 
 class Reaction(NamedTuple):
@@ -62,17 +48,14 @@ def mass_table(skeleton: Skeleton) -> Array:
     """All that `reaction` needs of a body: its levers, then a row of inertias and one of mass for each segment."""
     segments = [build_of(skeleton).segments[joint] for joint in _SEGMENTS]
     rows = [(s.centre, s.inertia, np.full(3, s.mass)) for s in segments]
-    return np.concatenate([skeleton.offsets[_IN_POSE[1:]], *np.swapaxes(rows, 0, 1)])
+    return np.concatenate([skeleton.offsets[_UPPER_BODY.joints[1:]], *np.swapaxes(rows, 0, 1)])
 
 
 def glimpse(roots: Array, rotations: Array) -> Array:
     """What `reaction` needs of poses: the orientations of the tree's joints, and then the root's position."""
-    turns = np.empty((len(roots), len(_TREE) + 1, 4))
-    turns[:, :-1], turns[:, -1] = rotations[:, _IN_POSE], quat.IDENTITY
-    for above in _ANCESTORS:
-        turns = quat.multiply(turns[:, above], turns)
-    turns[:, -1, :3] = roots
-    return turns
+    glimpses = np.zeros((len(roots), len(_TREE) + 1, 4))
+    glimpses[:, :-1], glimpses[:, -1, :3] = _UPPER_BODY.orientations(rotations), roots
+    return glimpses
 
 
 def reaction(tables: Array, glimpses: Array, step: float) -> Reaction:
@@ -84,15 +67,16 @@ def reaction(tables: Array, glimpses: Array, step: float) -> Reaction:
     inertias, masses = tables[:, len(_CARRIERS) : -len(_OWNERS)], tables[:, -len(_OWNERS) :]
 
     # Outward: each lever adds its tangential and its centripetal acceleration.
-    levers, spin = np.vecdot(axes[:, _CARRIERS], tables[:, : len(_CARRIERS), None]), spins[:, _CARRIERS]
-    added = quat.cross(spin_ups[:, _CARRIERS], levers) + quat.cross(spin, quat.cross(spin, levers))
+    levers, spin = np.vecdot(axes.take(_CARRIERS, 1), tables[:, : len(_CARRIERS), None]), spins.take(_CARRIERS, 1)
+    spin_up = spin_ups.take(_CARRIERS, 1)
+    added = quat.cross(spin_up, levers) + quat.cross(spin, quat.cross(spin, levers))
     accelerations = _OUTWARD @ added + (roots[:, 0] - 2 * roots[:, 1] + roots[:, 2]) / step**2
     centres = _OUTWARD @ levers
 
     # Inward: Newton's and Euler's equation for each segment, summed toward the root.
-    own, spin = axes[:, _OWNERS], spins[:, _OWNERS]
+    own, spin, spin_up = axes.take(_OWNERS, 1), spin[:, -len(_OWNERS) :], spin_up[:, -len(_OWNERS) :]
     tensors = own * inertias[:, :, None] @ own.swapaxes(-1, -2)
-    euler = np.vecdot(tensors, spin_ups[:, _OWNERS, None]) + quat.cross(spin, np.vecdot(tensors, spin[:, :, None]))
+    euler = np.vecdot(tensors, spin_up[:, :, None]) + quat.cross(spin, np.vecdot(tensors, spin[:, :, None]))
     forces = masses * accelerations
     torques = euler + quat.cross(centres, forces)
     return Reaction(-_INWARD @ forces, -_INWARD @ torques, (masses * centres).sum(axis=1))
