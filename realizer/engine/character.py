@@ -2,9 +2,8 @@
 
 import math
 
-from realizer.body import quaternion as quat
 from realizer.body.joints import EYES, path_to
-from realizer.body.quaternion import Array, X
+from realizer.body.quaternion import Array
 from realizer.body.skeleton import follow
 from realizer.formats.avatar import Avatar
 from realizer.motion import gaze
@@ -56,8 +55,8 @@ class Character:
         """See the scene from the height of its eyes, and as its head is turned."""
         if self._posed is None or now > self._posed.time + _FRESH:
             self._posed = seen_at(self.player, now)
-        eyes, facing = gaze.viewpoint(self.avatar.skeleton.offsets, self._posed.root, self._posed.rotations)
-        x, _, z = quat.rotate(facing, X).tolist()
+        eyes, axes = gaze.viewpoint(self.avatar.skeleton.offsets, self._posed.root, self._posed.rotations)
+        x, _, z = axes[:, 0].tolist()
         spot, heading = self.gait.place(now)
         # Rounded, so that the last digits of a pose, which depend on its batch, cannot change a route.
         eye, height = Place(spot, heading + round(math.atan2(-z, x), 2)), max(round(float(eyes[1]), 2), 0.2)

@@ -23,6 +23,8 @@ class Envelope:
     """Their progress, where they were retimed on the way."""
 
     def __call__(self, time: float) -> float:
+        if self.risen <= time < self.fall:
+            return self.size
         risen = _eased(time, self.rise, self.risen, self.rising)
         return self.size * risen * (1 - _eased(time, self.fall, self.fallen, self.falling))
 

@@ -20,6 +20,7 @@ from realizer.player.envelope import Envelope
 from realizer.player.sizing import possible_size
 from realizer.player.warp import Warp
 from realizer.scene.targets import Target
+from realizer.speech.lips import LIP_RATE
 
 NO_DIALS = Dials({})
 
@@ -139,6 +140,13 @@ class LipLayer(Layer):
     """Outside these times the lips keep their shape, and only fade."""
     shapes: Array
     """(15, 52): each viseme as face weights."""
+
+    def visemes_at(self, time: float) -> NDArray[np.float32]:
+        """Its 15 weights at full strength."""
+        first, last = self.moves
+        row = round(((first if time < first else last if time > last else time) - self.first_row) * LIP_RATE)
+        visemes: NDArray[np.float32] = self.visemes[row if row < len(self.visemes) else -1]
+        return visemes
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -5,6 +5,7 @@ Python reads each layer's warp and weight; all that has to do with joints is don
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -70,12 +71,8 @@ class Moment(NamedTuple):
     """While it has the legs."""
 
 
-class _Sample(NamedTuple):
-    body: int
-    layer: TrackLayer
-    phase: float
-    weight: float
-    time: float
+_Sample = tuple[int, TrackLayer, float, float, float]
+"""A body's row, and its layer with the phase, the weight and the time."""
 
 
 class Mix:
@@ -86,12 +83,12 @@ class Mix:
         self._offsets = np.array([moment.rest.skeleton.offsets for moment in moments])
         self.roots = np.array([moment.rest.root for moment in moments])
         self.rotations = np.array([moment.rest.rotations for moment in moments])
-        self.shifts = np.zeros_like(self.roots)
+        self.shifts = np.zeros(self.roots.shape)
         self.faces = mix_faces([(moment.stack, moment.time) for moment in moments])
 
         self._walking = [moment.gait.hold(moment.time) if moment.gait else 0.0 for moment in moments]
 
-        self._lay(lambda stack: stack.body)
+        self._lay(attrgetter("body"))
         self._life = Showing([(moment.life, moment.time) for moment in moments])
         self._life.move_trunk(self.rotations, self._walking)
         walkers = [
@@ -104,11 +101,11 @@ class Mix:
         gazes = [Gazing(m.stack.gazes, m.time, m.place, w) for m, w in zip(moments, self._walking, strict=True)]
         self._looks = Looks(gazes, self._offsets, self.roots, self.rotations, self._life.glances)
         self._life.move_head(self.rotations)
-        self._lay(lambda stack: stack.arms)
+        self._lay(attrgetter("arms"))
         for body, moment in enumerate(moments):
             for course in moment.courses:
                 self.rotations[body, course.joints] = course(moment.time)
-        self._lay(lambda stack: stack.added, add=True)
+        self._lay(attrgetter("added"), add=True)
         self._carry()
         if strides and any(m.carries or m.courses or m.stack.added for m in moments):
             strides.keep_legs(self.rotations, self.shifts)  # Nothing else is to move a foot that stands.
@@ -126,7 +123,7 @@ class Mix:
         if any(moment.sway is not None for moment in self._moments):
             self.roots, self.rotations = self._swayed(list(range(len(self._moments))))
         self._looks.aim_eyes(self._offsets, self.roots, self.rotations)
-        np.clip(self.faces, 0, 1, out=self.faces)
+        self.faces.clip(0, 1, out=self.faces)
         self._life.move_face(self.faces, self.rotations)
         return self
 
@@ -143,17 +140,17 @@ class Mix:
     def _lay(self, layers_of: Callable[[Stack], Sequence[TrackLayer]], add: bool = False) -> None:
         """Lay tracks over the poses: every character's lowest in one pass, then the next, and so on."""
         passes: list[list[_Sample]] = []
-        for body, (rest, stack, _, time, *_, gait) in enumerate(self._moments):
+        for body, moment in enumerate(self._moments):
             depths: dict[str, int] = {}
-            for layer in layers_of(stack):
-                weight = layer.weight.size if layer.abrupt else layer.weight(time)
-                if gait and is_left_to_walk(layer, rest):
+            for layer in layers_of(moment.stack):
+                weight = layer.weight.size if layer.abrupt else layer.weight(moment.time)
+                if moment.gait and is_left_to_walk(layer, moment.rest):
                     weight *= 1 - self._walking[body]
                 if weight:
                     depth = depths[layer.part] = depths.get(layer.part, -1) + 1
                     if depth == len(passes):
                         passes.append([])
-                    passes[depth].append(_Sample(body, layer, layer.phase(time, weight), weight, time))
+                    passes[depth].append((body, layer, layer.phase(moment.time, weight), weight, moment.time))
         for samples in passes:
             self._blend(samples, add)
 
@@ -171,15 +168,16 @@ class Mix:
                 self.shifts[body] += weight * (moved if add else moved - self.shifts[body])
         counts = [rows.shape[1] for rows in neighbours]
         before, after = np.concatenate(neighbours, axis=1)
-        by_joint = np.repeat(numbers, counts, axis=0)
+        by_joint = np.array(numbers).repeat(counts, axis=0)
         turns = before + (after - before) * by_joint[:, :1]
-        self._aim(samples, counts, turns)
-        joints = np.concatenate([sample.layer.track.joints for sample in samples]) + by_joint[:, 2].astype(int)
-        poses = self.rotations.reshape(-1, 4)
+        if any(layer.aim for _, layer, _, _, _ in samples):
+            self._aim(samples, counts, turns)
+        joints = np.concatenate([layer.track.joints for _, layer, _, _, _ in samples]) + by_joint[:, 2].astype(int)
+        poses, weights = self.rotations.reshape(-1, 4), by_joint[:, 1:2]
         if add:
-            poses[joints] = quat.multiply(poses[joints], quat.blend(quat.IDENTITY, turns, by_joint[:, 1:2]))
+            poses[joints] = quat.multiply(poses.take(joints, 0), quat.blend(quat.IDENTITY, turns, weights))
         else:
-            poses[joints] = quat.blend(poses[joints], turns, by_joint[:, 1:2])
+            poses[joints] = quat.blend(poses.take(joints, 0), turns, weights)
 
     def _aim(self, samples: list[_Sample], counts: list[int], turns: Array) -> None:
         bodies, sides, aims, rows, row = [], [], [], [], 0
@@ -190,24 +188,25 @@ class Mix:
                 rows.append(range(row, row + len(AIMED)))
                 aims.append([*self._moments[body].place.sees(layer.aim.target.at(time)), stretch(phase)])
             row += count
-        if bodies:
-            roots, rotations = self._swayed(bodies)
-            arms = aim_arms(self._offsets[bodies], roots, rotations, np.array(sides), np.array(aims))
-            girdle = SWAYED[-4:].reshape(2, 2).T[sides]  # The sway will turn collarbones and shoulders too.
-            swayed = rotations[np.arange(len(bodies))[:, None], girdle]
-            unswayed = quat.multiply(self.rotations[np.array(bodies)[:, None], girdle], quat.inverse(swayed))
-            arms[:, :2] = quat.multiply(unswayed, arms[:, :2])
-            turns[np.array(rows)] = arms
+        roots, rotations = self._swayed(bodies)
+        arms = aim_arms(self._offsets[bodies], roots, rotations, np.array(sides), np.array(aims))
+        girdle = SWAYED[-4:].reshape(2, 2).T[sides]  # The sway will turn collarbones and shoulders too.
+        swayed = rotations[np.arange(len(bodies))[:, None], girdle]
+        unswayed = quat.multiply(self.rotations[np.array(bodies)[:, None], girdle], quat.inverse(swayed))
+        arms[:, :2] = quat.multiply(unswayed, arms[:, :2])
+        turns[np.array(rows)] = arms
 
     def _swayed(self, bodies: list[int]) -> tuple[Array, Array]:
         """Copies of these bodies' roots and rotations, as the physical part moves them."""
-        roots, rotations = self.roots[bodies], self.rotations[bodies]
-        sways = {row: sway for row, body in enumerate(bodies) if (sway := self._moments[body].sway) is not None}
-        if sways:
-            rows, which = np.array(list(sways)), [bodies[row] for row in sways]
-            turns = quat.from_rotation_vector(np.reshape(list(sways.values()), (len(rows), -1, 3)))
-            rotations[rows[:, None], SWAYED] = quat.multiply(turns, rotations[rows[:, None], SWAYED])
-            roots[rows] = planted_root(self._offsets[which], rotations[rows]) + self.shifts[which]
+        roots, rotations = self.roots.take(bodies, 0), self.rotations.take(bodies, 0)
+        sways = [self._moments[body].sway for body in bodies]
+        if rows := [row for row, sway in enumerate(sways) if sway is not None]:
+            places, whose = (np.array(rows)[:, None], SWAYED), [bodies[row] for row in rows]
+            turns = quat.from_rotation_vector(np.array([sways[row] for row in rows]).reshape(len(rows), -1, 3))
+            rotations[places] = quat.multiply(turns, rotations[places])
+            roots[rows] = planted_root(self._offsets.take(whose, 0), rotations.take(rows, 0)) + self.shifts.take(
+                whose, 0
+            )
         return roots, rotations
 
     def _carry(self) -> None:
@@ -222,7 +221,12 @@ class Mix:
 
     def _plant(self, bodies: list[int]) -> None:
         if bodies:
-            self.roots[bodies] = planted_root(self._offsets[bodies], self.rotations[bodies]) + self.shifts[bodies]
+            rows = self._rows(bodies)
+            self.roots[rows] = planted_root(self._offsets[rows], self.rotations[rows]) + self.shifts[rows]
+
+    def _rows(self, bodies: list[int]) -> slice | list[int]:
+        """Mostly it is all of them, which need not be copied."""
+        return slice(None) if len(bodies) == len(self._moments) else bodies
 
 
 def _tuned(layer: TrackLayer, phase: float, time: float) -> Track:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
 from realizer.body.face import SHAPE_INDEX, SHAPES
@@ -38,9 +39,9 @@ class _Basis:
         halves = [[(*turns.get(name, (0, 0, 0)), 0) for name in names] for turns in columns]
         self._halves = np.array(halves).reshape(len(columns), -1) / 2
 
-    def add(self, rotations: Array, bodies: Sequence[int], amounts: Array) -> None:
+    def add(self, rotations: Array, bodies: NDArray[np.intp], amounts: Array) -> None:
         turns = quat.normalize((amounts @ self._halves).reshape(len(bodies), -1, 4) + quat.IDENTITY)
-        places = np.array(bodies)[:, None], self._joints
+        places = bodies[:, None], self._joints
         rotations[places] = quat.multiply(turns, rotations[places])
 
 
@@ -63,12 +64,15 @@ _EYES = np.array([INDEX[eye] for eye in EYES])
 _CLOSED, _RAISED = _shapes(eyeBlink=1), _shapes(browInnerUp=0.8, browOuterUp=1)
 _BROWS = np.flatnonzero(_RAISED + _shapes(browDown=1))
 _LIDS = _shapes(eyeBlink=1, eyeWide=1, eyeSquint=0.5, eyeLookUp=1, eyeLookDown=1)
-_BLINKS = [SHAPE_INDEX["eyeBlinkLeft"], SHAPE_INDEX["eyeBlinkRight"]]
+_BLINKS = np.array([[SHAPE_INDEX["eyeBlinkLeft"]], [SHAPE_INDEX["eyeBlinkRight"]]])
 # For each eye: down, to the left, up and to the right.
-_LOOKS = [
-    [SHAPE_INDEX[f"eyeLook{way}{eye}"] for way in ways]
-    for eye, ways in (("Left", ("Down", "Out", "Up", "In")), ("Right", ("Down", "In", "Up", "Out")))
-]
+_LOOKS = np.array(
+    [
+        [SHAPE_INDEX[f"eyeLook{way}{eye}"] for way in ways]
+        for eye, ways in (("Left", ("Down", "Out", "Up", "In")), ("Right", ("Down", "In", "Up", "Out")))
+    ]
+)
+_RIGHT_AND_LEFT = np.array([1.0, -1.0])
 _FULL_LOOK = np.sin(np.radians(35) / 2)
 
 
@@ -77,7 +81,7 @@ class Showing:
 
     def __init__(self, lives: Sequence[tuple[Signals | None, float]]) -> None:
         living = [(body, signals, time) for body, (signals, time) in enumerate(lives) if signals]
-        self.bodies = [body for body, _, _ in living]
+        self.bodies = np.array([body for body, _, _ in living], dtype=np.intp)
         self.glances = np.zeros((len(lives), 2))
         """The yaw and pitch of eyes that BML leaves free."""
         if living:
@@ -86,24 +90,24 @@ class Showing:
 
     def move_trunk(self, rotations: Array, walking: Sequence[float]) -> None:
         """Breath, and weight as far as each stands. Gaze and pointing are solved after this, and stay aimed."""
-        if self.bodies:
+        if self.bodies.size:
             weight = self._values[:, Signal.WEIGHT, None] * [[1 - walking[body]] for body in self.bodies]
-            knees = weight * (weight + [1, -1]) / 2  # noqa: RUF005 (arrays)
-            _TRUNK.add(rotations, self.bodies, np.hstack([self._values[:, : Signal.WEIGHT], weight, knees]))
+            knees = weight * (weight + _RIGHT_AND_LEFT) / 2
+            _TRUNK.add(rotations, self.bodies, np.concatenate([self._values[:, : Signal.WEIGHT], weight, knees], 1))
 
     def move_head(self, rotations: Array) -> None:
         """The eyes are aimed after this, and so undo it."""
-        if self.bodies:
+        if self.bodies.size:
             _HEAD.add(rotations, self.bodies, self._values[:, Signal.HEAD_PITCH : Signal.NOD + 1])
 
     def move_face(self, faces: Array, rotations: Array) -> None:
         """Blinks, brows, and lids that follow the eyes, over finished faces. Brows that are in use are left alone."""
-        if not self.bodies:
+        if not self.bodies.size:
             return
-        face = faces[self.bodies]
-        looks = rotations[np.array(self.bodies)[:, None], _EYES, :2] / _FULL_LOOK
-        face[:, _LOOKS] += np.clip(np.concatenate([looks, -looks], axis=-1), 0, 1) * (1 - face[:, _BLINKS, None])
-        free = np.maximum(1 - 3 * face[:, _BROWS].max(axis=1, keepdims=True), 0)
+        face = faces.take(self.bodies, 0)
+        looks = rotations.take(_EYES, 1).take(self.bodies, 0)[..., :2] / _FULL_LOOK
+        face[:, _LOOKS] += np.concatenate([looks, -looks], axis=-1).clip(0, 1) * (1 - face.take(_BLINKS, 1))
+        free = np.maximum(1 - 3 * face.take(_BROWS, 1).max(axis=1, keepdims=True), 0)
         face += free * self._values[:, Signal.BROWS, None] * _RAISED
         face += self._values[:, Signal.BLINK, None] * (_CLOSED - _LIDS * face)
-        faces[self.bodies] = np.clip(face, 0, 1)
+        faces[self.bodies] = face.clip(0, 1)

@@ -54,6 +54,6 @@ class Signals:
 def read_signals(signals: Sequence[Signals], times: Sequence[float]) -> Array:
     """(n, signals): each character's at its time."""
     curves = np.array([each.curves for each in signals])
-    u = np.clip((np.array(times)[:, None, None] - curves[..., 3:5]) / curves[..., 5:], 0, 1)
+    u = ((np.array(times)[:, None, None] - curves[..., 3:5]) / curves[..., 5:]).clip(0, 1)
     values: Array = curves[..., 0] + np.vecdot(curves[..., 1:3], u * u * u * (10 + u * (6 * u - 15)))
     return values
