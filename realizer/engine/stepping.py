@@ -37,6 +37,11 @@ def _move_clock(world: World, frames: int) -> list[int]:
     """Returns the times from which physics has to go on, to reach the new time [µs]."""
     before = world.now
     world.move_clock(frames)
-    first, end = (ceil((time - 0.5) * _TICKS_A_SECOND / SECOND) for time in (before, world.now))
-    first = max(first, end - max(_CAUGHT_UP, ceil(_TICKS_A_SECOND / world.fps) + 1))
+    first, end = _ticks_before(before), _ticks_before(world.now)
+    if end - first > _CAUGHT_UP:
+        first = max(first, end - max(_CAUGHT_UP, ceil(_TICKS_A_SECOND / world.fps) + 1))
     return [round(tick * SECOND / _TICKS_A_SECOND) for tick in range(first, end)]
+
+
+def _ticks_before(time: int) -> int:
+    return ceil((time - 0.5) * _TICKS_A_SECOND / SECOND)

@@ -48,7 +48,7 @@ class Looks:
             looking, turns = list(dict.fromkeys(bodies)), []
             for body in looking:
                 layers, time, _, walking = moments[body]
-                looks = [_look(layer, *next(seen)[0], walking) for layer in layers]
+                looks = [_look(layer, next(seen)[0], walking) for layer in layers]
                 turns += _turns(looks, time)
                 fixations[body] = _fixation(fixations[body], looks, time)
             gaze.turn_column(rotations, looking, np.array(turns).reshape(-1, 3, 2))
@@ -64,11 +64,12 @@ _Look = tuple[GazeLayer, tuple[float, float, float], float]
 """With its yaw, pitch and nearness, and how far it is kept up."""
 
 
-def _look(layer: GazeLayer, x: float, y: float, z: float, walking: float) -> _Look:
+def _look(layer: GazeLayer, seen: list[float], walking: float) -> _Look:
     """A walker lets go of what passes behind, above or below it, and so keeps its way in sight.
 
     Anyone lets go of a person who passes behind, since the head cannot go round that way.
     """
+    x, y, z = seen
     yaw, pitch, distance = math.atan2(x, z), math.atan2(-y, math.hypot(x, z)), math.hypot(x, y, z)
     kept = 1 - ramp(abs(yaw), 2.0, 3.1) if layer.target.person else 1.0
     if walking:

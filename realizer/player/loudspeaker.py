@@ -66,9 +66,9 @@ class Loudspeaker:
         sounding = [source for source in self._sources.values() if source.start < last]
         if not sounding and last - first <= len(_SILENCE):
             return _SILENCE[: last - first]
-        self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
         if len(sounding) == 1 and _is_plain(source := sounding[0], first, last):
             return source.samples[first - source.zero : last - source.zero]
+        self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
         mix = np.zeros(last - first)
         for source in sounding:
             a, b = max(first, source.start), min(last, source.stop)

@@ -204,9 +204,8 @@ class Mix:
             places, whose = (np.array(rows)[:, None], SWAYED), [bodies[row] for row in rows]
             turns = quat.from_rotation_vector(np.array([sways[row] for row in rows]).reshape(len(rows), -1, 3))
             rotations[places] = quat.multiply(turns, rotations[places])
-            roots[rows] = planted_root(self._offsets.take(whose, 0), rotations.take(rows, 0)) + self.shifts.take(
-                whose, 0
-            )
+            planted = planted_root(self._offsets.take(whose, 0), rotations.take(rows, 0))
+            roots[rows] = planted + self.shifts.take(whose, 0)
         return roots, rotations
 
     def _carry(self) -> None:
