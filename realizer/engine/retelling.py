@@ -44,7 +44,7 @@ class Retelling:
         """Those that have been sent since they were last taken."""
         self._own = self.prediction
         self._planned: list[Told] = []
-        self._whole = self._stopped = False
+        self._whole = self._failed = self._stopped = False
         self._words = self._heard = 0
         self._cut = self._speaking = self._said = False
 
@@ -90,20 +90,22 @@ class Retelling:
         """It ends with this status, and its clauses are about to be withdrawn."""
         self._stopped, self.prediction = True, replace(self.prediction, status=status)
 
-    def close(self) -> None:
-        """Every clause has been planned."""
-        self._whole = True
+    def close(self, *, failed: bool) -> None:
+        """Every clause has been planned; or one has `failed`, and the rest is not spoken."""
+        self._whole, self._failed = True, failed
         self._predict()
         self._end_speech_if_said()
 
     def break_off(self, end: BlockProgress) -> None:
         """It is interrupted, and its clauses have told of that."""
         if not self._said:
-            heard, unheard = self._source.text[: self._heard], self._source.text[self._heard :]
-            self._outbox.number(
-                SpeechCut(character_id=end.character_id, id=self._name(SPEECH), heard=heard, unheard=unheard)
-            )
+            self._tell_cut()
         self._end_speech(end.global_time)
+
+    def _tell_cut(self) -> None:
+        heard, unheard = self._source.text[: self._heard], self._source.text[self._heard :]
+        about: dict[str, Any] = {"character_id": self._own.character_id, "id": self._name(SPEECH)}
+        self._outbox.number(SpeechCut(**about, heard=heard, unheard=unheard))
 
     def _pass_speech(self, told: Told, path: str, message: SyncPointProgress) -> None:
         if path == f"{SPEECH}:start" and not self._speaking:
@@ -115,8 +117,12 @@ class Retelling:
 
     def _end_speech_if_said(self) -> None:
         ends = [told.speech_ended for told in self._planned if told.clause.has_words]
-        if self._whole and ends and ends[-1] is not None:
-            self._said = True
+        if not self._whole or self._said or ends[-1:] == [None]:
+            return
+        self._said = bool(ends) or self._failed
+        if self._failed:
+            self._tell_cut()
+        if ends and ends[-1] is not None:
             self._end_speech(ends[-1])
 
     def _end_speech(self, time: float) -> None:

@@ -74,8 +74,11 @@ class Saying:
                 planned, self._latest = world.programme.running.get(name) or world.programme.ended.get(name), None
                 if planned and blocks.SPEECH in planned.planners:
                     self._spoken = planned, clause.pause
+                elif clause.has_words:
+                    self._close(run, failed=True)
+                    return
             if not clauses and self.reader.source.complete and not self.reader.is_behind:
-                self._close(run)
+                self._close(run, failed=False)
             if not clauses or self._voice_free_at(run) > world.now + _AHEAD:
                 return
             self._submit(clauses.popleft(), run)
@@ -117,12 +120,12 @@ class Saying:
         self._counts[label] += 1
         return f"{label}.{self._counts[label]}"
 
-    def _close(self, run: Run) -> None:
+    def _close(self, run: Run, *, failed: bool) -> None:
         programme = self._world.programme
         for name in self._blocks:
             programme.board.make_last(run.timeline, programme.running[name].timeline.end)
         self._open.move(self._world.now)
-        self.retelling.close()
+        self.retelling.close(failed=failed)
         programme.settle(self._world.now)
 
     def _hear(self, message: Feedback) -> None:

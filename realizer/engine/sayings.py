@@ -57,6 +57,8 @@ class Sayings:
     ) -> Saying:
         """Add a piece to the utterance `name`, or begin one with it."""
         character, sound = self._world.character(character_id), self._sound(audio, words)
+        if any(len(word) != len(TimedWord._fields) for word in words):
+            raise RealizerError("each of the words must be (word, start, end)")
         text = text or " ".join(word for word, _, _ in words)
         wanted = self._unnamed.get(character.id) if name is None else name
         recent = (saying for saying in self._cut_short if self._world.now - saying.last_piece < _PATIENCE)

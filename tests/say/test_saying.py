@@ -8,6 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from sounds import Parrot
 from stage import GESTURE, Stage, block, finger_error, ms, speech
 
 from realizer import BmlError, Config, RealizerError
@@ -252,6 +253,7 @@ def test_what_cannot_be_taken_is_refused_and_the_utterance_goes_on():
         "at most": {"text": "x" * 100_001},
         "unknown audio asset": {"audio": "none.wav"},
         "need the audio": {"words": [("a", 0, 1)]},
+        "start, end": {"audio": b"x", "words": [("a", 0)]},
         "one word": {"id": "a b"},
         "colon": {"id": "a:b"},
     }.items():
@@ -285,6 +287,26 @@ def test_corrupt_audio_gives_one_warning_and_the_voice_stands_in():
     stage = Stage(fps=5)
     assert len(stage.say("Hello.", id="u", audio=b"RIFFnonsense").warnings) == 1
     assert words(stage.play()) == [("Hello.", 0, 0)]
+
+
+@pytest.mark.parametrize("heard", ["", "One, two,"])
+def test_a_voice_that_fails_ends_the_utterance_with_one_warning_and_the_next_works(heard):
+    class Failing(Parrot):
+        def speak(self, text):
+            if "fail" in text:
+                raise ConnectionError("no credit left")
+            return super().speak(text)
+
+    stage = Stage(fps=5)
+    stage.add_voice("own", Failing())
+    stage.add_character("default", voice="own")
+    stage.say(f"{heard} fail, fail again, three, ", id="u", final=False)
+    stage.play().say("four.", id="u")
+    stage.say("Next.", id="v")
+    stage.play().assert_blocks("u", "v")
+    assert ["no credit left" in warning["message"] for warning in stage.warnings] == [True]
+    assert [word for word, *_ in words(stage)] == [*heard.split(), "Next."]
+    assert [(m["heard"], m["unheard"]) for m in stage.messages("speechCut")] == [(heard, " fail, fail again, three, ")]
 
 
 def test_a_users_text_binding_lies_over_ours(tmp_path):
