@@ -21,7 +21,7 @@ from realizer.say.accompaniment import accompany
 from realizer.say.breaks import SENTENCE
 from realizer.say.clause import Clause
 from realizer.say.reader import Reader
-from realizer.timing.clock import SECOND, is_known, micros
+from realizer.timing.clock import is_known, micros
 from realizer.timing.peg import Peg
 
 if TYPE_CHECKING:
@@ -93,7 +93,7 @@ class Saying:
         if self._auto and not clause.marks:
             clause.marks = accompany(clause, world.lexicon, first=self._spoken is None)
         names = [self._new_name("auto_" * mark.automatic + blocks.label(mark)) for mark in clause.marks]
-        ahead = [other.id for other in world.programme.running.values() if other.timeline.end in run.timeline.after]
+        ahead = [other.id for other in world.programme.running.values() if other.timeline.done in run.timeline.after]
         block = blocks.empty_block(name, self._character_id, ahead)
         blocks.fill(block, clause, names, self._start(clause, run))
         told = Told(clause, frozenset(n for n, mark in zip(names, clause.marks, strict=True) if mark.automatic))
@@ -110,11 +110,11 @@ class Saying:
 
     def _start(self, clause: Clause, run: Run) -> str | None:
         """Speech waits only for a tag that could otherwise not be met."""
-        lead, left = blocks.lead(clause), (self._voice_free_at(run) - self._world.now) / SECOND
+        left = self._voice_free_at(run) - self._world.now
         if left > 0 and self._spoken:
             earlier, pause = self._spoken
-            return f"{earlier.id}:{blocks.SPEECH}:end+{pause + max(0.0, lead - left):.6f}"
-        return None if lead else str(SENTENCE if left > 0 else 0)
+            return f"{earlier.id}:{blocks.SPEECH}:end+{pause}"
+        return None if blocks.lead(clause) else str(SENTENCE if left > 0 else 0)
 
     def _new_name(self, label: str) -> str:
         self._counts[label] += 1

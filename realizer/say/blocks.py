@@ -44,10 +44,11 @@ def lead(clause: Clause) -> float:
 def fill(block: etree._Element, clause: Clause, names: Sequence[str], start: str | None) -> None:
     """Put `clause` in `block`, with these `names` for the behaviors of its marks.
 
-    Its first word is at the reference `start`; with None, as soon as all is prepared.
+    Its first word is at the reference `start`, or later if a tag needs that; with None, as soon as all is prepared.
     """
     if clause.has_words:
-        speech = _child(_child(block, "required"), "speech", id=SPEECH, **({"start": start} if start else {}))
+        speech = _child(_child(block, "required"), "speech", id=SPEECH)
+        _place(block, speech, "start", start, lead(clause))
         _write_text(_child(speech, "text"), clause)
         if clause.sound:
             description = _child(speech, "description", priority="1", type="audio/x-wav")
@@ -57,10 +58,23 @@ def fill(block: etree._Element, clause: Clause, names: Sequence[str], start: str
     for name, mark in zip(names, clause.marks, strict=True):
         behavior, point = _behavior(block, name, mark), _peak(mark)
         hurried = mark.automatic and mark.place < LEAD and mark.meaning.kind != "gesture"
-        if time := f"{SPEECH}:at{mark.place}" if clause.has_words else start:
-            behavior.set("start" if hurried else point, time)
+        if clause.has_words:
+            behavior.set("start" if hurried else point, f"{SPEECH}:at{mark.place}")
+        else:
+            _place(block, behavior, point, start, lead(clause))
         if mark.automatic and point == "attackPeak":
             behavior.set("relax", f"{name}:attackPeak+{_FLASH}")
+
+
+def _place(block: etree._Element, behavior: etree._Element, point: str, time: str | None, lead: float) -> None:
+    """The `lead` counts from the block's start, which comes only when a slow voice has made the speech."""
+    if time and lead:
+        for earliest in (time, f"{lead:.3f}"):
+            _child(
+                _child(_child(block, "constraint"), "after", ref=earliest), "sync", ref=f"{behavior.get('id')}:{point}"
+            )
+    elif time:
+        behavior.set(point, time)
 
 
 def _peak(mark: Mark) -> str:

@@ -3,6 +3,7 @@
 import io
 import random
 import re
+import threading
 import wave
 from itertools import pairwise
 
@@ -12,6 +13,8 @@ from sounds import Parrot
 from stage import GESTURE, Stage, block, finger_error, ms, speech
 
 from realizer import BmlError, Config, RealizerError
+from realizer.engine.api import world_of
+from realizer.engine.stepping import step_worlds
 from realizer.lexicon.lexicon import shipped_lexicon
 
 STORY = "Well, that depends. If it stays dry, we can walk to the old mill; it takes an hour. Shall we go?"
@@ -307,6 +310,22 @@ def test_a_voice_that_fails_ends_the_utterance_with_one_warning_and_the_next_wor
     assert ["no credit left" in warning["message"] for warning in stage.warnings] == [True]
     assert [word for word, *_ in words(stage)] == [*heard.split(), "Next."]
     assert [(m["heard"], m["unheard"]) for m in stage.messages("speechCut")] == [(heard, " fail, fail again, three, ")]
+
+
+def test_a_tag_has_its_time_to_prepare_though_the_voice_is_late():
+    stage, voice = Stage(fps=10), Parrot()
+    stage.add_voice("own", voice)
+    stage.add_character("default", voice="own")
+    stage.say("Well, that is how it goes, ", id="u", final=False)
+    world, made = world_of(stage.realizer), threading.Event()
+    voice.speak = lambda text: made.wait(30) and Parrot().speak(text)
+    world.sayings.say("[wave] goodbye.", "u", True, None, True, None, ())  # As the service does, with no waiting.
+    for _ in range(40):
+        step_worlds([world])
+    made.set()
+    stage.play().assert_clean()
+    assert stage.at("u:wave.1:stroke") == ms(word_at(stage, "goodbye."))
+    assert stage.at("u:wave.1:stroke") - stage.at("u:wave.1:start") > 0.8
 
 
 def test_a_users_text_binding_lies_over_ours(tmp_path):
