@@ -13,7 +13,7 @@ from realizer.body.rig import RigDescription
 from realizer.lexicon.gallery import Exhibit
 from realizer.server.authoring import Preview, Still
 from realizer.server.playground import Interaction
-from realizer.server.wire import Header, TargetsMessage
+from realizer.server.wire import Header, PhysicalMessage, TargetsMessage
 
 OUTPUT = Path(__file__).resolve().parent.parent / "viewer/src/service/messages.ts"
 
@@ -62,7 +62,7 @@ def typescript() -> str:
     messages, rig = _Declarations(camel_case), _Declarations(str)
     unions = [
         f"export type {name} = {' | '.join(map(messages.type_of, kinds))};"
-        for name, kinds in {"Feedback": MESSAGES, "FramesMessage": (Header, TargetsMessage)}.items()
+        for name, kinds in {"Feedback": MESSAGES, "FramesMessage": (Header, TargetsMessage, PhysicalMessage)}.items()
     ]
     for answer in (Interaction, Exhibit, Still, Preview):
         messages.type_of(answer)

@@ -67,6 +67,7 @@ async def frames(
     fps: Annotated[float, Query(ge=1)] = FPS,
     character: Annotated[str | None, Query(alias="characterId")] = None,
     targets: bool = False,
+    physical: bool = False,
 ) -> None:
     """A header, and then every frame with its sound."""
     only = None if character is None else hosted.world.character(character).id
@@ -83,6 +84,9 @@ async def frames(
             names = [name for name in played if only in (None, name)]
             for message in _changes(hosted, names, fps, targets, sent):
                 await websocket.send_json(wire.to_json(message))
+            if physical and sent.get(wire.PhysicalMessage) != (parts := {n: sorted(played[n].physical) for n in names}):
+                sent[wire.PhysicalMessage] = parts
+                await websocket.send_json(wire.to_json(wire.PhysicalMessage(parts)))
             for place, name in enumerate(names):
                 if format == "json":
                     await websocket.send_json(wire.json_frame(time, name, played[name]))

@@ -64,6 +64,15 @@ class TargetsMessage:
     targets: dict[str, TargetData]
 
 
+@dataclass(frozen=True, slots=True)
+class PhysicalMessage:
+    """Each character's `Frame.physical`. Sent to those who ask for it, at first and when it changes."""
+
+    type: ClassVar[str] = "physical"
+
+    parts: dict[str, list[str]]
+
+
 def header_of(world: World, names: list[str], fps: float) -> Header:
     """The header for these characters."""
     characters = []

@@ -105,6 +105,14 @@ def test_the_header_has_the_skeleton_and_no_more_than_the_service_s_rate(world):
     assert np.linalg.norm(decode(next(received(viewer)), header).rotations, axis=1) == pytest.approx(1, abs=1e-5)
 
 
+def test_a_viewer_that_asks_is_told_which_parts_are_physical_when_that_changes(world):
+    stream = messages(world.socket("/frames?format=json&physical=1"))
+    told = (message["parts"] for message in stream if message["type"] == "physical")
+    assert next(parts for parts in told if parts["default"]) == {"default": ["legs", "spine"]}
+    world.post(block('<controller xmlns="http://hmi.ewi.utwente.nl/bmlt" id="c" name="leftarmhang" end="1"/>'))
+    assert [next(told)["default"] for _ in range(2)] == [["l_arm", "legs", "spine"], ["legs", "spine"]]
+
+
 def test_a_viewer_that_asks_is_told_of_targets_and_their_changes(world):
     stream = (m for m in messages(world.socket("/frames?format=json&targets=1")) if m["type"] == "targets")
     assert set(next(stream)["targets"]) == {"camera", "bluebox", "greensphere"}

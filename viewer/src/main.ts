@@ -2,6 +2,7 @@
 
 import { Authoring } from "./authoring/authoring.ts";
 import { byId } from "./dom.ts";
+import { offerPushes } from "./interact/pushing.ts";
 import { notify, showConnection, showSound } from "./panels/notices.ts";
 import { Playback } from "./playback/playback.ts";
 import { Stage } from "./scene/stage.ts";
@@ -21,6 +22,7 @@ const stage = openStage();
 const authoring = workbench && new Authoring(conversation, workbench.script, stage);
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;
+const physics = { shown: false, parts: [] as string[] };
 
 function openStage(): Stage | undefined {
   try {
@@ -51,7 +53,8 @@ function draw(): void {
   requestAnimationFrame(draw);
   const pose = playback.now();
   if (!pose) return;
-  stage?.show(authoring?.pose() ?? pose);
+  const draft = authoring?.pose();
+  stage?.show(draft ?? pose, physics.shown && !draft ? physics.parts : []);
   workbench?.show(pose.time);
   if (stage && cameraMoved) {
     conversation.tell({ op: "setTarget", id: CAMERA, position: stage.viewpoint.camera.position.toArray() });
@@ -60,6 +63,11 @@ function draw(): void {
 }
 
 if (stage) offerPresets(stage.viewpoint);
+if (stage && !embedded) offerPushes(byId("view"), stage, conversation);
+byId("physics").onclick = () => {
+  physics.shown = !physics.shown;
+  byId("physics").ariaPressed = String(physics.shown);
+};
 addEventListener("drawn", () => byId("stage").classList.add("ready"), { once: true });
 
 conversation.start({
@@ -77,6 +85,9 @@ playback.start({
   header(header) {
     if (workbench && header.characters[0]) workbench.character = header.characters[0].id;
     stage?.cast(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
+  },
+  physical(parts) {
+    physics.parts = Object.values(parts)[0] ?? [];
   },
   targets(targets) {
     stage?.targets.show(targets);

@@ -10,6 +10,8 @@ import { type FromReceiver, type ToReceiver, wallTime } from "./traffic.ts";
 export interface Listener {
   header(header: Header): void;
   targets(targets: Record<string, TargetData>): void;
+  /** By character. */
+  physical(parts: Record<string, string[]>): void;
   sound(state: SoundState): void;
 }
 
@@ -28,7 +30,7 @@ export class Playback {
 
   start(listener: Listener): void {
     this.receiver.onmessage = ({ data }: MessageEvent<FromReceiver>) => this.receive(data, listener);
-    this.receiver.postMessage({ type: "connect", url: socketUrl("frames?targets=1") } satisfies ToReceiver);
+    this.receiver.postMessage({ type: "connect", url: socketUrl("frames?targets=1&physical=1") } satisfies ToReceiver);
   }
 
   /** The pose to draw now. After a stall of this thread there is none, until the waiting messages have been read. */
@@ -64,6 +66,8 @@ export class Playback {
       this.wallPacer = new Pacer();
     } else if (message.type === "targets") {
       listener.targets(message.targets);
+    } else if (message.type === "physical") {
+      listener.physical(message.parts);
     } else if (message.type === "header") {
       if (!this.soundStarted) this.startSound(message.sampleRate, listener);
       listener.header(message);

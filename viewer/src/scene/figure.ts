@@ -1,15 +1,29 @@
 /** An avatar that takes poses, by the formula of `RigDescription` in realizer/body/rig.py. */
 
-import { Group, MathUtils, Matrix4, Mesh, type Object3D, Quaternion, SkinnedMesh, Texture, Vector3 } from "three";
+import {
+  Group,
+  MathUtils,
+  Matrix4,
+  Mesh,
+  type Object3D,
+  Quaternion,
+  type Ray,
+  SkinnedMesh,
+  Texture,
+  Vector3,
+} from "three";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 import { type Pose, ROOT_VALUES } from "../playback/poses.ts";
 import { json, request, worldUrl } from "../service/http.ts";
 import type { Bone, CharacterData, RigDescription } from "../service/messages.ts";
+import { Tint } from "./tint.ts";
 
 const X = new Vector3(1, 0, 0);
 const Y = new Vector3(0, 1, 0);
 const UNIT_SCALE = new Vector3(1, 1, 1);
 const EYES = ["l_eyeball_joint", "r_eyeball_joint"];
+/** About how far the skin is from a bone of the trunk or head, and from any other [m]. */
+const GIRTH = { trunk: 0.15, limb: 0.07 };
 
 interface Joint {
   name: string;
@@ -39,6 +53,7 @@ export class Figure {
   private readonly rig: RigDescription;
   private readonly morphMeshes: Mesh[][];
   private readonly jawOpen: number;
+  private tinted?: Tint;
 
   static async load(character: CharacterData, faceNames: string[]): Promise<Figure> {
     const path = `characters/${encodeURIComponent(character.id)}`;
@@ -82,6 +97,20 @@ export class Figure {
     return eyes.reduce((sum, eye) => sum.addScaledVector(eye.position, 1 / eyes.length), new Vector3());
   }
 
+  /** Roughly, in the latest pose. */
+  isHitBy(ray: Ray): boolean {
+    return this.joints.some(({ name, parent, position }) => {
+      const girth = /^[lr]_/.test(name) ? GIRTH.limb : GIRTH.trunk;
+      return parent && ray.distanceSqToSegment(parent.position, position) < girth ** 2;
+    });
+  }
+
+  /** Colours these physical parts. The materials are left alone until there first are some. */
+  tint(parts: string[]): void {
+    if (parts.length) this.tinted ??= new Tint(this.object, (node) => this.jointsAbove(node));
+    this.tinted?.show(parts);
+  }
+
   take({ values }: Pose): void {
     for (const [index, joint] of this.joints.entries()) {
       const { parent, offset, rotation, position, orientation } = joint;
@@ -109,6 +138,14 @@ export class Figure {
         material.dispose();
       }
     });
+  }
+
+  private jointsAbove(node: Object3D): string[] {
+    const bone = this.rig.bones.find((bone) => this.nodes[bone.node] === node);
+    if (!bone) return node.parent ? this.jointsAbove(node.parent) : [];
+    const names = [];
+    for (let joint = this.joints[bone.joint]; joint; joint = joint.parent) names.push(joint.name);
+    return names;
   }
 
   private place(bone: Bone, jawOpen: number): void {

@@ -30,13 +30,14 @@ function isSoftware(gl: WebGL2RenderingContext): boolean {
 export class Stage {
   readonly viewpoint: Viewpoint;
   readonly targets: Targets;
+  figure?: Figure;
   private readonly studio = makeStudio();
   private readonly renderer: WebGLRenderer;
   private readonly gl: WebGL2RenderingContext;
   private readonly software: boolean;
-  private figure?: Figure;
   private wantedAvatar?: string;
   private drawn?: Pose;
+  private tinted = "";
   private changed = true;
   private resized = true;
   private portrait?: (figure: Figure) => void;
@@ -97,6 +98,7 @@ export class Stage {
         const side = Math.min(2 * onto.width, canvas.width, canvas.height);
         const size = renderer.getSize(new Vector2());
         figure.take(pose);
+        figure.tint([]);
         studio.floor.visible = targets.object.visible = false;
         renderer.setViewport(0, 0, side / renderer.getPixelRatio(), side / renderer.getPixelRatio());
         renderer.render(studio.scene, camera);
@@ -109,12 +111,13 @@ export class Stage {
     });
   }
 
-  show(pose: Pose): void {
+  /** `tinted` are the physical parts to colour. */
+  show(pose: Pose, tinted: string[]): void {
     const { figure, drawn, renderer, viewpoint } = this;
     if (!figure || this.isBusy()) return;
     viewpoint.advance();
     const moved = !drawn || pose.values.some((value, i) => Math.abs(value - (drawn.values[i] ?? 0)) > UNSEEN);
-    if (!moved && !this.changed) return;
+    if (!moved && !this.changed && tinted.join() === this.tinted) return;
     const canvas = renderer.domElement;
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!width || !height) return;
@@ -124,6 +127,8 @@ export class Stage {
     }
     if (drawn) this.portrait?.(figure);
     figure.take(pose);
+    figure.tint(tinted);
+    this.tinted = tinted.join();
     if (!drawn) viewpoint.meet(figure.eyes);
     // The shadow costs a second pass over the avatar, and the close views have no floor to show it on.
     this.studio.floor.visible = viewpoint.preset === undefined || viewpoint.preset === "whole";

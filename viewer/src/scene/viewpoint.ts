@@ -48,7 +48,10 @@ export class Viewpoint {
     if (!movable) return;
     // On a phone the stage fills the width, so an upward swipe must still scroll the page.
     canvas.style.touchAction = "pan-y";
-    this.controls.addEventListener("start", () => this.choose(undefined));
+    // A click that moves nothing is a push, and keeps the preset.
+    const leavePreset = () => this.choose(undefined);
+    this.controls.addEventListener("start", () => this.controls.addEventListener("change", leavePreset));
+    this.controls.addEventListener("end", () => this.controls.removeEventListener("change", leavePreset));
     canvas.addEventListener("keydown", (event) => this.press(event));
   }
 

@@ -9,6 +9,7 @@ export type Command =
   | { op: "say"; id: string; text: string }
   | { op: "interrupt"; block?: string }
   | { op: "pause" | "resume" }
+  | { op: "push"; impulse: number[] }
   | { op: "addAnticipator"; id: string; kind: string }
   | { op: "observe"; id: string; event: Record<string, unknown>; time?: number }
   | { op: "setTarget"; id: string; position: number[]; size?: number[] | null };

@@ -126,6 +126,11 @@ export interface TargetsMessage {
   targets: Record<string, TargetData>;
 }
 
+export interface PhysicalMessage {
+  type: "physical";
+  parts: Record<string, Array<string>>;
+}
+
 export interface Interaction {
   paused: boolean;
   anticipators: Record<string, Record<string, number | null>>;
@@ -198,4 +203,4 @@ export interface RigDescription {
 
 export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut | EventProgress;
 
-export type FramesMessage = Header | TargetsMessage;
+export type FramesMessage = Header | TargetsMessage | PhysicalMessage;
