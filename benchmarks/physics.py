@@ -40,8 +40,13 @@ def endure() -> Iterator[Figure]:
 
 
 def _endure() -> list[Figure]:
-    sizes = []
-    for record in endurance.endure(Realizer(fps=endurance.FPS), 60 * _MINUTES, seed=1):  # noqa: B007
+    realizer, sizes = Realizer(fps=endurance.FPS), []
+    for gesture in realizer.lexicon()["gestures"]:  # The cache of baked units is bounded, and would count as growth.
+        for mode in ("LEFT_HAND", "RIGHT_HAND"):
+            realizer.perform(block(f'<gesture id="g" lexeme="{gesture["name"]}" mode="{mode}"/>'))
+            realizer.step()
+            realizer.interrupt()
+    for record in endurance.endure(realizer, 60 * _MINUTES, seed=1):  # noqa: B007
         sizes.append(_resident())
     falls = record.falls + (not record.finite)
     return [

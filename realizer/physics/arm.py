@@ -44,7 +44,7 @@ class Arm:
         """`gravity` is what the shoulder feels, in the axes that the arm hangs on [m/s^2]."""
         if effects != self._effects:
             self._tune(effects)
-        contact, speed = self._cushion.against(self.state, around, self._muscles.inertias)
+        contact, speed = self._cushion.against(self.state, around, self._masses)
         start = State(self.state.angles, self.state.spins / max(1.0, speed / _TOP_SPEED))
         strength = _STRENGTH * self._size**3
 
@@ -73,6 +73,7 @@ class Arm:
         ]
         damping = np.maximum(damping, _TISSUE * self._size**3.5)
         self._effects, self._muscles = effects, Muscles(self._chain, stiffness, damping, _STOPS * self._size**3, drags)
+        self._masses = np.repeat([self._chain.masses, self._muscles.inertias.mean(axis=1)], 3, axis=0).T.ravel()
 
 
 @lru_cache(maxsize=64)

@@ -61,10 +61,14 @@ class Cushion:
         centres = np.array([[skeleton.centre(skeleton.names[joint]) for joint in pair] for pair in _CARRIERS])
         self._ends = np.array(ends) - centres
         self._foreseen: Array | None = None
+        self._needed: Array = _NONE
         self._clearance = np.array([depth, depth, thigh, thigh]) + size * _THICKNESS[:, None]
 
-    def against(self, state: State, around: Surroundings, inertias: Array) -> tuple[Callable[[State], Array], float]:
-        """The torques of contact for each of the next few steps in turn, and the speed of the wrist [m/s]."""
+    def against(self, state: State, around: Surroundings, masses: Array) -> tuple[Callable[[State], Array], float]:
+        """The torques of contact for each of the next few steps in turn, and the speed of the wrist [m/s].
+
+        `masses` has each link's mass three times, and then its inertia three times.
+        """
         places, jacobians = self._chain.follow(state.angles, _OWNERS, self._points)
         ends = around.positions[_CARRIERS] + quat.rotate(around.orientations[_CARRIERS], self._ends)
         ends = (ends - around.shoulder) @ around.axes
@@ -76,10 +80,13 @@ class Cushion:
         drift = 0.0 if self._foreseen is None else np.minimum(np.maximum((gaps - self._foreseen) / TICK, -1), 1)
         self._foreseen = foreseen = gaps.copy()
         wrist, centres = jacobians[_WRIST, :3], jacobians[_FELT:].reshape(-1, state.spins.size)
-        masses = np.repeat([self._chain.masses, inertias.mean(axis=1)], 3, axis=0).T.ravel()
-        mass_matrix = centres.T * masses @ centres + self._locked
 
         def contact(state: State) -> Array:
+            # The body is looked at every second step. The mean of two steps has no ripple from that.
+            before, self._needed = self._needed, needed(state)
+            return (before + self._needed) / 2
+
+        def needed(state: State) -> Array:
             own = rows @ state.spins.ravel()
             leaving = own + drift
             allowed = np.minimum(_RECOVERY * gaps, np.sqrt(2 * _BRAKING * np.abs(gaps)))
@@ -90,7 +97,7 @@ class Cushion:
                 return _NONE
             # However many points touch, they make one contact: each by itself would add up to a bounce.
             row = excess @ rows.reshape(len(excess), -1) / excess.sum()
-            response = np.linalg.solve(mass_matrix, row)
+            response = np.linalg.solve(centres.T * masses @ centres + self._locked, row)
             impulse = min(_GRIP * most / (row @ response + 1e-9), _MOST_CHANGE / (hypot(*wrist @ response) + 1e-9))
             torques: Array = (impulse / STEP * row).reshape(-1, 3)
             return torques

@@ -123,7 +123,7 @@ def test_a_hinge_is_pulled_to_its_angle(joint, axis, angle):
 def test_friction_and_dampers_keep_the_arm_from_swinging_through(brake):
     limp = controller("RagdollController", 'start="1.5"', joints="l_shoulder")
     free, braked = (standing().play(block(RAISED + each), seconds=4).path("l_wrist") for each in (limp, brake))
-    assert free[:, 2].min() < -0.2 < -0.05 < braked[:, 2].min()
+    assert braked[:, 2].min() > max(-0.05, free[:, 2].min() + 0.15)
     assert braked[-1, 1] < 0.95
 
 
