@@ -3,6 +3,7 @@
 import argparse
 import sys
 
+from benchmarks import compact
 from benchmarks import frames, gestures, life, physics, planning, reaction, retiming, saying, speech, startup, voices
 
 MEASURES = {
@@ -14,6 +15,7 @@ MEASURES = {
     "physics": physics.measure,
     "endurance": physics.endure,
     "life": life.measure,
+    "compact": compact.measure,
     "speech": speech.measure,
     "voices": voices.measure,
     "say": saying.measure,

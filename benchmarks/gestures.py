@@ -39,7 +39,7 @@ _SPEAKER = np.array(
 
 def measure() -> Iterator[Figure]:
     text = " ".join(_TALK.split())
-    yield from _figures("from BML", lambda realizer: realizer.perform(_block(text)))
+    yield from _figures("from BML", lambda realizer: realizer.perform(talk()))
     yield from _figures("by rule, from say", lambda realizer: realizer.say(_GESTURE.sub("", text), id="talk"))
 
 
@@ -65,7 +65,8 @@ def _figures(source: str, begin: Callable[[Realizer], object]) -> Iterator[Figur
     yield Figure("  Hellinger distance of wrist speeds from an actor's", _hellinger(_derivative(raw[:, :2], 1)), "")
 
 
-def _block(text: str) -> str:
+def talk() -> str:
+    """The minute as a block."""
     gestures: list[str] = []
 
     def mark(match: re.Match[str]) -> str:
@@ -73,7 +74,7 @@ def _block(text: str) -> str:
         gestures.append(f'<gesture id="gesture{n}" lexeme="{match[1]}" mode="{_MODES[match[2]]}" stroke="s:m{n}"/>')
         return f'<sync id="m{n}"/>'
 
-    text = _GESTURE.sub(mark, text)
+    text = _GESTURE.sub(mark, " ".join(_TALK.split()))
     return block(f'<speech id="s"><text>{text}</text></speech>{"".join(gestures)}')
 
 
