@@ -3,8 +3,20 @@
 import argparse
 import sys
 
-from benchmarks import compact
-from benchmarks import frames, gestures, life, physics, planning, reaction, retiming, saying, speech, startup, voices
+from benchmarks import (
+    compact,
+    frames,
+    gestures,
+    life,
+    physics,
+    planning,
+    reaction,
+    retiming,
+    saying,
+    speech,
+    startup,
+    voices,
+)
 
 MEASURES = {
     "planning": planning.measure,

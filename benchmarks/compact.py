@@ -1,8 +1,9 @@
-"""The compact stream's rate, error and cost, on a minute of speech with gestures and idle life at 30 frames a second."""
+"""The compact stream's rate, error and cost: a minute of speech with gestures and idle life, at 30 frames a second."""
 
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 
@@ -32,9 +33,13 @@ def measure() -> Iterator[Figure]:
         realizer.perform(talk())
         frames = [tick.frames["default"] for tick in realizer.run()]
     bodies = [replace(frame, weights=0 * frame.weights) for frame in frames]
-    coding, packets, decoded = Coding.at(USUAL_QUALITY), list[bytes](), list[Decoded]()
-    encoding = milliseconds(lambda: packets.extend(_encoded(frames, coding)), time.process_time)
-    decoding = milliseconds(lambda: decoded.extend(_decoded(packets, coding)), time.process_time)
+    coding = Coding.at(USUAL_QUALITY)
+    packets = _encoded(frames, coding)
+    decoded = _decoded(packets, coding)
+    encoding, decoding = (
+        median(milliseconds(work, time.process_time) for _ in range(5))
+        for work in (lambda: _encoded(frames, coding), lambda: _decoded(packets, coding))
+    )
     body = _rate(_encoded(bodies, coding))
 
     yield Figure(f"compact stream at quality {USUAL_QUALITY}: the body, kbit/s", body, "", 3)
@@ -57,7 +62,7 @@ def measure() -> Iterator[Figure]:
 
 def _encoded(frames: Sequence[Frame], coding: Coding) -> list[bytes]:
     encoder = Encoder(coding, 0)
-    return [encoder.pose(number * SAMPLE_RATE // _FPS, frame) for number, frame in enumerate(frames)]
+    return [encoder.packets(number * SAMPLE_RATE // _FPS, frame, sound=False)[0] for number, frame in enumerate(frames)]
 
 
 def _decoded(packets: Sequence[bytes], coding: Coding) -> list[Decoded]:
@@ -83,8 +88,9 @@ def _degrees(frames: Sequence[Frame], rotations: Array) -> float:
 
 
 def _metres(frames: Sequence[Frame], decoded: Sequence[Decoded]) -> float:
+    offsets = frames[0].skeleton.offsets
     true, shown = (
-        forward_kinematics(frames[0].skeleton.offsets, np.array([f.root for f in row]), np.array([f.rotations for f in row]))[0]
+        forward_kinematics(offsets, np.array([f.root for f in row]), np.array([f.rotations for f in row]))[0]
         for row in (frames, decoded)
     )
     return float(np.linalg.norm(true - shown, axis=-1)[:, _WRISTS].max())

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from realizer.bml.problems import BmlError
     from realizer.body.frame import Frame
     from realizer.body.unit import Durations, Poses
+    from realizer.client.compact import CompactDecoder
     from realizer.engine.api import Realizer, step_all
     from realizer.engine.config import Config
     from realizer.engine.results import Receipt, Tick
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "BmlError",
+    "CompactDecoder",
     "Config",
     "Durations",
     "Feedback",
@@ -35,6 +37,7 @@ __all__ = [
 
 _HOMES = {
     "BmlError": "bml.problems",
+    "CompactDecoder": "client.compact",
     "Config": "engine.config",
     "Durations": "body.unit",
     "Feedback": "bml.feedback",

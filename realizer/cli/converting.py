@@ -58,7 +58,7 @@ def _from_bml(sources: Sources, options: Options) -> Converted:
 
 CONVERSIONS = (
     *(
-        Conversion("BVH, GLB, VRMA, BAP, FAP or a motion unit", is_clip_or_unit, end, partial(_from_clip, end), options)
+        Conversion("BVH, GLB, VRMA, BAP, FAP, RZC or a unit", is_clip_or_unit, end, partial(_from_clip, end), options)
         for end, options in OUTPUTS.items()
     ),
     Conversion("Greta's gestuary, hand shapes and face library to a folder", is_greta_lexicon, FOLDER, _from_greta),

@@ -33,7 +33,12 @@ from realizer.lexicon.library import Library
 
 UNIT, SHEET = ".xml", ".png"
 _READING = ("start", "end", "animation", "signs", "avatar")
-OUTPUTS = {UNIT: (*_READING, "parts", "sync"), **dict.fromkeys(CLIP_ENDINGS, (*_READING, "fps")), SHEET: _READING}
+OUTPUTS = {
+    UNIT: (*_READING, "parts", "sync"),
+    **dict.fromkeys(CLIP_ENDINGS, (*_READING, "fps")),
+    ".rzc": (*_READING, "fps", "quality", "dct"),
+    SHEET: _READING,
+}
 """The endings of what a clip can become, each with the options that have a meaning for it."""
 
 _UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *CLIP_ELEMENTS)
@@ -52,6 +57,8 @@ class Options:
     animation: str | None = None
     signs: Signs | None = None
     fps: int | None = None
+    quality: int | None = None
+    dct: bool | None = None
     avatar: Path | None = None
 
 
@@ -77,7 +84,7 @@ def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple
     elif ending == SHEET:
         content, notes = _to_sheet(taken.clip, avatar), []
     else:
-        style = Style(options.fps, options.signs or "standard")
+        style = Style.given(fps=options.fps, signs=options.signs, quality=options.quality, dct=options.dct)
         with progress_bar(name) as progress:
             content = write_clip(taken.clip, ending, avatar, taken.fps, style, progress)
         notes = _lacks(taken.clip, ending)

@@ -45,6 +45,10 @@ Fps = Annotated[
     typer.Option(min=1, max=limits.FRAMES_A_SECOND, help="Frames a second of motion files. [default: as it is]"),
 ]
 Signs = Annotated[Literal["standard", "greta"] | None, typer.Option(help="Those of a .bap file.")]
+Quality = Annotated[
+    int | None, typer.Option(min=1, max=31, help="Of an .rzc file: 1 is the finest, 31 the coarsest. [default: 8]")
+]
+Dct = Annotated[bool | None, typer.Option("--dct", help="Code an .rzc file in blocks of 16 frames.")]
 
 
 @contextmanager
@@ -80,7 +84,10 @@ def run(
     output: Annotated[
         list[Path] | None,
         typer.Option(
-            "--output", "-o", metavar="OUT", help="By its ending: .wav .vtt .png .mp4 .glb .vrma .bvh .bap .fap .csv"
+            "--output",
+            "-o",
+            metavar="OUT",
+            help="By its ending: .wav .vtt .png .mp4 .glb .vrma .bvh .bap .fap .csv .rzc",
         ),
     ] = None,
     format: Annotated[Format, typer.Option(help="How feedback is printed.")] = Format.TABLE,
@@ -93,6 +100,8 @@ def run(
     character: Annotated[str | None, typer.Option(metavar="ID", help="Write this character alone.")] = None,
     fps: Fps = None,
     signs: Signs = None,
+    quality: Quality = None,
+    dct: Dct = None,
 ) -> None:
     """Perform files in turn, faster than real time, and print the feedback."""
     from realizer.cli.performing import check_outputs, perform_files
@@ -102,12 +111,11 @@ def run(
 
     check_outputs(output or [])
     with _refusals():
+        style = Style.given(fps=fps, signs=signs, quality=quality, dct=dct)
         chosen = settings(config, avatar=avatar, voice=voice)
         check_voice(chosen)
         with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
-            all_performed = perform_files(
-                realizer, files, output or [], format, character, Style(fps, signs or "standard")
-            )
+            all_performed = perform_files(realizer, files, output or [], format, character, style)
     raise typer.Exit(0 if all_performed else 1)
 
 
@@ -211,6 +219,8 @@ def convert(
     animation: Annotated[str | None, typer.Option(metavar="NAME", help="Of a GLB. [default: the first]")] = None,
     signs: Signs = None,
     fps: Fps = None,
+    quality: Quality = None,
+    dct: Dct = None,
     avatar: Avatar = None,
 ) -> None:
     """Turn the files of other tools into ours, and go between motion formats."""
@@ -218,7 +228,7 @@ def convert(
     from realizer.cli.converting_clips import Options
 
     with _refusals():
-        convert_files(files, out, Options(start, end, parts, sync, animation, signs, fps, avatar))
+        convert_files(files, out, Options(start, end, parts, sync, animation, signs, fps, quality, dct, avatar))
 
 
 @app.command("list")

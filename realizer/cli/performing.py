@@ -59,7 +59,8 @@ def perform_text(realizer: Realizer, text: str, paths: Sequence[Path], format: s
 def _prepare(realizer: Realizer, paths: Sequence[Path], character: str | None) -> None:
     for path in paths:
         outputs.check_tools(path)
-    avatar = world_of(realizer).character(character).avatar
+    world = world_of(realizer)
+    avatar = (world.first_character if character is None else world.character(character)).avatar
     for warning in avatar.warnings:
         print(f"{avatar.title}: warning: {warning}", file=sys.stderr)
 

@@ -21,6 +21,7 @@ from realizer.export.recording import Recording, cast_of
 from realizer.export.subtitles import write_vtt
 from realizer.export.video import require_video, write_video
 from realizer.formats.clip_writing import CLIP_ENDINGS, Style, write_clip
+from realizer.formats.compact.parameters import USUAL_QUALITY
 from realizer.formats.mpeg4.bap import Signs
 
 DATA_ENDINGS = (".wav", ".vtt", *CLIP_ENDINGS)
@@ -34,14 +35,16 @@ def save(
     character: str | None = None,
     fps: int | None = None,
     signs: Signs = "standard",
+    quality: int = USUAL_QUALITY,
+    dct: bool = False,
     progress: Callable[[Path, float], None] = lambda path, share: None,
 ) -> None:
     """Write these ticks of `realizer` to each of `paths`, by its ending. A file is written whole, or left as it was.
 
-    `character` chooses whose motion, sound and words; `fps` resamples the motion; `signs` are those of a `.bap`.
-    `progress` is told the share of each file that is done.
+    `character` chooses whose motion, sound and words; `fps` resamples the motion; `signs` are those of a `.bap`;
+    `quality` and `dct` are for an `.rzc`. `progress` is told the share of each file that is done.
     """
-    files, style = [Path(path) for path in paths], Style(fps, signs)
+    files, style = [Path(path) for path in paths], Style(fps, signs, quality, dct)
     if not files:
         raise RealizerError("name at least one file to write")
     for path in files:

@@ -34,7 +34,7 @@ class Recording:
             raise RealizerError("nothing was performed, so there is nothing to write")
         if any(tick.time <= before.time for before, tick in pairwise(ticks)):
             raise RealizerError("the ticks must be those of one world, in their order")
-        chosen, cast = world.character(character), cast_of(ticks)
+        chosen, cast = world.first_character if character is None else world.character(character), cast_of(ticks)
         if chosen.id not in cast:
             raise NotFoundError(unknown("character of this performance", chosen.id, cast))
         if character is not None and len(cast) > 1:

@@ -11,12 +11,13 @@ from realizer.body.clip import Clip
 from realizer.body.quaternion import Array
 from realizer.formats.bvh import is_bvh, read_bvh
 from realizer.formats.bvh_clips import bvh_clip
+from realizer.formats.compact.recording import MAGIC, read_recording
 from realizer.formats.gltf_clips import gltf_clip
 from realizer.formats.mpeg4.bap import BAP, Signs, read_bap
 from realizer.formats.mpeg4.fap import FAP, read_fap
 from realizer.formats.mpeg4.text import begins_as
 
-READABLE = (".bvh", ".glb", ".vrma", ".bap", ".fap")
+READABLE = (".bvh", ".glb", ".vrma", ".bap", ".fap", ".rzc")
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,7 @@ class Taken:
 
 def is_clip(data: bytes) -> bool:
     """Whether it begins as one of the formats does."""
-    return is_bvh(data) or data.startswith(b"glTF") or begins_as(BAP, data) or begins_as(FAP, data)
+    return is_bvh(data) or data.startswith((b"glTF", MAGIC)) or begins_as(BAP, data) or begins_as(FAP, data)
 
 
 def take_clip(data: bytes, file: str, wanted: Wanted, poses: Mapping[str, Array]) -> Taken:
@@ -76,6 +77,8 @@ def _read(data: bytes, wanted: Wanted, poses: Mapping[str, Array]) -> tuple[Clip
         return gltf_clip(data, wanted.animation, poses)
     if wanted.animation is not None:
         raise RealizerError("only a GLB or VRMA file has animations to choose from")
+    if data.startswith(MAGIC):
+        return *read_recording(data), []
     if is_bvh(data):
         bvh = read_bvh(data)
         first, last = np.array(wanted.span(0.0, (len(bvh.values) - 1) * bvh.frame_time)) / bvh.frame_time
@@ -86,4 +89,4 @@ def _read(data: bytes, wanted: Wanted, poses: Mapping[str, Array]) -> tuple[Clip
         return clip, fps, [] if wanted.signs else [f"read with the signs '{signs}', as its header implies"]
     if begins_as(FAP, data):
         return *read_fap(data, poses), []
-    raise RealizerError("this is no BVH, GLB, VRMA, BAP or FAP file")
+    raise RealizerError("this is no BVH, GLB, VRMA, BAP, FAP or RZC file")

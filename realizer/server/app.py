@@ -8,7 +8,7 @@ from importlib.metadata import version
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 
 from realizer.engine.config import Config
-from realizer.server import authoring, playground, routes, streams
+from realizer.server import authoring, downloads, playground, routes, streams
 from realizer.server.problems import HANDLED, RESPONSES, answer_problem
 from realizer.server.reloading import reload_forever
 from realizer.server.requests import AllWorlds
@@ -81,7 +81,7 @@ def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) 
         app.add_exception_handler(error, answer_problem)
     app.include_router(_service)
     app.include_router(playground.router)
-    for router in (routes.router, streams.router, authoring.router):
+    for router in (routes.router, streams.router, authoring.router, downloads.router):
         app.include_router(router, tags=["the default world"])
         app.include_router(router, prefix="/worlds/{world}", tags=["any world"], dependencies=[Depends(_named_world)])
     return app

@@ -18,6 +18,7 @@ from realizer.engine.results import Receipt, Tick
 from realizer.engine.world import World
 from realizer.formats.avatar import Avatar
 from realizer.motion.track import bake
+from realizer.server.recorder import Recorder
 from realizer.server.watching import Watcher
 from realizer.speech.sound import Sound
 from realizer.speech.synthesizer import shared_synthesizer
@@ -42,6 +43,7 @@ class Hosted:
         self.world = world
         world.starts_early = True
         self.watchers: set[Watcher] = set()
+        self.recorder = Recorder()
         self.closed = False
         self.seq = 0
         """That of the latest message that was published."""
@@ -92,6 +94,7 @@ class Hosted:
         self._began = posix_time - tick.time
         for watcher in self.watchers:
             watcher.offer(tick)
+        self.recorder.offer(tick)
         self._publish(tick.feedback)
 
     def close(self) -> None:

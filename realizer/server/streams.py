@@ -3,19 +3,24 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator, Coroutine
-from contextlib import suppress
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, WebSocket, WebSocketDisconnect
 from sse_starlette import EventSourceResponse
 
+from realizer.base import limits
 from realizer.bml.namespaces import CORE
+from realizer.formats.compact.parameters import QUALITIES, USUAL_QUALITY, Coding
+from realizer.formats.compact.stream import Encoder
+from realizer.player.loudspeaker import sample_at
 from realizer.server import wire
 from realizer.server.conversation import Conversation
 from realizer.server.hosting import Hosted
-from realizer.server.requests import ThisWorld
+from realizer.server.requests import AllWorlds, ThisWorld
 from realizer.server.watching import Watcher
-from realizer.server.worlds import FPS
+from realizer.server.worlds import FPS, Worlds
 
 router = APIRouter()
 
@@ -62,17 +67,22 @@ async def socket(
 @router.websocket("/frames")
 async def frames(
     websocket: WebSocket,
+    worlds: AllWorlds,
     hosted: ThisWorld,
-    format: Literal["binary", "json", "pcm"] = "binary",
+    format: Literal["binary", "json", "pcm", "compact"] = "binary",
     fps: Annotated[float, Query(ge=1)] = FPS,
     character: Annotated[str | None, Query(alias="characterId")] = None,
     targets: bool = False,
     physical: bool = False,
+    quality: Annotated[int, Query(ge=QUALITIES[0], le=QUALITIES[-1])] = USUAL_QUALITY,
+    sound: bool = False,
+    record: bool = False,
 ) -> None:
     """A header, and then every frame with its sound."""
     only = None if character is None else hosted.world.character(character).id
     fps = min(fps, FPS)
     watcher = Watcher(fps)
+    coding = Coding.at(quality) if format == "compact" else None
 
     async def ignore_input() -> None:
         while (await websocket.receive())["type"] != "websocket.disconnect":
@@ -80,9 +90,12 @@ async def frames(
 
     async def show() -> None:
         sent: dict[type, object] = {}
+        encoders: list[Encoder] = []
         async for time, played in watcher.frames():
             names = [name for name in played if only in (None, name)]
             for message in _changes(hosted, names, fps, targets, sent):
+                if coding and isinstance(message, wire.Header):
+                    message, encoders = replace(message, coding=coding), [Encoder(coding, n) for n in range(len(names))]
                 await websocket.send_json(wire.to_json(message))
             if physical and sent.get(wire.PhysicalMessage) != (parts := {n: sorted(played[n].physical) for n in names}):
                 sent[wire.PhysicalMessage] = parts
@@ -90,6 +103,9 @@ async def frames(
             for place, name in enumerate(names):
                 if format == "json":
                     await websocket.send_json(wire.json_frame(time, name, played[name]))
+                elif format == "compact":
+                    for packet in encoders[place].packets(sample_at(time), played[name], sound=sound):
+                        await websocket.send_bytes(packet)
                 elif format == "pcm":
                     await websocket.send_bytes(wire.pcm(played[name]))
                 else:
@@ -97,10 +113,16 @@ async def frames(
 
     hosted.watchers.add(watcher)
     try:
-        await websocket.accept()
-        await _until_either_ends(websocket, show(), ignore_input())
+        with hosted.recorder.wanted() if record and _may_record(worlds, hosted) else nullcontext():
+            await websocket.accept()
+            await _until_either_ends(websocket, show(), ignore_input())
     finally:
         hosted.watchers.discard(watcher)
+
+
+def _may_record(worlds: Worlds, hosted: Hosted) -> bool:
+    others = (each for each in worlds.by_name.values() if each is not hosted)
+    return sum(each.recorder.viewers > 0 for each in others) < limits.RECORDED_WORLDS
 
 
 def _changes(hosted: Hosted, names: list[str], fps: float, targets: bool, sent: dict[type, object]) -> list[object]:

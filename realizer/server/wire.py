@@ -1,7 +1,7 @@
 """The messages of `/frames`. `docs/service.md` describes them for those who write a decoder."""
 
 import struct
-from dataclasses import dataclass, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, ClassVar
 
 from realizer.bml.feedback import camel_case
@@ -9,6 +9,7 @@ from realizer.body.face import SHAPES
 from realizer.body.frame import SAMPLE_RATE, Frame
 from realizer.body.joints import JOINTS, PARENT_INDEX
 from realizer.engine.world import World
+from realizer.formats.compact.parameters import Coding
 from realizer.player.loudspeaker import sample_at
 
 VERSION = 1
@@ -45,6 +46,8 @@ class Header:
     sample_rate: int
     face_names: list[str]
     characters: list[CharacterData]
+    coding: Coding | None = field(default=None, metadata={"optional": True})
+    """That of `format=compact`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +98,8 @@ def to_json(value: Any) -> Any:
     """One of these messages as JSON data, with its names in camel case."""
     if is_dataclass(value):
         kind = {"type": value.type} if hasattr(value, "type") else {}
-        return kind | {camel_case(field.name): to_json(getattr(value, field.name)) for field in fields(value)}
+        names = (each.name for each in fields(value) if getattr(value, each.name) or not each.metadata.get("optional"))
+        return kind | {camel_case(name): to_json(getattr(value, name)) for name in names}
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
     return [to_json(item) for item in value] if isinstance(value, list) else value

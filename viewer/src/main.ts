@@ -84,6 +84,7 @@ playback.start({
   sound: showSound,
   header(header) {
     if (workbench && header.characters[0]) workbench.character = header.characters[0].id;
+    workbench?.downloads.cast(header.characters.map(({ id }) => id));
     stage?.cast(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
   },
   physical(parts) {

@@ -5,6 +5,7 @@ import { Script } from "./editor/script.ts";
 import { SayBox } from "./interact/say.ts";
 import { type Clock, Strip } from "./interact/strip.ts";
 import { acceptAvatars } from "./panels/casting.ts";
+import { Downloads } from "./panels/downloads.ts";
 import { Log } from "./panels/log.ts";
 import { notify } from "./panels/notices.ts";
 import { Subtitles } from "./panels/subtitles.ts";
@@ -17,6 +18,7 @@ import { Watch } from "./service/watch.ts";
 export class Workbench {
   character = "default";
   readonly script: Script;
+  readonly downloads = new Downloads();
   private readonly timeline = new Timeline(byId("timeline"), byId("plan-status"));
   private readonly panels = [this.timeline, new Log(byId("feedback")), new Subtitles(byId("subtitles"))];
   private readonly strip: Strip;

@@ -76,7 +76,9 @@ def _code_terms(code: Code, terms: list[int]) -> None:
     for place, term in enumerate(terms):
         if code((_DIFFERS + 3 * place + min(before, 2), term != 0)):
             negative = code((EVEN, term < 0))
-            before = code_number(code, _SIZE + NUMBER_CONTEXTS * (6 * (place > 0) + min(before.bit_length(), 5)), abs(term))
+            before = code_number(
+                code, _SIZE + NUMBER_CONTEXTS * (6 * (place > 0) + min(before.bit_length(), 5)), abs(term)
+            )
             terms[place] = -before if negative else before
             if code((_LAST + 2 * place + (before > 1), not any(terms[place + 1 :]))):
                 return

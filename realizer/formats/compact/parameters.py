@@ -50,7 +50,9 @@ class Coding:
         turns = np.repeat([_TRUNK_STEP if joint in _FINE else _TURN_STEP for joint in JOINTS], 3)
         steps = quality * np.r_[[_ROOT_STEP] * 3, turns, [_WEIGHT_STEP] * len(SHAPES)]
         firsts = [*(3 + 3 * INDEX[joint] for joint in _FIRST_JOINTS), *(_FACE + SHAPE_INDEX[s] for s in _FIRST_SHAPES)]
-        return cls(VERSION, int(quality), [float(f"{s:.4g}") for s in steps], np.diff([0, *firsts, len(steps)]).tolist())
+        return cls(
+            VERSION, int(quality), [float(f"{s:.4g}") for s in steps], np.diff([0, *firsts, len(steps)]).tolist()
+        )
 
     def check(self) -> None:
         """Raise if it is not one that we can decode."""

@@ -36,7 +36,9 @@ class Predictor:
 
     def code(self, code: Code, levels: Levels | None = None) -> Levels:
         """Write `levels`, or read them."""
-        misses = np.zeros_like(self._levels) if levels is None else (levels - self._levels - self._expected) * self._ways
+        misses = (
+            np.zeros_like(self._levels) if levels is None else (levels - self._levels - self._expected) * self._ways
+        )
         for place, miss in self._code(code, misses.tolist()):
             misses[place] = miss
         moves = self._expected + misses * self._ways

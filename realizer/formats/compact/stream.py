@@ -44,8 +44,13 @@ class Encoder:
         self._steps, self._groups, self._place = np.array(coding.steps), [1, *coding.groups], place
         self._predictor, self._intra_due, self._check = Predictor(self._groups), 0, _START
 
-    def pose(self, sample: int, frame: Frame) -> bytes:
-        """The packet for a frame at this time [samples]."""
+    def packets(self, sample: int, frame: Frame, *, sound: bool) -> list[bytes]:
+        """Those of a frame at this time [samples]: its `sound`, if that is wanted and not silent, and its pose."""
+        heard = sound and frame.audio.any()
+        sounds = [_checked(self._tag(_Kind.SOUND) + frame.audio.astype("<i2").tobytes(), _START)[0]] if heard else []
+        return [*sounds, self._pose(sample, frame)]
+
+    def _pose(self, sample: int, frame: Frame) -> bytes:
         kind = _Kind.INTRA if sample >= self._intra_due else _Kind.PREDICTED
         if kind is _Kind.INTRA:
             self._predictor, self._intra_due, self._check = Predictor(self._groups), sample + _BETWEEN_INTRAS, _START
@@ -54,12 +59,6 @@ class Encoder:
         body = self._predictor.contexts.write(lambda code: self._predictor.code(code, row))
         packet, self._check = _checked(self._tag(kind) + body, self._check)
         return packet
-
-    def sound(self, frame: Frame) -> list[bytes]:
-        """What goes before the frame's pose. Silence needs nothing."""
-        if not frame.audio.any():
-            return []
-        return [_checked(self._tag(_Kind.SOUND) + frame.audio.astype("<i2").tobytes(), _START)[0]]
 
     def _tag(self, kind: _Kind) -> bytes:
         high, low = divmod(4 * self._place + kind, 128)

@@ -1,6 +1,6 @@
 /** The page's one clock, and the pose that goes with it: that of the sound, or the wall's while there is none. */
 
-import { serviceUrl, socketUrl } from "../service/http.ts";
+import { options, serviceUrl, socketUrl } from "../service/http.ts";
 import type { Header, TargetData } from "../service/messages.ts";
 import { Pacer } from "./pacer.ts";
 import { type Pose, PoseBuffer } from "./poses.ts";
@@ -18,6 +18,16 @@ export interface Listener {
 /** How much older than the sound a pose may be and still be drawn [s]. */
 const STALE = 0.01;
 
+function framesUrl(): string {
+  const query = new URLSearchParams("targets=1&physical=1");
+  if (!options.has("embed")) query.set("record", "1");
+  if (options.has("compact")) {
+    for (const [name, value] of Object.entries({ format: "compact", sound: "1", fps: "30" })) query.set(name, value);
+    if (options.get("compact")) query.set("quality", String(options.get("compact")));
+  }
+  return socketUrl(`frames?${query}`);
+}
+
 export class Playback {
   private readonly receiver = new Worker(serviceUrl("playground/receiver.js"), { type: "module" });
   private readonly poses = new PoseBuffer();
@@ -30,7 +40,7 @@ export class Playback {
 
   start(listener: Listener): void {
     this.receiver.onmessage = ({ data }: MessageEvent<FromReceiver>) => this.receive(data, listener);
-    this.receiver.postMessage({ type: "connect", url: socketUrl("frames?targets=1&physical=1") } satisfies ToReceiver);
+    this.receiver.postMessage({ type: "connect", url: framesUrl() } satisfies ToReceiver);
   }
 
   /** The pose to draw now. After a stall of this thread there is none, until the waiting messages have been read. */

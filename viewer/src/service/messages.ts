@@ -107,6 +107,13 @@ export interface CharacterData {
   avatar: string;
 }
 
+export interface Coding {
+  version: number;
+  quality: number;
+  steps: Array<number>;
+  groups: Array<number>;
+}
+
 export interface Header {
   type: "header";
   version: number;
@@ -114,6 +121,7 @@ export interface Header {
   sampleRate: number;
   faceNames: Array<string>;
   characters: Array<CharacterData>;
+  coding?: Coding | null;
 }
 
 export interface TargetData {

@@ -1,0 +1,46 @@
+"""The latest performance of a world, as a file."""
+
+import asyncio
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from realizer.base import limits
+from realizer.base.errors import NotFoundError, unknown
+from realizer.export import outputs
+from realizer.export.recording import Recording
+from realizer.formats.clip_writing import Style
+from realizer.formats.mpeg4.bap import Signs
+from realizer.server.requests import ThisWorld
+
+router = APIRouter()
+
+_MEDIA_TYPES = {".wav": "audio/wav", ".vtt": "text/vtt", ".csv": "text/csv", ".glb": "model/gltf-binary"}
+_ONE_AT_A_TIME = asyncio.Lock()
+"""Writing is Python's work, which the worlds have to share a core with."""
+
+
+@router.get("/performance.{ending}", response_class=Response)
+async def download(
+    ending: str,
+    hosted: ThisWorld,
+    character: Annotated[str | None, Query(alias="characterId")] = None,
+    fps: Annotated[int | None, Query(ge=1, le=120)] = None,
+    signs: Signs = "standard",
+) -> Response:
+    """The latest performance as `glb`, `vrma`, `bvh`, `bap`, `fap`, `csv`, `rzc`, `vtt` or `wav`.
+
+    It is kept while a viewer of `/frames?record=1` is connected.
+    """
+    if (ending := f".{ending}") not in outputs.DATA_ENDINGS:
+        raise NotFoundError(unknown("kind of file", ending, outputs.DATA_ENDINGS))
+    if not hosted.recorder.viewers:
+        most = f"at most {limits.RECORDED_WORLDS} worlds at a time"
+        raise NotFoundError(f"this world is not recorded; that takes a viewer of /frames?record=1, in {most}")
+    if not hosted.recorder.ticks:
+        raise NotFoundError("nothing has been performed yet")
+    recording = Recording.of(hosted.world, list(hosted.recorder.ticks), character)
+    async with _ONE_AT_A_TIME:
+        data = await asyncio.to_thread(outputs.encode, recording, ending, Style(fps, signs))
+    headers = {"Content-Disposition": f'attachment; filename="performance{ending}"', "Cache-Control": "no-store"}
+    return Response(data, headers=headers, media_type=_MEDIA_TYPES.get(ending, "application/octet-stream"))
