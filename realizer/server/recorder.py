@@ -59,7 +59,6 @@ class Recorder:
 def _own(frame: Frame) -> Frame:
     """A frame's arrays are views, which would keep those of every world alive."""
     own = copy(frame)
-    own.root, own.rotations, own.weights, own.audio = map(
-        copy, (frame.root, frame.rotations, frame.weights, frame.audio)
-    )
+    own.root, own.rotations = frame.root.copy(), frame.rotations.copy()
+    own.weights, own.audio = frame.weights.copy(), frame.audio.copy()
     return own

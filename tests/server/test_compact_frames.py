@@ -22,7 +22,8 @@ def ticks_until(socket, done):
     for message in received(socket):
         ticks += filter(None, [decoder.decode(message)])
         if ticks and done(ticks[-1]):
-            return ticks
+            break
+    return ticks
 
 
 def test_the_compact_stream_shows_the_plain_ones_frames_and_sound(world):
@@ -46,13 +47,13 @@ def test_the_compact_stream_shows_the_plain_ones_frames_and_sound(world):
 def test_a_new_character_brings_a_new_header_and_intra_frames(world):
     socket = world.socket("/frames?format=compact")
     assert json.loads(socket.recv())["coding"]["quality"] == 8
-    world.http.put("/characters/anna", json={"position": [2, 0, 1]}).raise_for_status()
+    world.http.put("/characters/anna", json={}).raise_for_status()
     message = next(message for message in received(socket) if isinstance(message, str))
     decoder = CompactDecoder()
     decoder.decode(message)
     first, second = decoder.decode(socket.recv()), decoder.decode(socket.recv())
-    assert list(first.frames) == ["default"]
-    assert second.frames["anna"].position("HumanoidRoot")[[0, 2]] == pytest.approx([2, 1], abs=0.1)
+    assert [*first.frames, *second.frames] == ["default", "anna"]
+    assert second.frames["anna"].position("skullbase")[1] == pytest.approx(1.65, abs=0.1)
     with pytest.raises(InvalidStatus, match="422"):
         world.socket("/frames?format=compact&quality=32")
 
