@@ -50,7 +50,8 @@ class Hanging:
             self._arm.state = self._arm.state._replace(angles=self._trace(time))
         if gap:
             self._shoulders.clear()
-        self._shoulders.append(shoulder)
+        else:
+            self._shoulders.append(shoulder)
         felt = GRAVITY
         if len(self._shoulders) == 3:
             jolt = (self._shoulders[0] - 2 * self._shoulders[1] + shoulder) / TICK**2

@@ -51,7 +51,7 @@ class Physique:
         self.faults: list[str] = []
         """What has gone wrong, for the owner to take and report."""
         self.masses = newton_euler.mass_table(rest.skeleton)
-        self.glimpses: deque[Array] = deque(maxlen=3)
+        self._glimpses: deque[Array] = deque(maxlen=3)
         self._controls: Sequence[ControlLayer] = ()
         self._switched_off: set[object] = set()
         self._effects: Sequence[Effect] = ()
@@ -109,9 +109,12 @@ class Physique:
         return bool(self.arms or self.pushes.under_way) or self._unchanged < 3 or not self.sway.is_settled
 
     def remember(self, glimpse: Array) -> Array:
-        """The last three glimpses of the plan."""
-        self.glimpses.extend([glimpse] * (3 if self._gap or not self.glimpses else 1))
-        return np.array(self.glimpses)
+        """The last three glimpses of the plan; or this one three times, while they would tell of no true motion."""
+        if self._gap:  # What is simulated has stood still meanwhile, so even this one is out of line with the next.
+            self._glimpses.clear()
+        else:
+            self._glimpses.append(glimpse)
+        return np.array(self._glimpses if len(self._glimpses) == 3 else [glimpse] * 3)
 
     def tick(self, wrench: Array, moment: Array) -> None:
         """Simulate from the time last looked at, with the reaction of the branches."""

@@ -10,6 +10,8 @@ from realizer.body.bulk import bulk_of
 from realizer.body.joint_limits import past_limits
 from realizer.body.joints import INDEX
 from realizer.body.skeleton import forward_kinematics
+from realizer.engine.api import world_of
+from realizer.engine.stepping import step_worlds
 
 ARM = ("l_shoulder", "l_elbow", "l_wrist")
 LET_GO = controller("leftarmhang", 'start="1.5"')
@@ -246,3 +248,11 @@ def test_a_hanging_arm_yields_to_a_gesture_and_hangs_again():
     assert ["l_arm" in stage.frame_at(time).physical for time in (0.9, 1.7, 3)] == [True, False, True]
     stage.assert_clean()
     stage.assert_smooth()
+
+
+@pytest.mark.parametrize("frames", [4, 6, 30])
+def test_a_hanging_arm_stays_calm_while_an_overloaded_service_skips_frames(frames):
+    calm, skipping = (standing(idle=True).play(block(controller("leftarmhang")), seconds=0.5) for _ in range(2))
+    wrist = calm.play(seconds=4).frames[-1].position("l_wrist")
+    ticks = [step_worlds([world_of(skipping.realizer)], frames)[0] for _ in range(240 // frames)]
+    assert max(np.linalg.norm(tick.frames["default"].position("l_wrist") - wrist) for tick in ticks) < 0.1
