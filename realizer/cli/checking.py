@@ -23,6 +23,7 @@ from realizer.lexicon.bindings import Bindings, read_bindings
 from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
+from realizer.lexicon.spelling import respelled
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.motion.inspection import unit_warnings
@@ -61,7 +62,7 @@ def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
         lines = [*avatar.report(), *(f"warning: {warning}" for warning in avatar.warnings)]
         yield from ((RealizerError(line, file=name), False) for line in lines)
         return
-    root, realizer = read_block(data, name), Realizer(config)
+    root, realizer = respelled(read_block(data, name)), Realizer(config)
     if root.name in (*_UNITS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return

@@ -7,6 +7,7 @@ from realizer.body.unit import MotionUnit
 from realizer.formats.avatar import Avatar, is_avatar, load_avatar
 from realizer.lexicon.clip_files import imported, is_clip_name
 from realizer.lexicon.library import Library
+from realizer.lexicon.spelling import respelled
 from realizer.physics.controllers import COMPOUND
 from realizer.physics.controllers_xml import read_compound
 from realizer.speech.sound import Sound, is_sound
@@ -50,7 +51,7 @@ class Assets:
             return load_avatar(data, name)
         if is_sound(name, data):
             return Sound.of(name, data).checked()
-        root = read_xml(data, name)
+        root = respelled(read_xml(data, name))
         if root.name != COMPOUND:
             return self.library.read(root)
         read_compound(root)

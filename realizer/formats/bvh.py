@@ -1,6 +1,7 @@
 """Reading BVH: a hierarchy of bones, and a row of channel values for each frame."""
 
 import codecs
+import re
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -15,6 +16,8 @@ from realizer.body.quaternion import Array
 
 _CHANNELS = {f"{axis}{kind}": (index, kind) for kind in ("position", "rotation") for index, axis in enumerate("xyz")}
 _FRAME_TIMES = (0.0005, 10.0)
+_DECIMAL_COMMA = re.compile(r",(?<=[0-9],)(?=[0-9])")
+"""Exporters that follow the locale write these, and none groups thousands."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +57,7 @@ def is_bvh(data: bytes) -> bool:
 
 def read_bvh(data: bytes, file: str | None = None) -> Bvh:
     """Where the header and the rows disagree on the number of frames, the rows count."""
-    words = _Words(_decoded(data).splitlines(), file)
+    words = _Words(_DECIMAL_COMMA.sub(".", _decoded(data)).splitlines(), file)
     tree, channels = _read_hierarchy(words)
     words.expect("Frames")
     declared = words.number()

@@ -5,13 +5,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from realizer.base.errors import RealizerError
-from realizer.base.xml import Element, read_xml_file
+from realizer.base.xml import Element
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.clip_files import ClipFile, is_clip_name
 from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xml_files
 from realizer.lexicon.library import FACE_ROOTS, Folder
+from realizer.lexicon.spelling import read_own_file
 from realizer.motion.track import bake
 
 Stamps = Mapping[Path, tuple[int, int, int]]
@@ -124,4 +125,4 @@ class OwnFolders:
 
 
 def _read(path: Path) -> Element:
-    return ClipFile.at(path) if is_clip_name(path.name) else read_xml_file(path)
+    return ClipFile.at(path) if is_clip_name(path.name) else read_own_file(path)

@@ -8,6 +8,7 @@ import numpy as np
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.xml import finite
 from realizer.body.quaternion import Array
 from realizer.motion.functions import CONSTANTS, FUNCTIONS, OPERATORS, POWER, PREFIXES, SIGN, Function
 
@@ -26,7 +27,7 @@ class Formula:
         self._text, self._file, self._line = text.strip(), file, line
         if len(text) > limits.FORMULA_CHARACTERS:
             self._fail(f"it is longer than {limits.FORMULA_CHARACTERS} characters")
-        self._tokens = ["", *reversed(_TOKEN.findall(text))]
+        self._tokens = ["", *reversed(_TOKEN.findall(text if finite(text) is None else text.replace(",", ".")))]
         self._steps: list[_Step] = []
         self._read_expression(binding=0, depth=0)
         self._expect("")
@@ -88,7 +89,8 @@ class Formula:
 
     def _expect(self, token: str) -> None:
         if (found := self._tokens.pop()) != token:
-            self._fail(f"{_spelled(token)} is expected, not {_spelled(found)}")
+            hint = "; a comma separates arguments, so write decimals with a point" * (found == ",")
+            self._fail(f"{_spelled(token)} is expected, not {_spelled(found)}{hint}")
 
     def _fail(self, cause: str) -> NoReturn:
         text = self._text if len(self._text) <= 60 else self._text[:57] + "..."

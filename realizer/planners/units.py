@@ -12,6 +12,7 @@ from realizer.body.joints import named_joints
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.bindings import Binding
+from realizer.lexicon.spelling import respelled
 from realizer.motion import manner
 from realizer.motion.repeated import Repeated, way_back
 from realizer.motion.track import Track, bake
@@ -52,7 +53,7 @@ class Choice:
     def named(cls, behavior: Behavior, context: Context) -> "Choice":
         """The unit that is written inside `behavior`, or that its `name` finds in a binding or the library."""
         if behavior.inline is not None:
-            return cls(context.lexicon.library.read(behavior.inline), behavior.parameters)
+            return cls(context.lexicon.library.read(respelled(behavior.inline)), behavior.parameters)
         if not behavior.string("name"):
             raise RealizerError(f"<{behavior.kind}> needs a name, or a motion unit inside it")
         if behavior.string("name") in context.units:

@@ -1,7 +1,7 @@
 """A block as a tree that translations may change. Every node keeps its line in the user's file."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 
 from realizer.base.xml import Element, finite
@@ -16,7 +16,7 @@ WELL_KNOWN = {**PREFIXES, "bml": CORE, "sbm": SMARTBODY, "greta": GRETA}
 _SIGNS = {"coreextensions": EXT} | dict.fromkeys(("bml-initiative", "mindmakers", "gretaname", "vibname"), CORE)
 """Namespaces are copied by hand and recalled by language models, so a part of one is enough."""
 _URIS = {**PREFIXES, "sbm": SMARTBODY, "xml": XML}
-_UNITS = {child.lower() for form in BEHAVIORS.values() for child in form.children if child[0].isupper()}
+_UNITS = {child.lower(): child for form in BEHAVIORS.values() for child in form.children if child[0].isupper()}
 
 
 @dataclass(eq=False, slots=True)
@@ -39,8 +39,12 @@ class Node:
         node = cls(_usual(element.namespace, element.name), element.line, attributes)
         groups = node.name in ("bml", "required")
         for item in element.content:
-            kept = isinstance(item, str) or node.name == "description" or (is_behavior and item.name.lower() in _UNITS)
-            node.content.append(item if isinstance(item, str) or kept else cls.of(item, is_behavior=groups))
+            if isinstance(item, str) or node.name == "description":
+                node.content.append(item)
+            elif is_behavior and item.name.lower() in _UNITS:
+                node.content.append(replace(item, name=_UNITS[item.name.lower()]))
+            else:
+                node.content.append(cls.of(item, is_behavior=groups))
         return node
 
     def frozen(self) -> Element:
