@@ -7,6 +7,7 @@ from lxml import etree
 
 from realizer.base.data import data_folder
 from realizer.base.errors import RealizerError
+from realizer.base.xml import Element
 from realizer.bml.dialects.translation import read_block, translate
 from realizer.bml.namespaces import CORE, PREFIXES, prefixed
 
@@ -17,8 +18,14 @@ _OWN = (CORE, "", *PREFIXES.values())
 def departures(data: bytes, file: str) -> list[RealizerError]:
     """All that the realizer forgives in a block that it can read, and the standard does not."""
     document = read_block(data, file)
-    if dialect := translate(document).dialect:
-        return [document.error(f"this is written in the manner of {dialect}; `realizer convert` writes the 1.0 form")]
+    dialect, found = translate(document).dialect, _departures(data, document)
+    if dialect and found:
+        return [document.error(f"this is in the dialect of {dialect}; `realizer convert` writes it as BML 1.0"), *found]
+    return found
+
+
+def _departures(data: bytes, document: Element) -> list[RealizerError]:
+    file = document.file
     try:
         root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True))
     except etree.XMLSyntaxError as error:

@@ -2,13 +2,14 @@
 
 import os
 import re
-import tomllib
 from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.spellings import Spellings, folded
+from realizer.base.toml import read_toml
 from realizer.base.xml import read_file
 from realizer.speech.roster import Roster
 from realizer.speech.synthesizer import DEFAULT_VOICE
@@ -75,9 +76,9 @@ class Config(BaseModel):
     @field_validator("scheduler")
     @classmethod
     def _is_known(cls, name: str) -> str:
-        if name not in SCHEDULERS:
+        if not (meant := Spellings(SCHEDULERS).get(name.strip())):
             raise ValueError(unknown("scheduler", name, SCHEDULERS))
-        return name
+        return meant
 
     @field_validator("motion_units", "bindings", mode="before")
     @classmethod
@@ -89,12 +90,11 @@ def read_config(path: Path) -> Config:
     """Read a `realizer.toml`. Its paths are taken from its own folder."""
     try:
         text = read_file(path).decode("utf-8-sig")
-        config = Config.model_validate(tomllib.loads(text))
+        table, names = read_toml(text, str(path)), Spellings(Config.model_fields)
+        meant = {key: name for key in table if (name := names.get(key)) and name not in table}
+        config = Config.model_validate({meant.get(key, key): value for key, value in table.items()})
     except UnicodeDecodeError:
         raise RealizerError("a TOML file must be saved as UTF-8", file=str(path)) from None
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        raise RealizerError(f"not valid TOML: {error}", file=str(path), line=place and int(place[1])) from None
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])
@@ -104,7 +104,13 @@ def read_config(path: Path) -> Config:
             cause = unknown("setting", key, Config.model_fields)
         elif fault["type"] in ("path_type", "tuple_type"):
             cause = f"{key}: a path is written in quotes"
-        lines = (n for n, line in enumerate(text.splitlines(), 1) if re.match(rf"\W*{re.escape(key)}\b", line))
+        elif fault["type"] == "int_type":
+            cause = f"{key}: a whole number is written with no quotes"
+        lines = (
+            n
+            for n, line in enumerate(text.splitlines(), 1)
+            if re.match(rf"\W*{re.escape(folded(key))}\b", folded(line))
+        )
         raise RealizerError(cause, file=str(path), line=next(lines, None)) from None
 
     def placed(name: Path) -> Path:

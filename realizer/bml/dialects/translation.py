@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from realizer.base.errors import RealizerError
 from realizer.base.xml import Element, read_xml
 from realizer.base.xml_faults import SECOND_DOCUMENT
 from realizer.bml.dialects import draft, greta, smartbody, vienna
@@ -81,9 +82,9 @@ def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
 def _check_root(document: Element, root: Node) -> None:
     if root.name.rpartition("}")[2] in ("fml", "fml-apml"):
         raise document.error("this is FML, which says what is meant; a behavior planner has to make BML of it first")
-    blocks = [child for child in document if child.name.lower() == "bml"]
-    if blocks[root.name != "bml" :]:
-        raise blocks[root.name != "bml"].error(SECOND_DOCUMENT)
+    blocks = [node for node in root.walk() if node.name == "bml"]
+    if blocks[1:]:
+        raise RealizerError(SECOND_DOCUMENT, file=document.file, line=blocks[1].line)
     if root.name != "bml" and not (root.name == "act" and root.children("bml")):
         name = prefixed(document.namespace, document.name)
         raise document.error(f'the root element is <{name}>; a block is <bml xmlns="{CORE}">')
