@@ -11,6 +11,7 @@ import pytest
 from bml.test_dialects import TWINS
 from bvh_files import bvh
 from mutants import mutated_lines, mutated_xml, survive
+from realizer.lexicon.importers.bvh import import_bvh
 from stage import block
 
 from realizer import Config, Realizer, RealizerError
@@ -19,7 +20,6 @@ from realizer.bml.dialects.tree import WELL_KNOWN
 from realizer.bml.parser import parse_block
 from realizer.bml.strictness import departures
 from realizer.cli.converting_bml import convert_bml
-from realizer.lexicon.importers.bvh import import_bvh
 
 PREFIXES = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in WELL_KNOWN.items())
 BLOCKS = [re.sub(r"<\w+", rf"\g<0> {PREFIXES}", theirs, count=1).encode() for theirs, _ in TWINS.values()]

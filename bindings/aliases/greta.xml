@@ -85,8 +85,8 @@
   <Alias type="posture" part="ARMS" lexeme="ARMS_AKIMBO" names="Akimbo"/>
   <Alias type="posture" part="ARMS" lexeme="HANDS_TOGETHER" names="HandsTogether* HandsMiddle* OverDesk OverTable Lap"/>
   <Alias type="posture" part="ARMS" lexeme="ARMS_NEUTRAL" names="Along Along_big UnderTable LapToUnderTable"/>
-  <Alias type="posture" part="WHOLEBODY" lexeme="LEANING_FORWARD" names="Forward"/>
-  <Alias type="posture" part="WHOLEBODY" lexeme="LEANING_BACKWARD" names="Backward"/>
+  <Alias type="posture" part="WHOLEBODY" lexeme="LEANING_FORWARD" names="Forward BodyLean"/>
+  <Alias type="posture" part="WHOLEBODY" lexeme="LEANING_BACKWARD" names="Backward BodyRecline"/>
   <Alias type="posture" part="WHOLEBODY" lexeme="LEANING_FORWARD" names="Neutral">
     <parameterdefault name="lean" value="0"/>
   </Alias>

@@ -1,5 +1,6 @@
 """From BML text to a `Block`, losing no more than what is at fault."""
 
+from itertools import islice
 from types import MappingProxyType
 from typing import NoReturn
 
@@ -39,13 +40,18 @@ class _BlockParser:
         if len(source.encode(errors="replace") if isinstance(source, str) else source) > limits.BLOCK_BYTES:
             self._refuse_size(f"{limits.BLOCK_BYTES} bytes", line=1)
         try:
-            translation = translate(read_block(source), unnamed)
+            document = read_block(source)
+            if next(islice(document.walk(), limits.ELEMENTS_IN_BLOCK, None), None) is not None:
+                self._refuse_size(f"{limits.ELEMENTS_IN_BLOCK} elements", document.line)
+            translation = translate(document, unnamed)
             root = translation.root
             self.problems.character_id = root.attributes.get("characterId", "").strip() or None
             self.problems.block_id = read_id(root)
             if self.problems.block_id == "bml":
                 raise root.error("the id 'bml' is reserved")
             head = Part(kind="bml", attributes=read_attributes(root, BLOCK, self._warn), line=root.line)
+        except BmlError:
+            raise
         except RealizerError as error:
             problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
             self.problems.refuse(problem, Refusal.UNREADABLE)

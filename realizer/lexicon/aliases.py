@@ -9,6 +9,11 @@ from functools import cached_property
 from realizer.base.xml import Element
 
 _KINDS = {"gesturebinding": ("gesture", "head", "posture"), "facebinding": ("faceLexeme",)}
+_HANDS = {
+    "LEFT_HAND": re.compile(r"_L(Arm)?(_|$)|Lf\d+$", re.IGNORECASE),
+    "RIGHT_HAND": re.compile(r"_R(Arm)?(_|$)|Rt\d+$", re.IGNORECASE),
+    "BOTH_HANDS": re.compile(r"_(B|Arms)(_|$)|Bt\d+$", re.IGNORECASE),
+}
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,11 @@ class Alias:
     @cached_property
     def _pattern(self) -> re.Pattern[str]:
         return re.compile("|".join(map(fnmatch.translate, self.names)), re.IGNORECASE)
+
+
+def mode_in(name: str) -> str:
+    """The hands that Greta's and SmartBody's names tell of, as in `Greet_Ges_R` and `Idle_LArm_You`; or none."""
+    return next((mode for mode, sign in _HANDS.items() if sign.search(name)), "")
 
 
 def read_aliases(root: Element) -> list[Alias]:

@@ -7,7 +7,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.namespaces import prefixed
 from realizer.bml.vocabulary import BEHAVIORS
-from realizer.lexicon.aliases import Alias
+from realizer.lexicon.aliases import Alias, mode_in
 from realizer.lexicon.text import sign_key
 from realizer.lexicon.unit_types import BUILT_IN, COMPOUND, CONTROLLER, UNSUPPORTED, read_unit_name
 
@@ -77,6 +77,10 @@ class Bindings:
         name = key or "lexeme"
         meant = ({**attributes, name: tag} for tag in self._signs.get(sign_key(attributes.get(name, "")), ()))
         return next(filter(None, (_first(self.entries, kind, each, key) for each in meant)), None)
+
+    def mode_of(self, lexeme: str) -> str:
+        """The hands that a gesture's name asks of whatever stands in for it. One with an entry asks nothing."""
+        return "" if ("gesture", "lexeme", lexeme.lower()) in self._bound else mode_in(lexeme)
 
     def _by_alias(self, kind: str, attributes: Mapping[str, str], key: str | None) -> Binding | None:
         """An alias counts only for a name that has no entry of its own."""

@@ -116,7 +116,8 @@ def _travel(track: Track, phase: float, rest: Rest) -> float:
 
 def _by_mode(behavior: Behavior, context: Context) -> list[tuple[Choice, tuple[str, ...]]]:
     """For each mode that will do, its unit and the arms that this has to be fitted to."""
-    bindings, attributes, mode = context.lexicon.bindings, attributes_of(behavior), behavior.string("mode")
+    bindings, attributes = context.lexicon.bindings, attributes_of(behavior)
+    mode = behavior.string("mode") or bindings.mode_of(behavior.string("lexeme"))
     found = {m: bindings.find("gesture", attributes | {"mode": m}) for m in ([mode] if mode else ARMS)}
     if not mode and (found["RIGHT_HAND"] or found["LEFT_HAND"]):
         del found["BOTH_HANDS"]

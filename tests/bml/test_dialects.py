@@ -128,6 +128,11 @@ TWINS = {
         f'<gesture id="b" lexeme="YOU" start="a:end">{parameters(postStrokeHoldDuration=1)}</gesture>'
         '<pointing id="c" target="bluebox" start="b:end"/>',
     ),
+    "SmartBody's walk": (
+        act('<locomotion id="w" target="0.5 0 0.5 0.5" manner="jog" speed="1" facing="90"/>'),
+        '<locomotion id="w_1" target="0.5,0" manner="RUN" speed="1"/>'
+        '<locomotion id="w" target="0.5,0.5" manner="RUN" speed="1" facing="90" start="w_1:end"/>',
+    ),
     "Greta's speech": (
         greta(
             '<speech xmlns="" id="s" language="french" type="SAPI4" text=""><tm id="a"/>Voici <tm id="b"/>la '

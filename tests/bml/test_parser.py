@@ -100,6 +100,7 @@ def speech(length):
             limits.CONSTRAINTS_IN_BLOCK,
             lambda n: block('<constraint><after ref="0"><sync ref="1"/></after></constraint>' * n),
         ),
+        (limits.ELEMENTS_IN_BLOCK, lambda n: block("<required/>" * (n - 1))),
         (limits.SPEECH_CHARACTERS_IN_BLOCK, speech),
         (limits.INLINE_UNITS_IN_BLOCK, lambda n: inline(*[""] * n)),
         (limits.INLINE_ELEMENTS_IN_BLOCK, lambda n: inline("", f"<Keyframes>{'<Keyframe/>' * (n - 3)}</Keyframes>")),
@@ -108,7 +109,16 @@ def speech(length):
             lambda n: inline('<Rotation rotation="t"/>', f'<Rotation rotation="{"t" * (n - 1)}"/>'),
         ),
     ],
-    ids=["bytes", "behaviors", "constraints", "speech", "inline units", "inline elements", "inline characters"],
+    ids=[
+        "bytes",
+        "behaviors",
+        "constraints",
+        "elements",
+        "speech",
+        "inline units",
+        "inline elements",
+        "inline characters",
+    ],
 )
 def test_a_limit_may_be_reached_but_not_passed(limit, make):
     assert parse_block(make(limit))[1].found == []

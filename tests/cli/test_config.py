@@ -21,11 +21,11 @@ def test_paths_are_taken_from_the_file_s_folder_and_windows_may_have_saved_it(tm
     [
         ("voice = de", "not valid TOML"),
         ("[server]", "unknown setting 'server'"),
-        ("motionUnits = []", "did you mean 'motion_units'"),
+        ("motion_unit = []", "did you mean 'motion_units'"),
         ("port = true", "port: "),
         ("port = 70000", "65535"),
         ("version = 2", "version: "),
-        ('scheduler = "SMARTBODY"', "did you mean 'smartbody'"),
+        ('scheduler = "smartboy"', "did you mean 'smartbody'"),
         ("avatar = 3", "avatar: a path is written in quotes"),
     ],
 )

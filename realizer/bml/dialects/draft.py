@@ -130,7 +130,8 @@ def _locomotion(node: Node, work: Work) -> None:
     if node.take("type").upper() == "VECTOR":
         work.drop(node, '<locomotion type="VECTOR">')
     else:
-        work.ignore(node, "proximity", "facing", "dynamic", "velocity")
+        node.take("dynamic")  # A walk always follows its target.
+        work.ignore(node, "velocity")
 
 
 def _wait(node: Node, work: Work) -> None:

@@ -8,9 +8,9 @@ from realizer.bml.dialects.points import sync_attributes
 from realizer.bml.dialects.tree import Node
 from realizer.bml.dialects.vienna import has_bare_words
 from realizer.bml.dialects.work import Work
+from realizer.bml.reference import Reference
 
 _MOODS = ("social_attitude", "reaction_type", "reaction_duration")
-_HANDS = {"L": "LEFT_HAND", "R": "RIGHT_HAND", "B": "BOTH_HANDS"}
 _MANNER = {"SPC": "size", "TMP": "speed", "PWR": "power"}
 """Greta's run from -1 to 1 around 0, and ours around 1."""
 _STAND_INS = {"shoulder": ("gesture", "SHRUG"), "laugh": ("faceLexeme", "LAUGHING")}
@@ -55,7 +55,7 @@ def translate(work: Work) -> None:
             rewrite(node, described, work)
         for name, value in described.items() if node.name != "speech" else ():
             if name != "reference" and finite(value) != (1 if name == "intensity" else 0):
-                work.tell(node.line, f"{name} on <{node.kind}>")
+                work.tell(node.line, f"{name} on <{node.written}>")
 
 
 def _is_gretabml(description: Node) -> bool:
@@ -80,7 +80,7 @@ def _start_at_zero(work: Work) -> None:
         return
     for node, key, time in times:
         if time is not None:
-            node.attributes[key] = f"{time + delay:.6f}"
+            node.attributes[key] = Reference((), time + delay).exact
     for node in (node for node in nodes if not sync_attributes(node)):
         node.put("start", delay)
 
@@ -116,8 +116,6 @@ def _gesture(node: Node, described: dict[str, str], work: Work) -> None:
         _arrive_by_end(node, work)
         return
     node.put("lexeme", lexeme)
-    if hand := re.search(r"_([LRB])(_|$)", lexeme.upper()):
-        node.put("mode", _HANDS[hand[1]])
     for theirs, ours in _MANNER.items():
         if value := _take_number(described, theirs, 0):
             node.add("bmlt:parameter", name=ours, value=1 + value / 2)

@@ -3,19 +3,19 @@
 import re
 from pathlib import PurePosixPath
 
+from realizer.base import limits
 from realizer.base.xml import finite
 from realizer.bml.dialects.points import sync_attributes
 from realizer.bml.dialects.tree import Node
 from realizer.bml.dialects.work import Work
 from realizer.bml.namespaces import CORE
+from realizer.bml.reference import Reference
 
 _UNMATCHED = ("saccade", "blend", "param", "sbm:states", "sbm:grab", "sbm:noise", "sbm:constraint", "sbm:panimation")
 _OWN = ("animation", "body", "event", *_UNMATCHED)
 _POLICIES = {"queue": "APPEND", "interrupt": "REPLACE"}
 _JOINTS = {"BACK": "WAIST", "CHEST": "SHOULDER", "NECK": "NECK", "HEAD": "HEAD", "EYES": "EYES"}
 """The lowest first."""
-_HANDS = {"LEFT_HAND": r"_LArm_|Lf\d*$", "RIGHT_HAND": r"_RArm_|Rt\d*$", "BOTH_HANDS": r"_Arms_|Bt\d*$"}
-"""What the names of its animations say."""
 _USUAL_ANGLE = 30
 
 
@@ -46,7 +46,7 @@ def translate(work: Work) -> None:
             if sum_of_two := re.fullmatch(r"\s*([0-9.]+)\s*([+-])\s*([0-9.]+)\s*", node.attributes[key]):
                 first, second = finite(sum_of_two[1]), finite(sum_of_two[2] + sum_of_two[3])
                 if first is not None and second is not None:
-                    node.attributes[key] = f"{first + second:.6f}"
+                    node.attributes[key] = Reference((), first + second).exact
         name = node.name.removeprefix("sbm:")
         if node.name in _UNMATCHED or (name != node.name and name not in _REWRITES):
             work.drop(node)
@@ -105,7 +105,6 @@ def _gesture(node: Node, work: Work) -> None:
         node.take("type")
         node.take("lexeme")
         node.put("lexeme", clip or meaning)
-    node.put("mode", next((mode for mode, sign in _HANDS.items() if re.search(sign, clip)), ""))
     for theirs, ours in {
         "speed": "speed",
         "prestroke_hold": "preStrokeHoldDuration",
@@ -143,21 +142,19 @@ def _reach(node: Node, work: Work) -> None:
 
 def _locomotion(node: Node, work: Work) -> None:
     """A target is a list of names and of `x z` pairs. Each becomes a walk of its own; the last keeps the id."""
-    words, places = iter(node.take("target").split()), []
+    words, places = iter(node.take("target").split()[: 2 * limits.BEHAVIORS_IN_BLOCK + 1]), []
     for word in words:
-        places.append(word if finite(word) is None else f"{word},0,{next(words, '')}")
-    manner = node.take("manner").upper()
-    if manner.startswith("SBM:"):
-        work.tell(node.line, f'manner="{manner.lower()[:40]}" on <locomotion>')
-    else:
-        node.put("manner", {"JOG": "RUN"}.get(manner, manner))
-    work.ignore(node, "speed", "facing", "proximity")
+        places.append(word if finite(word) is None else f"{word},{next(words, '')}")
+    if node.get("manner").lower().startswith("sbm:"):
+        work.tell(node.line, f'manner="{node.take("manner")[:40]}" on <locomotion>')
     name, walks = node.take("id"), [node, *(work.add_after(node, "locomotion") for _ in places[1:])]
-    walks[-1].put("end", node.take("end"))
+    for arrival in ("end", "facing", "proximity"):
+        walks[-1].put(arrival, node.take(arrival))
     for number, (walk, place) in enumerate(zip(walks, places or [""], strict=True), 1):
         walk.put("id", name if walk is walks[-1] else f"{name}_{number}")
         walk.put("target", place)
         walk.put("manner", node.get("manner"))
+        walk.put("speed", node.get("speed"))
         walk.put("start", f"{name}_{number - 1}:end" if number > 1 else "")
 
 

@@ -28,6 +28,11 @@ class Node:
     attributes: dict[str, str] = field(default_factory=dict)
     content: list["Node | Element | str"] = field(default_factory=list)
     """What is not BML stays an `Element`: a motion unit, or the inside of a description."""
+    written: str = field(init=False)
+    """Its kind before any translation."""
+
+    def __post_init__(self) -> None:
+        self.written = self.kind
 
     @classmethod
     def of(cls, element: Element, *, is_behavior: bool = False) -> "Node":

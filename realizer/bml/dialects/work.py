@@ -53,7 +53,7 @@ class Work:
         """Take away attributes that have no equivalent."""
         for key in [key for key in node.attributes if key.lower() in attributes]:
             if node.attributes.pop(key).strip():
-                self.tell(node.line, f"'{key}' on <{node.kind}>")
+                self.tell(node.line, f"'{key}' on <{node.written}>")
 
     def tell(self, line: int, what: str) -> None:
         """Warn that something is ignored. Generated files repeat themselves, so a block tells of each thing once."""

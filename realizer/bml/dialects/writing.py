@@ -6,7 +6,9 @@ from lxml import etree
 
 from realizer.base.xml import Element
 from realizer.bml.namespaces import CORE, PREFIXES
+from realizer.bml.vocabulary import FACE_POINTS, GESTURE_POINTS
 
+_POINTS = (*GESTURE_POINTS, *FACE_POINTS)
 _INDENT = "  "
 _WORDS = ("text", "description")
 
@@ -26,11 +28,12 @@ def _built(
     is_unit = depth is not None and element.name[0].isupper()
     namespace = "" if is_unit or (parent is not None and not parent.nsmap[None]) else element.namespace
     tag = f"{{{namespace}}}{element.name}" if namespace else element.name
+    attributes = dict(sorted(element.attributes.items(), key=lambda item: (item[0] != "id", item[0] in _POINTS)))
     if parent is None:
-        node = etree.Element(tag, dict(element.attributes), dict([(None, CORE), *prefixes.items()]))
+        node = etree.Element(tag, attributes, dict([(None, CORE), *prefixes.items()]))
     else:
         own = {} if namespace in PREFIXES.values() else {None: namespace}
-        node = etree.SubElement(parent, tag, dict(element.attributes), own)
+        node = etree.SubElement(parent, tag, attributes, own)
     if depth is None or is_unit or element.name in _WORDS or element.text.strip():
         for item in element.content:
             if isinstance(item, Element):
