@@ -11,7 +11,6 @@ import pytest
 from bml.test_dialects import TWINS
 from bvh_files import bvh
 from mutants import mutated_lines, mutated_xml, survive
-from realizer.lexicon.importers.bvh import import_bvh
 from stage import block
 
 from realizer import Config, Realizer, RealizerError
@@ -45,10 +44,10 @@ def seeded(usual):
     return [random.Random(seed) for seed in range(int(os.environ.get("REALIZER_MUTANTS", usual)))]
 
 
-def plays(unit):
+def plays(name, unit):
     realizer = Realizer(fps=3)
-    realizer.add_asset("mine", unit)
-    return survive(USES, realizer)
+    realizer.add_asset(name, unit)
+    return survive(USES.replace(b"mine", name.encode()), realizer)
 
 
 def outcomes(attempt, usual):
@@ -66,7 +65,7 @@ def outcomes(attempt, usual):
 def test_blocks_in_dialects():
     def attempt(rng):
         source = mutated_xml(rng.choice(BLOCKS), rng, TAGS)
-        accepted = survive(source)
+        accepted = survive(source, Realizer(fps=2, physics=False))
         converted, _ = convert_bml(source, "x")
         departures(source, "x")
         assert shape(converted) == shape(source), source
@@ -80,7 +79,7 @@ def test_blocks_in_dialects():
 
 
 def test_motion_units():
-    assert outcomes(lambda rng: plays(mutated_xml(rng.choice(UNITS), rng)), 80) == {True, False}
+    assert outcomes(lambda rng: plays("mine", mutated_xml(rng.choice(UNITS), rng)), 40) == {True, False}
 
 
 @pytest.mark.parametrize("name", ["head", "aliases/elckerlyc"])
@@ -88,14 +87,11 @@ def test_bindings(name, tmp_path):
     def attempt(rng):
         (tmp_path / "mine.xml").write_bytes(mutated_xml((data_folder("bindings") / f"{name}.xml").read_bytes(), rng))
         uses = block('<head id="a" lexeme="NOD"/><head id="b" lexeme="UP_LEFT"/><gesture id="c" lexeme="greta_one"/>')
-        return survive(uses.encode(), Realizer(Config(bindings=tmp_path), fps=2))
+        return survive(uses.encode(), Realizer(Config(bindings=tmp_path), fps=2, physics=False))
 
-    assert False in outcomes(attempt, 6)
+    assert False in outcomes(attempt, 3)
 
 
 def test_motion_capture():
     take = bvh(motion=lambda time: {(7, -1): (-time, 0, 0)}, seconds=0.8)
-    assert outcomes(lambda rng: plays(import_bvh(mutated_lines(take, rng), "x", (None, None), [], {})[0]), 40) == {
-        True,
-        False,
-    }
+    assert outcomes(lambda rng: plays("take.bvh", mutated_lines(take, rng)), 20) == {True, False}

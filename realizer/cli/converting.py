@@ -57,12 +57,12 @@ def _from_bml(sources: Sources, options: Options) -> Converted:
 
 
 CONVERSIONS = (
+    *(Conversion("any BML to BML 1.0", is_bml, ending, _from_bml) for ending in (".xml", ".bml")),
     *(
         Conversion("BVH, GLB, VRMA, BAP, FAP, RZC or a unit", is_clip_or_unit, end, partial(_from_clip, end), options)
         for end, options in OUTPUTS.items()
     ),
     Conversion("Greta's gestuary, hand shapes and face library to a folder", is_greta_lexicon, FOLDER, _from_greta),
-    *(Conversion("any BML to BML 1.0", is_bml, ending, _from_bml) for ending in (".xml", ".bml")),
 )
 
 

@@ -30,6 +30,7 @@ from realizer.lexicon.faces import weights_of
 from realizer.lexicon.importers.clips import import_clip
 from realizer.lexicon.importers.face_clips import import_face
 from realizer.lexicon.library import Library
+from realizer.lexicon.spelling import respelled
 
 UNIT, SHEET = ".xml", ".png"
 _READING = ("start", "end", "animation", "signs", "avatar")
@@ -65,7 +66,7 @@ class Options:
 def is_clip_or_unit(data: bytes) -> bool:
     """Whether it is a motion file, or a motion unit of ours."""
     try:
-        return is_clip(data) or read_xml(data).name in _UNIT_ROOTS
+        return is_clip(data) or respelled(read_xml(data)).name in _UNIT_ROOTS
     except RealizerError:
         return any(f"<{root}".encode() in data[:2000] for root in _UNIT_ROOTS)  # Reading it will tell what is wrong.
 
@@ -92,7 +93,7 @@ def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple
 
 
 def _unit_clip(name: str, data: bytes, library: Library, skeleton: Skeleton) -> Clip:
-    root = read_xml(data, name)
+    root = respelled(read_xml(data, name))
     if root.name == "FaceInterpolator":
         times, faces = face_frames(root, "MORPH", library.face_poses)
         return Clip(times - times[0], {}, face=faces.clip(0, 1))

@@ -43,3 +43,10 @@ def test_a_broken_block_is_not_converted(realizer):
         "old.xml:3: not well-formed XML: a '&'"
     )
     assert not Path("new.xml").exists()
+
+
+def test_a_block_with_a_unit_inside_is_converted_as_a_block(realizer):
+    unit = '<ProcAnimation><Rotation target="vl3" rotation="0;0;t"/></ProcAnimation>'
+    Path("old.xml").write_text(f'<bml id="b"><bmlt:procanimation id="a">{unit}</bmlt:procanimation></bml>')
+    realizer("convert", "old.xml", "new.xml")
+    assert "<bmlt:procanimation" in Path("new.xml").read_text()
