@@ -5,8 +5,10 @@ import sys
 
 from benchmarks import (
     compact,
+    flood,
     frames,
     gestures,
+    growth,
     life,
     physics,
     planning,
@@ -22,6 +24,8 @@ MEASURES = {
     "planning": planning.measure,
     "retiming": retiming.measure,
     "reaction": reaction.measure,
+    "flood": flood.measure,
+    "growth": growth.measure,
     "frames": frames.measure,
     "gestures": gestures.measure,
     "physics": physics.measure,

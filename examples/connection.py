@@ -1,6 +1,7 @@
 """A world of a running service, behind the calls of `Realizer`, so that one script drives either."""
 
 import json
+import os
 import socket
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -28,7 +29,8 @@ class Connection:
         # With a socket of our own, a proxy in the environment is not asked for the way to this machine.
         line = socket.create_connection((place.host, place.port))
         self._closing = ExitStack()
-        self._socket = self._closing.enter_context(connect(address, sock=line))
+        headers = {"Authorization": f"Bearer {token}"} if (token := os.environ.get("REALIZER_TOKEN")) else {}
+        self._socket = self._closing.enter_context(connect(address, sock=line, additional_headers=headers))
         self._on_feedback = on_feedback
         self._feedback: list[SimpleNamespace] = []
         self._unfinished: dict[str, int] = {}

@@ -23,6 +23,9 @@ class Service:
         command = [REALIZER, "serve", "--port", "0", *map(str, arguments)]
         # In a process group of its own, as in a terminal: a signal can reach it and its children, and no one else.
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=cwd, start_new_session=True)
+        # The pipe closes however this process ends, so even a killed test run leaves no service behind.
+        watch = ["/bin/sh", "-c", f"read _ || kill {self.process.pid}"]
+        self._watch = subprocess.Popen(watch, stdin=subprocess.PIPE, start_new_session=True)
         self.url = ""
         self.log = ""
         self._ready_or_over = threading.Event()
@@ -38,6 +41,7 @@ class Service:
         return self
 
     def __exit__(self, *exception: object) -> None:
+        self._watch.communicate(b"\n")
         self.process.terminate()
         try:
             self.wait()

@@ -16,7 +16,7 @@ def test_the_python_example_points_on_its_word(capsys):
 
 def test_every_link_in_the_manual_leads_somewhere():
     for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for link in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+        for link in re.findall(r"\]\((?!http|…)([^)#]+)", page.read_text()):
             assert (page.parent / link).exists(), f"{page.name}: {link}"
 
 

@@ -158,7 +158,7 @@ def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
     if not isinstance(node.tag, str):
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)
     if depth > limits.XML_DEPTH:
-        raise RealizerError(TOO_DEEP, file=file, line=line)
+        raise RealizerError(TOO_DEEP.format(limits.XML_DEPTH), file=file, line=line)
     if len(node.attrib) > limits.XML_ATTRIBUTES:  # lxml takes quadratic time to list them.
         raise RealizerError(f"an element may have at most {limits.XML_ATTRIBUTES} attributes", file=file, line=line)
     content: list[Element | str] = [node.text] if node.text else []

@@ -5,7 +5,7 @@ import re
 from realizer.base import limits
 
 NO_ENTITIES = "the document declares entities, which are not allowed"
-TOO_DEEP = f"elements are nested over {limits.XML_DEPTH} deep"
+TOO_DEEP = "elements are nested over {} deep"
 SECOND_DOCUMENT = "a second document begins here; a file or request holds one block, so send them one at a time"
 UNDECLARED_PREFIX = re.compile(r"Namespace prefix (\S+) .*is not defined")
 
@@ -33,7 +33,7 @@ def explained(message: str, data: bytes, line: int, column: int) -> tuple[str, i
     said = re.sub(r",? line \d+, column \d+$", "", message).strip()
     # libxml2 meets its own limits before ours are checked, and then advises on its options.
     if said.startswith("Excessive depth"):
-        return TOO_DEEP, line
+        return TOO_DEEP.format(limits.XML_DEPTH), line
     if re.search("entity (amplification|reference loop|nesting)|external entity", said):
         return NO_ENTITIES, line
     *above, own = (each.decode(errors="replace") for each in data.split(b"\n", line)[:line])

@@ -4,7 +4,6 @@ Times are seconds: `time` since the block's start, `global_time` since the world
 """
 
 from collections.abc import Mapping
-from copy import deepcopy
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import Any, ClassVar
@@ -53,7 +52,7 @@ class Feedback:
         for entry in fields(self):
             value = getattr(self, entry.name)
             if value is not None or not entry.metadata.get("optional"):
-                data[camel_case(entry.name)] = value.value if isinstance(value, StrEnum) else deepcopy(value)
+                data[camel_case(entry.name)] = value.value if isinstance(value, StrEnum) else _copied(value)
         return data
 
     def to_xml(self, posix_time: int | None = None) -> str:
@@ -71,6 +70,13 @@ class Feedback:
         data = self.to_dict()
         del data["type"], data["seq"]
         _set(root, {names.get(key, key): value for key, value in data.items()})
+
+
+def _copied(value: object) -> object:
+    """`deepcopy` takes several times as long over a large prediction."""
+    if isinstance(value, dict):
+        return {key: item if isinstance(item, float | str) else _copied(item) for key, item in value.items()}
+    return [_copied(item) for item in value] if isinstance(value, list) else value
 
 
 def _set(element: etree._Element, attributes: Mapping[str, object]) -> None:

@@ -12,13 +12,13 @@ from realizer.speech.sound import Sound, is_sound
 
 
 def audio_beside(name: str, bml: bytes) -> dict[str, bytes]:
-    """The audio files that a block names, as far as they lie in the folder of its file or below that."""
+    """The audio files that a block names, as far as they really lie in the folder of its file or below that."""
     try:
         wanted = audio_names(parse_block(bml)[0])
     except BmlError:
         return {}
     folder = (Path() if name == "-" else Path(name).parent).resolve()
-    paths = {audio: Path(os.path.normpath(folder / audio)) for audio in wanted}
+    paths = {audio: Path(os.path.realpath(folder / audio)) for audio in wanted}
     below = {audio: path for audio, path in paths.items() if folder in path.parents}
     files = {audio: read_file(path) for audio, path in below.items() if os.path.isfile(path)}  # noqa: PTH113
     return {audio: data for audio, data in files.items() if is_sound(audio, data)}

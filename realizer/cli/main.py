@@ -49,6 +49,7 @@ Quality = Annotated[
     int | None, typer.Option(min=1, max=31, help="Of an .rzc file: 1 is the finest, 31 the coarsest. [default: 8]")
 ]
 Dct = Annotated[bool | None, typer.Option("--dct", help="Code an .rzc file in blocks of 16 frames.")]
+Token = Annotated[str | None, typer.Option(envvar="REALIZER_TOKEN", help="What clients of the service must send.")]
 
 
 @contextmanager
@@ -67,15 +68,21 @@ def serve(
     config: ConfigFile = None,
     avatar: Avatar = None,
     voice: Voice = None,
+    token: Token = None,
+    allow_origin: Annotated[
+        list[str] | None, typer.Option(metavar="ORIGIN", help="A page that may use it, as http://localhost:5173.")
+    ] = None,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Log each block and warning.")] = False,
 ) -> None:
     """Start the service."""
     from realizer.cli.settings import check_voice, settings
     from realizer.server import serving
 
     with _refusals():
-        chosen = settings(config, host=host, port=port, avatar=avatar, voice=voice)
+        origins = tuple(allow_origin) if allow_origin else None
+        chosen = settings(config, host=host, port=port, avatar=avatar, voice=voice, token=token, allow_origins=origins)
         check_voice(chosen)
-        serving.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True))
+        serving.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)
 
 
 @app.command()
@@ -124,6 +131,7 @@ def send(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A BML block; - is standard input.")],
     url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",
     format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
+    token: Token = None,
 ) -> None:
     """Post a block to the service, and follow its feedback."""
     from realizer.cli.audio import audio_beside
@@ -133,7 +141,7 @@ def send(
 
     with _refusals():
         bml = read_source(file)
-        for message in send_block(bml, url, file, audio_beside(file, bml)):
+        for message in send_block(bml, url, token, file, audio_beside(file, bml)):
             print_message(message, format)
 
 
@@ -150,6 +158,7 @@ def say(
     config: ConfigFile = None,
     avatar: Avatar = None,
     voice: Voice = None,
+    token: Token = None,
 ) -> None:
     """Have plain text said. Standard input is spoken as it comes."""
     from realizer.cli.printing import print_message
@@ -160,7 +169,7 @@ def say(
         if config or avatar or voice:
             raise typer.BadParameter("--config, --avatar and --voice go with -o; a service has its own")
         with _refusals():
-            for message in send_text(read_pieces(text), url, auto=auto):
+            for message in send_text(read_pieces(text), url, token, auto=auto):
                 print_message(message, format)
         return
 

@@ -15,11 +15,14 @@ from realizer.bml.ending import Ending
 _TIMEOUT = httpx.Timeout(120, connect=5)
 _LOOPBACK = dict.fromkeys(("all://localhost", "all://127.0.0.1"))
 """Never by way of a proxy."""
+_TOKEN = "the token is missing or wrong; give it with --token, or in REALIZER_TOKEN"
 
 
-def send_block(bml: bytes, url: str, name: str, assets: Mapping[str, bytes]) -> Iterator[dict[str, Any]]:
+def send_block(
+    bml: bytes, url: str, token: str | None, name: str, assets: Mapping[str, bytes]
+) -> Iterator[dict[str, Any]]:
     """The block's feedback as it happens. `url` is the service's, or a world's; `name` is for errors."""
-    with _connected(url) as (client, url):
+    with _connected(url, token) as (client, url):
         for asset, data in assets.items():
             answer = client.put(f"/assets/{quote(asset, safe='')}", content=data)
             if answer.headers.get("content-type") == "application/problem+json":
@@ -32,9 +35,9 @@ def send_block(bml: bytes, url: str, name: str, assets: Mapping[str, bytes]) -> 
                 yield message
 
 
-def send_text(pieces: Iterable[str], url: str, *, auto: bool) -> Iterator[dict[str, Any]]:
+def send_text(pieces: Iterable[str], url: str, token: str | None, *, auto: bool) -> Iterator[dict[str, Any]]:
     """Have each piece said as it comes, and then follow the utterance's feedback from its beginning."""
-    with _connected(url) as (client, url):
+    with _connected(url, token) as (client, url):
         fields = {"id": f"say-{secrets.token_hex(3)}", "auto": auto}
         since = _receipt(client.post("/say", json=fields | {"final": False}), url, "say")["prediction"]["seq"] - 1
         try:
@@ -46,10 +49,15 @@ def send_text(pieces: Iterable[str], url: str, *, auto: bool) -> Iterator[dict[s
 
 
 @contextmanager
-def _connected(url: str) -> Iterator[tuple[httpx.Client, str]]:
+def _connected(url: str, token: str | None) -> Iterator[tuple[httpx.Client, str]]:
     url = url if "://" in url else f"http://{url}"
+    url, _, query = url.partition("?")  # The playground's address may hold the token.
+    token = httpx.QueryParams(query).get("token", token)
+    headers = {b"Authorization": f"Bearer {token.strip()}".encode(errors="replace")} if token else {}
     try:
-        with httpx.Client(base_url=url.removesuffix("/bml"), timeout=_TIMEOUT, mounts=_LOOPBACK) as client:
+        with httpx.Client(
+            base_url=url.removesuffix("/bml"), headers=headers, timeout=_TIMEOUT, mounts=_LOOPBACK
+        ) as client:
             yield client, url
     except httpx.ConnectError:
         raise RealizerError(f"no service answers at {url}; start one with `realizer serve`") from None
@@ -74,7 +82,8 @@ def _receipt(response: httpx.Response, url: str, name: str) -> dict[str, Any]:
     if response.headers.get("content-type") == "application/problem+json":
         problem = response.json()
         if "warning" not in problem:
-            raise RealizerError(problem["detail"], file=url)
+            wants_token = response.status_code == httpx.codes.UNAUTHORIZED
+            raise RealizerError(_TOKEN if wants_token else problem["detail"], file=url)
         causes = [*problem["otherWarnings"], {"message": problem["detail"], "line": problem["line"]}]
         raise RealizerError("\n".join(str(RealizerError(c["message"], file=name, line=c["line"])) for c in causes))
     if response.status_code != httpx.codes.ACCEPTED:

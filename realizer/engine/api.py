@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError
+from realizer.base.own_limits import use_limits
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
@@ -42,10 +43,11 @@ class Realizer:
         idle: bool = True,
         physics: bool = True,
     ) -> None:
-        if not 1 <= fps <= limits.FRAMES_A_SECOND:
-            raise RealizerError(f"fps must lie from 1 to {limits.FRAMES_A_SECOND}")
         if not isinstance(config, Config):
             config = Config() if config is None else read_config(Path(config))
+        use_limits(config.limits)
+        if not 1 <= fps <= limits.FRAMES_A_SECOND:
+            raise RealizerError(f"fps must lie from 1 to {limits.FRAMES_A_SECOND}")
         self._world = World(config, fps, seed=seed, idle=idle, physics=physics)
 
     def __enter__(self) -> Self:

@@ -3,11 +3,12 @@
 import os
 import re
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.own_limits import checked
 from realizer.base.spellings import Spellings, folded
 from realizer.base.toml import read_toml
 from realizer.base.xml import read_file
@@ -57,6 +58,12 @@ class Config(BaseModel):
     """Motion units written in Python, by name."""
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535, strict=True)
+    token: str | None = Field(default=None, repr=False)
+    """What clients of the service must send."""
+    allow_origins: tuple[str, ...] = ()
+    """The pages that may use the service, besides its own."""
+    limits: dict[str, Any] = {}
+    """In the place of ours, for the whole process."""
 
     _folder: Path | None = PrivateAttr(default=None)
 
@@ -80,7 +87,12 @@ class Config(BaseModel):
             raise ValueError(unknown("scheduler", name, SCHEDULERS))
         return meant
 
-    @field_validator("motion_units", "bindings", mode="before")
+    @field_validator("limits")
+    @classmethod
+    def _are_possible(cls, own: dict[str, object]) -> dict[str, float]:
+        return {name.lower(): checked(name.lower(), value) for name, value in own.items()}
+
+    @field_validator("motion_units", "bindings", "allow_origins", mode="before")
     @classmethod
     def _one_or_more(cls, folders: object) -> object:
         return [folders] if isinstance(folders, str | Path) else folders

@@ -44,6 +44,11 @@ class Programme:
         """When there is next something to do."""
         return min(self._next_report, self._walks.next_beat)
 
+    @property
+    def behaviors(self) -> int:
+        """How many its blocks that have not ended hold."""
+        return sum(len(run.block.behaviors) for run in self.running.values())
+
     def runs_of(self, character: Character) -> list[Run]:
         """The character's blocks that have not ended."""
         return [run for run in self.running.values() if run.character is character]

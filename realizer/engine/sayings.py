@@ -21,7 +21,6 @@ if TYPE_CHECKING:
 _AT_A_STOP = micros(0.25)
 """How long a full stop at the end of a piece waits to see that it is no part of a word."""
 _CLAUSES_IN_HAND = 50
-_PATIENCE = micros(limits.SECONDS_BETWEEN_PIECES)
 
 
 class Sayings:
@@ -61,7 +60,7 @@ class Sayings:
             raise RealizerError("each of the words must be (word, start, end)")
         text = text or " ".join(word for word, _, _ in words)
         wanted = self._unnamed.get(character.id) if name is None else name
-        recent = (saying for saying in self._cut_short if self._world.now - saying.last_piece < _PATIENCE)
+        recent = (saying for saying in self._cut_short if self._world.now - saying.last_piece < _patience())
         saying = next((s for s in (*self.by_id.values(), *recent) if s.id == wanted and _is_open(s)), None)
         if len(text) + len(saying.reader.source.text if saying else "") > limits.SAID_CHARACTERS:
             raise TooLargeError(f"an utterance may have at most {limits.SAID_CHARACTERS} characters")
@@ -94,8 +93,10 @@ class Sayings:
                 reader.go_on()
             if quiet >= _AT_A_STOP and reader.waits_at_a_stop:
                 reader.flush()
-            if quiet >= _PATIENCE and _is_open(saying):
-                message = f"no piece has come for {_PATIENCE / SECOND:g} s, so it is ended; mark the last one as final"
+            if quiet >= _patience() and _is_open(saying):
+                message = (
+                    f"no piece has come for {_patience() / SECOND:g} s, so it is ended; mark the last one as final"
+                )
                 saying.retelling.warn(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, dropped=None)
                 reader.read("", final=True)
             self._go_on(saying)
@@ -146,3 +147,7 @@ class Sayings:
 
 def _is_open(saying: Saying) -> bool:
     return not saying.reader.source.complete
+
+
+def _patience() -> int:
+    return micros(limits.SECONDS_BETWEEN_PIECES)

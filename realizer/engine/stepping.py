@@ -12,7 +12,7 @@ from realizer.player.playing import play, simulate
 from realizer.timing.clock import SECOND
 
 _TICKS_A_SECOND = round(1 / TICK)
-_CAUGHT_UP = 3
+CAUGHT_UP = 3
 """When frames are skipped, physics makes up for this many of its ticks. More would only skip more frames."""
 
 
@@ -38,8 +38,8 @@ def _move_clock(world: World, frames: int) -> list[int]:
     before = world.now
     world.move_clock(frames)
     first, end = _ticks_before(before), _ticks_before(world.now)
-    if end - first > _CAUGHT_UP:
-        first = max(first, end - max(_CAUGHT_UP, ceil(_TICKS_A_SECOND / world.fps) + 1))
+    if end - first > CAUGHT_UP:
+        first = max(first, end - max(CAUGHT_UP, ceil(_TICKS_A_SECOND / world.fps) + 1))
     return [round(tick * SECOND / _TICKS_A_SECOND) for tick in range(first, end)]
 
 

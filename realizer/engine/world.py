@@ -139,6 +139,14 @@ class World:
                     del self.outbox.relays[block.id]
                 request.receipt.set_exception(error)
                 continue
+            except Exception as error:
+                request.speeches.give_up()
+                if request.handler:
+                    raise
+                request.receipt.set_exception(
+                    error
+                )  # For whoever sent this block, and not for whoever steps the world.
+                continue
             for earlier in request.overtaken if block.composition == "REPLACE" else ():
                 if earlier.character is character and not earlier.receipt.done():
                     self._revoke(earlier)
@@ -360,6 +368,10 @@ class World:
             problems.refuse(Problem(WarningType.PARSING_FAILURE, message, block.line), Refusal.ID_IN_USE)
         if len(self.intake.waiting) + len(self.programme.running) >= limits.BLOCKS_IN_WORLD and not replaces:
             message = f"a world may have at most {limits.BLOCKS_IN_WORLD} blocks that have not ended"
+            problems.refuse(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, block.line), Refusal.TOO_MANY)
+        coming = sum(len(each.behaviors) for each in (block, *(r.block for r in self.intake.waiting.values())))
+        if self.programme.behaviors + coming > limits.BEHAVIORS_IN_WORLD and not replaces:
+            message = f"a world may have at most {limits.BEHAVIORS_IN_WORLD} behaviors in blocks that have not ended"
             problems.refuse(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, block.line), Refusal.TOO_MANY)
 
     def _revoke(self, request: Request) -> None:

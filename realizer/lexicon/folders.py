@@ -1,5 +1,6 @@
 """A user's folders of units and bindings, and the last version of each file that could be used."""
 
+import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -33,8 +34,10 @@ class OwnFolders:
     ) -> None:
         """`try_out` raises for a new lexicon that a world could not take."""
         self._units, self._bindings, self._plugged, self._try_out = units, bindings, plugged, try_out
-        self._stamps = self.stamps()
-        self._good = {path: _read(path) for folder in (*units, *bindings) for path in self._files(folder)}
+        # A link that leads out is left for `reload` to tell of.
+        self._stamps: Stamps = {path: stamp for path, stamp in self.stamps().items() if self._is_inside(path)}
+        paths = (path for folder in (*units, *bindings) for path in self._files(folder))
+        self._good = {path: _read(path) for path in paths if self._is_inside(path)}
         self._held: _Changes = {}
         """Changes that could not be used. A later one may mend that, as when a binding is saved before its unit."""
         self._told: dict[Path, str] = {}
@@ -60,6 +63,8 @@ class OwnFolders:
             self._told.pop(path, None)
             self._held.pop(path, None)
             try:
+                if not self._is_inside(path):
+                    raise RealizerError("this link leads out of the configured folders", file=str(path))
                 self._held[path] = _read(path) if path in stamps else None
             except RealizerError as error:
                 faults[path] = error
@@ -77,6 +82,10 @@ class OwnFolders:
         below = sorted(folder.rglob("*")) if folder in self._units else []
         clips = (path for path in below if is_clip_name(path.name) and not path.name.startswith("."))
         return [*xml_files(folder).values(), *clips]
+
+    def _is_inside(self, path: Path) -> bool:
+        real = Path(os.path.realpath(path))
+        return any(real.is_relative_to(os.path.realpath(folder)) for folder in (*self._units, *self._bindings))
 
     def _take(self, changes: _Changes) -> RealizerError | None:
         """Use these changes; or none of them, and say why."""

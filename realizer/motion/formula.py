@@ -67,7 +67,7 @@ class Formula:
             self._expect(")")
         elif re.fullmatch(_NUMBER, token):
             self._steps.append(np.float64(token))
-        elif not re.fullmatch(_NAME, token):
+        elif not re.fullmatch(_NAME, token) or token.lower() in ("nan", "inf", "infinity"):
             self._fail(f"a value is expected, not {_spelled(token)}")
         elif self._tokens[-1] == "(":
             self._read_call(token, depth)

@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from realizer.base import limits
+from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
@@ -26,6 +28,10 @@ class Repeated:
     count: int
     back: float = 0.0
     """The unit's canonical time for the way from its `strokeEnd` to its `strokeStart`, if those poses differ."""
+
+    def __post_init__(self) -> None:
+        if self.count > limits.REPETITIONS:
+            raise RealizerError(f"a stroke may be made at most {limits.REPETITIONS} times")
 
     @property
     def durations(self) -> Durations:

@@ -1,5 +1,6 @@
 """What a client can ask of a world. Each is defined once, as the body of a route and as a message on the socket."""
 
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from pydantic import AliasChoices, Base64Bytes, BaseModel, ConfigDict, Field, FiniteFloat, TypeAdapter
@@ -137,35 +138,35 @@ class Perform(Message):
     bml: str
 
     async def apply(self, hosted: Hosted) -> object:
-        return hosted.perform(self.bml)
+        return await hosted.perform(self.bml)
 
 
 class Say(Message, Piece):
     op: Literal["say"]
 
     async def apply(self, hosted: Hosted) -> object:
-        return receipt_data(self.apply_to(hosted.world), hosted)
+        return receipt_data(await hosted.do(self.apply_to, slow=True), hosted)
 
 
 class Interrupt(Message, Interruption):
     op: Literal["interrupt"]
 
     async def apply(self, hosted: Hosted) -> None:
-        hosted.world.interrupt(self.block, self.character_id)
+        await hosted.do(lambda world: world.interrupt(self.block, self.character_id))
 
 
 class Pause(Message, Scope):
     op: Literal["pause", "resume"]
 
     async def apply(self, hosted: Hosted) -> None:
-        (hosted.world.pause if self.op == "pause" else hosted.world.resume)(self.character_id)
+        await hosted.do(lambda world: (world.pause if self.op == "pause" else world.resume)(self.character_id))
 
 
 class Push(Message, Shove):
     op: Literal["push"]
 
     async def apply(self, hosted: Hosted) -> None:
-        hosted.world.push(self.impulse, self.character_id)
+        await hosted.do(lambda world: world.push(self.impulse, self.character_id))
 
 
 class Anticipate(Message, Prediction):
@@ -173,7 +174,7 @@ class Anticipate(Message, Prediction):
     id: str
 
     async def apply(self, hosted: Hosted) -> None:
-        self.apply_to(self.id, hosted.world)
+        await hosted.do(partial(self.apply_to, self.id))
 
 
 class AddAnticipator(Message, Kind):
@@ -182,7 +183,7 @@ class AddAnticipator(Message, Kind):
     kind: str = Field(validation_alias=AliasChoices("kind", "anticipator"))
 
     async def apply(self, hosted: Hosted) -> None:
-        self.apply_to(self.id, hosted.world)
+        await hosted.do(partial(self.apply_to, self.id))
 
 
 class RemoveAnticipator(Message):
@@ -190,7 +191,7 @@ class RemoveAnticipator(Message):
     id: str
 
     async def apply(self, hosted: Hosted) -> None:
-        hosted.world.remove_anticipator(self.id)
+        await hosted.do(lambda world: world.remove_anticipator(self.id))
 
 
 class Observe(Message, Observation):
@@ -200,7 +201,7 @@ class Observe(Message, Observation):
     id: str
 
     async def apply(self, hosted: Hosted) -> None:
-        self.apply_to(self.id, hosted.world)
+        await hosted.do(partial(self.apply_to, self.id))
 
 
 class SetTarget(Message, Placement):
@@ -208,7 +209,7 @@ class SetTarget(Message, Placement):
     id: str
 
     async def apply(self, hosted: Hosted) -> None:
-        hosted.world.set_target(self.id, self.position, self.size)
+        await hosted.do(lambda world: world.set_target(self.id, self.position, self.size))
 
 
 class RemoveTarget(Message):
@@ -216,7 +217,7 @@ class RemoveTarget(Message):
     id: str
 
     async def apply(self, hosted: Hosted) -> None:
-        hosted.world.targets.remove(self.id)
+        await hosted.do(lambda world: world.targets.remove(self.id))
 
 
 class AddCharacter(Message, Casting):

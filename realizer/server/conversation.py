@@ -8,7 +8,6 @@ from fastapi import WebSocket, WebSocketDisconnect
 from pydantic import BaseModel, ValidationError
 
 from realizer.base.errors import RealizerError
-from realizer.bml.problems import BmlError
 from realizer.engine.results import Receipt
 from realizer.server.commands import COMMANDS, Clock, receipt_data
 from realizer.server.hosting import Hosted
@@ -19,6 +18,14 @@ class _Addressed(BaseModel):
     """As much of a command as is needed to answer it, however wrong the rest is."""
 
     requestId: str | int | None = None
+
+
+def request_id_of(text: str) -> str | int | None:
+    """That of a message on the socket, if it has one."""
+    try:
+        return _Addressed.model_validate_json(text).requestId
+    except ValidationError:
+        return None
 
 
 class Conversation:
@@ -36,14 +43,15 @@ class Conversation:
             if text is not None and text.lstrip().startswith("{"):
                 await self._command(text)
             else:
-                with suppress(BmlError):  # The feedback tells of it.
-                    self._answer_later(self._hosted.perform(message["bytes"] if text is None else text), None, False)
+                with suppress(RealizerError):  # The feedback tells of it.
+                    planned = await self._hosted.perform(message["bytes"] if text is None else text)
+                    self._answer_later(planned, None, False)
 
     async def _command(self, text: str) -> None:
-        request_id = None
+        request_id = request_id_of(text)
         try:
-            request_id = _Addressed.model_validate_json(text).requestId
             command = COMMANDS.validate_json(text)
+            await self._hosted.idle()
             result = await command.apply(self._hosted)
         except (RealizerError, ValidationError) as error:
             await self._send("error", request_id, problem_of(error))
@@ -57,7 +65,7 @@ class Conversation:
         async def answer() -> None:
             try:
                 kind, data = "result", receipt_data(await planned, self._hosted)
-            except BmlError as error:
+            except RealizerError as error:
                 kind, data = "error", problem_of(error)
             if tell and (request_id is not None or kind == "error"):
                 with suppress(WebSocketDisconnect, RuntimeError):

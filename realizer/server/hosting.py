@@ -2,72 +2,101 @@
 
 import asyncio
 import time
-from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any
 
-from realizer.base import limits
-from realizer.base.errors import RealizerError
+from realizer.base.errors import NotFoundError, RealizerError
 from realizer.base.xml import Element
 from realizer.bml.feedback import Feedback
 from realizer.engine.assets import Asset
 from realizer.engine.results import Receipt, Tick
+from realizer.engine.stepping import CAUGHT_UP, step_worlds
 from realizer.engine.world import World
 from realizer.formats.avatar import Avatar
 from realizer.motion.track import bake
+from realizer.server import faults, metrics
+from realizer.server.history import History, Posted
+from realizer.server.keeping import Keeper, Result
 from realizer.server.recorder import Recorder
 from realizer.server.watching import Watcher
 from realizer.speech.sound import Sound
 from realizer.speech.synthesizer import shared_synthesizer
 
 
-@dataclass(frozen=True, slots=True)
-class Posted:
-    """Feedback with the wall-clock time of what it reports [ms since 1970]."""
+class Hosted(Keeper):
+    """Change the world through `do`. To read it, `await idle()` and then use `world`."""
 
-    message: Feedback
-    posix_time: int
-
-    def to_dict(self) -> dict[str, Any]:
-        """The message as JSON data."""
-        return self.message.to_dict() | {"posixTime": self.posix_time}
-
-
-class Hosted:
-    """Used from the event loop only, so it needs no locks."""
-
-    def __init__(self, world: World) -> None:
-        self.world = world
+    def __init__(self, name: str, world: World) -> None:
+        super().__init__(world)
         world.starts_early = True
+        self.name = name
         self.watchers: set[Watcher] = set()
+        self._history = History()
         self.recorder = Recorder()
-        self.closed = False
-        self.seq = 0
-        """That of the latest message that was published."""
-        self._log: deque[Posted] = deque(maxlen=limits.REMEMBERED_FEEDBACK)
-        self._news = asyncio.Event()
         self._began = time.time()
+
+    @property
+    def seq(self) -> int:
+        """That of the latest message that was published."""
+        return self._history.seq
+
+    @property
+    def closed(self) -> bool:
+        """Whether the world has ended."""
+        return self._history.closed
 
     def clock(self) -> dict[str, float]:
         """The world's time, and what the wall clock said at that moment."""
-        return {"time": self.world.time, "posixTime": self._posix(self.world.time)}
+        now = self._world.time
+        return {"time": now, "posixTime": self._posix(now)}
 
-    def perform(self, bml: str | bytes) -> "asyncio.Future[Receipt]":
-        """Hand a block to the world now. It is planned once enough of its speech is ready."""
-        request, loop = self.world.submit(bml), asyncio.get_running_loop()
-        for speech in request.speeches.finished.values():
-            if not request.receipt.done():
-                speech.add_done_callback(lambda _: loop.is_closed() or loop.call_soon_threadsafe(self.world.admit))
-        return asyncio.wrap_future(request.receipt)
+    async def idle(self) -> None:
+        """Wait until no thread has the world. None takes it before the caller's next `await`."""
+        async with self.turn():
+            pass
+
+    async def do(self, work: Callable[[World], Result], *, slow: bool = False) -> Result:
+        """Carry out a command in its turn; on a thread if it is `slow` or the world is heavy."""
+        async with self.turn() as world:
+            if self.closed:
+                raise NotFoundError(f"the world '{self.name}' has ended")
+            try:
+                return await self.on_thread(work) if slow or self.is_heavy else work(world)
+            except RealizerError:
+                raise
+            except Exception as error:
+                faults.report(self.name, world, error)
+                raise faults.FaultError from None
+
+    async def perform(self, bml: str | bytes) -> "asyncio.Future[Receipt]":
+        """Hand a block to the world. It is planned now, or by the first step at which enough of its speech is ready."""
+        answer: Future[Receipt] = Future()
+        answer.set_running_or_notify_cancel()
+
+        def submit(world: World) -> None:
+            began = time.perf_counter()
+            request = world.submit(bml)
+            if request.receipt.done():
+                metrics.PLANNING.observe(time.perf_counter() - began)
+            request.receipt.add_done_callback(lambda receipt: pass_on(receipt, request.block.id, world))
+
+        def pass_on(receipt: Future[Receipt], block: str, world: World) -> None:
+            if not (error := receipt.exception()):
+                return answer.set_result(receipt.result())
+            if not isinstance(error, RealizerError):
+                faults.report(self.name, world, error, block)
+                error = faults.FaultError()
+            return answer.set_exception(error)
+
+        await self.do(submit, slow=True)
+        return asyncio.wrap_future(answer)
 
     async def add_character(self, name: str, avatar: str | None, voice: str | None) -> Sequence[str]:
         """Replace a character, and say what of it will not move. A voice that cannot speak is refused now."""
         if voice:
             await asyncio.wrap_future(shared_synthesizer().request("Ready.", self.world.voices.find(voice)))
-        return self.world.add_character(name, avatar, voice).avatar.warnings
+        return await self.do(lambda world: world.add_character(name, avatar, voice).avatar.warnings, slow=True)
 
     async def add_asset(self, name: str, data: bytes) -> None:
         """Read an asset on another thread, so that the worlds go on meanwhile."""
@@ -83,11 +112,12 @@ class Hosted:
             return asset
 
         assets.check_room(name, len(data))
-        assets.keep(name, await asyncio.to_thread(read), len(data))
+        asset = await asyncio.to_thread(read)
+        await self.do(lambda world: world.assets.keep(name, asset, len(data)))
 
     def stamped(self, message: Feedback) -> Posted:
         """`message` with its wall-clock time."""
-        return Posted(message, self._posix(getattr(message, "global_time", self.world.time)))
+        return Posted(message, self._posix(getattr(message, "global_time", self._world.time)))
 
     def publish(self, tick: Tick, posix_time: float) -> None:
         """Pass on a tick that was due at `posix_time` [s]."""
@@ -97,33 +127,58 @@ class Hosted:
         self.recorder.offer(tick)
         self._publish(tick.feedback)
 
-    def close(self) -> None:
+    async def step_apart(self, due: Callable[[], tuple[int, float]]) -> None:
+        """Step it on a thread, in its turn. `due` then gives the frames to make up for, and `publish`'s time."""
+
+        def step(world: World) -> Tick:
+            began, waiting = time.perf_counter(), len(world.intake.waiting)
+            world.admit()
+            for _ in range(planned := waiting - len(world.intake.waiting)):
+                metrics.PLANNING.observe((time.perf_counter() - began) / planned)
+            began = time.thread_time()
+            (tick,) = step_worlds([world], frames)
+            self.step_cost = (time.thread_time() - began) / min(max(frames, 1), CAUGHT_UP)
+            return tick
+
+        async with self.turn():
+            if not self.closed:
+                frames, posix_time = due()
+                try:
+                    with metrics.TICK.labels("apart").time():
+                        self.publish(await self.on_thread(step), posix_time)
+                    metrics.LATENESS.labels("apart").observe(time.time() - posix_time + (frames - 1) / self._world.fps)
+                except Exception as error:
+                    self.fail(error)
+
+    def fail(self, error: Exception) -> None:
+        """End a world that has raised, with a warning."""
+        faults.abandon(self.name, self.world, error)
+        self._end_streams()
+
+    async def close(self) -> None:
         """End the world's blocks, with their feedback, and then every stream."""
-        self.world.end_all()
-        self.closed = True
+        async with self.turn():
+            if not self.closed:
+                try:
+                    await self.on_thread(World.end_all)
+                    self._end_streams()
+                except Exception as error:
+                    self.fail(error)
+
+    def follow(self, since: int) -> AsyncIterator[Posted]:
+        """Every message after the `seq` given, as far as it is remembered, and then each new one."""
+        return self._history.follow(min(since, self._world.outbox.seq))
+
+    def _end_streams(self) -> None:
         self._publish(self.world.outbox.take())
-        self._news.set()
+        self._history.close()
         for watcher in self.watchers:
             watcher.close()
 
-    async def follow(self, since: int) -> AsyncIterator[Posted]:
-        """Every message after the `seq` given that is still remembered, and then each new one."""
-        since = min(since, self.world.outbox.seq)
-        while since < self.seq or not self.closed:
-            if since >= self.seq:
-                await self._news.wait()
-                continue
-            unread = list(islice(reversed(self._log), min(self.seq - since, len(self._log))))
-            since = self.seq
-            for posted in reversed(unread):
-                yield posted
-
     def _publish(self, messages: list[Feedback]) -> None:
-        if messages:
-            self._log.extend(map(self.stamped, messages))
-            self.seq = messages[-1].seq
-            self._news.set()
-            self._news = asyncio.Event()
+        self._history.add([self.stamped(message) for message in messages])
+        for message in messages:
+            metrics.note(self.name, message)
 
     def _posix(self, world_time: float) -> int:
         return round(1000 * (self._began + world_time))

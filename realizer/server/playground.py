@@ -1,4 +1,4 @@
-"""The playground: its page, its bundle, the examples in its menu, and what its Interact strip shows."""
+"""The examples in the playground's menu, and what its Interact strip shows."""
 
 import re
 from collections.abc import Container
@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from fastapi import APIRouter, HTTPException, Response
-from fastapi.responses import FileResponse, PlainTextResponse
+from fastapi import APIRouter
 
 from realizer.base.data import data_folder
 from realizer.engine.run import Run
@@ -18,16 +17,6 @@ from realizer.timing.link import Outside
 
 router = APIRouter(tags=["the playground"])
 
-BUNDLE = data_folder("viewer") / "dist"
-
-_NOT_BUILT = "The playground is not built. In the checkout, run `make run`, or `pip install --editable .` again.\n"
-_HEADERS = {
-    "Cache-Control": "no-cache",
-    # Whatever an avatar file names, the page asks no other host. The editor sets its styles inline.
-    "Content-Security-Policy": "default-src 'self' blob: data:; script-src 'self'; style-src 'self' 'unsafe-inline'",
-}
-# Named here because Windows' registry may call a script plain text, which browsers refuse to run.
-_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _COMMENT = re.compile(r"<!--(.*?)-->", re.DOTALL)
 
 
@@ -40,22 +29,6 @@ class Interaction:
     """The points that each one lists."""
     followed: dict[str, dict[str, float | None]]
     """For each running block, the points of anticipators that it refers to, as it spells them."""
-
-
-@router.get("/", include_in_schema=False)
-def page() -> Response:
-    """The page, or how to build it."""
-    index = BUNDLE / "index.html"
-    return _file(index) if index.is_file() else PlainTextResponse(_NOT_BUILT, 503)
-
-
-@router.get("/playground/{name}", include_in_schema=False)
-def bundled(name: str) -> Response:
-    """A file of the bundle."""
-    for path in BUNDLE.glob("*"):
-        if path.name == name:
-            return _file(path)
-    raise HTTPException(404, "the playground has no such file")
 
 
 @router.get("/examples")
@@ -93,7 +66,3 @@ def _example(path: Path) -> dict[str, str]:
     bml = path.read_text(encoding="utf-8")
     comment = _COMMENT.search(bml)
     return {"name": path.stem, "title": " ".join(comment[1].split()) if comment else path.stem, "bml": bml}
-
-
-def _file(path: Path) -> Response:
-    return FileResponse(path, headers=_HEADERS, media_type=_MEDIA_TYPES.get(path.suffix, "text/plain"))

@@ -12,6 +12,7 @@ from starlette.requests import HTTPConnection
 
 from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, TooManyError, unknown
 from realizer.bml.problems import BmlError, Refusal
+from realizer.server.faults import FaultError
 
 _INVALID = (RequestValidationError, WebSocketRequestValidationError, ValidationError)
 HANDLED = (RealizerError, HTTPException, *_INVALID)
@@ -31,11 +32,12 @@ _REFUSALS = {
     Refusal.IMPOSSIBLE: 422,
     Refusal.TOO_MANY: 429,
 }
-_STATUSES: dict[type[Exception], int] = {NotFoundError: 404, TooLargeError: 413, TooManyError: 429}
+_STATUSES: dict[type[Exception], int] = {NotFoundError: 404, TooLargeError: 413, TooManyError: 429, FaultError: 500}
 
 
 def problem_of(error: Exception) -> dict[str, Any]:
-    """The problem details of one of the `HANDLED` errors."""
+    """The problem details of one of the `HANDLED` errors. Any other keeps its details to the log."""
+    error = error if isinstance(error, HANDLED) else FaultError()
     status, detail = _STATUSES.get(type(error), 422), str(error)
     more: dict[str, Any] = {}
     if isinstance(error, BmlError):

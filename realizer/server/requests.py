@@ -1,5 +1,6 @@
 """What routes take from a request."""
 
+from math import inf
 from typing import Annotated, Any, TypeVar
 
 from fastapi import Depends, HTTPException, Request
@@ -24,7 +25,9 @@ AllWorlds = Annotated[Worlds, Depends(_worlds)]
 
 
 async def _hosted(connection: HTTPConnection, worlds: AllWorlds) -> Hosted:
-    return worlds.find(connection.path_params.get("world", DEFAULT))
+    connection.state.hosted = hosted = worlds.find(connection.path_params.get("world", DEFAULT))
+    await hosted.idle()
+    return hosted
 
 
 ThisWorld = Annotated[Hosted, Depends(_hosted)]
@@ -32,7 +35,7 @@ ThisWorld = Annotated[Hosted, Depends(_hosted)]
 
 async def read_body(request: Request, limit: int) -> bytes:
     """The body; of one that is longer than `limit`, only enough to tell that."""
-    body = bytearray()
+    request.state.body_limit, body = inf, bytearray()
     try:
         async for chunk in request.stream():
             body += chunk
@@ -40,6 +43,8 @@ async def read_body(request: Request, limit: int) -> bytes:
                 break
     except ClientDisconnect:
         raise HTTPException(400, "the client left before its body was whole") from None
+    if hosted := getattr(request.state, "hosted", None):
+        await hosted.idle()
     return bytes(body)
 
 

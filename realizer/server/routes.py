@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import asdict
+from functools import partial
 from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
@@ -46,7 +47,8 @@ async def perform(
 
     400: unreadable. 409: its id is in use. 413: too large. 422: refused. 429: too many blocks.
     """
-    receipt = await hosted.perform(await read_body(request, limits.BLOCK_BYTES))
+    planned = await hosted.perform(await read_body(request, limits.BLOCK_BYTES))
+    receipt = await planned
     data = receipt_data(receipt, hosted)
     if wait:
         ending = Ending(receipt.id)
@@ -63,7 +65,7 @@ async def say(
 ) -> dict[str, Any]:
     """Say plain text with tags such as `[nod]`, whole or in pieces. Answers at once, or with `wait=end` at its end."""
     piece = await read_json(request, Piece)
-    since, receipt = hosted.world.outbox.seq, piece.apply_to(hosted.world)
+    since, receipt = await hosted.do(lambda world: (world.outbox.seq, piece.apply_to(world)), slow=True)
     data = receipt_data(receipt, hosted)
     if not wait:
         return data
@@ -93,65 +95,69 @@ async def block(id: str, hosted: ThisWorld) -> dict[str, Any]:
 @router.delete("/blocks/{id:path}", status_code=204)
 async def interrupt_block(id: str, hosted: ThisWorld) -> None:
     """Interrupt a block."""
-    hosted.world.interrupt(id)
+    await hosted.do(lambda world: world.interrupt(id))
 
 
 @router.post("/interrupt", status_code=204, openapi_extra=takes(Interruption))
 async def interrupt(request: Request, hosted: ThisWorld) -> None:
     """Interrupt a block, or all but the preplanned ones."""
     body = await read_json(request, Interruption)
-    hosted.world.interrupt(body.block, body.character_id)
+    await hosted.do(lambda world: world.interrupt(body.block, body.character_id))
 
 
 @router.post("/pause", status_code=204, openapi_extra=takes(Scope))
 async def pause(request: Request, hosted: ThisWorld) -> None:
     """Hold the blocks that exist at the next gap between words."""
-    hosted.world.pause((await read_json(request, Scope)).character_id)
+    body = await read_json(request, Scope)
+    await hosted.do(lambda world: world.pause(body.character_id))
 
 
 @router.post("/resume", status_code=204, openapi_extra=takes(Scope))
 async def resume(request: Request, hosted: ThisWorld) -> None:
     """Go on after a pause."""
-    hosted.world.resume((await read_json(request, Scope)).character_id)
+    body = await read_json(request, Scope)
+    await hosted.do(lambda world: world.resume(body.character_id))
 
 
 @router.post("/push", status_code=204, openapi_extra=takes(Shove))
 async def push(request: Request, hosted: ThisWorld) -> None:
     """Shove the character's chest."""
     body = await read_json(request, Shove)
-    hosted.world.push(body.impulse, body.character_id)
+    await hosted.do(lambda world: world.push(body.impulse, body.character_id))
 
 
 @router.put("/anticipators/{id}", status_code=204, openapi_extra=takes(Prediction, Kind))
 async def anticipate(id: str, request: Request, hosted: ThisWorld) -> None:
     """Create or move points: `{"points": {"tick1": 12.5}}`. Or set up a kind: `{"kind": "metronome", "bpm": 90}`."""
     fields = (await read_json(request, AnyObject)).model_extra or {}
-    (Kind if "kind" in fields else Prediction).model_validate(fields).apply_to(id, hosted.world)
+    body = (Kind if "kind" in fields else Prediction).model_validate(fields)
+    await hosted.do(partial(body.apply_to, id))
 
 
 @router.post("/anticipators/{id}/observations", status_code=204, openapi_extra=takes(Observation))
 async def observe(id: str, request: Request, hosted: ThisWorld) -> None:
     """Feed an anticipator: `{}` is a tap, `{"bpm": 120}` a tempo, `{"voice": true}` a voice."""
-    (await read_json(request, Observation)).apply_to(id, hosted.world)
+    body = await read_json(request, Observation)
+    await hosted.do(partial(body.apply_to, id))
 
 
 @router.delete("/anticipators/{id}", status_code=204)
 async def remove_anticipator(id: str, hosted: ThisWorld) -> None:
     """Forget an anticipator. Its known times hold, and what waits for an unknown one goes ahead."""
-    hosted.world.remove_anticipator(id)
+    await hosted.do(lambda world: world.remove_anticipator(id))
 
 
 @router.put("/targets/{id}", status_code=204, openapi_extra=takes(Placement))
 async def set_target(id: str, request: Request, hosted: ThisWorld) -> None:
     """Make or move a target. Gaze and pointing follow it."""
     body = await read_json(request, Placement)
-    hosted.world.set_target(id, body.position, body.size)
+    await hosted.do(lambda world: world.set_target(id, body.position, body.size))
 
 
 @router.delete("/targets/{id}", status_code=204)
 async def remove_target(id: str, hosted: ThisWorld) -> None:
     """Forget a target."""
-    hosted.world.targets.remove(id)
+    await hosted.do(lambda world: world.targets.remove(id))
 
 
 @router.put("/assets/{name:path}", status_code=204, openapi_extra=_FILE)
@@ -163,7 +169,7 @@ async def add_asset(name: str, request: Request, hosted: ThisWorld) -> None:
 @router.delete("/assets/{name:path}", status_code=204)
 async def remove_asset(name: str, hosted: ThisWorld) -> None:
     """Forget an asset."""
-    hosted.world.assets.remove(name)
+    await hosted.do(lambda world: world.assets.remove(name))
 
 
 @router.put("/characters/{id}", openapi_extra=takes(Casting))
@@ -217,4 +223,5 @@ async def lexicon(hosted: ThisWorld, format: Literal["json", "prompt"] = "json")
     """
     if format == "prompt":
         return PlainTextResponse(prompt(hosted.world.lexicon, hosted.world.targets.by_id))
-    return catalogue(hosted.world.lexicon, await asyncio.to_thread(voices_of, hosted.world.voices))
+    entries, voices = hosted.world.lexicon, hosted.world.voices
+    return await asyncio.to_thread(lambda: catalogue(entries, voices_of(voices)))

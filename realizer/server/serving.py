@@ -1,20 +1,31 @@
 """Running the service on uvicorn."""
 
 import asyncio
+import gc
+import logging
 import socket
+import sys
 from collections.abc import Callable
 
 import uvicorn
 
+from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.engine.config import Config
 from realizer.engine.world import DEFAULT
 from realizer.server.app import create_app
 from realizer.speech.synthesizer import shared_synthesizer
 
+_SWITCH_INTERVAL = 0.0002
+"""[s] for which a thread may keep the ticker waiting, each time that it needs the interpreter back. Python has 5 ms."""
+_UNSENT_BYTES = 32_000
+"""The kernel would hold megabytes for a slow viewer, which would then see old frames instead of skipping them."""
 
-def serve(config: Config, tell: Callable[[str], None]) -> None:
+
+def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False) -> None:
     """Serve until a signal comes. `tell` gets any warnings, and the address once requests are answered."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("realizer").setLevel(logging.INFO if verbose else logging.WARNING)
     app = create_app(config, tell)
     avatar = app.state.worlds.find(DEFAULT).world.character().avatar
     for warning in avatar.warnings:
@@ -29,19 +40,28 @@ def serve(config: Config, tell: Callable[[str], None]) -> None:
         cause = f"cannot listen on {config.host}:{config.port}: {reason}"
         raise RealizerError(f"{cause}; choose another with --host or --port") from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_NOTSENT_LOWAT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NOTSENT_LOWAT, _UNSENT_BYTES)
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
+            gc.freeze()
+            sys.setswitchinterval(_SWITCH_INTERVAL)
             host = f"[{config.host}]" if ipv6 else config.host
             tell(f"realizer is ready at http://{host}:{listener.getsockname()[1]}")
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app.state.worlds.close()  # Or open streams would keep the service alive.
+            await app.state.worlds.close()  # Or open streams would keep the service alive.
             await asyncio.sleep(0.05)  # They send their last feedback.
             await super().shutdown(sockets)
             shared_synthesizer().close()
 
-    # Compression costs four times what sending a frame does.
-    settings = uvicorn.Config(app, log_level="warning", ws_per_message_deflate=False, timeout_graceful_shutdown=2)
+    settings = uvicorn.Config(
+        app,
+        log_level="warning",  # Below that it logs addresses, which may hold the token.
+        ws_per_message_deflate=False,  # It costs four times what sending a frame does.
+        ws_max_size=limits.COMMAND_BYTES,
+        timeout_graceful_shutdown=2,
+    )
     Server(settings).run(sockets=[listener])

@@ -58,7 +58,7 @@ async def socket(
             if format == "json":
                 await websocket.send_json(posted.to_dict())
             elif extras or posted.message.namespace == CORE:
-                await websocket.send_text(posted.message.to_xml(posted.posix_time))
+                await websocket.send_text(await posted.to_xml())
 
     await websocket.accept()
     await _until_either_ends(websocket, tell(), Conversation(websocket, hosted).listen())
@@ -70,7 +70,7 @@ async def frames(
     worlds: AllWorlds,
     hosted: ThisWorld,
     format: Literal["binary", "json", "pcm", "compact"] = "binary",
-    fps: Annotated[float, Query(ge=1)] = FPS,
+    fps: Annotated[float, Query(ge=1, allow_inf_nan=False)] = FPS,
     character: Annotated[str | None, Query(alias="characterId")] = None,
     targets: bool = False,
     physical: bool = False,
@@ -92,7 +92,8 @@ async def frames(
         sent: dict[type, object] = {}
         encoders: list[Encoder] = []
         async for time, played in watcher.frames():
-            names = [name for name in played if only in (None, name)]
+            await hosted.idle()
+            names = [name for name in played if only in (None, name) and name in hosted.world.characters]
             for message in _changes(hosted, names, fps, targets, sent):
                 if coding and isinstance(message, wire.Header):
                     message, encoders = replace(message, coding=coding), [Encoder(coding, n) for n in range(len(names))]

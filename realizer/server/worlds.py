@@ -1,19 +1,15 @@
-"""The service's worlds, and the one task that steps them all."""
+"""The service's worlds, by name."""
 
 import asyncio
-import time
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.engine.config import Config
 from realizer.engine.own_units import own_folders
-from realizer.engine.stepping import step_worlds
 from realizer.engine.world import DEFAULT, World
 from realizer.server.hosting import Hosted
 
 FPS = 60
-_LONGEST_CATCH_UP = 5 * FPS
-"""Frames. After a longer stall, such as a laptop's sleep, the clocks go on from there instead."""
 
 
 class Worlds:
@@ -22,8 +18,8 @@ class Worlds:
     def __init__(self, config: Config) -> None:
         self._config = config
         self.folders = own_folders(config)
-        self.by_name: dict[str, Hosted] = {}
-        self.make(DEFAULT)
+        self.by_name = {DEFAULT: Hosted(DEFAULT, self._load())}
+        self._changing = asyncio.Lock()
 
     def find(self, name: str) -> Hosted:
         """The world of this name."""
@@ -31,37 +27,38 @@ class Worlds:
             raise NotFoundError(f"{unknown('world', name, self.by_name)}, or make it with PUT /worlds/{{world}}")
         return self.by_name[name]
 
-    def make(self, name: str) -> bool:
+    async def make(self, name: str) -> bool:
         """Make a world, unless it exists. Returns whether it is new."""
-        if name in self.by_name:
-            return False
         if len(name) > limits.ID_CHARACTERS:
             raise RealizerError(f"a world's name may have at most {limits.ID_CHARACTERS} characters")
-        if len(self.by_name) >= limits.WORLDS:
-            raise TooManyError(f"the service may have at most {limits.WORLDS} worlds")
-        self.by_name[name] = Hosted(World(self._config, FPS, lexicon=self.folders.lexicon))
+        async with self._changing:
+            if name in self.by_name:
+                return False
+            if len(self.by_name) >= limits.WORLDS:
+                raise TooManyError(f"the service may have at most {limits.WORLDS} worlds")
+            await self._begin(name)
         return True
 
-    def end(self, name: str) -> None:
+    async def end(self, hosted: Hosted) -> None:
         """End a world. The default one begins anew."""
-        self.find(name).close()
-        del self.by_name[name]
-        self.make(DEFAULT)
+        await hosted.close()
+        async with self._changing:
+            if self.by_name.get(hosted.name) is hosted:
+                if hosted.name == DEFAULT:
+                    await self._begin(DEFAULT)
+                else:
+                    del self.by_name[hosted.name]
 
-    def close(self) -> None:
+    async def close(self) -> None:
         """End every block and stream, so that the service can stop."""
-        for hosted in self.by_name.values():
-            hosted.close()
+        await self._changing.acquire()  # For good: no world begins after this.
+        await asyncio.gather(*(hosted.close() for hosted in self.by_name.values()))
 
-    async def tick_forever(self) -> None:
-        """Step every world on absolute deadlines. A late step covers the frames that were missed."""
-        due = time.monotonic()
-        while True:
-            await asyncio.sleep(max(0.0, due + 1 / FPS - time.monotonic()))
-            frames = max(1, int((time.monotonic() - due) * FPS))
-            due += frames / FPS
-            hosted = list(self.by_name.values())
-            ticks = step_worlds([each.world for each in hosted], min(frames, _LONGEST_CATCH_UP))
-            posix_time = time.time() - (time.monotonic() - due)
-            for each, tick in zip(hosted, ticks, strict=True):
-                each.publish(tick, posix_time)
+    async def _begin(self, name: str) -> None:
+        world = await asyncio.to_thread(self._load)
+        if world.lexicon is not self.folders.lexicon:  # A file was saved meanwhile.
+            world.use_lexicon(self.folders.lexicon)
+        self.by_name[name] = Hosted(name, world)
+
+    def _load(self) -> World:
+        return World(self._config, FPS, lexicon=self.folders.lexicon)

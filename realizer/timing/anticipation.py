@@ -84,5 +84,6 @@ def _checked(name: object, time: object, now: int) -> int:
     if isinstance(time, bool) or not isinstance(time, Real) or not math.isfinite(time):
         raise RealizerError(f"the time of '{name}' must be a number of seconds, or none")
     if abs(float(time) - now / SECOND) > limits.ANTICIPATED_SECONDS:
-        raise RealizerError(f"the time of '{name}' is far from the world's, {now / SECOND:.3f}; it counts from 0")
+        far = f"over {limits.ANTICIPATED_SECONDS} s from the world's, {now / SECOND:.3f}"
+        raise RealizerError(f"the time of '{name}' is {far}; it counts from 0")
     return micros(float(time))

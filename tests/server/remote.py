@@ -45,6 +45,11 @@ class Remote(ExitStack):
     def get(self, path):
         return self.http.get(path).raise_for_status().json()
 
+    def metrics(self):
+        """Each series by its name and labels."""
+        lines = self.http.get(httpx.URL(self.url).join("/metrics")).raise_for_status().text.splitlines()
+        return {name: float(value) for name, value in (line.rsplit(" ", 1) for line in lines if line[0] != "#")}
+
     def socket(self, path="/ws"):
         """It is subscribed when this returns."""
         url = self.url.replace("http", "ws", 1) + path

@@ -4,7 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from server.remote import BRIEF, ENDLESS, ask, block, problem, speech, until
+from server.remote import BRIEF, ENDLESS, block, problem, speech, until
 
 from realizer.base import limits
 
@@ -58,15 +58,6 @@ def test_an_id_is_in_use_until_its_block_has_ended(world):
     assert "'b'" in problem(world.post(block(BRIEF)), 409)["detail"]
     assert world.http.delete("/blocks/b").status_code == 204
     assert world.post(block(BRIEF)).status_code == 202
-
-
-def test_a_full_world_answers_429_but_takes_a_replacement(world):
-    socket = world.socket()
-    for number in range(limits.BLOCKS_IN_WORLD):
-        socket.send(block(ENDLESS, f"b{number}"))
-    ask(socket, op="clock")
-    problem(world.post(block(BRIEF)), 429)
-    assert world.post(block(BRIEF, composition="REPLACE")).status_code == 202
 
 
 def test_wait_answers_when_the_block_has_ended(world):

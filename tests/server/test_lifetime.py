@@ -49,7 +49,7 @@ def test_settings_reach_every_world_and_clients_that_leave_are_not_logged(tmp_pa
     with Service("--voice", "fr", cwd=tmp_path) as service, Remote(service.url) as world:
         address = httpx.URL(service.url)
         with socket.create_connection((address.host, address.port)) as half_sent:
-            half_sent.sendall(b"POST /bml HTTP/1.1\r\nHost: here\r\nContent-Length: 100\r\n\r\n<bml")
+            half_sent.sendall(b"POST /bml HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n<bml")
             world.get("/healthz")
         with Remote(service.url) as leaving:
             leaving.events()

@@ -5,7 +5,8 @@ import time
 
 import numpy as np
 import pytest
-from server.remote import block, decode, frames_until, messages, received, speech, until
+from server.remote import Remote, block, decode, frames_until, messages, received, speech, until
+from serving import serving
 
 from realizer import Realizer
 
@@ -15,7 +16,7 @@ RATE = 24_000
 
 @pytest.fixture(scope="module")
 def ticks():
-    with Realizer() as realizer:
+    with Realizer(idle=False, physics=False) as realizer:
         realizer.perform(BLOCK)
         return list(realizer.run())
 
@@ -55,12 +56,28 @@ def test_a_posted_block_is_reported_on_the_socket_and_the_event_stream_and_heard
     assert np.array_equal(np.trim_zeros(heard, "b"), np.trim_zeros(sound, "b"))
 
 
+@pytest.fixture(scope="module")
+def still_service(tmp_path_factory):
+    """Idle life depends on when a block starts, and physics on which frames are skipped."""
+    folder = tmp_path_factory.mktemp("still")
+    (folder / "realizer.toml").write_text("idle = false\nphysics = false")
+    with serving(cwd=folder) as url:
+        yield url
+
+
+@pytest.fixture
+def still(still_service):
+    with Remote(still_service) as remote:
+        yield remote
+        remote.http.delete("/worlds/default")
+
+
 @pytest.mark.parametrize(("format", "fps"), [("binary", 7), ("json", 25)])
-def test_frames_at_a_lower_rate_have_the_poses_of_their_times_and_every_sample_once(world, ticks, sound, format, fps):
-    viewer = world.socket(f"/frames?format={format}&fps={fps}")
+def test_frames_at_a_lower_rate_have_the_poses_of_their_times_and_every_sample_once(still, ticks, sound, format, fps):
+    viewer = still.socket(f"/frames?format={format}&fps={fps}")
     header = json.loads(next(received(viewer)))
     assert (header["type"], header["version"], header["fps"], header["sampleRate"]) == ("header", 1, fps, RATE)
-    prediction = world.post(BLOCK).json()["prediction"]
+    prediction = still.post(BLOCK).json()["prediction"]
     start = prediction["globalStart"]
     frames = frames_until(viewer, header, prediction["globalEnd"])
 

@@ -23,10 +23,10 @@ def test_frames_go_on_while_an_avatar_is_read(monkeypatch):
         return load_avatar(data, name)
 
     monkeypatch.setattr(assets, "load_avatar", held_up)
-    with TestClient(create_app(Config())) as client, ThreadPoolExecutor() as pool:
+    with TestClient(create_app(Config()), "http://localhost") as client, ThreadPoolExecutor() as pool:
         upload = pool.submit(client.put, "/assets/stick.glb", content=stick_figure().data())
         assert reading.wait(PATIENCE)
-        with client.websocket_connect("/frames?format=json") as viewer:
+        with client.websocket_connect("ws://localhost/frames?format=json") as viewer:
             _, first, second = (json.loads(viewer.receive_text()) for _ in range(3))
         assert first["time"] < second["time"]
         assert client.get("/state").json()["assets"] == []

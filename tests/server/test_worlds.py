@@ -123,7 +123,7 @@ def test_the_lexicon_is_that_of_python(world):
 
 def test_openapi_describes_the_routes_their_bodies_and_their_errors(root):
     assert root.get("/healthz") == {"status": "ok"}
-    assert "/openapi.json" in root.http.get("/docs").text
+    assert "playground/docs.js" in root.http.get("/docs").text
     paths = root.get("/openapi.json")["paths"]
     for path in ("/bml", "/blocks/{id}", "/targets/{id}", "/assets/{name}", "/state", "/clock", "/feedback"):
         assert paths[path].keys() == paths[f"/worlds/{{world}}{path}"].keys()

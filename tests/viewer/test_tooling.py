@@ -7,8 +7,9 @@ import sys
 from pathlib import Path
 
 import httpx
+from starlette.requests import Request
 
-from realizer.server import playground
+from realizer.server import pages
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -40,6 +41,6 @@ def test_examples_are_listed_under_their_first_comment(service):
 
 
 def test_without_a_bundle_the_page_says_how_to_build_it(monkeypatch, tmp_path):
-    monkeypatch.setattr(playground, "BUNDLE", tmp_path / "dist")
-    answer = playground.page()
+    monkeypatch.setattr(pages, "BUNDLE", tmp_path / "dist")
+    answer = pages.playground(Request({"type": "http", "query_string": b""}))
     assert answer.status_code == 503 and b"make run" in answer.body

@@ -18,11 +18,14 @@ export class Refusal extends Error {
 }
 
 export const options = new URLSearchParams(location.search);
+const token = options.get("token");
 const world = options.get("world");
 
-/** Relative to the page, so that it also works under a proxy's prefix. */
+/** Relative to the page, so that it also works under a proxy's prefix. It carries the page's token on. */
 export function serviceUrl(path: string): URL {
-  return new URL(path, location.href);
+  const url = new URL(path, location.href);
+  if (token && url.origin === location.origin) url.searchParams.set("token", token);
+  return url;
 }
 
 export function worldUrl(path: string): URL {

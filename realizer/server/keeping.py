@@ -1,0 +1,69 @@
+"""Lending a world to one piece of work at a time. Long work gets a thread, so that the other worlds go on."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import asynccontextmanager
+from typing import Any, TypeVar
+
+from realizer.engine.world import World
+
+Result = TypeVar("Result")
+
+_THREADS = ThreadPoolExecutor(32, "world")
+_MANY_BEHAVIORS = 100
+_MANY_CHARACTERS = 10
+_COSTLY_STEP = 0.006
+"""[s] of CPU for a frame; twice that of a busy character with physics."""
+
+
+class Keeper:
+    """Used from the event loop only. Turns are given in the order in which they are asked for."""
+
+    def __init__(self, world: World) -> None:
+        self.step_cost = 0.0
+        """The CPU time for a frame, in its latest step on a thread [s]."""
+        self._world = world
+        self._turn = asyncio.Lock()
+        self._wanting = 0
+        self._work: Future[Any] | None = None
+
+    @property
+    def world(self) -> World:
+        """Safe until the next `await`. Outside a turn, it may hold up the whole service until a thread is done."""
+        if self._work:
+            wait([self._work])
+            self._work = None
+        return self._world
+
+    @property
+    def is_quick(self) -> bool:
+        """Whether it can be stepped now, with the others."""
+        return not self._wanting and not self._work and not self.is_heavy
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether a step or a command may take long: it has speech to plan, or much to play."""
+        world = self.world
+        crowded = world.programme.behaviors > _MANY_BEHAVIORS or len(world.characters) > _MANY_CHARACTERS
+        return bool(crowded or world.intake.waiting or world.programme.awaiting or self.step_cost > _COSTLY_STEP)
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[World]:
+        """The world, to the caller alone."""
+        self._wanting += 1
+        try:
+            async with self._turn:
+                if self._work:  # Whoever asked for it has gone.
+                    await asyncio.gather(asyncio.shield(asyncio.wrap_future(self._work)), return_exceptions=True)
+                yield self.world
+        finally:
+            self._wanting -= 1
+
+    async def on_thread(self, work: Callable[[World], Result]) -> Result:
+        """Within a turn."""
+        self._work = running = _THREADS.submit(work, self.world)
+        try:
+            return await asyncio.shield(asyncio.wrap_future(running))
+        finally:
+            self._work = None if running.done() else running

@@ -1,0 +1,40 @@
+"""What `/metrics` and the log tell. No label is a client's word, so the number of series is fixed."""
+
+import logging
+
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+
+from realizer.bml.feedback import BlockProgress, Feedback, WarningFeedback
+from realizer.engine.outbox import ends_block
+
+_log = logging.getLogger(__name__)
+
+REGISTRY = CollectorRegistry()
+ProcessCollector(registry=REGISTRY)
+
+
+def _times(name: str, meaning: str, *labels: str) -> Histogram:
+    buckets = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
+    return Histogram(f"realizer_{name}_seconds", meaning, labels, buckets=buckets, registry=REGISTRY)
+
+
+TICK = _times("tick", "A step: of the quick worlds together, or of a busy one apart.", "stepped")
+LATENESS = _times("tick_lateness", "From when a tick was due until its frames were made.", "stepped")
+PLANNING = _times("planning", "Planning a block, without its synthesis.")
+WORLDS = Gauge("realizer_worlds", "The worlds that there are.", registry=REGISTRY)
+FAULTS = Counter("realizer_faults", "Errors of the realizer's own; the log has each.", registry=REGISTRY)
+_BLOCKS = Counter("realizer_blocks", "Blocks that have ended, or were refused.", ["status"], registry=REGISTRY)
+_WARNINGS = Counter("realizer_warnings", "Warnings in the feedback.", ["type"], registry=REGISTRY)
+
+
+def note(world: str, message: Feedback) -> None:
+    """Count and log a message. Users' text is quoted, so it cannot begin a line of its own."""
+    if isinstance(message, WarningFeedback):
+        _WARNINGS.labels(message.warning.value).inc()
+        if message.dropped == "block":
+            _BLOCKS.labels("REFUSED").inc()
+        _log.info("world %r, block %r: %s %r", world, message.id, message.warning.value, message.message)
+    elif isinstance(message, BlockProgress):
+        if ends_block(message):
+            _BLOCKS.labels(message.status.value).inc()
+        _log.info("world %r, block %r: %s", world, message.id.partition(":")[0], message.status.value)

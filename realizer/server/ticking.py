@@ -1,0 +1,99 @@
+"""The one task that steps all worlds: the quick ones in one batch, and each of the others apart, on a thread."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Sequence
+from weakref import WeakKeyDictionary
+
+from realizer.engine.stepping import step_worlds
+from realizer.server import metrics
+from realizer.server.hosting import Hosted
+from realizer.server.worlds import FPS, Worlds
+
+_log = logging.getLogger(__name__)
+
+_LONGEST_CATCH_UP = 5 * FPS
+"""Frames. After a longer stall, such as a laptop's sleep, the clocks go on from there instead."""
+_SLOW_BATCH = 0.5 / FPS
+"""[s]. After one, a world is stepped apart, each in its turn, to find any that is costly."""
+
+
+class Ticker:
+    """Its deadlines are absolute. A late step covers the frames that were missed."""
+
+    def __init__(self, worlds: Worlds) -> None:
+        self._worlds = worlds
+        self._began = time.monotonic()
+        self._frame = 0
+        """The latest that has become due."""
+        self._stepped: WeakKeyDictionary[Hosted, int] = WeakKeyDictionary()
+        """The frame that each has been stepped for."""
+        self._apart: dict[Hosted, asyncio.Task[None]] = {}
+        self._slow_batches = 0
+        self._was_slow = False
+
+    async def run(self) -> None:
+        """For ever."""
+        while True:
+            await asyncio.sleep(max(0.0, 1 / FPS - self._lateness()))
+            before = self._frame
+            self._frame += max(1, int(self._lateness() * FPS))
+            if batch := self._sort_out(before):
+                began = time.monotonic()
+                self._step_together(batch, min(self._frame - before, _LONGEST_CATCH_UP))
+                metrics.TICK.labels("together").observe(taken := time.monotonic() - began)
+                metrics.LATENESS.labels("together").observe(self._lateness() + (self._frame - before - 1) / FPS)
+                self._was_slow = taken > _SLOW_BATCH
+
+    def _sort_out(self, before: int) -> list[Hosted]:
+        """Returns those for the batch, and sets the others going."""
+        batch, worlds = [], list(self._worlds.by_name.values())
+        metrics.WORLDS.set(len(worlds))
+        self._slow_batches += self._was_slow
+        suspect = worlds[self._slow_batches % len(worlds)] if self._was_slow and worlds[1:] else None
+        for hosted in (hosted for hosted in worlds if hosted not in self._apart and not hosted.closed):
+            if self._stepped.setdefault(hosted, before) == before and hosted.is_quick and hosted is not suspect:
+                self._stepped[hosted] = self._frame
+                batch.append(hosted)
+            else:
+                self._set_apart(hosted)
+        return batch
+
+    def _step_together(self, batch: Sequence[Hosted], frames: int) -> None:
+        goals = [hosted.world.frame + frames for hosted in batch]
+        try:
+            ticks = step_worlds([hosted.world for hosted in batch], frames)
+        except Exception:
+            _log.exception("a step has failed; each world is now stepped alone")
+            metrics.FAULTS.inc()
+        else:
+            posix_time = self._posix_time()
+            for hosted, tick in zip(batch, ticks, strict=True):
+                hosted.publish(tick, posix_time)
+            return
+        for hosted, goal in zip(batch, goals, strict=True):
+            try:
+                hosted.publish(step_worlds([hosted.world], goal - hosted.world.frame)[0], self._posix_time())
+            except Exception as error:
+                hosted.fail(error)
+                self._set_apart(hosted)
+
+    def _set_apart(self, hosted: Hosted) -> None:
+        def due() -> tuple[int, float]:
+            frames, self._stepped[hosted] = self._frame - self._stepped[hosted], self._frame
+            return min(frames, _LONGEST_CATCH_UP), self._posix_time()
+
+        async def step() -> None:
+            await hosted.step_apart(due)
+            if hosted.closed:
+                await self._worlds.end(hosted)
+
+        self._apart[hosted] = asyncio.create_task(step())
+        self._apart[hosted].add_done_callback(lambda _: self._apart.pop(hosted))
+
+    def _lateness(self) -> float:
+        return time.monotonic() - self._began - self._frame / FPS
+
+    def _posix_time(self) -> float:
+        return time.time() - self._lateness()

@@ -1,0 +1,53 @@
+"""Limits as settings, and those that only Python and files can meet."""
+
+import re
+from pathlib import Path
+
+import pytest
+from stage import block
+
+from realizer import BmlError, Config, Realizer, RealizerError
+from realizer.base import limits
+from realizer.base.own_limits import USUAL, use_limits
+
+
+@pytest.fixture(autouse=True)
+def usual_limits_afterwards():
+    yield
+    use_limits(USUAL)
+
+
+def test_the_manual_has_every_limit_with_its_value():
+    manual = (Path(__file__).parents[2] / "docs" / "limits.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| ([\d,.]+) \|", manual, re.MULTILINE)
+    assert {name: float(value.replace(",", "")) for name, value in rows} == USUAL
+
+
+def test_a_limit_can_be_raised():
+    padded = block('<wait id="w" duration="1"/>').ljust(limits.BLOCK_BYTES + 1)
+    with pytest.raises(BmlError, match="1000000 bytes"):
+        Realizer().perform(padded)
+    assert Realizer(Config(limits={"block_bytes": 2e6})).perform(padded).warnings == []
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("world = 3", "did you mean 'worlds'"),
+        *((f"worlds = {value}", "whole number above 0") for value in ("0", "1.5", "nan", "inf", "true", '"3"')),
+        ("xml_depth = 41", "not raised"),
+    ],
+)
+def test_a_limit_that_cannot_be_is_refused(tmp_path, line, cause):
+    (tmp_path / "realizer.toml").write_text(f"idle = true\n[limits]\n{line}")
+    with pytest.raises(RealizerError, match=f"realizer.toml:[23]: .*{cause}"):
+        Realizer(tmp_path / "realizer.toml")
+
+
+def test_voices_and_the_frame_rate():
+    with pytest.raises(RealizerError, match="from 1 to 1000"):
+        Realizer(fps=1001)
+    realizer = Realizer(Config(limits={"voices_in_world": 1}))
+    realizer.add_voice("ada", "en-gb")
+    with pytest.raises(RealizerError, match="at most 1 voices"):
+        realizer.add_voice("bob", "en-us")
