@@ -44,7 +44,7 @@ def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[s
         elif name not in also:
             message = unknown("attribute", name, [*form.attributes, *also])
             warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, f"on <{element.name}>: {message}", element.line)
-    renamed = replace(element, attributes=given)
+    renamed = element if given.items() <= element.attributes.items() else replace(element, attributes=given)
     values: dict[str, Value] = {}
     for name, attribute in form.attributes.items():
         if given.get(name, "").strip() or attribute.required:

@@ -55,7 +55,9 @@ class BehaviorReader:
         if behavior.kind == "speech" and not ranked and not any(kind_of(child) == "text" for child in element):
             raise element.error("<speech> needs its words in a <text> element")
         ranked.sort(key=lambda entry: -entry[0])
-        return replace(behavior, descriptions=tuple(described for _, described in ranked)), list(own.values())
+        if ranked:
+            behavior = replace(behavior, descriptions=tuple(described for _, described in ranked))
+        return behavior, list(own.values())
 
     def _read_form(self, element: Element) -> Behavior:
         kind = kind_of(element)

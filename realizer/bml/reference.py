@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError
@@ -32,6 +33,7 @@ class Reference:
         return ":".join(self.path) + (f"{self.offset:+g}" if self.offset else "")
 
 
+@lru_cache(maxsize=4096)
 def parse_reference(text: str) -> Reference:
     """Read a sync reference. A numbered stroke is one point, `stroke:2`; `stroke:1` is `stroke`."""
     if len(text) > limits.REFERENCE_CHARACTERS:

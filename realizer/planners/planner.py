@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from itertools import pairwise
 from math import inf
+from typing import Self
 
 from realizer.base import limits
 from realizer.bml.model import Behavior
@@ -49,6 +50,16 @@ class Planner(ABC):
         self.notes: list[str] = []
         """What it was given and has no use for."""
         self.prepare(behavior, context)
+        self._take_slot(behavior, context)
+
+    def again(self, behavior: Behavior, context: Context) -> Self:
+        """A planner for a behavior that `prepare` would treat as it did this one's."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), behavior=behavior, dials=Dials(self.dials.values, self.dials.most))
+        twin._take_slot(behavior, context)
+        return twin
+
+    def _take_slot(self, behavior: Behavior, context: Context) -> None:
         self.slot = Slot(behavior.id, self.phrase, self.claim, behavior.required, context.block.id, list(self.stops))
         self.slot.endless = self.endless
 

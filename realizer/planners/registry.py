@@ -1,7 +1,11 @@
 """Which planner takes which behavior."""
 
+from collections.abc import Hashable
+from functools import lru_cache
+
 from realizer.bml.model import Behavior
 from realizer.bml.problems import WarningType
+from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.background import EmitterPlanner, NoisePlanner
 from realizer.planners.context import Context, PlanningError
 from realizer.planners.control import ActivatePlanner, InterruptPlanner
@@ -21,6 +25,7 @@ from realizer.planners.speech import AudioFilePlanner, SpeechPlanner
 from realizer.planners.text import TextPlanner
 from realizer.planners.transition import TransitionPlanner
 from realizer.planners.wait import WaitPlanner
+from realizer.player.mixer import Rest
 
 PLANNERS: dict[str, type[Planner]] = {
     "speech": SpeechPlanner,
@@ -45,6 +50,8 @@ PLANNERS: dict[str, type[Planner]] = {
     **dict.fromkeys(("bmlt:blinkemitter", "bmlt:breathingemitter"), EmitterPlanner),
     "realizer:event": EventPlanner,
 }
+_FROM_THE_LEXICON_ALONE = ("gesture", "head", "faceLexeme")
+"""Nothing in the block or the world has a say in how these are prepared, so two that are alike share the work."""
 
 
 def plan(behavior: Behavior, context: Context) -> Planner:
@@ -52,6 +59,18 @@ def plan(behavior: Behavior, context: Context) -> Planner:
     if behavior.kind not in PLANNERS:
         message = f"<{behavior.kind}> is not supported; these are: {', '.join(PLANNERS)}"
         raise PlanningError(WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, message)
-    if behavior.kind in ("gesture", "head") and controller_entry(behavior, context):
-        return BoundControllerPlanner(behavior, context)
-    return PLANNERS[behavior.kind](behavior, context)
+    if behavior.kind not in _FROM_THE_LEXICON_ALONE:
+        return PLANNERS[behavior.kind](behavior, context)
+    asked = behavior.kind, tuple(behavior.attributes.items()), tuple(behavior.parameters.items())
+    models = _models(context.lexicon, context.rest, asked)
+    if not models:
+        if behavior.kind != "faceLexeme" and controller_entry(behavior, context):
+            return BoundControllerPlanner(behavior, context)
+        models.append(PLANNERS[behavior.kind](behavior, context))
+    return models[0].again(behavior, context)
+
+
+@lru_cache(maxsize=256)
+def _models(lexicon: Lexicon, rest: Rest, asked: Hashable) -> list[Planner]:
+    """Where the planner is kept that has prepared this. It is only ever copied."""
+    return []

@@ -152,4 +152,6 @@ def _rigid(points: tuple[str, ...], lengths: list[int]) -> Phrase:
 
 
 def _moved(word: Word, characters: int, seconds: float) -> Word:
+    if not (characters or seconds):
+        return word
     return replace(word, offset=word.offset + characters, start=word.start + seconds, end=word.end + seconds)

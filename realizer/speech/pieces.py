@@ -13,7 +13,7 @@ from realizer.bml.model import Behavior
 from realizer.bml.ssml import SENTENCE_PAUSE
 from realizer.speech.messages import Fit, Speak
 from realizer.speech.scripts import with_languages
-from realizer.speech.text import spoken_tokens
+from realizer.speech.text import has_words
 from realizer.speech.voice import ESPEAK, VoiceSpec
 
 _CLAUSE_PAUSE = 0.15
@@ -54,7 +54,7 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
     changes = [offset for (_, before), (offset, voice) in pairwise(voices) if voice != before]
     pieces: list[Piece] = []
     for first, last in pairwise([0, *sorted({*breaks, *changes}), len(text)]):
-        if not spoken_tokens(text[first:last]):
+        if not has_words(text[first:last]):
             pieces.append(Piece(first, None, breaks.get(last, 0.0) * (first < last)))
             continue
         voice = next((voice for offset, voice in reversed(voices) if offset < last), voices[0][1])
@@ -63,11 +63,11 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
         sentences = pairwise([first, *_sentence_starts(text, first, last, shortest), last])
         starts = [start for sentence in sentences for start in _part_starts(text, *sentence, longest)]
         for start, end in pairwise([*starts, last]):
-            follows = bool(spoken_tokens(text[end : end + _FOLLOWING]))
+            follows = has_words(text[end : end + _FOLLOWING])
             words = text[start:end]
             request = Speak(words, voice, _spans_within(spans, start, end), follows and words.rstrip()[-1:].isalnum())
             pause = breaks.get(end, _pause_after(words) * follows)
-            pieces.append(Piece(start, request if spoken_tokens(words) else None, pause))
+            pieces.append(Piece(start, request if has_words(words) else None, pause))
     return pieces
 
 
@@ -82,7 +82,7 @@ def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterato
         ends = sign != "." or (whole_word and no_initials and not _ABBREVIATIONS.fullmatch(word))
         if not ends or following.islower() or end.end() - start < shortest:
             continue
-        if spoken_tokens(text[start : end.end()]) and any(map(str.isalnum, text[end.end() : last])):
+        if has_words(text[start : end.end()]) and any(map(str.isalnum, text[end.end() : last])):
             yield (start := end.end())
 
 

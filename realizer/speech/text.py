@@ -36,6 +36,11 @@ def spoken_tokens(text: str) -> list[Token]:
     return [token for token in tokens if not all(map(_is_silent, token.text))]
 
 
+def has_words(text: str) -> bool:
+    """Whether it has any `spoken_tokens`."""
+    return any(map(str.isalnum, text)) or bool(spoken_tokens(text))
+
+
 def spoken_span(token: str) -> tuple[int, int]:
     """The slice of `token` that is left without the punctuation around it."""
     first, last = 0, len(token)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import replace
 
 from realizer.base.errors import RealizerError
 from realizer.base.spellings import Spellings, folded
@@ -80,4 +79,4 @@ class _Finder:
         elif own or (block != ["anticipators"] and folded(point) in ("strokestart", "strokeend", "attackpeak")):
             # Any other point of a stranger may be a mark or an anticipator's, which are spelled as they like.
             point = _POINTS.get(point) or point
-        return replace(reference, path=(*block, own or name, point))
+        return Reference((*block, own or name, point), reference.offset)

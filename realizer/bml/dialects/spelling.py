@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from realizer.base.spellings import Spellings, folded
 from realizer.base.xml import finite
@@ -60,6 +60,7 @@ def _value(text: str, attribute: Attribute) -> str:
     return text
 
 
+@lru_cache(maxsize=512)
 def _unmixed(name: str) -> str:
     """What is now BMLA was once BMLT, and people mix the extensions up."""
     return _EXTENSION.sub("+", folded(name))

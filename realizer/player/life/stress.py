@@ -12,7 +12,8 @@ from realizer.player.life.situation import Situation, Spoken
 _DIP, _RISE = 0.2, 0.35
 _HORIZON = 0.7
 """The loudest syllable in this much speech is the next stress [s]."""
-_HOP, _SYLLABLE = SAMPLE_RATE // 50, np.hanning(8)
+_HOP, _SYLLABLE = SAMPLE_RATE // 50, np.hanning(8) / np.hanning(8).sum()
+_MEAN = np.full(_HOP, 1 / _HOP, dtype=np.float32)
 _QUIET = 300.0
 """A mean sample size under which there is nothing to stress."""
 
@@ -59,6 +60,6 @@ def _loudest(spoken: Spoken, first: float, last: float) -> float | None:
     samples = spoken.speech.utterance.samples[start:stop]
     if (hops := len(samples) // _HOP) < len(_SYLLABLE):
         return None
-    levels = np.abs(samples[: hops * _HOP].astype(np.float32)).reshape(hops, _HOP).mean(axis=1)
-    syllables = np.convolve(levels, _SYLLABLE / _SYLLABLE.sum(), "same")
+    levels = np.abs(samples[: hops * _HOP], dtype=np.float32).reshape(hops, _HOP).dot(_MEAN)
+    syllables = np.convolve(levels, _SYLLABLE, "same")
     return first + int(syllables.argmax()) * _HOP / SAMPLE_RATE if syllables.max() > _QUIET else None
