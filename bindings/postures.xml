@@ -79,8 +79,7 @@
   </RestPoseSpec>
   <RestPoseSpec>
     <constraints><constraint name="LEGS" value="LEGS_OPEN"/><constraint name="stance" value="SITTING"/></constraints>
-    <parameterdefaults><parameterdefault name="seated" value="1"/></parameterdefaults>
-    <RestPose type="ProcAnimation" file="postures/legs_open.xml"/>
+    <RestPose type="ProcAnimation" file="postures/knees_open.xml"/>
   </RestPoseSpec>
   <RestPoseSpec>
     <constraints><constraint name="LEGS" value="LEGS_OPEN"/><constraint name="stance" value="CROUCHING"/></constraints>

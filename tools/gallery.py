@@ -10,8 +10,9 @@ from PIL import Image, ImageDraw
 from realizer import Frame, Realizer
 from realizer.bml.namespaces import BMLT, CORE
 from realizer.body import quaternion as quat
+from realizer.body.joints import EYES
 from realizer.body.quaternion import Array, X, Y
-from realizer.export.camera import Camera, View
+from realizer.export.camera import Camera
 from realizer.export.portrait import Portraitist
 from realizer.export.studio import font
 from realizer.formats.avatar import default_avatar
@@ -23,6 +24,7 @@ _FPS, _WIDTH, _ON_A_SHEET = 30, 1280, 32
 _INK, _TRAIL = (40, 44, 52), (232, 98, 26)
 _SUPERSAMPLING = 2
 _FROM_THE_SIDE = {"BOW", "SQUAT", "FORWARD_BEND", "PUNCH", "HANDSHAKE", "COME_HERE", "FUTURE", "PAST", "PROCESS"}
+_FROM_THE_SIDE |= {"YOU", "OFFER", "RUB_NECK", "BLOW_KISS", "BICEPS_CURL"}
 _FROM_THE_SIDE |= {"SITTING", "CROUCHING", "LEANING_FORWARD", "LEANING_BACKWARD", "TIRED", "PROUD", "ARMS_BEHIND"}
 _INTRODUCTION = """# The repertoire
 
@@ -68,7 +70,9 @@ class Photographer:
 
     def expression(self, entry: Entry, size: tuple[int, int]) -> Image.Image:
         frames, rows = _perform(f'<faceLexeme id="it" lexeme="{entry["name"]}" amount="0.8"/>')
-        return self._portraitist.picture(frames[rows["relax"] - 1], View("face"), size)
+        frame = frames[rows["relax"] - 1]
+        between_eyes = np.mean([frame.position(eye) for eye in EYES], axis=0)
+        return self._portraitist.shoot(frame, _camera(between_eyes - 0.025 * Y, 0.2, 0, size))
 
 
 def _perform(behavior: str) -> tuple[list[Frame], dict[str, int]]:
@@ -123,10 +127,10 @@ def _section(
             x, y = n % columns * cell[0], n // columns * (cell[1] + 20)
             picture = shoot(entry, (_SUPERSAMPLING * (cell[0] - 2), _SUPERSAMPLING * cell[1]))
             sheet.paste(picture.reduce(_SUPERSAMPLING), (x + 1, y))
-            letters = font(12 if len(entry["name"]) < 16 else 9)
+            letters = next(font(n) for n in range(12, 0, -1) if font(n).getlength(entry["name"]) < cell[0] - 4)
             ImageDraw.Draw(sheet).text((x + cell[0] // 2, y + cell[1] + 9), entry["name"], _INK, letters, "mm")
         file = f"gallery/{title.lower().replace(' ', '-')}{f'-{first // step + 1}' * (step < len(entries))}.webp"
-        sheet.save(_DOCS / file, quality=82)
+        sheet.save(_DOCS / file, quality=72, method=6)
         text += [f"![{title} from {some[0]['name']} to {some[-1]['name']}]({file})", _table(some)]
     return "\n\n".join(text)
 
@@ -152,13 +156,12 @@ def main() -> None:
     ]
     units = lexicon["motionUnits"]
     hands = [unit | {"name": unit["name"].removeprefix("hands/")} for unit in units if "hands/" in unit["name"]]
-    faces = [entry for entry in lexicon["faces"] if entry["name"].isascii() and entry["name"].isidentifier()]
     (_DOCS / "gallery").mkdir(exist_ok=True)
     sections = [
         _section("Gestures", gestures, take.gesture, (160, 170)),
         _section("Postures", postures, take.posture, (142, 230)),
         _section("Hand shapes", hands, take.hand, (91, 105)),
-        _section("Expressions", faces, take.expression, (106, 125)),
+        _section("Expressions", lexicon["faces"], take.expression, (128, 135)),
     ]
     (_DOCS / "repertoire.md").write_text("\n\n".join([_INTRODUCTION, *sections]) + "\n", "utf-8")
 

@@ -1,7 +1,7 @@
 <KeyPoses version="1" description="One arm reaches over the head while the trunk bends to the other side">
   <Pose>
     <RightHand at="outer crown beside" out="0.06" forward="0.08" shape="flat" palm="in forward" fingers="up"/>
-    <LeftHand on="hip" shape="flat" palm="in" fingers="forward down" elbow="80"/>
+    <LeftHand on="hip" out="0.012" shape="flat" palm="in" fingers="forward down" elbow="80"/>
     <Spine tilt="0"/>
     <Hips right="0"/>
   </Pose>

@@ -43,7 +43,7 @@ class Effector:
     position: tuple[Formula, ...]
     swivel: Formula
     local: bool
-    """From the shoulder or hip, in its parent's axes; otherwise from the floor between the feet."""
+    """From the shoulder or hip, in its parent's axes, or from the root's neutral place; otherwise from the floor."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class ProcAnimation:
         roots = [poses.root for poses in recorded if poses.root is not None]
         root = roots[-1] if roots else root
         if ROOT in self.effectors:
-            root = _vector(self.effectors[ROOT].position, values)
+            root = _vector(self.effectors[ROOT].position, values) + self.effectors[ROOT].local * skeleton.offsets[0]
         bases = {LIMBS[end][1]: end for end in self.effectors if end != ROOT}
         moved: set[str] = set()
         for joint in JOINTS:

@@ -1,6 +1,8 @@
 """Every shipped gesture, posture and hand shape, with each hand, on a short and a tall body."""
 
+import re
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -32,9 +34,9 @@ def tall():
     return stick_figure().wrap(scale=[1.12] * 3).load()
 
 
-def performed(avatar, behaviors, warned=False):
+def performed(avatar, behaviors, warned=False, physics=False):
     """The frames of each behavior, from rest to rest, in a world of its own."""
-    worlds = {name: Realizer(idle=False, physics=False) for name in behaviors}
+    worlds = {name: Realizer(idle=False, physics=physics) for name in behaviors}
     for realizer in worlds.values():
         world_of(realizer).assets.avatars["body"] = avatar  # Loaded once, so that all share its baked tracks.
         realizer.add_character("default", avatar="body")
@@ -66,7 +68,8 @@ def body(request):
 
 @pytest.mark.parametrize("mode", MODES)
 def test_a_body_can_make_every_gesture(body, mode):
-    frames = performed(body, {name: f'<gesture id="g" lexeme="{name}" mode="{mode}"/>' for name in GESTURES})
+    gestures = {name: f'<gesture id="g" lexeme="{name}" mode="{mode}"/>' for name in GESTURES}
+    frames = performed(body, gestures, physics=mode == "LEFT_HAND")  # The right hand is its mirror image, without.
     assert faults(frames) == []
     paths = {name: positions(own)[np.linspace(0, len(own) - 1, 16).astype(int)] for name, own in frames.items()}
     for name, path in paths.items():
@@ -81,7 +84,8 @@ def test_a_body_can_take_every_posture(body):
         part, lexeme = entry["part"], entry["name"]
         pose = f'<stance type="{lexeme}"/>' if part == "stance" else f'<pose part="{part}" lexeme="{lexeme}"/>'
         parts[f"{part} {lexeme}"] = f'<posture id="p">{pose}</posture>'
-    assert faults(performed(body, parts)) == []
+    parts["seated"] = '<posture id="p"><stance type="SITTING"/><pose part="LEGS" lexeme="LEGS_OPEN"/></posture>'
+    assert faults(performed(body, parts, physics=True)) == []
 
 
 def test_both_hands_can_take_every_shape(body):
@@ -105,3 +109,10 @@ def test_there_are_enough_entries_and_each_is_described():
     assert len(SHAPES) >= 20
     assert len({entry["name"] for entry in LEXICON["postures"]}) >= 12
     assert all(entry["description"] for kind in ("gestures", "postures", "motionUnits") for entry in LEXICON[kind])
+
+
+def test_the_manual_has_every_entry_with_its_description():
+    page = (Path(__file__).parents[2] / "docs/repertoire.md").read_text("utf-8")
+    listed = set(re.findall(r"^\| `(\w+)`.*? \| (.+) \|$", page, re.MULTILINE))
+    entries = [*LEXICON["gestures"], *LEXICON["postures"], *LEXICON["faces"]]
+    assert {(entry["name"], entry["description"]) for entry in entries} <= listed, "run python -m tools.gallery"
