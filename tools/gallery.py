@@ -23,6 +23,8 @@ _DOCS = Path(__file__).parents[1] / "docs"
 _FPS, _WIDTH, _ON_A_SHEET = 30, 1280, 32
 _INK, _TRAIL = (40, 44, 52), (232, 98, 26)
 _SUPERSAMPLING = 2
+_HAND = 0.07
+"""About its radius [m]."""
 _FROM_THE_SIDE = {"BOW", "SQUAT", "FORWARD_BEND", "PUNCH", "HANDSHAKE", "COME_HERE", "FUTURE", "PAST", "PROCESS"}
 _FROM_THE_SIDE |= {"YOU", "OFFER", "RUB_NECK", "BLOW_KISS", "BICEPS_CURL"}
 _FROM_THE_SIDE |= {"SITTING", "CROUCHING", "LEANING_FORWARD", "LEANING_BACKWARD", "TIRED", "PROUD", "ARMS_BEHIND"}
@@ -51,7 +53,8 @@ class Photographer:
         camera = _on_body(stroke, entry["name"], size)
         picture = self._portraitist.shoot(frames[rows["stroke"]], camera)
         for knuckle in ("l_middle1", "r_middle1"):
-            _draw_trail(picture, camera, np.array([frame.position(knuckle) for frame in stroke]))
+            path = np.array([frame.position(knuckle) for frame in stroke])
+            _draw_trail(picture, camera, path, frames[rows["stroke"]].position(knuckle))
         return picture
 
     def posture(self, entry: Entry, size: tuple[int, int]) -> Image.Image:
@@ -102,11 +105,16 @@ def _on_body(frames: Sequence[Frame], name: str, size: tuple[int, int], whole: b
     return _camera(axes @ (low + high) / 2, max(height, width * size[1] / size[0]), yaw, size)
 
 
-def _draw_trail(picture: Image.Image, camera: Camera, path: Array) -> None:
-    if np.ptp(path, axis=0).max() < 0.04:
-        return
+def _draw_trail(picture: Image.Image, camera: Camera, path: Array, hand: Array) -> None:
+    """It leaves out what is near the `hand`, whose shape is to be seen."""
+    path = np.linspace(path[:-1], path[1:], 4, axis=1).reshape(-1, 3)
     points, draw = camera.project(path)[:, :2], ImageDraw.Draw(picture)
-    draw.line(points.ravel().tolist(), _TRAIL, 3, joint="curve")
+    clear = np.linalg.norm((path - hand) @ camera.axes[:, :2], axis=1) > _HAND
+    for n in np.flatnonzero(clear[:-1] & clear[1:]):
+        draw.line(points[n : n + 2].ravel().tolist(), _TRAIL, 3)
+    if not clear.any():
+        return
+    points = points[: np.flatnonzero(clear)[-1] + 1]
     apart = np.flatnonzero(np.linalg.norm(points - points[-1], axis=1) > 8)
     if len(apart):
         along = quat.normalize(points[-1] - points[apart[-1]])
