@@ -49,7 +49,7 @@ class Node:
             elif is_behavior and item.name.lower() in _UNITS:
                 node.content.append(replace(item, name=_UNITS[item.name.lower()]))
             else:
-                node.content.append(cls.of(item, is_behavior=groups))
+                node.content.append(cls.of(item, is_behavior=groups and item.name.lower() != "required"))
         return node
 
     def frozen(self) -> Element:
