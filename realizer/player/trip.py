@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from realizer.motion.gait.build import TOP_SPEED, Manner
-from realizer.motion.gait.gait import RESPONSE, Gait
+from realizer.motion.gait.gait import Gait
 from realizer.motion.gait.timing import speed_for, time_for
 from realizer.scene.floor import Place, under, wrapped
 from realizer.scene.navigation.goal import Goal
@@ -122,7 +122,7 @@ class Trip:
         facing, speed = errand.heading_at(route.end, now), errand.speed
         if deadline is not None and not goal.leads:
             speed = speed_for(deadline - _IN_HAND - now, gait, now, route, facing)
-        body = Body(place, gait.path.velocity(now), gait.path.acceleration(now), RESPONSE * gait.build.pace)
+        body = Body(place, gait.path.velocity(now), gait.path.acceleration(now), round(gait.response(now, 0j), 1))
         wish = journey.wish(now, body, goal, speed)
         if wish.spot is None:
             self._stop = None

@@ -26,7 +26,7 @@ class Carriage(NamedTuple):
     pelvis: Angles
     feet: list[Foot]
     trunk: list[Angles]
-    """Added to three joints of the spine and two of the neck, from below."""
+    """Added to four joints of the spine and two of the neck, from below."""
     arms: list[Angles]
     """Added to shoulder and elbow, the left first."""
     running: float
@@ -50,8 +50,8 @@ def carriage_of(gait: Gait, time: float) -> Carriage:
     roll = (0.02 + 0.04 * abs(vigour)) * loading
     sway = (0.04 - 0.02 * ramp(abs(vigour), 0, 1) - 0.012 * running) * standing
     # A walker vaults over a leg, and is lowest between two. A runner sinks into it, and is highest in the air.
-    lowest = rhythm(0.06 + 0.21 * running) ** 2
-    dip = (1 - running) * (0.002 + 0.04 * vigour**2 * lowest) + running * (0.008 + 0.064 * lowest)
+    lowest = rhythm(0.03 + 0.24 * running) ** 2
+    dip = (1 - running) * (0.002 + 0.042 * vigour**2 * lowest) + running * (0.008 + 0.064 * lowest)
 
     urge = 0.012 * gait.path.acceleration(time) / body.ahead
     lean = 0.035 * vigour + 0.1 * running + urge.real
@@ -59,8 +59,9 @@ def carriage_of(gait: Gait, time: float) -> Carriage:
     chest = vigour * (0.05 + 0.09 * running) * landing + 0.15 * lead
     twist, head, nod = chest - yaw, (lead - chest) / 2, (0.05 * abs(vigour) - lean) / 2
     trunk = [
-        (0.2 * lean, 0.25 * twist, -0.7 * roll - urge.imag),
-        (0.2 * lean, 0.35 * twist, -0.5 * roll),
+        (0.2 * lean, 0.12 * twist, -0.7 * roll - urge.imag),
+        (0.2 * lean, 0.13 * twist, -0.5 * roll),
+        (0.0, 0.35 * twist, 0.0),
         (0.0, 0.4 * twist, 0.1 * roll),
         (nod, head, 0.1 * roll + urge.imag),
         (nod, head, 0.0),

@@ -9,11 +9,11 @@ import math
 
 from realizer.motion.gait.build import MANNERS, TOP_SPEED, Build, Manner
 from realizer.motion.gait.glide import Glide
-from realizer.motion.gait.step import Step
+from realizer.motion.gait.step import PEEL_TIME, Step
 from realizer.scene.floor import Place, ramp, wrapped
 
 RESPONSE = 0.7
-"""The time in which it takes on a new velocity [s]."""
+"""The least time in which it takes on a new velocity [s]."""
 TURN_RATE = 1.9
 """The mean one of a long turn [rad/s]."""
 TURN_LAG = 0.45
@@ -21,8 +21,18 @@ TURN_LAG = 0.45
 
 _SIDEWAYS, _BACKWARD = 0.35, 0.5
 """The greatest speeds [m/s]."""
-_TAKING_OVER, _LETTING_GO, _FIRST_LIFT = 0.25, 0.5, 0.2
-"""To take the legs from the plan, to give them back, and from the first move of the body to that of a foot [s]."""
+SPEEDING_UP, _SLOWING_DOWN = 1.6, 3.0
+"""Means [m/s^2]."""
+_LONGEST_STEP = 0.9
+"""Of a walk [m]."""
+_ALL_BUT = 0.13
+"""[m]"""
+_FURTHEST = 0.34
+"""That a foot lands from the body [m]."""
+_TRAILING = 0.6
+"""A foot that would be left further behind than this [m] lifts early."""
+_TAKING_OVER, _LETTING_GO = 0.25, 0.5
+"""To take the legs from the plan, and to give them back [s]."""
 _COMMITTED = 0.16
 """A foot that lands within this time [s] is not sent elsewhere."""
 _TRACK = 0.055
@@ -53,7 +63,9 @@ class Gait:
         """Whether it has any say in the pose."""
         self.next_lift = math.inf
         self._free_at = self._released_at = 0.0
-        self._has_spot = False
+        self._wanted: complex | None = 0j
+        """The velocity; None while it stops on a spot."""
+        self._runs = False
 
     def place(self, time: float) -> Place:
         return Place(self.path(time), self.turning(time).real)
@@ -70,35 +82,43 @@ class Gait:
     def want(self, now: float, velocity: complex, heading: float, manner: Manner = MANNERS["WALK"]) -> None:
         """Go on at this velocity, facing this way, until told otherwise. Sideways and backward it is slower."""
         self.advance(now)
-        velocity *= min(1.0, self.top_speed(cmath.phase(velocity) - self.turning(now).real) / (abs(velocity) or 1))
+        most = min(self.top_speed(cmath.phase(velocity) - facing) for facing in (self.turning(now).real, heading))
+        velocity *= min(1.0, most / (abs(velocity) or 1))
+        changed, self._wanted = velocity != self._wanted, velocity
+        self._runs = abs(velocity) > manner.runs_from * self.build.pace
         if velocity or self._must_turn(heading):
             now = self._set_off(now, velocity, heading)
-        if self.next_lift < math.inf and (velocity != self.path.final_velocity or self._has_spot):
-            self._has_spot = False
-            self.path = self.path.to_velocity(now, velocity, RESPONSE * self.build.pace)
-        self._follow(now, heading, float(abs(velocity) > manner.runs_from * self.build.pace))
+        if changed and self.next_lift < math.inf:
+            self._take_on(now, velocity)
+        self._follow(now, heading)
 
     def stop_at(self, now: float, spot: complex, heading: float) -> None:
         """Come to rest on a spot that is a step or two away."""
         self.advance(now)
         way = spot - self.path(now)
+        self._wanted, self._runs = None, False
         if abs(way) > 1e-3 or self._must_turn(heading):
             now = self._set_off(now, way, heading)
         if self.next_lift < math.inf:
-            self.path, self._has_spot = self.path.to_rest(now, spot, self.stopping_time(way, now)), True
-        self._follow(now, heading, 0.0)
+            self.path = self.path.to_rest(now, spot, self.stopping_time(way, now))
+        self._follow(now, heading)
 
     def halt(self, now: float) -> None:
         """Come to rest as soon as it can."""
         self.advance(now)
         self.want(now, 0j, (self.turning(now) + 0.3 * self.turning.velocity(now)).real)
 
+    def response(self, now: float, velocity: complex) -> float:
+        """The time in which it takes on this velocity [s]."""
+        present = self.path.velocity(now)
+        most = SPEEDING_UP if abs(velocity) > abs(present) else _SLOWING_DOWN
+        return max(RESPONSE * self.build.pace, abs(velocity - present) / most)
+
     def top_speed(self, angle: float) -> float:
         """How fast it can go at this angle to its heading [m/s]."""
-        ahead, aside = math.cos(angle), max(abs(math.sin(angle)) - 0.4, 0.0) / 0.6
-        if ahead < 0:
-            return self.build.pace / math.hypot(ahead / _BACKWARD, math.sin(angle) / _SIDEWAYS)
-        return self.build.pace / math.hypot(ahead / TOP_SPEED, aside**2 / _SIDEWAYS)
+        ahead, aside = math.cos(angle), abs(math.sin(angle))
+        onward = TOP_SPEED if ahead > 0 else _BACKWARD
+        return self.build.pace / max(abs(ahead) / onward, aside / (_SIDEWAYS * (1 + 0.7 * max(ahead, 0))))
 
     def stopping_time(self, way: complex, now: float) -> float:
         """What `stop_at` takes for this way [s]."""
@@ -113,12 +133,23 @@ class Gait:
             self._lift(step, now)
             self.next_lift = math.inf
             if self._needs_step(1 - step.side, now + step.period) or self._needs_step(step.side, step.land):
-                self._plan(1 - step.side, now, now + step.period)
+                self._plan(1 - step.side, now, step.next_lift)
+                if self._wanted and self._wanted != self.path.final_velocity:
+                    self._take_on(now, self._wanted)
+                    self._aim(step, now)
             else:
                 rests = max(step.land, self.path.end, self.turning.end)
                 self.weight = self.weight.to_rest(max(rests, self.weight.end), 0, max(_LETTING_GO, self.getting_up))
                 self._released_at = self.weight.end
         self.has_legs = time < self._released_at
+
+    def _take_on(self, now: float, velocity: complex) -> None:
+        """It goes no faster than the steps that are planned or under way can carry it."""
+        steps = (step for step in self.steps if step.land > now)
+        most = min(self.build.size * (_LONGEST_STEP + 0.6 * step.running) / step.period for step in steps)
+        most = max(most, abs(self.path.velocity(now)))
+        velocity *= min(1.0, most / (abs(velocity) or 1))
+        self.path = self.path.to_velocity(now, velocity, self.response(now, velocity))
 
     def _must_turn(self, heading: float) -> bool:
         return abs(wrapped(heading - self.turning(self.turning.end).real)) > 1e-3
@@ -130,16 +161,16 @@ class Gait:
             self.weight = self.weight.to_rest(now, 1, max(_TAKING_OVER, self.getting_up * math.sqrt(lacking)))
             self._free_at, self._released_at = self.weight.end - 0.15 if lacking > 0.01 else now, math.inf
             self.has_legs = True
-            lift, last = self._free_at + _FIRST_LIFT, self.steps[-1] if self.steps else None
+            lift, last = self._free_at + PEEL_TIME, self.steps[-1] if self.steps else None
             if last and now < last.land + 0.2:
-                self._plan(1 - last.side, now, max(lift, last.lift + last.period))
+                self._plan(1 - last.side, now, max(lift, last.next_lift))
             else:  # The foot on the inside of a turn goes first.
                 place = self.place(now)
                 leftward = wrapped(heading - place.heading) + (way / place.ahead).imag
-                self._plan(int(leftward < 0.05), now, lift, abs(way))
+                self._plan(int(leftward < 0.05), now, lift)
         return max(now, self._free_at)
 
-    def _follow(self, now: float, heading: float, running: float) -> None:
+    def _follow(self, now: float, heading: float) -> None:
         if self.next_lift == math.inf:
             return
         if self._must_turn(heading):
@@ -149,26 +180,36 @@ class Gait:
             angle = onward + wrapped(heading - onward) - own
             self.turning = self.turning.to_rest(now, own + angle, self.build.pace * (TURN_LAG + abs(angle) / TURN_RATE))
         self.glance = self.glance.to_rest(now, self.turning(self.turning.end), 0.5 * self.build.pace)
-        if running != round(self.running(self.running.end).real):
-            self.running = self.running.to_rest(now, running, 0.8)
         for step in self.feet:
             if step.lift <= now < step.land - _COMMITTED:
                 self._aim(step, now)
+        self._hurry(now)
 
-    def _plan(self, side: int, now: float, lift: float, least_speed: float = 0.0) -> None:
-        speed = max(abs(self.path.velocity(lift + 0.2)), least_speed)
-        running = min(max(self.running(lift + 0.2).real, 0.0), 1.0)
+    def _hurry(self, now: float) -> None:
+        """The next step lands as it was planned, so the rhythm of the body holds."""
+        step = self.steps[-1]
+        spot, earliest = self.feet[step.side].footprint.spot, max(now, self.feet[step.side].land + 0.12)
+        step.lift = self.next_lift = max(step.land - step.swing, now)
+        while step.lift - 0.02 >= earliest and abs(self.path(step.lift) - spot) > _TRAILING * self.build.size:
+            step.lift = self.next_lift = step.lift - 0.02
+
+    def _plan(self, side: int, now: float, lift: float) -> None:
+        speed = max(abs(self.path.velocity(lift + 0.3)), abs(self._wanted or 0))
+        running = min(max(self.feet[1 - side].running + (0.5 if self._runs else -0.5), 0.0), 1.0)
+        running *= ramp(abs(self.path.velocity(lift + 0.3)) / self.build.pace, 0.4, 1.2)
         period = self.build.step_time(speed, running)
         swing = period * (0.72 + 0.1 * ramp(speed, 0.2, 1.2 * self.build.pace) + 0.54 * running)
-        lift = max(lift, self.feet[side].land + 0.15 * self.build.pace)
         foot = self.feet[side]
-        step = Step(side, now, lift, lift + swing, period, foot.way, foot.turn, foot.roll, running=running)
+        lift = foot.leaves = max(lift, foot.land + PEEL_TIME)
+        step = Step(side, now, lift, lift + swing, swing, period, foot.way, foot.turn, foot.roll, running=running)
         self.steps, self.next_lift = [*self.steps[-3:], step], lift
+        self._hurry(now)
 
     def _lift(self, step: Step, now: float) -> None:
         build, before = self.build, self.feet[step.side]
         earlier, pitch = (before.pitch(time, self.place(time), build) for time in (now - 1e-3, now))
-        self.feet[step.side] = step
+        self.feet[step.side], step.way, step.turn = step, before.way, before.turn
+        self.running = self.running.to_rest(now, step.running, step.period)
         self._aim(step, now)
         landing = self.place(step.land).inward(step.footprint.spot).real / build.size
         length = abs(step.footprint.spot - before.footprint.spot) / build.size
@@ -180,10 +221,17 @@ class Gait:
 
     def _aim(self, step: Step, now: float) -> None:
         """A foot lands where the body will be over it, some way into its stance."""
-        stance = 2 * step.period - (step.land - step.lift)
+        stance = 2 * step.period - step.swing
         over = step.land + stance * (0.385 - 0.09 * step.running)
-        body = Place(self.path(over), self.turning(over + 0.15 * stance).real)
+        landing = self.path(step.land)
+        ahead = self.path(over) - landing
+        ahead *= min(1.0, _FURTHEST * self.build.size / (abs(ahead) or 1))
+        body = Place(landing + ahead, self.turning(over + 0.15 * stance).real)
         spot, yaw = self._stance(step.side, body)
+        if not self._wanted:  # One who is all but there takes no extra step for the rest.
+            rest = self._stance(step.side, self.place(max(self.path.end, self.turning.end)))
+            if abs(rest.spot - spot) < _ALL_BUT * self.build.size and abs(rest.heading - yaw) < 0.3:
+                (spot, yaw), over = rest, self.path.end
         speed = (self.path.velocity(over) / body.ahead).real / self.build.pace
         wide = abs(self.build.stance[step.side].spot.imag) - _TRACK * self.build.size
         spot -= step.sign * 1j * body.ahead * max(wide, 0.0) * ramp(speed, 0.1, 1.0)
@@ -198,7 +246,7 @@ class Gait:
 
     def _needs_step(self, side: int, time: float) -> bool:
         """Whether a foot is anywhere but where it will stand at rest."""
-        if self.path.final_velocity:
+        if self._wanted:
             return True
         rest, foot = self._stance(side, self.place(max(time, self.path.end, self.turning.end))), self.feet[side]
         return abs(rest.spot - foot.footprint.spot) > 0.003 or abs(rest.heading - foot.footprint.heading) > 0.015

@@ -17,7 +17,7 @@ from realizer.motion.gait.gait import Gait
 from realizer.motion.gait.step import Foot
 from realizer.scene.floor import ramp
 
-_TRUNK = ("vl5", "vl1", "vt6", "vc4", "skullbase")
+_TRUNK = ("vl5", "vl1", "vt10", "vt6", "vc4", "skullbase")
 _ARMS = [INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("shoulder", "elbow")]
 _KNUCKLES = [INDEX[f"{side}_{finger}{n}"] for side in SIDES for finger in FINGERS for n in (1, 2)]
 _UPPER = np.array([*(INDEX[joint] for joint in _TRUNK), *_ARMS, *_KNUCKLES])
@@ -26,7 +26,7 @@ _PARENTS = [0, 1, 2, 3, 0, 5, 6, 7]
 """Of the links, in a row that has the pelvis before them."""
 _AT_EASE = np.tile(quat.IDENTITY, (len(LEGS), 1))
 
-_STRAIGHTEST, _SOFTNESS = 0.9985, 0.003
+_STRAIGHTEST, _SOFTNESS = 0.998, 0.004
 """A leg stretches to this share of its length at most, and the pelvis gives way over about this height [m]."""
 _BUSY_ARM = 0.7
 """An arm that a posture turns this far from rest [rad] does not swing."""
@@ -95,7 +95,8 @@ def _legs(build: Build, carriage: Carriage) -> tuple[list[_Turn], list[tuple[flo
         for foot, (spot, height) in zip(carriage.feet, hips, strict=True)
     ]
     # The pelvis comes down for a foot on the floor. One in the air comes up instead.
-    slack = (foot.height + reach + 0.15 * foot.aloft for foot, reach in zip(carriage.feet, reaches, strict=True))
+    give = build.size * (0.1 + 0.15 * carriage.running)
+    slack = (foot.height + reach + give * foot.aloft**2 for foot, reach in zip(carriage.feet, reaches, strict=True))
     level = _least(carriage.height, *slack)
     turns, lifts = [_turn(*carriage.pelvis)], []
     for side, (foot, (spot, height), reach) in enumerate(zip(carriage.feet, hips, reaches, strict=True)):

@@ -12,6 +12,8 @@ from realizer.scene.floor import Place, ramp
 _HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.13, 0.55, 1.15
 """The heel rises from when the ankle is the first behind the body [m]; at the second, by the third [rad]."""
 _STEEPEST = 1.35
+_PEELING, PEEL_TIME = 0.22, 0.2
+"""On the spot too the heel leaves first: by this much [rad], over this time [s]."""
 _SLAP = 0.26
 """The share of a step in which the sole comes down after the heel."""
 
@@ -37,8 +39,9 @@ class Step:
     planned: float
     lift: float
     land: float
+    swing: float
     period: float
-    """From one footfall to the next."""
+    """As planned: how long it is in the air, and from one footfall to the next."""
     way: Glide
     """Where the ankle would be if the foot were flat."""
     turn: Glide
@@ -49,19 +52,34 @@ class Step:
     heights: tuple[float, float] = (0.0, 0.0)
     """How far it is lifted early in its swing, and late [m]."""
     running: float = 0.0
+    leaves: float = math.inf
+    """When the foot is to lift again."""
 
     @classmethod
     def standing(cls, side: int, place: Place, time: float) -> "Step":
         """A foot that has long been where it is."""
         past = time - 10
         return cls(
-            side, past - 1, past, past + 0.4, 0.5, Glide.still(place.spot), Glide.still(place.heading), Glide.still(0)
+            side,
+            past - 1,
+            past,
+            past + 0.4,
+            0.4,
+            0.5,
+            Glide.still(place.spot),
+            Glide.still(place.heading),
+            Glide.still(0),
         )
 
     @property
     def sign(self) -> int:
         """1 for the left foot, -1 for the right."""
         return 1 - 2 * self.side
+
+    @property
+    def next_lift(self) -> float:
+        """When the other foot is due."""
+        return self.land - self.swing + self.period
 
     @property
     def footprint(self) -> Place:
@@ -81,6 +99,7 @@ class Step:
         behind = -body.inward(self.way(time)).real / build.size + 0.05 * self.running
         rise = _PUSH_OFF * math.pow(max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES), 2.9)
         rise /= math.pow(1 + (rise / _STEEPEST) ** 4, 0.25)
+        rise = math.hypot(rise, _PEELING * ramp(time - self.leaves, -PEEL_TIME, PEEL_TIME / 2))
         if time < self.land:
             return self.roll(time).real + rise * ramp(time, 0.4 * self.lift + 0.6 * self.land, self.land)
         return rise - self.strike * (1 - ramp(time, self.land, self.land + _SLAP * self.period))
@@ -92,7 +111,7 @@ class Step:
         # On the floor it rolls over the ball or the heel. In the air the one passes smoothly into the other.
         on_ball = (pitch + math.hypot(pitch, 0.3 * aloft)) / 2
         rolled = build.ball * (1 - cmath.rect(1, -on_ball)) + build.heel * (1 - cmath.rect(1, on_ball - pitch))
-        arc = 12.5 * (self.heights[0] * u**1.4 * (1 - u) ** 2.6 + self.heights[1] * u**3 * (1 - u) ** 1.2)
+        arc = 15 * (self.heights[0] * u**1.35 * (1 - u) ** 3 + self.heights[1] * u**3 * (1 - u) ** 1.35)
         spot = body.inward(self.way(time)) + cmath.rect(rolled.real, yaw)
         toes = on_ball if u == 1 else on_ball * (1 - ramp(u, 0.0, 0.4))
         return Foot(spot, build.ankle[1] + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))

@@ -1,15 +1,16 @@
 """How long a gait takes over a route, and how fast it must go to take a given time."""
 
 import cmath
+import math
 
 from realizer.motion.gait.build import TOP_SPEED
-from realizer.motion.gait.gait import RESPONSE, TURN_LAG, TURN_RATE, Gait
+from realizer.motion.gait.gait import RESPONSE, SPEEDING_UP, TURN_LAG, TURN_RATE, Gait
 from realizer.scene.floor import wrapped
 from realizer.scene.navigation.route import BRAKING, Route, corner_speed
 
 _SLOWEST = 0.3
 """Nobody walks more slowly than this [m/s]; one waits at the goal instead."""
-_SETTING_OFF, _LAST_STEP = 0.15, 0.2
+_SETTING_OFF, _LAST_STEP = 0.15, 0.25
 """[s]"""
 
 
@@ -17,18 +18,22 @@ def time_for(speed: float, gait: Gait, now: float, route: Route, facing: float |
     """Until it stands at the route's end, facing that way [s]. If it is `stopping`, it is on its last steps."""
     place, length, pace = gait.place(now), route.length, gait.build.pace
     if stopping:
-        heading = gait.turning(gait.turning.end).real
-        return max(gait.path.end, gait.turning.end) - now + _LAST_STEP + _turn(heading, facing, 0.05) * pace
+        turned = gait.turning.end + _LAST_STEP * (gait.turning.end > gait.path.end)
+        return max(gait.path.end - 0.1, turned) - now + _turn(gait.turning(gait.turning.end).real, facing, 0.05) * pace
+    if length < 0.02:
+        return _turn(place.heading, facing, 0.05) * pace + (_SETTING_OFF + 2 * _LAST_STEP) * (facing != place.heading)
     first = route.ahead(0.7) - route.corners[0] or place.ahead
     last = route.end - route.corners[max(len(route.corners) - 2, 0)] or place.ahead
-    speed = min(speed, _SLOWEST + (BRAKING * length) ** 0.5)
+    moving = min(abs(gait.path.velocity(now)) / speed, 1.0)
+    speed = min(speed, _SLOWEST + math.sqrt(BRAKING * length * (1 + moving)))
     onward = (gait.path.velocity(now) * first.conjugate()).real / abs(first)
-    seconds = length / speed + 0.6 * RESPONSE * pace * (1 - min(onward / speed, 1.5))
+    lacking = 1 - min(onward / speed, 1.5)
+    seconds = length / speed + 0.45 * RESPONSE * pace * lacking + lacking * abs(lacking) * speed / (3 * SPEEDING_UP)
     seconds += (_SETTING_OFF + gait.getting_up) * (not gait.has_legs)
-    seconds += max(abs(wrapped(cmath.phase(first) - place.heading)) - 0.5, 0) / TURN_RATE * pace
+    seconds += max(abs(wrapped(cmath.phase(first) - place.heading)) - 0.7, 0) / TURN_RATE * pace
     for _, angle in route.turns():
         seconds += max(speed - corner_speed(angle), 0) ** 2 / (BRAKING * speed)
-    return seconds + 0.25 + speed / (4 * BRAKING) + _LAST_STEP + _turn(cmath.phase(last), facing, 1.0) * pace
+    return seconds + _LAST_STEP + speed / (10 * BRAKING) + _turn(cmath.phase(last), facing, 1.0) * pace
 
 
 def speed_for(seconds: float, gait: Gait, now: float, route: Route, facing: float | None) -> float:

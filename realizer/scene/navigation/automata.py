@@ -113,7 +113,7 @@ class Controller:
 
 def _onto(outlook: Outlook, spot: complex) -> Wish | None:
     """The last step or two, if the spot is that near."""
-    near = abs(spot - outlook.spot) < 0.3 + 0.5 * abs(outlook.body.velocity) and outlook.route.length < 2
+    near = abs(spot - outlook.spot) < 0.25 + 0.42 * abs(outlook.body.velocity) and outlook.route.length < 2
     if near and outlook.is_straight(spot, CLEARANCE - 0.02):
         return outlook.toward(spot, min(outlook.speed, 2 * abs(spot - outlook.spot)))._replace(spot=spot)
     return None

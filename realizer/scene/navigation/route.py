@@ -9,7 +9,7 @@ import numpy as np
 
 from realizer.scene.floor import Spots, unit
 
-BRAKING = 1.1
+BRAKING = 1.5
 """[m/s^2]"""
 _SHARPEST = 0.75
 """The speed round a right angle [m/s]."""

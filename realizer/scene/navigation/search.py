@@ -80,6 +80,9 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
     if not far and abs((stop := goal.stop_for(trail[-1])) - trail[-1]) < 2 * CELL + 0.15 * goal.keep:
         trail[-1] = stop
     corners = yield from _pulled_tight([start, *trail], chart, free, roomy)
+    stop = goal.stop_for(corners[-2])
+    if goal.keep and not far and abs(stop - corners[-1]) < 0.3 * goal.keep and chart.cells(np.array([stop])) & roomy:
+        corners[-1] = stop
     return Route([*corners, goal.stop_for(corners[-1])], len(corners)) if far else Route(corners)
 
 
