@@ -23,6 +23,8 @@ _IN_HAND = 0.25
 """It tries to be this early for an end that it was given [s]."""
 _LAST_STEP = 0.3
 """With a step still to take, it cannot arrive sooner than this [s]."""
+_AFTER_GIVING_WAY = 5.0
+"""A guess [s]."""
 _TURNING_IN = 1.0
 """A final turn that is greater than this [rad] waits until the body is all but there."""
 
@@ -84,7 +86,7 @@ class Trip:
     def __init__(self, errand: Errand, walker: Walker, now: float) -> None:
         self.errand, self._walker, self._gait = errand, walker, walker.gait
         self.journey = Journey(walker.senses, now, self._gait.place(now).spot)
-        self.arrives = self.earliest = math.inf
+        self.arrives = self.earliest = now
         """When it will be there at its own speed, and at the greatest."""
         self.has_arrived = False
         """Its last step is under way or done."""
@@ -95,7 +97,7 @@ class Trip:
         """Do the next part of a round. Returns whether that has revised the times."""
         self._walker.catch_up(now)
         part, self._beats = self._beats % 5, self._beats + 1
-        goal, spot = self.errand.goal(now), self._gait.place(now).spot
+        goal, spot = self.journey.giving_way.goal or self.errand.goal(now), self._gait.place(now).spot
         if part == 0:
             self._walker.look(now)
         elif part == 1:
@@ -116,7 +118,7 @@ class Trip:
 
     def _steer(self, now: float, goal: Goal, deadline: float | None) -> None:
         gait, errand, journey = self._gait, self.errand, self.journey
-        place = gait.place(now)
+        place, gives_way = gait.place(now), journey.giving_way.goal is not None
         route = journey.wayfinder.route or Route([place.spot, errand.ending(place, now).spot])
         route.move_on(place.spot)
         facing, speed = errand.heading_at(route.end, now), errand.speed
@@ -130,10 +132,13 @@ class Trip:
         else:
             self._come_to_rest(now, place, wish.spot, wish)
 
-        self.has_arrived = self._stop is not None and gait.stands_at < math.inf and journey.wayfinder.is_sure
+        if gives_way:
+            self.earliest = self.arrives = max(self.arrives, now + _AFTER_GIVING_WAY)
+            return
+        is_still = self._stop is not None and gait.stands_at < math.inf and journey.wayfinder.is_sure
+        self.has_arrived = is_still and journey.may_end(now, gait.path(gait.path.end), goal)
         if self.has_arrived:
             self.arrives = self.earliest = gait.stands_at
-            journey.end(gait.path(gait.path.end), goal)
             return
         speeds = errand.speed, max(errand.speed, TOP_SPEED * gait.build.pace)
         stopping = self._stop is not None

@@ -5,12 +5,15 @@ from typing import Protocol
 
 import numpy as np
 
-from realizer.scene.floor import unit
+from realizer.body.quaternion import Array
+from realizer.scene.floor import Spots, unit
 from realizer.scene.navigation.avoiding import AvoidObstacle
-from realizer.scene.navigation.outlook import CLEARANCE, Outlook, Wish
+from realizer.scene.navigation.outlook import APART, CLEARANCE, Outlook, Wish
 
 _WALL_DISTANCE, _WIDEST_CORRIDOR = 0.55, 1.7
 """[m]"""
+_HEADWAY = 0.5
+"""A follower stays this much further behind than it is to stop [s]."""
 _ALONG = 1.3
 """A wall is something that goes on beside the way for this far [m]."""
 
@@ -33,24 +36,26 @@ class GoToGoal:
 
 
 class GetClosest:
-    """Where the goal is too near a solid to stand on: to the nearest spot that is not."""
+    """Where the goal is too near a solid or a person to stand on: to the nearest spot that is not."""
 
     name = "get closest to the goal"
 
     def __init__(self) -> None:
-        self._goal = self._spot = complex("inf")
+        self._end = self._spot = complex("inf")
 
     def wish(self, outlook: Outlook) -> Wish | None:
         end, goal = outlook.route.end, outlook.goal
-        if outlook.route.length > 1.2 or (goal.lacking(end) < 0.01 and _room_at(outlook, end) > CLEARANCE):
+        if outlook.route.length > 1.2 or (
+            goal.lacking(end) < 0.01 and _room(np.array([end]), outlook.solid, outlook)[0] > CLEARANCE
+        ):
             return None
-        if abs(goal.spot - self._goal) > 0.02 or _room_at(outlook, self._spot) < CLEARANCE - 0.02:
+        if abs(end - self._end) > 0.12 or _room(np.array([self._spot]), outlook.solid, outlook)[0] < CLEARANCE - 0.02:
             grid = np.linspace(-0.25, 0.25, 21)
             spots = (end + grid[:, None] + 1j * grid).ravel()
             near = outlook.solid[np.abs(outlook.solid - end) < 0.4 + CLEARANCE]
-            room = np.abs(spots[:, None] - near).min(axis=1, initial=np.inf)
+            room = _room(spots, near, outlook)
             misses = np.abs(np.abs(spots - goal.nearest(end)) - goal.keep) + 0.1 * np.abs(spots - end)
-            self._goal, self._spot = goal.spot, complex(spots[(misses + 10 * (CLEARANCE - room).clip(0)).argmin()])
+            self._end, self._spot = end, complex(spots[(misses + 10 * (CLEARANCE - room).clip(0)).argmin()])
         return _onto(outlook, self._spot)
 
 
@@ -92,7 +97,9 @@ class FollowGuide:
         way = goal.spot - outlook.spot
         if guide is None or not outlook.is_straight(goal.stop_for(outlook.spot), CLEARANCE + 0.1):
             return outlook.toward(outlook.aim(), min(outlook.speed, outlook.route.length))
-        speed = (guide.velocity / unit(way or 1)).real + 0.9 * goal.lacking(outlook.spot)
+        speed = (guide.velocity / unit(way or 1)).real + 0.9 * (
+            goal.lacking(outlook.spot) - _HEADWAY * abs(outlook.body.velocity)
+        )
         return outlook.toward(goal.spot, min(speed, 1.15 * outlook.speed) if speed > 0.15 else 0.0)
 
 
@@ -119,8 +126,12 @@ def _onto(outlook: Outlook, spot: complex) -> Wish | None:
     return None
 
 
-def _room_at(outlook: Outlook, spot: complex) -> float:
-    return float(np.abs(outlook.solid - spot).min(initial=np.inf))
+def _room(spots: Spots, solid: Spots, outlook: Outlook) -> Array:
+    """From each spot to the nearest solid [m]. One who stands there counts as a solid of the size to keep off."""
+    standing = np.array([seen.spot for seen in outlook.people.values() if seen.stands], complex)
+    distances = np.abs(spots[:, None] - solid), np.abs(spots[:, None] - standing) - (APART + 0.03 - CLEARANCE)
+    room: Array = np.hstack(distances).min(axis=1, initial=np.inf)
+    return room
 
 
 def _walls(outlook: Outlook, within: float) -> list[tuple[complex, complex] | None]:

@@ -54,9 +54,9 @@ def _dangers(velocities: Spots, ahead: complex, outlook: Outlook) -> Array:
     dangers: Array = 20 * (lacking > 0) + 2000 * lacking
     if outlook.people:
         ways = outlook.from_people(paths)
-        now = np.array([[abs(seen.spot_at(outlook.now) - outlook.spot) - 0.01] for seen in outlook.people.values()])
+        now = np.array([[abs(seen.spot_at(outlook.now) - outlook.spot) - 1e-6] for seen in outlook.people.values()])
         strangers = np.array([[name != outlook.goal.id] for name in outlook.people])
         touching = np.maximum(np.minimum(APART, now) - np.abs(ways), 0)
         crowding = np.maximum(np.minimum(_COMFORT, now - _KEEP_RIGHT) - np.abs(ways + _KEEP_RIGHT * 1j * ahead), 0)
-        dangers += ((40 * touching * _URGENCY + 4 * crowding * strangers / (1 + FORESEEN)).max(axis=2)).sum(axis=1)
+        dangers += ((80 * touching * _URGENCY + 6 * crowding * strangers / (1 + FORESEEN)).max(axis=2)).sum(axis=1)
     return dangers

@@ -5,6 +5,7 @@ import math
 
 from realizer.scene.floor import wrapped
 from realizer.scene.navigation.automata import Controller
+from realizer.scene.navigation.giving_way import GivingWay
 from realizer.scene.navigation.goal import Goal
 from realizer.scene.navigation.outlook import Body, Outlook, Wish
 from realizer.scene.navigation.route import BRAKING, Route
@@ -27,6 +28,7 @@ class Journey:
         self.wayfinder, self.controller = Wayfinder(senses, now), Controller()
         self.failure: str | None = None
         """Why it has given up."""
+        self.giving_way = GivingWay()
         self._senses = senses
         self._mark, self._moved = spot, now
         self._gained, self._shortest = now, math.inf
@@ -54,24 +56,35 @@ class Journey:
         seen, solid = self._senses.nearby(spot)
         outlook = Outlook(now, body, goal, route, min(speed, route.safe_speed()), seen, solid, self._senses.people)
         wish = self.controller.wish(outlook)
-        self._watch_progress(now, spot, route, goal, waits=wish.spot is not None or goal.leads)
+        self.giving_way.pass_by(outlook)
+        self._watch_progress(
+            now, spot, route, goal, waits=bool(wish.spot is not None or goal.leads or self.giving_way.goal)
+        )
         assert self._senses.image is not None
         unseen = abs(wrapped(cmath.phase(wish.velocity) - self._senses.image.eye.heading)) > 0.4 * FIELD
         if wish.velocity and unseen and (wish.spot is None or abs(wish.spot - spot) > 0.06):
             return Wish(0j, cmath.phase(wish.velocity))
         return wish
 
-    def end(self, spot: complex, goal: Goal) -> None:
-        """The legs are coming to rest on this spot, which may not be near enough."""
-        if (lacking := goal.lacking(spot)) > (_NEAR_ENOUGH if goal.keep else _ON_THE_SPOT):
-            self.failure = f"something is in the way, and it stops {lacking:.2f} m short"
+    def may_end(self, now: float, spot: complex, goal: Goal) -> bool:
+        """The legs are coming to rest on this spot. If that is not near enough, it waits for someone, or gives up."""
+        lacking = goal.lacking(spot)
+        if lacking <= (_NEAR_ENOUGH if goal.keep else _ON_THE_SPOT):
+            return True
+        there = [seen for seen in self._senses.people.values() if goal.lacking(seen.spot) < 1]
+        if all(now > seen.moved + _PATIENCE / 2 for seen in there):
+            self.failure = f"{'someone' if there else 'something'} is in the way, and it stops {lacking:.2f} m short"
+        return False
 
     def _watch_progress(self, now: float, spot: complex, route: Route, goal: Goal, waits: bool) -> None:
         if waits or abs(spot - self._mark) > 0.3:
             self._mark, self._moved = spot, now
         if route.length < self._shortest - 0.3:
             self._gained, self._shortest = now, route.length
-        crowded = any(abs(seen.spot - spot) < 1.3 for name, seen in self._senses.people.items() if name != goal.id)
+        others = (seen.spot for name, seen in self._senses.people.items() if name != goal.id)
+        other = min(others, key=lambda where: abs(where - spot), default=complex(math.inf))
+        if crowded := abs(other - spot) < 1.5:
+            self.giving_way.consider(now, now - self._moved, spot, other)
         if crowded and now > self._moved + _PATIENCE:
             self.failure = "someone stays in the way"
         elif now > self._gained + _WANDERING or len(self.wayfinder.snags) > _MOST_SNAGS:

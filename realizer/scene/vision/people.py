@@ -13,6 +13,8 @@ _STANDING = 0.12
 """[m/s]"""
 _KEPT_WALKING, _KEPT_STANDING = 1.2, 8.0
 """How long someone who is out of sight is taken to go on as before [s]."""
+_SETTLED = 0.9
+"""Someone who has not moved for this long [s] stands."""
 _FASTEST = 4.0
 
 
@@ -30,7 +32,7 @@ class Sighting(NamedTuple):
 
     @property
     def stands(self) -> bool:
-        return self.time - self.moved > 0.25
+        return self.time - self.moved > _SETTLED
 
 
 def sightings(image: Image, now: float, earlier: Mapping[int, Sighting]) -> dict[int, Sighting]:
