@@ -14,10 +14,12 @@ from benchmarks import (
     planning,
     reaction,
     retiming,
+    rooms,
     saying,
     speech,
     startup,
     voices,
+    walking,
 )
 
 MEASURES = {
@@ -30,6 +32,8 @@ MEASURES = {
     "gestures": gestures.measure,
     "physics": physics.measure,
     "endurance": physics.endure,
+    "walking": walking.measure,
+    "rooms": rooms.measure,
     "life": life.measure,
     "compact": compact.measure,
     "speech": speech.measure,

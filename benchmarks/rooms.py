@@ -51,13 +51,15 @@ class Room:
     moves: dict[int, tuple[float, float, np.ndarray]] = field(default_factory=dict)
     """By box: when it sets off [s], how fast [m/s], and where to."""
 
-    def lets_through(self, radius: float) -> bool:
-        """Once the boxes have moved."""
+    def lets_through(self, radius: float, *, with_moving: bool) -> bool:
+        """With the boxes that move where they end, or without them."""
         corners = np.array([[box.centre - box.size, box.centre + box.size] for box in self.boxes]).reshape(-1, 2)
         low, high = np.minimum(corners.min(axis=0), self.goal) - 1, np.maximum(corners.max(axis=0), self.goal) + 1
         axes = [np.arange(a, b, _GRID) for a, b in zip(low, high, strict=True)]
         free = np.ones([len(axis) for axis in axes], bool)
         for number, box in enumerate(self.boxes):
+            if number in self.moves and not with_moving:
+                continue
             centre = self.moves[number][2] if number in self.moves else box.centre
             x, z = ((np.abs(axis - c) - s / 2).clip(0) for axis, c, s in zip(axes, centre, box.size, strict=True))
             free &= x[:, None] ** 2 + z**2 > radius**2
@@ -82,8 +84,11 @@ class Walked:
 
 def maze(chance: random.Random, cells: int, pitch: float, loops: float = 0.0, door: float | None = None) -> list[Box]:
     """Square cells, the first at the origin. `loops` is the share of walls to take out; a `door` is narrower."""
-    thickness, opened, trail, visited = chance.choice([0.06, 0.1, 0.2]), set(), [(0, 0)], {(0, 0)}
+    middle = cells // 2, cells // 2
+    thickness, opened, trail, visited = chance.choice([0.06, 0.1, 0.2]), set(), [middle], {middle}
     while trail:
+        if chance.random() < 0.25:  # Branching off from anywhere makes dead ends.
+            chance.shuffle(trail)
         x, z = trail[-1]
         ways = [(x + dx, z + dz) for dx, dz in ((1, 0), (-1, 0), (0, 1), (0, -1))]
         if ways := [way for way in ways if way not in visited and 0 <= min(way) <= max(way) < cells]:
@@ -121,7 +126,7 @@ def seeded_room(seed: int) -> tuple[Room, bool]:
         _clutter(room, chance, clutter, -pitch / 2, pitch * (cells - 0.5))
         if not reachable and attempt >= 10:  # Chance has not shut the way.
             room.boxes += [Box(goal + 0.7 * s * way, 0.1 + 1.4 * (1 - way)) for way in np.eye(2) for s in (1, -1)]
-        if room.lets_through(_WIDE_ENOUGH) if reachable else not room.lets_through(_TOO_NARROW):
+        if room.lets_through(_WIDE_ENOUGH if reachable else _TOO_NARROW, with_moving=reachable) == reachable:
             return room, reachable
     raise AssertionError
 
@@ -176,6 +181,14 @@ def walk(realizer: Realizer, room: Room, goal: np.ndarray, attributes: str = "")
     return Walked(np.array(path), float(nearest), warnings, realizer.time - began)
 
 
+def two_trips(seed: int, cells: int = 5) -> tuple[float, float]:
+    """The lengths of a first and a second trip from corner to corner of a maze, with a walk back between them [m]."""
+    room = Room(maze(random.Random(seed), cells, 1.4), np.full(2, 1.4 * (cells - 1)))
+    realizer = furnished(room, fps=10)
+    first, _, second = (walk(realizer, room, goal, 'facing="0"') for goal in (room.goal, np.zeros(2), room.goal))
+    return first.length, np.inf if second.warnings else second.length
+
+
 def measure() -> Iterator[Figure]:
     misses, nearest, not_given_up, searches = [], [], 0, []
     for seed in range(50):
@@ -191,3 +204,6 @@ def measure() -> Iterator[Figure]:
     yield Figure("  the nearest to a solid", 100 * min(nearest), "cm", 1000, least=20)
     yield Figure(f"  of {len(searches)} unreachable goals, not given up", not_given_up, "", 0)
     yield Figure("  the longest search for one", max(searches), "s")
+    ratios = [second / first for first, second in map(two_trips, range(10))]
+    yield Figure("10 mazes: the second trip against the first, in the mean", np.mean(ratios), "", 1)
+    yield Figure("  at worst", max(ratios), "")

@@ -19,7 +19,7 @@ from realizer.scene.vision.sight import Figure
 
 _STATURE = 1.07
 """In heights of the eyes."""
-_FRESH = 0.06
+_FRESH = 0.11
 """A pose that is no older than this [s] will do for a look."""
 
 

@@ -10,7 +10,7 @@ from realizer.scene.floor import Place, under
 from realizer.scene.targets import Targets, metres
 from realizer.timing.clock import SECOND
 
-_BETWEEN_POSES = SECOND // 20
+_BETWEEN_POSES = SECOND // 10
 _BETWEEN_LOOKS = SECOND // 2
 """Of a character that has walked, and now stands [µs]."""
 

@@ -92,7 +92,7 @@ class LocomotionPlanner(Planner):
 
 def _facing(behavior: Behavior, context: Context) -> Target | float | None:
     text = behavior.string("facing")
-    degrees = None if text in context.targets.by_id else finite(text)
+    degrees = None if text in context.targets.by_id or "," in text else finite(text)
     if degrees is not None:
         return math.radians(degrees % 360)
     return context.target_of(behavior, "facing") if text else None

@@ -24,7 +24,7 @@ _BODY, _ELBOW_ROOM, _PERSON = 2, 3, 3
 """In cells: how far from a solid one cannot stand, how much further it is tight, and a person's radius."""
 _STRIDE = 4
 """The cells that the wave covers in a round. It is less than any obstacle is thick."""
-_SHORTFALLS = 8
+_SHORTFALLS, _NEARLY = 8, 4
 """A goal on which one cannot stand is approached to within at most so many cells."""
 _MARGIN = 1.2 + 1.2j
 _OVERHEAD = 8_000
@@ -56,11 +56,14 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
     blocked = chart.grown(chart.cells(known.solid) | chart.grown(chart.cells(known.people), _PERSON), _BODY)
     free, roomy = chart.all & ~blocked, chart.all & ~chart.grown(blocked, _ELBOW_ROOM)
     seen = roomy & chart.grown(chart.cells(known.floor), 4)
-    ends = [cells for cells in (*_ends(chart, aim, known.tall), *[chart.edge] * far) if cells & free]
+    rings = _ends(chart, aim, known.tall)
+    ends = [cells for cells in (*rings, *[chart.edge] * far) if cells & free]
     yield 15 * (chart.size + _OVERHEAD) + 20 * len(known.solid)
 
-    waves = [_foothold(chart, start, free)]
-    while ends and not waves[-1] & ends[0]:
+    # Of a distance to keep, nearly is enough: nobody goes round a table to be a hand nearer to what is on it.
+    waves, nearly, last_rounds = [_foothold(chart, start, free)], rings[_NEARLY] if goal.keep else 0, _NEARLY + 2
+    while ends and last_rounds and not waves[-1] & ends[0]:
+        last_rounds -= bool(waves[-1] & nearly)
         reached = waves[-1]
         reached |= chart.beside(reached) & free
         reached |= chart.about(reached) & roomy
