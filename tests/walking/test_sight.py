@@ -1,6 +1,5 @@
 """A walker knows only what it has seen."""
 
-
 import numpy as np
 import pytest
 from pytest import approx
