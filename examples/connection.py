@@ -105,6 +105,9 @@ class Connection:
     def remove_target(self, id: str) -> None:
         self._ask("removeTarget", id=id)
 
+    def add_character(self, id: str, **casting: Any) -> None:
+        self._ask("addCharacter", id=id, **casting)
+
     def push(self, impulse: Sequence[float]) -> None:
         self._ask("push", impulse=impulse)
 

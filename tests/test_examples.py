@@ -279,3 +279,16 @@ def test_the_manual_s_story_breaks_off_and_apologizes():
     (cut,) = stage.messages("speechCut")
     assert cut["unheard"].strip() == "winter, long ago."
     assert stage.at("sorry:say:start") == ms(stage.at("story:say:stop") + 0.3)
+
+
+def test_the_guide_speaks_at_the_exhibit_and_the_visitor_has_followed(example):
+    script, stage = example("museum_guide"), Recorded(fps=20)
+    script.tour(stage)
+    stage.assert_clean()
+    exhibit, end = np.array(script.EXHIBIT), stage.at("tour:walk:end")
+    guide, visitor = (np.array([tick.frames[n].root[::2] for tick in stage.ticks]) for n in ("default", "visitor"))
+    assert stage.at("tour:tell:start") == end < stage.at("visit:follow:end")
+    assert np.linalg.norm(guide[stage.times > end] - exhibit[::2], axis=1) == pytest.approx(1.3, abs=0.15)
+    assert min(finger_error(stage.frame_at(stage.at("tour:show:stroke")), exhibit, side) for side in "lr") < 3
+    apart = np.linalg.norm(guide - visitor, axis=1)
+    assert (apart.min(), apart[-1]) == (pytest.approx(1.2, abs=0.4), pytest.approx(1.3, abs=0.25))

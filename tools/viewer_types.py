@@ -13,6 +13,7 @@ from realizer.body.rig import RigDescription
 from realizer.lexicon.gallery import Exhibit
 from realizer.server.authoring import Preview, Still
 from realizer.server.playground import Interaction
+from realizer.server.sight import Sight
 from realizer.server.wire import Header, PhysicalMessage, TargetsMessage
 
 OUTPUT = Path(__file__).resolve().parent.parent / "viewer/src/service/messages.ts"
@@ -64,7 +65,7 @@ def typescript() -> str:
         f"export type {name} = {' | '.join(map(messages.type_of, kinds))};"
         for name, kinds in {"Feedback": MESSAGES, "FramesMessage": (Header, TargetsMessage, PhysicalMessage)}.items()
     ]
-    for answer in (Interaction, Exhibit, Still, Preview):
+    for answer in (Interaction, Exhibit, Still, Preview, Sight):
         messages.type_of(answer)
     rig.type_of(RigDescription)
     notice = "// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing."

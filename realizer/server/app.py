@@ -11,7 +11,7 @@ from starlette.middleware import Middleware
 
 from realizer.base.own_limits import use_limits
 from realizer.engine.config import Config
-from realizer.server import authoring, downloads, metrics, pages, playground, routes, streams
+from realizer.server import authoring, downloads, metrics, pages, playground, routes, sight, streams
 from realizer.server.access import HEALTH, guards
 from realizer.server.problems import HANDLED, RESPONSES, answer_problem
 from realizer.server.rationing import Rationing
@@ -97,6 +97,7 @@ def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) 
     app.include_router(_service)
     app.include_router(pages.router)
     app.include_router(playground.router)
+    app.include_router(sight.router)
     for router in (routes.router, streams.router, authoring.router, downloads.router):
         app.include_router(router, tags=["the default world"])
         app.include_router(router, prefix="/worlds/{world}", tags=["any world"], dependencies=[Depends(_named_world)])

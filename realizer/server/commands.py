@@ -41,6 +41,8 @@ class Casting(Body):
 
     avatar: str | None = None
     voice: str | None = None
+    position: Vector | None = None
+    heading: FiniteFloat | None = None
 
 
 class Scope(Body):
@@ -225,7 +227,7 @@ class AddCharacter(Message, Casting):
     id: str
 
     async def apply(self, hosted: Hosted) -> dict[str, Any]:
-        return {"warnings": await hosted.add_character(self.id, self.avatar, self.voice)}
+        return {"warnings": await hosted.add_character(self.id, self.avatar, self.voice, self.position, self.heading)}
 
 
 class Clock(Message):

@@ -92,11 +92,14 @@ class Hosted(Keeper):
         await self.do(submit, slow=True)
         return asyncio.wrap_future(answer)
 
-    async def add_character(self, name: str, avatar: str | None, voice: str | None) -> Sequence[str]:
-        """Replace a character, and say what of it will not move. A voice that cannot speak is refused now."""
+    async def add_character(
+        self, name: str, avatar: str | None, voice: str | None, position: Sequence[float] | None, heading: float | None
+    ) -> Sequence[str]:
+        """Add a character, and say what of it will not move. A voice that cannot speak is refused now."""
         if voice:
             await asyncio.wrap_future(shared_synthesizer().request("Ready.", self.world.voices.find(voice)))
-        return await self.do(lambda world: world.add_character(name, avatar, voice).avatar.warnings, slow=True)
+        added = await self.do(lambda world: world.add_character(name, avatar, voice, position, heading), slow=True)
+        return added.avatar.warnings
 
     async def add_asset(self, name: str, data: bytes) -> None:
         """Read an asset on another thread, so that the worlds go on meanwhile."""

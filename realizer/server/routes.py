@@ -174,9 +174,9 @@ async def remove_asset(name: str, hosted: ThisWorld) -> None:
 
 @router.put("/characters/{id}", openapi_extra=takes(Casting))
 async def add_character(id: str, request: Request, hosted: ThisWorld) -> dict[str, Any]:
-    """Replace a character by one with this avatar and voice. The warnings say what will not move."""
+    """Add a character, or replace the one with this id. The warnings say what will not move."""
     body = await read_json(request, Casting)
-    return {"warnings": await hosted.add_character(id, body.avatar, body.voice)}
+    return {"warnings": await hosted.add_character(id, body.avatar, body.voice, body.position, body.heading)}
 
 
 @router.get("/characters/{id}/avatar", response_class=Response)

@@ -5,6 +5,7 @@ import { byId } from "./dom.ts";
 import { offerPushes } from "./interact/pushing.ts";
 import { notify, showConnection, showSound } from "./panels/notices.ts";
 import { Playback } from "./playback/playback.ts";
+import { Room } from "./room/room.ts";
 import { Stage } from "./scene/stage.ts";
 import { CAMERA } from "./scene/targets.ts";
 import { isPreset, type Viewpoint } from "./scene/viewpoint.ts";
@@ -20,6 +21,7 @@ const playback = new Playback();
 const workbench = embedded ? undefined : new Workbench(conversation, (stamp) => playback.timeAt(stamp));
 const stage = openStage();
 const authoring = workbench && new Authoring(conversation, workbench.script, stage);
+const room = stage && workbench && new Room(stage, conversation);
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;
 const physics = { shown: false, parts: [] as string[] };
@@ -44,6 +46,8 @@ function offerPresets(viewpoint: Viewpoint): void {
   const choose = (name: string | null) => viewpoint.choose(isPreset(name) ? name : "upper");
   viewpoint.onPreset = (preset) => {
     for (const button of buttons) button.setAttribute("aria-pressed", String(button.value === preset));
+    // It stays open while the user orbits.
+    if (preset) room?.open(preset === "room");
   };
   for (const button of buttons) button.onclick = () => choose(button.value);
   choose(options.get("view"));
@@ -72,7 +76,10 @@ addEventListener("drawn", () => byId("stage").classList.add("ready"), { once: tr
 
 conversation.start({
   joined: () => workbench?.clear(),
-  feedback: (message) => workbench?.feedback(message),
+  feedback(message) {
+    workbench?.feedback(message);
+    room?.feedback(message);
+  },
   connection(open, refusal) {
     showConnection(open, refusal);
     workbench?.connection(open);
@@ -84,6 +91,7 @@ playback.start({
   sound: showSound,
   header(header) {
     if (workbench && header.characters[0]) workbench.character = header.characters[0].id;
+    if (room && workbench) room.character = workbench.character;
     workbench?.downloads.cast(header.characters.map(({ id }) => id));
     stage?.cast(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
   },

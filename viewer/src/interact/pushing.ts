@@ -1,28 +1,20 @@
 /** A click on the character shoves it, and so does Enter on the picture. */
 
-import { Raycaster, Vector2, Vector3 } from "three";
+import { Vector3 } from "three";
+import { onStillClick } from "../scene/picking.ts";
 import type { Stage } from "../scene/stage.ts";
 import type { Conversation } from "../service/conversation.ts";
 
 /** Two at once are still less than what topples a body of the usual size [N s]. */
 const IMPULSE = 30;
-/** A pointer that has gone further was orbiting [px]. */
-const STILL = 4;
 /** A touch this far from the body's midline pushes as much sideways as away [m]. */
 const GLANCING = 0.2;
 
 export function offerPushes(canvas: HTMLElement, stage: Stage, conversation: Conversation): void {
   const { camera } = stage.viewpoint;
   const push = (way: Vector3) => conversation.tell({ op: "push", impulse: way.setY(0).setLength(IMPULSE).toArray() });
-  const pressed = new Vector2();
 
-  canvas.addEventListener("pointerdown", ({ offsetX, offsetY }) => pressed.set(offsetX, offsetY));
-  canvas.addEventListener("click", ({ offsetX, offsetY }) => {
-    if (pressed.distanceTo(new Vector2(offsetX, offsetY)) > STILL) return;
-    const caster = new Raycaster();
-    const place = new Vector2((2 * offsetX) / canvas.clientWidth - 1, 1 - (2 * offsetY) / canvas.clientHeight);
-    caster.setFromCamera(place, camera);
-    const { ray } = caster;
+  onStillClick(canvas, camera, (ray) => {
     if (!stage.figure?.isHitBy(ray)) return;
     const middle = stage.figure.eyes;
     const inward = middle.clone().sub(ray.closestPointToPoint(middle, new Vector3()));

@@ -111,6 +111,17 @@ export class Figure {
     this.tinted?.show(parts);
   }
 
+  /** The point on the floor under its pelvis. */
+  get spot(): Vector3 {
+    return item(this.joints, 0).position.clone().setY(0);
+  }
+
+  /** Which way its pelvis faces, from +Z toward +X [rad]. */
+  get heading(): number {
+    const { x, z } = X.clone().applyQuaternion(item(this.joints, 0).orientation);
+    return Math.atan2(-z, x);
+  }
+
   take({ values }: Pose): void {
     for (const [index, joint] of this.joints.entries()) {
       const { parent, offset, rotation, position, orientation } = joint;

@@ -1,6 +1,6 @@
 /** The picture. It is drawn only when something in it has changed. */
 
-import { NeutralToneMapping, PerspectiveCamera, Vector2, Vector3, WebGLRenderer } from "three";
+import { Group, NeutralToneMapping, type Object3D, PerspectiveCamera, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Pose } from "../playback/poses.ts";
 import type { Header, Still } from "../service/messages.ts";
 import { Figure } from "./figure.ts";
@@ -32,6 +32,7 @@ export class Stage {
   readonly targets: Targets;
   figure?: Figure;
   private readonly studio = makeStudio();
+  private readonly decoration = new Group();
   private readonly renderer: WebGLRenderer;
   private readonly gl: WebGL2RenderingContext;
   private readonly software: boolean;
@@ -52,7 +53,7 @@ export class Stage {
     this.viewpoint = new Viewpoint(canvas, !embedded);
     this.targets = new Targets(handles, this.viewpoint);
     if (!embedded) {
-      this.studio.scene.add(this.targets.object);
+      this.studio.scene.add(this.targets.object, this.decoration);
       this.viewpoint.landmarks = () => this.targets.object.children.map((shape) => shape.position);
     }
     const change = () => {
@@ -85,6 +86,17 @@ export class Stage {
     this.studio.scene.add(figure.object);
   }
 
+  /** Shows these beside the character and the targets, in the place of the last. */
+  decorate(objects: Object3D[]): void {
+    this.decoration.clear();
+    if (objects.length) this.decoration.add(...objects);
+    this.redraw();
+  }
+
+  redraw(): void {
+    this.changed = true;
+  }
+
   /** Draws the character in `pose` onto a square canvas, just before the next picture. One at a time. */
   portray(pose: Pose, { centre, width }: Still, onto: HTMLCanvasElement): Promise<void> {
     const { renderer, studio, targets } = this;
@@ -99,12 +111,12 @@ export class Stage {
         const size = renderer.getSize(new Vector2());
         figure.take(pose);
         figure.tint([]);
-        studio.floor.visible = targets.object.visible = false;
+        studio.floor.visible = targets.object.visible = this.decoration.visible = false;
         renderer.setViewport(0, 0, side / renderer.getPixelRatio(), side / renderer.getPixelRatio());
         renderer.render(studio.scene, camera);
         onto.getContext("2d")?.drawImage(canvas, 0, canvas.height - side, side, side, 0, 0, onto.width, onto.height);
         renderer.setViewport(0, 0, size.x, size.y);
-        targets.object.visible = true;
+        targets.object.visible = this.decoration.visible = true;
         this.portrait = undefined;
         done();
       };
@@ -129,9 +141,11 @@ export class Stage {
     figure.take(pose);
     figure.tint(tinted);
     this.tinted = tinted.join();
-    if (!drawn) viewpoint.meet(figure.eyes);
+    if (!drawn) viewpoint.meet(figure);
+    viewpoint.follow(figure);
+    this.studio.rig.position.copy(figure.spot);
     // The shadow costs a second pass over the avatar, and the close views have no floor to show it on.
-    this.studio.floor.visible = viewpoint.preset === undefined || viewpoint.preset === "whole";
+    this.studio.floor.visible = viewpoint.preset !== "face" && viewpoint.preset !== "upper";
     renderer.shadowMap.autoUpdate = this.studio.floor.visible || !drawn;
     renderer.render(this.studio.scene, viewpoint.camera);
     if (this.software) this.lastDrawing = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);

@@ -34,7 +34,8 @@ function contactShade(): Mesh {
   return disc(0.6, new MeshBasicMaterial({ map: new CanvasTexture(context.canvas), transparent: true }));
 }
 
-export function makeStudio(): { scene: Scene; floor: Group } {
+/** `rig` has what goes along with the character: the floor's shade, and the light that casts it. */
+export function makeStudio(): { scene: Scene; floor: Group; rig: Group } {
   const key = light(0xfff4e8, 2.1, -1.7, 3.2, 3.4);
   key.castShadow = true;
   key.shadow.radius = 5;
@@ -42,12 +43,12 @@ export function makeStudio(): { scene: Scene; floor: Group } {
   const shadow = disc(3, new ShadowMaterial({ opacity: 0.13 }));
   shadow.receiveShadow = true;
   const floor = new Group().add(shadow, contactShade());
+  const rig = new Group().add(key, key.target, floor);
   const scene = new Scene().add(
     new HemisphereLight(0xffffff, 0xc9bcb0, 1.45),
-    key,
     light(0xe6efff, 0.6, 3, 0.6, 2),
     light(0xffffff, 1.5, 2, 2.4, -3),
-    floor,
+    rig,
   );
-  return { scene, floor };
+  return { scene, floor, rig };
 }

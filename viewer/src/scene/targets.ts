@@ -3,6 +3,7 @@
 import { BoxGeometry, Color, Group, MathUtils, Mesh, MeshStandardMaterial, SphereGeometry, Vector3 } from "three";
 import { html } from "../dom.ts";
 import type { TargetData } from "../service/messages.ts";
+import { onClick, onTheLevel, rayUnder } from "./picking.ts";
 import type { Viewpoint } from "./viewpoint.ts";
 
 export const CAMERA = "camera";
@@ -35,6 +36,8 @@ export class Targets {
   readonly object = new Group();
   onChange = () => {};
   onMove = (_id: string, _target: TargetData) => {};
+  onChoose = (_id: string) => {};
+  onRemove = (_id: string) => {};
   private readonly markers = new Map<string, Marker>();
   private readonly layer: HTMLElement;
   private readonly viewpoint: Viewpoint;
@@ -55,6 +58,10 @@ export class Targets {
       marker.shape.position.fromArray(position);
       this.onChange();
     }
+  }
+
+  has(id: string): boolean {
+    return this.markers.has(id);
   }
 
   /** Puts each handle over its shape; or at the stage's edge, on its side, if the shape is out of view. */
@@ -78,8 +85,12 @@ export class Targets {
     const [x = SHAPE_METRES, y = SHAPE_METRES, z = SHAPE_METRES] = size ?? [];
     const geometry = size || id.includes("box") ? new BoxGeometry(x, y, z) : new SphereGeometry(0.55 * SHAPE_METRES);
     const shape = new Mesh(geometry, new MeshStandardMaterial({ color: new Color(colour), roughness: 0.6 }));
-    const title = "Drag it, or move it with the arrow and page keys";
-    const handle = html("button", { type: "button", class: "handle", title }, html("span", {}, id));
+    const title = `Drag it, or move it with the arrow and page keys${size ? ". Delete takes it away" : ""}`;
+    const handle = html(
+      "button",
+      { type: "button", class: size ? "handle solid" : "handle", title },
+      html("span", {}, id),
+    );
     handle.style.setProperty("--colour", colour);
     const marker: Marker = { id, size, shape, handle };
     this.listenTo(marker);
@@ -110,19 +121,25 @@ export class Targets {
     handle.onlostpointercapture = () => {
       marker.depth = undefined;
     };
-    handle.onpointermove = ({ clientX, clientY }) => {
+    handle.onpointermove = (event) => {
       if (marker.depth === undefined) return;
-      const { left, top, width, height } = this.layer.getBoundingClientRect();
-      const ray = new Vector3((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height, 0);
-      ray.applyMatrix4(camera.projectionMatrixInverse);
-      this.move(marker, ray.multiplyScalar(-marker.depth / ray.z).applyMatrix4(camera.matrixWorld));
+      const ray = rayUnder(event, this.layer, camera);
+      // A solid slides over the floor. Anything else keeps its distance from the camera.
+      const ahead = ray.direction.dot(camera.getWorldDirection(new Vector3()));
+      const position = marker.size ? onTheLevel(ray, shape.position.y) : ray.at(marker.depth / ahead, new Vector3());
+      if (position && position.distanceTo(ray.origin) < camera.far) this.move(marker, position);
     };
+    onClick(handle, () => this.onChoose(marker.id));
     handle.onkeydown = (event) => {
+      if (marker.size && ["Delete", "Backspace"].includes(event.key)) this.onRemove(marker.id);
       const way = KEYS[event.key];
       if (!way) return;
       event.preventDefault();
-      const step = new Vector3(...way).applyQuaternion(camera.quaternion).multiplyScalar(STEP_METRES);
-      this.move(marker, step.add(shape.position));
+      const [right, up, near] = way;
+      const step = marker.size
+        ? new Vector3(right, 0, near - up).applyAxisAngle(camera.up, controls.getAzimuthalAngle())
+        : new Vector3(right, up, near).applyQuaternion(camera.quaternion);
+      this.move(marker, step.multiplyScalar(STEP_METRES).add(shape.position));
     };
   }
 

@@ -8,6 +8,7 @@ const PRESETS = {
   face: { drop: 0.025, height: 0.27, width: 0.2 },
   upper: { drop: 0.135, height: 0.58, width: 0.62 },
   whole: { drop: 0.45, height: 1.42, width: 0.9 },
+  room: { drop: 0.8, height: 4.2, width: 4.6 },
 };
 export type Preset = keyof typeof PRESETS;
 
@@ -15,6 +16,17 @@ export function isPreset(name: string | null): name is Preset {
   return name !== null && Object.hasOwn(PRESETS, name);
 }
 
+/** Whom the presets frame. */
+interface Subject {
+  eyes: Vector3;
+  spot: Vector3;
+  heading: number;
+}
+
+/** How far the character goes before a preset follows [m]: its sway moves no camera, and a room holds still. */
+const SLACK = { close: 0.12, room: 2.6 };
+/** The room is seen from this far above the horizon [rad]. */
+const ROOM_PITCH = 0.8;
 const FIELD_OF_VIEW = 28;
 /** A landmark is in view within this share of the picture, which keeps it clear of the edges and the buttons. */
 const IN_VIEW = { across: 0.74, up: 0.72 };
@@ -32,7 +44,7 @@ const KEYS: Record<string, [around: number, down: number, zoom: number]> = {
 };
 
 export class Viewpoint {
-  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 60);
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.05, 120);
   readonly controls: OrbitControls;
   /** None, once the user has moved the camera. */
   preset?: Preset;
@@ -40,11 +52,14 @@ export class Viewpoint {
   /** What the view of the whole body also takes in. */
   landmarks = (): Vector3[] => [];
   private eyes = new Vector3(0, 1.6, 0);
+  /** Where the character is taken to stand. `eyes` is from there. */
+  private readonly anchor = new Vector3();
+  private subject?: Subject;
   private glide?: (now: number) => void;
 
   constructor(canvas: HTMLCanvasElement, movable: boolean) {
     this.controls = new OrbitControls(this.camera, movable ? canvas : null);
-    Object.assign(this.controls, { minDistance: 0.3, maxDistance: 15, maxPolarAngle: 0.56 * Math.PI });
+    Object.assign(this.controls, { minDistance: 0.3, maxDistance: 40, maxPolarAngle: 0.56 * Math.PI });
     if (!movable) return;
     // On a phone the stage fills the width, so an upward swipe must still scroll the page.
     canvas.style.touchAction = "pan-y";
@@ -61,10 +76,22 @@ export class Viewpoint {
     this.frame(GLIDE_MS);
   }
 
-  /** Frames a character whose eyes are here. */
-  meet(eyes: Vector3): void {
-    this.eyes = eyes;
+  /** Frames a new character. */
+  meet(subject: Subject): void {
+    this.subject = subject;
+    this.anchor.copy(subject.spot);
+    this.eyes = subject.eyes.sub(subject.spot).applyAxisAngle(this.camera.up, -subject.heading);
     this.frame(0);
+  }
+
+  /** Keeps a character who walks in the picture, unless the user has moved the camera. */
+  follow({ spot }: Subject): void {
+    const way = spot.sub(this.anchor);
+    const beyond = way.length() - (this.preset === "room" ? SLACK.room : SLACK.close);
+    if (beyond <= 0 || !this.preset || this.glide) return;
+    way.setLength(beyond);
+    for (const point of [this.anchor, this.camera.position, this.controls.target]) point.add(way);
+    this.controls.update();
   }
 
   resize(aspect: number): void {
@@ -85,6 +112,12 @@ export class Viewpoint {
     const distance = (y * Math.max(height, width / this.camera.aspect)) / 2 / Math.tan((FIELD_OF_VIEW * Math.PI) / 360);
     // The camera stays near eye level, so that a character who looks at it looks straight ahead.
     const [target, position] = [new Vector3(x, y * (1 - drop), z), new Vector3(x, y * (1 - drop / 4), z + distance)];
+    const isRoom = this.preset === "room";
+    if (isRoom) position.setFromSphericalCoords(distance, Math.PI / 2 - ROOM_PITCH, 0).add(target);
+    // A sway of the pelvis is not a turn.
+    const heading = isRoom ? 0 : Math.round((this.subject?.heading ?? 0) * 5) / 5;
+    if (this.subject && this.subject.spot.distanceTo(this.anchor) > 0.05) this.anchor.copy(this.subject.spot);
+    for (const point of [target, position]) point.applyAxisAngle(this.camera.up, heading).add(this.anchor);
     if (this.preset === "whole") this.backOff(position, target);
     const [oldTarget, oldPosition, began] = [
       this.controls.target.clone(),
@@ -104,15 +137,15 @@ export class Viewpoint {
   /** Moves `position` away from `target` until as many landmarks are in view as can be. */
   private backOff(position: Vector3, target: Vector3): void {
     const camera = this.camera.clone();
-    const distance = position.z - target.z;
+    const away = position.clone().sub(target).setY(0);
     const counts = BACKING.map((factor) => {
-      camera.position.copy(position).setZ(target.z + factor * distance);
+      camera.position.copy(position).addScaledVector(away, factor - 1);
       camera.lookAt(target);
       camera.updateMatrixWorld();
       const seen = this.landmarks().map((landmark) => landmark.clone().project(camera));
       return seen.filter(({ x, y }) => Math.abs(x) < IN_VIEW.across && Math.abs(y) < IN_VIEW.up).length;
     });
-    position.z = target.z + (BACKING[counts.indexOf(Math.max(...counts))] ?? 1) * distance;
+    position.addScaledVector(away, (BACKING[counts.indexOf(Math.max(...counts))] ?? 1) - 1);
   }
 
   private press(event: KeyboardEvent): void {

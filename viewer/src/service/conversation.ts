@@ -12,6 +12,7 @@ export type Command =
   | { op: "push"; impulse: number[] }
   | { op: "addAnticipator"; id: string; kind: string }
   | { op: "observe"; id: string; event: Record<string, unknown>; time?: number }
+  | { op: "removeTarget"; id: string }
   | { op: "setTarget"; id: string; position: number[]; size?: number[] | null };
 
 export interface Receipt {

@@ -186,6 +186,22 @@ export interface Preview {
   interval: number;
 }
 
+export interface Sight {
+  eye: Array<number>;
+  heading: number;
+  field: number;
+  columns: number;
+  things: Array<string>;
+  pixels: Array<number>;
+  distances: Array<number>;
+  solid: Array<number>;
+  floor: Array<number>;
+  cell: number;
+  tile: number;
+  route: Array<number>;
+  automaton: string | null;
+}
+
 export interface Bone {
   node: number;
   joint: number;
