@@ -74,7 +74,7 @@ def _sight_of(world: World, name: str) -> Sight | None:
         cell=CELL,
         tile=TILE,
         route=_flat(np.array(route.corners if route else [], complex)),
-        automaton=trip and trip.journey.controller.active,
+        automaton=trip.journey.controller.active if trip else None,
     )
 
 
