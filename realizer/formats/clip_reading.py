@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 
@@ -29,6 +30,8 @@ class Wanted:
     """[s] in the file."""
     animation: str | None = None
     signs: Signs | None = None
+    longest: float = inf
+    """[s]. A small file can stand for a great many frames, so it is refused before they are made."""
 
     def span(self, first: float, last: float) -> tuple[float, float]:
         """As far as it lies within these times."""
@@ -65,7 +68,11 @@ def take_clip(data: bytes, file: str, wanted: Wanted, poses: Mapping[str, Array]
     if len(data) > limits.ASSET_BYTES:
         raise TooLargeError(f"a motion file may have at most {limits.ASSET_BYTES} bytes", file=file)
     try:
-        clip, fps, notes = _read(data, wanted, poses)
+        with np.errstate(all="ignore"):
+            clip, fps, notes = _read(data, wanted, poses)
+        near = clip.root is None or (np.abs(clip.root) <= limits.METRES).all()
+        if not (near and all(np.isfinite(turns).all() for turns in clip.rotations.values())):
+            raise RealizerError(f"the body must stay within {limits.METRES:g} m of the origin")
         clip = wanted.cut(clip)
     except RealizerError as error:
         raise type(error)(error.message, file=file, line=error.line) from None
@@ -74,11 +81,11 @@ def take_clip(data: bytes, file: str, wanted: Wanted, poses: Mapping[str, Array]
 
 def _read(data: bytes, wanted: Wanted, poses: Mapping[str, Array]) -> tuple[Clip, float, list[str]]:
     if data.startswith(b"glTF"):
-        return gltf_clip(data, wanted.animation, poses)
+        return gltf_clip(data, wanted.animation, wanted.longest, poses)
     if wanted.animation is not None:
         raise RealizerError("only a GLB or VRMA file has animations to choose from")
     if data.startswith(MAGIC):
-        return *read_recording(data), []
+        return *read_recording(data, wanted.longest), []
     if is_bvh(data):
         bvh = read_bvh(data)
         first, last = np.array(wanted.span(0.0, (len(bvh.values) - 1) * bvh.frame_time)) / bvh.frame_time

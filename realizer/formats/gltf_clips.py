@@ -50,11 +50,13 @@ class _Vrma(Part):
     look_at: _Node | None = None
 
 
-def gltf_clip(data: bytes, animation: str | None, poses: Mapping[str, Array]) -> tuple[Clip, int, list[str]]:
+def gltf_clip(
+    data: bytes, animation: str | None, longest: float, poses: Mapping[str, Array]
+) -> tuple[Clip, int, list[str]]:
     """The clip, its frames a second, and notes. `poses` has the weights of visemes and expressions, by our names."""
     glb = read_glb(data)
     curves, rig = read_curves(glb, animation), load_avatar(data, "").rig
-    times, rate = _frames(curves)
+    times, rate = _frames(curves, longest)
     vrma = parse(_Vrma, glb.document.extensions.get(ANIMATION, {}), "the VRM extension")
     rotations, root = _body(rig, curves, times, ours=glb.document.asset.generator == GENERATOR)
     if vrma.look_at and (gaze := curves.get((vrma.look_at.node, "rotation"))):
@@ -67,9 +69,11 @@ def gltf_clip(data: bytes, animation: str | None, poses: Mapping[str, Array]) ->
     return Clip(times, rotations, root, face), rate, notes
 
 
-def _frames(curves: Curves) -> tuple[Array, int]:
+def _frames(curves: Curves, longest: float) -> tuple[Array, int]:
     """At the rate of its closest keys, if those are frames."""
     first, last = min(c.times[0] for c in curves.values()), max(c.times[-1] for c in curves.values())
+    if last - first > longest:
+        raise TooLargeError(f"the animation may last {longest:g} s, not {last - first:.0f}")
     steps = np.diff(max((curve.times for curve in curves.values()), key=len))
     rate = round(1 / max(float(steps.mean()), 1e-6)) if len(steps) else 0
     if not _LEAST_RATE <= rate <= limits.FRAMES_A_SECOND or np.ptp(steps) > 0.1 / rate:

@@ -34,6 +34,7 @@ async def download(
     """
     if (ending := f".{ending}") not in outputs.DATA_ENDINGS:
         raise NotFoundError(unknown("kind of file", ending, outputs.DATA_ENDINGS))
+    await hosted.idle()
     if not hosted.recorder.viewers:
         most = f"at most {limits.RECORDED_WORLDS} worlds at a time"
         raise NotFoundError(f"this world is not recorded; that takes a viewer of /frames?record=1, in {most}")

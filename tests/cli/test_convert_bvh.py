@@ -142,7 +142,7 @@ LAST = PLAIN.count("\n")
         (PLAIN, ("--parts", "leg"), "did you mean 'legs'"),
         (PLAIN, ("--sync", "stroke=0.1"), "lies outside what is kept"),
         (PLAIN, ("--sync", "stroke=3", "--sync", "strokeEnd=2"), "lies after 'strokeEnd'"),
-        ("<html/>", (), "in.bvh: this cannot be converted; what can is: BVH"),
+        ("<html/>", (), "in.bvh: this cannot be converted; what can is: "),
     ],
     ids=lambda case: str(case)[-24:],
 )

@@ -10,7 +10,7 @@ from formats.avatar_files import AvatarFile, stick_figure
 from PIL import Image
 from scipy.spatial.transform import Rotation
 
-from realizer import save
+from realizer import Realizer, RealizerError, save
 from realizer.body.face import SHAPE_INDEX
 from realizer.body.joints import EYES, INDEX, JAW, JOINTS
 from realizer.body.skeleton import forward_kinematics
@@ -130,7 +130,7 @@ CLEAN = mpeg4(296, *((n, {38: 10_000 * min(n, 2) * (n != 1) + 5000, 39: 7000}) f
 @pytest.mark.parametrize(
     "text",
     [
-        "# A comment\n\n" + CLEAN.replace("\n", " \r\n# more\r\n"),
+        "#" * 80 + "\n\n" + CLEAN.replace("\n", " \r\n# more\r\n"),
         "\ufeff" + CLEAN.replace("test 25 1", r"C:\My Files\a 2 25.0 999").replace("7000", "7000.0"),
         CLEAN.replace("\n", "\r").replace(" ", "\t"),
         mpeg4(296, (7, {38: 5000, 39: 7000}), (8, {}), (9, {38: 25_000}), (10, {200: 99_999})),
@@ -203,6 +203,8 @@ def test_our_units_become_files_and_a_sheet(realizer):
         (lambda: animated("LINEAR", [REST] * 2, times=(1, 0)), "a.bvh", "do not rise"),
         (lambda: animated("LINEAR", [REST] * 2, times=(0, 1e9)), "a.bvh", "at most 250000 frames"),
         (lambda: animated("LINEAR", [REST] * 2)[:-40], "a.bvh", "cut short"),
+        (mpeg4(296, (0, {181: 99_999_999})), "a.rzc", "must stay within 10000 m"),
+        ("#" * 80 + "\nno header", "a.bvh", "this cannot be converted"),
         ("<ProcAnimation><Rotation", "a.bvh", "in:1: not well-formed XML"),
     ],
     ids=lambda case: case[-28:] if isinstance(case, str) else "glb",
@@ -211,6 +213,19 @@ def test_a_refusal_names_its_place_and_cause(realizer, data, out, message):
     Path("in").write_bytes(data() if callable(data) else data.encode())
     assert message in realizer("convert", "in", out, status=1).stderr
     assert not Path(out).exists()
+
+
+def test_a_compact_recording_is_made_and_opened(realizer):
+    Path("in.bap").write_text(CLEAN)
+    realizer("convert", "in.bap", "a.rzc", "--quality", 1, "--dct")
+    realizer("convert", "a.rzc", "out.bvh")
+    assert bend(read("out.bvh"), "l_elbow") == pytest.approx([-0.05, -0.05, -0.25, -0.25], abs=0.0015)
+    assert "no meaning" in realizer("convert", "in.bap", "a.bvh", "--dct", status=2).stderr
+
+
+def test_an_asset_that_is_too_long_is_refused_before_its_frames_are_made():
+    with pytest.raises(RealizerError, match="the animation may last 120 s, not 3000"):
+        Realizer().add_asset("long.vrma", animated("LINEAR", [REST] * 2, times=(0, 3000)))
 
 
 def test_run_takes_the_options_of_the_files(realizer):

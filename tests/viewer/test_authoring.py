@@ -70,7 +70,7 @@ def test_the_stage_follows_the_text_and_the_sliders_and_keeps_the_last_good_unit
     write(page, RAISE, "Motion unit")
     expect(page.locator("#unit-problems .error")).to_have_count(0)
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download").click()
+        page.locator("#script").get_by_role("button", name="Download").click()
     assert Path(download.value.path()).read_text() == RAISE
 
     page.get_by_role("button", name="BML", exact=True).click()

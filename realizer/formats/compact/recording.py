@@ -4,13 +4,14 @@ import struct
 import zlib
 from collections.abc import Iterator
 from dataclasses import asdict
+from math import inf
 from typing import Annotated, Literal
 
 import numpy as np
 from pydantic import BaseModel, Field
 
 from realizer.base import limits
-from realizer.base.errors import RealizerError
+from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.progress import Progress
 from realizer.body.clip import Clip, clip_root
 from realizer.body.joints import JOINTS
@@ -51,8 +52,8 @@ def write_recording(clip: Clip, fps: int, coding: Coding, mode: Mode, progress: 
     return data + _WORD.pack(zlib.crc32(data))
 
 
-def read_recording(data: bytes) -> tuple[Clip, int]:
-    """The clip, and its frames a second."""
+def read_recording(data: bytes, longest: float = inf) -> tuple[Clip, int]:
+    """The clip, and its frames a second. One that lasts more than `longest` [s] is refused."""
     if len(data) >= len(MAGIC) + _WORD.size:
         require_version(_WORD.unpack_from(data, len(MAGIC))[0])
     if data[-_WORD.size :] != _WORD.pack(zlib.crc32(data[: -_WORD.size])):
@@ -63,6 +64,8 @@ def read_recording(data: bytes) -> tuple[Clip, int]:
     except (ValueError, zlib.error, struct.error):
         raise RealizerError("the recording is damaged: its header cannot be read") from None
     Coding(VERSION, header.quality, header.steps, header.groups).check()
+    if (lasts := (header.frames - 1) / header.fps) > longest:
+        raise TooLargeError(f"the recording may last {longest:g} s, not {lasts:.0f}")
     counts = [min(header.frames - first, _SEGMENT) for first in range(0, header.frames, _SEGMENT)]
     if len(segments) != len(counts):
         raise RealizerError(f"the recording is damaged: it has {len(segments)} of its {len(counts)} segments")

@@ -1,6 +1,5 @@
 """What `.bap` and `.fap` share: a header line, and for each frame a line of flags and a line of values."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NoReturn
@@ -16,7 +15,6 @@ from realizer.body.quaternion import Array
 
 ANGLE_UNIT = 1e-5
 """[rad]"""
-_BEGINNING = re.compile(r"(?:\s*#.*)*\s*[0-9.]+[ \t].*[0-9][ \t]*[\r\n](?:\s*#.*)*\s*((?:[01][ \t]+)*[01])\s")
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +45,8 @@ class Parameters:
 
 def begins_as(layout: Layout, data: bytes) -> bool:
     """Whether a header is followed by a line with about that many flags."""
-    match = _BEGINNING.match(data[:20_000].decode("utf-8-sig", errors="replace").replace("\r", "\n"))
-    return match is not None and abs(len(match[1].split()) - len(layout.widths)) < len(layout.widths) / 2
+    flags = [flag for _, line in _lines(data[:100_000])[1:2] for flag in line.split()]
+    return {"0", "1"}.issuperset(flags[:20]) and abs(len(flags) - len(layout.widths)) < len(layout.widths) / 2
 
 
 def write_parameters(
@@ -64,8 +62,7 @@ def write_parameters(
 
 def read_parameters(layout: Layout, data: bytes) -> Parameters:
     """The header's number of frames is often wrong, so the lines count."""
-    every = enumerate(data.decode("utf-8-sig", errors="replace").splitlines(), 1)
-    lines = [(number, line) for number, line in every if line.strip(" \t\x1a\0")[:1] not in ("", "#")]
+    lines = _lines(data)
     if len(lines) < 2:
         _fail("the file has no frames", 1)
     (first, header), *lines = lines
@@ -100,6 +97,12 @@ def read_parameters(layout: Layout, data: bytes) -> Parameters:
         rows.append(state)
     times = (np.array(numbers) - numbers[0]) / fps
     return Parameters(words[0], " ".join(words[1:-2]), fps, times, np.array(rows), given)
+
+
+def _lines(data: bytes) -> list[tuple[int, str]]:
+    """Those that are neither empty nor comments, with their numbers."""
+    every = enumerate(data.decode("utf-8-sig", errors="replace").splitlines(), 1)
+    return [(number, line) for number, line in every if line.strip(" \t\x1a\0")[:1] not in ("", "#")]
 
 
 def _columns(layout: Layout, flags: list[str], line: int) -> NDArray[np.intp]:
