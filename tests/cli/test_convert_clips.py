@@ -188,7 +188,7 @@ def test_our_units_become_files_and_a_sheet(realizer):
             "a.bvh",
             "in:7: a frame number and 2 flagged values are expected, not 1",
         ),
-        (CLEAN.replace("25000", "25,5"), "a.bvh", "in:7: '25,5' is not a usable number"),
+        (CLEAN.replace("25000", "25,000"), "a.bvh", "in:7: '25,000' is not a usable number"),
         (CLEAN.replace("\n3 ", "\n1 "), "a.bvh", "in:9: frame 1 comes after frame 2"),
         (CLEAN.replace("\n3 ", "\n999999999 "), "a.bvh", "a file may have 250000 frames"),
         (CLEAN.replace("\n3 ", "\n999999 "), "a.xml", "a unit may last 120 s"),
