@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from threading import Event, Thread
 
 import httpx
-from connection import World, play
+from playing import World, play
 
 History = list[dict[str, str]]
 Coming = deque[str | None]

@@ -1,6 +1,6 @@
 """The character keeps the turn: it speaks louder for as long as the user talks over it."""
 
-from connection import World, play
+from playing import World, play
 from user import Spans, voice
 
 STORY = """

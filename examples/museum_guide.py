@@ -1,6 +1,6 @@
 """A guide walks round a screen to an exhibit, and points and speaks on arrival. A visitor follows."""
 
-from connection import World, play
+from playing import World, play
 
 NAMESPACE = 'xmlns="http://www.bml-initiative.org/bml/bml-1.0"'
 GUIDE = f"""

@@ -1,6 +1,6 @@
 """The character is shoved in the middle of a sentence. It keeps its balance, its aim and its timing."""
 
-from connection import World, play
+from playing import World, play
 
 DIRECTIONS = """
 <bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="way">

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import inf
 
-from connection import World, play
+from playing import World, play
 from user import Spans, voice
 
 LEG = """

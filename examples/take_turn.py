@@ -1,6 +1,6 @@
 """The character answers 200 ms after the user stops, and does not take a breath for the end."""
 
-from connection import World, play
+from playing import World, play
 from user import Spans, voice
 
 ANSWER = """

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from connection import World, play
+from playing import World, play
 from user import beats
 
 SQUAT = """

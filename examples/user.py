@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from connection import World
+from playing import World
 
 Spans = Sequence[tuple[float, float]]
 """When a voice goes on and off [s]."""

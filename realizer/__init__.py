@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from realizer.bml.problems import BmlError
     from realizer.body.frame import Frame
     from realizer.body.unit import Durations, Poses
+    from realizer.client.asynchronous import AsyncClient
+    from realizer.client.blocking import Client
     from realizer.client.compact import CompactDecoder
     from realizer.engine.api import Realizer, step_all
     from realizer.engine.config import Config
@@ -20,7 +22,9 @@ if TYPE_CHECKING:
     from realizer.export.outputs import save
 
 __all__ = [
+    "AsyncClient",
     "BmlError",
+    "Client",
     "CompactDecoder",
     "Config",
     "Durations",
@@ -36,7 +40,9 @@ __all__ = [
 ]
 
 _HOMES = {
+    "AsyncClient": "client.asynchronous",
     "BmlError": "bml.problems",
+    "Client": "client.blocking",
     "CompactDecoder": "client.compact",
     "Config": "engine.config",
     "Durations": "body.unit",

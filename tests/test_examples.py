@@ -15,8 +15,6 @@ import pytest
 from serving import PATIENCE
 from stage import Stage, block, eye_error, finger_error, ms, speech
 
-from realizer import RealizerError
-
 EXAMPLES = Path(__file__).parents[1] / "examples"
 PAGE = (EXAMPLES.parent / "docs/interaction.md").read_text("utf-8")
 FRAME, RATE = 1 / 60, 24_000
@@ -181,34 +179,8 @@ def test_an_example_runs_against_the_service(world):
 def test_an_example_says_when_there_is_no_such_world(service):
     result = run_script("take_turn.py", f"{service.rstrip('/')}/worlds/absent")
     assert result.returncode == 1
-    assert "404" in result.stderr
+    assert "unknown world 'absent'" in result.stderr
     assert "Traceback" not in result.stderr
-
-
-def test_the_connection_has_the_calls_of_a_realizer(example, world):
-    with example("connection").Connection(world) as r:
-        r.set_target("door", (2, 1, 3))
-        r.anticipate("you", {"go": None})
-        waiting = block('<gaze id="look" target="door" start="you:go" end="you:go+0.2"/>')
-        plan = r.perform(waiting).prediction
-        assert plan.behaviors["look"]["start"] is None
-        r.perform(block('<wait id="w" duration="600"/>', "long"))
-        while not any(message.id == "long:start" for message in r.step().feedback):
-            pass
-        r.pause()
-        r.resume()
-        r.interrupt("long")
-        r.anticipate("you", {"go": (go := r.time + 1)})
-        told = {message.id: message for tick in r.run() for message in tick.feedback}
-        assert (told["long:end"].status, told["bml1:end"].status) == ("INTERRUPTED", "DONE")
-        start = told["bml1:look:start"].to_dict()
-        assert plan.global_start + start.get("targetTime", start["time"]) == ms(go)
-        r.remove_target("door")
-        r.remove_anticipator("you")
-        with pytest.raises(RealizerError, match="unknown anticipator 'you'"):
-            r.observe("you", {})
-        with pytest.raises(RealizerError, match="unknown target 'door'"):
-            r.perform(block('<gaze id="look" target="door"/>'))
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.xml")), ids=lambda path: path.name)

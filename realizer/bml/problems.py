@@ -33,6 +33,16 @@ class Refusal(StrEnum):
     IMPOSSIBLE = "impossible"
 
 
+REFUSAL_STATUSES = {
+    Refusal.UNREADABLE: 400,
+    Refusal.ID_IN_USE: 409,
+    Refusal.TOO_LARGE: 413,
+    Refusal.IMPOSSIBLE: 422,
+    Refusal.TOO_MANY: 429,
+}
+"""As HTTP says it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
     """One fault, with its place and what it cost."""

@@ -1,6 +1,7 @@
 """A world's recent feedback. Each reader goes through it at its own pace, and holds up no one."""
 
 import asyncio
+import secrets
 from collections import deque
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ class History:
     """Used from the event loop only."""
 
     def __init__(self) -> None:
+        self.instance = secrets.token_hex(8)
+        """Tells these `seq` numbers from those of an earlier world of the same name."""
         self.seq = 0
         """That of the latest message."""
         self.closed = False

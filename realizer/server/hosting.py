@@ -33,6 +33,7 @@ class Hosted(Keeper):
         self.name = name
         self.watchers: set[Watcher] = set()
         self._history = History()
+        self.instance = self._history.instance
         self.recorder = Recorder()
         self._began = time.time()
 

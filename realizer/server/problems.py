@@ -11,7 +11,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
 from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, TooManyError, unknown
-from realizer.bml.problems import BmlError, Refusal
+from realizer.bml.problems import REFUSAL_STATUSES, BmlError
 from realizer.server.faults import FaultError
 
 _INVALID = (RequestValidationError, WebSocketRequestValidationError, ValidationError)
@@ -25,13 +25,6 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 """For OpenAPI, in place of FastAPI's own errors, which we never send."""
 
-_REFUSALS = {
-    Refusal.UNREADABLE: 400,
-    Refusal.ID_IN_USE: 409,
-    Refusal.TOO_LARGE: 413,
-    Refusal.IMPOSSIBLE: 422,
-    Refusal.TOO_MANY: 429,
-}
 _STATUSES: dict[type[Exception], int] = {NotFoundError: 404, TooLargeError: 413, TooManyError: 429, FaultError: 500}
 
 
@@ -41,7 +34,7 @@ def problem_of(error: Exception) -> dict[str, Any]:
     status, detail = _STATUSES.get(type(error), 422), str(error)
     more: dict[str, Any] = {}
     if isinstance(error, BmlError):
-        status, detail = _REFUSALS[error.refusal], error.message
+        status, detail = REFUSAL_STATUSES[error.refusal], error.message
         others = [
             {"warning": problem.warning, "message": problem.message, "line": problem.line}
             for problem in error.problems.reported[:-1]

@@ -200,6 +200,7 @@ async def state(hosted: ThisWorld) -> dict[str, Any]:
     }
     blocks |= {name: {"status": r.status, "characterId": r.character.id} for name, r in world.programme.running.items()}
     return hosted.clock() | {
+        "instance": hosted.instance,
         "seq": hosted.seq,
         "characters": {name: {"avatar": c.avatar.title, "voice": c.voice} for name, c in world.characters.items()},
         "targets": {name: asdict(target) for name, target in target_data(world).items()},

@@ -1,0 +1,179 @@
+"""The socket to one world. When it is cut, it is opened again where its feedback broke off."""
+
+import asyncio
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from itertools import count
+from time import monotonic
+from typing import Any
+
+import numpy as np
+from websockets import CloseCode, ConnectionClosed
+from websockets.asyncio.client import ClientConnection
+
+from realizer.base.errors import RealizerError
+from realizer.bml.feedback import camel_case
+from realizer.client.address import SECONDS_FOR_ANSWER, Address, LineError
+from realizer.client.clock import Clock
+from realizer.client.reading import error_from
+
+_REPEATABLE = {"clock", "anticipate", "setTarget"}
+"""Commands that do the same if they arrive twice."""
+_FIRST_READINGS, _BETWEEN_READINGS = 4, 0.255
+"""The seconds are no whole number of frames, so that some reading comes just after a frame."""
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
+
+
+class Line:
+    """`hear` gets each feedback message once, in order. A cut may last for `patience` seconds."""
+
+    def __init__(self, address: Address, hear: Callable[[dict[str, Any]], None], patience: float) -> None:
+        self.address = address
+        self.clock = Clock()
+        self.seq = 0
+        """That of the latest message."""
+        self.has_ended = False
+        """Whether the world or the client came to a proper end."""
+        self._hear, self._patience = hear, patience
+        self._instance = ""
+        self._socket: ClientConnection | None = None
+        self._over: RealizerError | None = LineError("the client is not connected; use it in `async with`")
+        self._news = asyncio.Event()
+        self._numbers = count()
+        self._answers: dict[int, dict[str, Any] | None] = {}
+        self._tasks: list[asyncio.Task[None]] = []
+
+    async def open(self) -> None:
+        """Feedback begins with the world's next message."""
+        state = await self.address.state()
+        self._instance, self.seq = state["instance"], state["seq"]
+        self._socket, self._over = await self.address.socket("/ws", since=self.seq), None
+        self._tasks.append(asyncio.create_task(self._listen()))
+        for _ in range(_FIRST_READINGS):
+            await self._read_clock()
+        self._tasks.append(asyncio.create_task(self._keep_time()))
+
+    async def close(self) -> None:
+        """Whatever waits on the line gives up."""
+        socket, self.has_ended = self._socket, True
+        self._end(LineError("the client is closed"))
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        if socket:
+            await socket.close()
+        await self.address.close()
+
+    async def until(self, holds: Callable[[], object]) -> None:
+        """Wait for something that a message brings about. Raises if no more can come."""
+        while not holds():
+            self.check()
+            await self._news.wait()
+
+    def check(self) -> None:
+        """Raise if the line is down for good."""
+        if self._over:
+            raise self._over.with_traceback(None)
+
+    async def up(self) -> ClientConnection:
+        """The socket, once any cut is mended."""
+        await self.until(lambda: self._socket)
+        assert self._socket
+        return self._socket
+
+    async def ask(self, op: str, **arguments: Any) -> dict[str, Any]:
+        """Send a command, without its arguments that are None, and return its result."""
+        number = next(self._numbers)
+        given = {camel_case(name): value for name, value in arguments.items() if value is not None}
+        try:
+            command = json.dumps(given | {"op": op, "requestId": number}, ensure_ascii=False, default=_plain).encode()
+        except (TypeError, ValueError) as error:
+            raise RealizerError(f"{op} cannot be sent: {error}") from None
+        while (answer := await self._exchange(socket := await self.up(), number, command)) is None:
+            if socket.close_code == CloseCode.MESSAGE_TOO_BIG:
+                raise RealizerError(f"the service closed the socket on a command that was too long, during {op}")
+            if op not in _REPEATABLE:
+                self.check()
+                raise LineError(f"the connection was cut during {op}; the feedback tells whether it arrived")
+        if answer["type"] == "error":
+            raise error_from(answer)
+        return answer
+
+    async def _exchange(self, socket: ClientConnection, number: int, command: bytes) -> dict[str, Any] | None:
+        self._answers[number] = None
+        try:
+            async with asyncio.timeout(SECONDS_FOR_ANSWER):
+                with suppress(ConnectionClosed):
+                    await socket.send(command, text=True)
+                await self.until(lambda: self._answers[number] or self._socket is not socket)
+            return self._answers[number]
+        except TimeoutError:
+            raise LineError(f"{self.address.url} gave no answer in {SECONDS_FOR_ANSWER} s") from None
+        finally:
+            del self._answers[number]
+
+    async def _listen(self) -> None:
+        try:
+            while socket := self._socket:
+                with suppress(ConnectionClosed):
+                    async for text in socket:
+                        self._take(json.loads(text))
+                self._socket = None
+                self._tell()
+                self._socket = await self._reopen(sent_away=socket.close_code == CloseCode.GOING_AWAY)
+                self._tell()
+        except RealizerError as error:
+            self._end(error)
+        except Exception as error:
+            self._end(LineError(f"{self.address.url} sent what cannot be read: {error!r}"))
+
+    def _take(self, message: dict[str, Any]) -> None:
+        if "requestId" not in message:
+            self.seq = message["seq"]
+            self._hear(message)
+        elif message["requestId"] in self._answers:
+            self._answers[message["requestId"]] = message
+        self._tell()
+
+    async def _reopen(self, *, sent_away: bool) -> ClientConnection:
+        """A world that ends sends its clients away. So may a proxy; hence one more try."""
+        deadline, pause, url = monotonic() + self._patience, _FIRST_PAUSE, self.address.url
+        while True:
+            await asyncio.sleep(pause)
+            try:
+                async with asyncio.timeout(max(deadline - monotonic(), _LONGEST_PAUSE)):
+                    if (await self.address.state())["instance"] == self._instance:
+                        return await self.address.socket("/ws", since=self.seq)
+                raise RealizerError("its world has ended, and another has begun")
+            except (RealizerError, TimeoutError) as error:
+                if sent_away:
+                    self.has_ended = True
+                    raise LineError(f"the world at {url} has ended") from None
+                if monotonic() >= deadline or not isinstance(error, LineError | TimeoutError):
+                    raise LineError(f"the connection to {url} is lost: {str(error) or 'no answer'}") from None
+            pause = min(2 * pause, _LONGEST_PAUSE)
+
+    async def _keep_time(self) -> None:
+        while not self._over:
+            await asyncio.sleep(_BETWEEN_READINGS)
+            with suppress(RealizerError):
+                await self._read_clock()
+
+    async def _read_clock(self) -> None:
+        asked = monotonic()
+        self.clock.note((await self.ask("clock"))["time"], asked, monotonic())
+
+    def _end(self, reason: RealizerError) -> None:
+        self._socket, self._over = None, reason
+        self._tell()
+
+    def _tell(self) -> None:
+        self._news.set()
+        self._news = asyncio.Event()
+
+
+def _plain(value: object) -> object:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    raise TypeError(f"JSON has no {type(value).__name__}")

@@ -1,0 +1,56 @@
+"""How far each block of a world has come, as its feedback tells."""
+
+from collections import deque
+from collections.abc import Mapping
+from typing import Any
+
+from realizer.base import limits
+from realizer.bml.ending import Ending
+from realizer.bml.feedback import BlockProgress, PredictionFeedback, SyncPointProgress
+
+
+class Course:
+    """One performance of a block. A later block with its id has another."""
+
+    def __init__(self, block: str) -> None:
+        self.block = block
+        self.ending = Ending(block)
+        self.passed: dict[str, Mapping[str, Any]] = {}
+        """The message of each point, by its id."""
+        self.settled_at: int | None = None
+        """The `seq` from which only behaviors with no end are left, or none."""
+        self.outcome: str | None = None
+        """Why no more will be heard of it."""
+
+
+class Progress:
+    """The blocks that are running, and those that have recently ended."""
+
+    def __init__(self) -> None:
+        self.courses: dict[str, Course] = {}
+        self._ended: deque[Course] = deque()
+
+    def follow(self, message: Mapping[str, Any]) -> None:
+        """Take the world's next message."""
+        if message.get("lost"):
+            for each in [each for each in self.courses.values() if not each.outcome]:
+                self._close(each, "the service has forgotten some of its feedback", message["seq"])
+        if message["type"] not in (PredictionFeedback.type, BlockProgress.type, SyncPointProgress.type):
+            return
+        block, _, point = message["id"].partition(":")
+        if (course := self.courses.get(block)) is None or course.outcome:
+            course = self.courses[block] = Course(block)
+        if point:
+            course.passed[message["id"]] = message
+        if course.ending.follow(message) and course.settled_at is None:
+            course.settled_at = message["seq"]
+        if point == "end":
+            self._close(course, f"its block is {message['status']}", message["seq"])
+
+    def _close(self, course: Course, outcome: str, seq: int) -> None:
+        course.outcome, course.settled_at = outcome, course.settled_at or seq
+        self._ended.append(course)
+        if len(self._ended) > limits.BLOCKS_IN_WORLD:
+            oldest = self._ended.popleft()
+            if self.courses.get(oldest.block) is oldest:
+                del self.courses[oldest.block]
