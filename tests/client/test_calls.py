@@ -31,7 +31,7 @@ def test_it_has_the_calls_of_a_realizer_but_for_those_that_take_code(client):
         return [(each.name, each.kind, each.default) for each in inspect.signature(call).parameters.values()]
 
     for name, call in inspect.getmembers(Realizer, inspect.isfunction):
-        if name[0] != "_" and name not in ("add_voice", "add_motion_unit"):
+        if name[0] != "_" and name not in ("add_voice", "add_motion_unit", "remove_character"):
             assert arguments(getattr(client, name)) == arguments(call), name
 
 
