@@ -146,6 +146,24 @@ def send(
 
 
 @app.command()
+def listen(
+    url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",
+    sound: Annotated[
+        Literal["play", "pcm", "none"], typer.Option(help="pcm: 24 kHz, 16 bits, mono, to standard output.")
+    ] = "play",
+    format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
+    token: Token = None,
+) -> None:
+    """Play a world's sound, and print its feedback."""
+    from realizer.cli.listening import listen_to
+
+    if sound == "pcm" and sys.stdout.isatty():
+        raise typer.BadParameter("--sound pcm writes samples; pipe them to a player or a file")
+    with _refusals():
+        listen_to(url, token, sound, format)
+
+
+@app.command()
 def say(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="With tags such as [nod]; - is standard input.")],
     url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",

@@ -16,14 +16,13 @@ from realizer.bml.feedback import BlockProgress, Feedback, Status, SyncPointProg
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.client.address import USUAL_URL, Address, LineError
-from realizer.client.line import Line
+from realizer.client.line import PATIENCE, Line
 from realizer.client.progress import Progress
 from realizer.client.reading import KINDS, feedback_from, receipt_from
 from realizer.engine.results import Receipt, Tick
 
 Vector = Sequence[float] | Array
 
-PATIENCE = 30.0
 _FRAME = 1 / 60
 _UNREAD = 100_000
 """Messages that are kept for a program which never reads them."""
@@ -143,7 +142,7 @@ class AsyncClient:
         """Create or move these points of an anticipator, on the clock of `time`. None: when is unknown."""
         await self._line.ask("anticipate", id=id, points=dict(points))
 
-    async def add_anticipator(self, id: str, anticipator: str, **options: Any) -> None:
+    async def add_anticipator(self, /, id: str, anticipator: str, **options: Any) -> None:
         """Set up a `metronome`, `tempo-tracker` or `turn-end`, with its options."""
         if not isinstance(anticipator, str):
             raise RealizerError("an object cannot be sent to a service; pass what it predicts to `anticipate`")

@@ -8,7 +8,8 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from realizer.bml.feedback import Feedback
 from realizer.client.address import USUAL_URL, LineError
-from realizer.client.asynchronous import PATIENCE, AsyncClient
+from realizer.client.asynchronous import AsyncClient
+from realizer.client.line import PATIENCE
 from realizer.client.reading import feedback_from
 from realizer.engine.results import Tick
 
@@ -57,7 +58,8 @@ class Client:
 
         async def wind_up() -> None:
             await self._client.close()
-            await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()}, return_exceptions=True)  # type: ignore[arg-type]
+            calls = [task for task in asyncio.all_tasks() if task is not asyncio.current_task()]
+            await asyncio.gather(*calls, return_exceptions=True)  # Those of other threads.
 
         if not self._is_closed:
             self._is_closed = True

@@ -18,6 +18,8 @@ from realizer.client.address import SECONDS_FOR_ANSWER, Address, LineError
 from realizer.client.clock import Clock
 from realizer.client.reading import error_from
 
+PATIENCE = 30.0
+
 _REPEATABLE = {"clock", "anticipate", "setTarget"}
 """Commands that do the same if they arrive twice."""
 _FIRST_READINGS, _BETWEEN_READINGS = 4, 0.255

@@ -16,7 +16,7 @@ _REFUSALS = {status: refusal for refusal, status in REFUSAL_STATUSES.items()}
 
 def feedback_from(data: Mapping[str, Any]) -> Any:
     """A message of one of the `KINDS`. Keys that a later release has added are passed over."""
-    kind = KINDS[data["type"]]
+    kind: Any = KINDS[data["type"]]
     values = {field.name: data[key] for field in fields(kind) if (key := camel_case(field.name)) in data}
     return kind(**{name: _ENUMS[name](value) if name in _ENUMS else value for name, value in values.items()})
 

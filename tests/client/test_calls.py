@@ -28,7 +28,7 @@ def r(world):
 @pytest.mark.parametrize("client", [Client, AsyncClient])
 def test_it_has_the_calls_of_a_realizer_but_for_those_that_take_code(client):
     def arguments(call):
-        return [(each.name, each.kind, each.default) for each in inspect.signature(call).parameters.values()]
+        return [(each.name, each.kind, each.default) for each in inspect.signature(call).parameters.values()][1:]
 
     for name, call in inspect.getmembers(Realizer, inspect.isfunction):
         if name[0] != "_" and name not in ("add_voice", "add_motion_unit", "remove_character"):
