@@ -40,7 +40,7 @@ def test_the_block_that_is_mutated_is_valid():
 @pytest.mark.parametrize("seeds", [range(n, n + 25) for n in range(0, 100, 25)], ids=str)
 def test_mutated_blocks_give_warnings_and_nothing_worse(seeds):
     for seed in seeds:
-        survive(mutated_xml(VALID, random.Random(seed), TAGS))
+        survive(mutated_xml(VALID, random.Random(seed), TAGS), Realizer(fps=2, physics=seed % 4 == 0))
 
 
 @pytest.mark.parametrize(
