@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.joints import FINGERS, INDEX, NECK, SIDES, SPINE
+from realizer.body.joints import EYES, FINGERS, INDEX, JAW, JOINTS, NECK, SIDES, SPINE
 from realizer.body.quaternion import Array, Y
 
 _Range = tuple[float, float]
@@ -33,6 +33,44 @@ _THUMB = {"thumb1": 70, "thumb2": 55, "thumb3": 80}
 _SHOULDER_CENTRE = quat.between(-Y, quat.normalize(np.array([0.75, -0.25, 0.6])))
 _SHOULDER_SWING, _SHOULDER_TWIST = np.radians(115), np.radians(110)
 """The upper arm stays in a cone about the middle of its range, in which a twist has one meaning everywhere."""
+
+_OTHERS = {"sacroiliac": 20, JAW: 30, **dict.fromkeys(EYES, 50)} | {
+    f"{side}_{joint}": most
+    for side in SIDES
+    for joint, most in {**_THUMB, "subtalar": 35, "midtarsal": 70, "metatarsal": 70}.items()
+}
+_GROUPS = _MIDDLE | {tuple(f"{side}_{joint}" for joint in group): r for side in SIDES for group, r in _LEFT.items()}
+_MEMBERS = np.array([[joint in group for joint in JOINTS] for group in _GROUPS], dtype=float)
+_LOW, _HIGH = np.radians(list(_GROUPS.values())).transpose(2, 0, 1)
+_HINGES = [INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("hip", "knee", "elbow")]
+_SHOULDERS = [INDEX[f"{side}_shoulder"] for side in SIDES]
+_ON_THE_RIGHT = np.array([[joint.startswith("r_")] for joint in JOINTS])
+
+
+def within_limits(rotations: Array, slack: float) -> Array:
+    """A whole pose (joints, 4), with no joint further out of range than `slack` [rad]. The root is free."""
+    left = np.where(_ON_THE_RIGHT, quat.mirror(rotations), rotations)
+    angles = quat.to_euler(left)
+    angles[_HINGES] = _hinge_first(left[_HINGES])
+    sums = _MEMBERS @ angles
+    allowed = np.clip(sums, _LOW - slack, _HIGH + slack)
+    angles *= _MEMBERS.T @ np.divide(allowed, sums, out=np.ones_like(sums), where=sums != 0)
+    kept = np.where(_MEMBERS.any(axis=0)[:, None], quat.from_euler(angles), left)
+    bend, twist, aside = quat.about(np.eye(3)[:, None], angles[_HINGES].T)
+    kept[_HINGES] = quat.multiply(bend, quat.multiply(aside, twist))
+    others = [INDEX[joint] for joint in _OTHERS]
+    kept[others] = _at_most(left[others], np.radians(list(_OTHERS.values()))[:, None])
+    turns = quat.multiply(quat.inverse(_SHOULDER_CENTRE), left[_SHOULDERS])
+    twists = quat.normalize(turns * [0, 1, 0, 1] + 1e-12 * quat.IDENTITY)
+    swings = _at_most(quat.multiply(turns, quat.inverse(twists)), _SHOULDER_SWING)
+    kept[_SHOULDERS] = quat.multiply(_SHOULDER_CENTRE, quat.multiply(swings, _at_most(twists, _SHOULDER_TWIST)))
+    return np.where(_ON_THE_RIGHT, quat.mirror(kept), kept)
+
+
+def _at_most(turns: Array, angle: Array | float) -> Array:
+    vectors = quat.to_rotation_vector(turns)
+    sizes = np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
+    return quat.from_rotation_vector(vectors * np.minimum(angle / sizes, 1))
 
 
 def left_range(joint: str) -> Array:

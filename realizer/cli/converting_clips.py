@@ -74,7 +74,7 @@ def is_clip_or_unit(data: bytes) -> bool:
 def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:
     """The file with this ending, and notes."""
     world = world_of(Realizer(settings(None, avatar=options.avatar), physics=False))
-    library, avatar = world.lexicon.library, world.character().avatar
+    library, avatar = world.lexicon.library, world.first_character.avatar
     wanted = Wanted(options.start, options.end, options.animation, None if ending == ".bap" else options.signs)
     if is_clip(data):
         taken = take_clip(data, name, wanted, weights_of(library.face_poses))

@@ -72,6 +72,11 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, typer.Option(metavar="ORIGIN", help="A page that may use it, as http://localhost:5173.")
     ] = None,
+    vmc: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Send the character there, by VMC.")] = None,
+    vmc_in: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Let a VMC tracker drive it. [default host: 127.0.0.1]")
+    ] = None,
+    vmc_character: Annotated[str | None, typer.Option(metavar="ID", help="For both. [default: the first]")] = None,
     verbose: Annotated[bool, typer.Option("--verbose", help="Log each block and warning.")] = False,
 ) -> None:
     """Start the service."""
@@ -80,7 +85,8 @@ def serve(
 
     with _refusals():
         origins = tuple(allow_origin) if allow_origin else None
-        chosen = settings(config, host=host, port=port, avatar=avatar, voice=voice, token=token, allow_origins=origins)
+        network = {"host": host, "port": port, "vmc": vmc, "vmc_in": vmc_in, "vmc_character": vmc_character}
+        chosen = settings(config, avatar=avatar, voice=voice, token=token, allow_origins=origins, **network)
         check_voice(chosen)
         serving.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)
 
@@ -105,6 +111,7 @@ def run(
     idle: Annotated[bool, typer.Option(help="Blinks, breath, glances and shifts of weight.")] = True,
     physics: Annotated[bool, typer.Option(help="Allow a physical rest pose.")] = True,
     character: Annotated[str | None, typer.Option(metavar="ID", help="Write this character alone.")] = None,
+    together: Annotated[bool, typer.Option("--together", help="Send all files at once, as for a dialogue.")] = False,
     fps: Fps = None,
     signs: Signs = None,
     quality: Quality = None,
@@ -122,7 +129,7 @@ def run(
         chosen = settings(config, avatar=avatar, voice=voice)
         check_voice(chosen)
         with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
-            all_performed = perform_files(realizer, files, output or [], format, character, style)
+            all_performed = perform_files(realizer, files, output or [], format, character, style, together)
     raise typer.Exit(0 if all_performed else 1)
 
 

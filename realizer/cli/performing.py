@@ -30,20 +30,27 @@ def check_outputs(paths: Sequence[Path]) -> None:
 
 
 def perform_files(
-    realizer: Realizer, files: Sequence[str], paths: Sequence[Path], format: str, character: str | None, style: Style
+    realizer: Realizer,
+    files: Sequence[str],
+    paths: Sequence[Path],
+    format: str,
+    character: str | None,
+    style: Style,
+    together: bool,
 ) -> bool:
-    """Perform each file when the one before has ended. Returns whether none was refused."""
+    """Perform each file when the one before has ended, or all `together`. Returns whether none was refused."""
     _prepare(realizer, paths, character)
     ticks: list[Tick] = []
     refused = 0
-    for name, source in [(name, read_source(name)) for name in files]:
+    for number, (name, source) in enumerate([(name, read_source(name)) for name in files], 1):
         lend_audio(world_of(realizer).assets, name, source)
         try:
             realizer.perform(source)
         except BmlError as error:
             print(RealizerError(error.message, file=name, line=error.line), file=sys.stderr)
             refused += 1
-        ticks += _run(realizer, format, keeping=bool(paths))
+        if not together or number == len(files):
+            ticks += _run(realizer, format, keeping=bool(paths))
     if paths and refused < len(files):
         _write(realizer, ticks, paths, character, style)
     return not refused
@@ -52,7 +59,7 @@ def perform_files(
 def perform_text(realizer: Realizer, text: str, paths: Sequence[Path], format: str, *, auto: bool) -> None:
     """Say a text, and write the performance."""
     _prepare(realizer, paths, None)
-    realizer.say(text, id="say", auto=auto)
+    realizer.say(text, id="say", auto=auto, character=world_of(realizer).first_character.id)
     _write(realizer, _run(realizer, format, keeping=True), paths, None, Style())
 
 

@@ -18,5 +18,6 @@ def settings(file: Path | None, **options: object) -> Config:
 
 def check_voice(config: Config) -> None:
     """Raise for a voice that cannot speak, or every speech would be dropped with a warning later."""
-    if config.voice != DEFAULT_VOICE:
-        shared_synthesizer().request("Ready.", config.roster().find(config.voice)).result()
+    for voice in dict.fromkeys([config.voice, *(role.voice for role in config.characters.values())]):
+        if voice is not None and voice != DEFAULT_VOICE:
+            shared_synthesizer().request("Ready.", config.roster().find(voice)).result()

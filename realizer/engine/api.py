@@ -6,14 +6,18 @@ from concurrent.futures import wait
 from pathlib import Path
 from typing import Any, Self
 
+from numpy.typing import ArrayLike
+
 from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.base.own_limits import use_limits
+from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.engine.anticipators import make_anticipator
 from realizer.engine.config import Config, read_config
+from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.own_units import make_unit
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.stepping import step_worlds
@@ -144,6 +148,31 @@ class Realizer:
     def push(self, impulse: Sequence[float] | Array, *, character: str | None = None) -> None:
         """Shove the chest with this impulse (x, y, z) [N s]. One that would topple the body is made smaller."""
         self._world.push(impulse, character)
+
+    def drive(
+        self,
+        *,
+        joints: Mapping[str, Sequence[float] | Array] | None = None,
+        face: Mapping[str, float] | None = None,
+        effectors: Mapping[str, Sequence[float] | Array] | None = None,
+        audio: bytes | ArrayLike | None = None,
+        sample_rate: int = SAMPLE_RATE,
+        audible: bool = True,
+        anticipator: str | None = None,
+        speed: float | None = None,
+        turn: float | None = None,
+        hold: float = HOLD,
+        character: str | None = None,
+    ) -> None:
+        """Give live input. Each part eases in over the plan, and out again when `hold` seconds bring no more of it.
+
+        `joints` are local rotations, `face` ARKit weights, and `effectors` the places of `head`, `l_wrist` and
+        `r_wrist` in the world. `audio` is the next mono samples of a microphone: the lips follow, the frames carry it
+        if it is `audible`, and an `anticipator` is told when the voice comes and goes. `speed` [m/s] walks the
+        character ahead, and `turn` [rad/s] to its left.
+        """
+        given = LiveInput(joints, face, effectors, audio, sample_rate, audible, anticipator, speed, turn, hold)
+        self._world.drivers.drive(given, character)
 
     def set_target(
         self, id: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None = None

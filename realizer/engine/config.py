@@ -31,6 +31,18 @@ class PluginSettings(BaseModel):
         return {"kind": settings} if isinstance(settings, str) else settings
 
 
+class Role(BaseModel):
+    """A character that every world begins with. Its avatar and voice default to the world's."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    avatar: Path | None = None
+    voice: str | None = None
+    position: tuple[float, float, float] | None = None
+    heading: float | None = None
+    """[rad]"""
+
+
 class Config(BaseModel):
     """How worlds are made and served. Every setting has a default."""
 
@@ -44,6 +56,8 @@ class Config(BaseModel):
     """By the names that `voice` and BML use for them."""
     avatar: Path | None = None
     """A GLB or VRM file."""
+    characters: dict[str, Role] = {}
+    """By id. With none, there is the one called `default`."""
     motion_units: tuple[Path, ...] = ()
     """Folders of motion units and face poses, which lie over ours."""
     bindings: tuple[Path, ...] = ()
@@ -62,6 +76,14 @@ class Config(BaseModel):
     """What clients of the service must send."""
     allow_origins: tuple[str, ...] = ()
     """The pages that may use the service, besides its own."""
+    vmc: str | None = None
+    """The `host:port` to which the service sends a character, by the VMC protocol."""
+    vmc_in: str | int | None = None
+    """The port, or `host:port`, at which it lets a VMC tracker drive that character."""
+    vmc_character: str | None = None
+    """By default, the first of the world `default`."""
+    vmc_face: Literal["both", "vrm", "arkit"] = "both"
+    """Which names the face is sent under."""
     limits: dict[str, Any] = {}
     """In the place of ours, for the whole process."""
 
@@ -77,7 +99,8 @@ class Config(BaseModel):
         roster = Roster(self._folder)
         for name, settings in self.voices.items():
             roster.add(name, settings.kind, settings.model_extra)
-        roster.admit(self.voice)
+        for voice in (self.voice, *(role.voice for role in self.characters.values() if role.voice)):
+            roster.admit(voice)
         return roster
 
     @field_validator("scheduler")
@@ -110,11 +133,13 @@ def read_config(path: Path) -> Config:
     except ValidationError as error:
         fault = error.errors()[0]
         key = str(fault["loc"][0])
-        setting = ".".join(map(str, fault["loc"])) if key in ("anticipators", "units", "voices") else key
+        setting = ".".join(map(str, fault["loc"])) if key in ("anticipators", "units", "voices", "characters") else key
         cause = f"{setting}: {fault['msg'].removeprefix('Value error, ')}"
-        if fault["type"] == "extra_forbidden":
+        if fault["type"] == "extra_forbidden" and key == "characters":
+            cause = unknown("setting of a character", str(fault["loc"][-1]), Role.model_fields)
+        elif fault["type"] == "extra_forbidden":
             cause = unknown("setting", key, Config.model_fields)
-        elif fault["type"] in ("path_type", "tuple_type"):
+        elif fault["type"] in ("path_type", "tuple_type") and "position" not in fault["loc"]:
             cause = f"{key}: a path is written in quotes"
         elif fault["type"] == "int_type":
             cause = f"{key}: a whole number is written with no quotes"
@@ -130,4 +155,5 @@ def read_config(path: Path) -> Config:
 
     folders = {key: tuple(map(placed, getattr(config, key))) for key in ("motion_units", "bindings")}
     config._folder = path.parent.resolve()
-    return config.model_copy(update={**folders, "avatar": config.avatar and placed(config.avatar)})
+    cast = {n: r.model_copy(update={"avatar": r.avatar and placed(r.avatar)}) for n, r in config.characters.items()}
+    return config.model_copy(update={**folders, "characters": cast, "avatar": config.avatar and placed(config.avatar)})

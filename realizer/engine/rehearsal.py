@@ -51,7 +51,7 @@ class Rehearsal:
 def stand_in(world: World) -> World:
     """An empty world whose character looks like that of `world`, and does nothing unasked."""
     other = World(Config(), _RATE, idle=False, physics=False, lexicon=world.lexicon)
-    other.assets.avatars[_DRAFT] = world.character().avatar
+    other.assets.avatars[_DRAFT] = world.first_character.avatar
     other.add_character(DEFAULT, _DRAFT, None)
     return other
 

@@ -20,7 +20,8 @@ from realizer.engine.anticipators import Anticipators, make_anticipator
 from realizer.engine.assets import Assets
 from realizer.engine.character import Character
 from realizer.engine.company import check_newcomer, place_of
-from realizer.engine.config import Config
+from realizer.engine.config import Config, Role
+from realizer.engine.driving import Drivers
 from realizer.engine.intake import Handler, Intake, Request
 from realizer.engine.outbox import Outbox
 from realizer.engine.own_units import own_folders
@@ -72,13 +73,18 @@ class World:
         """The clock [µs]."""
         self.characters: dict[str, Character] = {}
         self.targets = Targets(round(float(avatar.skeleton.centre(EYES[0])[1]), 3), self.characters)
-        self.characters[DEFAULT] = self._cast(DEFAULT, avatar, config.voice, Place())
+        for name, role in (config.characters or {DEFAULT: Role()}).items():
+            check_newcomer(name, self.characters, self.targets)
+            looks = load_avatar(read_file(role.avatar), str(role.avatar)) if role.avatar else avatar
+            place = place_of(role.position, role.heading, Place())
+            self.characters[name] = self._cast(name, looks, role.voice or config.voice, place)
         self.assets = Assets(self.lexicon.library)
         self.outbox = Outbox()
         self.intake = Intake()
         self.anticipators = Anticipators(self._warn_of_anticipator)
         self.programme = Programme(SCHEDULERS[config.scheduler], self.anticipators, self.outbox)
         self.sayings = Sayings(self)
+        self.drivers = Drivers(self)
         for name, settings in config.anticipators.items():
             self.add_anticipator(name, make_anticipator(settings.kind, settings.model_extra or {}, config.folder))
 
@@ -107,11 +113,14 @@ class World:
         """The one that has been here longest. It stands for all where a message concerns none in particular."""
         return next(iter(self.characters.values()))
 
-    def submit(self, bml: str | bytes, handler: Handler | None = None) -> Request:
-        """Take a block in. It is planned by the first `admit` after its speech is ready; maybe by this call."""
+    def submit(self, bml: str | bytes, handler: Handler | None = None, performer: str | None = None) -> Request:
+        """Take a block in. It is planned by the first `admit` after its speech is ready; maybe by this call.
+
+        `performer` is for a block that names no character.
+        """
         try:
             block, problems = parse_block(bml, self._unused_id())
-            character = self._performer(block, problems)
+            character = self._performer(block, problems, performer)
             self._check_room(block, problems, character)
         except BmlError as error:
             self.outbox.warn(error.problems, self.first_character.id)
@@ -210,6 +219,8 @@ class World:
             self.admit()
         if self.programme.awaiting:
             self.programme.take_arrivals(self.now)
+        if self.drivers.by_character:
+            self.drivers.go_on()
         self.frame += frames
         then, self.now = self.now, round(self.frame * SECOND / self.fps)
         if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
@@ -307,9 +318,9 @@ class World:
                     changes.enter_context(player.changing(self.time))
             yield
 
-    def _performer(self, block: Block, problems: Problems) -> Character:
+    def _performer(self, block: Block, problems: Problems, performer: str | None) -> Character:
         try:
-            return self.character(block.character_id)
+            return self.character(block.character_id or performer)
         except NotFoundError as error:
             problems.refuse(Problem(WarningType.PARSING_FAILURE, error.message, block.line))
 

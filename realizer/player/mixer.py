@@ -6,7 +6,7 @@ Python reads each layer's warp and weight; all that has to do with joints is don
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,9 @@ from realizer.player.life.signals import Signals
 from realizer.player.looking import Gazing, Looks
 from realizer.player.standing import is_left_to_walk
 from realizer.scene.floor import Place
+
+if TYPE_CHECKING:
+    from realizer.player.driving.driver import Driver
 
 _ORIGIN = Place()
 
@@ -117,14 +120,18 @@ class Mix:
             ]
         )
 
-    def finish(self) -> "Mix":
-        """Add the sway. Aim the eyes last, so that they stay on their point whatever else the head does."""
+    def finish(self, drivers: Sequence[tuple[int, "Driver"]]) -> "Mix":
+        """Add the sway and the drivers, by row. Aim the eyes last, so that they stay on their point."""
         self.planned = self.roots, self.rotations
-        if any(moment.sway is not None for moment in self._moments):
+        if drivers or any(moment.sway is not None for moment in self._moments):
             self.roots, self.rotations = self._swayed(list(range(len(self._moments))))
+        for body, driver in drivers:
+            driver.move_body(self._moments[body].time, self.roots[body], self.rotations[body], self._walking[body])
         self._looks.aim_eyes(self._offsets, self.roots, self.rotations)
         self.faces.clip(0, 1, out=self.faces)
         self._life.move_face(self.faces, self.rotations)
+        for body, driver in drivers:
+            driver.move_face(self._moments[body].time, self.faces[body], self.rotations[body])
         return self
 
     def in_world(self) -> tuple[Array, Array, Array]:

@@ -15,6 +15,7 @@ from realizer.player import carry
 from realizer.player.carry import Carry
 from realizer.player.control import Control, Transition
 from realizer.player.cue import Cue, Setting
+from realizer.player.driving.driver import Driver
 from realizer.player.gestures import Gesture, Playback
 from realizer.player.layers import Layer, Level, Stack, TrackLayer
 from realizer.player.life.life import Life
@@ -38,6 +39,7 @@ class Player:
         self.gait = Gait(Build.of(rest.skeleton, rest.root, rest.rotations), place)
         self.stack = Stack()
         self.loudspeaker = Loudspeaker(time)
+        self.driver: Driver | None = None
         self._cues: dict[Hashable, Sequence[Cue]] = {}
         self._waiting: list[Cue] = []
         self._playing: dict[Cue, Sequence[Layer]] = {}
@@ -48,7 +50,7 @@ class Player:
     @property
     def is_still(self) -> bool:
         """Whether nothing that was asked for will move any more."""
-        return self._next_event == inf and self.physique.is_still and not self.gait.has_legs
+        return self._next_event == inf and self.physique.is_still and not (self.gait.has_legs or self.driver)
 
     def update(self, now: float, cues: Mapping[Hashable, Sequence[Cue]]) -> None:
         """Give these keys new cues. With none, what a key was doing is broken off."""

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from realizer.body.frame import Frame
+from realizer.player.driving.driver import Driver
+from realizer.player.loudspeaker import sample_at
 from realizer.player.mixer import Mix
 from realizer.player.physique import Seen, tick_all
 from realizer.player.player import Player
@@ -14,10 +16,13 @@ def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
         player.advance(time)
     roots, poses, faces = _see(players).in_world()
     # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
-    return [
+    frames = [
         Frame(p.rest.skeleton, root.copy(), rotations.copy(), face.copy(), p.loudspeaker.until(time), p.physique.parts)
         for (p, time), root, rotations, face in zip(players, roots, poses, faces, strict=True)
     ]
+    for body, driver in _drivers(players):
+        frames[body].audio = driver.microphone.played_over(frames[body].audio, sample_at(players[body][1]))
+    return frames
 
 
 def simulate(players: Sequence[tuple[Player, float]]) -> None:
@@ -39,15 +44,19 @@ def seen_at(player: Player, time: float) -> Seen:
     player.advance(time)
     if (player.physique.is_active or player.gait.has_legs) and player.physique.seen.time == time:
         return player.physique.seen
-    return _seen(Mix([player.moment(time)]).finish(), 0, player, time)
+    return _seen(Mix([player.moment(time)]).finish(_drivers([(player, time)])), 0, player, time)
 
 
 def _see(players: Sequence[tuple[Player, float]]) -> Mix:
-    mix = Mix([player.moment(time) for player, time in players]).finish()
+    mix = Mix([player.moment(time) for player, time in players]).finish(_drivers(players))
     for body, (player, time) in enumerate(players):
         if player.physique.is_active or player.gait.has_legs:
             player.physique.seen = _seen(mix, body, player, time)
     return mix
+
+
+def _drivers(players: Sequence[tuple[Player, float]]) -> list[tuple[int, Driver]]:
+    return [(body, player.driver) for body, (player, _) in enumerate(players) if player.driver]
 
 
 def _seen(mix: Mix, body: int, player: Player, time: float) -> Seen:

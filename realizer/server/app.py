@@ -18,6 +18,7 @@ from realizer.server.rationing import Rationing
 from realizer.server.reloading import reload_forever
 from realizer.server.requests import AllWorlds
 from realizer.server.ticking import Ticker
+from realizer.server.vmc import Vmc
 from realizer.server.worlds import Worlds
 from realizer.speech.synthesizer import shared_synthesizer
 
@@ -65,13 +66,14 @@ def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) 
     """The ASGI application. Its worlds run for as long as its lifespan. `tell` gets news of the user's files."""
     use_limits(config.limits)
     access, worlds = guards(config), Worlds(config)
+    vmc = Vmc(config, worlds, tell)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         # So that the first block finds the worker awake.
         shared_synthesizer().request("Ready.", config.roster().find(config.voice))
         app.state.ticker = asyncio.create_task(Ticker(worlds).run())
-        tasks = [app.state.ticker]
+        tasks = [app.state.ticker, *vmc.start()]
         if config.motion_units or config.bindings:
             tasks.append(asyncio.create_task(reload_forever(worlds, tell)))
         for task in tasks:

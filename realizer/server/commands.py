@@ -1,5 +1,6 @@
 """What a client can ask of a world. Each is defined once, as the body of a route and as a message on the socket."""
 
+from dataclasses import fields
 from functools import partial
 from typing import Annotated, Any, Literal
 
@@ -7,7 +8,9 @@ from pydantic import AliasChoices, Base64Bytes, BaseModel, ConfigDict, Field, Fi
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
+from realizer.body.frame import SAMPLE_RATE
 from realizer.engine.anticipators import KINDS, make_anticipator
+from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
 from realizer.server.hosting import Hosted
@@ -37,12 +40,18 @@ class Placement(Body):
 
 
 class Casting(Body):
-    """A character's avatar, by the name of an asset, and its voice. Each defaults to the configured one."""
+    """A character's avatar, by the name of an asset, and its voice; each defaults to the configured one.
+
+    It stands at `position` [m], turned by `heading` [rad]: by default where the one that it replaces stood.
+    """
 
     avatar: str | None = None
     voice: str | None = None
     position: Vector | None = None
     heading: FiniteFloat | None = None
+
+    async def cast(self, name: str, hosted: Hosted) -> dict[str, Any]:
+        return {"warnings": await hosted.add_character(name, self.avatar, self.voice, self.position, self.heading)}
 
 
 class Scope(Body):
@@ -135,12 +144,14 @@ class Message(Body):
         return None
 
 
-class Perform(Message):
+class Perform(Message, Scope):
+    """`characterId` is for a block that names none."""
+
     op: Literal["perform"]
     bml: str
 
     async def apply(self, hosted: Hosted) -> object:
-        return await hosted.perform(self.bml)
+        return await hosted.perform(self.bml, self.character_id)
 
 
 class Say(Message, Piece):
@@ -227,7 +238,35 @@ class AddCharacter(Message, Casting):
     id: str
 
     async def apply(self, hosted: Hosted) -> dict[str, Any]:
-        return {"warnings": await hosted.add_character(self.id, self.avatar, self.voice, self.position, self.heading)}
+        return await self.cast(self.id, hosted)
+
+
+class RemoveCharacter(Message):
+    op: Literal["removeCharacter"]
+    id: str
+
+    async def apply(self, hosted: Hosted) -> None:
+        await hosted.do(lambda world: world.remove_character(self.id))
+
+
+class Drive(Message, Scope):
+    """Live input, as in Python. `audio` is little-endian samples of 16 bits in Base64, or a list of samples."""
+
+    op: Literal["drive"]
+    joints: dict[str, list[FiniteFloat]] | None = None
+    face: dict[str, FiniteFloat] | None = None
+    effectors: dict[str, Vector] | None = None
+    audio: Base64Bytes | list[int] | list[FiniteFloat] | None = None
+    sample_rate: int = SAMPLE_RATE
+    audible: bool = True
+    anticipator: str | None = None
+    speed: FiniteFloat | None = None
+    turn: FiniteFloat | None = None
+    hold: Seconds = HOLD
+
+    async def apply(self, hosted: Hosted) -> None:
+        given = LiveInput(**{field.name: getattr(self, field.name) for field in fields(LiveInput)})
+        await hosted.do(lambda world: world.drivers.drive(given, self.character_id))
 
 
 class Clock(Message):
@@ -250,6 +289,8 @@ Command = (
     | SetTarget
     | RemoveTarget
     | AddCharacter
+    | RemoveCharacter
+    | Drive
     | Clock
 )
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="op")])

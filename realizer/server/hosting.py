@@ -70,14 +70,14 @@ class Hosted(Keeper):
                 faults.report(self.name, world, error)
                 raise faults.FaultError from None
 
-    async def perform(self, bml: str | bytes) -> "asyncio.Future[Receipt]":
+    async def perform(self, bml: str | bytes, performer: str | None = None) -> "asyncio.Future[Receipt]":
         """Hand a block to the world. It is planned now, or by the first step at which enough of its speech is ready."""
         answer: Future[Receipt] = Future()
         answer.set_running_or_notify_cancel()
 
         def submit(world: World) -> None:
             began = time.perf_counter()
-            request = world.submit(bml)
+            request = world.submit(bml, performer=performer)
             if request.receipt.done():
                 metrics.PLANNING.observe(time.perf_counter() - began)
             request.receipt.add_done_callback(lambda receipt: pass_on(receipt, request.block.id, world))

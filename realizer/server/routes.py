@@ -13,8 +13,10 @@ from realizer.base.errors import NotFoundError, unknown
 from realizer.bml.ending import Ending
 from realizer.bml.feedback import Status
 from realizer.bml.namespaces import CORE
+from realizer.engine.character import Character
 from realizer.lexicon.catalogue import catalogue
 from realizer.say.prompt import prompt
+from realizer.scene.floor import above, wrapped
 from realizer.server.commands import (
     AnyObject,
     Casting,
@@ -174,9 +176,14 @@ async def remove_asset(name: str, hosted: ThisWorld) -> None:
 
 @router.put("/characters/{id}", openapi_extra=takes(Casting))
 async def add_character(id: str, request: Request, hosted: ThisWorld) -> dict[str, Any]:
-    """Add a character, or replace the one with this id. The warnings say what will not move."""
-    body = await read_json(request, Casting)
-    return {"warnings": await hosted.add_character(id, body.avatar, body.voice, body.position, body.heading)}
+    """Add a character, or replace the one with this id. The warnings say what of its avatar will not move."""
+    return await (await read_json(request, Casting)).cast(id, hosted)
+
+
+@router.delete("/characters/{id}", status_code=204)
+async def remove_character(id: str, hosted: ThisWorld) -> None:
+    """Take a character out, and end its blocks. The last one cannot be."""
+    await hosted.do(lambda world: world.remove_character(id))
 
 
 @router.get("/characters/{id}/avatar", response_class=Response)
@@ -202,11 +209,22 @@ async def state(hosted: ThisWorld) -> dict[str, Any]:
     return hosted.clock() | {
         "instance": hosted.instance,
         "seq": hosted.seq,
-        "characters": {name: {"avatar": c.avatar.title, "voice": c.voice} for name, c in world.characters.items()},
+        "characters": {name: _character_data(c, world.time) for name, c in world.characters.items()},
         "targets": {name: asdict(target) for name, target in target_data(world).items()},
         "blocks": blocks,
         "anticipators": {name: each.listed() for name, each in world.anticipators.by_id.items()},
         "assets": list(world.assets.sizes),
+    }
+
+
+def _character_data(character: Character, now: float) -> dict[str, Any]:
+    spot, heading = character.gait.place(now)
+    return {
+        "avatar": character.avatar.title,
+        "voice": character.voice,
+        "position": above(spot).tolist(),
+        "heading": wrapped(heading),
+        "driven": character.player.driver is not None,
     }
 
 

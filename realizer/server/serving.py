@@ -27,9 +27,9 @@ def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("realizer").setLevel(logging.INFO if verbose else logging.WARNING)
     app = create_app(config, tell)
-    avatar = app.state.worlds.find(DEFAULT).world.character().avatar
-    for warning in avatar.warnings:
-        tell(f"{avatar.title}: warning: {warning}")
+    for avatar in (character.avatar for character in app.state.worlds.find(DEFAULT).world.characters.values()):
+        for warning in avatar.warnings:
+            tell(f"{avatar.title}: warning: {warning}")
     for entry in app.state.worlds.folders.lexicon.bindings.passed_over:
         tell(f"{entry.fault}; this entry is passed over")
     ipv6 = ":" in config.host

@@ -101,15 +101,15 @@ async def frames(
             if physical and sent.get(wire.PhysicalMessage) != (parts := {n: sorted(played[n].physical) for n in names}):
                 sent[wire.PhysicalMessage] = parts
                 await websocket.send_json(wire.to_json(wire.PhysicalMessage(parts)))
+            if format == "pcm" and names:
+                await websocket.send_bytes(wire.mixed_pcm([played[name] for name in names]))
             for place, name in enumerate(names):
                 if format == "json":
                     await websocket.send_json(wire.json_frame(time, name, played[name]))
                 elif format == "compact":
                     for packet in encoders[place].packets(sample_at(time), played[name], sound=sound):
                         await websocket.send_bytes(packet)
-                elif format == "pcm":
-                    await websocket.send_bytes(wire.pcm(played[name]))
-                else:
+                elif format == "binary":
                     await websocket.send_bytes(wire.binary_frame(time, place, played[name]))
 
     hosted.watchers.add(watcher)

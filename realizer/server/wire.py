@@ -4,6 +4,8 @@ import struct
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, ClassVar
 
+import numpy as np
+
 from realizer.bml.feedback import camel_case
 from realizer.body.face import SHAPES
 from realizer.body.frame import SAMPLE_RATE, Frame
@@ -133,3 +135,11 @@ def json_frame(time: float, name: str, frame: Frame) -> dict[str, Any]:
 def pcm(frame: Frame) -> bytes:
     """The sound alone."""
     return frame.audio.astype("<i2").tobytes()
+
+
+def mixed_pcm(frames: list[Frame]) -> bytes:
+    """The sound of them all. They end together, but a newcomer's may begin later."""
+    mix = np.zeros(max(len(frame.audio) for frame in frames), np.int32)
+    for frame in frames:
+        mix[len(mix) - len(frame.audio) :] += frame.audio
+    return mix.clip(-(2**15), 2**15 - 1).astype("<i2").tobytes()

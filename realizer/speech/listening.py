@@ -27,13 +27,13 @@ def heard_visemes(samples: Samples) -> NDArray[np.float32]:
     steps = np.arange(-20, 21) * (times[1] - times[0])
     kernel = np.exp(-0.5 * (steps / _SMOOTHING) ** 2)
     ends = np.minimum(np.minimum(times - times[0], times[-1] - times) / _AT_REST, 1)
-    for viseme, weights in _mouths(powers, heard).items():
+    for viseme, weights in mouths(powers, heard).items():
         rows = np.interp(times, frames, np.pad(weights * heard, 1))
         track[:, VISEMES.index(viseme)] = 0.999 * ends * np.convolve(rows, kernel / kernel.sum(), "same")
     return track
 
 
-def _mouths(powers: Table, heard: NDArray[np.bool_]) -> dict[str, Array]:
+def mouths(powers: Table, heard: NDArray[np.bool_]) -> dict[str, Array]:
     """For each frame, how much of each viseme. They add up to at most 1."""
 
     def level(low: float, high: float) -> Array:

@@ -1,0 +1,1 @@
+"""Live input from a person, as a layer over the plan."""

@@ -1,0 +1,106 @@
+"""One character of the default world, sent to a VMC application or driven by a tracker. Only settings turn it on."""
+
+import asyncio
+import ipaddress
+import socket
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from realizer.base.errors import RealizerError
+from realizer.engine.config import Config
+from realizer.engine.live_input import LiveInput
+from realizer.engine.world import DEFAULT, World
+from realizer.formats.vmc import Reader, Writer
+from realizer.server.watching import Watcher
+from realizer.server.worlds import FPS, Worlds
+
+_LOOPBACK = "127.0.0.1"
+_LARGEST = 65_535
+_BYTES_AT_ONCE = 30_000
+"""Of a flood, about this much is read in a frame, and the kernel drops the rest."""
+_DATAGRAMS_AT_ONCE = 400
+
+
+class Vmc:
+    """Its sockets are opened at once, so that a wrong address stops the service from starting."""
+
+    def __init__(self, config: Config, worlds: Worlds, tell: Callable[[str], None]) -> None:
+        self._config, self._worlds, self._tell = config, worlds, tell
+        self._work: list[Callable[[], Coroutine[Any, Any, None]]] = []
+        if config.vmc is not None:
+            self._work.append(partial(self._send, *_open(config.vmc, "--vmc", listening=False)))
+        if config.vmc_in is not None:
+            inlet, _ = _open(str(config.vmc_in), "--vmc-in", listening=True)
+            host, port = inlet.getsockname()[:2]
+            warning = "" if ipaddress.ip_address(host).is_loopback else "; anyone who reaches it can move the character"
+            tell(f"listening for VMC at {host}:{port}{warning}")
+            self._work.append(partial(self._receive, inlet))
+        if self._work and config.vmc_character not in (None, *worlds.find(DEFAULT).world.characters):
+            tell(f"VMC waits for a character '{config.vmc_character}' to be added")
+
+    def start(self) -> "list[asyncio.Task[None]]":
+        return [asyncio.create_task(work()) for work in self._work]
+
+    async def _send(self, outlet: socket.socket, address: Any) -> None:
+        writer = Writer(self._config.vmc_face)
+        with outlet:
+            while True:  # The default world begins anew when it is ended.
+                hosted, watcher = self._worlds.find(DEFAULT), Watcher(FPS)
+                if not hosted.closed:
+                    hosted.watchers.add(watcher)
+                    async for time, frames in watcher.frames():
+                        frame = frames.get(self._config.vmc_character or next(iter(frames)))
+                        with suppress(OSError):  # Nobody listens yet, or the network is down for a while.
+                            for datagram in writer.datagrams(time, frame) if frame else ():
+                                outlet.sendto(datagram, address)
+                await asyncio.sleep(0.1)
+
+    async def _receive(self, inlet: socket.socket) -> None:
+        poses = self._worlds.folders.lexicon.library.face_poses
+        reader, has_warned = Reader({name: pose.weights for name, pose in poses.items()}), False
+        with inlet:
+            while True:
+                for datagram in [await asyncio.get_running_loop().sock_recv(inlet, _LARGEST), *_waiting(inlet)]:
+                    try:
+                        reader.add(datagram)
+                    except RealizerError as error:
+                        if not has_warned:
+                            self._tell(f"a VMC packet was passed over, as any more like it will be: {error}")
+                        has_warned = True
+                joints, face = reader.take()
+                if joints or face:
+                    with suppress(RealizerError):  # The world has ended.
+                        await self._worlds.find(DEFAULT).do(partial(self._drive, LiveInput(joints, face)))
+                await asyncio.sleep(0.5 / FPS)
+
+    def _drive(self, given: LiveInput, world: World) -> None:
+        name = self._config.vmc_character or world.first_character.id
+        if name in world.characters:
+            world.drivers.drive(given, name)
+
+
+def _waiting(inlet: socket.socket) -> list[bytes]:
+    datagrams, size = list[bytes](), 0
+    with suppress(OSError):
+        while size < _BYTES_AT_ONCE and len(datagrams) < _DATAGRAMS_AT_ONCE:
+            datagrams.append(inlet.recv(_LARGEST))
+            size += len(datagrams[-1])
+    return datagrams
+
+
+def _open(text: str, option: str, *, listening: bool) -> tuple[socket.socket, Any]:
+    host, _, port = text.strip().rpartition(":")
+    if not (port.isdecimal() and len(port) < 6 and (not listening) <= int(port) <= 65_535):
+        raise RealizerError(f"{option} takes a port or host:port, such as {_LOOPBACK}:39539, and not '{text[:80]}'")
+    try:
+        found = socket.getaddrinfo(host.strip("[]") or _LOOPBACK, int(port), type=socket.SOCK_DGRAM)
+        family, kind, _, _, address = min(found, key=lambda each: each[0] != socket.AF_INET)  # Most know only IPv4.
+        opened = socket.socket(family, kind)
+        opened.setblocking(False)
+        if listening:
+            opened.bind(address)
+    except (OSError, UnicodeError) as error:
+        raise RealizerError(f"{option} {text[:80]}: {getattr(error, 'strerror', None) or error}") from None
+    return opened, address
