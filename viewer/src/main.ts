@@ -1,6 +1,8 @@
 /** Ties the service, the clock, the stage and the panels together. */
 
 import { Authoring } from "./authoring/authoring.ts";
+import { Chooser } from "./company/chooser.ts";
+import { Taking } from "./company/taking.ts";
 import { byId } from "./dom.ts";
 import { offerPushes } from "./interact/pushing.ts";
 import { notify, showConnection, showSound } from "./panels/notices.ts";
@@ -22,9 +24,11 @@ const workbench = embedded ? undefined : new Workbench(conversation, (stamp) => 
 const stage = openStage();
 const authoring = workbench && new Authoring(conversation, workbench.script, stage);
 const room = stage && workbench && new Room(stage, conversation);
+const chooser = workbench && new Chooser(conversation);
+const taking = workbench && new Taking(conversation);
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;
-const physics = { shown: false, parts: [] as string[] };
+const physics = { shown: false, parts: {} as Record<string, string[]> };
 
 function openStage(): Stage | undefined {
   try {
@@ -53,12 +57,21 @@ function offerPresets(viewpoint: Viewpoint): void {
   choose(options.get("view"));
 }
 
+function choose(character: string): void {
+  if (character !== conversation.character) taking?.stop();
+  conversation.character = character;
+  stage?.choose(character);
+  if (workbench) workbench.character = character;
+  if (room) room.character = character;
+}
+
 function draw(): void {
   requestAnimationFrame(draw);
-  const pose = playback.now();
-  if (!pose) return;
+  const [poses, character = ""] = [playback.now(), conversation.character];
+  const pose = poses?.get(character);
+  if (!poses || !pose) return;
   const draft = authoring?.pose();
-  stage?.show(draft ?? pose, physics.shown && !draft ? physics.parts : []);
+  stage?.show(draft ? new Map([[character, draft]]) : poses, physics.shown && !draft ? physics.parts : {});
   workbench?.show(pose.time);
   if (stage && cameraMoved) {
     conversation.tell({ op: "setTarget", id: CAMERA, position: stage.viewpoint.camera.position.toArray() });
@@ -66,6 +79,7 @@ function draw(): void {
   }
 }
 
+if (chooser) chooser.onChoose = choose;
 if (stage) offerPresets(stage.viewpoint);
 if (stage && !embedded) offerPushes(byId("view"), stage, conversation);
 byId("physics").onclick = () => {
@@ -90,13 +104,14 @@ conversation.start({
 playback.start({
   sound: showSound,
   header(header) {
-    if (workbench && header.characters[0]) workbench.character = header.characters[0].id;
-    if (room && workbench) room.character = workbench.character;
-    workbench?.downloads.cast(header.characters.map(({ id }) => id));
-    stage?.cast(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
+    const [ids, wanted] = [header.characters.map(({ id }) => id), options.get("character") ?? ""];
+    if (chooser) chooser.cast(ids, wanted);
+    else choose(ids.includes(wanted) ? wanted : (ids[0] ?? ""));
+    workbench?.downloads.cast(ids);
+    stage?.cast.follow(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
   },
   physical(parts) {
-    physics.parts = Object.values(parts)[0] ?? [];
+    physics.parts = parts;
   },
   targets(targets) {
     stage?.targets.show(targets);

@@ -30,7 +30,8 @@ function framesUrl(): string {
 
 export class Playback {
   private readonly receiver = new Worker(serviceUrl("playground/receiver.js"), { type: "module" });
-  private readonly poses = new PoseBuffer();
+  private readonly poses = new Map<string, PoseBuffer>();
+  private newest = Number.NEGATIVE_INFINITY;
   private readonly sound = new Sound();
   private soundStarted = false;
   private wallPacer = new Pacer();
@@ -43,13 +44,18 @@ export class Playback {
     this.receiver.postMessage({ type: "connect", url: framesUrl() } satisfies ToReceiver);
   }
 
-  /** The pose to draw now. After a stall of this thread there is none, until the waiting messages have been read. */
-  now(): Pose | undefined {
+  /** The poses to draw now, by character. After a stall of this thread there are none, until the waiting messages have been read. */
+  now(): Map<string, Pose> | undefined {
     const byWall = this.advanceByWall();
     const time = this.sound.playing ? this.sound.heard() : byWall;
-    if (!(time <= this.poses.newest + STALE)) return undefined;
+    if (!(time <= this.newest + STALE)) return undefined;
     this.lead = time - performance.now() / 1000;
-    return this.poses.at(time);
+    const poses = new Map<string, Pose>();
+    for (const [id, buffer] of this.poses) {
+      const pose = buffer.at(time);
+      if (pose) poses.set(id, pose);
+    }
+    return poses;
   }
 
   /** The world's time that was being played at an event's time stamp [ms]. A person acts on that, not on the service's. */
@@ -68,10 +74,16 @@ export class Playback {
 
   private receive(message: FromReceiver, listener: Listener): void {
     if (message.type === "pose") {
-      this.poses.add(message.pose);
-      this.wallPacer.arrive(message.pose.time, message.arrived);
+      for (const [id, pose] of message.poses) {
+        const buffer = this.poses.get(id) ?? new PoseBuffer();
+        buffer.add(pose);
+        this.poses.set(id, buffer);
+        this.newest = pose.time;
+      }
+      this.wallPacer.arrive(this.newest, message.arrived);
     } else if (message.type === "restart") {
       this.poses.clear();
+      this.newest = Number.NEGATIVE_INFINITY;
       this.lead = undefined;
       this.wallPacer = new Pacer();
     } else if (message.type === "targets") {
@@ -80,6 +92,7 @@ export class Playback {
       listener.physical(message.parts);
     } else if (message.type === "header") {
       if (!this.soundStarted) this.startSound(message.sampleRate, listener);
+      for (const id of this.poses.keys()) if (!message.characters.some((each) => each.id === id)) this.poses.delete(id);
       listener.header(message);
     }
   }

@@ -18,17 +18,9 @@ const LONGEST_BLEND_SECONDS = 0.5;
 export class PoseBuffer {
   private poses: Pose[] = [];
 
-  get newest(): number {
-    return this.poses.at(-1)?.time ?? Number.NEGATIVE_INFINITY;
-  }
-
   add(pose: Pose): void {
     this.poses.push(pose);
     while ((this.poses[1]?.time ?? pose.time) < pose.time - KEPT_SECONDS) this.poses.shift();
-  }
-
-  clear(): void {
-    this.poses = [];
   }
 
   at(time: number): Pose | undefined {

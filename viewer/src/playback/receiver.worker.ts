@@ -3,6 +3,7 @@
 import type { FramesMessage, Header } from "../service/messages.ts";
 import { closed, keepTrying } from "../service/retry.ts";
 import { CompactDecoder, type Decoded } from "./compact.ts";
+import type { Pose } from "./poses.ts";
 import { type FromReceiver, type ToReceiver, type ToSpeaker, wallTime } from "./traffic.ts";
 
 /** The fixed part of a frame: time (f64), first sample (u64), the character's place (u32), samples (u32). */
@@ -11,6 +12,8 @@ const FIXED_BYTES = 24;
 let speaker: MessagePort | undefined;
 let header: Header | undefined;
 let decoder: CompactDecoder | undefined;
+/** The frames of one moment, by character, until the last has come. */
+const moment = new Map<string, Decoded>();
 
 const toPage = (message: FromReceiver) => postMessage(message);
 const toSpeaker = (message: ToSpeaker) => speaker?.postMessage(message);
@@ -20,6 +23,7 @@ function receive(data: string | ArrayBuffer): void {
     const message: FramesMessage = JSON.parse(data);
     if (message.type === "header") {
       header = message;
+      moment.clear();
       decoder = header.coding ? new CompactDecoder(header, header.coding) : undefined;
     }
     toPage(message);
@@ -27,11 +31,26 @@ function receive(data: string | ArrayBuffer): void {
   }
   const frame = decoder ? decoder.decode(new Uint8Array(data)) : plainFrame(data);
   const character = frame && header?.characters[frame.place];
-  if (!header || !character || frame.place !== 0) return;
-  toSpeaker({ type: "sound", firstSample: frame.sample - frame.samples.length, samples: frame.samples });
+  if (!header || !character) return;
+  moment.set(character.id, frame);
+  if (frame.place < header.characters.length - 1) return;
+  const samples = mixed([...moment.values()].map((each) => each.samples));
+  toSpeaker({ type: "sound", firstSample: frame.sample - samples.length, samples });
   const time = frame.sample / header.sampleRate;
-  const pose = { time, values: new Float32Array(frame.values), joints: character.skeleton.names.length };
-  toPage({ type: "pose", pose, arrived: wallTime() });
+  const poses = new Map<string, Pose>();
+  for (const [id, { values }] of moment)
+    poses.set(id, { time, values: new Float32Array(values), joints: character.skeleton.names.length });
+  moment.clear();
+  toPage({ type: "pose", poses, arrived: wallTime() });
+}
+
+/** They end together, but a newcomer's may begin later. */
+function mixed(sounds: Int16Array[]): Int16Array {
+  const length = Math.max(...sounds.map((sound) => sound.length));
+  return new Int16Array(length).map((_, at) => {
+    const sum = sounds.reduce((sum, sound) => sum + (sound[at - length + sound.length] ?? 0), 0);
+    return Math.min(Math.max(sum, -32768), 32767);
+  });
 }
 
 function plainFrame(data: ArrayBuffer): Decoded {

@@ -10,7 +10,7 @@ export interface Restart {
 
 export type ToReceiver = { type: "connect"; url: string } | { type: "speaker"; port: MessagePort };
 
-export type FromReceiver = Restart | FramesMessage | { type: "pose"; pose: Pose; arrived: number };
+export type FromReceiver = Restart | FramesMessage | { type: "pose"; poses: Map<string, Pose>; arrived: number };
 
 export type ToSpeaker = Restart | { type: "sound"; firstSample: number; samples: Int16Array };
 

@@ -2,8 +2,9 @@
 
 import { Group, NeutralToneMapping, type Object3D, PerspectiveCamera, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Pose } from "../playback/poses.ts";
-import type { Header, Still } from "../service/messages.ts";
-import { Figure } from "./figure.ts";
+import type { Still } from "../service/messages.ts";
+import { Cast } from "./cast.ts";
+import type { Figure } from "./figure.ts";
 import { makeStudio } from "./studio.ts";
 import { Targets } from "./targets.ts";
 import { Viewpoint } from "./viewpoint.ts";
@@ -18,6 +19,7 @@ export interface Drawn {
   /** The world's time [s]. */
   time: number;
   figure: Figure;
+  figures: Map<string, Figure>;
 }
 
 function isSoftware(gl: WebGL2RenderingContext): boolean {
@@ -27,17 +29,23 @@ function isSoftware(gl: WebGL2RenderingContext): boolean {
   );
 }
 
+function differs(pose: Pose, drawn?: Pose): boolean {
+  return !drawn || pose.values.some((value, i) => Math.abs(value - (drawn.values[i] ?? 0)) > UNSEEN);
+}
+
 export class Stage {
   readonly viewpoint: Viewpoint;
   readonly targets: Targets;
-  figure?: Figure;
+  readonly cast = new Cast();
   private readonly studio = makeStudio();
   private readonly decoration = new Group();
   private readonly renderer: WebGLRenderer;
   private readonly gl: WebGL2RenderingContext;
   private readonly software: boolean;
-  private wantedAvatar?: string;
-  private drawn?: Pose;
+  private character = "";
+  /** The figure that the camera has met. */
+  private met?: Figure;
+  private drawn = new Map<string, Pose>();
   private tinted = "";
   private changed = true;
   private resized = true;
@@ -54,12 +62,15 @@ export class Stage {
     this.targets = new Targets(handles, this.viewpoint);
     if (!embedded) {
       this.studio.scene.add(this.targets.object, this.decoration);
-      this.viewpoint.landmarks = () => this.targets.object.children.map((shape) => shape.position);
+      this.viewpoint.landmarks = () => [
+...this.targets.object.children.map((shape) => shape.position),
+...[...this.cast.figures.values()].map((figure) => figure.eyes)];
     }
     const change = () => {
       this.changed = true;
     };
-    this.targets.onChange = change;
+    this.studio.scene.add(this.cast.object);
+    this.targets.onChange = this.cast.onChange = change;
     this.viewpoint.controls.addEventListener("change", change);
     canvas.addEventListener("webglcontextrestored", () => {
       this.lastDrawing = null;
@@ -70,20 +81,15 @@ export class Stage {
     }).observe(canvas);
   }
 
-  /** Loads the avatar that the header names, unless it is the one on stage. */
-  async cast({ characters: [character], faceNames }: Header): Promise<void> {
-    if (!character || character.avatar === this.wantedAvatar) return;
-    this.wantedAvatar = character.avatar;
-    const figure = await Figure.load(character, faceNames).catch((error) => {
-      if (this.wantedAvatar !== character.avatar) return undefined;
-      this.wantedAvatar = undefined;
-      throw error;
-    });
-    if (!figure || this.wantedAvatar !== character.avatar) return figure?.dispose();
-    this.figure?.dispose();
-    this.figure = figure;
-    this.drawn = undefined;
-    this.studio.scene.add(figure.object);
+  /** The figure of the character who is chosen. */
+  get figure(): Figure | undefined {
+    return this.cast.figures.get(this.character);
+  }
+
+  /** Turns the camera to this character. */
+  choose(character: string): void {
+    this.character = character;
+    this.redraw();
   }
 
   /** Shows these beside the character and the targets, in the place of the last. */
@@ -111,6 +117,7 @@ export class Stage {
         const size = renderer.getSize(new Vector2());
         figure.take(pose);
         figure.tint([]);
+        for (const each of this.cast.figures.values()) each.object.visible = each === figure;
         studio.floor.visible = targets.object.visible = this.decoration.visible = false;
         renderer.setViewport(0, 0, side / renderer.getPixelRatio(), side / renderer.getPixelRatio());
         renderer.render(studio.scene, camera);
@@ -123,13 +130,15 @@ export class Stage {
     });
   }
 
-  /** `tinted` are the physical parts to colour. */
-  show(pose: Pose, tinted: string[]): void {
-    const { figure, drawn, renderer, viewpoint } = this;
-    if (!figure || this.isBusy()) return;
+  /** `tinted` are the physical parts to colour. Both are by character. */
+  show(poses: Map<string, Pose>, tinted: Record<string, string[]>): void {
+    const { figure, renderer, viewpoint } = this;
+    const pose = poses.get(this.character);
+    if (!figure || !pose || this.isBusy()) return;
+    const drawn = this.met === figure;
     viewpoint.advance();
-    const moved = !drawn || pose.values.some((value, i) => Math.abs(value - (drawn.values[i] ?? 0)) > UNSEEN);
-    if (!moved && !this.changed && tinted.join() === this.tinted) return;
+    const moved = !drawn || [...poses].some(([id, each]) => differs(each, this.drawn.get(id)));
+    if (!moved && !this.changed && JSON.stringify(tinted) === this.tinted) return;
     const canvas = renderer.domElement;
     const { clientWidth: width, clientHeight: height } = canvas;
     if (!width || !height) return;
@@ -138,9 +147,13 @@ export class Stage {
       viewpoint.resize(width / height);
     }
     if (drawn) this.portrait?.(figure);
-    figure.take(pose);
-    figure.tint(tinted);
-    this.tinted = tinted.join();
+    for (const [id, each] of this.cast.figures) {
+      const own = poses.get(id);
+      each.object.visible = Boolean(own);
+      if (own) each.take(own);
+      each.tint(Object.hasOwn(tinted, id) ? (tinted[id] ?? []) : []);
+    }
+    this.tinted = JSON.stringify(tinted);
     if (!drawn) viewpoint.meet(figure);
     viewpoint.follow(figure);
     this.studio.rig.position.copy(figure.spot);
@@ -150,10 +163,12 @@ export class Stage {
     renderer.render(this.studio.scene, viewpoint.camera);
     if (this.software) this.lastDrawing = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     this.targets.layOut(width, height);
-    this.drawn = pose;
+    this.drawn = poses;
+    this.met = figure;
     this.resized = false;
     this.changed = Boolean(this.portrait);
-    canvas.dispatchEvent(new CustomEvent<Drawn>("drawn", { bubbles: true, detail: { time: pose.time, figure } }));
+    const detail = { time: pose.time, figure, figures: this.cast.figures };
+    canvas.dispatchEvent(new CustomEvent<Drawn>("drawn", { bubbles: true, detail }));
   }
 
   /** Without a GPU, pictures would queue up behind each other and be shown long after their sound. */

@@ -9,6 +9,9 @@ export type Command =
   | { op: "say"; id: string; text: string }
   | { op: "interrupt"; block?: string }
   | { op: "pause" | "resume" }
+  | { op: "drive"; speed: number; turn: number }
+  | { op: "addCharacter"; id: string; position: number[] }
+  | { op: "removeCharacter"; id: string }
   | { op: "push"; impulse: number[] }
   | { op: "addAnticipator"; id: string; kind: string }
   | { op: "observe"; id: string; event: Record<string, unknown>; time?: number }
@@ -40,7 +43,11 @@ export interface Listener {
 /** Two readings of a world's beginning that differ by more than this are of different worlds. */
 const SAME_WORLD_MS = 500;
 
+const OF_A_CHARACTER = ["perform", "say", "interrupt", "pause", "resume", "push", "drive"];
+
 export class Conversation {
+  /** Whom commands mean. A block that names a character keeps to that one. */
+  character?: string;
   private socket?: WebSocket;
   private readonly waiting = new Map<number, Asker>();
   private lastRequest = 0;
@@ -75,13 +82,18 @@ export class Conversation {
       if (!this.socket) return reject(new Error("the service is not connected"));
       const requestId = ++this.lastRequest;
       this.waiting.set(requestId, { resolve, reject });
-      this.socket.send(JSON.stringify({ ...command, requestId }));
+      this.socket.send(JSON.stringify({ ...this.addressed(command), requestId }));
     }) as Promise<T>;
   }
 
   /** Sends a command whose fate does not matter. */
   tell(command: Command): void {
-    this.socket?.send(JSON.stringify(command));
+    this.socket?.send(JSON.stringify(this.addressed(command)));
+  }
+
+  private addressed(command: Command): object {
+    const needsOne = OF_A_CHARACTER.includes(command.op) && !("block" in command);
+    return needsOne ? { characterId: this.character, ...command } : command;
   }
 
   private async catchUp(listener: Listener): Promise<void> {
