@@ -107,11 +107,3 @@ def by_part(turns: Array, shift: float = 0.0) -> list[float]:
     distances = _PART_OF_JOINT @ (np.linalg.norm(turns, axis=1) * effort.LEVERS)
     trunk = distances[_TRUNK] + shift
     return [trunk if part == _TRUNK else float(distance) + trunk / 2 for part, distance in enumerate(distances)]
-
-
-def of_their_parts(turns: Array) -> Array:
-    """For each joint, how far these rotation vectors carry its part [m]. The trunk goes by the limb that goes most."""
-    distances = _PART_OF_JOINT @ (np.linalg.norm(turns, axis=1) * effort.LEVERS)
-    trunk, distances[_TRUNK] = distances[_TRUNK], 0
-    distances[_TRUNK] = distances.max()
-    return np.asarray((distances + trunk) @ _PART_OF_JOINT)

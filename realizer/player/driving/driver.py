@@ -10,8 +10,8 @@ from realizer.body.joint_limits import within_limits
 from realizer.body.joints import EYES, INDEX, JOINTS, LEGS
 from realizer.body.quaternion import Array
 from realizer.body.stance import planted_root
-from realizer.player import carry
 from realizer.player.driving.following import STEP, Easing, Follower, Glide
+from realizer.player.driving.leverage import Leverage
 from realizer.player.driving.reaching import MOVED, Reaching
 from realizer.player.mixer import Rest
 from realizer.speech.microphone import Microphone
@@ -42,7 +42,8 @@ class Driver:
         self._shown = rest.root, rest.rotations
         self._differences = self._given.copy()
         self._eyes = self._given[_EYES], np.zeros((len(EYES), 1))
-        self._ways = np.zeros(len(JOINTS))
+        self._easing = np.zeros((len(JOINTS), 3))
+        """The turns that the eases under way have to make in all."""
         self._until = now
         self._changed = False
 
@@ -95,15 +96,16 @@ class Driver:
         axes = self._differences[:, :3]
         angles = 2 * np.arctan2(np.linalg.norm(axes, axis=1), self._differences[:, 3])
         turns = quat.normalize(axes) * angles[:, None]
-        self._ways = carry.of_their_parts(turns * ((weights > 0) & (weights < 1))[:, None])
+        self._easing = quat.rotate(planned, turns) * ((weights > 0) & (weights < 1))[:, None]
         return quat.multiply(planned, quat.from_rotation_vector(weights[:, None] * turns))
 
     def _step(self) -> None:
         if self._changed or self._effectors:
             self._aim()
-        shown = self._body.shown
-        self._body.step(self._time, self._ways)
-        self._follower.step(shown)
+        if (shown := self._body.shown).any() or self._time < self._body.until.max():
+            leverage = Leverage(self._offsets, self._shown[1])
+            self._body.step(self._time, leverage(self._easing))
+            self._follower.step(shown, leverage)
         self._footing.step()
         self._shapes += np.where(self._face.shown, _FACE_RESPONSE, 1) * (self._wanted_face - self._shapes)
         self._face.step(self._time)

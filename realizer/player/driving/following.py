@@ -6,15 +6,15 @@ from numpy.typing import NDArray
 from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
-from realizer.player import carry
+from realizer.player.driving.leverage import Leverage
 
 STEP = 1 / 60
 """[s]"""
 
 _GAIN, _RESPONSE = 27.0, 0.75
 """The speed that is wanted for an error [1/s], and the share of a change that one step makes. It hardly overshoots."""
-_SPEED, _ACCELERATION, _BRAKING = 5.0, 55.0, 35.0
-"""The most for a part of the body, with the ways of all its joints added up [m/s, m/s²]."""
+_SPEED, _ACCELERATION, _BRAKING = 3.5, 45.0, 32.0
+"""The most for a hand, a foot or the head [m/s, m/s²]."""
 _GLIDE_SPEED, _GLIDE_ACCELERATION = 1.0, 10.0
 _EASING_SPEED = 2.2
 """The most that an ease adds, on average [m/s]."""
@@ -29,14 +29,14 @@ class Follower:
         self.goals = np.tile(quat.IDENTITY, (len(JOINTS), 1))
         self._turns, self._spins = self.goals.copy(), np.zeros((len(JOINTS), 3))
 
-    def step(self, shown: NDArray[np.bool_]) -> None:
+    def step(self, shown: NDArray[np.bool_], leverage: Leverage) -> None:
         """Joints that are not `shown` are at their goals at once."""
         self._turns[~shown], self._spins[~shown] = self.goals[~shown], 0
         errors = quat.to_rotation_vector(quat.multiply(self.goals, quat.inverse(self._turns)))
-        ways = carry.of_their_parts(errors)
+        ways = leverage(errors)
         wanted = _GAIN * errors * _share(_GAIN * ways, np.minimum(np.sqrt(2 * _BRAKING * ways), _SPEED))
         change = _RESPONSE * (wanted - self._spins)
-        self._spins += change * _share(carry.of_their_parts(change), _ACCELERATION * STEP)
+        self._spins += change * _share(leverage(change), _ACCELERATION * STEP)
         self._turns = quat.normalize(self.before(-STEP))
 
     def before(self, seconds: float) -> Array:

@@ -8,7 +8,8 @@ import { reasonOf } from "../service/http.ts";
 const BML = "http://www.bml-initiative.org/bml/bml-1.0";
 const face = (lexeme: string) => `<faceShift id="f"><lexeme lexeme="${lexeme}" amount="1"/></faceShift>`;
 const posture = (inner: string) => `<postureShift id="p">${inner}</postureShift>`;
-const pose = (part: string, lexeme: string) => posture(`<stance type="STANDING"/><pose part="${part}" lexeme="${lexeme}"/>`);
+const pose = (part: string, lexeme: string) =>
+  posture(`<stance type="STANDING"/><pose part="${part}" lexeme="${lexeme}"/>`);
 const SMILEYS: Array<[sign: string, name: string, behavior: string]> = [
   ["😐", "Neutral", '<faceShift id="f"><lexeme lexeme="HAPPY" amount="0"/></faceShift>'],
   ["🙂", "Happy", face("HAPPY")],
@@ -43,7 +44,10 @@ export class Taking {
       const button = html("button", { type: "button", title: name, "aria-label": name }, sign);
       button.onclick = () =>
         conversation
-          .ask({ op: "perform", bml: `<bml xmlns="${BML}" id="smiley-${Math.random().toString(36).slice(2, 8)}">${behavior}</bml>` })
+          .ask({
+            op: "perform",
+            bml: `<bml xmlns="${BML}" id="smiley-${Math.random().toString(36).slice(2, 8)}">${behavior}</bml>`,
+          })
           .catch((error) => notify(`${name} failed`, [reasonOf(error)]));
       byId("smileys").append(button);
     }

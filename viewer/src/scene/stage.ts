@@ -63,8 +63,9 @@ export class Stage {
     if (!embedded) {
       this.studio.scene.add(this.targets.object, this.decoration);
       this.viewpoint.landmarks = () => [
-...this.targets.object.children.map((shape) => shape.position),
-...[...this.cast.figures.values()].map((figure) => figure.eyes)];
+        ...this.targets.object.children.map((shape) => shape.position),
+        ...[...this.cast.figures.values()].map((figure) => figure.eyes),
+      ];
     }
     const change = () => {
       this.changed = true;
