@@ -55,7 +55,7 @@ def within_limits(rotations: Array, slack: float) -> Array:
     sums = _MEMBERS @ angles
     allowed = np.clip(sums, _LOW - slack, _HIGH + slack)
     angles *= _MEMBERS.T @ np.divide(allowed, sums, out=np.ones_like(sums), where=sums != 0)
-    kept = np.where(_MEMBERS.any(axis=0)[:, None], quat.from_euler(angles), left)
+    kept = np.where(_MEMBERS.sum(axis=0)[:, None] > 0, quat.from_euler(angles), left)
     bend, twist, aside = quat.about(np.eye(3)[:, None], angles[_HINGES].T)
     kept[_HINGES] = quat.multiply(bend, quat.multiply(aside, twist))
     others = [INDEX[joint] for joint in _OTHERS]

@@ -52,10 +52,10 @@ class Glide:
 
     def step(self) -> None:
         error = self.goal - self._shift
-        way = np.linalg.norm(error, keepdims=True)
+        way = np.linalg.norm(error, axis=0, keepdims=True)
         wanted = _GAIN * error * _share(_GAIN * way, np.minimum(np.sqrt(_GLIDE_ACCELERATION * way), _GLIDE_SPEED))[0]
         change = _RESPONSE * (wanted - self._velocity)
-        self._velocity += change * _share(np.linalg.norm(change, keepdims=True), _GLIDE_ACCELERATION * STEP)[0]
+        self._velocity += change * _share(np.linalg.norm(change, axis=0, keepdims=True), _GLIDE_ACCELERATION * STEP)[0]
         self._shift += STEP * self._velocity
 
     def before(self, seconds: float) -> Array:
