@@ -1,6 +1,7 @@
 """Worlds and what they hold: targets, assets and the character."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -130,7 +131,7 @@ def test_openapi_describes_the_routes_their_bodies_and_their_errors(root):
     for path, methods in paths.items():
         for operation in methods.values():
             named = {f"{{{each['name']}}}" for each in operation.get("parameters", ()) if each["in"] == "path"}
-            assert named == {part for part in path.split("/") if part.startswith("{")}
+            assert named == set(re.findall(r"\{\w+\}", path))
             errors = [response for code, response in operation["responses"].items() if code.startswith("4")]
             assert [list(response["content"]) for response in errors] == [["application/problem+json"]]
     assert (
