@@ -1,6 +1,6 @@
 """Two characters talk. Whoever listens nods on the other's words, and answers when the other has finished."""
 
-from connection import World, play
+from playing import World, play
 
 BML = '<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="{id}" characterId="{who}">{body}</bml>'
 TURNS = [

@@ -6,19 +6,23 @@ import os
 from base64 import b64encode
 from collections import deque
 from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import fields
 from typing import Any, Self
 from urllib.parse import quote
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import BlockProgress, Feedback, Status, SyncPointProgress
+from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.client.address import USUAL_URL, Address, LineError
 from realizer.client.line import PATIENCE, Line
 from realizer.client.progress import Progress
 from realizer.client.reading import KINDS, feedback_from, receipt_from
+from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.results import Receipt, Tick
 
 Vector = Sequence[float] | Array
@@ -140,7 +144,7 @@ class AsyncClient:
 
     async def anticipate(self, id: str, points: Mapping[str, float | None]) -> None:
         """Create or move these points of an anticipator, on the clock of `time`. None: when is unknown."""
-        await self._line.ask("anticipate", id=id, points=dict(points))
+        await self._line.ask("anticipate", id=id, points=points)
 
     async def add_anticipator(self, /, id: str, anticipator: str, **options: Any) -> None:
         """Set up a `metronome`, `tempo-tracker` or `turn-end`, with its options."""
@@ -154,11 +158,33 @@ class AsyncClient:
 
     async def observe(self, id: str, event: Mapping[str, Any], time: float | None = None) -> None:
         """Tell an anticipator of something that happened at `time`, or now."""
-        await self._line.ask("observe", id=id, event=dict(event), time=time)
+        await self._line.ask("observe", id=id, event=event, time=time)
 
     async def push(self, impulse: Vector, *, character: str | None = None) -> None:
         """Shove the chest with this impulse (x, y, z) [N s]."""
         await self._line.ask("push", impulse=impulse, character_id=character)
+
+    async def drive(
+        self,
+        *,
+        joints: Mapping[str, Vector] | None = None,
+        face: Mapping[str, float] | None = None,
+        effectors: Mapping[str, Vector] | None = None,
+        audio: bytes | ArrayLike | None = None,
+        sample_rate: int = SAMPLE_RATE,
+        audible: bool = True,
+        anticipator: str | None = None,
+        speed: float | None = None,
+        turn: float | None = None,
+        hold: float = HOLD,
+        character: str | None = None,
+    ) -> None:
+        """Give live input, as to `Realizer.drive`."""
+        given = LiveInput(joints, face, effectors, audio, sample_rate, audible, anticipator, speed, turn, hold)
+        parts = {field.name: getattr(given, field.name) for field in fields(given)}
+        if audio is not None:
+            parts["audio"] = b64encode(given.samples().astype("<i2").tobytes()).decode()
+        await self._line.ask("drive", **parts, character_id=character)
 
     async def set_target(self, id: str, position: Vector, size: Vector | None = None) -> None:
         """Make or move a target [m]. With a `size` it is a box."""
@@ -183,6 +209,10 @@ class AsyncClient:
     ) -> None:
         """Add or replace a character, with this avatar asset and voice, at `position` [m] and `heading` [rad]."""
         await self._line.ask("addCharacter", id=id, avatar=avatar, voice=voice, position=position, heading=heading)
+
+    async def remove_character(self, id: str) -> None:
+        """Take a character out, and end its blocks."""
+        await self._line.ask("removeCharacter", id=id)
 
     async def skeleton(self, *, character: str | None = None) -> Skeleton:
         """The character's joints: `.names`, `.parents` and `.offsets`."""

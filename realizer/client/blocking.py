@@ -100,10 +100,12 @@ class Client:
     remove_anticipator = _blocking(AsyncClient.remove_anticipator)
     observe = _blocking(AsyncClient.observe)
     push = _blocking(AsyncClient.push)
+    drive = _blocking(AsyncClient.drive)
     set_target = _blocking(AsyncClient.set_target)
     remove_target = _blocking(AsyncClient.remove_target)
     add_asset = _blocking(AsyncClient.add_asset)
     add_character = _blocking(AsyncClient.add_character)
+    remove_character = _blocking(AsyncClient.remove_character)
     skeleton = _blocking(AsyncClient.skeleton)
     lexicon = _blocking(AsyncClient.lexicon)
 

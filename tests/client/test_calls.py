@@ -1,5 +1,6 @@
 import asyncio
 import inspect
+import json
 import re
 from pathlib import Path
 
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from server.remote import BRIEF, ENDLESS, block, speech, until
+from server.remote import BRIEF, ENDLESS, block, received, speech, until
 from serving import PATIENCE
 from stage import ms
 
@@ -31,7 +32,7 @@ def test_it_has_the_calls_of_a_realizer_but_for_those_that_take_code(client):
         return [(each.name, each.kind, each.default) for each in inspect.signature(call).parameters.values()][1:]
 
     for name, call in inspect.getmembers(Realizer, inspect.isfunction):
-        if name[0] != "_" and name not in ("add_voice", "add_motion_unit", "remove_character"):
+        if name[0] != "_" and name not in ("add_voice", "add_motion_unit"):
             assert arguments(getattr(client, name)) == arguments(call), name
 
 
@@ -59,6 +60,17 @@ def test_commands_reach_the_world(r, world):
     assert ("door" in state["targets"], list(state["anticipators"])) == (False, ["drum"])
     assert r.skeleton().offsets == pytest.approx(Realizer().skeleton().offsets)
     assert "[nod]" in r.prompt()
+
+
+def test_a_character_is_added_driven_and_removed(r, world):
+    r.add_character("guest", position=np.array([2, 0, 0]), heading=1)
+    frames = map(json.loads, received(world.socket("/frames?format=json&characterId=guest&fps=10")))
+    smile = next(frames)["faceNames"].index("mouthSmileLeft")
+    r.drive(face={"mouthSmileLeft": np.float32(1)}, audio=np.full((4800, 1), 0.25), hold=PATIENCE, character="guest")
+    assert any(2**13 in frame["audio"] for frame in frames)
+    assert next(frame for frame in frames if frame["face"][smile] > 0.9)["root"][0] == pytest.approx(2, abs=0.1)
+    r.remove_character("guest")
+    assert list(world.get("/state")["characters"]) == ["default"]
 
 
 def test_refusals_are_those_of_a_realizer_and_the_client_goes_on(r):
