@@ -18,9 +18,8 @@ _SHAPES = Spellings(SHAPES, str.lower)
 
 
 class _Names(NamedTuple):
-    roots: Spellings
-    elements: Spellings
-    attributes: Spellings
+    element: Spellings
+    attribute: Spellings
 
 
 def read_own_file(path: Path) -> Element:
@@ -30,14 +29,14 @@ def read_own_file(path: Path) -> Element:
 
 def respelled(root: Element) -> Element:
     """A name that no schema has stays, for the reader to take or to tell of."""
-    names = next((names for names in _names() if names.roots.get(root.name)), None)
+    names = _names().get(root.name.lower())
     return _respelled(root, names) if names else root
 
 
 def _respelled(element: Element, names: _Names) -> Element:
-    name, attributes = names.elements.get(element.name) or element.name, {}
+    name, attributes = names.element.get(element.name) or element.name, {}
     for key, value in element.attributes.items():
-        meant = names.attributes.get(key) or key
+        meant = names.attribute.get(key) or key
         attributes[key if meant in element.attributes or meant in attributes else meant] = _value(name, meant, value)
     content = tuple(item if isinstance(item, str) else _respelled(item, names) for item in element.content)
     return replace(element, name=name, attributes=attributes, content=content)
@@ -52,13 +51,27 @@ def _value(element: str, attribute: str, value: str) -> str:
 
 
 @cache
-def _names() -> list[_Names]:
-    def named(kind: str, nodes: list[Element]) -> Spellings:
-        return Spellings((node.string("name", "") for node in nodes if node.name == kind), str.lower)
-
-    found = []
+def _names() -> dict[str, _Names]:
+    """By root, in lower case. Each has its own: a unit has a `<Parameter>`, and a controller a `<parameter>`."""
+    found = {}
     for files in _SCHEMAS:
-        schemas = [read_xml_file(data_folder("bml_schemas") / file) for file in files]
-        top, every = [node for schema in schemas for node in schema], [n for schema in schemas for n in schema.walk()]
-        found.append(_Names(named("element", top), named("element", every), named("attribute", every)))
+        top = [node for file in files for node in read_xml_file(data_folder("bml_schemas") / file)]
+        for root in (node for node in top if node.name == "element"):
+            reached = _reached(root, top)
+            elements, attributes = (
+                [n.string("name", "") for n in reached if n.name == kind] for kind in _Names._fields
+            )
+            found[root.string("name").lower()] = _Names(
+                Spellings(elements, str.lower), Spellings(attributes, str.lower)
+            )
     return found
+
+
+def _reached(root: Element, top: list[Element]) -> list[Element]:
+    """All in the declaration of `root`, and in those that it refers to."""
+    reached, left = list(root.walk()), [node for node in top if node is not root]
+    for node in reached:  # It grows on the way.
+        wanted = {node.attributes.get(link) for link in ("ref", "type", "base")} - {None}
+        reached += [inner for other in left if other.attributes.get("name") in wanted for inner in other.walk()]
+        left = [other for other in left if other.attributes.get("name") not in wanted]
+    return reached

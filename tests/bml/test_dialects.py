@@ -244,3 +244,13 @@ def test_a_block_that_claims_to_be_1_0_keeps_its_meaning_beside_a_foreign_form()
     plain = '<gaze id="z" target="bluebox"/>'
     for foreign in ('<gesture id="x" type="BEAT"/>', '<speech id="x">Hello.</speech>', '<event id="x"/>'):
         assert performed(block(plain + foreign))[0]["z"] == performed(block(plain))[0]["z"]
+
+
+def test_common_slips_make_no_gaze_persist():
+    slips = '<speech id="s">Hello.</speech><face id="f" lexeme="smile"/><gaze id="z" target="camera"/>'
+    assert Realizer().perform(draft(slips)).prediction.global_end is not None
+
+
+def test_waypoints_count_as_behaviors():
+    with pytest.raises(BmlError, match="at most 1000 behaviors"):
+        Realizer().perform(act(f'<locomotion target="{"camera " * 600}"/>' * 2))

@@ -74,7 +74,7 @@ def test_a_pose_places_the_root_in_proportion_to_the_body():
     [
         (interpolator("\n0 0 1 0 0\n1 0 1 0"), 1, "has 9 numbers, but for its parts each frame needs a time and 4"),
         (interpolator(""), 1, "has 0 numbers"),
-        (interpolator("\n0 0 1 0 0\n\n1 0 1 0 0,4"), 4, "'0,4' is not a usable number"),
+        (interpolator("\n0 0 1 0 0\n\n1 0 1 0 0;4"), 4, "'0;4' is not a usable number"),
         (interpolator("\n0 0 1 0 0\n1 0 1 0 1e300"), 3, "'1e300' is not a usable number"),
         (interpolator("\n1 0 1 0 0\n0 0 1 0 0"), 3, "times must rise"),
         (interpolator("0 0 1 0 0 1e8 0 1 0 0"), 1, "may last at most"),

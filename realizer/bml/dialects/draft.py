@@ -3,6 +3,7 @@
 from realizer.base.xml import finite
 from realizer.bml.dialects.tree import Node
 from realizer.bml.dialects.work import Work
+from realizer.bml.namespaces import CORE
 
 _INFLUENCES = ("LEGS", "WHOLE", "WAIST", "TORSO", "SHOULDER", "NECK", "HEAD", "EYES")
 _ROTATIONS = {"X": "NOD", "Y": "SHAKE", "Z": "TILT"}
@@ -26,6 +27,14 @@ _UNMATCHED = ("lips", "emit")
 def is_draft(work: Work) -> bool:
     """Whether any behavior has a form that BML 1.0 lacks. A block with none means the same in both."""
     return any(node.name in _UNMATCHED or node.has(*_MARKS.get(node.name, ())) for node in work.behaviors())
+
+
+def means_to_persist(work: Work) -> bool:
+    """Whether it is beyond doubt of a draft. Bare words and `<face lexeme>` are also common slips in BML 1.0."""
+    return work.namespace != CORE and any(
+        node.name == "torso" or node.children("tm") or node.has("type", *set(_MARKS.get(node.name, ())) - {"lexeme"})
+        for node in work.behaviors()
+    )
 
 
 def translate(work: Work) -> None:
@@ -121,7 +130,7 @@ def _posture(node: Node, work: Work) -> None:
         work.tell(node.line, f'part="{part[:40]}" on <posture>')
     for limbs in _LIMBS.get(part, ()) if shape else ():
         if (limbs, shape) == ("LEGS", "CROSSED"):
-            work.tell(node.line, 'shape="CROSSED" for the legs')
+            work.tell(node.line, 'shape="CROSSED" for legs on <posture>')
         else:
             node.add("pose", part=limbs, lexeme=f"{limbs}_{shape}")
 

@@ -1,6 +1,7 @@
 """SmartBody: the Vienna draft in an `<act>`, with `sbm:` extensions."""
 
 import re
+from itertools import islice
 from pathlib import PurePosixPath
 
 from realizer.base import limits
@@ -142,8 +143,8 @@ def _reach(node: Node, work: Work) -> None:
 
 def _locomotion(node: Node, work: Work) -> None:
     """A target is a list of names and of `x z` pairs. Each becomes a walk of its own; the last keeps the id."""
-    words, places = iter(node.take("target").split()[: 2 * limits.BEHAVIORS_IN_BLOCK + 1]), []
-    for word in words:
+    words, places = iter(node.take("target").split()), []
+    for word in islice(words, max(limits.BEHAVIORS_IN_BLOCK + 1 - work.additions, 1)):  # More are refused anyway.
         places.append(word if finite(word) is None else f"{word},{next(words, '')}")
     if node.get("manner").lower().startswith("sbm:"):
         work.tell(node.line, f'manner="{node.take("manner")[:40]}" on <locomotion>')

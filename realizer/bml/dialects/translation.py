@@ -24,7 +24,7 @@ class _Dialect:
     recognizes: Callable[[Work], bool]
     steps: Sequence[Callable[[Work], None]]
     persists: bool = False
-    """Whether a posture or gaze with no end lasts, unless the block has the namespace of BML 1.0."""
+    """Whether a posture or gaze with no end may last."""
     needs_id: bool = False
 
 
@@ -68,10 +68,11 @@ def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
         for node in beside:
             work.tell(node.line, f"<{node.kind}>")
         root.put("id", "" if dialect.needs_id else unnamed)
+        persists = dialect.persists and draft.means_to_persist(work)
         for step in dialect.steps:
             step(work)
             work.settle()
-        if dialect.persists and work.namespace != CORE:
+        if persists:
             draft.persist(work)
     spell_out_composition(root)
     respell(root)

@@ -18,6 +18,8 @@ class Work:
         self.dialect = "BML 1.0"
         self.losses: list[tuple[Problem, bool]] = []
         """Each with whether it lay in `<required>`."""
+        self.additions = 0
+        """How many behaviors and constraints have been added."""
         self._told: set[str] = set()
         self._dropped: set[Node] = set()
         self._added: defaultdict[Node, list[Node]] = defaultdict(list)
@@ -42,6 +44,7 @@ class Work:
 
     def add_after(self, node: Node, kind: str) -> Node:
         """A new behavior or constraint that comes of `node`."""
+        self.additions += 1
         self._added[node].append(added := Node(kind, node.line))
         return added
 
