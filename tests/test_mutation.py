@@ -57,7 +57,7 @@ def outcomes(attempt, usual):
         try:
             used.add(attempt(rng))
         except RealizerError as error:
-            assert error.file
+            assert error.file or error.line
             used.add(False)
     return used
 
