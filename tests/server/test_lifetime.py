@@ -62,7 +62,8 @@ def test_settings_reach_every_world_and_clients_that_leave_are_not_logged(tmp_pa
         assert world.http.delete("/worlds/default").status_code == 204
         world.http.put("/worlds/other")
         for state in (world.get("/state"), world.get("/worlds/other/state")):
-            assert state["characters"] == {"default": {"avatar": "stick.glb", "voice": "fr"}}
+            standing = {"position": [0, 0, 0], "heading": 0, "driven": False}
+            assert state["characters"] == {"default": {"avatar": "stick.glb", "voice": "fr", **standing}}
             assert state["blocks"] == {}
     *warnings, last = service.log.splitlines()
     assert warnings
