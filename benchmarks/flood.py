@@ -25,6 +25,7 @@ _PATIENCE = 120
 
 def measure() -> Iterator[Figure]:
     with serving() as (url, _), ProcessPoolExecutor(1, get_context("spawn")) as other:
+        _converse(url, "first", 6)  # It bakes the units, and makes the speech.
         calm, _ = _converse(url, "calm", _SECONDS / 3)
         loud = _world(url, "loud")
         other.submit(_largest).result()
@@ -99,4 +100,5 @@ def _world(service: str, name: str) -> str:
 
 
 def _socket(url: str, path: str, max_queue: int | None = None) -> ClientConnection:
-    return connect(url.replace("http", "ws", 1) + path, proxy=None, max_queue=max_queue, max_size=None, close_timeout=0)
+    address = url.replace("http", "ws", 1) + path
+    return connect(address, proxy=None, max_queue=max_queue, max_size=None, close_timeout=0, ping_interval=None)

@@ -84,8 +84,9 @@ class Controls:
         self._board.remove(run.timeline)
         self.ended.pop(run.id, None)
         self.ended[run.id] = self.running.pop(run.id)
-        if len(self.ended) > limits.REMEMBERED_BLOCKS:
-            del self.ended[next(iter(self.ended))]
+        behaviors = sum(len(each.block.behaviors) for each in self.ended.values())
+        while len(self.ended) > limits.REMEMBERED_BLOCKS or behaviors > limits.BEHAVIORS_IN_WORLD:
+            behaviors -= len(self.ended.pop(next(iter(self.ended))).block.behaviors)
 
     def _find(self, block: str) -> Run | None:
         if block not in self.running and block not in self.ended:

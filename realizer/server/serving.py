@@ -1,10 +1,8 @@
 """Running the service on uvicorn."""
 
 import asyncio
-import gc
 import logging
 import socket
-import sys
 from collections.abc import Callable
 
 import uvicorn
@@ -14,10 +12,9 @@ from realizer.base.errors import RealizerError
 from realizer.engine.config import Config
 from realizer.engine.world import DEFAULT
 from realizer.server.app import create_app
+from realizer.server.interpreter import keep_responsive
 from realizer.speech.synthesizer import shared_synthesizer
 
-_SWITCH_INTERVAL = 0.0002
-"""[s] for which a thread may keep the ticker waiting, each time that it needs the interpreter back. Python has 5 ms."""
 _UNSENT_BYTES = 32_000
 """The kernel would hold megabytes for a slow viewer, which would then see old frames instead of skipping them."""
 
@@ -46,8 +43,7 @@ def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False)
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
             await super().startup(sockets)
-            gc.freeze()
-            sys.setswitchinterval(_SWITCH_INTERVAL)
+            self._tending = asyncio.create_task(keep_responsive())
             host = f"[{config.host}]" if ipv6 else config.host
             tell(f"realizer is ready at http://{host}:{listener.getsockname()[1]}")
 

@@ -44,6 +44,17 @@ def test_a_limit_that_cannot_be_is_refused(tmp_path, line, cause):
         Realizer(tmp_path / "realizer.toml")
 
 
+@pytest.mark.parametrize("limit", [{"remembered_blocks": 2}, {"behaviors_in_world": 4}])
+def test_only_the_latest_blocks_are_remembered(limit):
+    realizer = Realizer(Config(limits=limit), fps=2)
+    for name in "abc":
+        realizer.perform(block('<wait id="v" duration="1"/><wait id="w" duration="1"/>', name))
+        list(realizer.run())
+    realizer.interrupt("b")
+    with pytest.raises(RealizerError, match="unknown block 'a'"):
+        realizer.interrupt("a")
+
+
 def test_voices_and_the_frame_rate():
     with pytest.raises(RealizerError, match="from 1 to 1000"):
         Realizer(fps=1001)

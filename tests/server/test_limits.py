@@ -101,6 +101,7 @@ PAST = {
     "faults_in_block": lambda n: bml(
         many(f'<wait id="w#" {" ".join(f"a{k}=" + chr(34) * 2 for k in range(50))}/>', n // 49)
     ),
+    "elements_in_block": lambda n: bml("<a/>" * n),
     "inline_units_in_block": lambda n: bml(many(inline(TURN.format(0), "p#"), n)),
     "inline_elements_in_block": lambda n: bml(inline(TURN.format(0) * n)),
     "inline_characters_in_block": lambda n: bml(inline(TURN.format("0" * n))),
