@@ -22,7 +22,7 @@ class Keeper:
 
     def __init__(self, world: World) -> None:
         self.step_cost = 0.0
-        """The CPU time for a frame, in its latest step on a thread [s]."""
+        """The CPU time for a frame, in its latest step apart [s]."""
         self._world = world
         self._turn = asyncio.Lock()
         self._wanting = 0

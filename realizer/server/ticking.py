@@ -1,4 +1,4 @@
-"""The one task that steps all worlds: the quick ones in one batch, and each of the others apart, on a thread."""
+"""The one task that steps all worlds: the quick ones in one batch, and each of the others apart."""
 
 import asyncio
 import logging
@@ -16,7 +16,7 @@ _log = logging.getLogger(__name__)
 _LONGEST_CATCH_UP = 5 * FPS
 """Frames. After a longer stall, such as a laptop's sleep, the clocks go on from there instead."""
 _SLOW_BATCH = 0.5 / FPS
-"""[s]. After one, a world is stepped apart, each in its turn, to find any that is costly."""
+"""[s] of CPU. After one, a world is stepped apart, each in its turn, to find any that is costly."""
 
 
 class Ticker:
@@ -40,11 +40,11 @@ class Ticker:
             before = self._frame
             self._frame += max(1, int(self._lateness() * FPS))
             if batch := self._sort_out(before):
-                began = time.monotonic()
+                began, spent = time.monotonic(), time.thread_time()
                 self._step_together(batch, min(self._frame - before, _LONGEST_CATCH_UP))
-                metrics.TICK.labels("together").observe(taken := time.monotonic() - began)
+                metrics.TICK.labels("together").observe(time.monotonic() - began)
                 metrics.LATENESS.labels("together").observe(self._lateness() + (self._frame - before - 1) / FPS)
-                self._was_slow = taken > _SLOW_BATCH
+                self._was_slow = time.thread_time() - spent > _SLOW_BATCH
 
     def _sort_out(self, before: int) -> list[Hosted]:
         """Returns those for the batch, and sets the others going."""
