@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from realizer.base import limits
 from realizer.base.errors import unknown
+from realizer.base.right_of_way import give_way
 from realizer.base.xml import Element
 from realizer.bml.model import Value
 from realizer.bml.namespaces import prefixed, prefixed_attribute
@@ -34,6 +35,7 @@ def read_id(element: Element, attribute: str = "id") -> str:
 
 def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[str] = ()) -> Mapping[str, Value]:
     """The attributes of `form`, with its defaults. Any other but those in `also` is ignored with a warning."""
+    give_way()
     aliases = {attribute.alias: name for name, attribute in form.attributes.items() if attribute.alias}
     given = {}
     for key, text in element.attributes.items():

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
+from realizer.base.right_of_way import give_way
 from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
@@ -162,6 +163,7 @@ class Mix:
             self._blend(samples, add)
 
     def _blend(self, samples: list[_Sample], add: bool) -> None:
+        give_way()
         neighbours, numbers = [], []
         for body, layer, phase, weight, time in samples:
             track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track

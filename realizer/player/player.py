@@ -8,6 +8,7 @@ from math import inf
 
 import numpy as np
 
+from realizer.base.right_of_way import give_way
 from realizer.body import quaternion as quat
 from realizer.motion.gait.build import Build
 from realizer.motion.gait.gait import Gait
@@ -180,6 +181,7 @@ class Player:
                     self._playing[cue] = [replace(layer, weight=weight)]
 
     def _setting(self, cue: Cue) -> Setting:
+        give_way()
         cues = [*self._playing, *self._waiting]
         place = cues.index(cue)
         below = [layer for under in cues[:place] for layer in self._playing[under] if isinstance(layer, TrackLayer)]

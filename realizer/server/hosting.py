@@ -7,6 +7,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 
 from realizer.base.errors import NotFoundError, RealizerError
+from realizer.base.right_of_way import right_of_way
 from realizer.base.xml import Element
 from realizer.bml.feedback import Feedback
 from realizer.engine.assets import Asset
@@ -132,7 +133,7 @@ class Hosted(Keeper):
         self._publish(tick.feedback)
 
     async def step_apart(self, due: Callable[[], tuple[int, float]]) -> None:
-        """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames to make up for, and `publish`'s time."""
+        """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames, and `publish`'s time."""
 
         def step(world: World) -> Tick:
             began, waiting = time.perf_counter(), len(world.intake.waiting)
@@ -144,12 +145,16 @@ class Hosted(Keeper):
             self.step_cost = (time.thread_time() - began) / min(max(frames, 1), CAUGHT_UP)
             return tick
 
+        def step_first(world: World) -> Tick:
+            with right_of_way():
+                return step(world)
+
         async with self.turn() as world:
             if not self.closed:
                 frames, posix_time = due()
                 try:
                     with metrics.TICK.labels("apart").time():
-                        self.publish(await self.on_thread(step) if self.is_heavy else step(world), posix_time)
+                        self.publish(await self.on_thread(step) if self.is_heavy else step_first(world), posix_time)
                     metrics.LATENESS.labels("apart").observe(time.time() - posix_time + (frames - 1) / self._world.fps)
                 except Exception as error:
                     self.fail(error)

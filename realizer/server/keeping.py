@@ -1,20 +1,31 @@
 """Lending a world to one piece of work at a time. Long work gets a thread, so that the other worlds go on."""
 
 import asyncio
+import os
+import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any, TypeVar
 
 from realizer.engine.world import World
 
 Result = TypeVar("Result")
 
-_THREADS = ThreadPoolExecutor(32, "world")
 _MANY_BEHAVIORS = 100
 _MANY_CHARACTERS = 10
 _COSTLY_STEP = 0.006
 """[s] of CPU for a frame; twice that of a busy character with physics."""
+
+
+def _never_cut_in() -> None:
+    """A thread that waits for the interpreter wakes often, and Linux would let it push the ticker aside each time."""
+    if sys.platform == "linux":
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+_THREADS = ThreadPoolExecutor(32, "world", _never_cut_in)
 
 
 class Keeper:

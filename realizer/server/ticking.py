@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from weakref import WeakKeyDictionary
 
+from realizer.base.right_of_way import right_of_way
 from realizer.engine.stepping import step_worlds
 from realizer.server import metrics
 from realizer.server.hosting import Hosted
@@ -41,7 +42,8 @@ class Ticker:
             self._frame += max(1, int(self._lateness() * FPS))
             if batch := self._sort_out(before):
                 began, spent = time.monotonic(), time.thread_time()
-                self._step_together(batch, min(self._frame - before, _LONGEST_CATCH_UP))
+                with right_of_way():
+                    self._step_together(batch, min(self._frame - before, _LONGEST_CATCH_UP))
                 metrics.TICK.labels("together").observe(time.monotonic() - began)
                 metrics.LATENESS.labels("together").observe(self._lateness() + (self._frame - before - 1) / FPS)
                 self._was_slow = time.thread_time() - spent > _SLOW_BATCH

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 
+from realizer.base.right_of_way import give_way
 from realizer.timing.clock import is_known, micros
 from realizer.timing.phases import Role, share
 from realizer.timing.retiming import get_ready
@@ -52,6 +53,7 @@ def _free_at(slot: Slot, others: Iterable[Slot], now: int) -> int:
 
 def _take_parts(slot: Slot, playing: Sequence[Slot], juniors: Sequence[Slot]) -> Slot | None:
     """Give `slot` the freest of its choices, or return the one of `playing` that leaves it none."""
+    give_way()
     assert slot.claim is not None
     choices = [slot.parts] if slot.passed else list(slot.claim.choices)
     if len(choices) > 1:
