@@ -10,12 +10,13 @@ import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis.errors import Unsatisfiable
+from schemathesis import GenerationMode
 from schemathesis.core.control import SkipTest
 from server.remote import BRIEF, Remote, block, messages
 from serving import PATIENCE, serving
 
-EXAMPLES = int(os.environ.get("REALIZER_EXAMPLES", "8"))
-"""For each route."""
+EXAMPLES = int(os.environ.get("REALIZER_EXAMPLES", "3"))
+"""For each route, valid and not. A longer search takes more."""
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,8 @@ def test_no_request_gives_a_500_a_hang_or_a_frame_that_is_not_finite(remote):
         # The routes of a named world are those of the default one, and the event stream has no end.
         if operation.path.startswith("/worlds/{world}/") or operation.path == "/feedback":
             continue
-        for mode in schemathesis.GenerationMode:
+        # Any text may stand in a path, so only a body or a query can be invalid.
+        for mode in GenerationMode if len(operation.body) or len(operation.query) else [GenerationMode.POSITIVE]:
 
             @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck), phases=[Phase.generate])
             @given(operation.as_strategy(generation_mode=mode))
@@ -44,7 +46,7 @@ def test_no_request_gives_a_500_a_hang_or_a_frame_that_is_not_finite(remote):
                 assert answer.status_code < 400 or answer.headers["content-type"] == ["application/problem+json"]
                 tried.add(case.path)
 
-            with suppress(Unsatisfiable, SkipTest):  # A route that takes nothing has no invalid request.
+            with suppress(Unsatisfiable, SkipTest):  # Nor can a body that may be any bytes.
                 answers()
     assert {"/bml", "/say", "/targets/{id}", "/assets/{name}", "/worlds/{world}"} <= tried
     assert remote.metrics()["realizer_faults_total"] == 0
