@@ -7,7 +7,7 @@ from realizer.bml.problems import Dropped, Problem, WarningType
 from realizer.engine.controls import Controls
 from realizer.engine.run import Run
 from realizer.planners.locomotion import LocomotionPlanner
-from realizer.player.trip import BEAT, Trip
+from realizer.player.trip import BEAT, ROUND, Trip
 from realizer.timing.clock import SECOND, UNKNOWN, is_known, micros
 
 
@@ -33,6 +33,9 @@ class Walks:
         assert planner.trip is not None
         self._walks.append(_Walk(run, planner, planner.trip, now))
         run.character.trip = planner.trip
+        planner.slot.not_before = now + micros(ROUND)  # However little time it was given, it first has a look.
+        if planner.slot.times[-1] < planner.slot.not_before:
+            run.timeline.touch([planner.slot.name])
 
     def follow(self, now: int) -> None:
         """Forget those that have ended, and stop or start those that were paused or resumed."""

@@ -22,6 +22,7 @@ class Setting:
     """The tracks that are playing already."""
     upcoming: Sequence["Cue"]
     """What else is planned for the same part, starting later."""
+    walks: bool = False
 
 
 class Act(Protocol):

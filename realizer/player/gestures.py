@@ -16,6 +16,8 @@ from realizer.player.warp import Warp
 
 _CATCHING_UP = 0.4
 """The body cannot be carried into a unit that lasts less than this [s], so that is made smaller."""
+_FROM_A_SWING = 0.35
+"""The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +61,8 @@ class Gesture:
 
         fall, lasts = times["relax"], times["end"] - times["relax"] if times["end"] < inf else 0.0
         lasts = max(lasts, effort.least_time(size * self._travel("strokeEnd", setting, below, fall)))
+        if setting.walks:
+            risen, lasts = max(risen, rise + _FROM_A_SWING), max(lasts, _FROM_A_SWING)
         for heir in (cue.times for cue in setting.upcoming if cue.times["ready"] < inf):
             if heir["start"] < fall + lasts / 2:  # The hand waits to be taken over, rather than dip first.
                 fall = max(fall, heir["ready"])

@@ -21,6 +21,8 @@ class Gazing(NamedTuple):
     layers: Sequence[GazeLayer]
     time: float
     place: Place
+    walked: float
+    """Until when it has been on the move."""
     walking: float
     """How far a gait has the body, from 0 to 1."""
 
@@ -47,8 +49,8 @@ class Looks:
             seen = iter(((targets - eyes.take(bodies, 0))[:, None] @ axes.take(bodies, 0)).tolist())
             looking, turns = list(dict.fromkeys(bodies)), []
             for body in looking:
-                layers, time, _, walking = moments[body]
-                looks = [_look(layer, next(seen)[0], walking) for layer in layers]
+                layers, time, _, walked, walking = moments[body]
+                looks = [_look(layer, next(seen)[0], walked, walking) for layer in layers]
                 turns += _turns(looks, time)
                 fixations[body] = _fixation(fixations[body], looks, time)
             gaze.turn_column(rotations, looking, np.array(turns).reshape(-1, 3, 2))
@@ -64,14 +66,14 @@ _Look = tuple[GazeLayer, tuple[float, float, float], float]
 """With its yaw, pitch and nearness, and how far it is kept up."""
 
 
-def _look(layer: GazeLayer, seen: list[float], walking: float) -> _Look:
+def _look(layer: GazeLayer, seen: list[float], walked: float, walking: float) -> _Look:
     """A walker lets go of what passes behind, above or below it, and so keeps its way in sight.
 
-    Anyone lets go of a person who passes behind, since the head cannot go round that way.
+    Anyone lets go of what has come to be right behind, since the head cannot go round that way.
     """
     x, y, z = seen
     yaw, pitch, distance = math.atan2(x, z), math.atan2(-y, math.hypot(x, z)), math.hypot(x, y, z)
-    kept = 1 - ramp(abs(yaw), 2.0, 3.1) if layer.target.person else 1.0
+    kept = 1 - ramp(abs(yaw), 2.0, 3.1) if layer.target.person or layer.weight.rise < walked else 1.0
     if walking:
         kept *= 1 - walking * (1 - ramp(-abs(yaw), -2.1, -0.8) * ramp(distance * math.cos(pitch), 0.1, 0.9))
     return layer, (yaw + layer.offset[0], pitch + layer.offset[1], 1 / max(distance, 1e-3)), kept

@@ -5,6 +5,7 @@ Python reads each layer's warp and weight; all that has to do with joints is don
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
@@ -71,6 +72,8 @@ class Moment(NamedTuple):
     sway: Array | None = None
     """Rotation vectors for the joints `SWAYED`, in a row."""
     place: Place = _ORIGIN
+    walked: float = -inf
+    """Until when it has been on the move."""
     gait: Gait | None = None
     """While it has the legs."""
 
@@ -102,7 +105,9 @@ class Mix:
         ]
         strides = Strides(walkers, self.rotations, self.shifts) if walkers else None
         self._plant([body for body, m in enumerate(moments) if m.stack.moves_legs or m.life or m.gait])
-        gazes = [Gazing(m.stack.gazes, m.time, m.place, w) for m, w in zip(moments, self._walking, strict=True)]
+        gazes = [
+            Gazing(m.stack.gazes, m.time, m.place, m.walked, w) for m, w in zip(moments, self._walking, strict=True)
+        ]
         self._looks = Looks(gazes, self._offsets, self.roots, self.rotations, self._life.glances)
         self._life.move_head(self.rotations)
         self._lay(attrgetter("arms"))

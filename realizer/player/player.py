@@ -126,7 +126,8 @@ class Player:
         """The plan at `time`, for the mixer."""
         courses, sway = self._steering.courses, self.physique.sway(time)
         place, gait = self.gait.place(time), self.gait if self.gait.has_legs else None
-        return Moment(self.rest, self.stack, self._carries, time, self.life.signals, courses, sway, place, gait)
+        signals, walked = self.life.signals, self.gait.last_footfall
+        return Moment(self.rest, self.stack, self._carries, time, signals, courses, sway, place, walked, gait)
 
     def predict(self, time: float) -> tuple[Stack, carry.Poses]:
         """The layers at a future time, and their pose then and a step later. Physics, gait and life are left out."""
@@ -189,7 +190,8 @@ class Player:
         for layer in below:
             if layer.level <= Level.HELD and layer.weight.risen <= cue.times["start"] < layer.weight.fall:
                 ground = layer.track.over(ground, -1)
-        return Setting(ground, below, [later for later in cues[place + 1 :] if later.act.part == cue.act.part])
+        upcoming = [later for later in cues[place + 1 :] if later.act.part == cue.act.part]
+        return Setting(ground, below, upcoming, self.gait.has_legs)
 
     def _superseded(self, now: float) -> list[Cue]:
         """The shifts that later ones have wholly replaced."""

@@ -16,7 +16,7 @@ from realizer.scene.navigation.route import Route
 from realizer.scene.navigation.senses import Senses
 from realizer.scene.targets import Person, Target
 
-BEAT = 0.02
+BEAT, ROUND = 0.02, 0.1
 """A round is five beats [s]: looking, remembering, searching, steering and searching. At 60 Hz no frame has two."""
 
 _IN_HAND = 0.25

@@ -40,10 +40,11 @@ def test_given_an_end_it_picks_its_speed(end, pace):
     assert pace[0] < speeds(stage)[len(stage.ticks) // 2] < pace[1]
 
 
-def test_an_end_that_cannot_be_met_comes_late_and_says_so():
-    stage = Stage(fps=20).play(block(walk("0,5", 'end="1"') + ON_ARRIVAL))
+@pytest.mark.parametrize("asked", [0, 1])
+def test_an_end_that_cannot_be_met_comes_late_and_says_so(asked):
+    stage = Stage(fps=20).play(block(walk("0,5", f'end="{asked}"') + ON_ARRIVAL))
     end = stage.progress("bml1:w:end")
-    assert end["targetTime"] == 1
+    assert end["targetTime"] == asked
     assert stage.at("bml1:s:start") == end["time"] >= arrival(stage, (0, 5))
 
 

@@ -157,3 +157,12 @@ def test_frames_and_times_are_the_same_at_any_frame_rate_and_in_a_batch():
     for second in range(1, 7):
         assert slow.frame_at(second).rotations == approx(batched.frame_at(second).rotations, abs=1e-6)
         assert slow.frame_at(second).root == approx(batched.frame_at(second).root, abs=1e-6)
+
+
+def test_a_gaze_at_what_it_has_left_right_behind_does_not_flip():
+    walked("0,-1", more='<gazeShift id="g" target="camera" influence="WAIST"/>').assert_smooth()
+
+
+def test_a_gesture_with_no_preparation_takes_over_a_swinging_arm_gently():
+    stage = Stage().play(block(walk("0,6") + '<gesture id="g" lexeme="SQUAT" start="1.5"/>'), seconds=2)
+    assert jolt(stage.frames, "l_wrist") < 0.7

@@ -106,3 +106,10 @@ def test_it_sets_off_for_a_goal_beyond_any_chart():
     stage = Stage(fps=2).play(block(walk("6000,8000", 'manner="RUN"')), seconds=4)
     assert spots(stage)[-1] / np.linalg.norm(spots(stage)[-1]) == approx((0.6, 0.8), abs=0.05)
     assert stage.messages("predictionFeedback")[-1]["globalEnd"] == approx(10_000 / 2.8, rel=0.02)
+
+
+def test_it_steps_away_from_a_box_that_stands_right_before_it():
+    stage = Stage(fps=10)
+    wall(stage, "box", 0, 0.55, 1, 1)
+    stage.play(block(walk("0,2"))).assert_clean()
+    assert stage.at("bml1:w:end") < 8

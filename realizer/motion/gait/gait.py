@@ -77,7 +77,12 @@ class Gait:
     @property
     def stands_at(self) -> float:
         """When it has come to rest with its feet together; infinity while there are steps to take."""
-        return math.inf if self.next_lift < math.inf else max(step.land for step in self.feet)
+        return math.inf if self.next_lift < math.inf else self.last_footfall
+
+    @property
+    def last_footfall(self) -> float:
+        """That of the step under way, if there is one."""
+        return max(self.feet[0].land, self.feet[1].land)
 
     def want(self, now: float, velocity: complex, heading: float, manner: Manner = MANNERS["WALK"]) -> None:
         """Go on at this velocity, facing this way, until told otherwise. Sideways and backward it is slower."""

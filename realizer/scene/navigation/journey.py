@@ -17,6 +17,8 @@ from realizer.scene.vision.sight import FIELD
 _STUCK, _PATIENCE, _WANDERING = 3.0, 10.0, 90.0
 """How long it stands before it takes a way to be shut, waits for a person, and walks with nothing gained [s]."""
 _MOST_SNAGS = 12
+_ASTRAY = 30.0
+"""It does not go this much further from its goal than it has been [m]."""
 _ON_THE_SPOT, _NEAR_ENOUGH = 0.15, 0.6
 """How far short it may stop of a spot, and of the distance to keep from something [m]."""
 
@@ -32,10 +34,15 @@ class Journey:
         self._senses = senses
         self._mark, self._moved = spot, now
         self._gained, self._shortest = now, math.inf
+        self._nearest, self._toward = math.inf, spot
 
     def notice(self, now: float, news: News, spot: complex, goal: Goal) -> None:
         """After a look."""
         self.wayfinder.notice(news, spot, goal)
+        self._nearest = min(self._nearest + abs(goal.spot - self._toward), goal.lacking(spot))
+        self._toward = goal.spot
+        if goal.lacking(spot) > self._nearest + _ASTRAY:
+            self.failure = "it finds no way through"
         if news.floor or goal.leads:
             self._gained, self._shortest = now, math.inf
 

@@ -4,6 +4,7 @@ A wave spreads from the walker, fastest over floor that was seen, at half that s
 close by a solid. The search is a generator that can be paused between slices of work, so that no frame is long.
 """
 
+import math
 from bisect import bisect_left
 from collections.abc import Generator, Sequence
 from functools import lru_cache
@@ -61,7 +62,11 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
     yield 15 * (chart.size + _OVERHEAD) + 20 * len(known.solid)
 
     # Of a distance to keep, nearly is enough: nobody goes round a table to be a hand nearer to what is on it.
-    waves, nearly, last_rounds = [_foothold(chart, start, free)], rings[_NEARLY] if goal.keep else 0, _NEARLY + 2
+    waves, nearly, last_rounds = (
+        [_foothold(chart, start, free, known.solid)],
+        rings[_NEARLY] if goal.keep else 0,
+        _NEARLY + 2,
+    )
     while ends and last_rounds and not waves[-1] & ends[0]:
         last_rounds -= bool(waves[-1] & nearly)
         reached = waves[-1]
@@ -89,8 +94,10 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
     return Route([*corners, goal.stop_for(corners[-1])], len(corners)) if far else Route(corners)
 
 
-def _foothold(chart: Chart, start: complex, free: Cells) -> Cells:
-    """The free cells nearest to the walker: a box may have been put down right beside it."""
+def _foothold(chart: Chart, start: complex, free: Cells, solid: Spots) -> Cells:
+    """The free cells nearest to the walker. If a box has been put down right beside it, those on its own side."""
+    away = start - complex(solid[np.abs(solid - start).argmin()]) if len(solid) else math.inf
+    start += unit(away) * (_BODY * CELL - abs(away)) if abs(away) < _BODY * CELL else 0
     cells = chart.cells(np.array([start]))
     for _ in range(_STRIDE):
         cells = cells if cells & free else chart.about(cells) & chart.all
