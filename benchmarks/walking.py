@@ -13,7 +13,7 @@ from realizer.base import limits
 from realizer.engine.api import world_of
 from realizer.scene.vision.octree import LEAVES
 
-_CORNERS = ("7,7", "-7,7", "7,-7", "-7,-7")
+_CORNERS = ("7,7", "-7,-7")
 _REPEATS = 3
 """The frames are the same each time, so the least of each frame's times is its cost without the machine's noise."""
 
@@ -29,7 +29,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _frames() -> tuple[list[float], list[float], int]:
-    """Each frame of a tour, and of a character that only stands, in turn; and the cells that are then remembered."""
+    """Each frame of a tour, and of a character that only stands; and the cells that are then remembered."""
     walker, stander, chance = Realizer(), Realizer(), random.Random(1)
     for number in range(50):
         spot = 1j ** chance.uniform(0, 4) * chance.uniform(1.5, 8.5)
@@ -40,5 +40,6 @@ def _frames() -> tuple[list[float], list[float], int]:
         walker.perform(block(f'<locomotion id="walk" target="{corner}"/>'))
         while world.programme.running:
             walking.append(milliseconds(walker.step, time.process_time))
-            standing.append(milliseconds(stander.step, time.process_time))
+            if len(walking) % 60 < 15:  # In turn with the other, so that both meet the same machine.
+                standing.append(milliseconds(stander.step, time.process_time))
     return walking, standing, len(world.character().senses.memory)

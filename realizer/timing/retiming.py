@@ -13,7 +13,8 @@ def pinned_times(slot: Slot, now: int) -> list[int]:
     """The times of its first points that cannot change: those that it has passed, or is committed to."""
     count = slot.passed
     # A unit that plays whole, with no preparation, has a key at its very start.
-    keyed_start = slot.claim is not None and slot.claim.last == "end" and not slot.phrase.rigid
+    whole = slot.claim is not None and slot.claim.last == "end"
+    keyed_start = whole and any(phase.role in MOVING for phase in slot.phrase.phases)
     for index in range(slot.passed, len(slot.times)) if slot.passed or keyed_start else ():
         if not now <= slot.times[index] <= now + COMMITMENT:
             break

@@ -88,6 +88,11 @@ def test_walks_follow_each_other_and_do_not_overlap():
     assert np.linalg.norm(spots(stage) - (0, 1.5), axis=1).min() < 0.05
 
 
+def test_a_walk_to_where_it_stands_holds_up_no_other():
+    stage = walked("0,0", more=walk("0,0.5", 'start="w:end"', "x"), fps=10)
+    assert stage.at("bml1:w:end") == stage.at("bml1:x:start") < 0.2
+
+
 def test_a_required_walk_that_fails_ends_its_block():
     stage = Stage(fps=10)
     wall(stage, "crate", 0, 2, 2.4, 2.4, 0.4)

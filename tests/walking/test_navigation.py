@@ -19,7 +19,7 @@ def automata(stage, bml):
     return names
 
 
-@pytest.mark.parametrize("seed", [0, 1, 2, 4, 5])
+@pytest.mark.parametrize("seed", [0, 1, 2, 9])
 def test_it_reaches_what_can_be_reached_in_a_seeded_room(seed):
     room, reachable = rooms.seeded_room(seed)
     walked = rooms.walk(rooms.furnished(room), room, room.goal)

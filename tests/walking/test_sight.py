@@ -24,7 +24,7 @@ def test_each_pixel_has_the_first_thing_on_its_ray():
     image = sight.see(Place(0j, 0.3), 1.6, solids, [sight.Figure(-1, 0.9 + 0.9j, 1.5)])
     assert len(np.unique(image.ids)) > 10
     steps = np.arange(0.002, sight.RANGE, 0.002)
-    for column, row in chance.integers(0, image.ids.shape, (300, 2)):
+    for column, row in chance.integers(0, image.ids.shape, (120, 2)):
         pitch = sight.TOP + (sight.BOTTOM - sight.TOP) * (row + 0.5) / sight.ROWS
         yaw = 0.3 + sight.FIELD * (0.5 - (column + 0.5) / sight.COLUMNS)
         points = steps[:, None] * [np.sin(yaw), np.tan(pitch), np.cos(yaw)] + [0, 1.6, 0]

@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.scene.floor import Spots, unit
 from realizer.scene.navigation.chart import Cells, Chart
@@ -49,8 +50,8 @@ Work = Generator[int, None, _Result]
 """It tells how much it has done since it last did so."""
 
 
-def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
-    """The route, or None if there is none."""
+def search(start: complex, goal: Goal, known: Knowledge, begun: Spots) -> Work[Route | None]:
+    """The route, or None if there is none. The spots that it has `begun` to walk cost nothing, so it does not waver."""
     far = abs(goal.nearest(start) - start) > 1.5 * HORIZON
     aim = Goal(start + unit(goal.nearest(start) - start) * 1.5 * HORIZON, 1.0) if far else goal
     chart = _chart(start, aim, known.solid)
@@ -61,12 +62,10 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
     ends = [cells for cells in (*rings, *[chart.edge] * far) if cells & free]
     yield 15 * (chart.size + _OVERHEAD) + 20 * len(known.solid)
 
+    begun = begun[: _passable(chart.flags(free)[chart.indices(begun)])]
+    waves = [_foothold(chart, start, free, known.solid) | chart.cells(begun) & free]
     # Of a distance to keep, nearly is enough: nobody goes round a table to be a hand nearer to what is on it.
-    waves, nearly, last_rounds = (
-        [_foothold(chart, start, free, known.solid)],
-        rings[_NEARLY] if goal.keep else 0,
-        _NEARLY + 2,
-    )
+    nearly, last_rounds = rings[_NEARLY] if goal.keep else 0, _NEARLY + 2
     while ends and last_rounds and not waves[-1] & ends[0]:
         last_rounds -= bool(waves[-1] & nearly)
         reached = waves[-1]
@@ -83,15 +82,21 @@ def search(start: complex, goal: Goal, known: Knowledge) -> Work[Route | None]:
         return None
     last = bisect_left(waves, True, key=lambda wave: bool(wave & end))
     trail = yield from _trail(chart, waves[:last], waves[last] & end, start)
-    if goal.lacking(start) < 0 and not last:
+    if goal.lacking(start) < 0 and chart.cells(np.array([start])) & rings[1]:
         return Route([start])
     if not far and abs((stop := goal.stop_for(trail[-1])) - trail[-1]) < 2 * CELL + 0.15 * goal.keep:
         trail[-1] = stop
-    corners = yield from _pulled_tight([start, *trail], chart, free, roomy)
+    lead = begun[: np.abs(np.append(start, begun) - trail[0]).argmin()][:-1].tolist()
+    corners = yield from _pulled_tight([start, *lead, *trail], chart, free, roomy)
     stop = goal.stop_for(corners[-2])
     if goal.keep and not far and abs(stop - corners[-1]) < 0.3 * goal.keep and chart.cells(np.array([stop])) & roomy:
         corners[-1] = stop
     return Route([*corners, goal.stop_for(corners[-1])], len(corners)) if far else Route(corners)
+
+
+def _passable(flags: NDArray[np.uint8]) -> int:
+    """How many of a row of spots lie before the first that is blocked. The walker's own may be."""
+    return _BODY + int(np.append(flags[_BODY:], 0).argmin())
 
 
 def _foothold(chart: Chart, start: complex, free: Cells, solid: Spots) -> Cells:

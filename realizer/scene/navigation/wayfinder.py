@@ -20,6 +20,8 @@ _MUCH_GONE = 25
 """So many erased cells may have opened a shorter way."""
 _BETWEEN_SEARCHES = 0.3
 """[s]"""
+_BEGUN = np.arange(0.1, 1.05, 0.1).tolist()
+"""This much of a route [m] is as good as walked."""
 _TALL = 1.3
 """[m]"""
 _MOVABLE = 2.5
@@ -75,8 +77,10 @@ class Wayfinder:
     def think(self, now: float, spot: complex, goal: Goal) -> None:
         """Do a slice of searching, if any is called for."""
         if self._searching is None and self._surprised and now >= self._searched + _BETWEEN_SEARCHES:
+            same = self.route if self._goal and abs(goal.spot - self._goal.spot) < 0.5 else None
+            begun = np.array([same.ahead(distance) for distance in _BEGUN] if same else [], complex)
             self._searched, self._surprised, self._gone, self._goal = now, False, 0, goal
-            self._searching = self._search(now, spot, goal)
+            self._searching = self._search(now, spot, goal, begun)
         if self._searching:
             try:
                 done = 0
@@ -85,15 +89,15 @@ class Wayfinder:
             except StopIteration as stop:
                 self._searching, self.route, self.is_lost = None, stop.value, stop.value is None
 
-    def _search(self, now: float, spot: complex, goal: Goal) -> Work[Route | None]:
+    def _search(self, now: float, spot: complex, goal: Goal, begun: Spots) -> Work[Route | None]:
         """Round the people who stand; failing that, up to them; failing that, to see if what blocks is still there."""
         self._standing, self._unchecked = self._standing_people(goal), self._unchecked[:0]
         leaves = self._senses.memory.around(spot, 2 * HORIZON)
         while True:
             known = self._knowledge(leaves, goal)
-            route = yield from search(spot, goal, known)
+            route = yield from search(spot, goal, known, begun)
             if route is None and self._standing:
-                route = yield from search(spot, goal, known._replace(people=known.people[:0]))
+                route = yield from search(spot, goal, known._replace(people=known.people[:0]), begun)
             if route or self._doubts_since < inf:
                 return route
             self._doubts_since = now
