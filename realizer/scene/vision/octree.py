@@ -1,6 +1,7 @@
 """A linear octree: only the leaves are kept, sorted by their paths from the root. A node is then a slice of them."""
 
 import math
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,22 +32,16 @@ class Octree:
     def around(self, spot: complex, radius: float) -> Indices:
         """The leaves of the nodes that cover a square about `spot`, at the heights of a person."""
         level = max(3, math.ceil(math.log2(radius / CELL / 3)))
-        xs, zs = (
-            np.arange((_index(middle - radius) >> level), (_index(middle + radius) >> level) + 1) << level
-            for middle in (spot.imag, spot.real)
-        )
-        nodes = np.sort((_spread(xs)[:, None] << 2 | _spread(np.array(_ORIGIN)) << 1 | _spread(zs)).ravel())
-        firsts, ends = self.leaves["path"].searchsorted([nodes, nodes + (1 << 3 * level)])
+        x, z = ([_index(middle + side) >> level for side in (-radius, radius)] for middle in (spot.imag, spot.real))
+        firsts, ends = self.leaves["path"].searchsorted(_nodes(level, *x, *z))
         counts = ends - firsts
         indices: Indices = np.repeat(ends - counts.cumsum(), counts) + np.arange(counts.sum())
         return indices
 
     def insert(self, points: Leaves) -> Leaves:
         """Put in points that lie from 0 to 3.2 m high; of those in one leaf, the first. Returns the new leaves."""
-        x, y, z = (
-            _spread(np.floor(values / size).astype(np.int64) + _ORIGIN)
-            for values, size in zip((points["spot"].imag, points["height"], points["spot"].real), _LEAF, strict=True)
-        )
+        corners = np.array([points["spot"].imag, points["height"], points["spot"].real])
+        x, y, z = _spread(np.floor(corners / _LEAF[:, None]).astype(np.int64) + _ORIGIN)
         paths, firsts = np.unique(x << 2 | y << 1 | z, return_index=True)
         points = points.take(firsts)
         points["path"] = paths
@@ -67,14 +62,20 @@ class Octree:
             self.leaves = np.delete(_whole(self.leaves), indices).view(LEAVES)
 
 
+@lru_cache(maxsize=256)
+def _nodes(level: int, left: int, right: int, near: int, far: int) -> NDArray[np.int64]:
+    """(2, nodes): the first path in each node of a rectangle, and the first beyond it."""
+    xs, zs = np.arange(left, right + 1) << level, np.arange(near, far + 1) << level
+    firsts = np.sort((_spread(xs)[:, None] << 2 | _spread(np.array(_ORIGIN)) << 1 | _spread(zs)).ravel())
+    return np.array([firsts, firsts + (1 << 3 * level)])
+
+
 def _index(coordinate: float) -> int:
     return math.floor(coordinate / CELL) + _ORIGIN
 
 
 def _spread(indices: NDArray[np.int64]) -> NDArray[np.int64]:
-    spread: NDArray[np.int64] = (
-        _SPREAD[indices >> _HALF & (1 << _HALF) - 1] << 3 * _HALF | _SPREAD[indices % (1 << _HALF)]
-    )
+    spread: NDArray[np.int64] = _SPREAD[indices >> _HALF] << 3 * _HALF | _SPREAD[indices & (1 << _HALF) - 1]
     return spread
 
 
