@@ -10,6 +10,7 @@ from itertools import count, product
 
 import numpy as np
 from scipy import ndimage
+from scipy.spatial import distance
 
 from benchmarks.blocks import block
 from benchmarks.figure import Figure
@@ -189,6 +190,23 @@ def two_trips(seed: int, cells: int = 5) -> tuple[float, float]:
     return first.length, np.inf if second.warnings else second.length
 
 
+def crossing(seed: int) -> float:
+    """Four walkers cross a room from its four sides. How near two pelvises come [m]; 0 if one does not arrive."""
+    chance, realizer = random.Random(seed), furnished(Room(maze(random.Random(seed), 1, 9.0), np.zeros(2)))
+    for side, name in enumerate(("default", "b", "c", "d")):
+        start, goal = (1j**side * complex(way * chance.uniform(3, 4), chance.uniform(-1, 1)) for way in (1, -1))
+        realizer.add_character(name, position=(start.imag, 0, start.real), heading=np.angle(-start))
+        walking = block(f'<locomotion id="walk" target="{goal.imag},{goal.real}"/>')
+        realizer.perform(walking.replace('id="b"', f'id="{name}" characterId="{name}"'))
+    nearest = np.inf
+    for tick in realizer.run():
+        failed = any(message.type == "warningFeedback" for message in tick.feedback)
+        nearest = min(
+            nearest, 0 if failed else distance.pdist([frame.root[::2] for frame in tick.frames.values()]).min()
+        )
+    return nearest
+
+
 def measure() -> Iterator[Figure]:
     misses, nearest, not_given_up, searches = [], [], 0, []
     for seed in range(50):
@@ -207,3 +225,6 @@ def measure() -> Iterator[Figure]:
     ratios = [second / first for first, second in map(two_trips, range(10))]
     yield Figure("10 mazes: the second trip against the first, in the mean", np.mean(ratios), "", 1)
     yield Figure("  at worst", max(ratios), "")
+    yield Figure(
+        "20 crossings of four: the nearest of two pelvises", 100 * min(map(crossing, range(20))), "cm", 1000, 50
+    )

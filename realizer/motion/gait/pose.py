@@ -3,12 +3,13 @@
 import cmath
 import math
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.joints import FINGERS, INDEX, LEGS, ROOT, SIDES
+from realizer.body.joints import FINGERS, INDEX, JOINTS, LEGS, ROOT, SIDES
 from realizer.body.quaternion import Array
 from realizer.body.stance import carrying_lift
 from realizer.motion.gait.build import Build
@@ -20,11 +21,11 @@ from realizer.scene.floor import ramp
 _TRUNK = ("vl5", "vl1", "vt10", "vt6", "vc4", "skullbase")
 _ARMS = [INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("shoulder", "elbow")]
 _KNUCKLES = [INDEX[f"{side}_{finger}{n}"] for side in SIDES for finger in FINGERS for n in (1, 2)]
-_UPPER = np.array([*(INDEX[joint] for joint in _TRUNK), *_ARMS, *_KNUCKLES])
-_LINKS = [INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("hip", "knee", "ankle", "midtarsal")]
-_PARENTS = [0, 1, 2, 3, 0, 5, 6, 7]
-"""Of the links, in a row that has the pelvis before them."""
-_AT_EASE = np.tile(quat.IDENTITY, (len(LEGS), 1))
+_UPPER = [*(INDEX[joint] for joint in _TRUNK), *_ARMS, *_KNUCKLES]
+_LEG = ("hip", "knee", "ankle", "midtarsal")
+_LINKS = np.array([INDEX[ROOT], *(INDEX[f"{side}_{joint}"] for side in SIDES for joint in _LEG)])
+_PARENTS = (0, 0, 1, 2, 3, 0, 5, 6, 7)
+_AT_EASE = np.tile(quat.IDENTITY, (1, len(LEGS), 1))
 
 _STRAIGHTEST, _SOFTNESS = 0.998, 0.004
 """A leg stretches to this share of its length at most, and the pelvis gives way over about this height [m]."""
@@ -50,23 +51,25 @@ class Strides:
     """Making one lays the gaits over `rotations` and `shifts`, in place. The roots have then to be planted."""
 
     def __init__(self, walkers: Sequence[Walking], rotations: Array, shifts: Array) -> None:
-        self._bodies = bodies = np.array([walker.body for walker in walkers])
+        self._bodies = np.array([walker.body for walker in walkers])
         self._weights = np.array([[gait.hold(time)] for _, gait, time, _ in walkers])
-        turns, lifts = [], []
-        for body, gait, time, rest in walkers:
+        links, added, places, lifts = [], [], [], []
+        for (body, gait, time, rest), (weight,) in zip(walkers, self._weights.tolist(), strict=True):
             carriage = carriage_of(gait, time)
             legs, lift = _legs(gait.build, carriage)
-            turns.append(legs + _upper(carriage, gait.hold(time), _free_arms(rotations[body], rest)))
+            upper = _upper(carriage, weight, _free_arms(rotations[body], rest))
+            links += legs
+            added += upper
+            places += [body * len(JOINTS) + joint for joint in _UPPER[: len(upper)]]
             lifts.append(lift)
-        rows = np.array(turns)
-        links, upper = rows[:, : len(_LINKS) + 1], rows[:, len(_LINKS) + 1 :]
-        pose = np.repeat(_AT_EASE[None], len(walkers), axis=0)
-        pose[:, INDEX[ROOT]], pose[:, _LINKS] = (
-            links[:, 0],
-            quat.multiply(quat.inverse(links[:, _PARENTS]), links[:, 1:]),
-        )
+        # One product makes the legs' turns local, and adds the others to the pose.
+        poses, turned, count = rotations.reshape(-1, 4), np.array(places), len(links)
+        parents = [_undone(links[row + parent]) for row in range(0, count, len(_LINKS)) for parent in _PARENTS]
+        parents[:: len(_LINKS)] = [(0.0, 0.0, 0.0, 1.0)] * len(walkers)
+        products = quat.multiply(_rows(parents + added), np.concatenate([_rows(links), poses[turned]]))
+        poses[turned], pose = products[count:], _AT_EASE.repeat(len(walkers), axis=0)
+        pose[:, _LINKS] = products[:count].reshape(len(walkers), -1, 4)
         self._laid = self._lay(rotations, shifts, pose, carrying_lift(np.array(lifts)))
-        rotations[bodies[:, None], _UPPER] = quat.multiply(upper, rotations[bodies[:, None], _UPPER])
 
     def keep_legs(self, rotations: Array, shifts: Array) -> None:
         """Undo what has been done to the legs since, as far as the gait has them."""
@@ -126,14 +129,14 @@ def _leg(build: Build, foot: Foot, way: complex, drop: float, knee: float) -> li
 
 
 def _upper(carriage: Carriage, weight: float, free: Sequence[float]) -> list[_Turn]:
-    """What is added to the joints `_UPPER`."""
+    """What is added to the joints `_UPPER`; to the knuckles only in a run."""
 
     def scaled(angles: Angles, share: float) -> _Turn:
         return _turn(angles[0] * share, angles[1] * share, angles[2] * share)
 
     turns = [scaled(angles, weight) for angles in carriage.trunk]
     turns += [scaled(angles, weight * free[index // 2]) for index, angles in enumerate(carriage.arms)]
-    for sign, share in zip((-1, 1), free, strict=True):
+    for sign, share in zip((-1, 1), free, strict=True) if carriage.running > 1e-6 else ():
         turns += [_turn(0.0, 0.0, sign * _FIST * carriage.running * weight * share)] * (len(_KNUCKLES) // 2)
     return turns
 
@@ -152,6 +155,15 @@ def _turn(pitch: float, yaw: float, roll: float) -> _Turn:
     sz, cz = math.sin(roll / 2), math.cos(roll / 2)
     x, y, z, w = cz * sx, sz * sx, sz * cx, cz * cx
     return cy * x + sy * z, cy * y + sy * w, cy * z - sy * x, cy * w - sy * y
+
+
+def _undone(turn: _Turn) -> _Turn:
+    x, y, z, w = turn
+    return -x, -y, -z, w
+
+
+def _rows(turns: list[_Turn]) -> Array:
+    return np.fromiter(chain.from_iterable(turns), float).reshape(-1, 4)
 
 
 def _least(*heights: float, softness: float = _SOFTNESS) -> float:
