@@ -13,10 +13,15 @@ _WEIGHT_SHIFT = 0.03
 
 def planted_root(offsets: Array, rotations: Array) -> Array:
     """Where the root is (..., 3) if the feet that carry the body stay where they stand in the neutral pose."""
-    bones = offsets.take(_LEGS, -2)
-    lift = chained(bones, rotations.take(_LEGS, -2))[..., :3, 3] - np.add.reduce(bones, -2)
-    root: Array = offsets[..., 0, :] - carrying_lift(lift)
+    root: Array = offsets[..., 0, :] - carrying_lift(ankle_lift(offsets, rotations))
     return root
+
+
+def ankle_lift(offsets: Array, rotations: Array) -> Array:
+    """How far each ankle is from its neutral place (..., 2, 3), with the root in its own."""
+    bones = offsets.take(_LEGS, -2)
+    lift: Array = chained(bones, rotations.take(_LEGS, -2))[..., :3, 3] - np.add.reduce(bones, -2)
+    return lift
 
 
 def carrying_lift(lift: Array) -> Array:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import wait
+from math import isfinite
 from pathlib import Path
 from typing import Any, Self
 
@@ -109,6 +110,8 @@ class Realizer:
             while not self._world.is_idle:
                 yield self.step()
             return
+        if not isfinite(seconds):
+            raise RealizerError(f"seconds must be a finite number, not {seconds}")
         for _ in range(round(seconds * self._world.fps)):
             yield self.step()
 

@@ -59,7 +59,7 @@ class LiveInput:
         for name, place in _mapping(self.effectors, "effectors").items():
             if name not in _EFFECTORS:
                 raise RealizerError(unknown("effector", name, _EFFECTORS))
-            places[_EFFECTORS[name]] = metres(place, f"the position of {name}")
+            places[_EFFECTORS[name]] = metres(place, f"position of {name}")
         return places
 
     def samples(self) -> Samples:

@@ -18,7 +18,7 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
-from realizer.body.stance import planted_root
+from realizer.body.stance import ankle_lift, planted_root
 from realizer.motion.gait.gait import Gait
 from realizer.motion.gait.pose import Strides, Walking
 from realizer.motion.pointing import AIMED, aim_arms, stretch
@@ -220,6 +220,10 @@ class Mix:
             rotations[places] = quat.multiply(turns, rotations[places])
             planted = planted_root(self._offsets.take(whose, 0), rotations.take(rows, 0))
             roots[rows] = planted + self.shifts.take(whose, 0)
+            for row, body in zip(rows, whose, strict=True):
+                if self._moments[body].gait:  # The carrying foot changes at each step, and the root must not follow.
+                    swayed, planned = ankle_lift(self._offsets[body], np.array([rotations[row], self.rotations[body]]))
+                    roots[row] = self.roots[body] - (swayed - planned).sum(axis=0) / 2
         return roots, rotations
 
     def _carry(self) -> None:

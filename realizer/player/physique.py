@@ -121,7 +121,7 @@ class Physique:
         time, _, _, root, rotations, _ = self._last
         if self.pushes.under_way:
             wrench = wrench + self.pushes.wrench(time, time + TICK)
-        if not self.sway.tick(time, self._effects, wrench, moment):
+        if not self.sway.tick(time, self._effects, self._last.planned, wrench, moment):
             self._fail("the body fell", {"legs", "spine"})
         if self.arms:
             posed = forward_kinematics(self._rest.skeleton.offsets, root, rotations)

@@ -19,6 +19,9 @@ _HANDED_OVER, _TAKEN_BACK = np.cos(np.array([0.4, 0.3]) / 2)
 """The plan has the legs while it turns them this far from rest [rad]."""
 _BRAKING, _SHORTEST_RETURN, _RETURN_PACE = 0.3, 0.6, 1.0
 """What is handed over stops in the first time, and returns in the second and a third for each radian [s]."""
+_CROWDED = 0.45, 1.5
+"""As the plan bends both knees from the first angle to the second, what is left of the legs' sway makes way [rad]."""
+_KNEES = [2, 4]
 _CALM = 0.01
 """[rad/s]"""
 
@@ -31,6 +34,7 @@ class Sway:
         self.trunk: Trunk | None = None
         self._returning: list[Carry] = []
         self._trace: Trace | None = None
+        self._room = 1.0
 
     def __call__(self, time: float) -> Array | None:
         """Rotation vectors for the joints `SWAYED`, in a row; None if there is no sway."""
@@ -66,8 +70,8 @@ class Sway:
         elif old is None or old.legs != legs:
             self.trunk = Trunk(self._column, legs, old.state if old else None)
 
-    def tick(self, time: float, effects: Sequence[Effect], wrench: Array, moment: Array) -> bool:
-        """Simulate from `time` on. False if the body has fallen; then it returns to rest."""
+    def tick(self, time: float, effects: Sequence[Effect], planned: Array, wrench: Array, moment: Array) -> bool:
+        """Simulate from `time` on, under the rotations `planned`. False if the body has fallen, and returns to rest."""
         rows, stands = np.zeros((STEPS_IN_TICK + 1, 18)), True
         if self.trunk is not None:
             before = self.trunk.state
@@ -78,12 +82,20 @@ class Sway:
                 self._hand_over(time, before, slice(None))
                 self.trunk = None
         self._returning = [carried for carried in self._returning if carried.end > time]
+        before_room, self._room = self._room, self._room_under(planned) if self._returning else 1.0
         for carried in self._returning:
-            rows += [carried(time + step * STEP) for step in range(len(rows))]
+            left = np.array([carried(time + step * STEP) for step in range(len(rows))])
+            left[:, : 3 * WAIST] *= np.linspace(before_room, self._room, len(rows))[:, None]
+            rows += left
         if self.is_settled:
             rows[-2] = rows[-1]
         self._trace = Trace(time, STEP, list(rows)) if self.trunk or self._returning else None
         return stands
+
+    def _room_under(self, planned: Array) -> float:
+        """A crouch that is handed over must not add to the bend of sitting down."""
+        bent = 2 * np.arccos(min(np.abs(np.vecdot(planned[_LEGS], self._rest))[_KNEES].max(), 1))
+        return float(np.interp(bent, _CROWDED, (1, 0)))
 
     def _hand_over(self, time: float, state: State, links: slice) -> None:
         whole = np.zeros((2, 6, 3))

@@ -150,3 +150,18 @@ def test_pybullet_is_imported_when_it_is_first_needed_and_prints_nothing():
     )
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
+
+
+def lowered(then):
+    return standing().play(block(controller("BalanceController", pelvisheight=0.65) + then), seconds=4.5)
+
+
+def test_sitting_down_from_a_crouch_does_not_sink_through_the_seat():
+    sit = '<postureShift id="p" start="2"><stance type="SITTING"/></postureShift>'
+    heights = lowered(sit).path("HumanoidRoot")[:, 1]
+    assert heights.min() > heights[-1] - 0.05
+
+
+def test_walking_off_from_a_crouch_does_not_jolt():
+    root = lowered('<locomotion id="w" start="2" target="0,2"/>').path("HumanoidRoot")
+    assert np.linalg.norm(np.diff(root, n=2, axis=0), axis=1).max() * 60 < 0.5
