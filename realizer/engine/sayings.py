@@ -82,6 +82,8 @@ class Sayings:
 
     def receipt(self, saying: Saying) -> Receipt:
         """How it stands, with the warnings since its last receipt."""
+        if not saying.retelling.prediction.seq:  # It waits for a block's synthesis, but clients need a `seq`.
+            saying.retelling.prediction = self._world.outbox.number(saying.retelling.prediction)
         warnings, saying.retelling.warnings = saying.retelling.warnings, []
         return Receipt(saying.id, saying.retelling.prediction, warnings)
 
