@@ -20,6 +20,7 @@ from realizer.formats.avatar import is_avatar, load_avatar
 from realizer.formats.interpolator import CLIP_ELEMENTS
 from realizer.lexicon.aliases import read_aliases
 from realizer.lexicon.bindings import Bindings, read_bindings
+from realizer.lexicon.clip_files import is_clip_name
 from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
@@ -62,6 +63,8 @@ def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
         lines = [*avatar.report(), *(f"warning: {warning}" for warning in avatar.warnings)]
         yield from ((RealizerError(line, file=name), False) for line in lines)
         return
+    if is_clip_name(name):
+        raise RealizerError("this is a motion file; `realizer convert` reads it, and draws it if OUT is a .png")
     root, realizer = respelled(read_block(data, name)), Realizer(config)
     if root.name in (*_UNITS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
