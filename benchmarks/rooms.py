@@ -172,7 +172,7 @@ def walk(realizer: Realizer, room: Room, goal: np.ndarray, attributes: str = "")
             box = room.boxes[number]
             if tick.time > start and (left := np.linalg.norm(to - box.centre)):
                 moved = box.centre + (to - box.centre) * min(1, speed / _FPS / left)
-                if box.distance(path[-1], moved) > _KEPT_OFF:
+                if box.distance(path[-1], moved) >= min(_KEPT_OFF, box.distance(path[-1])):
                     box.centre = moved
                     box.put(realizer, f"box{number}")
         centres, sizes = (np.array([getattr(box, part) for box in room.boxes]) for part in ("centre", "size"))

@@ -19,6 +19,13 @@ def automata(stage, bml):
     return names
 
 
+def shut_in():
+    stage = Stage(fps=10)
+    for name, box in {"a": (1, 0, 0.1, 2), "b": (-1, 0, 0.1, 2), "c": (0, -1, 2, 0.1), "door": (0, 1, 2, 0.1)}.items():
+        wall(stage, name, *box)
+    return stage
+
+
 @pytest.mark.parametrize("seed", [0, 1, 2, 9])
 def test_it_reaches_what_can_be_reached_in_a_seeded_room(seed):
     room, reachable = rooms.seeded_room(seed)
@@ -84,9 +91,7 @@ def test_it_passes_under_a_beam_and_over_a_rug():
 
 
 def test_it_looks_again_before_it_believes_that_a_door_is_still_shut():
-    stage = Stage(fps=10)
-    for name, box in {"a": (1, 0, 0.1, 2), "b": (-1, 0, 0.1, 2), "c": (0, -1, 2, 0.1), "door": (0, 1, 2, 0.1)}.items():
-        wall(stage, name, *box)
+    stage = shut_in()
     stage.play(block(walk("0,2"))).play(block(walk("0,0", 'facing="180"'), "bml2"))
     assert [(w["warning"], w["dropped"]) for w in stage.warnings] == [("CANNOT_CREATE_BEHAVIOR", "behavior")]
     stage.remove_target("door")
@@ -113,3 +118,14 @@ def test_it_steps_away_from_a_box_that_stands_right_before_it():
     wall(stage, "box", 0, 0.55, 1, 1)
     stage.play(block(walk("0,2"))).assert_clean()
     assert stage.at("bml1:w:end") < 8
+
+
+def test_it_goes_on_if_the_way_opens_just_as_it_has_found_none():
+    stage = shut_in()
+    stage.play(block(walk("0,2")), seconds=0.2)
+    while character(stage).trip.journey.wayfinder.route:
+        stage.play(seconds=0.1)
+    for name in ("a", "b", "c", "door"):
+        stage.remove_target(name)
+    stage.play().assert_clean()
+    assert spots(stage)[-1] == approx((0, 2), abs=0.05)

@@ -26,7 +26,7 @@ SPEEDING_UP, _SLOWING_DOWN = 1.6, 3.0
 _LONGEST_STEP = 0.9
 """Of a walk [m]."""
 _ALL_BUT = 0.13
-"""[m]"""
+"""A foot that would land this near to where it will stand at rest [m] lands there."""
 _FURTHEST = 0.34
 """That a foot lands from the body [m]."""
 _TRAILING = 0.6

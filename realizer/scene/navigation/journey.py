@@ -16,6 +16,8 @@ from realizer.scene.vision.sight import FIELD
 
 _STUCK, _PATIENCE, _WANDERING = 3.0, 10.0, 90.0
 """How long it stands before it takes a way to be shut, waits for a person, and walks with nothing gained [s]."""
+_HOPE = 1.5
+"""With no way, it waits this long for one to open [s]."""
 _MOST_SNAGS = 12
 _ASTRAY = 30.0
 """It does not go this much further from its goal than it has been [m]."""
@@ -53,7 +55,7 @@ class Journey:
     def wish(self, now: float, body: Body, goal: Goal, speed: float) -> Wish:
         """What to do next, at this speed at most [m/s]. It never goes where it cannot see."""
         route, (spot, heading) = self.wayfinder.route, body.place
-        if self.wayfinder.is_lost:
+        if now > self.wayfinder.lost_since + _HOPE:
             self.failure = "there is no way through"
         if route is None:
             return Wish(0j, heading)

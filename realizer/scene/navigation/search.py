@@ -88,9 +88,10 @@ def search(start: complex, goal: Goal, known: Knowledge, begun: Spots) -> Work[R
         trail[-1] = stop
     lead = begun[: np.abs(np.append(start, begun) - trail[0]).argmin()][:-1].tolist()
     corners = yield from _pulled_tight([start, *lead, *trail], chart, free, roomy)
-    stop = goal.stop_for(corners[-2])
-    if goal.keep and not far and abs(stop - corners[-1]) < 0.3 * goal.keep and chart.cells(np.array([stop])) & roomy:
-        corners[-1] = stop
+    if goal.keep and not far:  # The last stretch goes straight for the goal, if it can.
+        stop = goal.stop_for(corners[-2])
+        line = chart.cells(np.linspace(corners[-2], stop, 2 + int(abs(stop - corners[-2]) / CELL)))
+        corners[-1] = stop if line & rings[1] and not line & ~free else corners[-1]
     return Route([*corners, goal.stop_for(corners[-1])], len(corners)) if far else Route(corners)
 
 

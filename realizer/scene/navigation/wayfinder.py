@@ -22,6 +22,9 @@ _BETWEEN_SEARCHES = 0.3
 """[s]"""
 _BEGUN = np.arange(0.1, 1.05, 0.1).tolist()
 """This much of a route [m] is as good as walked."""
+_JUST_SEEN, _QUICK_CHECK = 1.0, 15.0
+"""With no way, it goes to look again at what it has not seen within the first [s]; and once more, if that took less
+than the second."""
 _TALL = 1.3
 """[m]"""
 _MOVABLE = 2.5
@@ -33,14 +36,14 @@ class Wayfinder:
 
     def __init__(self, senses: Senses, now: float) -> None:
         self.route: Route | None = None
-        self.is_lost = False
-        """There is no way."""
+        self.lost_since = inf
+        """From when there has been no way."""
         self.snags: list[complex] = []
         """Spots that looked passable, and were not."""
         self._senses, self._began = senses, now
         self._searching: Work[Route | None] | None = None
         self._searched, self._doubts_since = -inf, inf
-        self._surprised, self._gone = True, 0
+        self._surprised, self._gone, self._doubts = True, 0, 0
         self._unchecked: Spots = np.empty(0, complex)
         self._goal: Goal | None = None
         self._standing: dict[int, complex] = {}
@@ -56,6 +59,7 @@ class Wayfinder:
         self._unchecked = np.append(self._unchecked, news.solid)
         route, old = self.route, self._goal
         if route is None or old is None or self._searching:
+            self._surprised |= route is None and not self._searching and self._gone > 0
             return
         standing = self._standing_people(goal)
         come = [where for name, where in standing.items() if abs(where - self._standing.get(name, inf)) > 0.2]
@@ -87,7 +91,8 @@ class Wayfinder:
                 while done < SLICE:
                     done += next(self._searching)
             except StopIteration as stop:
-                self._searching, self.route, self.is_lost = None, stop.value, stop.value is None
+                self._searching, self.route = None, stop.value
+                self.lost_since = inf if self.route else min(self.lost_since, now)
 
     def _search(self, now: float, spot: complex, goal: Goal, begun: Spots) -> Work[Route | None]:
         """Round the people who stand; failing that, up to them; failing that, to see if what blocks is still there."""
@@ -98,9 +103,9 @@ class Wayfinder:
             route = yield from search(spot, goal, known, begun)
             if route is None and self._standing:
                 route = yield from search(spot, goal, known._replace(people=known.people[:0]), begun)
-            if route or self._doubts_since < inf:
+            if route or self._doubts == 2 or now > self._doubts_since + _QUICK_CHECK:
                 return route
-            self._doubts_since = now
+            self._doubts, self._doubts_since = self._doubts + 1, now - _JUST_SEEN
 
     def _standing_people(self, goal: Goal) -> dict[int, complex]:
         return {name: seen.spot for name, seen in self._senses.people.items() if seen.stands and name != goal.id}
