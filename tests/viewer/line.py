@@ -105,6 +105,10 @@ class Witness:
                 audio = np.frombuffer(data, "<i2", offset=24 + values.nbytes)
                 self.frames.append((moment, first, Frame(self._skeleton, root, rotations.reshape(-1, 4), face, audio)))
 
+    def is_dense_at(self, moment):
+        """Where a busy service has skipped frames, a straight line between two is no guide to the pose."""
+        return sum(abs(time - moment) <= 2 / 60 for time, _, _ in self.frames) >= 4
+
     def position(self, joint, moment):
         """`Frame.position` at a moment between two frames."""
         after = next(index for index, (time, _, _) in enumerate(self.frames) if time >= moment)

@@ -98,14 +98,16 @@ def test_the_pose_drawn_stays_with_the_sound_played(quick, jitter):
     loud = sum(np.abs(samples).max() > 300 for _, samples in played)
     assert len(heard) > 0.9 * loud > 500, "the sound came out whole"
 
-    gaps = []
+    gaps, strays = [], []
     for drawn_at, moment, nodes in pictures:
         began, sounding = heard[np.abs(heard[:, 0] - drawn_at).argmin()]
         if abs(drawn_at - began) < 0.01:
             gaps.append(moment - (sounding + drawn_at - began))
-            assert np.linalg.norm(nodes[avatar.rig.nodes["r_wrist"]] - witness.position("r_wrist", moment)) < 0.005
+            if witness.is_dense_at(moment):
+                strays.append(np.linalg.norm(nodes[avatar.rig.nodes["r_wrist"]] - witness.position("r_wrist", moment)))
     print(f"{len(gaps)} pictures, at most {1000 * np.abs(gaps).max():.1f} ms off; {len(heard)} of {loud} stretches")
     assert len(gaps) >= 20
+    assert max(strays) < 0.005
     assert np.abs(gaps).max() < 0.040
 
 
