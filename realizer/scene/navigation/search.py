@@ -90,7 +90,7 @@ def search(start: complex, goal: Goal, known: Knowledge, begun: Spots) -> Work[R
     corners = yield from _pulled_tight([start, *lead, *trail], chart, free, roomy)
     if goal.keep and not far:  # The last stretch goes straight for the goal, if it can.
         stop = goal.stop_for(corners[-2])
-        line = chart.cells(np.linspace(corners[-2], stop, 2 + int(abs(stop - corners[-2]) / CELL)))
+        line = chart.cells(np.linspace(corners[-2], stop, 2 + int(abs(stop - corners[-2]) / CELL), dtype=complex))
         corners[-1] = stop if line & rings[1] and not line & ~free else corners[-1]
     return Route([*corners, goal.stop_for(corners[-1])], len(corners)) if far else Route(corners)
 
