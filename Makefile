@@ -11,9 +11,10 @@ install: .venv/.all
 run: .venv/.base $(PAGE)
 	$(BIN)/realizer serve $(ARGS)
 
-# A file stays on one worker, so that its tests share their service and browser.
+# A file stays on one worker, so that its tests share their service and browser. Many wait in real
+# time, so three workers suit two cores.
 test: .venv/.all $(PAGE)
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: .venv/.all
 	$(BIN)/ruff check .
