@@ -269,7 +269,9 @@ def convert(
 def list_lexicon(
     kind: Annotated[
         str | None,
-        typer.Argument(help="gestures, heads, faces, actionUnits, postures, motionUnits, voices or elements."),
+        typer.Argument(
+            help="gestures, heads, faces, actionUnits, postures, motionUnits, controllers, voices or elements."
+        ),
     ] = None,
     config: ConfigFile = None,
 ) -> None:
