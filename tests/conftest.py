@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from serving import serving
+from serving import Service
 
 from realizer.speech import piper_models
 from realizer.speech.roster import Roster
@@ -31,7 +31,15 @@ def piper():
 
 
 @pytest.fixture(scope="session")
-def service():
+def shared_service():
+    with Service() as service:
+        yield service
+    assert "Traceback" not in service.log, service.log
+
+
+@pytest.fixture
+def service(shared_service):
     """The URL of a running service. It is shared, so a test makes a world of its own: PUT /worlds/NAME."""
-    with serving() as url:
-        yield url
+    shared_service.wake()
+    yield shared_service.url
+    shared_service.sleep()

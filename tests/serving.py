@@ -24,7 +24,7 @@ class Service:
         # In a process group of its own, as in a terminal: a signal can reach it and its children, and no one else.
         self.process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True, cwd=cwd, start_new_session=True)
         # The pipe closes however this process ends, so even a killed test run leaves no service behind.
-        watch = ["/bin/sh", "-c", f"read _ || kill {self.process.pid}"]
+        watch = ["/bin/sh", "-c", f"read _ || (kill {self.process.pid}; kill -CONT {self.process.pid})"]
         self._watch = subprocess.Popen(watch, stdin=subprocess.PIPE, start_new_session=True)
         self.url = ""
         self.log = ""
@@ -43,12 +43,21 @@ class Service:
     def __exit__(self, *exception: object) -> None:
         self._watch.communicate(b"\n")
         self.process.terminate()
+        self.wake()
         try:
             self.wait()
         finally:
             if self.process.poll() is None or self._reader.is_alive():
                 with suppress(ProcessLookupError):
                     os.killpg(self.process.pid, signal.SIGKILL)
+
+    def sleep(self) -> None:
+        """Suspend it. Stepping its default world for nobody would take a tenth of a core."""
+        self.process.send_signal(signal.SIGSTOP)
+
+    def wake(self) -> None:
+        """Let it go on."""
+        self.process.send_signal(signal.SIGCONT)
 
     def wait(self) -> int:
         """Its exit status, once it has ended and `log` is whole."""

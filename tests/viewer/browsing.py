@@ -21,12 +21,24 @@ addEventListener("drawn", ({ detail: { time, figure } }) => {
   window.drawn = { time, figure, nodes: figure.nodes.map((node) => node.matrixWorld.elements.slice(12, 15)) };
 });
 """
+# Without a GPU, pictures are most of what a test costs. So the page gets 15 a second, with plain edges.
+_SPARE_DRAWING = """
+const { requestAnimationFrame: soon } = window, { getContext } = HTMLCanvasElement.prototype;
+window.requestAnimationFrame = (draw) => setTimeout(() => window.frozen || soon(draw), 60);
+window.cancelAnimationFrame = clearTimeout;
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+  return getContext.call(this, kind, { ...options, antialias: false });
+};
+"""
+_FREEZE = 'addEventListener("drawn", () => { window.frozen = true; });'
+_BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The first opens a page at half the cost of the others."""
 
 expect.set_options(timeout=1000 * PATIENCE)
 
 
 def find_chromium():
-    path = os.environ.get("REALIZER_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = os.environ.get("REALIZER_CHROMIUM") or next(filter(None, map(shutil.which, _BROWSERS)), None)
     if not path:
         pytest.fail("needs Chromium: `sudo apt install chromium`, or set REALIZER_CHROMIUM to a Chrome", pytrace=False)
     return path
@@ -47,10 +59,10 @@ class Visit:
 
     def __init__(self, context, service, world):
         self.service, self.world = service.rstrip("/"), world
-        self.http = httpx.Client(base_url=f"{self.service}/worlds/{world}", timeout=PATIENCE)
+        self.http = httpx.Client(base_url=f"{self.service}/worlds/{world}", timeout=PATIENCE, verify=False)
         self.page = context.new_page()
         self.page.set_default_timeout(1000 * PATIENCE)
-        self.page.add_init_script(_WATCH_DRAWING)
+        self.page.add_init_script(_WATCH_DRAWING + _SPARE_DRAWING)
         self.asked, self.errors = [], []
         context.on("request", lambda request: self.asked.append(request.url))
         self.page.on("websocket", lambda socket: self.asked.append(socket.url))
@@ -62,6 +74,11 @@ class Visit:
         self.page.goto(f"{through or self.service}/?world={self.world}{query}")
         expect(self.page.locator("#stage.ready")).to_be_visible()
         return self.page
+
+    def open_for_one_picture(self, query=""):
+        """For a real avatar, which software GL takes a long time over."""
+        self.page.add_init_script(_FREEZE)
+        return self.open(query)
 
     def cast(self, data):
         self.http.put("/assets/guest.glb", content=data).raise_for_status()

@@ -1,6 +1,6 @@
 import uuid
+from contextlib import closing
 
-import httpx
 import pytest
 from formats.avatar_files import stick_figure
 from playwright.sync_api import sync_playwright
@@ -20,10 +20,10 @@ def visit(browser, service, request):
     with browser.new_context(viewport=SMALL, reduced_motion="reduce", **getattr(request, "param", {})) as context:
         visit = Visit(context, service, uuid.uuid4().hex)
         world = f"{visit.service}/worlds/{visit.world}"
-        httpx.put(world).raise_for_status()
-        with visit.http:
-            yield visit
-    httpx.delete(world)
+        visit.http.put(world).raise_for_status()
+        yield visit
+    with closing(visit.http):
+        visit.http.delete(world)
     assert not visit.errors
 
 

@@ -60,7 +60,7 @@ def test_the_bones_in_the_page_are_where_the_frame_says(visit, request, name):
     with Witness(visit, avatar.skeleton) as witness:
         held_from = visit.post(bml(HELD))["prediction"]["globalStart"] + 2
         visit.until(lambda: witness.frames and witness.frames[-1][0] > held_from + 1)
-        page = visit.open("&embed")
+        page = visit.open_for_one_picture("&embed")
         morphs = [{"node": morph.node, "target": morph.target} for morph in avatar.rig.description.morphs]
         moment, nodes, weights = page.evaluate(f"(morphs) => [drawn.time, drawn.nodes, ({_MORPHS})(morphs)]", morphs)
         visit.until(lambda: witness.frames[-1][0] >= moment)
