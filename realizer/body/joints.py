@@ -70,6 +70,13 @@ def index_of(joint: str) -> int:
     return INDEX[joint]
 
 
+def slice_of(joints: tuple[str, ...]) -> slice:
+    """The places in a pose of joints that follow each other there."""
+    places = slice(INDEX[joints[0]], INDEX[joints[-1]] + 1)
+    assert JOINTS[places] == joints
+    return places
+
+
 def named_joints(text: str) -> list[str]:
     """The joints in a list that is separated by blanks or commas."""
     return [JOINTS[index_of(STAND_INS.get(name, name))] for name in text.replace(",", " ").split()]

@@ -1,5 +1,7 @@
 """Rotations as unit quaternions `x y z w`. Every function broadcasts over leading axes."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -8,7 +10,6 @@ Array = NDArray[np.float64]
 IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 X, Y, Z = np.eye(3)
 
-# Products are an outer product times a constant table: two numpy calls, whatever the batch.
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)[None, :])
 _PRODUCT = np.zeros((4, 4, 4))
 _PRODUCT[:3, :3, :3] = _CROSS
@@ -17,17 +18,40 @@ _PRODUCT[3] = _PRODUCT[:, 3] = np.eye(4)
 _CONJUGATE: Array = np.array([-1.0, -1.0, -1.0, 1.0])
 _MIRROR: Array = np.array([1.0, -1.0, -1.0, 1.0])
 _MATRIX = np.einsum("akm,mbi,b->abik", _PRODUCT[:, :3], _PRODUCT[:, :, :3], _CONJUGATE)
-_CROSS_TABLE, _PRODUCT_TABLE = _CROSS.reshape(9, 3), _PRODUCT.reshape(16, 4)
-_MATRIX_TABLE = _MATRIX.reshape(16, 9)
 _TRANSFORM = np.zeros((4, 4, 4, 4))
 _TRANSFORM[..., :3, :3], _TRANSFORM[..., 3, 3] = _MATRIX, np.eye(4)
-_TRANSFORM_TABLE = _TRANSFORM.reshape(16, 16)
+_ONES = {size: np.ones((size, size)) for size in (2, 3, 4)}
 
 
-def _bilinear(a: Array, b: Array, table: Array) -> Array:
-    outer = a[..., None] * b[..., None, :]
-    product: Array = outer.reshape(-1, len(table)).dot(table).reshape(outer.shape[:-2] + table.shape[1:])
+def _bilinear(table: Array) -> Callable[[Array, Array], Array]:
+    """The function that sums `a[i] * b[j] * table[i, j]`.
+
+    numpy is slow along a short last axis, and quick at matrix products. So those pick the factors, and add up.
+    """
+    size, shape = len(table), table.shape[2:]
+    i, j = np.nonzero(table.reshape(size, size, -1).any(axis=-1))
+    firsts, seconds, sums = np.eye(size).take(i, 1), np.eye(size).take(j, 1), table[i, j].reshape(len(i), -1)
+
+    def product(a: Array, b: Array) -> Array:
+        result: Array
+        if a.shape == b.shape:
+            terms = a.reshape(-1, size).dot(firsts) * b.reshape(-1, size).dot(seconds)
+            result = terms.dot(sums).reshape(a.shape[:-1] + shape)
+        else:
+            result = ((a @ firsts) * (b @ seconds)) @ sums
+        return result
+
     return product
+
+
+_cross, _product, _matrix, _transform = map(_bilinear, (_CROSS, _PRODUCT, _MATRIX, _TRANSFORM))
+
+
+def _summed(a: Array) -> Array:
+    """The sum over the last axis, in each place of that axis."""
+    size = a.shape[-1]
+    sums: Array = a.dot(_ONES[size]) if a.ndim < 3 else a.reshape(-1, size).dot(_ONES[size]).reshape(a.shape)
+    return sums
 
 
 def _length(a: Array) -> Array:
@@ -44,18 +68,18 @@ def dot(a: Array, b: Array) -> Array:
 
 def cross(a: Array, b: Array) -> Array:
     """The cross product of vectors."""
-    return _bilinear(a, b, _CROSS_TABLE)
+    return _cross(a, b)
 
 
 def normalize(a: Array) -> Array:
     """Vectors or quaternions at unit length; zero stays zero."""
-    unit: Array = a / _length(a)
+    unit: Array = a / np.sqrt(_summed(a * a) + 1e-300)
     return unit
 
 
 def multiply(a: Array, b: Array) -> Array:
     """The rotation `b`, then `a`."""
-    return _bilinear(a, b, _PRODUCT_TABLE)
+    return _product(a, b)
 
 
 def inverse(q: Array) -> Array:
@@ -65,12 +89,12 @@ def inverse(q: Array) -> Array:
 
 def to_matrix(q: Array) -> Array:
     """The 3 x 3 matrix that acts on column vectors."""
-    return _bilinear(q, q, _MATRIX_TABLE).reshape(*q.shape[:-1], 3, 3)
+    return _matrix(q, q)
 
 
 def to_transform(q: Array, shift: Array) -> Array:
     """The 4 x 4 matrix that turns by `q` and then moves by `shift`."""
-    transform = _bilinear(q, q, _TRANSFORM_TABLE).reshape(*q.shape, 4)
+    transform = _transform(q, q)
     transform[..., :3, 3] = shift
     return transform
 
@@ -131,15 +155,15 @@ def from_axes(x: Array, y: Array, z: Array) -> Array:
     """The rotation that takes X, Y and Z to these orthonormal axes."""
     matrix = np.stack(np.broadcast_arrays(x, y, z), axis=-1)
     # This is 4 q q^T; its longest row gives q without loss of precision.
-    outer = (matrix.reshape(-1, 9) @ _MATRIX_TABLE.T).reshape(-1, 4, 4)
+    outer = (matrix.reshape(-1, 9) @ _MATRIX.reshape(16, 9).T).reshape(-1, 4, 4)
     outer = 0.5 * (outer + outer.swapaxes(1, 2)) + np.eye(4)
     longest = outer.diagonal(axis1=1, axis2=2).argmax(axis=1)
     return normalize(outer[np.arange(len(outer)), longest]).reshape(*matrix.shape[:-2], 4)
 
 
 def blend(a: Array, b: Array, weight: Array) -> Array:
-    """Normalized linear interpolation the short way; `weight` ends in an axis of length 1."""
-    return normalize(a * (1 - weight) + b * np.copysign(weight, dot(a, b)))
+    """Normalized linear interpolation the short way; `weight` ends in an axis of length 1, or 4."""
+    return normalize(a * (1 - weight) + b * np.copysign(weight, _summed(a * b)))
 
 
 def slerp(a: Array, b: Array, weight: Array) -> Array:

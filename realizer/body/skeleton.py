@@ -7,6 +7,7 @@ toward the thighs, and every joint's frame is parallel to the world's.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 
@@ -96,9 +97,7 @@ def chained(offsets: Array, rotations: Array) -> Array:
     Where no quaternion is needed, this is several times quicker than `follow`.
     """
     transforms = quat.to_transform(rotations, offsets)
-    product = transforms[..., 0, :, :]
-    for joint in range(1, rotations.shape[-2]):
-        product = product @ transforms[..., joint, :, :]
+    product: Array = reduce(np.matmul, [transforms[..., joint, :, :] for joint in range(rotations.shape[-2])])
     return product
 
 

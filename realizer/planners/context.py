@@ -12,9 +12,9 @@ from realizer.base.xml import Element
 from realizer.bml.model import Behavior, Block
 from realizer.bml.problems import WarningType
 from realizer.body.quaternion import Array
+from realizer.body.stance import Rest
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.lexicon import Lexicon
-from realizer.player.mixer import Rest
 from realizer.player.trip import Walker
 from realizer.scene.floor import Place
 from realizer.scene.targets import Target, Targets

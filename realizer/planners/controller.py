@@ -6,6 +6,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
 from realizer.bml.vocabulary import GESTURE_POINTS, SPAN_POINTS
 from realizer.body.joints import ARM, INDEX
+from realizer.body.stance import Rest
 from realizer.lexicon.bindings import Binding
 from realizer.motion.track import Track
 from realizer.physics.controllers import COMPOUND, Controller, Simple, check_value
@@ -16,7 +17,6 @@ from realizer.planners.units import attributes_of
 from realizer.player.control import Control
 from realizer.player.cue import Act
 from realizer.player.dials import Dials
-from realizer.player.mixer import Rest
 from realizer.timing.phases import Phase, Phrase, Role
 from realizer.timing.slot import Claim
 

@@ -5,6 +5,7 @@ from functools import lru_cache, partial
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
+from realizer.body.stance import Rest
 from realizer.motion import effort, manner
 from realizer.motion.track import Track
 from realizer.planners.context import Context
@@ -12,7 +13,6 @@ from realizer.planners.planner import Planner, seconds_or_never
 from realizer.planners.units import Choice, attributes_of
 from realizer.player.cue import Act, Cue
 from realizer.player.gestures import Gesture
-from realizer.player.mixer import Rest
 from realizer.player.states import Expression, GestureFace
 from realizer.timing.clock import SECOND
 from realizer.timing.phases import Phase, Phrase, Role

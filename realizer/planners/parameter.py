@@ -52,7 +52,7 @@ class ParameterPlanner(Planner):
 
     def begin(self, now: int) -> None:
         if self.target is not None:
-            initial = self.target.dials(self._name, now / SECOND) if self._initial is None else self._initial
+            initial = self.target.dials.at(self._name, now / SECOND) if self._initial is None else self._initial
             self._turn(Ramp(now / SECOND, self._end, initial, self._final, self._curve), now)
 
     def retimed(self, now: int) -> None:

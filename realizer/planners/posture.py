@@ -10,7 +10,7 @@ from realizer.bml.model import Behavior, Part
 from realizer.body import quaternion as quat
 from realizer.body.joints import EYES, INDEX, JOINTS
 from realizer.body.skeleton import Skeleton
-from realizer.body.stance import planted_root
+from realizer.body.stance import Rest, planted_root
 from realizer.lexicon.lexicon import Lexicon
 from realizer.motion import effort
 from realizer.motion.track import Track
@@ -19,7 +19,6 @@ from realizer.planners.controller import control
 from realizer.planners.states import StatePlanner
 from realizer.planners.units import Choice, attributes_of
 from realizer.player.cue import Act
-from realizer.player.mixer import Rest
 from realizer.player.states import Posture
 
 _STANDING = ("stance", "STANDING")

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from realizer.bml.model import Behavior
 from realizer.bml.problems import WarningType
+from realizer.body.stance import Rest
 from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.background import EmitterPlanner, NoisePlanner
 from realizer.planners.context import Context, PlanningError
@@ -25,7 +26,6 @@ from realizer.planners.speech import AudioFilePlanner, SpeechPlanner
 from realizer.planners.text import TextPlanner
 from realizer.planners.transition import TransitionPlanner
 from realizer.planners.wait import WaitPlanner
-from realizer.player.mixer import Rest
 
 PLANNERS: dict[str, type[Planner]] = {
     "speech": SpeechPlanner,

@@ -42,6 +42,7 @@ class Dials:
         self.ramps: dict[str, Ramp] = {}
         """The latest change of each that has had one."""
 
-    def __call__(self, name: str, time: float) -> float:
+    def at(self, name: str, time: float) -> float:
+        """One parameter at a time [s]."""
         ramp = self.ramps.get(name)
         return ramp(time) if ramp else self.values[name]

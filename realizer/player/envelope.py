@@ -22,11 +22,14 @@ class Envelope:
     falling: Warp | None = None
     """Their progress, where they were retimed on the way."""
 
-    def __call__(self, time: float) -> float:
-        if self.risen <= time < self.fall:
-            return self.size
-        risen = _eased(time, self.rise, self.risen, self.rising)
-        return self.size * risen * (1 - _eased(time, self.fall, self.fallen, self.falling))
+    def at(self, time: float) -> float:
+        """The weight at a time [s]."""
+        weight = self.size
+        if time < self.risen:
+            weight *= _eased(time, self.rise, self.risen, self.rising)
+        if time >= self.fall:
+            weight *= 1 - _eased(time, self.fall, self.fallen, self.falling)
+        return weight
 
     def resumed(self, previous: "Envelope", now: float) -> "Envelope":
         """This envelope from where `previous` is at `now`. What that has done stays done."""
@@ -56,5 +59,5 @@ def _eased(time: float, start: float, end: float, progress: Warp | None) -> floa
         return 1.0
     if time <= start:
         return 0.0
-    u = progress(time) if progress else (time - start) / (end - start)
+    u = progress.at(time) if progress else (time - start) / (end - start)
     return u * u * u * (10 + u * (6 * u - 15))

@@ -24,7 +24,7 @@ class FaceFramesLayer(FaceLayer):
     warp: Warp
 
     def shapes_at(self, time: float) -> Array:
-        phase = self.warp(time)
+        phase = self.warp.at(time)
         after = min(int(self.phases.searchsorted(phase, side="right")), len(self.phases) - 1)
         before = max(after - 1, 0)
         span = self.phases[after] - self.phases[before]

@@ -1,40 +1,53 @@
 """Expressions and lips, mixed into face weights."""
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from realizer.body.face import SHAPES, VISEMES
 from realizer.body.quaternion import Array
-from realizer.player.layers import Level, LipLayer, Stack
+from realizer.player.layers import FaceLayer, Level, LipLayer, Stack
 
 _PARTING = ("jawOpen", "mouthClose", "mouthFunnel", "mouthLowerDown", "mouthUpperUp", "tongueOut")
 _CLOSING = np.outer(np.isin(VISEMES, ("PP", "FF")), [float(shape.startswith(_PARTING)) for shape in SHAPES])
 """(15, 52): the shapes that each viseme takes away."""
+_BLANK, _SILENT = np.zeros(len(SHAPES)), np.zeros(len(VISEMES), np.float32)
 
 
-def mix_faces(moments: Sequence[tuple[Stack, float]]) -> Array:
+def mix_faces(stacks: Sequence[Stack], times: Sequence[float]) -> Array:
     """(n, 52) weights for these stacks at these times [s]. They may still exceed 1."""
-    faces = np.zeros((len(moments), len(SHAPES)))
-    for depth in range(max(len(stack.faces) for stack, _ in moments)):
-        bodies, numbers, shapes = [], [], []
-        for body, (stack, time) in enumerate(moments):
-            if depth < len(stack.faces):
-                layer = stack.faces[depth]
-                weight = layer.weight(time)
-                bodies.append(body)
-                numbers.append((1 - weight * (layer.level is Level.GROUND), weight * layer.dials("intensity", time)))
-                shapes.append(layer.shapes_at(time))
-        kept, added = np.array(numbers).T[..., None]
-        faces[bodies] = faces.take(bodies, 0) * kept + np.array(shapes) * added
-    for depth in range(max(len(stack.lips) for stack, _ in moments)):
-        _speak(faces, [(body, s.lips[depth], time) for body, (s, time) in enumerate(moments) if depth < len(s.lips)])
+    faces = np.zeros((len(stacks), len(SHAPES)))
+    for layers in zip_longest(*[stack.faces for stack in stacks]):
+        _express(faces, layers, times)
+    for lips in zip_longest(*[stack.lips for stack in stacks]):
+        for shapes in {id(layer.shapes): layer.shapes for layer in lips if layer}.values():
+            _speak(faces, [layer if layer and layer.shapes is shapes else None for layer in lips], times, shapes)
     return faces
 
 
-def _speak(faces: Array, speakers: Sequence[tuple[int, LipLayer, float]]) -> None:
-    """p, b, m, f and v close the mouth, whatever the expression."""
-    bodies, weights = [body for body, _, _ in speakers], [lips.weight(time) for _, lips, time in speakers]
-    visemes = np.array([lips.visemes_at(time) for _, lips, time in speakers]) * np.array(weights)[:, None]
-    shapes = visemes[:, None] @ np.array([lips.shapes for _, lips, _ in speakers])
-    faces[bodies] = faces.take(bodies, 0) * (1 - visemes @ _CLOSING) + shapes[:, 0]
+def _express(faces: Array, layers: Sequence[FaceLayer | None], times: Sequence[float]) -> None:
+    """Lay one expression, or none, over each face."""
+    kept, added, shapes = [1.0] * len(layers), [0.0] * len(layers), [_BLANK] * len(layers)
+    ground = Level.GROUND
+    for body, layer in enumerate(layers):
+        if layer:
+            time = times[body]
+            weight = layer.weight.at(time)
+            added[body], shapes[body] = weight * layer.dials.at("intensity", time), layer.shapes_at(time)
+            if layer.level is ground:
+                kept[body] -= weight
+    factors = np.array([kept, added])[..., None]
+    faces *= factors[0]
+    faces += np.array(shapes) * factors[1]
+
+
+def _speak(faces: Array, lips: Sequence[LipLayer | None], times: Sequence[float], shapes: Array) -> None:
+    """For lips that share their `shapes`. p, b, m, f and v close the mouth, whatever the expression."""
+    weights, rows = [0.0] * len(lips), [_SILENT] * len(lips)
+    for body, layer in enumerate(lips):
+        if layer:
+            weights[body], rows[body] = layer.weight.at(times[body]), layer.visemes_at(times[body])
+    visemes = np.array(rows) * np.array(weights)[:, None]
+    faces *= 1 - visemes.dot(_CLOSING)
+    faces += visemes.dot(shapes)

@@ -88,7 +88,7 @@ class Gesture:
     def _travel(self, point: str, setting: Setting, below: list[TrackLayer], time: float) -> float:
         """The longest way between its pose at `point` and what may lie below it at `time` [m]."""
         row = self.track.row(self.keys[point])
-        others = [layer.track.over(setting.ground, layer.track.row(layer.warp(time))) for layer in below]
+        others = [layer.track.over(setting.ground, layer.track.row(layer.warp.at(time))) for layer in below]
         shift = 0.0 if self.track.shift is None else float(np.linalg.norm(self.track.shift[row]))
         return shift + max(effort.travel(pose, self.track.over(pose, row)) for pose in (setting.ground, *others))
 

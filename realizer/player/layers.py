@@ -1,9 +1,11 @@
 """The compact, playable form of a behavior. Layers never change: a plan can be evaluated at any time."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
+from operator import attrgetter
 from typing import Self, TypeVar
 
 import numpy as np
@@ -35,6 +37,9 @@ class Level(IntEnum):
     TRUNK = auto()
     ARM = auto()
     ADDED = auto()
+
+
+_HELD = Level.HELD  # Looking a member up takes as long as a call, and `phase` runs in every frame.
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -98,7 +103,7 @@ class TrackLayer(Layer):
 
     def phase(self, time: float, weight: float) -> float:
         """Its canonical time."""
-        return weight if self.level <= Level.HELD else self.warp(time)
+        return weight if self.level <= _HELD else self.warp.at(time)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -196,29 +201,35 @@ class Stack:
     limp_arms: tuple[str, ...] = ()
     """Those whose topmost layer is a controller."""
     targets: frozenset[Target] = field(default_factory=frozenset)
-    moves_legs: bool = False
+    aims_at_people: bool = False
+    moves_legs_late: bool = False
+    """Whether the legs may still change once gaze and arms have been solved."""
 
     @classmethod
     def of(cls, layers: Iterable[Layer]) -> "Stack":
         """From layers in the order of their starts."""
-        ordered = sorted(layers, key=lambda layer: layer.level)
+        ordered = sorted(layers, key=attrgetter("level"))
 
         def only(kind: type[_Kind]) -> tuple[_Kind, ...]:
-            return tuple(layer for layer in ordered if isinstance(layer, kind))
+            return tuple([layer for layer in ordered if isinstance(layer, kind)])
 
         tracks, gazes, controls = only(TrackLayer), only(GazeLayer), only(ControlLayer)
+        levels, transitions = [layer.level for layer in tracks], only(TransitionLayer)
+        arms, added = bisect_left(levels, Level.ARM), bisect_left(levels, Level.ADDED)
+        targets = [gaze.target for gaze in gazes] + [layer.aim.target for layer in tracks if layer.aim]
         return cls(
-            body=tuple(layer for layer in tracks if layer.level < Level.ARM),
-            arms=tuple(layer for layer in tracks if layer.level == Level.ARM),
-            added=tuple(layer for layer in tracks if layer.level == Level.ADDED),
+            body=tracks[:arms],
+            arms=tracks[arms:added],
+            added=tracks[added:],
             gazes=gazes,
             faces=only(FaceLayer),
             lips=only(LipLayer),
             controls=controls,
-            transitions=only(TransitionLayer),
-            limp_arms=tuple(part for part in ("l_arm", "r_arm") if controls and _is_limp(part, ordered)),
-            targets=frozenset([*(gaze.target for gaze in gazes), *(t.aim.target for t in tracks if t.aim)]),
-            moves_legs=any(layer.track.moves_legs for layer in tracks),
+            transitions=transitions,
+            limp_arms=tuple(part for part in ("l_arm", "r_arm") if _is_limp(part, ordered)) if controls else (),
+            targets=frozenset(targets),
+            aims_at_people=any(target.person for target in targets),
+            moves_legs_late=bool(transitions) or any(layer.track.moves_legs for layer in tracks[added:]),
         )
 
 

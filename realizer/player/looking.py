@@ -1,103 +1,90 @@
 """Gaze layers, mixed into turns of the spine and neck and a point for the eyes."""
 
-import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from math import atan2, hypot
 
 import numpy as np
 
 from realizer.body.quaternion import Array
 from realizer.motion import gaze
-from realizer.player.layers import GazeLayer
-from realizer.scene.floor import Place, ramp
+from realizer.player.moment import Moment
+from realizer.scene.floor import ramp
 
 _FAR = 1e-4
 """1 / distance of the point of eyes that have nothing to look at."""
-
-
-class Gazing(NamedTuple):
-    """One character's looks at one time [s]."""
-
-    layers: Sequence[GazeLayer]
-    time: float
-    place: Place
-    walked: float
-    """Until when it has been on the move."""
-    walking: float
-    """How far a gait has the body, from 0 to 1."""
+_UNTURNED = [0.0] * 2 * len(gaze.RANGES)
+_BEHIND = 2.0, 3.1
+"""Between these yaws a look is let go [rad]."""
 
 
 class Looks:
     """Turns the spines and necks of `rotations` in place, and remembers where the eyes are to look.
 
-    `glances` (n, 2) has the yaw and pitch of the eyes under all layers.
+    `walking` is how far a gait has each body. `glances` (n, 2) has the yaw and pitch of the eyes under all layers.
     """
 
     def __init__(
         self,
-        moments: Sequence[Gazing],
+        moments: Sequence[Moment],
+        walking: Sequence[float],
         offsets: Array,
         roots: Array,
         rotations: Array,
         glances: Array,
     ) -> None:
         eyes, axes = gaze.viewpoint(offsets, roots, rotations)
-        fixations = [(yaw, pitch, _FAR) for yaw, pitch in glances.tolist()]
-        bodies = [body for body, moment in enumerate(moments) for _ in moment.layers]
+        bodies: list[int] = []
+        targets: list[float] = []
+        for body, moment in enumerate(moments):
+            for layer in moment.stack.gazes:
+                bodies.append(body)
+                targets += moment.place.sees(layer.target.at(moment.time))
+        fixations: list[float] = []
+        turns: list[float] = []
+        seen: Iterator[list[float]] = iter(())
         if bodies:
-            targets = np.array([m.place.sees(layer.target.at(m.time)) for m in moments for layer in m.layers])
-            seen = iter(((targets - eyes.take(bodies, 0))[:, None] @ axes.take(bodies, 0)).tolist())
-            looking, turns = list(dict.fromkeys(bodies)), []
-            for body in looking:
-                layers, time, _, walked, walking = moments[body]
-                looks = [_look(layer, next(seen)[0], walked, walking) for layer in layers]
-                turns += _turns(looks, time)
-                fixations[body] = _fixation(fixations[body], looks, time)
-            gaze.turn_column(rotations, looking, np.array(turns).reshape(-1, 3, 2))
-        fixed = np.array(fixations)
-        self._points = eyes + np.vecdot(axes, gaze.toward(fixed)[:, None]) / fixed[:, 2:]
+            ways = np.array(targets).reshape(-1, 1, 3) - eyes.take(bodies, 0)[:, None]
+            seen = iter((ways @ axes.take(bodies, 0))[:, 0].tolist())
+        for moment, walks, (yaw, pitch) in zip(moments, walking, glances.tolist(), strict=True):
+            turned, fixation = _mixed(moment, walks, seen, yaw, pitch)
+            turns += turned
+            fixations += fixation
+        if bodies:
+            gaze.turn_column(rotations, np.array(turns).reshape(len(moments), -1))
+        fixed = np.array(fixations).reshape(-1, 3)
+        self._points = eyes + (axes @ (gaze.toward(fixed) / fixed[:, 2:])[..., None])[..., 0]
 
     def aim_eyes(self, offsets: Array, roots: Array, rotations: Array) -> None:
         """Turn the eyes of the finished poses."""
         gaze.aim_eyes(offsets, roots, rotations, self._points)
 
 
-_Look = tuple[GazeLayer, tuple[float, float, float], float]
-"""With its yaw, pitch and nearness, and how far it is kept up."""
+def _mixed(
+    moment: Moment, walking: float, seen: Iterator[list[float]], eye_yaw: float, eye_pitch: float
+) -> tuple[list[float], tuple[float, float, float]]:
+    """Each segment's yaw and pitch, in a row; and the yaw, pitch and nearness of what the eyes are on.
 
-
-def _look(layer: GazeLayer, seen: list[float], walked: float, walking: float) -> _Look:
-    """A walker lets go of what passes behind, above or below it, and so keeps its way in sight.
-
-    Anyone lets go of what has come to be right behind, since the head cannot go round that way.
+    `seen` yields each layer's target, in the axes of the head. A walker lets go of what passes behind, above or below
+    it, and so keeps its way in sight. Anyone lets go of what has come to be right behind, since the head cannot go
+    round that way.
     """
-    x, y, z = seen
-    yaw, pitch, distance = math.atan2(x, z), math.atan2(-y, math.hypot(x, z)), math.hypot(x, y, z)
-    kept = 1 - ramp(abs(yaw), 2.0, 3.1) if layer.target.person or layer.weight.rise < walked else 1.0
-    if walking:
-        kept *= 1 - walking * (1 - ramp(-abs(yaw), -2.1, -0.8) * ramp(distance * math.cos(pitch), 0.1, 0.9))
-    return layer, (yaw + layer.offset[0], pitch + layer.offset[1], 1 / max(distance, 1e-3)), kept
-
-
-def _turns(looks: list[_Look], time: float) -> list[float]:
-    """Each segment's yaw and pitch, in a row. A segment takes its share of what those below it leave."""
-    turns = [0.0] * 6
-    for layer, (yaw, pitch, _), kept in looks:
-        weight = kept * layer.weight(time)
-        for place, segment, share in zip((0, 2, 4), gaze.SEGMENTS, layer.shares, strict=True):
-            across, down = turns[place], turns[place + 1]
-            if share is not None:
-                across, down = segment.turn(yaw, pitch, share)
-                turns[place] += weight * (across - turns[place])
-                turns[place + 1] += weight * (down - turns[place + 1])
-            yaw, pitch = yaw - across, pitch - down
-    return turns
-
-
-def _fixation(free: tuple[float, float, float], looks: list[_Look], time: float) -> tuple[float, float, float]:
-    yaw, pitch, nearness = free
-    for layer, look, kept in sorted(looks, key=lambda entry: entry[0].leads_eyes) if looks[1:] else looks:
-        weight = kept * layer.eyes(time)
-        yaw, pitch = yaw + weight * (look[0] - yaw), pitch + weight * (look[1] - pitch)
-        nearness += weight * (look[2] - nearness)
-    return yaw, pitch, nearness
+    turns, time = _UNTURNED.copy(), moment.time
+    following: list[tuple[float, float, float, float]] = []
+    leading: list[tuple[float, float, float, float]] = []
+    for layer in moment.stack.gazes:
+        x, y, z = next(seen)
+        level = hypot(x, z)
+        yaw, pitch, distance, kept = atan2(x, z), atan2(-y, level), hypot(level, y), 1.0
+        if layer.target.person or layer.weight.rise < moment.walked:
+            kept -= ramp(abs(yaw), *_BEHIND)
+        if walking:
+            kept *= 1 - walking * (1 - ramp(-abs(yaw), -2.1, -0.8) * ramp(level, 0.1, 0.9))
+        yaw, pitch = yaw + layer.offset[0], pitch + layer.offset[1]
+        (leading if layer.leads_eyes else following).append((kept * layer.eyes.at(time), yaw, pitch, distance))
+        gaze.share_out(turns, yaw, pitch, layer.shares, kept * layer.weight.at(time))
+    nearness = _FAR
+    for weight, yaw, pitch, distance in following + leading:
+        eye_yaw += weight * (yaw - eye_yaw)
+        eye_pitch += weight * (pitch - eye_pitch)
+        nearness += weight * (1 / (distance if distance > 1e-3 else 1e-3) - nearness)
+    return turns, (eye_yaw, eye_pitch, nearness)

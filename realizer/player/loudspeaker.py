@@ -89,7 +89,7 @@ def _shaped(source: _Source, a: int, b: int) -> NDArray[np.float64]:
     if source.stop < source.zero + len(source.samples):
         sound *= np.minimum((source.stop - 1 - places) / _FADE, 1)
     if source.dials.ramps:
-        start, end = (min(max(source.dials("volume", p / SAMPLE_RATE), 0), 100) / USUAL_VOLUME for p in (a, b))
+        start, end = (min(max(source.dials.at("volume", p / SAMPLE_RATE), 0), 100) / USUAL_VOLUME for p in (a, b))
         heard = source.gain if source.gain is not None else start if a == source.start else 1.0
         sound *= np.linspace(heard, end, b - a)
         source.gain = end

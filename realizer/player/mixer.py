@@ -3,83 +3,32 @@
 Python reads each layer's warp and weight; all that has to do with joints is done for the batch at once.
 """
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from math import inf
-from operator import attrgetter
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
-from realizer.base.errors import RealizerError
-from realizer.base.right_of_way import give_way
 from realizer.body import quaternion as quat
-from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton
-from realizer.body.stance import ankle_lift, planted_root
-from realizer.motion.gait.gait import Gait
+from realizer.body.stance import ankle_lift, carrying_lift
 from realizer.motion.gait.pose import Strides, Walking
-from realizer.motion.pointing import AIMED, aim_arms, stretch
-from realizer.motion.track import Track
+from realizer.motion.pointing import aim_arms, stretch
 from realizer.physics.column import SWAYED
 from realizer.player import carry
-from realizer.player.carry import Carry
+from realizer.player.driving.driver import Driver
 from realizer.player.faces import mix_faces
-from realizer.player.layers import Stack, TrackLayer
+from realizer.player.layers import TrackLayer
+from realizer.player.laying import Aiming, passes
 from realizer.player.life.showing import Showing
-from realizer.player.life.signals import Signals
-from realizer.player.looking import Gazing, Looks
+from realizer.player.looking import Looks
+from realizer.player.moment import Moment
 from realizer.player.standing import is_left_to_walk
 from realizer.scene.floor import Place
 
-if TYPE_CHECKING:
-    from realizer.player.driving.driver import Driver
-
-_ORIGIN = Place()
-
-
-@dataclass(frozen=True, eq=False)
-class Rest:
-    """A body with nothing to do."""
-
-    skeleton: Skeleton
-    root: Array
-    rotations: Array
-
-
-class Course(Protocol):
-    """Some joints that something other than the layers moves."""
-
-    @property
-    def joints(self) -> NDArray[np.intp]: ...
-
-    def __call__(self, time: float) -> Array:
-        """Their local rotations."""
-        ...
-
-
-class Moment(NamedTuple):
-    """One character's plan at one time [s]."""
-
-    rest: Rest
-    stack: Stack
-    carries: Sequence[Carry]
-    time: float
-    life: Signals | None = None
-    courses: Sequence[Course] = ()
-    sway: Array | None = None
-    """Rotation vectors for the joints `SWAYED`, in a row."""
-    place: Place = _ORIGIN
-    walked: float = -inf
-    """Until when it has been on the move."""
-    gait: Gait | None = None
-    """While it has the legs."""
-
-
-_Sample = tuple[int, TrackLayer, float, float, float]
-"""A body's row, and its layer with the phase, the weight and the time."""
+_ALL = slice(None)
+_AT_ORIGIN = Place()
+_NO_SWAY = np.zeros(3 * len(SWAYED))
+_GIRDLES = SWAYED[-4:].reshape(2, 2).T
+"""The collarbone and the shoulder of each side."""
 
 
 class Mix:
@@ -87,50 +36,49 @@ class Mix:
 
     def __init__(self, moments: Sequence[Moment]) -> None:
         self._moments = moments
-        self._offsets = np.array([moment.rest.skeleton.offsets for moment in moments])
-        self.roots = np.array([moment.rest.root for moment in moments])
-        self.rotations = np.array([moment.rest.rotations for moment in moments])
-        self.shifts = np.zeros(self.roots.shape)
-        self.faces = mix_faces([(moment.stack, moment.time) for moment in moments])
-
-        self._walking = [moment.gait.hold(moment.time) if moment.gait else 0.0 for moment in moments]
-
-        self._lay(attrgetter("body"))
-        self._life = Showing([(moment.life, moment.time) for moment in moments])
-        self._life.move_trunk(self.rotations, self._walking)
-        walkers = [
-            Walking(body, m.gait, m.time, m.rest.rotations if m.stack.body else None)
-            for body, m in enumerate(moments)
-            if m.gait
+        rests, stacks, times, self._places, carries, lives, courses, self._sways, _, gaits = zip(*moments, strict=True)
+        self._offsets = np.array([rest.skeleton.offsets for rest in rests])
+        self.rotations = rotations = np.array([rest.rotations for rest in rests])
+        self.shifts = shifts = np.zeros((len(moments), 3))
+        self.faces = mix_faces(stacks, times)
+        self._walkers = [
+            Walking(body, gait, times[body], rests[body].rotations if stacks[body].body else None)
+            for body, gait in enumerate(gaits)
+            if gait
         ]
-        strides = Strides(walkers, self.rotations, self.shifts) if walkers else None
-        self._plant([body for body, m in enumerate(moments) if m.stack.moves_legs or m.life or m.gait])
-        gazes = [
-            Gazing(m.stack.gazes, m.time, m.place, m.walked, w) for m, w in zip(moments, self._walking, strict=True)
-        ]
-        self._looks = Looks(gazes, self._offsets, self.roots, self.rotations, self._life.glances)
-        self._life.move_head(self.rotations)
-        self._lay(attrgetter("arms"))
-        for body, moment in enumerate(moments):
-            for course in moment.courses:
-                self.rotations[body, course.joints] = course(moment.time)
-        self._lay(attrgetter("added"), add=True)
-        self._carry()
-        if strides and any(m.carries or m.courses or m.stack.added for m in moments):
-            strides.keep_legs(self.rotations, self.shifts)  # Nothing else is to move a foot that stands.
-        self._plant(
-            [
-                b
-                for b, m in enumerate(moments)
-                if m.carries or m.stack.transitions or (m.stack.moves_legs and m.stack.added)
-            ]
-        )
+        self._walking = [0.0] * len(moments)
+        """How far a gait has each body, from 0 to 1."""
+        for walker in self._walkers:
+            self._walking[walker.body] = walker.gait.hold(walker.time)
 
-    def finish(self, drivers: Sequence[tuple[int, "Driver"]]) -> "Mix":
+        for tracks in passes([stack.body for stack in stacks], times, self._kept if self._walkers else None):
+            tracks.lay(rotations, shifts, self._aimed)
+        self._life = Showing(lives, times)
+        self._life.move_trunk(rotations, self._walking)
+        strides = Strides(self._walkers, rotations, shifts) if self._walkers else None
+        self._lifts, self.roots = self._planted(_ALL)
+        self._looks = Looks(moments, self._walking, self._offsets, self.roots, rotations, self._life.glances)
+        self._life.move_head(rotations)
+        for tracks in passes([stack.arms for stack in stacks], times):
+            tracks.lay(rotations, shifts, self._aimed)
+        for body, own in enumerate(courses) if any(courses) else ():
+            for course in own:
+                rotations[body, course.joints] = course(times[body])
+        for tracks in (added := passes([stack.added for stack in stacks], times)):
+            tracks.add(rotations, shifts)
+        if any(carries):
+            self._carry([body for body, own in enumerate(carries) if own])
+        if strides and (added or any(carries) or any(courses)):
+            strides.keep_legs(rotations, shifts)  # Nothing else is to move a foot that stands.
+        if moved := [body for body, stack in enumerate(stacks) if stack.moves_legs_late or carries[body]]:
+            self._lifts[moved], self.roots[moved] = self._planted(moved)
+
+    def finish(self, drivers: Sequence[tuple[int, Driver]]) -> "Mix":
         """Add the sway and the drivers, by row. Aim the eyes last, so that they stay on their point."""
         self.planned = self.roots, self.rotations
-        if drivers or any(moment.sway is not None for moment in self._moments):
-            self.roots, self.rotations = self._swayed(list(range(len(self._moments))))
+        self.roots, self.rotations = self._swayed(_ALL, self._sways)
+        if drivers:
+            self.roots, self.rotations = self.roots.copy(), self.rotations.copy()
         for body, driver in drivers:
             driver.move_body(self._moments[body].time, self.roots[body], self.rotations[body], self._walking[body])
         self._looks.aim_eyes(self._offsets, self.roots, self.rotations)
@@ -142,115 +90,54 @@ class Mix:
 
     def in_world(self) -> tuple[Array, Array, Array]:
         """The roots, rotations and faces, with each body where it stands."""
-        places = [(m.place.spot.imag, 0.0, m.place.spot.real, m.place.heading) for m in self._moments]
-        if not any(map(any, places)):
+        if self._places.count(_AT_ORIGIN) == len(self._places):
             return self.roots, self.rotations, self.faces
-        numbers, rotations = np.array(places), self.rotations.copy()
-        headings = quat.about(quat.Y, numbers[:, 3])
+        places = np.array([(spot.imag, 0.0, spot.real, heading) for spot, heading in self._places])
+        headings, rotations = quat.about(quat.Y, places[:, 3]), self.rotations.copy()
         rotations[:, 0] = quat.multiply(headings, rotations[:, 0])
-        return quat.rotate(headings, self.roots) + numbers[:, :3], rotations, self.faces
+        return quat.rotate(headings, self.roots) + places[:, :3], rotations, self.faces
 
-    def _lay(self, layers_of: Callable[[Stack], Sequence[TrackLayer]], add: bool = False) -> None:
-        """Lay tracks over the poses: every character's lowest in one pass, then the next, and so on."""
-        passes: list[list[_Sample]] = []
-        for body, moment in enumerate(self._moments):
-            depths: dict[str, int] = {}
-            for layer in layers_of(moment.stack):
-                weight = layer.weight.size if layer.abrupt else layer.weight(moment.time)
-                if moment.gait and is_left_to_walk(layer, moment.rest):
-                    weight *= 1 - self._walking[body]
-                if weight:
-                    depth = depths[layer.part] = depths.get(layer.part, -1) + 1
-                    if depth == len(passes):
-                        passes.append([])
-                    passes[depth].append((body, layer, layer.phase(moment.time, weight), weight, moment.time))
-        for samples in passes:
-            self._blend(samples, add)
+    def _kept(self, body: int, layer: TrackLayer) -> float:
+        walking = self._walking[body]
+        return 1 - walking if walking and is_left_to_walk(layer, self._moments[body].rest) else 1.0
 
-    def _blend(self, samples: list[_Sample], add: bool) -> None:
-        give_way()
-        neighbours, numbers = [], []
-        for body, layer, phase, weight, time in samples:
-            track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track
-            table, shift = track.table, track.shift
-            place = phase * (len(table) - 1)
-            row = min(int(place), len(table) - 2)  # Not `floor`: a weight can be a rounding error below 0.
-            neighbours.append(table[row : row + 2])
-            numbers.append((place - row, weight, body * len(JOINTS)))
-            if shift is not None:
-                moved = shift[row] + (shift[row + 1] - shift[row]) * (place - row)
-                self.shifts[body] += weight * (moved if add else moved - self.shifts[body])
-        counts = [rows.shape[1] for rows in neighbours]
-        before, after = np.concatenate(neighbours, axis=1)
-        by_joint = np.array(numbers).repeat(counts, axis=0)
-        turns = before + (after - before) * by_joint[:, :1]
-        if any(layer.aim for _, layer, _, _, _ in samples):
-            self._aim(samples, counts, turns)
-        joints = np.concatenate([layer.track.joints for _, layer, _, _, _ in samples]) + by_joint[:, 2].astype(int)
-        poses, weights = self.rotations.reshape(-1, 4), by_joint[:, 1:2]
-        if add:
-            poses[joints] = quat.multiply(poses.take(joints, 0), quat.blend(quat.IDENTITY, turns, weights))
-        else:
-            poses[joints] = quat.blend(poses.take(joints, 0), turns, weights)
+    def _planted(self, bodies: slice | list[int]) -> tuple[Array, Array]:
+        """How far these poses lift the ankles, and the roots that put them back on the floor."""
+        offsets = self._offsets[bodies]
+        lifts = ankle_lift(offsets, self.rotations[bodies])
+        return lifts, offsets[:, 0] - carrying_lift(lifts) + self.shifts[bodies]
 
-    def _aim(self, samples: list[_Sample], counts: list[int], turns: Array) -> None:
-        bodies, sides, aims, rows, row = [], [], [], [], 0
-        for (body, layer, phase, _, time), count in zip(samples, counts, strict=True):
-            if layer.aim:
-                bodies.append(body)
-                sides.append(layer.aim.side)
-                rows.append(range(row, row + len(AIMED)))
-                aims.append([*self._moments[body].place.sees(layer.aim.target.at(time)), stretch(phase)])
-            row += count
-        roots, rotations = self._swayed(bodies)
-        arms = aim_arms(self._offsets[bodies], roots, rotations, np.array(sides), np.array(aims))
-        girdle = SWAYED[-4:].reshape(2, 2).T[sides]  # The sway will turn collarbones and shoulders too.
-        swayed = rotations[np.arange(len(bodies))[:, None], girdle]
-        unswayed = quat.multiply(self.rotations[np.array(bodies)[:, None], girdle], quat.inverse(swayed))
-        arms[:, :2] = quat.multiply(unswayed, arms[:, :2])
-        turns[np.array(rows)] = arms
+    def _swayed(self, bodies: slice | list[int], sways: Sequence[Array | None]) -> tuple[Array, Array]:
+        """These bodies' roots and rotations, as the physical part moves them. The feet stay where the plan has them."""
+        roots, rotations = self.roots[bodies], self.rotations[bodies]
+        if all(sway is None for sway in sways):
+            return roots, rotations
+        turns = quat.from_rotation_vector(np.array([_NO_SWAY if s is None else s for s in sways]).reshape(-1, 3))
+        rotations = rotations.copy()
+        rotations[:, SWAYED] = quat.multiply(turns.reshape(len(sways), -1, 4), rotations.take(SWAYED, 1))
+        standing = np.array([moment.gait is None for moment in self._moments], float)[bodies, None]
+        lifts = np.array([self._lifts[bodies], ankle_lift(self._offsets[bodies], rotations)])
+        planned, swayed = carrying_lift(lifts, standing)
+        return roots + (planned - swayed), rotations
 
-    def _swayed(self, bodies: list[int]) -> tuple[Array, Array]:
-        """Copies of these bodies' roots and rotations, as the physical part moves them."""
-        roots, rotations = self.roots.take(bodies, 0), self.rotations.take(bodies, 0)
-        sways = [self._moments[body].sway for body in bodies]
-        if rows := [row for row, sway in enumerate(sways) if sway is not None]:
-            places, whose = (np.array(rows)[:, None], SWAYED), [bodies[row] for row in rows]
-            turns = quat.from_rotation_vector(np.array([sways[row] for row in rows]).reshape(len(rows), -1, 3))
-            rotations[places] = quat.multiply(turns, rotations[places])
-            planted = planted_root(self._offsets.take(whose, 0), rotations.take(rows, 0))
-            roots[rows] = planted + self.shifts.take(whose, 0)
-            for row, body in zip(rows, whose, strict=True):
-                if self._moments[body].gait:  # The carrying foot changes at each step, and the root must not follow.
-                    swayed, planned = ankle_lift(self._offsets[body], np.array([rotations[row], self.rotations[body]]))
-                    roots[row] = self.roots[body] - (swayed - planned).sum(axis=0) / 2
-        return roots, rotations
+    def _aimed(self, arms: list[Aiming]) -> Array:
+        """Solved on the swayed body, and then rid of what the sway will do to collarbones and shoulders."""
+        bodies, sides = [arm.body for arm in arms], np.array([arm.aim.side for arm in arms])
+        aims = [
+            (*self._places[body].sees(aim.target.at(self._moments[body].time)), stretch(phase))
+            for body, aim, phase in arms
+        ]
+        roots, rotations = self._swayed(bodies, [self._sways[body] for body in bodies])
+        turns = aim_arms(self._offsets[bodies], roots, rotations, sides, np.array(aims))
+        planned = self.rotations[np.array(bodies)[:, None], _GIRDLES[sides]]
+        swayed = rotations[np.arange(len(bodies))[:, None], _GIRDLES[sides]]
+        turns[:, :2] = quat.multiply(quat.multiply(planned, quat.inverse(swayed)), turns[:, :2])
+        return turns
 
-    def _carry(self) -> None:
-        bodies = [body for body, moment in enumerate(self._moments) if moment.carries]
-        if bodies:
-            moments = [self._moments[body] for body in bodies]
-            offsets = np.array([sum(carried(m.time) for carried in m.carries) for m in moments])
-            turns = quat.from_rotation_vector(offsets[:, carry.TURNS].reshape(len(bodies), -1, 3))
-            self.rotations[bodies] = quat.multiply(turns, self.rotations[bodies])
-            self.shifts[bodies] += offsets[:, carry.SHIFT]
-            self.faces[bodies] += offsets[:, carry.FACE]
-
-    def _plant(self, bodies: list[int]) -> None:
-        if bodies:
-            rows = self._rows(bodies)
-            self.roots[rows] = planted_root(self._offsets[rows], self.rotations[rows]) + self.shifts[rows]
-
-    def _rows(self, bodies: list[int]) -> slice | list[int]:
-        """Mostly it is all of them, which need not be copied."""
-        return slice(None) if len(bodies) == len(self._moments) else bodies
-
-
-def _tuned(layer: TrackLayer, phase: float, time: float) -> Track:
-    """The layer's track with its parameters as they are now. While one is changing, no table is of use."""
-    ramps = layer.dials.ramps
-    changing = any(time < ramp.end for ramp in ramps.values())
-    try:
-        return layer.track.with_values({name: ramp(time) for name, ramp in ramps.items()}, phase if changing else None)
-    except RealizerError:  # Both ends of the change were tried when it was planned, but not all that lies between.
-        return layer.track
+    def _carry(self, bodies: list[int]) -> None:
+        moments = [self._moments[body] for body in bodies]
+        offsets = np.array([sum(carried(m.time) for carried in m.carries) for m in moments])
+        turns = quat.from_rotation_vector(offsets[:, carry.TURNS].reshape(len(bodies), -1, 3))
+        self.rotations[bodies] = quat.multiply(turns, self.rotations[bodies])
+        self.shifts[bodies] += offsets[:, carry.SHIFT]
+        self.faces[bodies] += offsets[:, carry.FACE]

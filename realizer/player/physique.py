@@ -9,6 +9,7 @@ import numpy as np
 
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import forward_kinematics
+from realizer.body.stance import Rest
 from realizer.physics import newton_euler
 from realizer.physics.bullet import TICK
 from realizer.physics.column import column_of
@@ -16,7 +17,6 @@ from realizer.physics.effects import Effect
 from realizer.player import carry
 from realizer.player.hanging import Hanging
 from realizer.player.layers import ControlLayer, Stack
-from realizer.player.mixer import Rest
 from realizer.player.pushes import Pushes
 from realizer.player.sway import Sway
 

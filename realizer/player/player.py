@@ -10,6 +10,7 @@ import numpy as np
 
 from realizer.base.right_of_way import give_way
 from realizer.body import quaternion as quat
+from realizer.body.stance import Rest
 from realizer.motion.gait.build import Build
 from realizer.motion.gait.gait import Gait
 from realizer.player import carry
@@ -21,7 +22,8 @@ from realizer.player.gestures import Gesture, Playback
 from realizer.player.layers import Layer, Level, Stack, TrackLayer
 from realizer.player.life.life import Life
 from realizer.player.loudspeaker import Loudspeaker
-from realizer.player.mixer import Mix, Moment, Rest
+from realizer.player.mixer import Mix
+from realizer.player.moment import Moment
 from realizer.player.physique import Physique
 from realizer.player.standing import time_to_stand
 from realizer.player.steering import Steering
@@ -124,10 +126,9 @@ class Player:
 
     def moment(self, time: float) -> Moment:
         """The plan at `time`, for the mixer."""
-        courses, sway = self._steering.courses, self.physique.sway(time)
-        place, gait = self.gait.place(time), self.gait if self.gait.has_legs else None
-        signals, walked = self.life.signals, self.gait.last_footfall
-        return Moment(self.rest, self.stack, self._carries, time, signals, courses, sway, place, walked, gait)
+        gait, sway, courses = self.gait, self.physique.sway.at(time), self._steering.courses
+        plan = self.rest, self.stack, time, gait.place(time), self._carries, self.life.signals, courses, sway
+        return Moment(*plan, gait.last_footfall, gait if gait.has_legs else None)
 
     def predict(self, time: float) -> tuple[Stack, carry.Poses]:
         """The layers at a future time, and their pose then and a step later. Physics, gait and life are left out."""
@@ -137,7 +138,7 @@ class Player:
             ahead._pass(now)
         stack = replace(ahead._stacked(), added=())
         place = self.gait.place(min(time, self.gait.path.end))
-        mix = Mix([Moment(self.rest, stack, (), moment, place=place) for moment in (time, time + carry.STEP)])
+        mix = Mix([Moment(self.rest, stack, moment, place) for moment in (time, time + carry.STEP)])
         return stack, carry.Poses(mix.rotations, mix.shifts, mix.faces)
 
     def _stacked(self) -> Stack:

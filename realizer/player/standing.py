@@ -1,32 +1,29 @@
 """Which postures leave the legs free to walk, and how long it takes to leave the others."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from realizer.body.joints import INDEX, LEGS
+from realizer.body.stance import Rest
 from realizer.motion import effort
 from realizer.motion.track import Track
 from realizer.player.layers import Level, Stack, TrackLayer
 
-if TYPE_CHECKING:
-    from realizer.player.mixer import Rest
-
 
 @lru_cache(maxsize=256)
-def only_stands(track: Track, rest: "Rest") -> bool:
+def only_stands(track: Track, rest: Rest) -> bool:
     """Whether it leaves the legs as they are at rest."""
     legs = [INDEX[joint] for joint in LEGS]
     return bool(np.abs(track.over(rest.rotations, slice(None))[:, legs] - rest.rotations[legs]).max() < 0.01)
 
 
-def is_left_to_walk(layer: TrackLayer, rest: "Rest") -> bool:
+def is_left_to_walk(layer: TrackLayer, rest: Rest) -> bool:
     """Whether it is a posture that a walk leaves, and takes up again at its end."""
     return layer.level <= Level.HELD and layer.track.moves_legs and not only_stands(layer.track, rest)
 
 
-def time_to_stand(stack: Stack, rest: "Rest") -> float:
+def time_to_stand(stack: Stack, rest: Rest) -> float:
     """[s]"""
     poses = (layer.track.over(rest.rotations, -1) for layer in stack.body if is_left_to_walk(layer, rest))
     return max((effort.easy_time(effort.travel(rest.rotations, pose)) for pose in poses), default=0.0)

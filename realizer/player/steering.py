@@ -9,7 +9,7 @@ from realizer.body.joints import INDEX
 from realizer.player import carry
 from realizer.player.dials import Dials
 from realizer.player.layers import Level, Stack, TransitionLayer
-from realizer.player.mixer import Course
+from realizer.player.moment import Course
 from realizer.player.physique import Physique
 from realizer.player.transition import Passage, passage
 

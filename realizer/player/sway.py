@@ -36,7 +36,7 @@ class Sway:
         self._trace: Trace | None = None
         self._room = 1.0
 
-    def __call__(self, time: float) -> Array | None:
+    def at(self, time: float) -> Array | None:
         """Rotation vectors for the joints `SWAYED`, in a row; None if there is no sway."""
         return None if self._trace is None else self._column.turns(self._trace(time))
 

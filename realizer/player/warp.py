@@ -33,7 +33,7 @@ class Warp:
 
     def resumed(self, previous: "Warp", now: float) -> "Warp":
         """A warp through the keys that are still to come, starting from where `previous` is at `now`, at its rate."""
-        value, rate = previous(now), previous.rate(now)
+        value, rate = previous.at(now), previous.rate(now)
         ahead = [(time, max(key, value)) for time, key in self._keys if time > now]
         warp = Warp(self._keys, eased=self._eased, pace=self._pace)
         if not ahead:
@@ -52,16 +52,19 @@ class Warp:
         warp.rates[0], warp.waits = rate, far
         return warp
 
-    def __call__(self, time: float) -> float:
-        after = bisect_right(self.times, time)
-        if after == 0 or after == len(self.times):
-            return self.values[-1 if after else 0]
-        value: float = _cubic(time, after, self.times, self.values, self.rates)
+    def at(self, time: float) -> float:
+        """The canonical time."""
+        times = self.times
+        if time < times[0]:
+            return self.values[0]
+        if time >= times[-1]:
+            return self.values[-1]
+        value: float = _cubic(time, bisect_right(times, time), times, self.values, self.rates)
         return value
 
     def rate(self, time: float) -> float:
         """Canonical time per second."""
-        return max(0.0, (self(time + 1e-6) - self(time)) / 1e-6)
+        return max(0.0, (self.at(time + 1e-6) - self.at(time)) / 1e-6)
 
     def _fit(self, keys: list[Key]) -> None:
         self.times, self.values = [keys[0][0]], [keys[0][1]]
@@ -87,7 +90,8 @@ def cubic_at(moments: Array, times: Sequence[float], values: Sequence[float], ra
 
 def _cubic(time: Any, after: Any, times: Any, values: Any, rates: Any) -> Any:
     """The segment that ends at the key `after`, for numbers and lists or for arrays."""
-    span = times[after] - times[after - 1]
-    u, rise = (time - times[after - 1]) / span, values[after] - values[after - 1]
-    a, b = rates[after - 1] * span, rates[after] * span
-    return values[after - 1] + u * (a + u * (3 * rise - 2 * a - b + u * (a + b - 2 * rise)))
+    before = after - 1
+    start, first = times[before], values[before]
+    span, rise = times[after] - start, values[after] - first
+    u, a, b = (time - start) / span, rates[before] * span, rates[after] * span
+    return first + u * (a + u * (3.0 * rise - 2.0 * a - b + u * (a + b - 2.0 * rise)))

@@ -66,9 +66,11 @@ class Gait:
         self._wanted: complex | None = 0j
         """The velocity; None while it stops on a spot."""
         self._runs = False
+        self._stands = place
+        """While it has not got the legs."""
 
     def place(self, time: float) -> Place:
-        return Place(self.path(time), self.turning(time).real)
+        return Place(self.path(time), self.turning(time).real) if self.has_legs else self._stands
 
     def hold(self, time: float) -> float:
         """How far it has the body, from 0 to 1."""
@@ -146,7 +148,8 @@ class Gait:
                 rests = max(step.land, self.path.end, self.turning.end)
                 self.weight = self.weight.to_rest(max(rests, self.weight.end), 0, max(_LETTING_GO, self.getting_up))
                 self._released_at = self.weight.end
-        self.has_legs = time < self._released_at
+        if self.has_legs and time >= self._released_at:
+            self._stands, self.has_legs = self.place(time), False
 
     def _take_on(self, now: float, velocity: complex) -> None:
         """It goes no faster than the steps that are planned or under way can carry it."""

@@ -9,11 +9,10 @@ from realizer.body.face import SHAPES, VISEMES
 from realizer.body.joint_limits import within_limits
 from realizer.body.joints import EYES, INDEX, JOINTS, LEGS
 from realizer.body.quaternion import Array
-from realizer.body.stance import planted_root
+from realizer.body.stance import Rest, planted_root
 from realizer.player.driving.following import STEP, Easing, Follower, Glide
 from realizer.player.driving.leverage import Leverage
 from realizer.player.driving.reaching import MOVED, Reaching
-from realizer.player.mixer import Rest
 from realizer.speech.microphone import Microphone
 
 _BODY_EASE, _FACE_EASE = 0.65, 0.15

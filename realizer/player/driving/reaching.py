@@ -6,9 +6,8 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, LEGS, SIDES, SPINE, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import follow
-from realizer.body.stance import planted_root
+from realizer.body.stance import Rest, planted_root
 from realizer.motion.keyposes.arm import Arm
-from realizer.player.mixer import Rest
 
 HEAD = "skullbase"
 MOVED = {

@@ -34,7 +34,7 @@ class Habit(ABC):
         """The time until the next blink or breath [s], if an emitter sets it."""
         if (dials := self.situation.paces.get(habit)) is None:
             return None
-        return max(least, dials("avgwaitingtime", now) + dials("range", now) * (self.random.random() - 0.5))
+        return max(least, dials.at("avgwaitingtime", now) + dials.at("range", now) * (self.random.random() - 0.5))
 
     def about(self, mean: float, spread: float = 0.5) -> float:
         """A log-normal number with this mean, as people's waiting times are. The far tails are cut."""

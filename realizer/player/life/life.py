@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from operator import attrgetter
 
+from realizer.body.stance import Rest
 from realizer.player.cue import Cue
 from realizer.player.layers import Layer
 from realizer.player.life.eyes import Blinking, Glancing
@@ -12,7 +13,6 @@ from realizer.player.life.signals import Signals
 from realizer.player.life.situation import Situation
 from realizer.player.life.stress import Stressing
 from realizer.player.life.trunk import Breathing, Shifting
-from realizer.player.mixer import Rest
 
 _DUE = attrgetter("due")
 

@@ -3,11 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
 from realizer.body.face import SHAPE_INDEX, SHAPES
-from realizer.body.joints import EYES, INDEX
+from realizer.body.joints import EYES, INDEX, slice_of
 from realizer.body.quaternion import Array
 from realizer.player.life.signals import Signal, Signals, read_signals
 
@@ -38,11 +37,11 @@ class _Basis:
         self._joints = np.array([INDEX[name] for name in names])
         halves = [[(*turns.get(name, (0, 0, 0)), 0) for name in names] for turns in columns]
         self._halves = np.array(halves).reshape(len(columns), -1) / 2
+        self._unturned = np.tile(quat.IDENTITY, len(names))
 
-    def add(self, rotations: Array, bodies: NDArray[np.intp], amounts: Array) -> None:
-        turns = quat.normalize((amounts @ self._halves).reshape(len(bodies), -1, 4) + quat.IDENTITY)
-        places = bodies[:, None], self._joints
-        rotations[places] = quat.multiply(turns, rotations[places])
+    def add(self, rotations: Array, amounts: Array) -> None:
+        turns = quat.normalize((amounts.dot(self._halves) + self._unturned).reshape(-1, 4))
+        rotations[:, self._joints] = quat.multiply(turns.reshape(len(amounts), -1, 4), rotations.take(self._joints, 1))
 
 
 def _bent(side: str) -> _Turns:
@@ -60,54 +59,56 @@ def _shapes(**weights: float) -> Array:
 
 _TRUNK = _Basis(_BREATH, _WEIGHT, _bent("r"), _bent("l"))
 _HEAD = _Basis(_neck(1, 0, 0), _neck(0, 1, 0), _neck(0, 0, 1), _neck(1, 0, 0))
-_EYES = np.array([INDEX[eye] for eye in EYES])
+_EYES = slice_of(EYES)
 _CLOSED, _RAISED = _shapes(eyeBlink=1), _shapes(browInnerUp=0.8, browOuterUp=1)
 _BROWS = np.flatnonzero(_RAISED + _shapes(browDown=1))
 _LIDS = _shapes(eyeBlink=1, eyeWide=1, eyeSquint=0.5, eyeLookUp=1, eyeLookDown=1)
-_BLINKS = np.array([[SHAPE_INDEX["eyeBlinkLeft"]], [SHAPE_INDEX["eyeBlinkRight"]]])
 # For each eye: down, to the left, up and to the right.
-_LOOKS = np.array(
-    [
-        [SHAPE_INDEX[f"eyeLook{way}{eye}"] for way in ways]
-        for eye, ways in (("Left", ("Down", "Out", "Up", "In")), ("Right", ("Down", "In", "Up", "Out")))
-    ]
-)
-_RIGHT_AND_LEFT = np.array([1.0, -1.0])
+_WAYS = {"Left": ("Down", "Out", "Up", "In"), "Right": ("Down", "In", "Up", "Out")}
+_LOOKS = np.array([SHAPE_INDEX[f"eyeLook{way}{eye}"] for eye, ways in _WAYS.items() for way in ways])
+_BLINKS = np.repeat([SHAPE_INDEX[f"eyeBlink{eye}"] for eye in _WAYS], 4)
 _FULL_LOOK = np.sin(np.radians(35) / 2)
+_TO_LOOKS = np.kron(np.eye(2), np.kron([1, -1], np.eye(4, 2))) / _FULL_LOOK
+"""From both eyes' quaternions, in a row, to how far they look each way."""
+_LIFELESS = Signals()
 
 
 class Showing:
-    """The idle life of a batch. Its methods change their arguments in place, in the rows `bodies`."""
+    """The idle life of a batch, in which some may have none. Its methods change their arguments in place."""
 
-    def __init__(self, lives: Sequence[tuple[Signals | None, float]]) -> None:
-        living = [(body, signals, time) for body, (signals, time) in enumerate(lives) if signals]
-        self.bodies = np.array([body for body, _, _ in living], dtype=np.intp)
-        self.glances = np.zeros((len(lives), 2))
+    def __init__(self, lives: Sequence[Signals | None], times: Sequence[float]) -> None:
+        self._lifeless = [body for body, signals in enumerate(lives) if signals is None]
+        self._any = len(self._lifeless) < len(lives)
+        if self._any:
+            self._values = read_signals([signals or _LIFELESS for signals in lives], times)
+        else:
+            self._values = np.zeros((len(lives), len(Signal)))
+        self.glances = self._values[:, Signal.EYE_YAW : Signal.EYE_PITCH + 1]
         """The yaw and pitch of eyes that BML leaves free."""
-        if living:
-            self._values = read_signals([signals for _, signals, _ in living], [time for _, _, time in living])
-            self.glances[self.bodies] = self._values[:, Signal.EYE_YAW : Signal.EYE_PITCH + 1]
 
     def move_trunk(self, rotations: Array, walking: Sequence[float]) -> None:
         """Breath, and weight as far as each stands. Gaze and pointing are solved after this, and stay aimed."""
-        if self.bodies.size:
-            weight = self._values[:, Signal.WEIGHT, None] * [[1 - walking[body]] for body in self.bodies]
-            knees = weight * (weight + _RIGHT_AND_LEFT) / 2
-            _TRUNK.add(rotations, self.bodies, np.concatenate([self._values[:, : Signal.WEIGHT], weight, knees], 1))
+        if self._any:
+            breath, weight = self._values[:, Signal.BREATH], self._values[:, Signal.WEIGHT]
+            if any(walking):
+                weight = weight * (1 - np.array(walking))
+            half = weight / 2
+            _TRUNK.add(rotations, np.array([breath, weight, half * weight + half, half * weight - half]).T)
 
     def move_head(self, rotations: Array) -> None:
         """The eyes are aimed after this, and so undo it."""
-        if self.bodies.size:
-            _HEAD.add(rotations, self.bodies, self._values[:, Signal.HEAD_PITCH : Signal.NOD + 1])
+        if self._any:
+            _HEAD.add(rotations, self._values[:, Signal.HEAD_PITCH : Signal.NOD + 1])
 
     def move_face(self, faces: Array, rotations: Array) -> None:
         """Blinks, brows, and lids that follow the eyes, over finished faces. Brows that are in use are left alone."""
-        if not self.bodies.size:
+        if not self._any:
             return
-        face = faces.take(self.bodies, 0)
-        looks = rotations.take(_EYES, 1).take(self.bodies, 0)[..., :2] / _FULL_LOOK
-        face[:, _LOOKS] += np.concatenate([looks, -looks], axis=-1).clip(0, 1) * (1 - face.take(_BLINKS, 1))
-        free = np.maximum(1 - 3 * face.take(_BROWS, 1).max(axis=1, keepdims=True), 0)
-        face += free * self._values[:, Signal.BROWS, None] * _RAISED
-        face += self._values[:, Signal.BLINK, None] * (_CLOSED - _LIDS * face)
-        faces[self.bodies] = face.clip(0, 1)
+        looks = rotations[:, _EYES].reshape(len(faces), -1).dot(_TO_LOOKS).clip(0, 1)
+        if self._lifeless:
+            looks[self._lifeless] = 0
+        faces[:, _LOOKS] = faces.take(_LOOKS, 1) + looks * (1 - faces.take(_BLINKS, 1))
+        free = np.maximum(1 - 3 * np.maximum.reduce(faces.T.take(_BROWS, 0)), 0)
+        faces += (free * self._values[:, Signal.BROWS])[:, None] * _RAISED
+        faces += self._values[:, Signal.BLINK, None] * (_CLOSED - _LIDS * faces)
+        faces.clip(0, 1, out=faces)

@@ -30,15 +30,14 @@ class Signals:
     """Each is a value plus two steps of minimum jerk: there, and back. Times are the world's [s]."""
 
     def __init__(self) -> None:
-        self.curves: Array = np.tile([0.0, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0], (len(Signal), 1))
-        """(signals, 7): the value; the steps' heights; their starts; their durations."""
+        self.curves: Array = np.repeat([[0.0], [0.0], [0.0], [0.0], [0.0], [1.0], [1.0]], len(Signal), axis=1)
+        """(7, signals): the value; the steps' heights; their starts; their durations."""
 
     def value(self, signal: Signal, time: float) -> float:
         """One signal at one time."""
-        value, *steps = self.curves[signal].tolist()
-        for height, start, duration in (steps[0::2], steps[1::2]):
-            u = min(max((time - start) / duration, 0.0), 1.0)
-            value += height * u**3 * (10 + u * (6 * u - 15))
+        value, there, back, start, turn, rising, falling = self.curves[:, signal].tolist()
+        for height, u in ((there, (time - start) / rising), (back, (time - turn) / falling)):
+            value += height if u >= 1 else height * u**3 * (10 + u * (6 * u - 15)) if u > 0 else 0.0
         return float(value)
 
     def go(self, signal: Signal, now: float, target: float, seconds: float) -> None:
@@ -48,12 +47,13 @@ class Signals:
     def pulse(self, signal: Signal, now: float, peak: float, times: Sequence[float], final: float = 0.0) -> None:
         """To `peak` and on to `final`, with the `times` to get there, to stay and to go back."""
         value, (there, hold, back) = self.value(signal, now), times
-        self.curves[signal] = value, peak - value, final - peak, now, now + there + hold, there, back
+        self.curves[:, signal] = value, peak - value, final - peak, now, now + there + hold, there, back
 
 
 def read_signals(signals: Sequence[Signals], times: Sequence[float]) -> Array:
     """(n, signals): each character's at its time."""
-    curves = np.array([each.curves for each in signals])
-    u = ((np.array(times)[:, None, None] - curves[..., 3:5]) / curves[..., 5:]).clip(0, 1)
-    values: Array = curves[..., 0] + np.vecdot(curves[..., 1:3], u * u * u * (10 + u * (6 * u - 15)))
+    curves = np.array([each.curves for each in signals]).transpose(1, 2, 0).copy()
+    u = ((np.array(times) - curves[3:5]) / curves[5:]).clip(0, 1)
+    steps = curves[1:3] * (u * u * u * (10 + u * (6 * u - 15)))
+    values: Array = (curves[0] + steps[0] + steps[1]).T
     return values

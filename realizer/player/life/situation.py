@@ -7,11 +7,11 @@ from itertools import chain, pairwise
 from math import inf
 
 from realizer.body.face import SHAPES
+from realizer.body.stance import Rest
 from realizer.player.background import PaceLayer
 from realizer.player.cue import Cue
 from realizer.player.dials import Dials
 from realizer.player.layers import FaceLayer, GazeLayer, Layer, Level, TrackLayer
-from realizer.player.mixer import Rest
 from realizer.player.standing import only_stands
 from realizer.player.states import Look
 from realizer.player.voice import Speech
