@@ -255,7 +255,7 @@ class World:
     def add_character(
         self,
         name: str,
-        avatar: str | None,
+        avatar: str | Avatar | None,
         voice: str | None,
         position: Sequence[float] | Array | None = None,
         heading: float | None = None,
@@ -264,7 +264,7 @@ class World:
         old = self.characters.get(name)
         if old is None:
             check_newcomer(name, self.characters, self.targets)
-        looks = self._avatar if avatar is None else self.assets.avatar(avatar)
+        looks = self.assets.avatar(avatar) if isinstance(avatar, str) else avatar or self._avatar
         place = place_of(position, heading, old.gait.place(self.time) if old else Place())
         new = self._cast(name, looks, voice or self._voice, place)
         if old:

@@ -25,6 +25,13 @@ def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
     return frames
 
 
+def pass_over(players: Sequence[tuple[Player, float]]) -> None:
+    """Advance each player to its time with no frame. The sound up to then is dropped."""
+    for player, time in players:
+        player.advance(time)
+        player.loudspeaker.until(time)
+
+
 def simulate(players: Sequence[tuple[Player, float]]) -> None:
     """Let the physical parts of each player go on from its time for one tick. A frame of that time is used again."""
     for player, time in players:

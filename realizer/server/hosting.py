@@ -141,7 +141,7 @@ class Hosted(Keeper):
             for _ in range(planned := waiting - len(world.intake.waiting)):
                 metrics.PLANNING.observe((time.perf_counter() - began) / planned)
             began = time.thread_time()
-            (tick,) = step_worlds([world], frames)
+            (tick,) = step_worlds([world], frames, () if self.watchers else [world])
             self.step_cost = (time.thread_time() - began) / min(max(frames, 1), CAUGHT_UP)
             return tick
 

@@ -35,7 +35,7 @@ class Recorder:
 
     def offer(self, tick: Tick) -> None:
         """Take a tick in."""
-        if not self.viewers:
+        if not (self.viewers and tick.frames):
             return
         for message in tick.feedback:
             if isinstance(message, BlockProgress):

@@ -65,7 +65,8 @@ class Ticker:
     def _step_together(self, batch: Sequence[Hosted], frames: int) -> None:
         goals = [hosted.world.frame + frames for hosted in batch]
         try:
-            ticks = step_worlds([hosted.world for hosted in batch], frames)
+            unwatched = {hosted.world for hosted in batch if not hosted.watchers}
+            ticks = step_worlds([hosted.world for hosted in batch], frames, unwatched)
         except Exception:
             _log.exception("a step has failed; each world is now stepped alone")
             metrics.FAULTS.inc()

@@ -27,6 +27,8 @@ class Watcher:
 
     def offer(self, tick: Tick) -> None:
         """Take a tick in. It never waits."""
+        if not tick.frames:  # It was under way before anyone watched.
+            return
         self._tick = tick
         for name, frame in tick.frames.items():
             self._sound.setdefault(name, deque(maxlen=_FRAMES_OF_SOUND)).append(frame.audio)

@@ -48,7 +48,7 @@ def test_a_world_that_raises_is_ended_with_its_feedback_and_the_rest_play_on(cli
         talker.send_text(block("".join(f'<wait id="w{n}" duration="99"/>' for n in range(behaviors))))
         until(iter(talker.receive_json, None), "b:start")
         world = world_of(client, "other")
-        setattr(*((world, "catch_up") if part == "engine" else (world.character().player, "moment")), broken)
+        setattr(*((world, "catch_up") if part == "engine" else (world.character().player, "advance")), broken)
         *_, warning, end = until(iter(talker.receive_json, None), "b:end")
         with pytest.raises(WebSocketDisconnect):
             talker.receive_json()
