@@ -68,7 +68,7 @@ def answer(r: World, history: History, typed: Coming) -> str:
             r.interrupt(id)
         for message in r.step().feedback:
             if message.type == "speechCut" and message.id.startswith(id):
-                said = message.to_dict()["heard"]
+                said = message.heard
             elif message.id == f"{id}:end":
                 cut.set()
                 return said

@@ -44,4 +44,4 @@ if __name__ == "__main__":
         for tick in realizer.run():
             for message in tick.feedback:
                 if message.type == "syncPointProgress":
-                    print(f"{message.to_dict()['time']:.2f} s  {message.id}")
+                    print(f"{message.time:.2f} s  {message.id}")

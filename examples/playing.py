@@ -1,5 +1,6 @@
 """Running an example against a service, with a line printed for each point that is performed."""
 
+import argparse
 import sys
 from collections.abc import Callable
 
@@ -25,8 +26,10 @@ class Showing(Client):
 
 def play(example: Callable[[World], None], *, quietly: bool = False) -> None:
     """The command line may name the service, or one of its worlds."""
+    parser = argparse.ArgumentParser(description=sys.modules[example.__module__].__doc__)
+    parser.add_argument("url", nargs="?", default="localhost:8000", help="the service, or HOST:PORT/worlds/NAME")
     try:
-        with Showing(*sys.argv[1:2]) as world:
+        with Showing(parser.parse_args().url) as world:
             world.quiet = quietly
             example(world)
     except RealizerError as error:

@@ -39,7 +39,7 @@ def guide(r: World, spans: Spans = VOICE) -> None:
             break
     for message in (message for tick in r.run() for message in tick.feedback):
         if message.type == "speechCut":
-            print("Still to be said:", message.to_dict()["unheard"].strip())
+            print("Still to be said:", message.unheard.strip())
 
 
 def may_go_on(r: World, leg: str, speaks: Callable[[], bool]) -> bool:

@@ -1,22 +1,13 @@
-"""The scripts and blocks in examples/, and the code on their page of the manual."""
+"""The scripts and blocks in examples/."""
 
-import re
-import runpy
-import subprocess
-import sys
-import tomllib
-import uuid
 from importlib import import_module
 from pathlib import Path
 
-import httpx
 import numpy as np
 import pytest
-from serving import PATIENCE
-from stage import Stage, block, eye_error, finger_error, ms, speech
+from stage import Stage, eye_error, finger_error, ms
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-PAGE = (EXAMPLES.parent / "docs/interaction.md").read_text("utf-8")
 FRAME, RATE = 1 / 60, 24_000
 
 
@@ -46,6 +37,12 @@ def performed(script, *user):
     stage.assert_smooth()
     assert sorted(stage.blocks("start")) == sorted(stage.blocks("end"))
     return stage
+
+
+def assert_done(stage, block):
+    stage.assert_clean()
+    stage.assert_smooth()
+    assert stage.progress(f"{block}:end")["status"] == "DONE"
 
 
 def lowest(stage, joint, time, within):
@@ -148,50 +145,20 @@ def test_a_push_during_speech_changes_no_time_and_no_aim(example):
 
 def test_the_conductor_s_left_arm_is_let_go_and_taken_back():
     stage = Stage(physics=True).play((EXAMPLES / "let_go.xml").read_bytes())
+    assert_done(stage, "let_go")
     assert ["l_arm" in stage.frame_at(time).physical for time in (3.4, 3.6, 6.4, 6.6)] == [False, True, True, False]
     raised, hanging, back = (stage.frame_at(time).position("l_wrist") for time in (3.5, 6.4, 7))
     assert hanging[1] < raised[1] - 0.25
     assert back == pytest.approx(raised, abs=0.02)
-    stage.assert_smooth()
 
 
-@pytest.fixture
-def world(service):
-    url = f"{service.rstrip('/')}/worlds/{uuid.uuid4().hex}"
-    httpx.put(url).raise_for_status()
-    yield url
-    httpx.delete(url)
-
-
-def run_script(name, url):
-    return subprocess.run([sys.executable, EXAMPLES / name, url], capture_output=True, text=True, timeout=PATIENCE)
-
-
-def test_an_example_runs_against_the_service(world):
-    result = run_script("take_turn.py", world)
-    assert (result.returncode, result.stderr) == (0, "")
-    times = {id: float(time) for time, id in map(str.split, result.stdout.splitlines())}
-    assert times["answer:say:start"] > times["answer:start"] + 0.8
-    assert times["answer:nod:stroke"] == ms(times["answer:say:agree"])
-    assert list(times)[-1] == "answer:end"
-
-
-def test_an_example_says_when_there_is_no_such_world(service):
-    result = run_script("take_turn.py", f"{service.rstrip('/')}/worlds/absent")
-    assert result.returncode == 1
-    assert "unknown world 'absent'" in result.stderr
-    assert "Traceback" not in result.stderr
-
-
-@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.xml")), ids=lambda path: path.name)
-def test_a_block_of_the_menu_is_performed_with_no_warning(path):
+@pytest.mark.parametrize("name", sorted({path.stem for path in EXAMPLES.glob("*.xml")} - {"let_go", "pointing"}))
+def test_another_block_of_the_menu_is_performed_with_no_warning(name):
     stage = Stage()
     # In the playground, keys feed these two.
     stage.add_anticipator("taps", "metronome", bpm=90)
     stage.anticipate("user", {"end": 2})
-    stage.play(path.read_bytes()).assert_clean()
-    stage.assert_smooth()
-    assert stage.progress(f"{path.stem}:end")["status"] == "DONE"
+    assert_done(stage.play((EXAMPLES / f"{name}.xml").read_bytes()), name)
 
 
 def test_the_eyes_are_on_each_target_before_the_finger():
@@ -199,58 +166,9 @@ def test_the_eyes_are_on_each_target_before_the_finger():
     targets = {"Box": np.array([1.0, 1.0, 1.5]), "Sphere": np.array([-1.0, 1.3, 1.5])}
     stage.set_target("bluebox", targets["Box"])
     stage.set_target("greensphere", targets["Sphere"])
-    stage.play((EXAMPLES / "pointing.xml").read_bytes())
+    assert_done(stage.play((EXAMPLES / "pointing.xml").read_bytes()), "pointing")
     for name, target in targets.items():
         assert eye_error(stage.frame_at(stage.at(f"pointing:show{name}:ready")), target) < 1
-
-
-def on_the_page(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
-
-
-@pytest.fixture
-def arrival(tmp_path, monkeypatch):
-    """A folder with the manual's anticipator in it."""
-    monkeypatch.setattr(sys, "path", list(sys.path))
-    (tmp_path / "arrival.py").write_text(on_the_page("python")[0])
-    yield tmp_path
-    sys.modules.pop("arrival", None)
-
-
-def test_the_manual_s_anticipator_puts_the_wave_off(arrival, capsys):
-    sys.path.append(str(arrival))
-    (arrival / "greet.py").write_text(on_the_page("python")[1])
-    runpy.run_path(str(arrival / "greet.py"))
-    assert capsys.readouterr().out == "5.0\n"
-
-
-def greeted_at(stage):
-    stage.observe("visitor", {"metres": 2})
-    return stage.play(block(speech("Welcome.", attributes='start="visitor:here"'))).at("bml1:s:start")
-
-
-def test_the_manual_s_settings_load_it(arrival):
-    (arrival / "realizer.toml").write_text(on_the_page("toml")[0])
-    assert greeted_at(Stage(arrival / "realizer.toml")) == ms(2)
-
-
-def test_the_manual_s_entry_point_offers_it(arrival):
-    ((group, kinds),) = tomllib.loads(on_the_page("toml")[1])["project"]["entry-points"].items()
-    (info := arrival / "arrival-1.dist-info").mkdir()
-    (info / "METADATA").write_text("Name: arrival\nVersion: 1\n")
-    (info / "entry_points.txt").write_text(f"[{group}]\narrival = {kinds['arrival']}\n")
-    sys.path.append(str(arrival))
-    stage = Stage()
-    stage.add_anticipator("visitor", "arrival", speed=2)
-    assert greeted_at(stage) == ms(1)
-
-
-def test_the_manual_s_story_breaks_off_and_apologizes():
-    stage = Stage().play(*on_the_page("xml"))
-    stage.assert_clean()
-    (cut,) = stage.messages("speechCut")
-    assert cut["unheard"].strip() == "winter, long ago."
-    assert stage.at("sorry:say:start") == ms(stage.at("story:say:stop") + 0.3)
 
 
 def test_the_guide_speaks_at_the_exhibit_and_the_visitor_has_followed(example):

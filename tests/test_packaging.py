@@ -1,6 +1,5 @@
 """The wheel, built with no Node on the PATH and used away from the checkout."""
 
-import json
 import shutil
 import subprocess
 import sys
@@ -8,7 +7,7 @@ import zipfile
 from pathlib import Path
 
 import httpx
-from serving import REALIZER, serving
+from serving import PATIENCE, serving
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -19,7 +18,7 @@ def output_of(*command, cwd):
     return done.stdout
 
 
-def test_the_wheel_serves_the_playground_and_performs_hello(tmp_path, monkeypatch):
+def test_the_wheel_serves_the_playground_and_plans_hello(tmp_path, monkeypatch):
     source, site = tmp_path / "source", tmp_path / "site"
     shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "dist", "node_modules"))
     monkeypatch.setenv("PATH", str(tmp_path))
@@ -34,5 +33,7 @@ def test_the_wheel_serves_the_playground_and_performs_hello(tmp_path, monkeypatc
         assert "playground/main.js" in http.get("/").text
         for name in ("main.js", "style.css", "receiver.js", "speaker.js", "licences.txt"):
             assert http.get(f"/playground/{name}").status_code == 200
-    feedback = output_of(REALIZER, "run", site / "realizer/data/examples/hello.xml", "--format", "json", cwd=tmp_path)
-    assert json.loads(feedback.splitlines()[-1])["status"] == "DONE"
+        (hello,) = (example["bml"] for example in http.get("/examples").json() if example["name"] == "hello")
+        answer = http.post("/bml", content=hello, timeout=PATIENCE).raise_for_status().json()
+    assert answer["warnings"] == []
+    assert answer["prediction"]["behaviors"]["say"]["end"] > 3

@@ -1,5 +1,6 @@
 """What is public changes only on purpose."""
 
+import realizer
 from tools import public
 
 
@@ -8,3 +9,8 @@ def test_the_list_of_what_is_public_is_the_product_s():
         "What is public has changed. If that is meant, run `python -m tools.public` and commit the list. "
         "A line that has been released must keep working."
     )
+
+
+def test_every_exported_name_is_in_the_reference():
+    reference = (public.OUTPUT.parent / "python.md").read_text("utf-8")
+    assert [name for name in realizer.__all__ if f"`{name}" not in reference] == []

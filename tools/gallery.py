@@ -1,4 +1,4 @@
-"""Writes docs/repertoire.md and draws its pictures from the shipped lexicon: `python -m tools.gallery`."""
+"""Writes docs/reference/repertoire.md and draws its pictures from the lexicon: `python -m tools.gallery`."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -19,7 +19,7 @@ from realizer.formats.avatar import default_avatar
 
 Entry = dict[str, Any]
 
-_DOCS = Path(__file__).parents[1] / "docs"
+_DOCS = Path(__file__).parents[1] / "docs/reference"
 _FPS, _WIDTH, _ON_A_SHEET = 30, 1280, 32
 _INK, _TRAIL = (40, 44, 52), (232, 98, 26)
 _SUPERSAMPLING = 2
@@ -30,13 +30,13 @@ _FROM_THE_SIDE |= {"YOU", "OFFER", "RUB_NECK", "BLOW_KISS", "BICEPS_CURL"}
 _FROM_THE_SIDE |= {"SITTING", "CROUCHING", "LEANING_FORWARD", "LEANING_BACKWARD", "TIRED", "PROUD", "ARMS_BEHIND"}
 _INTRODUCTION = """# The repertoire
 
-All that the character can do from the start; `realizer list` prints it too. [Yours](tutorial.md) may replace any of it.
-`python -m tools.gallery` makes this page."""
+All that the character can do from the start; `realizer list` prints it too.
+[Your own files](../authoring.md) may replace any of it. `python -m tools.gallery` makes this page."""
 _NOTES = {
     "Gestures": "Each is shown at its stroke, with the way of the hands. All take `mode`, and [`size`, `speed`,\n"
-    "`power` and `repetition`](key-poses.md#size-speed-power-and-repetition). Further sync points are in brackets.",
+    "`power` and `repetition`](../bml.md#size-speed-power-and-repetition). Further sync points are in brackets.",
     "Postures": "A `<stance type>`, or a `<pose part lexeme>` with the part in brackets. Poses combine with a stance.",
-    "Hand shapes": "For the `shape` of a hand in [key poses](key-poses.md).",
+    "Hand shapes": "For the `shape` of a hand in [key poses](motion-units.md#key-poses).",
     "Expressions": "For `<faceLexeme>`, here with an `amount` of 0.8.",
 }
 

@@ -1,4 +1,4 @@
-"""Draws docs/physics.png, one performance without physics and with it: `python -m tools.physics_picture`."""
+"""Draws docs/pictures/physics.png, one performance without physics and with it: `python -m tools.physics_picture`."""
 
 from pathlib import Path
 
@@ -32,7 +32,7 @@ def main() -> None:
     for place, frame in enumerate(frames):
         row, column = divmod(place, len(_MOMENTS))
         sheet.paste(portraitist.shoot(frame, camera), (column * _SIZE[0], row * _SIZE[1]))
-    sheet.save(Path(__file__).parents[1] / "docs/physics.png", optimize=True)
+    sheet.save(Path(__file__).parents[1] / "docs/pictures/physics.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Draws docs/hello.png from a performance of examples/hello.xml: `python -m tools.readme_picture`."""
+"""Draws docs/pictures/hello.png from a performance of examples/hello.xml: `python -m tools.readme_picture`."""
 
 from pathlib import Path
 
@@ -23,7 +23,7 @@ def main() -> None:
     for place, (behavior, point, framing) in enumerate(_MOMENTS):
         tick = next(tick for tick in ticks if tick.time >= times[behavior][point])
         strip.paste(portraitist.picture(tick.frames["default"], View(framing), _SIZE), (place * _SIZE[0], 0))
-    strip.save(_ROOT / "docs/hello.png", optimize=True)
+    strip.save(_ROOT / "docs/pictures/hello.png", optimize=True)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Draws docs/stride.png: one stride of a walk, from the side and the front."""
+"""Draws docs/pictures/stride.png: one stride of a walk, from the side and the front."""
 
 from pathlib import Path
 
@@ -20,4 +20,4 @@ if __name__ == "__main__":
     for row, view in enumerate((View("body", "side"), View("body", "front"))):
         for column, (frame, camera) in enumerate(zip(frames, cameras(frames, view, (WIDTH, HEIGHT)), strict=True)):
             sheet.paste(portraitist.shoot(frame, camera), (column * WIDTH, row * HEIGHT))
-    sheet.quantize(192).save(Path(__file__).parents[1] / "docs/stride.png", optimize=True)
+    sheet.quantize(192).save(Path(__file__).parents[1] / "docs/pictures/stride.png", optimize=True)

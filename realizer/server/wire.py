@@ -1,4 +1,4 @@
-"""The messages of `/frames`. `docs/service.md` describes them for those who write a decoder."""
+"""The messages of `/frames`. `docs/reference/service.md` describes them for those who write a decoder."""
 
 import struct
 from dataclasses import dataclass, field, fields, is_dataclass

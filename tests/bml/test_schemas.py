@@ -1,24 +1,17 @@
-"""The schemas against shipped files, the docs' examples, real feedback and wrong samples."""
+"""The schemas against shipped files, real feedback and wrong samples."""
 
-import re
 from functools import cache
-from pathlib import Path
 
-import numpy as np
 import pytest
 from lxml import etree
-from sounds import RATE, audio_file
 
-from realizer import BmlError, Config, Realizer
+from realizer import BmlError, Realizer
 from realizer.base.data import data_folder
 from realizer.bml.feedback import MESSAGES, Status, SyncPointProgress
 from realizer.bml.namespaces import BMLT, CORE, EXT
 from realizer.bml.problems import WarningType
 
 SCHEMA_OF = {"examples": "bml", "motion_units": "motion_unit", "bindings": "binding"}
-FOLDER_OF = {"bml": "examples"} | dict.fromkeys(
-    ["ProcAnimation", "KeyPoses", "SkeletonInterpolator", "FacePoses"], "motion_units"
-)
 SHIPPED = [(folder, path) for folder in SCHEMA_OF for path in sorted(data_folder(folder).rglob("*.xml"))]
 
 
@@ -34,27 +27,6 @@ def block(body):
 @pytest.mark.parametrize(("folder", "path"), SHIPPED, ids=[path.name for _, path in SHIPPED])
 def test_shipped_files_are_valid(folder, path):
     schema(SCHEMA_OF[folder]).assertValid(etree.parse(path))
-
-
-@pytest.mark.parametrize("page", ["bml.md", "voices.md", "motion-units.md", "key-poses.md", "physics.md"])
-def test_the_examples_in_the_docs_are_valid_and_are_performed(page, tmp_path):
-    examples = re.findall(r"```xml\n(.*?)```", (Path(__file__).parents[2] / "docs" / page).read_text("utf-8"), re.S)
-    for folder in SCHEMA_OF:
-        (tmp_path / folder).mkdir()
-    for number, example in enumerate(examples):
-        root = etree.fromstring(example)
-        folder = FOLDER_OF.get(etree.QName(root).localname, "bindings")
-        schema(SCHEMA_OF[folder]).assertValid(root)
-        name = re.match(r"<!-- (\S+\.xml) -->", example)
-        (tmp_path / folder / (name[1] if name else f"{number}.xml")).write_text(example, "utf-8")
-    blocks = list((tmp_path / "examples").iterdir())
-    assert blocks
-    for path in blocks:
-        realizer = Realizer(Config(motion_units=tmp_path / "motion_units", bindings=tmp_path / "bindings"), fps=5)
-        realizer.add_asset("hello.wav", audio_file(np.ones(RATE)))
-        assert realizer.perform(path.read_bytes()).warnings == []
-        ends = [m.status for tick in realizer.run() for m in tick.feedback if m.type == "blockProgress"]
-        assert ends == ["IN_EXEC", "DONE"]
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,7 @@ from realizer.formats.compact.recording import read_recording, write_recording
 from realizer.formats.compact.stream import Encoder
 
 DATA = Path(__file__).parent / "data"
-# For each step of quality, as docs/compact.md promises.
+# For each step of quality, as docs/reference/compact.md promises.
 DEGREES, METRES, WEIGHT = 0.0867, 0.0000626, 0.001
 
 

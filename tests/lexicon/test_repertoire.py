@@ -112,7 +112,7 @@ def test_there_are_enough_entries_and_each_is_described():
 
 
 def test_the_manual_has_every_entry_with_its_description():
-    page = (Path(__file__).parents[2] / "docs/repertoire.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/repertoire.md").read_text("utf-8")
     listed = set(re.findall(r"^\| `(\w+)`.*? \| (.+) \|$", page, re.MULTILINE))
     entries = [*LEXICON["gestures"], *LEXICON["postures"], *LEXICON["faces"]]
     assert {(entry["name"], entry["description"]) for entry in entries} <= listed, "run python -m tools.gallery"

@@ -208,5 +208,5 @@ def test_the_schema_and_the_manual_have_the_words_that_are_read():
     assert {node.get("value") for node in schema.iter("{*}enumeration")} == read
     elements = {*words.HANDS, *words.PARTS, "Pose"}
     assert {node.get("name") for node in schema.iter("{*}element")} == elements | {"KeyPoses"}
-    manual = (path.parents[1] / "docs/key-poses.md").read_text("utf-8")
+    manual = (path.parents[1] / "docs/reference/motion-units.md").read_text("utf-8")
     assert read | elements <= set(re.findall(r"`(\w+)`", manual))

@@ -1,4 +1,4 @@
-"""A client of one world, written from docs/service.md alone."""
+"""A client of one world, written from docs/reference/service.md alone."""
 
 import json
 import struct

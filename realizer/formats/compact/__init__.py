@@ -1,1 +1,1 @@
-"""Frames in few bits, in the manner of MPEG-4. `docs/compact.md` specifies it."""
+"""Frames in few bits, in the manner of MPEG-4. `docs/reference/compact.md` specifies it."""

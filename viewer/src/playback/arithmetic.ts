@@ -1,4 +1,4 @@
-/** Adaptive binary arithmetic decoding, as docs/compact.md specifies it. */
+/** Adaptive binary arithmetic decoding, as docs/reference/compact.md specifies it. */
 
 const ONE = 65536;
 const [LEAST, MOST] = [32, ONE - 32];

@@ -1,4 +1,4 @@
-/** The packets of `/frames?format=compact`, as docs/compact.md specifies them. */
+/** The packets of `/frames?format=compact`, as docs/reference/compact.md specifies them. */
 
 import type { Coding, Header } from "../service/messages.ts";
 import { Predictor } from "./predictor.ts";
