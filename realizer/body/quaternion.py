@@ -28,15 +28,15 @@ def _bilinear(table: Array) -> Callable[[Array, Array], Array]:
 
     numpy is slow along a short last axis, and quick at matrix products. So those pick the factors, and add up.
     """
-    size, shape = len(table), table.shape[2:]
-    i, j = np.nonzero(table.reshape(size, size, -1).any(axis=-1))
-    firsts, seconds, sums = np.eye(size).take(i, 1), np.eye(size).take(j, 1), table[i, j].reshape(len(i), -1)
+    size = len(table)
+    i, j = np.nonzero(table.any(axis=-1))
+    firsts, seconds, sums = np.eye(size).take(i, 1), np.eye(size).take(j, 1), table[i, j]
 
     def product(a: Array, b: Array) -> Array:
         result: Array
         if a.shape == b.shape:
             terms = a.reshape(-1, size).dot(firsts) * b.reshape(-1, size).dot(seconds)
-            result = terms.dot(sums).reshape(a.shape[:-1] + shape)
+            result = terms.dot(sums).reshape(a.shape)
         else:
             result = ((a @ firsts) * (b @ seconds)) @ sums
         return result
@@ -44,7 +44,22 @@ def _bilinear(table: Array) -> Callable[[Array, Array], Array]:
     return product
 
 
-_cross, _product, _matrix, _transform = map(_bilinear, (_CROSS, _PRODUCT, _MATRIX, _TRANSFORM))
+def _quadratic(table: Array) -> Callable[[Array], Array]:
+    """The function that sums `q[i] * q[j] * table[i, j]` for quaternions, from the ten squares that span those."""
+    i, j = np.triu_indices(4)
+    sides, shape = np.maximum(np.eye(4).take(i, 1), np.eye(4).take(j, 1)), table.shape[2:]
+    at_sides = np.einsum("ia,ja,ijk->ak", sides, sides, table.reshape(4, 4, -1))
+    sums = np.linalg.solve(np.square(sides.T @ sides), at_sides).round(9)
+
+    def form(q: Array) -> Array:
+        result: Array = np.square(q.reshape(-1, 4).dot(sides)).dot(sums).reshape(q.shape[:-1] + shape)
+        return result
+
+    return form
+
+
+_cross, _product = _bilinear(_CROSS), _bilinear(_PRODUCT)
+_matrix, _transform = _quadratic(_MATRIX), _quadratic(_TRANSFORM)
 
 
 def _summed(a: Array) -> Array:
@@ -89,12 +104,12 @@ def inverse(q: Array) -> Array:
 
 def to_matrix(q: Array) -> Array:
     """The 3 x 3 matrix that acts on column vectors."""
-    return _matrix(q, q)
+    return _matrix(q)
 
 
 def to_transform(q: Array, shift: Array) -> Array:
     """The 4 x 4 matrix that turns by `q` and then moves by `shift`."""
-    transform = _transform(q, q)
+    transform = _transform(q)
     transform[..., :3, 3] = shift
     return transform
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -17,7 +18,7 @@ _EYE_LIMITS = np.radians([[-45.0, -35.0], [45.0, 45.0]])
 _FROM_AHEAD = np.array([[0.0, 1.0, 0.0, 0.0], [-1.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 1.0]])
 """With the identity added, it takes a direction to the shortest turn from +Z to there."""
 
-RANGES = ((0.35, 0.25), (0.6, 0.25), (1.3, 0.8))
+RANGES = np.array([[0.35, 0.25], [0.6, 0.25], [1.3, 0.8]])[..., None]
 """The greatest yaw and pitch of each segment: the lumbar spine, the thoracic spine and the neck."""
 _BENDING = 0.8
 """People bend less readily than they twist: this much of a share holds for the pitch, unless that share is all."""
@@ -85,20 +86,24 @@ def turn_time(angle: float, shares: Shares) -> float:
     return 0.2 + 0.12 * segments + (0.15 + 0.1 * segments) * angle if segments else 0.1 + saccade_time(angle)
 
 
-def share_out(turns: list[float], yaw: float, pitch: float, shares: Shares, weight: float) -> None:
-    """Move each segment's yaw and pitch in `turns` toward a look. Each takes its share of what those below leave."""
-    place = 0
-    for share in shares:
-        if share is None:
-            across, down = turns[place], turns[place + 1]
-        else:
-            most_yaw, most_pitch = RANGES[place // 2]
-            across, down = yaw * share, pitch * (share if share == 1 else _BENDING * share)
-            across = most_yaw if across > most_yaw else -most_yaw if across < -most_yaw else across
-            down = most_pitch if down > most_pitch else -most_pitch if down < -most_pitch else down
-            turns[place] += weight * (across - turns[place])
-            turns[place + 1] += weight * (down - turns[place + 1])
-        yaw, pitch, place = yaw - across, pitch - down, place + 2
+@cache
+def share_table(shares: Shares) -> Array:
+    """(segments, 3): whether each takes part, and its shares of yaw and of pitch."""
+    return np.array([(0, 0, 0) if s is None else (1, s, s if s == 1 else _BENDING * s) for s in shares], dtype=float)
+
+
+def share_out(turns: Array, angles: Array, tables: Array, weights: Array) -> None:
+    """Move each segment's yaw and pitch, (segments, 2, n), toward looks at these `angles` (2, n), by their weights.
+
+    A segment takes its share of what those below it leave. `tables` (segments, 3, n) are from `share_table`.
+    """
+    for turn, table, most in zip(turns, tables, RANGES, strict=True):
+        left = angles - turn
+        if np.count_nonzero(table[0]):
+            step = table[0] * (np.minimum(np.maximum(angles * table[1:], -most), most) - turn)
+            turn += weights * step
+            left -= step
+        angles = left
 
 
 def bearing(direction: Array) -> Array:

@@ -55,6 +55,11 @@ class Track:
         return np.array([INDEX[name] for name in self.names], dtype=np.intp)
 
     @cached_property
+    def steps(self) -> int:
+        """From the first sample to the last."""
+        return len(self.table) - 1
+
+    @cached_property
     def moves_legs(self) -> bool:
         """Whether the root has to be placed anew."""
         return self.shift is not None or not set(LEGS).isdisjoint(self.names)
@@ -101,7 +106,7 @@ class Track:
 
     def row(self, time: float) -> int:
         """The sample nearest to a canonical time."""
-        return round(time * (len(self.table) - 1))
+        return round(time * self.steps)
 
     def over(self, pose: Array, rows: int | slice) -> Array:
         """A whole `pose` with this track's joints as they are in these rows."""

@@ -28,7 +28,7 @@ class Envelope:
         if time < self.risen:
             weight *= _eased(time, self.rise, self.risen, self.rising)
         if time >= self.fall:
-            weight *= 1 - _eased(time, self.fall, self.fallen, self.falling)
+            weight *= 1.0 - _eased(time, self.fall, self.fallen, self.falling)
         return weight
 
     def resumed(self, previous: "Envelope", now: float) -> "Envelope":
@@ -60,4 +60,4 @@ def _eased(time: float, start: float, end: float, progress: Warp | None) -> floa
     if time <= start:
         return 0.0
     u = progress.at(time) if progress else (time - start) / (end - start)
-    return u * u * u * (10 + u * (6 * u - 15))
+    return u * u * u * (10.0 + u * (6.0 * u - 15.0))

@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
 from realizer.body.quaternion import Array
-from realizer.motion.gaze import Shares
 from realizer.motion.track import Track
 from realizer.physics.controllers import Controller
 from realizer.physics.effects import PARTS, Effect
@@ -113,7 +112,8 @@ class GazeLayer(Layer):
     target: Target
     offset: tuple[float, float]
     """Yaw and pitch away from the target [rad]."""
-    shares: Shares
+    shares: Array
+    """From `gaze.share_table`."""
     eyes: Envelope
     leads_eyes: bool = True
     """If not, the eyes only go along as far as no other look has them."""

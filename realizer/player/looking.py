@@ -1,20 +1,18 @@
-"""Gaze layers, mixed into turns of the spine and neck and a point for the eyes."""
+"""Gaze layers, mixed into turns of the spine and neck and a point for the eyes. The batch is on the last axis."""
 
-from collections.abc import Iterator, Sequence
-from math import atan2, hypot
+from collections.abc import Sequence
+from itertools import zip_longest
 
 import numpy as np
 
 from realizer.body.quaternion import Array
 from realizer.motion import gaze
+from realizer.player.layers import GazeLayer
 from realizer.player.moment import Moment
-from realizer.scene.floor import ramp
 
 _FAR = 1e-4
 """1 / distance of the point of eyes that have nothing to look at."""
-_UNTURNED = [0.0] * 2 * len(gaze.RANGES)
-_BEHIND = 2.0, 3.1
-"""Between these yaws a look is let go [rad]."""
+_NO_LOOK, _NO_SHARES = (0.0,) * 9, gaze.share_table(gaze.INFLUENCES["EYES"])
 
 
 class Looks:
@@ -33,58 +31,71 @@ class Looks:
         glances: Array,
     ) -> None:
         eyes, axes = gaze.viewpoint(offsets, roots, rotations)
-        bodies: list[int] = []
-        targets: list[float] = []
-        for body, moment in enumerate(moments):
-            for layer in moment.stack.gazes:
-                bodies.append(body)
-                targets += moment.place.sees(layer.target.at(moment.time))
-        fixations: list[float] = []
-        turns: list[float] = []
-        seen: Iterator[list[float]] = iter(())
-        if bodies:
-            ways = np.array(targets).reshape(-1, 1, 3) - eyes.take(bodies, 0)[:, None]
-            seen = iter((ways @ axes.take(bodies, 0))[:, 0].tolist())
-        for moment, walks, (yaw, pitch) in zip(moments, walking, glances.tolist(), strict=True):
-            turned, fixation = _mixed(moment, walks, seen, yaw, pitch)
-            turns += turned
-            fixations += fixation
-        if bodies:
-            gaze.turn_column(rotations, np.array(turns).reshape(len(moments), -1))
-        fixed = np.array(fixations).reshape(-1, 3)
-        self._points = eyes + (axes @ (gaze.toward(fixed) / fixed[:, 2:])[..., None])[..., 0]
+        fixed = np.empty((3, len(moments)))
+        fixed[:2], fixed[2] = glances.T, _FAR
+        depths = zip_longest(*[moment.stack.gazes for moment in moments])
+        if looks := [_Look(layers, moments, walking, eyes, axes) for layers in depths]:
+            turns = np.zeros((len(gaze.RANGES), 2, len(moments)))
+            for look in looks:
+                gaze.share_out(turns, look.point[:2], look.shares, look.weight)
+                if np.count_nonzero(look.eyes_follow):
+                    fixed += look.eyes_follow * (look.point - fixed)
+            for look in looks:
+                fixed += look.eyes_lead * (look.point - fixed)
+            gaze.turn_column(rotations, turns.reshape(-1, len(moments)).T)
+        ways = gaze.toward(fixed.T) / fixed[2, :, None]
+        self._points = eyes + (axes @ ways[..., None])[..., 0]
 
     def aim_eyes(self, offsets: Array, roots: Array, rotations: Array) -> None:
         """Turn the eyes of the finished poses."""
         gaze.aim_eyes(offsets, roots, rotations, self._points)
 
 
-def _mixed(
-    moment: Moment, walking: float, seen: Iterator[list[float]], eye_yaw: float, eye_pitch: float
-) -> tuple[list[float], tuple[float, float, float]]:
-    """Each segment's yaw and pitch, in a row; and the yaw, pitch and nearness of what the eyes are on.
+class _Look:
+    """One layer, or none, of each body; as seen from `eyes`, in the `axes` of the head."""
 
-    `seen` yields each layer's target, in the axes of the head. A walker lets go of what passes behind, above or below
-    it, and so keeps its way in sight. Anyone lets go of what has come to be right behind, since the head cannot go
-    round that way.
+    def __init__(
+        self,
+        layers: Sequence[GazeLayer | None],
+        moments: Sequence[Moment],
+        walking: Sequence[float],
+        eyes: Array,
+        axes: Array,
+    ) -> None:
+        numbers: list[float] = []
+        for layer, moment in zip(layers, moments, strict=True):
+            if layer is None:
+                numbers += _NO_LOOK
+                continue
+            time, target, weight = moment.time, layer.target, layer.weight
+            pull, may_pass = layer.eyes.at(time), target.person or weight.rise < moment.walked
+            numbers += moment.place.sees(target.at(time))
+            numbers += layer.offset
+            numbers += (weight.at(time), pull, 0.0) if layer.leads_eyes else (weight.at(time), 0.0, pull)
+            numbers.append(1.0 if may_pass else 0.0)
+        table = np.fromiter(numbers, float, len(numbers)).reshape(len(layers), -1)
+        x, y, z = ((table[:, :3] - eyes)[:, None] @ axes)[:, 0].T
+        level, rows = np.hypot(x, z), table.T
+        yaw, pitch, weights = np.arctan2(x, z), np.arctan2(-y, level), rows[5:8]
+        if np.count_nonzero(rows[8]) or any(walking):
+            weights = weights * _kept(np.abs(yaw), level, rows[8], np.array(walking))
+        self.point = np.array([yaw + rows[3], pitch + rows[4], 1 / np.maximum(np.hypot(level, y), 1e-3)])
+        """Its yaw, pitch and nearness."""
+        self.weight, self.eyes_lead, self.eyes_follow = weights
+        self.shares = np.array([_NO_SHARES if layer is None else layer.shares for layer in layers]).transpose(1, 2, 0)
+
+
+def _kept(aside: Array, level: Array, may_pass: Array, walking: Array) -> Array:
+    """How far a look is kept up, by its yaw either way and its level distance.
+
+    A walker lets go of what passes behind, above or below it, and so keeps its way in sight. Anyone lets go of what
+    has come to be right behind, since the head cannot go round that way.
     """
-    turns, time = _UNTURNED.copy(), moment.time
-    following: list[tuple[float, float, float, float]] = []
-    leading: list[tuple[float, float, float, float]] = []
-    for layer in moment.stack.gazes:
-        x, y, z = next(seen)
-        level = hypot(x, z)
-        yaw, pitch, distance, kept = atan2(x, z), atan2(-y, level), hypot(level, y), 1.0
-        if layer.target.person or layer.weight.rise < moment.walked:
-            kept -= ramp(abs(yaw), *_BEHIND)
-        if walking:
-            kept *= 1 - walking * (1 - ramp(-abs(yaw), -2.1, -0.8) * ramp(level, 0.1, 0.9))
-        yaw, pitch = yaw + layer.offset[0], pitch + layer.offset[1]
-        (leading if layer.leads_eyes else following).append((kept * layer.eyes.at(time), yaw, pitch, distance))
-        gaze.share_out(turns, yaw, pitch, layer.shares, kept * layer.weight.at(time))
-    nearness = _FAR
-    for weight, yaw, pitch, distance in following + leading:
-        eye_yaw += weight * (yaw - eye_yaw)
-        eye_pitch += weight * (pitch - eye_pitch)
-        nearness += weight * (1 / (distance if distance > 1e-3 else 1e-3) - nearness)
-    return turns, (eye_yaw, eye_pitch, nearness)
+    behind, ahead, away = _ramp(np.array([(aside - 2.0) / 1.1, (2.1 - aside) / 1.3, (level - 0.1) / 0.8]))
+    kept: Array = (1 - may_pass * behind) * (1 - walking * (1 - ahead * away))
+    return kept
+
+
+def _ramp(u: Array) -> Array:
+    u = u.clip(0, 1)
+    return u * u * (3 - 2 * u)

@@ -44,29 +44,37 @@ class Loudspeaker:
     def __init__(self, time: float) -> None:
         self._position = sample_at(time)
         self._sources: dict[Hashable, _Source] = {}
+        self._alone: _Source | None = None
+        """The one that sounds by itself and as it is, up to the sample `_alone_until`."""
+        self._alone_until = 0
 
     def play(self, key: Hashable, samples: Samples, start: float, span: tuple[float, float], dials: Dials) -> None:
         """Have this `span` [s] of `samples` sound from `start` [s], in place of what `key` had."""
         first, last = sample_at(span[0]), len(samples) if span[1] == inf else min(sample_at(span[1]), len(samples))
         zero = sample_at(start) - first
         gain = self._sources[key].gain if key in self._sources else None
-        self._sources[key] = _Source(samples, zero, zero + first, zero + last, dials, gain)
+        self._sources[key], self._alone = _Source(samples, zero, zero + first, zero + last, dials, gain), None
 
     def cut(self, key: Hashable, time: float) -> None:
         """Fade `key` out at `time` [s]; if it has not begun by then, it never will."""
-        source = self._sources.pop(key, None)
+        source, self._alone = self._sources.pop(key, None), None
         if source and source.start < sample_at(time):
             source.stop = min(source.stop, sample_at(time) + _FADE)
             self._sources[object()] = source
 
     def until(self, time: float) -> Samples:
         """The samples since the last call, up to `time` [s]."""
-        first, last = self._position, sample_at(time)
-        self._position = last
+        first = self._position
+        last = self._position = round(time * SAMPLE_RATE)
+        alone = self._alone
+        if alone and last <= self._alone_until and not alone.dials.ramps:
+            return alone.samples[first - alone.zero : last - alone.zero]
         sounding = [source for source in self._sources.values() if source.start < last]
         if not sounding and last - first <= len(_SILENCE):
             return _SILENCE[: last - first]
         if len(sounding) == 1 and _is_plain(source := sounding[0], first, last):
+            others = (other.start for other in self._sources.values() if other is not source)
+            self._alone, self._alone_until = source, min([source.stop - _FADE, *others])
             return source.samples[first - source.zero : last - source.zero]
         self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
         mix = np.zeros(last - first)

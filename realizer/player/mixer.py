@@ -4,6 +4,7 @@ Python reads each layer's warp and weight; all that has to do with joints is don
 """
 
 from collections.abc import Sequence
+from operator import attrgetter
 
 import numpy as np
 
@@ -29,6 +30,7 @@ _AT_ORIGIN = Place()
 _NO_SWAY = np.zeros(3 * len(SWAYED))
 _GIRDLES = SWAYED[-4:].reshape(2, 2).T
 """The collarbone and the shoulder of each side."""
+_FIELDS = attrgetter("rest", "stack", "time", "place", "carries", "life", "courses", "sway", "gait")
 
 
 class Mix:
@@ -36,7 +38,8 @@ class Mix:
 
     def __init__(self, moments: Sequence[Moment]) -> None:
         self._moments = moments
-        rests, stacks, times, self._places, carries, lives, courses, self._sways, _, gaits = zip(*moments, strict=True)
+        columns = zip(*map(_FIELDS, moments), strict=True)
+        rests, stacks, times, self._places, carries, lives, courses, self._sways, gaits = columns
         self._offsets = np.array([rest.skeleton.offsets for rest in rests])
         self.rotations = rotations = np.array([rest.rotations for rest in rests])
         self.shifts = shifts = np.zeros((len(moments), 3))

@@ -1,8 +1,9 @@
 """What the mixer is given of one character."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from math import inf
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +28,8 @@ class Course(Protocol):
         ...
 
 
-class Moment(NamedTuple):
+@dataclass(slots=True)
+class Moment:
     """One character's plan at one time [s]."""
 
     rest: Rest

@@ -121,14 +121,26 @@ class Player:
             with self.changing(now, needed=leaves or comes, looking_back=leaves):
                 self._pass(now)
             self._find_next_event(now)
-        self.life.advance(time)
-        self.gait.advance(time)
+        if self.life.due <= time:
+            self.life.advance(time)
+        if self.gait.has_legs:
+            self.gait.advance(time)
 
     def moment(self, time: float) -> Moment:
         """The plan at `time`, for the mixer."""
-        gait, sway, courses = self.gait, self.physique.sway.at(time), self._steering.courses
-        plan = self.rest, self.stack, time, gait.place(time), self._carries, self.life.signals, courses, sway
-        return Moment(*plan, gait.last_footfall, gait if gait.has_legs else None)
+        gait = self.gait
+        return Moment(
+            self.rest,
+            self.stack,
+            time,
+            gait.place(time),
+            self._carries,
+            self.life.signals,
+            self._steering.courses,
+            self.physique.sway.at(time),
+            gait.last_footfall,
+            gait if gait.has_legs else None,
+        )
 
     def predict(self, time: float) -> tuple[Stack, carry.Poses]:
         """The layers at a future time, and their pose then and a step later. Physics, gait and life are left out."""
@@ -226,7 +238,7 @@ class Player:
     def _poses(self, now: float, carries: Sequence[Carry], looking_back: bool = False) -> carry.Poses:
         """The plan at `now` and a step later. Where it is about to end, that step continues the one before."""
         step = -carry.STEP if looking_back else carry.STEP
-        mix = Mix([self.moment(time)._replace(carries=carries) for time in (now, now + step)])
+        mix = Mix([replace(self.moment(time), carries=carries) for time in (now, now + step)])
         if looking_back:
             mix.rotations[1] = quat.slerp(mix.rotations[1], mix.rotations[0], np.array([2.0]))
             mix.shifts[1] = 2 * mix.shifts[0] - mix.shifts[1]

@@ -29,8 +29,8 @@ def _possible_size(
     first, last = times[0], times[-1]
     moments = np.arange(first, last + _FRAME / 4, max(_FRAME / 2, (last - first) / _MOST_FRAMES))
     moments = np.union1d(moments, times)[:, None] + [-_FRAME, 0, _FRAME]
-    rows = cubic_at(moments, times, values, rates) * (len(track.table) - 1)
-    before = np.minimum(rows.astype(int), len(track.table) - 2)
+    rows = cubic_at(moments, times, values, rates) * track.steps
+    before = np.minimum(rows.astype(int), track.steps - 1)
     inside = (moments[:, 0] >= first) & (moments[:, 2] <= last) | (rates[0] == 0)
 
     def excess(table: Array) -> float:

@@ -80,7 +80,7 @@ class Look:
                 covers=covers,
                 target=self.target,
                 offset=self.offset,
-                shares=shares,
+                shares=gaze.share_table(shares),
                 eyes=eyes if self.leads_eyes else weight,
                 leads_eyes=self.leads_eyes,
             )

@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from math import inf
-from typing import Any
 
 import numpy as np
 
@@ -12,6 +11,8 @@ from realizer.body.quaternion import Array
 
 Key = tuple[float, float]
 """A time, and the canonical time that is reached then."""
+_Piece = tuple[float, float, float, float, float]
+"""From one key to the next: its start, and the terms of a cubic in the time since then."""
 
 _INSTANT = 1e-6
 _BRAKING = 0.2
@@ -29,7 +30,7 @@ class Warp:
 
     def __init__(self, keys: Iterable[Key], *, eased: bool = True, pace: float = 1.0) -> None:
         self._keys, self._eased, self._pace = list(keys), eased, pace
-        self._fit(self._keys)
+        self._fit(self._keys, None)
 
     def resumed(self, previous: "Warp", now: float) -> "Warp":
         """A warp through the keys that are still to come, starting from where `previous` is at `now`, at its rate."""
@@ -48,25 +49,26 @@ class Warp:
             keys.append((now + braking, value + rate * braking / 2))
             if keys[-1][0] < leaving < arrival:
                 keys.append((leaving, keys[-1][1]))
-        warp._fit([*keys, *ahead])
-        warp.rates[0], warp.waits = rate, far
+        warp._fit([*keys, *ahead], rate)
+        warp.waits = far
         return warp
 
     def at(self, time: float) -> float:
         """The canonical time."""
         times = self.times
-        if time < times[0]:
+        if time <= times[0]:
             return self.values[0]
         if time >= times[-1]:
             return self.values[-1]
-        value: float = _cubic(time, bisect_right(times, time), times, self.values, self.rates)
-        return value
+        start, value, first, second, third = self._pieces[bisect_right(times, time) - 1]
+        time -= start
+        return value + time * (first + time * (second + time * third))
 
     def rate(self, time: float) -> float:
         """Canonical time per second."""
         return max(0.0, (self.at(time + 1e-6) - self.at(time)) / 1e-6)
 
-    def _fit(self, keys: list[Key]) -> None:
+    def _fit(self, keys: list[Key], first_rate: float | None) -> None:
         self.times, self.values = [keys[0][0]], [keys[0][1]]
         self.waits = keys[-1][0] == inf
         for time, value in keys[1:]:
@@ -77,21 +79,26 @@ class Warp:
         inner = [2 * a * b / (a + b) if a * b > 0 else 0.0 for a, b in pairwise(slopes)]
         flying = slopes and not self._eased
         self.rates = [slopes[0] if flying else 0.0, *inner, slopes[-1] if flying and not self.waits else 0.0]
+        if first_rate is not None:
+            self.rates[0] = first_rate
+        self._pieces = _pieces(self.times, self.values, self.rates)
 
 
 def cubic_at(moments: Array, times: Sequence[float], values: Sequence[float], rates: Sequence[float]) -> Array:
     """A warp's values for an array of moments, from its two or more keys."""
-    keys = np.array(times)
-    moments = np.clip(moments, keys[0], keys[-1])
-    after = np.minimum(keys.searchsorted(moments, side="right"), len(keys) - 1)
-    result: Array = _cubic(moments, after, keys, np.array(values), np.array(rates))
+    moments = np.clip(moments, times[0], times[-1])
+    pieces = np.array(_pieces(times, values, rates)).T
+    start, value, first, second, third = pieces[:, pieces[0].searchsorted(moments, side="right") - 1]
+    passed = moments - start
+    result: Array = value + passed * (first + passed * (second + passed * third))
     return result
 
 
-def _cubic(time: Any, after: Any, times: Any, values: Any, rates: Any) -> Any:
-    """The segment that ends at the key `after`, for numbers and lists or for arrays."""
-    before = after - 1
-    start, first = times[before], values[before]
-    span, rise = times[after] - start, values[after] - first
-    u, a, b = (time - start) / span, rates[before] * span, rates[after] * span
-    return first + u * (a + u * (3.0 * rise - 2.0 * a - b + u * (a + b - 2.0 * rise)))
+def _pieces(times: Sequence[float], values: Sequence[float], rates: Sequence[float]) -> list[_Piece]:
+    pieces = []
+    for (start, value, leaving), (end, goal, arriving) in pairwise(zip(times, values, rates, strict=False)):
+        span = end - start
+        slope = (goal - value) / span
+        second, third = (3 * slope - 2 * leaving - arriving) / span, (leaving + arriving - 2 * slope) / span**2
+        pieces.append((start, value, leaving, second, third))
+    return pieces

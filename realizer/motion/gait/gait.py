@@ -55,6 +55,8 @@ class Gait:
         """The heading of the head, which leads a turn."""
         self.feet = [Step.standing(side, self._stance(side, place), 0.0) for side in range(2)]
         """The latest step that each foot has begun."""
+        self.last_footfall = max(foot.land for foot in self.feet)
+        """That of the step under way, if there is one."""
         self.steps: list[Step] = []
         """The last few, and the next."""
         self.getting_up = 0.0
@@ -80,11 +82,6 @@ class Gait:
     def stands_at(self) -> float:
         """When it has come to rest with its feet together; infinity while there are steps to take."""
         return math.inf if self.next_lift < math.inf else self.last_footfall
-
-    @property
-    def last_footfall(self) -> float:
-        """That of the step under way, if there is one."""
-        return max(self.feet[0].land, self.feet[1].land)
 
     def want(self, now: float, velocity: complex, heading: float, manner: Manner = MANNERS["WALK"]) -> None:
         """Go on at this velocity, facing this way, until told otherwise. Sideways and backward it is slower."""
@@ -217,6 +214,7 @@ class Gait:
         build, before = self.build, self.feet[step.side]
         earlier, pitch = (before.pitch(time, self.place(time), build) for time in (now - 1e-3, now))
         self.feet[step.side], step.way, step.turn = step, before.way, before.turn
+        self.last_footfall = max(foot.land for foot in self.feet)
         self.running = self.running.to_rest(now, step.running, step.period)
         self._aim(step, now)
         landing = self.place(step.land).inward(step.footprint.spot).real / build.size

@@ -30,13 +30,13 @@ class Life:
             glancing = Glancing(*common)
             glancing.blinking = Blinking(*common)
             self._habits = [glancing.blinking, glancing, Breathing(*common), Shifting(*common), Stressing(*common)]
-        self._due = min(map(_DUE, self._habits), default=inf)
+        self.due = min(map(_DUE, self._habits), default=inf)
 
     def advance(self, time: float) -> None:
         """Let the habits act that are due by `time`."""
-        while self._due <= time:
-            min(self._habits, key=_DUE).act(self._due)
-            self._due = min(map(_DUE, self._habits))
+        while self.due <= time:
+            min(self._habits, key=_DUE).act(self.due)
+            self.due = min(map(_DUE, self._habits))
 
     def follow(self, now: float, playing: Mapping[Cue, Sequence[Layer]], waiting: Iterable[Cue], rest: Rest) -> None:
         """The plan has changed."""
@@ -45,4 +45,4 @@ class Life:
             for habit in self._habits:
                 habit.situation = self._situation
                 habit.notice(now, before)
-            self._due = min(map(_DUE, self._habits))
+            self.due = min(map(_DUE, self._habits))
