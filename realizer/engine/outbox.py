@@ -22,10 +22,14 @@ class Outbox:
         self.relays: dict[str, Callable[[Feedback], None]] = {}
         """By block, up to its end: who takes its messages, to queue others in their place."""
 
+    @property
+    def next_seq(self) -> int:
+        """A message that is made with this number and sent at once need not be copied."""
+        return self.seq + 1
+
     def send(self, message: _Message) -> _Message:
         """Queue a message, or hand it to its block's relay."""
-        block = message.id.partition(":")[0]
-        if block not in self.relays:
+        if not self.relays or (block := message.id.partition(":")[0]) not in self.relays:
             return self.number(message)
         (self.relays.pop(block) if ends_block(message) else self.relays[block])(message)
         return message
@@ -33,7 +37,7 @@ class Outbox:
     def number(self, message: _Message) -> _Message:
         """Queue a message. Returns it with its `seq`."""
         self.seq += 1
-        numbered = replace(message, seq=self.seq)
+        numbered = message if message.seq == self.seq else replace(message, seq=self.seq)
         self.waiting.append(numbered)
         return numbered
 

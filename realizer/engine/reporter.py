@@ -69,15 +69,23 @@ class Reporter:
 
     def point(self, slot: Slot, point: str) -> None:
         """A sync point, at the time of its peg."""
-        time, asked = slot.pegs[point].time, slot.asked.get(point)
-        target = None if asked is None else (asked - self._timeline.start.time) / SECOND
-        self._outbox.send(SyncPointProgress(**self._about(slot.name, point), **self._at(time), target_time=target))
+        time, asked, start = slot.pegs[point].time, slot.asked.get(point), self._timeline.start.time
+        self._outbox.send(
+            SyncPointProgress(
+                seq=self._outbox.next_seq,
+                character_id=self._character_id,
+                id=f"{self._id}:{slot.name}:{point}",
+                time=(time - start) / SECOND,
+                global_time=time / SECOND,
+                target_time=None if asked is None else (asked - start) / SECOND,
+            )
+        )
 
     def word(self, slot: Slot, word: Word, index: int, time: int, written: str) -> None:
         """The beginning of a word."""
         about = self._about(slot.name) | self._at(time)
         about["written"] = None if written == word.text else written
-        self._outbox.send(WordProgress(**about, word=word.text, index=index, offset=word.offset))
+        self._outbox.send(WordProgress(**about, seq=self._outbox.next_seq, word=word.text, index=index, offset=word.offset))
 
     def event(self, slot: Slot, message: str, time: int) -> None:
         """The message of an event."""

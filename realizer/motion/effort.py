@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.body.joints import ARM, JOINTS, NECK, ROOT, SPINE
 from realizer.body.quaternion import Array
@@ -24,10 +25,9 @@ LEVERS = np.array([_LEVERS.get(joint, 0.002) for joint in JOINTS])
 """About how far a radian at each joint carries a wrist or the head [m]."""
 
 
-def travel(before: Array, after: Array) -> float:
-    """The length of the path from one whole pose to another [m], rather too long than too short."""
-    angles = 2 * np.arccos(np.minimum(np.abs(np.vecdot(before, after)), 1.0))
-    return float(angles @ LEVERS)
+def travel(before: Array, after: Array, joints: NDArray[np.intp] | slice = slice(None)) -> float:
+    """The length of the path from one pose of these joints to another [m], rather too long than too short."""
+    return 2 * float(np.arccos(np.minimum(np.abs(np.vecdot(before, after)), 1.0)).dot(LEVERS[joints]))
 
 
 def easy_time(distance: float) -> float:

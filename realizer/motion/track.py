@@ -14,6 +14,7 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, follow
 from realizer.body.stance import planted_root
 from realizer.body.unit import MotionUnit
+from realizer.motion import effort
 
 _SAMPLE_COUNTS = (257, 1025, 4097)
 _TOLERANCE = 0.002
@@ -111,9 +112,14 @@ class Track:
     def over(self, pose: Array, rows: int | slice) -> Array:
         """A whole `pose` with this track's joints as they are in these rows."""
         own = self.table[rows]
-        poses = np.broadcast_to(pose, (*own.shape[:-2], *pose.shape)).copy()
+        poses = np.empty(own.shape[:-2] + pose.shape)
+        poses[:] = pose
         poses[..., self.joints, :] = own
         return poses
+
+    def travel(self, pose: Array, row: int) -> float:
+        """How far it is from a whole `pose` to that pose with this row laid over it [m]."""
+        return effort.travel(pose.take(self.joints, 0), self.table[row], self.joints)
 
     def only(self, joints: Collection[str], shift: bool = True) -> "Track":
         """The track of these joints alone."""

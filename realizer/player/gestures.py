@@ -90,7 +90,7 @@ class Gesture:
         row = self.track.row(self.keys[point])
         others = [layer.track.over(setting.ground, layer.track.row(layer.warp.at(time))) for layer in below]
         shift = 0.0 if self.track.shift is None else float(np.linalg.norm(self.track.shift[row]))
-        return shift + max(effort.travel(pose, self.track.over(pose, row)) for pose in (setting.ground, *others))
+        return shift + max(self.track.travel(pose, row) for pose in (setting.ground, *others))
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,5 +25,5 @@ def is_left_to_walk(layer: TrackLayer, rest: Rest) -> bool:
 
 def time_to_stand(stack: Stack, rest: Rest) -> float:
     """[s]"""
-    poses = (layer.track.over(rest.rotations, -1) for layer in stack.body if is_left_to_walk(layer, rest))
-    return max((effort.easy_time(effort.travel(rest.rotations, pose)) for pose in poses), default=0.0)
+    ways = (layer.track.travel(rest.rotations, -1) for layer in stack.body if is_left_to_walk(layer, rest))
+    return max(map(effort.easy_time, ways), default=0.0)

@@ -42,7 +42,7 @@ class Posture:
 
     def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
         poses = (setting.ground, *(layer.track.over(setting.ground, -1) for layer in setting.below))
-        way = max(effort.travel(pose, self.track.over(pose, -1)) for pose in poses)
+        way = max(self.track.travel(pose, -1) for pose in poses)
         weight = _held(times, effort.least_time(way))
         warp = Warp([(weight.risen, 1.0)])
         covers = frozenset(self.track.names)
