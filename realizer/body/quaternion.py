@@ -11,6 +11,7 @@ IDENTITY = np.array([0.0, 0.0, 0.0, 1.0])
 X, Y, Z = np.eye(3)
 
 _CROSS = np.cross(np.eye(3)[:, None], np.eye(3)[None, :])
+_CROSSING = _CROSS.swapaxes(1, 2).reshape(3, 9)
 _PRODUCT = np.zeros((4, 4, 4))
 _PRODUCT[:3, :3, :3] = _CROSS
 _PRODUCT[:3, :3, 3] = -np.eye(3)
@@ -84,6 +85,12 @@ def dot(a: Array, b: Array) -> Array:
 def cross(a: Array, b: Array) -> Array:
     """The cross product of vectors."""
     return _cross(a, b)
+
+
+def crossing(a: Array) -> Array:
+    """The 3 x 3 matrix that takes a column vector `b` to `cross(a, b)`, and a row vector to `cross(b, a)`."""
+    matrix: Array = a.reshape(-1, 3).dot(_CROSSING).reshape(*a.shape, 3)
+    return matrix
 
 
 def normalize(a: Array) -> Array:

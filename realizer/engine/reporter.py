@@ -85,7 +85,9 @@ class Reporter:
         """The beginning of a word."""
         about = self._about(slot.name) | self._at(time)
         about["written"] = None if written == word.text else written
-        self._outbox.send(WordProgress(**about, seq=self._outbox.next_seq, word=word.text, index=index, offset=word.offset))
+        self._outbox.send(
+            WordProgress(**about, seq=self._outbox.next_seq, word=word.text, index=index, offset=word.offset)
+        )
 
     def event(self, slot: Slot, message: str, time: int) -> None:
         """The message of an event."""

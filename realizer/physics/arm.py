@@ -36,7 +36,8 @@ class Arm:
         self._chain, self._size = _chain(skeleton, part), build_of(skeleton).size
         self._cushion = Cushion(self._chain, skeleton)
         self.free = self._chain.free
-        self.state = State(state.angles * self.free, state.spins * self.free)
+        self.state = State(state.both * self.free)
+        self._strength = [sign * _STRENGTH.repeat(3, 1) * self._size**3 for sign in (-1, 1)]
         self._effects: Sequence[Effect] = ()
         self._tune(())
 
@@ -45,19 +46,16 @@ class Arm:
         if effects != self._effects:
             self._tune(effects)
         contact, speed = self._cushion.against(self.state, around, self._masses)
-        start = State(self.state.angles, self.state.spins / max(1.0, speed / _TOP_SPEED))
-        strength = _STRENGTH * self._size**3
+        start, muscles, (least, most) = self.state.slowed(speed / _TOP_SPEED), self._muscles, self._strength
 
         def torques(state: State) -> Array:
-            springs: Array = np.minimum(
-                np.maximum(self._pull - self._muscles.stiffness * state.angles, -strength), strength
-            )
+            springs: Array = np.minimum(np.maximum(self._pull - muscles.stiffness * state.angles, least), most)
             # A rotation vector's components do not quite lie along the link's axes.
             springs -= quat.cross(state.angles, springs) / 2
-            springs += self._muscles.limits_and_drags(state) - self._muscles.damping * state.spins + contact(state)
+            springs += muscles.limits_and_drags(state) - muscles.damping * state.spins + contact(state)
             return springs
 
-        states = bullet.simulate(self._chain, self._muscles.inertias, gravity, start, torques, steps)
+        states = bullet.simulate(self._chain, muscles.inertias, gravity, start, torques, steps)
         self.state = states[-1]
         return states
 

@@ -41,7 +41,7 @@ def simulate(
         client = _client()
         body, states = client.body(chain), []
         body.load(inertias, state)
-        client.bullet.setGravity(*gravity.tolist())
+        client.pull(gravity)
         for _ in range(steps):
             state = body.step(torques(state))
             states.append(state)
@@ -50,7 +50,8 @@ def simulate(
 
 class _Body:
     def __init__(self, bullet: Any, chain: Chain) -> None:
-        self._bullet, self._hinges, self._inertias = bullet, [link.hinge for link in chain.links], np.empty(0)
+        self._bullet, self._inertias = bullet, np.empty(0)
+        self._hinges = [joint for joint, link in enumerate(chain.links) if link.hinge]
         self._joints, none = list(range(len(chain.links))), [-1] * len(chain.links)
         upright = [(0, 0, 0, 1)] * len(none)
         self._id = bullet.createMultiBody(
@@ -63,13 +64,13 @@ class _Body:
             linkInertialFramePositions=chain.centres.tolist(),
             linkInertialFrameOrientations=upright,
             linkParentIndices=self._joints,
-            linkJointTypes=[bullet.JOINT_REVOLUTE if hinge else bullet.JOINT_SPHERICAL for hinge in self._hinges],
+            linkJointTypes=[bullet.JOINT_REVOLUTE if link.hinge else bullet.JOINT_SPHERICAL for link in chain.links],
             linkJointAxis=[(1, 0, 0)] * len(none),
         )
         # A new body is damped, and has a motor that locks each joint.
         bullet.changeDynamics(self._id, -1, linearDamping=0, angularDamping=0)
-        for joint, hinge in enumerate(self._hinges):
-            if hinge:
+        for joint in self._joints:
+            if joint in self._hinges:
                 bullet.setJointMotorControl2(self._id, joint, bullet.VELOCITY_CONTROL, force=0)
             else:
                 bullet.setJointMotorControlMultiDof(self._id, joint, bullet.POSITION_CONTROL, upright[0], force=[0] * 3)
@@ -82,25 +83,28 @@ class _Body:
             self._inertias = inertias
             for link, inertia in enumerate(inertias.tolist()):
                 self._bullet.changeDynamics(self._id, link, localInertiaDiagonal=inertia)
-        angles = zip(state.angles.tolist(), self._hinges, strict=True)
-        positions = [angle[:1] if hinge else _quaternion(*angle) for angle, hinge in angles]
-        self._bullet.resetJointStatesMultiDof(self._id, self._joints, positions, self._by_axis(state.spins))
+        angles, spins = state.both.tolist()
+        positions = [_quaternion(*angle) for angle in angles]
+        for joint in self._hinges:
+            positions[joint], spins[joint] = angles[joint][:1], spins[joint][:1]
+        self._bullet.resetJointStatesMultiDof(self._id, self._joints, positions, spins)
 
     def step(self, torques: Array) -> State:
-        bullet = self._bullet
-        bullet.setJointMotorControlMultiDofArray(
-            self._id, self._joints, bullet.TORQUE_CONTROL, forces=self._by_axis(torques)
-        )
+        bullet, forces = self._bullet, torques.tolist()
+        for joint in self._hinges:
+            del forces[joint][1:]
+        bullet.setJointMotorControlMultiDofArray(self._id, self._joints, bullet.TORQUE_CONTROL, forces=forces)
         bullet.stepSimulation()
-        rows = [
-            (*position, 0, 0, *spin, 0, 0) if len(spin) == 1 else (*_rotation_vector(*position), *spin)
-            for position, spin, *_ in bullet.getJointStatesMultiDof(self._id, self._joints)
-        ]
-        both = np.array(rows)
-        return State(both[:, :3], both[:, 3:])
-
-    def _by_axis(self, vectors: Array) -> list[list[float]]:
-        return [vector[:1] if hinge else vector for vector, hinge in zip(vectors.tolist(), self._hinges, strict=True)]
+        angles: list[float] = []
+        spins: list[float] = []
+        for position, spin, _, _ in bullet.getJointStatesMultiDof(self._id, self._joints):
+            if len(spin) == 1:
+                angles += position[0], 0.0, 0.0
+                spins += spin[0], 0.0, 0.0
+            else:
+                angles += _rotation_vector(*position)
+                spins += spin
+        return State(np.array(angles + spins).reshape(2, -1, 3))
 
 
 class _Client:
@@ -120,9 +124,15 @@ class _Client:
         self._bodies[chain].last_used = self._calls
         return self._bodies[chain]
 
+    def pull(self, gravity: Array) -> None:
+        if gravity is not self._gravity:
+            self._gravity = gravity
+            self.bullet.setGravity(*gravity.tolist())
+
     def _clear(self) -> None:
         """Removing bodies one by one would leak."""
         self._bodies.clear()
+        self._gravity: Array | None = None
         self.bullet.resetSimulation()
         self.bullet.setPhysicsEngineParameter(fixedTimeStep=STEP, numSolverIterations=1)
 

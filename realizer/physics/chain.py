@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +11,22 @@ from realizer.body.quaternion import Array
 from realizer.physics.masses import Segment
 
 
-class State(NamedTuple):
-    """(joints, 3) each."""
+class State:
+    """Of a chain's joints."""
 
-    angles: Array
-    """Each link's turn against the one before it, as a rotation vector [rad]."""
-    spins: Array
-    """How fast it turns against that one, in its own axes [rad/s]."""
+    __slots__ = ("angles", "both", "spins")
+
+    def __init__(self, both: Array) -> None:
+        self.both = both
+        """(2, joints, 3)"""
+        self.angles: Array = both[0]
+        """Each link's turn against the one before it, as a rotation vector [rad]."""
+        self.spins: Array = both[1]
+        """How fast it turns against that one, in its own axes [rad/s]."""
+
+    def slowed(self, factor: float) -> "State":
+        """With its spins divided by `factor`, if that is above 1."""
+        return State(np.array([self.angles, self.spins / factor])) if factor > 1 else self
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -62,13 +70,18 @@ class Chain:
         return np.array([quat.X if link.hinge else np.ones(3) for link in self.links])
 
     @cached_property
+    def _turners(self) -> Array:
+        """(links, joints, 3, 1): 1 for each axis that turns a link."""
+        return (np.tri(len(self.links))[..., None] * self.free)[..., None]
+
+    @cached_property
     def limits(self) -> Array:
         """(2, joints, 3): the least and greatest angles."""
         return np.stack([link.limits for link in self.links], axis=1)
 
     def at_rest(self) -> State:
         """No angle and no spin."""
-        return State(np.zeros_like(self.free), np.zeros_like(self.free))
+        return State(np.zeros((2, *self.free.shape)))
 
     def follow(self, angles: Array, owners: NDArray[np.intp], points: Array) -> tuple[Array, Array]:
         """Where `points` (n, 3) on the links `owners` are from the base, and how the joints move them.
@@ -76,11 +89,12 @@ class Chain:
         The second is the Jacobian (n, 6, joints * 3): from spins to each point's velocity and its link's angular
         velocity. The other way round it takes a force and a torque there to the torques at the joints.
         """
-        axes, joints = quat.to_matrix(quat.from_rotation_vector(angles)), np.zeros_like(angles)
+        axes, joints = quat.to_matrix(quat.from_rotation_vector(angles)), np.zeros(angles.shape)
         for index in range(1, len(axes)):
-            joints[index] = joints[index - 1] + axes[index - 1] @ self.links[index].offset
-            axes[index] = axes[index - 1] @ axes[index]
-        places = joints[owners] + np.vecdot(axes[owners], points[:, None])
-        turning = axes.swapaxes(1, 2) * (self.free * (owners[:, None] >= np.arange(len(axes)))[..., None])[..., None]
-        moving = quat.cross(turning, (places[:, None] - joints)[:, :, None])
+            before = axes[index - 1]
+            joints[index] = joints[index - 1] + before.dot(self.links[index].offset)
+            axes[index] = before.dot(axes[index])
+        places = joints.take(owners, 0) + np.vecdot(axes.take(owners, 0), points[:, None])
+        turning = axes.swapaxes(1, 2) * self._turners.take(owners, 0)
+        moving = turning @ quat.crossing(places[:, None] - joints)
         return places, np.concatenate([moving, turning], axis=-1).reshape(len(owners), -1, 6).swapaxes(1, 2)

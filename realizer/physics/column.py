@@ -24,6 +24,8 @@ SWAYED = np.array([INDEX[joint] for joint in (ROOT, *LEG_LINKS, *SPINE_LINKS, *_
 """The skeleton's joints that the column turns. The shoulders come last."""
 _STEADIED = np.repeat([0.07, 0.12], 3)
 """Arms and head undo a tilt that is well below these [rad], as a person's do. So strokes keep their time."""
+_TILTS = np.kron(np.tri(6)[CHEST:].T, np.eye(3))
+"""From the column's angles to the sums of those up to the chest, and up to the neck."""
 
 # Each link's joints in the skeleton, and its segments.
 _LINKS = {
@@ -58,8 +60,8 @@ class Column:
 
     def turns(self, angles: Array) -> Array:
         """From the column's angles to rotation vectors for the joints `SWAYED`, each in a row."""
-        tilts = angles.reshape(-1, 3).cumsum(axis=0)[CHEST:].ravel()
-        turns: Array = np.concatenate([angles, tilts / (1 + (tilts / _STEADIED) ** 4)]) @ self.spread
+        tilts = angles.dot(_TILTS)
+        turns: Array = np.concatenate([angles, tilts / (1 + np.square(np.square(tilts / _STEADIED)))]).dot(self.spread)
         return turns
 
 

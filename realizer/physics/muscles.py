@@ -26,7 +26,8 @@ class Muscles:
     ) -> None:
         self.chain, self.stiffness, self.damping, self._stops = chain, stiffness, damping, stops
         self._drags = np.array(list(drags)).reshape(-1, 3)
-        self._unlimited = not stops.any()
+        self.is_free = not (stops.any() or len(self._drags))
+        """Whether `limits_and_drags` gives nothing."""
         self._dragged = self._drags[:, 0].astype(np.intp)
         # A light link between stiff joints would chatter at the step rate, so each gets more inertia than it has.
         burdens = (_HEADROOM * burden(stiffness, damping) + burden(stops, stops * FORESIGHT)) * chain.free
@@ -37,12 +38,9 @@ class Muscles:
 
     def limits_and_drags(self, state: State) -> Array:
         """Their torques."""
-        if self._unlimited and not len(self._drags):
-            return self._stops
         ahead = state.angles + FORESIGHT * state.spins
         low, high = self.chain.limits
-        past = np.maximum(np.minimum(ahead - high, _DEEPEST), 0) + np.minimum(np.maximum(ahead - low, -_DEEPEST), 0)
-        torques: Array = -self._stops * past
+        torques: Array = self._stops * (np.minimum(np.maximum(ahead, low), high) - ahead).clip(-_DEEPEST, _DEEPEST)
         if len(self._drags):
             _, jacobians = self.chain.follow(state.angles, self._dragged, self.chain.centres[self._dragged])
             resisted = np.repeat(self._drags[:, :0:-1], 3, axis=1) * (jacobians @ state.spins.ravel())

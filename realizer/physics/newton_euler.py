@@ -4,7 +4,7 @@ The branches are the spine with the head, the left arm and the right arm. Each r
 tree of joints, and so one product with a table of who hangs on whom.
 """
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -29,7 +29,10 @@ _OUTWARD = np.array(
     [[INDEX[j] in path_to(end) for j in _TREE[1:]] + [end == j for j in _SEGMENTS] for end in _SEGMENTS], dtype=float
 )
 """(segments, levers): the way from the root to each centre."""
-_INWARD = np.array([[joint in branch for joint in _SEGMENTS] for branch in BRANCHES], dtype=float)
+_INWARD = -np.array([[joint in branch for joint in _SEGMENTS] for branch in BRANCHES], dtype=float)
+"""(branches, segments): what is exerted on the segments, they exert on the rest."""
+_OWN = slice(-len(_OWNERS), None)
+_SECOND_DIFFERENCE = np.array([[1.0, -2.0, 1.0]])
 
 
 class Reaction(NamedTuple):
@@ -60,23 +63,26 @@ def glimpse(roots: Array, rotations: Array) -> Array:
 
 def reaction(tables: Array, glimpses: Array, step: float) -> Reaction:
     """At the middle one of three glimpses (bodies, 3, ...) that lie `step` [s] apart. Weight is left out."""
-    turns, roots = glimpses[:, :, :-1], glimpses[:, :, -1:, :3]
-    rates = quat.to_rotation_vector(quat.multiply(turns[:, 1:], quat.inverse(turns[:, :-1]))) / step
-    spins, spin_ups = (rates[:, 0] + rates[:, 1]) / 2, (rates[:, 1] - rates[:, 0]) / step
-    axes = quat.to_matrix(turns[:, 1])
-    inertias, masses = tables[:, len(_CARRIERS) : -len(_OWNERS)], tables[:, -len(_OWNERS) :]
+    turns, count = glimpses[:, :, :-1], len(glimpses)
+    turned = quat.to_rotation_vector(quat.multiply(turns[:, 1:], quat.inverse(turns[:, :-1])))
+    rates = (_differences(step) @ turned.reshape(count, 2, -1)).reshape(turned.shape).take(_CARRIERS, 2)
+    axes, crossings = quat.to_matrix(turns[:, 1].take(_CARRIERS, 1)), quat.crossing(rates)
+    spinning, inertias, masses = crossings[:, 0], tables[:, len(_CARRIERS) : -len(_OWNERS)], tables[:, _OWN]
 
     # Outward: each lever adds its tangential and its centripetal acceleration.
-    levers, spin = np.vecdot(axes.take(_CARRIERS, 1), tables[:, : len(_CARRIERS), None]), spins.take(_CARRIERS, 1)
-    spin_up = spin_ups.take(_CARRIERS, 1)
-    added = quat.cross(spin_up, levers) + quat.cross(spin, quat.cross(spin, levers))
-    accelerations = _OUTWARD @ added + (roots[:, 0] - 2 * roots[:, 1] + roots[:, 2]) / step**2
-    centres = _OUTWARD @ levers
+    levers = axes @ tables[:, : len(_CARRIERS), :, None]
+    added = crossings[:, 1] @ levers + spinning @ (spinning @ levers)
+    jolts = _SECOND_DIFFERENCE @ glimpses[:, :, -1, :3] / step**2
+    forces, centres = masses * (_OUTWARD @ added[..., 0] + jolts), _OUTWARD @ levers[..., 0]
 
     # Inward: Newton's and Euler's equation for each segment, summed toward the root.
-    own, spin, spin_up = axes.take(_OWNERS, 1), spin[:, -len(_OWNERS) :], spin_up[:, -len(_OWNERS) :]
-    tensors = own * inertias[:, :, None] @ own.swapaxes(-1, -2)
-    euler = np.vecdot(tensors, spin_up[:, :, None]) + quat.cross(spin, np.vecdot(tensors, spin[:, :, None]))
-    forces = masses * accelerations
-    torques = euler + quat.cross(centres, forces)
-    return Reaction(-_INWARD @ forces, -_INWARD @ torques, (masses * centres).sum(axis=1))
+    own = axes[:, _OWN]
+    momenta = own @ (inertias[..., None] * (own.swapaxes(-1, -2) @ rates[:, :, _OWN].transpose(0, 2, 3, 1)))
+    torques = momenta[..., 1] + (spinning[:, _OWN] @ momenta)[..., 0] + quat.cross(centres, forces)
+    return Reaction(_INWARD @ forces, _INWARD @ torques, np.add.reduce(masses * centres, 1))
+
+
+@cache
+def _differences(step: float) -> Array:
+    """From two turns, one after the other, to the spin between them and its rate."""
+    return np.array([[0.5 / step, 0.5 / step], [-1 / step**2, 1 / step**2]])

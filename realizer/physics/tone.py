@@ -69,13 +69,12 @@ class Tone:
         if chain is column.standing and self.toned[: HIPS + 1].all():
             self._balance(height)
         self.goal = np.clip(self.goal + pull / np.maximum(stiffness, 1e-9), *chain.limits) * chain.free
+        self.gains = np.hstack([self._stiffness, self._damping])
+        """From angles and then spins to the torques with which springs and dampers pull toward those from rest."""
+        self.give = self._leans @ self._stiffness.T
+        """From masses that have moved [kg m] to the torques that pull toward the `_lean` for that."""
 
-    def pull(self, angles: Array, spins: Array) -> Array:
-        """The torques, in a row, with which springs and dampers pull toward these from rest."""
-        torques: Array = self._stiffness @ angles.ravel() + self._damping @ spins.ravel()
-        return torques
-
-    def lean(self, moment: Array) -> Array:
+    def _lean(self, moment: Array) -> Array:
         """How the hips give way, the trunk upright, to keep the weight over the feet when masses have moved [kg m]."""
         return (moment @ self._leans).reshape(-1, 3)
 
@@ -92,7 +91,7 @@ class Tone:
             bend = np.clip(bend, self._column.bend, _DEEPEST_BEND) - self._column.bend
             self.goal[: HIPS + 1, 0] = bend * np.array([0.5, -1, 0.5 + _STOOP])
             for _ in range(2):
-                self.goal += self.lean(self._weigh(self.goal)[0] - upright)
+                self.goal += self._lean(self._weigh(self.goal)[0] - upright)
             levers = self._weigh(self.goal)[1]
 
         centre, in_legs = levers[[0, 2]] / mass, np.arange(levers.shape[1]) < 3 * (HIPS + 1)

@@ -1,6 +1,7 @@
 """The column in motion: the tone that holds it up, its balance, and what controllers change of those."""
 
 from collections.abc import Sequence
+from math import isfinite
 
 import numpy as np
 
@@ -27,12 +28,14 @@ class Trunk:
     def __init__(self, column: Column, legs: bool, spine: State | None = None) -> None:
         self.legs, self._column = legs, column
         self._chain = column.standing if legs else column.seated
-        self.state, self._still = self._chain.at_rest(), self._chain.at_rest().spins
+        self.state = self._chain.at_rest()
         if spine is not None:
-            self.state.angles[-3:], self.state.spins[-3:] = spine.angles[-3:], spine.spins[-3:]
+            self.state.both[:, -3:] = spine.both[:, -3:]
         self._tone = Tone(column, self._chain, ())
         self._halfway = self._aim = self._tone.goal
-        self._calm = 0
+        self._calm, self._strayed = 0, 0.0
+        self.top_spin = float(np.abs(self.state.spins).max())
+        """The fastest of its state [rad/s]."""
         self._load: Array | None = None
         self._hold()
 
@@ -44,8 +47,7 @@ class Trunk:
     @property
     def has_fallen(self) -> bool:
         """Whether there is no getting back from this state."""
-        far = np.abs(self.state.angles - self._aim).max()
-        if far < _FALLEN_FAR or (not self.legs and np.isfinite(far)):
+        if self._strayed < _FALLEN_FAR or (not self.legs and isfinite(self._strayed)):
             return False
         links = np.arange(len(self._chain.links))
         places, _ = self._chain.follow(self.state.angles, links, self._chain.centres)
@@ -57,24 +59,23 @@ class Trunk:
         """`wrench` is a force on the chest and a torque about the root; `moment` as in `Reaction`."""
         if effects != self._tone.effects:
             self._retune(effects)
-        tone, rate = self._tone, self._ease(steps * bullet.STEP)
-        # The branches have carried their masses elsewhere. The spine holds that; the legs have to balance it.
-        carried = moment - self._column.moment
-        load = self._holding + wrench @ self._chest + tone.pull(self._aim + tone.lean(carried), rate)
-        if self.legs:
-            load[:3] += quat.cross(carried, GRAVITY)
+        tone, easing = self._tone, self._ease(steps * bullet.STEP)
+        load = self._steady + np.concatenate([wrench, moment]).dot(self._loading)
+        if easing is not None:
+            load += easing
         # All that comes from outside changes once a tick. It is spread over the steps, or they would ripple.
         before, self._load = load if self._load is None else self._load, load
-        loads = (before + (load - before) * step / steps for step in range(1, steps + 1))
+        loads = iter([*(before + (load - before) * (step / steps) for step in range(1, steps)), load])
 
         def torques(state: State) -> Array:
-            held: Array = (next(loads) - tone.pull(*state)).reshape(-1, 3)
-            return held + tone.muscles.limits_and_drags(state)
+            held: Array = (next(loads) - tone.gains.dot(state.both.ravel())).reshape(-1, 3)
+            return held if tone.muscles.is_free else held + tone.muscles.limits_and_drags(state)
 
-        start = State(self.state.angles, self.state.spins / max(1.0, np.abs(self.state.spins).max() / _TOP_SPIN))
+        start = self.state.slowed(self.top_spin / _TOP_SPIN)
         states = bullet.simulate(self._chain, tone.muscles.inertias, GRAVITY, start, torques, steps)
         self.state = states[-1]
-        self._calm = self._calm + 1 if np.abs(self.state.spins).max() < 1e-4 else 0
+        self._strayed, self.top_spin = np.abs(self.state.both - self._aimed).reshape(2, -1).max(axis=1).tolist()
+        self._calm = self._calm + 1 if self.top_spin < 1e-4 else 0
         return states
 
     def _retune(self, effects: Sequence[Effect]) -> None:
@@ -84,23 +85,30 @@ class Trunk:
         firmer = (self._tone.toned > before.toned) | (self._tone.muscles.stiffness > 3 * before.muscles.stiffness)
         self._halfway, self._aim = (np.where(firmer, self.state.angles, old) for old in (self._halfway, self._aim))
 
-    def _ease(self, time: float) -> Array:
-        """Move the aim toward the goal, and give its rate."""
+    def _ease(self, time: float) -> Array | None:
+        """Move the aim toward the goal, if it is not there. Returns the torques with which dampers go along."""
         goal, before = self._tone.goal, self._aim
         if before is goal:
-            return self._still
+            return None
         self._halfway = self._halfway + (goal - self._halfway) * time / _EASING
         self._aim = before + (self._halfway - before) * time / _EASING
         if max(np.abs(goal - self._aim).max(), np.abs(goal - self._halfway).max()) < 1e-4:
             self._halfway = self._aim = goal
         self._hold()
-        return (self._aim - before) / time
+        rate = ((self._aim - before) / time).ravel()
+        return self._tone.gains[:, len(rate) :] @ rate
 
     def _hold(self) -> None:
-        """The torques that carry the body's weight in the posture aimed at, so that the springs need not."""
-        chain, count = self._chain, len(self._chain.links)
+        """Work out the torques in the posture aimed at: those that are steady, and those from what `step` is given."""
+        chain, count, tone = self._chain, len(self._chain.links), self._tone
         owners = np.append(np.arange(count), CHEST if self.legs else CHEST - WAIST)
         _, jacobians = chain.follow(self._aim, owners, np.vstack([chain.centres, self._column.root]))
-        weights = chain.masses * (GRAVITY @ Y)
-        self._holding = -(weights @ jacobians[:-1, 1]) * self._tone.toned.ravel()
-        self._chest, self._calm = jacobians[-1], 0
+        # The body's weight is carried, so that the springs need not.
+        holding = -(chain.masses * (GRAVITY @ Y) @ jacobians[:-1, 1]) * tone.toned.ravel()
+        # The branches carry their masses elsewhere. The spine holds that; the legs have to balance it.
+        carrying = tone.give.copy()
+        if self.legs:
+            carrying[:, :3] += quat.crossing(GRAVITY)
+        self._aimed = np.array([self._aim, np.zeros_like(self._aim)])
+        self._steady = holding + tone.gains @ self._aimed.ravel() - self._column.moment @ carrying
+        self._loading, self._calm = np.vstack([jacobians[-1], carrying]), 0

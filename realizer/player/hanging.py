@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
+from math import hypot
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Hanging:
     def __init__(self, skeleton: Skeleton, part: str, poses: carry.Poses, now: float) -> None:
         self.joints = np.array([INDEX[joint] for joint in PARTS[part]])
         angles, later = quat.to_rotation_vector(poses.rotations[:, self.joints])
-        self._arm = Arm(skeleton, part, State(angles, poses.spins(self.joints)))
+        self._arm = Arm(skeleton, part, State(np.array([angles, poses.spins(self.joints)])))
         later = np.where(np.abs(later - angles).max(axis=1, keepdims=True) < 1, later, angles)  # Not past a half turn.
         self._trace = Trace(now, carry.STEP, [angles * self._arm.free, later * self._arm.free])
         self._shoulders: deque[Array] = deque(maxlen=3)
@@ -47,7 +48,7 @@ class Hanging:
         """Simulate from `time` on, beside this pose. After a `gap` earlier poses tell nothing. False if it broke."""
         shoulder, axes = positions[self.joints[0]], quat.to_matrix(orientations[PARENT_INDEX[self.joints[0]]])
         if not self._shoulders:
-            self._arm.state = self._arm.state._replace(angles=self._trace(time))
+            self._arm.state = State(np.array([self._trace(time), self._arm.state.spins]))
         if gap:
             self._shoulders.clear()
         else:
@@ -55,12 +56,12 @@ class Hanging:
         felt = GRAVITY
         if len(self._shoulders) == 3:
             jolt = (self._shoulders[0] - 2 * self._shoulders[1] + shoulder) / TICK**2
-            felt = GRAVITY - jolt / max(1.0, float(np.linalg.norm(jolt)) / _MOST_JOLT)
+            felt = GRAVITY - jolt / max(1.0, hypot(*jolt.tolist()) / _MOST_JOLT)
         before = self._arm.state
         states = self._arm.step(
             effects, felt @ axes, Surroundings(positions, orientations, shoulder, axes), STEPS_IN_TICK
         )
-        if not np.isfinite(states[-1]).all():
+        if not np.isfinite(states[-1].both).all():
             return False
         self._trace = Trace(time, STEP, [state.angles for state in (before, *states)])
         return True

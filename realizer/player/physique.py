@@ -20,8 +20,8 @@ from realizer.player.layers import ControlLayer, Stack
 from realizer.player.pushes import Pushes
 from realizer.player.sway import Sway
 
-_MOST_WRENCH = np.repeat([400.0, 150.0], 3)
-"""That the branches exert [N, N m]."""
+_WRENCHES = tuple(sign * np.repeat([400.0, 150.0], 3) for sign in (-1, 1))
+"""The least and the most that the branches exert [N, N m]."""
 _SETTLING, _CALM_FOR = 5.0, 0.25
 """After a push or a new controller, the body counts as moving for at most the first, or until it is calm [s]."""
 
@@ -55,7 +55,7 @@ class Physique:
         self._controls: Sequence[ControlLayer] = ()
         self._switched_off: set[object] = set()
         self._effects: Sequence[Effect] = ()
-        self._unchanged, self._gap = 0, True
+        self._unchanged, self._gap, self._pose = 0, True, b""
         self._stirred = self._moved = -inf
 
     @property
@@ -95,8 +95,8 @@ class Physique:
         """Begin a tick at the time `seen`: choose the split. Returns whether there is anything to simulate."""
         seen, last, self._last = self.seen, self._last, self.seen
         self._gap = seen.time - last.time > 1.5 * TICK
-        same = np.array_equal(seen.planned, last.planned) and np.array_equal(seen.planned_root, last.planned_root)
-        self._unchanged = self._unchanged + 1 if same else 0
+        pose = seen.planned.tobytes() + seen.planned_root.tobytes()
+        self._unchanged, self._pose = self._unchanged + 1 if pose == self._pose else 0, pose
         effects = [effect for layer in self._controls for effect in layer.effects(seen.time)]
         wanted = self._balances or any("legs" in layer.controller.parts for layer in self._controls)
         wanted &= not seen.walks
@@ -108,13 +108,13 @@ class Physique:
             self._effects, self._unchanged = effects, 0
         return bool(self.arms or self.pushes.under_way) or self._unchanged < 3 or not self.sway.is_settled
 
-    def remember(self, glimpse: Array) -> Array:
+    def remember(self, glimpse: Array) -> Sequence[Array]:
         """The last three glimpses of the plan; or this one three times, while they would tell of no true motion."""
         if self._gap:  # What is simulated has stood still meanwhile, so even this one is out of line with the next.
             self._glimpses.clear()
         else:
             self._glimpses.append(glimpse)
-        return np.array(self._glimpses if len(self._glimpses) == 3 else [glimpse] * 3)
+        return [*self._glimpses] if len(self._glimpses) == 3 else [glimpse] * 3
 
     def tick(self, wrench: Array, moment: Array) -> None:
         """Simulate from the time last looked at, with the reaction of the branches."""
@@ -151,7 +151,6 @@ def tick_all(everyone: Sequence[Physique]) -> None:
     glimpses = newton_euler.glimpse(roots, rotations)
     histories = np.array([physique.remember(glimpse) for physique, glimpse in zip(physiques, glimpses, strict=True)])
     forces, torques, moments = newton_euler.reaction(np.array([p.masses for p in physiques]), histories, TICK)
-    wrenches = np.concatenate([forces, torques], axis=-1).sum(axis=1)
-    wrenches = np.minimum(np.maximum(wrenches, -_MOST_WRENCH), _MOST_WRENCH)
+    wrenches = np.add.reduce(np.concatenate([forces, torques], axis=-1), 1).clip(*_WRENCHES)
     for physique, wrench, moment in zip(physiques, wrenches, moments, strict=True):
         physique.tick(wrench, moment)

@@ -48,7 +48,7 @@ class Sway:
     @property
     def is_calm(self) -> bool:
         """Whether it has all but stopped."""
-        return not self._returning and (self.trunk is None or bool(np.abs(self.trunk.state.spins).max() < _CALM))
+        return not self._returning and (self.trunk is None or self.trunk.top_spin < _CALM)
 
     @property
     def is_settled(self) -> bool:
@@ -57,7 +57,7 @@ class Sway:
 
     def leaves_legs_free(self, planned: Array) -> bool:
         """Whether these rotations keep the legs so near to rest that the column can stand for them."""
-        nearness = np.abs(np.vecdot(planned[_LEGS], self._rest)).min()
+        nearness = min(map(abs, np.vecdot(planned.take(_LEGS, 0), self._rest).tolist()))
         return bool(nearness > (_HANDED_OVER if self.trunk and self.trunk.legs else _TAKEN_BACK))
 
     def split(self, time: float, *, spine: bool, legs: bool) -> None:
@@ -77,7 +77,8 @@ class Sway:
             before = self.trunk.state
             states = self.trunk.step(effects, wrench, moment, STEPS_IN_TICK)
             if stands := not self.trunk.has_fallen:
-                rows[:, -before.angles.size :] = [state.angles.ravel() for state in (before, *states)]
+                for row, state in enumerate((before, *states)):
+                    rows[row, -before.angles.size :] = state.angles.ravel()
             else:
                 self._hand_over(time, before, slice(None))
                 self.trunk = None
@@ -89,7 +90,7 @@ class Sway:
             rows += left
         if self.is_settled:
             rows[-2] = rows[-1]
-        self._trace = Trace(time, STEP, list(rows)) if self.trunk or self._returning else None
+        self._trace = Trace(time, STEP, rows) if self.trunk or self._returning else None
         return stands
 
     def _room_under(self, planned: Array) -> float:
@@ -99,7 +100,7 @@ class Sway:
 
     def _hand_over(self, time: float, state: State, links: slice) -> None:
         whole = np.zeros((2, 6, 3))
-        whole[:, -len(state.angles) :] = np.nan_to_num(state)
+        whole[:, -len(state.angles) :] = np.nan_to_num(state.both)
         angles, spins = np.zeros((2, 6, 3))
         angles[links], spins[links] = whole[:, links]
         returns, none = _SHORTEST_RETURN + _RETURN_PACE * float(np.abs(angles).max()), np.zeros(18)

@@ -16,10 +16,11 @@ class Trace:
 
     start: float
     step: float
-    rows: Sequence[Array]
+    rows: Sequence[Array] | Array
 
     def __call__(self, time: float) -> Array:
         lasts = self.step * (len(self.rows) - 1)
         place = min(max(time - self.start, -_FURTHEST), lasts + _FURTHEST) / self.step
         row = min(max(math.floor(place), 0), len(self.rows) - 2)
-        return self.rows[row] + (self.rows[row + 1] - self.rows[row]) * (place - row)
+        before: Array = self.rows[row]
+        return before + (self.rows[row + 1] - before) * (place - row)
