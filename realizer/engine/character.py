@@ -44,6 +44,10 @@ class Character:
     def gait(self) -> Gait:
         return self.player.gait
 
+    def needs_tick(self, time: float) -> bool:
+        """Whether a tick of physics at this time, or before, may have anything to do with it."""
+        return self.player.needs_tick(time) or self.trip is not None or bool(self.senses.image)
+
     def catch_up(self, now: float) -> None:
         self.player.advance(now)
 

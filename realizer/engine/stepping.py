@@ -8,10 +8,12 @@ from realizer.engine.company import keep_up
 from realizer.engine.results import Tick
 from realizer.engine.world import World
 from realizer.physics.bullet import TICK
+from realizer.player.player import Player
 from realizer.player.playing import pass_over, play, simulate
 from realizer.timing.clock import SECOND
 
 _TICKS_A_SECOND = round(1 / TICK)
+_TICK = SECOND / _TICKS_A_SECOND
 CAUGHT_UP = 3
 """When frames are skipped, physics makes up for this many of its ticks. More would only skip more frames."""
 
@@ -22,37 +24,59 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
     The tick of an `unwatched` world has no frames, and while such a world is idle its physics rests too.
     """
     hidden = {world for world in worlds if world in unwatched and not world.drivers.by_character}
-    resting = {world for world in hidden if world.is_idle}
-    for moments in zip_longest(*[_move_clock(world, frames, world in resting) for world in worlds]):
-        due = [(world, moment) for world, moment in zip(worlds, moments, strict=True) if moment is not None]
-        for world, moment in due:
-            world.programme.advance(moment)
-        simulate([(one.player, moment / SECOND) for world, moment in due for one in world.characters.values()])
-        for world, moment in due:
-            world.report_faults()
-            keep_up(world.characters, moment)
+    ticking: list[tuple[World, list[int]]] = []
+    for world in worlds:
+        before, rests = world.now, world in hidden and world.is_idle
+        world.move_clock(frames)
+        if not rests and _needs_ticks(world):
+            ticking.append((world, _ticks(world, before)))
+    for moments in zip_longest(*[ticks for _, ticks in ticking]):
+        _tick([(world, moment) for (world, _), moment in zip(ticking, moments, strict=True) if moment is not None])
+
+    shown: list[tuple[Player, float]] = []
+    unseen: list[tuple[Player, float]] = []
     for world in worlds:
         world.catch_up()
-    pass_over([(one.player, world.time) for world in hidden for one in world.characters.values()])
-    players = [(one.player, world.time) for world in worlds if world not in hidden for one in world.characters.values()]
-    played = iter(play(players) if players else ())
+        for character in world.characters.values():
+            (unseen if world in hidden else shown).append((character.player, world.time))
+    pass_over(unseen)
+    played = iter(play(shown) if shown else ())
     return [
-        Tick(w.time, w.outbox.take(), {} if w in hidden else {name: next(played) for name in w.characters})
-        for w in worlds
+        Tick(
+            world.time,
+            world.outbox.take(),
+            {} if world in hidden else dict(zip(world.characters, played, strict=False)),
+        )
+        for world in worlds
     ]
 
 
-def _move_clock(world: World, frames: int, resting: bool) -> list[int]:
-    """Returns the times from which physics has to go on, to reach the new time [µs]."""
-    before = world.now
-    world.move_clock(frames)
-    if resting:
-        return []
+def _tick(due: Sequence[tuple[World, int]]) -> None:
+    """One tick of physics for each world, from its moment on [µs]."""
+    for world, moment in due:
+        world.programme.advance(moment)
+    simulate([(one.player, moment / SECOND) for world, moment in due for one in world.characters.values()])
+    for world, moment in due:
+        world.cast.report_faults()
+        keep_up(world.characters, moment)
+
+
+def _needs_ticks(world: World) -> bool:
+    """Whether anything in it goes by the ticks, or may have come to do so by the last one of this step."""
+    last = round((_ticks_before(world.now) - 1) * _TICK)
+    for character in world.characters.values():
+        if character.needs_tick(last / SECOND):
+            return True
+    return world.programme.next_event <= last
+
+
+def _ticks(world: World, before: int) -> list[int]:
+    """The times from which physics has to go on, to get from `before` to the world's time [µs]."""
     first, end = _ticks_before(before), _ticks_before(world.now)
     if end - first > CAUGHT_UP:
         first = max(first, end - max(CAUGHT_UP, ceil(_TICKS_A_SECOND / world.fps) + 1))
-    return [round(tick * SECOND / _TICKS_A_SECOND) for tick in range(first, end)]
+    return [round(tick * _TICK) for tick in range(first, end)]
 
 
 def _ticks_before(time: int) -> int:
-    return ceil((time - 0.5) * _TICKS_A_SECOND / SECOND)
+    return ceil((time - 0.5) / _TICK)

@@ -112,6 +112,7 @@ class _Client:
         self.bullet = _import_quietly()
         self._bodies: dict[Chain, _Body] = {}
         self._calls = 0
+        self._gravity: Array | None = None
         self._clear()
 
     def body(self, chain: Chain) -> _Body:
@@ -132,7 +133,7 @@ class _Client:
     def _clear(self) -> None:
         """Removing bodies one by one would leak."""
         self._bodies.clear()
-        self._gravity: Array | None = None
+        self._gravity = None
         self.bullet.resetSimulation()
         self.bullet.setPhysicsEngineParameter(fixedTimeStep=STEP, numSolverIterations=1)
 

@@ -96,7 +96,8 @@ class Trunk:
             self._halfway = self._aim = goal
         self._hold()
         rate = ((self._aim - before) / time).ravel()
-        return self._tone.gains[:, len(rate) :] @ rate
+        torques: Array = self._tone.gains[:, len(rate) :] @ rate
+        return torques
 
     def _hold(self) -> None:
         """Work out the torques in the posture aimed at: those that are steady, and those from what `step` is given."""

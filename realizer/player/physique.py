@@ -44,6 +44,8 @@ class Physique:
         self._rest, self._balances = rest, balances
         column = column_of(rest.skeleton, rest.rotations)
         self.sway, self.pushes = Sway(column, rest.rotations), Pushes(column.size)
+        self.is_active = balances
+        """Whether it needs ticks."""
         self.arms: dict[str, Hanging] = {}
         self.parts: frozenset[str] = frozenset()
         """Those that are simulated now: `legs`, `spine`, `l_arm`, `r_arm`."""
@@ -57,11 +59,6 @@ class Physique:
         self._effects: Sequence[Effect] = ()
         self._unchanged, self._gap, self._pose = 0, True, b""
         self._stirred = self._moved = -inf
-
-    @property
-    def is_active(self) -> bool:
-        """Whether it needs ticks."""
-        return self._balances or bool(self._controls) or self.sway.is_active
 
     @property
     def is_still(self) -> bool:
@@ -88,6 +85,7 @@ class Physique:
             self._stirred = self._moved = now
         self.arms = {part: arm for part, arm in (self.arms | freed).items() if part in limp}
         self._controls = controls
+        self._note_activity()
         self._name_parts()
         return list(freed.values())
 
@@ -123,6 +121,7 @@ class Physique:
             wrench = wrench + self.pushes.wrench(time, time + TICK)
         if not self.sway.tick(time, self._effects, self._last.planned, wrench, moment):
             self._fail("the body fell", {"legs", "spine"})
+        self._note_activity()
         if self.arms:
             posed = forward_kinematics(self._rest.skeleton.offsets, root, rotations)
             for part, arm in self.arms.items():
@@ -136,6 +135,9 @@ class Physique:
         self._switched_off |= culprits
         self._stirred = self._moved = self._last.time
         self.faults.append(f"{cause}, and returns to rest" + "; its controllers are switched off" * bool(culprits))
+
+    def _note_activity(self) -> None:
+        self.is_active = self._balances or bool(self._controls) or self.sway.is_active
 
     def _name_parts(self) -> None:
         trunk = self.sway.trunk

@@ -55,6 +55,10 @@ class Player:
         """Whether nothing that was asked for will move any more."""
         return self._next_event == inf and self.physique.is_still and not (self.gait.has_legs or self.driver)
 
+    def needs_tick(self, time: float) -> bool:
+        """Whether it is simulated or follows someone's body; or its plan changes by `time`, so that it may be."""
+        return self._next_event <= time or self.physique.is_active or self.stack.aims_at_people
+
     def update(self, now: float, cues: Mapping[Hashable, Sequence[Cue]]) -> None:
         """Give these keys new cues. With none, what a key was doing is broken off."""
         self.advance(now)

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from realizer.body.frame import Frame
 from realizer.player.driving.driver import Driver
 from realizer.player.loudspeaker import sample_at
@@ -14,11 +16,11 @@ def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
     """Advance each player to its time, and make all their frames in one batch."""
     for player, time in players:
         player.advance(time)
-    roots, poses, faces = _see(players).in_world()
     # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
+    roots, poses, faces = (map(np.ndarray.copy, rows) for rows in _see(players).in_world())
     frames = [
-        Frame(p.rest.skeleton, root.copy(), rotations.copy(), face.copy(), p.loudspeaker.until(time), p.physique.parts)
-        for (p, time), root, rotations, face in zip(players, roots, poses, faces, strict=True)
+        Frame(player.rest.skeleton, root, rotations, face, player.loudspeaker.until(time), player.physique.parts)
+        for (player, time), root, rotations, face in zip(players, roots, poses, faces, strict=True)
     ]
     for body, driver in _drivers(players):
         frames[body].audio = driver.microphone.played_over(frames[body].audio, sample_at(players[body][1]))
