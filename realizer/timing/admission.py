@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from realizer.timing.network import Edge, Network
 from realizer.timing.puzzle import Contradiction, Firmness, Puzzle, Rule, Term
+from realizer.timing.sketch import sketch
 
 ORIGIN = 0
 """The network's point for the block's start."""
@@ -40,7 +41,8 @@ class Admission:
         mentioned: dict[str | None, set[str]] = defaultdict(set)
         for term in (term for rule in puzzle.rules for term in rule.terms):
             mentioned[term.behavior].add(term.point)
-        self.knots = {name: self._lay_out(name, mentioned[name]) for name in puzzle.phrases}
+        guess = sketch(puzzle)
+        self.knots = {name: self._lay_out(name, mentioned[name], guess[name]) for name in puzzle.phrases}
         """For each kept behavior, by their places and in order: its start, and the points that anything ties down.
 
         No other point needs to be in the network, since it can follow from these.
@@ -65,12 +67,12 @@ class Admission:
         point, offset = self.knots[term.behavior][self.puzzle.phrases[term.behavior].places[term.point]]
         return Spot(point, offset + term.offset)
 
-    def _lay_out(self, name: str, mentioned: set[str]) -> dict[int, Spot]:
+    def _lay_out(self, name: str, mentioned: set[str], guess: list[int]) -> dict[int, Spot]:
         phrase, network, now = self.puzzle.phrases[name], self.network, self.puzzle.now
         knots = {place: Spot(ORIGIN, time) for place, time in enumerate(self.puzzle.passed.get(name, ()))}
         places = {phrase.places[point] for point in mentioned} | {min(len(knots), len(phrase.phases))}
         if not knots:
-            knots[0] = Spot(network.add_point(now), 0)
+            knots[0] = Spot(network.add_point(guess[0]), 0)
             network.at_least(ORIGIN, knots[0].point, now, None)
         first = len(knots) - 1
         for last in sorted(place for place in places if place > first):
@@ -78,16 +80,10 @@ class Admission:
             if phrase.rigid:
                 knots[last] = Spot(point, offset + phrase.offsets[last] - phrase.offsets[first])
             else:
-                knots[last] = Spot(network.add_point(now + phrase.offsets[last]), 0)
+                knots[last] = Spot(network.add_point(guess[last]), 0)
                 network.at_least(point, knots[last].point, max(offset, now * (point == ORIGIN)), Open.ORDER)
             first = last
         return knots
-
-    def _bring_along(self, term: Term, spot: Spot, other: Spot) -> None:
-        """Move a behavior that nothing holds yet as a whole. Pushed by one point, it would bunch up behind that."""
-        if term.behavior and not self._mentions[term.behavior] and not self.puzzle.passed.get(term.behavior):
-            delay = self.network.gap(spot.point, other.point) + other.offset - spot.offset
-            self.network.delay({knot.point for knot in self.knots[term.behavior].values()}, max(delay, 0))
 
     def _in_order(self) -> list[Rule]:
         phrases = self.puzzle.phrases
@@ -108,10 +104,6 @@ class Admission:
         contradiction = None
         for tie in rule.ties:
             early, late = self._spot(tie.early), self._spot(tie.late)
-            if not edges and tie.early.behavior != tie.late.behavior:
-                self._bring_along(tie.late, late, early)
-                if tie.exact:
-                    self._bring_along(tie.early, early, late)
             for a, b in ((early, late), (late, early))[: 1 + tie.exact]:
                 edge, in_the_way = self.network.at_least(a.point, b.point, a.offset - b.offset, rule)
                 edges.append(edge)

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 
 from realizer.base.right_of_way import give_way
-from realizer.timing.clock import is_known, micros
+from realizer.timing.clock import UNKNOWN, is_known, micros
+from realizer.timing.crowd import Crowd
 from realizer.timing.phases import Role, share
 from realizer.timing.retiming import get_ready
 from realizer.timing.slot import Slot
@@ -12,27 +13,36 @@ from realizer.timing.slot import Slot
 _LATENESS = micros(0.25)
 
 
-def share_body(slots: Collection[Slot], others: Sequence[Slot], now: int) -> list[tuple[Slot, Slot]]:
+def share_body(slots: Collection[Slot], others: Iterable[Slot], now: int) -> list[tuple[Slot, Slot]]:
     """Give one block's `slots` their parts beside `others`, which came first; what is required goes before the rest.
 
     Returns each slot that finds its parts taken, with the one that has them.
     """
+    claimants = sorted([slot for slot in slots if slot.claim and not slot.finished], key=lambda s: not s.required)
+    if not claimants:
+        return []
+    since = min(now, *[slot.times[0] for slot in claimants])
+    others = [other for other in others if other.stops or other.times[-1] > since]
     stopped_at: dict[Slot, int] = {}
     for stopper in (*others, *slots):
         for stopped in stopper.stops:
             stopped_at[stopped] = min(stopper.times[0], stopped_at.get(stopped, stopper.times[0]))
-    seniors, losses = [other for other in others if other.parts], []
-    claimants = sorted((slot for slot in slots if slot.claim and not slot.finished), key=lambda s: not s.required)
-    for index, slot in enumerate(claimants):
-        if not is_known(slot.times[0]):
-            get_ready(slot, _free_at(slot, (*seniors, *claimants[index + 1 :]), now))
-        playing = [other for other in seniors if slot.overlaps(other)]
-        playing = [other for other in playing if other not in stopped_at or stopped_at[other] > slot.times[0]]
-        if winner := _take_parts(slot, playing, claimants[index + 1 :]):
-            losses.append((slot, winner))
-        else:
-            seniors.append(slot)
-    return losses
+    ranked = [other for other in others if other.parts] + claimants
+    crowd, losses = Crowd(ranked), dict[Slot, Slot]()
+    for rank, slot in enumerate(claimants, len(ranked) - len(claimants)):
+        if not is_known(slot.times[0]) and slot.times[0] < UNKNOWN:
+            get_ready(slot, _free_at(slot, (o for o in ranked if o is not slot and o not in losses), now))
+        playing, juniors = [], []
+        for place in crowd.near(slot):
+            if place == rank or (other := ranked[place]) in losses or not slot.overlaps(other):
+                continue
+            if place > rank:
+                juniors.append(other)
+            elif other not in stopped_at or stopped_at[other] > slot.times[0]:
+                playing.append(other)
+        if winner := _take_parts(slot, playing, juniors):
+            losses[slot] = winner
+    return list(losses.items())
 
 
 def clashes(slot: Slot, other: Slot) -> bool:
@@ -56,14 +66,14 @@ def _take_parts(slot: Slot, playing: Sequence[Slot], juniors: Sequence[Slot]) ->
     give_way()
     assert slot.claim is not None
     choices = [slot.parts] if slot.passed else list(slot.claim.choices)
-    if len(choices) > 1:
-        bound = [o.claim.choices[0] for o in juniors if o.claim and len(o.claim.choices) == 1 and slot.overlaps(o)]
+    if len(choices) > 1 and (playing or juniors):
+        bound = [o.claim.choices[0] for o in juniors if o.claim and len(o.claim.choices) == 1]
         taken = [other.parts for other in playing]
         choices.sort(key=lambda parts: (any(parts & t for t in taken), any(parts & b for b in bound)))
     planned, winner = slot.times, None
     for parts in choices:
         rivals = [other for other in playing if other.parts & parts]
-        slot.times = _waiting_for(slot, rivals)
+        slot.times = _waiting_for(slot, rivals) if rivals else planned
         clash = next((rival for rival in rivals if _clash(slot, rival)), None)
         if clash is None:
             slot.parts, slot.rivals, slot.loses_to = parts, rivals, None

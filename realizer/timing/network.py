@@ -11,6 +11,8 @@ from math import inf
 
 from realizer.base.right_of_way import give_way
 
+_MANY = 16
+
 
 @dataclass(slots=True, eq=False)
 class Edge:
@@ -28,21 +30,14 @@ class Network:
     def __init__(self) -> None:
         self._times: list[int] = []
         self._edges: list[list[Edge]] = []
+        self._edges_into: list[list[Edge]] = []
 
     def add_point(self, time: int) -> int:
         """A new point. A `time` near its final one saves pushing."""
         self._times.append(time)
         self._edges.append([])
+        self._edges_into.append([])
         return len(self._times) - 1
-
-    def gap(self, a: int, b: int) -> int:
-        """`time[b] - time[a]` in the solution that it holds at present."""
-        return self._times[b] - self._times[a]
-
-    def delay(self, points: Iterable[int], amount: int) -> None:
-        """Move points later together. No edge may lead from them to any other."""
-        for point in points:
-            self._times[point] += amount
 
     def nearest(self, a: int, b: int, gap: int) -> tuple[int, list[Edge]]:
         """The value of `time[b] - time[a]` nearest to `gap` that the edges allow, and the edges in the way."""
@@ -54,7 +49,10 @@ class Network:
 
     def at_least(self, a: int, b: int, gap: int, reason: object) -> tuple[Edge, list[Edge]]:
         """Keep `b` at `gap` after `a` or later; or as far after as can be, given the edges returned too."""
-        in_the_way = self._push(b, gap - self._times[b] + self._times[a], a)
+        missing = gap - self._times[b] + self._times[a]
+        if missing <= 0:
+            return self._add(a, b, gap, reason), []
+        in_the_way = self._push(b, missing, a)
         return self._add(a, b, min(gap, self._times[b] - self._times[a]), reason), in_the_way
 
     def fix(self, a: int, b: int, gap: int, reason: object) -> list[Edge]:
@@ -70,21 +68,24 @@ class Network:
         """Take edges out again."""
         for edge in edges:
             self._edges[edge.source].remove(edge)
+            self._edges_into[edge.to].remove(edge)
 
     def earliest(self, origin: int) -> dict[int, int]:
         """The earliest time, from `origin`, of every point that has to lie after it."""
-        slacks, _ = self._slacks(origin, inf, stop=-1)
+        slacks, _ = self._slacks(origin, inf, stop=None)
         return {point: self._times[point] - self._times[origin] - slack for point, slack in slacks.items()}
+
+    def _is_tight(self, edge: Edge) -> bool:
+        return self._times[edge.to] - self._times[edge.source] == edge.gap
 
     def _add(self, source: int, to: int, gap: int, reason: object) -> Edge:
         edge = Edge(source, to, gap, reason)
         self._edges[source].append(edge)
+        self._edges_into[to].append(edge)
         return edge
 
     def _push(self, point: int, amount: int, still: int) -> list[Edge]:
         """Move `point` later by `amount`, or by less if that would move `still`: then say by which edges."""
-        if amount <= 0:
-            return []
         slacks, reached_by = self._slacks(point, amount, stop=still)
         amount = slacks.get(still, amount)
         for moved, slack in slacks.items():
@@ -96,12 +97,13 @@ class Network:
                 still = path[-1].source
         return path
 
-    def _slacks(self, start: int, limit: float, stop: int) -> tuple[dict[int, int], dict[int, Edge]]:
+    def _slacks(self, start: int, limit: float, stop: int | None) -> tuple[dict[int, int], dict[int, Edge]]:
         """Dijkstra: how far `start` can move before each point must, for slacks under `limit`."""
         give_way()
         times, slacks, reached_by = self._times, {}, {}
         best = {start: 0}
         queue = [(0, start)]
+        into_stop = () if stop is None else self._edges_into[stop]
         while queue:
             slack, point = heappop(queue)
             if point in slacks:
@@ -109,7 +111,10 @@ class Network:
             slacks[point] = slack
             if point == stop:
                 break
-            for edge in self._edges[point]:
+            edges = self._edges[point]
+            if len(edges) > len(into_stop) + _MANY:  # The block's start has an edge to every behavior.
+                edges = [edge for edge in into_stop if edge.source == point and self._is_tight(edge)] or edges
+            for edge in edges:
                 further = slack + times[edge.to] - times[point] - edge.gap
                 if further < best.get(edge.to, limit):
                     best[edge.to], reached_by[edge.to] = further, edge

@@ -1,6 +1,6 @@
 """A behavior as the scheduler sees it: sync points, and the phases between them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
@@ -59,6 +59,21 @@ class Phrase:
     def offsets(self) -> list[int]:
         """Each point's time from `start`, if every phase has the duration that it prefers."""
         return list(accumulate((phase.preferred for phase in self.phases), initial=0))
+
+    def through(self, pins: Mapping[int, int]) -> list[int]:
+        """Every point's time, given those at some places, in order. Between two the time is shared out."""
+        offsets, times, first = self.offsets, list[int](), 0
+        for last, time in pins.items():
+            if not times or time - times[-1] == offsets[last] - offsets[first]:
+                shift = time - offsets[last]
+                times[first:] = [shift + offset for offset in offsets[first : last + 1]]
+            elif last - first > 1:
+                times[first:] = accumulate(share(self.phases[first:last], time - times[-1]), initial=times[-1])
+            else:
+                times.append(time)
+            first = last
+        shift = times[-1] - offsets[first]
+        return times + [shift + offset for offset in offsets[first + 1 :]]
 
 
 def share(phases: Sequence[Phase], total: int) -> list[int]:

@@ -1,6 +1,6 @@
 """What a body can still change of a plan that it is carrying out. Times are on the world's clock [µs]."""
 
-from realizer.timing.clock import UNKNOWN, is_known, micros
+from realizer.timing.clock import is_known, micros
 from realizer.timing.phases import Role
 from realizer.timing.slot import Slot
 
@@ -46,8 +46,7 @@ def least_durations(slot: Slot, pinned: list[int], now: int) -> list[int]:
 
 
 def get_ready(slot: Slot, free_at: int) -> None:
-    """Let a gesture prepare at `free_at` and hold, if it would otherwise have to start before a time nobody knows."""
+    """Let a gesture prepare at `free_at` and hold, in place of starting shortly before a time that nobody knows."""
     preparation, *rest = slot.phrase.phases
-    waits = not is_known(slot.times[0]) and slot.times[0] < UNKNOWN
-    if waits and rest and rest[0].role is Role.HOLD and slot.is_free(0) and slot.is_free(1) and is_known(free_at):
+    if rest and rest[0].role is Role.HOLD and slot.is_free(0) and slot.is_free(1) and is_known(free_at):
         slot.times = [free_at, free_at + preparation.preferred, *slot.times[2:]]

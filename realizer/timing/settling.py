@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from realizer.timing.admission import ORIGIN, Admission, Open
 from realizer.timing.network import Edge
 from realizer.timing.phases import Role, share
 from realizer.timing.puzzle import Schedule
+from realizer.timing.sketch import referents_first
 
 _WIDEST_SPAN = 6
 """How many knots apart two points are still compared for room; it keeps long phrases linear."""
@@ -106,17 +107,10 @@ class Settling:
     def _in_order(self) -> list[str]:
         names = sorted(self._knots, key=lambda name: not (self._phrases[name].rigid and not self._refers_to[name]))
         place = {name: index for index, name in enumerate(names)}
-        order: dict[str, None] = {}
-        met: set[str] = set()
-        stack = names[::-1]
-        while stack:
-            if stack[-1] in met:
-                order.setdefault(stack.pop())
-                continue
-            met.add(name := stack[-1])
-            referents = (other for other in self._refers_to[name] if other and other not in met)
-            stack += sorted(referents, key=place.__getitem__, reverse=True)
-        return list(order)
+        referents = {
+            name: sorted(filter(None, others), key=place.__getitem__) for name, others in self._refers_to.items()
+        }
+        return referents_first(names, referents)
 
     def _find_clusters(self) -> dict[str, _Cluster]:
         neighbours: dict[str | None, set[str | None]] = defaultdict(set)
@@ -145,18 +139,8 @@ class Settling:
         return [(a, b) for a, b in pairwise(knots) if knots[a].point != knots[b].point]
 
     def _times(self, name: str, earliest: dict[int, int]) -> list[int]:
-        """Every point's time: those between two knots share what lies between, and those after the last are free."""
-        phrase, times = self._phrases[name], list[int]()
-        first, offsets = 0, phrase.offsets
-        for last, (point, offset) in self._knots[name].items():
-            time = earliest[point] + offset
-            if last - first > 1 and time - times[-1] == offsets[last] - offsets[first]:
-                times += [time + between - offsets[last] for between in offsets[first + 1 : last]]
-            elif last - first > 1:
-                times[-1:] = accumulate(share(phrase.phases[first:last], time - times[-1])[:-1], initial=times[-1])
-            times.append(time)
-            first = last
-        return times + [time + after - offsets[first] for after in offsets[first + 1 :]]
+        pins = {place: earliest[point] + offset for place, (point, offset) in self._knots[name].items()}
+        return self._phrases[name].through(pins)
 
     def _lead_in(self, name: str) -> int:
         """How many phases are preparation: those before the first point that the author tied, if not `end`."""

@@ -1,13 +1,14 @@
 """One behavior on the peg board."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from realizer.timing.clock import is_known
 from realizer.timing.peg import Peg
 from realizer.timing.phases import Phrase
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Claim:
     """The parts that a behavior needs to itself from its point `first` to its point `last`."""
 
@@ -21,8 +22,13 @@ class Claim:
     yields: bool = False
     """It would like the parts, but shares them with anything: whichever starts later lies on top."""
 
+    @cached_property
+    def parts(self) -> frozenset[str]:
+        """Those of all its choices."""
+        return frozenset().union(*self.choices)
 
-@dataclass(eq=False)
+
+@dataclass(eq=False, slots=True)
 class Slot:
     """Times are on the world's clock [µs]."""
 
