@@ -1,7 +1,8 @@
 """How a new block stands to those that are there: what it waits for, what waits for it, and what it replaces."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import filterfalse
 
 from realizer.base.errors import unknown
 from realizer.bml.model import Block
@@ -20,6 +21,8 @@ class Composition:
 
     after: list[Peg]
     """What the block waits for."""
+    behind: set[Timeline]
+    """The end of the queue that it joins; see `Timeline.behind`."""
     prepended: list[Run]
     chunked: list[Run]
     """These are to wait for its end, and those for it to subside."""
@@ -34,10 +37,11 @@ class Composition:
 
     @classmethod
     def of(
-        cls, block: Block, character: Character, running: Mapping[str, Run], board: PegBoard, problems: Problems
+        cls, block: Block, character: Character, running: dict[str, Run], board: PegBoard, problems: Problems
     ) -> "Composition":
         """Raises `BmlError` if the block asks for an order that cannot be had."""
-        earlier = [run for run in running.values() if run.character is character]
+        replacing = "REPLACE" in block.composition
+        earlier = [run for run in running.values() if run.character is character] if replacing else []
 
         def named(relation: str) -> list[Run]:
             """One that is unknown or has ended is nothing to wait for."""
@@ -52,8 +56,8 @@ class Composition:
         prepended, chunked = named("prependBefore"), named("chunkBefore")
         later = board.downstream([run.timeline for run in (*prepended, *chunked)])
 
-        appended = [run for run in earlier if run.timeline not in later] if block.composition == "APPEND" else []
-        after = [run.timeline.done for run in (*appended, *named("appendAfter"))]
+        appended = _queue_end(character, running, later) if block.composition == "APPEND" else []
+        after = [timeline.done for timeline in appended] + [run.timeline.done for run in named("appendAfter")]
         after += [run.timeline.subsides for run in named("chunkAfter")]
 
         removed: dict[Run, list[Slot]] = {}
@@ -65,18 +69,28 @@ class Composition:
                     taken_over.setdefault(slot.name, []).append(slot)
                 elif slot.name in names or block.composition == "REMOVEANDREPLACE":
                     removed.setdefault(run, []).append(slot)
-        return cls(
-            after, prepended, chunked, later, earlier if block.composition == "REPLACE" else [], removed, taken_over
-        )
+        replaced = earlier if block.composition == "REPLACE" else []
+        return cls(after, set(() if later else appended), prepended, chunked, later, replaced, removed, taken_over)
 
-    def others(self, board: PegBoard, character: Character) -> list[Slot]:
+    def others(self, board: PegBoard, character: Character) -> Iterator[Slot]:
         """The behaviors that the block has to share the body with."""
         gone = {slot for slots in self.removed.values() for slot in slots}
-        slots = board.slots_on(character, but=[*self.later, *(run.timeline for run in self.replaced)])
-        return [slot for slot in slots if slot not in gone]
+        slots = board.slots_on(character, but={*self.later, *(run.timeline for run in self.replaced)})
+        yield from filterfalse(gone.__contains__, slots)
 
     def check_order(self, timeline: Timeline, block: Block, problems: Problems) -> None:
         """Refuse a block that would wait for something which waits for it."""
         if self.later and not {peg for later in self.later for peg in later.pegs()}.isdisjoint(timeline.followed()):
             message = "the block is put before another, but also waits for that one or refers to it"
             problems.refuse(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, block.line))
+
+
+def _queue_end(character: Character, running: dict[str, Run], but: set[Timeline]) -> list[Timeline]:
+    """The character's blocks, back to the last one that waits for all before it."""
+    found = []
+    for run in reversed(running.values()):
+        if run.character is character and run.timeline not in but:
+            found.append(run.timeline)
+            if run.timeline.behind:
+                break
+    return found

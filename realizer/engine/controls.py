@@ -22,7 +22,14 @@ class Controls:
         """The blocks that have not ended, in the order of their arrival."""
         self.ended: dict[str, Run] = {}
         """The latest that have."""
+        self.behaviors = 0
+        """How many the running blocks hold."""
         self._board = board
+
+    def add(self, run: Run) -> None:
+        """A block has been planned."""
+        self.running[run.id] = run
+        self.behaviors += len(run.block.behaviors)
 
     def timelines(self, *, ended_too: bool) -> dict[str, Timeline]:
         """The blocks that a new one can refer to."""
@@ -84,6 +91,7 @@ class Controls:
         self._board.remove(run.timeline)
         self.ended.pop(run.id, None)
         self.ended[run.id] = self.running.pop(run.id)
+        self.behaviors -= len(run.block.behaviors)
         behaviors = sum(len(each.block.behaviors) for each in self.ended.values())
         while len(self.ended) > limits.REMEMBERED_BLOCKS or behaviors > limits.BEHAVIORS_IN_WORLD:
             behaviors -= len(self.ended.pop(next(iter(self.ended))).block.behaviors)

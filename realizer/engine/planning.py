@@ -1,6 +1,6 @@
 """From a parsed block to a solved timeline, dropping what cannot be done and saying why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -32,7 +32,7 @@ class Arrival:
     now: int
     after: Sequence[Peg]
     """It starts when these have passed."""
-    others: Sequence[Slot]
+    others: Callable[[], Iterable[Slot]]
     """The behaviors that it has to share the body with."""
     taken_over: Mapping[str, Sequence[Slot]]
     """Those of them that its behavior of the same id replaces."""
@@ -104,7 +104,7 @@ class BlockPlan:
         if not broken:
             lost = {name: fault for name, planner in self.planners.items() if (fault := planner.validate())}
         if not (broken or lost):
-            clashes = share_body(timeline.slots.values(), arrival.others, timeline.start.time)
+            clashes = share_body(timeline.slots.values(), arrival.others(), timeline.start.time)
             lost = {slot.name: conflict(slot, winner) for slot, winner in clashes}
         self._drop(lost, arrival.now)
         return not (broken or lost)

@@ -1,5 +1,8 @@
 """The blocks of a world, from their planning to their end."""
 
+from functools import partial
+from operator import attrgetter
+
 from realizer.base.errors import RealizerError
 from realizer.base.right_of_way import give_way
 from realizer.bml.problems import Problem, Problems, WarningType
@@ -24,6 +27,8 @@ from realizer.timing.clock import SECOND, UNKNOWN
 from realizer.timing.puzzle import Scheduler
 
 _IMPOSSIBLE = WarningType.IMPOSSIBLE_TO_SCHEDULE
+_TURNS_DIALS, _HAS_CHANGED, _DUE = attrgetter("changes"), attrgetter("timeline.changed"), attrgetter("due")
+"""Every block of a long queue is asked these at every event, so no Python is run for them."""
 
 
 class Programme:
@@ -48,7 +53,7 @@ class Programme:
     @property
     def behaviors(self) -> int:
         """How many its blocks that have not ended hold."""
-        return sum(len(run.block.behaviors) for run in self.running.values())
+        return self.controls.behaviors
 
     def runs_of(self, character: Character) -> list[Run]:
         """The character's blocks that have not ended."""
@@ -65,6 +70,7 @@ class Programme:
         plan, composition = self._plan(request, problems, context, now)
         warnings = self._outbox.warn(problems, character.id)
         plan.timeline.until += request.handler.until if request.handler else ()
+        plan.timeline.behind = composition.behind
         self.board.add(plan.timeline, character)
         for run in composition.prepended:
             self.board.make_wait(run.timeline, plan.timeline.done)
@@ -77,7 +83,7 @@ class Programme:
             character.player.reset(now / SECOND)
         if request.paused:
             plan.timeline.pause(now)
-        run = self.running[block.id] = Run(plan, character, self._outbox)
+        self.controls.add(run := Run(plan, character, self._outbox))
         request.speeches.give_up(keeping=frozenset(planner.take for planner in run.awaited))
         self.awaiting += [run] * bool(run.awaited)
         self.settle(now)
@@ -92,16 +98,16 @@ class Programme:
 
     def settle(self, now: int) -> None:
         """Let every block follow the pegs that have moved."""
-        for run in self.running.values():
+        for run in filter(_TURNS_DIALS, self.running.values()):
             if idle := [change.slot for change in run.changes if change.has_lost_its_target]:
                 run.stop(idle, now)
         for timeline, broken in self.board.settle(now):
             run, source = next(run for run in self.running.values() if run.timeline is timeline), broken.link.source
             run.reporter.warn(Problem(_IMPOSSIBLE, contradiction(broken), source.line, source.behavior, "constraint"))
-        for run in self.running.values():
+        for run in filter(_HAS_CHANGED, self.running.values()):
             run.follow_timeline(now)
         self._walks.follow(now)
-        self._next_report = min((run.next_event.time for run in self.running.values()), default=UNKNOWN)
+        self._next_report = min(map(_DUE, self.running.values()), default=UNKNOWN)
 
     def advance(self, time: int) -> None:
         """Report all that happens up to `time`. At one moment ends go before starts, and older blocks first."""
@@ -110,14 +116,14 @@ class Programme:
                 if self._walks.beat():
                     self.settle(now)
                 continue
-            due = (run for run in self.running.values() if run.next_event.time == now)
+            due = [run for run in self.running.values() if run.due == now]
             self._pass_event(min(due, key=lambda run: run.next_event.starts_block), now)
             self.settle(now)
 
     def _plan(self, request: Request, problems: Problems, context: Context, now: int) -> tuple[BlockPlan, Composition]:
         block, character = request.block, request.character
         composition = Composition.of(block, character, self.running, self.board, problems)
-        others = composition.others(self.board, character)
+        others = partial(composition.others, self.board, character)
         surroundings = Surroundings(self.controls, self._anticipators, now)
         arrival = Arrival(now, composition.after, others, composition.taken_over, self.board.scheduler, surroundings)
         plan = BlockPlan(block, problems, context, arrival)

@@ -1,6 +1,7 @@
 """The peg board of a world: every block's pegs, and the spreading of a move from one block to the next."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Container, Hashable, Iterable, Iterator
+from operator import attrgetter
 
 from realizer.timing.claims import share_body
 from realizer.timing.link import Broken
@@ -11,6 +12,7 @@ from realizer.timing.timeline import Timeline
 
 _ROUNDS = 8
 """Blocks mostly follow earlier ones, so one round settles the board; a cut retraction takes another."""
+_IS_STALE = attrgetter("stale")
 
 
 class PegBoard:
@@ -21,17 +23,19 @@ class PegBoard:
         self.timelines: dict[Timeline, Hashable] = {}
         self._followed: dict[Timeline, list[Peg]] = {}
 
-    def slots_on(self, body: Hashable, but: Iterable[Timeline] = ()) -> list[Slot]:
+    def slots_on(self, body: Hashable, but: Container[Timeline]) -> Iterator[Slot]:
         """The behaviors that have a say over `body`. Those that are paused have none."""
-        others = self.timelines.keys() - but
-        sharing = (t for t, on in self.timelines.items() if on == body and t in others and not t.hold)
-        return [slot for timeline in sharing for slot in timeline.slots.values() if slot.parts or slot.stops]
+        for timeline, on in self.timelines.items():
+            if on == body and not timeline.hold and timeline not in but:
+                for slot in timeline.slots.values():
+                    if slot.parts or slot.stops:
+                        yield slot
 
     def add(self, timeline: Timeline, body: Hashable) -> None:
         """Hang a solved timeline on the board."""
         self.timelines[timeline] = body
         self._followed[timeline] = timeline.followed()
-        for peg in timeline.followed():
+        for peg in self._followed[timeline]:
             peg.followers.add(timeline)
         self._publish(timeline)
 
@@ -64,31 +68,42 @@ class PegBoard:
         del self.timelines[timeline]
         for peg in self._followed.pop(timeline):
             peg.followers.discard(timeline)
+        self._close_up(timeline)
         rivals = {rival for slot in timeline.slots.values() for rival in slot.rivals}
         for slot in timeline.slots.values():
             slot.alive, slot.rivals, slot.stops, slot.loses_to = False, [], [], None
         self._publish_owners(rivals)
 
+    def _close_up(self, gone: Timeline) -> None:
+        """Those that were queued behind one that never started now wait for what that waited for."""
+        for follower in gone.done.followers:
+            if isinstance(follower, Timeline) and gone in follower.behind:
+                follower.behind.remove(gone)
+                for ahead in () if gone.started else gone.behind - follower.behind:
+                    follower.behind.add(ahead)
+                    self.make_wait(follower, ahead.done)
+        gone.behind.clear()
+
     def settle(self, now: int) -> list[tuple[Timeline, Broken]]:
         """Solve again whatever follows a peg that has moved. Returns the links that can no longer hold."""
         bent = []
         for _ in range(_ROUNDS):
-            for timeline, body in self.timelines.items():
-                if timeline.stale and timeline.hold and timeline.started:
-                    timeline.stale = False  # Resuming catches up with what has moved.
+            timeline = None
+            for timeline in filter(_IS_STALE, self.timelines):
+                if timeline.hold and timeline.started:
+                    timeline.stale, timeline.changed = False, True  # Resuming catches up with what has moved.
                     timeline.publish()
-                    timeline.version += 1
-                elif timeline.stale:
+                else:
                     bent += [(timeline, broken) for broken in timeline.retime(self.scheduler, now)]
-                    self._share(timeline, body, now)
+                    self._share(timeline, now)
                     self._publish(timeline)
-            if not any(timeline.stale for timeline in self.timelines):
+            if timeline is None:
                 break
         return bent
 
-    def _share(self, timeline: Timeline, body: Hashable, now: int) -> None:
+    def _share(self, timeline: Timeline, now: int) -> None:
         """No behavior is dropped for a clash that may pass: its loser is only marked."""
-        others = self.slots_on(body, but=[timeline])
+        others = self.slots_on(self.timelines[timeline], but=[timeline])
         for slot, winner in share_body(timeline.slots.values(), others, max(now, timeline.start.time)):
             loser, winner = (winner, slot) if slot.passed else (slot, winner)
             loser.loses_to = winner
@@ -101,7 +116,7 @@ class PegBoard:
                 if slot not in rival.rivals:
                     rival.rivals.append(slot)
         timeline.publish()
-        self._publish_owners(rivals - set(timeline.slots.values()))
+        self._publish_owners(rivals.difference(timeline.slots.values()))
 
     def _publish_owners(self, slots: set[Slot]) -> None:
         for timeline in self.timelines if slots else ():

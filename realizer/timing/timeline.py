@@ -24,6 +24,8 @@ class Timeline:
     ready_at: int
     """It starts then, or when all of `after` have passed. Unknown until a preplanned block is activated."""
     after: list[Peg] = field(default_factory=list)
+    behind: set["Timeline"] = field(default_factory=set)
+    """If it waits for all that came before it: the last of those, through which it waits for the rest."""
     until: list[Peg] = field(default_factory=list)
     """It does not end before these."""
     start: Peg = field(default_factory=Peg)
@@ -37,8 +39,8 @@ class Timeline:
     """Set while it is paused."""
     stale: bool = False
     """A peg that it follows has moved."""
-    version: int = 0
-    """Goes up whenever its times may have changed."""
+    changed: bool = True
+    """Its times may be other than when this was last cleared."""
     _published: dict[Slot, list[int]] = field(default_factory=dict)
     _lasted_until: int = 0
     _pauses: list[tuple[int, int]] = field(default_factory=list)
@@ -85,7 +87,7 @@ class Timeline:
             done.append(slot.pegs[slot.phrase.points[slot.leaving - 1] if slot.has_no_end else "end"].time)
             subsided.append(slot.pegs["relax"].time if "relax" in slot.pegs and not slot.has_no_end else done[-1])
         moved |= self.done.move(max(done))
-        self.version += self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
+        self.changed |= self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
 
     def drop(self, names: Iterable[str], now: int) -> None:
         """Take behaviors out, and with them whatever ties them to others."""
@@ -95,7 +97,7 @@ class Timeline:
         if gone:
             self._lasted_until = now
             self.links = [left for link in self.links if (left := link.without(gone))]
-            self.version += 1
+            self.changed = True
 
     def touch(self, names: Iterable[str]) -> None:
         """Have whatever is linked to these behaviors solved again."""
@@ -165,5 +167,5 @@ class Timeline:
         self._seen = {side.peg: side.peg.time for link in self.links for side in link.outside}
         self._touched, self.stale = set(), False
         self.start.move(origin)
-        self.version += 1
+        self.changed = True
         return broken

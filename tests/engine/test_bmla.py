@@ -194,6 +194,19 @@ def test_a_block_can_be_put_before_one_that_is_queued():
     assert [stage.at(f"{name}:start") for name in "bcd"] == [1, 3, 4]
 
 
+@pytest.mark.parametrize("revoked", ["b", "bc", "cb"])
+def test_a_queue_closes_up_behind_what_is_revoked(revoked):
+    stage = Stage().play(wait("a", 2), *(wait(name, 1, APPEND) for name in "bcd"), seconds=0.5)
+    for name in revoked:
+        stage.interrupt(name)
+    assert stage.play().at("d:start") == 4 - len(revoked)
+
+
+def test_a_queue_waits_for_what_was_merged_in_meanwhile():
+    stage = Stage().play(wait("a", 1), wait("b", 1, APPEND), wait("long", 3), wait("c", 1, APPEND))
+    assert [stage.at(f"{name}:start") for name in "bc"] == [1, 3]
+
+
 def test_or_chunked_before_it():
     stage = Stage().play(
         wait("a", 0.2), wait("c", 1, APPEND), block('<gesture id="g" lexeme="BEAT"/>', "b", 'bmla:chunkBefore="c"')
