@@ -72,6 +72,12 @@ def serve(
     allow_origin: Annotated[
         list[str] | None, typer.Option(metavar="ORIGIN", help="A page that may use it, as http://localhost:5173.")
     ] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1_000, metavar="N", help="Spread the worlds over this many processes.")
+    ] = None,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run those on a Ray cluster: HOST:PORT, auto or local.")
+    ] = None,
     vmc: Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Send the character there, by VMC.")] = None,
     vmc_in: Annotated[
         str | None, typer.Option(metavar="[HOST:]PORT", help="Let a VMC tracker drive it. [default host: 127.0.0.1]")
@@ -86,6 +92,7 @@ def serve(
     with _refusals():
         origins = tuple(allow_origin) if allow_origin else None
         network = {"host": host, "port": port, "vmc": vmc, "vmc_in": vmc_in, "vmc_character": vmc_character}
+        network |= {"workers": workers, "ray": ray}
         chosen = settings(config, avatar=avatar, voice=voice, token=token, allow_origins=origins, **network)
         check_voice(chosen)
         serving.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)

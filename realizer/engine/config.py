@@ -72,6 +72,10 @@ class Config(BaseModel):
     """Motion units written in Python, by name."""
     host: str = "127.0.0.1"
     port: int = Field(default=8000, ge=0, le=65535, strict=True)
+    workers: int | None = Field(default=None, ge=1, le=1_000, strict=True)
+    """The processes over which the service spreads its worlds. By default it keeps them in its own."""
+    ray: str | None = None
+    """The address of the Ray cluster that those run on; `local` starts one."""
     token: str | None = Field(default=None, repr=False)
     """What clients of the service must send."""
     allow_origins: tuple[str, ...] = ()

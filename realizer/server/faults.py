@@ -1,6 +1,8 @@
 """What happens at an error that is no fault of the input: it is logged and told, and stays in its world."""
 
 import logging
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from realizer.base.errors import RealizerError
 from realizer.bml.feedback import BlockProgress, Status, WarningFeedback
@@ -14,36 +16,61 @@ _log = logging.getLogger(__name__)
 class FaultError(RealizerError):
     """The client learns no more than this."""
 
-    def __init__(self) -> None:
-        super().__init__("the realizer has failed at this; its log says why")
+    def __init__(self, message: str = "the realizer has failed at this; its log says why") -> None:
+        super().__init__(message)
+
+
+class UnavailableError(RealizerError):
+    """The service is full, or a worker has died. It may do later."""
+
+
+class OpenBlock(NamedTuple):
+    """One that has not ended."""
+
+    id: str
+    character: str
+    has_started: bool
 
 
 def report(name: str, world: World, error: BaseException, block: str | None = None) -> None:
     """A command, or the planning of `block`, has failed. The world goes on."""
-    _write(name, [block] if block else _blocks(world), "failed", error)
+    _write(name, [block] if block else [each.id for each in open_blocks(world)], "failed", error)
     _warn(world, block or "", FaultError().message, "block" if block else None)
 
 
 def abandon(name: str, world: World, error: BaseException) -> None:
     """A step has failed. The world cannot be trusted to end its blocks now, so their last feedback is made here."""
-    _write(name, blocks := _blocks(world), "the world is ended", error)
+    blocks = open_blocks(world)
+    _write(name, [block.id for block in blocks], "the world is ended", error)
     _warn(world, "", "this world has failed, and is ended; the realizer's log says why", None)
     for block in blocks:
-        run = world.programme.running.get(block)
-        status = Status.INTERRUPTED if run and run.timeline.started else Status.REVOKED
-        character = (run or world.intake.waiting[block]).character.id
-        world.outbox.number(
-            BlockProgress(character_id=character, id=f"{block}:end", global_time=world.time, status=status)
-        )
+        _end(world, block)
     for request in world.intake.waiting.values():
         request.speeches.give_up()
         request.receipt.set_exception(FaultError())
 
 
-def _blocks(world: World) -> list[str]:
+def report_loss(world: World, blocks: Sequence[OpenBlock]) -> None:
+    """Tell in a world that has begun again of what went with its worker."""
+    kept = "it has begun again with its characters and targets, but with no blocks, assets or anticipators"
+    _warn(world, "", f"this world's worker has died; {kept}", None)
+    for block in blocks:
+        _warn(world, block.id, f"the block '{block.id}' was lost when its worker died", "block", block.character)
+        _end(world, block)
+
+
+def open_blocks(world: World) -> list[OpenBlock]:
     """Those that clients know of: an utterance, and not its clauses."""
-    names = (*world.programme.running, *world.intake.waiting)
-    return [name for name in names if name not in world.outbox.relays or name in world.sayings.by_id]
+    blocks = [OpenBlock(name, run.character.id, run.timeline.started) for name, run in world.programme.running.items()]
+    blocks += [OpenBlock(name, request.character.id, False) for name, request in world.intake.waiting.items()]
+    return [block for block in blocks if block.id not in world.outbox.relays or block.id in world.sayings.by_id]
+
+
+def _end(world: World, block: OpenBlock) -> None:
+    status = Status.INTERRUPTED if block.has_started else Status.REVOKED
+    world.outbox.number(
+        BlockProgress(character_id=block.character, id=f"{block.id}:end", global_time=world.time, status=status)
+    )
 
 
 def _write(name: str, blocks: list[str], outcome: str, error: BaseException) -> None:
@@ -51,8 +78,8 @@ def _write(name: str, blocks: list[str], outcome: str, error: BaseException) -> 
     _log.error("world %r, blocks %r: %s", name, blocks[:20], outcome, exc_info=error)
 
 
-def _warn(world: World, about: str, message: str, dropped: Dropped) -> None:
+def _warn(world: World, about: str, message: str, dropped: Dropped, character: str = DEFAULT) -> None:
     kind = WarningType.CANNOT_CREATE_BEHAVIOR
     world.outbox.number(
-        WarningFeedback(character_id=DEFAULT, id=about, warning=kind, message=message, line=None, dropped=dropped)
+        WarningFeedback(character_id=character, id=about, warning=kind, message=message, line=None, dropped=dropped)
     )

@@ -44,10 +44,10 @@ class Posted:
 class History:
     """Used from the event loop only."""
 
-    def __init__(self) -> None:
-        self.instance = secrets.token_hex(8)
+    def __init__(self, instance: str = "", seq: int = 0) -> None:
+        self.instance = instance or secrets.token_hex(8)
         """Tells these `seq` numbers from those of an earlier world of the same name."""
-        self.seq = 0
+        self.seq = seq
         """That of the latest message."""
         self.closed = False
         self._kept: deque[Posted] = deque()
@@ -56,8 +56,6 @@ class History:
 
     def add(self, messages: Sequence[Posted]) -> None:
         """Room is made first, so a reader that keeps up misses nothing, however many come at once."""
-        if not messages:
-            return
         self._weight += sum(posted.weight for posted in messages)
         while self._kept and self._weight > limits.REMEMBERED_FEEDBACK:
             self._weight -= self._kept.popleft().weight

@@ -19,6 +19,7 @@ from realizer.motion.track import bake
 from realizer.server import faults, metrics
 from realizer.server.history import History, Posted
 from realizer.server.keeping import Keeper, Result
+from realizer.server.ration import Ration
 from realizer.server.recorder import Recorder
 from realizer.server.watching import Watcher
 from realizer.speech.sound import Sound
@@ -28,15 +29,20 @@ from realizer.speech.synthesizer import shared_synthesizer
 class Hosted(Keeper):
     """Change the world through `do`. To read it, `await idle()` and then use `world`."""
 
-    def __init__(self, name: str, world: World) -> None:
+    def __init__(self, name: str, world: World, history: History) -> None:
         super().__init__(world)
         world.starts_early = True
         self.name = name
         self.watchers: set[Watcher] = set()
-        self._history = History()
-        self.instance = self._history.instance
+        self.instance = history.instance
         self.recorder = Recorder()
-        self._began = time.time()
+        self.ration = Ration()
+        self.scribe: Callable[[Hosted, bool], None] = lambda hosted, ticked: None
+        """Is called after each command and each tick, while it may read the world."""
+        self._history = history
+        self._began = time.time() - world.time
+        self._told_at = time.monotonic()
+        self._publish(world.outbox.take())
 
     @property
     def seq(self) -> int:
@@ -47,6 +53,11 @@ class Hosted(Keeper):
     def closed(self) -> bool:
         """Whether the world has ended."""
         return self._history.closed
+
+    @property
+    def seconds_idle(self) -> float:
+        """Since it last had a client, or gave feedback."""
+        return min(self.ration.seconds_unvisited, time.monotonic() - self._told_at)
 
     def clock(self) -> dict[str, float]:
         """The world's time, and what the wall clock said at that moment."""
@@ -64,12 +75,14 @@ class Hosted(Keeper):
             if self.closed:
                 raise NotFoundError(f"the world '{self.name}' has ended")
             try:
-                return await self.on_thread(work) if slow or self.is_heavy else work(world)
+                result = await self.on_thread(work) if slow or self.is_heavy else work(world)
             except RealizerError:
                 raise
             except Exception as error:
                 faults.report(self.name, world, error)
                 raise faults.FaultError from None
+            self.scribe(self, False)
+            return result
 
     async def perform(self, bml: str | bytes, performer: str | None = None) -> "asyncio.Future[Receipt]":
         """Hand a block to the world. It is planned now, or by the first step at which enough of its speech is ready."""
@@ -131,6 +144,7 @@ class Hosted(Keeper):
             watcher.offer(tick)
         self.recorder.offer(tick)
         self._publish(tick.feedback)
+        self.scribe(self, True)
 
     async def step_apart(self, due: Callable[[], tuple[int, float]]) -> None:
         """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames, and `publish`'s time."""
@@ -185,6 +199,9 @@ class Hosted(Keeper):
             watcher.close()
 
     def _publish(self, messages: list[Feedback]) -> None:
+        if not messages:
+            return
+        self._told_at = time.monotonic()
         self._history.add([self.stamped(message) for message in messages])
         for message in messages:
             metrics.note(self.name, message)

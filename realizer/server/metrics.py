@@ -1,8 +1,10 @@
 """What `/metrics` and the log tell. No label is a client's word, so the number of series is fixed."""
 
 import logging
+from collections.abc import Iterable, Mapping
+from types import SimpleNamespace
 
-from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector, generate_latest
 
 from realizer.bml.feedback import BlockProgress, Feedback, WarningFeedback
 from realizer.engine.outbox import ends_block
@@ -14,7 +16,7 @@ ProcessCollector(registry=REGISTRY)
 
 
 def _times(name: str, meaning: str, *labels: str) -> Histogram:
-    buckets = (0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
+    buckets = (0.001, 0.002, 0.005, 0.008, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
     return Histogram(f"realizer_{name}_seconds", meaning, labels, buckets=buckets, registry=REGISTRY)
 
 
@@ -22,9 +24,32 @@ TICK = _times("tick", "A step: of the quick worlds together, or of a busy one ap
 LATENESS = _times("tick_lateness", "From when a tick was due until its frames were made.", "stepped")
 PLANNING = _times("planning", "Planning a block, without its synthesis.")
 WORLDS = Gauge("realizer_worlds", "The worlds that there are.", registry=REGISTRY)
+LOAD = Gauge("realizer_load", "The share of the time that stepping the quick worlds takes.", registry=REGISTRY)
+LOST_WORKERS = Counter("realizer_lost_workers", "Workers that have died.", registry=REGISTRY)
 FAULTS = Counter("realizer_faults", "Errors of the realizer's own; the log has each.", registry=REGISTRY)
 _BLOCKS = Counter("realizer_blocks", "Blocks that have ended, or were refused.", ["status"], registry=REGISTRY)
 _WARNINGS = Counter("realizer_warnings", "Warnings in the feedback.", ["type"], registry=REGISTRY)
+
+
+def log_to_standard_error(level: int) -> None:
+    """For the whole process."""
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
+    logging.getLogger("realizer").setLevel(level)
+
+
+def merged(by_worker: Mapping[str, Iterable[Metric]]) -> Iterable[Metric]:
+    """The metrics of several processes, told apart by the label `worker`."""
+    families: dict[str, Metric] = {}
+    for worker, metrics in by_worker.items():
+        for metric in metrics:
+            family = families.setdefault(metric.name, Metric(metric.name, metric.documentation, metric.type))
+            family.samples += [each._replace(labels=each.labels | {"worker": worker}) for each in metric.samples]
+    return families.values()
+
+
+def as_text(metrics: Iterable[Metric]) -> bytes:
+    """In Prometheus's format."""
+    return generate_latest(SimpleNamespace(collect=lambda: metrics))
 
 
 def note(world: str, message: Feedback) -> None:

@@ -12,7 +12,7 @@ from starlette.requests import HTTPConnection
 
 from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, TooManyError, unknown
 from realizer.bml.problems import REFUSAL_STATUSES, BmlError
-from realizer.server.faults import FaultError
+from realizer.server.faults import FaultError, UnavailableError
 
 _INVALID = (RequestValidationError, WebSocketRequestValidationError, ValidationError)
 HANDLED = (RealizerError, HTTPException, *_INVALID)
@@ -25,7 +25,13 @@ RESPONSES: dict[int | str, dict[str, Any]] = {
 }
 """For OpenAPI, in place of FastAPI's own errors, which we never send."""
 
-_STATUSES: dict[type[Exception], int] = {NotFoundError: 404, TooLargeError: 413, TooManyError: 429, FaultError: 500}
+_STATUSES: dict[type[Exception], int] = {
+    NotFoundError: 404,
+    TooLargeError: 413,
+    TooManyError: 429,
+    FaultError: 500,
+    UnavailableError: 503,
+}
 
 
 def problem_of(error: Exception) -> dict[str, Any]:
@@ -56,7 +62,7 @@ async def answer_problem(connection: HTTPConnection, error: Exception) -> JSONRe
         problem["detail"] = (
             f"there is no {connection.scope.get('method')} {connection.url.path}; /docs lists the routes"
         )
-    headers = error.headers if isinstance(error, HTTPException) else None
+    headers = {"Retry-After": "5"} if isinstance(error, UnavailableError) else getattr(error, "headers", None)
     return JSONResponse(problem, problem["status"], headers, media_type=_MEDIA_TYPE)
 
 

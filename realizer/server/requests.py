@@ -17,7 +17,7 @@ _Body = TypeVar("_Body", bound=Body)
 
 
 async def _worlds(connection: HTTPConnection) -> Worlds:
-    worlds: Worlds = connection.app.state.worlds
+    worlds: Worlds = connection.app.state.directory.worlds
     return worlds
 
 

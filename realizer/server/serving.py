@@ -10,9 +10,10 @@ import uvicorn
 from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.engine.config import Config
-from realizer.engine.world import DEFAULT
 from realizer.server.app import create_app
+from realizer.server.directory import Directory
 from realizer.server.interpreter import keep_responsive
+from realizer.server.metrics import log_to_standard_error
 from realizer.speech.synthesizer import shared_synthesizer
 
 _UNSENT_BYTES = 32_000
@@ -21,14 +22,9 @@ _UNSENT_BYTES = 32_000
 
 def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False) -> None:
     """Serve until a signal comes. `tell` gets any warnings, and the address once requests are answered."""
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("realizer").setLevel(logging.INFO if verbose else logging.WARNING)
+    log_to_standard_error(logging.INFO if verbose else logging.WARNING)
     app = create_app(config, tell)
-    for avatar in (character.avatar for character in app.state.worlds.find(DEFAULT).world.characters.values()):
-        for warning in avatar.warnings:
-            tell(f"{avatar.title}: warning: {warning}")
-    for entry in app.state.worlds.folders.lexicon.bindings.passed_over:
-        tell(f"{entry.fault}; this entry is passed over")
+    directory: Directory = app.state.directory
     ipv6 = ":" in config.host
     try:
         listener = socket.create_server((config.host, config.port), family=socket.AF_INET6 if ipv6 else socket.AF_INET)
@@ -42,19 +38,22 @@ def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False)
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+            await directory.start()
             await super().startup(sockets)
             self._tending = asyncio.create_task(keep_responsive())
             host = f"[{config.host}]" if ipv6 else config.host
             tell(f"realizer is ready at http://{host}:{listener.getsockname()[1]}")
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            await app.state.worlds.close()  # Or open streams would keep the service alive.
+            await directory.close()  # Or open streams would keep the service alive.
             await asyncio.sleep(0.05)  # They send their last feedback.
             await super().shutdown(sockets)
+            await directory.stop()
             shared_synthesizer().close()
 
     settings = uvicorn.Config(
         app,
+        lifespan="off",  # It would turn a clear refusal to start into a stack trace.
         log_level="warning",  # Below that it logs addresses, which may hold the token.
         ws_per_message_deflate=False,  # It costs four times what sending a frame does.
         ws_max_size=limits.COMMAND_BYTES,

@@ -7,8 +7,9 @@ from contextlib import nullcontext, suppress
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Header, Query, WebSocket, WebSocketDisconnect
+from fastapi import APIRouter, Header, Query, Request, WebSocket, WebSocketDisconnect
 from sse_starlette import EventSourceResponse
+from starlette.requests import HTTPConnection
 
 from realizer.base import limits
 from realizer.bml.namespaces import CORE
@@ -17,6 +18,7 @@ from realizer.formats.compact.stream import Encoder
 from realizer.player.loudspeaker import sample_at
 from realizer.server import wire
 from realizer.server.conversation import Conversation
+from realizer.server.history import Posted
 from realizer.server.hosting import Hosted
 from realizer.server.requests import AllWorlds, ThisWorld
 from realizer.server.watching import Watcher
@@ -25,18 +27,18 @@ from realizer.server.worlds import FPS, Worlds
 router = APIRouter()
 
 _Since = Annotated[int | None, Query(ge=0, description="Replay the messages after this `seq`")]
-_GOING_AWAY = 1001
+GOING_AWAY = 1001
 
 
 @router.get("/feedback", response_class=EventSourceResponse)
 async def feedback(
-    hosted: ThisWorld, since: _Since = None, last_event_id: Annotated[int | None, Header(ge=0)] = None
+    request: Request, hosted: ThisWorld, since: _Since = None, last_event_id: Annotated[int | None, Header(ge=0)] = None
 ) -> EventSourceResponse:
     """Feedback as server-sent events, in JSON. It resumes after `Last-Event-ID`."""
-    first = next(seq for seq in (last_event_id, since, hosted.seq) if seq is not None)
+    messages = _follow(request, hosted, last_event_id, since)
 
     async def events() -> AsyncIterator[dict[str, Any]]:
-        async for posted in hosted.follow(first):
+        async for posted in messages:
             yield {"id": str(posted.message.seq), "data": json.dumps(posted.to_dict())}
 
     return EventSourceResponse(events(), shutdown_grace_period=1)
@@ -51,10 +53,10 @@ async def socket(
     extras: bool = False,
 ) -> None:
     """Feedback out; BML and commands in."""
-    first = hosted.seq if since is None else since
+    messages = _follow(websocket, hosted, since)
 
     async def tell() -> None:
-        async for posted in hosted.follow(first):
+        async for posted in messages:
             if format == "json":
                 await websocket.send_json(posted.to_dict())
             elif extras or posted.message.namespace == CORE:
@@ -112,6 +114,7 @@ async def frames(
                 elif format == "binary":
                     await websocket.send_bytes(wire.binary_frame(time, place, played[name]))
 
+    websocket.state.bookmark = 0
     hosted.watchers.add(watcher)
     try:
         with hosted.recorder.wanted() if record and _may_record(worlds, hosted) else nullcontext():
@@ -119,6 +122,22 @@ async def frames(
             await _until_either_ends(websocket, show(), ignore_input())
     finally:
         hosted.watchers.discard(watcher)
+
+
+def _follow(connection: HTTPConnection, hosted: Hosted, *asked: int | None) -> AsyncIterator[Posted]:
+    """The feedback after the first `seq` that is given; by default, from now on.
+
+    A stream's `bookmark` is how far it has come. If a worker dies, the front opens the stream again with that.
+    """
+    state = connection.state
+    state.bookmark = next(seq for seq in (getattr(state, "bookmark", None), *asked, hosted.seq) if seq is not None)
+
+    async def messages() -> AsyncIterator[Posted]:
+        async for posted in hosted.follow(state.bookmark):
+            state.bookmark = posted.message.seq
+            yield posted
+
+    return messages()
 
 
 def _may_record(worlds: Worlds, hosted: Hosted) -> bool:
@@ -150,4 +169,4 @@ async def _until_either_ends(websocket: WebSocket, *work: Coroutine[Any, Any, No
     with suppress(WebSocketDisconnect, RuntimeError):
         for task in done:
             task.result()
-        await websocket.close(_GOING_AWAY)
+        await websocket.close(GOING_AWAY)

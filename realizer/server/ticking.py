@@ -3,7 +3,9 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from collections.abc import Sequence
+from statistics import median
 from weakref import WeakKeyDictionary
 
 from realizer.base.right_of_way import right_of_way
@@ -32,7 +34,8 @@ class Ticker:
         """The frame that each has been stepped for."""
         self._apart: dict[Hosted, asyncio.Task[None]] = {}
         self._slow_batches = 0
-        self._was_slow = False
+        self._costs = deque([0.0], maxlen=FPS)
+        """The CPU time of the latest batches [s]."""
 
     async def run(self) -> None:
         """For ever."""
@@ -40,20 +43,23 @@ class Ticker:
             await asyncio.sleep(max(0.0, 1 / FPS - self._lateness()))
             before = self._frame
             self._frame += max(1, int(self._lateness() * FPS))
+            began, spent = time.monotonic(), time.thread_time()
             if batch := self._sort_out(before):
-                began, spent = time.monotonic(), time.thread_time()
                 with right_of_way():
                     self._step_together(batch, min(self._frame - before, _LONGEST_CATCH_UP))
                 metrics.TICK.labels("together").observe(time.monotonic() - began)
                 metrics.LATENESS.labels("together").observe(self._lateness() + (self._frame - before - 1) / FPS)
-                self._was_slow = time.thread_time() - spent > _SLOW_BATCH
+            self._costs.append(time.thread_time() - spent)
+            self._worlds.load = median(self._costs) * FPS
+            metrics.LOAD.set(self._worlds.load)
 
     def _sort_out(self, before: int) -> list[Hosted]:
         """Returns those for the batch, and sets the others going."""
         batch, worlds = [], list(self._worlds.by_name.values())
         metrics.WORLDS.set(len(worlds))
-        self._slow_batches += self._was_slow
-        suspect = worlds[self._slow_batches % len(worlds)] if self._was_slow and worlds[1:] else None
+        was_slow = self._costs[-1] > _SLOW_BATCH
+        self._slow_batches += was_slow
+        suspect = worlds[self._slow_batches % len(worlds)] if was_slow and worlds[1:] else None
         for hosted in (hosted for hosted in worlds if hosted not in self._apart and not hosted.closed):
             if self._stepped.setdefault(hosted, before) == before and hosted.is_quick and hosted is not suspect:
                 self._stepped[hosted] = self._frame

@@ -28,20 +28,18 @@ class Vmc:
 
     def __init__(self, config: Config, worlds: Worlds, tell: Callable[[str], None]) -> None:
         self._config, self._worlds, self._tell = config, worlds, tell
-        self._work: list[Callable[[], Coroutine[Any, Any, None]]] = []
+        self.work: list[Callable[[], Coroutine[Any, Any, None]]] = []
+        """Each is to be run for ever."""
         if config.vmc is not None:
-            self._work.append(partial(self._send, *_open(config.vmc, "--vmc", listening=False)))
+            self.work.append(partial(self._send, *_open(config.vmc, "--vmc", listening=False)))
         if config.vmc_in is not None:
             inlet, _ = _open(str(config.vmc_in), "--vmc-in", listening=True)
             host, port = inlet.getsockname()[:2]
             warning = "" if ipaddress.ip_address(host).is_loopback else "; anyone who reaches it can move the character"
             tell(f"listening for VMC at {host}:{port}{warning}")
-            self._work.append(partial(self._receive, inlet))
-        if self._work and config.vmc_character not in (None, *worlds.find(DEFAULT).world.characters):
+            self.work.append(partial(self._receive, inlet))
+        if self.work and config.vmc_character not in (None, *worlds.find(DEFAULT).world.characters):
             tell(f"VMC waits for a character '{config.vmc_character}' to be added")
-
-    def start(self) -> "list[asyncio.Task[None]]":
-        return [asyncio.create_task(work()) for work in self._work]
 
     async def _send(self, outlet: socket.socket, address: Any) -> None:
         writer = Writer(self._config.vmc_face)

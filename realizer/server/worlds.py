@@ -1,42 +1,61 @@
-"""The service's worlds, by name."""
+"""The worlds of this process, by name."""
 
 import asyncio
+import logging
+from collections.abc import Callable
 
 from realizer.base import limits
-from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.engine.config import Config
 from realizer.engine.own_units import own_folders
 from realizer.engine.world import DEFAULT, World
+from realizer.server.directory import check_new, no_such_world
+from realizer.server.faults import UnavailableError
+from realizer.server.history import History
 from realizer.server.hosting import Hosted
+
+_log = logging.getLogger(__name__)
 
 FPS = 60
 
 
 class Worlds:
-    """There is always one called `default`."""
+    """A worker sets `on_begin` and `on_end`, to keep the front informed."""
 
     def __init__(self, config: Config) -> None:
         self._config = config
         self.folders = own_folders(config)
-        self.by_name = {DEFAULT: Hosted(DEFAULT, self._load())}
+        self.by_name: dict[str, Hosted] = {}
+        self.load = 0.0
+        """The share of the time that stepping the batch takes."""
+        self.on_begin: Callable[[Hosted], None] = lambda hosted: None
+        self.on_end: Callable[[str], None] = lambda name: None
         self._changing = asyncio.Lock()
 
     def find(self, name: str) -> Hosted:
         """The world of this name."""
         if name not in self.by_name:
-            raise NotFoundError(f"{unknown('world', name, self.by_name)}, or make it with PUT /worlds/{{world}}")
+            raise no_such_world(name, self.by_name)
         return self.by_name[name]
+
+    def new_world(self) -> World:
+        """It belongs to nobody yet. Any thread may ask."""
+        return World(self._config, FPS, lexicon=self.folders.lexicon)
+
+    def adopt(self, name: str, world: World, history: History | None = None) -> None:
+        """From now on the world is stepped and served under this name."""
+        if world.lexicon is not self.folders.lexicon:  # A file was saved meanwhile.
+            world.use_lexicon(self.folders.lexicon)
+        self.by_name[name] = Hosted(name, world, history or History())
+        self.on_begin(self.by_name[name])
 
     async def make(self, name: str) -> bool:
         """Make a world, unless it exists. Returns whether it is new."""
-        if len(name) > limits.ID_CHARACTERS:
-            raise RealizerError(f"a world's name may have at most {limits.ID_CHARACTERS} characters")
         async with self._changing:
             if name in self.by_name:
                 return False
-            if len(self.by_name) >= limits.WORLDS:
-                raise TooManyError(f"the service may have at most {limits.WORLDS} worlds")
-            await self._begin(name)
+            check_new(name, len(self.by_name))
+            self._check_room()
+            self.adopt(name, await asyncio.to_thread(self.new_world))
         return True
 
     async def end(self, hosted: Hosted) -> None:
@@ -45,20 +64,30 @@ class Worlds:
         async with self._changing:
             if self.by_name.get(hosted.name) is hosted:
                 if hosted.name == DEFAULT:
-                    await self._begin(DEFAULT)
+                    self.adopt(DEFAULT, await asyncio.to_thread(self.new_world))
                 else:
                     del self.by_name[hosted.name]
+                    self.on_end(hosted.name)
+
+    async def expire_forever(self) -> None:
+        """End those that have been left: with no client and no feedback."""
+        while True:
+            await asyncio.sleep(min(limits.IDLE_WORLD_SECONDS / 4, 10))
+            for hosted in list(self.by_name.values()):
+                if hosted.name != DEFAULT and hosted.seconds_idle > limits.IDLE_WORLD_SECONDS:
+                    _log.info("world %r was left idle, and is ended", hosted.name)
+                    await self.end(hosted)
 
     async def close(self) -> None:
         """End every block and stream, so that the service can stop."""
         await self._changing.acquire()  # For good: no world begins after this.
         await asyncio.gather(*(hosted.close() for hosted in self.by_name.values()))
 
-    async def _begin(self, name: str) -> None:
-        world = await asyncio.to_thread(self._load)
-        if world.lexicon is not self.folders.lexicon:  # A file was saved meanwhile.
-            world.use_lexicon(self.folders.lexicon)
-        self.by_name[name] = Hosted(name, world)
-
-    def _load(self) -> World:
-        return World(self._config, FPS, lexicon=self.folders.lexicon)
+    def _check_room(self) -> None:
+        if len(self.by_name) >= limits.WORLDS_IN_WORKER:
+            cause = f"each worker may have at most {limits.WORLDS_IN_WORKER} worlds"
+        elif self.load > limits.WORKER_LOAD:
+            cause = f"its worlds take more than {100 * limits.WORKER_LOAD:g}% of each worker's time"
+        else:
+            return
+        raise UnavailableError(f"the service is full: {cause}; end one, try later, or raise --workers")

@@ -11,12 +11,12 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from realizer import Config, RealizerError
-from realizer.server import app, authoring, downloads, pages, playground, routes, sight, streams
+from realizer.server import app, assembly, authoring, downloads, pages, playground, routes, sight, streams
 
 TOKEN = "open+sesame&co"
 BEARER = {"Authorization": f"Bearer {TOKEN}"}
 FRIEND = "http://localhost:5173"
-ROUTERS = (app._service, *(m.router for m in (authoring, downloads, pages, playground, routes, sight, streams)))
+ROUTERS = (assembly._service, *(m.router for m in (authoring, downloads, pages, playground, routes, sight, streams)))
 
 
 @pytest.fixture(scope="module")

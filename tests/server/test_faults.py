@@ -29,7 +29,7 @@ def socket(client, path):
 
 
 def world_of(client, name):
-    return client.app.state.worlds.find(name)._world
+    return client.app.state.directory.worlds.find(name)._world
 
 
 def broken(*arguments):

@@ -1,0 +1,61 @@
+"""What the service asks of whoever has its worlds: this process, or its workers."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Protocol
+
+from prometheus_client import Metric
+
+from realizer.base import limits
+from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
+
+
+@dataclass(frozen=True, slots=True)
+class WorkerData:
+    """A process that steps worlds. `load` is the share of its time that this takes."""
+
+    host: str
+    pid: int
+    load: float
+    worlds: list[str]
+
+
+class Directory(Protocol):
+    """There is always a world called `default`."""
+
+    @property
+    def is_running(self) -> bool:
+        """Whether worlds are being stepped."""
+
+    async def start(self) -> None:
+        """Raises if the settings or the user's files will not do."""
+
+    async def close(self) -> None:
+        """End every block and stream, with their feedback."""
+
+    async def stop(self) -> None:
+        """End all that `start` began."""
+
+    def names(self) -> list[str]: ...
+
+    async def make(self, name: str) -> bool:
+        """Make a world, unless it exists. Returns whether it is new."""
+
+    async def end(self, name: str) -> None:
+        """End a world. The default one begins anew."""
+
+    def workers(self) -> list[WorkerData]: ...
+
+    async def measure(self) -> Iterable[Metric]: ...
+
+
+def check_new(name: str, count: int) -> None:
+    """Raise if a service with `count` worlds may not have one more of this name."""
+    if len(name) > limits.ID_CHARACTERS:
+        raise RealizerError(f"a world's name may have at most {limits.ID_CHARACTERS} characters")
+    if count >= limits.WORLDS:
+        raise TooManyError(f"the service may have at most {limits.WORLDS} worlds")
+
+
+def no_such_world(name: str, names: Iterable[str]) -> NotFoundError:
+    return NotFoundError(f"{unknown('world', name, names)}, or make it with PUT /worlds/{{world}}")

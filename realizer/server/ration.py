@@ -1,0 +1,50 @@
+"""What the clients of one world, or one socket, have taken lately."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from starlette.exceptions import HTTPException
+
+from realizer.base import limits
+
+_BURST = 2
+"""The seconds of messages that may come at once."""
+
+
+class Ration:
+    """A token bucket, and a count of connections. Past a limit, it raises an `HTTPException`."""
+
+    def __init__(self) -> None:
+        self._connections = 0
+        self._spent_until = 0.0
+        self._left = time.monotonic()
+
+    @property
+    def seconds_unvisited(self) -> float:
+        """Since the last connection closed; 0 while one is open."""
+        return 0.0 if self._connections else time.monotonic() - self._left
+
+    def check_connection(self) -> None:
+        if self._connections >= limits.CONNECTIONS_TO_WORLD:
+            raise _too_many(f"a world may have at most {limits.CONNECTIONS_TO_WORLD} open requests and sockets")
+        self.take_message()
+
+    @contextmanager
+    def connected(self) -> Iterator[None]:
+        self._connections += 1
+        try:
+            yield
+        finally:
+            self._connections, self._left = self._connections - 1, time.monotonic()
+
+    def take_message(self) -> None:
+        now = time.monotonic()
+        spent_until = max(now, self._spent_until) + 1 / limits.MESSAGES_A_SECOND
+        if spent_until > now + _BURST:
+            raise _too_many(f"at most {limits.MESSAGES_A_SECOND} messages a second are taken; this one is not")
+        self._spent_until = spent_until
+
+
+def _too_many(cause: str) -> HTTPException:
+    return HTTPException(429, cause, {"Retry-After": "1"})

@@ -1,0 +1,96 @@
+"""Workers as actors of a Ray cluster. Only `--ray` imports this."""
+
+import asyncio
+import logging
+import os
+import signal
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from realizer.base.errors import RealizerError
+from realizer.server.workers.worker import Worker
+
+LOCAL = "local"
+
+os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
+
+try:
+    import ray
+except ImportError:
+    raise RealizerError("--ray needs Ray: pip install 'bml-realizer[cluster]'") from None
+
+
+class _Actor:
+    """To its worker it is the line to the front, which calls `deliver` and `collect`."""
+
+    def __init__(self, folder: Path) -> None:
+        with suppress(OSError):  # Then no relative path of the settings can be meant.
+            os.chdir(folder)
+        self._inbox: asyncio.Queue[bytes] = asyncio.Queue()
+        self._outbox: asyncio.Queue[bytes] = asyncio.Queue(1)
+        self._work: asyncio.Task[None] | None = None
+
+    async def deliver(self, data: bytes) -> None:
+        self._work = self._work or asyncio.create_task(Worker(self).run())
+        self._inbox.put_nowait(data)
+
+    async def collect(self) -> bytes:
+        return await self._outbox.get()
+
+    async def send(self, data: bytes) -> None:
+        await self._outbox.put(data)
+
+    async def receive(self) -> bytes:
+        return await self._inbox.get()
+
+
+class _Handle:
+    def __init__(self, actor: Any) -> None:
+        self._actor = actor
+
+    async def send(self, data: bytes) -> None:
+        await _outcome(self._actor.deliver.remote(data))
+
+    async def receive(self) -> bytes:
+        data: bytes = await _outcome(self._actor.collect.remote())
+        return data
+
+    async def end(self) -> None:
+        await asyncio.to_thread(ray.kill, self._actor)
+
+
+class Actors:
+    """The `Employer` of `--ray`. Each worker takes one of the cluster's CPUs; by default all that are free."""
+
+    def __init__(self, address: str, count: int | None) -> None:
+        _join(address, count)
+        free = int(ray.available_resources().get("CPU", 0))
+        self.count = count or free
+        if not 0 < self.count <= free:
+            self.leave()
+            raise RealizerError(f"each worker needs a CPU, and the Ray cluster has {free} free; lower --workers")
+        self._kind = ray.remote(_Actor).options(num_cpus=1, scheduling_strategy="SPREAD", enable_task_events=False)
+
+    async def hire(self) -> _Handle:
+        return _Handle(await asyncio.to_thread(self._kind.remote, Path.cwd()))
+
+    def leave(self) -> None:
+        ray.shutdown()
+
+
+def _join(address: str, count: int | None) -> None:
+    own: dict[str, Any] = {"num_cpus": count, "include_dashboard": False} if address == LOCAL else {}
+    handler = signal.getsignal(signal.SIGTERM)
+    try:
+        ray.init(address, logging_level=logging.ERROR, **own)
+    except (OSError, RuntimeError, ValueError) as error:
+        raise RealizerError(f"cannot join the Ray cluster at '{address[:80]}': {error}") from None
+    signal.signal(signal.SIGTERM, handler)  # Ray has set its own.
+
+
+async def _outcome(reference: Any) -> Any:
+    try:
+        return await reference
+    except ray.exceptions.RayError as error:
+        raise ConnectionResetError from error

@@ -1,0 +1,73 @@
+"""Workers as processes on this machine. Each runs this module."""
+
+import asyncio
+import os
+import socket
+import struct
+import subprocess
+import sys
+from contextlib import suppress
+
+from realizer.server.workers.worker import Worker
+
+_LENGTH = struct.Struct("<Q")
+_SECONDS_TO_END = 3
+
+
+class _SocketLine:
+    def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        self._reader, self._writer = reader, writer
+
+    async def send(self, data: bytes) -> None:
+        self._writer.write(_LENGTH.pack(len(data)) + data)
+        await self._writer.drain()
+
+    async def receive(self) -> bytes:
+        try:
+            return await self._reader.readexactly(*_LENGTH.unpack(await self._reader.readexactly(_LENGTH.size)))
+        except asyncio.IncompleteReadError:
+            raise ConnectionResetError from None
+
+
+class _Process(_SocketLine):
+    process: asyncio.subprocess.Process
+
+    async def end(self) -> None:
+        self._writer.transport.abort()
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.process.wait(), _SECONDS_TO_END)
+        with suppress(ProcessLookupError):
+            self.process.kill()
+        await self.process.wait()
+
+
+class Processes:
+    """The `Employer` of `--workers`."""
+
+    def __init__(self, count: int) -> None:
+        self.count = count
+
+    async def hire(self) -> _Process:
+        ours, theirs = socket.socketpair()
+        hired = _Process(*await asyncio.open_connection(sock=ours))
+        with theirs:
+            hired.process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", __name__, str(theirs.fileno())),
+                stdin=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
+                start_new_session=True,  # Ctrl-C is for the front, which has the blocks end first.
+            )
+        return hired
+
+    def leave(self) -> None:
+        """There is nothing but the workers."""
+
+
+async def _work(descriptor: int) -> None:
+    await Worker(_SocketLine(*await asyncio.open_connection(sock=socket.socket(fileno=descriptor)))).run()
+    os._exit(0)  # Python would wait for every thread that is still planning.
+
+
+if __name__ == "__main__":
+    asyncio.run(_work(int(sys.argv[1])))
