@@ -1,24 +1,15 @@
-"""Workers as actors of a Ray cluster. Only `--ray` imports this."""
+"""Workers as actors of the Ray cluster that has been joined."""
 
 import asyncio
-import logging
 import os
-import signal
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import ray
+
 from realizer.base.errors import RealizerError
 from realizer.server.workers.worker import Worker
-
-LOCAL = "local"
-
-os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
-
-try:
-    import ray
-except ImportError:
-    raise RealizerError("--ray needs Ray: pip install 'bml-realizer[cluster]'") from None
 
 
 class _Actor:
@@ -63,8 +54,7 @@ class _Handle:
 class Actors:
     """The `Employer` of `--ray`. Each worker takes one of the cluster's CPUs; by default all that are free."""
 
-    def __init__(self, address: str, count: int | None) -> None:
-        _join(address, count)
+    def __init__(self, count: int | None) -> None:
         free = int(ray.available_resources().get("CPU", 0))
         self.count = count or free
         if not 0 < self.count <= free:
@@ -77,16 +67,6 @@ class Actors:
 
     def leave(self) -> None:
         ray.shutdown()
-
-
-def _join(address: str, count: int | None) -> None:
-    own: dict[str, Any] = {"num_cpus": count, "include_dashboard": False} if address == LOCAL else {}
-    handler = signal.getsignal(signal.SIGTERM)
-    try:
-        ray.init(address, logging_level=logging.ERROR, **own)
-    except (OSError, RuntimeError, ValueError) as error:
-        raise RealizerError(f"cannot join the Ray cluster at '{address[:80]}': {error}") from None
-    signal.signal(signal.SIGTERM, handler)  # Ray has set its own.
 
 
 async def _outcome(reference: Any) -> Any:

@@ -12,6 +12,7 @@ from realizer.engine.config import Config
 from realizer.server import metrics
 from realizer.server.directory import WorkerData, check_new, no_such_world
 from realizer.server.faults import UnavailableError
+from realizer.server.workers import cluster
 from realizer.server.workers.post import Employer, Post
 from realizer.server.workers.processes import Processes
 from realizer.server.workers.worker import Worker
@@ -118,6 +119,7 @@ class Crew:
 def _employer(config: Config) -> Employer:
     if config.ray is None:
         return Processes(config.workers or 1)
+    cluster.join(config.ray, config.workers)
     from realizer.server.workers.actors import Actors
 
-    return Actors(config.ray, config.workers)
+    return Actors(config.workers)
