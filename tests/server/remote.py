@@ -1,6 +1,7 @@
 """A client of one world, written from docs/reference/service.md alone."""
 
 import json
+import socket
 import struct
 import time
 import uuid
@@ -101,6 +102,20 @@ def ask(socket, **command):
     request_id = uuid.uuid4().hex
     socket.send(json.dumps(command | {"requestId": request_id}))
     return next(message for message in messages(socket) if message.get("requestId") == request_id)
+
+
+def narrow(world, path):
+    """A socket that takes in next to nothing until it is read."""
+    address, line = httpx.URL(world.url), socket.socket()
+    line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    line.connect((address.host, address.port))
+    return connect(world.url.replace("http", "ws", 1) + path, sock=line, max_queue=1, close_timeout=0)
+
+
+def chatter(world, name):
+    """Some 400 messages of 400 bytes."""
+    waits = "".join(f'<wait id="{"w" * 190}{n}" duration="0"/>' for n in range(200))
+    world.post(block(waits, name), wait="end").raise_for_status()
 
 
 def problem(response, status):

@@ -3,20 +3,15 @@
 import os
 import signal
 import socket
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
 from formats.avatar_files import stick_figure
+from server.crews import descendants
 from server.remote import ENDLESS, Remote, ask, block, messages, received, slow_speech, speech, until
 from serving import Service
 from websockets.exceptions import ConnectionClosed
-
-
-def children_of(pid):
-    rows = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
-    return [int(child) for child, parent in map(str.split, rows.splitlines()) if int(parent) == pid]
 
 
 @pytest.mark.parametrize(("sign", "status"), [(signal.SIGTERM, -signal.SIGTERM), (signal.SIGINT, 130)])
@@ -25,7 +20,7 @@ def test_a_signal_ends_blocks_with_feedback_and_leaves_nothing_behind(sign, stat
         talker, events, viewer = world.socket(), world.events(), world.socket("/frames")
         waiting = pool.submit(world.post, block(speech("Hi") + ENDLESS), wait="end")
         until(messages(talker), "b:start")
-        (worker,) = children_of(service.process.pid)
+        (worker,) = descendants(service.process.pid)
         talker.send(block(slow_speech(), "unspoken"))
         ask(talker, op="clock")
 

@@ -2,15 +2,12 @@
 
 import json
 import signal
-import socket
 import time
 
-import httpx
 import pytest
-from server.remote import BRIEF, block, decode, messages, received, until
+from server.remote import BRIEF, block, chatter, decode, messages, narrow, received, until
 from serving import PATIENCE, Service
 from websockets.exceptions import ConnectionClosed
-from websockets.sync.client import connect
 
 
 @pytest.fixture(scope="module")
@@ -25,20 +22,6 @@ def running(tmp_path_factory):
 @pytest.fixture
 def service(running):
     return running.url
-
-
-def narrow(world, path):
-    """A socket that takes in next to nothing until it is read."""
-    address, line = httpx.URL(world.url), socket.socket()
-    line.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-    line.connect((address.host, address.port))
-    return connect(world.url.replace("http", "ws", 1) + path, sock=line, max_queue=1, close_timeout=0)
-
-
-def chatter(world, name):
-    """Some 400 messages of 400 bytes."""
-    waits = "".join(f'<wait id="{"w" * 190}{n}" duration="0"/>' for n in range(200))
-    world.post(block(waits, name), wait="end").raise_for_status()
 
 
 def grown(world, before, metric):
