@@ -1,9 +1,11 @@
 """One character's plan: the cues that wait, the layers that play, and what carries it over a change."""
 
+from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
+from itertools import filterfalse, takewhile
 from math import inf
 
 import numpy as np
@@ -66,7 +68,9 @@ class Player:
         self._cues |= {key: group for key, group in cues.items() if group}
         new = [cue for group in cues.values() for cue in group]
         self._sound(old, new, now)
-        self._waiting = sorted([*(cue for cue in self._waiting if cue not in old), *new], key=_order)
+        waiting = [*filterfalse(old.__contains__, self._waiting)] if old else self._waiting
+        ahead = bisect_right(waiting, min(map(_order, new), default=(inf, inf)), key=_order)  # A queue may be long.
+        self._waiting = waiting[:ahead] + sorted([*waiting[ahead:], *new], key=_order)
         # A cue that is only retimed goes on from where it is. Any other change takes a carry.
         leaving = {old[cue]: self._playing[cue] for cue in old if cue in self._playing}
         heirs = {
@@ -74,7 +78,7 @@ class Player:
         }
         self._playing = {cue: layers for cue, layers in self._playing.items() if cue not in old}
         self._hand_over(now, {cue.act.part for cue in new})
-        self._begin(cue for cue in self._waiting if _begins(cue) < now)
+        self._begin(takewhile(lambda cue: _begins(cue) < now, self._waiting))
         resumed = {cue: previous for cue, previous in heirs.items() if previous}
         for cue, previous in resumed.items():
             self._playing[cue] = [a.resumed(b, now) for a, b in zip(self._playing[cue], previous, strict=True)]
