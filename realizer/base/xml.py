@@ -6,11 +6,12 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
+from typing import cast
 
 from lxml import etree
 
 from realizer.base import limits
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.pasted import declaring, unwrapped
 from realizer.base.xml_faults import NO_ENTITIES, TOO_DEEP, UNDECLARED_PREFIX, explained
 
@@ -106,7 +107,9 @@ def no_number(text: str) -> str:
     return "is not a number"
 
 
-def read_xml(source: str | bytes, file: str | None = None, prefixes: Mapping[str, str] = {}) -> Element:
+def read_xml(
+    source: str | bytes, file: str | None = None, prefixes: Mapping[str, str] = {}, most_elements: float = math.inf
+) -> Element:
     """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration."""
     # Text is already decoded, whatever encoding its declaration names.
     encoding = "utf-8" if isinstance(source, str) else None
@@ -124,6 +127,8 @@ def read_xml(source: str | bytes, file: str | None = None, prefixes: Mapping[str
     for entry in parser.error_log:
         if entry.type_name == "WAR_UNDECLARED_ENTITY":
             raise RealizerError(f"entities are not allowed: {entry.message}", file=file, line=entry.line)
+    if data.count(b"<") > most_elements and cast(float, root.xpath("count(//*)")) > most_elements:
+        raise TooLargeError(f"it may have at most {most_elements} elements", file=file, line=root.sourceline)
     return _freeze(root, file, depth=1)
 
 

@@ -25,6 +25,11 @@ _TYPOGRAPHY = {
 }
 """What word processors and chat windows put in. libxml2 stumbles over it later, and tells of something else."""
 _IN_A_TAG = re.compile("AttValue|Unescaped|attribute|String not|Blank needed")
+_AROUND_THE_ROOT = re.compile("Start tag expected|Document is empty|declaration allowed|Extra content")
+_WRAPPED_UTF_16 = (
+    "it has null bytes, as UTF-16 has; then nothing may stand around the XML, such as a Markdown fence "
+    "or blank lines before the declaration; remove that, or save it as UTF-8"
+)
 _CONTEXT = 2_000
 
 
@@ -36,6 +41,8 @@ def explained(message: str, data: bytes, line: int, column: int) -> tuple[str, i
         return TOO_DEEP.format(limits.XML_DEPTH), line
     if re.search("entity (amplification|reference loop|nesting)|external entity", said):
         return NO_ENTITIES, line
+    if b"\0" in data[:_CONTEXT] and _AROUND_THE_ROOT.search(said):
+        return f"not well-formed XML: {_WRAPPED_UTF_16}", line
     *above, own = (each.decode(errors="replace") for each in data.split(b"\n", line)[:line])
     ahead = own[max(column - 1, 0) :][:100]
     near = "\n".join([*above, own[: max(column - 1, 0)]])[-_CONTEXT:] + ahead

@@ -1,11 +1,11 @@
 """From BML text to a `Block`, losing no more than what is at fault."""
 
-from itertools import islice
+from contextlib import suppress
 from types import MappingProxyType
 from typing import NoReturn
 
 from realizer.base import limits
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, read_id, warn_of_text
 from realizer.bml.behaviors import BehaviorReader
@@ -37,16 +37,10 @@ class _BlockParser:
         self._language = ""
 
     def parse(self, source: str | bytes, unnamed: str) -> Block:
-        if len(source.encode(errors="replace") if isinstance(source, str) else source) > limits.BLOCK_BYTES:
-            self._refuse_size(f"{limits.BLOCK_BYTES} bytes", line=1)
         try:
-            document = read_block(source)
-            if next(islice(document.walk(), limits.ELEMENTS_IN_BLOCK, None), None) is not None:
-                self._refuse_size(f"{limits.ELEMENTS_IN_BLOCK} elements", document.line)
-            translation = translate(document, unnamed)
+            translation = translate(self._document(source), unnamed)
             root = translation.root
-            self.problems.character_id = root.attributes.get("characterId", "").strip() or None
-            self.problems.block_id = read_id(root)
+            self._identify(root)
             if self.problems.block_id == "bml":
                 raise root.error("the id 'bml' is reserved")
             head = Part(kind="bml", attributes=read_attributes(root, BLOCK, self._warn), line=root.line)
@@ -74,6 +68,30 @@ class _BlockParser:
             preplan=head.string("bmla:preplan") == "true",
             named=MappingProxyType({name: head.names(f"bmla:{name}") for name in BLOCK_LISTS}),
         )
+
+    def _document(self, source: str | bytes) -> Element:
+        """What is plainly too large is refused here, before the work of translating it."""
+        if len(source.encode(errors="replace") if isinstance(source, str) else source) > limits.BLOCK_BYTES:
+            self._refuse_size(f"{limits.BLOCK_BYTES} bytes", line=1)
+        try:
+            document = read_block(source, most_elements=limits.ELEMENTS_IN_BLOCK)
+        except TooLargeError as error:
+            self._refuse_size(f"{limits.ELEMENTS_IN_BLOCK} elements", error.line or 1)
+        behaviors = [child for child in document if child.name.lower() not in ("constraint", "required")]
+        constraints = [child for child in document if child.name.lower() == "constraint"]
+        for found, limit, what in (
+            (behaviors, limits.BEHAVIORS_IN_BLOCK, "behaviors"),
+            (constraints, limits.CONSTRAINTS_IN_BLOCK, "constraints"),
+        ):
+            if len(found) > limit:
+                with suppress(RealizerError):  # Some dialects need no id.
+                    self._identify(document)
+                self._refuse_size(f"{limit} {what}", found[limit].line)
+        return document
+
+    def _identify(self, root: Element) -> None:
+        self.problems.character_id = root.attributes.get("characterId", "").strip() or None
+        self.problems.block_id = read_id(root)
 
     def _read_children(self, parent: Element, required: bool) -> None:
         warn_of_text(parent, self._warn)

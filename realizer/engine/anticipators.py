@@ -78,8 +78,6 @@ class Anticipators:
         observe = getattr(self._find(name).source, "observe", None)
         if observe is None:
             raise RealizerError(f"the anticipator '{name}' takes no observations")
-        if not isinstance(event, Mapping):
-            raise RealizerError(f'an event is a mapping, such as {{"voice": True}}, not a {type(event).__name__}')
         try:
             observe(event, time / SECOND)
         except RealizerError:

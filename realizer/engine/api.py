@@ -17,6 +17,7 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.engine.anticipators import make_anticipator
+from realizer.engine.arguments import typed
 from realizer.engine.config import Config, read_config
 from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.own_units import make_unit
@@ -27,7 +28,8 @@ from realizer.lexicon.catalogue import catalogue
 from realizer.motion.plugged import Plugged
 from realizer.say.prompt import prompt
 from realizer.speech.own import Speaks
-from realizer.speech.synthesizer import voices_of
+from realizer.speech.synthesizer import shared_synthesizer, voices_of
+from realizer.speech.voice import ESPEAK, SYSTEM
 from realizer.timing.anticipation import Anticipator
 
 
@@ -39,6 +41,7 @@ class Realizer:
     Seconds, metres and radians; +Y is up, +Z forward and +X the character's left.
     """
 
+    @typed
     def __init__(
         self,
         config: Config | str | os.PathLike[str] | None = None,
@@ -70,6 +73,7 @@ class Realizer:
         """Seconds since the world began."""
         return self._world.time
 
+    @typed
     def perform(self, bml: str | bytes) -> Receipt:
         """Plan a block, speech included. Raises `BmlError` if the whole block is refused."""
         request = self._world.submit(bml)
@@ -77,6 +81,7 @@ class Realizer:
         self._world.admit()
         return request.receipt.result()
 
+    @typed
     def say(
         self,
         text: str,
@@ -104,6 +109,7 @@ class Realizer:
         """Advance one frame."""
         return step_all([self])[0]
 
+    @typed
     def run(self, seconds: float | None = None) -> Iterator[Tick]:
         """Step for that long; or, with no `seconds`, until nothing more can happen without new input."""
         if seconds is None:
@@ -115,22 +121,27 @@ class Realizer:
         for _ in range(round(seconds * self._world.fps)):
             yield self.step()
 
+    @typed
     def interrupt(self, block: str | None = None, *, character: str | None = None) -> None:
         """End a block now, or all but the preplanned ones. Speech stops, and gestures retract from where they are."""
         self._world.interrupt(block, character)
 
+    @typed
     def pause(self, *, character: str | None = None) -> None:
         """Hold the blocks that exist at the next gap between words. The clock and new blocks go on."""
         self._world.pause(character)
 
+    @typed
     def resume(self, *, character: str | None = None) -> None:
         """Go on after a pause, with every stroke still on its word. An interruption does this too."""
         self._world.resume(character)
 
+    @typed
     def anticipate(self, id: str, points: Mapping[str, float | None]) -> None:
         """Create or move these points of an anticipator, on the world's clock. None: expected, but when is unknown."""
         self._world.anticipate(id, points)
 
+    @typed
     def add_anticipator(self, id: str, anticipator: Anticipator | str, **options: Any) -> None:
         """Let an object with `predict(now)` move the points; or name a kind, and give its options.
 
@@ -140,18 +151,22 @@ class Realizer:
             id, make_anticipator(anticipator, options) if isinstance(anticipator, str) else anticipator
         )
 
+    @typed
     def remove_anticipator(self, id: str) -> None:
         """Forget an anticipator. Its known times hold, and what waits for an unknown one goes ahead."""
         self._world.remove_anticipator(id)
 
+    @typed
     def observe(self, id: str, event: Mapping[str, Any], time: float | None = None) -> None:
         """Tell an anticipator of something that happened at `time`, or now: a tap, a tempo, a voice on or off."""
         self._world.observe(id, event, time)
 
+    @typed
     def push(self, impulse: Sequence[float] | Array, *, character: str | None = None) -> None:
         """Shove the chest with this impulse (x, y, z) [N s]. One that would topple the body is made smaller."""
         self._world.push(impulse, character)
 
+    @typed
     def drive(
         self,
         *,
@@ -177,26 +192,31 @@ class Realizer:
         given = LiveInput(joints, face, effectors, audio, sample_rate, audible, anticipator, speed, turn, hold)
         self._world.drivers.drive(given, character)
 
+    @typed
     def set_target(
         self, id: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None = None
     ) -> None:
         """Make or move a target. With a `size` (x, y, z) it is a box, centred on `position`."""
         self._world.set_target(id, position, size)
 
+    @typed
     def remove_target(self, id: str) -> None:
         """Forget a target. What is aimed at it stays aimed at its last place."""
         self._world.targets.remove(id)
 
+    @typed
     def add_asset(self, name: str, data: bytes) -> None:
         """Give the world audio, an avatar (`.glb`, `.vrm`) or a motion unit (`.xml`), for BML and calls to name."""
         self._world.assets.add(name, data)
 
+    @typed
     def add_motion_unit(self, name: str, unit: MotionUnit | str, **options: Any) -> None:
         """Let BML name an object with `durations` and `sample`; or an entry point or `module:Class`, with options."""
         self._world.assets.add_unit(
             name, make_unit(name, unit, options) if isinstance(unit, str) else Plugged(name, unit)
         )
 
+    @typed
     def add_voice(self, name: str, voice: Speaks | str, **options: Any) -> None:
         """Let an object with `speak(text)` be the voice of this name; or name a kind, and give its options.
 
@@ -205,6 +225,7 @@ class Realizer:
         """
         self._world.voices.add(name, voice, options)
 
+    @typed
     def add_character(
         self,
         id: str,
@@ -221,12 +242,16 @@ class Realizer:
         """
         if voice:
             self._world.voices.admit(voice)
+            if (spec := self._world.voices.find(voice)).kind in (ESPEAK, SYSTEM):  # Only its engine knows the name.
+                shared_synthesizer().request("Ready.", spec).result()
         self._world.add_character(id, avatar, voice, position, heading)
 
+    @typed
     def remove_character(self, id: str) -> None:
         """Take a character out, and end its blocks. The last one cannot be."""
         self._world.remove_character(id)
 
+    @typed
     def skeleton(self, *, character: str | None = None) -> Skeleton:
         """The character's joints: `.names`, `.parents` and `.offsets`."""
         return self._world.character(character).avatar.skeleton

@@ -1,11 +1,12 @@
 """Whatever is sent, the answer is a plan with warnings or a `BmlError`, and the body stays whole."""
 
 import random
+from pathlib import Path
 
 import pytest
 from mutants import mutated_xml, survive
 
-from realizer import Realizer
+from realizer import Realizer, RealizerError
 from realizer.bml.namespaces import BMLT
 
 VALID = b"""<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" xmlns:bmlt="http://hmi.ewi.utwente.nl/bmlt"
@@ -57,3 +58,28 @@ def test_warnings_do_not_grow_with_the_constraint_that_they_quote():
     points = '<sync ref="w:nowhere"/>' * 200
     block = f'<bml id="b"><wait id="w" duration="1"/><constraint><synchronize>{points}</synchronize></constraint></bml>'
     assert max(len(warning.message) for warning in Realizer().perform(block).warnings) < 300
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda r: r.perform(Path("a.xml")), r"'bml' must be a str or bytes, not \w*Path"),
+        (lambda r: r.say("Hi", id=1), "'id' must be a str or None, not int"),
+        (lambda r: r.run("2"), "'seconds' must be a number or None, not str"),
+        (lambda r: r.anticipate("you", [("go", 1)]), "'points' must be a mapping, not list"),
+        (lambda r: r.add_asset("a.wav", "a.wav"), "'data' must be bytes, not str"),
+        (lambda r: Realizer({"idle": False}), "'config' must be a Config or"),
+    ],
+)
+def test_an_argument_of_the_wrong_type_is_named(call, message):
+    with pytest.raises(RealizerError, match=message):
+        call(Realizer())
+
+
+def test_a_character_with_an_unknown_voice_is_not_added():
+    realizer = Realizer()
+    realizer.add_character("anna", voice="en-gb")
+    with pytest.raises(RealizerError, match="unknown voice 'nobody'"):
+        realizer.add_character("bob", voice="nobody")
+    with pytest.raises(RealizerError, match="unknown character 'bob'"):
+        realizer.skeleton(character="bob")

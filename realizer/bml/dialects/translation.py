@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from math import inf
 
 from realizer.base.errors import RealizerError
 from realizer.base.xml import Element, read_xml
@@ -49,9 +50,9 @@ class Translation:
     """What had no equivalent, and whether that was required."""
 
 
-def read_block(source: str | bytes, file: str | None = None) -> Element:
+def read_block(source: str | bytes, file: str | None = None, most_elements: float = inf) -> Element:
     """The document as it was sent. The usual prefixes need no declaration."""
-    return read_xml(source, file, WELL_KNOWN)
+    return read_xml(source, file, WELL_KNOWN, most_elements)
 
 
 def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
