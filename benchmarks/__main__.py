@@ -5,6 +5,7 @@ import sys
 
 from benchmarks import (
     compact,
+    crowd,
     flood,
     frames,
     gestures,
@@ -27,6 +28,7 @@ MEASURES = {
     "retiming": retiming.measure,
     "reaction": reaction.measure,
     "flood": flood.measure,
+    "crowd": crowd.measure,
     "growth": growth.measure,
     "frames": frames.measure,
     "gestures": gestures.measure,

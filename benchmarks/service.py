@@ -5,18 +5,29 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 REALIZER = Path(sys.executable).with_name("realizer")
 
 
 @contextmanager
-def serving(*options: str) -> Iterator[tuple[str, int]]:
-    """The address and the process id of a `realizer serve` on a free port."""
-    with subprocess.Popen([REALIZER, "serve", "--port", "0", *options], stderr=subprocess.PIPE, text=True) as service:
-        try:
-            yield _address(service), service.pid
-        finally:
-            service.terminate()
+def serving(*options: str, settings: str = "") -> Iterator[tuple[str, int]]:
+    """The address and the process id of a `realizer serve` on a free port. `settings` is its `realizer.toml`."""
+    with TemporaryDirectory() as folder:
+        (config := Path(folder, "realizer.toml")).write_text(settings)
+        command = [str(REALIZER), "serve", "--port", "0", "--config", str(config), *options]
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as service:
+            try:
+                yield _address(service), service.pid
+            finally:
+                service.terminate()
+
+
+def megabytes(pid: int, *, children: bool = False) -> float:
+    """The resident memory of a process. Pages that it shares with its `children` count twice."""
+    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
+    rows = (map(int, row.split()) for row in table.splitlines())
+    return sum(kibibytes for own, parent, kibibytes in rows if own == pid or (children and parent == pid)) * 1024 / 1e6
 
 
 def _address(service: "subprocess.Popen[str]") -> str:

@@ -9,15 +9,15 @@ import httpx
 
 from benchmarks.blocks import BEATS, SPEECH, block
 from benchmarks.figure import Figure, milliseconds
-from benchmarks.service import REALIZER, serving
+from benchmarks.service import REALIZER, megabytes, serving
 
 
 def measure() -> Iterator[Figure]:
     yield Figure("realizer --help", median(milliseconds(_help) for _ in range(9)) / 1000, "s", 0.3)
-    healthy, planned, megabytes = map(median, zip(*(_serve() for _ in range(3)), strict=True))
+    healthy, planned, memory = map(median, zip(*(_serve() for _ in range(3)), strict=True))
     yield Figure("the service answers /healthz", healthy, "s", 3)
     yield Figure("  and has planned a first spoken block", planned, "s", 3)
-    yield Figure("  resident memory, with the speech worker", megabytes, "MB", 300)
+    yield Figure("  resident memory, with the speech worker", memory, "MB", 300)
 
 
 def _help() -> None:
@@ -33,11 +33,4 @@ def _serve() -> tuple[float, float, float]:
             receipt = client.post(f"{url}/bml", content=block(SPEECH, BEATS)).raise_for_status().json()
             if receipt["warnings"]:
                 raise RuntimeError(f"the measured block gave a warning: {receipt['warnings'][0]['message']}")
-            return healthy, time.perf_counter() - began, _megabytes(pid)
-
-
-def _megabytes(pid: int) -> float:
-    """Of a process and its children. Pages that they share count twice."""
-    table = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
-    rows = (map(int, row.split()) for row in table.splitlines())
-    return sum(kibibytes for own, parent, kibibytes in rows if pid in (own, parent)) * 1024 / 1e6
+            return healthy, time.perf_counter() - began, megabytes(pid, children=True)

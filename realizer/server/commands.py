@@ -13,6 +13,7 @@ from realizer.engine.anticipators import KINDS, make_anticipator
 from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
+from realizer.server.history import written
 from realizer.server.hosting import Hosted
 
 Seconds = Annotated[FiniteFloat, Field(strict=True)]
@@ -158,7 +159,7 @@ class Say(Message, Piece):
     op: Literal["say"]
 
     async def apply(self, hosted: Hosted) -> object:
-        return receipt_data(await hosted.do(self.apply_to, slow=True), hosted)
+        return await receipt_data(await hosted.do(self.apply_to, slow=True), hosted)
 
 
 class Interrupt(Message, Interruption):
@@ -296,11 +297,12 @@ Command = (
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="op")])
 
 
-def receipt_data(receipt: Receipt, hosted: Hosted) -> dict[str, Any]:
+async def receipt_data(receipt: Receipt, hosted: Hosted) -> dict[str, Any]:
     """A receipt as JSON data."""
-    warnings = [hosted.stamped(warning).to_dict() for warning in receipt.warnings]
-    return {
-        "id": receipt.id,
-        "prediction": hosted.stamped(receipt.prediction).to_dict(),
-        "warnings": warnings,
-    }
+    prediction = hosted.stamped(receipt.prediction)
+
+    def write() -> dict[str, Any]:
+        warnings = [hosted.stamped(warning).to_dict() for warning in receipt.warnings]
+        return {"id": receipt.id, "prediction": prediction.to_dict(), "warnings": warnings}
+
+    return await written(write, prediction.weight + len(receipt.warnings))

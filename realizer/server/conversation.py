@@ -64,7 +64,7 @@ class Conversation:
     def _answer_later(self, planned: "asyncio.Future[Receipt]", request_id: str | int | None, tell: bool) -> None:
         async def answer() -> None:
             try:
-                kind, data = "result", receipt_data(await planned, self._hosted)
+                kind, data = "result", await receipt_data(await planned, self._hosted)
             except RealizerError as error:
                 kind, data = "error", problem_of(error)
             if tell and (request_id is not None or kind == "error"):

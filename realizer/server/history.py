@@ -1,16 +1,19 @@
 """A world's recent feedback. Each reader goes through it at its own pace, and holds up no one."""
 
 import asyncio
+import json
 import secrets
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 from realizer.base import limits
 from realizer.bml.feedback import Feedback, PredictionFeedback, WarningFeedback
 from realizer.bml.problems import WarningType
+
+_Form = TypeVar("_Form")
 
 _AT_ONE_GO = 20
 """The weight that a reader takes before others get their turn."""
@@ -36,9 +39,16 @@ class Posted:
 
     async def to_xml(self) -> str:
         """The message as a document."""
-        if self.weight > _AT_ONE_GO:
-            return await asyncio.to_thread(self.message.to_xml, self.posix_time)
-        return self.message.to_xml(self.posix_time)
+        return await written(lambda: self.message.to_xml(self.posix_time), self.weight)
+
+    async def to_json(self) -> str:
+        """The message as JSON text."""
+        return await written(lambda: json.dumps(self.to_dict(), separators=(",", ":")), self.weight)
+
+
+async def written(write: Callable[[], _Form], weight: int) -> _Form:
+    """Messages of this weight in all, in another form. Much is written on a thread, so that the ticks go on."""
+    return await asyncio.to_thread(write) if weight > _AT_ONE_GO else write()
 
 
 class History:

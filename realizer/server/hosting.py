@@ -42,7 +42,7 @@ class Hosted(Keeper):
         self._history = history
         self._began = time.time() - world.time
         self._told_at = time.monotonic()
-        self._publish(world.outbox.take())
+        self._post(self._noted(world.outbox.take()))
 
     @property
     def seq(self) -> int:
@@ -140,16 +140,12 @@ class Hosted(Keeper):
     def publish(self, tick: Tick, posix_time: float) -> None:
         """Pass on a tick that was due at `posix_time` [s]."""
         self._began = posix_time - tick.time
-        for watcher in self.watchers:
-            watcher.offer(tick)
-        self.recorder.offer(tick)
-        self._publish(tick.feedback)
-        self.scribe(self, True)
+        self._pass_on(tick, self._noted(tick.feedback))
 
     async def step_apart(self, due: Callable[[], tuple[int, float]]) -> None:
         """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames, and `publish`'s time."""
 
-        def step(world: World) -> Tick:
+        def step(world: World) -> tuple[Tick, list[Posted]]:
             began, waiting = time.perf_counter(), len(world.intake.waiting)
             world.admit()
             for _ in range(planned := waiting - len(world.intake.waiting)):
@@ -157,9 +153,10 @@ class Hosted(Keeper):
             began = time.thread_time()
             (tick,) = step_worlds([world], frames, () if self.watchers else [world])
             self.step_cost = (time.thread_time() - began) / min(max(frames, 1), CAUGHT_UP)
-            return tick
+            self._began = posix_time - tick.time
+            return tick, self._noted(tick.feedback)  # Here, since a large block gives thousands of messages at once.
 
-        def step_first(world: World) -> Tick:
+        def step_first(world: World) -> tuple[Tick, list[Posted]]:
             with right_of_way():
                 return step(world)
 
@@ -168,7 +165,7 @@ class Hosted(Keeper):
                 frames, posix_time = due()
                 try:
                     with metrics.TICK.labels("apart").time():
-                        self.publish(await self.on_thread(step) if self.is_heavy else step_first(world), posix_time)
+                        self._pass_on(*(await self.on_thread(step) if self.is_heavy else step_first(world)))
                     metrics.LATENESS.labels("apart").observe(time.time() - posix_time + (frames - 1) / self._world.fps)
                 except Exception as error:
                     self.fail(error)
@@ -193,18 +190,27 @@ class Hosted(Keeper):
         return self._history.follow(min(since, self._world.outbox.seq))
 
     def _end_streams(self) -> None:
-        self._publish(self.world.outbox.take())
+        self._post(self._noted(self.world.outbox.take()))
         self._history.close()
         for watcher in self.watchers:
             watcher.close()
 
-    def _publish(self, messages: list[Feedback]) -> None:
-        if not messages:
-            return
-        self._told_at = time.monotonic()
-        self._history.add([self.stamped(message) for message in messages])
+    def _pass_on(self, tick: Tick, feedback: list[Posted]) -> None:
+        for watcher in self.watchers:
+            watcher.offer(tick)
+        self.recorder.offer(tick)
+        self._post(feedback)
+        self.scribe(self, True)
+
+    def _noted(self, messages: list[Feedback]) -> list[Posted]:
         for message in messages:
             metrics.note(self.name, message)
+        return [self.stamped(message) for message in messages]
+
+    def _post(self, feedback: list[Posted]) -> None:
+        if feedback:
+            self._told_at = time.monotonic()
+            self._history.add(feedback)
 
     def _posix(self, world_time: float) -> int:
         return round(1000 * (self._began + world_time))

@@ -3,26 +3,26 @@
 import asyncio
 import gc
 import sys
-import time
 
 _SWITCH_INTERVAL = 0.0002
 """[s] for which a thread may keep the ticker waiting, each time that it needs the interpreter back. Python has 5 ms."""
 _NEVER = 2**31 - 1
-_COLLECTING = 0.002
-"""The share of the time that full collections may take."""
-_SHORTEST_REST = 10.0
+_GROWTH = 1.4
+"""By which the number of objects must have grown since a full collection, for the next to be worth its stall."""
+_LOOK_EVERY = 10.0
+"""[s]"""
 
 
 async def keep_responsive() -> None:
     """For ever. A full collection stops every thread, and Python would make one for each large block, in vain:
-    blocks leave no cycles. Ended worlds do, so there is still one now and then.
+    blocks leave no cycles. Ended worlds do, so there is still one whenever memory has grown.
     """
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.freeze()
     gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
-    taken = 0.0
+    needed = sys.getallocatedblocks()
     while True:
-        await asyncio.sleep(max(_SHORTEST_REST, taken / _COLLECTING))
-        began = time.thread_time()
-        gc.collect()
-        taken = time.thread_time() - began
+        await asyncio.sleep(_LOOK_EVERY)
+        if sys.getallocatedblocks() > _GROWTH * needed:
+            gc.collect()
+            needed = sys.getallocatedblocks()

@@ -51,7 +51,7 @@ async def perform(
     """
     planned = await hosted.perform(await read_body(request, limits.BLOCK_BYTES))
     receipt = await planned
-    data = receipt_data(receipt, hosted)
+    data = await receipt_data(receipt, hosted)
     if wait:
         ending = Ending(receipt.id)
         async for posted in hosted.follow(since=receipt.prediction.seq - 1):
@@ -68,7 +68,7 @@ async def say(
     """Say plain text with tags such as `[nod]`, whole or in pieces. Answers at once, or with `wait=end` at its end."""
     piece = await read_json(request, Piece)
     since, receipt = await hosted.do(lambda world: (world.outbox.seq, piece.apply_to(world)), slow=True)
-    data = receipt_data(receipt, hosted)
+    data = await receipt_data(receipt, hosted)
     if not wait:
         return data
     response.status_code = 200

@@ -1,7 +1,6 @@
 """The routes that stay open: the event stream, the socket for BML and feedback, and the socket for frames."""
 
 import asyncio
-import json
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -39,7 +38,7 @@ async def feedback(
 
     async def events() -> AsyncIterator[dict[str, Any]]:
         async for posted in messages:
-            yield {"id": str(posted.message.seq), "data": json.dumps(posted.to_dict())}
+            yield {"id": str(posted.message.seq), "data": await posted.to_json()}
 
     return EventSourceResponse(events(), shutdown_grace_period=1)
 
@@ -58,7 +57,7 @@ async def socket(
     async def tell() -> None:
         async for posted in messages:
             if format == "json":
-                await websocket.send_json(posted.to_dict())
+                await websocket.send_text(await posted.to_json())
             elif extras or posted.message.namespace == CORE:
                 await websocket.send_text(await posted.to_xml())
 

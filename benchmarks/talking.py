@@ -1,0 +1,117 @@
+"""Conversations with a real service, many in one event loop, and what their clients see."""
+
+import asyncio
+import json
+import math
+import struct
+import time
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any
+
+import httpx
+from websockets.asyncio.client import connect
+
+from benchmarks.blocks import BEATS, SPEECH, block
+
+FPS = 60
+_LOOK = '<gaze id="look" target="bluebox" start="s:b" end="s:end"/>'
+_PATIENCE = 60
+_NUMBERS = count()
+
+
+def new_sentences() -> Iterator[str]:
+    """Speech with beats and a glance. No text comes twice, so each is synthesized."""
+    return (block(SPEECH.replace("third.", f"third, {number}."), BEATS, _LOOK) for number in _NUMBERS)
+
+
+@dataclass
+class Conversation:
+    """A world, whose client sends the next block as soon as one has ended."""
+
+    url: str
+    lateness: list[tuple[float, float]] = field(default_factory=list)
+    """For each sync point and word: the POSIX time at which its tick was due, and how much later it came [s]."""
+    frames: list[float] = field(default_factory=list)
+    """The world's time in each frame that came."""
+    warnings: list[str] = field(default_factory=list)
+    lost: int = 0
+    """Messages of feedback, by the gaps in `seq`."""
+    blocks: int = 0
+
+    async def talk(self, blocks: Iterable[str]) -> None:
+        seq = 0
+        async with self.socket("/ws?since=0") as socket:
+            for bml in blocks:
+                await socket.send(bml)
+                async for text in socket:
+                    message = json.loads(text)
+                    self.lost, seq = self.lost + message["seq"] - seq - 1, message["seq"]
+                    self.note(message)
+                    if message["id"] == "b:end":
+                        self.blocks += 1
+                        break
+
+    async def watch(self, fps: float) -> None:
+        async with self.socket(f"/frames?fps={fps}") as socket:
+            async for data in socket:
+                if isinstance(data, bytes):
+                    self.frames.append(struct.unpack_from("<d", data)[0])
+
+    def socket(self, path: str) -> connect:
+        return connect(self.url.replace("http", "ws", 1) + path, proxy=None, ping_interval=None, close_timeout=1)
+
+    def note(self, message: dict[str, Any]) -> None:
+        if "warning" in message:
+            self.warnings.append(message["message"])
+        elif message["type"] in ("syncPointProgress", "wordProgress"):
+            moment = message["globalTime"]
+            due = message["posixTime"] / 1000 + math.ceil(moment * FPS - 1e-3) / FPS - moment
+            self.lateness.append((due, time.time() - due))
+
+
+class Crowd:
+    """The conversations with one service."""
+
+    def __init__(self, http: httpx.AsyncClient) -> None:
+        self.http = http
+        self.conversations: list[Conversation] = []
+        self.tasks: list[asyncio.Task[None]] = []
+
+    async def world(self, name: str) -> str:
+        """Make a world, and give its address."""
+        return str((await self.http.put(f"/worlds/{name}")).raise_for_status().url)
+
+    async def add(self, blocks: Iterable[str], watched_at: float | None = None) -> Conversation:
+        """Begin another, perhaps with a viewer that asks for so many frames a second."""
+        self.conversations.append(new := Conversation(await self.world(f"w{len(self.conversations)}")))
+        self.tasks.append(asyncio.create_task(new.talk(blocks)))
+        if watched_at:
+            self.tasks.append(asyncio.create_task(new.watch(watched_at)))
+        return new
+
+    def late_since(self, began: float) -> list[float]:
+        """The lateness of all feedback that was due after this POSIX time [ms]."""
+        return [1000 * late for each in self.conversations for due, late in each.lateness if due >= began]
+
+    async def metric(self, name: str) -> float:
+        """The sum of the series that begin so."""
+        lines = (await self.http.get("/metrics")).text.splitlines()
+        return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(name))
+
+
+@asynccontextmanager
+async def crowd_at(url: str) -> AsyncIterator[Crowd]:
+    """In the end it raises if a client has failed, since the figures would flatter."""
+    async with httpx.AsyncClient(base_url=url, timeout=_PATIENCE, trust_env=False) as http:
+        crowd = Crowd(http)
+        try:
+            yield crowd
+        finally:
+            for task in crowd.tasks:
+                task.cancel()
+            outcomes = await asyncio.gather(*crowd.tasks, return_exceptions=True)
+    if failures := [each for each in outcomes if isinstance(each, Exception)]:
+        raise failures[0]
