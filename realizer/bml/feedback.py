@@ -6,6 +6,7 @@ Times are seconds: `time` since the block's start, `global_time` since the world
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from enum import StrEnum
+from functools import cache
 from typing import Any, ClassVar
 
 from lxml import etree
@@ -28,6 +29,7 @@ class Status(StrEnum):
     REVOKED = "REVOKED"
 
 
+@cache
 def camel_case(name: str) -> str:
     """A Python name as JSON and BML spell it."""
     first, *rest = name.split("_")

@@ -77,6 +77,11 @@ class Intake:
         self.revoked: deque[str] = deque(maxlen=limits.REMEMBERED_BLOCKS)
         """The latest that were ended before they could be planned."""
 
+    @property
+    def has_news(self) -> bool:
+        """Whether there is speech that may let a request be planned."""
+        return any(request.speeches.are_finished or request.is_worth_a_trial for request in self.waiting.values())
+
     def ready(self, may_start: Callable[[Request], bool] | None) -> Iterator[Request]:
         """Take out the requests that can be planned now: those whose speech is made, or that `may_start` without."""
         held: list[Request] = []

@@ -170,9 +170,7 @@ class World:
         self.programme.settle(self.now)
 
     def move_clock(self, frames: int) -> None:
-        """The first part of a step; `catch_up` is the last."""
-        if self.intake.waiting:
-            self.admit()
+        """The first part of a step; `catch_up` is the last. Planning may take long, so it is left to `admit`."""
         if self.programme.awaiting:
             self.programme.take_arrivals(self.now)
         if self.drivers.by_character:

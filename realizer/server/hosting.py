@@ -146,15 +146,18 @@ class Hosted(Keeper):
         """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames, and `publish`'s time."""
 
         def step(world: World) -> tuple[Tick, list[Posted]]:
-            began, waiting = time.perf_counter(), len(world.intake.waiting)
-            world.admit()
-            for _ in range(planned := waiting - len(world.intake.waiting)):
-                metrics.PLANNING.observe((time.perf_counter() - began) / planned)
             began = time.thread_time()
             (tick,) = step_worlds([world], frames, () if self.watchers else [world])
             self.step_cost = (time.thread_time() - began) / min(max(frames, 1), CAUGHT_UP)
             self._began = posix_time - tick.time
             return tick, self._noted(tick.feedback)  # Here, since a large block gives thousands of messages at once.
+
+        def plan_and_step(world: World) -> tuple[Tick, list[Posted]]:
+            began, waiting = time.perf_counter(), len(world.intake.waiting)
+            world.admit()
+            for _ in range(planned := waiting - len(world.intake.waiting)):
+                metrics.PLANNING.observe((time.perf_counter() - began) / planned)
+            return step(world)
 
         def step_first(world: World) -> tuple[Tick, list[Posted]]:
             with right_of_way():
@@ -165,7 +168,7 @@ class Hosted(Keeper):
                 frames, posix_time = due()
                 try:
                     with metrics.TICK.labels("apart").time():
-                        self._pass_on(*(await self.on_thread(step) if self.is_heavy else step_first(world)))
+                        self._pass_on(*(await self.on_thread(plan_and_step) if self.is_heavy else step_first(world)))
                     metrics.LATENESS.labels("apart").observe(time.time() - posix_time + (frames - 1) / self._world.fps)
                 except Exception as error:
                     self.fail(error)

@@ -14,6 +14,7 @@ Result = TypeVar("Result")
 
 _MANY_BEHAVIORS = 100
 _MANY_CHARACTERS = 10
+_MANY_BLOCKS = 10
 _COSTLY_STEP = 0.006
 """[s] of CPU for a frame; twice that of a busy character with physics."""
 
@@ -57,7 +58,9 @@ class Keeper:
         """Whether a step or a command may take long: it has speech to plan, or much to play."""
         world = self.world
         crowded = world.programme.behaviors > _MANY_BEHAVIORS or len(world.characters) > _MANY_CHARACTERS
-        return bool(crowded or world.intake.waiting or world.programme.awaiting or self.step_cost > _COSTLY_STEP)
+        if crowded or len(world.intake.waiting) > _MANY_BLOCKS or self.step_cost > _COSTLY_STEP:
+            return True
+        return bool(world.programme.awaiting or (world.intake.waiting and world.intake.has_news))
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[World]:
