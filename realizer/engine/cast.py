@@ -77,10 +77,10 @@ class Cast:
     def push(self, character: Character, impulse: Sequence[float] | Array) -> None:
         """Shove its chest [N s]."""
         vector, now = three_numbers(impulse, "an impulse", limits.IMPULSE, "N s"), self._world.time
-        physique, asked = character.player.physique, hypot(*vector)
+        physique, felt = character.player.physique, character.gait.place(now).feels(vector)
         if not physique.feels_pushes:
             self._warn(character, "a push does nothing while physics is off and no controller has the trunk")
-        elif (given := physique.push(now, character.gait.place(now).feels(vector))) < asked:
+        elif (given := physique.push(now, felt)) < (asked := hypot(*felt)):
             self._warn(character, f"a push of {asked:.3g} N s would topple the body; it is given {given:.3g} N s")
 
     def report_faults(self) -> None:

@@ -44,6 +44,14 @@ def test_too_much_is_clamped_with_a_warning(impulses):
     stage.assert_smooth()
 
 
+def test_a_gentle_push_gets_no_warning_whichever_way_the_body_faces():
+    stage = standing()
+    for heading in np.linspace(-3, 3, 12):
+        stage.add_character("default", heading=heading)
+        stage.push((15, 0, -37))
+    stage.play(seconds=0.05).assert_clean()
+
+
 @pytest.mark.parametrize("impulse", [(0, float("nan"), 0), (1, 2), "hard", (float("inf"), 0, 0)])
 def test_what_is_no_impulse_is_refused(impulse):
     with pytest.raises(RealizerError, match="an impulse is three numbers"):
