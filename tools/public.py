@@ -34,11 +34,14 @@ _HANDED_OUT = {"BmlError", "Feedback", "Frame", "Receipt", "Skeleton", "Tick"}
 """Users get these from the realizer and never make one, so their constructors are private."""
 _PRIVATE_MEMBERS = {
     *("BmlError.problems", "BmlError.refusal", "Config.folder", "Config.roster", "Config.model_post_init"),
-    *("Durations.recorded", "Durations.scaled", "Feedback.namespace", "Frame.weights"),
-    *("Skeleton.centre", "Skeleton.from_centres", "Skeleton.length"),
+    *("Durations.recorded", "Durations.scaled", "Feedback.namespace", "Feedback.to_xml.posix_time"),
+    *("Frame.weights", "Skeleton.centre", "Skeleton.from_centres", "Skeleton.length", "save.progress"),
 }
 """The package's own parts use them, so they have no underscore."""
-_PLAYGROUND_ROUTES = re.compile(r"/(examples|gallery.*|preview|characters/{id}/sight)")
+_PLAYGROUND_ROUTES = re.compile(r"/(examples|gallery.*|performance.*|preview|characters/{id}/sight)")
+_PLAYGROUND_PARAMETERS = {"physical", "record"}
+_SCHEMAS = ("binding", "bml", "feedback", "motion_unit")
+"""The other files are parts of these."""
 _A_WORLD = "/worlds/{world}/"
 
 
@@ -116,7 +119,8 @@ def _routes() -> Iterator[str]:
                 yield f"{method.upper()} {path}{query} {bodies}".strip()
     for socket in streams.router.routes:
         if isinstance(socket, APIWebSocketRoute):
-            yield f"WS {socket.path}{_query(each.alias for each in socket.dependant.query_params)}"
+            names = {each.alias for each in socket.dependant.query_params}
+            yield f"WS {socket.path}{_query(names - _PLAYGROUND_PARAMETERS)}"
 
 
 def _ops() -> list[str]:
@@ -147,7 +151,7 @@ def _formats() -> Iterator[str]:
     files = (path for folder in ("bindings", "motion_units") for path in data_folder(folder).rglob("*.xml"))
     roots = (re.search(r'<(\w+)[^>]* version="(\w+)"', path.read_text("utf-8")) for path in files)
     yield from sorted({f"<{root[1]}>: version {root[2]}" for root in roots if root})
-    yield from sorted(f"bml_schemas/{path.name}" for path in data_folder("bml_schemas").glob("*.xsd"))
+    yield from sorted(f"bml_schemas/{p.name}" for p in data_folder("bml_schemas").glob("*.xsd") if p.stem in _SCHEMAS)
 
 
 def listing() -> str:
