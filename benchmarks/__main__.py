@@ -17,10 +17,13 @@ from benchmarks import (
     retiming,
     rooms,
     saying,
+    service_soak,
+    soak,
     speech,
     startup,
     voices,
     walking,
+    workers,
 )
 
 MEASURES = {
@@ -29,6 +32,7 @@ MEASURES = {
     "reaction": reaction.measure,
     "flood": flood.measure,
     "crowd": crowd.measure,
+    "workers": workers.measure,
     "growth": growth.measure,
     "frames": frames.measure,
     "gestures": gestures.measure,
@@ -43,18 +47,21 @@ MEASURES = {
     "say": saying.measure,
     "startup": startup.measure,
 }
+LONG = {"soak": soak.measure, "service-soak": service_soak.measure}
+"""They take a third of an hour each, and so run only by name."""
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(MEASURES)}; by default all")
+    known = MEASURES | LONG
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(known)}; by default all but the soaks")
     names = parser.parse_args().names or list(MEASURES)
-    if strange := [name for name in names if name not in MEASURES]:
-        parser.error(f"unknown measure '{strange[0]}'; choose from {', '.join(MEASURES)}")
+    if strange := [name for name in names if name not in known]:
+        parser.error(f"unknown measure '{strange[0]}'; choose from {', '.join(known)}")
     print(f"{'measure':<62}{'figure':>9}{'bound':>13}")
     missed = False
     for name in names:
-        for figure in MEASURES[name]():
+        for figure in known[name]():
             bound = "" if figure.bound is None else f"{figure.bound:g} {figure.unit:<2}"
             bound = bound if figure.least is None else f"{figure.least:g}-{bound}"
             verdict = "" if figure.bound is None else "MISSED" if figure.missed else "ok"

@@ -1,4 +1,4 @@
-"""One process with many talking worlds and no physics: how late their feedback comes, and what each costs."""
+"""One process with many talking worlds and no physics: how late its ticks are, and what each world costs."""
 
 import asyncio
 import time
@@ -11,36 +11,40 @@ from benchmarks.service import megabytes, serving
 from benchmarks.talking import crowd_at, new_sentences
 
 _SECONDS = 30
-_ARRIVING = 12
+_ARRIVING = 10
 """[s] over which the worlds begin, and again before they are measured."""
 
 
 def measure() -> Iterator[Figure]:
-    for title, count, watched_at, bound in (
-        ("100 talking worlds, a feedback client each", 100, None, 8),
-        ("50, each with a viewer at 30 frames a second too", 50, 30, None),
-    ):
-        with serving(settings="physics = false") as (url, pid):
-            late, busy, memory = asyncio.run(_talk(url, pid, count, watched_at))
-        yield Figure(f"{title}: late, p99", float(np.percentile(late, 99)), "ms", bound)
-        yield Figure("  median", float(np.median(late)), "ms")
-        yield Figure("  the service's CPU time for each world, synthesis aside", 100 * busy / count, "%")
-        yield Figure("  resident memory for each further world", memory, "MB", 2)
+    yield from _crowd("100 talking worlds, a feedback client each", 100, bound=8)
+    yield from _crowd("30, each with a viewer at 30 frames a second too", 30, watched_at=30)
 
 
-async def _talk(url: str, pid: int, count: int, watched_at: float | None) -> tuple[list[float], float, float]:
-    async with crowd_at(url) as crowd:
-        await crowd.add(new_sentences(), watched_at)
-        await asyncio.sleep(_ARRIVING / 2)
-        alone = megabytes(pid)
-        for _ in range(count - 1):
+def _crowd(title: str, count: int, watched_at: float | None = None, bound: float | None = None) -> list[Figure]:
+    async def talk(url: str, pid: int) -> list[Figure]:
+        async with crowd_at(url) as crowd:
             await crowd.add(new_sentences(), watched_at)
-            await asyncio.sleep(_ARRIVING / count)
-        await asyncio.sleep(_ARRIVING)
-        spent, began = await crowd.metric("process_cpu_seconds_total"), time.time()
-        await asyncio.sleep(_SECONDS)
-        late = crowd.late_since(began)
-        busy = (await crowd.metric("process_cpu_seconds_total") - spent) / _SECONDS
-        if any(each.warnings or each.lost or each.blocks < _SECONDS / 10 for each in crowd.conversations):
-            raise RuntimeError("a measured world did not perform its blocks")
-        return late, busy, (megabytes(pid) - alone) / (count - 1)
+            await asyncio.sleep(_ARRIVING / 2)
+            alone = megabytes(pid)
+            for _ in range(count - 1):
+                await crowd.add(new_sentences(), watched_at)
+                await asyncio.sleep(_ARRIVING / count)
+            await asyncio.sleep(_ARRIVING)
+            before, began = await crowd.metrics(), time.time()
+            await asyncio.sleep(_SECONDS)
+            at_client, after = crowd.late_since(began), await crowd.metrics()
+            crowd.check_performed(_SECONDS)
+            busy = after.grown(before, "process_cpu_seconds_total") / _SECONDS
+            return [
+                Figure(f"{title}: late, p99", after.lateness(before, 0.99, count), "ms", bound),
+                Figure("  median", after.lateness(before, 0.5, count), "ms"),
+                Figure("  until the client has a sync point or word, p99", float(np.percentile(at_client, 99)), "ms"),
+                Figure("  median", float(np.median(at_client)), "ms"),
+                Figure("  share of a core for each world, synthesis aside", 100 * busy / count, "%"),
+                Figure(
+                    "  memory for each further world, with its speech", (megabytes(pid) - alone) / (count - 1), "MB", 2
+                ),
+            ]
+
+    with serving(settings="physics = false") as (url, pid):
+        return asyncio.run(talk(url, pid))

@@ -12,6 +12,9 @@ from itertools import count
 from typing import Any
 
 import httpx
+import numpy as np
+from prometheus_client.parser import text_string_to_metric_families
+from prometheus_client.samples import Sample
 from websockets.asyncio.client import connect
 
 from benchmarks.blocks import BEATS, SPEECH, block
@@ -72,6 +75,30 @@ class Conversation:
             self.lateness.append((due, time.time() - due))
 
 
+@dataclass(frozen=True)
+class Metrics:
+    """What `/metrics` said at one moment."""
+
+    samples: list[Sample]
+
+    def total(self, name: str, **labels: str) -> float:
+        return sum(s.value for s in self.samples if s.name == name and labels.items() <= s.labels.items())
+
+    def grown(self, before: "Metrics", name: str, **labels: str) -> float:
+        return self.total(name, **labels) - before.total(name, **labels)
+
+    def lateness(self, before: "Metrics", share: float, batch: int) -> float:
+        """A quantile of the worlds' ticks since `before`, between buckets as Prometheus finds it [ms]."""
+        name = "realizer_tick_lateness_seconds_bucket"
+        edges = sorted({sample.labels["le"] for sample in self.samples if sample.name == name}, key=float)
+        within = [
+            batch * self.grown(before, name, le=edge, stepped="together")
+            + self.grown(before, name, le=edge, stepped="apart")
+            for edge in edges
+        ]
+        return 1000 * float(np.interp(share * within[-1], [0, *within], [0, *map(float, edges)]))
+
+
 class Crowd:
     """The conversations with one service."""
 
@@ -96,10 +123,14 @@ class Crowd:
         """The lateness of all feedback that was due after this POSIX time [ms]."""
         return [1000 * late for each in self.conversations for due, late in each.lateness if due >= began]
 
-    async def metric(self, name: str) -> float:
-        """The sum of the series that begin so."""
-        lines = (await self.http.get("/metrics")).text.splitlines()
-        return sum(float(line.rpartition(" ")[2]) for line in lines if line.startswith(name))
+    def check_performed(self, seconds: float) -> None:
+        """Each must have talked for this long, with no warning and no feedback lost, or the figures would flatter."""
+        if any(each.warnings or each.lost or each.blocks < seconds / 10 for each in self.conversations):
+            raise RuntimeError("a measured world did not perform its blocks")
+
+    async def metrics(self) -> Metrics:
+        families = text_string_to_metric_families((await self.http.get("/metrics")).text)
+        return Metrics([sample for family in families for sample in family.samples])
 
 
 @asynccontextmanager

@@ -6,6 +6,8 @@ import sys
 
 _SWITCH_INTERVAL = 0.0002
 """[s] for which a thread may keep the ticker waiting, each time that it needs the interpreter back. Python has 5 ms."""
+_YOUNG_COLLECTIONS = 1
+"""Between two of the middle generation. After Python's 10, one takes 5 ms."""
 _NEVER = 2**31 - 1
 _GROWTH = 1.4
 """By which the number of objects must have grown since a full collection, for the next to be worth its stall."""
@@ -19,7 +21,7 @@ async def keep_responsive() -> None:
     """
     sys.setswitchinterval(_SWITCH_INTERVAL)
     gc.freeze()
-    gc.set_threshold(*gc.get_threshold()[:2], _NEVER)
+    gc.set_threshold(gc.get_threshold()[0], _YOUNG_COLLECTIONS, _NEVER)
     needed = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(_LOOK_EVERY)

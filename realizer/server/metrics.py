@@ -16,7 +16,7 @@ ProcessCollector(registry=REGISTRY)
 
 
 def _times(name: str, meaning: str, *labels: str) -> Histogram:
-    buckets = (0.001, 0.002, 0.005, 0.008, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
+    buckets = (0.001, 0.002, 0.004, 0.006, 0.008, 0.01, 0.015, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5)
     return Histogram(f"realizer_{name}_seconds", meaning, labels, buckets=buckets, registry=REGISTRY)
 
 

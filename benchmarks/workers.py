@@ -1,0 +1,88 @@
+"""How many watched, talking worlds with physics one worker and two carry, and what a worker's death costs."""
+
+import asyncio
+import os
+import signal
+import time
+from collections.abc import Iterator
+from itertools import repeat
+from math import inf
+
+import numpy as np
+
+from benchmarks.figure import Figure
+from benchmarks.service import serving
+from benchmarks.talking import FPS, Conversation, Crowd, crowd_at, new_sentences
+
+_NEVER_FULL = "[limits]\nworker_load = 100"
+_VIEWER_FPS = 30
+_ON_TIME = 0.95
+"""The share of its ticks that each worker must make."""
+_LOOK = 4
+"""[s]"""
+
+
+def measure() -> Iterator[Figure]:
+    (one, _), (two, cores) = _capacity(1), _capacity(2)
+    yield Figure("watched, talking worlds with physics that one worker carries", one, "")
+    yield Figure("  two workers", two, "")
+    yield Figure("  as a multiple", two / one, "", inf, least=1.6)
+    yield Figure(f"  cores that the service and its clients then use, of {os.cpu_count()}", cores, "")
+    with serving("--workers", "2") as (url, _):
+        yield from asyncio.run(_kill_one(url))
+
+
+def _capacity(workers: int) -> tuple[int, float]:
+    """Worlds are added until a worker has skipped too many ticks in three looks running. Speech is in the cache."""
+
+    async def fill(url: str) -> tuple[int, float]:
+        carried, failures, blocks = (0, 0.0), 0, repeat(next(new_sentences()))
+        async with crowd_at(url) as crowd:
+            while failures < 3:
+                for _ in range(0 if failures else workers * (1 if carried[0] else 6)):
+                    await crowd.add(blocks, _VIEWER_FPS)
+                    await asyncio.sleep(0.4)
+                made, cores = await _look(crowd, workers)
+                failures = 0 if made >= _ON_TIME else failures + 1
+                carried = carried if failures else (len(crowd.conversations), cores)
+            crowd.check_performed(0)
+        return carried
+
+    with serving("--workers", str(workers), settings=_NEVER_FULL) as (url, _):
+        return asyncio.run(fill(url))
+
+
+async def _look(crowd: Crowd, workers: int) -> tuple[float, float]:
+    """The least share of its ticks that a worker makes, and how many cores are in use."""
+    before, began, own = await crowd.metrics(), time.monotonic(), time.process_time()
+    await asyncio.sleep(_LOOK)
+    after, seconds = await crowd.metrics(), time.monotonic() - began
+    name = "realizer_tick_seconds_count"
+    ticks = min(after.grown(before, name, stepped="together", worker=str(number)) for number in range(workers))
+    spent = after.grown(before, "process_cpu_seconds_total") + time.process_time() - own
+    return ticks / seconds / FPS, spent / seconds
+
+
+async def _kill_one(url: str) -> list[Figure]:
+    """Each of two workers has three worlds, watched at the full rate."""
+    async with crowd_at(url) as crowd:
+        for _ in range(6):
+            await crowd.add(new_sentences(), FPS)
+            await asyncio.sleep(0.5)
+        await asyncio.sleep(_LOOK)
+        spared, doomed = (await crowd.http.get("/workers")).json()
+        others, victims = _in(crowd, spared["worlds"]), _in(crowd, doomed["worlds"])
+        seen, killed = [len(each.frames) - 1 for each in others], time.time()
+        os.kill(doomed["pid"], signal.SIGKILL)
+        await asyncio.sleep(3 * _LOOK)
+        skipped = sum((np.rint(FPS * np.diff(each.frames[n:])) - 1).sum() for each, n in zip(others, seen, strict=True))
+        resumed = max(min(due for due, _ in each.lateness if due > killed + 0.1) for each in victims)
+        return [
+            Figure("frames that the other worlds lose when a worker is killed", skipped, "", 0),
+            Figure("  feedback", sum(each.lost + len(each.warnings) for each in others), "", 0),
+            Figure("  until its own worlds speak again", resumed - killed, "s"),
+        ]
+
+
+def _in(crowd: Crowd, worlds: list[str]) -> list[Conversation]:
+    return [each for each in crowd.conversations if each.url.rpartition("/")[2] in worlds]
