@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from realizer.timing.network import Edge, Network
 from realizer.timing.puzzle import Contradiction, Firmness, Puzzle, Rule, Term
-from realizer.timing.sketch import sketch
+from realizer.timing.sketch import Sketch
 
 ORIGIN = 0
 """The network's point for the block's start."""
@@ -34,15 +34,11 @@ class Admission:
     contradicts those before it is dropped; of a rule that has no owner, only the rule is.
     """
 
-    def __init__(self, puzzle: Puzzle) -> None:
+    def __init__(self, puzzle: Puzzle, sketch: Sketch) -> None:
         self.puzzle = puzzle
         self.network = Network()
         self.network.add_point(0)
-        mentioned: dict[str | None, set[str]] = defaultdict(set)
-        for term in (term for rule in puzzle.rules for term in rule.terms):
-            mentioned[term.behavior].add(term.point)
-        guess = sketch(puzzle)
-        self.knots = {name: self._lay_out(name, mentioned[name], guess[name]) for name in puzzle.phrases}
+        self.knots = {name: self._lay_out(name, sketch.mentioned[name], sketch.times[name]) for name in puzzle.phrases}
         """For each kept behavior, by their places and in order: its start, and the points that anything ties down.
 
         No other point needs to be in the network, since it can follow from these.

@@ -1,6 +1,6 @@
 """A behavior as the scheduler sees it: sync points, and the phases between them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
@@ -59,6 +59,10 @@ class Phrase:
     def offsets(self) -> list[int]:
         """Each point's time from `start`, if every phase has the duration that it prefers."""
         return list(accumulate((phase.preferred for phase in self.phases), initial=0))
+
+    def lead_in(self, tied: Container[str]) -> int:
+        """How many phases are preparation: those before the first point that the author `tied`, if not `end`."""
+        return 0 if self.rigid else next((index for index, point in enumerate(self.points[:-1]) if point in tied), 0)
 
     def through(self, pins: Mapping[int, int]) -> list[int]:
         """Every point's time, given those at some places, in order. Between two the time is shared out."""

@@ -5,32 +5,35 @@ from collections.abc import Mapping
 from realizer.timing.admission import Admission
 from realizer.timing.puzzle import Puzzle, Schedule, Scheduler
 from realizer.timing.settling import Settling
+from realizer.timing.sketch import Sketch
 
 
 class SmartBodyOrder:
     """Each behavior in turn takes all its durations, so a later one never changes an earlier one."""
 
     def schedule(self, puzzle: Puzzle) -> Schedule:
-        settling = Settling(Admission(puzzle))
+        sketch = Sketch(puzzle)
+        if sketch.is_final:
+            return Schedule(sketch.times, ())
+        settling = Settling(Admission(puzzle, sketch))
+        self._settle(settling, puzzle)
+        return settling.schedule()
+
+    def _settle(self, settling: Settling, puzzle: Puzzle) -> None:
         for name in settling.order:
             settling.fix_durations(name)
             settling.fix_start(name)
-        return settling.schedule()
 
 
-class StrokesFirst:
+class StrokesFirst(SmartBodyOrder):
     """Every stroke takes its duration before any other phase does, at the cost of earlier behaviors."""
 
-    def schedule(self, puzzle: Puzzle) -> Schedule:
-        settling = Settling(Admission(puzzle))
+    def _settle(self, settling: Settling, puzzle: Puzzle) -> None:
         for name in settling.order:
             settling.reserve_stroke(name)
             if puzzle.phrases[name].rigid:
                 settling.fix_start(name)
-        for name in settling.order:
-            settling.fix_durations(name)
-            settling.fix_start(name)
-        return settling.schedule()
+        super()._settle(settling, puzzle)
 
 
 SCHEDULERS: Mapping[str, Scheduler] = {"smartbody": SmartBodyOrder(), "strokes-first": StrokesFirst()}

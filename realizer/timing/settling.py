@@ -143,10 +143,7 @@ class Settling:
         return self._phrases[name].through(pins)
 
     def _lead_in(self, name: str) -> int:
-        """How many phases are preparation: those before the first point that the author tied, if not `end`."""
-        points, anchored = self._phrases[name].points, self._anchored[name]
-        first = next((index for index, point in enumerate(points[:-1]) if point in anchored), 0)
-        return 0 if self._phrases[name].rigid else first
+        return self._phrases[name].lead_in(self._anchored[name])
 
     def _wanted(self, name: str, stretches: list[tuple[int, int]]) -> list[int]:
         """The preferred durations, shared out anew wherever the rules leave less room, or more."""

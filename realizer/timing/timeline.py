@@ -1,12 +1,11 @@
 """One block on the peg board: its rules stay alive, and are solved again when a peg that they name moves."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 
 from realizer.timing.claims import reported_times
 from realizer.timing.clock import UNKNOWN, is_known
-from realizer.timing.hangers import Hanger, find_hangers
 from realizer.timing.link import Broken, Link, connected
 from realizer.timing.pausing import Hold
 from realizer.timing.peg import Peg
@@ -146,22 +145,8 @@ class Timeline:
         origin = self._origin(now)
         links = [link for link in self.links if first or not link.behaviors.isdisjoint(slots)]
         base = origin if is_known(origin) else now
-
-        def solve_without(hangers: Mapping[Link, Hanger]) -> list[Broken]:
-            left_out = {hanger.slot for hanger in hangers.values()}
-            some = {name: slot for name, slot in slots.items() if slot not in left_out}
-            solving = Solving(
-                some, [link for link in links if link not in hangers], base, now, self._pauses, first=first
-            )
-            return solving.solve(scheduler, origin) if some or links else []
-
-        hangers, planned = {} if first else find_hangers(slots, links, now), {s: s.times for s in slots.values()}
-        broken = solve_without(hangers)
-        followed = {hanger.slot: hanger.times(slots) for hanger in hangers.values()}
-        fits = all(times[0] >= max(now, origin) for times in followed.values())
-        for slot, times in (followed if fits else planned).items():
-            slot.times, slot.asked = times, {}
-        broken = broken if fits else solve_without({})
+        solving = Solving(slots, links, base, now, self._pauses, first=first)
+        broken = solving.solve(scheduler, origin) if slots or links else []
         for slot in (slot for slot in slots.values() if slot.has_no_end and slot.times):
             slot.times = [*slot.times[: slot.leaving], *(max(UNKNOWN, time) for time in slot.times[slot.leaving :])]
         self._seen = {side.peg: side.peg.time for link in self.links for side in link.outside}
