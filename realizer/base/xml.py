@@ -32,12 +32,12 @@ class Element:
     file: str | None = None
 
     def __iter__(self) -> Iterator["Element"]:
-        return (item for item in self.content if isinstance(item, Element))
+        return iter([item for item in self.content if isinstance(item, Element)])
 
     @property
     def text(self) -> str:
         """The text directly inside."""
-        return "".join(item for item in self.content if isinstance(item, str))
+        return "".join([item for item in self.content if isinstance(item, str)])
 
     def walk(self) -> Iterator["Element"]:
         """This element and all below it."""
@@ -93,7 +93,7 @@ class Element:
 def finite(text: str) -> float | None:
     """The finite number that `text` spells, if it spells one beyond doubt. It may have a decimal comma."""
     try:
-        value = float(text if _THOUSANDS.fullmatch(text) else text.replace(",", "."))
+        value = float(text if "," not in text or _THOUSANDS.fullmatch(text) else text.replace(",", "."))
     except ValueError:
         return None
     # Python also reads "1_0" and the digits of other scripts, which XML does not count as numbers.
@@ -159,18 +159,18 @@ def _parse(data: bytes, parser: etree.XMLParser, prefixes: Mapping[str, str], fi
 
 
 def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
-    line = node.sourceline or 1
-    if not isinstance(node.tag, str):
+    line, tag = node.sourceline or 1, node.tag
+    if not isinstance(tag, str):
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)
     if depth > limits.XML_DEPTH:
         raise RealizerError(TOO_DEEP.format(limits.XML_DEPTH), file=file, line=line)
     if len(node.attrib) > limits.XML_ATTRIBUTES:  # lxml takes quadratic time to list them.
         raise RealizerError(f"an element may have at most {limits.XML_ATTRIBUTES} attributes", file=file, line=line)
-    content: list[Element | str] = [node.text] if node.text else []
-    for child in node:
+    content: list[Element | str] = [text] if (text := node.text) else []
+    for child in node if len(node) else ():
         content.append(_freeze(child, file, depth + 1))
-        if child.tail:
-            content.append(child.tail)
-    namespace, _, name = node.tag.removeprefix("{").rpartition("}")
-    attributes = {key: value for key, value in node.items() if not key.startswith(_SCHEMA_HINTS)}
+        if tail := child.tail:
+            content.append(tail)
+    namespace, _, name = tag.removeprefix("{").rpartition("}")
+    attributes = {key: value for key, value in node.items() if _SCHEMA_HINTS not in key}
     return Element(name, namespace, MappingProxyType(attributes), tuple(content), line, file)

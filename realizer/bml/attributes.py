@@ -36,11 +36,10 @@ def read_id(element: Element, attribute: str = "id") -> str:
 def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[str] = ()) -> Mapping[str, Value]:
     """The attributes of `form`, with its defaults. Any other but those in `also` is ignored with a warning."""
     give_way()
-    aliases = {attribute.alias: name for name, attribute in form.attributes.items() if attribute.alias}
     given = {}
     for key, text in element.attributes.items():
-        name = prefixed_attribute(key)
-        name = aliases.get(name, name)
+        name = prefixed_attribute(key) if key[0] == "{" else key
+        name = form.aliases.get(name, name)
         if name in form.attributes:
             given[name] = text
         elif name not in also:
@@ -49,7 +48,7 @@ def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[s
     renamed = element if given.items() <= element.attributes.items() else replace(element, attributes=given)
     values: dict[str, Value] = {}
     for name, attribute in form.attributes.items():
-        if given.get(name, "").strip() or attribute.required:
+        if attribute.required or (name in given and given[name].strip()):
             values[name] = _read_value(renamed, name, attribute, warn)
         elif attribute.default is not None:
             values[name] = attribute.default
@@ -58,7 +57,7 @@ def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[s
 
 def warn_of_text(element: Element, warn: Warn) -> None:
     """Report text in an element that has no use for any."""
-    if stray := element.text.strip():
+    if element.content and (stray := element.text.strip()):
         message = f"text in <{element.name}> is ignored: '{stray[:40]}'; words belong in <speech><text>"
         warn(WarningType.PARSING_FAILURE, message, element.line)
 

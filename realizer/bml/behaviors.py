@@ -14,7 +14,7 @@ from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference, parse_reference
 from realizer.bml.text import Script
-from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
+from realizer.bml.vocabulary import BARE, BEHAVIORS, PARTS
 
 _SSML = "application/ssml+xml"
 _DESCRIBED_UNITS = {
@@ -38,9 +38,9 @@ class BehaviorReader:
         """The behavior, and the constraints that its sync attributes stand for."""
         behavior = self._read_form(element)
         own, ranked = self._constraints, []
-        for description in (child for child in element if kind_of(child) == "description"):
+        for description in [child for child in element if kind_of(child) == "description"]:
             self._constraints = {}
-            read_attributes(description, Form(), self._warn, also=("priority", "type"))
+            read_attributes(description, BARE, self._warn, also=("priority", "type"))
             try:
                 priority = description.number("priority")
                 described = self._read_description(behavior, description) if priority > 0 else None
@@ -78,7 +78,7 @@ class BehaviorReader:
                 message = unknown("element", child_kind, [*form.children, "description"])
                 self._warn(WarningType.PARSING_FAILURE, f"in <{element.name}>: {message}", child.line)
             elif child_kind == "text":
-                read_attributes(child, Form(), self._warn, also=("xml:lang",))
+                read_attributes(child, BARE, self._warn, also=("xml:lang",))
                 script.read_text(child)
             elif child_kind in PARTS:
                 values = read_attributes(child, PARTS[child_kind], self._warn)

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from realizer.base.xml import Element
 from realizer.bml.delivery import Audio, Break, Span
@@ -17,8 +17,7 @@ _SPOKEN_DESCRIPTIONS = 2
 """A recording and SSML, say. Each that is tried may take a voice's whole time limit."""
 
 
-@dataclass(frozen=True, slots=True)
-class Constraint:
+class Constraint(NamedTuple):
     """Points that coincide, or that all lie before or after `anchor`. Equality counts as both."""
 
     relation: Relation

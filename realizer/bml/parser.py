@@ -14,7 +14,7 @@ from realizer.bml.model import Behavior, Block, Constraint, Part, Relation
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
 from realizer.bml.reference import Reference, parse_reference
-from realizer.bml.vocabulary import BEHAVIORS, BLOCK, BLOCK_LISTS, Form
+from realizer.bml.vocabulary import BARE, BEHAVIORS, BLOCK, BLOCK_LISTS
 
 _RELATIONS: dict[str, Relation] = {"synchronize": "synchronize", "before": "before", "after": "after"}
 
@@ -53,7 +53,7 @@ class _BlockParser:
             self.problems.add(loss, required=required)
         self._language = head.string("xml:lang")
         self._read_children(root, required=False)
-        spoken = sum(max(len(form.text) for form in (b, *b.descriptions)) for b in self._behaviors.values())
+        spoken = sum(map(_longest_text, self._behaviors.values()))
         if spoken > limits.SPEECH_CHARACTERS_IN_BLOCK:
             self._refuse_size(f"{limits.SPEECH_CHARACTERS_IN_BLOCK} characters of speech", root.line)
         self._check_inline_units()
@@ -77,8 +77,12 @@ class _BlockParser:
             document = read_block(source, most_elements=limits.ELEMENTS_IN_BLOCK)
         except TooLargeError as error:
             self._refuse_size(f"{limits.ELEMENTS_IN_BLOCK} elements", error.line or 1)
-        behaviors = [child for child in document if child.name.lower() not in ("constraint", "required")]
-        constraints = [child for child in document if child.name.lower() == "constraint"]
+        behaviors, constraints = [], []
+        for child in document:
+            if (name := child.name.lower()) == "constraint":
+                constraints.append(child)
+            elif name != "required":
+                behaviors.append(child)
         for found, limit, what in (
             (behaviors, limits.BEHAVIORS_IN_BLOCK, "behaviors"),
             (constraints, limits.CONSTRAINTS_IN_BLOCK, "constraints"),
@@ -98,10 +102,10 @@ class _BlockParser:
         for child in parent:
             kind = kind_of(child)
             if kind == "required":
-                read_attributes(child, Form(), self._warn)
+                read_attributes(child, BARE, self._warn)
                 self._read_children(child, required=True)
             elif kind == "constraint":
-                read_attributes(child, Form(), self._warn, also=("id",))
+                read_attributes(child, BARE, self._warn, also=("id",))
                 if not any(child):
                     message = f"an empty <constraint> is ignored; it takes {', '.join(_RELATIONS)}"
                     self._warn(WarningType.PARSING_FAILURE, message, child.line)
@@ -143,10 +147,10 @@ class _BlockParser:
             if element.name not in _RELATIONS:
                 raise element.error(f"in <constraint>: {unknown('element', element.name, _RELATIONS)}")
             relation = _RELATIONS[element.name]
-            read_attributes(element, Form(), self._warn, also=("ref",))
+            read_attributes(element, BARE, self._warn, also=("ref",))
             points = []
             for sync in element.children("sync"):
-                read_attributes(sync, Form(), self._warn, also=("ref",))
+                read_attributes(sync, BARE, self._warn, also=("ref",))
                 points.append(_read_reference(sync))
             anchor = None if relation == "synchronize" else _read_reference(element)
             if len(points) < (1 if anchor else 2):
@@ -178,6 +182,10 @@ class _BlockParser:
     def _refuse_size(self, limit: str, line: int) -> NoReturn:
         problem = Problem(WarningType.PARSING_FAILURE, f"a block may have at most {limit}", line)
         self.problems.refuse(problem, Refusal.TOO_LARGE)
+
+
+def _longest_text(behavior: Behavior) -> int:
+    return max([len(behavior.text), *map(_longest_text, behavior.descriptions)])
 
 
 def _read_reference(element: Element) -> Reference:

@@ -1,18 +1,18 @@
 """Sync references: `1.5`, `g1:stroke`, `g1:stroke:2 - 0.1`, `b1:s1:mark + 2`."""
 
 import re
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.base.xml import finite, no_number
 
 _OFFSET = re.compile(r"[+-]\s*([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?$")
+_SIGN = re.compile(r"^([+-])\s+")
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
+class Reference(NamedTuple):
     """A point in time, as the author wrote it."""
 
     path: tuple[str, ...]
@@ -39,21 +39,31 @@ def parse_reference(text: str) -> Reference:
     if len(text) > limits.REFERENCE_CHARACTERS:
         raise RealizerError(f"a sync reference is longer than {limits.REFERENCE_CHARACTERS} characters")
     text = text.strip()
-    offset = _OFFSET.search(text) if ":" in text else None
-    number = "".join(offset[0].split()) if offset else "0" if ":" in text else re.sub(r"^([+-])\s+", r"\1", text)
-    seconds = finite(number)
-    path: list[str] = []
-    if seconds is None and finite(number.replace(",", ".")) is not None:
-        raise RealizerError(f"'{number}' {no_number(number)}")
-    if ":" in text or seconds is None:
-        path = [part.strip() for part in text[: offset.start() if offset else None].split(":")]
-        if len(path) > 2 and path[-2] == "stroke" and re.fullmatch("[0-9]+", path[-1]):
-            path[-2:] = ["stroke" if int(path[-1]) == 1 else f"stroke:{int(path[-1])}"]
-        if len(path) not in (2, 3) or not all(path):
-            raise RealizerError(
-                f"'{text}' is not a sync reference; write seconds ('1.5'), 'behavior:point' or "
-                "'block:behavior:point', with an offset if needed ('g1:stroke-0.2')"
-            )
+    if ":" in text:
+        offset = _OFFSET.search(text)
+        seconds = _seconds("".join(offset[0].split())) if offset else 0.0
+        path = _path(text[: offset.start()] if offset else text, text)
+    else:
+        seconds = _seconds(_SIGN.sub(r"\1", text))
+        path = _path(text, text) if seconds is None else ()
     if seconds is None or abs(seconds) > limits.SECONDS:
         raise RealizerError(f"'{text}' is more than {limits.SECONDS:g} s away")
-    return Reference(tuple(path), seconds)
+    return Reference(path, seconds)
+
+
+def _seconds(number: str) -> float | None:
+    if (seconds := finite(number)) is None and finite(number.replace(",", ".")) is not None:
+        raise RealizerError(f"'{number}' {no_number(number)}")
+    return seconds
+
+
+def _path(text: str, whole: str) -> tuple[str, ...]:
+    path = list(map(str.strip, text.split(":")))
+    if len(path) > 2 and path[-2] == "stroke" and re.fullmatch("[0-9]+", path[-1]):
+        path[-2:] = ["stroke" if int(path[-1]) == 1 else f"stroke:{int(path[-1])}"]
+    if len(path) not in (2, 3) or not all(path):
+        raise RealizerError(
+            f"'{whole}' is not a sync reference; write seconds ('1.5'), 'behavior:point' or "
+            "'block:behavior:point', with an offset if needed ('g1:stroke-0.2')"
+        )
+    return tuple(path)

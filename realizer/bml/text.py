@@ -10,7 +10,7 @@ from realizer.bml.delivery import Break, Span, Style
 from realizer.bml.model import Mark
 from realizer.bml.namespaces import LANGUAGE, prefixed_attribute
 from realizer.bml.problems import WarningType
-from realizer.bml.vocabulary import SPAN_POINTS, Form
+from realizer.bml.vocabulary import BARE, SPAN_POINTS
 
 _SSML_PAUSES = {"p": ssml.PARAGRAPH_PAUSE, "s": ssml.SENTENCE_PAUSE}
 _SSML_IMPLIED = {"emphasis": "level", "say-as": "interpret-as"}
@@ -46,7 +46,7 @@ class Script:
                 self.text += item
                 continue
             if item.name == "sync":
-                read_attributes(item, Form(), self.warn, also=("id", "ref"))
+                read_attributes(item, BARE, self.warn, also=("id", "ref"))
                 self._add_mark(item, "id")
             else:
                 message = f'<{item.name}> in <text> is ignored; only <sync id="..."/> belongs there'

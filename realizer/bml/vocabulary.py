@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from realizer.base import limits
 from realizer.bml.model import Value
@@ -27,13 +28,22 @@ class Attribute:
     """Another name that is in use for it."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Form:
     """What an element may have."""
 
     points: tuple[str, ...] = ()
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
     children: tuple[str, ...] = ()
+
+    @cached_property
+    def aliases(self) -> dict[str, str]:
+        """The attributes that have another name, by that."""
+        return {attribute.alias: name for name, attribute in self.attributes.items() if attribute.alias}
+
+
+BARE = Form()
+"""That of an element with no attributes to check."""
 
 
 _NEEDED = Attribute(required=True)

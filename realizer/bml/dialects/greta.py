@@ -22,12 +22,13 @@ def is_greta(work: Work) -> bool:
     root = work.root
     if "mindmakers.org" in work.namespace or root.has(*_MOODS) or root.get("composition").lower() == "blend":
         return True
-    return any(
-        node.name in _STAND_INS
-        or (node.has("language") and has_bare_words(node))
-        or node.children("boundary", "pitchaccent")
-        or any(map(_is_gretabml, node.children("description")))
-        for node in work.behaviors()
+    return any(node.name in _STAND_INS or (node.content and _has_own_content(node)) for node in work.behaviors())
+
+
+def _has_own_content(node: Node) -> bool:
+    return (has_bare_words(node) and node.has("language")) or any(
+        child.name in ("boundary", "pitchaccent") or (child.name == "description" and _is_gretabml(child))
+        for child in node.children()
     )
 
 

@@ -34,9 +34,8 @@ def is_smartbody(work: Work) -> bool:
     nodes = work.behaviors()
     if nodes and not work.namespace and not any(node.has("id") for node in (work.root, *nodes)):
         return True
-    return any(
-        node.name in _OWN or any(name.startswith("sbm:") for name in (node.kind, *node.attributes)) for node in nodes
-    )
+    names = {name for node in nodes for name in (node.kind, *node.attributes)}
+    return any(name.startswith("sbm:") for name in names) or any(node.name in _OWN for node in nodes)
 
 
 def translate(work: Work) -> None:

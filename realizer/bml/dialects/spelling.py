@@ -30,15 +30,15 @@ def respell(node: Node) -> None:
     if node.kind not in _FORMS:
         return
     form, names = _FORMS[node.kind], _attributes_of(node.kind)
-    for key in [key for key in node.attributes if key not in form.attributes]:
-        if (name := names.get(_unmixed(key))) and name not in node.attributes:
+    for key in list(node.attributes):
+        if key not in form.attributes and (name := names.get(_unmixed(key))) and name not in node.attributes:
             node.attributes[name] = node.attributes.pop(key)
     for name, text in node.attributes.items():
         if attribute := form.attributes.get(name):
             node.attributes[name] = _value(text, attribute)
     if node.kind == "synchronize" and "ref" in node.attributes:
         node.content.insert(0, Node("sync", node.line, {"ref": node.attributes.pop("ref")}))
-    for child in node.children():
+    for child in node.children() if node.content else ():
         child.kind = _children_of(node.kind).get(_unmixed(child.kind)) or child.kind
         respell(child)
 
@@ -73,8 +73,7 @@ def _table(names: Iterable[tuple[str, str]]) -> dict[str, str]:
 @cache
 def _attributes_of(kind: str) -> dict[str, str]:
     form = _FORMS[kind]
-    aliases = [(attribute.alias, name) for name, attribute in form.attributes.items() if attribute.alias]
-    return _table([*aliases, *((name, name) for name in ("id", *form.points, *form.attributes))])
+    return _table([*form.aliases.items(), *((name, name) for name in ("id", *form.points, *form.attributes))])
 
 
 @cache

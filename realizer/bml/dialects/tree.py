@@ -37,28 +37,23 @@ class Node:
     @classmethod
     def of(cls, element: Element, *, is_behavior: bool = False) -> "Node":
         """A copy of `element`. Only a behavior can hold a motion unit."""
-        attributes = {
-            _usual(*key[1:].rsplit("}", 1)) if key.startswith("{") else key: value
-            for key, value in element.attributes.items()
-        }
-        node = cls(_usual(element.namespace, element.name), element.line, attributes)
-        groups = node.name in ("bml", "required")
+        attributes = {_name(key) if key[0] == "{" else key: value for key, value in element.attributes.items()}
+        node = cls(_usual(element.namespace, element.name), element.line, attributes, [])
+        name = node.name
         for item in element.content:
-            if isinstance(item, str) or node.name == "description":
+            if isinstance(item, str) or name == "description":
                 node.content.append(item)
             elif is_behavior and item.name.lower() in _UNITS:
                 node.content.append(replace(item, name=_UNITS[item.name.lower()]))
             else:
-                node.content.append(cls.of(item, is_behavior=groups and item.name.lower() != "required"))
+                holds_behaviors = name in ("bml", "required")
+                node.content.append(cls.of(item, is_behavior=holds_behaviors and item.name.lower() != "required"))
         return node
 
     def frozen(self) -> Element:
         """As the parser takes it."""
-        attributes = {}
-        for name, value in self.attributes.items():
-            namespace, local = _split(name)
-            attributes[f"{{{namespace}}}{local}" if namespace else local] = value
-        content = tuple(item.frozen() if isinstance(item, Node) else item for item in self.content)
+        attributes = {name if name.isalnum() else _key(name): value for name, value in self.attributes.items()}
+        content = tuple([item.frozen() if isinstance(item, Node) else item for item in self.content])
         namespace, local = _split(self.kind)
         return Element(local, namespace or CORE, MappingProxyType(attributes), content, self.line)
 
@@ -78,12 +73,16 @@ class Node:
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it."""
-        yield self
-        for child in self.children():
-            yield from child.walk()
+        ahead: list[Node | Element | str] = [self]
+        while ahead:
+            if isinstance(node := ahead.pop(), Node):
+                yield node
+                ahead += node.content[::-1]
 
     def key(self, name: str) -> str | None:
         """How it spells this attribute, if it has it."""
+        if name in self.attributes:
+            return name
         name = name.lower()
         return next((key for key in self.attributes if key.lower() == name), None)
 
@@ -93,7 +92,7 @@ class Node:
 
     def has(self, *names: str) -> bool:
         """Whether it has any of these attributes, which are given in lower case."""
-        return any(key.lower() in names for key in self.attributes)
+        return not set(names).isdisjoint(map(str.lower, self.attributes))
 
     def take(self, name: str) -> str:
         """Remove an attribute, and return what it was."""
@@ -132,12 +131,21 @@ class Node:
 
 
 def _usual(namespace: str, name: str) -> str:
-    if namespace not in ("", CORE):
-        lowered = namespace.lower()
-        if "ict.usc.edu" in lowered or "smartbody" in lowered:
-            return f"sbm:{name}"
-        namespace = next((uri for sign, uri in _SIGNS.items() if sign in lowered), namespace)
-    return prefixed(namespace, name)
+    if namespace in ("", CORE):
+        return name
+    lowered = namespace.lower()
+    if "ict.usc.edu" in lowered or "smartbody" in lowered:
+        return f"sbm:{name}"
+    return prefixed(next((uri for sign, uri in _SIGNS.items() if sign in lowered), namespace), name)
+
+
+def _name(key: str) -> str:
+    return _usual(*key[1:].rsplit("}", 1))
+
+
+def _key(name: str) -> str:
+    namespace, local = _split(name)
+    return f"{{{namespace}}}{local}" if namespace else local
 
 
 def _split(name: str) -> tuple[str, str]:

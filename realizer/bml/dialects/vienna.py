@@ -20,8 +20,10 @@ def is_vienna(work: Work) -> bool:
 
 def has_bare_words(node: Node) -> bool:
     """Whether it is a speech with something to say, and no `<text>`."""
+    if node.name != "speech":
+        return False
     names = {child.name for child in node.children()}
-    return node.name == "speech" and "text" not in names and bool(node.text or names - {"description"})
+    return "text" not in names and bool(node.text or names - {"description"})
 
 
 def translate(work: Work) -> None:

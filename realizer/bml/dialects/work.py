@@ -1,7 +1,6 @@
 """One translation under way: the block, what has been lost of it, and the steps that dialects share."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import count
 
 from realizer.bml.dialects.tree import Node
@@ -27,7 +26,7 @@ class Work:
 
     def items(self) -> list[Node]:
         """The behaviors and constraints, also those in `<required>`."""
-        return list(self._items_in(self.root, required=False))
+        return self._items_in(self.root, required=False)
 
     def behaviors(self) -> list[Node]:
         """Whatever stands in the place of one."""
@@ -89,10 +88,12 @@ class Work:
                 else:
                     group.content.append(item)
 
-    def _items_in(self, group: Node, required: bool) -> Iterator[Node]:
+    def _items_in(self, group: Node, required: bool) -> list[Node]:
+        items = []
         for child in group.children():
             if child.name == "required":
-                yield from self._items_in(child, required=True)
+                items += self._items_in(child, required=True)
             else:
-                self._required.update([child] * required)
-                yield child
+                items.append(child)
+        self._required.update(items if required else ())
+        return items
