@@ -43,12 +43,13 @@ class Linker:
         """A reference that finds nothing is reported and left out; the rest of its constraint still holds."""
         links = []
         for constraint in constraints:
-            if constraint.behavior in self._dropped - {None}:
+            if constraint.behavior and constraint.behavior in self._dropped:
                 continue
-            anchor = [self._try(constraint.anchor, constraint)] if constraint.anchor else []
-            points = [side for point in constraint.points if (side := self._try(point, constraint))]
-            sides = tuple(side for side in (*anchor, *points) if side)
-            if all(anchor) and len(sides) > 1:
+            anchor = constraint.anchor and self._try(constraint.anchor, constraint)
+            sides = [side for point in constraint.points if (side := self._try(point, constraint))]
+            if anchor:
+                sides.insert(0, anchor)
+            if len(sides) > 1 and (anchor or not constraint.anchor):
                 links.append(Link(constraint, sides))
         return links
 

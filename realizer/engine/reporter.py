@@ -27,8 +27,8 @@ class Reporter:
 
     def __init__(self, plan: BlockPlan, character_id: str, outbox: Outbox) -> None:
         self._id, self._character_id, self._timeline, self._outbox = plan.block.id, character_id, plan.timeline, outbox
-        tied = (link.source for link in plan.timeline.links if link.relation == "synchronize")
-        named = ([":".join(point.path) for point in constraint.points if point.path] for constraint in tied)
+        tied = [link.source.points for link in plan.timeline.links if link.relation == "synchronize"]
+        named = [[":".join(point.path) for point in points if point.path] for points in tied]
         self.prediction = PredictionFeedback(
             **self._about(),
             status=Status.IN_PREP,
@@ -47,9 +47,10 @@ class Reporter:
             return
         self.prediction_due, start, behaviors = UNKNOWN, self._timeline.start.time, {}
         for name, slot in self._timeline.slots.items():
-            # While the block has no start, its pegs have no time, but its points still have their distances.
-            times = [peg.time for peg in slot.pegs.values()] if is_known(start) else slot.times
-            behaviors[name] = {point: seconds(time - start) for point, time in zip(slot.pegs, times, strict=True)}
+            if is_known(start):
+                behaviors[name] = {point: seconds(peg.time - start) for point, peg in slot.pegs.items()}
+            else:  # Its pegs have no time, but its points still have their distances.
+                behaviors[name] = {p: seconds(time - start) for p, time in zip(slot.pegs, slot.times, strict=True)}
         end = seconds(self._timeline.end.time)
         endless = [name for name, slot in self._timeline.slots.items() if slot.has_no_end] or None
         prediction = replace(

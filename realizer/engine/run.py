@@ -175,14 +175,10 @@ class Run:
 
     def _next_of(self, slot: Slot, place: float) -> Event:
         """Its next sync point; or its next word, if that begins before it."""
-        point, words, index = (
-            slot.phrase.points[slot.passed],
-            self.planners[slot.name].words,
-            self._words_begun[slot.name],
-        )
+        point, planner, index = slot.phrase.points[slot.passed], self.planners[slot.name], self._words_begun[slot.name]
         time = slot.pegs[point].time
-        if slot.passed and index < len(words):
-            begins = self.planners[slot.name].word_time(words[index])
+        if slot.passed and index < len(planner.words):
+            begins = planner.word_time(planner.words[index])
             if begins < time or (point == "end" and is_known(time)):
                 return Event(min(begins, time), place, slot, index)
         return Event(time, place, slot)

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from itertools import pairwise
 from math import inf
 from typing import Self
 
@@ -14,7 +13,7 @@ from realizer.player.cue import Act, Cue
 from realizer.player.dials import Dials
 from realizer.scene.floor import Place
 from realizer.speech.utterance import Word
-from realizer.timing.clock import SECOND, is_known, micros
+from realizer.timing.clock import HORIZON, SECOND, is_known, micros
 from realizer.timing.phases import Phrase
 from realizer.timing.slot import Claim, Slot
 
@@ -73,8 +72,8 @@ class Planner(ABC):
 
     def validate(self) -> str | None:
         """Why the times that it was given cannot be performed, if they cannot."""
-        times = [time for time in self.slot.times if is_known(time)]
-        if any(early > late for early, late in pairwise(times)):
+        times = [time for time in self.slot.times if time < HORIZON]
+        if times != sorted(times):
             return "its sync points are out of order"
         if times and times[-1] - times[0] > micros(limits.SECONDS):
             return f"it would last more than {limits.SECONDS:g} s"
@@ -89,7 +88,8 @@ class Planner(ABC):
 
     def cues(self) -> list[Cue]:
         """Its acts at its present times."""
-        return self._cues_at(dict(zip(self.slot.pegs, map(seconds_or_never, self.slot.times), strict=True)))
+        times = zip(self.slot.pegs, self.slot.times, strict=True)
+        return self._cues_at({point: time / SECOND if time < HORIZON else inf for point, time in times})
 
     def cues_giving_way(self, heir: Slot, now: int) -> list[Cue]:
         """What it does when `heir` takes its place. By default it is broken off."""

@@ -49,4 +49,6 @@ class StatePlanner(Planner):
         return self._cues_holding(taken, taken + _LETTING_GO) if self.claim else self._cues_holding(now / SECOND, taken)
 
     def _cues_at(self, times: dict[str, float]) -> list[Cue]:
-        return super()._cues_at({point: times[point] for point in BEHAVIORS[self.behavior.kind].points})
+        if self.endless:
+            times = {point: times[point] for point in BEHAVIORS[self.behavior.kind].points}
+        return super()._cues_at(times)

@@ -3,6 +3,8 @@
 SECOND = 1_000_000
 UNKNOWN = 10**16
 """Where a point with no time yet is parked. Whatever is tied to it ends up near it, and is unknown too."""
+HORIZON = UNKNOWN // 1000
+"""Every real time lies before this."""
 
 
 def micros(time: float) -> int:
@@ -12,9 +14,9 @@ def micros(time: float) -> int:
 
 def is_known(time: int) -> bool:
     """Whether `time` is a real time, and not one that follows from a parked point."""
-    return time < UNKNOWN // 1000
+    return time < HORIZON
 
 
 def seconds(time: int) -> float | None:
     """Microseconds as seconds; None for a time that is not known."""
-    return time / SECOND if is_known(time) else None
+    return time / SECOND if time < HORIZON else None

@@ -1,10 +1,10 @@
 """An author's constraint, with its references resolved to points and pegs."""
 
-from collections.abc import Iterable, Set
+from collections import defaultdict
+from collections.abc import Iterable, Sequence, Set
 from dataclasses import dataclass, replace
-from functools import cached_property
 
-from realizer.bml.model import Constraint, Relation
+from realizer.bml.model import Constraint
 from realizer.timing.peg import Peg
 from realizer.timing.puzzle import Term
 
@@ -20,43 +20,30 @@ class Outside:
 Side = Term | Outside
 
 
-@dataclass(frozen=True, eq=False)
 class Link:
     """The other sides lie at, before or after the first."""
 
-    source: Constraint
-    sides: tuple[Side, ...]
+    __slots__ = ("behaviors", "outside", "relation", "sides", "source", "terms")
 
-    @property
-    def relation(self) -> Relation:
-        """How the other sides lie to the first."""
-        return self.source.relation
-
-    @property
-    def pairs(self) -> list[tuple[Side, Side]]:
-        """Each two sides that are tied, the earlier first."""
-        first, *others = self.sides
-        return [(other, first) if self.relation == "before" else (first, other) for other in others]
-
-    @cached_property
-    def terms(self) -> list[Term]:
+    def __init__(self, source: Constraint, sides: Sequence[Side]) -> None:
+        self.source, self.relation, self.sides = source, source.relation, sides
+        self.terms: list[Term] = []
         """The sides that are points of its own block's behaviors."""
-        return [side for side in self.sides if isinstance(side, Term) and side.behavior]
-
-    @cached_property
-    def outside(self) -> list[Outside]:
+        self.behaviors: set[str] = set()
+        """Those behaviors."""
+        self.outside: list[Outside] = []
         """The sides that lie outside its block."""
-        return [side for side in self.sides if isinstance(side, Outside)]
-
-    @cached_property
-    def behaviors(self) -> set[str]:
-        """The behaviors of its own block that it names."""
-        return {term.behavior for term in self.terms if term.behavior}
+        for side in sides:
+            if isinstance(side, Outside):
+                self.outside.append(side)
+            elif side.behavior:
+                self.terms.append(side)
+                self.behaviors.add(side.behavior)
 
     def with_peg(self, old: Peg, new: Peg) -> "Link":
         """The same link, tied to another peg."""
         sides = (replace(s, peg=new) if isinstance(s, Outside) and s.peg is old else s for s in self.sides)
-        return replace(self, sides=tuple(sides))
+        return Link(self.source, list(sides))
 
     def without(self, behaviors: Set[str]) -> "Link | None":
         """What is left of it when these behaviors are gone, if anything."""
@@ -65,7 +52,7 @@ class Link:
             return self
         if len(left) < 2 or (self.relation != "synchronize" and _is_of(self.sides[0], behaviors)):
             return None
-        return replace(self, sides=left)
+        return Link(self.source, left)
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,15 +68,16 @@ class Broken:
 
 def connected(links: Iterable[Link], behaviors: Set[str]) -> set[str]:
     """These behaviors, and all that links tie to them."""
-    neighbours: dict[str, set[str]] = {}
+    links_of: dict[str, list[Link]] = defaultdict(list)
     for link in links if behaviors else ():
         for name in link.behaviors:
-            neighbours.setdefault(name, set()).update(link.behaviors)
+            links_of[name].append(link)
     found, frontier = set(behaviors), list(behaviors)
     while frontier:
-        new = neighbours.get(frontier.pop(), set()) - found
-        found |= new
-        frontier += new
+        for link in links_of[frontier.pop()]:
+            if not link.behaviors <= found:
+                frontier += link.behaviors - found
+                found |= link.behaviors
     return found
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from realizer.timing.clock import UNKNOWN, is_known
+from realizer.timing.clock import HORIZON, UNKNOWN
 
 
 class Follower(Protocol):
@@ -25,7 +25,7 @@ class Peg:
 
     def move(self, time: int) -> bool:
         """Set the time and tell the followers. Returns whether it changed."""
-        time = time if is_known(time) else UNKNOWN
+        time = time if time < HORIZON else UNKNOWN
         if time == self.time:
             return False
         self.time = time

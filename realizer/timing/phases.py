@@ -20,6 +20,9 @@ class Role(IntEnum):
     HOLD = auto()
 
 
+_GIVING_WAY = (Role.HOLD, Role.TRANSIT, Role.STROKE)
+
+
 @dataclass(frozen=True, slots=True)
 class Phase:
     """Durations in microseconds. They are wishes, unless the role is FIXED: an author's times win."""
@@ -60,24 +63,28 @@ class Phrase:
         """Each point's time from `start`, if every phase has the duration that it prefers."""
         return list(accumulate((phase.preferred for phase in self.phases), initial=0))
 
+    @cached_property
+    def quickest(self) -> list[int]:
+        """Each phase's duration when a peg hurries it. A stroke goes at most twice as fast as it prefers."""
+        return [phase.preferred // 2 if phase.role is Role.STROKE else phase.shortest for phase in self.phases]
+
     def lead_in(self, tied: Container[str]) -> int:
         """How many phases are preparation: those before the first point that the author `tied`, if not `end`."""
         return 0 if self.rigid else next((index for index, point in enumerate(self.points[:-1]) if point in tied), 0)
 
     def through(self, pins: Mapping[int, int]) -> list[int]:
         """Every point's time, given those at some places, in order. Between two the time is shared out."""
-        offsets, times, first = self.offsets, list[int](), 0
+        offsets, (first, time) = self.offsets, next(iter(pins.items()))
+        shift = time - offsets[first]
+        times = [shift + offset for offset in offsets]
         for last, time in pins.items():
-            if not times or time - times[-1] == offsets[last] - offsets[first]:
+            if time != times[last]:
                 shift = time - offsets[last]
-                times[first:] = [shift + offset for offset in offsets[first : last + 1]]
-            elif last - first > 1:
-                times[first:] = accumulate(share(self.phases[first:last], time - times[-1]), initial=times[-1])
-            else:
-                times.append(time)
+                between = share(self.phases[first:last], time - times[first])
+                times[first:] = accumulate(between, initial=times[first])
+                times += [shift + offset for offset in offsets[last + 1 :]]
             first = last
-        shift = times[-1] - offsets[first]
-        return times + [shift + offset for offset in offsets[first + 1 :]]
+        return times
 
 
 def share(phases: Sequence[Phase], total: int) -> list[int]:
@@ -85,18 +92,20 @@ def share(phases: Sequence[Phase], total: int) -> list[int]:
 
     Past what those can give, all phases shrink or stretch in proportion.
     """
+    if len(phases) == 1:
+        return [total]
     durations = [phase.preferred for phase in phases]
     excess = total - sum(durations)
-    holds = [index for index, phase in enumerate(phases) if phase.role is Role.HOLD]
-    if excess > 0 and holds:
-        durations[holds[-1]] += excess
-        return durations
-    for role in (Role.HOLD, Role.TRANSIT, Role.STROKE):
-        room = [abs((p.longest if excess > 0 else p.shortest) - p.preferred) * (p.role is role) for p in phases]
+    for role in _GIVING_WAY:
+        own = [index for index, phase in enumerate(phases) if phase.role is role]
+        if own and excess > 0 and role is Role.HOLD:
+            durations[own[-1]] += excess
+            return durations
+        room = [abs((phases[i].longest if excess > 0 else phases[i].shortest) - durations[i]) for i in own]
         taken = max(-sum(room), min(excess, sum(room)))
-        durations = [duration + part for duration, part in zip(durations, _split(taken, room), strict=True)]
-        excess -= taken
-        if not excess:
+        for index, part in zip(own, _split(taken, room), strict=True):
+            durations[index] += part
+        if not (excess := excess - taken):
             return durations
     return _split(total, [phase.preferred for phase in phases])
 

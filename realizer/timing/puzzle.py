@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, auto
-from functools import cached_property
 from typing import NamedTuple, Protocol
 
 from realizer.timing.phases import Phrase
@@ -35,17 +34,17 @@ class Tie(NamedTuple):
     exact: bool
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Rule:
     """One constraint of the author's. It is kept or dropped as a whole."""
 
-    ties: tuple[Tie, ...]
+    ties: Sequence[Tie]
     owner: str | None = None
     """The behavior that has it as an attribute, and goes with it if it cannot be kept."""
     required: bool = False
     firmness: Firmness = Firmness.HARD
 
-    @cached_property
+    @property
     def terms(self) -> list[Term]:
         """Both sides of every tie."""
         return [term for tie in self.ties for term in (tie.early, tie.late)]

@@ -1,5 +1,7 @@
 """What a body can still change of a plan that it is carrying out. Times are on the world's clock [µs]."""
 
+from operator import sub
+
 from realizer.timing.clock import is_known, micros
 from realizer.timing.phases import Role
 from realizer.timing.slot import Slot
@@ -12,6 +14,8 @@ MOVING = (Role.STROKE, Role.TRANSIT)
 def pinned_times(slot: Slot, now: int) -> list[int]:
     """The times of its first points that cannot change: those that it has passed, or is committed to."""
     count = slot.passed
+    if not count and (not slot.times or slot.times[0] > now + COMMITMENT):
+        return []
     # A unit that plays whole, with no preparation, has a key at its very start.
     whole = slot.claim is not None and slot.claim.last == "end"
     keyed_start = whole and any(phase.role in MOVING for phase in slot.phrase.phases)
@@ -26,20 +30,16 @@ def pinned_times(slot: Slot, now: int) -> list[int]:
 def least_durations(slot: Slot, pinned: list[int], now: int) -> list[int]:
     """How short each phase can be made for the sake of a peg. A key that needs less than that comes late.
 
-    A stroke goes at most twice as fast as it prefers. No phase need be longer than it has been planned.
+    No phase need be longer than it has been planned.
     """
-    least: list[int] = []
+    phases, times, usual = slot.phrase.phases, slot.times, slot.phrase.quickest
     if slot.phrase.rigid:
-        return [0] * len(slot.phrase.phases)
-    for index, phase in enumerate(slot.phrase.phases):
-        shortest = phase.preferred // 2 if phase.role is Role.STROKE else phase.shortest
-        if slot.times and index == len(pinned) - 1 and pinned[-1] <= now and shortest:
-            left = slot.times[index + 1] - now
-            needed = max(COMMITMENT, min(left, phase.preferred) * shortest // phase.preferred)
-            shortest = now - pinned[-1] + min(left, needed)
-        elif slot.times:
-            shortest = min(shortest, slot.times[index + 1] - slot.times[index])
-        least.append(shortest)
+        return [0] * len(phases)
+    least = list(map(min, usual, map(sub, times[1:], times))) if times else list(usual)
+    if times and 0 <= (index := len(pinned) - 1) < len(phases) and pinned[-1] <= now and usual[index]:
+        left, preferred = times[index + 1] - now, phases[index].preferred
+        needed = max(COMMITMENT, min(left, preferred) * usual[index] // preferred)
+        least[index] = now - pinned[-1] + min(left, needed)
     if slot.not_before:
         least[-1] = max(least[-1], slot.not_before - slot.times[-2])
     return least

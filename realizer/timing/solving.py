@@ -34,39 +34,45 @@ class Solving:
         passed, least = {}, {}
         bends = not self._first or any(rule.firmness is not Firmness.HARD for rule in self._links)
         for name, slot in self._slots.items() if bends else ():
-            pinned = pinned_times(slot, self._now)
-            passed[name], least[name] = [t - self._base for t in pinned], least_durations(slot, pinned, self._now)
+            if pinned := pinned_times(slot, self._now):
+                passed[name] = [time - self._base for time in pinned]
+            least[name] = least_durations(slot, pinned, self._now)
         phrases = {name: slot.phrase for name, slot in self._slots.items()}
         schedule = scheduler.schedule(Puzzle(phrases, list(self._links), passed, least, max(0, self._now - self._base)))
         faults = [c for c in schedule.contradictions if c.rule.firmness is Firmness.HARD]
         if faults:
             return list(map(self._broken, faults))
         for name, times in schedule.times.items():
-            self._slots[name].times, self._slots[name].asked = [origin + time for time in times], {}
+            slot = self._slots[name]
+            slot.times, slot.asked = [origin + time for time in times], {}
         for contradiction in schedule.contradictions:
             self._note_lateness(contradiction.rule, origin)
         return [self._broken(c) for c in schedule.contradictions if not self._first and self._is_impossible(c)]
 
     def _rule(self, link: Link) -> Rule:
-        ties = tuple(Tie(self._term(a), self._term(b), link.relation == "synchronize") for a, b in link.pairs)
-        times = [side.peg.time + side.offset for side in link.outside]
+        first, *others = map(self._term, link.sides)
+        exact, before = link.relation == "synchronize", link.relation == "before"
+        ties = [Tie(other, first, exact) if before else Tie(first, other, exact) for other in others]
+        return Rule(ties, link.source.behavior, link.source.required, self._firmness(link))
+
+    def _firmness(self, link: Link) -> Firmness:
+        if not link.outside:
+            return Firmness.HARD if self._first else Firmness.INNER
         # A time that has passed, or that nobody knows yet, is no reason to drop anything.
-        if self._first and all(time >= self._base and is_known(time) for time in times):
-            firmness = Firmness.HARD
-        elif not times:
-            firmness = Firmness.INNER
-        else:
-            rigid = all(self._slots[name].phrase.rigid for name in link.behaviors)
-            firmness = Firmness.LEADING if rigid else Firmness.OUTER
-        return Rule(ties, link.source.behavior, link.source.required, firmness)
+        times = [side.peg.time + side.offset for side in link.outside]
+        if self._first and min(times) >= self._base and is_known(max(times)):
+            return Firmness.HARD
+        return Firmness.LEADING if all(self._slots[name].phrase.rigid for name in link.behaviors) else Firmness.OUTER
 
     def _term(self, side: Side) -> Term:
         if isinstance(side, Outside):
             return Term(None, "", side.peg.time + side.offset - self._base)
+        if side.behavior:
+            return side
         offset = side.offset
-        for at, length in self._pauses if side.behavior is None else ():
+        for at, length in self._pauses:
             offset += length * (offset >= at)
-        return side._replace(offset=offset) if offset != side.offset else side
+        return Term(None, "", offset)
 
     def _note_lateness(self, rule: Rule, origin: int) -> None:
         """Remember what an exact rule asked of the points that could not keep it."""

@@ -62,7 +62,7 @@ class Timeline:
         moved = {peg for peg, time in self._seen.items() if peg.time != time}
         origin = self._origin(now)
         for link in self.links:
-            if any(origin != self.start.time or side.peg in moved for side in link.outside):
+            if link.outside and (origin != self.start.time or any(side.peg in moved for side in link.outside)):
                 names |= link.behaviors
         for slot in self.slots.values() if origin != self.start.time else ():
             slot.times = [time + origin - self.start.time for time in slot.times]
@@ -82,9 +82,13 @@ class Timeline:
                 self._published[slot] = times
                 for peg, time in islice(zip(slot.pegs.values(), times, strict=True), slot.passed, None):
                     moved |= peg.move(time)
-            ends.append(slot.pegs["end"].time)
-            done.append(slot.pegs[slot.phrase.points[slot.leaving - 1] if slot.has_no_end else "end"].time)
-            subsided.append(slot.pegs["relax"].time if "relax" in slot.pegs and not slot.has_no_end else done[-1])
+            ends.append(end := slot.pegs["end"].time)
+            if slot.has_no_end:
+                done.append(staying := slot.pegs[slot.phrase.points[slot.leaving - 1]].time)
+                subsided.append(staying)
+            else:
+                done.append(end)
+                subsided.append(slot.pegs["relax"].time if "relax" in slot.pegs else end)
         moved |= self.done.move(max(done))
         self.changed |= self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
 
