@@ -5,6 +5,7 @@ import os
 import signal
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import repeat
 from math import inf
 
@@ -18,49 +19,63 @@ _NEVER_FULL = "[limits]\nworker_load = 100"
 _VIEWER_FPS = 30
 _ON_TIME = 0.95
 """The share of its ticks that each worker must make."""
-_LOOK = 4
-"""[s]"""
+_SECONDS = 4
+_AT_FIRST = 8
+
+
+@dataclass(frozen=True)
+class _Look:
+    """What some seconds with so many worlds were like."""
+
+    worlds: int
+    ticks: float
+    """The least share of its ticks that a worker made."""
+    cores: float
+    front: float
+    """The share of a core that the front took."""
 
 
 def measure() -> Iterator[Figure]:
-    (one, _), (two, cores) = _capacity(1), _capacity(2)
-    yield Figure("watched, talking worlds with physics that one worker carries", one, "")
-    yield Figure("  two workers", two, "")
-    yield Figure("  as a multiple", two / one, "", inf, least=1.6)
-    yield Figure(f"  cores that the service and its clients then use, of {os.cpu_count()}", cores, "")
+    one, two = _capacity(1), _capacity(2)
+    yield Figure("watched, talking worlds with physics that one worker carries", one.worlds, "")
+    yield Figure("  two workers", two.worlds, "")
+    yield Figure("  as a multiple", two.worlds / one.worlds, "", inf, least=1.6)
+    yield Figure(f"  cores that the service and its clients then use, of {os.cpu_count()}", two.cores, "")
+    yield Figure("  share of a core that the front takes for each world", 100 * two.front / two.worlds, "%")
     with serving("--workers", "2") as (url, _):
         yield from asyncio.run(_kill_one(url))
 
 
-def _capacity(workers: int) -> tuple[int, float]:
+def _capacity(workers: int) -> _Look:
     """Worlds are added until a worker has skipped too many ticks in three looks running. Speech is in the cache."""
 
-    async def fill(url: str) -> tuple[int, float]:
-        carried, failures, blocks = (0, 0.0), 0, repeat(next(new_sentences()))
+    async def fill(url: str) -> _Look:
+        carried, failures, blocks = list[_Look](), 0, repeat(next(new_sentences()))
         async with crowd_at(url) as crowd:
             while failures < 3:
-                for _ in range(0 if failures else workers * (1 if carried[0] else 6)):
+                for _ in range(0 if failures else workers * (1 if carried else _AT_FIRST)):
                     await crowd.add(blocks, _VIEWER_FPS)
                     await asyncio.sleep(0.4)
-                made, cores = await _look(crowd, workers)
-                failures = 0 if made >= _ON_TIME else failures + 1
-                carried = carried if failures else (len(crowd.conversations), cores)
+                look = await _look(crowd, workers)
+                failures = 0 if look.ticks >= _ON_TIME else failures + 1
+                carried += [] if failures else [look]
             crowd.check_performed(0)
-        return carried
+        if not carried:
+            raise RuntimeError(f"a worker does not carry even {_AT_FIRST} worlds; is the machine busy?")
+        return carried[-1]
 
     with serving("--workers", str(workers), settings=_NEVER_FULL) as (url, _):
         return asyncio.run(fill(url))
 
 
-async def _look(crowd: Crowd, workers: int) -> tuple[float, float]:
-    """The least share of its ticks that a worker makes, and how many cores are in use."""
+async def _look(crowd: Crowd, workers: int) -> _Look:
     before, began, own = await crowd.metrics(), time.monotonic(), time.process_time()
-    await asyncio.sleep(_LOOK)
+    await asyncio.sleep(_SECONDS)
     after, seconds = await crowd.metrics(), time.monotonic() - began
-    name = "realizer_tick_seconds_count"
-    ticks = min(after.grown(before, name, stepped="together", worker=str(number)) for number in range(workers))
-    spent = after.grown(before, "process_cpu_seconds_total") + time.process_time() - own
-    return ticks / seconds / FPS, spent / seconds
+    steps, cpu = "realizer_tick_seconds_count", "process_cpu_seconds_total"
+    ticks = min(after.grown(before, steps, stepped="together", worker=str(number)) for number in range(workers))
+    spent, front = after.grown(before, cpu) + time.process_time() - own, after.grown(before, cpu, worker="front")
+    return _Look(len(crowd.conversations), ticks / seconds / FPS, spent / seconds, front / seconds)
 
 
 async def _kill_one(url: str) -> list[Figure]:
@@ -69,12 +84,12 @@ async def _kill_one(url: str) -> list[Figure]:
         for _ in range(6):
             await crowd.add(new_sentences(), FPS)
             await asyncio.sleep(0.5)
-        await asyncio.sleep(_LOOK)
+        await asyncio.sleep(_SECONDS)
         spared, doomed = (await crowd.http.get("/workers")).json()
         others, victims = _in(crowd, spared["worlds"]), _in(crowd, doomed["worlds"])
         seen, killed = [len(each.frames) - 1 for each in others], time.time()
         os.kill(doomed["pid"], signal.SIGKILL)
-        await asyncio.sleep(3 * _LOOK)
+        await asyncio.sleep(3 * _SECONDS)
         skipped = sum((np.rint(FPS * np.diff(each.frames[n:])) - 1).sum() for each, n in zip(others, seen, strict=True))
         resumed = max(min(due for due, _ in each.lateness if due > killed + 0.1) for each in victims)
         return [
