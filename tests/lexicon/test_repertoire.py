@@ -56,7 +56,9 @@ def faults(frames):
     return [f"{name} at {f.time:.2f} s: {f.message}" for name, own in frames.items() for f in inspect_frames(own)]
 
 
-def positions(frames):
+def positions(frames, count):
+    """Those of all joints, in so many frames from the first to the last."""
+    frames = [frames[row] for row in np.linspace(0, len(frames) - 1, count).astype(int)]
     roots, rotations = np.array([frame.root for frame in frames]), np.array([frame.rotations for frame in frames])
     return forward_kinematics(frames[0].skeleton.offsets, roots, rotations)[0]
 
@@ -71,7 +73,7 @@ def test_a_body_can_make_every_gesture(body, mode):
     gestures = {name: f'<gesture id="g" lexeme="{name}" mode="{mode}"/>' for name in GESTURES}
     frames = performed(body, gestures, physics=mode == "LEFT_HAND")  # The right hand is its mirror image, without.
     assert faults(frames) == []
-    paths = {name: positions(own)[np.linspace(0, len(own) - 1, 16).astype(int)] for name, own in frames.items()}
+    paths = {name: positions(own, 16) for name, own in frames.items()}
     for name, path in paths.items():
         assert np.ptp(path, axis=0).max() > 0.05, name
     for a, b in combinations(paths, 2):  # Distinct in form: at some stage, some joint is elsewhere.
