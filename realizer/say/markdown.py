@@ -3,7 +3,7 @@
 import re
 
 from realizer.say.breaks import COMMA
-from realizer.say.markup import LONGEST_ADDRESS, Markup
+from realizer.say.markup import CODE_WARNING, LONGEST_ADDRESS, Markup
 from realizer.say.source import Source
 
 _LINE_MARKS = "#-*+>•–="
@@ -11,7 +11,7 @@ _BEFORE_A_LINE = re.compile(rf"[\s{re.escape(_LINE_MARKS)}]*")
 _INDENT, _LONGEST_LINE, _LONGEST_LABEL = 20, 300, 10
 _ADDRESS = re.compile(r"(<?https?://(?:[^/@]*@)?(?:www\.)?)([\w.-]*\w)(.*?)[.,;:!?)\"'”’*_\]，。]*")
 _ARROWS = "→⇒⟶"
-_FIRST_CHARACTERS = frozenset(_LINE_MARKS + _ARROWS + "`~|[<h\\$!")
+_FIRST_CHARACTERS = frozenset(_LINE_MARKS + _ARROWS + "`~|[<h\\!")
 
 
 def find_layout(source: Source, at: int) -> Markup | None:
@@ -33,7 +33,7 @@ def _code_block(source: Source, at: int) -> Markup | None:
     end = source.past(source[at], at)
     if end - at < 3 or source.find(source[at], end, _LONGEST_LINE):
         return None
-    return Markup(source.after(source.text[at:end], end), is_code=True)
+    return Markup(source.after(source.text[at:end], end), warning=CODE_WARNING)
 
 
 def _inline_code(source: Source, at: int) -> Markup | None:
@@ -82,18 +82,16 @@ def _address(source: Source, at: int) -> Markup | None:
 
 
 def _escape(source: Source, at: int) -> Markup | None:
-    """A backslash before a sign keeps that as text; with a bracket it opens or closes a formula."""
+    """A backslash before a sign keeps that as text."""
     if source[at] != "\\" or not (sign := source[at + 1]):
         return None
-    if sign in "()[]":
-        return Markup(at + 2)
     return Markup(at + 1, later=(at + 2, at + 2), verbatim=True) if sign in "*_`#|$~.-!" else None
 
 
 def _sign(source: Source, at: int) -> Markup | None:
     if source[at] in _ARROWS:
         return Markup(at + 1, pause=COMMA)
-    if source.has("~~", at) or source.has("$$", at):
+    if source.has("~~", at):
         return Markup(at + 2)
     pictured = not source[at - 1].strip() and source.has("![", at)
     return Markup(at + 1) if pictured else None

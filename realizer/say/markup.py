@@ -11,6 +11,7 @@ from realizer.say import tags
 from realizer.say.source import Source
 
 LONGEST_ADDRESS = 2000
+CODE_WARNING = "a block of code is not read aloud"
 
 _LONGEST_TAG, _LONGEST_DIRECTION = 200, 300
 _PICTURE = re.compile(
@@ -28,7 +29,7 @@ class Markup(NamedTuple):
     meanings: Sequence[Meaning] | None = None
     """None for what is only layout, and does not part words."""
     unknown_tag: str | None = None
-    is_code: bool = False
+    warning: str | None = None
     emphasizes: bool = False
     later: tuple[int, int] | None = None
     """A stretch further on that is passed over too: the address of a link."""
@@ -37,6 +38,8 @@ class Markup(NamedTuple):
     pause: float | None = None
     """It ends the clause, with this pause [s]."""
     heads_item: bool = False
+    reads: Sequence[tuple[str, int]] = ()
+    """The characters that are read in its place, each with the offset that it stands for."""
 
 
 def find_markup(source: Source, at: int, lexicon: Lexicon, *, opens_sentence: bool) -> Markup | None:

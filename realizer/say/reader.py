@@ -9,6 +9,8 @@ from realizer.base import limits
 from realizer.lexicon.lexicon import Lexicon
 from realizer.say.breaks import COMMA, SENTENCE, pause_after
 from realizer.say.clause import Clause, Mark
+from realizer.say.formulas import find_formula
+from realizer.say.html import find_html
 from realizer.say.markdown import find_layout
 from realizer.say.markup import find_markup
 from realizer.say.source import Source, Undecided
@@ -94,33 +96,37 @@ class Reader:
                 self.is_behind = True
                 return
             if self._at < self._verbatim_until or not self._take_markup(breaks):
-                self._clause.add(" " if unicodedata.category(character) in ("Cc", "Cs", "Cn") else character, self._at)
+                self._add(character, self._at)
                 self._undecided_break = self._at if breaks else None
                 self._at += 1
 
+    def _add(self, character: str, offset: int) -> None:
+        self._clause.add(" " if unicodedata.category(character) in ("Cc", "Cs", "Cn") else character, offset)
+
     def _take_markup(self, breaks: bool) -> bool:
-        clause = self._clause
+        source, at, clause = self.source, self._at, self._clause
         opens_sentence = self._opens_sentence and not clause.has_words
-        markup = find_layout(self.source, self._at)
-        markup = markup or find_markup(self.source, self._at, self._lexicon, opens_sentence=opens_sentence)
+        markup = find_layout(source, at) or find_formula(source, at) or find_html(source, at)
+        markup = markup or find_markup(source, at, self._lexicon, opens_sentence=opens_sentence)
         if markup is None:
             return False
         self._at = markup.end
         if markup.later:
             self._skips[markup.later[0]] = markup.later[1]
             self._verbatim_until = markup.later[0] * markup.verbatim
+        for character, offset in markup.reads:
+            self._add(character, offset)
         if markup.heads_item:
             self._opens_sentence = False
         if markup.pause is not None and breaks:
             self._close(markup.pause)
+        elif markup.pause is not None:
+            clause.part()
         if markup.emphasizes:
             clause.emphases.append(len(clause.text))
-        if (markup.is_code or markup.unknown_tag is not None) and self._warned < limits.WARNINGS_OF_BLOCK:
+        if (markup.warning or markup.unknown_tag is not None) and self._warned < limits.WARNINGS_OF_BLOCK:
             self._warned += 1
-            tag = markup.unknown_tag
-            self.warnings.append(
-                "a block of code is not read aloud" if tag is None else unknown_tag(tag, self._lexicon)
-            )
+            self.warnings.append(markup.warning or unknown_tag(markup.unknown_tag or "", self._lexicon))
         if markup.meanings is not None:
             clause.part()
             marks = [Mark(len(clause.text), meaning) for meaning in markup.meanings]

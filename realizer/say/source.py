@@ -24,10 +24,10 @@ class Source:
         """Whether `word` stands at `offset`."""
         return all(self[offset + index] == character for index, character in enumerate(word))
 
-    def find(self, word: str, offset: int, within: int) -> int | None:
-        """Where `word` next stands on this line, if that is near enough."""
+    def find(self, word: str, offset: int, within: int, *, over_lines: bool = False) -> int | None:
+        """Where `word` next stands, on this line or `over_lines`, if that is near enough."""
         near = self.text[offset : offset + within]
-        line, newline, _ = near.partition("\n")
+        line, newline, _ = (near, "", "") if over_lines else near.partition("\n")
         if word in line:
             return offset + line.index(word)
         if not (newline or len(near) == within or self.complete):

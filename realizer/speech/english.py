@@ -43,6 +43,7 @@ def _money(amount: re.Match[str]) -> Iterator[Change]:
     elif amount["short"] or len(cents) not in (0, 2):
         yield *amount.span(), f"{number} {_SCALES.get(amount['short'], '')} {unit}s"
     elif whole == "0" and cents.strip("0"):
-        yield *amount.span(), f"{int(cents)} {'pence' if unit == 'pound' else 'cents'}"
+        one, several = ("penny", "pence") if unit == "pound" else ("cent", "cents")
+        yield *amount.span(), f"{int(cents)} {one if int(cents) == 1 else several}"
     else:
         yield *amount.span(), f"{whole} {unit}{'s' * (whole != '1')} {cents.lstrip('0')}".rstrip()

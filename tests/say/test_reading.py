@@ -68,6 +68,14 @@ def shown(clause, marks=None):
         ("Note:Do (see 8) f(x) at 3:0", "Note:Do (see 8) f(x) at 3:0"),
         ("a [b and\x00c\ud800 *d", "a [b and c d"),
         (" ... \n", ""),
+        ("<think>\nThey greet. [wave] So, greet.\n</think>\n\nHi<!-- a, b -->there", "Hi there"),
+        (
+            '<p>It is <B>so</B><br/>See <a href="http://a.b/c">this</a></p><ul><li>one<li>two',
+            "It is so|See this|one|two",
+        ),
+        ('Wait<break time="1s"/>now</think>', "Wait|now"),
+        ("If a<b and c>d in List<int> or `<b>`, Q&A; &nothing;", "If a<b and c>d in List<int> or <b>,|Q&A;|&nothing;"),
+        ("From $5 to $10, $5-$9 or 5$, 6$ in $HOME and $PATH", "From $5 to $10,|$5-$9 or 5$,|6$ in $HOME and $PATH"),
     ],
 )
 def test_what_is_read_and_where_it_breaks(text, clauses):
@@ -79,8 +87,36 @@ def test_what_is_read_and_where_it_breaks(text, clauses):
 
 
 @pytest.mark.parametrize(
+    ("text", "spoken"),
+    [
+        (r"Take $\frac{\pi}{2} \times r_1^{2}$ now", "Take π ÷ 2 × r 1^2 now"),
+        (r"So $5 \cdot x-1 \leq 90^\circ$!", "So 5 × x − 1 ≤ 90°!"),
+        (
+            "\\[\n\\begin{aligned} y &= \\sin\\left(a\\right) \\text{ half-way}\\end{aligned}\n\\]",
+            "y = sin (a ) half-way",
+        ),
+        (r"\(\sqrt{\Omega}\) is 50\) or $$ less", "√ ω is 50 or less"),
+        ("Tom&nbsp;&amp; Zo&#235;&#1;", "Tom & Zoë&#1;"),
+    ],
+)
+def test_formulas_and_entities_are_read_as_the_signs_that_they_stand_for(text, spoken):
+    (clause,) = read(text).clauses
+    assert clause.text == spoken
+    assert clause.offsets == sorted(clause.offsets)
+
+
+def test_thoughts_that_never_end_are_left_out_with_a_warning():
+    reader = read("Well. <think>Let me see")
+    assert [clause.text for clause in reader.clauses] == ["Well."]
+    assert reader.warnings == ["</think> is missing, so the rest is not read aloud"]
+
+
+@pytest.mark.parametrize(
     ("text", "complete"),
-    [("Hello,", 1), ("Hello!", 1), ("Hello. ", 1), ("Hello.", 0), ("Hello", 0), ("It is 3,", 0), ("Ask Dr. ", 0)],
+    [
+        *[("Hello,", 1), ("Hello!", 1), ("Hello. ", 1), ("Hello.", 0), ("Hello", 0), ("It is 3,", 0), ("Ask Dr. ", 0)],
+        *[("It is $3.50, ", 1), ("It is $3 a day,", 1), ("If a < b or a<c,", 1), ("<think>Well, ", 0)],
+    ],
 )
 def test_a_clause_is_complete_as_soon_as_that_is_sure(text, complete):
     assert len(read(text, final=False).clauses) == complete
@@ -123,6 +159,7 @@ FRAGMENTS = [
     *("Hello", "Dr", "a.m", "3", "50", "smiles", "nod", "http://a.b", "你好", " ", " ", " ", "\n", "- ", "# "),
     *'.,!?;:*_`[]()"<&。-D/|\\$~—→',
     *("```", "\n```\n", "|--|", "[1]", ": http", "No. ", "- [x] ", "the ", "He walks", "x"),
+    *("<think>", "</think>", "<b>", "<br", ">", "<!--", "-->", "&amp", "$$", "\\(", "\\)", "\\frac{", "}{", "}"),
     *("[nod]", "[point bluebox]", "[what]", "[a](b)", "**", "*nods*", ":)", ">:(", "🙂", "👍🏽", "😮‍💨", "👨‍👩‍👧", "☺️"),
 ]
 

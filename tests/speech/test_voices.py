@@ -114,6 +114,7 @@ def test_a_voice_keeps_its_own_script_and_a_users_voice_gets_all_as_it_is_writte
         ("$1.5 million or ~$20k", "1.5 million dollars or about 20 thousand dollars"),
         ("#1 is 5–10 km/h at 3°C", "number 1 is 5 to 10 kilometres an hour at 3 degrees Celsius"),
         ("2 * 3 and x^2", "2 times 3 and x to the power of 2"),
+        ("$0.01 or £0.01", "1 cent or 1 penny"),
     ],
 )
 def test_english_amounts_and_signs_are_read_as_people_do_and_reported_as_written(written, read):
