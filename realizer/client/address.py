@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from urllib.parse import quote
 
 import httpx
 from websockets import InvalidStatus, WebSocketException
@@ -26,18 +27,21 @@ class LineError(RealizerError, ConnectionError):
 
 
 class Address:
-    """`url` is the service's, or a world's. It may hold the token, as the playground's address does."""
+    """`url` is the service's, or a world's. It may hold the world and the token, as the playground's address does."""
 
     def __init__(self, url: str, token: str | None) -> None:
         url, _, query = url.strip().partition("?")
         self.url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/bml")
+        options = httpx.QueryParams(query)
+        if world := options.get("world"):
+            self.url += f"/worlds/{quote(world, safe='')}"
         try:
             place = httpx.URL(self.url)
         except httpx.InvalidURL as error:
             raise RealizerError(f"'{url}' is no address: {error}") from None
         if place.scheme not in ("http", "https") or not place.host or (place.port or 0) > 0xFFFF:
             raise RealizerError(f"'{url}' is no address of a service; write one as {USUAL_URL}")
-        token = (httpx.QueryParams(query).get("token", token) or "").strip()
+        token = (options.get("token", token) or "").strip()
         if not (token.isascii() and token.isprintable()):
             raise RealizerError(_TOKEN, file=self.url)
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -60,11 +64,11 @@ class Address:
             raise self._refusal(answer.status_code, answer.headers.get("content-type"), answer.content)
         return answer
 
-    async def state(self) -> dict[str, Any]:
-        """What the world holds."""
+    async def instance(self) -> tuple[str, int]:
+        """What tells the world from an earlier one of its name, and the `seq` of its latest message."""
         try:
-            state: dict[str, Any] = (await self.request("GET", "/state")).json()
-            return {key: state[key] for key in ("instance", "seq")}
+            state = (await self.request("GET", "/state")).json()
+            return state["instance"], state["seq"]
         except (ValueError, LookupError, TypeError):
             raise RealizerError(f"{self.url} is not a realizer") from None
 

@@ -14,13 +14,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from realizer.base.errors import RealizerError, unknown
-from realizer.bml.feedback import BlockProgress, Feedback, Status, SyncPointProgress
+from realizer.bml.feedback import BlockProgress, Feedback, SyncPointProgress
 from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.client.address import USUAL_URL, Address, LineError
+from realizer.client.courses import Courses
 from realizer.client.line import PATIENCE, Line
-from realizer.client.progress import Progress
 from realizer.client.reading import KINDS, feedback_from, receipt_from
 from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.results import Receipt, Tick
@@ -41,7 +41,7 @@ class AsyncClient:
 
     def __init__(self, url: str = USUAL_URL, *, token: str | None = None, patience: float = PATIENCE) -> None:
         self._line = Line(Address(url, token or os.environ.get("REALIZER_TOKEN")), self._hear, patience)
-        self._progress = Progress()
+        self._courses = Courses()
         self._unread: deque[dict[str, Any]] = deque(maxlen=_UNREAD)
         self._sent: set[str] = set()
         """The blocks from here that `run` waits for."""
@@ -94,7 +94,7 @@ class AsyncClient:
         block, _, rest = point.partition(":")
         if ":" not in rest and rest not in ("start", "end"):
             raise RealizerError(f"'{point}' is no point; write block:behavior:point, block:start or block:end")
-        planned, courses = self._planned, self._progress.courses
+        planned, courses = self._planned, self._courses.by_block
         async with asyncio.timeout(seconds):
             await self._line.until(lambda: self._line.seq >= planned and block in courses)
             course = courses[block]
@@ -242,12 +242,12 @@ class AsyncClient:
     def _hear(self, message: dict[str, Any]) -> None:
         if message["type"] in KINDS:
             self._unread.append(message)
-            self._progress.follow(message)
+            self._courses.follow(message)
 
     def _note(self, answer: Mapping[str, Any]) -> Receipt:
         receipt = receipt_from(answer)
         if self._line.seq >= self._planned:
-            self._sent &= self._progress.courses.keys()
+            self._sent &= self._courses.by_block.keys()
         self._sent.add(receipt.id)
         self._planned = max(self._planned, receipt.prediction.seq)
         return receipt
@@ -255,7 +255,7 @@ class AsyncClient:
     def _is_busy(self) -> bool:
         """Whether a block from here has feedback to come, or to be read."""
         read = self._unread[0]["seq"] - 1 if self._unread else self._line.seq
-        courses = filter(None, map(self._progress.courses.get, self._sent))
+        courses = filter(None, map(self._courses.by_block.get, self._sent))
         return read < self._planned or any(
-            each.settled_at > read if each.settled_at else each.ending.status != Status.PENDING for each in courses
+            each.settled_at > read if each.settled_at else not each.is_preplanned for each in courses
         )

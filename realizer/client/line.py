@@ -48,8 +48,7 @@ class Line:
 
     async def open(self) -> None:
         """Feedback begins with the world's next message."""
-        state = await self.address.state()
-        self._instance, self.seq = state["instance"], state["seq"]
+        self._instance, self.seq = await self.address.instance()
         self._socket, self._over = await self.address.socket("/ws", since=self.seq), None
         self._tasks.append(asyncio.create_task(self._listen()))
         for _ in range(_FIRST_READINGS):
@@ -145,7 +144,7 @@ class Line:
             await asyncio.sleep(pause)
             try:
                 async with asyncio.timeout(max(deadline - monotonic(), _LONGEST_PAUSE)):
-                    if (await self.address.state())["instance"] == self._instance:
+                    if (await self.address.instance())[0] == self._instance:
                         return await self.address.socket("/ws", since=self.seq)
                 raise RealizerError("its world has ended, and another has begun")
             except (RealizerError, TimeoutError) as error:

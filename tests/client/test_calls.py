@@ -13,6 +13,7 @@ from stage import ms
 from realizer import AsyncClient, BmlError, Client, Realizer, RealizerError
 from realizer.bml.feedback import Status
 from realizer.client import clock
+from realizer.client.courses import Courses
 
 
 @pytest.fixture
@@ -113,6 +114,25 @@ def test_run_waits_for_nothing_endless_or_preplanned(r, world):
     r.perform(block('<controller xmlns="http://hmi.ewi.utwente.nl/bmlt" id="c" name="leftarmhang"/>' + BRIEF))
     assert "b:w:end" in [message.id for tick in r.run() for message in tick.feedback]
     assert set(world.get("/state")["blocks"]) == {"later", "b"}
+
+
+def test_a_block_that_is_about_to_start_is_not_taken_for_a_preplanned_one():
+    local, courses = Realizer(), Courses()
+    preplan = {"xmlns:a": "http://www.asap-project.org/bmla", "a:preplan": "true"}
+    for bml in (block(BRIEF, "later", **preplan), block(BRIEF), block('<wait id="w" start="x:y" duration="1"/>', "open")):
+        local.anticipate("x", {"y": None})
+        courses.follow(local.perform(bml).prediction.to_dict())
+    assert {name: course.is_preplanned for name, course in courses.by_block.items()} == {
+        "later": True,
+        "b": False,
+        "open": False,
+    }
+
+
+def test_the_playground_s_address_leads_to_its_world(world):
+    with Client(world.url.replace("/worlds/", "/?embed&world=")) as r:
+        r.set_target("door", (1, 2, 3))
+    assert "door" in world.get("/state")["targets"]
 
 
 def test_with_asyncio_the_feedback_is_what_the_service_sent(world):

@@ -6,7 +6,7 @@ from typing import Any
 
 from realizer.base import limits
 from realizer.bml.ending import Ending
-from realizer.bml.feedback import BlockProgress, PredictionFeedback, SyncPointProgress
+from realizer.bml.feedback import BlockProgress, PredictionFeedback, Status, SyncPointProgress
 
 
 class Course:
@@ -17,29 +17,33 @@ class Course:
         self.ending = Ending(block)
         self.passed: dict[str, Mapping[str, Any]] = {}
         """The message of each point, by its id."""
+        self.is_preplanned = False
+        """Whether it waits to be activated."""
         self.settled_at: int | None = None
         """The `seq` from which only behaviors with no end are left, or none."""
         self.outcome: str | None = None
         """Why no more will be heard of it."""
 
 
-class Progress:
+class Courses:
     """The blocks that are running, and those that have recently ended."""
 
     def __init__(self) -> None:
-        self.courses: dict[str, Course] = {}
+        self.by_block: dict[str, Course] = {}
         self._ended: deque[Course] = deque()
 
     def follow(self, message: Mapping[str, Any]) -> None:
         """Take the world's next message."""
         if message.get("lost"):
-            for each in [each for each in self.courses.values() if not each.outcome]:
+            for each in [each for each in self.by_block.values() if not each.outcome]:
                 self._close(each, "the service has forgotten some of its feedback", message["seq"])
         if message["type"] not in (PredictionFeedback.type, BlockProgress.type, SyncPointProgress.type):
             return
         block, _, point = message["id"].partition(":")
-        if (course := self.courses.get(block)) is None or course.outcome:
-            course = self.courses[block] = Course(block)
+        if (course := self.by_block.get(block)) is None or course.outcome:
+            course = self.by_block[block] = Course(block)
+        if message["type"] == PredictionFeedback.type:  # One that is about to start is pending too, but has a time.
+            course.is_preplanned = message["status"] == Status.PENDING and message["globalStart"] is None
         if point:
             course.passed[message["id"]] = message
         if course.ending.follow(message) and course.settled_at is None:
@@ -52,5 +56,5 @@ class Progress:
         self._ended.append(course)
         if len(self._ended) > limits.BLOCKS_IN_WORLD:
             oldest = self._ended.popleft()
-            if self.courses.get(oldest.block) is oldest:
-                del self.courses[oldest.block]
+            if self.by_block.get(oldest.block) is oldest:
+                del self.by_block[oldest.block]
