@@ -13,8 +13,8 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import EYES
 from realizer.body.quaternion import Array, X, Y
 from realizer.export.camera import Camera
+from realizer.export.lettering import font
 from realizer.export.portrait import Portraitist
-from realizer.export.studio import font
 from realizer.formats.avatar import default_avatar
 
 Entry = dict[str, Any]

@@ -1,20 +1,17 @@
 """A performance on one page: the character at its main sync points, above the timeline."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image, ImageDraw
 
-from realizer.base.errors import RealizerError
 from realizer.export.camera import View, cameras
+from realizer.export.lettering import fitted, font
 from realizer.export.performed import Moment, main_moments, performed_behaviors
 from realizer.export.portrait import Portraitist
-from realizer.export.studio import font, plain
+from realizer.export.recording import Recording
 from realizer.export.timeline import FAINT_INK, INK, PAPER, badge, timeline
-
-if TYPE_CHECKING:
-    from realizer.export.recording import Recording
+from realizer.scene.targets import CAMERA
 
 MOST_MOMENTS = 12
 _COLUMNS = 4
@@ -24,10 +21,8 @@ _CELL = (_FRONT[0] + _SIDE[0] + _GAP, _FACE[1] + _FRONT[1] + _GAP + 2)
 _MOST_LABELS = 5
 
 
-def contact_sheet(recording: "Recording", moments: Sequence[Moment] = ()) -> Image.Image:
+def contact_sheet(recording: Recording, moments: Sequence[Moment] = ()) -> Image.Image:
     """The character from the front, its right and close up at `moments` or the main sync points; a timeline."""
-    if not recording.ticks:
-        raise RealizerError("nothing was performed, so there is nothing to draw")
     times, all_frames = np.array(recording.times), recording.frames
     behaviors = performed_behaviors(recording.feedback)
     moments = moments or main_moments(behaviors, MOST_MOMENTS) or [Moment(float(times[-1]), (), 0)]
@@ -42,7 +37,7 @@ def contact_sheet(recording: "Recording", moments: Sequence[Moment] = ()) -> Ima
     portraitist, draw = Portraitist(recording.avatar), ImageDraw.Draw(sheet)
     corners = [(_GAP + n % _COLUMNS * _CELL[0], _GAP + n // _COLUMNS * _CELL[1]) for n in range(len(moments))]
     # From the front, the viewer's own marker would cover the face.
-    things = {name: position for name, position in recording.targets.items() if name != "camera"}
+    things = {name: position for name, position in recording.targets.items() if name != CAMERA}
     for view, size, (right, down), targets in (
         (View("face"), _FACE, (0, 0), None),
         (View("body"), _FRONT, (0, _FACE[1] + 2), things),
@@ -62,4 +57,4 @@ def _caption(draw: ImageDraw.ImageDraw, x: int, y: int, number: int, moment: Mom
     if len(labels) > _MOST_LABELS:
         labels[_MOST_LABELS - 1 :] = [f"and {len(labels) - _MOST_LABELS + 1} more"]
     for line, label in enumerate(labels):
-        draw.text((x, y + 31 + 19 * line), plain(label, 34), FAINT_INK if line else INK, font(15))
+        draw.text((x, y + 31 + 19 * line), fitted(label, 34), FAINT_INK if line else INK, font(15))

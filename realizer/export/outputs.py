@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count
 from pathlib import Path
 
 import soundfile
@@ -86,12 +85,12 @@ def encode(recording: Recording, ending: str, style: Style, progress: Progress =
 
 def write(recording: Recording, path: Path, style: Style, progress: Progress) -> None:
     """The file is written whole, or left as it was."""
-    ending, ticks = path.suffix.lower(), count(1)
+    ending = path.suffix.lower()
     with replacing(path) as unfinished:
         if ending == ".png":
             contact_sheet(recording).save(unfinished)
         elif ending == ".mp4":
-            write_video(recording, unfinished, lambda: progress(next(ticks) / len(recording.ticks)))
+            write_video(recording, unfinished, progress)
         else:
             unfinished.write_bytes(encode(recording, ending, style, progress))
     progress(1.0)

@@ -8,12 +8,11 @@ from PIL import Image
 
 from realizer.body.frame import Frame
 from realizer.export.camera import Camera, Size, View, cameras
+from realizer.export.markers import mark
 from realizer.export.rasterizer import rasterize
 from realizer.export.skinning import Model, Posed
-from realizer.export.studio import backdrop, mark
+from realizer.export.studio import backdrop
 from realizer.formats.avatar import Avatar
-
-__all__ = ["Portraitist", "View"]
 
 Painter = Callable[[Sequence[Posed], Camera], Image.Image]
 """Draws lit surfaces on a transparent ground, as premultiplied `RGBa`."""

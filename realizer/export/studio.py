@@ -1,13 +1,12 @@
 """The light and the backdrop that pictures and video share."""
 
-import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter, ImageFont
+from PIL import Image, ImageFilter
 
-from realizer.export.camera import NEAR, Camera, Size
+from realizer.export.camera import Camera, Size
 from realizer.export.materials import GAMMA, Floats
 from realizer.export.skinning import Posed
 
@@ -27,8 +26,6 @@ WRAP = 0.15
 GLINT_DIRECTION = _unit(*(LAMP_DIRECTIONS[0] + np.array([0, 0, 1])))
 
 _WALL, _FLOOR, _SHADOW = (222, 229, 238), (245, 243, 240), (62, 66, 82)
-_MARKER_COLOURS = {"blue": (58, 110, 220), "green": (52, 160, 88), "red": (214, 68, 58)}
-_MARKER = (226, 134, 40)
 _SHADOW_CELLS = 160
 
 
@@ -65,45 +62,6 @@ def backdrop(camera: Camera, surfaces: Sequence[Posed]) -> Image.Image:
         blurred = shadow.filter(ImageFilter.GaussianBlur((4.5, 1.3)))
         picture.paste(_SHADOW, mask=blurred.resize(camera.size, Image.Resampling.BILINEAR))
     return picture
-
-
-def mark(picture: Image.Image, camera: Camera, targets: Mapping[str, np.ndarray]) -> None:
-    """Draw targets as labelled dots; one outside the picture is a ring at the edge, in its direction."""
-    draw, half = ImageDraw.Draw(picture), np.array(camera.size) / 2
-    radius = max(camera.size[1] // 90, 3)
-    written: list[tuple[float, float, float]] = []
-    """The left, right and bottom of each label."""
-    for name, position in sorted(targets.items(), key=lambda target: -camera.project(target[1][None])[0, 1]):
-        x, y, depth = camera.project(position[None])[0]
-        if depth <= NEAR:
-            continue
-        excess = max(float((np.abs([x, y] - half) / np.maximum(half - radius - 2, 1)).max()), 1.0)
-        x, y = half + ([x, y] - half) / excess
-        colour = next((rgb for word, rgb in _MARKER_COLOURS.items() if word in name.lower()), _MARKER)
-        dot = (x - radius, y - radius, x + radius, y + radius)
-        draw.ellipse(dot, fill=colour if excess == 1 else None, outline=colour, width=2)
-        label, height = plain(name, 16), max(2 * radius + 2, 10)
-        width = font(height).getlength(label)
-        left = x + radius + 3 if x < half[0] else x - radius - 3 - width
-        bottom = max(y + height / 2, height + 2)
-        for other_left, other_right, other_bottom in written:  # From the lowest up, so that none is written over.
-            if left < other_right and other_left < left + width and abs(bottom - other_bottom) <= height:
-                bottom = other_bottom - height - 1
-        written.append((left, left + width, bottom))
-        draw.text((left, bottom), label, colour, font(height), anchor="ld")
-
-
-@lru_cache
-def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """The typeface that comes with Pillow, `size` pixels high."""
-    return ImageFont.load_default(size)
-
-
-def plain(text: str, longest: int) -> str:
-    """A user's text as one line of at most `longest` characters, without the accents that `font` lacks."""
-    letters = unicodedata.normalize("NFKD", " ".join(text.split()))
-    line = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    return line if len(line) <= longest else line[: longest - 2] + ".."
 
 
 @lru_cache(maxsize=8)

@@ -5,8 +5,8 @@ from itertools import count, pairwise
 
 from PIL import Image, ImageDraw
 
+from realizer.export.lettering import fitted, font
 from realizer.export.performed import Moment, Performed, label_of
-from realizer.export.studio import font, plain
 
 Colour = tuple[int, int, int]
 
@@ -50,7 +50,7 @@ def timeline(
 
     for row, behavior in enumerate(rows):
         top = _TOP + row * _ROW + 4
-        draw.text((14, top - 2), plain(label_of(behavior, behaviors), 22), INK, font(15))
+        draw.text((14, top - 2), fitted(label_of(behavior, behaviors), 22), INK, font(15))
         draw.text((14, top + 16), behavior.kind, FAINT_INK, font(12))
         _bar(draw, behavior, top, x_of, span[1])
     if len(behaviors) > len(rows):
@@ -78,12 +78,12 @@ def _bar(draw: ImageDraw.ImageDraw, behavior: Performed, top: int, x_of: Callabl
     for time, word in behavior.words:
         draw.line((x_of(time), top, x_of(time), top + _BAR), PAPER)
         if x_of(time) >= free:
-            draw.text((x_of(time) + 3, top + _BAR / 2), plain(word, 24), INK, font(13), anchor="lm")
-            free = x_of(time) + font(13).getlength(plain(word, 24)) + 3
+            draw.text((x_of(time) + 3, top + _BAR / 2), fitted(word, 24), INK, font(13), anchor="lm")
+            free = x_of(time) + font(13).getlength(fitted(word, 24)) + 3
 
     taken: list[tuple[float, float]] = []
     for name, time in sorted(points, key=lambda point: behavior.rank(point[0])):
-        x, label, main = x_of(time), plain(name, 18), behavior.rank(name) == 0
+        x, label, main = x_of(time), fitted(name, 18), behavior.rank(name) == 0
         draw.line((x, top - 2, x, top + _BAR + 3), INK if main else colour, 2 if main else 1)
         half = font(11).getlength(label) / 2 + 2
         if all(abs(x - other) >= half + other_half for other, other_half in taken):

@@ -1,22 +1,21 @@
 """A performance as an MP4 file with sound."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
 
 from realizer.base.errors import RealizerError
+from realizer.base.progress import Progress, silent
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.export.camera import Size, View, cameras
 from realizer.export.portrait import Portraitist
-
-if TYPE_CHECKING:
-    from realizer.export.recording import Recording
+from realizer.export.recording import Recording
+from realizer.scene.targets import CAMERA
 
 FPS = 30
 _SAMPLES_A_PICTURE = SAMPLE_RATE // FPS
@@ -28,15 +27,11 @@ def require_video() -> None:
         raise RealizerError(f'video needs the video extra: {sys.executable} -m pip install "bml-realizer[video]"')
 
 
-def write_video(
-    recording: "Recording", path: Path, progress: Callable[[], None] = lambda: None, size: Size = (576, 720)
-) -> None:
-    """Write H.264 and AAC at 30 frames a second. `progress` is called once for each recorded tick."""
+def write_video(recording: Recording, path: Path, progress: Progress = silent, size: Size = (576, 720)) -> None:
+    """Write H.264 and AAC at 30 frames a second."""
     require_video()
     from realizer.export.gl_painter import GlPainter
 
-    if not recording.ticks:
-        raise RealizerError("nothing was performed, so there is nothing to film")
     with closing(GlPainter(size)) as painter:
         pictures = _pictures(recording, Portraitist(recording.avatar, painter), size, progress)
         try:
@@ -45,20 +40,17 @@ def write_video(
             raise RealizerError(f"cannot write the file: {error.strerror}", file=str(path)) from None
 
 
-def _pictures(
-    recording: "Recording", portraitist: Portraitist, size: Size, progress: Callable[[], None]
-) -> Iterator[Image.Image]:
+def _pictures(recording: Recording, portraitist: Portraitist, size: Size, progress: Progress) -> Iterator[Image.Image]:
     times, frames = np.array(recording.times), recording.frames
     # The last tick's sound ends at its time, which tells when the sound began.
     duration = len(recording.audio) / SAMPLE_RATE
     shown_at = times[-1] - duration + np.arange(max(np.ceil(duration * FPS), 1)) / FPS
     ticks = np.searchsorted((times[1:] + times[:-1]) / 2, shown_at).tolist()
     shown = [frames[tick] for tick in ticks]
-    things = {name: position for name, position in recording.targets.items() if name != "camera"}
-    for tick, following, camera in zip(ticks, [*ticks[1:], len(times)], cameras(shown, View(), size), strict=True):
-        yield portraitist.shoot(frames[tick], camera, things)
-        for _ in range(tick, following):
-            progress()
+    things = {name: position for name, position in recording.targets.items() if name != CAMERA}
+    for number, (frame, camera) in enumerate(zip(shown, cameras(shown, View(), size), strict=True), 1):
+        yield portraitist.shoot(frame, camera, things)
+        progress(number / len(shown))
 
 
 def _encode(pictures: Iterable[Image.Image], audio: Samples, path: Path, size: Size) -> None:

@@ -94,9 +94,9 @@ def av():
 
 @pytest.mark.parametrize("fps", [20, 60])
 def test_picture_and_sound_keep_their_time_in_the_video(av, tmp_path, fps):
-    path, calls = tmp_path / "flash.mp4", []
-    write_video(flash(fps=fps), path, lambda: calls.append(1), size=(128, 128))
-    assert len(calls) == fps
+    path, shares = tmp_path / "flash.mp4", []
+    write_video(flash(fps=fps), path, shares.append, size=(128, 128))
+    assert shares == pytest.approx(np.arange(1, 31) / 30)
     with av.open(path) as container:
         assert [stream.codec_context.name for stream in container.streams] == ["h264", "aac"]
         pictures = [(frame.time, red(frame.to_image()).any()) for frame in container.decode(video=0)]
