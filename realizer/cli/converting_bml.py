@@ -7,13 +7,14 @@ from realizer.bml.dialects.translation import read_block, translate
 from realizer.bml.dialects.writing import written
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError
+from realizer.formats.text import text_of
 
-_OPENING = re.compile(rb"<(\w+:)?(bml|act|fml[\w-]*)[\s>/]", re.IGNORECASE)
+_OPENING = re.compile(r"<(\w+:)?(bml|act|fml[\w-]*)[\s>/]", re.IGNORECASE)
 
 
 def is_bml(data: bytes) -> bool:
     """Whether it is meant as a block, be it well-formed or not."""
-    return bool(_OPENING.search(data[:20_000].replace(b"\0", b"")))
+    return bool(_OPENING.search(text_of(data[:20_000])))
 
 
 def convert_bml(data: bytes, name: str) -> tuple[bytes, list[str]]:

@@ -25,6 +25,7 @@ from realizer.formats.clip_reading import Taken, Wanted, is_clip, take_clip
 from realizer.formats.clip_writing import CLIP_ENDINGS, Style, write_clip
 from realizer.formats.interpolator import CLIP_ELEMENTS
 from realizer.formats.mpeg4.bap import Signs
+from realizer.formats.text import text_of
 from realizer.lexicon.face_units import face_frames
 from realizer.lexicon.faces import weights_of
 from realizer.lexicon.importers.clips import import_clip
@@ -68,7 +69,7 @@ def is_clip_or_unit(data: bytes) -> bool:
     try:
         return is_clip(data) or respelled(read_xml(data)).name in _UNIT_ROOTS
     except RealizerError:
-        return any(f"<{root}".encode() in data[:2000] for root in _UNIT_ROOTS)  # Reading it will tell what is wrong.
+        return any(f"<{root}" in text_of(data[:2000]) for root in _UNIT_ROOTS)  # Reading it tells the fault.
 
 
 def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:

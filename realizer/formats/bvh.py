@@ -1,6 +1,5 @@
 """Reading BVH: a hierarchy of bones, and a row of channel values for each frame."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from typing import NoReturn
@@ -13,6 +12,7 @@ from realizer.base.xml import finite
 from realizer.body import quaternion as quat
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array
+from realizer.formats.text import BLANKS, numbers_of, text_of, unusable
 
 _CHANNELS = {f"{axis}{kind}": (index, kind) for kind in ("position", "rotation") for index, axis in enumerate("xyz")}
 _FRAME_TIMES = (0.0005, 10.0)
@@ -52,12 +52,12 @@ class Bvh:
 
 def is_bvh(data: bytes) -> bool:
     """Whether it begins as BVH does."""
-    return _decoded(data[:200]).lstrip().upper().startswith("HIERARCHY")
+    return text_of(data[:200]).lstrip().upper().startswith("HIERARCHY")
 
 
 def read_bvh(data: bytes, file: str | None = None) -> Bvh:
     """Where the header and the rows disagree on the number of frames, the rows count."""
-    words = _Words(_DECIMAL_COMMA.sub(".", _decoded(data)).splitlines(), file)
+    words = _Words(_DECIMAL_COMMA.sub(".", text_of(data)).splitlines(), file)
     tree, channels = _read_hierarchy(words)
     words.expect("Frames")
     declared = words.number()
@@ -69,11 +69,6 @@ def read_bvh(data: bytes, file: str | None = None) -> Bvh:
     values = _read_rows(words, len(channels), len(tree.names))
     warnings = () if declared == len(values) else (f"it declares {declared:g} frames, but has {len(values)}",)
     return Bvh(tree, channels, values, frame_time, warnings)
-
-
-def _decoded(data: bytes) -> str:
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return data.decode("utf-16" if wide else "utf-8-sig", errors="replace")
 
 
 class _Words:
@@ -159,9 +154,7 @@ def _read_channels(words: _Words) -> list[str]:
 
 
 def _read_rows(words: _Words, width: int, nodes: int) -> Array:
-    numbered = [
-        (n, line) for n, line in enumerate(words.lines[words.line :], words.line + 1) if line.strip(" \t\x1a\0")
-    ]
+    numbered = [(n, line) for n, line in enumerate(words.lines[words.line :], words.line + 1) if line.strip(BLANKS)]
     if not numbered:
         words.fail("the file has no frames")
     if len(numbered) * nodes > limits.BONE_FRAMES:
@@ -175,7 +168,7 @@ def _read_rows(words: _Words, width: int, nodes: int) -> Array:
         try:
             row[:] = texts
         except ValueError:
-            row[:] = [np.nan if (number := finite(text)) is None else number for text in texts]
-        if not (usable := np.abs(row) < limits.FORMULA_VALUE).all():
-            words.fail(f"'{texts[usable.argmin()][:40]}' is not a usable number")
+            row[:] = numbers_of(texts)
+        if fault := unusable(row, texts):
+            words.fail(fault[1])
     return rows

@@ -13,7 +13,7 @@ from realizer.body.bone_names import squeeze
 from realizer.body.clip import Clip, clip_root
 from realizer.body.face import SHAPE_INDEX, SHAPES, VISEMES
 from realizer.body.face_map import Control, arkit_controls
-from realizer.body.joints import EYES, JAW, JOINTS, PARENT, ROOT, SIDES
+from realizer.body.joints import EYES, JAW, JOINTS, ROOT, SIDES
 from realizer.body.node_tree import decomposed, rotation_of, transform
 from realizer.body.quaternion import Array, Y
 from realizer.body.rig import Rig, twist_of, unflatten
@@ -22,18 +22,15 @@ from realizer.formats.glb import Glb, read_glb
 from realizer.formats.gltf_animation import Curve, animation_names, read_curves
 from realizer.formats.gltf_schema import Index, Part, parse
 from realizer.formats.gltf_writing import GENERATOR, TRANSFORM
+from realizer.formats.humanoid import parent_among, preset_faces
 from realizer.formats.vrm import ANIMATION
 
 Curves = Mapping[tuple[int, str], Curve]
 
 _USUAL_RATE, _LEAST_RATE = 60, 20
-_POSES = {
-    **{f"viseme{viseme.lower()}": viseme for viseme in VISEMES},
-    **{"visemei": "ih", "visemeo": "oh", "visemeu": "ou", "aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"},
-    **{"happy": "happy", "angry": "angry", "sad": "sad", "surprised": "surprised", "relaxed": "content"},
-}
-"""Oculus visemes and VRM's presets, as our face poses."""
-_BLINKS = {"blink": ("Left", "Right"), "blinkleft": ("Left",), "blinkright": ("Right",)}
+_OCULUS = {f"viseme{viseme.lower()}": viseme for viseme in VISEMES}
+"""Its visemes, as our face poses."""
+_OCULUS |= {"visemei": "ih", "visemeo": "oh", "visemeu": "ou"}
 
 
 class _Node(Part):
@@ -106,10 +103,7 @@ def _body(rig: Rig, curves: Curves, times: Array, *, ours: bool) -> tuple[dict[s
         turns[elbow] = quat.multiply(turns[elbow], quat.about(Y, -left * share / (1 - share)))
     rotations = {ROOT: turns[ROOT]}
     for joint in list(turns)[1:]:
-        parent = PARENT[joint] or ROOT
-        while parent not in turns:
-            parent = PARENT[parent] or ROOT
-        own = quat.multiply(quat.inverse(turns[parent]), turns[joint])
+        own = quat.multiply(quat.inverse(turns[parent_among(joint, turns)]), turns[joint])
         damping = bones[nodes[joint]].damping
         rotations[joint] = quat.slerp(quat.IDENTITY, own, np.array([1 / (1 - damping)])) if damping else own
     return rotations, clip_root(np.concatenate(places), rig.skeleton.offsets[0])
@@ -147,8 +141,6 @@ def _face(weights: Mapping[str, Array], poses: Mapping[str, Array]) -> Array | N
     shapes = np.eye(len(SHAPES))
     arkit = arkit_controls([Control(name, ()) for name in weights])
     parts = [np.outer(weights[controls[0].name], shapes[SHAPE_INDEX[shape]]) for shape, controls in arkit.items()]
-    for name, column in weights.items():
-        parts += [np.outer(column, shapes[SHAPE_INDEX[f"eyeBlink{side}"]]) for side in _BLINKS.get(squeeze(name), ())]
-        if pose := _POSES.get(squeeze(name)):
-            parts.append(np.outer(column, poses[pose]))
+    faces = preset_faces(poses) | {name: poses[viseme] for name, viseme in _OCULUS.items() if viseme in poses}
+    parts += [np.outer(column, faces[squeeze(name)]) for name, column in weights.items() if squeeze(name) in faces]
     return np.clip(sum(parts), 0, 1) if parts else None

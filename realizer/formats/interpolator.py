@@ -7,11 +7,12 @@ from lxml import etree
 
 from realizer.base import limits
 from realizer.base.errors import RealizerError, unknown
-from realizer.base.xml import Element, finite
+from realizer.base.xml import Element
 from realizer.body import quaternion as quat
 from realizer.body.clip import Clip
 from realizer.body.joints import INDEX, ROOT, STAND_INS, UNUSED
 from realizer.body.quaternion import Array
+from realizer.formats.text import numbers_of, unusable
 
 CLIP_ELEMENTS = ("SkeletonInterpolator", "SkeletonPose")
 
@@ -69,9 +70,8 @@ def read_rows(element: Element, width: int, *, timed: bool = True) -> tuple[Arra
     words = element.text.split()
     if len(words) > limits.NUMBERS_IN_CLIP:
         raise element.error(f"<{element.name}> may hold at most {limits.NUMBERS_IN_CLIP} numbers")
-    numbers = np.array([np.nan if (number := finite(word)) is None else number for word in words])
-    if (faults := np.flatnonzero(~(np.abs(numbers) < limits.FORMULA_VALUE))).size:
-        raise _error_at(element, faults[0], f"'{words[faults[0]][:40]}' is not a usable number")
+    if fault := unusable(numbers := numbers_of(words), words):
+        raise _error_at(element, *fault)
     step = width + timed
     if not words or len(words) % step or (not timed and len(words) != step):
         needed = f"each frame needs a time and {width} values" if timed else f"it needs {width}"

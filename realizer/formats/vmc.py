@@ -14,9 +14,10 @@ from realizer.body.face import SHAPES
 from realizer.body.face_map import Control, map_face
 from realizer.body.frame import Frame
 from realizer.body.joints import ARM, INDEX, JOINTS, PARENT_INDEX, path_to
-from realizer.body.quaternion import Array, Z
+from realizer.body.quaternion import Array
 from realizer.body.skeleton import Tree, forward_kinematics
 from realizer.formats import osc
+from realizer.formats.humanoid import PRESETS_OF_0, T_POSE, preset_faces
 
 _TIME, _BONE, _VALUE = "/VMC/Ext/T", "/VMC/Ext/Bone/Pos", "/VMC/Ext/Blend/Val"
 _THUMB = {"1": "Proximal", "2": "Intermediate", "3": "Distal"}
@@ -37,18 +38,10 @@ _PARENTS = [max((_OWN.index(above) for above in path_to(joint)[:-1] if above in 
 _BY_NAME = {name: joint for joint, name in _BONES.items()}
 _BODY = Tree(JOINTS)
 
-_T_POSE = np.tile(quat.IDENTITY, (len(JOINTS), 1))
-_T_POSE[[INDEX["l_shoulder"], INDEX["r_shoulder"]]] = quat.about(Z, [np.pi / 2, -np.pi / 2])
-_AT_REST = _BODY.orientations(_T_POSE)
+_AT_REST = _BODY.orientations(T_POSE)
 
-_PRESETS = {
-    **{"A": "aa", "I": "ih", "U": "ou", "E": "ee", "O": "oh", "Blink_L": "blinkLeft", "Blink_R": "blinkRight"},
-    **{"Joy": "happy", "Angry": "angry", "Sorrow": "sad"},
-}
-"""VRM 0's expressions, which the protocol asks for, and their names in VRM 1."""
-_POSES = {"e": "E", "ee": "E", "fun": "content", "relaxed": "content", "surprised": "surprised"}
-_BLINKS = {"blink": ("Left", "Right"), **dict.fromkeys(("blink_l", "blinkleft"), ("Left",))}
-_BLINKS |= dict.fromkeys(("blink_r", "blinkright"), ("Right",))
+_PRESETS = {old: new for old, new in PRESETS_OF_0.items() if old != "Fun"}
+"""The protocol asks for VRM 0's names. A smile is sent as Joy alone."""
 _SHAPES = {shape.lower(): shape for shape in SHAPES}
 _RESTART = 1.0
 """A tracker whose clock goes back by more than this has started again [s]."""
@@ -70,7 +63,7 @@ class Writer:
     def datagrams(self, time: float, frame: Frame) -> list[bytes]:
         """The root stays at the origin, and the hips carry the body through the world."""
         offsets = frame.skeleton.offsets
-        points = forward_kinematics(offsets, offsets[0], _T_POSE)[0][_OWN]
+        points = forward_kinematics(offsets, offsets[0], T_POSE)[0][_OWN]
         places = points - points[_PARENTS]
         turned = quat.multiply(_BODY.orientations(frame.rotations), quat.inverse(_AT_REST))[_ENDS]
         turns = quat.multiply(quat.inverse(turned[_PARENTS]), turned)
@@ -91,10 +84,10 @@ class Reader:
     """Gathers what a tracker sends. `poses` has our face poses by name, for VRM's expressions."""
 
     def __init__(self, poses: Mapping[str, Array]) -> None:
-        names = {each.lower(): new for old, new in _PRESETS.items() for each in (old, new)} | _POSES
-        self._presets = {name: poses[pose] for name, pose in names.items() if pose in poses}
-        for name, sides in _BLINKS.items():
-            self._presets[name] = np.isin(SHAPES, [f"eyeBlink{side}" for side in sides]).astype(float)
+        self._presets = preset_faces(poses)
+        for old, new in PRESETS_OF_0.items():
+            if (face := self._presets.get(new.lower())) is not None:
+                self._presets[old.lower()] = face
         self._bones: dict[str, tuple[float, ...]] = {}
         self._expressions: dict[str, float] = {}
         self._shapes: dict[str, float] = {}

@@ -8,13 +8,10 @@ from realizer.base.errors import RealizerError
 from realizer.body.face_map import Control
 from realizer.formats.glb import pick
 from realizer.formats.gltf_schema import Document, Index, Number, Part, parse
+from realizer.formats.humanoid import PRESETS_OF_0
 
 ANIMATION = "VRMC_vrm_animation"
 
-_PRESETS_OF_0 = {
-    **{"a": "aa", "i": "ih", "u": "ou", "e": "ee", "o": "oh"},
-    **{"joy": "happy", "sorrow": "sad", "fun": "relaxed", "blink_l": "blinkLeft", "blink_r": "blinkRight"},
-}
 # A file gives the furthest that its eye bones may turn; they get there when our eyes have turned this far.
 _FULL_GLANCE_DEGREES = 30.0
 
@@ -120,7 +117,7 @@ def _version_0(document: Document, vrm: _Vrm0) -> Vrm:
     expressions = []
     for group in vrm.blend_shape_master.blend_shape_groups:
         preset = group.preset_name.lower()
-        name = group.name if preset in ("", "unknown") else _PRESETS_OF_0.get(preset, preset)
+        name = group.name if preset in ("", "unknown") else PRESETS_OF_0.get(preset.title(), preset)
         targets = (
             (index, bind.index, bind.weight / 100)
             for bind in group.binds

@@ -9,9 +9,9 @@ from realizer.body import quaternion as quat
 from realizer.body.bone_names import VRM_BONES
 from realizer.body.clip import Clip
 from realizer.body.face_map import Control, map_face
-from realizer.body.joints import EYES, INDEX, JAW, JOINTS, PARENT, ROOT
+from realizer.body.joints import EYES, INDEX, JAW, JOINTS
 from realizer.body.node_tree import NodeTree, transform
-from realizer.body.quaternion import Array, Z
+from realizer.body.quaternion import Array
 from realizer.body.retarget import Figure, fit_rig
 from realizer.body.rig import unflatten
 from realizer.body.skeleton import forward_kinematics
@@ -19,12 +19,8 @@ from realizer.formats.animated_avatar import bone_tracks
 from realizer.formats.avatar import Avatar
 from realizer.formats.glb import read_glb
 from realizer.formats.gltf_writing import AnimatedGlb
+from realizer.formats.humanoid import PRESETS, T_POSE, parent_among
 from realizer.formats.vrm import ANIMATION, read_vrm
-
-_PRESETS = (
-    *("aa", "ih", "ou", "ee", "oh", "blink", "blinkLeft", "blinkRight"),
-    *("happy", "angry", "sad", "relaxed", "surprised"),
-)
 
 
 def write_vrma(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
@@ -32,7 +28,7 @@ def write_vrma(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
     vrm = read_vrm(read_glb(avatar.data).document)
     points = _own_rest(avatar) if vrm else _t_pose(avatar)
     tree = _tree(points)
-    names = [expression.name for expression in vrm.expressions] if vrm and vrm.expressions else _PRESETS
+    names = [expression.name for expression in vrm.expressions] if vrm and vrm.expressions else PRESETS
     controls = [Control(name, ((place, 0, 1.0),)) for place, name in enumerate(names)]
     morphs = map_face([], controls, eye_bones=True, jaw_bone=False).morphs
     rig = fit_rig(Figure(tree, {joint: node for node, joint in enumerate(points)}, morphs))
@@ -52,7 +48,7 @@ def write_vrma(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
         name = names[morph.node]
         node = file.add("nodes", {"name": name})
         file.animate(node, "translation", column[:, None] * [1, 0, 0])
-        expressions.setdefault("preset" if name in _PRESETS else "custom", {})[name] = {"node": node}
+        expressions.setdefault("preset" if name in PRESETS else "custom", {})[name] = {"node": node}
 
     gaze = file.add("nodes", {"name": "lookAt"})
     left, right = (clip.rotations.get(eye, np.tile(quat.IDENTITY, (len(clip.times), 1))) for eye in EYES)
@@ -88,19 +84,14 @@ def _own_rest(avatar: Avatar) -> dict[str, Array]:
 
 
 def _t_pose(avatar: Avatar) -> dict[str, Array]:
-    offsets, rotations = avatar.skeleton.offsets, np.tile(quat.IDENTITY, (len(JOINTS), 1))
-    rotations[[INDEX["l_shoulder"], INDEX["r_shoulder"]]] = quat.about(Z, [np.pi / 2, -np.pi / 2])
-    positions = forward_kinematics(offsets, offsets[0], rotations)[0]
+    offsets = avatar.skeleton.offsets
+    positions = forward_kinematics(offsets, offsets[0], T_POSE)[0]
     return {joint: positions[INDEX[joint]] for joint in _bones()}
 
 
 def _tree(points: Mapping[str, Array]) -> NodeTree:
-    joints, parents = list(points), [-1]
-    for joint in joints[1:]:
-        above = PARENT[joint] or ROOT
-        while above not in points:
-            above = PARENT[above] or ROOT
-        parents.append(joints.index(above))
+    joints = list(points)
+    parents = [-1, *(joints.index(parent_among(joint, points)) for joint in joints[1:])]
     places = np.array([*points.values(), np.zeros(3)])
     local = transform(np.tile(np.eye(3), (len(joints), 1, 1)), places[:-1] - places[parents])
     return NodeTree(tuple(VRM_BONES[joint] for joint in joints), tuple(parents), local, tuple(range(len(joints))))

@@ -138,9 +138,10 @@ CLEAN = mpeg4(296, *((n, {38: 10_000 * min(n, 2) * (n != 1) + 5000, 39: 7000}) f
     ],
     ids=["comments, CRLF", "a path, a wrong count, floats", "CR, tabs", "changing flags", "Greta's, with a gap"],
 )
-def test_a_bap_with_quirks_gives_the_clean_files_motion(realizer, text):
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+def test_a_bap_with_quirks_gives_the_clean_files_motion(realizer, text, encoding):
     Path("clean.bap").write_text(CLEAN)
-    Path("odd.bap").write_bytes(text.encode())
+    Path("odd.bap").write_bytes(text.encode(encoding).replace(b"\xff\xfe" * 2, b"\xff\xfe"))
     for name in ("clean", "odd"):
         realizer("convert", f"{name}.bap", f"{name}.bvh")
     assert Path("odd.bvh").read_text() == Path("clean.bvh").read_text()

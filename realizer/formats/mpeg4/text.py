@@ -12,6 +12,7 @@ from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.progress import Progress, stretches
 from realizer.base.xml import finite
 from realizer.body.quaternion import Array
+from realizer.formats.text import BLANKS, numbers_of, text_of, unusable
 
 ANGLE_UNIT = 1e-5
 """[rad]"""
@@ -101,8 +102,8 @@ def read_parameters(layout: Layout, data: bytes) -> Parameters:
 
 def _lines(data: bytes) -> list[tuple[int, str]]:
     """Those that are neither empty nor comments, with their numbers."""
-    every = enumerate(data.decode("utf-8-sig", errors="replace").splitlines(), 1)
-    return [(number, line) for number, line in every if line.strip(" \t\x1a\0")[:1] not in ("", "#")]
+    every = enumerate(text_of(data).splitlines(), 1)
+    return [(number, line) for number, line in every if line.strip(BLANKS)[:1] not in ("", "#")]
 
 
 def _columns(layout: Layout, flags: list[str], line: int) -> NDArray[np.intp]:
@@ -115,9 +116,8 @@ def _columns(layout: Layout, flags: list[str], line: int) -> NDArray[np.intp]:
 
 
 def _numbers(words: list[str], line: int) -> Array:
-    numbers = np.array([np.nan if (number := finite(word)) is None else number for word in words])
-    if not (usable := np.abs(numbers) < limits.FORMULA_VALUE).all():
-        _fail(f"'{words[usable.argmin()][:40]}' is not a usable number", line)
+    if fault := unusable(numbers := numbers_of(words), words):
+        _fail(fault[1], line)
     return numbers
 
 

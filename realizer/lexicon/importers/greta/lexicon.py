@@ -9,6 +9,7 @@ from lxml.builder import E
 
 from realizer.base.errors import RealizerError
 from realizer.base.xml import Element, read_xml
+from realizer.formats.text import text_of
 from realizer.lexicon.faces import SIDES
 from realizer.lexicon.importers.documents import document
 from realizer.lexicon.importers.greta.gestures import key_poses
@@ -23,7 +24,7 @@ _LONGEST_NAME = 100
 
 def is_greta_lexicon(data: bytes) -> bool:
     """Whether it is one of these files, be it well-formed or not."""
-    return bool(_OPENING.search(data[:5000].replace(b"\0", b"").decode("latin-1")))
+    return bool(_OPENING.search(text_of(data[:5000])))
 
 
 def import_greta(sources: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:

@@ -1,0 +1,39 @@
+"""The humanoid that VRM, its animations and VMC have in common: its pose at rest, and its preset expressions."""
+
+from collections.abc import Container, Mapping
+
+import numpy as np
+
+from realizer.body import quaternion as quat
+from realizer.body.face import SHAPES
+from realizer.body.joints import INDEX, JOINTS, PARENT, ROOT
+from realizer.body.quaternion import Array, Z
+
+T_POSE = np.tile(quat.IDENTITY, (len(JOINTS), 1))
+T_POSE[[INDEX["l_shoulder"], INDEX["r_shoulder"]]] = quat.about(Z, [np.pi / 2, -np.pi / 2])
+
+PRESETS_OF_0 = {
+    **{"A": "aa", "I": "ih", "U": "ou", "E": "ee", "O": "oh", "Blink_L": "blinkLeft", "Blink_R": "blinkRight"},
+    **{"Joy": "happy", "Angry": "angry", "Sorrow": "sad", "Fun": "relaxed"},
+}
+"""Those of VRM 0, with their names in VRM 1."""
+_POSES = {
+    **{"aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"},
+    **{"happy": "happy", "angry": "angry", "sad": "sad", "relaxed": "content", "surprised": "surprised"},
+}
+_BLINKS = {"blink": ("Left", "Right"), "blinkLeft": ("Left",), "blinkRight": ("Right",)}
+PRESETS = (*_POSES, *_BLINKS)
+"""Those of VRM 1 that shape the face."""
+
+
+def preset_faces(poses: Mapping[str, Array]) -> dict[str, Array]:
+    """The weights of each of `PRESETS`, by its name in lower case. `poses` has our face poses."""
+    blinks = {name: np.isin(SHAPES, [f"eyeBlink{side}" for side in sides]) * 1.0 for name, sides in _BLINKS.items()}
+    faces = {name: poses[pose] for name, pose in _POSES.items() if pose in poses} | blinks
+    return {name.lower(): weights for name, weights in faces.items()}
+
+
+def parent_among(joint: str, joints: Container[str]) -> str:
+    """The nearest of `joints` above `joint`. A humanoid has fewer bones than we do, but always the root."""
+    parent = PARENT[joint] or ROOT
+    return parent if parent in joints or parent == ROOT else parent_among(parent, joints)

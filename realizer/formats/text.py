@@ -1,0 +1,31 @@
+"""What the formats that are plain text have in common."""
+
+from collections.abc import Sequence
+from json import detect_encoding
+
+import numpy as np
+
+from realizer.base import limits
+from realizer.base.xml import finite
+from realizer.body.quaternion import Array
+
+BLANKS = " \t\x1a\0"
+"""With what old exporters end a file."""
+
+
+def text_of(data: bytes) -> str:
+    """From UTF-8, -16 or -32. Other bytes can only be in names and comments, and are replaced."""
+    return data.decode(detect_encoding(data), errors="replace")
+
+
+def numbers_of(words: Sequence[str]) -> Array:
+    """NaN for each word that spells none."""
+    return np.array([np.nan if (number := finite(word)) is None else number for word in words])
+
+
+def unusable(numbers: Array, words: Sequence[str]) -> tuple[int, str] | None:
+    """The place of the first that is NaN or absurdly large, and what to say of it."""
+    if (usable := np.abs(numbers) < limits.FORMULA_VALUE).all():
+        return None
+    place = int(usable.argmin())
+    return place, f"'{words[place][:40]}' is not a usable number"
