@@ -11,9 +11,9 @@ import { notify } from "./panels/notices.ts";
 import { Subtitles } from "./panels/subtitles.ts";
 import { Timeline } from "./panels/timeline.ts";
 import type { Conversation } from "./service/conversation.ts";
-import { Refusal } from "./service/http.ts";
-import type { Feedback } from "./service/messages.ts";
-import { Watch } from "./service/watch.ts";
+import { json, Refusal, worldUrl } from "./service/http.ts";
+import type { Feedback, Interaction } from "./service/messages.ts";
+import { oneAtATime } from "./service/refreshing.ts";
 
 export class Workbench {
   character = "default";
@@ -23,7 +23,11 @@ export class Workbench {
   private readonly panels = [this.timeline, new Log(byId("feedback")), new Subtitles(byId("subtitles"))];
   private readonly strip: Strip;
   private readonly sayBox: SayBox;
-  private readonly watch = new Watch((interaction) => {
+  /** Keeps up with what feedback does not tell: the anticipators' times, and whether the character is paused. */
+  private readonly refresh = oneAtATime(async () => {
+    // The socket tells of a service that is gone, and its return brings another refresh.
+    const interaction = await json<Interaction>(worldUrl("interaction")).catch(() => undefined);
+    if (!interaction) return;
     this.strip.learn(interaction);
     this.timeline.learn(interaction);
   });
@@ -33,7 +37,7 @@ export class Workbench {
     this.strip = new Strip(conversation, clock);
     this.sayBox = new SayBox(conversation);
     this.script.onPerform = (bml) => this.strip.prepare(bml);
-    this.strip.onChange = () => void this.watch.refresh();
+    this.strip.onChange = () => void this.refresh();
     acceptAvatars(() => this.character);
   }
 
@@ -43,7 +47,7 @@ export class Workbench {
       if (error instanceof Refusal) notify("The examples and the lexicon could not be loaded", [error.message]);
     });
     this.strip.connection(open);
-    if (open) void this.watch.refresh();
+    if (open) void this.refresh();
   }
 
   clear(): void {
@@ -56,7 +60,7 @@ export class Workbench {
     this.sayBox.feedback(message);
     for (const panel of this.panels) panel.feedback(message);
     this.strip.feedback(message, this.timeline.running);
-    if (message.type === "predictionFeedback" || message.type === "blockProgress") void this.watch.refresh();
+    if (message.type === "predictionFeedback" || message.type === "blockProgress") void this.refresh();
   }
 
   /** Brings the panels to the world's `time`. */

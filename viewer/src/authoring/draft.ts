@@ -5,6 +5,7 @@ import { Editor } from "../editor/editor.ts";
 import { between, decodePose, type Pose } from "../playback/poses.ts";
 import { json, reasonOf, request, worldUrl } from "../service/http.ts";
 import type { Exhibit, Preview } from "../service/messages.ts";
+import { oneAtATime } from "../service/refreshing.ts";
 import { Sliders } from "./sliders.ts";
 
 const FIRST_TEXT = `<KeyPoses version="1" description="Something is held out">
@@ -30,8 +31,7 @@ export class Draft {
   /** When it was at time 0, by `performance.now` [ms], while it plays. */
   private began?: number;
   private typing?: ReturnType<typeof setTimeout>;
-  private asking = false;
-  private stale = false;
+  readonly refresh = oneAtATime(() => this.preview());
 
   constructor() {
     this.editor = new Editor(byId("unit-text"), byId("unit-problems"), "Motion unit", () => null);
@@ -75,26 +75,18 @@ export class Draft {
     return between(this.poses, time);
   }
 
-  /** Asks again, with one request under way at a time. */
-  async refresh(): Promise<void> {
-    this.stale = true;
-    if (this.asking) return;
-    this.asking = true;
-    while (this.stale) {
-      this.stale = false;
-      const draft = {
-        unit: this.editor.text,
-        asGesture: this.manner.value === "gesture",
-        parameters: this.sliders.values,
-      };
-      try {
-        const preview = await json<Preview>(worldUrl("preview"), { method: "POST", body: JSON.stringify(draft) });
-        if (draft.unit === this.editor.text) this.take(preview);
-      } catch (error) {
-        this.editor.mark([{ message: reasonOf(error), line: null, severity: "error" }]);
-      }
+  private async preview(): Promise<void> {
+    const draft = {
+      unit: this.editor.text,
+      asGesture: this.manner.value === "gesture",
+      parameters: this.sliders.values,
+    };
+    try {
+      const preview = await json<Preview>(worldUrl("preview"), { method: "POST", body: JSON.stringify(draft) });
+      if (draft.unit === this.editor.text) this.take(preview);
+    } catch (error) {
+      this.editor.mark([{ message: reasonOf(error), line: null, severity: "error" }]);
     }
-    this.asking = false;
   }
 
   private stop(): void {
@@ -106,7 +98,7 @@ export class Draft {
     this.editor.mark(
       remarks.map(({ message, line, fatal }) => ({ message, line, severity: fatal ? "error" : "warning" })),
     );
-    if ((poses.length || sliders.length) && this.sliders.show(sliders)) this.stale = true;
+    if ((poses.length || sliders.length) && this.sliders.show(sliders)) void this.refresh();
     if (!poses.length) return;
     const [first, length] = [!this.poses.length, (poses.length - 1) * interval];
     // Whoever is looking at a sync point wants to go on looking at it.
