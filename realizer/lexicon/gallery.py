@@ -42,27 +42,25 @@ def exhibits(lexicon: Lexicon) -> list[Exhibit]:
             bound |= {library.unit(entry.unit)} if entry.type == MOTION else set()
     for name in sorted(library.names, key=lambda name: not name.startswith(HANDS)):
         with suppress(RealizerError):  # Whoever names it is told what is wrong.
-            if name.startswith(HANDS):
-                hand = _SHOWN_HAND.format(quoteattr(name.removeprefix(HANDS)))
-                unit = f'<KeyPoses xmlns="" version="1"><Pose hold="1">{hand}</Pose></KeyPoses>'
-                group, behavior = (
-                    "Hands",
-                    f'<bmlt:procanimationgesture id="{BEHAVIOR_ID}">\n    {unit}\n  </bmlt:procanimationgesture>',
-                )
-            elif library.unit(name) not in bound:
-                group, behavior = "Other units", f'<bmlt:procanimation id="{BEHAVIOR_ID}" name={quoteattr(name)}/>'
-            else:
-                continue
-            title = name.removeprefix(HANDS)
-            found[group, title] = Exhibit(
-                group, title, library.description(name), block_of(behavior), _file_of(name, lexicon)
-            )
+            if name.startswith(HANDS) or library.unit(name) not in bound:
+                exhibit = _of_unit(name, lexicon)
+                found[exhibit.group, exhibit.name] = exhibit
     return list(found.values())
 
 
 def block_of(behavior: str) -> str:
     """A block of one behavior."""
     return f'<bml xmlns="{CORE}" xmlns:bmlt="{BMLT}" id="{BLOCK_ID}">\n  {behavior}\n</bml>\n'
+
+
+def _of_unit(name: str, lexicon: Lexicon) -> Exhibit:
+    group, title = "Other units", name.removeprefix(HANDS)
+    behavior = f'<bmlt:procanimation id="{BEHAVIOR_ID}" name={quoteattr(name)}/>'
+    if name.startswith(HANDS):
+        group, hand = "Hands", _SHOWN_HAND.format(quoteattr(title))
+        unit = f'<KeyPoses xmlns="" version="1"><Pose hold="1">{hand}</Pose></KeyPoses>'
+        behavior = f'<bmlt:procanimationgesture id="{BEHAVIOR_ID}">\n    {unit}\n  </bmlt:procanimationgesture>'
+    return Exhibit(group, title, lexicon.library.description(name), block_of(behavior), _file_of(name, lexicon))
 
 
 def _behavior(entry: Binding) -> str:

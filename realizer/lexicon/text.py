@@ -80,5 +80,5 @@ def _read_rule(element: Element) -> Rule:
         words=frozenset(element.string("words", "").lower().split()),
         letters=int(element.number("letters", 0)),
         ending=element.string("ending", ""),
-        emphasized=element.choice("emphasized", ("true", "false"), "false") == "true",
+        emphasized=element.flag("emphasized", False),
     )

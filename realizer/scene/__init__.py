@@ -1,1 +1,1 @@
-"""What a character can look at and point to."""
+"""What is around a character: its targets, what it sees of them, and its way between them."""

@@ -2,6 +2,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from server.conftest import world  # noqa: F401
 from serving import PATIENCE, REALIZER
 from typer.testing import CliRunner
 

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from server.conftest import world  # noqa: F401
 from server.remote import block, speech, until
 from serving import PATIENCE, REALIZER
 
@@ -16,7 +15,7 @@ from realizer.cli.speaker import Buffer, speaker
 HELLO = block(speech("Hello."))
 
 
-def test_the_sound_and_the_feedback_are_the_world_s_until_it_ends(world):  # noqa: F811
+def test_the_sound_and_the_feedback_are_the_world_s_until_it_ends(world):
     command = [REALIZER, "listen", "--url", world.url, "--sound", "pcm", "--format", "json"]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process,
@@ -38,7 +37,7 @@ def test_the_sound_and_the_feedback_are_the_world_s_until_it_ends(world):  # noq
     assert np.array_equal(np.trim_zeros(np.frombuffer(sound.result(), "<i2")), spoken)
 
 
-def test_without_the_extra_it_says_what_to_do(realizer, world, monkeypatch):  # noqa: F811
+def test_without_the_extra_it_says_what_to_do(realizer, world, monkeypatch):
     monkeypatch.setitem(sys.modules, "miniaudio", None)
     assert "bml-realizer[sound]" in realizer("listen", "--url", world.url, status=1).stderr
     assert "unknown world" in realizer("listen", "--url", f"{world.url}x", "--sound", "none", status=1).stderr

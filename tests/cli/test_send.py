@@ -1,19 +1,9 @@
 import json
 import socket
 import subprocess
-import uuid
 
-import pytest
-from server.remote import BRIEF, ENDLESS, Remote, block, until
+from server.remote import BRIEF, ENDLESS, block, until
 from serving import PATIENCE, REALIZER
-
-
-@pytest.fixture
-def world(service):
-    with Remote(f"{service}/worlds/{uuid.uuid4().hex}") as remote:
-        remote.http.put(remote.url)
-        yield remote
-        remote.http.delete(remote.url)
 
 
 def test_hello_is_followed_to_its_end(installed, hello, world):

@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from say.test_saying import wav
-from server.remote import Remote, ask, messages, problem, until
+from server.remote import ask, messages, problem, until
 from serving import PATIENCE, REALIZER
 from typer.testing import CliRunner
 
@@ -22,14 +22,6 @@ from realizer.cli.main import app
 
 CHAT = Path(__file__).parents[2] / "examples/chat.py"
 LONG = "[nod] Once upon a time, " + "a very long time ago, " * 20 + "there was an end."
-
-
-@pytest.fixture
-def world(service):
-    with Remote(f"{service}/worlds/{uuid.uuid4().hex}") as remote:
-        remote.http.put(remote.url)
-        yield remote
-        remote.http.delete(remote.url)
 
 
 def words(seen):
