@@ -119,7 +119,8 @@ def test_run_waits_for_nothing_endless_or_preplanned(r, world):
 def test_a_block_that_is_about_to_start_is_not_taken_for_a_preplanned_one():
     local, courses = Realizer(), Courses()
     preplan = {"xmlns:a": "http://www.asap-project.org/bmla", "a:preplan": "true"}
-    for bml in (block(BRIEF, "later", **preplan), block(BRIEF), block('<wait id="w" start="x:y" duration="1"/>', "open")):
+    waiting = block('<wait id="w" start="x:y" duration="1"/>', "open")
+    for bml in (block(BRIEF, "later", **preplan), block(BRIEF), waiting):
         local.anticipate("x", {"y": None})
         courses.follow(local.perform(bml).prediction.to_dict())
     assert {name: course.is_preplanned for name, course in courses.by_block.items()} == {
