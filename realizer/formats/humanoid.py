@@ -21,14 +21,14 @@ _POSES = {
     **{"aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"},
     **{"happy": "happy", "angry": "angry", "sad": "sad", "relaxed": "content", "surprised": "surprised"},
 }
-_BLINKS = {"blink": ("Left", "Right"), "blinkLeft": ("Left",), "blinkRight": ("Right",)}
+_BLINKS = {"blink": ("eyeBlinkLeft", "eyeBlinkRight"), "blinkLeft": ("eyeBlinkLeft",), "blinkRight": ("eyeBlinkRight",)}
 PRESETS = (*_POSES, *_BLINKS)
 """Those of VRM 1 that shape the face."""
 
 
 def preset_faces(poses: Mapping[str, Array]) -> dict[str, Array]:
     """The weights of each of `PRESETS`, by its name in lower case. `poses` has our face poses."""
-    blinks = {name: np.isin(SHAPES, [f"eyeBlink{side}" for side in sides]) * 1.0 for name, sides in _BLINKS.items()}
+    blinks = {name: np.isin(SHAPES, shapes).astype(np.float64) for name, shapes in _BLINKS.items()}
     faces = {name: poses[pose] for name, pose in _POSES.items() if pose in poses} | blinks
     return {name.lower(): weights for name, weights in faces.items()}
 
