@@ -33,6 +33,8 @@ class Lexicon:
         self, units: Sequence[Folder] = (), bindings: Sequence[Folder] = (), plugged: Mapping[str, MotionUnit] = {}
     ) -> None:
         self.library = Library((_shipped("motion_units"), *units), plugged)
+        if units or bindings or plugged:
+            self.library.share(shipped_lexicon().library)
         self.controllers = {name: read_compound(root) for name, root in self.library.controllers.items()}
         documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
         others = [root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT)]

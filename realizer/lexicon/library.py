@@ -44,6 +44,12 @@ class Library:
         self.face_poses = read_face_poses(root for _, root in every if root.name == "FacePoses")
         self._configurations = {name: root for name, root in every if root.name == "FACSConfiguration"}
 
+    def share(self, lowest: "Library") -> None:
+        """Take the units that `lowest` has read from our lowest folder, unless we put anything in the place of one."""
+        kept = (self._documents.get(name) is root for name, root in lowest._documents.items())
+        if all(kept) and self._plugged.keys().isdisjoint(lowest.names):
+            self._units |= lowest._units
+
     def unit(self, name: str) -> MotionUnit:
         """The unit of this name. The folders may be left out of it, and `.xml` left on."""
         name = _full_name("motion unit", name, [*self.names, *self._clips])
