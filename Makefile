@@ -12,8 +12,9 @@ run: .venv/.base $(PAGE)
 	$(BIN)/realizer serve $(ARGS)
 
 # A file stays on one worker, so that its tests share their service and browser. Many wait in real
-# time, so three workers suit two cores.
+# time, so three workers suit two cores. Where Python may not keep bytecode, each process would compile anew.
 test: .venv/.all $(PAGE)
+	$(BIN)/python -m compileall -q realizer
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest --numprocesses 3 --dist loadfile $(ARGS)
 
 lint: .venv/.all
