@@ -1,24 +1,30 @@
+import gc
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from samples import corpus_folder
 from serving import Service
 
 from realizer.speech import piper_models
 from realizer.speech.roster import Roster
 
+pytest_plugins = ["together"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Tests keep their frames, and the collector would search those and every module over and over."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of public sample files."""
-    folder = os.environ.get("REALIZER_CORPUS")
-    if not folder:
-        pytest.skip("needs public sample files: set REALIZER_CORPUS to their folder")
-    return Path(folder)
+    return corpus_folder()
 
 
 @pytest.fixture(scope="session")

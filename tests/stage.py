@@ -6,10 +6,9 @@ import numpy as np
 from pytest import approx
 from scipy.spatial.transform import Rotation
 
-from realizer import Realizer, step_all
+from realizer import Realizer
 from realizer.body.joints import path_to
 from realizer.body.skeleton import follow
-from realizer.engine.api import world_of
 
 GESTURE = ["start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end"]
 HOLD = ["start", "ready", "relax", "end"]
@@ -66,18 +65,6 @@ def path_of(frames, joint):
     return path
 
 
-def play_together(stages, seconds=None):
-    """`play` on each of a dict's stages, in one batch. That takes little longer than one of them does."""
-
-    def goes_on(stage):
-        return not world_of(stage.realizer).is_idle if seconds is None else stage.time < seconds - 1e-6
-
-    while playing := list(filter(goes_on, stages.values())):
-        for stage, tick in zip(playing, step_all(stage.realizer for stage in playing), strict=True):
-            stage.ticks.append(tick)
-    return stages
-
-
 class Stage:
     """A world that keeps every tick."""
 
@@ -88,13 +75,10 @@ class Stage:
     def __getattr__(self, name):
         return getattr(self.realizer, name)
 
-    def given(self, *blocks):
+    def play(self, *blocks, seconds=None):
         for bml in blocks:
             self.realizer.perform(bml)
-        return self
-
-    def play(self, *blocks, seconds=None):
-        self.given(*blocks).ticks += self.realizer.run(seconds)
+        self.ticks += self.realizer.run(seconds)
         return self
 
     def messages(self, type=None):
@@ -168,3 +152,12 @@ class Stage:
             velocity = np.diff(path_of([*before, *self.frames], wrist), axis=0) * 60
             assert np.linalg.norm(velocity, axis=1).max(initial=0) < TOP_SPEED
             assert np.linalg.norm(np.diff(velocity, axis=0), axis=1).max(initial=0) < JUMP
+
+
+class SmoothStage(Stage):
+    """One on which nothing may ever jump."""
+
+    def play(self, *blocks, seconds=None):
+        if super().play(*blocks, seconds=seconds).ticks:
+            self.assert_smooth()
+        return self

@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from stage import Stage, eye_error, finger_error, ms
 
+pytestmark = pytest.mark.together
+
 EXAMPLES = Path(__file__).parents[1] / "examples"
 FRAME, RATE = 1 / 60, 24_000
 

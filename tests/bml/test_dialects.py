@@ -9,6 +9,8 @@ from realizer.bml.dialects.translation import read_block, translate
 from realizer.bml.dialects.writing import written
 from realizer.bml.strictness import departures
 
+pytestmark = pytest.mark.together
+
 
 def draft(body, attributes=""):
     return f'<bml id="bml1" {attributes}>{body}</bml>'

@@ -10,6 +10,8 @@ from realizer import RealizerError
 from realizer.body.joint_limits import past_limits
 from realizer.body.joints import JOINTS
 
+pytestmark = pytest.mark.together
+
 RAISED = Rotation.from_euler("z", 100, degrees=True).as_quat()
 
 

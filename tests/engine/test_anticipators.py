@@ -9,6 +9,8 @@ from stage import Stage, block, ms, speech
 
 from realizer import Realizer, RealizerError
 
+pytestmark = pytest.mark.together
+
 
 def on(*references):
     """An instant on each reference: w0, w1 and so on."""

@@ -1,9 +1,12 @@
 """AsapRealizer's scenarios for its extensions, A1 to A9, A11 and A12, and the rest of BMLA."""
 
 import pytest
-from stage import GESTURE, SPAN, Stage, block, ms, speech
+from samples import corpus_folder
+from stage import GESTURE, SPAN, SmoothStage, Stage, block, ms, speech
 
 from realizer import BmlError
+
+pytestmark = pytest.mark.together
 
 LONG = "This is a rather long story, {s1}and it goes on for quite a few more seconds after that."
 TWO_SPEECHES = speech("The first of {s1}two sentences.", "speech1") + speech(
@@ -77,51 +80,52 @@ OURS = {
 }
 
 
-@pytest.fixture(params=["ours", "the suite's"])
-def bml(request):
-    if request.param == "ours":
-        return OURS.__getitem__
-    folder = request.getfixturevalue("corpus") / "conformance/bml-1/asap"
-    return lambda name: (folder / f"{name}.xml").read_bytes()
+def the_suites(name):
+    return (corpus_folder() / f"conformance/bml-1/asap/{name}.xml").read_bytes()
 
 
-@pytest.fixture
-def stage():
-    stage = Stage()
-    yield stage
-    if stage.ticks:  # A test that was skipped has none.
-        stage.assert_smooth()
+scenario = pytest.mark.parametrize("bml", [OURS.__getitem__, the_suites], ids=["ours", "the suite's"])
 
 
-def test_a1_a_volume_change_spans_a_speech(stage, bml):
+@scenario
+def test_a1_a_volume_change_spans_a_speech(bml):
+    stage = SmoothStage()
     stage.play(bml("parametervaluechange")).assert_clean()
     for name in ("speech1", "speech2", "pvc1"):
         stage.assert_order(f"bml1:{name}", SPAN)
     assert stage.at("bml1:pvc1:end") == ms(stage.at("bml1:speech1:end"))
 
 
-def test_a2_it_may_come_in_another_block(stage, bml):
+@scenario
+def test_a2_it_may_come_in_another_block(bml):
+    stage = SmoothStage()
     stage.play(bml("parametervaluechange/speechandnod"), bml("parametervaluechange/volumechange")).assert_clean()
     stage.assert_order("bml1:nod1", GESTURE)
     for point in SPAN:
         assert stage.at(f"bml2:pvc1:{point}") == ms(stage.at(f"bml1:speech1:{point}"))
 
 
-def test_a3_activate(stage, bml):
+@scenario
+def test_a3_activate(bml):
+    stage = SmoothStage()
     stage.play(bml("activate/testpreplannedspeech1")).play(bml("activate/testactivate")).assert_clean()
     stage.assert_order("bml1:speech1", SPAN)
     stage.assert_order("bml2:nod1", GESTURE)
     assert stage.at("bml1:speech1:start") == ms(stage.at("bml2:nod1:end"))
 
 
-def test_a4_preplan_interrupt_and_on_start(stage, bml):
+@scenario
+def test_a4_preplan_interrupt_and_on_start(bml):
+    stage = SmoothStage()
     stage.play(bml("preplan/testspeech1"), bml("preplan/testspeechinterrupt"), seconds=3).play(bml("preplan/testnod"))
     stage.assert_clean()
     assert sorted(stage.blocks("end")) == ["bml1", "bml2", "bml3"]
     assert (stage.at("bml1:end"), stage.at("bml2:speech1:start")) == ms((3, 3))
 
 
-def test_a5_append_after(stage, bml):
+@scenario
+def test_a5_append_after(bml):
+    stage = SmoothStage()
     stage.play(*(bml(f"appendafter/test{name}") for name in ("speech1", "speech2", "speech3", "nodappendafter")))
     stage.assert_clean()
     stage.assert_order("bml4:nod1", GESTURE)
@@ -129,13 +133,17 @@ def test_a5_append_after(stage, bml):
         assert stage.at(f"{late}:start") == ms(stage.at(f"{early}:end"))
 
 
-def test_a6_a_block_interrupts_on_arrival(stage, bml):
+@scenario
+def test_a6_a_block_interrupts_on_arrival(bml):
+    stage = SmoothStage()
     stage.play(bml("interruptblock/testlongspeechandnod"), seconds=2).play(bml("interruptblock/testinterruptbml1"))
     stage.assert_clean()
     assert (stage.at("bml2:start"), stage.at("bml1:end")) == ms((2, 2))
 
 
-def test_a7_an_interrupt_behavior(stage, bml):
+@scenario
+def test_a7_an_interrupt_behavior(bml):
+    stage = SmoothStage()
     stage.play(bml("interrupt/testlongspeechandnod"), seconds=0.5).play(bml("interrupt/testspeechinterrupt"))
     stage.assert_clean()
     stage.assert_blocks("bml1", "bml2")
@@ -143,7 +151,9 @@ def test_a7_an_interrupt_behavior(stage, bml):
     assert [stage.at(point) for point in points] == ms([2.5] * 4)
 
 
-def test_a8_and_a9_interrupting_at_a_mark_twice_over(stage, bml):
+@scenario
+def test_a8_and_a9_interrupting_at_a_mark_twice_over(bml):
+    stage = SmoothStage()
     names = ("testlongspeechandnod", "testinterruptionspeech", "testspeechinterrupt")
     for _ in range(2):
         stage.ticks.clear()
@@ -156,7 +166,9 @@ def test_a8_and_a9_interrupting_at_a_mark_twice_over(stage, bml):
 
 
 @pytest.mark.parametrize("folder", ["chunking", "chunkingconflictres"])
-def test_a11_and_a12_chunks(stage, bml, folder):
+@scenario
+def test_a11_and_a12_chunks(bml, folder):
+    stage = SmoothStage()
     stage.play(bml(f"{folder}/firstchunk"), bml(f"{folder}/secondchunk")).assert_clean()
     stage.assert_blocks("bml1", "bml2")
     for name in ("bml1", "bml2"):
@@ -265,7 +277,8 @@ def test_a_control_behavior_that_finds_nothing_says_so(element, cause):
 
 
 @pytest.mark.parametrize(("composition", "nods_on"), [("mergeandreplace", True), ("removeandreplace", False)])
-def test_a_behavior_takes_over_from_the_running_one_of_its_id(stage, composition, nods_on):
+def test_a_behavior_takes_over_from_the_running_one_of_its_id(composition, nods_on):
+    stage = SmoothStage()
     first = '<pointing id="p" target="greensphere" stroke="1" end="9"/><head id="n" lexeme="NOD" start="0" end="4"/>'
     stage.play(block(first), seconds=1.5)
     stage.play(block('<pointing id="p" target="camera" mode="RIGHT_HAND"/>', "bml2", f'scheduling="{composition}"'))
@@ -276,7 +289,8 @@ def test_a_behavior_takes_over_from_the_running_one_of_its_id(stage, composition
     assert min(heights) > min(heights[0], heights[-1]) - 0.08
 
 
-def test_a_tight_merge_refers_to_running_behaviors(stage):
+def test_a_tight_merge_refers_to_running_behaviors():
+    stage = SmoothStage()
     stage.play(
         block(speech(LONG)), block('<head id="n" lexeme="NOD" stroke="s:s1"/>', "bml2", 'scheduling="tight-merge"')
     )

@@ -6,6 +6,8 @@ from stage import Stage, block, ms, speech
 
 from realizer import BmlError, Config
 
+pytestmark = pytest.mark.together
+
 KEYFRAME = """<bmlt:keyframe id="k" {}><bmlt:parameter name="mirror" value="true"/>
 <SkeletonInterpolator xmlns="" rotationEncoding="axisangles" parts="skullbase" encoding="R">0 0 1 0 0  1 0 1 0 0.8
 </SkeletonInterpolator></bmlt:keyframe>"""

@@ -9,7 +9,8 @@ from functools import reduce
 from itertools import product
 
 import pytest
-from stage import FACE, GESTURE, HOLD, SPAN, Stage, block, ms, speech
+from samples import corpus_folder
+from stage import FACE, GESTURE, HOLD, SPAN, SmoothStage, Stage, block, ms, speech
 
 from realizer import BmlError
 
@@ -88,35 +89,31 @@ VIENNAS_TIMES = {
 
 
 class Blocks:
-    """The scenarios' blocks in one dialect: ours, or those in `folder`."""
+    """The scenarios' blocks in one dialect: ours, or the suite's."""
 
-    def __init__(self, dialect, folder):
-        (self._changes, self._lacking), self._folder = DIALECTS[dialect], folder
-        self.dialect = dialect
-        self.is_viennas_own = bool(folder) and dialect == "viennadraft"
+    def __init__(self, dialect, whose):
+        self._changes, self._lacking = DIALECTS[dialect]
+        self._dialect, self._whose = dialect, whose
+        self.is_viennas_own = whose != "ours" and dialect == "viennadraft"
         """Some of those files ask for other times."""
+
+    def __str__(self):
+        return f"{self._dialect} {self._whose}"
 
     def __call__(self, name):
         if name.startswith(self._lacking) or (self.is_viennas_own and name == "testspeechgesturesync2x"):
             pytest.skip("this generation of the suite has no such file")
-        if self._folder:
-            return (self._folder / f"{name}.xml").read_bytes()
+        if self._whose != "ours":
+            return (corpus_folder() / f"conformance/{self._dialect}/core/{name}.xml").read_bytes()
         return reduce(lambda text, change: re.sub(*change, text), self._changes.items(), OURS[name])
 
-
-@pytest.fixture(params=list(product(DIALECTS, ["ours", "the suite's"])), ids=" ".join)
-def bml(request):
-    dialect, whose = request.param
-    return Blocks(dialect, whose != "ours" and request.getfixturevalue("corpus") / f"conformance/{dialect}/core")
+    def stage(self):
+        """The drafts have the frames of 1.0, so only that needs them all."""
+        return SmoothStage() if self._dialect == "bml-1" else Stage(fps=10)
 
 
-@pytest.fixture
-def stage(bml):
-    """The drafts have the frames of 1.0, so only that needs them all."""
-    stage = Stage(fps=60 if bml.dialect == "bml-1" else 10)
-    yield stage
-    if stage.ticks and bml.dialect == "bml-1":
-        stage.assert_smooth()
+EVERY = [Blocks(*each) for each in product(DIALECTS, ["ours", "the suite's"])]
+pytestmark = [pytest.mark.together, pytest.mark.parametrize("bml", EVERY, ids=str)]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +139,8 @@ def stage(bml):
         ),
     ],
 )
-def test_one_block_has_its_order_and_its_times(stage, bml, name, orders, times):
+def test_one_block_has_its_order_and_its_times(bml, name, orders, times):
+    stage = bml.stage()
     times = VIENNAS_TIMES.get(name, times) if bml.is_viennas_own else times
     stage.play(bml(name))
     stage.assert_clean()
@@ -152,14 +150,16 @@ def test_one_block_has_its_order_and_its_times(stage, bml, name, orders, times):
     assert {point: stage.progress(f"bml1:{point}")["time"] for point in times} == ms(times)
 
 
-def test_a_block_with_no_id_gives_exactly_one_warning(stage, bml):
+def test_a_block_with_no_id_gives_exactly_one_warning(bml):
+    stage = bml.stage()
     with pytest.raises(BmlError):
         stage.perform(bml("bmlnoid"))
     assert [message["type"] for message in stage.play(seconds=0.5).messages()] == ["warningFeedback"]
 
 
 @pytest.mark.parametrize("name", ["testspeech_nodtimedtosync", "testspeech_nodtimedtosyncinverseorder"])
-def test_a_nod_runs_from_a_mark_to_a_time(stage, bml, name):
+def test_a_nod_runs_from_a_mark_to_a_time(bml, name):
+    stage = bml.stage()
     stage.play(bml(name))
     stage.assert_clean()
     stage.assert_blocks("bml1")
@@ -170,7 +170,8 @@ def test_a_nod_runs_from_a_mark_to_a_time(stage, bml, name):
     assert bml.is_viennas_own or stage.at("bml1:nod1:end") == ms(9)
 
 
-def test_speech_and_beats_in_a_chain(stage, bml):
+def test_speech_and_beats_in_a_chain(bml):
+    stage = bml.stage()
     stage.play(bml("testspeechgesturesync2x"))
     stage.assert_clean()
     for behavior, points in {"beat5": GESTURE, "beatstop": GESTURE, "speech1": SPAN, "speech2": SPAN}.items():
@@ -181,7 +182,8 @@ def test_speech_and_beats_in_a_chain(stage, bml):
     assert stage.at("bml1:beatstop:end") - stage.at("bml1:beatstop:start") == ms(stage.at("bml1:beat5:end"))
 
 
-def test_of_two_identical_gazes_one_is_dropped(stage, bml):
+def test_of_two_identical_gazes_one_is_dropped(bml):
+    stage = bml.stage()
     stage.play(bml("testgazeoverlap"))
     assert [warning["id"] for warning in stage.warnings] == ["bml1:gaze2"]
     stage.assert_no_duplicates()
@@ -191,7 +193,8 @@ def test_of_two_identical_gazes_one_is_dropped(stage, bml):
     assert stage.points("bml1:gaze2") == []
 
 
-def test_synchronize_puts_a_mark_at_a_time(stage, bml):
+def test_synchronize_puts_a_mark_at_a_time(bml):
+    stage = bml.stage()
     stage.play(bml("testspeechandnod_synctimed"))
     stage.assert_clean()
     stage.assert_blocks("bml1")
@@ -202,7 +205,8 @@ def test_synchronize_puts_a_mark_at_a_time(stage, bml):
     assert stage.at("bml1:nod1:start") == ms(stage.at("bml1:speech1:start"))
 
 
-def test_append(stage, bml):
+def test_append(bml):
+    stage = bml.stage()
     stage.play(bml("testspeech"), bml("testspeechappend"))
     stage.assert_clean()
     stage.assert_blocks("bml1", "bml2")
@@ -212,14 +216,16 @@ def test_append(stage, bml):
     assert stage.at("bml2:start") == ms(stage.at("bml1:end"))
 
 
-def test_ids_can_be_used_again_after_a_replace(stage, bml):
+def test_ids_can_be_used_again_after_a_replace(bml):
+    stage = bml.stage()
     first, second, replace = (bml(f"appendandreplace/{name}") for name in ("testspeech1", "testspeech2", "replace"))
     stage.play(first, second, seconds=3).play(replace).assert_blocks("bml1", "bml2", "bml3")
     stage.play(first, second).assert_blocks("bml1", "bml2", "bml3", "bml1", "bml2")
     assert stage.warnings == []
 
 
-def test_replace(stage, bml):
+def test_replace(bml):
+    stage = bml.stage()
     stage.play(bml("replace/testlongspeechandnod"), seconds=0.7).play(bml("replace/replace"))
     stage.assert_blocks("bml1", "bml3")
     assert stage.at("bml1:end") == ms(0.7)

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from stage import Stage, block, ms, speech
 
+pytestmark = pytest.mark.together
+
 RATE, FRAME = 24_000, 1 / 60
 TEXT = "Follow the {a}river until the {b}bridge, and then turn {c}left."
 BEATS = "".join(f'<gesture id="{mark}" lexeme="BEAT" mode="RIGHT_HAND" stroke="s:{mark}"/>' for mark in "abc")

@@ -38,10 +38,10 @@ def test_the_block_that_is_mutated_is_valid():
     assert Realizer().perform(VALID).warnings == []
 
 
-@pytest.mark.parametrize("seeds", [range(n, n + 25) for n in range(0, 100, 25)], ids=str)
-def test_mutated_blocks_give_warnings_and_nothing_worse(seeds):
-    for seed in seeds:
-        survive(mutated_xml(VALID, random.Random(seed), TAGS), Realizer(fps=2, physics=seed % 4 == 0))
+@pytest.mark.together
+@pytest.mark.parametrize("seed", range(100))
+def test_mutated_blocks_give_warnings_and_nothing_worse(seed):
+    survive(mutated_xml(VALID, random.Random(seed), TAGS), Realizer(fps=2, physics=seed % 4 == 0))
 
 
 @pytest.mark.parametrize(

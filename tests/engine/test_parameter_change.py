@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from stage import Stage, block, speech
 
+pytestmark = pytest.mark.together
+
 RATE = 24_000
 SPEECH = speech("All along the way, all along the way, all along the way.")
 

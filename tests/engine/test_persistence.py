@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from stage import GESTURE, Stage, block, eye_error, forward, ms
 
+pytestmark = pytest.mark.together
+
 BOX, SPHERE = np.array([1.0, 1.2, 1.5]), np.array([-1.0, 1.7, 1.5])
 POSTURE = '<bml id="bml1"><posture id="pose1" stance="standing" shape="open" part="lower"/></bml>'
 TORSO = '<bml id="bml1"><torso name="CrossedArms_Motex"/></bml>'

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from stage import GESTURE, Stage, block, ms, speech
 
+pytestmark = pytest.mark.together
+
 FRAME = 1 / 60
 BEAT = '<gesture id="g" lexeme="BEAT" mode="RIGHT_HAND" stroke="you:x"/>'
 

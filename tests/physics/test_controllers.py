@@ -1,11 +1,10 @@
 """Controllers on pegs, and the switching between physical and kinematic."""
 
-from itertools import product
-
 import numpy as np
 import pytest
 from physics.bodies import FEET, RAISED, animation, controller, degrees_apart, standing, strayed, turns
-from stage import Stage, block, forward, ms, play_together
+from samples import corpus_folder
+from stage import Stage, block, forward, ms
 
 from realizer import BmlError, Config
 from realizer.body.bulk import bulk_of
@@ -14,6 +13,8 @@ from realizer.body.joints import INDEX
 from realizer.body.skeleton import forward_kinematics
 from realizer.engine.api import world_of
 from realizer.engine.stepping import step_worlds
+
+pytestmark = pytest.mark.together
 
 ARM = ("l_shoulder", "l_elbow", "l_wrist")
 LET_GO = controller("leftarmhang", 'start="1.5"')
@@ -39,14 +40,9 @@ def assert_outside_the_body(stage):
         assert np.linalg.norm(points - hip - along * (knee - hip), axis=-1).min() > 0.075
 
 
-@pytest.fixture(scope="module")
-def let_go():
-    return play_together({on: standing(physics=on).given(block(RAISED + LET_GO)) for on in (True, False)}, seconds=9)
-
-
 @pytest.mark.parametrize("physics", [True, False])
-def test_an_arm_that_is_let_go_swings_like_a_damped_pendulum_and_settles(let_go, physics):
-    stage = let_go[physics]
+def test_an_arm_that_is_let_go_swings_like_a_damped_pendulum_and_settles(physics):
+    stage = standing(physics=physics).play(block(RAISED + LET_GO), seconds=9)
     reach, times = swings(stage)
     assert reach[0] < -0.2
     assert (np.sign(reach[:4]) == [-1, 1, -1, 1]).all()
@@ -68,27 +64,15 @@ def test_it_keeps_its_speed_when_it_is_let_go_and_when_it_is_taken_back():
     assert degrees_apart(stage.frames[-1], Stage().step().frames["default"], ARM) < 0.01
 
 
-SHOULDER_TURNS = ["0; 0; 1.5", "0; 0; 2.8", "-2.9; 0; 0.1", "-1.6; -0.6; 0"]
-RELEASES = {
-    "hang": LET_GO + controller("rightarmhang", 'start="1.5"', "d"),
-    "ragdoll": controller("RagdollController", 'start="1.5"', joints="l_shoulder, r_elbow"),
-}
-
-
-@pytest.fixture(scope="module")
-def falls():
-    def falling(release, raised):
-        left = animation('start="0" end="1.5"', l_shoulder=raised, l_elbow="-0.3; 0; 0")
-        right = left.replace('id="p"', 'id="q"').replace("<Proc", '<bmlt:parameter name="mirror" value="true"/><Proc')
-        return standing().given(block(left + right + RELEASES[release]))
-
-    return play_together({case: falling(*case) for case in product(RELEASES, SHOULDER_TURNS)}, seconds=3.5)
-
-
-@pytest.mark.parametrize("raised", SHOULDER_TURNS)
-@pytest.mark.parametrize("release", RELEASES)
-def test_both_arms_fall_from_anywhere_and_stay_outside_the_body(falls, release, raised):
-    stage = falls[release, raised]
+@pytest.mark.parametrize("raised", ["0; 0; 1.5", "0; 0; 2.8", "-2.9; 0; 0.1", "-1.6; -0.6; 0"])
+@pytest.mark.parametrize(
+    "hang", [LET_GO + controller("rightarmhang", 'start="1.5"', "d"), None], ids=["hang", "ragdoll"]
+)
+def test_both_arms_fall_from_anywhere_and_stay_outside_the_body(hang, raised):
+    hang = hang or controller("RagdollController", 'start="1.5"', joints="l_shoulder, r_elbow")
+    left = animation('start="0" end="1.5"', l_shoulder=raised, l_elbow="-0.3; 0; 0")
+    right = left.replace('id="p"', 'id="q"').replace("<Proc", '<bmlt:parameter name="mirror" value="true"/><Proc')
+    stage = standing().play(block(left + right + hang), seconds=3.5)
     assert stage.frames[-1].physical == {"legs", "spine", "l_arm", "r_arm"}
     assert max(stage.frames[-1].position(wrist)[1] for wrist in ("l_wrist", "r_wrist")) < 1
     assert_outside_the_body(stage)
@@ -132,22 +116,18 @@ def test_a_hinge_is_pulled_to_its_angle(joint, axis, angle):
     stage.assert_smooth()
 
 
-BRAKES = {
-    "friction": controller("FrictionController", 'start="1.5"', joint="l_shoulder", friction=2000),
-    "turning": controller("RigidBodyDamper", 'start="1.5"', body="l_shoulder", dsrot=6),
-    "moving": controller("RigidBodyDamper", 'start="1.5"', body="l_elbow", dsrot=0, dslin=45),
-}
-
-
-@pytest.fixture(scope="module")
-def drops():
-    every = BRAKES | {None: controller("RagdollController", 'start="1.5"', joints="l_shoulder")}
-    return play_together({name: standing().given(block(RAISED + each)) for name, each in every.items()}, seconds=4)
-
-
-@pytest.mark.parametrize("brake", BRAKES)
-def test_friction_and_dampers_keep_the_arm_from_swinging_through(drops, brake):
-    free, braked = drops[None].path("l_wrist"), drops[brake].path("l_wrist")
+@pytest.mark.parametrize(
+    "brake",
+    [
+        controller("FrictionController", 'start="1.5"', joint="l_shoulder", friction=2000),
+        controller("RigidBodyDamper", 'start="1.5"', body="l_shoulder", dsrot=6),
+        controller("RigidBodyDamper", 'start="1.5"', body="l_elbow", dsrot=0, dslin=45),
+    ],
+    ids=["friction", "turning", "moving"],
+)
+def test_friction_and_dampers_keep_the_arm_from_swinging_through(brake):
+    limp = controller("RagdollController", 'start="1.5"', joints="l_shoulder")
+    free, braked = (standing().play(block(RAISED + each), seconds=4).path("l_wrist") for each in (limp, brake))
     assert braked[:, 2].min() > max(-0.05, free[:, 2].min() + 0.15)
     assert braked[-1, 1] < 0.95
 
@@ -228,22 +208,12 @@ def test_a_compound_controller_acts_on_a_desired_joint_only_if_that_is_physical(
     stage.assert_clean()
 
 
-ELCKERLYC_FILES = ["{}_arm_hang_armandia", "left_arm_hang_armandia_erroneous", "{}_arm_hang"]
-
-
-@pytest.fixture(scope="module")
-def elckerlyc_hangs(corpus):
-    def hanging(name):
-        paths = {next((corpus / "controllers").glob(f"*-{name.format(side)}.xml")) for side in ("left", "right")}
-        hang = "".join(controller(path.name, 'start="1.5"', path.stem) for path in paths)
-        return standing(config=Config(motion_units=corpus / "controllers")).given(block(RAISED + hang))
-
-    return play_together({name: hanging(name) for name in ELCKERLYC_FILES}, seconds=8)
-
-
-@pytest.mark.parametrize("name", ELCKERLYC_FILES)
-def test_elckerlyc_s_own_files_load_and_stay_stable(elckerlyc_hangs, name):
-    stage = elckerlyc_hangs[name]
+@pytest.mark.parametrize("name", ["{}_arm_hang_armandia", "left_arm_hang_armandia_erroneous", "{}_arm_hang"])
+def test_elckerlyc_s_own_files_load_and_stay_stable(name):
+    folder = corpus_folder() / "controllers"
+    paths = {next(folder.glob(f"*-{name.format(side)}.xml")) for side in ("left", "right")}
+    hang = "".join(controller(path.name, 'start="1.5"', path.stem) for path in paths)
+    stage = standing(config=Config(motion_units=folder)).play(block(RAISED + hang), seconds=8)
     assert np.ptp(stage.path("l_wrist")[-60:], axis=0).max() < 0.002
     assert_outside_the_body(stage)
     stage.assert_clean()
@@ -284,9 +254,9 @@ def test_a_hanging_arm_yields_to_a_gesture_and_hangs_again():
     stage.assert_smooth()
 
 
-def test_a_hanging_arm_stays_calm_while_an_overloaded_service_skips_frames():
-    hanging = {skip: standing(idle=True).given(block(controller("leftarmhang"))) for skip in (None, 4, 6, 30)}
-    wrist = play_together(hanging, seconds=0.5).pop(None).play(seconds=4).frames[-1].position("l_wrist")
-    for skip, stage in hanging.items():
-        ticks = [step_worlds([world_of(stage.realizer)], skip)[0] for _ in range(240 // skip)]
-        assert max(np.linalg.norm(tick.frames["default"].position("l_wrist") - wrist) for tick in ticks) < 0.1, skip
+@pytest.mark.parametrize("frames", [4, 6, 30])
+def test_a_hanging_arm_stays_calm_while_an_overloaded_service_skips_frames(frames):
+    calm, skipping = (standing(idle=True).play(block(controller("leftarmhang")), seconds=0.5) for _ in range(2))
+    wrist = calm.play(seconds=4).frames[-1].position("l_wrist")
+    ticks = [step_worlds([world_of(skipping.realizer)], frames)[0] for _ in range(240 // frames)]
+    assert max(np.linalg.norm(tick.frames["default"].position("l_wrist") - wrist) for tick in ticks) < 0.1

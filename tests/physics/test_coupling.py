@@ -13,6 +13,8 @@ from realizer import step_all
 from realizer.physics import newton_euler
 from realizer.physics.masses import build_of
 
+pytestmark = pytest.mark.together
+
 FRAME = 1 / 60
 TARGET = np.array([1, 1.2, 1.5])
 
@@ -132,6 +134,7 @@ def test_the_frame_rate_does_not_change_the_motion():
     assert fast[1::2] == pytest.approx(usual, abs=1e-6)
 
 
+@pytest.mark.alone
 def test_the_same_seed_gives_the_same_frames_alone_or_among_others():
     alone = standing(seed=3, idle=True).play(BUSY, seconds=2.5).frames[-1]
     worlds = [standing(height, seed=3, idle=True).realizer for height in (2.0, None, 1.5)]

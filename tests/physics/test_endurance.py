@@ -6,6 +6,8 @@ from stage import JUMP
 
 from benchmarks.endurance import FPS, MOST_CHATTER, endure
 
+pytestmark = pytest.mark.together
+
 
 @pytest.mark.parametrize(("height", "seed"), [(None, 1), (1.5, 2), (2.0, 3)])
 def test_random_motion_brings_no_fall_no_jump_and_no_chatter(height, seed):

@@ -8,6 +8,8 @@ from stage import Stage, block
 from realizer import RealizerError, step_all
 from realizer.engine.api import world_of
 
+pytestmark = pytest.mark.together
+
 
 def pushed(stage, *impulses, seconds=None):
     stage.play(seconds=0.1)
@@ -82,6 +84,7 @@ def test_a_body_that_falls_gets_up_with_a_warning():
     stage.assert_smooth()
 
 
+@pytest.mark.alone
 def test_a_body_that_turns_nan_returns_to_rest_and_no_other_notices():
     bml = block(RAISED + controller("leftarmhang", 'start="1.5" end="6"'))
     broken, other, alone = (standing().play(bml, seconds=1.8) for _ in range(3))

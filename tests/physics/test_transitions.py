@@ -5,6 +5,8 @@ import pytest
 from physics.bodies import RAISED, animation, controller, degrees_apart, parameters, standing, turns
 from stage import Stage, block, forward
 
+pytestmark = pytest.mark.together
+
 ARM = ("l_shoulder", "l_elbow", "l_wrist")
 CLASSES = ["SlerpTransition", "HermiteSplinePhysicalTransition"]
 SWINGING = RAISED + controller("leftarmhang", 'start="1.5" end="2"')

@@ -15,7 +15,7 @@ BLOCK = block(
 )
 
 
-@pytest.fixture(params=["default", "brunette-t.glb", "mh-female.glb", "minimal.vrm"])
+@pytest.fixture(scope="module", params=["default", "brunette-t.glb", "mh-female.glb", "minimal.vrm"])
 def performed(request):
     """The stage after the block, and the avatar."""
     if request.param == "default":

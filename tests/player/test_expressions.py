@@ -6,6 +6,8 @@ from stage import Stage, block, speech
 
 from realizer import BmlError, Realizer
 
+pytestmark = pytest.mark.together
+
 FEELINGS = {"HAPPY", "SAD", "ANGRY", "AFRAID", "SURPRISED", "DISGUSTED", "ASLEEP", "BORED"}
 
 

@@ -4,6 +4,8 @@ from stage import Stage, block
 
 from realizer import Realizer
 
+pytestmark = pytest.mark.together
+
 CORE_LEXEMES = {
     "OBLIQUE_BROWS": "browInnerUp",
     "OPEN_MOUTH": "jawOpen",

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 from stage import Stage, block, degrees_between, eye_error, forward, ms
 
+pytestmark = pytest.mark.together
+
 BLUEBOX, GREENSPHERE, AHEAD = np.array([1, 1.2, 1.5]), np.array([-1, 1.7, 1.5]), [0, 0, 1]
 
 

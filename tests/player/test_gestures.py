@@ -6,6 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from stage import Stage, block, degrees_between, finger_error, forward, ms, speech
 
+pytestmark = pytest.mark.together
+
 FRAME = 1 / 60
 BEAT = '<gesture id="g" lexeme="BEAT" {}/>'
 

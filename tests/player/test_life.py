@@ -5,6 +5,8 @@ from stage import Stage, block, degrees_between, eye_error, finger_error, forwar
 
 from realizer import Config, Realizer, step_all
 
+pytestmark = pytest.mark.together
+
 TEXT = "When the rain had stopped, we walked down to the harbour and looked at the boats. Most were tied up. "
 BUSY = block(
     speech("Look at {a}that one, and then at {b}this one here.", attributes='start="0.7"')
@@ -68,6 +70,7 @@ def test_the_seed_alone_decides_it_at_any_frame_rate():
     assert np.abs(poses(seed=3, fps=2) - poses(seed=4, fps=2)).max() > 0.01
 
 
+@pytest.mark.alone
 def test_a_batch_gives_what_each_gives_alone():
     def made():
         realizers = [Realizer(seed=seed, idle=seed != 1, physics=False, fps=5) for seed in range(3)]

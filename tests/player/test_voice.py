@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from stage import Stage, block, speech
 
+pytestmark = pytest.mark.together
+
 RATE = 24_000
 OPENING = ("jawOpen", "mouthLowerDownLeft", "mouthUpperUpLeft", "mouthFunnel")
 

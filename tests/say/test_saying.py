@@ -17,6 +17,8 @@ from realizer.engine.api import world_of
 from realizer.engine.stepping import step_worlds
 from realizer.lexicon.lexicon import shipped_lexicon
 
+pytestmark = pytest.mark.together
+
 STORY = "Well, that depends. If it stays dry, we can walk to the old mill; it takes an hour. Shall we go?"
 TAGGED = "[wave] Hello, Dr. Lee! It is **3.50** [nod] today 😮‍💨 and *smiles* over [point bluebox] there. Bye 👋🏽"
 

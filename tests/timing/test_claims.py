@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from stage import Stage, block, finger_error, ms, speech
 
+pytestmark = pytest.mark.together
+
 
 def beat(id, attributes):
     return f'<gesture id="{id}" lexeme="BEAT" {attributes}/>'

@@ -5,6 +5,8 @@ from stage import Stage, block, ms, speech
 
 from realizer import BmlError, Config, Realizer
 
+pytestmark = pytest.mark.together
+
 SPEECH = speech("{first}Look at this {second}one, over {third}there.")
 
 

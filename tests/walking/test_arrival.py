@@ -8,6 +8,8 @@ from walking.walkers import speeds, spots, walk, walked, wall
 
 from realizer import BmlError
 
+pytestmark = pytest.mark.together
+
 ON_ARRIVAL = speech("Here we are.", attributes='start="w:end"')
 
 

@@ -11,6 +11,8 @@ from walking.walkers import heading, jolt, spots, walk, wall
 
 from realizer import BmlError, RealizerError
 
+pytestmark = pytest.mark.together
+
 
 def by(name, body):
     return block(body, f"of-{name}", f'characterId="{name}"')

@@ -14,6 +14,8 @@ from realizer import Realizer, step_all
 from realizer.body.joint_limits import past_limits
 from realizer.motion.gait.build import MANNERS
 
+pytestmark = pytest.mark.together
+
 
 def steady(stage, first, last):
     """Step length [m], cadence [1/min], the pelvis's rise [m] and the share of time that a foot is down."""
@@ -141,6 +143,7 @@ def test_one_who_sits_gets_up_to_walk_and_sits_down_again():
     stage.assert_smooth()
 
 
+@pytest.mark.alone
 def test_frames_and_times_are_the_same_at_any_frame_rate_and_in_a_batch():
     def world(fps):
         stage = Stage(fps=fps, idle=True, physics=True, seed=3)

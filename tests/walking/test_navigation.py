@@ -8,6 +8,8 @@ from walking.walkers import character, heading, spots, walk, wall
 
 from benchmarks import rooms
 
+pytestmark = pytest.mark.together
+
 
 def automata(stage, bml):
     """Those that steer on the way."""

@@ -12,6 +12,8 @@ from realizer.scene.floor import Place
 from realizer.scene.vision import sight
 from realizer.scene.vision.octree import LEAVES, Octree
 
+pytestmark = pytest.mark.together
+
 
 def target(stage, name):
     return world_of(stage.realizer).targets.by_id[name]
