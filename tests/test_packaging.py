@@ -10,6 +10,7 @@ import httpx
 from serving import PATIENCE, serving
 
 ROOT = Path(__file__).resolve().parent.parent
+NOT_IN_A_CLONE = shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "dist", "node_modules")
 
 
 def output_of(*command, cwd):
@@ -20,7 +21,7 @@ def output_of(*command, cwd):
 
 def test_the_wheel_serves_the_playground_and_plans_hello(tmp_path, monkeypatch):
     source, site = tmp_path / "source", tmp_path / "site"
-    shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".venv", ".git", ".*_cache", "dist", "node_modules"))
+    shutil.copytree(ROOT, source, ignore=NOT_IN_A_CLONE)
     monkeypatch.setenv("PATH", str(tmp_path))
     output_of(sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path, cwd=source)
     shutil.rmtree(source)

@@ -76,6 +76,13 @@ def test_every_source_file_that_is_named_exists(page):
         assert name in shown or (ROOT / name).exists() or (ROOT / "realizer" / name).exists(), name
 
 
+def test_every_page_that_the_source_names_exists():
+    sources = [*ROOT.glob("realizer/**/*.py"), *ROOT.glob("examples/*.*"), *ROOT.glob("viewer/src/**/*.ts")]
+    named = {page for path in sources for page in re.findall(r"docs/[\w/-]+\.md", path.read_text("utf-8"))}
+    assert named
+    assert named <= set(PAGES)
+
+
 def test_the_readme_leads_to_every_page():
     assert set(PAGES[1:]) <= set(links("README.md"))
 
