@@ -4,6 +4,7 @@ import gc
 import time
 import tracemalloc
 from collections.abc import Callable, Iterator
+from statistics import mean
 
 from benchmarks.blocks import block, chained, perform_whole
 from benchmarks.figure import Figure, milliseconds
@@ -12,45 +13,64 @@ from realizer.base import limits
 from realizer.bml.namespaces import BMLT
 
 _BOUND = 15
+_Work = Callable[[Realizer, int], None]
 
 
 def measure() -> Iterator[Figure]:
     for name, work, limit in (
         ("planning linked behaviors", _linked, limits.BEHAVIORS_IN_BLOCK),
-        ("  and performing them", _performed, limits.BEHAVIORS_IN_BLOCK),
+        ("  and performing them", _performed(_linked), limits.BEHAVIORS_IN_BLOCK),
         ("planning speech, synthesis aside", _speech, limits.SPEECH_CHARACTERS_IN_BLOCK),
-        ("queueing blocks", _queue, limits.BLOCKS_IN_WORLD),
+        ("queueing blocks of speech and a beat", _queue, limits.BLOCKS_IN_WORLD),
+        ("  and performing them", _performed(_queue), limits.BLOCKS_IN_WORLD),
         ("a formula", _formula, limits.FORMULA_CHARACTERS),
         ("targets", _targets, limits.TARGETS_IN_WORLD - 3),
         ("an anticipator's points", _points, limits.ANTICIPATOR_POINTS),
     ):
-        (small, few), (large, many) = _cost(work, limit // 10), _cost(work, limit)
+        small, large = _times(work, limit)
+        few, many = _memory(work, limit // 10), _memory(work, limit)
         yield Figure(f"{name}: ten times as much, time ({large:.0f} ms)", large / small, "x", _BOUND)
         yield Figure(f"    memory ({many / 1e6:.1f} MB)", many / few, "x", _BOUND)
 
 
-def _cost(work: Callable[[Realizer, int], None], size: int) -> tuple[float, int]:
-    """[ms] and [bytes]. The first run fills the caches."""
-    times = []
-    for run in range(3):
-        with Realizer(fps=2, idle=False, physics=False) as realizer:
-            gc.collect()
-            if run == 2:
-                tracemalloc.start()
-            times.append(milliseconds(lambda: work(realizer, size), time.process_time))
-            peak = tracemalloc.get_traced_memory()[1]
-            tracemalloc.stop()
-    return min(times), peak
+def _times(work: _Work, limit: int) -> tuple[float, float]:
+    """[ms] for a tenth and for all. Both are timed over as much work, and in turns, so noise meets them alike."""
+    rounds = [(mean(_time(work, limit // 10) for _ in range(10)), _time(work, limit)) for _ in range(3)]
+    small, large = map(min, zip(*rounds, strict=True))
+    return small, large
+
+
+def _time(work: _Work, size: int) -> float:
+    with _world() as realizer:
+        return milliseconds(lambda: work(realizer, size), time.process_time)
+
+
+def _memory(work: _Work, size: int) -> int:
+    """[bytes]"""
+    with _world() as realizer:
+        gc.collect()
+        tracemalloc.start()
+        work(realizer, size)
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+    return peak
+
+
+def _world() -> Realizer:
+    return Realizer(fps=1, physics=False)
 
 
 def _linked(realizer: Realizer, size: int) -> None:
     perform_whole(realizer, block(*chained(size)))
 
 
-def _performed(realizer: Realizer, size: int) -> None:
-    _linked(realizer, size)
-    for _ in realizer.run():
-        pass
+def _performed(planning: _Work) -> _Work:
+    def work(realizer: Realizer, size: int) -> None:
+        planning(realizer, size)
+        for _ in realizer.run():
+            pass
+
+    return work
 
 
 def _speech(realizer: Realizer, size: int) -> None:
@@ -58,9 +78,9 @@ def _speech(realizer: Realizer, size: int) -> None:
 
 
 def _queue(realizer: Realizer, size: int) -> None:
-    nod = block('<head id="h" lexeme="NOD"/>')
+    bml = block('<speech id="s"><text>Yes.</text></speech><gesture id="g" lexeme="BEAT" stroke="s:start"/>')
     for n in range(size):
-        perform_whole(realizer, nod.replace('id="b"', f'id="b{n}" composition="APPEND"'))
+        perform_whole(realizer, bml.replace('id="b"', f'id="b{n}" composition="APPEND"'))
 
 
 def _formula(realizer: Realizer, size: int) -> None:

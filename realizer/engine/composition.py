@@ -72,10 +72,10 @@ class Composition:
         replaced = earlier if block.composition == "REPLACE" else []
         return cls(after, set(() if later else appended), prepended, chunked, later, replaced, removed, taken_over)
 
-    def others(self, board: PegBoard, character: Character) -> Iterator[Slot]:
-        """The behaviors that the block has to share the body with."""
+    def others(self, board: PegBoard, character: Character, since: int) -> Iterator[Slot]:
+        """The behaviors that the block has to share the body with after the time `since`."""
         gone = {slot for slots in self.removed.values() for slot in slots}
-        slots = board.slots_on(character, but={*self.later, *(run.timeline for run in self.replaced)})
+        slots = board.slots_on(character, {*self.later, *(run.timeline for run in self.replaced)}, since)
         yield from filterfalse(gone.__contains__, slots)
 
     def check_order(self, timeline: Timeline, block: Block, problems: Problems) -> None:

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, unknown
 from realizer.engine.character import Character
+from realizer.engine.reporting_order import ReportingOrder
 from realizer.engine.run import Run
 from realizer.planners.planner import Planner
 from realizer.timing.board import PegBoard
@@ -24,11 +25,17 @@ class Controls:
         """The latest that have."""
         self.behaviors = 0
         """How many the running blocks hold."""
+        self.by_timeline: dict[Timeline, Run] = {}
+        self.turning_dials: dict[Run, None] = {}
+        """The running blocks that change a parameter."""
+        self.order = ReportingOrder()
         self._board = board
 
     def add(self, run: Run) -> None:
         """A block has been planned."""
-        self.running[run.id] = run
+        self.running[run.id] = self.by_timeline[run.timeline] = run
+        if run.changes:
+            self.turning_dials[run] = None
         self.behaviors += len(run.block.behaviors)
 
     def timelines(self, *, ended_too: bool) -> dict[str, Timeline]:
@@ -56,7 +63,8 @@ class Controls:
         """Let a preplanned block start, once those that it waits for allow."""
         run = self._find(block)
         if run and run.awaits_activation:
-            run.timeline.ready_at, run.timeline.stale = now, True
+            run.timeline.ready_at = now
+            run.timeline.go_stale()
 
     def interrupt_behaviors(self, block: str, names: Collection[str] | None, now: int) -> None:
         """Break off these behaviors of a block, or with None the block itself."""
@@ -89,6 +97,9 @@ class Controls:
     def retire(self, run: Run) -> None:
         """A block has ended. It is remembered for a while."""
         self._board.remove(run.timeline)
+        self.order.remove(run)
+        self.turning_dials.pop(run, None)
+        del self.by_timeline[run.timeline]
         self.ended.pop(run.id, None)
         self.ended[run.id] = self.running.pop(run.id)
         self.behaviors -= len(run.block.behaviors)

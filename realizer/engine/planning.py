@@ -1,6 +1,6 @@
 """From a parsed block to a solved timeline, dropping what cannot be done and saying why."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -13,7 +13,7 @@ from realizer.planners.context import Context, PlanningError
 from realizer.planners.parameter import ParameterPlanner
 from realizer.planners.planner import Planner
 from realizer.planners.registry import PLANNERS, plan
-from realizer.timing.claims import share_body
+from realizer.timing.claims import OthersSince, share_body
 from realizer.timing.clock import SECOND, UNKNOWN
 from realizer.timing.link import Broken
 from realizer.timing.peg import Peg
@@ -32,7 +32,7 @@ class Arrival:
     now: int
     after: Sequence[Peg]
     """It starts when these have passed."""
-    others: Callable[[], Iterable[Slot]]
+    others: OthersSince
     """The behaviors that it has to share the body with."""
     taken_over: Mapping[str, Sequence[Slot]]
     """Those of them that its behavior of the same id replaces."""
@@ -104,7 +104,7 @@ class BlockPlan:
         if not broken:
             lost = {name: fault for name, planner in self.planners.items() if (fault := planner.validate())}
         if not (broken or lost):
-            clashes = share_body(timeline.slots.values(), arrival.others(), timeline.start.time)
+            clashes = share_body(timeline.slots.values(), arrival.others, timeline.start.time)
             lost = {slot.name: conflict(slot, winner) for slot, winner in clashes}
         self._drop(lost, arrival.now)
         return not (broken or lost)

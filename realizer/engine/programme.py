@@ -1,7 +1,6 @@
 """The blocks of a world, from their planning to their end."""
 
 from functools import partial
-from operator import attrgetter
 
 from realizer.base.errors import RealizerError
 from realizer.base.right_of_way import give_way
@@ -27,8 +26,6 @@ from realizer.timing.clock import SECOND, UNKNOWN
 from realizer.timing.puzzle import Scheduler
 
 _IMPOSSIBLE = WarningType.IMPOSSIBLE_TO_SCHEDULE
-_TURNS_DIALS, _HAS_CHANGED, _DUE = attrgetter("changes"), attrgetter("timeline.changed"), attrgetter("due")
-"""Every block of a long queue is asked these at every event, so no Python is run for them."""
 
 
 class Programme:
@@ -37,7 +34,7 @@ class Programme:
     def __init__(self, scheduler: Scheduler, anticipators: Anticipators, outbox: Outbox) -> None:
         self.board = PegBoard(scheduler)
         self.controls = Controls(self.board)
-        self.running, self.ended = self.controls.running, self.controls.ended
+        self.running, self.ended, self._order = self.controls.running, self.controls.ended, self.controls.order
         self._walks = Walks(self.controls)
         self._next_report = UNKNOWN
         self.awaiting: list[Run] = []
@@ -98,26 +95,27 @@ class Programme:
 
     def settle(self, now: int) -> None:
         """Let every block follow the pegs that have moved."""
-        for run in filter(_TURNS_DIALS, self.running.values()):
+        for run in self.controls.turning_dials:
             if idle := [change.slot for change in run.changes if change.has_lost_its_target]:
                 run.stop(idle, now)
         for timeline, broken in self.board.settle(now):
-            run, source = next(run for run in self.running.values() if run.timeline is timeline), broken.link.source
+            run, source = self.controls.by_timeline[timeline], broken.link.source
             run.reporter.warn(Problem(_IMPOSSIBLE, contradiction(broken), source.line, source.behavior, "constraint"))
-        for run in filter(_HAS_CHANGED, self.running.values()):
-            run.follow_timeline(now)
+        for timeline in self.board.take_changed():
+            (run := self.controls.by_timeline[timeline]).follow_timeline(now)
+            self._order.note(run)
         self._walks.follow(now)
-        self._next_report = min(map(_DUE, self.running.values()), default=UNKNOWN)
+        self._next_report = first.next_event.time if (first := self._order.first()) else UNKNOWN
 
     def advance(self, time: int) -> None:
-        """Report all that happens up to `time`. At one moment ends go before starts, and older blocks first."""
+        """Report all that happens up to `time`."""
         while (now := self.next_event) <= time:
             if now == self._walks.next_beat:
                 if self._walks.beat():
                     self.settle(now)
                 continue
-            due = [run for run in self.running.values() if run.due == now]
-            self._pass_event(min(due, key=lambda run: run.next_event.starts_block), now)
+            if run := self._order.first():
+                self._pass_event(run, now)
             self.settle(now)
 
     def _plan(self, request: Request, problems: Problems, context: Context, now: int) -> tuple[BlockPlan, Composition]:
@@ -142,6 +140,8 @@ class Programme:
         run.report_next()
         if run.ending:
             self.controls.retire(run)
+        else:
+            self._order.note(run)
         for name in run.block.named.get("onStart", ()) if event.starts_block else ():
             try:
                 self.controls.activate(name, now)

@@ -48,8 +48,6 @@ class Run:
         self.awaited = [p for p in self.planners.values() if isinstance(p, SoundPlanner) and not p.is_whole]
         """The speeches whose later pieces are still being made."""
         self.ending: Status | None = None
-        self.due = UNKNOWN
-        """The time of its next event."""
         self._subsiding = False
         self._cued: dict[Slot, object] = {}
         self._words_begun = dict.fromkeys(self.planners, 0)
@@ -81,7 +79,6 @@ class Run:
 
     def follow_timeline(self, now: int) -> None:
         """Pass its times, which have changed, on to the player, and predict them."""
-        self.timeline.changed = False
         cues = {}
         for slot in self.timeline.slots.values():
             if not slot.finished and self._cued.get(slot) != (slot.times, slot.parts):
@@ -91,7 +88,6 @@ class Run:
         self._cue(cues, now)
         self._agenda = sorted(self._events())
         self.reporter.predict(self.status, now)
-        self.due = self.next_event.time
 
     def renew(self, slot: Slot) -> None:
         """Solve and cue a behavior again, since it has become longer."""
@@ -120,7 +116,6 @@ class Run:
             self.reporter.predict(self.status, time)
         if slot is not None and not slot.finished:
             heappush(self._agenda, self._next_of(slot, place))
-        self.due = self.next_event.time
 
     def interrupt(self, now: int) -> None:
         """End it at once."""

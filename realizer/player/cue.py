@@ -1,6 +1,6 @@
 """An act with its times: what the planners hand to the player."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -20,8 +20,8 @@ class Setting:
     """(joints, 4): the pose that the body returns to."""
     below: Sequence[TrackLayer]
     """The tracks that are playing already."""
-    upcoming: Sequence["Cue"]
-    """What else is planned for the same part, starting later."""
+    upcoming: Callable[[float], Sequence["Cue"]]
+    """What else is planned for the same part, starting later but before a time."""
     walks: bool = False
 
 

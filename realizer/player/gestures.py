@@ -63,10 +63,8 @@ class Gesture:
         lasts = max(lasts, effort.least_time(size * self._travel("strokeEnd", setting, below, fall)))
         if setting.walks:
             risen, lasts = max(risen, rise + _FROM_A_SWING), max(lasts, _FROM_A_SWING)
-        for heir in (cue.times for cue in setting.upcoming if cue.times["ready"] < inf):
-            if heir["start"] < fall + lasts / 2:  # The hand waits to be taken over, rather than dip first.
-                fall = max(fall, heir["ready"])
-                break
+        if heirs := [cue.times for cue in setting.upcoming(fall + lasts / 2) if cue.times["ready"] < inf]:
+            fall = max(fall, heirs[0]["ready"])  # The hand waits to be taken over, rather than dip first.
         for layer in below:
             if inf > layer.stroke[0] >= stroke[1]:  # It has cut into a long preparation, and must be gone in time.
                 fall = min(fall, max(stroke[1], layer.stroke[0] - lasts))

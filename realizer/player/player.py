@@ -33,6 +33,9 @@ from realizer.player.voice import Speech
 from realizer.scene.floor import Place
 from realizer.speech.lips import LIP_MARGIN
 
+_FORESEEN = 200
+"""How many of the cues that wait idle life takes into account."""
+
 
 class Player:
     """Times are the world's [s], and never go back. Cues come in groups, each under a key of the caller's."""
@@ -167,7 +170,7 @@ class Player:
     def _due(self, now: float) -> tuple[list[Cue], list[Cue]]:
         """The cues that end by `now`, and those that begin."""
         ended = [cue for cue, layers in self._playing.items() if _ends(layers) <= now]
-        return ended, [cue for cue in self._waiting if _begins(cue) <= now]
+        return ended, list(takewhile(lambda cue: _begins(cue) <= now, self._waiting))
 
     def _pass(self, now: float) -> None:
         ended, due = self._due(now)
@@ -204,14 +207,18 @@ class Player:
 
     def _setting(self, cue: Cue) -> Setting:
         give_way()
-        cues = [*self._playing, *self._waiting]
+        cues = list(self._playing)
         place = cues.index(cue)
         below = [layer for under in cues[:place] for layer in self._playing[under] if isinstance(layer, TrackLayer)]
         ground = self.rest.rotations
         for layer in below:
             if layer.level <= Level.HELD and layer.weight.risen <= cue.times["start"] < layer.weight.fall:
                 ground = layer.track.over(ground, -1)
-        upcoming = [later for later in cues[place + 1 :] if later.act.part == cue.act.part]
+
+        def upcoming(time: float) -> list[Cue]:
+            later = [*cues[place + 1 :], *takewhile(lambda other: _begins(other) < time, self._waiting)]
+            return [other for other in later if other.act.part == cue.act.part and other.times["start"] < time]
+
         return Setting(ground, below, upcoming, self.gait.has_legs)
 
     def _superseded(self, now: float) -> list[Cue]:
@@ -227,9 +234,9 @@ class Player:
         return superseded
 
     def _forget(self, cues: Sequence[Cue]) -> None:
-        if cues:
-            for cue in cues:
-                del self._playing[cue]
+        for cue in cues:
+            del self._playing[cue]
+        if len(self._cues) > 2 * (len(self._playing) + len(self._waiting)):  # Not each time, as a queue may be long.
             alive = {*self._playing, *self._waiting}
             self._cues = {key: group for key, group in self._cues.items() if not alive.isdisjoint(group)}
 
@@ -241,7 +248,7 @@ class Player:
             if layers[0].level is Level.GROUND and layers[0].weight.risen > now:
                 events.append(layers[0].weight.risen)
         self._next_event = min(events, default=inf)
-        self.life.follow(now, self._playing, self._waiting, self.rest)
+        self.life.follow(now, self._playing, self._waiting[:_FORESEEN], self.rest)
 
     def _poses(self, now: float, carries: Sequence[Carry], looking_back: bool = False) -> carry.Poses:
         """The plan at `now` and a step later. Where it is about to end, that step continues the one before."""

@@ -1,6 +1,8 @@
 """The peg board of a world: every block's pegs, and the spreading of a move from one block to the next."""
 
 from collections.abc import Container, Hashable, Iterable, Iterator
+from functools import partial
+from itertools import count
 from operator import attrgetter
 
 from realizer.timing.claims import share_body
@@ -8,11 +10,11 @@ from realizer.timing.link import Broken
 from realizer.timing.peg import Peg
 from realizer.timing.puzzle import Scheduler
 from realizer.timing.slot import Slot
-from realizer.timing.timeline import Timeline
+from realizer.timing.timeline import Notices, Timeline
 
 _ROUNDS = 8
 """Blocks mostly follow earlier ones, so one round settles the board; a cut retraction takes another."""
-_IS_STALE = attrgetter("stale")
+_NUMBER = attrgetter("number")
 
 
 class PegBoard:
@@ -22,18 +24,21 @@ class PegBoard:
         self.scheduler = scheduler
         self.timelines: dict[Timeline, Hashable] = {}
         self._followed: dict[Timeline, list[Peg]] = {}
+        self._notices, self._numbers = Notices(), count()
 
-    def slots_on(self, body: Hashable, but: Container[Timeline]) -> Iterator[Slot]:
-        """The behaviors that have a say over `body`. Those that are paused have none."""
-        for timeline, on in self.timelines.items():
-            if on == body and not timeline.hold and timeline not in but:
+    def slots_on(self, body: Hashable, but: Container[Timeline], since: int) -> Iterator[Slot]:
+        """The behaviors that have a say over `body` after the time `since`. Those that are paused have none."""
+        for timeline in [timeline for timeline in self.timelines if timeline.busy_until > since]:
+            if self.timelines[timeline] == body and not timeline.hold and timeline not in but:
                 for slot in timeline.slots.values():
-                    if slot.parts or slot.stops:
+                    if slot.stops or (slot.parts and slot.times[-1] > since):
                         yield slot
 
     def add(self, timeline: Timeline, body: Hashable) -> None:
         """Hang a solved timeline on the board."""
         self.timelines[timeline] = body
+        timeline.notices, timeline.number = self._notices, next(self._numbers)
+        self._notices.changed.add(timeline)
         self._followed[timeline] = timeline.followed()
         for peg in self._followed[timeline]:
             peg.followers.add(timeline)
@@ -52,7 +57,7 @@ class PegBoard:
     def _follow(self, timeline: Timeline, peg: Peg) -> None:
         self._followed[timeline].append(peg)
         peg.followers.add(timeline)
-        timeline.stale = True
+        timeline.go_stale()
 
     def downstream(self, timelines: Iterable[Timeline]) -> set[Timeline]:
         """These timelines, and all whose times depend on theirs."""
@@ -66,6 +71,9 @@ class PegBoard:
     def remove(self, timeline: Timeline) -> None:
         """Take an ended timeline off. Its pegs keep their times, for those who still refer to them."""
         del self.timelines[timeline]
+        self._notices.stale.discard(timeline)
+        self._notices.changed.discard(timeline)
+        timeline.notices = Notices()
         for peg in self._followed.pop(timeline):
             peg.followers.discard(timeline)
         self._close_up(timeline)
@@ -88,22 +96,34 @@ class PegBoard:
         """Solve again whatever follows a peg that has moved. Returns the links that can no longer hold."""
         bent = []
         for _ in range(_ROUNDS):
-            timeline = None
-            for timeline in filter(_IS_STALE, self.timelines):
-                if timeline.hold and timeline.started:
-                    timeline.stale, timeline.changed = False, True  # Resuming catches up with what has moved.
+            if not self._notices.stale:
+                break
+            for timeline in self._stale_in_order():
+                if timeline.hold and timeline.started:  # Resuming catches up with what has moved.
+                    self._notices.stale.remove(timeline)
+                    self._notices.changed.add(timeline)
                     timeline.publish()
                 else:
                     bent += [(timeline, broken) for broken in timeline.retime(self.scheduler, now)]
                     self._share(timeline, now)
                     self._publish(timeline)
-            if timeline is None:
-                break
         return bent
+
+    def take_changed(self) -> list[Timeline]:
+        """Those whose times may be other than at the last call, in the order of their arrival."""
+        changed, self._notices.changed = self._notices.changed, set()
+        return sorted(changed, key=_NUMBER)
+
+    def _stale_in_order(self) -> Iterator[Timeline]:
+        """One round. Solving one makes others stale, and those that arrived later are still in this round."""
+        last = -1
+        while later := [timeline for timeline in self._notices.stale if timeline.number > last]:
+            yield (timeline := min(later, key=_NUMBER))
+            last = timeline.number
 
     def _share(self, timeline: Timeline, now: int) -> None:
         """No behavior is dropped for a clash that may pass: its loser is only marked."""
-        others = self.slots_on(self.timelines[timeline], but=[timeline])
+        others = partial(self.slots_on, self.timelines[timeline], [timeline])
         for slot, winner in share_body(timeline.slots.values(), others, max(now, timeline.start.time)):
             loser, winner = (winner, slot) if slot.passed else (slot, winner)
             loser.loses_to = winner

@@ -1,6 +1,6 @@
 """Who has which part of the body when. Holds and retractions yield; strokes do not."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate
 
 from realizer.base.right_of_way import give_way
@@ -10,19 +10,21 @@ from realizer.timing.phases import Role, share
 from realizer.timing.retiming import get_ready
 from realizer.timing.slot import Slot
 
+OthersSince = Callable[[int], Iterable[Slot]]
+"""The behaviors of other blocks that have a say over the body after a time."""
+
 _LATENESS = micros(0.25)
 
 
-def share_body(slots: Collection[Slot], others: Iterable[Slot], now: int) -> list[tuple[Slot, Slot]]:
-    """Give one block's `slots` their parts beside `others`, which came first; what is required goes before the rest.
+def share_body(slots: Collection[Slot], others_since: OthersSince, now: int) -> list[tuple[Slot, Slot]]:
+    """Give one block's `slots` their parts beside the others, which came first; what is required goes before the rest.
 
     Returns each slot that finds its parts taken, with the one that has them.
     """
     claimants = sorted([slot for slot in slots if slot.claim and not slot.finished], key=lambda s: not s.required)
     if not claimants:
         return []
-    since = min(now, *[slot.times[0] for slot in claimants])
-    others = [other for other in others if other.stops or other.times[-1] > since]
+    others = list(others_since(min(now, *[slot.times[0] for slot in claimants])))
     stopped_at: dict[Slot, int] = {}
     for stopper in (*others, *slots):
         for stopped in stopper.stops:

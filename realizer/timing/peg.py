@@ -9,7 +9,9 @@ from realizer.timing.clock import HORIZON, UNKNOWN
 class Follower(Protocol):
     """Whatever has to be worked out again when a peg moves."""
 
-    stale: bool
+    def go_stale(self) -> None:
+        """A peg that it follows has moved."""
+        ...
 
     def let_go(self, peg: "Peg") -> None:
         """`peg` has passed, and is about to stand for another occasion."""
@@ -30,5 +32,5 @@ class Peg:
             return False
         self.time = time
         for follower in self.followers:
-            follower.stale = True
+            follower.go_stale()
         return True

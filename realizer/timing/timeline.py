@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
+from math import inf
 
 from realizer.timing.claims import reported_times
 from realizer.timing.clock import UNKNOWN, is_known
@@ -14,7 +15,17 @@ from realizer.timing.slot import Slot
 from realizer.timing.solving import Solving
 
 
-@dataclass(eq=False)
+@dataclass(slots=True)
+class Notices:
+    """Where the timelines of one board call for attention, so that those that wait in a queue cost nothing."""
+
+    stale: set["Timeline"] = field(default_factory=set)
+    """These have to be solved again."""
+    changed: set["Timeline"] = field(default_factory=set)
+    """The times of these may be other than when they were last taken out."""
+
+
+@dataclass(eq=False, slots=True)
 class Timeline:
     """All times are on the world's clock [µs]."""
 
@@ -36,10 +47,11 @@ class Timeline:
     started: bool = False
     hold: Hold | None = None
     """Set while it is paused."""
-    stale: bool = False
-    """A peg that it follows has moved."""
-    changed: bool = True
-    """Its times may be other than when this was last cleared."""
+    number: int = 0
+    """Its place in the order of arrival."""
+    notices: Notices = field(default_factory=Notices)
+    busy_until: float = inf
+    """After this, none of its behaviors has a say over the body."""
     _published: dict[Slot, list[int]] = field(default_factory=dict)
     _lasted_until: int = 0
     _pauses: list[tuple[int, int]] = field(default_factory=list)
@@ -90,7 +102,13 @@ class Timeline:
                 done.append(end)
                 subsided.append(slot.pegs["relax"].time if "relax" in slot.pegs else end)
         moved |= self.done.move(max(done))
-        self.changed |= self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved
+        if self.end.move(max(ends)) | self.subsides.move(max(subsided)) | moved:
+            self.notices.changed.add(self)
+        self.busy_until = max([inf if slot.stops else slot.times[-1] for slot in self.slots.values()], default=0)
+
+    def go_stale(self) -> None:
+        """Have it solved again when the board is next settled."""
+        self.notices.stale.add(self)
 
     def drop(self, names: Iterable[str], now: int) -> None:
         """Take behaviors out, and with them whatever ties them to others."""
@@ -100,17 +118,17 @@ class Timeline:
         if gone:
             self._lasted_until = now
             self.links = [left for link in self.links if (left := link.without(gone))]
-            self.changed = True
+            self.notices.changed.add(self)
 
     def touch(self, names: Iterable[str]) -> None:
         """Have whatever is linked to these behaviors solved again."""
         self._touched.update(names)
-        self.stale = True
+        self.go_stale()
 
     def pause(self, at: int) -> None:
         """Keep back all that would happen from `at` on."""
         self.hold = Hold.begin(list(self.slots.values()) if self.started else [], at)
-        self.stale = True
+        self.go_stale()
 
     def resume(self, at: int) -> None:
         """Let what was kept back go on at `at`."""
@@ -120,7 +138,8 @@ class Timeline:
         if self.started:
             self._pauses.append((self.hold.at - self.start.time, length))
             self.touch(name for link in self.links if link.outside for name in link.behaviors)
-        self.ready_at, self.hold, self.stale = max(self.ready_at, at), None, True
+        self.ready_at, self.hold = max(self.ready_at, at), None
+        self.go_stale()
 
     def followed(self) -> list[Peg]:
         """The pegs that its times depend on."""
@@ -154,7 +173,8 @@ class Timeline:
         for slot in (slot for slot in slots.values() if slot.has_no_end and slot.times):
             slot.times = [*slot.times[: slot.leaving], *(max(UNKNOWN, time) for time in slot.times[slot.leaving :])]
         self._seen = {side.peg: side.peg.time for link in self.links for side in link.outside}
-        self._touched, self.stale = set(), False
+        self._touched = set()
+        self.notices.stale.discard(self)
         self.start.move(origin)
-        self.changed = True
+        self.notices.changed.add(self)
         return broken
