@@ -1,7 +1,6 @@
 """What physics adds to a character's frame and memory, and how it bears ten minutes of random motion."""
 
 import gc
-import statistics
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
@@ -11,28 +10,24 @@ from typing import TypeVar
 from benchmarks import endurance
 from benchmarks.blocks import block, perform_whole
 from benchmarks.figure import Figure
-from benchmarks.frames import BUSY, cost_of_frame
+from benchmarks.frames import BUSY, WORLDS, steps
 from realizer import Realizer, step_all
 from realizer.bml.namespaces import BMLT
 
+_NODDING = '<head id="nod" lexeme="NOD" repetition="4" start="0" end="3"/>'
 _HANGING = block(
-    *(f'<controller xmlns="{BMLT}" id="{side}" name="{side}armhang"/>' for side in ("left", "right")),
-    '<head id="nod" lexeme="NOD" repetition="4" start="0" end="3"/>',
+    _NODDING, *(f'<controller xmlns="{BMLT}" id="{side}" name="{side}armhang" end="3"/>' for side in ("left", "right"))
 )
-_WORLDS, _MINUTES = 100, 10
+_MINUTES = 10
 T = TypeVar("T")
 
 
 def measure() -> Iterator[Figure]:
-    cost_of_frame(BUSY, 1, physics=True)  # Makes the shared client.
-    for name, bml, count in (
-        ("physics adds to a busy character's frame, alone (CPU)", BUSY, 1),
-        ("  for each of 100 in one batch", BUSY, _WORLDS),
-    ):
-        added = [cost_of_frame(bml, count, physics=True) - cost_of_frame(bml, count) for _ in range(3)]
-        yield Figure(name, statistics.median(added), "ms", 0.9)
-    yield Figure("  each arm that hangs, alone", _hanging_arm(), "ms")
-    yield Figure("memory of a further world, both arms hanging", _apart(_memory), "MB", 5)
+    yield Figure("physics adds to a busy character's frame, alone (CPU)", _added(BUSY, 1), "ms", 0.6)
+    yield Figure("  for each of 100 in one batch", _added(BUSY, WORLDS), "ms", 0.6)
+    limp, held = (steps(bml, 1, physics=True).mean() for bml in (_HANGING, block(_NODDING)))
+    yield Figure("  each arm that hangs, on top of that", (limp - held) / 2, "ms")
+    yield Figure("memory of a further world, busy and with physics", _apart(_memory), "MB", 2)
 
 
 def endure() -> Iterator[Figure]:
@@ -57,22 +52,20 @@ def _endure() -> list[Figure]:
     ]
 
 
-def _hanging_arm() -> float:
-    nodding = block('<head id="nod" lexeme="NOD" repetition="4" start="0" end="3"/>')
-    return statistics.median(
-        (cost_of_frame(_HANGING, 1, physics=True) - cost_of_frame(nodding, 1, physics=True)) / 2 for _ in range(3)
-    )
+def _added(bml: str, count: int) -> float:
+    """For each character and frame [ms]."""
+    return float(steps(bml, count, physics=True).mean() - steps(bml, count).mean()) / count
 
 
 def _memory() -> float:
     """All that a further world takes, of which physics is a part."""
-    cost_of_frame(_HANGING, 1, physics=True)
-    before, realizers = _resident(), [Realizer(seed=seed) for seed in range(_WORLDS)]
+    steps(BUSY, 1, physics=True)  # Fills the caches that all worlds share.
+    before, realizers = _resident(), [Realizer(seed=seed) for seed in range(WORLDS)]
     for realizer in realizers:
-        perform_whole(realizer, _HANGING)
-    for _ in range(30):
+        perform_whole(realizer, BUSY)
+    for _ in range(120):
         step_all(realizers)
-    return (_resident() - before) / _WORLDS
+    return (_resident() - before) / WORLDS
 
 
 def _apart(work: Callable[[], T]) -> T:
