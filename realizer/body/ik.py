@@ -13,16 +13,17 @@ _FULL_REACH = 0.999
 
 @dataclass(frozen=True, eq=False)
 class Limb:
-    """Which way a limb bends: with its end toward `ahead` and no swivel, the middle joint lies toward `bulge`."""
+    """Which way a limb bends. With its end toward `ahead` and no swivel, its hinge lies along X."""
 
     ahead: Array
-    bulge: Array
+    raised: float
+    """The turn about X that takes it from straight down to `ahead` [rad]."""
     hinge: float
     """The sign of a bend about X."""
 
 
-ARM = Limb(ahead=Z, bulge=-Y, hinge=-1.0)
-LEG = Limb(ahead=-Y, bulge=Z, hinge=1.0)
+ARM = Limb(ahead=Z, raised=-np.pi / 2, hinge=-1.0)
+LEG = Limb(ahead=-Y, raised=0.0, hinge=1.0)
 
 
 def reach(limb: Limb, upper: ArrayLike, lower: ArrayLike, goal: Array, swivel: ArrayLike) -> tuple[Array, Array]:
@@ -32,17 +33,13 @@ def reach(limb: Limb, upper: ArrayLike, lower: ArrayLike, goal: Array, swivel: A
     its parent. `swivel` [rad] turns the middle joint about the line to the goal: for an arm that reaches
     forward, toward -X.
     """
-    a, b, turn = (np.asarray(value, dtype=np.float64)[..., None] for value in (upper, lower, swivel))
+    a, b = np.asarray(upper, dtype=np.float64), np.asarray(lower, dtype=np.float64)
     asked = np.sqrt(quat.dot(goal, goal))
-    line = np.where(asked > 1e-9, quat.normalize(goal), limb.ahead)
-    distance = np.clip(asked, np.abs(a - b) + 1e-3, _FULL_REACH * (a + b))
+    line = np.where(asked > 1e-9, goal / (asked + 1e-300), limb.ahead)
+    distance = np.minimum(np.maximum(asked[..., 0], np.abs(a - b) + 1e-3), _FULL_REACH * (a + b))
 
-    unswivelled = quat.rotate(quat.between(limb.ahead, line), limb.bulge)
-    bulge = np.cos(turn) * unswivelled + np.sin(turn) * quat.cross(unswivelled, line)
-    cos_lift = (distance**2 + a**2 - b**2) / (2 * distance * a)
-    upper_bone = cos_lift * line + np.sqrt(1 - cos_lift**2) * bulge
-    hinge_axis = limb.hinge * quat.cross(bulge, line)
-    base = quat.from_axes(hinge_axis, -upper_bone, quat.cross(upper_bone, hinge_axis))
-
-    bend = np.arccos((distance**2 - a**2 - b**2) / (2 * a * b))
-    return base, quat.about(X, limb.hinge * bend[..., 0])
+    square, a_square, b_square = distance * distance, a * a, b * b
+    lift = np.arccos((square + a_square - b_square) / (2 * distance * a))
+    bend = np.arccos((square - a_square - b_square) / (2 * a * b))
+    swivelled = quat.multiply(quat.between(limb.ahead, line), quat.about(-limb.ahead, swivel))
+    return quat.multiply(swivelled, quat.about(X, limb.raised - limb.hinge * lift)), quat.about(X, limb.hinge * bend)

@@ -136,9 +136,22 @@ def about(axis: Array, angle: ArrayLike) -> Array:
     return turn
 
 
+def _euler_sums() -> Array:
+    """Products of sines are sums of sines. These are their weights, fitted to the turns by none or half a circle."""
+    angles = np.pi * (np.arange(8)[:, None] >> np.arange(3) & 1)
+    turns = multiply(about(Y, angles[:, 1]), multiply(about(X, angles[:, 0]), about(Z, angles[:, 2])))
+    return np.linalg.solve(np.sin(angles @ _EULER_HALVES + _EULER_PHASES), turns).round(12)
+
+
+_EULER_HALVES = np.tile([[1, 1, 1, 1], [1, 1, -1, -1], [1, -1, 1, -1]], 2) / 2
+_EULER_PHASES = np.repeat([0.0, np.pi / 2], 4)
+_EULER_SUMS = _euler_sums()
+
+
 def from_euler(angles: Array) -> Array:
     """Elckerlyc's Euler triple `rx, ry, rz` [rad]: about Z first, then X, then Y."""
-    return multiply(about(Y, angles[..., 1]), multiply(about(X, angles[..., 0]), about(Z, angles[..., 2])))
+    turn: Array = np.sin(angles @ _EULER_HALVES + _EULER_PHASES) @ _EULER_SUMS
+    return turn
 
 
 def to_euler(q: Array) -> Array:
@@ -167,7 +180,7 @@ def between(a: Array, b: Array) -> Array:
     """The shortest turn from direction `a` to direction `b`, both of unit length."""
     axis, w = cross(a, b), 1 + dot(a, b)
     opposite = w < 1e-12
-    if opposite.any():
+    if np.count_nonzero(opposite):
         any_normal = cross(a, np.where(np.abs(a[..., :1]) < 0.9, X, Y))
         axis = np.where(opposite, any_normal, axis)
     return normalize(np.concatenate([axis, w], axis=-1))

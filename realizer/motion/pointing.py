@@ -9,14 +9,14 @@ from realizer.body import ik
 from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, SIDES, path_to
 from realizer.body.quaternion import Array, Y
-from realizer.body.skeleton import follow
+from realizer.body.skeleton import chained
 from realizer.motion.collarbone import collarbone, going_along
 from realizer.motion.gaze import bearing, toward
 
 AIMED = ("sternoclavicular", "shoulder", "elbow", "wrist")
-_BONES = ("acromioclavicular", "shoulder", "elbow", "wrist", "index0", "index1")
+_BONES = ("sternoclavicular", "acromioclavicular", "shoulder", "elbow", "wrist", "index0", "index1")
 _CHAINS = np.array([[INDEX[f"{side}_{bone}"] for bone in _BONES] for side in SIDES])
-_PATHS = np.array([path_to(f"{side}_sternoclavicular") for side in SIDES])
+_SPINE = np.array(path_to("vt1")[1:])
 
 _ACROSS, _OUTWARD = 0.8, 2.2
 """How far the arm swings from straight ahead [rad]; the wrist bends for the rest."""
@@ -26,8 +26,12 @@ _DROP = 0.22
 """The arm stays this far below the line to the target [rad], as a relaxed arm does."""
 _HAND_ROOM = 0.28
 """What is kept between the wrist and a near target [m]."""
-_SWIVEL, _PRONATION, _WRIST_BEND = 0.4, 0.95, 1.3
-
+_SWIVEL, _WRIST_BEND = 0.4, 1.3
+_PRONATIONS = quat.about(Y, [-0.95, 0.95])
+_OUT, _FLIPS = np.array([1.0, -1.0]), np.array([[1.0, 1, 1], [-1, 1, 1]])
+_MIRRORS = np.array([np.ones(4), quat.mirror(np.ones(4))])
+"""By side: what makes a left arm's angles, vectors and rotations its own."""
+_BESIDE = np.array([1.0, 0.0, 1.0])
 
 STROKE = 0.75
 """The canonical time at which a pointing arm is stretched the most."""
@@ -44,37 +48,48 @@ def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp]
     `offsets`, `roots` and `poses` describe the n bodies. `sides` is 0 for a left arm and 1 for a right one.
     `aims` is (n, 4): the target in the world, and how much of its length the arm stretches.
     """
-    each, outward = np.arange(len(sides))[:, None], 1.0 - 2.0 * sides
-    path = poses[each, _PATHS[sides]]
-    path[:, -1] = quat.IDENTITY
-    pivot, chest = follow(offsets[each, _PATHS[sides]], path, range(path.shape[1]))
-    bones = offsets[each, _CHAINS[sides]]
-    ahead = quat.normalize(quat.rotate(quat.inverse(chest), aims[:, :3] - roots - pivot)) * aims[:, 3:]
-    ahead[:, 0] *= outward
-    collar = collarbone(going_along(ahead))
-    collar[:, 1:3] *= outward[:, None]
-    girdle = quat.multiply(chest, collar)
-    blade = quat.multiply(girdle, poses[each[:, 0], _CHAINS[sides, 0]])
-    shoulder = pivot + quat.rotate(np.array([girdle, blade]), bones[:, :2].swapaxes(0, 1)).sum(axis=0)
-    upper, lower, knuckle = -bones[:, 2, 1], -bones[:, 3, 1], (bones[:, 4] + bones[:, 5]) * [1, 0, 1]
+    each, outward = np.arange(len(sides)), _OUT[sides]
+    bones, blade = offsets[each[:, None], _CHAINS[sides]], poses[each, _CHAINS[sides, 1]]
+    upper, lower, knuckle = -bones[:, 3, 1], -bones[:, 4, 1], (bones[:, 5] + bones[:, 6]) * _BESIDE
+
+    # All is in the axes of the chest, and from the collarbone's pivot.
+    chest = chained(offsets.take(_SPINE, 1), poses.take(_SPINE, 1))
+    axes = chest[:, :3, :3]
+    target = quat.rotate(quat.inverse(poses[:, 0]), aims[:, :3] - roots) - chest[:, :3, 3]
+    target = (target[:, None] @ axes)[:, 0] - bones[:, 0]
+    collar = collarbone(going_along(quat.normalize(target) * aims[:, 3:] * _FLIPS[sides])) * _MIRRORS[sides]
+    blade = quat.multiply(collar, blade)
+    inner, outer = quat.rotate(np.array([collar, blade]), bones[:, 1:3].swapaxes(0, 1))
+    target -= inner + outer
 
     # The arm's range is taken against the hips, so that a turn of the chest never flips it to the far side.
-    target, hips = aims[:, :3] - roots - shoulder, poses[:, 0]
-    yaw, pitch, distance = bearing(quat.rotate(quat.inverse(hips), target)).T
-    yaw = (outward * yaw - _BEHIND[0]) % (2 * np.pi) + _BEHIND[0]
-    across = np.minimum((yaw - _BEHIND[0]) / (_BEHIND[1] - _BEHIND[0]), 1)
-    yaw = outward * (np.clip(yaw, -_ACROSS, _OUTWARD) + (_ACROSS + _OUTWARD) * (1 - across**2 * (3 - 2 * across)))
-    line = quat.rotate(hips, toward(np.stack([yaw, pitch + _DROP * np.cos(pitch)], axis=-1)))
-    length = aims[:, 3] * np.clip(distance - _HAND_ROOM, 0.6 * (upper + lower), upper + lower)
-    goal, target = quat.rotate(quat.inverse(chest), np.array([line * length[:, None], target]))
+    yaw, pitch, distance = bearing(np.vecdot(axes, target[:, None])).T
+    line = toward(np.array([outward * _within_range(outward * yaw), pitch + _DROP * np.cos(pitch)]).T)
+    length = aims[:, 3] * (distance - _HAND_ROOM).clip(0.6 * (upper + lower), upper + lower)
+    goal = (line[:, None] @ axes)[:, 0] * length[:, None]
 
-    base, elbow = ik.reach(ik.ARM, upper, lower, goal, -outward * _SWIVEL)
+    base, elbow = ik.reach(ik.ARM, upper, lower, goal, -_SWIVEL * outward)
     seen = quat.rotate(quat.inverse(quat.multiply(base, elbow)), target - goal)
-    pronation = quat.about(Y, -outward * _PRONATION)
+    wrist = _wrist(seen, knuckle, _PRONATIONS[sides])
+    return np.array([collar, quat.multiply(quat.inverse(blade), base), elbow, wrist]).swapaxes(0, 1)
+
+
+def _within_range(yaw: Array) -> Array:
+    """The bearing that a left arm takes for a target at this one [rad]."""
+    around = (yaw - _BEHIND[0]) % (2 * np.pi)
+    across = np.minimum(around / (_BEHIND[1] - _BEHIND[0]), 1)
+    behind = 1 - across * across * (3 - 2 * across)
+    taken: Array = (around + _BEHIND[0]).clip(-_ACROSS, _OUTWARD) + (_ACROSS + _OUTWARD) * behind
+    return taken
+
+
+def _wrist(target: Array, knuckle: Array, pronation: Array) -> Array:
+    """Its rotation for a `target` in the forearm's axes. The `knuckle` is beside the line through the hand [m]."""
     wrist = pronation
-    for _ in range(2):  # The finger lies beside the line through the wrist, and which side depends on the answer.
-        bend = quat.to_rotation_vector(quat.between(-Y, quat.normalize(seen - quat.rotate(wrist, knuckle))))
-        bend *= _WRIST_BEND / np.maximum(np.sqrt(quat.dot(bend, bend)), _WRIST_BEND)
-        wrist = quat.multiply(quat.from_rotation_vector(bend), pronation)
-    upper_arm = quat.multiply(quat.inverse(blade), quat.multiply(chest, base))
-    return np.stack([collar, upper_arm, elbow, wrist], axis=1)
+    for _ in range(2):  # Which side the finger lies on depends on the answer.
+        x, y, z = (target - quat.rotate(wrist, knuckle)).T
+        level = np.hypot(x, z) + 1e-300
+        half = 0.5 * np.minimum(np.arctan2(level, -y), _WRIST_BEND)
+        scale = np.sin(half) / level
+        wrist = quat.multiply(np.array([-z * scale, 0 * z, x * scale, np.cos(half)]).T, pronation)
+    return wrist

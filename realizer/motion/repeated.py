@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -14,6 +13,7 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import Durations, MotionUnit, Poses
 from realizer.motion import effort
+from realizer.motion.keeping import kept_with_first
 from realizer.motion.track import Track
 
 _CLOSED = 1e-4
@@ -78,7 +78,7 @@ class Repeated:
         return 1 + (self.count - 1) * self._cycle
 
 
-@lru_cache(maxsize=64)
+@kept_with_first
 def way_back(stroke: Track) -> float:
     """The seconds that it takes from the last pose of a track to its first."""
     neutral = np.tile(quat.IDENTITY, (len(JOINTS), 1))

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, JOINTS, LEGS, SIDES, mirrored, path_to
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton, follow
+from realizer.body.skeleton import Skeleton
 from realizer.body.stance import planted_root
 from realizer.body.unit import MotionUnit
 from realizer.motion import effort
+from realizer.motion.keeping import Shelf
 
 _SAMPLE_COUNTS = (257, 1025, 4097)
 _TOLERANCE = 0.002
@@ -22,7 +23,13 @@ _TOLERANCE = 0.002
 _CREEP = 0.05
 """A share of the greatest speed."""
 
-_AHEAD = np.array([0.0, 0.0, 0.5])
+_TIPS = [(path_to(f"{side}_wrist"), np.zeros(3)) for side in SIDES] + [(path_to("skullbase"), 0.5 * quat.Z)]
+"""Each one's joints from the root on, and its place from the last [m]."""
+_KEPT_BYTES, _LEAST_BYTES = 40_000_000, 150_000
+"""Of the tables that are kept; their mirrors may add as much. The shipped gestures take three quarters of it.
+
+A small table counts as more than it is, since it keeps its unit alive.
+"""
 
 Values = tuple[tuple[str, float], ...]
 
@@ -96,14 +103,20 @@ class Track:
 
     def tips_at(self, weight: float) -> Array:
         """`tips` where the track is laid over the neutral pose by a weight."""
-        poses = np.tile(quat.IDENTITY, (len(self.table), len(JOINTS), 1))
-        poses[:, self.joints] = quat.blend(quat.IDENTITY, self.table, np.array([weight]))
-        offsets = self.skeleton.offsets
-        head, facing = follow(offsets, poses, path_to("skullbase"))
-        tips = [follow(offsets, poses, path_to(f"{side}_wrist"))[0] for side in SIDES]
-        root = planted_root(offsets, poses) + (0.0 if self.shift is None else weight * self.shift)
-        points: Array = np.stack([*tips, head + quat.rotate(facing, _AHEAD)], axis=1)
-        return points + root[:, None]
+        turns, offsets = quat.blend(quat.IDENTITY, self.table, np.array([weight])), self.skeleton.offsets
+        columns = {int(joint): column for column, joint in enumerate(self.joints)}
+        tips = np.empty((len(turns), len(_TIPS), 3))
+        for tip, (path, point) in enumerate(_TIPS):
+            for joint in reversed(path):
+                turned = quat.rotate(turns[:, columns[joint]], point) if joint in columns else point
+                point = turned + offsets[joint]  # noqa: PLW2901
+            tips[:, tip] = point
+        if self.moves_legs:
+            poses = np.tile(quat.IDENTITY, (len(turns), len(JOINTS), 1))
+            poses[:, self.joints] = turns
+            shift = 0.0 if self.shift is None else weight * self.shift
+            tips += (planted_root(offsets, poses) - offsets[0] + shift)[:, None]
+        return tips
 
     def row(self, time: float) -> int:
         """The sample nearest to a canonical time."""
@@ -124,7 +137,8 @@ class Track:
     def only(self, joints: Collection[str], shift: bool = True) -> "Track":
         """The track of these joints alone."""
         kept = [index for index, name in enumerate(self.names) if name in joints]
-        table = np.ascontiguousarray(self.table[:, kept])
+        in_a_row = kept and kept[-1] - kept[0] < len(kept)  # As the parts are, which then share the whole's table.
+        table = self.table[:, kept[0] : kept[-1] + 1] if in_a_row else self.table.take(kept, 1)
         return replace(self, names=tuple(self.names[i] for i in kept), table=table, shift=self.shift if shift else None)
 
     def with_values(self, values: Mapping[str, float], phase: float | None = None) -> "Track":
@@ -132,14 +146,27 @@ class Track:
         if self.recipe is None:
             return self
         merged = tuple((dict(self.recipe.values) | dict(values)).items())
-        if phase is None:
-            return _baked_like(self, merged)
-        return _like(self, _tabulate(self.recipe.unit, self.skeleton, merged, np.array([phase, phase])))
+        unit, _, mirror = self.recipe
+        if phase is not None:
+            return _like(self, _tabulate(unit, self.skeleton, merged, np.array([phase, phase])))
+        key = unit, self.skeleton, merged, mirror, self.names, self.shift is None
+        return _BAKED.get(key, lambda: _like(self, bake(unit, self.skeleton, merged)))
 
 
-@lru_cache(maxsize=256)
+def _bytes_held(track: Track) -> int:
+    whole = track.table.base if isinstance(track.table.base, np.ndarray) else track.table
+    return max(whole.nbytes, _LEAST_BYTES)
+
+
+_BAKED = Shelf(_KEPT_BYTES, _bytes_held)
+
+
 def bake(unit: MotionUnit, skeleton: Skeleton, values: Values = ()) -> Track:
     """Sample `unit` finely enough that straight lines between the samples follow it."""
+    return _BAKED.get((unit, skeleton, values), lambda: _sample(unit, skeleton, values))
+
+
+def _sample(unit: MotionUnit, skeleton: Skeleton, values: Values) -> Track:
     for count in _SAMPLE_COUNTS:
         track = _tabulate(unit, skeleton, values, np.linspace(0, 1, count))
         if np.abs(np.diff(track.table, n=2, axis=0)).max(initial=0) / 2 < _TOLERANCE:
@@ -157,12 +184,6 @@ def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array
         return track
     whole = track.over(np.tile(quat.IDENTITY, (len(JOINTS), 1)), slice(None))
     return replace(track, shift=poses.root - planted_root(skeleton.offsets, whole))
-
-
-@lru_cache(maxsize=64)
-def _baked_like(model: Track, values: Values) -> Track:
-    assert model.recipe is not None
-    return _like(model, bake(model.recipe.unit, model.skeleton, values))
 
 
 def _like(model: Track, whole: Track) -> Track:

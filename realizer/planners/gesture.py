@@ -1,12 +1,13 @@
 """`<gesture>` and `<bmlt:procanimationgesture>`: a unit is the stroke; preparation and retraction are made."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache, partial
+from functools import partial
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
 from realizer.body.stance import Rest
 from realizer.motion import effort, manner
+from realizer.motion.keeping import kept_with_first
 from realizer.motion.track import Track
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner, seconds_or_never
@@ -109,7 +110,7 @@ def _face(lexeme: str, context: Context) -> list[GestureFace]:
     return [GestureFace(Expression(context.lexicon.face(binding, attributes)))]
 
 
-@lru_cache(maxsize=256)
+@kept_with_first
 def _travel(track: Track, phase: float, rest: Rest) -> float:
     return effort.travel(rest.rotations, track.over(rest.rotations, track.row(phase)))
 

@@ -1,11 +1,10 @@
 """Making a movement smaller where there is no time for all of it."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from realizer.body.quaternion import Array
 from realizer.motion import effort
+from realizer.motion.keeping import kept_with_first
 from realizer.motion.track import Track
 from realizer.player.warp import Warp, cubic_at
 
@@ -21,7 +20,7 @@ def possible_size(track: Track, warp: Warp) -> float:
     return _possible_size(track, times, tuple(warp.values), tuple(round(rate, 4) for rate in warp.rates))
 
 
-@lru_cache(maxsize=256)
+@kept_with_first
 def _possible_size(
     track: Track, times: tuple[float, ...], values: tuple[float, ...], rates: tuple[float, ...]
 ) -> float:

@@ -1,17 +1,16 @@
 """Which postures leave the legs free to walk, and how long it takes to leave the others."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from realizer.body.joints import INDEX, LEGS
 from realizer.body.stance import Rest
 from realizer.motion import effort
+from realizer.motion.keeping import kept_with_first
 from realizer.motion.track import Track
 from realizer.player.layers import Level, Stack, TrackLayer
 
 
-@lru_cache(maxsize=256)
+@kept_with_first
 def only_stands(track: Track, rest: Rest) -> bool:
     """Whether it leaves the legs as they are at rest."""
     legs = [INDEX[joint] for joint in LEGS]
