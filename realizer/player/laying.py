@@ -1,10 +1,12 @@
 """Laying tracks over the poses of a batch: every character's lowest in one pass, then the next, and so on."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
-from itertools import compress, count
+from itertools import accumulate, chain, compress, count
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
 from realizer.base.right_of_way import give_way
@@ -13,7 +15,10 @@ from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 from realizer.motion.pointing import AIMED
 from realizer.motion.track import Track
-from realizer.player.layers import Aim, TrackLayer
+from realizer.player.layers import Aim, Stack, TrackLayer
+
+_AIMING_DEPTH = 3
+"""An arm that points waits for this pass. Then all are solved at once, and that takes little longer than one."""
 
 
 class Aiming(NamedTuple):
@@ -24,73 +29,102 @@ class Aiming(NamedTuple):
     phase: float
 
 
-_Sample = tuple[int, TrackLayer, Track, float, float]
-"""A body's row; its layer, with the track as it is tuned now; the phase; and the weight."""
+_Sample = tuple[int, Array, NDArray[np.intp], float, float]
+"""A body's row; two rows of a table, and their joints; the share of the second row; and the weight."""
 
 
 class Pass:
     """Tracks, each at one phase, of which no two turn the same joint of a body."""
 
-    def __init__(self, samples: Sequence[_Sample]) -> None:
-        give_way()
-        self._bodies, self._layers, tracks, self._phases, weights = zip(*samples, strict=True)
-        rows, shares = [], []
-        self._shifts = []
-        for body, _, track, phase, weight in samples:
-            place = phase * track.steps
-            row = int(place) if phase < 1.0 else track.steps - 1  # Not `floor`: a weight can be a little below 0.
-            rows.append(track.table[row : row + 2])
-            shares.append(place - row)
-            if (shift := track.shift) is not None:
-                self._shifts.append((body, shift[row] + (shift[row + 1] - shift[row]) * (place - row), weight))
-        joints = [track.joints for track in tracks]
-        self._counts = np.array([*map(len, joints)])
-        self._joints = np.concatenate(joints) + (np.array(self._bodies) * len(JOINTS)).repeat(self._counts)
-        between, self._weights = np.array([shares, weights]).repeat(4 * self._counts, 1).reshape(2, -1, 4)
-        before, after = np.concatenate(rows, axis=1)
-        self._turns = before + (after - before) * between
+    joints: NDArray[np.intp]
+    """Their places among all the joints of the batch. `turns` and `weights` have a row of four for each."""
+    turns: Array
+    weights: Array
+
+    def __init__(self) -> None:
+        self.samples: list[_Sample] = []
+        self.shifts: list[tuple[int, Array, float]] = []
+        self.aiming: dict[int, Aiming] = {}
+        """By their places in `samples`."""
 
     def lay(self, rotations: Array, shifts: Array, solve: Callable[[list[Aiming]], Array]) -> None:
         """Blend the poses toward the tracks, in place. `solve` gives the joints `AIMED` of arms that point."""
-        if aimed := [place for place, layer in enumerate(self._layers) if layer.aim]:
-            firsts = (self._counts.cumsum() - self._counts)[aimed]
-            arms = [Aiming(self._bodies[place], self._layers[place].aim, self._phases[place]) for place in aimed]
-            self._turns[firsts[:, None] + np.arange(len(AIMED))] = solve(arms)
+        if self.aiming:
+            firsts = np.array([0, *accumulate([len(sample[2]) for sample in self.samples])])[list(self.aiming)]
+            self.turns[firsts[:, None] + np.arange(len(AIMED))] = solve(list(self.aiming.values()))
         poses = rotations.reshape(-1, 4)
-        poses[self._joints] = quat.blend(poses.take(self._joints, 0), self._turns, self._weights)
-        for body, shift, weight in self._shifts:
+        quat.put(poses, self.joints, quat.blend(poses.take(self.joints, 0), self.turns, self.weights))
+        for body, shift, weight in self.shifts:
             shifts[body] += weight * (shift - shifts[body])
 
     def add(self, rotations: Array, shifts: Array) -> None:
         """Add the tracks to the poses, in place."""
-        poses, turns = rotations.reshape(-1, 4), quat.blend(quat.IDENTITY, self._turns, self._weights)
-        poses[self._joints] = quat.multiply(poses.take(self._joints, 0), turns)
-        for body, shift, weight in self._shifts:
+        poses, turns = rotations.reshape(-1, 4), quat.blend(quat.IDENTITY, self.turns, self.weights)
+        quat.put(poses, self.joints, quat.multiply(poses.take(self.joints, 0), turns))
+        for body, shift, weight in self.shifts:
             shifts[body] += weight * shift
 
 
-def passes(
-    layers: Sequence[Sequence[TrackLayer]],
-    times: Sequence[float],
-    kept: Callable[[int, TrackLayer], float] | None = None,
-) -> list[Pass]:
-    """For each body's layers at its time [s], the lowest first. `kept` scales the weight of a body's layer."""
-    found: list[list[_Sample]] = []
+_Kept = Callable[[int, TrackLayer], float]
+
+
+def passes(stacks: Sequence[Stack], times: Sequence[float], kept: _Kept | None) -> list[list[Pass]]:
+    """For the stacks' `body`, `arms` and `added` at these times [s], each with the lowest first.
+
+    `kept` scales the weight of a layer of the `body`.
+    """
+    groups = [
+        _sampled([stack.body for stack in stacks], times, kept),
+        _sampled([stack.arms for stack in stacks], times),
+        _sampled([stack.added for stack in stacks], times),
+    ]
+    if any(groups):
+        _look_up([*chain.from_iterable(groups)])
+    return groups
+
+
+def _sampled(layers: Sequence[Sequence[TrackLayer]], times: Sequence[float], kept: _Kept | None = None) -> list[Pass]:
+    give_way()
+    found: defaultdict[int, Pass] = defaultdict(Pass)
     for body in compress(count(), layers):
         time = times[body]
-        parts: list[str] = []
+        depths: dict[str, int] = {}
         for layer in layers[body]:
             weight = layer.weight.size if layer.abrupt else layer.weight.at(time)
             if kept:
                 weight *= kept(body, layer)
-            if weight:
-                depth, phase = parts.count(layer.part), layer.phase(time, weight)
-                parts.append(layer.part)
-                if depth == len(found):
-                    found.append([])
-                track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track
-                found[depth].append((body, layer, track, phase, weight))
-    return [Pass(samples) for samples in found]
+            if not weight:
+                continue
+            depth, phase = depths.get(layer.part, 0), layer.phase(time, weight)
+            if layer.aim:
+                depth = max(depth, _AIMING_DEPTH)
+                found[depth].aiming[len(found[depth].samples)] = Aiming(body, layer.aim, phase)
+            depths[layer.part] = depth + 1
+            track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track
+            place = phase * track.steps
+            row = int(place) if phase < 1.0 else track.steps - 1  # Not `floor`: a weight can be a little below 0.
+            found[depth].samples.append((body, track.table[row : row + 2], track.joints, place - row, weight))
+            if (shift := track.shift) is not None:
+                found[depth].shifts.append((body, shift[row] + (shift[row + 1] - shift[row]) * (place - row), weight))
+    return [found[depth] for depth in sorted(found)]
+
+
+def _look_up(passes: Sequence[Pass]) -> None:
+    """Give them their joints, turns and weights."""
+    bodies, rows, joints, shares, weights = zip(*chain.from_iterable([each.samples for each in passes]), strict=True)
+    counts = np.array([*map(len, joints)])
+    places = np.concatenate(joints) + (np.array(bodies) * len(JOINTS)).repeat(counts)
+    between, weight = np.array([shares, weights]).repeat(4 * counts, 1).reshape(2, -1, 4)
+    before, turns = np.concatenate(rows, axis=1)
+    turns -= before
+    turns *= between
+    turns += before
+    ends, last, first = counts.cumsum().tolist(), -1, 0
+    for each in passes:
+        give_way()
+        last += len(each.samples)
+        own, first = slice(first, ends[last]), ends[last]
+        each.joints, each.turns, each.weights = places[own], turns[own], weight[own]
 
 
 def _tuned(layer: TrackLayer, phase: float, time: float) -> Track:

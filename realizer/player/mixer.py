@@ -54,7 +54,8 @@ class Mix:
         for walker in self._walkers:
             self._walking[walker.body] = walker.gait.hold(walker.time)
 
-        for tracks in passes([stack.body for stack in stacks], times, self._kept if self._walkers else None):
+        body_tracks, arm_tracks, added = passes(stacks, times, self._kept if self._walkers else None)
+        for tracks in body_tracks:
             tracks.lay(rotations, shifts, self._aimed)
         self._life = Showing(lives, times)
         self._life.move_trunk(rotations, self._walking)
@@ -62,12 +63,12 @@ class Mix:
         self._lifts, self.roots = self._planted(_ALL)
         self._looks = Looks(moments, self._walking, self._offsets, self.roots, rotations, self._life.glances)
         self._life.move_head(rotations)
-        for tracks in passes([stack.arms for stack in stacks], times):
+        for tracks in arm_tracks:
             tracks.lay(rotations, shifts, self._aimed)
         for body, own in enumerate(courses) if any(courses) else ():
             for course in own:
                 rotations[body, course.joints] = course(times[body])
-        for tracks in (added := passes([stack.added for stack in stacks], times)):
+        for tracks in added:
             tracks.add(rotations, shifts)
         if any(carries):
             self._carry([body for body, own in enumerate(carries) if own])

@@ -37,7 +37,7 @@ class Place(NamedTuple):
     def sees(self, point: Array) -> tuple[float, float, float]:
         """A point (x, y, z) of the world in its own space."""
         x, y, z = point.tolist()
-        own = self.inward(complex(z, x))
+        own = (complex(z, x) - self.spot) * cmath.rect(1.0, -self.heading)
         return own.imag, y, own.real
 
     def feels(self, vector: Array) -> Array:
