@@ -36,16 +36,12 @@ class Programme:
         self.controls = Controls(self.board)
         self.running, self.ended, self._order = self.controls.running, self.controls.ended, self.controls.order
         self._walks = Walks(self.controls)
-        self._next_report = UNKNOWN
+        self._next_report = self.next_event = UNKNOWN
+        """When there is next something to do."""
         self.awaiting: list[Run] = []
         """The blocks whose speech is still being made."""
         self._anticipators = anticipators
         self._outbox = outbox
-
-    @property
-    def next_event(self) -> int:
-        """When there is next something to do."""
-        return min(self._next_report, self._walks.next_beat)
 
     @property
     def behaviors(self) -> int:
@@ -106,6 +102,7 @@ class Programme:
             self._order.note(run)
         self._walks.follow(now)
         self._next_report = first.next_event.time if (first := self._order.first()) else UNKNOWN
+        self.next_event = min(self._next_report, self._walks.next_beat)
 
     def advance(self, time: int) -> None:
         """Report all that happens up to `time`."""
@@ -113,6 +110,7 @@ class Programme:
             if now == self._walks.next_beat:
                 if self._walks.beat():
                     self.settle(now)
+                self.next_event = min(self._next_report, self._walks.next_beat)
                 continue
             if run := self._order.first():
                 self._pass_event(run, now)

@@ -4,6 +4,7 @@ from collections.abc import Container, Sequence
 from itertools import zip_longest
 from math import ceil
 
+from realizer.body.frame import Frame
 from realizer.engine.company import keep_up
 from realizer.engine.results import Tick
 from realizer.engine.world import World
@@ -33,22 +34,21 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
     for moments in zip_longest(*[ticks for _, ticks in ticking]):
         _tick([(world, moment) for (world, _), moment in zip(ticking, moments, strict=True) if moment is not None])
 
+    results: list[Tick] = []
     shown: list[tuple[Player, float]] = []
-    unseen: list[tuple[Player, float]] = []
+    places: list[tuple[dict[str, Frame], str]] = []
     for world in worlds:
         world.catch_up()
-        for character in world.characters.values():
-            (unseen if world in hidden else shown).append((character.player, world.time))
-    pass_over(unseen)
-    played = iter(play(shown) if shown else ())
-    return [
-        Tick(
-            world.time,
-            world.outbox.take(),
-            {} if world in hidden else dict(zip(world.characters, played, strict=False)),
-        )
-        for world in worlds
-    ]
+        results.append(result := Tick(world.time, world.outbox.take(), {}))
+        for name, character in world.characters.items():
+            if world in hidden:
+                pass_over(character.player, world.time)
+            else:
+                shown.append((character.player, world.time))
+                places.append((result.frames, name))
+    for (by_name, name), frame in zip(places, play(shown) if shown else (), strict=True):
+        by_name[name] = frame
+    return results
 
 
 def _tick(due: Sequence[tuple[World, int]]) -> None:

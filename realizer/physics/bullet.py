@@ -50,7 +50,7 @@ def simulate(
 
 class _Body:
     def __init__(self, bullet: Any, chain: Chain) -> None:
-        self._bullet, self._inertias = bullet, np.empty(0)
+        self._bullet, self._inertias = bullet, b""
         self._hinges = [joint for joint, link in enumerate(chain.links) if link.hinge]
         self._joints, none = list(range(len(chain.links))), [-1] * len(chain.links)
         upright = [(0, 0, 0, 1)] * len(none)
@@ -79,8 +79,8 @@ class _Body:
         self.last_used = 0
 
     def load(self, inertias: Array, state: State) -> None:
-        if inertias is not self._inertias:
-            self._inertias = inertias
+        if (given := inertias.tobytes()) != self._inertias:  # Most characters have the same.
+            self._inertias = given
             for link, inertia in enumerate(inertias.tolist()):
                 self._bullet.changeDynamics(self._id, link, localInertiaDiagonal=inertia)
         angles, spins = state.both.tolist()

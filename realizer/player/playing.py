@@ -27,11 +27,10 @@ def play(players: Sequence[tuple[Player, float]]) -> list[Frame]:
     return frames
 
 
-def pass_over(players: Sequence[tuple[Player, float]]) -> None:
-    """Advance each player to its time with no frame. The sound up to then is dropped."""
-    for player, time in players:
-        player.advance(time)
-        player.loudspeaker.until(time)
+def pass_over(player: Player, time: float) -> None:
+    """Advance a player to this time with no frame. The sound up to then is dropped."""
+    player.advance(time)
+    player.loudspeaker.until(time)
 
 
 def simulate(players: Sequence[tuple[Player, float]]) -> None:
