@@ -7,7 +7,6 @@ toward the thighs, and every joint's frame is parallel to the world's.
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 import numpy as np
 
@@ -97,7 +96,13 @@ def chained(offsets: Array, rotations: Array) -> Array:
     Where no quaternion is needed, this is several times quicker than `follow`.
     """
     transforms = quat.to_transform(rotations, offsets)
-    product: Array = reduce(np.matmul, [transforms[..., joint, :, :] for joint in range(rotations.shape[-2])])
+    transforms = transforms.transpose(-3, *range(transforms.ndim - 3), -2, -1)
+    while (count := len(transforms)) > 1:  # By pairs, which takes the fewest calls.
+        pairs = transforms[: count - 1 : 2] @ transforms[1::2]
+        if count % 2:
+            pairs[-1] = pairs[-1] @ transforms[-1]
+        transforms = pairs
+    product: Array = transforms[0]
     return product
 
 

@@ -109,7 +109,7 @@ class Track:
         for tip, (path, point) in enumerate(_TIPS):
             for joint in reversed(path):
                 turned = quat.rotate(turns[:, columns[joint]], point) if joint in columns else point
-                point = turned + offsets[joint]  # noqa: PLW2901
+                point = turned + offsets[joint]
             tips[:, tip] = point
         if self.moves_legs:
             poses = np.tile(quat.IDENTITY, (len(turns), len(JOINTS), 1))

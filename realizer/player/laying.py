@@ -95,17 +95,18 @@ def _sampled(layers: Sequence[Sequence[TrackLayer]], times: Sequence[float], kep
                 weight *= kept(body, layer)
             if not weight:
                 continue
-            depth, phase = depths.get(layer.part, 0), layer.phase(time, weight)
+            part, phase = layer.part, layer.phase(time, weight)
+            depth = max(depths.get(part, 0), _AIMING_DEPTH) if layer.aim else depths.get(part, 0)
+            depths[part], own = depth + 1, found[depth]
             if layer.aim:
-                depth = max(depth, _AIMING_DEPTH)
-                found[depth].aiming[len(found[depth].samples)] = Aiming(body, layer.aim, phase)
-            depths[layer.part] = depth + 1
+                own.aiming[len(own.samples)] = Aiming(body, layer.aim, phase)
             track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track
-            place = phase * track.steps
-            row = int(place) if phase < 1.0 else track.steps - 1  # Not `floor`: a weight can be a little below 0.
-            found[depth].samples.append((body, track.table[row : row + 2], track.joints, place - row, weight))
+            steps = track.steps
+            row = int(phase * steps) if phase < 1.0 else steps - 1  # Not `floor`: a weight can be a little below 0.
+            share = phase * steps - row
+            own.samples.append((body, track.table[row : row + 2], track.joints, share, weight))
             if (shift := track.shift) is not None:
-                found[depth].shifts.append((body, shift[row] + (shift[row + 1] - shift[row]) * (place - row), weight))
+                own.shifts.append((body, shift[row] + (shift[row + 1] - shift[row]) * share, weight))
     return [found[depth] for depth in sorted(found)]
 
 

@@ -28,8 +28,8 @@ from realizer.scene.floor import Place
 _ALL = slice(None)
 _AT_ORIGIN = Place()
 _NO_SWAY = np.zeros(3 * len(SWAYED))
-_GIRDLES = SWAYED[-4:].reshape(2, 2).T
-"""The collarbone and the shoulder of each side."""
+_GIRDLES = np.arange(-4, 0).reshape(2, 2).T
+"""The places in `SWAYED` of each side's collarbone and shoulder."""
 _FIELDS = attrgetter("rest", "stack", "time", "place", "carries", "life", "courses", "sway", "gait")
 
 
@@ -39,11 +39,11 @@ class Mix:
     def __init__(self, moments: Sequence[Moment]) -> None:
         self._moments = moments
         columns = zip(*map(_FIELDS, moments), strict=True)
-        rests, stacks, times, self._places, carries, lives, courses, self._sways, gaits = columns
+        rests, stacks, times, self._places, carries, lives, courses, sways, gaits = columns
         self._offsets = np.array([rest.skeleton.offsets for rest in rests])
         self.rotations = rotations = np.array([rest.rotations for rest in rests])
         self.shifts = shifts = np.zeros((len(moments), 3))
-        self.faces = mix_faces(stacks, times)
+        self.faces, self._sways = mix_faces(stacks, times), _turns_of(sways)
         self._walkers = [
             Walking(body, gait, times[body], rests[body].rotations if stacks[body].body else None)
             for body, gait in enumerate(gaits)
@@ -80,7 +80,7 @@ class Mix:
     def finish(self, drivers: Sequence[tuple[int, Driver]]) -> "Mix":
         """Add the sway and the drivers, by row. Aim the eyes last, so that they stay on their point."""
         self.planned = self.roots, self.rotations
-        self.roots, self.rotations = self._swayed(_ALL, self._sways)
+        self.roots, self.rotations = self._swayed(_ALL)
         if drivers:
             self.roots, self.rotations = self.roots.copy(), self.rotations.copy()
         for body, driver in drivers:
@@ -111,15 +111,14 @@ class Mix:
         lifts = ankle_lift(offsets, self.rotations[bodies])
         return lifts, offsets[:, 0] - carrying_lift(lifts) + self.shifts[bodies]
 
-    def _swayed(self, bodies: slice | list[int], sways: Sequence[Array | None]) -> tuple[Array, Array]:
+    def _swayed(self, bodies: slice | list[int]) -> tuple[Array, Array]:
         """These bodies' roots and rotations, as the physical part moves them. The feet stay where the plan has them."""
         roots, rotations = self.roots[bodies], self.rotations[bodies]
-        if all(sway is None for sway in sways):
+        if self._sways is None:
             return roots, rotations
-        turns = quat.from_rotation_vector(np.array([_NO_SWAY if s is None else s for s in sways]).reshape(-1, 3))
         rotations = rotations.copy()
-        rotations[:, SWAYED] = quat.multiply(turns.reshape(len(sways), -1, 4), rotations.take(SWAYED, 1))
-        standing = np.array([moment.gait is None for moment in self._moments], float)[bodies, None]
+        rotations[:, SWAYED] = quat.multiply(self._sways[bodies], rotations.take(SWAYED, 1))
+        standing = np.array([m.gait is None for m in self._moments], float)[bodies, None] if self._walkers else 1.0
         lifts = np.array([self._lifts[bodies], ankle_lift(self._offsets[bodies], rotations)])
         planned, swayed = carrying_lift(lifts, standing)
         return roots + (planned - swayed), rotations
@@ -131,11 +130,10 @@ class Mix:
             (*self._places[body].sees(aim.target.at(self._moments[body].time)), stretch(phase))
             for body, aim, phase in arms
         ]
-        roots, rotations = self._swayed(bodies, [self._sways[body] for body in bodies])
-        turns = aim_arms(self._offsets[bodies], roots, rotations, sides, np.array(aims))
-        planned = self.rotations[np.array(bodies)[:, None], _GIRDLES[sides]]
-        swayed = rotations[np.arange(len(bodies))[:, None], _GIRDLES[sides]]
-        turns[:, :2] = quat.multiply(quat.multiply(planned, quat.inverse(swayed)), turns[:, :2])
+        turns = aim_arms(self._offsets[bodies], *self._swayed(bodies), sides, np.array(aims))
+        if self._sways is not None:
+            girdles = self._sways[np.array(bodies)[:, None], _GIRDLES[sides]]
+            turns[:, :2] = quat.multiply(quat.inverse(girdles), turns[:, :2])
         return turns
 
     def _carry(self, bodies: list[int]) -> None:
@@ -145,3 +143,11 @@ class Mix:
         self.rotations[bodies] = quat.multiply(turns, self.rotations[bodies])
         self.shifts[bodies] += offsets[:, carry.SHIFT]
         self.faces[bodies] += offsets[:, carry.FACE]
+
+
+def _turns_of(sways: Sequence[Array | None]) -> Array | None:
+    """(n, swayed joints, 4), unless no body sways."""
+    if all(sway is None for sway in sways):
+        return None
+    vectors = np.array([_NO_SWAY if sway is None else sway for sway in sways])
+    return quat.from_rotation_vector(vectors.reshape(len(sways), -1, 3))

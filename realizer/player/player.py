@@ -7,6 +7,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import filterfalse, takewhile
 from math import inf
+from operator import attrgetter
 
 import numpy as np
 
@@ -35,6 +36,7 @@ from realizer.speech.lips import LIP_MARGIN
 
 _FORESEEN = 200
 """How many of the cues that wait idle life takes into account."""
+_FALLEN = attrgetter("weight.fallen")
 
 
 class Player:
@@ -128,9 +130,10 @@ class Player:
         """Begin and end the layers that are due by `time`, each at its own exact moment."""
         while (now := self._next_event) <= time:
             self._carries = [carried for carried in self._carries if carried.end > now]
-            leaves, comes = (any(map(_is_abrupt, cues)) for cues in self._due(now))
+            ended, due = self._due(now)
+            leaves, comes = any(map(_is_abrupt, ended)), any(map(_is_abrupt, due))
             with self.changing(now, needed=leaves or comes, looking_back=leaves):
-                self._pass(now)
+                self._pass(now, ended, due)
             self._find_next_event(now)
         if self.life.due <= time:
             self.life.advance(time)
@@ -158,7 +161,7 @@ class Player:
         ahead = copy(self)
         ahead._playing = dict(self._playing)
         for now in sorted({time, *(_begins(cue) for cue in self._waiting if _begins(cue) < time)}):
-            ahead._pass(now)
+            ahead._pass(now, *ahead._due(now))
         stack = replace(ahead._stacked(), added=())
         place = self.gait.place(min(time, self.gait.path.end))
         mix = Mix([Moment(self.rest, stack, moment, place) for moment in (time, time + carry.STEP)])
@@ -172,8 +175,7 @@ class Player:
         ended = [cue for cue, layers in self._playing.items() if _ends(layers) <= now]
         return ended, list(takewhile(lambda cue: _begins(cue) <= now, self._waiting))
 
-    def _pass(self, now: float) -> None:
-        ended, due = self._due(now)
+    def _pass(self, now: float, ended: Sequence[Cue], due: Sequence[Cue]) -> None:
         self._forget([*ended, *self._superseded(now)])
         self._begin(due)
 
@@ -270,7 +272,8 @@ def _order(cue: Cue) -> tuple[float, float]:
 
 
 def _ends(layers: Sequence[Layer]) -> float:
-    return max(layer.weight.fallen for layer in layers)
+    ends: float = max(map(_FALLEN, layers))
+    return ends
 
 
 def _is_abrupt(cue: Cue) -> bool:

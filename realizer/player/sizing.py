@@ -1,5 +1,7 @@
 """Making a movement smaller where there is no time for all of it."""
 
+from math import sqrt
+
 import numpy as np
 
 from realizer.body.quaternion import Array
@@ -10,6 +12,8 @@ from realizer.player.warp import Warp, cubic_at
 
 _FRAME = 1 / 60
 _MOST_FRAMES = 1200
+_DIFFERENCES = np.array([[-1, 1, 0], [0, -1, 1], np.array([1, -2, 1]) / _FRAME]) / _FRAME
+"""From three places a frame apart to the two velocities between them, and the acceleration."""
 
 
 def possible_size(track: Track, warp: Warp) -> float:
@@ -27,17 +31,17 @@ def _possible_size(
     """Most gestures play at the durations that they prefer, so the same question comes again and again."""
     first, last = times[0], times[-1]
     moments = np.arange(first, last + _FRAME / 4, max(_FRAME / 2, (last - first) / _MOST_FRAMES))
-    moments = np.union1d(moments, times)[:, None] + [-_FRAME, 0, _FRAME]
+    moments = np.concatenate([moments, times])[:, None] + [-_FRAME, 0, _FRAME]
     rows = cubic_at(moments, times, values, rates) * track.steps
     before = np.minimum(rows.astype(int), track.steps - 1)
-    inside = (moments[:, 0] >= first) & (moments[:, 2] <= last) | (rates[0] == 0)
+    shares, inside = (rows - before)[..., None], (moments[:, 0] >= first) & (moments[:, 2] <= last) | (rates[0] == 0)
 
     def excess(table: Array) -> float:
-        tips = table[before] + (table[before + 1] - table[before]) * (rows - before)[..., None, None]
-        velocities = np.diff(tips, axis=1) / _FRAME
-        speed = np.linalg.norm(velocities, axis=-1).max()
-        acceleration = np.linalg.norm(np.diff(velocities[inside], axis=1), axis=-1).max(initial=0) / _FRAME
-        return max(1.0, float(speed) / effort.TOP_SPEED, float(acceleration) / effort.TOP_ACCELERATION)
+        low, high = table.reshape(len(table), -1).take([before, before + 1], 0)
+        changes = (_DIFFERENCES @ (low + (high - low) * shares)).reshape(len(rows), 3, -1, 3)
+        squares = np.vecdot(changes, changes)
+        speed, acceleration = sqrt(squares[:, :2].max()), sqrt(squares[inside, 2].max(initial=0))
+        return max(1.0, speed / effort.TOP_SPEED, acceleration / effort.TOP_ACCELERATION)
 
     size = 1 / excess(track.tips)
     # A smaller gesture has a straighter arm, on which the same turn of the shoulder carries the hand further.
