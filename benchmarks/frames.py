@@ -1,15 +1,24 @@
-"""The CPU time of a frame of a character that speaks, gestures, looks, nods and smiles at once."""
+"""The CPU time of a frame of a busy character.
+
+It says 27 words with five gestures, one of them a pointing. Meanwhile it looks at two targets, nods, smiles and raises
+its brows, over idle life. Each world performs that over and over, out of step with the others. A step includes all
+feedback, and what a behavior costs as it begins. Planning is left out.
+
+Every run does the same work, so the least of a step's times is its cost without the machine's noise.
+"""
 
 import time
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from benchmarks.blocks import block, perform_whole
 from benchmarks.figure import Figure, milliseconds
-from realizer import Realizer, step_all
+from realizer import Realizer
 from realizer.body.quaternion import Array
 from realizer.engine.api import world_of
+from realizer.engine.stepping import step_worlds
 
 BUSY = block(
     '<speech id="s"><text>The first <sync id="a"/>point leads straight to the <sync id="b"/>second, and that one '
@@ -27,33 +36,35 @@ BUSY = block(
     '<faceLexeme id="brows" lexeme="RAISE_BROWS" attackPeak="s:d"/>',
 )
 WORLDS = 100
-_RUNS = 3
+_RUNS, _RUNS_ALONE = 3, 10
 
 
 def measure() -> Iterator[Figure]:
-    alone, together = steps(BUSY, 1), steps(BUSY, WORLDS)
+    alone, together, unwatched = steps(BUSY, 1), steps(BUSY, WORLDS), steps(BUSY, WORLDS, watched=False)
     yield Figure("a busy character's frame, no physics, 100 worlds (CPU)", 1000 * together.mean() / WORLDS, "µs", 40)
     yield Figure("  the step of them all, 99th percentile", float(np.percentile(together, 99)), "ms", 8)
+    yield Figure("  the same with feedback only, and no frames", float(np.percentile(unwatched, 99)), "ms", 8)
     yield Figure("  one world", alone.mean(), "ms", 0.5)
 
 
-def steps(bml: str, count: int, *, physics: bool = False) -> Array:
-    """The CPU time of each step of `count` worlds that perform the block over and over, for as long as it lasts [ms].
-
-    Every run does the same work, so the least of a step's times is its cost without the machine's noise.
-    """
-    least: Array = np.min([_run(bml, count, physics) for _ in range(_RUNS)], axis=0)
+def steps(bml: str, count: int, *, physics: bool = False, watched: bool = True) -> Array:
+    """The CPU time of each step of `count` worlds, for as long as the block lasts [ms]."""
+    runs = [_run(bml, count, physics, watched) for _ in range(_RUNS_ALONE if count == 1 else _RUNS)]
+    least: Array = np.min(runs, axis=0)
     return least
 
 
-def _run(bml: str, count: int, physics: bool) -> list[float]:
-    """Real worlds are not in step, so these begin one after the other, and are timed once all have."""
+def _run(bml: str, count: int, physics: bool, watched: bool) -> list[float]:
     realizers = [Realizer(seed=seed, physics=physics) for seed in range(count)]
+    worlds = [world_of(realizer) for realizer in realizers]
     frames, spent = round(60 * (Realizer().perform(bml).prediction.global_end or 0)), []
-    for frame in range(2 * frames):
-        begun = realizers[: 1 + frame * count // frames]
-        for realizer in begun:
-            if not world_of(realizer).programme.running:
+    for number, realizer in enumerate(realizers):
+        perform_whole(realizer, bml)
+        step_worlds([worlds[number]], 1 + number * frames // count)
+    step = partial(step_worlds, worlds, 1, () if watched else set(worlds))
+    for _ in range(frames):
+        for realizer, world in zip(realizers, worlds, strict=True):
+            if not world.programme.running:
                 perform_whole(realizer, bml)
-        spent.append(milliseconds(lambda: step_all(begun), time.process_time))  # noqa: B023
-    return spent[frames:]
+        spent.append(milliseconds(step, time.process_time))
+    return spent

@@ -7,7 +7,9 @@ from threading import Lock
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
-_Value, _Owner, _Rest = TypeVar("_Value"), TypeVar("_Owner"), ParamSpec("_Rest")
+_Value = TypeVar("_Value")
+_Owner = TypeVar("_Owner")
+_Rest = ParamSpec("_Rest")
 _ANSWERS = 16
 
 
