@@ -11,14 +11,17 @@ from benchmarks import endurance
 from benchmarks.blocks import block, perform_whole
 from benchmarks.figure import Figure
 from benchmarks.frames import BUSY, WORLDS, steps
-from realizer import Realizer, step_all
+from realizer import Realizer
+from realizer.base import limits
 from realizer.bml.namespaces import BMLT
+from realizer.engine.api import world_of
+from realizer.engine.stepping import step_worlds
 
 _NODDING = '<head id="nod" lexeme="NOD" repetition="4" start="0" end="3"/>'
 _HANGING = block(
     _NODDING, *(f'<controller xmlns="{BMLT}" id="{side}" name="{side}armhang" end="3"/>' for side in ("left", "right"))
 )
-_MINUTES = 10
+_MINUTES, _AGED = 10, 10
 T = TypeVar("T")
 
 
@@ -27,7 +30,7 @@ def measure() -> Iterator[Figure]:
     yield Figure("  for each of 100 in one batch", _added(BUSY, WORLDS), "ms", 0.6)
     limp, held = (steps(bml, 1, physics=True).mean() for bml in (_HANGING, block(_NODDING)))
     yield Figure("  each arm that hangs, on top of that", (limp - held) / 2, "ms")
-    yield Figure("memory of a further world, busy and with physics", _apart(_memory), "MB", 2)
+    yield Figure("memory of a further world with physics, after 100 such blocks", _apart(_memory), "MB", 2)
 
 
 def endure() -> Iterator[Figure]:
@@ -58,14 +61,17 @@ def _added(bml: str, count: int) -> float:
 
 
 def _memory() -> float:
-    """All that a further world takes, of which physics is a part."""
-    steps(BUSY, 1, physics=True)  # Fills the caches that all worlds share.
-    before, realizers = _resident(), [Realizer(seed=seed) for seed in range(WORLDS)]
-    for realizer in realizers:
-        perform_whole(realizer, BUSY)
-    for _ in range(120):
-        step_all(realizers)
-    return (_resident() - before) / WORLDS
+    """All that a further world takes once it remembers as many blocks as it will. The voice's cache is shared."""
+    realizers, sizes = [], []
+    for seed in range(_AGED + 1):  # The first fills the caches.
+        realizers.append(realizer := Realizer(seed=seed))
+        for number in range(limits.REMEMBERED_BLOCKS + 1):
+            step_worlds([world_of(realizer)], 600)
+            perform_whole(realizer, BUSY.replace('id="b"', f'id="b{number}"', 1))
+        for _ in realizer.run(2):
+            pass
+        sizes.append(_resident())
+    return (sizes[-1] - sizes[0]) / _AGED
 
 
 def _apart(work: Callable[[], T]) -> T:

@@ -2,17 +2,28 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple
 
 from realizer.base import limits
 from realizer.base.errors import NotFoundError, unknown
+from realizer.bml.feedback import PredictionFeedback, Status
 from realizer.engine.character import Character
 from realizer.engine.reporting_order import ReportingOrder
 from realizer.engine.run import Run
 from realizer.planners.planner import Planner
 from realizer.timing.board import PegBoard
 from realizer.timing.clock import SECOND
+from realizer.timing.past import PastTimeline
 from realizer.timing.slot import Slot
 from realizer.timing.timeline import Timeline
+
+
+class Ended(NamedTuple):
+    """What is remembered of a `Run`. Its plan and its sound would take many times as much."""
+
+    status: Status
+    prediction: PredictionFeedback
+    timeline: PastTimeline
 
 
 class Controls:
@@ -21,7 +32,7 @@ class Controls:
     def __init__(self, board: PegBoard) -> None:
         self.running: dict[str, Run] = {}
         """The blocks that have not ended, in the order of their arrival."""
-        self.ended: dict[str, Run] = {}
+        self.ended: dict[str, Ended] = {}
         """The latest that have."""
         self.behaviors = 0
         """How many the running blocks hold."""
@@ -38,7 +49,7 @@ class Controls:
             self.turning_dials[run] = None
         self.behaviors += len(run.block.behaviors)
 
-    def timelines(self, *, ended_too: bool) -> dict[str, Timeline]:
+    def timelines(self, *, ended_too: bool) -> dict[str, Timeline | PastTimeline]:
         """The blocks that a new one can refer to."""
         return {name: run.timeline for name, run in ((self.ended if ended_too else {}) | self.running).items()}
 
@@ -101,11 +112,12 @@ class Controls:
         self.turning_dials.pop(run, None)
         del self.by_timeline[run.timeline]
         self.ended.pop(run.id, None)
-        self.ended[run.id] = self.running.pop(run.id)
+        self.ended[run.id] = Ended(run.status, run.prediction, PastTimeline.of(run.timeline))
+        del self.running[run.id]
         self.behaviors -= len(run.block.behaviors)
-        behaviors = sum(len(each.block.behaviors) for each in self.ended.values())
+        behaviors = sum(len(each.prediction.kinds) for each in self.ended.values())
         while len(self.ended) > limits.REMEMBERED_BLOCKS or behaviors > limits.BEHAVIORS_IN_WORLD:
-            behaviors -= len(self.ended.pop(next(iter(self.ended))).block.behaviors)
+            behaviors -= len(self.ended.pop(next(iter(self.ended))).prediction.kinds)
 
     def _find(self, block: str) -> Run | None:
         if block not in self.running and block not in self.ended:

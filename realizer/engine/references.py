@@ -10,6 +10,7 @@ from realizer.bml.reference import Reference
 from realizer.engine.anticipators import Anticipators
 from realizer.timing.clock import micros
 from realizer.timing.link import Link, Outside, Side
+from realizer.timing.past import PastSlot, PastTimeline
 from realizer.timing.peg import Peg
 from realizer.timing.puzzle import Term
 from realizer.timing.slot import Slot
@@ -17,7 +18,7 @@ from realizer.timing.timeline import Timeline
 
 
 class Blocks(Protocol):
-    def timelines(self, *, ended_too: bool) -> Mapping[str, Timeline]:
+    def timelines(self, *, ended_too: bool) -> Mapping[str, Timeline | PastTimeline]:
         """Other blocks by id, the latest last."""
         ...
 
@@ -101,14 +102,14 @@ class Linker:
         block = self._surroundings.blocks.timelines(ended_too=True).get(name)
         return None if block is None else _peg_of(block, "bml", point)
 
-    def _block(self, name: str) -> Timeline:
+    def _block(self, name: str) -> Timeline | PastTimeline:
         timelines = self._surroundings.blocks.timelines(ended_too=True)
         if name not in timelines:
             raise RealizerError(unknown("block", name, [self._problems.block_id, *reversed(list(timelines))]))
         return timelines[name]
 
 
-def _peg_of(timeline: Timeline, name: str, point: str) -> Peg:
+def _peg_of(timeline: Timeline | PastTimeline, name: str, point: str) -> Peg:
     if name == "bml":
         if point not in ("start", "end"):
             raise RealizerError(unknown("point of a block", point, ("start", "end")))
@@ -118,7 +119,7 @@ def _peg_of(timeline: Timeline, name: str, point: str) -> Peg:
     return _peg_in(timeline.slots[name], point)
 
 
-def _peg_in(slot: Slot, point: str) -> Peg:
+def _peg_in(slot: Slot | PastSlot, point: str) -> Peg:
     if point not in slot.pegs:
         raise RealizerError(f"'{slot.name}' has an {unknown('sync point', point, slot.pegs)}")
     return slot.pegs[point]

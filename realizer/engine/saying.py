@@ -47,8 +47,8 @@ class Saying:
         """Those of its clauses that have not ended."""
         self._latest: tuple[str, Clause] | None = None
         """The clause that was last submitted, until its fate is known."""
-        self._spoken: tuple[Run, float] | None = None
-        """The last clause with a speech that was planned, and its pause [s]."""
+        self._spoken: tuple[str, Peg, float] | None = None
+        """The last clause with a speech that was planned: its block, the end of that speech, and its pause [s]."""
         self._end: BlockProgress | None = None
         self._counts: Counter[str] = Counter()
 
@@ -72,8 +72,8 @@ class Saying:
                 if name in world.intake.waiting:
                     return
                 planned, self._latest = world.programme.running.get(name) or world.programme.ended.get(name), None
-                if planned and blocks.SPEECH in planned.planners:
-                    self._spoken = planned, clause.pause
+                if planned and blocks.SPEECH in planned.timeline.slots:
+                    self._spoken = name, planned.timeline.slots[blocks.SPEECH].pegs["end"], clause.pause
                 elif clause.has_words:
                     self._close(run, failed=True)
                     return
@@ -86,7 +86,8 @@ class Saying:
     def _voice_free_at(self, run: Run) -> int:
         if self._spoken is None:
             return run.timeline.start.time
-        return self._spoken[0].planners[blocks.SPEECH].slot.pegs["end"].time + micros(self._spoken[1])
+        _, end, pause = self._spoken
+        return end.time + micros(pause)
 
     def _submit(self, clause: Clause, run: Run) -> None:
         world, name = self._world, self._world.sayings.new_id("clause")
@@ -112,8 +113,8 @@ class Saying:
         """Speech waits only for a tag that could otherwise not be met."""
         left = self._voice_free_at(run) - self._world.now
         if left > 0 and self._spoken:
-            earlier, pause = self._spoken
-            return f"{earlier.id}:{blocks.SPEECH}:end+{pause}"
+            earlier, _, pause = self._spoken
+            return f"{earlier}:{blocks.SPEECH}:end+{pause}"
         return None if blocks.lead(clause) else str(SENTENCE if left > 0 else 0)
 
     def _new_name(self, label: str) -> str:
