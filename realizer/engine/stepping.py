@@ -51,6 +51,20 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
     return results
 
 
+def quiet_frames(world: World, most: int) -> int:
+    """For how many frames from now `World.move_clock` does all that a step would, if nobody watches or commands."""
+    if world.intake.waiting or world.programme.awaiting or world.outbox.waiting or world.sayings.by_id:
+        return 0
+    if world.drivers.by_character or world.anticipators.by_id:
+        return 0
+    if world.is_idle:
+        return most
+    if any(character.needs_tick(world.time) for character in world.characters.values()):
+        return 0
+    until = min(world.programme.next_event / SECOND, *(one.player.next_change for one in world.characters.values()))
+    return min(most, ceil(until * world.fps - 1e-3) - 1 - world.frame)
+
+
 def _tick(due: Sequence[tuple[World, int]]) -> None:
     """One tick of physics for each world, from its moment on [µs]."""
     for world, moment in due:

@@ -62,6 +62,11 @@ class Player:
         """Whether nothing that was asked for will move any more."""
         return self._next_event == inf and self.physique.is_still and not (self.gait.has_legs or self.driver)
 
+    @property
+    def next_change(self) -> float:
+        """When a layer next begins or ends [s]."""
+        return self._next_event
+
     def needs_tick(self, time: float) -> bool:
         """Whether it is simulated or follows someone's body; or its plan changes by `time`, so that it may be."""
         return self._next_event <= time or self.physique.is_active or self.stack.aims_at_people

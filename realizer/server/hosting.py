@@ -12,10 +12,11 @@ from realizer.base.xml import Element
 from realizer.bml.feedback import Feedback
 from realizer.engine.assets import Asset
 from realizer.engine.results import Receipt, Tick
-from realizer.engine.stepping import CAUGHT_UP, step_worlds
+from realizer.engine.stepping import CAUGHT_UP, quiet_frames, step_worlds
 from realizer.engine.world import World
 from realizer.formats.avatar import Avatar
 from realizer.motion.track import bake
+from realizer.player.playing import pass_over
 from realizer.server import faults, metrics
 from realizer.server.history import History, Posted
 from realizer.server.keeping import Keeper, Result
@@ -24,6 +25,9 @@ from realizer.server.recorder import Recorder
 from realizer.server.watching import Watcher
 from realizer.speech.sound import Sound
 from realizer.speech.synthesizer import shared_synthesizer
+
+_LONGEST_DOZE = 60
+"""Frames. Idle life has to catch up afterwards."""
 
 
 class Hosted(Keeper):
@@ -137,6 +141,20 @@ class Hosted(Keeper):
         """`message` with its wall-clock time."""
         return Posted(message, self._posix(getattr(message, "global_time", self._world.time)))
 
+    def doze(self, frames: int) -> bool:
+        """Let frames pass with no step, if nobody would notice. Most of an unwatched world's are like that."""
+        if frames > self._quiet_frames:
+            return False
+        self._quiet_frames -= frames
+        self._world.move_clock(frames)
+        return True
+
+    def add_watcher(self, watcher: Watcher) -> None:
+        """After `idle`. Its sound begins now."""
+        if not self.watchers:
+            pass_over([(character.player, self.world.time) for character in self.world.characters.values()])
+        self.watchers.add(watcher)
+
     def publish(self, tick: Tick, posix_time: float) -> None:
         """Pass on a tick that was due at `posix_time` [s]."""
         self._began = posix_time - tick.time
@@ -204,6 +222,7 @@ class Hosted(Keeper):
         self.recorder.offer(tick)
         self._post(feedback)
         self.scribe(self, True)
+        self._quiet_frames = 0 if self.watchers else quiet_frames(self._world, _LONGEST_DOZE)
 
     def _noted(self, messages: list[Feedback]) -> list[Posted]:
         for message in messages:

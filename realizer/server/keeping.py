@@ -35,7 +35,10 @@ class Keeper:
     def __init__(self, world: World) -> None:
         self.step_cost = 0.0
         """The CPU time for a frame, in its latest step apart [s]."""
+        self.stepped_for: int | None = None
+        """The ticker's frame that it has reached."""
         self._world = world
+        self._quiet_frames = 0
         self._turn = asyncio.Lock()
         self._wanting = 0
         self._work: Future[Any] | None = None
@@ -43,6 +46,7 @@ class Keeper:
     @property
     def world(self) -> World:
         """Safe until the next `await`. Outside a turn, it may hold up the whole service until a thread is done."""
+        self._quiet_frames = 0  # The caller may change it.
         if self._work:
             wait([self._work])
             self._work = None

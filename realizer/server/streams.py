@@ -114,7 +114,7 @@ async def frames(
                     await websocket.send_bytes(wire.binary_frame(time, place, played[name]))
 
     websocket.state.bookmark = 0
-    hosted.watchers.add(watcher)
+    hosted.add_watcher(watcher)
     try:
         with hosted.recorder.wanted() if record and _may_record(worlds, hosted) else nullcontext():
             await websocket.accept()

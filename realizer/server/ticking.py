@@ -6,7 +6,6 @@ import time
 from collections import deque
 from collections.abc import Sequence
 from statistics import median
-from weakref import WeakKeyDictionary
 
 from realizer.base.right_of_way import right_of_way
 from realizer.engine.stepping import step_worlds
@@ -30,8 +29,6 @@ class Ticker:
         self._began = time.monotonic()
         self._frame = 0
         """The latest that has become due."""
-        self._stepped: WeakKeyDictionary[Hosted, int] = WeakKeyDictionary()
-        """The frame that each has been stepped for."""
         self._apart: dict[Hosted, asyncio.Task[None]] = {}
         self._slow_batches = 0
         self._costs = deque([0.0], maxlen=FPS)
@@ -60,9 +57,16 @@ class Ticker:
         was_slow = self._costs[-1] > _SLOW_BATCH
         self._slow_batches += was_slow
         suspect = worlds[self._slow_batches % len(worlds)] if was_slow and worlds[1:] else None
-        for hosted in (hosted for hosted in worlds if hosted not in self._apart and not hosted.closed):
-            if self._stepped.setdefault(hosted, before) == before and hosted.is_quick and hosted is not suspect:
-                self._stepped[hosted] = self._frame
+        for hosted in worlds:
+            if hosted.stepped_for is None:
+                hosted.stepped_for = before
+            in_step = hosted.stepped_for == before
+            if in_step and hosted.doze(self._frame - before):
+                hosted.stepped_for = self._frame
+            elif hosted in self._apart or hosted.closed:
+                continue
+            elif in_step and hosted.is_quick and hosted is not suspect:
+                hosted.stepped_for = self._frame
                 batch.append(hosted)
             else:
                 self._set_apart(hosted)
@@ -90,7 +94,7 @@ class Ticker:
 
     def _set_apart(self, hosted: Hosted) -> None:
         def due() -> tuple[int, float]:
-            frames, self._stepped[hosted] = self._frame - self._stepped[hosted], self._frame
+            frames, hosted.stepped_for = self._frame - (hosted.stepped_for or 0), self._frame
             return min(frames, _LONGEST_CATCH_UP), self._posix_time()
 
         async def step() -> None:

@@ -46,8 +46,9 @@ class Vmc:
         with outlet:
             while True:  # The default world begins anew when it is ended.
                 hosted, watcher = self._worlds.find(DEFAULT), Watcher(FPS)
+                await hosted.idle()
                 if not hosted.closed:
-                    hosted.watchers.add(watcher)
+                    hosted.add_watcher(watcher)
                     async for time, frames in watcher.frames():
                         frame = frames.get(self._config.vmc_character or next(iter(frames)))
                         with suppress(OSError):  # Nobody listens yet, or the network is down for a while.
