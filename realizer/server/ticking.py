@@ -60,12 +60,12 @@ class Ticker:
         for hosted in worlds:
             if hosted.stepped_for is None:
                 hosted.stepped_for = before
-            in_step = hosted.stepped_for == before
-            if in_step and hosted.doze(self._frame - before):
+            may_join = hosted.stepped_for == before and hosted is not suspect
+            if may_join and hosted.doze(self._frame - before):
                 hosted.stepped_for = self._frame
             elif hosted in self._apart or hosted.closed:
                 continue
-            elif in_step and hosted.is_quick and hosted is not suspect:
+            elif may_join and hosted.is_quick:
                 hosted.stepped_for = self._frame
                 batch.append(hosted)
             else:
