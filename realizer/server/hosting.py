@@ -151,8 +151,8 @@ class Hosted(Keeper):
 
     def add_watcher(self, watcher: Watcher) -> None:
         """After `idle`. Its sound begins now."""
-        if not self.watchers:
-            pass_over([(character.player, self.world.time) for character in self.world.characters.values()])
+        for character in () if self.watchers else self.world.characters.values():
+            pass_over(character.player, self.world.time)
         self.watchers.add(watcher)
 
     def publish(self, tick: Tick, posix_time: float) -> None:
