@@ -17,6 +17,16 @@ _Work = Callable[[Realizer, int], None]
 
 
 def measure() -> Iterator[Figure]:
+    _time(_queue, 1)
+    gc.collect()
+    gc.freeze()  # As the service does. One collection of all that is imported takes as long as a large plan.
+    try:
+        yield from _figures()
+    finally:
+        gc.unfreeze()
+
+
+def _figures() -> Iterator[Figure]:
     for name, work, limit in (
         ("planning linked behaviors", _linked, limits.BEHAVIORS_IN_BLOCK),
         ("  and performing them", _performed(_linked), limits.BEHAVIORS_IN_BLOCK),
@@ -35,7 +45,7 @@ def measure() -> Iterator[Figure]:
 
 def _times(work: _Work, limit: int) -> tuple[float, float]:
     """[ms] for a tenth and for all. Both are timed over as much work, and in turns, so noise meets them alike."""
-    rounds = [(mean(_time(work, limit // 10) for _ in range(10)), _time(work, limit)) for _ in range(3)]
+    rounds = [(mean(_time(work, limit // 10) for _ in range(10)), _time(work, limit)) for _ in range(2)]
     small, large = map(min, zip(*rounds, strict=True))
     return small, large
 
