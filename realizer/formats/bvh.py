@@ -1,7 +1,9 @@
 """Reading BVH: a hierarchy of bones, and a row of channel values for each frame."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import NoReturn
 
 import numpy as np
@@ -12,7 +14,7 @@ from realizer.base.xml import finite
 from realizer.body import quaternion as quat
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array
-from realizer.formats.text import BLANKS, numbers_of, text_of, unusable
+from realizer.formats.text import lines_of, numbers_of, text_of, unusable
 
 _CHANNELS = {f"{axis}{kind}": (index, kind) for kind in ("position", "rotation") for index, axis in enumerate("xyz")}
 _FRAME_TIMES = (0.0005, 10.0)
@@ -57,7 +59,7 @@ def is_bvh(data: bytes) -> bool:
 
 def read_bvh(data: bytes, file: str | None = None) -> Bvh:
     """Where the header and the rows disagree on the number of frames, the rows count."""
-    words = _Words(_DECIMAL_COMMA.sub(".", text_of(data)).splitlines(), file)
+    words = _Words(((number, _DECIMAL_COMMA.sub(".", line)) for number, line in lines_of(data)), file)
     tree, channels = _read_hierarchy(words)
     words.expect("Frames")
     declared = words.number()
@@ -74,16 +76,14 @@ def read_bvh(data: bytes, file: str | None = None) -> Bvh:
 class _Words:
     """The header word by word. `line` is that of the word that was last taken."""
 
-    def __init__(self, lines: list[str], file: str | None) -> None:
+    def __init__(self, lines: Iterator[tuple[int, str]], file: str | None) -> None:
         self.lines, self.file, self.line = lines, file, 0
         self._left: list[str] = []
 
     def take(self) -> str:
         while not self._left:
-            if self.line == len(self.lines):
-                self.fail("the file ends before its frames")
-            self.line += 1
-            self._left = self.lines[self.line - 1].replace("{", " { ").replace("}", " } ").split()[::-1]
+            self.line, text = next(self.lines, None) or self.fail("the file ends before its frames")
+            self._left = text.replace("{", " { ").replace("}", " } ").split()[::-1]
         word = self._left.pop()
         label, colon, rest = word.partition(":")
         if colon and label.lower() in ("frames", "time"):
@@ -154,12 +154,12 @@ def _read_channels(words: _Words) -> list[str]:
 
 
 def _read_rows(words: _Words, width: int, nodes: int) -> Array:
-    numbered = [(n, line) for n, line in enumerate(words.lines[words.line :], words.line + 1) if line.strip(BLANKS)]
+    most = min(limits.BONE_FRAMES // nodes, limits.FRAMES_IN_FILE)
+    numbered = list(islice(words.lines, most))
     if not numbered:
         words.fail("the file has no frames")
-    if len(numbered) * nodes > limits.BONE_FRAMES:
-        most = f"with {nodes} bones it may have at most {limits.BONE_FRAMES // nodes}"
-        raise TooLargeError(f"the file has {len(numbered)} frames; {most}", file=words.file, line=words.line)
+    if next(words.lines, None):
+        raise TooLargeError(f"with {nodes} bones it may have at most {most} frames", file=words.file, line=words.line)
     rows = np.empty((len(numbered), width))
     for row, (words.line, line) in zip(rows, numbered, strict=True):
         texts = line.split()

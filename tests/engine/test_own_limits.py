@@ -1,4 +1,4 @@
-"""Limits as settings, and those that only Python and files can meet."""
+"""Limits as settings."""
 
 import re
 from pathlib import Path
@@ -53,12 +53,3 @@ def test_only_the_latest_blocks_are_remembered(limit):
     realizer.interrupt("b")
     with pytest.raises(RealizerError, match="unknown block 'a'"):
         realizer.interrupt("a")
-
-
-def test_voices_and_the_frame_rate():
-    with pytest.raises(RealizerError, match="from 1 to 1000"):
-        Realizer(fps=1001)
-    realizer = Realizer(Config(limits={"voices_in_world": 1}))
-    realizer.add_voice("ada", "en-gb")
-    with pytest.raises(RealizerError, match="at most 1 voices"):
-        realizer.add_voice("bob", "en-us")

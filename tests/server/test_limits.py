@@ -1,21 +1,21 @@
 """Each limit that a client can meet, on a service whose memory is capped. Those that take long to reach are lowered."""
 
 import json
-import resource
 import struct
 import sys
 from itertools import islice
 
 import numpy as np
 import pytest
-from server.remote import BRIEF, CORE, ENDLESS, Remote, ask, block, messages, problem, speech
+from memory import capped
+from server.remote import BRIEF, CORE, ENDLESS, Remote, ask, block, messages, problem, received, speech
 from serving import Service
 from sounds import audio_file, described, recorded
 from websockets.exceptions import ConnectionClosed
 
 from realizer.base import limits
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="caps the service's memory by prlimit")
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the service's CPU time from its metrics")
 
 LOWERED = {
     "worlds": 3,
@@ -33,10 +33,10 @@ LOWERED = {
     "repetitions": 7,
     "connections_to_world": 5,
     "messages_a_second": 50,
+    "recorded_worlds": 1,
+    "recorded_frames": 5,
 }
 LIMIT = {name.lower(): value for name, value in vars(limits).items()} | LOWERED
-MEMORY = 300_000_000
-"""On top of what the service has when it is ready."""
 CPU_SECONDS = 2
 
 BMLT = {"xmlns:bmlt": "http://hmi.ewi.utwente.nl/bmlt"}
@@ -49,10 +49,8 @@ def service(tmp_path_factory):
     (folder / "realizer.toml").write_text("[limits]\n" + "".join(f"{name} = {n}\n" for name, n in LOWERED.items()))
     with Service(cwd=folder) as running, Remote(running.url) as remote:
         remote.post(block(speech("Hi") + '<gesture id="g" lexeme="BEAT"/>'))
-        with open(f"/proc/{running.process.pid}/status") as status:  # noqa: PTH123
-            (used,) = (1024 * int(line.split()[1]) for line in status if line.startswith("VmData"))
-        resource.prlimit(running.process.pid, resource.RLIMIT_DATA, (used + MEMORY,) * 2)
-        yield running.url
+        with capped(running.process.pid):
+            yield running.url
     assert "Traceback" not in running.log, running.log
 
 
@@ -201,6 +199,16 @@ def test_worlds(world, service):
         assert root.http.put("/worlds/third").status_code == 201
         assert "at most 3 worlds" in problem(root.http.put("/worlds/fourth"), 429)["detail"]
         root.http.delete("/worlds/third")
+
+
+def test_only_so_many_worlds_and_frames_are_recorded(world, service):
+    next(received(world.socket("/frames?record=1&format=pcm")))
+    with Remote(service) as other:
+        next(received(other.socket("/frames?record=1&format=pcm")))
+        assert "at most 1 worlds" in problem(other.http.get("/performance.csv"), 404)["detail"]
+    world.post(block('<wait id="w" duration="0.4"/>'), wait="end")
+    _, *rows = world.http.get("/performance.csv").text.splitlines()
+    assert 0 < len(rows) <= LOWERED["recorded_frames"] + 1
 
 
 def test_connections_are_counted_by_world(world, service):

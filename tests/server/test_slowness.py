@@ -5,6 +5,7 @@ import signal
 import time
 
 import pytest
+from memory import capped
 from server.remote import BRIEF, block, chatter, decode, messages, narrow, received, until
 from serving import PATIENCE, Service
 from websockets.exceptions import ConnectionClosed
@@ -14,7 +15,7 @@ from websockets.exceptions import ConnectionClosed
 def running(tmp_path_factory):
     folder = tmp_path_factory.mktemp("slowness")
     (folder / "realizer.toml").write_text("[limits]\nremembered_feedback = 2000\nseconds_unread = 1.5")
-    with Service(cwd=folder) as running:
+    with Service(cwd=folder) as running, capped(running.process.pid):
         yield running
     assert "Traceback" not in running.log, running.log
 

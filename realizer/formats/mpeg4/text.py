@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NoReturn
 
 import numpy as np
@@ -12,7 +13,7 @@ from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.progress import Progress, stretches
 from realizer.base.xml import finite
 from realizer.body.quaternion import Array
-from realizer.formats.text import BLANKS, numbers_of, text_of, unusable
+from realizer.formats.text import lines_of, numbers_of, unusable
 
 ANGLE_UNIT = 1e-5
 """[rad]"""
@@ -74,8 +75,6 @@ def read_parameters(layout: Layout, data: bytes) -> Parameters:
         _fail(f"the header must give a version, a name, the {rate} and the number of frames", first)
     if len(lines) % 2:
         _fail("the file is cut short: the last flags have no line of values", lines[-1][0])
-    if len(lines) > 2 * limits.FRAMES_IN_FILE:
-        raise TooLargeError(f"the file may have at most {limits.FRAMES_IN_FILE} frames")
 
     state, given = np.zeros(sum(layout.widths)), np.zeros(sum(layout.widths), dtype=bool)
     numbers: list[float] = []
@@ -102,8 +101,11 @@ def read_parameters(layout: Layout, data: bytes) -> Parameters:
 
 def _lines(data: bytes) -> list[tuple[int, str]]:
     """Those that are neither empty nor comments, with their numbers."""
-    every = enumerate(text_of(data).splitlines(), 1)
-    return [(number, line) for number, line in every if line.strip(BLANKS)[:1] not in ("", "#")]
+    every = ((number, line) for number, line in lines_of(data) if not line.lstrip().startswith("#"))
+    lines = list(islice(every, 1 + 2 * limits.FRAMES_IN_FILE))
+    if next(every, None):
+        raise TooLargeError(f"the file may have at most {limits.FRAMES_IN_FILE} frames")
+    return lines
 
 
 def _columns(layout: Layout, flags: list[str], line: int) -> NDArray[np.intp]:
