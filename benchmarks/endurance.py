@@ -9,6 +9,7 @@ import numpy as np
 
 from realizer import Frame, Realizer
 from realizer.bml.namespaces import BMLT, CORE
+from realizer.body.quaternion import unflipped
 from realizer.body.skeleton import forward_kinematics
 
 FPS = 120
@@ -76,7 +77,7 @@ def _note(record: Record, frames: list[Frame]) -> None:
     record.jump = max(record.jump, float(np.linalg.norm(np.diff(wrists, n=2, axis=0), axis=-1).max() * 60))
     record.switches += sum(a.physical != b.physical for a, b in pairwise(frames[11:]))
 
-    rotations[1:] *= np.cumprod(np.sign(np.vecdot(rotations[1:], rotations[:-1])), axis=0)[..., None]
+    rotations = unflipped(rotations)
     changes = 2 * FPS * np.diff(rotations[:, [i for i, n in enumerate(skeleton.names) if "eye" not in n]], n=2, axis=0)
     flips = (changes[1:] * changes[:-1] < 0) & (np.minimum(np.abs(changes[1:]), np.abs(changes[:-1])) > 0.02)
     run = np.zeros(flips.shape[1:], dtype=int)

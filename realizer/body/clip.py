@@ -10,7 +10,7 @@ from realizer.body.face import SHAPES
 from realizer.body.frame import Frame
 from realizer.body.joints import INDEX, JOINTS, mirrored
 from realizer.body.quaternion import Array, Y
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.stance import planted_root
 from realizer.body.unit import Poses
 
@@ -72,7 +72,7 @@ class Clip:
     def whole(self, skeleton: Skeleton, rows: slice = slice(None)) -> tuple[Array, Array, Array]:
         """Root (frames, 3) [m], rotations (frames, joints, 4) and face (frames, 52). What it leaves out is neutral."""
         count = len(self.times[rows])
-        rotations = np.tile(quat.IDENTITY, (count, len(JOINTS), 1))
+        rotations = neutral_poses(count)
         for joint, turns in self.rotations.items():
             rotations[:, INDEX[joint]] = turns[rows]
         root = planted_root(skeleton.offsets, rotations) if self.root is None else _placed(self.root[rows], skeleton)

@@ -208,7 +208,7 @@ def slerp(a: Array, b: Array, weight: Array) -> Array:
 
 
 def put(turns: Array, places: NDArray[np.intp], new: Array) -> None:
-    """`turns[places] = new`, for contiguous arrays (n, 4). Taken as single items they move five times as fast."""
+    """`turns[places] = new`, for contiguous arrays (n, 4). Taken as single items they move twice as fast."""
     turns.view(_WHOLE).put(places, new.view(_WHOLE))
 
 

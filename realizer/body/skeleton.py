@@ -79,6 +79,11 @@ class Skeleton:
         return centre
 
 
+def neutral_poses(*shape: int) -> Array:
+    """(*shape, joints, 4): no joint is turned."""
+    return np.tile(quat.IDENTITY, (*shape, len(JOINTS), 1))
+
+
 def forward_kinematics(offsets: Array, root: Array, rotations: Array) -> tuple[Array, Array]:
     """Every joint's position (..., joints, 3) and orientation (..., joints, 4) in the world.
 

@@ -10,9 +10,9 @@ from realizer.base.errors import RealizerError
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body import quaternion as quat
 from realizer.body.joint_limits import past_limits
-from realizer.body.joints import ARM, INDEX, JOINTS
+from realizer.body.joints import ARM, INDEX
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.unit import Durations, MotionUnit, Poses
 from realizer.motion import effort
 
@@ -89,7 +89,7 @@ def _within_limits(whole: Poses, size: float) -> float:
     if size <= 1:
         return size
     sizes = np.linspace(1, size, _GROWTH_STEPS)
-    poses = np.tile(quat.IDENTITY, (len(sizes), len(_PROBES[::8]), len(JOINTS), 1))
+    poses = neutral_poses(len(sizes), len(_PROBES[::8]))
     for joint, turns in whole.rotations.items():
         poses[:, :, INDEX[joint]] = _grown(joint, turns[0], turns[::8], sizes[:, None, None])
     past = np.array(list(past_limits(poses).values())).max(axis=-1)

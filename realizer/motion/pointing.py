@@ -11,6 +11,7 @@ from realizer.body.joints import INDEX, SIDES, path_to
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import chained
 from realizer.motion.collarbone import collarbone, going_along
+from realizer.motion.easing import smooth_step
 from realizer.motion.gaze import bearing, toward
 
 AIMED = ("sternoclavicular", "shoulder", "elbow", "wrist")
@@ -78,7 +79,7 @@ def _within_range(yaw: Array) -> Array:
     """The bearing that a left arm takes for a target at this one [rad]."""
     around = (yaw - _BEHIND[0]) % (2 * np.pi)
     across = np.minimum(around / (_BEHIND[1] - _BEHIND[0]), 1)
-    behind = 1 - across * across * (3 - 2 * across)
+    behind = 1 - smooth_step(across)
     taken: Array = (around + _BEHIND[0]).clip(-_ACROSS, _OUTWARD) + (_ACROSS + _OUTWARD) * behind
     return taken
 

@@ -10,7 +10,7 @@ from realizer.body import quaternion as quat
 from realizer.body.clip import Clip
 from realizer.body.joints import ARM, INDEX, JOINTS, PARENT, ROOT, path_to
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton, follow
+from realizer.body.skeleton import Skeleton, follow, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.formula import Formula
 
@@ -62,7 +62,7 @@ class ProcAnimation:
     def sample(self, times: Array, skeleton: Skeleton, values: Values) -> Poses:
         arm = skeleton.length("r_elbow") + skeleton.length("r_wrist")
         values = {"armlength": arm, "repeat": 0.0, **self.parameters, **values, "t": times}
-        pose = np.tile(quat.IDENTITY, (len(times), len(JOINTS), 1))
+        pose = neutral_poses(len(times))
         root = np.tile(skeleton.offsets[0], (len(times), 1))
         recorded = [clip.poses(times, skeleton) for clip in self.clips]
         given = {

@@ -8,12 +8,12 @@ import numpy as np
 from realizer.base import limits
 from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
-from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.unit import Durations, MotionUnit, Poses
 from realizer.motion import effort
-from realizer.motion.keeping import kept_with_first
+from realizer.motion.caches import kept_with_first
+from realizer.motion.easing import smooth_step
 from realizer.motion.track import Track
 
 _CLOSED = 1e-4
@@ -63,7 +63,7 @@ class Repeated:
         u = np.where(repeat < self.count - 1, np.clip((own - last) / self.back, 0, 1), 0.0)[:, None]
         poses = self.unit.sample(np.where(u[:, 0] > 0, last, own), skeleton, {**values, "repeat": repeat})
         anew = self.unit.sample(np.full(len(times), first), skeleton, {**values, "repeat": repeat + 1})
-        share = u * u * (3 - 2 * u)
+        share = smooth_step(u)
         rotations = {joint: quat.blend(turn, anew.rotations[joint], share) for joint, turn in poses.rotations.items()}
         if poses.root is None or anew.root is None:
             return Poses(rotations)
@@ -81,7 +81,7 @@ class Repeated:
 @kept_with_first
 def way_back(stroke: Track) -> float:
     """The seconds that it takes from the last pose of a track to its first."""
-    neutral = np.tile(quat.IDENTITY, (len(JOINTS), 1))
+    neutral = neutral_poses()
     distance = effort.travel(stroke.over(neutral, 0), stroke.over(neutral, -1))
     distance += 0.0 if stroke.shift is None else float(np.linalg.norm(stroke.shift[-1] - stroke.shift[0]))
     return effort.easy_time(distance) if distance > _CLOSED else 0.0

@@ -11,11 +11,11 @@ from numpy.typing import NDArray
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, JOINTS, LEGS, SIDES, mirrored, path_to
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.stance import planted_root
 from realizer.body.unit import MotionUnit
 from realizer.motion import effort
-from realizer.motion.keeping import Shelf
+from realizer.motion.caches import Shelf
 
 _SAMPLE_COUNTS = (257, 1025, 4097)
 _TOLERANCE = 0.002
@@ -112,7 +112,7 @@ class Track:
                 point = turned + offsets[joint]
             tips[:, tip] = point
         if self.moves_legs:
-            poses = np.tile(quat.IDENTITY, (len(turns), len(JOINTS), 1))
+            poses = neutral_poses(len(turns))
             poses[:, self.joints] = turns
             shift = 0.0 if self.shift is None else weight * self.shift
             tips += (planted_root(offsets, poses) - offsets[0] + shift)[:, None]
@@ -177,12 +177,11 @@ def _sample(unit: MotionUnit, skeleton: Skeleton, values: Values) -> Track:
 def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array) -> Track:
     poses = unit.sample(times, skeleton, dict(values))
     names = tuple(joint for joint in JOINTS if joint in poses.rotations)
-    table = np.array([poses.rotations[name] for name in names]).reshape(-1, len(times), 4).swapaxes(0, 1).copy()
-    table[1:] *= np.cumprod(np.where(quat.dot(table[1:], table[:-1]) < 0, -1, 1), axis=0)
-    track = Track(skeleton, names, table, recipe=Recipe(unit, values))
+    table = np.array([poses.rotations[name] for name in names]).reshape(-1, len(times), 4).swapaxes(0, 1)
+    track = Track(skeleton, names, quat.unflipped(np.ascontiguousarray(table)), recipe=Recipe(unit, values))
     if poses.root is None:
         return track
-    whole = track.over(np.tile(quat.IDENTITY, (len(JOINTS), 1)), slice(None))
+    whole = track.over(neutral_poses(), slice(None))
     return replace(track, shift=poses.root - planted_root(skeleton.offsets, whole))
 
 

@@ -7,7 +7,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
 from realizer.body.stance import Rest
 from realizer.motion import effort, manner
-from realizer.motion.keeping import kept_with_first
+from realizer.motion.caches import kept_with_first
 from realizer.motion.track import Track
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner, seconds_or_never

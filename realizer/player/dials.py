@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from realizer.motion.easing import smooth_step
+
 CURVES: Mapping[str, Callable[[float], float]] = {
     "linear": lambda u: u,
     "instant": lambda u: 1.0,
-    "eased": lambda u: u * u * (3 - 2 * u),
+    "eased": smooth_step,
     "ease-in": lambda u: u * u,
     "ease-out": lambda u: u * (2 - u),
 }

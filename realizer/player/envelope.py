@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from math import inf
 
+from realizer.motion.easing import minimum_jerk
 from realizer.player.warp import Warp
 
 _PACE = 1 / 0.5
@@ -59,5 +60,4 @@ def _eased(time: float, start: float, end: float, progress: Warp | None) -> floa
         return 1.0
     if time <= start:
         return 0.0
-    u = progress.at(time) if progress else (time - start) / (end - start)
-    return u * u * u * (10.0 + u * (6.0 * u - 15.0))
+    return minimum_jerk(progress.at(time) if progress else (time - start) / (end - start))

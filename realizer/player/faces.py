@@ -7,7 +7,8 @@ import numpy as np
 
 from realizer.body.face import SHAPES, VISEMES
 from realizer.body.quaternion import Array
-from realizer.player.layers import FaceLayer, Level, LipLayer, Stack
+from realizer.player.layers import FaceLayer, Level, LipLayer
+from realizer.player.stack import Stack
 
 _PARTING = ("jawOpen", "mouthClose", "mouthFunnel", "mouthLowerDown", "mouthUpperUp", "tongueOut")
 _CLOSING = np.outer(np.isin(VISEMES, ("PP", "FF")), [float(shape.startswith(_PARTING)) for shape in SHAPES])

@@ -1,12 +1,9 @@
 """The compact, playable form of a behavior. Layers never change: a plan can be evaluated at any time."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from operator import attrgetter
-from typing import Self, TypeVar
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +12,7 @@ from realizer.base.errors import RealizerError
 from realizer.body.quaternion import Array
 from realizer.motion.track import Track
 from realizer.physics.controllers import Controller
-from realizer.physics.effects import PARTS, Effect
+from realizer.physics.effects import Effect
 from realizer.player.dials import Dials
 from realizer.player.envelope import Envelope
 from realizer.player.sizing import possible_size
@@ -181,64 +178,3 @@ class TransitionLayer(Layer):
 
     def resumed(self, previous: Self, now: float) -> Self:
         return self
-
-
-_Kind = TypeVar("_Kind", bound=Layer)
-
-
-@dataclass(frozen=True, slots=True)
-class Stack:
-    """The layers that are playing on one character, sorted by kind, the lowest first."""
-
-    body: tuple[TrackLayer, ...] = ()
-    arms: tuple[TrackLayer, ...] = ()
-    added: tuple[TrackLayer, ...] = ()
-    gazes: tuple[GazeLayer, ...] = ()
-    faces: tuple[FaceLayer, ...] = ()
-    lips: tuple[LipLayer, ...] = ()
-    controls: tuple[ControlLayer, ...] = ()
-    transitions: tuple[TransitionLayer, ...] = ()
-    limp_arms: tuple[str, ...] = ()
-    """Those whose topmost layer is a controller."""
-    targets: frozenset[Target] = field(default_factory=frozenset)
-    aims_at_people: bool = False
-    moves_legs_late: bool = False
-    """Whether the legs may still change once gaze and arms have been solved."""
-
-    @classmethod
-    def of(cls, layers: Iterable[Layer]) -> "Stack":
-        """From layers in the order of their starts."""
-        ordered = sorted(layers, key=attrgetter("level"))
-
-        def only(kind: type[_Kind]) -> tuple[_Kind, ...]:
-            return tuple([layer for layer in ordered if isinstance(layer, kind)])
-
-        tracks, gazes, controls = only(TrackLayer), only(GazeLayer), only(ControlLayer)
-        levels, transitions = [layer.level for layer in tracks], only(TransitionLayer)
-        arms, added = bisect_left(levels, Level.ARM), bisect_left(levels, Level.ADDED)
-        targets = [gaze.target for gaze in gazes] + [layer.aim.target for layer in tracks if layer.aim]
-        return cls(
-            body=tracks[:arms],
-            arms=tracks[arms:added],
-            added=tracks[added:],
-            gazes=gazes,
-            faces=only(FaceLayer),
-            lips=only(LipLayer),
-            controls=controls,
-            transitions=transitions,
-            limp_arms=tuple(part for part in ("l_arm", "r_arm") if _is_limp(part, ordered)) if controls else (),
-            targets=frozenset(targets),
-            aims_at_people=any(target.person for target in targets),
-            moves_legs_late=bool(transitions) or any(layer.track.moves_legs for layer in tracks[added:]),
-        )
-
-
-def _is_limp(arm: str, layers: Sequence[Layer]) -> bool:
-    for layer in reversed(layers):
-        if isinstance(layer, ControlLayer) and arm in layer.controller.parts:
-            return True
-        if isinstance(layer, TransitionLayer) and not (layer.joints and layer.joints.isdisjoint(PARTS[arm])):
-            return False
-        if isinstance(layer, TrackLayer) and layer.level is Level.ARM and set(PARTS[arm]) & set(layer.track.names):
-            return False
-    return False

@@ -15,7 +15,8 @@ from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 from realizer.motion.pointing import AIMED
 from realizer.motion.track import Track
-from realizer.player.layers import Aim, Stack, TrackLayer
+from realizer.player.layers import Aim, TrackLayer
+from realizer.player.stack import Stack
 
 _AIMING_DEPTH = 3
 """An arm that points waits for this pass. Then all are solved at once, and that takes little longer than one."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from realizer.body.quaternion import Array
 from realizer.motion import gaze
+from realizer.motion.easing import smooth_step
 from realizer.player.layers import GazeLayer
 from realizer.player.moment import Moment
 
@@ -91,11 +92,7 @@ def _kept(aside: Array, level: Array, may_pass: Array, walking: Array) -> Array:
     A walker lets go of what passes behind, above or below it, and so keeps its way in sight. Anyone lets go of what
     has come to be right behind, since the head cannot go round that way.
     """
-    behind, ahead, away = _ramp(np.array([(aside - 2.0) / 1.1, (2.1 - aside) / 1.3, (level - 0.1) / 0.8]))
+    shares = np.array([(aside - 2.0) / 1.1, (2.1 - aside) / 1.3, (level - 0.1) / 0.8])
+    behind, ahead, away = smooth_step(shares.clip(0, 1))
     kept: Array = (1 - may_pass * behind) * (1 - walking * (1 - ahead * away))
     return kept
-
-
-def _ramp(u: Array) -> Array:
-    u = u.clip(0, 1)
-    return u * u * (3 - 2 * u)

@@ -12,8 +12,8 @@ from realizer.body.quaternion import Array
 from realizer.body.stance import Rest
 from realizer.motion.gait.gait import Gait
 from realizer.player.carry import Carry
-from realizer.player.layers import Stack
 from realizer.player.life.signals import Signals
+from realizer.player.stack import Stack
 from realizer.scene.floor import Place
 
 

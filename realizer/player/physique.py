@@ -16,8 +16,9 @@ from realizer.physics.column import column_of
 from realizer.physics.effects import Effect
 from realizer.player import carry
 from realizer.player.hanging import Hanging
-from realizer.player.layers import ControlLayer, Stack
+from realizer.player.layers import ControlLayer
 from realizer.player.pushes import Pushes
+from realizer.player.stack import Stack
 from realizer.player.sway import Sway
 
 _WRENCHES = tuple(sign * np.repeat([400.0, 150.0], 3) for sign in (-1, 1))

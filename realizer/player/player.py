@@ -22,12 +22,13 @@ from realizer.player.control import Control, Transition
 from realizer.player.cue import Cue, Setting
 from realizer.player.driving.driver import Driver
 from realizer.player.gestures import Gesture, Playback
-from realizer.player.layers import Layer, Level, Stack, TrackLayer
+from realizer.player.layers import Layer, Level, TrackLayer
 from realizer.player.life.life import Life
 from realizer.player.loudspeaker import Loudspeaker
 from realizer.player.mixer import Mix
 from realizer.player.moment import Moment
 from realizer.player.physique import Physique
+from realizer.player.stack import Stack
 from realizer.player.standing import time_to_stand
 from realizer.player.steering import Steering
 from realizer.player.voice import Speech

@@ -6,7 +6,7 @@ import numpy as np
 
 from realizer.body.quaternion import Array
 from realizer.motion import effort
-from realizer.motion.keeping import kept_with_first
+from realizer.motion.caches import kept_with_first
 from realizer.motion.track import Track
 from realizer.player.warp import Warp, cubic_at
 

@@ -5,9 +5,10 @@ import numpy as np
 from realizer.body.joints import INDEX, LEGS
 from realizer.body.stance import Rest
 from realizer.motion import effort
-from realizer.motion.keeping import kept_with_first
+from realizer.motion.caches import kept_with_first
 from realizer.motion.track import Track
-from realizer.player.layers import Level, Stack, TrackLayer
+from realizer.player.layers import Level, TrackLayer
+from realizer.player.stack import Stack
 
 
 @kept_with_first

@@ -8,9 +8,10 @@ import numpy as np
 from realizer.body.joints import INDEX
 from realizer.player import carry
 from realizer.player.dials import Dials
-from realizer.player.layers import Level, Stack, TransitionLayer
+from realizer.player.layers import Level, TransitionLayer
 from realizer.player.moment import Course
 from realizer.player.physique import Physique
+from realizer.player.stack import Stack
 from realizer.player.transition import Passage, passage
 
 Predictor = Callable[[float], tuple[Stack, carry.Poses]]

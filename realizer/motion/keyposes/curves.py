@@ -5,6 +5,7 @@ from numpy.polynomial import polynomial
 from numpy.typing import NDArray
 
 from realizer.body.quaternion import Array
+from realizer.motion.easing import smooth_step
 
 # The quintics that have a unit acceleration at the start, or at the end, and nothing else at either.
 _STARTING, _ENDING = np.array([[0, 0, 0.5, -1.5, 1.5, -0.5], [0, 0, 0, 0.5, -1, 0.5]])[..., None, None]
@@ -40,7 +41,7 @@ class Curves:
     def eased(self, values: Array) -> Array:
         """As if it stopped at every knot, and so never beyond the values."""
         start, end = values[self._segment], values[self._segment + 1]
-        eased: Array = start + (end - start) * self._u**2 * (3 - 2 * self._u)
+        eased: Array = start + (end - start) * smooth_step(self._u)
         return eased
 
     def _at_times(self, coefficients: Array) -> Array:

@@ -7,9 +7,9 @@ import numpy as np
 
 from realizer.body import quaternion as quat
 from realizer.body.bulk import hand_points
-from realizer.body.joints import ARM, INDEX, JOINTS, mirrored
+from realizer.body.joints import ARM, INDEX, mirrored
 from realizer.body.quaternion import Array, X
-from realizer.body.skeleton import Skeleton, forward_kinematics
+from realizer.body.skeleton import Skeleton, forward_kinematics, neutral_poses
 from realizer.body.unit import MotionUnit
 
 DIGIT_JOINTS = ARM["l"][5:]
@@ -30,7 +30,7 @@ class Shape(NamedTuple):
 def shape_of(unit: MotionUnit, skeleton: Skeleton) -> Shape:
     """The last pose of a unit's right hand; of its left one, if it has no other."""
     given = unit.sample(np.ones(1), skeleton, {}).rotations
-    pose = np.tile(quat.IDENTITY, (len(JOINTS), 1))
+    pose = neutral_poses()
     for joint in DIGIT_JOINTS:
         if mirrored(joint) in given:
             pose[INDEX[joint]] = quat.mirror(given[mirrored(joint)][0])

@@ -7,9 +7,9 @@ from functools import lru_cache
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.joints import ARM, FINGERS, INDEX, JOINTS, SIDES, mirrored
+from realizer.body.joints import ARM, FINGERS, INDEX, SIDES, mirrored
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.collarbone import collarbone
 from realizer.motion.keyposes.arm import Arm
@@ -103,7 +103,7 @@ def _parts(unit: KeyPoses, size: float) -> dict[str, Array]:
 @lru_cache(maxsize=128)
 def _fitted(unit: KeyPoses, side: str, skeleton: Skeleton, size: float) -> Fit:
     parts = _parts(unit, size)
-    trunk = np.tile(quat.IDENTITY, (len(unit.poses), len(JOINTS), 1))
+    trunk = neutral_poses(len(unit.poses))
     for joint, turn in trunk_rotations(parts, skeleton).items():
         trunk[:, INDEX[joint if side == "l" else mirrored(joint)]] = turn if side == "l" else quat.mirror(turn)
     shrugs = parts.get(side, np.zeros((len(unit.poses), 2)))

@@ -6,6 +6,8 @@ from numpy.typing import NDArray
 from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
+from realizer.body.skeleton import neutral_poses
+from realizer.motion.easing import smooth_step
 from realizer.player.driving.leverage import Leverage
 
 STEP = 1 / 60
@@ -26,7 +28,7 @@ class Follower:
     """Rotations that go after `goals`: a low-pass filter, until a part would have to move faster than people do."""
 
     def __init__(self) -> None:
-        self.goals = np.tile(quat.IDENTITY, (len(JOINTS), 1))
+        self.goals = neutral_poses()
         self._turns, self._spins = self.goals.copy(), np.zeros((len(JOINTS), 3))
 
     def step(self, shown: NDArray[np.bool_], leverage: Leverage) -> None:
@@ -86,8 +88,7 @@ class Easing:
 
     def before(self, seconds: float) -> Array:
         """The weights this long before the end of the last step."""
-        u = self._progress - seconds * self._rates
-        return u * u * (3 - 2 * u)
+        return smooth_step(self._progress - seconds * self._rates)
 
 
 def _share(asked: Array, most: Array | float) -> Array:

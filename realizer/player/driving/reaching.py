@@ -18,9 +18,8 @@ MOVED = {
 
 _BENDS = np.zeros((3, len(INDEX), 3))
 """What bowing, leaning and crouching by one radian do to each joint."""
-_BENDS[0, [INDEX[joint] for joint in SPINE], 0] = _BENDS[1, [INDEX[joint] for joint in SPINE], 2] = [0.2] * 3 + [
-    0.13
-] * 3
+_SPINE = [INDEX[joint] for joint in SPINE]
+_BENDS[0, _SPINE, 0] = _BENDS[1, _SPINE, 2] = np.repeat([0.2, 0.13], 3)
 for _side in SIDES:
     _BENDS[2, [INDEX[f"{_side}_{joint}"] for joint in ("hip", "knee", "ankle")], 0] = -1.45, 2.0, -0.55
 _BENDS[2, INDEX[SPINE[0]], 0] = 0.15

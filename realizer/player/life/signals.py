@@ -6,6 +6,7 @@ from enum import IntEnum
 import numpy as np
 
 from realizer.body.quaternion import Array
+from realizer.motion.easing import minimum_jerk
 
 
 class Signal(IntEnum):
@@ -37,7 +38,7 @@ class Signals:
         """One signal at one time."""
         value, there, back, start, turn, rising, falling = self.curves[:, signal].tolist()
         for height, u in ((there, (time - start) / rising), (back, (time - turn) / falling)):
-            value += height if u >= 1 else height * u**3 * (10 + u * (6 * u - 15)) if u > 0 else 0.0
+            value += height if u >= 1 else height * minimum_jerk(u) if u > 0 else 0.0
         return float(value)
 
     def go(self, signal: Signal, now: float, target: float, seconds: float) -> None:
@@ -54,6 +55,6 @@ def read_signals(signals: Sequence[Signals], times: Sequence[float]) -> Array:
     """(n, signals): each character's at its time."""
     curves = np.array([each.curves for each in signals]).transpose(1, 2, 0).copy()
     u = ((np.array(times) - curves[3:5]) / curves[5:]).clip(0, 1)
-    steps = curves[1:3] * (u * u * u * (10 + u * (6 * u - 15)))
+    steps = curves[1:3] * minimum_jerk(u)
     values: Array = (curves[0] + steps[0] + steps[1]).T
     return values

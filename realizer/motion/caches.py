@@ -1,4 +1,4 @@
-"""Caches for tables, which differ in size ten thousand times over, and for what is worked out from one."""
+"""Caches for tables, which differ in size a thousand times over, and for what is worked out from one."""
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
