@@ -120,3 +120,9 @@ def test_a_missing_folder_is_named(tmp_path):
 def test_folders_in_a_settings_file_are_taken_from_its_own(world, tmp_path):
     world({"realizer.toml": 'motion_units = ["units"]\nbindings = "bindings"'})
     assert "mine/raise" in [entry["name"] for entry in Realizer(tmp_path / "realizer.toml").lexicon()["motionUnits"]]
+
+
+def test_a_shipped_unit_includes_the_own_hand_shape_that_replaces_ours(world):
+    wave, spread = '<gesture id="g" lexeme="WAVE" mode="RIGHT_HAND"/>', RAISE.replace('"0.2"', '"0.3"')
+    assert lift(midway(world({}), wave)) != pytest.approx(0.3, abs=0.05)
+    assert lift(midway(world({"units/hands/spread.xml": spread}), wave)) == pytest.approx(0.3, abs=1e-3)
