@@ -41,7 +41,7 @@ def pause_after(clause: Clause, source: Source, at: int, abbreviations: Set[str]
 
 
 def _is_followed_by_space(source: Source, at: int) -> bool:
-    after = source[source.past("*_", at + 1)]
+    after = source[source.past_terminal_code(source.past("*_", at + 1))]
     return not after.strip() or after == "[" or after >= "\u2600"
 
 

@@ -45,6 +45,8 @@ class Markup(NamedTuple):
 def find_markup(source: Source, at: int, lexicon: Lexicon, *, opens_sentence: bool) -> Markup | None:
     """What begins at the offset `at`, if that is no plain text."""
     character = source[at]
+    if (end := source.past_terminal_code(at)) > at:
+        return Markup(end)
     if character == "[":
         return _bracket(source, at, lexicon)
     if found := _smiley(source, at, lexicon) or _emoji(source, at, lexicon):

@@ -48,3 +48,10 @@ class Source:
         while end < offset + within and self[end] and self[end] in characters:
             end += 1
         return end
+
+    def past_terminal_code(self, offset: int) -> int:
+        """The offset after a code for a colour or the cursor, if one stands there. Programs pipe those to us."""
+        if not self.has("\x1b[", offset):
+            return offset
+        end = self.past("0123456789;:?", offset + 2)
+        return end + self[end].isalpha()

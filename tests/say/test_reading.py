@@ -67,6 +67,7 @@ def shown(clause, marks=None):
         ),
         ("Note:Do (see 8) f(x) at 3:0", "Note:Do (see 8) f(x) at 3:0"),
         ("a [b and\x00c\ud800 *d", "a [b and c d"),
+        ("\x1b[?25l\x1b[1;32mHi [nod] y\x1b[Kou.\x1b[0m So\x1b[", "Hi <nod>you.|So"),
         (" ... \n", ""),
         ("<think>\nThey greet. [wave] So, greet.\n</think>\n\nHi<!-- a, b -->there", "Hi there"),
         (
