@@ -87,7 +87,7 @@ def _read(name: str) -> Sources:
     """A file; or those in a folder that can be converted, in the order of their names."""
     if name == "-" or not os.path.isdir(name):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
         return {name: read_source(name)}
-    every = {str(path): read_source(str(path)) for path in sorted(Path(name).glob("[!.]*.xml"))}
+    every = {str(path): read_source(str(path)) for path in sorted(Path(name).glob("[!.]*.[xX][mM][lL]"))}
     of_many = [conversion for conversion in CONVERSIONS if conversion.ending == FOLDER]
     if found := {file: data for file, data in every.items() if any(each.reads(data) for each in of_many)}:
         return found
@@ -97,6 +97,8 @@ def _read(name: str) -> Sources:
 def _conversion_for(sources: Sources, out: Path) -> Conversion:
     fitting = list(CONVERSIONS)
     for name, data in sources.items():
+        if not data:
+            raise RealizerError("the file is empty", file=name)
         if not (fitting := [conversion for conversion in fitting if conversion.reads(data)]):
             raise RealizerError(f"this cannot be converted; what can is: {_listed(CONVERSIONS)}", file=name)
     for conversion in fitting:

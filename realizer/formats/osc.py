@@ -19,7 +19,7 @@ def message(address: str, name: str | None = None, numbers: Iterable[float] = ()
     """`kind` is that of the numbers: `f` or `i`."""
     values, names = list(numbers), [] if name is None else [name]
     texts = address, "," + "s" * len(names) + kind * len(values), *names
-    padded = (text.encode() + bytes(4 - len(text) % 4) for text in texts)
+    padded = (text + bytes(4 - len(text) % 4) for text in map(str.encode, texts))
     return b"".join([*padded, struct.pack(f">{len(values)}{kind}", *values)])
 
 

@@ -120,7 +120,7 @@ class OwnFolders:
     def _lexicon(self, documents: Mapping[Path, Element]) -> Lexicon:
         def inside(folder: Path, *, bindings: bool) -> Folder:
             return {
-                path.relative_to(folder).as_posix().removesuffix(".xml"): root
+                (path if isinstance(root, ClipFile) else path.with_suffix("")).relative_to(folder).as_posix(): root
                 for path, root in documents.items()
                 if path.is_relative_to(folder) and self._is_binding(path, root) == bindings
             }

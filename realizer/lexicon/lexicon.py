@@ -125,7 +125,9 @@ def xml_files(folder: Path) -> dict[str, Path]:
     """The XML files in and below `folder` in a fixed order, by name. What editors keep beside them is hidden."""
     if not folder.is_dir():
         raise RealizerError("no such folder", file=str(folder))
-    names = {path.relative_to(folder).with_suffix("").as_posix(): path for path in sorted(folder.rglob("*.xml"))}
+    names = {
+        path.relative_to(folder).with_suffix("").as_posix(): path for path in sorted(folder.rglob("*.[xX][mM][lL]"))
+    }
     return {name: path for name, path in names.items() if "/." not in f"/{name}"}
 
 

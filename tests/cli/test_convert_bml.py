@@ -50,3 +50,8 @@ def test_a_block_with_a_unit_inside_is_converted_as_a_block(realizer):
     Path("old.xml").write_text(f'<bml id="b"><bmlt:procanimation id="a">{unit}</bmlt:procanimation></bml>')
     realizer("convert", "old.xml", "new.xml")
     assert "<bmlt:procanimation" in Path("new.xml").read_text()
+
+
+def test_an_empty_file_is_called_so(realizer):
+    Path("old.xml").touch()
+    assert realizer("convert", "old.xml", "new.xml", status=1).stderr == "old.xml: the file is empty\n"

@@ -126,3 +126,8 @@ def test_a_shipped_unit_includes_the_own_hand_shape_that_replaces_ours(world):
     wave, spread = '<gesture id="g" lexeme="WAVE" mode="RIGHT_HAND"/>', RAISE.replace('"0.2"', '"0.3"')
     assert lift(midway(world({}), wave)) != pytest.approx(0.3, abs=0.05)
     assert lift(midway(world({"units/hands/spread.xml": spread}), wave)) == pytest.approx(0.3, abs=1e-3)
+
+
+def test_a_file_s_ending_may_be_in_capitals(world):
+    realizer = world({"units/loud.XML": RAISE, "bindings/more.XML": binding(DEFAULT, "loud.xml", "MINE")})
+    assert lift(midway(realizer, '<head id="h" lexeme="MINE"/>')) == pytest.approx(0.4, abs=1e-3)
