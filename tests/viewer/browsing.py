@@ -30,6 +30,13 @@ HTMLCanvasElement.prototype.getContext = function (kind, options) {
   return getContext.call(this, kind, { ...options, antialias: false });
 };
 """
+# Even so, software GL takes seconds to compile and run the shaders. Most tests read the scene, and no pixel.
+_NO_PAINTING = """
+for (const call of ["drawElements", "drawArrays"]) {
+  const paint = WebGL2RenderingContext.prototype[call];
+  WebGL2RenderingContext.prototype[call] = function (...given) { if (window.paints) paint.apply(this, given); };
+}
+"""
 _FREEZE = 'addEventListener("drawn", () => { window.frozen = true; });'
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
 """The first opens a page at half the cost of the others."""
@@ -62,7 +69,7 @@ class Visit:
         self.http = httpx.Client(base_url=f"{self.service}/worlds/{world}", timeout=PATIENCE, verify=False)
         self.page = context.new_page()
         self.page.set_default_timeout(1000 * PATIENCE)
-        self.page.add_init_script(_WATCH_DRAWING + _SPARE_DRAWING)
+        self.page.add_init_script(_WATCH_DRAWING + _SPARE_DRAWING + _NO_PAINTING)
         self.asked, self.errors = [], []
         context.on("request", lambda request: self.asked.append(request.url))
         self.page.on("websocket", lambda socket: self.asked.append(socket.url))
@@ -75,8 +82,13 @@ class Visit:
         expect(self.page.locator("#stage.ready")).to_be_visible()
         return self.page
 
+    def painted(self):
+        """For a test that looks at the stage's pixels, or at how long they take."""
+        self.page.add_init_script("window.paints = true;")
+        return self
+
     def open_for_one_picture(self, query=""):
-        """For a real avatar, which software GL takes a long time over."""
+        """For a real avatar, which takes long to pose and to paint."""
         self.page.add_init_script(_FREEZE)
         return self.open(query)
 

@@ -21,7 +21,7 @@ def test_a_card_is_found_pictured_performed_copied_and_opened(visit):
     figure = stick_figure()
     figure.add_square()
     visit.cast(figure.data())
-    page = visit.open()
+    page = visit.painted().open()
     page.get_by_role("button", name="Gallery").click()
     page.get_by_role("searchbox").fill("swings goodbye")
     card = page.locator("#exhibits li")

@@ -1,5 +1,7 @@
 """Several characters on the page, and a person who takes one."""
 
+import json
+
 from playwright.sync_api import expect
 
 WATCH = """addEventListener("drawn", ({ detail: { figures } }) => {
@@ -24,7 +26,8 @@ def test_a_late_viewer_sees_everyone_and_takes_one(quick):
 
     with quick.http.stream("GET", "/feedback") as events:
         page.get_by_label("Happy", exact=True).click()
-        assert '"characterId": "anna"' in next(line for line in events.iter_lines() if "smiley" in line)
+        told = next(line for line in events.iter_lines() if "smiley" in line)
+    assert json.loads(told.removeprefix("data:"))["characterId"] == "anna"
 
     page.get_by_role("button", name="Remove", exact=True).click()
     page.wait_for_function("() => !window.spots.anna")

@@ -1,5 +1,7 @@
 """What is drawn against what was computed, and against what is heard."""
 
+import json
+
 import numpy as np
 import pytest
 from formats.avatar_files import stick_figure
@@ -80,12 +82,12 @@ def test_the_pose_drawn_stays_with_the_sound_played(quick, jitter):
     avatar = stick_figure().load()
     quick.page.add_init_script(f"const TAP = `{_TAP_WORKLET}`; {_TAP}")
     with Line(quick.service, jitter) as line, Witness(quick, avatar.skeleton) as witness:
-        page = quick.open("&embed", through=line.url)
+        page = quick.painted().open("&embed", through=line.url)
         page.mouse.click(5, 400)
         quick.until("window.tapped && audio.currentTime > 1.5")
         end = quick.post(bml(TALK))["prediction"]["globalEnd"]
         quick.until(f"drawn.time > {end - 0.5}")
-        played, pictures = page.evaluate("[played, pictures]")
+        played, pictures = json.loads(page.evaluate("JSON.stringify([played, pictures])"))  # Far quicker.
 
     # Each stretch that was played is looked up in the sound that was sent, so the page's word counts for nothing.
     sent = np.concatenate([frame.audio for _, _, frame in witness.frames]).tobytes()

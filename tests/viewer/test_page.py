@@ -129,7 +129,7 @@ def test_a_dropped_avatar_takes_the_stage_and_a_bad_one_is_explained(quick):
 
 
 def test_embedded_it_shows_only_the_character_on_nothing(visit):
-    page = visit.open_for_one_picture("&embed")
+    page = visit.painted().open_for_one_picture("&embed")
     picture = Image.open(io.BytesIO(page.screenshot(omit_background=True))).convert("RGBA")
     alpha = np.array(picture)[..., 3]
     assert alpha[300, 180] == 255

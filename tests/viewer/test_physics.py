@@ -46,7 +46,7 @@ def test_the_switch_tints_the_parts_that_are_physical_as_they_change(visit):
     for bone in ("Head", "LeftForeArm"):
         figure.add_square(bone, half=0.06, name=f"on {bone}", material={"pbrMetallicRoughness": {"metallicFactor": 0}})
     visit.cast(figure.data())
-    page = visit.open()
+    page = visit.painted().open()
 
     def tinted():
         """Whether there is orange in the picture's middle, where the head is, and on the side of the left arm."""
