@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from types import MappingProxyType
-from typing import NoReturn
 
 from realizer.base import limits
-from realizer.base.errors import RealizerError, TooLargeError, unknown
+from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
+from realizer.bml import sizes
 from realizer.bml.attributes import kind_of, read_attributes, read_id, warn_of_text
 from realizer.bml.behaviors import BehaviorReader
-from realizer.bml.dialects.translation import UNNAMED, read_block, translate
+from realizer.bml.dialects.translation import UNNAMED, translate
 from realizer.bml.model import Behavior, Block, Constraint, Part, Relation
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
@@ -25,7 +25,10 @@ def parse_block(source: str | bytes, unnamed: str = UNNAMED) -> tuple[Block, Pro
     `unnamed` is its id if it is in a dialect that needs none, and has none.
     """
     parser = _BlockParser()
-    return parser.parse(source, unnamed), parser.problems
+    try:
+        return parser.parse(source, unnamed), parser.problems
+    except sizes.OversizedError as error:
+        parser.problems.refuse(Problem(WarningType.PARSING_FAILURE, error.message, error.line), Refusal.TOO_LARGE)
 
 
 class _BlockParser:
@@ -44,7 +47,7 @@ class _BlockParser:
             if self.problems.block_id == "bml":
                 raise root.error("the id 'bml' is reserved")
             head = Part(kind="bml", attributes=read_attributes(root, BLOCK, self._warn), line=root.line)
-        except BmlError:
+        except (BmlError, sizes.OversizedError):
             raise
         except RealizerError as error:
             problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
@@ -53,10 +56,7 @@ class _BlockParser:
             self.problems.add(loss, required=required)
         self._language = head.string("xml:lang")
         self._read_children(root, required=False)
-        spoken = sum(map(_longest_text, self._behaviors.values()))
-        if spoken > limits.SPEECH_CHARACTERS_IN_BLOCK:
-            self._refuse_size(f"{limits.SPEECH_CHARACTERS_IN_BLOCK} characters of speech", root.line)
-        self._check_inline_units()
+        sizes.check_content(self._behaviors.values(), root.line)
         self.problems.refuse_if_emptied(len(self._behaviors))
         return Block(
             id=self.problems.block_id,
@@ -70,27 +70,13 @@ class _BlockParser:
         )
 
     def _document(self, source: str | bytes) -> Element:
-        """What is plainly too large is refused here, before the work of translating it."""
-        if len(source.encode(errors="replace") if isinstance(source, str) else source) > limits.BLOCK_BYTES:
-            self._refuse_size(f"{limits.BLOCK_BYTES} bytes", line=1)
+        document = sizes.read_within_limits(source)
         try:
-            document = read_block(source, most_elements=limits.ELEMENTS_IN_BLOCK)
-        except TooLargeError as error:
-            self._refuse_size(f"{limits.ELEMENTS_IN_BLOCK} elements", error.line or 1)
-        behaviors, constraints = [], []
-        for child in document:
-            if (name := child.name.lower()) == "constraint":
-                constraints.append(child)
-            elif name != "required":
-                behaviors.append(child)
-        for found, limit, what in (
-            (behaviors, limits.BEHAVIORS_IN_BLOCK, "behaviors"),
-            (constraints, limits.CONSTRAINTS_IN_BLOCK, "constraints"),
-        ):
-            if len(found) > limit:
-                with suppress(RealizerError):  # Some dialects need no id.
-                    self._identify(document)
-                self._refuse_size(f"{limit} {what}", found[limit].line)
+            sizes.check_children(document)
+        except sizes.OversizedError:
+            with suppress(RealizerError):  # Some dialects need no id.
+                self._identify(document)
+            raise
         return document
 
     def _identify(self, root: Element) -> None:
@@ -116,8 +102,7 @@ class _BlockParser:
 
     def _read_behavior(self, element: Element, required: bool) -> None:
         self._elements_read += 1
-        if self._elements_read > limits.BEHAVIORS_IN_BLOCK:
-            self._refuse_size(f"{limits.BEHAVIORS_IN_BLOCK} behaviors", element.line)
+        sizes.check_counts(element.line, behaviors=self._elements_read)
         kind, warning = kind_of(element), WarningType.PARSING_FAILURE
         try:
             if kind not in BEHAVIORS:
@@ -141,8 +126,7 @@ class _BlockParser:
         self._constraints += constraints
 
     def _read_constraint(self, element: Element, required: bool) -> None:
-        if len(self._constraints) >= limits.CONSTRAINTS_IN_BLOCK:
-            self._refuse_size(f"{limits.CONSTRAINTS_IN_BLOCK} constraints", element.line)
+        sizes.check_counts(element.line, constraints=len(self._constraints) + 1)
         try:
             if element.name not in _RELATIONS:
                 raise element.error(f"in <constraint>: {unknown('element', element.name, _RELATIONS)}")
@@ -163,29 +147,8 @@ class _BlockParser:
             return
         self._constraints.append(Constraint(relation, tuple(points), element.line, anchor, required))
 
-    def _check_inline_units(self) -> None:
-        """Each is baked while the block is planned, and the world stands still for that long."""
-        units = [f.inline for b in self._behaviors.values() for f in (b, *b.descriptions) if f.inline is not None]
-        elements = [element for unit in units for element in unit.walk()]
-        characters = sum(len(value) for element in elements for value in element.attributes.values())
-        for count, limit, what in (
-            (len(units), limits.INLINE_UNITS_IN_BLOCK, "inline motion units"),
-            (len(elements), limits.INLINE_ELEMENTS_IN_BLOCK, "elements in its inline motion units"),
-            (characters, limits.INLINE_CHARACTERS_IN_BLOCK, "characters in the attributes of its inline motion units"),
-        ):
-            if count > limit:
-                self._refuse_size(f"{limit} {what}, not {count}; add a unit as an asset, and name it", units[0].line)
-
     def _warn(self, warning: WarningType, message: str, line: int) -> None:
         self.problems.add(Problem(warning, message, line))
-
-    def _refuse_size(self, limit: str, line: int) -> NoReturn:
-        problem = Problem(WarningType.PARSING_FAILURE, f"a block may have at most {limit}", line)
-        self.problems.refuse(problem, Refusal.TOO_LARGE)
-
-
-def _longest_text(behavior: Behavior) -> int:
-    return max([len(behavior.text), *map(_longest_text, behavior.descriptions)])
 
 
 def _read_reference(element: Element) -> Reference:

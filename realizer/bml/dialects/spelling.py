@@ -22,6 +22,7 @@ _FORMS: Mapping[str, Form] = {
     "text": Form(children=("sync",)),
     "sync": Form(attributes={"ref": _FREE}),
 }
+_AFTER = re.compile(r"(append|chunk)-after\s*\((.*)\)", re.IGNORECASE)
 _EXTENSION = re.compile(r"^(ext|bml[at]):")
 
 
@@ -45,7 +46,7 @@ def respell(node: Node) -> None:
 
 def spell_out_composition(root: Node) -> None:
     """`APPEND-AFTER(a,b)` is Elckerlyc's way to write `bmla:appendAfter="a,b"`; so is CHUNK-AFTER."""
-    if found := re.fullmatch(r"(append|chunk)-after\s*\((.*)\)", root.get("composition"), re.IGNORECASE):
+    if found := _AFTER.fullmatch(root.get("composition")):
         key = f"bmla:{found[1].lower()}After"
         root.take("composition")
         root.put(key, f"{found[2]} {root.take(key)}".strip())
