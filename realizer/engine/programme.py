@@ -8,7 +8,6 @@ from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.engine.anticipators import Anticipators
 from realizer.engine.character import Character
 from realizer.engine.composition import Composition
-from realizer.engine.controls import Controls
 from realizer.engine.head_start import may_start, take_arrivals
 from realizer.engine.intake import Request
 from realizer.engine.outbox import Outbox
@@ -16,6 +15,7 @@ from realizer.engine.planning import Arrival, BlockPlan, conflict, contradiction
 from realizer.engine.references import Surroundings
 from realizer.engine.results import Receipt
 from realizer.engine.run import Run
+from realizer.engine.runs import Runs
 from realizer.engine.walks import Walks
 from realizer.planners.context import Context
 from realizer.planners.event import EventPlanner
@@ -33,9 +33,9 @@ class Programme:
 
     def __init__(self, scheduler: Scheduler, anticipators: Anticipators, outbox: Outbox) -> None:
         self.board = PegBoard(scheduler)
-        self.controls = Controls(self.board)
-        self.running, self.ended, self._order = self.controls.running, self.controls.ended, self.controls.order
-        self._walks = Walks(self.controls)
+        self.runs = Runs(self.board)
+        self.running, self.ended, self._order = self.runs.running, self.runs.ended, self.runs.order
+        self._walks = Walks(self.runs)
         self._next_report = self.next_event = UNKNOWN
         """When there is next something to do."""
         self.awaiting: list[Run] = []
@@ -46,7 +46,7 @@ class Programme:
     @property
     def behaviors(self) -> int:
         """How many its blocks that have not ended hold."""
-        return self.controls.behaviors
+        return self.runs.behaviors
 
     def runs_of(self, character: Character) -> list[Run]:
         """The character's blocks that have not ended."""
@@ -72,11 +72,11 @@ class Programme:
         for run, slots in composition.removed.items():
             run.stop(slots, now)
         if block.composition == "REPLACE":
-            self.controls.interrupt(composition.replaced, now)
+            self.runs.interrupt(composition.replaced, now)
             character.player.reset(now / SECOND)
         if request.paused:
             plan.timeline.pause(now)
-        self.controls.add(run := Run(plan, character, self._outbox))
+        self.runs.add(run := Run(plan, character, self._outbox))
         request.speeches.give_up(keeping=frozenset(planner.take for planner in run.awaited))
         self.awaiting += [run] * bool(run.awaited)
         self.settle(now)
@@ -91,14 +91,14 @@ class Programme:
 
     def settle(self, now: int) -> None:
         """Let every block follow the pegs that have moved."""
-        for run in self.controls.turning_dials:
+        for run in self.runs.turning_dials:
             if idle := [change.slot for change in run.changes if change.has_lost_its_target]:
                 run.stop(idle, now)
         for timeline, broken in self.board.settle(now):
-            run, source = self.controls.by_timeline[timeline], broken.link.source
+            run, source = self.runs.by_timeline[timeline], broken.link.source
             run.reporter.warn(Problem(_IMPOSSIBLE, contradiction(broken), source.line, source.behavior, "constraint"))
         for timeline in self.board.take_changed():
-            (run := self.controls.by_timeline[timeline]).follow_timeline(now)
+            (run := self.runs.by_timeline[timeline]).follow_timeline(now)
             self._order.note(run)
         self._walks.follow(now)
         self._next_report = first.next_event.time if (first := self._order.first()) else UNKNOWN
@@ -120,7 +120,7 @@ class Programme:
         block, character = request.block, request.character
         composition = Composition.of(block, character, self.running, self.board, problems)
         others = partial(composition.others, self.board, character)
-        surroundings = Surroundings(self.controls, self._anticipators, now)
+        surroundings = Surroundings(self.runs, self._anticipators, now)
         arrival = Arrival(now, composition.after, others, composition.taken_over, self.board.scheduler, surroundings)
         plan = BlockPlan(block, problems, context, arrival)
         composition.check_order(plan.timeline, block, problems)
@@ -137,12 +137,12 @@ class Programme:
             return
         run.report_next()
         if run.ending:
-            self.controls.retire(run)
+            self.runs.retire(run)
         else:
             self._order.note(run)
         for name in run.block.named.get("onStart", ()) if event.starts_block else ():
             try:
-                self.controls.activate(name, now)
+                self.runs.activate(name, now)
             except RealizerError as error:
                 run.reporter.warn(Problem(_IMPOSSIBLE, f"onStart: {error.message}", run.block.line))
         if isinstance(planner, EventPlanner):
@@ -155,8 +155,8 @@ class Programme:
                 run.reporter.warn(
                     Problem(WarningType.CANNOT_CREATE_BEHAVIOR, error.message, behavior.line, behavior.id)
                 )
-            self.controls.take_over(planner.slot, now)
+            self.runs.take_over(planner.slot, now)
             if planner.group:
-                self.controls.end_group(planner, run.character, now)
+                self.runs.end_group(planner, run.character, now)
             if isinstance(planner, LocomotionPlanner):
                 self._walks.add(run, planner, now)

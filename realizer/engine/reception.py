@@ -117,7 +117,7 @@ class Reception:
             problems.refuse(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, block.line), Refusal.TOO_MANY)
 
     def _context(self, request: Request) -> Context:
-        rest, controls = request.character.player.rest, self._programme.controls
+        rest, runs = request.character.player.rest, self._programme.runs
         own = self._world.assets.units, self._world.assets.controllers
         return Context(
             request.block,
@@ -126,7 +126,7 @@ class Reception:
             self._world.targets,
             *own,
             request.speeches.take_of,
-            controls,
+            runs,
             request.character,
             self._world.time,
         )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from operator import attrgetter
 
 from realizer.bml.problems import Dropped, Problem, WarningType
-from realizer.engine.controls import Controls
 from realizer.engine.run import Run
+from realizer.engine.runs import Runs
 from realizer.planners.locomotion import LocomotionPlanner
 from realizer.player.trip import BEAT, ROUND, Trip
 from realizer.timing.clock import SECOND, UNKNOWN, is_known, micros
@@ -23,9 +23,9 @@ class _Walk:
 class Walks:
     """The caller settles the board after a beat that says so, and then calls `follow`."""
 
-    def __init__(self, controls: Controls) -> None:
+    def __init__(self, runs: Runs) -> None:
         self.next_beat = UNKNOWN
-        self._controls = controls
+        self._runs = runs
         self._walks: list[_Walk] = []
 
     def add(self, run: Run, planner: LocomotionPlanner, now: int) -> None:
@@ -76,6 +76,6 @@ class Walks:
         dropped: Dropped = "block" if behavior.required else "behavior"
         run.reporter.warn(Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, behavior.line, behavior.id, dropped))
         if behavior.required:
-            self._controls.interrupt([run], now)
+            self._runs.interrupt([run], now)
         else:
             run.stop([planner.slot], now)

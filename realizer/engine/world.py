@@ -121,7 +121,7 @@ class World:
     def withdraw(self, names: Sequence[str], now: int) -> None:
         """End these blocks at `now` [µs], planned or not. The caller settles the programme."""
         running, waiting = self.programme.running, self.intake.waiting
-        self.programme.controls.interrupt([running[name] for name in dict.fromkeys(names) if name in running], now)
+        self.programme.runs.interrupt([running[name] for name in dict.fromkeys(names) if name in running], now)
         for name in names:
             if name in waiting:
                 self._reception.revoke(waiting[name])

@@ -1,4 +1,4 @@
-"""The handle on blocks that planners get, and what happens when a behavior or a block starts."""
+"""A world's blocks by id, and what is done to one from outside it. Planners get this as their handle on blocks."""
 
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import AbstractContextManager, nullcontext
@@ -26,8 +26,8 @@ class Ended(NamedTuple):
     timeline: PastTimeline
 
 
-class Controls:
-    """A world's blocks by id. Times are on its clock [µs]. The caller settles the board after a change."""
+class Runs:
+    """Times are on the world's clock [µs]. The caller settles the board after a change."""
 
     def __init__(self, board: PegBoard) -> None:
         self.running: dict[str, Run] = {}
