@@ -25,6 +25,7 @@ _CREEP = 0.05
 
 _TIPS = [(path_to(f"{side}_wrist"), np.zeros(3)) for side in SIDES] + [(path_to("skullbase"), 0.5 * quat.Z)]
 """Each one's joints from the root on, and its place from the last [m]."""
+_CARRYING = {*LEGS, *(JOINTS[joint] for path, _ in _TIPS for joint in path)}
 _KEPT_BYTES, _LEAST_BYTES = 40_000_000, 150_000
 """Of the tables that are kept; their mirrors may add as much. The shipped gestures take three quarters of it.
 
@@ -103,17 +104,19 @@ class Track:
 
     def tips_at(self, weight: float) -> Array:
         """`tips` where the track is laid over the neutral pose by a weight."""
-        turns, offsets = quat.blend(quat.IDENTITY, self.table, np.array([weight])), self.skeleton.offsets
-        columns = {int(joint): column for column, joint in enumerate(self.joints)}
+        carrying, offsets = self.only(_CARRYING), self.skeleton.offsets
+        turns = quat.blend(quat.IDENTITY, carrying.table, np.array([weight]))
+        matrices = dict(zip(carrying.joints.tolist(), quat.to_matrix(turns).swapaxes(0, 1), strict=True))
         tips = np.empty((len(turns), len(_TIPS), 3))
-        for tip, (path, point) in enumerate(_TIPS):
+        for tip, (path, end) in enumerate(_TIPS):
+            point = end
             for joint in reversed(path):
-                turned = quat.rotate(turns[:, columns[joint]], point) if joint in columns else point
+                turned = np.vecdot(matrices[joint], point[..., None, :]) if joint in matrices else point
                 point = turned + offsets[joint]
             tips[:, tip] = point
         if self.moves_legs:
             poses = neutral_poses(len(turns))
-            poses[:, self.joints] = turns
+            poses[:, carrying.joints] = turns
             shift = 0.0 if self.shift is None else weight * self.shift
             tips += (planted_root(offsets, poses) - offsets[0] + shift)[:, None]
         return tips
