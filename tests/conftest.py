@@ -15,10 +15,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+# Tests keep their frames, and the collector would search those and every module over and over.
+gc.set_threshold(50_000)
+
+
 def pytest_collection_finish():
-    """Tests keep their frames, and the collector would search those and every module over and over."""
     gc.freeze()
-    gc.set_threshold(50_000)
 
 
 @pytest.fixture(scope="session")

@@ -26,10 +26,10 @@ class Recorded(Stage):
             yield tick
 
 
-@pytest.fixture
-def example(monkeypatch):
-    monkeypatch.syspath_prepend(EXAMPLES)
-    return import_module
+def example(name):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(EXAMPLES)
+        return import_module(name)
 
 
 def performed(script, *user):
@@ -53,7 +53,7 @@ def lowest(stage, joint, time, within):
 
 
 @pytest.mark.parametrize("slowing", [False, True])
-def test_the_conductor_beats_with_the_band(example, slowing):
+def test_the_conductor_beats_with_the_band(slowing):
     conductor = example("conductor")
     tempi = conductor.TEMPI[::-1] if slowing else conductor.TEMPI
     stage, beats = performed(conductor.conduct, tempi), np.cumsum(60 / np.array(tempi))
@@ -67,7 +67,7 @@ def test_the_conductor_beats_with_the_band(example, slowing):
     assert outward + 0.1 < down < inward - 0.1
 
 
-def test_the_trainer_is_down_half_a_second_before_the_user(example):
+def test_the_trainer_is_down_half_a_second_before_the_user():
     trainer = example("trainer")
     stage = performed(trainer.train)
     standing = stage.frames[0].position("l_hip")[1]
@@ -80,7 +80,7 @@ def test_the_trainer_is_down_half_a_second_before_the_user(example):
 
 
 @pytest.mark.parametrize("spans", [None, [(0, 0.5), (0.65, 1.0), (1.15, 2.4)]])
-def test_the_turn_is_taken_200_ms_after_the_user_stops_and_not_in_a_breath(example, spans):
+def test_the_turn_is_taken_200_ms_after_the_user_stops_and_not_in_a_breath(spans):
     script = example("take_turn")
     spans = spans or script.VOICE
     stage = performed(script.take_turn, spans)
@@ -88,7 +88,7 @@ def test_the_turn_is_taken_200_ms_after_the_user_stops_and_not_in_a_breath(examp
     assert np.flatnonzero(stage.audio)[0] / RATE == pytest.approx(spans[-1][1] + 0.2, abs=0.01)
 
 
-def test_the_turn_is_kept_by_speaking_louder_for_as_long_as_the_user_does(example):
+def test_the_turn_is_kept_by_speaking_louder_for_as_long_as_the_user_does():
     script = example("keep_turn")
     stage, undisturbed = performed(script.keep_turn), performed(script.keep_turn, [])
     ((on, off),) = script.VOICE
@@ -102,7 +102,7 @@ def nods(stage):
     return [name for name in stage.blocks("start") if name.startswith("nod")]
 
 
-def test_the_guide_invites_a_backchannel_nods_at_it_and_goes_on(example):
+def test_the_guide_invites_a_backchannel_nods_at_it_and_goes_on():
     script = example("route_guide")
     (on, off), _ = script.VOICE
     stage = performed(script.guide, [(on, off)])
@@ -121,7 +121,7 @@ def test_the_guide_invites_a_backchannel_nods_at_it_and_goes_on(example):
         assert finger_error(stage.frame_at(stage.at(f"{place}:say:place")), np.array(position), side) < 5
 
 
-def test_the_guide_yields_to_a_real_interruption(example, capsys):
+def test_the_guide_yields_to_a_real_interruption(capsys):
     script = example("route_guide")
     stage = performed(script.guide)
     cut = stage.progress("tower:end")
@@ -132,7 +132,7 @@ def test_the_guide_yields_to_a_real_interruption(example, capsys):
     assert capsys.readouterr().out.endswith("all the way.\n")
 
 
-def test_a_push_during_speech_changes_no_time_and_no_aim(example):
+def test_a_push_during_speech_changes_no_time_and_no_aim():
     pushed, still, box = Recorded(physics=True), Stage(), np.array([1.0, 1.0, 1.5])
     for stage in (pushed, still):
         stage.set_target("bluebox", box)
@@ -173,7 +173,7 @@ def test_the_eyes_are_on_each_target_before_the_finger():
         assert eye_error(stage.frame_at(stage.at(f"pointing:show{name}:ready")), target) < 1
 
 
-def test_the_guide_speaks_at_the_exhibit_and_the_visitor_has_followed(example):
+def test_the_guide_speaks_at_the_exhibit_and_the_visitor_has_followed():
     script, stage = example("museum_guide"), Recorded(fps=20)
     script.tour(stage)
     stage.assert_clean()
