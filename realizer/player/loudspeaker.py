@@ -14,6 +14,7 @@ from realizer.speech.sound import rounded_peaks
 USUAL_VOLUME = 50.0
 """Of 100. It leaves the samples as they are."""
 
+_AHEAD = 10 * SAMPLE_RATE
 _FADE = SAMPLE_RATE // 200
 """Samples in five milliseconds: too short to be heard as a fade, long enough not to click."""
 _FULL_SCALE = 32_767
@@ -44,6 +45,9 @@ class Loudspeaker:
     def __init__(self, time: float) -> None:
         self._position = sample_at(time)
         self._sources: dict[Hashable, _Source] = {}
+        self._later: dict[Hashable, _Source] = {}
+        """Those that start after the sample `_horizon`. No frame looks through them, as a queue may be long."""
+        self._horizon = self._position + _AHEAD
         self._alone: _Source | None = None
         """The one that sounds by itself and as it is, up to the sample `_alone_until`."""
         self._alone_until = 0
@@ -53,11 +57,13 @@ class Loudspeaker:
         first, last = sample_at(span[0]), len(samples) if span[1] == inf else min(sample_at(span[1]), len(samples))
         zero = sample_at(start) - first
         gain = self._sources[key].gain if key in self._sources else None
-        self._sources[key], self._alone = _Source(samples, zero, zero + first, zero + last, dials, gain), None
+        source, self._alone = _Source(samples, zero, zero + first, zero + last, dials, gain), None
+        self._later.pop(key, None)
+        (self._sources if key in self._sources or source.start <= self._horizon else self._later)[key] = source
 
     def cut(self, key: Hashable, time: float) -> None:
         """Fade `key` out at `time` [s]; if it has not begun by then, it never will."""
-        source, self._alone = self._sources.pop(key, None), None
+        source, self._alone = self._sources.pop(key, None) or self._later.pop(key, None), None
         if source and source.start < sample_at(time):
             source.stop = min(source.stop, sample_at(time) + _FADE)
             self._sources[object()] = source
@@ -69,12 +75,14 @@ class Loudspeaker:
         alone = self._alone
         if alone and last <= self._alone_until and not alone.dials.ramps:
             return alone.samples[first - alone.zero : last - alone.zero]
+        if last > self._horizon:
+            self._look_ahead(last + _AHEAD)
         sounding = [source for source in self._sources.values() if source.start < last]
         if not sounding and last - first <= len(_SILENCE):
             return _SILENCE[: last - first]
         if len(sounding) == 1 and _is_plain(source := sounding[0], first, last):
             others = (other.start for other in self._sources.values() if other is not source)
-            self._alone, self._alone_until = source, min([source.stop - _FADE, *others])
+            self._alone, self._alone_until = source, min([source.stop - _FADE, self._horizon, *others])
             return source.samples[first - source.zero : last - source.zero]
         self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
         mix = np.zeros(last - first)
@@ -83,6 +91,11 @@ class Loudspeaker:
             if a < b:
                 mix[a - first : b - first] += _shaped(source, a, b)
         return np.clip(mix, -_FULL_SCALE - 1, _FULL_SCALE).astype(np.int16)
+
+    def _look_ahead(self, horizon: int) -> None:
+        self._horizon = horizon
+        for key in [key for key, source in self._later.items() if source.start <= horizon]:
+            self._sources[key] = self._later.pop(key)
 
 
 def _is_plain(source: _Source, first: int, last: int) -> bool:

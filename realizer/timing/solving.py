@@ -50,7 +50,7 @@ class Solving:
         return [self._broken(c) for c in schedule.contradictions if not self._first and self._is_impossible(c)]
 
     def _rule(self, link: Link) -> Rule:
-        first, *others = map(self._term, link.sides)
+        first, *others = link.terms if len(link.terms) == len(link.sides) else map(self._term, link.sides)
         exact, before = link.relation == "synchronize", link.relation == "before"
         ties = [Tie(other, first, exact) if before else Tie(first, other, exact) for other in others]
         return Rule(ties, link.source.behavior, link.source.required, self._firmness(link))

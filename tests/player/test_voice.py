@@ -50,3 +50,9 @@ def test_the_jaw_leads_the_sound():
     lead = max(range(-30, 30), key=lambda frames: np.roll(jaw, frames) @ loudness) / 200
     assert 0 <= lead <= 0.1
     assert jaw.nonzero()[0][0] <= loudness.nonzero()[0][0]
+
+
+def test_a_speech_that_is_far_off_sounds_as_a_near_one_does():
+    near, far = (Stage(fps=2).play(block(speech("Hi there.", attributes=f'start="{at}"'))).audio for at in (1, 25))
+    assert near.any()
+    assert np.array_equal(np.trim_zeros(far, "b")[24 * 24_000 :], np.trim_zeros(near, "b"))

@@ -40,7 +40,8 @@ class Spoken:
     @cached_property
     def phrases(self) -> list[tuple[float, float]]:
         """From when to when the voice goes on with no pause."""
-        gaps = ((self.zero + a.end, self.zero + b.start) for a, b in pairwise(self.speech.utterance.words))
+        zero = self.zero
+        gaps = [(zero + a.end, zero + b.start) for a, b in pairwise(self.speech.utterance.words)]
         pauses = (gap for gap in gaps if gap[1] - gap[0] >= _PAUSE and self.start < gap[0] and gap[1] < self.end)
         edges = [self.start, *chain.from_iterable(pauses), self.end]
         return list(zip(edges[::2], edges[1::2], strict=True))
