@@ -32,10 +32,14 @@ HTMLCanvasElement.prototype.getContext = function (kind, options) {
 """
 # Even so, software GL takes seconds to compile and run the shaders. Most tests read the scene, and no pixel.
 _NO_PAINTING = """
-for (const call of ["drawElements", "drawArrays"]) {
-  const paint = WebGL2RenderingContext.prototype[call];
-  WebGL2RenderingContext.prototype[call] = function (...given) { if (window.paints) paint.apply(this, given); };
+const gl = WebGL2RenderingContext.prototype, { shaderSource } = gl;
+for (const call of ["drawElements", "drawArrays", "texSubImage2D", "texSubImage3D", "generateMipmap"]) {
+  const paint = gl[call];
+  gl[call] = function (...given) { if (window.paints) paint.apply(this, given); };
 }
+gl.shaderSource = function (shader, source) {
+  shaderSource.call(this, shader, window.paints ? source : "void main() {}");
+};
 """
 _FREEZE = 'addEventListener("drawn", () => { window.frozen = true; });'
 _BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser")
