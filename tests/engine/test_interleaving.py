@@ -1,12 +1,11 @@
 """Blocks, peg moves, interruptions, pauses and replacements in any order."""
 
+import random
 from collections import Counter
 from contextlib import suppress
 
 import numpy as np
-from hypothesis import Phase, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
+import pytest
 from stage import Stage, block, speech
 
 from realizer import BmlError
@@ -32,44 +31,32 @@ COMPOSITIONS = [
     *('composition="removeandreplace"', 'bmla:preplan="true"', 'bmla:chunkAfter="PREVIOUS"'),
     *('bmla:prependBefore="PREVIOUS"', 'bmla:interrupt="PREVIOUS"', 'bmla:onStart="PREVIOUS"'),
 ]
-FRAMES = st.sampled_from([0, 1, 6, 20, 45])
 
 
-class Interleaving(RuleBasedStateMachine):
-    def __init__(self):
-        super().__init__()
+class Interleaving:
+    def __init__(self, pick):
+        self.pick = pick
         self.stage = Stage().play(seconds=1 / 60)
         self.stage.anticipate("you", {"a": None, "b": 1.5})
         self.orders = {}
 
-    def pass_time(self, frames):
-        self.stage.play(seconds=frames / 60)
-
-    @rule(body=st.sampled_from(BEHAVIORS), when=st.sampled_from(WHEN), how=st.sampled_from(COMPOSITIONS), frames=FRAMES)
-    def perform(self, body, when, how, frames):
-        name = f"b{len(self.orders)}"
-        bml = block(body.replace("WHEN", f'"{when}"'), name, how).replace("PREVIOUS", f"b{len(self.orders) - 1}")
+    def perform(self):
+        name, body = f"b{len(self.orders)}", self.pick(BEHAVIORS).replace("WHEN", f'"{self.pick(WHEN)}"')
+        bml = block(body, name, self.pick(COMPOSITIONS)).replace("PREVIOUS", f"b{len(self.orders) - 1}")
         with suppress(BmlError):
             self.orders[name] = self.stage.perform(bml).prediction.behaviors
-        self.pass_time(frames)
 
-    @rule(point=st.sampled_from("ab"), ahead=st.sampled_from([None, -0.3, 0, 0.05, 0.2, 0.6, 1.5, 4]), frames=FRAMES)
-    def move(self, point, ahead, frames):
-        self.stage.anticipate("you", {point: None if ahead is None else self.stage.time + ahead})
-        self.pass_time(frames)
+    def move(self):
+        ahead = self.pick([None, -0.3, 0, 0.05, 0.2, 0.6, 1.5, 4])
+        self.stage.anticipate("you", {self.pick("ab"): None if ahead is None else self.stage.time + ahead})
 
-    @precondition(lambda self: self.orders)
-    @rule(back=st.sampled_from([None, 0, 1]), frames=FRAMES)
-    def interrupt(self, back, frames):
-        self.stage.interrupt(None if back is None else f"b{max(len(self.orders) - 1 - back, 0)}")
-        self.pass_time(frames)
+    def interrupt(self):
+        self.stage.interrupt(self.pick([None, *list(self.orders)[-2:]]))
 
-    @rule(call=st.sampled_from(["pause", "resume"]), frames=FRAMES)
-    def hold(self, call, frames):
-        getattr(self.stage, call)()
-        self.pass_time(frames)
+    def hold(self):
+        self.pick([self.stage.pause, self.stage.resume])()
 
-    def teardown(self):
+    def finish_and_check(self):
         stage = self.stage
         stage.resume()
         stage.anticipate("you", {"a": stage.time + 0.3, "b": stage.time + 0.5})
@@ -91,5 +78,13 @@ class Interleaving(RuleBasedStateMachine):
         assert world_of(stage.realizer).programme.board.timelines == {}
 
 
-TestInterleaving = Interleaving.TestCase
-TestInterleaving.settings = settings(settings.default, max_examples=60, stateful_step_count=14, phases=[Phase.generate])
+@pytest.mark.together
+@pytest.mark.parametrize("seed", range(60))
+def test_nothing_jumps_and_every_block_is_told_of_in_order(seed):
+    chance = random.Random(seed)
+    run = Interleaving(chance.choice)
+    weights = [1, *(chance.choice([0, 0.5, 1]) for _ in range(3))]  # Some runs do without a kind of step.
+    for step in chance.choices([run.perform, run.move, run.interrupt, run.hold], weights, k=14):
+        step()
+        run.stage.play(seconds=chance.choice([0, 1, 6, 20, 45]) / 60)
+    run.finish_and_check()

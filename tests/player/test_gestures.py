@@ -1,10 +1,10 @@
 """Arms and head do what the feedback says, measured on frames."""
 
+import random
+
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
-from stage import Stage, block, degrees_between, finger_error, forward, ms, speech
+from stage import GESTURE, Stage, block, degrees_between, finger_error, forward, ms, speech
 
 pytestmark = pytest.mark.together
 
@@ -171,23 +171,19 @@ MOVES = [
     *('gesture lexeme="WAVE" mode="RIGHT_HAND"', 'pointing target="greensphere" mode="RIGHT_HAND"'),
     *('pointing target="bluebox"', 'bmlt:procanimation name="wave"', 'bmlt:procanimation name="sitting"'),
 ]
-TENTHS = st.integers(0, 25).map(lambda tenths: tenths / 10)
 
 
-@st.composite
-def moves(draw):
-    first, last = sorted(draw(st.sets(st.integers(0, 6), min_size=2, max_size=2)))
-    points = ["start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end"]
-    time = draw(TENTHS)
-    timing = f'{points[first]}="{time}"' + draw(st.sampled_from(["", f' {points[last]}="{time + draw(TENTHS) / 2}"']))
-    return f"{draw(st.sampled_from(MOVES))} {timing}"
+def any_move(chance):
+    first, last = (GESTURE[place] for place in sorted(chance.sample(range(7), 2)))
+    time, lasting = chance.randint(0, 25) / 10, chance.randint(0, 25) / 20
+    return f'{chance.choice(MOVES)} {first}="{time}"' + chance.choice(["", f' {last}="{time + lasting}"'])
 
 
-@settings(max_examples=60)
-@given(st.lists(moves(), min_size=1, max_size=5), st.sampled_from([None, 0.4, 1.1]))
-def test_however_gestures_are_squeezed_and_piled_up_no_wrist_jumps(elements, interrupted_at):
-    body = "".join(f'<{element} id="g{n}"/>' for n, element in enumerate(elements))
-    stage = Stage().play(block(body), seconds=interrupted_at)
+@pytest.mark.parametrize("seed", range(60))
+def test_however_gestures_are_squeezed_and_piled_up_no_wrist_jumps(seed):
+    chance = random.Random(seed)
+    body = "".join(f'<{any_move(chance)} id="g{n}"/>' for n in range(chance.randint(1, 5)))
+    stage = Stage().play(block(body), seconds=chance.choice([None, 0.4, 1.1]))
     stage.interrupt()
     stage.play().assert_smooth()
 
