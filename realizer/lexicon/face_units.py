@@ -31,7 +31,8 @@ _EMOTIONS = (
     (315, 5.4, {6: 0.8, 12: 1.0}),
 )
 """Fear, surprise, sadness, disgust, anger and joy: the angle on Plutchik's wheel, full activation, and action units."""
-_FAP_UNIT = 1024
+_LARGEST_NUMBER = 1024
+"""Of any parameter. It is a whole unit of a FAP, and the others need less."""
 
 
 def action_unit(number: int, side: str, poses: Poses) -> Array:
@@ -130,6 +131,6 @@ def _morph(name: str, poses: Poses) -> Array:
 
 
 def _number(name: str, text: str) -> float:
-    if (number := finite(text)) is None or abs(number) > _FAP_UNIT:
-        raise RealizerError(f"'{name}' needs a number up to {_FAP_UNIT}, not '{text[:80]}'")
+    if (number := finite(text)) is None or abs(number) > _LARGEST_NUMBER:
+        raise RealizerError(f"'{name}' needs a number up to {_LARGEST_NUMBER}, not '{text[:80]}'")
     return number

@@ -10,8 +10,8 @@ from realizer.base.errors import RealizerError
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.aligner import align_words
 from realizer.speech.espeak import EspeakVoice
+from realizer.speech.heard_lips import heard_visemes
 from realizer.speech.lips import LIP_RATE, viseme_track
-from realizer.speech.listening import heard_visemes
 from realizer.speech.matching import match_phonemes
 from realizer.speech.onsets import from_onset, lift_soft_onsets, sounding_span
 from realizer.speech.reading import Reading
