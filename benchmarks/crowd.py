@@ -1,4 +1,8 @@
-"""One process with many talking worlds and no physics: how late its ticks are, and what each world costs."""
+"""One process with many talking worlds and no physics: how late its ticks are, and what each world costs.
+
+The service tells how late its batch is. The clients' figure adds delivery, the worlds that are being planned, and
+the bench's own loop, which serves all clients.
+"""
 
 import asyncio
 import time
@@ -36,9 +40,11 @@ def _crowd(title: str, count: int, watched_at: float | None = None, bound: float
             crowd.check_performed(_SECONDS)
             busy = after.grown(before, "process_cpu_seconds_total") / _SECONDS
             return [
-                Figure(f"{title}: late, p99", after.lateness(before, 0.99, count), "ms", bound),
-                Figure("  median", after.lateness(before, 0.5, count), "ms"),
-                Figure("  until the client has a sync point or word, p99", float(np.percentile(at_client, 99)), "ms"),
+                Figure(f"{title}: late, p99", after.lateness(before, 0.99), "ms", bound),
+                Figure("  median", after.lateness(before, 0.5), "ms"),
+                Figure(
+                    "  until the client has a sync point or word, p99", float(np.percentile(at_client, 99)), "ms", bound
+                ),
                 Figure("  median", float(np.median(at_client)), "ms"),
                 Figure("  share of a core for each world, synthesis aside", 100 * busy / count, "%"),
                 Figure(

@@ -5,6 +5,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator
+from math import inf
 
 import numpy as np
 
@@ -23,12 +24,12 @@ _AT_REST = block().replace('id="b"', 'id="rest" composition="REPLACE"')
 
 
 def measure() -> Iterator[Figure]:
-    """One world has idle life, and gets every block. One has none, so that poses compare, and gets every fifth."""
+    """Two worlds get every block. One has idle life; the other has none, so that its poses compare with a new one's."""
     worlds = lively, plain = _world(idle=True), _world(idle=False)
     chance, ends, memory, samples = random.Random(0), Counter[str](), [], 0
     for number in range(1, _BLOCKS + 1):
         bml = _any_block(number, chance)
-        for world in worlds if number % 5 == 0 else [lively]:
+        for world in worlds:
             try:
                 world.perform(bml)
             except BmlError:  # It clashes, so it waits its turn.
@@ -43,7 +44,9 @@ def measure() -> Iterator[Figure]:
         if number % (_BLOCKS // 10) == 0:
             memory.append(megabytes(os.getpid()))
     hours, owed = lively.time / 3600, round(lively.time * SAMPLE_RATE) - samples
-    yield Figure(f"blocks that have ended, in {hours:.1f} hours of the virtual clock", ends["blockProgress"], "")
+    yield Figure(
+        f"blocks that have ended, in {hours:.1f} hours of the virtual clock", ends["blockProgress"], "", inf, _BLOCKS
+    )
     yield Figure("  memory after the first fifth", memory[1], "MB")
     yield Figure("  the most that it has grown since", max(memory[2:]) - memory[1], "MB", 10)
     yield Figure("  a frame's CPU time, as a multiple of a new world's", _cost(lively, _world(idle=True)), "", 1.15)

@@ -87,15 +87,11 @@ class Metrics:
     def grown(self, before: "Metrics", name: str, **labels: str) -> float:
         return self.total(name, **labels) - before.total(name, **labels)
 
-    def lateness(self, before: "Metrics", share: float, batch: int) -> float:
-        """A quantile of the worlds' ticks since `before`, between buckets as Prometheus finds it [ms]."""
+    def lateness(self, before: "Metrics", share: float) -> float:
+        """A quantile of the batch's ticks since `before`, between buckets as Prometheus finds it [ms]."""
         name = "realizer_tick_lateness_seconds_bucket"
         edges = sorted({sample.labels["le"] for sample in self.samples if sample.name == name}, key=float)
-        within = [
-            batch * self.grown(before, name, le=edge, stepped="together")
-            + self.grown(before, name, le=edge, stepped="apart")
-            for edge in edges
-        ]
+        within = [self.grown(before, name, le=edge, stepped="together") for edge in edges]
         return 1000 * float(np.interp(share * within[-1], [0, *within], [0, *map(float, edges)]))
 
 

@@ -18,7 +18,7 @@ from benchmarks.talking import FPS, Conversation, Crowd, crowd_at, new_sentences
 _NEVER_FULL = "[limits]\nworker_load = 100"
 _VIEWER_FPS = 30
 _ON_TIME = 0.95
-"""The share of its ticks that each worker must make."""
+"""The share of its ticks that each worker must make, and of its frames that each viewer must get."""
 _SECONDS = 4
 _AT_FIRST = 8
 
@@ -28,8 +28,7 @@ class _Look:
     """What some seconds with so many worlds were like."""
 
     worlds: int
-    ticks: float
-    """The least share of its ticks that a worker made."""
+    on_time: float
     cores: float
     front: float
     """The share of a core that the front took."""
@@ -47,7 +46,7 @@ def measure() -> Iterator[Figure]:
 
 
 def _capacity(workers: int) -> _Look:
-    """Worlds are added until a worker has skipped too many ticks in three looks running. Speech is in the cache."""
+    """Worlds are added until too little is on time in three looks running. Speech is in the cache."""
 
     async def fill(url: str) -> _Look:
         carried, failures, blocks = list[_Look](), 0, repeat(next(new_sentences()))
@@ -57,7 +56,7 @@ def _capacity(workers: int) -> _Look:
                     await crowd.add(blocks, _VIEWER_FPS)
                     await asyncio.sleep(0.4)
                 look = await _look(crowd, workers)
-                failures = 0 if look.ticks >= _ON_TIME else failures + 1
+                failures = 0 if look.on_time >= _ON_TIME else failures + 1
                 carried += [] if failures else [look]
             crowd.check_performed(0)
         if not carried:
@@ -70,12 +69,16 @@ def _capacity(workers: int) -> _Look:
 
 async def _look(crowd: Crowd, workers: int) -> _Look:
     before, began, own = await crowd.metrics(), time.monotonic(), time.process_time()
+    seen = [len(each.frames) for each in crowd.conversations]
     await asyncio.sleep(_SECONDS)
     after, seconds = await crowd.metrics(), time.monotonic() - began
+    frames = min(len(each.frames) - n for each, n in zip(crowd.conversations, seen, strict=True))
     steps, cpu = "realizer_tick_seconds_count", "process_cpu_seconds_total"
     ticks = min(after.grown(before, steps, stepped="together", worker=str(number)) for number in range(workers))
     spent, front = after.grown(before, cpu) + time.process_time() - own, after.grown(before, cpu, worker="front")
-    return _Look(len(crowd.conversations), ticks / seconds / FPS, spent / seconds, front / seconds)
+    return _Look(
+        len(crowd.conversations), min(ticks / FPS, frames / _VIEWER_FPS) / seconds, spent / seconds, front / seconds
+    )
 
 
 async def _kill_one(url: str) -> list[Figure]:
@@ -91,6 +94,8 @@ async def _kill_one(url: str) -> list[Figure]:
         os.kill(doomed["pid"], signal.SIGKILL)
         await asyncio.sleep(3 * _SECONDS)
         skipped = sum((np.rint(FPS * np.diff(each.frames[n:])) - 1).sum() for each, n in zip(others, seen, strict=True))
+        if any(len(each.frames) - n < 2 * _SECONDS * FPS for each, n in zip(others, seen, strict=True)):
+            raise RuntimeError("the frames of the other worlds have stopped")
         resumed = max(min(due for due, _ in each.lateness if due > killed + 0.1) for each in victims)
         return [
             Figure("frames that the other worlds lose when a worker is killed", skipped, "", 0),

@@ -16,12 +16,14 @@ from realizer.planners.posture import resting
 ENTRY_POINTS = "realizer.motion_units"
 
 
-def own_folders(config: Config) -> OwnFolders:
-    """Read them."""
+def own_folders(config: Config, *, at_once: bool = True) -> OwnFolders:
+    """Read them, or leave that to `OwnFolders.reload`."""
     plugged = {
         name: make_unit(name, each.kind, each.model_extra or {}, config.folder) for name, each in config.units.items()
     }
-    return OwnFolders(config.motion_units, config.bindings, plugged, lambda lexicon: resting(lexicon, STANDARD))
+    return OwnFolders(
+        config.motion_units, config.bindings, plugged, lambda lexicon: resting(lexicon, STANDARD), at_once=at_once
+    )
 
 
 def make_unit(name: str, kind: str, options: Mapping[str, Any], folder: Path | None = None) -> MotionUnit:

@@ -31,12 +31,17 @@ class OwnFolders:
         bindings: Sequence[Path],
         plugged: Mapping[str, MotionUnit],
         try_out: Callable[[Lexicon], object],
+        *,
+        at_once: bool = True,
     ) -> None:
-        """`try_out` raises for a new lexicon that a world could not take."""
+        """`try_out` raises for a new lexicon that a world could not take.
+
+        Unless the files are read `at_once`, they are left to the first `reload`, which passes over the faulty ones.
+        """
         self._units, self._bindings, self._plugged, self._try_out = units, bindings, plugged, try_out
         # A link that leads out is left for `reload` to tell of.
-        self._stamps: Stamps = {path: stamp for path, stamp in self.stamps().items() if self._is_inside(path)}
-        paths = (path for folder in (*units, *bindings) for path in self._files(folder))
+        self._stamps: Stamps = {p: stamp for p, stamp in self.stamps().items() if at_once and self._is_inside(p)}
+        paths = (path for folder in (*units, *bindings) if at_once for path in self._files(folder))
         self._good = {path: _read(path) for path in paths if self._is_inside(path)}
         self._held: _Changes = {}
         """Changes that could not be used. A later one may mend that, as when a binding is saved before its unit."""

@@ -160,13 +160,19 @@ class Hosted(Keeper):
         self._began = posix_time - tick.time
         self._pass_on(tick, self._noted(tick.feedback))
 
-    async def step_apart(self, due: Callable[[], tuple[int, float]]) -> None:
-        """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames, and `publish`'s time."""
+    async def step_apart(self, due: Callable[[], tuple[int, float]]) -> float:
+        """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames, and `publish`'s time.
+
+        Returns the CPU time of the step [s].
+        """
+        spent = 0.0
 
         def step(world: World) -> tuple[Tick, list[Posted]]:
+            nonlocal spent
             began = time.thread_time()
             (tick,) = step_worlds([world], frames, () if self.watchers else [world])
-            self.step_cost = (time.thread_time() - began) / min(max(frames, 1), CAUGHT_UP)
+            spent = time.thread_time() - began
+            self.step_cost = spent / min(max(frames, 1), CAUGHT_UP)
             self._began = posix_time - tick.time
             return tick, self._noted(tick.feedback)  # Here, since a large block gives thousands of messages at once.
 
@@ -190,6 +196,7 @@ class Hosted(Keeper):
                     metrics.LATENESS.labels("apart").observe(time.time() - posix_time + (frames - 1) / self._world.fps)
                 except Exception as error:
                     self.fail(error)
+        return spent
 
     def fail(self, error: Exception) -> None:
         """End a world that has raised, with a warning."""

@@ -25,6 +25,9 @@ class Ration:
         """Since the last connection closed; 0 while one is open."""
         return 0.0 if self._connections else time.monotonic() - self._left
 
+    def visit(self) -> None:
+        self._left = time.monotonic()
+
     def check_connection(self) -> None:
         if self._connections >= limits.CONNECTIONS_TO_WORLD:
             raise _too_many(f"a world may have at most {limits.CONNECTIONS_TO_WORLD} open requests and sockets")

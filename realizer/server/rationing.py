@@ -22,6 +22,7 @@ from realizer.server.ration import Ration
 _log = logging.getLogger(__name__)
 
 _WORLD = re.compile(r"/worlds/([^/]+)/")
+_OF_THE_SERVICE = ("/worlds", "/workers", "/metrics", HEALTH, "/playground/", "/docs", "/openapi.json", "/examples")
 
 
 class _GoneError(OSError):
@@ -47,7 +48,7 @@ class Rationing(Guard):
             await super().let_in(connection, receive, send)
 
     def _ration(self, connection: HTTPConnection) -> Ration:
-        """Making and ending worlds counts for none, so that one which is swamped can be ended."""
+        """Pages, and making and ending worlds, count for none; so one that is swamped can be ended."""
         hosted = self._worlds.get(world_of(connection))
         return hosted.ration if hosted else self._of_no_world
 
@@ -57,7 +58,7 @@ def world_of(connection: HTTPConnection) -> str:
     path: str = connection.scope["path"]
     if named := _WORLD.match(path):
         return named[1]
-    return "" if path.startswith(("/worlds", "/workers", "/metrics", HEALTH)) else DEFAULT
+    return "" if path == "/" or path.startswith(_OF_THE_SERVICE) else DEFAULT
 
 
 @contextmanager
@@ -106,7 +107,7 @@ def _at_a_bounded_rate(receive: Receive, send: Send) -> Receive:
             except HTTPException as refusal:
                 error = {"type": "error", "requestId": request_id_of(message.get("text") or ""), **problem_of(refusal)}
             try:
-                await send({"type": "websocket.send", "text": json.dumps(error)})
+                await send({"type": "websocket.send", "text": json.dumps(error, separators=(",", ":"))})
             except OSError:
                 return {"type": "websocket.disconnect", "code": 1006}
         return message

@@ -18,6 +18,7 @@ from realizer.speech.synthesizer import shared_synthesizer
 
 _UNSENT_BYTES = 32_000
 """The kernel would hold megabytes for a slow viewer, which would then see old frames instead of skipping them."""
+_SECONDS_FOR_LAST_FEEDBACK = 2
 
 
 def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False) -> None:
@@ -46,7 +47,8 @@ def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False)
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             await directory.close()  # Or open streams would keep the service alive.
-            await asyncio.sleep(0.05)  # They send their last feedback.
+            if self.server_state.tasks:
+                await asyncio.wait(self.server_state.tasks, timeout=_SECONDS_FOR_LAST_FEEDBACK)
             await super().shutdown(sockets)
             await directory.stop()
             shared_synthesizer().close()
@@ -57,6 +59,6 @@ def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False)
         log_level="warning",  # Below that it logs addresses, which may hold the token.
         ws_per_message_deflate=False,  # It costs four times what sending a frame does.
         ws_max_size=limits.COMMAND_BYTES,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=1,
     )
     Server(settings).run(sockets=[listener])

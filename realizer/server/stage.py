@@ -21,8 +21,10 @@ from realizer.speech.synthesizer import shared_synthesizer
 class Stage:
     """The `Directory` of a service in one process, and of each worker. `tell` gets news of the user's files."""
 
-    def __init__(self, config: Config, tell: Callable[[str], None], *, has_default: bool = True) -> None:
-        self.worlds = Worlds(config)
+    def __init__(
+        self, config: Config, tell: Callable[[str], None], *, has_default: bool = True, is_successor: bool = False
+    ) -> None:
+        self.worlds = Worlds(config, is_successor=is_successor)
         self._config, self._has_default = config, has_default
         self._tell = tell if has_default else lambda line: None  # One speaks for all.
         self._tasks: list[asyncio.Task[None]] = []

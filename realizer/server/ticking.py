@@ -19,6 +19,23 @@ _LONGEST_CATCH_UP = 5 * FPS
 """Frames. After a longer stall, such as a laptop's sleep, the clocks go on from there instead."""
 _SLOW_BATCH = 0.5 / FPS
 """[s] of CPU. After one, a world is stepped apart, each in its turn, to find any that is costly."""
+_LOAD_SPAN = 0.5
+"""[s]"""
+
+
+class _Load:
+    """The share of a core that steps take. It is the median of three spans, so that one stall does not count."""
+
+    def __init__(self) -> None:
+        self.share = 0.0
+        self._shares = deque([0.0] * 3, maxlen=3)
+        self._since, self._spent = time.monotonic(), 0.0
+
+    def add(self, seconds: float) -> None:
+        self._spent += seconds
+        if (span := time.monotonic() - self._since) >= _LOAD_SPAN:
+            self._shares.append(self._spent / span)
+            self.share, self._since, self._spent = median(self._shares), self._since + span, 0.0
 
 
 class Ticker:
@@ -31,8 +48,8 @@ class Ticker:
         """The latest that has become due."""
         self._apart: dict[Hosted, asyncio.Task[None]] = {}
         self._slow_batches = 0
-        self._costs = deque([0.0], maxlen=FPS)
-        """The CPU time of the latest batches [s]."""
+        self._was_slow = False
+        self._load = _Load()
 
     async def run(self) -> None:
         """For ever."""
@@ -46,17 +63,18 @@ class Ticker:
                     self._step_together(batch, min(self._frame - before, _LONGEST_CATCH_UP))
                 metrics.TICK.labels("together").observe(time.monotonic() - began)
                 metrics.LATENESS.labels("together").observe(self._lateness() + (self._frame - before - 1) / FPS)
-            self._costs.append(time.thread_time() - spent)
-            self._worlds.load = median(self._costs) * FPS
+            spent = time.thread_time() - spent
+            self._was_slow = spent > _SLOW_BATCH
+            self._load.add(spent)
+            self._worlds.load = self._load.share
             metrics.LOAD.set(self._worlds.load)
 
     def _sort_out(self, before: int) -> list[Hosted]:
         """Returns those for the batch, and sets the others going."""
         batch, worlds = [], list(self._worlds.by_name.values())
         metrics.WORLDS.set(len(worlds))
-        was_slow = self._costs[-1] > _SLOW_BATCH
-        self._slow_batches += was_slow
-        suspect = worlds[self._slow_batches % len(worlds)] if was_slow and worlds[1:] else None
+        self._slow_batches += self._was_slow
+        suspect = worlds[self._slow_batches % len(worlds)] if self._was_slow and worlds[1:] else None
         for hosted in worlds:
             if hosted.stepped_for is None:
                 hosted.stepped_for = before
@@ -98,7 +116,7 @@ class Ticker:
             return min(frames, _LONGEST_CATCH_UP), self._posix_time()
 
         async def step() -> None:
-            await hosted.step_apart(due)
+            self._load.add(await hosted.step_apart(due))
             if hosted.closed:
                 await self._worlds.end(hosted)
 

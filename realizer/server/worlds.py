@@ -21,12 +21,15 @@ FPS = 60
 class Worlds:
     """A worker sets `on_begin` and `on_end`, to keep the front informed."""
 
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, *, is_successor: bool = False) -> None:
         self._config = config
-        self.folders = own_folders(config)
+        self.folders = own_folders(config, at_once=not is_successor)
+        if is_successor:  # A file that was broken while the service ran must not keep it from coming back.
+            for fault in self.folders.reload(self.folders.stamps())[1]:
+                _log.warning("%s; a new worker does without it", fault)
         self.by_name: dict[str, Hosted] = {}
         self.load = 0.0
-        """The share of the time that stepping the batch takes."""
+        """The share of a core that stepping them takes."""
         self.on_begin: Callable[[Hosted], None] = lambda hosted: None
         self.on_end: Callable[[str], None] = lambda name: None
         self._changing = asyncio.Lock()
@@ -52,6 +55,7 @@ class Worlds:
         """Make a world, unless it exists. Returns whether it is new."""
         async with self._changing:
             if name in self.by_name:
+                self.by_name[name].ration.visit()
                 return False
             check_new(name, len(self.by_name))
             self._check_room()

@@ -80,6 +80,7 @@ def check_a_death(url):
         }
         assert (after["targets"], after["instance"], after["blocks"]) == (before["targets"], before["instance"], {})
         assert after["time"] > before["time"]
+        assert abs(after["posixTime"] - before["posixTime"] - 1000 * (after["time"] - before["time"])) < 1000
         assert ask(talker, op="perform", bml=block(speech("Back."), "playing", characterId="ada"))["type"] == "result"
         assert until(messages(talker), "playing:end")[-1]["status"] == "DONE"
         shown = (decode(data, header) for data in received(viewer) if isinstance(data, bytes) and data[16] == 0)

@@ -21,15 +21,19 @@ def test_a_signal_ends_blocks_with_feedback_and_leaves_nothing_behind(sign, stat
         waiting = pool.submit(world.post, block(speech("Hi") + ENDLESS), wait="end")
         until(messages(talker), "b:start")
         (worker,) = descendants(service.process.pid)
+        queued = [f"q{number}" for number in range(300)]
+        for name in queued:
+            talker.send(block(ENDLESS, name, composition="APPEND"))
+        until(messages(talker), queued[-1])
         talker.send(block(slow_speech(), "unspoken"))
         ask(talker, op="clock")
 
         os.killpg(service.process.pid, sign)
 
         ends = {m["id"]: m["status"] for m in events if m["type"] == "blockProgress" and m["id"].endswith(":end")}
-        assert ends.keys() == {"b:end", "unspoken:end"}
+        assert ends.keys() == {f"{name}:end" for name in ("b", *queued, "unspoken")}
         assert ends["b:end"] == waiting.result().json()["status"] == "INTERRUPTED"
-        until(messages(talker), "unspoken:end")
+        until(messages(talker), list(ends)[-1])
         with pytest.raises(ConnectionClosed):
             list(received(viewer))
         assert service.wait() == status

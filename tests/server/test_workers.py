@@ -13,9 +13,16 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 
 @pytest.fixture(scope="module")
-def running(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("workers")
-    (folder / "realizer.toml").write_text("workers = 2\n[limits]\nworlds_in_worker = 3\nseconds_unread = 1.5")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("workers")
+
+
+@pytest.fixture(scope="module")
+def running(folder):
+    (folder / "realizer.toml").write_text(
+        "workers = 2\nmotion_units = ['mine']\n[limits]\nworlds_in_worker = 3\nseconds_unread = 1.5"
+    )
+    (folder / "mine").mkdir()
     with Service(cwd=folder) as running:
         yield running
     assert "Traceback" not in running.log, running.log
@@ -79,8 +86,22 @@ def test_a_reader_that_stops_holds_up_no_other_and_resumes(world, running):
     assert [message["seq"] for message in seen] == list(range(1, world.get("/state")["seq"] + 1))
 
 
-def test_when_a_worker_dies_its_worlds_begin_again_and_the_others_play_on(service):
+def test_when_a_worker_dies_its_worlds_begin_again_and_the_others_play_on(service, running, folder):
+    (folder / "mine/broken.xml").write_text("<KeyPoses")
+    running.await_log("the last good version stays")
     check_a_death(service)
+    running.await_log("a new worker does without it")
+
+
+def test_the_pages_need_no_worker(service):
+    pid = pids_by_world(service)["default"]
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        with Remote(service) as remote:
+            paths = ("/", "/playground/main.js", "/docs", "/examples")
+            assert [remote.http.get(path).status_code for path in paths] == [200] * 4
+    finally:
+        os.kill(pid, signal.SIGCONT)
 
 
 def test_idle_worlds_expire_and_a_signal_leaves_nothing_behind(tmp_path):
@@ -88,9 +109,18 @@ def test_idle_worlds_expire_and_a_signal_leaves_nothing_behind(tmp_path):
     with Service("--workers", 1, cwd=tmp_path) as service, made(service.url, "used") as used:
         talker = used.socket()
         talker.send(block(speech("Hi") + ENDLESS))
+        renewals = []
+
+        def renew():
+            renewals.append(used.http.put(f"{service.url}/worlds/kept").status_code)
+            return renewals
+
+        renew()
         made(service.url, "left").close()
-        wait_until(lambda: "left" not in pids_by_world(service.url))
-        assert pids_by_world(service.url).keys() == {"default", "used"}
+        wait_until(lambda: renew() and "left" not in pids_by_world(service.url))
+        assert pids_by_world(service.url).keys() == {"default", "used", "kept"}
+        assert len(renewals) > 1
+        assert renewals.count(201) == 1
         until(messages(talker), "b:start")
         children = descendants(service.process.pid)
 
@@ -106,11 +136,13 @@ def test_idle_worlds_expire_and_a_signal_leaves_nothing_behind(tmp_path):
 
 
 def test_a_worker_with_too_much_load_takes_no_more_worlds(tmp_path):
-    (tmp_path / "realizer.toml").write_text("[limits]\nworker_load = 0.001")
+    (tmp_path / "realizer.toml").write_text("[limits]\nworker_load = 0.02")
     with Service(cwd=tmp_path) as service, Remote(service.url) as world:
         world.socket("/frames")
-        world.post(block('<wait id="w" duration="0.5"/>'), wait="end").raise_for_status()
-        assert "0.1% of each worker's time" in problem(world.http.put("/worlds/more"), 503)["detail"]
+        for number in range(10):  # With so many it is stepped apart, and there is no batch.
+            world.http.put(f"/characters/c{number}", json={}).raise_for_status()
+        wait_until(lambda: world.get("/workers")[0]["load"] > 0.05)
+        assert "2% of each worker's time" in problem(world.http.put("/worlds/more"), 503)["detail"]
         assert world.post(block(BRIEF), wait="end").json()["status"] == "DONE"
 
 

@@ -79,6 +79,9 @@ class Crew:
             self._making[name].add_done_callback(lambda _: self._making.pop(name))
         if name in self._making:
             await asyncio.shield(self._making[name])
+        elif (post := self.post_of(name)).up.is_set():
+            with suppress(UnavailableError):  # It exists all the same.
+                await post.call(Worker.make, name)  # So that it does not expire just now.
         return is_new
 
     async def end(self, name: str) -> None:

@@ -63,10 +63,10 @@ class Post:
         hired = await self._employer.hire()
         self._link, self._silence_left = Link(hired, on_note=self._hear), _SILENCE_AT_FIRST
         self._running = asyncio.create_task(self._run(hired))
-        records = {name: record.brought_up_to_now() for name, record in self.records.items()}
         level = logging.getLogger("realizer").getEffectiveLevel()
         try:
-            self.host, self.pid = await self.call(Worker.start, self._config, self.number == 0, records, level)
+            self.host, self.pid = await self.call(Worker.prepare, self._config, self.number == 0, self.pid > 0, level)
+            await self.call(Worker.start, {name: record.brought_up_to_now() for name, record in self.records.items()})
         except RealizerError:
             await self.vacate()
             raise

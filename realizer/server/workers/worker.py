@@ -69,25 +69,29 @@ class Worker:
         finally:
             shared_synthesizer().close()
 
-    async def start(self, config: Config, has_default: bool, lost: dict[str, Record], level: int) -> tuple[str, int]:
-        """Begin, with the worlds that another has `lost`, and log from this `level`. Returns host and process id."""
+    async def prepare(self, config: Config, has_default: bool, is_successor: bool, level: int) -> tuple[str, int]:
+        """Do all that is slow, and log from this `level`. Returns host and process id."""
         metrics.log_to_standard_error(level)
         use_limits(config.limits)
-        self._stage = Stage(config, self._link.note, has_default=has_default)
+        self._stage = Stage(config, self._link.note, has_default=has_default, is_successor=is_successor)
         worlds = self._stage.worlds
         self._usual_avatars = {character.avatar.digest for character in worlds.new_world().characters.values()}
         worlds.on_begin, worlds.on_end = self._follow, self._forget
+        self._app = assemble(self._stage, [Middleware(Rationing, worlds.by_name)])
+        return socket.gethostname(), os.getpid()
+
+    async def start(self, lost: dict[str, Record]) -> None:
+        """Begin, with the worlds that another has `lost`."""
+        worlds = self._stage.worlds
         for name, record in lost.items():
             try:
                 worlds.adopt(name, restored(worlds.new_world(), record), History(record.instance, record.seq))
             except RealizerError as error:
                 _log.error("world %r cannot begin again: %s", name, error)
                 self._forget(name)
-        self._app = assemble(self._stage, [Middleware(Rationing, worlds.by_name)])
         await self._stage.start()
         self._spawn(keep_responsive())
         self._spawn(self._beat())
-        return socket.gethostname(), os.getpid()
 
     async def make(self, name: str) -> None:
         await self._stage.make(name)
