@@ -4,6 +4,7 @@ import asyncio
 import logging
 import os
 import socket
+import time
 from collections.abc import Awaitable, Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any
@@ -15,6 +16,7 @@ from starlette.types import Message, Scope
 from realizer.base.errors import RealizerError
 from realizer.base.own_limits import use_limits
 from realizer.engine.config import Config
+from realizer.engine.world import World
 from realizer.server import metrics
 from realizer.server.assembly import assemble
 from realizer.server.faults import FaultError
@@ -82,13 +84,16 @@ class Worker:
 
     async def start(self, lost: dict[str, Record]) -> None:
         """Begin, with the worlds that another has `lost`."""
-        worlds = self._stage.worlds
+        worlds, back, began = self._stage.worlds, dict[str, World](), time.monotonic()
         for name, record in lost.items():
             try:
-                worlds.adopt(name, restored(worlds.new_world(), record), History(record.instance, record.seq))
+                back[name] = restored(worlds.new_world(), record)
             except RealizerError as error:
                 _log.error("world %r cannot begin again: %s", name, error)
                 self._forget(name)
+        for name, world in back.items():
+            world.move_clock(round((time.monotonic() - began) * world.fps))  # Avatars and voices have taken a while.
+            worlds.adopt(name, world, History(lost[name].instance, lost[name].seq))
         await self._stage.start()
         self._spawn(keep_responsive())
         self._spawn(self._beat())
