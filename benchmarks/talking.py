@@ -71,7 +71,9 @@ class Conversation:
             self.warnings.append(message["message"])
         elif message["type"] in ("syncPointProgress", "wordProgress"):
             moment = message["globalTime"]
-            due = message["posixTime"] / 1000 + math.ceil(moment * FPS - 1e-3) / FPS - moment
+            # A block starts where the clock stands, so the first tick that can tell of it is the next.
+            tick = math.ceil(moment * FPS - 1e-3) + (message["time"] == 0)
+            due = message["posixTime"] / 1000 + tick / FPS - moment
             self.lateness.append((due, time.time() - due))
 
 
