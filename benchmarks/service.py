@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Thread
 
 REALIZER = Path(sys.executable).with_name("realizer")
 
@@ -18,9 +19,12 @@ def serving(*options: str, settings: str = "") -> Iterator[tuple[str, int]]:
         command = [str(REALIZER), "serve", "--port", "0", "--config", str(config), *options]
         with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as service:
             try:
-                yield _address(service), service.pid
+                address = _address(service)
+                Thread(target=sys.stderr.writelines, args=[service.stderr], daemon=True).start()
+                yield address, service.pid
             finally:
                 service.terminate()
+                service.wait()
 
 
 def megabytes(pid: int, *, children: bool = False) -> float:

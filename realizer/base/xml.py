@@ -13,6 +13,7 @@ from lxml import etree
 from realizer.base import limits
 from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.pasted import declaring, unwrapped
+from realizer.base.right_of_way import give_way
 from realizer.base.xml_faults import NO_ENTITIES, TOO_DEEP, UNDECLARED_PREFIX, explained
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
@@ -159,6 +160,7 @@ def _parse(data: bytes, parser: etree.XMLParser, prefixes: Mapping[str, str], fi
 
 
 def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
+    give_way()
     line, tag = node.sourceline or 1, node.tag
     if not isinstance(tag, str):
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple, Protocol
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.right_of_way import give_way
 from realizer.bml.model import Constraint
 from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.bml.reference import Reference
@@ -55,6 +56,7 @@ class Linker:
         return links
 
     def _try(self, reference: Reference, constraint: Constraint) -> Side | None:
+        give_way()
         try:
             return self._find(reference.path, micros(reference.offset))
         except RealizerError as error:

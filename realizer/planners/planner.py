@@ -6,6 +6,7 @@ from math import inf
 from typing import Self
 
 from realizer.base import limits
+from realizer.base.right_of_way import give_way
 from realizer.bml.model import Behavior
 from realizer.motion.track import Track
 from realizer.planners.context import Context
@@ -88,6 +89,7 @@ class Planner(ABC):
 
     def cues(self) -> list[Cue]:
         """Its acts at its present times."""
+        give_way()
         times = zip(self.slot.pegs, self.slot.times, strict=True)
         return self._cues_at({point: time / SECOND if time < HORIZON else inf for point, time in times})
 

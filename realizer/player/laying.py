@@ -50,6 +50,7 @@ class Pass:
 
     def lay(self, rotations: Array, shifts: Array, solve: Callable[[list[Aiming]], Array]) -> None:
         """Blend the poses toward the tracks, in place. `solve` gives the joints `AIMED` of arms that point."""
+        give_way()
         if self.aiming:
             firsts = np.array([0, *accumulate([len(sample[2]) for sample in self.samples])])[list(self.aiming)]
             self.turns[firsts[:, None] + np.arange(len(AIMED))] = solve(list(self.aiming.values()))
@@ -60,6 +61,7 @@ class Pass:
 
     def add(self, rotations: Array, shifts: Array) -> None:
         """Add the tracks to the poses, in place."""
+        give_way()
         poses, turns = rotations.reshape(-1, 4), quat.blend(quat.IDENTITY, self.turns, self.weights)
         quat.put(poses, self.joints, quat.multiply(poses.take(self.joints, 0), turns))
         for body, shift, weight in self.shifts:
@@ -85,12 +87,13 @@ def passes(stacks: Sequence[Stack], times: Sequence[float], kept: _Kept | None) 
 
 
 def _sampled(layers: Sequence[Sequence[TrackLayer]], times: Sequence[float], kept: _Kept | None = None) -> list[Pass]:
-    give_way()
     found: defaultdict[int, Pass] = defaultdict(Pass)
     for body in compress(count(), layers):
         time = times[body]
         depths: dict[str, int] = {}
         for layer in layers[body]:
+            if depths:  # Most bodies have one layer here, and a flood has hundreds.
+                give_way()
             weight = layer.weight.size if layer.abrupt else layer.weight.at(time)
             if kept:
                 weight *= kept(body, layer)

@@ -5,9 +5,10 @@ import time
 from collections.abc import AsyncIterator, Callable, Sequence
 from concurrent.futures import Future
 from contextlib import suppress
+from functools import partial
 
 from realizer.base.errors import NotFoundError, RealizerError
-from realizer.base.right_of_way import right_of_way
+from realizer.base.right_of_way import give_way, right_of_way
 from realizer.base.xml import Element
 from realizer.bml.feedback import Feedback
 from realizer.engine.assets import Asset
@@ -98,9 +99,9 @@ class Hosted(Keeper):
             request = world.submit(bml, performer=performer)
             if request.receipt.done():
                 metrics.PLANNING.observe(time.perf_counter() - began)
-            request.receipt.add_done_callback(lambda receipt: pass_on(receipt, request.block.id, world))
+            request.receipt.add_done_callback(partial(pass_on, request.block.id, world))
 
-        def pass_on(receipt: Future[Receipt], block: str, world: World) -> None:
+        def pass_on(block: str, world: World, receipt: Future[Receipt]) -> None:
             if not (error := receipt.exception()):
                 return answer.set_result(receipt.result())
             if not isinstance(error, RealizerError):
@@ -232,9 +233,12 @@ class Hosted(Keeper):
         self._quiet_frames = 0 if self.watchers else quiet_frames(self._world, _LONGEST_DOZE)
 
     def _noted(self, messages: list[Feedback]) -> list[Posted]:
+        noted = []
         for message in messages:
+            give_way()
             metrics.note(self.name, message)
-        return [self.stamped(message) for message in messages]
+            noted.append(self.stamped(message))
+        return noted
 
     def _post(self, feedback: list[Posted]) -> None:
         if feedback:
