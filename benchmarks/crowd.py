@@ -39,6 +39,7 @@ def _crowd(title: str, count: int, watched_at: float | None = None, bound: float
             at_client, after = crowd.late_since(began), await crowd.metrics()
             crowd.check_performed(_SECONDS)
             busy = after.grown(before, "process_cpu_seconds_total") / _SECONDS
+            each = (megabytes(pid) - alone) / (count - 1)
             return [
                 Figure(f"{title}: late, p99", after.lateness(before, 0.99), "ms", bound),
                 Figure("  median", after.lateness(before, 0.5), "ms"),
@@ -47,9 +48,8 @@ def _crowd(title: str, count: int, watched_at: float | None = None, bound: float
                 ),
                 Figure("  median", float(np.median(at_client)), "ms"),
                 Figure("  share of a core for each world, synthesis aside", 100 * busy / count, "%"),
-                Figure(
-                    "  memory for each further world, with its speech", (megabytes(pid) - alone) / (count - 1), "MB", 2
-                ),
+                # The speech cache is filled meanwhile, and is most of this where the worlds are few.
+                Figure("  memory for each further world, with the shared cache", each, "MB", bound and 2),
             ]
 
     with serving(settings="physics = false") as (url, pid):

@@ -12,6 +12,7 @@ from realizer.server.directory import check_new, no_such_world
 from realizer.server.faults import UnavailableError
 from realizer.server.history import History
 from realizer.server.hosting import Hosted
+from realizer.server.interpreter import world_has_ended
 
 _log = logging.getLogger(__name__)
 
@@ -67,6 +68,7 @@ class Worlds:
         await hosted.close()
         async with self._changing:
             if self.by_name.get(hosted.name) is hosted:
+                world_has_ended.set()
                 if hosted.name == DEFAULT:
                     self.adopt(DEFAULT, await asyncio.to_thread(self.new_world))
                 else:
