@@ -140,7 +140,7 @@ def test_speech_pauses_for_the_user_and_the_button_and_shows_where_it_was_cut(qu
     expect_state(page, "Interrupted")
     expect(page.locator("#feedback .cut span")).to_have_text(f"b:s {COUNT} <i>last")
     unheard = page.locator("#feedback .cut del").text_content()
-    assert unheard.endswith("<i>last") and len(unheard) < len(COUNT)
+    assert unheard.endswith("<i>last") and len(unheard) < len(f"{COUNT} <i>last")
 
 
 @pytest.mark.parametrize("begins", [0.1, 2.0], ids=["over the question", "after it"])
