@@ -27,6 +27,7 @@ from benchmarks import (
 )
 
 MEASURES = {
+    "voices": voices.measure,  # First: the peak memory of a child counts what this process held when it began.
     "planning": planning.measure,
     "retiming": retiming.measure,
     "reaction": reaction.measure,
@@ -43,7 +44,6 @@ MEASURES = {
     "life": life.measure,
     "compact": compact.measure,
     "speech": speech.measure,
-    "voices": voices.measure,
     "say": saying.measure,
     "startup": startup.measure,
 }
