@@ -12,10 +12,10 @@ from benchmarks.gestures import talk
 from realizer import Frame, Realizer
 from realizer.base.progress import silent
 from realizer.body import quaternion as quat
-from realizer.body.clip import Clip
 from realizer.body.frame import SAMPLE_RATE
 from realizer.body.joints import INDEX
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.skeleton import forward_kinematics
 from realizer.formats.compact.parameters import USUAL_QUALITY, Coding
 from realizer.formats.compact.recording import Mode, read_recording, write_recording
@@ -70,7 +70,7 @@ def _decoded(packets: Sequence[bytes], coding: Coding) -> list[Decoded]:
 
 
 def _recorded(frames: Sequence[Frame], coding: Coding, mode: Mode) -> Iterator[Figure]:
-    clip = Clip.of_frames(np.arange(len(frames)) / _FPS, frames)
+    clip = RecordedMotion.of_frames(np.arange(len(frames)) / _FPS, frames)
     data = write_recording(clip, _FPS, coding, mode, silent)
     yield Figure(f"  a whole {mode} recording, kbit/s", 8 * len(data) * _FPS / len(frames) / 1000, "")
     if mode == "dct":

@@ -17,13 +17,13 @@ from realizer.body.face import SHAPES
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.lexicon.lexicon import shipped_lexicon
 from realizer.speech.lips import LIP_RATE
-from realizer.speech.messages import Fit
-from realizer.speech.roster import Roster
+from realizer.speech.messages import AlignFile
 from realizer.speech.sound import Sound
 from realizer.speech.synthesizer import shared_synthesizer
 from realizer.speech.system import SystemVoice
-from realizer.speech.utterance import Utterance
+from realizer.speech.timed_speech import TimedSpeech
 from realizer.speech.voice import Passage
+from realizer.speech.voice_registry import VoiceRegistry
 
 # None of these was used in choosing the constants of the alignment or of the lips.
 SENTENCES = (
@@ -45,7 +45,7 @@ _LONG = 300
 def measure() -> Iterator[Figure]:
     yield Figure("pyttsx3: bad utterances of 50", sum(not _is_good(number) for number in range(50)), "", 0)
     yield Figure("  lengths that one sentence has, in 500 times", _lengths(500), "", 1)
-    roster, said, times = Roster(), [], []
+    roster, said, times = VoiceRegistry(), [], []
     roster.admit("piper")
     voice = roster.find("piper")
     shared_synthesizer().request("Ready.", voice).result()
@@ -60,13 +60,13 @@ def measure() -> Iterator[Figure]:
     yield from _long(said)
 
 
-def word_errors(said: Utterance, silence: int) -> list[float]:
+def word_errors(said: TimedSpeech, silence: int) -> list[float]:
     """How far [ms] each word is found from where its voice put it, with `silence` [s] around the sound."""
     found = _fitted(said.text, np.pad(said.samples, silence * SAMPLE_RATE))
     return [1000 * abs(a.start - silence - b.start) for a, b in zip(found.words, said.words, strict=True)]
 
 
-def jaw_correlation(said: list[Utterance]) -> float:
+def jaw_correlation(said: list[TimedSpeech]) -> float:
     """Of the jaw's opening from the sound alone with that from the true phonemes, while there is sound."""
     jaw, margin = shipped_lexicon().visemes[:, SHAPES.index("jawOpen")], LIP_RATE // 10
     true, heard = (
@@ -89,12 +89,12 @@ def _is_good(number: int) -> bool:
 
 def _lengths(times: int) -> int:
     """Four at once, since a race between pyttsx3 and espeak-ng's thread shows only on a busy machine."""
-    voice = SystemVoice(Roster().find("pyttsx3"))
+    voice = SystemVoice(VoiceRegistry().find("pyttsx3"))
     with ThreadPoolExecutor(4) as pool:
         return len({len(each.samples) for each in pool.map(voice.speak, [[Passage("Hi there, you.")]] * times)})
 
 
-def _long(said: list[Utterance]) -> Iterator[Figure]:
+def _long(said: list[TimedSpeech]) -> Iterator[Figure]:
     rng, row, starts = np.random.default_rng(0), [], [0.0]
     while starts[-1] < _LONG:
         row.append(said[rng.integers(len(said))])
@@ -124,8 +124,10 @@ def _align(text: str, data: bytes) -> tuple[list[float], float, float]:
     )
 
 
-def _fitted(text: str, samples: Samples) -> Utterance:
-    utterance: Utterance = shared_synthesizer().submit(Fit(text, Sound.of("a", _file(samples)), (), "en-us")).result()
+def _fitted(text: str, samples: Samples) -> TimedSpeech:
+    utterance: TimedSpeech = (
+        shared_synthesizer().submit(AlignFile(text, Sound.of("a", _file(samples)), (), "en-us")).result()
+    )
     return utterance
 
 

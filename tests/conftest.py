@@ -9,7 +9,7 @@ from samples import corpus_folder
 from serving import Service
 
 from realizer.speech import piper_models
-from realizer.speech.roster import Roster
+from realizer.speech.voice_registry import VoiceRegistry
 
 pytest_plugins = ["together"]
 
@@ -49,7 +49,7 @@ def piper():
     """The name of a Piper voice."""
     if piper_models.USUAL_MODEL not in piper_models.downloaded() and not os.environ.get("REALIZER_DOWNLOAD"):
         pytest.skip(f"needs Piper's {piper_models.USUAL_MODEL}: set REALIZER_DOWNLOAD=1 to fetch its 64 MB")
-    Roster().admit(name := f"piper:{piper_models.USUAL_MODEL}")
+    VoiceRegistry().admit(name := f"piper:{piper_models.USUAL_MODEL}")
     return name
 
 

@@ -17,8 +17,8 @@ from realizer import Config, Realizer, RealizerError
 from realizer.base.data import data_folder
 from realizer.bml.dialects.tree import WELL_KNOWN
 from realizer.bml.parser import parse_block
-from realizer.bml.strictness import departures
-from realizer.cli.converting_bml import convert_bml
+from realizer.bml.validation import departures
+from realizer.cli.convert_bml import convert_bml
 
 PREFIXES = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in WELL_KNOWN.items())
 BLOCKS = [re.sub(r"<\w+", rf"\g<0> {PREFIXES}", theirs, count=1).encode() for theirs, _ in TWINS.values()]

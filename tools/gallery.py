@@ -17,8 +17,8 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import EYES
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.export.camera import Camera
-from realizer.export.lettering import font
-from realizer.export.portrait import Portraitist
+from realizer.export.labels import font
+from realizer.export.portrait import PortraitRenderer
 from realizer.formats.avatar import default_avatar
 
 Entry = dict[str, Any]
@@ -52,7 +52,7 @@ class Photographer:
     """Performs an entry, and takes its picture."""
 
     def __init__(self) -> None:
-        self._portraitist = Portraitist(default_avatar())
+        self._portraitist = PortraitRenderer(default_avatar())
 
     def gesture(self, entry: Entry, size: tuple[int, int]) -> Image.Image:
         frames, rows = _perform(f'<gesture id="it" lexeme="{entry["name"]}" mode="RIGHT_HAND"/>')

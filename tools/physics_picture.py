@@ -7,7 +7,7 @@ from PIL import Image
 from realizer import Frame, Realizer
 from realizer.bml.namespaces import CORE
 from realizer.export.camera import View, cameras
-from realizer.export.portrait import Portraitist
+from realizer.export.portrait import PortraitRenderer
 from realizer.formats.avatar import default_avatar
 
 _SIZE = (150, 300)
@@ -26,7 +26,7 @@ def _frames(physics: bool) -> list[Frame]:
 
 
 def main() -> None:
-    frames, portraitist = [*_frames(physics=False), *_frames(physics=True)], Portraitist(default_avatar())
+    frames, portraitist = [*_frames(physics=False), *_frames(physics=True)], PortraitRenderer(default_avatar())
     camera = cameras(frames, View("body", "side"), _SIZE)[0]
     sheet = Image.new("RGB", (_SIZE[0] * len(_MOMENTS), 2 * _SIZE[1]))
     for place, frame in enumerate(frames):

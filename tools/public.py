@@ -25,7 +25,7 @@ from realizer.formats.compact import parameters
 from realizer.server import streams, wire
 from realizer.server.app import create_app
 from realizer.server.commands import Command
-from realizer.speech import own
+from realizer.speech import user_voice
 
 OUTPUT = Path(__file__).parents[1] / "docs/reference/public.txt"
 
@@ -81,7 +81,7 @@ def _python() -> Iterator[str]:
 
 
 def _entry_points() -> list[str]:
-    return sorted(module.ENTRY_POINTS for module in (anticipators, own_units, own))
+    return sorted(module.ENTRY_POINTS for module in (anticipators, own_units, user_voice))
 
 
 def _choices(hint: Any) -> list[str]:

@@ -6,7 +6,7 @@ from PIL import Image
 
 from realizer import Realizer
 from realizer.export.camera import View
-from realizer.export.portrait import Portraitist
+from realizer.export.portrait import PortraitRenderer
 from realizer.formats.avatar import default_avatar
 
 _ROOT = Path(__file__).parents[1]
@@ -18,7 +18,7 @@ def main() -> None:
     with Realizer() as realizer:
         times = realizer.perform((_ROOT / "examples/hello.xml").read_bytes()).prediction.behaviors
         ticks = list(realizer.run())
-    portraitist = Portraitist(default_avatar())
+    portraitist = PortraitRenderer(default_avatar())
     strip = Image.new("RGB", (_SIZE[0] * len(_MOMENTS), _SIZE[1]))
     for place, (behavior, point, framing) in enumerate(_MOMENTS):
         tick = next(tick for tick in ticks if tick.time >= times[behavior][point])

@@ -6,7 +6,7 @@ from PIL import Image
 
 from realizer import Realizer
 from realizer.export.camera import View, cameras
-from realizer.export.portrait import Portraitist
+from realizer.export.portrait import PortraitRenderer
 from realizer.formats.avatar import default_avatar
 
 BLOCK = '<bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" id="b"><locomotion id="w" target="0,9"/></bml>'
@@ -16,7 +16,7 @@ if __name__ == "__main__":
     realizer = Realizer(idle=False)
     realizer.perform(BLOCK)
     frames = [tick.frames["default"] for tick in realizer.run(4)][-66::8][:8]
-    sheet, portraitist = Image.new("RGB", (WIDTH * len(frames), 2 * HEIGHT)), Portraitist(default_avatar())
+    sheet, portraitist = Image.new("RGB", (WIDTH * len(frames), 2 * HEIGHT)), PortraitRenderer(default_avatar())
     for row, view in enumerate((View("body", "side"), View("body", "front"))):
         for column, (frame, camera) in enumerate(zip(frames, cameras(frames, view, (WIDTH, HEIGHT)), strict=True)):
             sheet.paste(portraitist.shoot(frame, camera), (column * WIDTH, row * HEIGHT))

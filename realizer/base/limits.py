@@ -1,5 +1,7 @@
 """How large input may be. Each limit lies well above real use, and belongs to the settings that name it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass
 from math import inf
@@ -97,23 +99,18 @@ def limits() -> Limits:
     return _in_force.get()
 
 
-class LimitScope:
+@contextmanager
+def limit_scope(own: Limits) -> Iterator[None]:
     """Inside its `with`, `limits()` gives these. An asyncio task inherits them; a thread needs `copy_context`."""
-
-    __slots__ = ("_limits", "_token")
-
-    def __init__(self, own: Limits) -> None:
-        self._limits = own
-
-    def __enter__(self) -> None:
-        self._token = _in_force.set(self._limits)
-
-    def __exit__(self, *exception: object) -> None:
-        _in_force.reset(self._token)
+    token = _in_force.set(own)
+    try:
+        yield
+    finally:
+        _in_force.reset(token)
 
 
 def use_limits(own: Limits) -> None:
-    """Put these in force until the enclosing `LimitScope` or asyncio task ends."""
+    """Put these in force until the enclosing `limit_scope` or asyncio task ends."""
     _in_force.set(own)
 
 

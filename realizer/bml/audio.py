@@ -3,7 +3,7 @@
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.delivery import Audio, TimedWord
-from realizer.bml.times import seconds_in
+from realizer.bml.reference import seconds_in
 
 _NAMING = {"file": "ref", "audiofile": "fileName"}
 """BML 1.0's way to name the file, and Elckerlyc's."""

@@ -13,7 +13,7 @@ from realizer.bml.model import Behavior, Constraint, Part
 from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference, parse_reference
-from realizer.bml.text import Script
+from realizer.bml.text import SpeechText
 from realizer.bml.vocabulary import BARE, BEHAVIORS, PARTS
 
 _SSML = "application/ssml+xml"
@@ -63,7 +63,7 @@ class BehaviorReader:
         kind = kind_of(element)
         form = BEHAVIORS[kind]
         attributes = read_attributes(element, form, self._warn, also=("id", *form.points))
-        script, parts, parameters, inline = Script(self._warn), [], {}, None
+        script, parts, parameters, inline = SpeechText(self._warn), [], {}, None
         if kind == "bmlt:text":  # Its words stand directly inside it.
             words = [item for item in element.content if isinstance(item, str) or kind_of(item) != "description"]
             script.read_text(replace(element, content=tuple(words)))
@@ -117,7 +117,7 @@ class BehaviorReader:
         """None for a type that we do not understand, which BML says to pass over."""
         content_type = description.string("type").lower()
         if content_type == _SSML and behavior.kind == "speech":
-            script = Script(self._warn)
+            script = SpeechText(self._warn)
             speak = next((child for child in description if child.name == "speak"), description)
             script.read_ssml(speak, self._style_of(element))
             for mark in behavior.marks:
@@ -159,6 +159,6 @@ class BehaviorReader:
         self._problems.add(Problem(warning, message, line, self._id))
 
 
-def _check_changes(script: Script, element: Element) -> None:
+def _check_changes(script: SpeechText, element: Element) -> None:
     if len(script.spans) + len(script.breaks) > limits().ssml_changes:
         raise element.error(f"SSML may have at most {limits().ssml_changes} breaks and changes of style")

@@ -1,16 +1,36 @@
-"""Sync references: `1.5`, `g1:stroke`, `g1:stroke:2 - 0.1`, `b1:s1:mark + 200ms`."""
+"""Times and sync references: `1.5`, `500ms`, `g1:stroke`, `g1:stroke:2 - 0.1`, `b1:s1:mark + 200ms`."""
 
 import re
 from functools import lru_cache
+from math import isfinite
 from typing import NamedTuple
 
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
 from realizer.base.xml import finite, no_number
-from realizer.bml.times import UNIT, seconds_in, split_unit
+
+UNIT = r"(?i:ms|(?:msec|millisecond|sec|second|min|minute)s?|s)"
+_WITH_UNIT = re.compile(rf"(.*[0-9.])\s*({UNIT})")
 
 _OFFSET = re.compile(rf"[+-]\s*([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?(\s*{UNIT})?$")
 _SIGN = re.compile(r"^([+-])\s+")
+
+
+def split_unit(text: str) -> tuple[str, float]:
+    """The number as it is written, and the seconds in its unit: 1 if it has none."""
+    if not (found := _WITH_UNIT.fullmatch(text.strip())):
+        return text, 1.0
+    unit = found[2].lower()
+    if unit.startswith("min"):
+        return found[1], 60.0
+    return found[1], 0.001 if unit.startswith("m") else 1.0
+
+
+def seconds_in(text: str) -> float | None:
+    """The time that `text` spells, if it spells one."""
+    number, unit = split_unit(text)
+    value = finite(number)
+    return value * unit if value is not None and isfinite(value * unit) else None
 
 
 class Reference(NamedTuple):

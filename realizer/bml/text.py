@@ -21,7 +21,7 @@ _SSML_SILENT = ("meta", "metadata", "lexicon", "desc")
 
 
 @dataclass
-class Script:
+class SpeechText:
     """Text exactly as it was sent, with the markup taken out and the marks remembered."""
 
     warn: Warn

@@ -11,10 +11,10 @@ import numpy as np
 from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
 from realizer.body.bone_names import joints_of_capture
-from realizer.body.clip import ROOT_HEIGHT, Clip
 from realizer.body.joints import FINGERS, INDEX, JOINTS, NECK, PARENT, ROOT, SIDES, SPINE
 from realizer.body.node_tree import NodeTree
 from realizer.body.quaternion import Array, X, Y, Z
+from realizer.body.recorded_motion import ROOT_HEIGHT, RecordedMotion
 from realizer.body.rig import twist_of
 from realizer.body.standard import STANDARD
 
@@ -38,7 +38,7 @@ _LEG = STANDARD.length("l_knee") + STANDARD.length("l_ankle")
 _HIPS = STANDARD.centre("l_hip") * [0, 1, 1] - STANDARD.offsets[0]
 
 
-def retarget(tree: NodeTree, times: Array, positions: Array, orientations: Array) -> Clip:
+def retarget(tree: NodeTree, times: Array, positions: Array, orientations: Array) -> RecordedMotion:
     """From each node's position (frames, nodes, 3) and orientation (frames, nodes, 4), in any units and axes.
 
     The clip begins with its feet about the origin, facing +Z.
@@ -59,7 +59,7 @@ def retarget(tree: NodeTree, times: Array, positions: Array, orientations: Array
         twist = quat.about(Y, twist_of(rotations[f"{side}_elbow"]))
         rotations[f"{side}_elbow"] = quat.multiply(rotations[f"{side}_elbow"], quat.inverse(twist))
         rotations[f"{side}_wrist"] = quat.multiply(twist, rotations[f"{side}_wrist"])
-    return Clip(times, rotations, capture.root(to_ours, rotations[ROOT]))
+    return RecordedMotion(times, rotations, capture.root(to_ours, rotations[ROOT]))
 
 
 class _Capture:

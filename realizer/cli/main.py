@@ -12,14 +12,14 @@ from typer.core import TyperGroup
 
 from realizer.base.errors import RealizerError
 from realizer.base.inputs import tracking_inputs
-from realizer.base.limits import USUAL_LIMITS, LimitScope
+from realizer.base.limits import USUAL_LIMITS, limit_scope
 from realizer.cli.streams import guarded_streams
 
 
 class _Commands(TyperGroup):
     def main(self, *arguments: Any, **options: Any) -> Any:
         """What holds for every command. `base.files` writes over none of the inputs that are tracked here."""
-        with guarded_streams(), tracking_inputs(), LimitScope(USUAL_LIMITS):
+        with guarded_streams(), tracking_inputs(), limit_scope(USUAL_LIMITS):
             return super().main(*arguments, **options)
 
 
@@ -145,10 +145,10 @@ def run(
     dct: Dct = None,
 ) -> None:
     """Perform files in turn, faster than real time, and print the feedback."""
-    from realizer.cli.performing import check_names, perform_files
+    from realizer.cli.run import check_names, perform_files
     from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
-    from realizer.formats.clip_writing import Style
+    from realizer.formats.motion_writer import Style
 
     check_names(output or [])
     with _refusals():
@@ -169,7 +169,7 @@ def send(
 ) -> None:
     """Post a block to the service, and follow its feedback."""
     from realizer.cli.audio import audio_beside
-    from realizer.cli.printing import print_message
+    from realizer.cli.feedback_output import print_message
     from realizer.cli.sources import read_source
     from realizer.client.sending import send_block
 
@@ -189,7 +189,7 @@ def listen(
     token: Token = None,
 ) -> None:
     """Play a world's sound, and print its feedback."""
-    from realizer.cli.listening import listen_to
+    from realizer.cli.listen import listen_to
 
     if sound == "pcm" and sys.stdout.isatty():
         raise typer.BadParameter("--sound pcm writes samples; pipe them to a player or a file")
@@ -214,7 +214,7 @@ def say(
     token: Token = None,
 ) -> None:
     """Have plain text said. Standard input is spoken as it comes."""
-    from realizer.cli.printing import print_message
+    from realizer.cli.feedback_output import print_message
     from realizer.cli.sources import read_pieces
     from realizer.client.sending import send_text
 
@@ -226,10 +226,10 @@ def say(
                 print_message(message, format)
         return
 
-    from realizer.cli.performing import check_names, perform_text
+    from realizer.cli.run import check_names, perform_text
     from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
-    from realizer.formats.clip_writing import Style
+    from realizer.formats.motion_writer import Style
 
     check_names(output)
     with _refusals():
@@ -248,7 +248,7 @@ def check(
     strict: Annotated[bool, typer.Option("--strict", help="Refuse a block that is not exactly BML 1.0.")] = False,
 ) -> None:
     """Check BML, motion units, bindings, avatars and settings."""
-    from realizer.cli.checking import check_files
+    from realizer.cli.check import check_files
     from realizer.cli.settings import settings
 
     with _refusals():
@@ -290,8 +290,8 @@ def convert(
     avatar: Avatar = None,
 ) -> None:
     """Turn the files of other tools into ours, and go between motion formats."""
-    from realizer.cli.converting import convert_files
-    from realizer.cli.converting_clips import Options
+    from realizer.cli.convert import convert_files
+    from realizer.cli.convert_motion import Options
 
     with _refusals():
         convert_files(

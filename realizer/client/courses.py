@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from realizer.base.limits import limits
-from realizer.bml.ending import Ending
+from realizer.bml.completion import CompletionTracker
 from realizer.bml.feedback import BlockProgress, PredictionFeedback, Status, SyncPointProgress
 
 
@@ -14,7 +14,7 @@ class Course:
 
     def __init__(self, block: str) -> None:
         self.block = block
-        self.ending = Ending(block)
+        self.ending = CompletionTracker(block)
         self.passed: dict[str, Mapping[str, Any]] = {}
         """The message of each point, by its id."""
         self.is_preplanned = False

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from realizer.base.errors import RealizerError
-from realizer.bml.ending import Ending
+from realizer.bml.completion import CompletionTracker
 from realizer.bml.problems import BmlError
 from realizer.client.blocking import Client, as_sent
 from realizer.engine.results import Receipt
@@ -41,7 +41,7 @@ def send_text(pieces: Iterable[str], url: str, token: str | None, *, auto: bool)
 
 
 def _feedback(client: Client, receipt: Receipt) -> Iterator[dict[str, Any]]:
-    ending, warnings = Ending(receipt.id), {warning.seq for warning in receipt.warnings}
+    ending, warnings = CompletionTracker(receipt.id), {warning.seq for warning in receipt.warnings}
     for message in as_sent(client):
         # Between its warnings and its prediction, a block that it replaces may end under its id.
         if message["seq"] in warnings:

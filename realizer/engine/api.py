@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from realizer.base.errors import RealizerError
 from realizer.base.inputs import note_inputs, tracking_inputs
-from realizer.base.limits import Limits, LimitScope, limits
+from realizer.base.limits import Limits, limit_scope, limits
 from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
@@ -28,11 +28,11 @@ from realizer.engine.results import Receipt, Tick
 from realizer.engine.stepping import step_worlds
 from realizer.engine.world import World
 from realizer.lexicon.catalogue import catalogue
-from realizer.motion.plugged import Plugged
+from realizer.motion.user_unit import UserUnit
 from realizer.say.prompt import prompt
-from realizer.speech.own import Speaks
 from realizer.speech.sound import is_sound
 from realizer.speech.synthesizer import shared_synthesizer, voices_of
+from realizer.speech.user_voice import UserVoice
 from realizer.timing.anticipation import Anticipator
 
 _Method = TypeVar("_Method", bound=Callable[..., object])
@@ -44,7 +44,7 @@ def _public(method: _Method) -> _Method:
 
     @wraps(method)
     def call(self: "Realizer", /, *args: object, **kwargs: object) -> object:
-        with LimitScope(self._world.limits):
+        with limit_scope(self._world.limits):
             return checked(self, *args, **kwargs)
 
     return cast(_Method, call)
@@ -71,7 +71,7 @@ class Realizer:
         with tracking_inputs() as self._inputs:
             if not isinstance(config, Config):
                 config = Config() if config is None else read_config(Path(config))
-            with LimitScope(Limits(**config.limits)):
+            with limit_scope(Limits(**config.limits)):
                 if not 1 <= fps <= limits().frames_a_second:
                     raise RealizerError(f"fps must lie from 1 to {limits().frames_a_second}")
                 self._world = World(config, fps, seed=seed, idle=idle, physics=physics)
@@ -239,11 +239,11 @@ class Realizer:
     def add_motion_unit(self, name: str, unit: MotionUnit | str, **options: Any) -> None:
         """Let BML name an object with `durations` and `sample`; or an entry point or `module:Class`, with options."""
         self._world.assets.add_unit(
-            name, make_unit(name, unit, options) if isinstance(unit, str) else Plugged(name, unit)
+            name, make_unit(name, unit, options) if isinstance(unit, str) else UserUnit(name, unit)
         )
 
     @_public
-    def add_voice(self, name: str, voice: Speaks | str, **options: Any) -> None:
+    def add_voice(self, name: str, voice: UserVoice | str, **options: Any) -> None:
         """Let an object with `speak(text)` be the voice of this name; or name a kind, and give its options.
 
         The kinds are any voice of the lexicon, `piper:MODEL`, those of installed entry points, and `module:Class`.
@@ -317,7 +317,7 @@ def _caught_up(world: World) -> World:
     """With the clauses planned that are due. Here the clock waits for the voice."""
     while world.intake.waiting:
         wait([speech for request in world.intake.waiting.values() for speech in request.speeches.finished.values()])
-        with LimitScope(world.limits):
+        with limit_scope(world.limits):
             world.admit()
             world.sayings.go_on()
     return world

@@ -5,8 +5,8 @@ from realizer.base.limits import limits
 from realizer.base.xml import Element, read_xml
 from realizer.body.unit import MotionUnit
 from realizer.formats.avatar import Avatar, is_avatar, load_avatar
-from realizer.lexicon.clip_files import imported, is_clip_name
 from realizer.lexicon.library import Library
+from realizer.lexicon.motion_files import imported, is_motion_file_name
 from realizer.lexicon.spelling import respelled
 from realizer.physics.controllers import COMPOUND
 from realizer.physics.controllers_xml import read_compound
@@ -42,7 +42,7 @@ class Assets:
 
     def read(self, name: str, data: bytes) -> Asset:
         """The slow part of `add`. It changes nothing, so any thread may do it."""
-        if is_clip_name(name) and not name.lower().endswith(".glb"):  # That is an avatar.
+        if is_motion_file_name(name) and not name.lower().endswith(".glb"):  # That is an avatar.
             return self.library.read(imported(data, name, self.library.face_poses, face=False))
         limit = limits().asset_bytes if is_avatar(name, data) or is_sound(name, data) else limits().block_bytes
         if len(data) > limit:

@@ -32,7 +32,7 @@ class Character:
         self.voice = voice
         self.player = player
         self.speaks_until = 0.0
-        """A guess at when its latest speech will end, by which the next is put in line; see `Take`."""
+        """A guess at when its latest speech will end, by which the next is put in line; see `SpeechJob`."""
         self.trip: Trip | None = None
         """The walk that it is on."""
         self._scene, self._seen_as = scene, -scene.new_id()

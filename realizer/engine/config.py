@@ -12,8 +12,8 @@ from realizer.base.limits import checked
 from realizer.base.spellings import Spellings, folded
 from realizer.base.toml import read_toml
 from realizer.base.xml import read_file
-from realizer.speech.roster import Roster
 from realizer.speech.synthesizer import DEFAULT_VOICE
+from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.schedulers import SCHEDULERS
 
 
@@ -100,9 +100,9 @@ class Config(BaseModel):
         """Where the file was read from, and so where the modules that it names may lie."""
         return self._folder
 
-    def roster(self) -> Roster:
+    def roster(self) -> VoiceRegistry:
         """Its voices. A Piper model that is not here is downloaded now."""
-        roster = Roster(self._folder)
+        roster = VoiceRegistry(self._folder)
         for name, settings in self.voices.items():
             roster.add(name, settings.kind, settings.model_extra)
         for voice in (self.voice, *(role.voice for role in self.characters.values() if role.voice)):

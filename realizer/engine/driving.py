@@ -65,7 +65,7 @@ class Drivers:
                 if not driven.steps.go_on(world.time):
                     driven.steps = None
             if has_left := world.characters.get(character.id) is not character:
-                driven.driver.microphone.hang_up(world.time)
+                driven.driver.microphone.end_speech(world.time)
             self._tell_of_voice(driven)
             if has_left or (driven.driver.has_let_go and not driven.steps):
                 del self.by_character[character]

@@ -9,8 +9,8 @@ from realizer.base.plugins import FAILURES, find_plugin
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.engine.config import Config
-from realizer.lexicon.folders import OwnFolders
-from realizer.motion.plugged import Plugged
+from realizer.lexicon.folders import UserFolders
+from realizer.motion.user_unit import UserUnit
 from realizer.planners.posture import resting
 
 ENTRY_POINTS = "realizer.motion_units"
@@ -18,13 +18,13 @@ ENTRY_POINTS = "realizer.motion_units"
 
 def own_folders(
     config: Config, *, at_once: bool = True, wrap: Callable[[str, MotionUnit], MotionUnit] = lambda name, unit: unit
-) -> OwnFolders:
-    """Read them, or leave that to `OwnFolders.reload`. Each unit that is written in Python goes through `wrap`."""
+) -> UserFolders:
+    """Read them, or leave that to `UserFolders.reload`. Each unit that is written in Python goes through `wrap`."""
     plugged = {
         name: wrap(name, make_unit(name, each.kind, each.model_extra or {}, config.folder))
         for name, each in config.units.items()
     }
-    return OwnFolders(
+    return UserFolders(
         config.motion_units, config.bindings, plugged, lambda lexicon: resting(lexicon, STANDARD), at_once=at_once
     )
 
@@ -36,4 +36,4 @@ def make_unit(name: str, kind: str, options: Mapping[str, Any], folder: Path | N
         unit = make(**options)
     except FAILURES as error:
         raise RealizerError(f"cannot make the motion unit '{name}': {type(error).__name__}: {error}") from error
-    return Plugged(name, unit)
+    return UserUnit(name, unit)

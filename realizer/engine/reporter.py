@@ -17,7 +17,7 @@ from realizer.bml.feedback import (
 from realizer.bml.problems import Problem, Problems
 from realizer.engine.outbox import Outbox
 from realizer.engine.planning import BlockPlan
-from realizer.speech.utterance import Word
+from realizer.speech.timed_speech import Word
 from realizer.timing.clock import SECOND, UNKNOWN, is_known, micros, seconds
 from realizer.timing.slot import Slot
 

@@ -14,7 +14,7 @@ from realizer.engine.reporter import Reporter
 from realizer.planners.parameter import ParameterPlanner
 from realizer.planners.speech import SoundPlanner, SpeechPlanner
 from realizer.player.cue import Cue
-from realizer.speech.utterance import as_written
+from realizer.speech.timed_speech import as_written
 from realizer.timing.clock import SECOND, UNKNOWN, is_known
 from realizer.timing.slot import Slot
 

@@ -45,7 +45,7 @@ class Saying:
         self.retelling = Retelling(name, character_id or character.id, self.reader.source, world.outbox)
         self.last_piece = world.now
         self.ended = False
-        self._by_sentence = world.voices.is_own(character.voice)
+        self._by_sentence = world.voices.is_user_voice(character.voice)
         self._world, self._character_id, self._auto = world, character_id, auto
         self._open = Peg()
         """It gets a time when the last clause has been planned."""

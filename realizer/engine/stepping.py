@@ -4,7 +4,7 @@ from collections.abc import Container, Sequence
 from itertools import zip_longest
 from math import ceil
 
-from realizer.base.limits import LimitScope
+from realizer.base.limits import limit_scope
 from realizer.body.frame import Frame
 from realizer.engine.company import keep_up
 from realizer.engine.results import Tick
@@ -29,7 +29,7 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
     ticking: list[tuple[World, list[int]]] = []
     for world in worlds:
         before, rests = world.now, world in hidden and world.is_idle
-        with LimitScope(world.limits):
+        with limit_scope(world.limits):
             world.move_clock(frames)
         if not rests and _needs_ticks(world):
             ticking.append((world, _ticks(world, before)))
@@ -40,7 +40,7 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
     shown: list[tuple[Player, float]] = []
     places: list[tuple[dict[str, Frame], str]] = []
     for world in worlds:
-        with LimitScope(world.limits):
+        with limit_scope(world.limits):
             world.catch_up()
         results.append(result := Tick(world.time, world.outbox.take(), {}))
         for name, character in world.characters.items():
@@ -71,7 +71,7 @@ def quiet_frames(world: World, most: int) -> int:
 def _tick(due: Sequence[tuple[World, int]]) -> None:
     """One tick of physics for each world, from its moment on [µs]."""
     for world, moment in due:
-        with LimitScope(world.limits):
+        with limit_scope(world.limits):
             world.programme.advance(moment)
     simulate([(one.player, moment / SECOND) for world, moment in due for one in world.characters.values()])
     for world, moment in due:

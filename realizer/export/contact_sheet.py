@@ -6,9 +6,9 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from realizer.export.camera import View, cameras
-from realizer.export.lettering import fitted, font
-from realizer.export.performed import Moment, main_moments, performed_behaviors
-from realizer.export.portrait import Portraitist
+from realizer.export.labels import fitted, font
+from realizer.export.performance_log import Moment, main_moments, performed_behaviors
+from realizer.export.portrait import PortraitRenderer
 from realizer.export.recording import Recording
 from realizer.export.timeline import FAINT_INK, INK, PAPER, badge, timeline
 from realizer.scene.targets import CAMERA
@@ -34,7 +34,7 @@ def contact_sheet(recording: Recording, moments: Sequence[Moment] = ()) -> Image
     sheet = Image.new("RGB", (width, _GAP + rows * _CELL[1] + chart.height), PAPER)
     sheet.paste(chart, (0, _GAP + rows * _CELL[1]))
 
-    portraitist, draw = Portraitist(recording.avatar), ImageDraw.Draw(sheet)
+    portraitist, draw = PortraitRenderer(recording.avatar), ImageDraw.Draw(sheet)
     corners = [(_GAP + n % _COLUMNS * _CELL[0], _GAP + n // _COLUMNS * _CELL[1]) for n in range(len(moments))]
     # From the front, the viewer's own marker would cover the face.
     things = {name: position for name, position in recording.targets.items() if name != CAMERA}

@@ -7,7 +7,7 @@ from PIL import Image, ImageDraw
 
 from realizer.body.quaternion import Array
 from realizer.export.camera import NEAR, Camera
-from realizer.export.lettering import fitted, font
+from realizer.export.labels import fitted, font
 
 _MARKER_COLOURS = {"blue": (58, 110, 220), "green": (52, 160, 88), "red": (214, 68, 58)}
 _MARKER = (226, 134, 40)

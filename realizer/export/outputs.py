@@ -12,7 +12,7 @@ from pathlib import Path
 from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.files import check_outputs, write_files
 from realizer.base.inputs import note_inputs, tracking_inputs
-from realizer.base.limits import LimitScope, limits
+from realizer.base.limits import limit_scope, limits
 from realizer.base.progress import Progress, silent
 from realizer.body.frame import SAMPLE_RATE
 from realizer.engine.api import Realizer, inputs_of, was_handed_over, world_of
@@ -21,9 +21,9 @@ from realizer.export import video
 from realizer.export.contact_sheet import contact_sheet
 from realizer.export.recording import Recording, cast_of
 from realizer.export.subtitles import write_vtt
-from realizer.export.thinning import thinned
-from realizer.formats.clip_writing import CLIP_ENDINGS, Style, check_frames, clip_warnings, write_clip
+from realizer.export.tick_filter import thinned
 from realizer.formats.compact.parameters import USUAL_QUALITY
+from realizer.formats.motion_writer import CLIP_ENDINGS, Style, check_frames, clip_warnings, write_clip
 from realizer.formats.mpeg4.bap import Signs
 
 DATA_ENDINGS = (".wav", ".vtt", *CLIP_ENDINGS)
@@ -54,7 +54,7 @@ def save(
     """
     if not paths:
         raise RealizerError("name at least one file to write")
-    with tracking_inputs(), LimitScope(world_of(realizer).limits):
+    with tracking_inputs(), limit_scope(world_of(realizer).limits):
         note_inputs(path for path in map(Path, paths) if was_handed_over(path, realizer))
         style = Style(fps=fps, signs=signs, fap_head=fap_head, quality=quality, dct=dct)
         outputs = Outputs(realizer, [Path(path) for path in paths], style, character)

@@ -8,10 +8,10 @@ from PIL import Image
 
 from realizer.body.frame import Frame
 from realizer.export.camera import Camera, Size, View, cameras
+from realizer.export.lighting import backdrop
 from realizer.export.markers import mark
 from realizer.export.rasterizer import rasterize
 from realizer.export.skinning import Model, Posed
-from realizer.export.studio import backdrop
 from realizer.formats.avatar import Avatar
 
 Painter = Callable[[Sequence[Posed], Camera], Image.Image]
@@ -20,7 +20,7 @@ Painter = Callable[[Sequence[Posed], Camera], Image.Image]
 _WHOLE_BODY = View()
 
 
-class Portraitist:
+class PortraitRenderer:
     """Draws frames on one avatar, whose meshes and textures it decodes once."""
 
     def __init__(self, avatar: Avatar, painter: Painter = rasterize) -> None:

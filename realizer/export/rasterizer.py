@@ -8,9 +8,9 @@ import numpy as np
 from PIL import Image
 
 from realizer.export.camera import NEAR, Camera
+from realizer.export.lighting import shade
 from realizer.export.materials import Floats
 from realizer.export.skinning import Indices, Posed
-from realizer.export.studio import shade
 
 SUPERSAMPLING = 2
 DITHER = np.array([0.125, 0.625, 0.875, 0.375], np.float32)

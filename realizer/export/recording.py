@@ -7,9 +7,9 @@ import numpy as np
 
 from realizer.base.errors import NotFoundError, RealizerError, unknown
 from realizer.bml.feedback import Feedback
-from realizer.body.clip import Clip
 from realizer.body.frame import SAMPLE_RATE, Frame, Samples
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.engine.results import Tick
 from realizer.engine.world import DEFAULT, World
 from realizer.formats.avatar import Avatar
@@ -40,7 +40,7 @@ class Recording:
         return cls(chosen.avatar, round(world.fps), ticks, targets, chosen.id)
 
     @classmethod
-    def of_clip(cls, clip: Clip, avatar: Avatar) -> "Recording":
+    def of_clip(cls, clip: RecordedMotion, avatar: Avatar) -> "Recording":
         """The frames of a clip as `avatar` performs them, for pictures."""
         skeleton, silence = avatar.skeleton, np.zeros(0, dtype=np.int16)
         frames = (
@@ -69,10 +69,10 @@ class Recording:
         return sound_start(self.ticks[0], self.fps), self.ticks[-1].time
 
     @cached_property
-    def clip(self) -> Clip:
+    def clip(self) -> RecordedMotion:
         """The character's motion and face, over the whole `span`."""
         times = np.array([sample_at(time) for time in (self.span[0], *self.times)]) / SAMPLE_RATE
-        return Clip.of_frames(times, [self.frames[0], *self.frames])
+        return RecordedMotion.of_frames(times, [self.frames[0], *self.frames])
 
     @cached_property
     def audio(self) -> Samples:

@@ -5,8 +5,8 @@ from itertools import count, pairwise
 
 from PIL import Image, ImageDraw
 
-from realizer.export.lettering import fitted, font
-from realizer.export.performed import Moment, Performed, label_of
+from realizer.export.labels import fitted, font
+from realizer.export.performance_log import Moment, Performed, label_of
 
 Colour = tuple[int, int, int]
 

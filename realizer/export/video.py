@@ -13,7 +13,7 @@ from realizer.base.errors import RealizerError
 from realizer.base.progress import Progress, silent
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.export.camera import Size, View, cameras
-from realizer.export.portrait import Portraitist
+from realizer.export.portrait import PortraitRenderer
 from realizer.export.recording import Recording
 from realizer.scene.targets import CAMERA
 
@@ -30,14 +30,16 @@ def require_video() -> None:
 def write_video(recording: Recording, progress: Progress = silent, size: Size = (576, 720)) -> bytes:
     """The file: H.264 and AAC at 30 frames a second."""
     require_video()
-    from realizer.export.gl_painter import GlPainter
+    from realizer.export.gl_renderer import GlRenderer
 
-    with closing(GlPainter(size)) as painter:
-        pictures = _pictures(recording, Portraitist(recording.avatar, painter), size, progress)
+    with closing(GlRenderer(size)) as painter:
+        pictures = _pictures(recording, PortraitRenderer(recording.avatar, painter), size, progress)
         return _encode(pictures, recording.audio, size)
 
 
-def _pictures(recording: Recording, portraitist: Portraitist, size: Size, progress: Progress) -> Iterator[Image.Image]:
+def _pictures(
+    recording: Recording, portraitist: PortraitRenderer, size: Size, progress: Progress
+) -> Iterator[Image.Image]:
     times, frames = np.array(recording.times), recording.frames
     # The last tick's sound ends at its time, which tells when the sound began.
     duration = len(recording.audio) / SAMPLE_RATE

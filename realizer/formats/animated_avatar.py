@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from realizer.base.progress import Progress, stretches
-from realizer.body.clip import Clip
 from realizer.body.node_tree import decomposed, rotation_of
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.rig import Rig, unflatten
 from realizer.formats.avatar import Avatar
-from realizer.formats.gltf_writing import TRANSFORM, AnimatedGlb
+from realizer.formats.gltf_writer import TRANSFORM, AnimatedGlb
 
 
-def write_glb(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
+def write_glb(clip: RecordedMotion, avatar: Avatar, progress: Progress) -> bytes:
     """Its scene is in our world's axes and metres, whatever the avatar's file had."""
     file, rig = AnimatedGlb(clip.times, avatar.data), avatar.rig
     rotations, translations, morphs = bone_tracks(clip, rig, progress)
@@ -34,7 +34,7 @@ def write_glb(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
     return file.data()
 
 
-def bone_tracks(clip: Clip, rig: Rig, progress: Progress) -> tuple[Array, Array, Array]:
+def bone_tracks(clip: RecordedMotion, rig: Rig, progress: Progress) -> tuple[Array, Array, Array]:
     """The local rotations (frames, bones, 4) and translations (frames, bones, 3) of a rig's bones, and its morphs."""
     nodes, pieces = [bone.node for bone in rig.description.bones], []
     for stretch in stretches(len(clip.times), progress):

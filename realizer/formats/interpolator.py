@@ -9,9 +9,9 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.body import quaternion as quat
-from realizer.body.clip import Clip
 from realizer.body.joints import INDEX, ROOT, STAND_INS, UNUSED
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.formats.text import numbers_of, unusable
 
 CLIP_ELEMENTS = ("SkeletonInterpolator", "SkeletonPose")
@@ -25,7 +25,7 @@ _ROTATIONS = {
 }
 
 
-def read_clip(element: Element) -> Clip:
+def read_clip(element: Element) -> RecordedMotion:
     """Bones keep the avatar's lengths, so only the root's translation is used; scales and velocities are not."""
     element.allow("parts", "encoding", "rotationEncoding", "id", "description")
     parts = [known_joint(name, element) for name in element.string("parts").split()]
@@ -54,7 +54,7 @@ def read_clip(element: Element) -> Clip:
         root = own[:, parts.index(ROOT), :3]
     if root is not None and np.abs(root).max() > limits().metres:
         raise element.error(f"the root must stay within {limits().metres:g} m of the origin")
-    return Clip(times, rotations, root)
+    return RecordedMotion(times, rotations, root)
 
 
 def known_joint(name: str, element: Element) -> str:
@@ -86,7 +86,7 @@ def read_rows(element: Element, width: int, *, timed: bool = True) -> tuple[Arra
     return times, rows[:, timed:]
 
 
-def clip_element(clip: Clip) -> etree._Element:
+def clip_element(clip: RecordedMotion) -> etree._Element:
     """A `<SkeletonInterpolator>` with a line for each frame. A clip that places the root must also turn it."""
     parts = sorted(clip.rotations, key=INDEX.__getitem__)
     columns = [np.roll(clip.rotations[joint], 1, axis=1) for joint in parts]

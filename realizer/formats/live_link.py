@@ -4,9 +4,9 @@ import numpy as np
 
 from realizer.base.progress import Progress, stretches
 from realizer.body import euler
-from realizer.body.clip import Clip
 from realizer.body.face import SHAPES
 from realizer.body.joints import EYES, INDEX, NECK
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.skeleton import follow
 from realizer.body.standard import STANDARD
 
@@ -16,7 +16,7 @@ _HEAD_SIGNS = (-1, -1, 1)
 """The head's yaw is to its right and its pitch up; the eyes' are the other way."""
 
 
-def write_csv(clip: Clip, fps: int, progress: Progress) -> bytes:
+def write_csv(clip: RecordedMotion, fps: int, progress: Progress) -> bytes:
     """`clip` has its frames at `fps`. Angles are radians: the head's against the chest, the eyes' against the head."""
     lines = [",".join(["Timecode", "BlendShapeCount", *_COLUMNS])]
     for stretch in stretches(len(clip.times), progress):

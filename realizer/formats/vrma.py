@@ -7,22 +7,22 @@ import numpy as np
 from realizer.base.progress import Progress
 from realizer.body import quaternion as quat
 from realizer.body.bone_names import VRM_BONES
-from realizer.body.clip import Clip
 from realizer.body.face_map import map_expressions
 from realizer.body.joints import EYES, INDEX, JAW, JOINTS
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.retarget import Figure, fit_rig
 from realizer.body.rig import unflatten
 from realizer.body.skeleton import forward_kinematics
 from realizer.formats.animated_avatar import bone_tracks
 from realizer.formats.avatar import Avatar
-from realizer.formats.gltf_writing import AnimatedGlb
+from realizer.formats.gltf_writer import AnimatedGlb
 from realizer.formats.humanoid import PRESETS, T_POSE, parent_among
 from realizer.formats.vrm import ANIMATION
 
 
-def write_vrma(clip: Clip, avatar: Avatar, progress: Progress) -> bytes:
+def write_vrma(clip: RecordedMotion, avatar: Avatar, progress: Progress) -> bytes:
     """It plays on any VRM. It is fitted to `avatar`: if that is a VRM, to its bones and its own expressions."""
     vrm = avatar.vrm
     points = _own_rest(avatar) if vrm else _t_pose(avatar)

@@ -9,11 +9,11 @@ from realizer.base.errors import RealizerError
 from realizer.base.xml import Element
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.clip_files import ClipFile, is_clip_name
 from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xml_files
 from realizer.lexicon.library import FACE_ROOTS, Folder
-from realizer.lexicon.spelling import read_own_file
+from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
+from realizer.lexicon.spelling import read_user_file
 from realizer.motion.track import bake
 
 Stamps = Mapping[Path, tuple[int, int, int]]
@@ -22,14 +22,14 @@ _Changes = dict[Path, Element | None]
 """None is a file that has gone."""
 
 
-class OwnFolders:
+class UserFolders:
     """One folder may hold both kinds: a file's root element says which it is. Making this raises the first fault."""
 
     def __init__(
         self,
         units: Sequence[Path],
         bindings: Sequence[Path],
-        plugged: Mapping[str, MotionUnit],
+        user_units: Mapping[str, MotionUnit],
         try_out: Callable[[Lexicon], object],
         *,
         at_once: bool = True,
@@ -38,7 +38,7 @@ class OwnFolders:
 
         Unless the files are read `at_once`, they are left to the first `reload`, which passes over the faulty ones.
         """
-        self._units, self._bindings, self._plugged, self._try_out = units, bindings, plugged, try_out
+        self._units, self._bindings, self._user_units, self._try_out = units, bindings, user_units, try_out
         # A link that leads out is left for `reload` to tell of.
         self._stamps: Stamps = {p: stamp for p, stamp in self.stamps().items() if at_once and self._is_inside(p)}
         paths = (path for folder in (*units, *bindings) if at_once for path in self._files(folder))
@@ -46,7 +46,7 @@ class OwnFolders:
         self._held: _Changes = {}
         """Changes that could not be used. A later one may mend that, as when a binding is saved before its unit."""
         self._told: dict[Path, str] = {}
-        self.lexicon = self._lexicon(self._good) if self._good or plugged else shipped_lexicon()
+        self.lexicon = self._lexicon(self._good) if self._good or user_units else shipped_lexicon()
 
     def stamps(self) -> Stamps:
         """Those of the files as they are now."""
@@ -85,7 +85,7 @@ class OwnFolders:
 
     def _files(self, folder: Path) -> list[Path]:
         below = sorted(folder.rglob("*")) if folder in self._units else []
-        clips = (path for path in below if is_clip_name(path.name) and not path.name.startswith("."))
+        clips = (path for path in below if is_motion_file_name(path.name) and not path.name.startswith("."))
         return [*xml_files(folder).values(), *clips]
 
     def _is_inside(self, path: Path) -> bool:
@@ -117,7 +117,7 @@ class OwnFolders:
         for root in (root for root in changes.values() if root is not None):
             if root.name in FACE_ROOTS:
                 check_face_file(root, lexicon.library.face_poses)
-            elif root.name not in BINDING_ROOTS and not isinstance(root, ClipFile):
+            elif root.name not in BINDING_ROOTS and not isinstance(root, MotionFile):
                 bake(lexicon.library.read(root), STANDARD)  # A formula may fail only at some time.
         self._try_out(lexicon)
         return documents, lexicon
@@ -125,13 +125,13 @@ class OwnFolders:
     def _lexicon(self, documents: Mapping[Path, Element]) -> Lexicon:
         def inside(folder: Path, *, bindings: bool) -> Folder:
             return {
-                (path if isinstance(root, ClipFile) else path.with_suffix("")).relative_to(folder).as_posix(): root
+                (path if isinstance(root, MotionFile) else path.with_suffix("")).relative_to(folder).as_posix(): root
                 for path, root in documents.items()
                 if path.is_relative_to(folder) and self._is_binding(path, root) == bindings
             }
 
         units = [inside(folder, bindings=False) for folder in self._units]
-        return Lexicon(units, [inside(folder, bindings=True) for folder in self._bindings], self._plugged)
+        return Lexicon(units, [inside(folder, bindings=True) for folder in self._bindings], self._user_units)
 
     def _is_binding(self, path: Path, root: Element) -> bool:
         """What lies only among the bindings is read as one, so that a wrong root element is an error."""
@@ -139,4 +139,4 @@ class OwnFolders:
 
 
 def _read(path: Path) -> Element:
-    return ClipFile.at(path) if is_clip_name(path.name) else read_own_file(path)
+    return MotionFile.at(path) if is_motion_file_name(path.name) else read_user_file(path)

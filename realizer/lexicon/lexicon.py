@@ -20,7 +20,7 @@ from realizer.lexicon.names import meanings_by_name
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.unit_types import COMPOUND, CONTROLLER, FACE_FRAMES, MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
-from realizer.physics.controllers import Controller, Simple
+from realizer.physics.controllers import Controller, SimpleController
 from realizer.physics.controllers_xml import read_compound
 
 BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
@@ -30,10 +30,10 @@ class Lexicon:
     """Making one checks that every binding names a unit that can be read. It never changes."""
 
     def __init__(
-        self, units: Sequence[Folder] = (), bindings: Sequence[Folder] = (), plugged: Mapping[str, MotionUnit] = {}
+        self, units: Sequence[Folder] = (), bindings: Sequence[Folder] = (), user_units: Mapping[str, MotionUnit] = {}
     ) -> None:
-        self.library = Library((_shipped("motion_units"), *units), plugged)
-        if units or bindings or plugged:
+        self.library = Library((_shipped("motion_units"), *units), user_units)
+        if units or bindings or user_units:
             self.library.share(shipped_lexicon().library)
         self.controllers = {name: read_compound(root) for name, root in self.library.controllers.items()}
         documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
@@ -84,7 +84,7 @@ class Lexicon:
         """What an entry of `Bindings.controllers` stands for, with these parameters."""
         if entry.type == COMPOUND:
             return read_compound(self.library.controller(entry.unit), parameters)
-        return Controller((Simple.of(entry.unit, parameters),))
+        return Controller((SimpleController.of(entry.unit, parameters),))
 
     def face(self, entry: Binding, attributes: Mapping[str, str]) -> Array:
         """The weights that a face binding gives a behavior with these attributes, at an `amount` of 1."""

@@ -7,10 +7,10 @@ from typing import TypeVar
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.clip_files import ClipFile, is_clip_name
 from realizer.lexicon.face_units import facs_configuration
 from realizer.lexicon.faces import FacePose, read_face_poses
-from realizer.motion.keyposes.reading import read_key_poses
+from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
+from realizer.motion.keyposes.reader import read_key_poses
 from realizer.motion.procanimation_xml import read_procanimation
 from realizer.physics.controllers import COMPOUND
 
@@ -34,18 +34,18 @@ class MissingError(RealizerError):
 class Library:
     """Later folders lie over earlier ones, and units written in Python over all. No name reaches the file system."""
 
-    def __init__(self, folders: Sequence[Folder], plugged: Mapping[str, MotionUnit]) -> None:
+    def __init__(self, folders: Sequence[Folder], user_units: Mapping[str, MotionUnit]) -> None:
         every = [item for folder in folders for item in folder.items()]
-        self._clips = {name: root for name, root in every if isinstance(root, ClipFile)}
+        self._clips = {name: root for name, root in every if isinstance(root, MotionFile)}
         every = [(name, root) for name, root in every if name not in self._clips]
         self._documents = {name: root for name, root in every if root.name not in (*FACE_ROOTS, COMPOUND)}
         self.controllers = {name: root for name, root in every if root.name == COMPOUND}
         self._face_frames = {name: root for name, root in every if root.name == "FaceInterpolator"}
-        self._plugged = plugged
-        self._units = dict(plugged)
+        self._user_units = user_units
+        self._units = dict(user_units)
         self.used_files: set[Path] = set()
         """Those of the units and motion files that have been asked for."""
-        self.names = list(dict.fromkeys([*self._documents, *plugged]))
+        self.names = list(dict.fromkeys([*self._documents, *user_units]))
         """Every unit's name."""
         self.face_poses = read_face_poses(root for _, root in every if root.name == "FacePoses")
         self._configurations = {name: root for name, root in every if root.name == "FACSConfiguration"}
@@ -53,7 +53,7 @@ class Library:
     def share(self, lowest: "Library") -> None:
         """Take the units that `lowest` has read from our lowest folder, unless we put anything in the place of one."""
         kept = (self._documents.get(name) is root for name, root in lowest._documents.items())
-        if all(kept) and self._plugged.keys().isdisjoint(lowest.names):
+        if all(kept) and self._user_units.keys().isdisjoint(lowest.names):
             self._units |= lowest._units
 
     def unit(self, name: str) -> MotionUnit:
@@ -71,7 +71,7 @@ class Library:
 
     def document(self, name: str) -> Element:
         """The file of a unit."""
-        if is_clip_name(name) and name not in self._documents:
+        if is_motion_file_name(name) and name not in self._documents:
             return self._clip(name).imported(self.face_poses, face=False)
         return self._used(self._documents[_full_name("motion unit", name, self._documents)])
 
@@ -82,8 +82,8 @@ class Library:
     def description(self, name: str) -> str:
         """What the unit's author says that it is."""
         name = _full_name("motion unit", name, [*self.names, *self._clips])
-        if name in self._plugged:
-            return getattr(self._plugged[name], "description", "")
+        if name in self._user_units:
+            return getattr(self._user_units[name], "description", "")
         return self.document(name).string("description", "")
 
     def face_pose(self, name: str) -> FacePose:
@@ -100,11 +100,11 @@ class Library:
 
     def face_frames(self, name: str) -> Element:
         """A `<FaceInterpolator>`, or the face of a motion file as one."""
-        if is_clip_name(name):
+        if is_motion_file_name(name):
             return self._clip(name).imported(self.face_poses, face=True)
         return self._face_frames[_full_name("FaceInterpolator", name, self._face_frames)]
 
-    def _clip(self, name: str) -> ClipFile:
+    def _clip(self, name: str) -> MotionFile:
         return self._used(self._clips[_full_name("motion file", name, self._clips)])
 
     def _used(self, root: _Root) -> _Root:

@@ -22,7 +22,7 @@ class _Names(NamedTuple):
     attribute: Spellings
 
 
-def read_own_file(path: Path) -> Element:
+def read_user_file(path: Path) -> Element:
     """A file of the user's."""
     return respelled(read_xml_file(path))
 

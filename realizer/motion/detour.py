@@ -10,8 +10,8 @@ from realizer.body.bulk import bulk_of, hand_points
 from realizer.body.joints import INDEX, JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import forward_kinematics
-from realizer.motion.caches import kept_with_first
 from realizer.motion.track import Track
+from realizer.motion.weak_cache import cached_on_first_argument
 
 _WEIGHTS = np.array([0.08, 0.17, 0.28, 0.4, 0.55, 0.7, 0.85])
 _TURNS = np.array(
@@ -51,7 +51,7 @@ def detour(arm: Track, rows: tuple[int, ...], ground: Array) -> Detour | None:
     return best if best.turn.any() else None
 
 
-@kept_with_first
+@cached_on_first_argument
 def _best(arm: Track, rows: tuple[int, ...], pose: bytes) -> Detour:
     ground, side = np.frombuffer(pose).reshape(len(JOINTS), 4), arm.names[0][0]
     shoulder = INDEX[f"{side}_shoulder"]

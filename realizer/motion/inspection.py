@@ -10,8 +10,7 @@ from realizer.body.frame import Frame
 from realizer.body.joint_limits import past_limits
 from realizer.body.joints import INDEX, SIDES
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton, forward_kinematics
-from realizer.body.stance import planted_root
+from realizer.body.skeleton import Skeleton, forward_kinematics, planted_root
 from realizer.body.unit import MotionUnit
 from realizer.motion.keyposes.unit import KeyPoses
 from realizer.motion.procanimation import ProcAnimation

@@ -13,8 +13,7 @@ from realizer.body import blending
 from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, JOINTS, LEGS, SIDES, path_to, slice_of
 from realizer.body.quaternion import Array, X, Y
-from realizer.body.skeleton import Skeleton, follow, neutral_poses
-from realizer.body.stance import planted_root
+from realizer.body.skeleton import Skeleton, follow, neutral_poses, planted_root
 from realizer.motion import effort
 from realizer.motion.easing import minimum_jerk, smooth_step
 from realizer.motion.track import Track

@@ -7,9 +7,9 @@ import numpy as np
 
 from realizer.body import ik
 from realizer.body import quaternion as quat
-from realizer.body.clip import Clip
 from realizer.body.joints import ARM, INDEX, JOINTS, PARENT, ROOT, path_to
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.skeleton import Skeleton, follow, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.formula import Formula
@@ -56,7 +56,7 @@ class ProcAnimation:
     turns: Mapping[str, Sequence[Sequence[Key]]]
     """For each joint its own keys, and those of any vertebrae that it stands in for."""
     effectors: Mapping[str, Effector]
-    clips: Sequence[Clip] = ()
+    clips: Sequence[RecordedMotion] = ()
     """They lie under all the rest, and the later over the earlier."""
     faults: Sequence[tuple[int, str]] = ()
     """What is wrong in its file and was passed over: the line, and a message."""

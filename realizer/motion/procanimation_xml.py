@@ -7,8 +7,8 @@ from dataclasses import replace
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
 from realizer.base.xml import Element
-from realizer.body.clip import Clip
 from realizer.body.joints import ROOT, STAND_INS, mirrored
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.unit import Durations
 from realizer.formats.interpolator import CLIP_ELEMENTS, known_joint, read_clip
 from realizer.motion.formula import Formula
@@ -66,7 +66,7 @@ class _Reader:
         self.rotations: dict[str, list[Key]] = {}
         self.keyframes: dict[str, list[Key]] = {}
         self.effectors: dict[str, Effector] = {}
-        self.clips: list[Clip] = []
+        self.clips: list[RecordedMotion] = []
         self.variables: set[str] = set()
 
     def read(self, root: Element, depth: int) -> None:

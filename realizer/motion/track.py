@@ -1,22 +1,22 @@
 """A motion unit baked to a table, so that playing it is a look-up. Retiming never touches the table."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from realizer.body import blending
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, JOINTS, LEGS, SIDES, mirrored, path_to
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton, neutral_poses
-from realizer.body.stance import planted_root
+from realizer.body.skeleton import Skeleton, neutral_poses, planted_root
 from realizer.body.unit import MotionUnit
 from realizer.motion import effort
-from realizer.motion.caches import Shelf
 
 _SAMPLE_COUNTS = (257, 1025, 4097)
 _TOLERANCE = 0.002
@@ -157,11 +157,9 @@ class Track:
         if self.recipe is None:
             return self
         merged = tuple((dict(self.recipe.values) | dict(values)).items())
-        unit, _, mirror = self.recipe
         if phase is not None:
-            return _like(self, _tabulate(unit, self.skeleton, merged, np.array([phase, phase])))
-        key = unit, self.skeleton, merged, mirror, self.names, self.shift is None
-        return _BAKED.get(key, lambda: _like(self, bake(unit, self.skeleton, merged)))
+            return _like(self, _tabulate(self.recipe.unit, self.skeleton, merged, np.array([phase, phase])))
+        return _rebaked(self, merged)
 
 
 def _bytes_held(track: Track) -> int:
@@ -169,20 +167,29 @@ def _bytes_held(track: Track) -> int:
     return max(whole.nbytes, _LEAST_BYTES)
 
 
-_BAKED = Shelf(_KEPT_BYTES, _bytes_held)
+_BAKED: LRUCache[Hashable, Track] = LRUCache(_KEPT_BYTES, _bytes_held)
+_BAKED_LOCK = Lock()
 
 
+@cached(_BAKED, key=lambda unit, skeleton, values=(): (unit, skeleton, values), lock=_BAKED_LOCK)
 def bake(unit: MotionUnit, skeleton: Skeleton, values: Values = ()) -> Track:
     """Sample `unit` finely enough that straight lines between the samples follow it."""
-    return _BAKED.get((unit, skeleton, values), lambda: _sample(unit, skeleton, values))
-
-
-def _sample(unit: MotionUnit, skeleton: Skeleton, values: Values) -> Track:
     for count in _SAMPLE_COUNTS:
         track = _tabulate(unit, skeleton, values, np.linspace(0, 1, count))
         if np.abs(np.diff(track.table, n=2, axis=0)).max(initial=0) / 2 < _TOLERANCE:
             break
     return track
+
+
+def _rebaked_key(model: Track, values: Values) -> Hashable:
+    assert model.recipe
+    return model.recipe._replace(values=values), model.skeleton, model.names, model.shift is None
+
+
+@cached(_BAKED, key=_rebaked_key, lock=_BAKED_LOCK)
+def _rebaked(model: Track, values: Values) -> Track:
+    assert model.recipe
+    return _like(model, bake(model.recipe.unit, model.skeleton, values))
 
 
 def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array) -> Track:

@@ -10,8 +10,8 @@ from realizer.body.joint_limits import left_range
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.physics import bullet
+from realizer.physics.arm_collision import ArmCollider, Surroundings
 from realizer.physics.chain import Chain, Link, State
-from realizer.physics.cushion import Cushion, Surroundings
 from realizer.physics.effects import PARTS, Drag, Drive, Effect
 from realizer.physics.masses import build_of
 from realizer.physics.muscles import Muscles
@@ -34,7 +34,7 @@ class Arm:
 
     def __init__(self, skeleton: Skeleton, part: str, state: State) -> None:
         self._chain, self._size = _chain(skeleton, part), build_of(skeleton).size
-        self._cushion = Cushion(self._chain, skeleton)
+        self._collider = ArmCollider(self._chain, skeleton)
         self.free = self._chain.free
         self.state = State(state.both * self.free)
         self._strength = [sign * _STRENGTH.repeat(3, 1) * self._size**3 for sign in (-1, 1)]
@@ -45,7 +45,7 @@ class Arm:
         """`gravity` is what the shoulder feels, in the axes that the arm hangs on [m/s^2]."""
         if effects != self._effects:
             self._tune(effects)
-        contact, speed = self._cushion.against(self.state, around, self._masses)
+        contact, speed = self._collider.against(self.state, around, self._masses)
         start, muscles, (least, most) = self.state.slowed(speed / _TOP_SPEED), self._muscles, self._strength
 
         def torques(state: State) -> Array:

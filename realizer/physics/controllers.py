@@ -123,7 +123,7 @@ COMPOUND = "CompoundController"
 
 
 @dataclass(frozen=True, eq=False)
-class Simple:
+class SimpleController:
     """A controller of one class. In a compound one, the names of its parameters begin with `prefix`."""
 
     kind: str
@@ -135,7 +135,7 @@ class Simple:
     """Those of the `numbers` that are not defaults."""
 
     @classmethod
-    def of(cls, kind: str, given: Mapping[str, str], prefix: str = "", required: bool = True) -> "Simple":
+    def of(cls, kind: str, given: Mapping[str, str], prefix: str = "", required: bool = True) -> "SimpleController":
         """From a class name, with or without its Java package, and parameters as text. Unknown ones are left out."""
         kind = kind.rpartition(".")[2]
         if kind not in CLASSES:
@@ -179,7 +179,7 @@ class Simple:
 class Controller:
     """One simple controller, or several that act together."""
 
-    members: tuple[Simple, ...]
+    members: tuple[SimpleController, ...]
 
     @cached_property
     def parts(self) -> frozenset[str]:

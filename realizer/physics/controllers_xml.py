@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
-from realizer.physics.controllers import Controller, Simple
+from realizer.physics.controllers import Controller, SimpleController
 
 
 def read_compound(root: Element, changed: Mapping[str, str] | None = None) -> Controller:
@@ -13,7 +13,7 @@ def read_compound(root: Element, changed: Mapping[str, str] | None = None) -> Co
     root.allow("version", "description")
     if root.string("version", "1") != "1":
         raise root.error("this realizer reads version 1 of <CompoundController>; the file needs a later one")
-    members: dict[str, Simple] = {}
+    members: dict[str, SimpleController] = {}
     for group in root.children("required", "desired"):
         for element in group.children("Controller"):
             element.allow("id", "class")
@@ -26,15 +26,15 @@ def read_compound(root: Element, changed: Mapping[str, str] | None = None) -> Co
     return Controller(tuple(members.values()))
 
 
-def _read_member(element: Element, prefix: str, required: bool, changed: Mapping[str, str]) -> Simple:
+def _read_member(element: Element, prefix: str, required: bool, changed: Mapping[str, str]) -> SimpleController:
     parameters = list(element.children("parameter"))
     given, kind = {entry.string("name"): entry.string("value") for entry in parameters}, element.string("class")
     try:
-        member = Simple.of(kind, given, prefix, required)
+        member = SimpleController.of(kind, given, prefix, required)
     except RealizerError as error:
         raise element.error(error.message) from None
     for entry in parameters:
         if entry.string("name") not in member.settings:
             raise entry.error(unknown("parameter", entry.string("name"), member.settings))
     own = {name.removeprefix(prefix): value for name, value in changed.items() if name.startswith(prefix)}
-    return Simple.of(kind, given | own, prefix, required) if own else member
+    return SimpleController.of(kind, given | own, prefix, required) if own else member

@@ -12,7 +12,7 @@ from realizer.base.xml import Element
 from realizer.bml.model import Behavior, Block
 from realizer.bml.problems import WarningType
 from realizer.body.quaternion import Array
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.lexicon import Lexicon
 from realizer.player.player import Player
@@ -20,7 +20,7 @@ from realizer.player.postures import Held
 from realizer.player.trip import Walker
 from realizer.scene.floor import Place
 from realizer.scene.targets import Target, Targets
-from realizer.speech.take import Take
+from realizer.speech.synthesizer import SpeechJob
 
 if TYPE_CHECKING:
     from realizer.planners.planner import Planner
@@ -67,7 +67,7 @@ class Context:
     """Those that were given to this world as assets."""
     controllers: Mapping[str, Element]
     """Likewise."""
-    take_of: Callable[[Behavior], Take]
+    take_of: Callable[[Behavior], SpeechJob]
     """The sound of a speech, as far as it is made."""
     blocks: Blocks
     walker: Performer

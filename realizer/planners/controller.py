@@ -8,11 +8,11 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
 from realizer.bml.vocabulary import GESTURE_POINTS, SPAN_POINTS
 from realizer.body.joints import ARM, INDEX
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.lexicon.bindings import Binding
 from realizer.motion.track import Track
 from realizer.physics.column import column_of
-from realizer.physics.controllers import COMPOUND, Controller, Simple, check_value
+from realizer.physics.controllers import COMPOUND, Controller, SimpleController, check_value
 from realizer.physics.controllers_xml import read_compound
 from realizer.physics.tone import pelvis_heights
 from realizer.planners.context import Context
@@ -116,7 +116,7 @@ def _controller(behavior: Behavior, context: Context) -> Controller:
     if behavior.inline is not None:
         return read_compound(behavior.inline, behavior.parameters)
     if _is_simple(behavior):
-        return Controller((Simple.of(kind, behavior.parameters),))
+        return Controller((SimpleController.of(kind, behavior.parameters),))
     if not name:
         raise RealizerError(f"<{behavior.kind}> needs a class, a name, or a <{COMPOUND}> inside it")
     document = context.controllers.get(name) or context.lexicon.library.controller(name)

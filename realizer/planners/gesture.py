@@ -5,10 +5,10 @@ from functools import partial
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.motion import effort, manner
-from realizer.motion.caches import kept_with_first
 from realizer.motion.track import Track
+from realizer.motion.weak_cache import cached_on_first_argument
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner, seconds_or_never
 from realizer.planners.posture import expected_posture
@@ -121,7 +121,7 @@ def _face(lexeme: str, context: Context) -> list[GestureFace]:
     return [GestureFace(Expression(context.lexicon.face(binding, attributes)))]
 
 
-@kept_with_first
+@cached_on_first_argument
 def _travel(track: Track, phase: float, rest: Rest) -> float:
     return effort.travel(rest.rotations, track.over(rest.rotations, track.row(phase)))
 

@@ -12,7 +12,7 @@ from realizer.motion.track import Track
 from realizer.planners.context import Context
 from realizer.player.cue import Act, Cue
 from realizer.player.dials import Dials
-from realizer.speech.utterance import Word
+from realizer.speech.timed_speech import Word
 from realizer.timing.clock import HORIZON, SECOND, is_known, micros
 from realizer.timing.phases import Phrase
 from realizer.timing.slot import Claim, Slot

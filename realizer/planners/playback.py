@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from realizer.bml.model import Behavior
-from realizer.motion.repeated import Repeated
+from realizer.motion.repetition import RepeatedUnit
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner
 from realizer.planners.units import HOLDS, Choice, attributes_of
@@ -47,4 +47,4 @@ class HeadPlanner(ProcAnimationPlanner):
         choice, count = Choice.bound(binding, behavior, context), int(behavior.number("repetition"))
         if count == 1 or "repetition" in binding.mapped:
             return choice
-        return replace(choice, unit=Repeated(choice.unit, count))
+        return replace(choice, unit=RepeatedUnit(choice.unit, count))

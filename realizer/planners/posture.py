@@ -12,8 +12,7 @@ from realizer.bml.model import Behavior, Part
 from realizer.bml.vocabulary import BEHAVIORS
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS
-from realizer.body.skeleton import Skeleton
-from realizer.body.stance import Rest, planted_root
+from realizer.body.skeleton import Rest, Skeleton, planted_root
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
 from realizer.motion.posture_change import TO_STANCE, Pose, resting_on_floor

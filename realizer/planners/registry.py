@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from realizer.bml.model import Behavior
 from realizer.bml.problems import WarningType
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.lexicon.lexicon import Lexicon
 from realizer.planners.background import EmitterPlanner, NoisePlanner
 from realizer.planners.context import Context, PlanningError

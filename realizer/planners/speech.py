@@ -14,7 +14,7 @@ from realizer.player.dials import Dials
 from realizer.player.loudspeaker import USUAL_VOLUME
 from realizer.player.voice import Speech
 from realizer.speech.lips import LIP_MARGIN
-from realizer.speech.utterance import Utterance, Word
+from realizer.speech.timed_speech import TimedSpeech, Word
 from realizer.timing.clock import SECOND, UNKNOWN, is_known, micros
 from realizer.timing.phases import Phase, Phrase, Role
 from realizer.timing.slot import Claim
@@ -34,7 +34,7 @@ class SoundPlanner(Planner):
         self.take = context.take_of(behavior)
         if self.take.error:
             raise self.take.error
-        self.segments: list[tuple[int, Utterance]] = []
+        self.segments: list[tuple[int, TimedSpeech]] = []
         """The pieces that have a sound so far, each with its start."""
         self.words: list[Word] = []
         self.dials, self._visemes = Dials({"volume": USUAL_VOLUME}, most=100), context.lexicon.visemes

@@ -7,7 +7,7 @@ from realizer.bml.model import Behavior
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner
 from realizer.speech.text import spoken_tokens
-from realizer.speech.utterance import Word
+from realizer.speech.timed_speech import Word
 from realizer.timing.clock import UNKNOWN, is_known, micros
 from realizer.timing.phases import Phase, Phrase, Role
 

@@ -8,7 +8,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import finite, no_number
 from realizer.bml.model import Behavior, Part
-from realizer.bml.times import seconds_in
+from realizer.bml.reference import seconds_in
 from realizer.body.joints import named_joints
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
@@ -16,7 +16,7 @@ from realizer.lexicon.bindings import Binding
 from realizer.lexicon.spelling import respelled
 from realizer.motion import manner
 from realizer.motion.procanimation import ProcAnimation
-from realizer.motion.repeated import Repeated, way_back
+from realizer.motion.repetition import RepeatedUnit, way_back
 from realizer.motion.track import Track, bake
 from realizer.planners.context import Context
 from realizer.player.dials import Dials
@@ -80,12 +80,12 @@ class Choice:
         if count == 1:
             return once
         back = way_back(once.track(skeleton)) / once.unit.durations.preferred
-        return replace(once, unit=Repeated(once.unit, int(count), back))
+        return replace(once, unit=RepeatedUnit(once.unit, int(count), back))
 
     def notes(self, also: Iterable[str] = ()) -> list[str]:
         """What to warn of: faults in the unit's file, and parameters that are neither its own nor in `also`."""
         unit = self.unit
-        while isinstance(unit, manner.Stroke | Repeated):
+        while isinstance(unit, manner.Stroke | RepeatedUnit):
             unit = unit.unit
         faults = unit.faults if isinstance(unit, ProcAnimation) else ()
         return [*(f"in its motion unit, {message}" for _, message in faults), *self.unknown_parameters(also)]

@@ -8,12 +8,12 @@ from operator import attrgetter
 import numpy as np
 
 from realizer.body.joints import LEGS
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.motion import effort
-from realizer.motion.caches import kept_with_first
 from realizer.motion.detour import Detour, detour
 from realizer.motion.posture_change import Pose, on_feet_of
 from realizer.motion.track import Track
+from realizer.motion.weak_cache import cached_on_first_argument
 from realizer.player.cue import Setting, Times
 from realizer.player.envelope import Envelope
 from realizer.player.layers import Aim, Level, TrackLayer
@@ -158,7 +158,7 @@ def time_to_unbend(layers: Sequence[TrackLayer], rest: Rest) -> float:
     return max((_time_to_unbend(track, rest) for track in tracks), default=0.0)
 
 
-@kept_with_first
+@cached_on_first_argument
 def _time_to_unbend(track: Track, rest: Rest) -> float:
     legs = track.only(LEGS)
     return effort.easy_time(max(legs.travel(rest.rotations, legs.row(phase)) for phase in np.linspace(0, 1, 9)))

@@ -11,9 +11,9 @@ from realizer.body.joints import INDEX, PARENT_INDEX
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.physics.arm import Arm
+from realizer.physics.arm_collision import Surroundings
 from realizer.physics.bullet import STEP, STEPS_IN_TICK, TICK
 from realizer.physics.chain import State
-from realizer.physics.cushion import Surroundings
 from realizer.physics.effects import PARTS, Effect
 from realizer.physics.masses import GRAVITY
 from realizer.player import carry

@@ -10,7 +10,7 @@ import numpy as np
 
 from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
-from realizer.body.stance import ankle_lift, carrying_lift
+from realizer.body.skeleton import ankle_lift, carrying_lift
 from realizer.motion.gait.gait import Gait
 from realizer.motion.gait.pose import Strides, Walking
 from realizer.motion.pointing import aim_arms, stretch

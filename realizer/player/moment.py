@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realizer.body.quaternion import Array
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.motion.gait.gait import Gait
 from realizer.player.carry import Carry
 from realizer.player.life.signals import Signals

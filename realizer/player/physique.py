@@ -8,8 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import forward_kinematics
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest, forward_kinematics
 from realizer.physics import newton_euler
 from realizer.physics.bullet import TICK
 from realizer.physics.column import column_of

@@ -13,7 +13,7 @@ import numpy as np
 
 from realizer.base.right_of_way import give_way
 from realizer.body import quaternion as quat
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.motion.gait.build import Build
 from realizer.motion.gait.gait import Gait
 from realizer.motion.track import PARTS

@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from realizer.body.joints import JOINTS, LEGS
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.motion import effort
 from realizer.motion import posture_change as change
 from realizer.motion.easing import minimum_jerk, smooth_step

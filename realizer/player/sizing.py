@@ -6,8 +6,8 @@ import numpy as np
 
 from realizer.body.quaternion import Array
 from realizer.motion import effort
-from realizer.motion.caches import kept_with_first
 from realizer.motion.track import Track
+from realizer.motion.weak_cache import cached_on_first_argument
 from realizer.player.warp import Warp, cubic_at
 
 _FRAME = 1 / 60
@@ -24,7 +24,7 @@ def possible_size(track: Track, warp: Warp) -> float:
     return _possible_size(track, times, tuple(warp.values), tuple(round(rate, 4) for rate in warp.rates))
 
 
-@kept_with_first
+@cached_on_first_argument
 def _possible_size(
     track: Track, times: tuple[float, ...], values: tuple[float, ...], rates: tuple[float, ...]
 ) -> float:

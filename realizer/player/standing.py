@@ -6,12 +6,12 @@ from itertools import takewhile
 import numpy as np
 
 from realizer.body.joints import INDEX, LEGS
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.motion import effort
-from realizer.motion.caches import kept_with_first
 from realizer.motion.easing import smooth_step
 from realizer.motion.posture_change import Change
 from realizer.motion.track import Track
+from realizer.motion.weak_cache import cached_on_first_argument
 from realizer.player.layers import Level, TrackLayer
 from realizer.player.postures import ChangeLayer, PostureLayer, lasting, share_at
 from realizer.player.stack import Stack
@@ -22,7 +22,7 @@ _OTHER_POSE = 0.5
 """The mismatch of another pose, where that between standing and lying is 1."""
 
 
-@kept_with_first
+@cached_on_first_argument
 def only_stands(track: Track, rest: Rest) -> bool:
     """Whether it leaves the legs as they are at rest. Of a change, only where it ends counts."""
     legs, rows = [INDEX[joint] for joint in LEGS], slice(-1 if isinstance(track, Change) else 0, None)

@@ -8,7 +8,7 @@ from realizer.player.cue import Setting, Times
 from realizer.player.envelope import Envelope
 from realizer.player.layers import Level, LipLayer
 from realizer.speech.lips import LIP_MARGIN
-from realizer.speech.utterance import Utterance
+from realizer.speech.timed_speech import TimedSpeech
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,7 +18,7 @@ class Speech:
     A speech that was paused plays as several of these, each from `first` to `last` seconds into the sound.
     """
 
-    utterance: Utterance
+    utterance: TimedSpeech
     shapes: Array
     first: float = 0.0
     last: float = inf

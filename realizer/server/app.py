@@ -6,7 +6,7 @@ from fastapi import FastAPI
 from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from realizer.base.limits import Limits, LimitScope
+from realizer.base.limits import Limits, limit_scope
 from realizer.engine.config import Config
 from realizer.server import token_route
 from realizer.server.access import guards, signer_of
@@ -20,7 +20,7 @@ from realizer.server.workers.relay import Relay
 def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) -> FastAPI:
     """The ASGI application. `tell` gets news of the user's files."""
     own_limits = Limits(**config.limits)
-    with LimitScope(own_limits):
+    with limit_scope(own_limits):
         return _assembled(config, tell, Middleware(_WithLimits, own_limits))
 
 
@@ -31,7 +31,7 @@ class _WithLimits:
         self._app, self._limits = app, own_limits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with LimitScope(self._limits):
+        with limit_scope(self._limits):
             await self._app(scope, receive, send)
 
 

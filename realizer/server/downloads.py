@@ -9,7 +9,7 @@ from realizer.base.errors import NotFoundError, unknown
 from realizer.base.limits import limits
 from realizer.export import outputs
 from realizer.export.recording import Recording
-from realizer.formats.clip_writing import Style
+from realizer.formats.motion_writer import Style
 from realizer.formats.mpeg4.bap import Signs
 from realizer.server.requests import ThisWorld
 

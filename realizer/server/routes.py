@@ -10,7 +10,7 @@ from fastapi.responses import PlainTextResponse
 
 from realizer.base.errors import NotFoundError, unknown
 from realizer.base.limits import limits
-from realizer.bml.ending import Ending
+from realizer.bml.completion import CompletionTracker
 from realizer.bml.feedback import Status
 from realizer.bml.namespaces import CORE
 from realizer.engine.character import Character
@@ -54,7 +54,7 @@ async def perform(
     receipt = await planned
     data = await receipt_data(receipt, hosted)
     if wait:
-        ending = Ending(receipt.id)
+        ending = CompletionTracker(receipt.id)
         async for posted in hosted.follow(since=receipt.prediction.seq - 1):
             if ending.follow(posted.message.to_dict()):
                 response.status_code = 200
@@ -74,7 +74,7 @@ async def say(
         return data
     response.status_code = 200
     if receipt.id in hosted.world.sayings.by_id:
-        ending = Ending(receipt.id)
+        ending = CompletionTracker(receipt.id)
         async for posted in hosted.follow(since):
             if ending.follow(posted.message.to_dict()):
                 return data | {"status": ending.status}

@@ -9,7 +9,7 @@ from typing import Any
 import uvicorn
 
 from realizer.base.errors import RealizerError
-from realizer.base.limits import Limits, LimitScope, limits
+from realizer.base.limits import Limits, limit_scope, limits
 from realizer.engine.config import Config
 from realizer.server.app import create_app
 from realizer.server.connections import Connections
@@ -27,7 +27,7 @@ _BACKLOG = 2048
 def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False) -> None:
     """Serve until a signal comes. `tell` gets any warnings, and the address once requests are answered."""
     log_to_standard_error(logging.INFO if verbose else logging.WARNING)
-    with LimitScope(Limits(**config.limits)):
+    with limit_scope(Limits(**config.limits)):
         _serve(config, tell)
 
 

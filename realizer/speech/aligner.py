@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from realizer.speech.ipa import VOWELS, letters
 from realizer.speech.text import Token, spoken_tokens
-from realizer.speech.utterance import Phoneme, Word
+from realizer.speech.timed_speech import Phoneme, Word
 
 # Stands between words in the one string and for a pause in the other, so that pauses fall between words.
 _BREAK = " "

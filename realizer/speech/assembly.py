@@ -9,16 +9,16 @@ import soxr
 from realizer.base.errors import RealizerError
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.aligner import align_words
+from realizer.speech.audio_lips import visemes_from_audio
 from realizer.speech.espeak import EspeakVoice
-from realizer.speech.heard_lips import heard_visemes
+from realizer.speech.forced_alignment import match_phonemes
 from realizer.speech.lips import LIP_RATE, viseme_track
-from realizer.speech.matching import match_phonemes
 from realizer.speech.onsets import from_onset, lift_soft_onsets, sounding_span
-from realizer.speech.reading import LOUDEST, Reading
 from realizer.speech.sound import rounded_peaks
 from realizer.speech.text import plain, spoken_tokens
-from realizer.speech.utterance import Phoneme, Utterance, Word
+from realizer.speech.timed_speech import Phoneme, TimedSpeech, Word
 from realizer.speech.voice import Recording
+from realizer.speech.voice_input import LOUDEST, VoiceInput
 from realizer.speech.word_times import check_word_times, timed_phonemes
 
 _RESAMPLED_AT_ONCE = 1 << 18
@@ -26,11 +26,11 @@ _VOLUME_RAMP = 0.005
 """Seconds."""
 
 
-def make_utterance(reading: Reading, recording: Recording, espeak: EspeakVoice) -> Utterance:
+def assemble_speech(voice_input: VoiceInput, recording: Recording, espeak: EspeakVoice) -> TimedSpeech:
     """What a voice said, trimmed, with the times of its words and lips. `espeak` speaks the same language."""
-    text, samples = reading.text, _resample(recording)
+    text, samples = voice_input.text, _resample(recording)
     peak = _peak(samples)
-    phonemes = _phonemes(reading, recording, samples, espeak) if peak else ()
+    phonemes = _phonemes(voice_input, recording, samples, espeak) if peak else ()
     if not phonemes:
         if any(character.isalnum() for character in text):
             raise RealizerError(f"this voice has no sound for '{plain(text)[:40]}'; choose another")
@@ -40,46 +40,48 @@ def make_utterance(reading: Reading, recording: Recording, espeak: EspeakVoice) 
     samples = np.pad(samples[first:last], (0, (first - last) % (SAMPLE_RATE // LIP_RATE)))
     duration = len(samples) / SAMPLE_RATE
     phonemes = _fit(phonemes, first / SAMPLE_RATE, duration)
-    aligned = align_words(text, phonemes, espeak.pronounce, reading.read_as, reading.sounds)
+    aligned = align_words(text, phonemes, espeak.pronounce, voice_input.read_as, voice_input.sounds)
     words = tuple(from_onset(word, samples, peak) for word in aligned)
     lift_soft_onsets(samples, words, peak)
-    notes = tuple(dict.fromkeys(reading.ignored)), tuple(dict.fromkeys(reading.clamped))
+    notes = tuple(dict.fromkeys(voice_input.ignored)), tuple(dict.fromkeys(voice_input.clamped))
     visemes = viseme_track(phonemes, duration)
-    return Utterance(text, _at_volume(samples, words, reading), phonemes, words, visemes, *notes)
+    return TimedSpeech(text, _at_volume(samples, words, voice_input), phonemes, words, visemes, *notes)
 
 
-def fit_utterance(text: str, recording: Recording, espeak: EspeakVoice) -> Utterance:
+def align_file(text: str, recording: Recording, espeak: EspeakVoice) -> TimedSpeech:
     """A user's recording of `text`, with its sound as it is. With no text, the lips follow the sound."""
     samples = _resample(recording)
     if not spoken_tokens(text):
-        return Utterance(text, samples, (), (), heard_visemes(samples))
-    phonemes = _phonemes(Reading(text), recording, samples, espeak)
+        return TimedSpeech(text, samples, (), (), visemes_from_audio(samples))
+    phonemes = _phonemes(VoiceInput(text), recording, samples, espeak)
     words = align_words(text, phonemes, espeak.pronounce)
-    return Utterance(text, samples, phonemes, words, viseme_track(phonemes, len(samples) / SAMPLE_RATE))
+    return TimedSpeech(text, samples, phonemes, words, viseme_track(phonemes, len(samples) / SAMPLE_RATE))
 
 
-def silence(text: str) -> Utterance:
+def silence(text: str) -> TimedSpeech:
     """For a text that has nothing to say."""
-    return Utterance(text, np.zeros(0, np.int16), (), (), viseme_track((), 0.0))
+    return TimedSpeech(text, np.zeros(0, np.int16), (), (), viseme_track((), 0.0))
 
 
-def _phonemes(reading: Reading, recording: Recording, samples: Samples, espeak: EspeakVoice) -> tuple[Phoneme, ...]:
+def _phonemes(
+    voice_input: VoiceInput, recording: Recording, samples: Samples, espeak: EspeakVoice
+) -> tuple[Phoneme, ...]:
     """From the best that the recording brings: its own phonemes, the times of its words, or only its sound."""
     if recording.phonemes is not None:
         return recording.phonemes
     if recording.words:
         duration = len(samples) / SAMPLE_RATE
         check_word_times(recording.words, duration, recording.rate)
-        return timed_phonemes(recording.words, reading.spoken, duration, espeak.pronounce)
-    plainly = Reading(reading.spoken)
-    model = make_utterance(plainly, espeak.speak(plainly.passages), espeak)
+        return timed_phonemes(recording.words, voice_input.spoken, duration, espeak.pronounce)
+    plainly = VoiceInput(voice_input.spoken)
+    model = assemble_speech(plainly, espeak.speak(plainly.passages), espeak)
     return match_phonemes(samples, model) if model.words else ()
 
 
-def _at_volume(samples: Samples, words: tuple[Word, ...], reading: Reading) -> Samples:
+def _at_volume(samples: Samples, words: tuple[Word, ...], voice_input: VoiceInput) -> Samples:
     """Each word as loud as its style asks."""
-    offsets = [span.offset for span in reading.spans]
-    volumes = [min(reading.spans[bisect_right(offsets, word.offset) - 1].style.volume, LOUDEST) for word in words]
+    offsets = [span.offset for span in voice_input.spans]
+    volumes = [min(voice_input.spans[bisect_right(offsets, word.offset) - 1].style.volume, LOUDEST) for word in words]
     if all(volume == 1 for volume in volumes):
         return samples
     ramps = [(word, min(_VOLUME_RAMP, (word.end - word.start) / 2)) for word in words]

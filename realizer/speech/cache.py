@@ -2,8 +2,8 @@
 
 from collections import OrderedDict
 
-from realizer.speech.messages import Fit, Speak
-from realizer.speech.utterance import Utterance
+from realizer.speech.messages import AlignFile, Speak
+from realizer.speech.timed_speech import TimedSpeech
 
 _BYTES_PER_OBJECT = 200
 
@@ -14,15 +14,15 @@ class UtteranceCache:
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity
         self._used = 0
-        self._utterances: OrderedDict[Speak | Fit, Utterance] = OrderedDict()
+        self._utterances: OrderedDict[Speak | AlignFile, TimedSpeech] = OrderedDict()
 
-    def get(self, request: Speak | Fit) -> Utterance | None:
+    def get(self, request: Speak | AlignFile) -> TimedSpeech | None:
         """The answer to `request`, if it is still here."""
         if request in self._utterances:
             self._utterances.move_to_end(request)
         return self._utterances.get(request)
 
-    def add(self, request: Speak | Fit, utterance: Utterance) -> None:
+    def add(self, request: Speak | AlignFile, utterance: TimedSpeech) -> None:
         """Keep the answer to a request that is not here, unless it alone is too large."""
         size = _size(request, utterance)
         if size > self._capacity:
@@ -33,7 +33,7 @@ class UtteranceCache:
             self._used -= _size(*self._utterances.popitem(last=False))
 
 
-def _size(request: Speak | Fit, utterance: Utterance) -> int:
+def _size(request: Speak | AlignFile, utterance: TimedSpeech) -> int:
     objects = 1 + len(utterance.phonemes) + len(utterance.words)
-    asked = 8 * len(request.text) + (len(request.sound.data) if isinstance(request, Fit) else 0)
+    asked = 8 * len(request.text) + (len(request.sound.data) if isinstance(request, AlignFile) else 0)
     return utterance.samples.nbytes + utterance.visemes.nbytes + _BYTES_PER_OBJECT * objects + asked

@@ -16,7 +16,7 @@ from realizer.speech.espeak_phonemes import espeak_phonemes
 from realizer.speech.ipa import STOPS, letters
 from realizer.speech.libespeak import Engine, fresh_engine, has_dictionary, variant_names
 from realizer.speech.text import plain
-from realizer.speech.utterance import Phoneme
+from realizer.speech.timed_speech import Phoneme
 from realizer.speech.voice import Abilities, Passage, Recording, VoiceSpec
 
 _SILENCE = 30

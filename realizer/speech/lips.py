@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from realizer.body.face import VISEMES
 from realizer.body.quaternion import Array
 from realizer.speech.ipa import VOWELS, letters
-from realizer.speech.utterance import Phoneme
+from realizer.speech.timed_speech import Phoneme
 
 LIP_RATE = 200
 """Rows a second."""

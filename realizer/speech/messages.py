@@ -6,14 +6,14 @@ from typing import IO, Any
 
 from realizer.base.limits import USUAL_LIMITS, Limits, limits
 from realizer.bml.delivery import Span, TimedWord
-from realizer.speech.reading import Reading
 from realizer.speech.sound import Sound
 from realizer.speech.voice import ESPEAK, PIPER, Recording, VoiceSpec
+from realizer.speech.voice_input import VoiceInput
 
 
 @dataclass(frozen=True, slots=True)
 class Speak:
-    """Answered by an `Utterance`, or by the `Finish` that leads to one. Any request may get a `RealizerError`."""
+    """Answered by a `TimedSpeech`, or by the `AlignRecording` that leads to one. Any request may get an error."""
 
     text: str
     voice: VoiceSpec
@@ -22,16 +22,16 @@ class Speak:
     """Whether its sentence goes on after it."""
     limits: Limits = field(default_factory=limits, repr=False)
 
-    def reading(self) -> Reading:
+    def voice_input(self) -> VoiceInput:
         """What the voice is to read."""
-        return Reading(self.text, self.spans, self.voice.language, self.goes_on, self.voice.kind in (ESPEAK, PIPER))
+        return VoiceInput(self.text, self.spans, self.voice.language, self.goes_on, self.voice.kind in (ESPEAK, PIPER))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Finish:
-    """A voice other than espeak-ng has spoken. Answered by an `Utterance`."""
+class AlignRecording:
+    """A voice other than espeak-ng has spoken. Answered by a `TimedSpeech`."""
 
-    reading: Reading
+    voice_input: VoiceInput
     recording: Recording
 
 
@@ -50,8 +50,8 @@ class CheckLanguage:
 
 
 @dataclass(frozen=True, slots=True)
-class Fit:
-    """Answered by an `Utterance` with this sound."""
+class AlignFile:
+    """Answered by a `TimedSpeech` with this sound."""
 
     text: str
     sound: Sound
@@ -65,12 +65,12 @@ class ListVoices:
     """Answered by the names of espeak-ng's voices."""
 
 
-Request = Speak | Finish | Load | CheckLanguage | Fit | ListVoices
+Request = Speak | AlignRecording | Load | CheckLanguage | AlignFile | ListVoices
 
 
 def limits_of(request: Request) -> Limits:
     """Those of whoever asked. Threads, workers and the cache serve every `Realizer`, so a request carries its own."""
-    return request.limits if isinstance(request, Speak | Fit) else USUAL_LIMITS
+    return request.limits if isinstance(request, Speak | AlignFile) else USUAL_LIMITS
 
 
 def send(stream: IO[bytes], message: tuple[int, object]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from realizer.body.frame import SAMPLE_RATE, Samples
-from realizer.speech.utterance import Word
+from realizer.speech.timed_speech import Word
 
 _DIED_AWAY = 0.005
 _BEGUN = 0.01

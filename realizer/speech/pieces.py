@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from operator import attrgetter
@@ -11,10 +11,9 @@ from typing import NamedTuple
 from realizer.bml.delivery import Span, Style
 from realizer.bml.model import Behavior
 from realizer.bml.ssml import SENTENCE_PAUSE
-from realizer.speech.messages import Fit, Speak
-from realizer.speech.scripts import with_languages
+from realizer.speech.messages import AlignFile, Speak
 from realizer.speech.text import has_words
-from realizer.speech.voice import ESPEAK, VoiceSpec
+from realizer.speech.voice import ESPEAK, PIPER, VoiceSpec
 
 _CLAUSE_PAUSE = 0.15
 """Seconds."""
@@ -29,12 +28,28 @@ _SENTENCE_END = re.compile(r"(?<!\S)(\S*)([.!?…])[\"'’”)»]*(?=\s+[\"'‘�
 _PART_ENDS = (re.compile(r"[.,;:!?](?=\s)|[，、；：]"), re.compile(r"\S(?=\s)"))
 _ABBREVIATIONS = re.compile(r"(?i)mrs?|ms|dr|st|vs|cf|ca|nr|etc|bzw|vgl|dhr|drs|ir|prof|mevr|approx|messrs")
 
+_HAN, _KANA = "\u3400-\u9fff", "\u3040-\u30ff"
+_SCRIPTS = {
+    f"[{_HAN}{_KANA}]+": "cmn zh yue hak ja ko",
+    "[\u0400-\u052f]+": "ru uk be bg mk sr kk ky tt ba cv mn nog",
+    # One letter alone is a symbol, which every voice can name.
+    "[\u0370-\u03ff\u1f00-\u1fff]{2,}": "el grc",
+    "[\u0600-\u06ff]+": "ar fa ur sd ug",
+    "[\u0590-\u05ff]+": "he",
+    "[\u0900-\u097f]+": "hi mr ne kok",
+    "[\u0e00-\u0e7f]+": "th",
+    "[\uac00-\ud7af]+": "ko",
+}
+"""Each with the languages that are written in it, the likeliest first."""
+_RUNS = re.compile("|".join(rf"({word}(?:[\W\d]*{word})*+)" for word in (f"{word}+" for word in _SCRIPTS)))
+_LANGUAGES = [languages.split() for languages in _SCRIPTS.values()]
+
 
 class Piece(NamedTuple):
     """A stretch of a speech's text, and the silence after it [s]."""
 
     offset: int
-    request: Speak | Fit | None
+    request: Speak | AlignFile | None
     """None if it has no words."""
     pause: float = 0.0
 
@@ -114,3 +129,15 @@ def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:
     inside = spans[holding : bisect_left(spans, last, key=attrgetter("offset"))]
     styles = {max(offset - first, 0): replace(style, voice="", language="") for offset, style in inside}
     return tuple(map(Span, styles, styles.values())) if set(styles.values()) != {Style()} else ()
+
+
+def with_languages(text: str, spans: Sequence[Span], voice_of: Callable[[Style], VoiceSpec]) -> Iterator[Span]:
+    """`spans`, and more that give such words a language. A voice of the user's or the system's gets any script."""
+    for (first, style), (last, _) in pairwise([*spans, Span(len(text), Style())]):
+        yield Span(first, style)
+        for run in _RUNS.finditer(text, first, last) if not style.phonemes else ():
+            voice, languages = voice_of(style), _LANGUAGES[(run.lastindex or 1) - 1]
+            if voice.kind in (ESPEAK, PIPER) and re.split("[-_]", voice.language.lower())[0] not in languages:
+                language = "ja" if re.search(f"[{_KANA}]", run[0]) else languages[0]
+                yield Span(run.start(), replace(style, language=language))
+                yield Span(run.end(), style)

@@ -10,7 +10,7 @@ import numpy as np
 from realizer.base.errors import RealizerError, unknown
 from realizer.speech.ipa import VOWELS, letters
 from realizer.speech.sound import as_samples
-from realizer.speech.utterance import Phoneme
+from realizer.speech.timed_speech import Phoneme
 from realizer.speech.voice import Abilities, Passage, Recording, VoiceSpec, joined, rate_by_rate
 
 _PEAK = 0.8

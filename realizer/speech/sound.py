@@ -41,12 +41,12 @@ class Sound:
 
     def checked(self) -> "Sound":
         """Raises `RealizerError` if it cannot be opened, is cut short or is too long."""
-        from realizer.speech import decoding
+        from realizer.speech import decoder
 
         seconds = 0.0
         with self._named_in_errors():
             for part in self._parts():
-                length, rate = decoding.measure(part, limits().audio_seconds - seconds)
+                length, rate = decoder.measure(part, limits().audio_seconds - seconds)
                 _check_rate(rate)
                 seconds += length
                 _check_seconds(seconds)
@@ -54,12 +54,12 @@ class Sound:
 
     def decode(self) -> tuple[Samples, int]:
         """Its samples in mono, and how many there are a second. Parts of different rates get that of frames."""
-        from realizer.speech import decoding
+        from realizer.speech import decoder
 
         pieces, seconds = [], 0.0
         with self._named_in_errors():
             for part in self._parts():
-                for values, rate in decoding.decode(part):
+                for values, rate in decoder.decode(part):
                     _check_rate(rate)
                     seconds += len(values) / rate
                     _check_seconds(seconds)

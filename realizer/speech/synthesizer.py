@@ -4,19 +4,29 @@ import atexit
 import os
 import threading
 import time
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
 from realizer.base.errors import RealizerError
-from realizer.base.limits import LimitScope
+from realizer.base.limits import limit_scope
 from realizer.speech.cache import UtteranceCache
-from realizer.speech.messages import CheckLanguage, Finish, Fit, ListVoices, Load, Request, Speak, limits_of
+from realizer.speech.messages import (
+    AlignFile,
+    AlignRecording,
+    CheckLanguage,
+    ListVoices,
+    Load,
+    Request,
+    Speak,
+    limits_of,
+)
+from realizer.speech.pieces import Piece
 from realizer.speech.process import WorkerProcess
-from realizer.speech.roster import Roster
-from realizer.speech.utterance import Utterance
+from realizer.speech.timed_speech import TimedSpeech
 from realizer.speech.voice import ESPEAK, OBJECT, SHIPPED, SYSTEM, VoiceSpec
+from realizer.speech.voice_registry import VoiceRegistry
 
 DEFAULT_VOICE = "en-us"
 CACHE_BYTES = 64_000_000
@@ -35,9 +45,11 @@ _MOST_INSTANCES = 32
 _TIME_FOR_INSTANCES = 2.0
 """Seconds of processor time for making them all. A class that loads a large model so has just one."""
 
+_CHARACTERS_A_SECOND = 15
+
 
 @dataclass(eq=False)
-class _Lane:
+class _EngineQueue:
     """Requests for one engine. It has a thread for each that is under way, and a process once it has needed one."""
 
     worker: WorkerProcess
@@ -57,14 +69,14 @@ class _Lane:
 
 
 class Synthesizer:
-    """Each engine has a lane of its own, so a slow one holds up no other. Thread-safe."""
+    """Each engine has a queue of its own, so a slow one holds up no other. Thread-safe."""
 
     def __init__(self, *, cache_bytes: int = CACHE_BYTES, time_limit: float = TIME_LIMIT) -> None:
         self.time_limit = time_limit
         """Seconds that a voice gets for a short text, unless it has a limit of its own; longer ones get more."""
         # Guards all that follows. It is never held while waiting, nor while a future's callbacks run.
         self._lock = threading.Lock()
-        self._lanes: dict[Hashable, _Lane] = {}
+        self._queues: dict[Hashable, _EngineQueue] = {}
         self._cache = UtteranceCache(cache_bytes)
         self._pending: dict[Request, Future[Any]] = {}
         self._voices: list[str] = []
@@ -73,12 +85,12 @@ class Synthesizer:
     @property
     def worker_pid(self) -> int | None:
         """The process id of espeak-ng's worker, if there is one."""
-        lane = self._lanes.get(ESPEAK)
-        return lane.worker.pid if lane else None
+        queue = self._queues.get(ESPEAK)
+        return queue.worker.pid if queue else None
 
-    def request(self, text: str, voice: str | VoiceSpec = DEFAULT_VOICE) -> Future[Utterance]:
+    def request(self, text: str, voice: str | VoiceSpec = DEFAULT_VOICE) -> Future[TimedSpeech]:
         """Have a plain `text` spoken in one piece."""
-        return self.submit(Speak(text, Roster().find(voice) if isinstance(voice, str) else voice))
+        return self.submit(Speak(text, VoiceRegistry().find(voice) if isinstance(voice, str) else voice))
 
     def prepare(self, voice: VoiceSpec) -> Future[Any]:
         """Start a voice, so that its first speech is quick. The future fails if the voice cannot be used.
@@ -88,14 +100,14 @@ class Synthesizer:
         return self.request("Ready.", voice) if voice.kind in SHIPPED else self.submit(Load(voice))
 
     def submit(self, request: Request, due: float | None = None) -> Future[Any]:
-        """Never blocks. A lane begins with what is `due` first, on the monotonic clock [s]; by default, now.
+        """Never blocks. A queue begins with what is `due` first, on the monotonic clock [s]; by default, now.
 
         The future may be shared, and so cannot be cancelled. Any failure is a `RealizerError` on it.
         """
         future: Future[Any] = Future()
         future.set_running_or_notify_cancel()
         with self._lock:
-            if isinstance(request, Speak | Fit) and (utterance := self._cache.get(request)):
+            if isinstance(request, Speak | AlignFile) and (utterance := self._cache.get(request)):
                 future.set_result(utterance)
             elif self._closed:
                 future.set_exception(RealizerError("the synthesizer is closed"))
@@ -115,43 +127,45 @@ class Synthesizer:
         """End the workers and wait for that. Requests that are not yet answered fail."""
         with self._lock:
             self._closed = True
-            lanes = [(key, lane, list(lane.threads)) for key, lane in self._lanes.items()]
-        for _, lane, _ in lanes:
-            lane.worker.stop()
-        for key, _, threads in lanes:
+            queues = [(key, queue, list(queue.threads)) for key, queue in self._queues.items()]
+        for _, queue, _ in queues:
+            queue.worker.stop()
+        for key, _, threads in queues:
             for thread in threads:
                 # Nothing can end a call of an object, so there is no use in waiting for it.
                 if thread is not threading.current_thread() and not isinstance(key, _ObjectKey):
                     thread.join()
 
     def _enqueue(self, request: Request, due: float) -> None:
-        key = _lane_of(request)
-        if key not in self._lanes:
-            self._lanes[key] = _Lane(WorkerProcess(0 if key == ESPEAK else _NICENESS), _concurrency_for(request))
-        self._lanes[key].waiting[request] = due
-        self._start_threads(key, self._lanes[key])
+        key = _queue_key(request)
+        if key not in self._queues:
+            self._queues[key] = _EngineQueue(
+                WorkerProcess(0 if key == ESPEAK else _NICENESS), _concurrency_for(request)
+            )
+        self._queues[key].waiting[request] = due
+        self._start_threads(key, self._queues[key])
 
-    def _start_threads(self, key: Hashable, lane: _Lane) -> None:
-        while job := lane.take_next(len(lane.threads)):
+    def _start_threads(self, key: Hashable, queue: _EngineQueue) -> None:
+        while job := queue.take_next(len(queue.threads)):
             # A daemon, because Python waits for other threads before it runs `atexit`.
-            thread = threading.Thread(target=self._serve, args=(key, lane, job), name="synthesizer", daemon=True)
+            thread = threading.Thread(target=self._serve, args=(key, queue, job), name="synthesizer", daemon=True)
             thread.start()
-            lane.threads.add(thread)
+            queue.threads.add(thread)
 
-    def _serve(self, key: Hashable, lane: _Lane, job: tuple[Request, float] | None) -> None:
+    def _serve(self, key: Hashable, queue: _EngineQueue, job: tuple[Request, float] | None) -> None:
         while job:
-            self._answer(*job, lane)
+            self._answer(*job, queue)
             with self._lock:
-                job = lane.take_next(len(lane.threads) - 1)
+                job = queue.take_next(len(queue.threads) - 1)
                 if job is None:
-                    lane.threads.remove(threading.current_thread())
-                if not lane.threads and lane.worker.pid is None:
-                    del self._lanes[key]
+                    queue.threads.remove(threading.current_thread())
+                if not queue.threads and queue.worker.pid is None:
+                    del self._queues[key]
 
-    def _answer(self, request: Request, due: float, lane: _Lane) -> None:
+    def _answer(self, request: Request, due: float, queue: _EngineQueue) -> None:
         try:
-            with LimitScope(limits_of(request)):
-                reply = self._ask(request, due, lane)
+            with limit_scope(limits_of(request)):
+                reply = self._ask(request, due, queue)
         except RealizerError as error:
             reply = error
         except Exception as error:
@@ -159,50 +173,50 @@ class Synthesizer:
             reply = RealizerError(f"speech synthesis failed: {error!r}")
         with self._lock:
             future = self._pending.pop(request)
-            if isinstance(request, Speak | Fit) and isinstance(reply, Utterance):
+            if isinstance(request, Speak | AlignFile) and isinstance(reply, TimedSpeech):
                 self._cache.add(request, reply)
         if isinstance(reply, RealizerError):
             future.set_exception(reply)
         else:
             future.set_result(reply)
 
-    def _ask(self, request: Request, due: float, lane: _Lane) -> object:
+    def _ask(self, request: Request, due: float, queue: _EngineQueue) -> object:
         seconds = (request.voice.time_limit if isinstance(request, Speak | Load) else None) or self.time_limit
         if isinstance(request, Load):
-            return self._load(request.voice, lane, seconds).result()
-        if isinstance(request, Speak) and lane.concurrency is None:
-            self._load(request.voice, lane, seconds)
-        if isinstance(request, Speak | Fit):
+            return self._load(request.voice, queue, seconds).result()
+        if isinstance(request, Speak) and queue.concurrency is None:
+            self._load(request.voice, queue, seconds)
+        if isinstance(request, Speak | AlignFile):
             seconds *= 1 + len(request.text) / _CHARACTERS_THAT_DOUBLE_THE_LIMIT
         if isinstance(request, Speak) and request.voice.kind == OBJECT:
-            reading = request.reading()
-            reading.adapt(request.voice.own.abilities)
-            recording = request.voice.own.speak_within(reading.passages, seconds)
-            reply: object = Finish(reading, replace(recording, language=request.voice.language))
+            voice_input = request.voice_input()
+            voice_input.adapt(request.voice.own.abilities)
+            recording = request.voice.own.speak_within(voice_input.passages, seconds)
+            reply: object = AlignRecording(voice_input, replace(recording, language=request.voice.language))
         else:
-            reply = lane.worker.ask(request, seconds * (_PATIENCE_WITH_LONG_AUDIO if _is_long_audio(request) else 1))
+            reply = queue.worker.ask(request, seconds * (_PATIENCE_WITH_LONG_AUDIO if _is_long_audio(request) else 1))
         # Not in the voice's own process: espeak-ng, which finds the words, changes the directory of all its threads.
-        return self.submit(reply, due).result() if isinstance(reply, Finish) else reply
+        return self.submit(reply, due).result() if isinstance(reply, AlignRecording) else reply
 
-    def _load(self, voice: VoiceSpec, lane: _Lane, seconds: float) -> Future[None]:
+    def _load(self, voice: VoiceSpec, queue: _EngineQueue, seconds: float) -> Future[None]:
         """Make a user's voice, and meanwhile start the worker that finds its words. Returns the answer of that."""
         checked = self.submit(CheckLanguage(voice.language))
         if voice.kind != OBJECT:
-            making_time = cast(float, lane.worker.ask(Load(voice), seconds))
+            making_time = cast(float, queue.worker.ask(Load(voice), seconds))
             affordable = int(_TIME_FOR_INSTANCES / max(making_time, _TIME_FOR_INSTANCES / _MOST_INSTANCES))
             with self._lock:
-                lane.concurrency = lane.concurrency or max(affordable, 1)
-                self._start_threads(voice, lane)
+                queue.concurrency = queue.concurrency or max(affordable, 1)
+                self._start_threads(voice, queue)
         return checked
 
 
 class _ObjectKey(NamedTuple):
-    """The lane of a voice in our own process."""
+    """The queue of a voice in our own process."""
 
     identity: Hashable
 
 
-def _lane_of(request: Request) -> Hashable:
+def _queue_key(request: Request) -> Hashable:
     if isinstance(request, Speak | Load):
         voice = request.voice
         if voice.kind == OBJECT:  # A concurrency that the user has set holds for all worlds together.
@@ -210,7 +224,7 @@ def _lane_of(request: Request) -> Hashable:
         return voice.kind if voice.kind in (ESPEAK, SYSTEM) else voice
     if isinstance(request, ListVoices):
         return ESPEAK
-    return "recordings" if isinstance(request, Fit) else "voices", _is_long_audio(request)
+    return "recordings" if isinstance(request, AlignFile) else "voices", _is_long_audio(request)
 
 
 def _concurrency_for(request: Request) -> int | None:
@@ -223,9 +237,9 @@ def _concurrency_for(request: Request) -> int | None:
 
 
 def _is_long_audio(request: Request) -> bool:
-    if isinstance(request, Finish):
+    if isinstance(request, AlignRecording):
         return request.recording.samples.nbytes > _LONG_AUDIO_BYTES
-    if not isinstance(request, Fit):
+    if not isinstance(request, AlignFile):
         return False
     return len(request.sound.data) > _LONG_AUDIO_BYTES or len(request.text) > _LONG_AUDIO_CHARACTERS
 
@@ -239,9 +253,9 @@ def shared_synthesizer() -> Synthesizer:
     return _shared.get(os.getpid()) or _shared.setdefault(os.getpid(), Synthesizer())
 
 
-def voices_of(roster: Roster) -> dict[str, str]:
+def voices_of(registry: VoiceRegistry) -> dict[str, str]:
     """Every voice's name, with what it stands for. The first call waits for a worker."""
-    own = roster.described()
+    own = registry.described()
     return own | {name: "espeak-ng" for name in shared_synthesizer().voices() if name not in own}
 
 
@@ -249,3 +263,53 @@ def voices_of(roster: Roster) -> dict[str, str]:
 def _close_shared() -> None:
     if synthesizer := _shared.get(os.getpid()):
         synthesizer.close()
+
+
+class SpeechJob:
+    """It asks for a piece only when the one before is made, so one that is given up or has failed wastes no more of
+    the voice's time. Other threads add to `made`, and set `error`.
+
+    `due` is about when it will be heard, on the monotonic clock [s]; what is due first is made first.
+    """
+
+    def __init__(self, cut: Callable[[], Sequence[Piece]], due: float = 0.0) -> None:
+        self.pieces: Sequence[Piece] = ()
+        self.made: list[TimedSpeech | None] = []
+        """One for each of the first pieces; None for one that has no words."""
+        self.error: RealizerError | None = None
+        self._given_up = False
+        try:
+            self.pieces = cut()
+        except RealizerError as error:
+            self.error = error
+        self._due = max(due, time.monotonic())
+        characters = sum(len(piece.request.text) for piece in self.pieces if piece.request)
+        self.due_until = self._due + characters / _CHARACTERS_A_SECOND
+
+    def start(self, finished: Callable[[], None]) -> None:
+        """Go on as far as the cache allows, and from there whenever a piece comes. Any thread may call `finished`."""
+
+        def go_on(future: Future[TimedSpeech]) -> None:
+            self._keep(future)
+            self.start(finished)
+
+        while len(self.made) < len(self.pieces) and not (self.error or self._given_up):
+            offset, request, _ = self.pieces[len(self.made)]
+            if request is None:
+                self.made.append(None)
+            elif (future := shared_synthesizer().submit(request, self._due + offset / _CHARACTERS_A_SECOND)).done():
+                self._keep(future)
+            else:
+                future.add_done_callback(go_on)
+                return
+        finished()
+
+    def give_up(self) -> None:
+        """Nobody will hear the rest."""
+        self._given_up = True
+
+    def _keep(self, future: Future[TimedSpeech]) -> None:
+        try:
+            self.made.append(future.result())
+        except RealizerError as error:
+            self.error = RealizerError(error.message)

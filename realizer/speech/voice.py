@@ -9,7 +9,7 @@ import numpy as np
 
 from realizer.bml.delivery import Style, TimedWord
 from realizer.body.frame import Samples
-from realizer.speech.utterance import Phoneme
+from realizer.speech.timed_speech import Phoneme
 
 ESPEAK, PIPER, SYSTEM = "espeak", "piper", "pyttsx3"
 SHIPPED = (ESPEAK, PIPER, SYSTEM)

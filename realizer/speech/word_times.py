@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from realizer.base.errors import RealizerError
 from realizer.bml.delivery import TimedWord
 from realizer.speech.ipa import VOWELS, letters
-from realizer.speech.utterance import Phoneme
+from realizer.speech.timed_speech import Phoneme
 
 _OVERHANG = 0.25
 """Seconds by which the last word may outlast the sound; recognizers round."""

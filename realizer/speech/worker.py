@@ -10,9 +10,9 @@ from queue import SimpleQueue
 from typing import IO
 
 from realizer.base.errors import RealizerError
-from realizer.base.limits import LimitScope
+from realizer.base.limits import limit_scope
 from realizer.speech.messages import Request, limits_of, receive, send
-from realizer.speech.studio import Studio
+from realizer.speech.request_handler import RequestHandler
 
 _PARENT_CHECK_SECONDS = 0.25
 _Inbox = SimpleQueue[tuple[int, Request]]
@@ -36,8 +36,8 @@ def main() -> None:
 
 
 class _Server:
-    """Answers each request on a thread that is free, or a new one. Each thread has its own `Studio`, and so its own
-    instance of a voice. Requests that come one at a time are all answered on the main thread.
+    """Answers each request on a thread that is free, or a new one. Each thread has its own `RequestHandler`, and so
+    its own instance of a voice. Requests that come one at a time are all answered on the main thread.
     """
 
     def __init__(self, requests: IO[bytes], replies: IO[bytes]) -> None:
@@ -64,23 +64,23 @@ class _Server:
             os._exit(0)
 
     def _answer_all(self, inbox: _Inbox) -> None:
-        studio = Studio()
+        handler = RequestHandler()
         with suppress(BrokenPipeError):
             while True:
                 number, request = inbox.get()
-                answer = _answer(request, studio)
+                answer = _answer(request, handler)
                 # Before the reply, so that the next request finds it: only one thread may ever use espeak-ng.
                 self._free.append(inbox)
                 with self._sending:
                     send(self._replies, (number, answer))
-                studio.get_ready()
+                handler.preload()
         os._exit(0)
 
 
-def _answer(request: Request, studio: Studio) -> object:
+def _answer(request: Request, handler: RequestHandler) -> object:
     try:
-        with LimitScope(limits_of(request)):
-            return studio.answer(request)
+        with limit_scope(limits_of(request)):
+            return handler.answer(request)
     except RealizerError as error:
         return RealizerError(error.message)  # A user's own class of error could not be unpickled.
     except BaseException as error:

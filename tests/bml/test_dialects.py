@@ -6,8 +6,8 @@ from stage import Stage, block, ms, speech
 
 from realizer import BmlError, Realizer
 from realizer.bml.dialects.translation import read_block, translate
-from realizer.bml.dialects.writing import written
-from realizer.bml.strictness import departures
+from realizer.bml.dialects.writer import written
+from realizer.bml.validation import departures
 
 pytestmark = pytest.mark.together
 

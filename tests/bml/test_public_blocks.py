@@ -4,8 +4,8 @@ import re
 from collections import Counter
 
 from realizer import BmlError, Realizer
-from realizer.bml.strictness import departures
-from realizer.cli.converting_bml import convert_bml
+from realizer.bml.validation import departures
+from realizer.cli.convert_bml import convert_bml
 
 NOT_COUNTED = re.compile("murml|invalid|unsupported|not-bml|testnoisechange|testtightmerge")
 CAUSES = {

@@ -14,7 +14,7 @@ from realizer import Realizer, RealizerError, save
 from realizer.body.face import SHAPE_INDEX
 from realizer.body.joints import EYES, INDEX, JAW, JOINTS
 from realizer.body.skeleton import forward_kinematics
-from realizer.formats.clip_reading import Wanted, take_clip
+from realizer.formats.motion_reader import ReadOptions, read_motion
 from realizer.lexicon.faces import weights_of
 from realizer.lexicon.lexicon import shipped_lexicon
 
@@ -29,7 +29,7 @@ IN_A_RIG = [
 
 
 def read(name):
-    return take_clip(Path(name).read_bytes(), name, Wanted(), POSES).clip
+    return read_motion(Path(name).read_bytes(), name, ReadOptions(), POSES).clip
 
 
 def mpeg4(flags, *frames, header="3.2 test 25 1"):

@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from stage import Stage, block
 
 from realizer.body.joints import INDEX, JOINTS
-from realizer.formats.clip_reading import Wanted, take_clip
+from realizer.formats.motion_reader import ReadOptions, read_motion
 
 pytestmark = pytest.mark.together
 
@@ -89,7 +89,7 @@ def test_the_frame_rate_does_not_matter(fps):
     ],
 )
 def test_each_sample_of_a_fast_capture_is_shown_in_the_next_frame(corpus, name, first, last, every):
-    clip = take_clip((corpus / "bvh" / f"{name}.bvh").read_bytes(), name, Wanted(), {}).clip
+    clip = read_motion((corpus / "bvh" / f"{name}.bvh").read_bytes(), name, ReadOptions(), {}).clip
     poses = clip.evenly(60).whole(Stage().skeleton())[1][first:last]
     # The dance has four fingertips folded right over, which is no human pose.
     is_human = np.array(

@@ -26,7 +26,7 @@ from realizer.body.frame import Frame
 from realizer.body.joints import JOINTS
 from realizer.engine.api import world_of
 from realizer.formats.avatar import default_avatar
-from realizer.formats.clip_reading import Wanted, take_clip
+from realizer.formats.motion_reader import ReadOptions, read_motion
 from realizer.formats.vmc import Reader, Writer
 from realizer.server.vmc import drive
 
@@ -56,7 +56,7 @@ def reader_for(stage):
 def followed(text, network):
     """A BVH file is sent over loopback, through `network`. Gives the stage, and the frames that were sent."""
     stage, writer, skeleton = Stage(), Writer("both", "normalized"), Stage().skeleton()
-    clip = take_clip(text, "clip.bvh", Wanted(), {}).clip.evenly(60)
+    clip = read_motion(text, "clip.bvh", ReadOptions(), {}).clip.evenly(60)
     sent = [Frame(skeleton, *pose, np.zeros(0, np.int16)) for pose in zip(*clip.whole(skeleton), strict=True)]
     reader = reader_for(stage)
     with udp() as inlet, udp() as outlet:

@@ -6,7 +6,7 @@ import soundfile
 from stage import Stage, block, speech
 
 from realizer import RealizerError, save
-from realizer.formats.clip_reading import Wanted, take_clip
+from realizer.formats.motion_reader import ReadOptions, read_motion
 
 
 def test_a_named_character_has_its_own_place_sound_and_words(tmp_path, monkeypatch):
@@ -18,7 +18,7 @@ def test_a_named_character_has_its_own_place_sound_and_words(tmp_path, monkeypat
     save(stage.realizer, stage.ticks, "anna.wav", "anna.vtt", "anna.bvh", character="anna")
 
     for name, character in (("all", "default"), ("anna", "anna")):
-        clip = take_clip((tmp_path / f"{name}.bvh").read_bytes(), "", Wanted(), {}).clip
+        clip = read_motion((tmp_path / f"{name}.bvh").read_bytes(), "", ReadOptions(), {}).clip
         frame, (root, rotations, _) = stage.ticks[-1].frames[character], clip.whole(stage.skeleton())
         assert clip.duration == pytest.approx(stage.times[-1])
         assert root[-1] == pytest.approx(frame.position("HumanoidRoot"), abs=1e-3)

@@ -15,7 +15,7 @@ from realizer.cli.main import app
 from realizer.engine.api import world_of
 from realizer.export import outputs
 from realizer.export.recording import Recording
-from realizer.formats.clip_writing import Style
+from realizer.formats.motion_writer import Style
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ from PIL import Image
 
 from realizer.base.errors import RealizerError
 from realizer.export.camera import Camera, View, cameras
-from realizer.export.portrait import Portraitist
+from realizer.export.portrait import PortraitRenderer
 from realizer.export.rasterizer import rasterize
 from realizer.export.skinning import Model
 from realizer.formats.avatar import default_avatar
@@ -135,7 +135,7 @@ def test_a_broken_texture_is_named():
     figure = stick_figure()
     figure.add_square(material=textured(figure, png([[(1, 2, 3, 4)]])[:45]))
     with pytest.raises(RealizerError, match=r"test\.glb: image 0 is not a readable"):
-        Portraitist(figure.load())
+        PortraitRenderer(figure.load())
 
 
 @pytest.mark.parametrize("angle", ["front", "three-quarter", "side"])
@@ -151,7 +151,7 @@ def test_the_whole_body_fits_and_fills_the_picture(angle):
 def test_the_close_up_shows_the_mouth_open_below_its_middle():
     avatar = default_avatar()
     shut, opened = (
-        np.asarray(Portraitist(avatar).picture(frame_of(avatar, {"jawOpen": w}), View("face"), (80, 80)), int)
+        np.asarray(PortraitRenderer(avatar).picture(frame_of(avatar, {"jawOpen": w}), View("face"), (80, 80)), int)
         for w in (0, 0.7)
     )
     rows, _ = np.nonzero(np.abs(shut - opened).max(axis=2) > 40)
@@ -161,7 +161,7 @@ def test_the_close_up_shows_the_mouth_open_below_its_middle():
 
 def test_a_target_on_the_characters_left_is_marked_on_the_right():
     avatar = stick_figure().load()
-    picture = Portraitist(avatar).picture(frame_of(avatar), targets={"bluebox": (0.4, 1.0, 0.3)})
+    picture = PortraitRenderer(avatar).picture(frame_of(avatar), targets={"bluebox": (0.4, 1.0, 0.3)})
     pixels = np.asarray(picture, int)
     _, columns = np.nonzero(pixels[..., BLUE] - pixels[..., RED] > 100)
     assert columns.min() > 180

@@ -13,8 +13,8 @@ from realizer.bml.feedback import PredictionFeedback, Status, SyncPointProgress,
 from realizer.body.frame import SAMPLE_RATE
 from realizer.export.camera import View
 from realizer.export.contact_sheet import contact_sheet
-from realizer.export.performed import main_moments, performed_behaviors
-from realizer.export.portrait import Portraitist
+from realizer.export.performance_log import main_moments, performed_behaviors
+from realizer.export.portrait import PortraitRenderer
 from realizer.export.video import write_video
 from realizer.formats.avatar import default_avatar
 
@@ -110,13 +110,13 @@ def test_picture_and_sound_keep_their_time_in_the_video(av, tmp_path, fps):
 
 @pytest.mark.usefixtures("av")
 def test_video_looks_like_the_pictures():
-    from realizer.export.gl_painter import GlPainter
+    from realizer.export.gl_renderer import GlRenderer
 
     avatar, size = default_avatar(), (120, 160)
     shot = (frame_of(avatar, l_elbow=(-90, 0, 0)), View("upper", "three-quarter"), size)
-    with closing(GlPainter(size)) as painter:
-        by_gl = np.asarray(Portraitist(avatar, painter).picture(*shot), int)
-    assert np.abs(by_gl - np.asarray(Portraitist(avatar).picture(*shot), int)).mean() < 1
+    with closing(GlRenderer(size)) as painter:
+        by_gl = np.asarray(PortraitRenderer(avatar, painter).picture(*shot), int)
+    assert np.abs(by_gl - np.asarray(PortraitRenderer(avatar).picture(*shot), int)).mean() < 1
 
 
 def test_without_the_extra_the_error_names_the_command(monkeypatch):

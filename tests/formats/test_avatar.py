@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from realizer.base.errors import RealizerError
 from realizer.body.face import SHAPES
-from realizer.export.portrait import Portraitist
+from realizer.export.portrait import PortraitRenderer
 from realizer.formats.avatar import default_avatar, load_avatar
 
 MAPPING = stick_figure().load().rig.nodes
@@ -193,4 +193,4 @@ def test_any_wrong_value_is_refused_or_survived(random, value):
     with contextlib.suppress(RealizerError):
         avatar = figure.load()
         assert np.isfinite(avatar.skeleton.offsets).all()
-        Portraitist(avatar).picture(frame_of(avatar), size=(20, 28))
+        PortraitRenderer(avatar).picture(frame_of(avatar), size=(20, 28))

@@ -17,9 +17,9 @@ from viewer.test_tooling import node
 
 from realizer import CompactDecoder, Frame, RealizerError, save
 from realizer.base.progress import silent
-from realizer.body.clip import Clip
 from realizer.body.face import SHAPES
 from realizer.body.joints import JOINTS
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.standard import STANDARD
 from realizer.formats.compact.parameters import Coding
 from realizer.formats.compact.recording import read_recording, write_recording
@@ -91,7 +91,7 @@ def test_the_error_is_bounded_on_any_clip(seed, count, wildness, reach, quality)
     ticks = decoded(encoded(frames, quality), quality=quality)
     assert [tick.time for tick in ticks] == [(n + 1) / 30 for n in range(count)]
     assert_within(quality, arrays(frames), arrays([tick.frames["c0"] for tick in ticks]))
-    clip = Clip.of_frames(np.arange(count) / 30, frames)
+    clip = RecordedMotion.of_frames(np.arange(count) / 30, frames)
     for mode in ("predictive", "dct"):
         back, fps = read_recording(write_recording(clip, 30, Coding.at(quality), mode, silent))
         assert fps == 30
@@ -101,7 +101,7 @@ def test_the_error_is_bounded_on_any_clip(seed, count, wildness, reach, quality)
 @pytest.mark.parametrize("mode", ["predictive", "dct"])
 def test_error_does_not_build_up_over_a_long_slow_drift(mode):
     times = np.arange(530) / 30
-    clip = Clip(times, {"l_elbow": Rotation.from_rotvec(np.outer(times, [0.02, 0.3, 0])).as_quat()})
+    clip = RecordedMotion(times, {"l_elbow": Rotation.from_rotvec(np.outer(times, [0.02, 0.3, 0])).as_quat()})
     back = read_recording(write_recording(clip, 30, Coding.at(31), mode, silent))[0]
     assert degrees_apart(back.rotations["l_elbow"], clip.rotations["l_elbow"]) <= 31 * DEGREES
 
@@ -180,7 +180,7 @@ def formula():
         for n, joint in enumerate(["HumanoidRoot", "l_elbow", "r_index2", "skullbase"])
     }
     face = np.outer(times / 2, np.arange(52) == 17)
-    return Clip(times, rotations, np.outer(times, [0.5, 0, 1]) + np.array([0, 0.975, 0]), face)
+    return RecordedMotion(times, rotations, np.outer(times, [0.5, 0, 1]) + np.array([0, 0.975, 0]), face)
 
 
 @pytest.mark.parametrize("mode", ["predictive", "dct"])

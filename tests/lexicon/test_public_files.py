@@ -8,7 +8,7 @@ from lxml import etree
 from stage import Stage, block, speech
 
 from realizer import Config, RealizerError
-from realizer.cli.converting import Options, convert_files
+from realizer.cli.convert import Options, convert_files
 from realizer.engine.api import world_of
 
 FILES = {"procanimation": 48, "keyframes": 15, "poses": 11, "bindings": 7, "bvh": 6, "greta-lexicon": 6}

@@ -8,7 +8,7 @@ from realizer.body.joints import INDEX, JOINTS
 from realizer.body.skeleton import Skeleton, forward_kinematics
 from realizer.body.standard import STANDARD
 from realizer.lexicon.lexicon import shipped_lexicon
-from realizer.motion.repeated import Repeated
+from realizer.motion.repetition import RepeatedUnit
 from realizer.motion.track import bake
 
 _offsets = STANDARD.offsets.copy()
@@ -145,7 +145,7 @@ def test_a_repeated_unit_plays_its_stroke_again():
     keys = "".join(
         f'<KeyPosition id="{k}" time="{t}"/>' for k, t in {"ready": 0.25, "stroke": 0.5, "relax": 0.75}.items()
     )
-    thrice = Repeated(unit(keys + '<Rotation target="vt6" rotation="t; repeat; 0"/>'), 3)
+    thrice = RepeatedUnit(unit(keys + '<Rotation target="vt6" rotation="t; repeat; 0"/>'), 3)
     strokes = np.array([thrice.keys[name] for name in ("stroke", "stroke:2", "stroke:3")])
     assert strokes * thrice.durations.preferred == pytest.approx([0.5, 1, 1.5])
     expected = Rotation.from_euler("YX", [[n, 0.5] for n in range(3)]).as_rotvec()

@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from realizer.speech.aligner import align_words
-from realizer.speech.utterance import Phoneme
+from realizer.speech.timed_speech import Phoneme
 
 
 def sounds_of(word, utterance):

@@ -16,8 +16,8 @@ from stage import block, speech
 
 from realizer import Realizer, RealizerError
 from realizer.speech.messages import Speak
-from realizer.speech.roster import Roster
 from realizer.speech.synthesizer import Synthesizer
+from realizer.speech.voice_registry import VoiceRegistry
 
 PLUGIN = """
     import os, pathlib, threading, time
@@ -63,7 +63,7 @@ def synthesizer():
 
 
 def voice(folder, **options):
-    roster = Roster(folder)
+    roster = VoiceRegistry(folder)
     roster.add("own", "plugin:Voice", options)
     return roster.find("own")
 

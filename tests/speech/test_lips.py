@@ -4,7 +4,7 @@ import pytest
 from realizer.body.face import VISEMES
 from realizer.body.frame import SAMPLE_RATE
 from realizer.speech.lips import LIP_MARGIN, LIP_RATE, viseme_track
-from realizer.speech.utterance import Phoneme
+from realizer.speech.timed_speech import Phoneme
 
 TEXTS = [
     ("Peter may buy a very big map, obviously. Five comfy lamps above him", "en-us"),

@@ -10,8 +10,8 @@ import pytest
 from realizer.base.errors import RealizerError
 from realizer.speech.cache import UtteranceCache
 from realizer.speech.messages import Speak
-from realizer.speech.roster import espeak_voice
 from realizer.speech.synthesizer import DEFAULT_VOICE, TIME_LIMIT, Synthesizer, shared_synthesizer
+from realizer.speech.voice_registry import espeak_voice
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 

@@ -4,7 +4,7 @@ from formats.avatar_files import stick_figure
 from playwright.sync_api import expect
 from viewer.browsing import bml
 
-from realizer.formats.clip_reading import Wanted, take_clip
+from realizer.formats.motion_reader import ReadOptions, read_motion
 
 
 def test_a_compact_page_shows_a_gesture_and_downloads_it(quick):
@@ -20,5 +20,5 @@ def test_a_compact_page_shows_a_gesture_and_downloads_it(quick):
     with page.expect_download() as saving:
         page.get_by_role("button", name="Skeleton").click()
     assert saving.value.suggested_filename == "performance.bvh"
-    clip = take_clip(saving.value.path().read_bytes(), "", Wanted(), {}).clip
+    clip = read_motion(saving.value.path().read_bytes(), "", ReadOptions(), {}).clip
     assert clip.rotations["l_elbow"][:, 0].min() < -0.5 < clip.rotations["r_elbow"][:, 0].min()

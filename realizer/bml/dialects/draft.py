@@ -1,8 +1,8 @@
 """Draft 1.0, the dialect of Elckerlyc. The later dialects grew out of its forms, and end with this translation."""
 
 from realizer.base.xml import finite
+from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.tree import Node
-from realizer.bml.dialects.work import Work
 from realizer.bml.namespaces import CORE
 
 _INFLUENCES = ("LEGS", "WHOLE", "WAIST", "TORSO", "SHOULDER", "NECK", "HEAD", "EYES")
@@ -24,49 +24,49 @@ _MARKS = {
 _UNMATCHED = ("lips", "emit")
 
 
-def is_draft(work: Work) -> bool:
+def is_draft(context: Context) -> bool:
     """Whether any behavior has a form that BML 1.0 lacks. A block with none means the same in both."""
-    return any(node.name in _UNMATCHED or node.has(*_MARKS.get(node.name, ())) for node in work.behaviors())
+    return any(node.name in _UNMATCHED or node.has(*_MARKS.get(node.name, ())) for node in context.behaviors())
 
 
-def means_to_persist(work: Work) -> bool:
+def means_to_persist(context: Context) -> bool:
     """Whether it is beyond doubt of a draft. Bare words and `<face lexeme>` are also common slips in BML 1.0."""
-    return work.namespace != CORE and any(
+    return context.namespace != CORE and any(
         node.name == "torso" or node.children("tm") or node.has("type", *set(_MARKS.get(node.name, ())) - {"lexeme"})
-        for node in work.behaviors()
+        for node in context.behaviors()
     )
 
 
-def translate(work: Work) -> None:
+def translate(context: Context) -> None:
     """Its behaviors."""
-    for node in work.behaviors():
+    for node in context.behaviors():
         if node.name in _UNMATCHED:
-            work.drop(node)
+            context.drop(node)
         elif rewrite := _REWRITES.get(node.name):
-            rewrite(node, work)
+            rewrite(node, context)
 
 
-def persist(work: Work) -> None:
+def persist(context: Context) -> None:
     """A posture or gaze with no end lasts until another takes its place."""
-    for node in work.behaviors():
+    for node in context.behaviors():
         if node.name in ("posture", "gaze") and not node.has("relax", "end"):
             node.put("realizer:persistent", "true")
 
 
-def _gesture(node: Node, work: Work) -> None:
+def _gesture(node: Node, context: Context) -> None:
     kind, hand = node.take("type"), node.take("hand").upper()
     node.put("mode", {"BOTH": "BOTH_HANDS", "LEFT": "LEFT_HAND", "RIGHT": "RIGHT_HAND"}.get(hand, hand))
     if kind.upper() == "GENERIC":
-        work.drop(node, '<gesture type="GENERIC">')
+        context.drop(node, '<gesture type="GENERIC">')
         return
     if kind.upper() == "POINT":
         node.kind = "pointing"
     elif kind.upper() != "LEXICALIZED":
         node.put("lexeme", kind)
-    work.ignore(node, *_FORM_OF_A_HAND)
+    context.ignore(node, *_FORM_OF_A_HAND)
 
 
-def _head(node: Node, work: Work) -> None:
+def _head(node: Node, context: Context) -> None:
     node.take("action")
     rotation = node.take("rotation")
     node.put("lexeme", _ROTATIONS.get(rotation.upper(), rotation) or node.take("orientation"))
@@ -74,10 +74,10 @@ def _head(node: Node, work: Work) -> None:
         node.put("repetition", max(1, int(repeats + 0.5)))
     if node.get("target") and not node.get("lexeme"):
         node.kind = "headDirectionShift"
-        work.ignore(node, "amount", "repetition")
+        context.ignore(node, "amount", "repetition")
 
 
-def _face(node: Node, work: Work) -> None:
+def _face(node: Node, context: Context) -> None:
     kind = node.get("type").upper()
     if kind == "FACS":
         number, _, side = node.take("au").partition("_")
@@ -87,12 +87,12 @@ def _face(node: Node, work: Work) -> None:
     elif kind in ("EYEBROWS", "EYELIDS", "MOUTH"):
         node.kind = "faceLexeme"
         node.put("lexeme", _nearest_face(node, kind))
-        work.ignore(node, "side", "lid", "separation")
+        context.ignore(node, "side", "lid", "separation")
     elif node.get("lexeme"):
         node.kind = "faceLexeme"
     else:
         if kind:
-            work.drop(node, f'<face type="{kind[:40]}">')
+            context.drop(node, f'<face type="{kind[:40]}">')
         return
     node.take("type")
 
@@ -113,35 +113,35 @@ def _nearest_face(node: Node, kind: str) -> str:
     return lexeme
 
 
-def _gaze(node: Node, work: Work) -> None:
+def _gaze(node: Node, context: Context) -> None:
     if node.get("type").upper() in ("AT", "GAZE"):
         node.take("type")
     parts = " ".join([node.take("modality"), *(child.text for child in node.take_children("modality"))]).split()
     node.put("influence", next((part for part in _INFLUENCES if part in map(str.upper, parts)), " ".join(parts)))
     node.rename(dynamic="bmlt:dynamic")
-    work.ignore(node, "type", "polarangle")
+    context.ignore(node, "type", "polarangle")
 
 
-def _posture(node: Node, work: Work) -> None:
+def _posture(node: Node, context: Context) -> None:
     if stance := node.take("stance"):
         node.add("stance", type=stance.upper())
     shape, part = node.take("shape").upper(), node.take("part").upper() or "WHOLE"
     if shape and part not in _LIMBS:
-        work.tell(node.line, f'part="{part[:40]}" on <posture>')
+        context.tell(node.line, f'part="{part[:40]}" on <posture>')
     for limbs in _LIMBS.get(part, ()) if shape else ():
         node.add("pose", part=limbs, lexeme=f"{limbs}_{shape}")
 
 
-def _locomotion(node: Node, work: Work) -> None:
+def _locomotion(node: Node, context: Context) -> None:
     if node.take("type").upper() == "VECTOR":
-        work.drop(node, '<locomotion type="VECTOR">')
+        context.drop(node, '<locomotion type="VECTOR">')
     else:
         node.take("dynamic")  # A walk always follows its target.
-        work.ignore(node, "velocity")
+        context.ignore(node, "velocity")
 
 
-def _wait(node: Node, work: Work) -> None:
-    work.ignore(node, "event", "no-event")
+def _wait(node: Node, context: Context) -> None:
+    context.ignore(node, "event", "no-event")
 
 
 _REWRITES = {

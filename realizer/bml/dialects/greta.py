@@ -4,10 +4,10 @@ import re
 
 from realizer.base.xml import Element, finite
 from realizer.bml.dialects import greta_speech
+from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.points import sync_attributes
 from realizer.bml.dialects.tree import Node
 from realizer.bml.dialects.vienna import has_bare_words
-from realizer.bml.dialects.work import Work
 from realizer.bml.reference import Reference
 
 _MOODS = ("social_attitude", "reaction_type", "reaction_duration")
@@ -17,12 +17,12 @@ _STAND_INS = {"shoulder": ("gesture", "SHRUG"), "laugh": ("faceLexeme", "LAUGHIN
 _WRAPPED = re.compile(r"\s*(before|after|at|around)\s*\((.*)\)\s*", re.IGNORECASE)
 
 
-def is_greta(work: Work) -> bool:
+def is_greta(context: Context) -> bool:
     """Whether it has Greta's namespace, or something that only Greta writes."""
-    root = work.root
-    if "mindmakers.org" in work.namespace or root.has(*_MOODS) or root.get("composition").lower() == "blend":
+    root = context.root
+    if "mindmakers.org" in context.namespace or root.has(*_MOODS) or root.get("composition").lower() == "blend":
         return True
-    return any(node.name in _STAND_INS or (node.content and _has_own_content(node)) for node in work.behaviors())
+    return any(node.name in _STAND_INS or (node.content and _has_own_content(node)) for node in context.behaviors())
 
 
 def _has_own_content(node: Node) -> bool:
@@ -32,31 +32,31 @@ def _has_own_content(node: Node) -> bool:
     )
 
 
-def translate(work: Work) -> None:
+def translate(context: Context) -> None:
     """All that the Vienna draft lacks."""
-    root = work.root
+    root = context.root
     root.rename(character="characterId")
     if root.get("composition").lower() == "blend":
         root.take("composition")
     for name in _MOODS:
         if root.get(name).lower() in ("none", "neutral"):
             root.take(name)
-    work.ignore(root, *_MOODS)
-    work.give_ids(to_repeats=True)
-    _start_at_zero(work)
-    for node in work.behaviors():
-        _references(node, work)
+    context.ignore(root, *_MOODS)
+    context.give_ids(to_repeats=True)
+    _start_at_zero(context)
+    for node in context.behaviors():
+        _references(node, context)
         described = _take_description(node)
         if node.name == "speech":
-            greta_speech.translate(node, work)
+            greta_speech.translate(node, context)
         elif node.name in _STAND_INS:
-            work.ignore(node, "side", "repetition", "amount", "lexeme")
+            context.ignore(node, "side", "repetition", "amount", "lexeme")
             node.kind, node.attributes["lexeme"] = _STAND_INS[node.name]
         elif rewrite := _REWRITES.get(node.name):
-            rewrite(node, described, work)
+            rewrite(node, described, context)
         for name, value in described.items() if node.name != "speech" else ():
             if name != "reference" and finite(value) != (1 if name == "intensity" else 0):
-                work.tell(node.line, f"{name} on <{node.written}>")
+                context.tell(node.line, f"{name} on <{node.written}>")
 
 
 def _is_gretabml(description: Node) -> bool:
@@ -72,9 +72,9 @@ def _take_description(node: Node) -> dict[str, str]:
     return described
 
 
-def _start_at_zero(work: Work) -> None:
+def _start_at_zero(context: Context) -> None:
     """A preparation may begin before the speech at 0 does. Then everything moves, and nothing is cut."""
-    nodes = work.behaviors()
+    nodes = context.behaviors()
     times = [(node, key, finite(node.attributes[key])) for node in nodes for key in sync_attributes(node)]
     delay = -min((time for *_, time in times if time is not None), default=0)
     if delay <= 0:
@@ -86,7 +86,7 @@ def _start_at_zero(work: Work) -> None:
         node.put("start", delay)
 
 
-def _references(node: Node, work: Work) -> None:
+def _references(node: Node, context: Context) -> None:
     for key in sync_attributes(node):
         wrapped = _WRAPPED.fullmatch(node.attributes[key])
         relation, reference = (wrapped[1].lower(), wrapped[2]) if wrapped else ("at", node.attributes[key])
@@ -94,7 +94,7 @@ def _references(node: Node, work: Work) -> None:
             reference = f"{node.get('id')}:{reference.strip()}"
         node.attributes[key] = reference
         if relation in ("before", "after"):
-            work.constrain(node, key, relation, node.attributes.pop(key))
+            context.constrain(node, key, relation, node.attributes.pop(key))
 
 
 def _take_number(described: dict[str, str], name: str, default: float) -> float:
@@ -102,19 +102,19 @@ def _take_number(described: dict[str, str], name: str, default: float) -> float:
     return default if number is None else min(max(number, -1), 1)
 
 
-def _arrive_by_end(node: Node, work: Work) -> None:
+def _arrive_by_end(node: Node, context: Context) -> None:
     """Greta makes a shift at its own pace, however late its end."""
     if node.has("start") and (end := node.take("end")):
-        work.constrain(node, "end", "before", end)
+        context.constrain(node, "end", "before", end)
 
 
-def _gesture(node: Node, described: dict[str, str], work: Work) -> None:
+def _gesture(node: Node, described: dict[str, str], context: Context) -> None:
     lexeme = node.take("lexeme")
     lexeme = described.get("reference") or lexeme
     if lexeme.lower().startswith("rest="):
         node.kind = "postureShift"
         node.add("pose", part="ARMS", lexeme=lexeme)
-        _arrive_by_end(node, work)
+        _arrive_by_end(node, context)
         return
     node.put("lexeme", lexeme)
     for theirs, ours in _MANNER.items():
@@ -124,7 +124,7 @@ def _gesture(node: Node, described: dict[str, str], work: Work) -> None:
         node.add("bmlt:parameter", name="repetition", value=2)
 
 
-def _head(node: Node, described: dict[str, str], work: Work) -> None:
+def _head(node: Node, described: dict[str, str], context: Context) -> None:
     lexeme = node.take("lexeme")
     node.put("lexeme", described.get("reference") or lexeme)
     node.put("amount", max(0, _take_number(described, "intensity", 1)) * (2 + _take_number(described, "SPC", 0)) / 4)
@@ -132,22 +132,22 @@ def _head(node: Node, described: dict[str, str], work: Work) -> None:
         node.put("repetition", 2)
 
 
-def _face(node: Node, described: dict[str, str], work: Work) -> None:
+def _face(node: Node, described: dict[str, str], context: Context) -> None:
     node.rename(attack="attackPeak", sustain="relax")
-    work.ignore(node, "overshoot", "decay")
+    context.ignore(node, "overshoot", "decay")
 
 
-def _gaze(node: Node, described: dict[str, str], work: Work) -> None:
+def _gaze(node: Node, described: dict[str, str], context: Context) -> None:
     node.put("target", "camera")
     if node.get("offsetDirection").upper() == "FRONT":
         node.take("offsetDirection")
         node.take("offsetAngle")
-    work.ignore(node, "origin")
+    context.ignore(node, "origin")
     if node.name == "gazeshift":
-        _arrive_by_end(node, work)
+        _arrive_by_end(node, context)
 
 
-def _torso(node: Node, described: dict[str, str], work: Work) -> None:
+def _torso(node: Node, described: dict[str, str], context: Context) -> None:
     node.kind, lexeme = "posture", node.take("lexeme")
     node.add("pose", part="WHOLEBODY", lexeme=described.get("reference") or lexeme)
 

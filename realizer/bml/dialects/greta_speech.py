@@ -5,8 +5,8 @@ from contextlib import suppress
 
 from realizer.base.errors import RealizerError
 from realizer.base.xml import finite
+from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.tree import Node
-from realizer.bml.dialects.work import Work
 from realizer.bml.reference import Reference, parse_reference
 
 _LANGUAGES = {
@@ -22,16 +22,16 @@ _LANGUAGES = {
 _LEVELS = {"strong": "strong", "reduced": "reduced", "none": "none"}
 
 
-def translate(node: Node, work: Work) -> None:
+def translate(node: Node, context: Context) -> None:
     """Leaves words, marks and SSML directly inside, as the Vienna draft has them."""
     language = node.take("language")
     node.put("xml:lang", _LANGUAGES.get(language.lower(), language))
-    work.ignore(node, "voice", "text", "ref")
+    context.ignore(node, "voice", "text", "ref")
     boundaries, accents = node.take_children("boundary"), node.take_children("pitchaccent")
     for mark in (child for child in node.walk() if child.name in ("tm", "mark")):
-        work.ignore(mark, "time")
+        context.ignore(mark, "time")
     for voice in (child for child in node.walk() if child.name == "voice" and not child.get("name")):
-        work.ignore(voice, *map(str.lower, voice.attributes))
+        context.ignore(voice, *map(str.lower, voice.attributes))
     marks = {child.get("id") or child.get("name") for child in node.children("tm", "mark")}
 
     def point(tone: Node, name: str) -> Reference | None:
@@ -45,7 +45,7 @@ def translate(node: Node, work: Work) -> None:
     for tone in (*boundaries, *accents):
         start, end = point(tone, "start"), point(tone, "end")
         if start is None or (end is None and tone.name == "pitchaccent"):
-            work.tell(tone.line, f"a <{tone.kind}> that is not tied to marks")
+            context.tell(tone.line, f"a <{tone.kind}> that is not tied to marks")
         elif tone.name == "boundary":
             breaks[start.path[-1]].append(_break(tone, start, end))
         elif end is not None:

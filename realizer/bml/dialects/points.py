@@ -6,10 +6,9 @@ from functools import lru_cache
 
 from realizer.base.errors import RealizerError
 from realizer.base.spellings import Spellings, folded
+from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.tree import Node
-from realizer.bml.dialects.work import Work
-from realizer.bml.reference import Reference, parse_reference
-from realizer.bml.times import split_unit
+from realizer.bml.reference import Reference, parse_reference, split_unit
 from realizer.bml.vocabulary import BEHAVIORS, FACE_POINTS, GESTURE_POINTS, HOLD_POINTS
 
 _standard = lru_cache(maxsize=256)(Spellings((*GESTURE_POINTS, *FACE_POINTS)).get)
@@ -29,19 +28,19 @@ def sync_attributes(node: Node) -> list[str]:
     return [key for key in node.attributes if _standard(key)]
 
 
-def respell_points(work: Work, *, all_have_seven: bool) -> None:
+def respell_points(context: Context, *, all_have_seven: bool) -> None:
     """In attributes and references. In the older dialects every behavior has the seven points of a gesture."""
-    behaviors = work.behaviors()
-    finder = _Finder(work.root.get("id"), behaviors, all_have_seven=all_have_seven)
+    behaviors = context.behaviors()
+    finder = _Finder(context.root.get("id"), behaviors, all_have_seven=all_have_seven)
     for node in behaviors if all_have_seven else ():
         others = _nearest(node)
         for key in sync_attributes(node):
             if (point := others.get(_standard(key) or "")) and point in node.attributes:
-                work.ignore(node, key.lower())
+                context.ignore(node, key.lower())
             elif point:
                 node.attributes[point] = node.attributes.pop(key)
     owners = {inner: node.get("id") for node in behaviors for inner in node.walk()}
-    for node in work.root.walk():
+    for node in context.root.walk():
         for key, text in node.attributes.items():
             if key == "ref" if node.kind in ("sync", "before", "after") else _standard(key):
                 whole = finder.with_owner(text, owners[node], key) if node in owners else text

@@ -6,9 +6,9 @@ from pathlib import PurePosixPath
 
 from realizer.base.limits import limits
 from realizer.base.xml import finite
+from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.points import sync_attributes
 from realizer.bml.dialects.tree import Node
-from realizer.bml.dialects.work import Work
 from realizer.bml.namespaces import CORE
 from realizer.bml.reference import Reference
 
@@ -29,19 +29,19 @@ def opened(act: Node) -> tuple[Node, list[Node]]:
     return root, act.children()
 
 
-def is_smartbody(work: Work) -> bool:
+def is_smartbody(context: Context) -> bool:
     """Whether a block with no `<act>` is one of these: it has their extensions, or no id at all."""
-    nodes = work.behaviors()
-    if nodes and not work.namespace and not any(node.has("id") for node in (work.root, *nodes)):
+    nodes = context.behaviors()
+    if nodes and not context.namespace and not any(node.has("id") for node in (context.root, *nodes)):
         return True
     names = {name for node in nodes for name in (node.kind, *node.attributes)}
     return any(name.startswith("sbm:") for name in names) or any(node.name in _OWN for node in nodes)
 
 
-def translate(work: Work) -> None:
+def translate(context: Context) -> None:
     """All that the Vienna draft lacks."""
-    work.give_ids()
-    for node in work.behaviors():
+    context.give_ids()
+    for node in context.behaviors():
         for key in sync_attributes(node):
             if sum_of_two := re.fullmatch(r"\s*([0-9.]+)\s*([+-])\s*([0-9.]+)\s*", node.attributes[key]):
                 first, second = finite(sum_of_two[1]), finite(sum_of_two[2] + sum_of_two[3])
@@ -49,56 +49,56 @@ def translate(work: Work) -> None:
                     node.attributes[key] = Reference((), first + second).exact
         name = node.name.removeprefix("sbm:")
         if node.name in _UNMATCHED or (name != node.name and name not in _REWRITES):
-            work.drop(node)
+            context.drop(node)
             continue
         if name in _REWRITES:
-            _REWRITES[name](node, work)
-        work.ignore(node, "priority", *(key.lower() for key in node.attributes if key.startswith("sbm:")))
+            _REWRITES[name](node, context)
+        context.ignore(node, "priority", *(key.lower() for key in node.attributes if key.startswith("sbm:")))
         for child in node.children():
             if child.kind.startswith("sbm:"):
-                work.tell(child.line, f"<{child.kind}>")
+                context.tell(child.line, f"<{child.kind}>")
         node.content = [item for item in node.content if not (isinstance(item, Node) and item.kind.startswith("sbm:"))]
 
 
-def _speech(node: Node, work: Work) -> None:
+def _speech(node: Node, context: Context) -> None:
     if node.get("policy").lower() in _POLICIES:
-        work.root.put("composition", _POLICIES[node.take("policy").lower()])
-    work.ignore(node, "policy")
+        context.root.put("composition", _POLICIES[node.take("policy").lower()])
+    context.ignore(node, "policy")
     if recording := node.take("ref"):
         name = recording if PurePosixPath(recording).suffix else f"{recording}.wav"
         node.add("description", priority=2, type="audio").content = [Node("file", node.line, {"ref": name}).frozen()]
 
 
-def _head(node: Node, work: Work) -> None:
+def _head(node: Node, context: Context) -> None:
     if node.get("type").upper() == "ORIENT":
         node.take("type")
         if not node.get("target"):
             node.put("lexeme", node.take("direction").upper())
-        work.ignore(node, "direction", "angle")
+        context.ignore(node, "direction", "angle")
     velocity, repeats = node.take_number("velocity"), finite(node.get("repeats")) or 1
     if velocity and velocity > 0 and not sync_attributes(node)[1:] and not node.has("end"):
         node.put("end", f"{node.get('id')}:start+{repeats / velocity:.6f}")
 
 
-def _gaze(node: Node, work: Work) -> None:
+def _gaze(node: Node, context: Context) -> None:
     """It lasts, and turns the whole trunk; but a block that claims to be BML 1.0 keeps the defaults of that."""
-    if work.namespace != CORE and not node.has("relax", "end"):
+    if context.namespace != CORE and not node.has("relax", "end"):
         node.kind = "gazeShift"
     node.put("target", node.take("target").partition(":")[0] or "camera")
     if joints := node.take("sbm:joint-range").upper().split():
         node.put("influence", next((ours for joint, ours in _JOINTS.items() if joint in joints), " ".join(joints)))
-    node.put("influence", "" if work.namespace == CORE else "WAIST")
+    node.put("influence", "" if context.namespace == CORE else "WAIST")
     angle = node.take_number("angle")
     if node.get("direction").upper().startswith("POLAR"):
         node.take("direction")
         if angle != 0:
-            work.tell(node.line, 'direction="POLAR" on <gaze>')
+            context.tell(node.line, 'direction="POLAR" on <gaze>')
     elif node.get("direction"):
         node.put("offsetDirection", node.take("direction").upper())
         node.put("offsetAngle", _USUAL_ANGLE if angle is None else angle)
 
 
-def _gesture(node: Node, work: Work) -> None:
+def _gesture(node: Node, context: Context) -> None:
     """`lexeme` is the class, such as DEICTIC, and `type` the meaning."""
     node.kind, clip, meaning = "gesture", node.take("name"), node.get("type")
     if clip or meaning.upper() not in ("", "POINT", "LEXICALIZED", "GENERIC"):
@@ -112,42 +112,42 @@ def _gesture(node: Node, work: Work) -> None:
     }.items():
         if value := node.take(theirs):
             node.add("bmlt:parameter", name=ours, value=value)
-    work.ignore(node, "emotion")
+    context.ignore(node, "emotion")
 
 
-def _body(node: Node, work: Work) -> None:
+def _body(node: Node, context: Context) -> None:
     node.kind = "postureShift"
     node.add("pose", part="ARMS", lexeme=node.take("posture") or node.take("name"))
 
 
-def _event(node: Node, work: Work) -> None:
+def _event(node: Node, context: Context) -> None:
     """SmartBody would run the message as a command, or as Python. Here it is only told."""
     node.kind = "realizer:event"
     node.put("message", node.text)
     node.content = []
 
 
-def _interrupt(node: Node, work: Work) -> None:
+def _interrupt(node: Node, context: Context) -> None:
     node.kind = "bmla:interrupt"
     node.rename(act="target", stroke="start")
-    work.ignore(node, "relax")
+    context.ignore(node, "relax")
 
 
-def _reach(node: Node, work: Work) -> None:
+def _reach(node: Node, context: Context) -> None:
     if (action := node.take("sbm:action").lower()) == "point-at":
         node.kind = "pointing"
     else:
-        work.drop(node, f'<sbm:reach sbm:action="{action[:40]}">')
+        context.drop(node, f'<sbm:reach sbm:action="{action[:40]}">')
 
 
-def _locomotion(node: Node, work: Work) -> None:
+def _locomotion(node: Node, context: Context) -> None:
     """A target is a list of names and of `x z` pairs. Each becomes a walk of its own; the last keeps the id."""
     words, places = iter(node.take("target").split()), []
-    for word in islice(words, max(limits().behaviors_in_block + 1 - work.additions, 1)):  # More are refused anyway.
+    for word in islice(words, max(limits().behaviors_in_block + 1 - context.additions, 1)):  # More are refused anyway.
         places.append(word if finite(word) is None else f"{word},{next(words, '')}")
     if node.get("manner").lower().startswith("sbm:"):
-        work.tell(node.line, f'manner="{node.take("manner")[:40]}" on <locomotion>')
-    name, walks = node.take("id"), [node, *(work.add_after(node, "locomotion") for _ in places[1:])]
+        context.tell(node.line, f'manner="{node.take("manner")[:40]}" on <locomotion>')
+    name, walks = node.take("id"), [node, *(context.add_after(node, "locomotion") for _ in places[1:])]
     for arrival in ("end", "facing", "proximity"):
         walks[-1].put(arrival, node.take(arrival))
     for number, (walk, place) in enumerate(zip(walks, places or [""], strict=True), 1):

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from realizer.base.spellings import Spellings, folded
 from realizer.base.xml import finite
 from realizer.bml.dialects.tree import Node
-from realizer.bml.times import seconds_in
+from realizer.bml.reference import seconds_in
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, PARTS, Attribute, Form
 
 _FREE = Attribute()

@@ -8,10 +8,10 @@ from realizer.base.errors import RealizerError
 from realizer.base.xml import Element, read_xml
 from realizer.base.xml_faults import SECOND_DOCUMENT
 from realizer.bml.dialects import draft, greta, smartbody, vienna
+from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.points import respell_points
 from realizer.bml.dialects.spelling import respell, spell_out_composition
 from realizer.bml.dialects.tree import WELL_KNOWN, Node
-from realizer.bml.dialects.work import Work
 from realizer.bml.namespaces import CORE, prefixed
 from realizer.bml.problems import Problem
 
@@ -22,8 +22,8 @@ UNNAMED = "block1"
 @dataclass(frozen=True, slots=True)
 class _Dialect:
     name: str
-    recognizes: Callable[[Work], bool]
-    steps: Sequence[Callable[[Work], None]]
+    recognizes: Callable[[Context], bool]
+    steps: Sequence[Callable[[Context], None]]
     persists: bool = False
     """Whether a posture or gaze with no end may last."""
     needs_id: bool = False
@@ -62,23 +62,23 @@ def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
     if in_act := root.name == "act":
         root, beside = smartbody.opened(root)
     root.kind = "bml"
-    work = Work(root, document.namespace)
-    dialect = _SMARTBODY if in_act else next((each for each in _DIALECTS if each.recognizes(work)), None)
+    context = Context(root, document.namespace)
+    dialect = _SMARTBODY if in_act else next((each for each in _DIALECTS if each.recognizes(context)), None)
     if dialect:
-        work.dialect = dialect.name
+        context.dialect = dialect.name
         for node in beside:
-            work.tell(node.line, f"<{node.kind}>")
+            context.tell(node.line, f"<{node.kind}>")
         root.put("id", "" if dialect.needs_id else unnamed)
-        persists = dialect.persists and draft.means_to_persist(work)
+        persists = dialect.persists and draft.means_to_persist(context)
         for step in dialect.steps:
-            step(work)
-            work.settle()
+            step(context)
+            context.settle()
         if persists:
-            draft.persist(work)
+            draft.persist(context)
     spell_out_composition(root)
     respell(root)
-    respell_points(work, all_have_seven=dialect is not None)
-    return Translation(root.frozen(), dialect.name if dialect else None, work.losses)
+    respell_points(context, all_have_seven=dialect is not None)
+    return Translation(root.frozen(), dialect.name if dialect else None, context.losses)
 
 
 def _check_root(document: Element, root: Node) -> None:

@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from realizer.base.xml import Element
+from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.tree import Node
-from realizer.bml.dialects.work import Work
 
 SSML = "application/ssml+xml"
 _MARKS = {"tm": "id", "sync": "id", "mark": "name"}
 
 
-def is_vienna(work: Work) -> bool:
+def is_vienna(context: Context) -> bool:
     """Whether any behavior has one of its forms."""
     return any(
         node.name == "torso" or (node.name == "head" and node.has("type")) or has_bare_words(node)
-        for node in work.behaviors()
+        for node in context.behaviors()
     )
 
 
@@ -26,10 +26,10 @@ def has_bare_words(node: Node) -> bool:
     return "text" not in names and bool(node.text or names - {"description"})
 
 
-def translate(work: Work) -> None:
+def translate(context: Context) -> None:
     """Its behaviors."""
-    work.give_ids()
-    for node in work.behaviors():
+    context.give_ids()
+    for node in context.behaviors():
         if node.name == "speech":
             node.take("type")
             if has_bare_words(node):

@@ -13,9 +13,9 @@ from pydantic import BaseModel, Field
 from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.limits import limits
 from realizer.base.progress import Progress
-from realizer.body.clip import Clip, clip_root
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion, recorded_root
 from realizer.body.standard import STANDARD
 from realizer.formats.compact.dct import BLOCK, BlockCoder
 from realizer.formats.compact.parameters import VERSION, Coding, from_parameters, require_version, to_parameters
@@ -39,20 +39,20 @@ class _Header(BaseModel):
     groups: list[int]
 
 
-def write_recording(clip: Clip, fps: int, coding: Coding, mode: Mode, progress: Progress) -> bytes:
+def write_recording(clip: RecordedMotion, fps: int, coding: Coding, mode: Mode, progress: Progress) -> bytes:
     """`clip` has its frames at `fps`."""
     header = _Header(mode=mode, fps=fps, frames=len(clip.times), **asdict(coding))
     pieces = [zlib.compress(header.model_dump_json().encode())]
     for first in range(0, header.frames, _SEGMENT):
         root, rotations, face = clip.whole(STANDARD, slice(first, first + _SEGMENT))
-        values = to_parameters(clip_root(root, STANDARD.offsets[0]), rotations, face) / coding.steps
+        values = to_parameters(recorded_root(root, STANDARD.offsets[0]), rotations, face) / coding.steps
         pieces.append(_encoded(values, header))
         progress((first + len(values)) / header.frames)
     data = MAGIC + _WORD.pack(VERSION) + b"".join(_WORD.pack(len(piece)) + piece for piece in pieces)
     return data + _WORD.pack(zlib.crc32(data))
 
 
-def read_recording(data: bytes, longest: float = inf) -> tuple[Clip, int]:
+def read_recording(data: bytes, longest: float = inf) -> tuple[RecordedMotion, int]:
     """The clip, and its frames a second. One that lasts more than `longest` [s] is refused."""
     if len(data) >= len(MAGIC) + _WORD.size:
         require_version(_WORD.unpack_from(data, len(MAGIC))[0])
@@ -76,7 +76,7 @@ def read_recording(data: bytes, longest: float = inf) -> tuple[Clip, int]:
     values = np.concatenate([_decoded(each, count, header) for each, count in zip(segments, counts, strict=True)])
     root, rotations, face = from_parameters(values * header.steps)
     times = np.arange(header.frames, dtype=np.float64) / header.fps
-    return Clip(times, dict(zip(JOINTS, rotations.swapaxes(0, 1), strict=True)), root, face), header.fps
+    return RecordedMotion(times, dict(zip(JOINTS, rotations.swapaxes(0, 1), strict=True)), root, face), header.fps
 
 
 def _pieces(data: bytes) -> Iterator[bytes]:

@@ -8,9 +8,9 @@ from realizer.base.errors import RealizerError
 from realizer.base.progress import Progress
 from realizer.body import euler
 from realizer.body import quaternion as quat
-from realizer.body.clip import ROOT_HEIGHT, Clip
 from realizer.body.joints import STAND_INS
 from realizer.body.quaternion import Array, Y
+from realizer.body.recorded_motion import ROOT_HEIGHT, RecordedMotion
 from realizer.formats.mpeg4.body_parameters import DEFINED, ROOT_SHIFT, TURNS, Turn
 from realizer.formats.mpeg4.text import ANGLE_UNIT, Layout, read_parameters, write_parameters
 
@@ -25,7 +25,7 @@ _GRETA_VERSION = "2.1"
 _MILLIMETRE = 1e-3
 
 
-def write_bap(clip: Clip, fps: int, signs: Signs, progress: Progress) -> bytes:
+def write_bap(clip: RecordedMotion, fps: int, signs: Signs, progress: Progress) -> bytes:
     """`clip` has its frames at `fps`. Only the joints that it moves are flagged."""
     columns: dict[int, Array] = {}
     for joint in TURNS.keys() & clip.rotations.keys():
@@ -41,7 +41,7 @@ def write_bap(clip: Clip, fps: int, signs: Signs, progress: Progress) -> bytes:
     return write_parameters(BAP, _NAMES[signs], fps, flags, values, progress)
 
 
-def read_bap(data: bytes, signs: Signs | None) -> tuple[Clip, float, Signs]:
+def read_bap(data: bytes, signs: Signs | None) -> tuple[RecordedMotion, float, Signs]:
     """The clip, its frames a second, and the signs that it was read with: by default, those that its header implies."""
     file = read_parameters(BAP, data)
     signs = signs or ("greta" if file.version == _GRETA_VERSION or file.name == _NAMES["greta"] else "standard")
@@ -57,7 +57,7 @@ def read_bap(data: bytes, signs: Signs | None) -> tuple[Clip, float, Signs]:
     root = ROOT_HEIGHT * Y + values[:, shift] * _MILLIMETRE if given[shift].any() else None
     if not rotations and root is None:
         raise RealizerError(f"no frame flags any of the {DEFINED} body parameters")
-    return Clip(file.times, rotations, root), file.fps, signs
+    return RecordedMotion(file.times, rotations, root), file.fps, signs
 
 
 def _turns(joint: str, signs: Signs) -> list[Turn]:

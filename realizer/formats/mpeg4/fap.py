@@ -7,10 +7,10 @@ import numpy as np
 from realizer.base.errors import RealizerError
 from realizer.base.progress import Progress
 from realizer.body import euler
-from realizer.body.clip import Clip
 from realizer.body.face import SHAPES, VISEMES
 from realizer.body.joints import EYES, INDEX, NECK
 from realizer.body.quaternion import Array
+from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.skeleton import follow
 from realizer.body.standard import STANDARD
 from realizer.formats.mpeg4.face_parameters import FAP_NUMBERS, SHOWN_FAPS, faces_of, faps_of
@@ -27,7 +27,7 @@ _FIRST_COLUMN = 7
 """That of a low-level FAP is its number plus this, since the viseme has four and the expression six."""
 
 
-def write_fap(clip: Clip, fps: int, progress: Progress, *, head: bool) -> bytes:
+def write_fap(clip: RecordedMotion, fps: int, progress: Progress, *, head: bool) -> bytes:
     """`clip` has its frames at `fps`. A player adds the `head` to that of a `.bap`."""
     _, rotations, face = clip.whole(STANDARD)
     columns = dict(zip(SHOWN_FAPS, faps_of(face).T, strict=True))
@@ -40,12 +40,12 @@ def write_fap(clip: Clip, fps: int, progress: Progress, *, head: bool) -> bytes:
     return write_parameters(FAP, "realizer", fps, [number in columns for number in FAP_NUMBERS], values, progress)
 
 
-def turns_head(clip: Clip) -> bool:
+def turns_head(clip: RecordedMotion) -> bool:
     """Whether the head is ever turned against the chest, by enough to show in a file."""
     return any(np.abs(clip.rotations[joint][:, :3]).max() > ANGLE_UNIT for joint in NECK if joint in clip.rotations)
 
 
-def read_fap(data: bytes, poses: Mapping[str, Array]) -> tuple[Clip, float]:
+def read_fap(data: bytes, poses: Mapping[str, Array]) -> tuple[RecordedMotion, float]:
     """The clip and its frames a second. `poses` has the weights of visemes and expressions, by our names."""
     file = read_parameters(FAP, data)
     if not file.given.any():
@@ -69,4 +69,4 @@ def read_fap(data: bytes, poses: Mapping[str, Array]) -> tuple[Clip, float]:
             angles = np.pad(file.values[:, columns], ((0, 0), (0, 3 - len(faps))))
             rotations[joint] = euler.from_angles(angles * ANGLE_UNIT, _ORDER)
     # Low-level FAPs beside a viseme or an expression may spell that out, so the two are not added.
-    return Clip(file.times, rotations, face=np.maximum(face, np.clip(mixed, 0, 1))), file.fps
+    return RecordedMotion(file.times, rotations, face=np.maximum(face, np.clip(mixed, 0, 1))), file.fps

@@ -3,11 +3,10 @@
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.clip import Clip
 from realizer.body.joints import INDEX, JOINTS, SIDES, path_to
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import follow, forward_kinematics
-from realizer.body.stance import planted_root
+from realizer.body.recorded_motion import RecordedMotion
+from realizer.body.skeleton import follow, forward_kinematics, planted_root
 from realizer.body.standard import STANDARD
 from realizer.motion import effort
 from realizer.motion.track import Track
@@ -25,14 +24,14 @@ _RUN_UP = (0.0, 0.5, 1.0), (0.8, 1.5, effort.TOP_SPEED)
 """Seconds from either end, and the top speed there [m/s]. The way into a clip and out of it adds speed of its own."""
 
 
-def active_span(clip: Clip) -> tuple[float, float]:
+def active_span(clip: RecordedMotion) -> tuple[float, float]:
     """From when to when [s] something moves."""
     speed = _speed(_ends(clip), clip.times).max(axis=1)
     moving = clip.times[speed >= min(_STILL, 0.1 * speed.max())]
     return max(clip.times[0], moving[0] - _MARGIN), min(clip.times[-1], moving[-1] + _MARGIN)
 
 
-def moving_parts(clip: Clip) -> list[str]:
+def moving_parts(clip: RecordedMotion) -> list[str]:
     """The trunk; the arms that move, or both if neither does; and the legs if the body steps or sinks."""
     feet, reach = _ends(clip)[:, 2:4], _distances(_hands(clip)).max(axis=0)
     sinks = clip.root is not None and np.ptp(clip.root[:, 1]) > _TAKES_PART
@@ -42,7 +41,7 @@ def moving_parts(clip: Clip) -> list[str]:
     return [*(arm for arm, far in zip(("left_arm", "right_arm"), reach, strict=True) if far >= least), "trunk"]
 
 
-def sync_points(clip: Clip) -> dict[str, float]:
+def sync_points(clip: RecordedMotion) -> dict[str, float]:
     """Their times [s]. `stroke` is where the leading hand's fastest move in the stroke ends.
 
     A hand that leaves its place and returns has a preparation and a retraction. Otherwise all is stroke.
@@ -64,7 +63,7 @@ def sync_points(clip: Clip) -> dict[str, float]:
     return {point: float(times[row]) for point, row in rows.items()}
 
 
-def possible_times(clip: Clip) -> Array:
+def possible_times(clip: RecordedMotion) -> Array:
     """The frames' times from 0 [s], drawn out where it is too fast. Or the player would make all of it smaller."""
     whole = Track(STANDARD, tuple(clip.rotations), np.stack(list(clip.rotations.values()), axis=1))
     shift = 0.0 if clip.root is None else (clip.root - planted_root(STANDARD.offsets, _poses(clip)))[:, None]
@@ -93,19 +92,19 @@ def _with_run_up(spans: Array, distances: Array) -> Array:
     return np.diff(times)
 
 
-def _poses(clip: Clip) -> Array:
+def _poses(clip: RecordedMotion) -> Array:
     poses = np.tile(quat.IDENTITY, (len(clip.times), len(JOINTS), 1))
     for joint, turns in clip.rotations.items():
         poses[:, INDEX[joint]] = turns
     return poses
 
 
-def _ends(clip: Clip) -> Array:
+def _ends(clip: RecordedMotion) -> Array:
     root = STANDARD.offsets[0] if clip.root is None else clip.root
     return forward_kinematics(STANDARD.offsets, root, _poses(clip))[0][:, _ENDS]
 
 
-def _hands(clip: Clip) -> Array:
+def _hands(clip: RecordedMotion) -> Array:
     """(frames, 2, 3): the wrists, as seen from the chest."""
     paths = ([joint for joint in path_to(f"{side}_wrist") if joint not in path_to("vt1")] for side in SIDES)
     return np.stack([follow(STANDARD.offsets, _poses(clip), path)[0] for path in paths], axis=1)

@@ -11,7 +11,7 @@ import numpy as np
 from realizer.body import quaternion as quat
 from realizer.body.joints import FINGERS, INDEX, JOINTS, LEGS, ROOT, SIDES
 from realizer.body.quaternion import Array
-from realizer.body.stance import carrying_lift
+from realizer.body.skeleton import carrying_lift
 from realizer.motion.gait.build import Build
 from realizer.motion.gait.carriage import Angles, Carriage, carriage_of
 from realizer.motion.gait.gait import Gait

@@ -13,8 +13,8 @@ from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.collarbone import collarbone
 from realizer.motion.keyposes.arm import Arm
+from realizer.motion.keyposes.arm_fit import WRIST_RANGE, Fit, fit
 from realizer.motion.keyposes.curves import Curves
-from realizer.motion.keyposes.fitting import WRIST_RANGE, Fit, fit
 from realizer.motion.keyposes.hands import DIGIT_JOINTS, shape_of
 from realizer.motion.keyposes.poses import Pose
 from realizer.motion.keyposes.trunk import trunk_rotations

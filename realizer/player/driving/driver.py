@@ -9,7 +9,7 @@ from realizer.body.face import SHAPES, VISEMES
 from realizer.body.joint_limits import within_limits
 from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS, NECK, ROOT, SIDES, SPINE
 from realizer.body.quaternion import Array
-from realizer.body.stance import Rest, ankle_lift, carrying_lift, planted_root
+from realizer.body.skeleton import Rest, ankle_lift, carrying_lift, planted_root
 from realizer.player.driving.following import BODY_EASE, Easing, Follower, Glide
 from realizer.player.driving.leverage import Leverage
 from realizer.player.driving.placement import Placement, RootInput
@@ -17,7 +17,7 @@ from realizer.player.driving.reaching import HEAD, MOVED, Reaching
 from realizer.player.driving.samples import ROTATIONS, lengths
 from realizer.player.driving.timestamps import STEP
 from realizer.scene.floor import Place
-from realizer.speech.microphone import Microphone
+from realizer.speech.live_audio import LiveAudio
 
 _FACE_EASE = 0.15
 """[s]"""
@@ -44,7 +44,7 @@ class Driver:
 
     def __init__(self, rest: Rest, visemes: Array, now: float, frame: float) -> None:
         """Input is shown one `frame` later [s], and one step at least."""
-        self.microphone = Microphone()
+        self.microphone = LiveAudio()
         self._offsets, self._visemes, self._time = rest.skeleton.offsets, visemes, now
         self._delay = max(frame, STEP)
         self._follower, self._reaching = Follower(ROTATIONS, _TOLERANCES, self._delay), Reaching(rest)

@@ -5,8 +5,7 @@ import numpy as np
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, LEGS, SIDES, SPINE, path_to
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import follow
-from realizer.body.stance import Rest, planted_root
+from realizer.body.skeleton import Rest, follow, planted_root
 from realizer.motion.keyposes.arm import Arm
 
 HEAD = "skullbase"

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from math import inf
 from operator import attrgetter
 
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.player.cue import Cue
 from realizer.player.layers import Layer
 from realizer.player.life.eyes import Blinking, Glancing

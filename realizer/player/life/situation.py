@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from math import inf
 
 from realizer.body.face import SHAPES
-from realizer.body.stance import Rest
+from realizer.body.skeleton import Rest
 from realizer.player.background import PaceLayer
 from realizer.player.cue import Cue
 from realizer.player.dials import Dials

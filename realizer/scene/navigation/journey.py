@@ -11,7 +11,7 @@ from realizer.scene.navigation.outlook import Body, Outlook, Wish
 from realizer.scene.navigation.route import BRAKING, Route
 from realizer.scene.navigation.senses import Senses
 from realizer.scene.navigation.wayfinder import Wayfinder
-from realizer.scene.vision.memory import News
+from realizer.scene.vision.memory import MemoryUpdate
 from realizer.scene.vision.sight import FIELD
 
 _STUCK, _PATIENCE, _WANDERING = 3.0, 10.0, 90.0
@@ -38,7 +38,7 @@ class Journey:
         self._gained, self._shortest = now, math.inf
         self._nearest, self._toward = math.inf, spot
 
-    def notice(self, now: float, news: News, spot: complex, goal: Goal) -> None:
+    def notice(self, now: float, news: MemoryUpdate, spot: complex, goal: Goal) -> None:
         """After a look."""
         self.wayfinder.notice(news, spot, goal)
         self._nearest = min(self._nearest + abs(goal.spot - self._toward), goal.lacking(spot))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from realizer.scene.floor import Place, Spots
-from realizer.scene.vision.memory import Memory, News
+from realizer.scene.vision.memory import Memory, MemoryUpdate
 from realizer.scene.vision.people import Sighting, sightings
 from realizer.scene.vision.sight import FIELD, FLOOR, Figure, Image, Solids, see
 
@@ -26,7 +26,7 @@ class Senses:
         self.image = see(eye, height, solids, people)
         self.people = sightings(self.image, now, self.people)
 
-    def remember(self, now: float) -> News:
+    def remember(self, now: float) -> MemoryUpdate:
         """Put the last image into the memory."""
         assert self.image is not None
         return self.memory.take_in(self.image, now)

@@ -10,7 +10,7 @@ from realizer.scene.navigation.goal import Goal
 from realizer.scene.navigation.route import Route
 from realizer.scene.navigation.search import HORIZON, SLICE, Knowledge, Work, search
 from realizer.scene.navigation.senses import Senses
-from realizer.scene.vision.memory import News
+from realizer.scene.vision.memory import MemoryUpdate
 from realizer.scene.vision.octree import Leaves
 from realizer.scene.vision.sight import FLOOR, Ids
 
@@ -53,7 +53,7 @@ class Wayfinder:
         """Whether the route takes in all that has been seen."""
         return not (self._surprised or self._searching)
 
-    def notice(self, news: News, spot: complex, goal: Goal) -> None:
+    def notice(self, news: MemoryUpdate, spot: complex, goal: Goal) -> None:
         """After a look from `spot`."""
         self._gone += news.gone
         self._unchecked = np.append(self._unchecked, news.solid)

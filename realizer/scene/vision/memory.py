@@ -23,7 +23,7 @@ _INTO = 0.002
 """A point is put this far into its surface [m], so that a wall on the edge of two leaves is always in the same."""
 
 
-class News(NamedTuple):
+class MemoryUpdate(NamedTuple):
     """What one look has changed."""
 
     solid: Spots
@@ -42,7 +42,7 @@ class Memory:
     def __len__(self) -> int:
         return len(self._octree.leaves)
 
-    def take_in(self, image: Image, now: float) -> News:
+    def take_in(self, image: Image, now: float) -> MemoryUpdate:
         """Erase what should be in the image and is not, and put in what is."""
         gone = self._missing(image)
         self._octree.erase(gone)
@@ -57,7 +57,7 @@ class Memory:
         points["id"] = np.where(is_solid, image.ids[columns, rows], FLOOR)
         new = self._octree.insert(points)
         solids = new["spot"][new["id"] != FLOOR]
-        return News(solids, len(gone), len(new) - len(solids))
+        return MemoryUpdate(solids, len(gone), len(new) - len(solids))
 
     def in_the_way(self, image: Image) -> NDArray[np.bool_]:
         """The pixels of solids that the body would bump into."""

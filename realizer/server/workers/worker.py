@@ -14,7 +14,7 @@ from starlette.middleware import Middleware
 from starlette.types import Message, Scope
 
 from realizer.base.errors import RealizerError
-from realizer.base.limits import USUAL_LIMITS, Limits, LimitScope, use_limits
+from realizer.base.limits import USUAL_LIMITS, Limits, limit_scope, use_limits
 from realizer.engine.config import Config
 from realizer.engine.world import World
 from realizer.server.assembly import assemble
@@ -128,7 +128,7 @@ class Worker:
         self._spawn(self._serve(channel, greeting) if isinstance(greeting, dict) else self._call(channel, *greeting))
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
-        with LimitScope(self._limits):
+        with limit_scope(self._limits):
             self._tasks.add(task := asyncio.create_task(work))
         task.add_done_callback(self._tasks.discard)
 

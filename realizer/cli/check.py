@@ -1,0 +1,113 @@
+"""`realizer check`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from realizer.base.errors import RealizerError
+from realizer.base.xml import Element
+from realizer.bml.dialects.translation import read_block
+from realizer.bml.feedback import WarningFeedback
+from realizer.bml.problems import BmlError
+from realizer.bml.validation import departures
+from realizer.cli.audio import lend_audio
+from realizer.cli.feedback_output import print_line, warning_text
+from realizer.cli.settings import check_voice
+from realizer.cli.sources import read_source
+from realizer.engine.api import Realizer, world_of
+from realizer.engine.config import Config, read_config
+from realizer.formats.avatar import is_avatar, load_avatar
+from realizer.formats.interpolator import CLIP_ELEMENTS
+from realizer.lexicon.aliases import read_aliases
+from realizer.lexicon.bindings import Bindings, read_bindings
+from realizer.lexicon.face_units import check_face_file
+from realizer.lexicon.lexicon import BINDING_ROOTS
+from realizer.lexicon.library import FACE_ROOTS
+from realizer.lexicon.motion_files import is_motion_file_name
+from realizer.lexicon.spelling import respelled
+from realizer.lexicon.text import TEXT_ROOT, TextBinding
+from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
+from realizer.motion.inspection import unit_warnings
+from realizer.physics.controllers import COMPOUND
+from realizer.physics.controllers_xml import read_compound
+from realizer.planners.posture import resting
+
+_UNITS = ("ProcAnimation", "KeyPoses", *CLIP_ELEMENTS)
+_Finding = tuple[RealizerError, bool]
+"""Something to print, and whether it makes the file unusable."""
+
+
+def check_files(names: Sequence[str], config: Config, strict: bool = False) -> bool:
+    """Print `file:line: message` for all that is wrong. Returns whether every file can be used."""
+    all_usable = True
+    for name in names:
+        findings: list[_Finding] = []
+        try:
+            for finding in _check(name, config, strict):
+                findings.append(finding)
+        except RealizerError as error:
+            findings.append((RealizerError(error.message, file=error.file or name, line=error.line), True))
+        for message, fatal in findings or [(RealizerError("ok", file=name), False)]:
+            print_line(str(message))
+            all_usable &= not fatal
+    return all_usable
+
+
+def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
+    if name.lower().endswith(".toml"):
+        _check_settings(name)
+        return
+    data = read_source(name)
+    if is_avatar(name, data):
+        avatar = load_avatar(data, name)
+        lines = [*avatar.report(), *(f"warning: {warning}" for warning in avatar.warnings)]
+        yield from ((RealizerError(line, file=name), False) for line in lines)
+        return
+    if is_motion_file_name(name):
+        raise RealizerError("this is a motion file; `realizer convert` reads it, and draws it if OUT is a .png")
+    root, realizer = respelled(read_block(data, name)), Realizer(config)
+    if root.name in (*_UNITS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
+        yield from _check_lexicon_file(root, realizer)
+        return
+    yield from ((departure, True) for departure in (departures(data, name) if strict else ()))
+    lend_audio(world_of(realizer).assets, name, data)
+    with suppress(BmlError):  # The feedback tells of it.
+        realizer.perform(data)
+    for message in realizer.step().feedback:
+        if isinstance(message, WarningFeedback):
+            text = warning_text(message.to_dict())
+            yield RealizerError(text, file=name, line=message.line), message.dropped == "block"
+
+
+def _check_settings(name: str) -> None:
+    config = read_config(Path(name))
+    try:
+        Realizer(config)
+        check_voice(config)
+    except RealizerError as error:
+        raise RealizerError(str(error), file=name) from None
+
+
+def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]:
+    lexicon = world_of(realizer).lexicon
+    if root.name in _UNITS:
+        unit, rest = lexicon.library.read(root), resting(lexicon, realizer.skeleton())
+        for line, message in unit_warnings(unit, rest.skeleton, rest.rotations):
+            yield RealizerError(f"warning: {message}", file=root.file, line=line or root.line), False
+    elif root.name == COMPOUND:
+        read_compound(root)
+    elif root.name in FACE_ROOTS:
+        check_face_file(root, lexicon.library.face_poses)
+    elif root.name == TEXT_ROOT:
+        lexicon.check_tags(TextBinding([root]))
+    elif root.name in VISEME_ROOTS:
+        bound_visemes([root], lexicon.library)
+    else:
+        for entry in read_bindings(root):
+            try:
+                if fault := lexicon.checked([entry])[0].fault:
+                    message = f"warning: {fault.message}; this entry is passed over"
+                    yield RealizerError(message, file=fault.file, line=fault.line), False
+            except RealizerError as error:
+                yield error, True
+        Bindings([*read_bindings(root), *lexicon.bindings.entries], {}, read_aliases(root))

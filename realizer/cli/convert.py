@@ -1,0 +1,135 @@
+"""`realizer convert`. A conversion is a row of `CONVERSIONS`, found by what the input holds and the output's name."""
+
+import os
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import partial
+from pathlib import Path
+
+import typer
+
+from realizer.base.errors import RealizerError
+from realizer.base.files import check_outputs, write_files, write_folder
+from realizer.base.inputs import tracking_inputs
+from realizer.base.xml import read_file
+from realizer.cli.conversion_log import is_own_output, log_output
+from realizer.cli.convert_bml import convert_bml, is_bml
+from realizer.cli.convert_motion import OUTPUTS, Options, convert_clip, is_clip_or_unit
+from realizer.cli.feedback_output import print_line
+from realizer.cli.sources import read_source
+from realizer.formats.motion_reader import is_clip
+from realizer.formats.text import text_of
+from realizer.lexicon.importers.greta.lexicon import import_greta, is_greta_lexicon
+
+FOLDER = "/"
+_XML = (".xml", ".bml")
+Sources = Mapping[str, bytes]
+"""The inputs, by their names."""
+
+
+@dataclass(frozen=True, slots=True)
+class Converted:
+    """A file's bytes, or those of a folder's files by their paths; and what the user should know."""
+
+    content: bytes | Mapping[str, bytes]
+    notes: Sequence[str] = field(default_factory=tuple)
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    """One row."""
+
+    title: str
+    reads: Callable[[bytes], bool]
+    ending: str
+    """That of the output's name, or `FOLDER`. Only a folder can be made of several inputs."""
+    convert: Callable[[Sources, Options], Converted]
+    options: tuple[str, ...] = ()
+
+
+def _from_clip(ending: str, sources: Sources, options: Options) -> Converted:
+    ((name, data),) = sources.items()
+    return Converted(*convert_clip(name, data, ending, options))
+
+
+def _from_greta(sources: Sources, options: Options) -> Converted:
+    return Converted(*import_greta(sources))
+
+
+def _from_bml(sources: Sources, options: Options) -> Converted:
+    ((name, data),) = sources.items()
+    return Converted(*convert_bml(data, name))
+
+
+CONVERSIONS = (
+    *(Conversion("any BML to BML 1.0", is_bml, ending, _from_bml) for ending in _XML),
+    *(
+        Conversion("BVH, GLB, VRMA, BAP, FAP, RZC or a unit", is_clip_or_unit, end, partial(_from_clip, end), options)
+        for end, options in OUTPUTS.items()
+    ),
+    Conversion("Greta's gestuary, hand shapes and face library to a folder", is_greta_lexicon, FOLDER, _from_greta),
+)
+
+
+def convert_files(names: Sequence[str], out: Path, options: Options) -> None:
+    """Write `out` whole, or leave it as it was."""
+    sources = {file: data for name in names for file, data in _read(name).items()}
+    conversion = _conversion_for(sources, out)
+    for option in fields(options):
+        if getattr(options, option.name) is not None and option.name not in conversion.options:
+            flag = f"--{option.name.replace('_', '-')}"
+            raise typer.BadParameter(f"it has no meaning for {_listed([conversion])}", param_hint=flag)
+    converted = conversion.convert(sources, options)
+    if isinstance(converted.content, bytes):
+        check_outputs([out])
+        _check_replaceable(out, converted.content)
+        write_files({out: converted.content})
+        log_output(out, converted.content)
+    else:
+        write_folder(out, converted.content)
+    for note in converted.notes:
+        print_line(note, sys.stderr)
+
+
+def _check_replaceable(out: Path, content: bytes) -> None:
+    """The last name is the output, so with `convert *.xml`, or with `OUT` forgotten, it was meant as an input."""
+    if not out.is_file():
+        return
+    with tracking_inputs():  # Looking at it does not make it an input.
+        old = read_file(out)
+    could_be_input = out.suffix.lower() in _XML or is_clip(old) or text_of(old[:1000]).lstrip().startswith("<")
+    if could_be_input and old not in (b"", content) and not is_own_output(out, old):
+        cause = "it is there already, and is not as `realizer convert` wrote it"
+        raise RealizerError(f"{cause}; remove it first, or name another output", file=str(out))
+
+
+def _read(name: str) -> Sources:
+    """A file; or those in a folder that can be converted, in the order of their names."""
+    if name == "-" or not os.path.isdir(name):  # noqa: PTH112 (`Path.is_dir` raises for a name that is too long)
+        return {name: read_source(name)}
+    every = {str(path): read_source(str(path)) for path in sorted(Path(name).glob("[!.]*.[xX][mM][lL]"))}
+    of_many = [conversion for conversion in CONVERSIONS if conversion.ending == FOLDER]
+    if found := {file: data for file, data in every.items() if any(each.reads(data) for each in of_many)}:
+        return found
+    raise RealizerError(f"no XML file in this folder can be converted; what can is: {_listed(CONVERSIONS)}", file=name)
+
+
+def _conversion_for(sources: Sources, out: Path) -> Conversion:
+    fitting = list(CONVERSIONS)
+    for name, data in sources.items():
+        if not data:
+            raise RealizerError("the file is empty", file=name)
+        if not (fitting := [conversion for conversion in fitting if conversion.reads(data)]):
+            raise RealizerError(f"this cannot be converted; what can is: {_listed(CONVERSIONS)}", file=name)
+    for conversion in fitting:
+        if conversion.ending == (out.suffix.lower() or FOLDER) and (conversion.ending == FOLDER or len(sources) == 1):
+            return conversion
+    raise typer.BadParameter(f"this input converts as: {_listed(fitting)}", param_hint="OUT")
+
+
+def _listed(conversions: Sequence[Conversion]) -> str:
+    endings: dict[str, list[str]] = {}
+    for each in conversions:
+        endings.setdefault(f"{each.title} (IN{'...' * (each.ending == FOLDER)} OUT", []).append(each.ending)
+    return "; ".join(f"{title}{', '.join(own)})" for title, own in endings.items())

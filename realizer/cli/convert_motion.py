@@ -1,0 +1,156 @@
+"""The part of `realizer convert` that goes between motion formats and our units."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import typer
+
+from realizer.base.errors import RealizerError
+from realizer.base.inputs import note_inputs, tracking_inputs
+from realizer.base.limits import limits
+from realizer.base.xml import finite, read_xml
+from realizer.body.joints import EYES, NECK
+from realizer.body.recorded_motion import RecordedMotion, recorded_root
+from realizer.body.skeleton import Skeleton
+from realizer.cli.progress import progress_bar
+from realizer.cli.settings import settings
+from realizer.engine.api import Realizer, world_of
+from realizer.export.contact_sheet import MOST_MOMENTS, contact_sheet
+from realizer.export.performance_log import Moment
+from realizer.export.recording import Recording
+from realizer.formats.avatar import Avatar
+from realizer.formats.interpolator import CLIP_ELEMENTS
+from realizer.formats.motion_reader import ReadOptions, ReadResult, is_clip, read_motion
+from realizer.formats.motion_writer import CLIP_ENDINGS, Style, clip_warnings, write_clip
+from realizer.formats.mpeg4.bap import Signs
+from realizer.formats.text import text_of
+from realizer.lexicon.face_units import face_frames
+from realizer.lexicon.faces import weights_of
+from realizer.lexicon.importers.recorded_body import import_motion
+from realizer.lexicon.importers.recorded_face import import_face
+from realizer.lexicon.library import Library
+from realizer.lexicon.spelling import respelled
+
+UNIT, SHEET = ".xml", ".png"
+_READING = ("start", "end", "animation", "signs", "avatar")
+OUTPUTS = {
+    UNIT: (*_READING, "parts", "sync"),
+    **dict.fromkeys(CLIP_ENDINGS, (*_READING, "fps")),
+    ".fap": (*_READING, "fps", "fap_head"),
+    ".rzc": (*_READING, "fps", "quality", "dct"),
+    SHEET: _READING,
+}
+"""The endings of what a clip can become, each with the options that have a meaning for it."""
+
+_UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *CLIP_ELEMENTS)
+_UNIT_RATE = 60
+_FACE = "face"
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """Those of the command line. What was not given is None."""
+
+    start: float | None = None
+    end: float | None = None
+    parts: str | None = None
+    sync: Sequence[str] | None = None
+    animation: str | None = None
+    signs: Signs | None = None
+    fap_head: bool | None = None
+    fps: int | None = None
+    quality: int | None = None
+    dct: bool | None = None
+    avatar: Path | None = None
+
+
+def is_clip_or_unit(data: bytes) -> bool:
+    """Whether it is a motion file, or a motion unit of ours."""
+    try:
+        return is_clip(data) or respelled(read_xml(data)).name in _UNIT_ROOTS
+    except RealizerError:
+        return any(f"<{root}" in text_of(data[:2000]) for root in _UNIT_ROOTS)  # Reading it tells the fault.
+
+
+def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:
+    """The file with this ending, and notes."""
+    config = settings(None, avatar=options.avatar)
+    # The output may lie in a folder of units. That all of it is loaded does not make the last output an input.
+    with tracking_inputs():
+        world = world_of(Realizer(config, physics=False))
+    note_inputs(filter(None, [config.avatar, *(role.avatar for role in config.characters.values())]))
+    library, avatar = world.lexicon.library, world.first_character.avatar
+    wanted = ReadOptions(options.start, options.end, options.animation, None if ending == ".bap" else options.signs)
+    if is_clip(data):
+        taken = read_motion(data, name, wanted, weights_of(library.face_poses))
+    else:
+        taken = ReadResult(wanted.cut(_unit_clip(name, data, library, avatar.skeleton)), _UNIT_RATE, [])
+    if ending == UNIT:
+        content, notes = _to_unit(name, taken.clip, options)
+    elif ending == SHEET:
+        content, notes = _to_sheet(taken.clip, avatar), []
+    else:
+        fap_head = options.fap_head or _is_only_a_face(taken.clip)  # No `.bap` goes with that.
+        style = Style.given(
+            fps=options.fps, signs=options.signs, fap_head=fap_head, quality=options.quality, dct=options.dct
+        )
+        with progress_bar(name) as progress:
+            content = write_clip(taken.clip, ending, avatar, taken.fps, style, progress)
+        warnings = [*_lacks(taken.clip, ending), *clip_warnings(taken.clip, ending, avatar, style)]
+        notes = [f"warning: {warning}" for warning in warnings]
+    return content, [f"{name}: {note}" for note in (*taken.notes, *notes)]
+
+
+def _unit_clip(name: str, data: bytes, library: Library, skeleton: Skeleton) -> RecordedMotion:
+    root = respelled(read_xml(data, name))
+    if root.name == "FaceInterpolator":
+        times, faces = face_frames(root, "MORPH", library.face_poses)
+        return RecordedMotion(times - times[0], {}, face=faces.clip(0, 1))
+    library.used_files.clear()
+    unit = library.read(root)
+    note_inputs(library.used_files)
+    if (lasts := unit.durations.preferred) > limits().clip_seconds:
+        raise root.error(f"a unit that is converted may last {limits().clip_seconds:g} s, not {lasts:g}")
+    phases = np.linspace(0, 1, max(round(lasts * _UNIT_RATE), 1) + 1)
+    poses = unit.sample(phases, skeleton, {})
+    return RecordedMotion(
+        phases * lasts, poses.rotations, None if poses.root is None else recorded_root(poses.root, skeleton.offsets[0])
+    )
+
+
+def _is_only_a_face(clip: RecordedMotion) -> bool:
+    return clip.face is not None and clip.rotations.keys() <= {*EYES, *NECK}
+
+
+def _to_unit(name: str, clip: RecordedMotion, options: Options) -> tuple[bytes, list[str]]:
+    parts = (options.parts or "").replace(",", " ").split()
+    if _FACE in parts or (_is_only_a_face(clip) and not parts):
+        if parts[1:] or options.sync:
+            raise typer.BadParameter("a face is a file of its own, with no other parts and no sync points")
+        return import_face(clip, name), ["kept the face"]
+    points = {}
+    for text in options.sync or ():
+        point, _, time = text.partition("=")
+        if (seconds := finite(time)) is None:
+            raise typer.BadParameter(f"'{text}' is not NAME=SECONDS, such as stroke=1.2", param_hint="--sync")
+        points[point] = seconds
+    unit, notes = import_motion(clip, name, (options.start, options.end), parts, points)
+    return unit, [*notes, *(["the face is left out; --parts face converts it"] if clip.face is not None else [])]
+
+
+def _to_sheet(clip: RecordedMotion, avatar: Avatar) -> bytes:
+    times = np.unique(np.linspace(clip.times[0], clip.times[-1], MOST_MOMENTS))
+    moments = [Moment(time, (), 0) for time in times.tolist()]
+    contact_sheet(Recording.of_clip(clip.at(times), avatar), moments).save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def _lacks(clip: RecordedMotion, ending: str) -> list[str]:
+    if ending in (".fap", ".csv") and clip.face is None:
+        return ["it has no face, so only the head and the eyes can move"]
+    if ending in (".bvh", ".bap") and not clip.rotations:
+        return [f"it has only a face, which a {ending} file cannot hold"]
+    return []

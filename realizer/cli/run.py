@@ -1,0 +1,120 @@
+"""`realizer run`, and `realizer say` with no service."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import typer
+
+from realizer.base.errors import RealizerError
+from realizer.base.files import write_files
+from realizer.base.inputs import note_inputs
+from realizer.bml.feedback import BlockProgress, PredictionFeedback
+from realizer.bml.namespaces import CORE
+from realizer.bml.problems import BmlError
+from realizer.cli.audio import audio_paths, lend_audio
+from realizer.cli.feedback_output import print_line, print_message, print_xml
+from realizer.cli.progress import progress_bar
+from realizer.cli.sources import read_source
+from realizer.engine.api import Realizer, world_of
+from realizer.engine.results import Tick
+from realizer.export.outputs import Outputs, check_name
+from realizer.formats.motion_writer import Style
+
+
+def check_names(paths: Sequence[Path]) -> None:
+    """A name that we cannot write is wrong usage."""
+    for path in paths:
+        try:
+            check_name(path)
+        except RealizerError as error:
+            raise typer.BadParameter(str(error), param_hint="-o") from None
+
+
+def perform_files(
+    realizer: Realizer,
+    files: Sequence[str],
+    paths: Sequence[Path],
+    format: str,
+    character: str | None,
+    style: Style,
+    together: bool,
+) -> bool:
+    """Perform each file when the one before has ended, or all `together`. Returns whether none was refused."""
+    sources = [(name, read_source(name)) for name in files]
+    for name, source in sources if paths else ():
+        note_inputs(audio_paths(name, source).values())
+    outputs = Outputs(realizer, paths, style, character)
+    _warn_of_avatar(realizer, character)
+    refused: list[str] = []
+
+    def performed() -> Iterator[Tick]:
+        for number, (name, source) in enumerate(sources, 1):
+            lend_audio(world_of(realizer).assets, name, source)
+            try:
+                realizer.perform(source)
+            except BmlError as error:
+                print(RealizerError(error.message, file=name, line=error.line), file=sys.stderr)
+                refused.append(name)
+            if not together or number == len(sources):
+                yield from _printed(_foreseen(realizer.run(), outputs), format)
+
+    if not paths:
+        for _ in performed():
+            pass
+        return not refused
+    ticks = outputs.needed(performed())
+    if len(refused) < len(sources):
+        _write(outputs, ticks)
+    return not refused
+
+
+def perform_text(
+    realizer: Realizer, text: str, paths: Sequence[Path], format: str, style: Style, *, auto: bool
+) -> None:
+    """Say a text, and write the performance."""
+    outputs = Outputs(realizer, paths, style)
+    _warn_of_avatar(realizer, None)
+    realizer.say(text, id="say", auto=auto, character=world_of(realizer).first_character.id)
+    _write(outputs, outputs.needed(_printed(realizer.run(), format)))
+
+
+def _warn_of_avatar(realizer: Realizer, character: str | None) -> None:
+    world = world_of(realizer)
+    avatar = (world.first_character if character is None else world.character(character)).avatar
+    for warning in avatar.warnings:
+        print(f"{avatar.title}: warning: {warning}", file=sys.stderr)
+
+
+def _foreseen(ticks: Iterable[Tick], outputs: Outputs) -> Iterator[Tick]:
+    """The ticks, until the predictions show that the performance will be too long for the files."""
+    ends: dict[str, float] = {}
+    for tick in ticks:
+        for message in tick.feedback:
+            if isinstance(message, PredictionFeedback):
+                ends[message.id] = message.global_end or 0.0
+            elif isinstance(message, BlockProgress):
+                ends.pop(message.id.removesuffix(":end"), None)
+        # Only the first end is sure, since that block may yet interrupt the others.
+        outputs.check_length(min(ends.values(), default=0.0))
+        yield tick
+
+
+def _printed(ticks: Iterable[Tick], format: str) -> Iterator[Tick]:
+    for tick in ticks:
+        for message in tick.feedback:
+            if format != "xml":
+                print_message(message.to_dict(), format)
+            elif message.namespace == CORE:
+                print_xml(message.to_xml())
+        yield tick
+
+
+def _write(outputs: Outputs, ticks: list[Tick]) -> None:
+    recording, files = outputs.record(ticks), {}
+    for path in outputs.paths:
+        with progress_bar(str(path)) as progress:
+            files[path] = outputs.encode(recording, path, progress)
+    write_files(files)
+    for line in (*outputs.warnings(recording), *(f"wrote {path}" for path in files)):
+        print_line(line, sys.stderr)

@@ -1,0 +1,149 @@
+"""From a clip to a motion unit: smoothed, trimmed and given sync points."""
+
+import re
+from collections.abc import Collection, Mapping
+from pathlib import PurePath
+
+import numpy as np
+from lxml.builder import E
+
+from realizer.base.errors import RealizerError, unknown
+from realizer.base.limits import limits
+from realizer.bml.vocabulary import GESTURE_POINTS
+from realizer.body import quaternion as quat
+from realizer.body.joints import ARM, LEGS, NECK, ROOT, SPINE
+from realizer.body.quaternion import Array, Y
+from realizer.body.recorded_motion import RecordedMotion, recorded_root
+from realizer.body.rig import twist_of
+from realizer.body.standard import STANDARD
+from realizer.formats.interpolator import clip_element
+from realizer.lexicon.importers import phases
+from realizer.lexicon.importers.documents import document
+from realizer.motion.key_positions import in_order
+
+PARTS = {"left_arm": ARM["l"], "right_arm": ARM["r"], "trunk": (*SPINE, *NECK), "legs": LEGS}
+
+_RATE = 60
+_SMOOTHING = 0.025
+"""The standard deviation of the window that takes a capture's noise out [s]."""
+_MOST_FRAMES = 4096
+"""A baked track has no more."""
+
+
+def import_motion(
+    clip: RecordedMotion,
+    file: str,
+    span: tuple[float | None, float | None] = (None, None),
+    parts: Collection[str] = (),
+    given: Mapping[str, float] = {},
+) -> tuple[bytes, list[str]]:
+    """The unit, and what its author should know. `span` and the `given` sync points are seconds in the file."""
+    try:
+        clip = _trimmed(clip, *span)
+        parts = parts or phases.moving_parts(clip)
+        clip = _from_origin(_only(clip, parts))
+        points = _sync_points(clip, given)
+    except RealizerError as error:
+        raise RealizerError(error.message, file=file) from None
+    began, times = float(clip.times[0]), phases.possible_times(clip)
+    keys = [
+        E.KeyPosition(id=p, time=f"{np.interp(time, clip.times, times) / times[-1]:.4f}") for p, time in points.items()
+    ]
+    frames = clip_element(RecordedMotion(times, clip.rotations, clip.root))
+    unit = document(E.ProcAnimation(*keys, frames, version="1", description=f"Captured: {_title(file)}"))
+    notes = [
+        f"kept {began:.2f} to {clip.times[-1]:.2f} s of the {', '.join(parts)}",
+        f"sync points: {', '.join(f'{point} {time:.2f} s' for point, time in points.items())}",
+    ]
+    if (added := times[-1] - clip.duration) > 0.01:
+        notes.append(f"slowed by {added:.2f} s in all, where it is faster than the character can move")
+    return unit, notes
+
+
+def _title(file: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+", PurePath(file).stem))
+
+
+def _trimmed(clip: RecordedMotion, start: float | None, end: float | None) -> RecordedMotion:
+    if not clip.rotations and clip.root is None:
+        raise RealizerError("it has no motion of the body")
+    if not clip.duration:
+        raise RealizerError("there is no motion in a single frame")
+    if clip.duration > limits().clip_seconds:
+        raise RealizerError(
+            f"a unit may last {limits().clip_seconds:g} s, not {clip.duration:.0f}; give --start and --end"
+        )
+    first, last = clip.times[0], clip.times[-1]
+    clip = _smoothed(clip.at(_even(first, last, 2 * _RATE)))
+    active = phases.active_span(clip)
+    first, last = active[0] if start is None else first, active[1] if end is None else last
+    return clip.at(_even(first, last, min(_RATE, _MOST_FRAMES / clip.duration)))
+
+
+def _even(first: float, last: float, rate: float) -> Array:
+    if last <= first:
+        raise RealizerError(f"nothing moves from {first:g} s on")
+    return np.linspace(first, last, max(round((last - first) * rate), 2) + 1)
+
+
+def _smoothed(clip: RecordedMotion) -> RecordedMotion:
+    width = _SMOOTHING * (len(clip.times) - 1) / clip.duration
+    reach = min(int(3 * width), len(clip.times) - 1)
+    window = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
+
+    def smooth(rows: Array) -> Array:
+        padded = np.pad(rows, ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
+        return np.asarray(np.lib.stride_tricks.sliding_window_view(padded, len(window), axis=0) @ window / window.sum())
+
+    rotations = {joint: quat.normalize(smooth(quat.unflipped(turns))) for joint, turns in clip.rotations.items()}
+    return RecordedMotion(clip.times, rotations, None if clip.root is None else smooth(clip.root))
+
+
+def _only(clip: RecordedMotion, parts: Collection[str]) -> RecordedMotion:
+    for part in parts:
+        if part not in PARTS:
+            raise RealizerError(unknown("part", part, PARTS))
+    rotations = dict(clip.rotations)
+    if "legs" not in parts and ROOT in rotations:  # The trunk leans as it did, on a pelvis that now stands still.
+        pelvis = rotations[ROOT]
+        lean = quat.multiply(quat.about(Y, -np.median(twist_of(pelvis))), pelvis)
+        rotations[SPINE[0]] = quat.multiply(lean, rotations.get(SPINE[0], quat.IDENTITY))
+    kept = {joint: turns for joint, turns in rotations.items() if any(joint in PARTS[part] for part in parts)}
+    if not kept:
+        raise RealizerError(f"it has no motion of the {', '.join(parts)}")
+    return RecordedMotion(clip.times, kept, clip.root if "legs" in parts else None)
+
+
+def _from_origin(clip: RecordedMotion) -> RecordedMotion:
+    """The same, begun where the character stands and the way that it faces."""
+    if clip.root is None and ROOT not in clip.rotations:
+        return clip
+    pelvis = clip.rotations.get(ROOT, np.tile(quat.IDENTITY, (len(clip.times), 1)))
+    back = quat.about(Y, -twist_of(pelvis[0]))
+    turned = RecordedMotion(clip.times, {**clip.rotations, ROOT: quat.multiply(back, pelvis)})
+    if clip.root is None:
+        return turned
+    root, planted = (
+        quat.rotate(back, clip.root),
+        recorded_root(turned.whole(STANDARD, slice(1))[0], STANDARD.offsets[0]),
+    )
+    return RecordedMotion(clip.times, turned.rotations, root - (root[0] - planted) * [1, 0, 1])
+
+
+def _sync_points(clip: RecordedMotion, given: Mapping[str, float]) -> dict[str, float]:
+    """Those that were found give way to those that are given."""
+    first, last = clip.times[0], clip.times[-1]
+    points = phases.sync_points(clip)
+    for name, time in given.items():
+        if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in ("start", "end"):
+            raise RealizerError(f"a sync point needs a name of letters, digits and '_' but start or end, not '{name}'")
+        if not first <= time <= last:
+            kept = f"{first:.2f} to {last:.2f} s; --start and --end keep more"
+            raise RealizerError(f"the sync point '{name}' at {time:g} s lies outside what is kept, {kept}")
+        rank = GESTURE_POINTS.index(name if name in GESTURE_POINTS else "stroke")
+        for point in points:
+            if place := GESTURE_POINTS.index(point) - rank:
+                points[point] = max(points[point], time) if place > 0 else min(points[point], time)
+    points |= given
+    ordered = in_order({point: (time - first) / clip.duration for point, time in points.items()})
+    return {point: points[point] for point in ordered if point in points}

@@ -1,0 +1,154 @@
+"""What a voice is given to read: the text in its styles, with `say-as` written out."""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import date
+from itertools import pairwise
+
+from realizer.bml.delivery import Span, Style
+from realizer.speech import english
+from realizer.speech.ipa import letters, normalized
+from realizer.speech.text import plain, printable, spoken_tokens
+from realizer.speech.voice import Abilities, Passage
+
+LOUDEST = 4.0
+"""The largest factor on a voice's volume."""
+
+_FACTORS = ("rate", "pitch", "range", "volume")
+_MONTHS = "January February March April May June July August September October November December"
+_ORDINAL_ENDINGS = {"nl": "e", "fr": "e", "es": "º", "it": "º", "pt": "º"}
+
+
+class VoiceInput:
+    """`language` is a tag. A piece that `goes_on` is read as if a comma followed, so that the voice stays up.
+
+    A voice that is `helped` has English amounts and signs written out.
+    """
+
+    def __init__(
+        self, text: str, spans: Sequence[Span] = (), language: str = "en", goes_on: bool = False, helped: bool = False
+    ) -> None:
+        self.text = text
+        self.passages: list[Passage] = []
+        self.ignored: list[str] = []
+        """What SSML asks for and cannot be done."""
+        self.clamped: list[str] = []
+        """A note for each value that cannot be reached."""
+        self.sounds: dict[int, str] = {}
+        """The IPA that is said for the tokens at these offsets."""
+        self._offsets: list[int] = []
+        """Of the passages."""
+        self.read_as: dict[int, str] = {}
+        """What is read for the tokens at these offsets."""
+        self._language = language.lower().replace("_", "-")
+        self._changes: list[english.Change] = []
+        self.spans = [Span(0, Style()), *spans]
+        for (first, style), (last, _) in pairwise([*self.spans, Span(len(text), Style())]):
+            for word in re.finditer(r"\S+", text[first:last]) if style.say_as else ():
+                self._changes.append((first + word.start(), first + word.end(), self._written_out(word[0], style)))
+            if helped and self._language.startswith("en") and not style.say_as:
+                self._changes += english.changes(text, first, last)
+            if first < last:
+                self.passages.append(Passage(printable(self._read(first, last)), style))
+                self._offsets.append(first)
+        for token in spoken_tokens(text) if self._changes else ():
+            self.read_as[token.offset] = self._read(token.offset, token.offset + len(token.text))
+        if goes_on:
+            while len(self.passages) > 1 and not self.passages[-1].text.strip():
+                del self.passages[-1], self._offsets[-1]
+            words, style = self.passages.pop()
+            self.passages += [Passage(words.rstrip(), style), Passage(",", replace(style, phonemes=""))]
+            self._offsets.append(len(text))
+
+    @property
+    def spoken(self) -> str:
+        """All that is read, with no styles."""
+        return "".join(passage.text for passage in self.passages).strip()
+
+    def adapt(self, abilities: Abilities) -> None:
+        """Bring the passages within what a voice can do, and note what that changes."""
+        for index, (text, style) in enumerate(self.passages):
+            if not text.strip():
+                self.passages[index] = Passage(text)
+                continue
+            factors = {name: self._reachable(name, getattr(style, name), abilities) for name in _FACTORS}
+            if style.emphasis and not abilities.emphasis:
+                self.ignored.append("<emphasis>")
+            phonemes = self._pronounceable(index, abilities) if style.phonemes else ""
+            self.passages[index] = Passage(text, replace(style, phonemes=phonemes, **factors))  # type: ignore[arg-type]
+
+    def _reachable(self, name: str, asked: float, abilities: Abilities) -> float:
+        bounds = (0.0, LOUDEST) if name == "volume" else abilities.bounds.get(name)
+        if bounds is None:
+            self.ignored += [f"<prosody {name}>"] * (asked != 1)
+            return 1.0
+        used = min(max(asked, bounds[0]), bounds[1])
+        if used != asked:
+            self.clamped.append(f"this voice cannot reach a <prosody {name}> of {100 * asked:.4g}%; {used:.0%} is used")
+        return used
+
+    def _pronounceable(self, index: int, abilities: Abilities) -> str:
+        asked = self.passages[index].style.phonemes
+        ipa = normalized(asked)
+        if not (letters(ipa) and abilities.can_pronounce(ipa)):
+            self.ignored.append(f"<phoneme> '{asked[:40]}'")
+            return ""
+        first, last = [*self._offsets, len(self.text)][index : index + 2]
+        tokens = spoken_tokens(self.text)
+        offsets = [each.offset for each in tokens if first < each.offset + len(each.text) and each.offset < last]
+        if len(offsets) == len(ipa.split()):
+            self.sounds |= zip(offsets, ipa.split(), strict=True)
+        return ipa
+
+    def _read(self, first: int, last: int) -> str:
+        read = ""
+        for start, end, words in self._changes:
+            if first <= start < last:
+                read, first = read + self.text[first:start] + words, end
+        return read + self.text[first:last]
+
+    def _written_out(self, word: str, style: Style) -> str:
+        kind, in_english = style.say_as, self._language.startswith("en")
+        if kind in ("characters", "spell-out", "verbatim", "digits"):
+            return "-".join(word.upper()) if word.isalpha() else " ".join(word.upper())
+        if kind == "telephone":
+            return ", ".join(" ".join(group) for group in re.findall(r"\+?\w+", word))
+        if kind in ("cardinal", "number") or not any(map(str.isdigit, word)):
+            return word
+        if kind == "ordinal" and word.isdecimal() and (ordinal := _ordinal(word, self._language)):
+            return ordinal
+        if kind == "date" and in_english and (day := _english_date(word, style.format)):
+            return day
+        if (
+            kind == "time"
+            and in_english
+            and (clock := re.fullmatch(r"0?(\d\d?):(\d\d) ?([ap]m)?", word, re.IGNORECASE))
+        ):
+            minutes = {"00": "" if clock[3] else "o'clock"}.get(clock[2], re.sub("^0", "oh ", clock[2]))
+            return f"{clock[1]} {minutes} {'-'.join((clock[3] or '').upper())}".strip()
+        self.ignored.append(f"<say-as interpret-as=\"{kind[:40]}\"> of '{word[:40]}'")
+        return word
+
+
+def _ordinal(number: str, language: str) -> str:
+    if language.startswith("en"):
+        teens = number[-2:-1] == "1"
+        return number + ("th" if teens else {"1": "st", "2": "nd", "3": "rd"}.get(number[-1], "th"))
+    ending = "er" if (number, language[:2]) == ("1", "fr") else _ORDINAL_ENDINGS.get(language.partition("-")[0])
+    return number + ending if ending else ""
+
+
+def _english_date(word: str, order: str) -> str:
+    numbers = re.findall(r"[0-9]+", word)
+    order = order or ("ymd" if numbers and len(numbers[0]) == 4 else "mdy")[: len(numbers)]
+    with suppress(ValueError, OverflowError):
+        parts = dict(zip(order, map(int, numbers), strict=True))
+        date(parts.get("y") or 2000, parts.get("m", 1), parts.get("d", 1))
+        year = str(parts.get("y", ""))
+        if len(year) == 4 and year[1:3] != "00":
+            year = f"{year[:2]} {'hundred' if year[2:] == '00' else re.sub('^0', 'oh ', year[2:])}"
+        month = _MONTHS.split()[parts["m"] - 1] if "m" in parts else ""
+        return plain(f"{month} {_ordinal(str(parts['d']), 'en') if 'd' in parts else ''} {year}")
+    return ""

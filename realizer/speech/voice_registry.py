@@ -1,0 +1,163 @@
+"""The voices of one world, and which of them a name or a language means."""
+
+import json
+import re
+import sys
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
+from importlib.metadata import entry_points
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from realizer.base.errors import RealizerError, TooManyError, unknown
+from realizer.base.limits import limits
+from realizer.speech import piper_models
+from realizer.speech.user_voice import ENTRY_POINTS, UserVoice, UserVoiceAdapter
+from realizer.speech.voice import ESPEAK, OBJECT, PIPER, SHIPPED, SYSTEM, VoiceSpec
+
+_PIPER_TIME_LIMIT = 60.0
+"""Seconds; loading a model takes several."""
+_MOST_CONCURRENCY = 256
+"""Each call takes a few threads."""
+_CLASS = re.compile(r"[\w.]+:[\w.]+")
+_SYSTEM = {SYSTEM: "the system's usual voice"}
+_serial = count()
+
+
+class VoiceRegistry:
+    """What is added comes from the operator. A name in a request is never a module, a path or a download.
+
+    `folder` is that of `realizer.toml`.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self._folder = folder
+        self._added: dict[str, VoiceSpec] = {}
+
+    def add(self, name: str, voice: str | UserVoice, options: Mapping[str, Any] | None = None) -> None:
+        """Give a voice this name. A Piper model that is not here is downloaded now."""
+        if not 0 < len(name.strip()) <= limits().reference_characters:
+            raise RealizerError("a voice needs a name")
+        if name.lower() not in self._added and len(self._added) >= limits().voices_in_world:
+            raise TooManyError(f"a world may have at most {limits().voices_in_world} voices of its own")
+        options = dict(options or {})
+        language, limit = options.pop("language", None), options.pop("time_limit", None)
+        if not (limit is None or (isinstance(limit, int | float) and 0 < limit <= limits().seconds)):
+            raise RealizerError(f"the time_limit of the voice '{name}' must be a number of seconds above 0")
+        concurrency = options.pop("concurrency", None)
+        if not (concurrency is None or (type(concurrency) is int and 1 <= concurrency <= _MOST_CONCURRENCY)):
+            allowed_values = f"a whole number from 1 to {_MOST_CONCURRENCY}"
+            raise RealizerError(f"the concurrency of the voice '{name}' must be {allowed_values}")
+        if isinstance(voice, str):
+            spec = self._shipped(voice, trusted=True) if not _is_plugin(voice) else self._plugin(voice)
+        else:
+            spec = VoiceSpec(OBJECT, str(next(_serial)), own=UserVoiceAdapter(voice, name))
+        if concurrency and spec.kind in SHIPPED:
+            raise RealizerError(f"the voice '{name}' takes no concurrency; only a voice of your own does")
+        if spec.kind in (*SHIPPED, OBJECT):
+            allowed = ["language", "time_limit", *{PIPER: ["speaker"], OBJECT: ["concurrency"]}.get(spec.kind, [])]
+            for option in options.keys() - allowed:
+                raise RealizerError(unknown(f"option of the voice '{name}'", option, allowed))
+        self._added[name.lower()] = replace(
+            spec,
+            language=str(language or spec.language),
+            time_limit=limit or spec.time_limit,
+            concurrency=concurrency,
+            options=json.dumps(options, sort_keys=True, default=str),
+        )
+
+    def admit(self, name: str) -> None:
+        """Let requests use a name that the operator has used, whatever it stands for."""
+        if name.lower() not in self._added and (_is_plugin(name) or _is_piper(name)):
+            self.add(name, name)
+
+    def find(self, name: str, language: str = "", *, chosen: bool = False) -> VoiceSpec:
+        """The voice of this name; but if that does not speak `language`, one that does.
+
+        One that was `chosen` for this very speech is kept even if there is another with just the right accent.
+        """
+        spec = self._added.get(name.lower()) or self._shipped(name, trusted=False)
+        tag, family = language.lower().replace("_", "-"), _family(language)
+        if not language or (chosen and _family(spec.language) == family):
+            return spec
+        if tag in self._added:
+            return self._added[tag]
+        speakers = [each for each in (spec, *self._added.values()) if _family(each.language) == family]
+        # Of espeak-ng's, the right accent is to be had for nothing.
+        speakers = [each for each in speakers if each.kind != ESPEAK or tag == family]
+        in_language = VoiceSpec(ESPEAK, "", tag)
+        if spec.kind == ESPEAK:
+            _, plus, variant = spec.model.partition("+")
+            in_language = spec if spec.language == tag else replace(in_language, model=plus + variant)
+        return min(speakers, key=lambda each: tag not in (each.language.lower(), family), default=in_language)
+
+    def is_user_voice(self, name: str) -> bool:
+        """Whether this is the name of a user's own voice."""
+        spec = self._added.get(name.lower())
+        return spec.kind not in SHIPPED if spec else name in _installed()
+
+    def model_files(self) -> set[Path]:
+        """Those of its Piper voices."""
+        models = (spec.model for spec in self._added.values() if spec.kind == PIPER)
+        return {Path(model + ending) for model in models for ending in ("", ".json")}
+
+    def described(self) -> dict[str, str]:
+        """Every name but those of espeak-ng and of the system's single voices, with what it stands for."""
+        names = {name: f"{_title(spec)}, {spec.language}" for name, spec in self._added.items()}
+        here = piper_models.downloaded()
+        for model in dict.fromkeys([piper_models.USUAL_MODEL, *here]):
+            wanting = "is downloaded on first use" if piper_models.is_installed() else "needs the neural extra"
+            names.pop(f"{PIPER}:{model}".lower(), None)
+            names[f"{PIPER}:{model}"] = "Piper" if model in here else f"Piper; {wanting}"
+        return names | {name: title for name, title in (_installed() | _SYSTEM).items() if name.lower() not in names}
+
+    def _shipped(self, name: str, *, trusted: bool) -> VoiceSpec:
+        kind, _, model = name.strip().partition(":")
+        if _is_piper(name):
+            model = model if kind.lower() == PIPER else name
+            file = piper_models.find_model(model or piper_models.USUAL_MODEL, self._folder, trusted=trusted)
+            return VoiceSpec(PIPER, str(file), piper_models.language_of(file), time_limit=_PIPER_TIME_LIMIT)
+        if kind.lower() == SYSTEM:
+            return VoiceSpec(SYSTEM, model, model if re.fullmatch(r"[a-z]{2,3}(-\w+)?", model) else "en")
+        if kind.lower() in (ESPEAK, "espeak-ng"):
+            return espeak_voice(model or "en-us")
+        if name in _installed():
+            return self._plugin(name)
+        return replace(espeak_voice(name), neighbours=(*self._added, PIPER, SYSTEM))
+
+    def _plugin(self, kind: str) -> VoiceSpec:
+        folders = [self._folder] if self._folder else [Path(sys.path[0]).resolve(), Path.cwd()]
+        return VoiceSpec(kind, folders=tuple(folders))
+
+
+def espeak_voice(name: str) -> VoiceSpec:
+    """One of espeak-ng's, by its name, which may end in a `+variant`. Only the worker knows whether it exists."""
+    return VoiceSpec(ESPEAK, name.lower(), name.lower().replace("_", "-").partition("+")[0] or "en-us")
+
+
+def _is_piper(name: str) -> bool:
+    named = name.partition(":")[0].lower() == PIPER
+    return named or name.endswith(".onnx") or bool(piper_models.MODEL_NAME.fullmatch(name))
+
+
+def _is_plugin(name: str) -> bool:
+    if name.partition(":")[0].lower() in (ESPEAK, SYSTEM) or _is_piper(name):
+        return False
+    return bool(_CLASS.fullmatch(name)) or name in _installed()
+
+
+@cache
+def _installed() -> dict[str, str]:
+    return {entry.name: entry.value for entry in entry_points(group=ENTRY_POINTS)}
+
+
+def _family(tag: str) -> str:
+    return re.split("[-_]", tag.lower())[0]
+
+
+def _title(spec: VoiceSpec) -> str:
+    if spec.kind == OBJECT:
+        return "your own"
+    return f"{spec.kind} {Path(spec.model).stem if spec.kind == PIPER else spec.model}".strip()
