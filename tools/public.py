@@ -22,9 +22,10 @@ from realizer.cli.main import app
 from realizer.engine import anticipators, own_units
 from realizer.engine.config import Config, PluginSettings, Role
 from realizer.formats.compact import parameters
-from realizer.server import streams, wire
+from realizer.server import wire
 from realizer.server.app import create_app
 from realizer.server.commands import Command
+from realizer.server.routes import streams
 from realizer.speech import user_voice
 
 OUTPUT = Path(__file__).parents[1] / "docs/reference/public.txt"

@@ -11,9 +11,9 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from realizer.bml.feedback import MESSAGES, camel_case
 from realizer.body.rig import RigDescription
 from realizer.lexicon.gallery import Exhibit
-from realizer.server.authoring import Preview, Still
-from realizer.server.playground import Interaction
-from realizer.server.sight import Sight
+from realizer.server.routes.gallery import Preview, Still
+from realizer.server.routes.playground import Interaction
+from realizer.server.routes.sight import Sight
 from realizer.server.wire import Header, PhysicalMessage, TargetsMessage
 
 OUTPUT = Path(__file__).resolve().parent.parent / "viewer/src/service/messages.ts"

@@ -8,7 +8,7 @@ from functools import partial
 from realizer.cli.feedback_output import print_message
 from realizer.cli.speaker import speaker
 from realizer.client.address import Address
-from realizer.client.listening import listen
+from realizer.client.listener import listen
 
 
 def listen_to(url: str, token: str | None, sound: str, format: str) -> None:

@@ -106,7 +106,7 @@ def serve(
 ) -> None:
     """Start the service."""
     from realizer.cli.settings import check_voice, settings
-    from realizer.server import serving
+    from realizer.server import http_server
 
     with _refusals():
         origins = tuple(allow_origin) if allow_origin else None
@@ -114,7 +114,7 @@ def serve(
         network |= {"workers": workers, "ray": ray}
         chosen = settings(config, avatar=avatar, voice=voice, token=token, allow_origins=origins, **network)
         check_voice(chosen)
-        serving.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)
+        http_server.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)
 
 
 @app.command()
@@ -171,7 +171,7 @@ def send(
     from realizer.cli.audio import audio_beside
     from realizer.cli.feedback_output import print_message
     from realizer.cli.sources import read_source
-    from realizer.client.sending import send_block
+    from realizer.client.sender import send_block
 
     with _refusals():
         bml = read_source(file)
@@ -216,7 +216,7 @@ def say(
     """Have plain text said. Standard input is spoken as it comes."""
     from realizer.cli.feedback_output import print_message
     from realizer.cli.sources import read_pieces
-    from realizer.client.sending import send_text
+    from realizer.client.sender import send_text
 
     if not output:
         if config or avatar or voice or fap_head:

@@ -12,7 +12,7 @@ from websockets import InvalidStatus, WebSocketException
 from websockets.asyncio.client import ClientConnection, connect
 
 from realizer.base.errors import RealizerError
-from realizer.client.reading import error_from
+from realizer.client.answers import error_from
 
 USUAL_URL = "http://127.0.0.1:8000"
 SECONDS_FOR_ANSWER = 120
@@ -23,7 +23,7 @@ _PROBLEM = "application/problem+json"
 _TOKEN = "the token is missing, wrong or expired; give it with --token or token=, or in REALIZER_TOKEN"
 
 
-class LineError(RealizerError, ConnectionError):
+class DisconnectedError(RealizerError, ConnectionError):
     """The service cannot be reached, or no longer."""
 
 
@@ -109,12 +109,14 @@ class Address:
             raise self._refusal(answer.status_code, kind, bytes(answer.body)) from None
         except (httpx.HTTPError, WebSocketException, OSError) as error:
             if isinstance(error, httpx.ConnectError | ConnectionRefusedError) and "SSL" not in str(error):
-                raise LineError(f"no service answers at {self.url}; start one with `realizer serve`") from None
-            raise LineError(f"the connection to {self.url} failed: {str(error) or type(error).__name__}") from None
+                raise DisconnectedError(f"no service answers at {self.url}; start one with `realizer serve`") from None
+            raise DisconnectedError(
+                f"the connection to {self.url} failed: {str(error) or type(error).__name__}"
+            ) from None
 
     def _refusal(self, status: int, content_type: str | None, body: bytes) -> RealizerError:
         if status == httpx.codes.UNAUTHORIZED:
             return RealizerError(_TOKEN, file=self.url)
         if content_type == _PROBLEM and "detail" in (problem := json.loads(body)):
             return error_from(problem)
-        return LineError(f"{self.url} is not a realizer, or is down: it answered {status}")
+        return DisconnectedError(f"{self.url} is not a realizer, or is down: it answered {status}")

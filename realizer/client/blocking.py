@@ -7,10 +7,10 @@ from threading import Thread
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 
 from realizer.bml.feedback import Feedback
-from realizer.client.address import USUAL_URL, LineError
+from realizer.client.address import USUAL_URL, DisconnectedError
+from realizer.client.answers import feedback_from
 from realizer.client.asynchronous import AsyncClient
-from realizer.client.line import PATIENCE
-from realizer.client.reading import feedback_from
+from realizer.client.connection import PATIENCE
 from realizer.engine.results import Tick
 
 _Arguments = ParamSpec("_Arguments")
@@ -115,7 +115,7 @@ class Client:
             return await work()
 
         if self._is_closed:
-            raise LineError("the client is closed")
+            raise DisconnectedError("the client is closed")
         future = asyncio.run_coroutine_threadsafe(done(), self._loop)
         try:
             return future.result()

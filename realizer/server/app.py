@@ -10,11 +10,11 @@ from realizer.base.limits import Limits, limit_scope
 from realizer.engine.config import Config
 from realizer.server import token_route
 from realizer.server.access import guards, signer_of
-from realizer.server.assembly import assemble
-from realizer.server.rationing import Rationing
+from realizer.server.client_limits import ClientLimits
+from realizer.server.routes.service import assemble
 from realizer.server.stage import Stage
-from realizer.server.workers.crew import Crew
-from realizer.server.workers.relay import Relay
+from realizer.server.workers.pool import WorkerPool
+from realizer.server.workers.proxy import Proxy
 
 
 def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) -> FastAPI:
@@ -40,10 +40,10 @@ def _assembled(config: Config, tell: Callable[[str], None], outermost: Middlewar
     access = [outermost, *guards(config, signer)]
     if config.workers is None and config.ray is None:
         stage = Stage(config, tell)
-        app = assemble(stage, [*access, Middleware(Rationing, stage.worlds.by_name)])
+        app = assemble(stage, [*access, Middleware(ClientLimits, stage.worlds.by_name)])
     else:
-        crew = Crew(config, tell)
-        app = assemble(crew, [*access, Middleware(Relay, crew), Middleware(Rationing, {})])
+        pool = WorkerPool(config, tell)
+        app = assemble(pool, [*access, Middleware(Proxy, pool), Middleware(ClientLimits, {})])
     # Only the front can sign: a worker is not told the service's token.
     app.state.signer = signer
     app.include_router(token_route.router)

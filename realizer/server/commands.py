@@ -15,7 +15,7 @@ from realizer.engine.results import Receipt
 from realizer.engine.world import World
 from realizer.scene.targets import CAMERA
 from realizer.server.history import written
-from realizer.server.hosting import Hosted
+from realizer.server.served_world import ServedWorld
 
 Seconds = Annotated[FiniteFloat, Field(strict=True)]
 """Strict, or `true` would be read as 1."""
@@ -56,8 +56,8 @@ class Casting(Body):
     position: Vector | None = None
     heading: FiniteFloat | None = None
 
-    async def cast(self, name: str, hosted: Hosted) -> dict[str, Any]:
-        return {"warnings": await hosted.add_character(name, self.avatar, self.voice, self.position, self.heading)}
+    async def cast(self, name: str, served: ServedWorld) -> dict[str, Any]:
+        return {"warnings": await served.add_character(name, self.avatar, self.voice, self.position, self.heading)}
 
 
 class Scope(Body):
@@ -149,7 +149,7 @@ class Message(Body):
         """Whether a `watch` token may send it."""
         return False
 
-    async def apply(self, hosted: Hosted) -> object:
+    async def apply(self, served: ServedWorld) -> object:
         """Carry it out. Returns JSON data, or the future of a receipt."""
         return None
 
@@ -160,44 +160,44 @@ class Perform(Message, Scope):
     op: Literal["perform"]
     bml: str
 
-    async def apply(self, hosted: Hosted) -> object:
-        return await hosted.perform(self.bml, self.character_id)
+    async def apply(self, served: ServedWorld) -> object:
+        return await served.perform(self.bml, self.character_id)
 
 
 class Say(Message, Piece):
     op: Literal["say"]
 
-    async def apply(self, hosted: Hosted) -> object:
-        return await receipt_data(await hosted.do(self.apply_to, slow=True), hosted)
+    async def apply(self, served: ServedWorld) -> object:
+        return await receipt_data(await served.do(self.apply_to, slow=True), served)
 
 
 class Interrupt(Message, Interruption):
     op: Literal["interrupt"]
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(lambda world: world.interrupt(self.block, self.character_id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(lambda world: world.interrupt(self.block, self.character_id))
 
 
 class Pause(Message, Scope):
     op: Literal["pause", "resume"]
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(lambda world: (world.pause if self.op == "pause" else world.resume)(self.character_id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(lambda world: (world.pause if self.op == "pause" else world.resume)(self.character_id))
 
 
 class Push(Message, Shove):
     op: Literal["push"]
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(lambda world: world.push(self.impulse, self.character_id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(lambda world: world.push(self.impulse, self.character_id))
 
 
 class Anticipate(Message, Prediction):
     op: Literal["anticipate"]
     id: str
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(partial(self.apply_to, self.id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(partial(self.apply_to, self.id))
 
 
 class AddAnticipator(Message, Kind):
@@ -205,16 +205,16 @@ class AddAnticipator(Message, Kind):
     id: str
     kind: str = Field(validation_alias=AliasChoices("kind", "anticipator"))
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(partial(self.apply_to, self.id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(partial(self.apply_to, self.id))
 
 
 class RemoveAnticipator(Message):
     op: Literal["removeAnticipator"]
     id: str
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(lambda world: world.remove_anticipator(self.id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(lambda world: world.remove_anticipator(self.id))
 
 
 class Observe(Message, Observation):
@@ -223,8 +223,8 @@ class Observe(Message, Observation):
     op: Literal["observe"]
     id: str
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(partial(self.apply_to, self.id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(partial(self.apply_to, self.id))
 
 
 class SetTarget(Message, Placement):
@@ -234,32 +234,32 @@ class SetTarget(Message, Placement):
     def is_for_watchers(self) -> bool:
         return self.only_moves_viewer(self.id)
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(lambda world: world.set_target(self.id, self.position, self.size))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(lambda world: world.set_target(self.id, self.position, self.size))
 
 
 class RemoveTarget(Message):
     op: Literal["removeTarget"]
     id: str
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(lambda world: world.targets.remove(self.id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(lambda world: world.targets.remove(self.id))
 
 
 class AddCharacter(Message, Casting):
     op: Literal["addCharacter"]
     id: str
 
-    async def apply(self, hosted: Hosted) -> dict[str, Any]:
-        return await self.cast(self.id, hosted)
+    async def apply(self, served: ServedWorld) -> dict[str, Any]:
+        return await self.cast(self.id, served)
 
 
 class RemoveCharacter(Message):
     op: Literal["removeCharacter"]
     id: str
 
-    async def apply(self, hosted: Hosted) -> None:
-        await hosted.do(lambda world: world.remove_character(self.id))
+    async def apply(self, served: ServedWorld) -> None:
+        await served.do(lambda world: world.remove_character(self.id))
 
 
 class Drive(Message, Scope):
@@ -277,9 +277,9 @@ class Drive(Message, Scope):
     turn: FiniteFloat | None = None
     hold: Seconds = HOLD
 
-    async def apply(self, hosted: Hosted) -> None:
+    async def apply(self, served: ServedWorld) -> None:
         given = LiveInput(**{field.name: getattr(self, field.name) for field in fields(LiveInput)})
-        await hosted.do(lambda world: world.drivers.drive(given, self.character_id))
+        await served.do(lambda world: world.drivers.drive(given, self.character_id))
 
 
 class Clock(Message):
@@ -288,8 +288,8 @@ class Clock(Message):
     def is_for_watchers(self) -> bool:
         return True
 
-    async def apply(self, hosted: Hosted) -> object:
-        return hosted.clock()
+    async def apply(self, served: ServedWorld) -> object:
+        return served.clock()
 
 
 Command = (
@@ -312,12 +312,12 @@ Command = (
 COMMANDS: TypeAdapter[Command] = TypeAdapter(Annotated[Command, Field(discriminator="op")])
 
 
-async def receipt_data(receipt: Receipt, hosted: Hosted) -> dict[str, Any]:
+async def receipt_data(receipt: Receipt, served: ServedWorld) -> dict[str, Any]:
     """A receipt as JSON data."""
-    prediction = hosted.stamped(receipt.prediction)
+    prediction = served.stamped(receipt.prediction)
 
     def write() -> dict[str, Any]:
-        warnings = [hosted.stamped(warning).to_dict() for warning in receipt.warnings]
+        warnings = [served.stamped(warning).to_dict() for warning in receipt.warnings]
         return {"id": receipt.id, "prediction": prediction.to_dict(), "warnings": warnings}
 
     return await written(write, prediction.weight + len(receipt.warnings))

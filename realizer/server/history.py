@@ -20,7 +20,7 @@ _AT_ONE_GO = 20
 
 
 @dataclass(frozen=True, slots=True)
-class Posted:
+class StampedFeedback:
     """Feedback with the wall-clock time of what it reports [ms since 1970]."""
 
     message: Feedback
@@ -60,13 +60,13 @@ class History:
         self.seq = seq
         """That of the latest message."""
         self.closed = False
-        self._kept: deque[Posted] = deque()
+        self._kept: deque[StampedFeedback] = deque()
         self._weight = 0
         self._news = asyncio.Event()
 
-    def add(self, messages: Sequence[Posted]) -> None:
+    def add(self, messages: Sequence[StampedFeedback]) -> None:
         """Room is made first, so a reader that keeps up misses nothing, however many come at once."""
-        self._weight += sum(posted.weight for posted in messages)
+        self._weight += sum(stamped.weight for stamped in messages)
         while self._kept and self._weight > limits().remembered_feedback:
             self._weight -= self._kept.popleft().weight
         self._kept.extend(messages)
@@ -79,7 +79,7 @@ class History:
         self.closed = True
         self._news.set()
 
-    async def follow(self, since: int) -> AsyncIterator[Posted]:
+    async def follow(self, since: int) -> AsyncIterator[StampedFeedback]:
         """Every message after the `seq` given. A warning stands in for those that are forgotten."""
         while since < self.seq or not self.closed:
             if since >= self.seq:
@@ -89,13 +89,13 @@ class History:
             if lost := self.seq - since - len(unread):
                 unread.append(_notice(lost, before=unread[-1]))
             since, taken = self.seq, 0
-            for posted in reversed(unread):
-                yield posted
-                if (taken := taken + posted.weight) >= _AT_ONE_GO:
+            for stamped in reversed(unread):
+                yield stamped
+                if (taken := taken + stamped.weight) >= _AT_ONE_GO:
                     taken = await asyncio.sleep(0, 0)
 
 
-def _notice(lost: int, before: Posted) -> Posted:
+def _notice(lost: int, before: StampedFeedback) -> StampedFeedback:
     last = before.message.seq - 1
     warning = WarningFeedback(
         seq=last,
@@ -106,4 +106,4 @@ def _notice(lost: int, before: Posted) -> Posted:
         line=None,
         dropped=None,
     )
-    return Posted(warning, before.posix_time, lost)
+    return StampedFeedback(warning, before.posix_time, lost)

@@ -12,7 +12,7 @@ _BURST = 2
 """The seconds of messages that may come at once."""
 
 
-class Ration:
+class RateLimit:
     """A token bucket, and a count of connections. Past a limit, it raises an `HTTPException`."""
 
     def __init__(self) -> None:

@@ -12,8 +12,8 @@ from realizer.engine.world import DEFAULT
 from realizer.server import metrics
 from realizer.server.admission import check_room
 from realizer.server.directory import WorkerData
-from realizer.server.reloading import reload_forever
-from realizer.server.ticking import Ticker
+from realizer.server.folder_watcher import reload_forever
+from realizer.server.ticker import Ticker
 from realizer.server.vmc import Vmc
 from realizer.server.worlds import Worlds
 from realizer.speech.synthesizer import shared_synthesizer

@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from pydantic import Field
 
 from realizer.server.commands import Body, Seconds
-from realizer.server.requests import read_json, takes
+from realizer.server.routes.requests import read_json, takes
 from realizer.server.tokens import Grant, Permission, Signer
 
 router = APIRouter(tags=["the service"])

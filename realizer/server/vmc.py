@@ -16,7 +16,7 @@ from realizer.engine.live_input import LiveInput
 from realizer.engine.world import DEFAULT, World
 from realizer.formats.vmc import Reader, Received, Writer
 from realizer.player.driving.placement import RootInput
-from realizer.server.watching import Watcher
+from realizer.server.subscription import FrameSubscription
 from realizer.server.worlds import FPS, Worlds
 
 _LOOPBACK = "127.0.0.1"
@@ -52,14 +52,14 @@ class Vmc:
     async def _send(self, outlet: socket.socket, address: Any) -> None:
         with outlet:
             while True:  # The default world begins anew when it is ended.
-                hosted, watcher = self._worlds.find(DEFAULT), Watcher(FPS)
-                await hosted.idle()
-                if not hosted.closed:
-                    hosted.add_watcher(watcher)
+                served, watcher = self._worlds.find(DEFAULT), FrameSubscription(FPS)
+                await served.idle()
+                if not served.closed:
+                    served.add_watcher(watcher)
                     async for time, frames in watcher.frames():
                         name = self._config.vmc_character or next(iter(frames))
                         with suppress(OSError):  # Nobody listens yet, or the network is down for a while.
-                            for datagram in self._datagrams(time, frames.get(name), hosted.world.characters.get(name)):
+                            for datagram in self._datagrams(time, frames.get(name), served.world.characters.get(name)):
                                 outlet.sendto(datagram, address)
                 await asyncio.sleep(0.1)
 

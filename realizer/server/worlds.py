@@ -13,9 +13,9 @@ from realizer.engine.world import DEFAULT, World
 from realizer.server.admission import Admission, check_room
 from realizer.server.directory import check_new, no_such_world
 from realizer.server.history import History
-from realizer.server.hosting import Hosted
 from realizer.server.interpreter import world_has_ended
 from realizer.server.plugins import ThreadedAnticipator, ThreadedUnit
+from realizer.server.served_world import ServedWorld
 
 _log = logging.getLogger(__name__)
 
@@ -31,13 +31,13 @@ class Worlds:
         if is_successor:  # A file that was broken while the service ran must not keep it from coming back.
             for fault in self.folders.reload(self.folders.stamps())[1]:
                 _log.warning("%s; a new worker does without it", fault)
-        self.by_name: dict[str, Hosted] = {}
-        self.admission = Admission(lambda: sum(hosted.demand for hosted in self.by_name.values()), FPS)
-        self.on_begin: Callable[[Hosted], None] = lambda hosted: None
+        self.by_name: dict[str, ServedWorld] = {}
+        self.admission = Admission(lambda: sum(served.demand for served in self.by_name.values()), FPS)
+        self.on_begin: Callable[[ServedWorld], None] = lambda served: None
         self.on_end: Callable[[str], None] = lambda name: None
         self._changing = asyncio.Lock()
 
-    def find(self, name: str) -> Hosted:
+    def find(self, name: str) -> ServedWorld:
         """The world of this name."""
         if name not in self.by_name:
             raise no_such_world(name)
@@ -56,9 +56,9 @@ class Worlds:
         """From now on the world is stepped and served under this name."""
         if world.lexicon is not self.folders.lexicon:  # A file was saved meanwhile.
             world.use_lexicon(self.folders.lexicon)
-        hosted = self.by_name[name] = Hosted(name, world, history or History(), self.by_name.values())
-        hosted.has_plugin_units = bool(self._config.units)
-        self.on_begin(hosted)
+        served = self.by_name[name] = ServedWorld(name, world, history or History(), self.by_name.values())
+        served.has_plugin_units = bool(self._config.units)
+        self.on_begin(served)
 
     async def make(self, name: str) -> bool:
         """Make a world, unless it exists. Returns whether it is new."""
@@ -71,28 +71,28 @@ class Worlds:
             self.adopt(name, await asyncio.to_thread(self.new_world))
         return True
 
-    async def end(self, hosted: Hosted) -> None:
+    async def end(self, served: ServedWorld) -> None:
         """End a world. The default one begins anew."""
-        await hosted.close()
+        await served.close()
         async with self._changing:
-            if self.by_name.get(hosted.name) is hosted:
+            if self.by_name.get(served.name) is served:
                 world_has_ended.set()
-                if hosted.name == DEFAULT:
+                if served.name == DEFAULT:
                     self.adopt(DEFAULT, await asyncio.to_thread(self.new_world))
                 else:
-                    del self.by_name[hosted.name]
-                    self.on_end(hosted.name)
+                    del self.by_name[served.name]
+                    self.on_end(served.name)
 
     async def expire_forever(self) -> None:
         """End those that have been left: with no client and no feedback."""
         while True:
             await asyncio.sleep(min(limits().idle_world_seconds / 4, 10))
-            for hosted in list(self.by_name.values()):
-                if hosted.name != DEFAULT and hosted.seconds_idle > limits().idle_world_seconds:
-                    _log.info("world %r was left idle, and is ended", hosted.name)
-                    await self.end(hosted)
+            for served in list(self.by_name.values()):
+                if served.name != DEFAULT and served.seconds_idle > limits().idle_world_seconds:
+                    _log.info("world %r was left idle, and is ended", served.name)
+                    await self.end(served)
 
     async def close(self) -> None:
         """End every block and stream, so that the service can stop."""
         await self._changing.acquire()  # For good: no world begins after this.
-        await asyncio.gather(*(hosted.close() for hosted in self.by_name.values()))
+        await asyncio.gather(*(served.close() for served in self.by_name.values()))

@@ -14,7 +14,7 @@ from realizer import BmlError
 from realizer.base.data import data_folder
 from realizer.bml.feedback import MESSAGES, PredictionFeedback, Status
 from realizer.bml.vocabulary import BEHAVIORS
-from realizer.client.reading import feedback_from
+from realizer.client.answers import feedback_from
 
 pytestmark = pytest.mark.together
 

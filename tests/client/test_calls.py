@@ -13,7 +13,7 @@ from stage import ms
 from realizer import AsyncClient, BmlError, Client, Realizer, RealizerError
 from realizer.bml.feedback import Status
 from realizer.client import clock
-from realizer.client.courses import Courses
+from realizer.client.progress import BlockTracker
 
 
 @pytest.fixture
@@ -117,7 +117,7 @@ def test_run_waits_for_nothing_endless_or_preplanned(r, world):
 
 
 def test_a_block_that_is_about_to_start_is_not_taken_for_a_preplanned_one():
-    local, courses = Realizer(), Courses()
+    local, courses = Realizer(), BlockTracker()
     preplan = {"xmlns:a": "http://www.asap-project.org/bmla", "a:preplan": "true"}
     waiting = block('<wait id="w" start="x:y" duration="1"/>', "open")
     for bml in (block(BRIEF, "later", **preplan), block(BRIEF), waiting):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 import pytest
-from server.crews import check_a_death, descendants, pids_by_world
+from server.worker_checks import check_a_death, descendants, pids_by_world
 from serving import PATIENCE, REALIZER, Service
 
 HOST_A_CLUSTER = """

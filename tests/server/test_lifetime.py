@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 from formats.avatar_files import stick_figure
-from server.crews import descendants
 from server.remote import ENDLESS, Remote, ask, block, messages, received, slow_speech, speech, until
+from server.worker_checks import descendants
 from serving import Service
 from websockets.exceptions import ConnectionClosed
 

@@ -7,8 +7,8 @@ import time
 from contextlib import ExitStack
 
 import pytest
-from server.crews import check_a_death, descendants, made, made_on_both_workers, pids_by_world
 from server.remote import BRIEF, ENDLESS, Remote, block, chatter, messages, narrow, problem, speech, until
+from server.worker_checks import check_a_death, descendants, made, made_on_both_workers, pids_by_world
 from serving import PATIENCE, REALIZER, Service
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import httpx
 from starlette.requests import Request
 
-from realizer.server import pages
+from realizer.server.routes import pages
 
 ROOT = Path(__file__).resolve().parents[2]
 

@@ -52,7 +52,7 @@ class _Handle:
 
 
 class Actors:
-    """The `Employer` of `--ray`. Each worker takes one of the cluster's CPUs; by default all that are free."""
+    """The `Launcher` of `--ray`. Each worker takes one of the cluster's CPUs; by default all that are free."""
 
     def __init__(self, count: int | None) -> None:
         free = int(ray.available_resources().get("CPU", 0))

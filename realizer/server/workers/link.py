@@ -18,7 +18,7 @@ _TURNS = 8
 """Of the event loop, that a batch waits for at most while more is added to it."""
 
 
-class Line(Protocol):
+class Transport(Protocol):
     """Whole messages, in order, between two processes of ours. Both calls raise an `OSError` once it is cut."""
 
     async def send(self, data: bytes) -> None: ...
@@ -91,7 +91,7 @@ class Link:
 
     def __init__(
         self,
-        line: Line,
+        line: Transport,
         *,
         on_open: Callable[[Channel, Any], None] = lambda channel, greeting: channel.close(),
         on_note: Callable[[Any], None] = lambda note: None,

@@ -45,7 +45,7 @@ class _Process(_SocketLine):
 
 
 class Processes:
-    """The `Employer` of `--workers`."""
+    """The `Launcher` of `--workers`."""
 
     def __init__(self, count: int) -> None:
         if sys.platform == "win32":  # A child cannot be handed its end of a socket pair there.

@@ -17,16 +17,16 @@ from realizer.base.errors import RealizerError
 from realizer.base.limits import USUAL_LIMITS, Limits, limit_scope, use_limits
 from realizer.engine.config import Config
 from realizer.engine.world import World
-from realizer.server.assembly import assemble
+from realizer.server.client_limits import ClientLimits
 from realizer.server.faults import FaultError
 from realizer.server.history import History
-from realizer.server.hosting import Hosted
 from realizer.server.interpreter import keep_responsive
 from realizer.server.log import log_to_standard_error
-from realizer.server.rationing import Rationing
+from realizer.server.routes.service import assemble
+from realizer.server.served_world import ServedWorld
 from realizer.server.stage import Stage
-from realizer.server.workers.link import Channel, Line, Link
-from realizer.server.workers.record import Record, Scribe, restored
+from realizer.server.workers.link import Channel, Link, Transport
+from realizer.server.workers.snapshot import Snapshot, SnapshotWriter, restored
 from realizer.speech.synthesizer import shared_synthesizer
 
 _log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ _LARGEST_PIECE = 250_000
 
 
 @dataclass(frozen=True, slots=True)
-class Pulse:
+class Heartbeat:
     """The note that a worker lives."""
 
     load: float
@@ -46,7 +46,7 @@ class Pulse:
 
 @dataclass(frozen=True, slots=True)
 class News:
-    """The note that a world's `Record` has changed; with no changes, that the world has ended."""
+    """The note that a world's `Snapshot` has changed; with no changes, that the world has ended."""
 
     world: str
     changes: dict[str, object] | None
@@ -60,7 +60,7 @@ def size_of(message: Message) -> int:
 class Worker:
     """A channel is opened with a request's ASGI scope, or with one of these methods and its arguments."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Transport) -> None:
         self._link = Link(line, on_open=self._answer)
         self._tasks: set[asyncio.Task[None]] = set()
         self._limits = USUAL_LIMITS
@@ -81,10 +81,10 @@ class Worker:
         worlds = self._stage.worlds
         self._usual_avatars = {character.avatar.digest for character in worlds.new_world().characters.values()}
         worlds.on_begin, worlds.on_end = self._follow, self._forget
-        self._app = assemble(self._stage, [Middleware(Rationing, worlds.by_name)])
+        self._app = assemble(self._stage, [Middleware(ClientLimits, worlds.by_name)])
         return socket.gethostname(), os.getpid()
 
-    async def start(self, lost: dict[str, Record]) -> None:
+    async def start(self, lost: dict[str, Snapshot]) -> None:
         """Begin, with the worlds that another has `lost`."""
         worlds, back, began = self._stage.worlds, dict[str, World](), time.monotonic()
         for name, record in lost.items():
@@ -112,16 +112,16 @@ class Worker:
     async def close(self) -> None:
         await self._stage.close()
 
-    def _follow(self, hosted: Hosted) -> None:
-        hosted.scribe = Scribe(lambda changes: self._link.note(News(hosted.name, changes)), self._usual_avatars)
-        hosted.scribe(hosted, True)
+    def _follow(self, served: ServedWorld) -> None:
+        served.scribe = SnapshotWriter(lambda changes: self._link.note(News(served.name, changes)), self._usual_avatars)
+        served.scribe(served, True)
 
     def _forget(self, name: str) -> None:
         self._link.note(News(name, None))
 
     async def _beat(self) -> None:
         while self._stage.is_running:
-            self._link.note(Pulse(self._stage.worlds.admission.load))
+            self._link.note(Heartbeat(self._stage.worlds.admission.load))
             await asyncio.sleep(BETWEEN_PULSES)
 
     def _answer(self, channel: Channel, greeting: Any) -> None:
@@ -147,12 +147,12 @@ class Worker:
             return await channel.receive() or {"type": f"{scope['type']}.disconnect", "code": 1006}
 
         async def send(message: Message) -> None:
-            bookmark, body = scope["state"].get("bookmark"), message.get("body", b"")
+            cursor, body = scope["state"].get("cursor"), message.get("body", b"")
             if len(body) > _LARGEST_PIECE:
                 for start in range(0, len(body), _LARGEST_PIECE):
                     await send({**message, "body": body[start : start + _LARGEST_PIECE], "more_body": True})
                 message = {**message, "body": b""}
-            await channel.send((message, bookmark), size_of(message))
+            await channel.send((message, cursor), size_of(message))
 
         try:
             await self._app(scope, receive, send)

@@ -19,7 +19,7 @@ from realizer.body.joints import EYES
 from realizer.engine.rehearsal import Slider, rehearse, stand_in, still
 from realizer.lexicon.gallery import exhibits
 from realizer.server.commands import Body
-from realizer.server.requests import ThisWorld, read_body, read_json
+from realizer.server.routes.requests import ThisWorld, read_body, read_json
 from realizer.server.wire import pose_bytes, to_json
 
 router = APIRouter(include_in_schema=False)
@@ -80,26 +80,26 @@ class Draft(Body):
 
 
 @router.get("/gallery")
-async def gallery(hosted: ThisWorld) -> Any:
+async def gallery(served: ThisWorld) -> Any:
     """The world's `Exhibit`s."""
-    return to_json(await asyncio.to_thread(exhibits, hosted.world.lexicon))
+    return to_json(await asyncio.to_thread(exhibits, served.world.lexicon))
 
 
 @router.get("/gallery/source")
-async def source(unit: str, hosted: ThisWorld) -> Response:
+async def source(unit: str, served: ThisWorld) -> Response:
     """The file of a motion unit. The name is looked up among those of the library."""
     try:
-        file = hosted.world.lexicon.library.document(unit).file
+        file = served.world.lexicon.library.document(unit).file
         return Response(read_file(Path(file or "")), media_type="text/plain")
     except RealizerError as error:
         raise NotFoundError(error.message) from None
 
 
 @router.post("/gallery/still")
-async def exhibit_still(group: str, request: Request, hosted: ThisWorld) -> Any:
+async def exhibit_still(group: str, request: Request, served: ThisWorld) -> Any:
     """The `Still` of an exhibit, whose block is the body."""
     bml = await read_body(request, limits().block_bytes)
-    frame = await asyncio.to_thread(still, stand_in(hosted.world), bml)
+    frame = await asyncio.to_thread(still, stand_in(served.world), bml)
     joints, room = _FRAMED[_FRAMING_OF.get(group, "whole")]
     points = np.array([frame.position(joint) for joint in joints])
     centre, width = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)[:2].max() + 2 * room
@@ -107,10 +107,10 @@ async def exhibit_still(group: str, request: Request, hosted: ThisWorld) -> Any:
 
 
 @router.post("/preview")
-async def preview(request: Request, hosted: ThisWorld) -> Any:
+async def preview(request: Request, served: ThisWorld) -> Any:
     """The `Preview` of a `Draft`."""
     draft = await read_json(request, Draft)
-    world, text = stand_in(hosted.world), draft.unit.encode(errors="replace")
+    world, text = stand_in(served.world), draft.unit.encode(errors="replace")
     try:
         done = await asyncio.to_thread(rehearse, world, text, draft.parameters, as_gesture=draft.as_gesture)
     except RealizerError as error:

@@ -11,9 +11,9 @@ from starlette.exceptions import HTTPException
 from realizer.base.errors import RealizerError
 from realizer.engine.results import Receipt
 from realizer.server.commands import COMMANDS, Clock, receipt_data
-from realizer.server.hosting import Hosted
 from realizer.server.permissions import check_may_drive
 from realizer.server.problems import problem_of
+from realizer.server.served_world import ServedWorld
 
 
 class _Addressed(BaseModel):
@@ -30,12 +30,12 @@ def request_id_of(text: str) -> str | int | None:
         return None
 
 
-class Conversation:
+class CommandSocket:
     """Commands take effect in the order in which they come. None waits for the synthesis of a block."""
 
-    def __init__(self, websocket: WebSocket, hosted: Hosted) -> None:
+    def __init__(self, websocket: WebSocket, served: ServedWorld) -> None:
         self._websocket = websocket
-        self._hosted = hosted
+        self._hosted = served
         self._answers: set[asyncio.Task[None]] = set()
 
     async def listen(self) -> None:

@@ -14,9 +14,9 @@ from websockets.asyncio.client import ClientConnection
 
 from realizer.base.errors import RealizerError
 from realizer.bml.feedback import camel_case
-from realizer.client.address import SECONDS_FOR_ANSWER, Address, LineError
+from realizer.client.address import SECONDS_FOR_ANSWER, Address, DisconnectedError
+from realizer.client.answers import error_from
 from realizer.client.clock import Clock
-from realizer.client.reading import error_from
 
 PATIENCE = 30.0
 
@@ -27,7 +27,7 @@ _FIRST_READINGS, _BETWEEN_READINGS = 4, 0.255
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.1, 2.0
 
 
-class Line:
+class Connection:
     """`hear` gets each feedback message once, in order. A cut may last for `patience` seconds."""
 
     def __init__(self, address: Address, hear: Callable[[dict[str, Any]], None], patience: float) -> None:
@@ -40,7 +40,7 @@ class Line:
         self._hear, self._patience = hear, patience
         self._instance = ""
         self._socket: ClientConnection | None = None
-        self._over: RealizerError | None = LineError("the client is not connected; use it in `async with`")
+        self._over: RealizerError | None = DisconnectedError("the client is not connected; use it in `async with`")
         self._news = asyncio.Event()
         self._numbers = count()
         self._answers: dict[int, dict[str, Any] | None] = {}
@@ -58,7 +58,7 @@ class Line:
     async def close(self) -> None:
         """Whatever waits on the line gives up."""
         socket, self.has_ended = self._socket, True
-        self._end(LineError("the client is closed"))
+        self._end(DisconnectedError("the client is closed"))
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
@@ -96,7 +96,7 @@ class Line:
                 raise RealizerError(f"the service closed the socket on a command that was too long, during {op}")
             if op not in _REPEATABLE:
                 self.check()
-                raise LineError(f"the connection was cut during {op}; the feedback tells whether it arrived")
+                raise DisconnectedError(f"the connection was cut during {op}; the feedback tells whether it arrived")
         if answer["type"] == "error":
             raise error_from(answer)
         return answer
@@ -110,7 +110,7 @@ class Line:
                 await self.until(lambda: self._answers[number] or self._socket is not socket)
             return self._answers[number]
         except TimeoutError:
-            raise LineError(f"{self.address.url} gave no answer in {SECONDS_FOR_ANSWER} s") from None
+            raise DisconnectedError(f"{self.address.url} gave no answer in {SECONDS_FOR_ANSWER} s") from None
         finally:
             del self._answers[number]
 
@@ -127,7 +127,7 @@ class Line:
         except RealizerError as error:
             self._end(error)
         except Exception as error:
-            self._end(LineError(f"{self.address.url} sent what cannot be read: {error!r}"))
+            self._end(DisconnectedError(f"{self.address.url} sent what cannot be read: {error!r}"))
 
     def _take(self, message: dict[str, Any]) -> None:
         if "requestId" not in message:
@@ -150,9 +150,9 @@ class Line:
             except (RealizerError, TimeoutError) as error:
                 if sent_away:
                     self.has_ended = True
-                    raise LineError(f"the world at {url} has ended") from None
-                if monotonic() >= deadline or not isinstance(error, LineError | TimeoutError):
-                    raise LineError(f"the connection to {url} is lost: {str(error) or 'no answer'}") from None
+                    raise DisconnectedError(f"the world at {url} has ended") from None
+                if monotonic() >= deadline or not isinstance(error, DisconnectedError | TimeoutError):
+                    raise DisconnectedError(f"the connection to {url} is lost: {str(error) or 'no answer'}") from None
             pause = min(2 * pause, _LONGEST_PAUSE)
 
     async def _keep_time(self) -> None:

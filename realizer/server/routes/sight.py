@@ -13,7 +13,7 @@ from realizer.scene.floor import Spots
 from realizer.scene.vision.memory import TILE
 from realizer.scene.vision.octree import CELL
 from realizer.scene.vision.sight import FIELD, FLOOR, NOTHING, RANGE
-from realizer.server.requests import ThisWorld
+from realizer.server.routes.requests import ThisWorld
 
 router = APIRouter(include_in_schema=False)
 
@@ -43,9 +43,9 @@ class Sight:
 
 @router.get("/characters/{id}/sight")
 @router.get("/worlds/{world}/characters/{id}/sight")
-async def sight(id: str, hosted: ThisWorld) -> Any:
+async def sight(id: str, served: ThisWorld) -> Any:
     """The character's `Sight`; null until it has walked."""
-    seen = await hosted.do(lambda world: _sight_of(world, id))
+    seen = await served.do(lambda world: _sight_of(world, id))
     return JSONResponse(seen and {camel_case(name): getattr(seen, name) for name in seen.__slots__})
 
 

@@ -16,11 +16,11 @@ from realizer.formats.compact.parameters import QUALITIES, USUAL_QUALITY, Coding
 from realizer.formats.compact.stream import Encoder
 from realizer.player.loudspeaker import sample_at
 from realizer.server import wire
-from realizer.server.conversation import Conversation
-from realizer.server.history import Posted
-from realizer.server.hosting import Hosted
-from realizer.server.requests import AllWorlds, ThisWorld
-from realizer.server.watching import Watcher
+from realizer.server.history import StampedFeedback
+from realizer.server.routes.command_socket import CommandSocket
+from realizer.server.routes.requests import AllWorlds, ThisWorld
+from realizer.server.served_world import ServedWorld
+from realizer.server.subscription import FrameSubscription
 from realizer.server.worlds import FPS, Worlds
 
 router = APIRouter()
@@ -31,14 +31,14 @@ GOING_AWAY = 1001
 
 @router.get("/feedback", response_class=EventSourceResponse)
 async def feedback(
-    request: Request, hosted: ThisWorld, since: _Since = None, last_event_id: Annotated[int | None, Header(ge=0)] = None
+    request: Request, served: ThisWorld, since: _Since = None, last_event_id: Annotated[int | None, Header(ge=0)] = None
 ) -> EventSourceResponse:
     """Feedback as server-sent events, in JSON. It resumes after `Last-Event-ID`."""
-    messages = _follow(request, hosted, last_event_id, since)
+    messages = _follow(request, served, last_event_id, since)
 
     async def events() -> AsyncIterator[dict[str, Any]]:
-        async for posted in messages:
-            yield {"id": str(posted.message.seq), "data": await posted.to_json()}
+        async for stamped in messages:
+            yield {"id": str(stamped.message.seq), "data": await stamped.to_json()}
 
     return EventSourceResponse(events(), shutdown_grace_period=1)
 
@@ -46,30 +46,30 @@ async def feedback(
 @router.websocket("/ws")
 async def socket(
     websocket: WebSocket,
-    hosted: ThisWorld,
+    served: ThisWorld,
     format: Literal["json", "xml"] = "json",
     since: _Since = None,
     extras: bool = False,
 ) -> None:
     """Feedback out; BML and commands in."""
-    messages = _follow(websocket, hosted, since)
+    messages = _follow(websocket, served, since)
 
     async def tell() -> None:
-        async for posted in messages:
+        async for stamped in messages:
             if format == "json":
-                await websocket.send_text(await posted.to_json())
-            elif extras or posted.message.namespace == CORE:
-                await websocket.send_text(await posted.to_xml())
+                await websocket.send_text(await stamped.to_json())
+            elif extras or stamped.message.namespace == CORE:
+                await websocket.send_text(await stamped.to_xml())
 
     await websocket.accept()
-    await _until_either_ends(websocket, tell(), Conversation(websocket, hosted).listen())
+    await _until_either_ends(websocket, tell(), CommandSocket(websocket, served).listen())
 
 
 @router.websocket("/frames")
 async def frames(
     websocket: WebSocket,
     worlds: AllWorlds,
-    hosted: ThisWorld,
+    served: ThisWorld,
     format: Literal["binary", "json", "pcm", "compact"] = "binary",
     fps: Annotated[float, Query(ge=1, allow_inf_nan=False)] = FPS,
     character: Annotated[str | None, Query(alias="characterId")] = None,
@@ -80,12 +80,12 @@ async def frames(
     record: bool = False,
 ) -> None:
     """A header, and then every frame with its sound."""
-    if getattr(websocket.state, "bookmark", None) is None:  # One whose worker has died was admitted by that.
-        await worlds.admission.admit_viewer(hosted.demand_of_viewer)
-        await hosted.idle()
-    only = None if character is None else hosted.world.character(character).id
+    if getattr(websocket.state, "cursor", None) is None:  # One whose worker has died was admitted by that.
+        await worlds.admission.admit_viewer(served.demand_of_viewer)
+        await served.idle()
+    only = None if character is None else served.world.character(character).id
     fps = min(fps, FPS)
-    watcher = Watcher(fps)
+    watcher = FrameSubscription(fps)
     coding = Coding.at(quality) if format == "compact" else None
 
     async def ignore_input() -> None:
@@ -96,9 +96,9 @@ async def frames(
         sent: dict[type, object] = {}
         encoders: list[Encoder] = []
         async for time, played in watcher.frames():
-            await hosted.idle()
-            names = [name for name in played if only in (None, name) and name in hosted.world.characters]
-            for message in _changes(hosted, names, fps, targets, sent):
+            await served.idle()
+            names = [name for name in played if only in (None, name) and name in served.world.characters]
+            for message in _changes(served, names, fps, targets, sent):
                 if coding and isinstance(message, wire.Header):
                     message, encoders = replace(message, coding=coding), [Encoder(coding, n) for n in range(len(names))]
                 await websocket.send_json(wire.to_json(message))
@@ -116,42 +116,44 @@ async def frames(
                 elif format == "binary":
                     await websocket.send_bytes(wire.binary_frame(time, place, played[name]))
 
-    websocket.state.bookmark = 0
-    if hosted.closed:  # While the viewer waited.
+    websocket.state.cursor = 0
+    if served.closed:  # While the viewer waited.
         watcher.close()
-    hosted.add_watcher(watcher)
+    served.add_watcher(watcher)
     try:
-        with hosted.recorder.wanted() if record and _may_record(worlds, hosted) else nullcontext():
+        with served.recorder.wanted() if record and _may_record(worlds, served) else nullcontext():
             await websocket.accept()
             await _until_either_ends(websocket, show(), ignore_input())
     finally:
-        hosted.watchers.discard(watcher)
+        served.watchers.discard(watcher)
 
 
-def _follow(connection: HTTPConnection, hosted: Hosted, *asked: int | None) -> AsyncIterator[Posted]:
+def _follow(connection: HTTPConnection, served: ServedWorld, *asked: int | None) -> AsyncIterator[StampedFeedback]:
     """The feedback after the first `seq` that is given; by default, from now on.
 
-    A stream's `bookmark` is how far it has come. If a worker dies, the front opens the stream again with that.
+    A stream's `cursor` is how far it has come. If a worker dies, the front opens the stream again with that.
     """
     state = connection.state
-    state.bookmark = next(seq for seq in (getattr(state, "bookmark", None), *asked, hosted.seq) if seq is not None)
+    state.cursor = next(seq for seq in (getattr(state, "cursor", None), *asked, served.seq) if seq is not None)
 
-    async def messages() -> AsyncIterator[Posted]:
-        async for posted in hosted.follow(state.bookmark):
-            state.bookmark = posted.message.seq
-            yield posted
+    async def messages() -> AsyncIterator[StampedFeedback]:
+        async for stamped in served.follow(state.cursor):
+            state.cursor = stamped.message.seq
+            yield stamped
 
     return messages()
 
 
-def _may_record(worlds: Worlds, hosted: Hosted) -> bool:
-    others = (each for each in worlds.by_name.values() if each is not hosted)
+def _may_record(worlds: Worlds, served: ServedWorld) -> bool:
+    others = (each for each in worlds.by_name.values() if each is not served)
     return sum(each.recorder.viewers > 0 for each in others) < limits().recorded_worlds
 
 
-def _changes(hosted: Hosted, names: list[str], fps: float, targets: bool, sent: dict[type, object]) -> list[object]:
+def _changes(
+    served: ServedWorld, names: list[str], fps: float, targets: bool, sent: dict[type, object]
+) -> list[object]:
     """The header and the targets, where they differ from what `sent` remembers of them."""
-    world, changes = hosted.world, list[object]()
+    world, changes = served.world, list[object]()
     cast = [world.characters[name] for name in names]
     if sent.get(wire.Header) != cast:
         sent[wire.Header] = cast

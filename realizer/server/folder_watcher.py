@@ -25,7 +25,7 @@ async def reload_forever(worlds: Worlds, tell: Callable[[str], None]) -> None:
         if taken or faults:
             renew = partial(_renew, lexicon=folders.lexicon if taken else None, faults=faults)
             # A world may end or fail meanwhile, and is then no more this task's concern.
-            await asyncio.gather(*(hosted.do(renew) for hosted in worlds.by_name.values()), return_exceptions=True)
+            await asyncio.gather(*(served.do(renew) for served in worlds.by_name.values()), return_exceptions=True)
         for line in (
             *(f"{path}: reloaded" for path in taken),
             *(f"{fault}; the last good version stays" for fault in faults),

@@ -14,7 +14,7 @@ _FRAMES_OF_SOUND = 300
 """A viewer that is further behind than this loses the oldest sound too."""
 
 
-class Watcher:
+class FrameSubscription:
     """Holds the latest tick, and all the sound since the one that was last taken."""
 
     def __init__(self, fps: float) -> None:

@@ -30,7 +30,7 @@ def _never_cut_in() -> None:
 _THREADS = ThreadPoolExecutor(32, "world", _never_cut_in)
 
 
-class Keeper:
+class WorldLock:
     """Used from the event loop only. Turns are given in the order in which they are asked for."""
 
     def __init__(self, world: World) -> None:

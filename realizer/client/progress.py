@@ -9,7 +9,7 @@ from realizer.bml.completion import CompletionTracker
 from realizer.bml.feedback import BlockProgress, PredictionFeedback, Status, SyncPointProgress
 
 
-class Course:
+class TrackedBlock:
     """One performance of a block. A later block with its id has another."""
 
     def __init__(self, block: str) -> None:
@@ -25,12 +25,12 @@ class Course:
         """Why no more will be heard of it."""
 
 
-class Courses:
+class BlockTracker:
     """The blocks that are running, and those that have recently ended."""
 
     def __init__(self) -> None:
-        self.by_block: dict[str, Course] = {}
-        self._ended: deque[Course] = deque()
+        self.by_block: dict[str, TrackedBlock] = {}
+        self._ended: deque[TrackedBlock] = deque()
 
     def follow(self, message: Mapping[str, Any]) -> None:
         """Take the world's next message."""
@@ -41,7 +41,7 @@ class Courses:
             return
         block, _, point = message["id"].partition(":")
         if (course := self.by_block.get(block)) is None or course.outcome:
-            course = self.by_block[block] = Course(block)
+            course = self.by_block[block] = TrackedBlock(block)
         if message["type"] == PredictionFeedback.type:  # One that is about to start is pending too, but has a time.
             course.is_preplanned = message["status"] == Status.PENDING and message["globalStart"] is None
         if point:
@@ -51,7 +51,7 @@ class Courses:
         if point == "end":
             self._close(course, f"its block is {message['status']}", message["seq"])
 
-    def _close(self, course: Course, outcome: str, seq: int) -> None:
+    def _close(self, course: TrackedBlock, outcome: str, seq: int) -> None:
         course.outcome, course.settled_at = outcome, course.settled_at or seq
         self._ended.append(course)
         if len(self._ended) > limits().blocks_in_world:

@@ -10,9 +10,9 @@ from realizer.base.errors import RealizerError
 from realizer.engine.config import Config
 from realizer.server import metrics
 from realizer.server.faults import UnavailableError
-from realizer.server.workers.link import Line, Link
-from realizer.server.workers.record import Record
-from realizer.server.workers.worker import BETWEEN_PULSES, News, Pulse, Worker
+from realizer.server.workers.link import Link, Transport
+from realizer.server.workers.snapshot import Snapshot
+from realizer.server.workers.worker import BETWEEN_PULSES, Heartbeat, News, Worker
 
 _log = logging.getLogger(__name__)
 
@@ -26,14 +26,14 @@ _PATIENCE = 30.0
 _BETWEEN_TRIES = 5.0
 
 
-class Hired(Line, Protocol):
+class Hired(Transport, Protocol):
     """The line to a new worker."""
 
     async def end(self) -> None:
         """Leave nothing of it."""
 
 
-class Employer(Protocol):
+class Launcher(Protocol):
     """Where workers come from."""
 
     count: int
@@ -44,23 +44,23 @@ class Employer(Protocol):
         """After the last worker has ended."""
 
 
-class Post:
+class Supervisor:
     """The first of them has the world `default`."""
 
-    def __init__(self, number: int, employer: Employer, config: Config, tell: Callable[[str], None]) -> None:
+    def __init__(self, number: int, launcher: Launcher, config: Config, tell: Callable[[str], None]) -> None:
         self.number = number
-        self.records: dict[str, Record] = {}
+        self.records: dict[str, Snapshot] = {}
         """By the name of each world."""
         self.load = 0.0
         self.host, self.pid = "", 0
         self.up = asyncio.Event()
-        self._employer, self._config, self._tell = employer, config, tell
+        self._launcher, self._config, self._tell = launcher, config, tell
         self._silence_left = 0.0
         self._running: asyncio.Task[None] | None = None
 
     async def fill(self) -> None:
         """Start a worker, with the worlds that were here."""
-        hired = await self._employer.hire()
+        hired = await self._launcher.hire()
         self._link, self._silence_left = Link(hired, on_note=self._hear), _SILENCE_AT_FIRST
         self._running = asyncio.create_task(self._run(hired))
         level = logging.getLogger("realizer").getEffectiveLevel()
@@ -134,8 +134,8 @@ class Post:
             case News(world, None):
                 self.records.pop(world, None)
             case News(world, changes) if changes:
-                self.records.setdefault(world, Record()).update(changes)
-            case Pulse(load):
+                self.records.setdefault(world, Snapshot()).update(changes)
+            case Heartbeat(load):
                 self.load, self._silence_left = load, _SILENCE
             case str():
                 self._tell(note)

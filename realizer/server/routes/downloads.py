@@ -11,7 +11,7 @@ from realizer.export import outputs
 from realizer.export.recording import Recording
 from realizer.formats.motion_writer import Style
 from realizer.formats.mpeg4.bap import Signs
-from realizer.server.requests import ThisWorld
+from realizer.server.routes.requests import ThisWorld
 
 router = APIRouter()
 
@@ -23,7 +23,7 @@ _ONE_AT_A_TIME = asyncio.Lock()
 @router.get("/performance.{ending}", response_class=Response)
 async def download(
     ending: str,
-    hosted: ThisWorld,
+    served: ThisWorld,
     character: Annotated[str | None, Query(alias="characterId")] = None,
     fps: Annotated[int | None, Query(ge=1, le=120)] = None,
     signs: Signs = "greta",
@@ -35,13 +35,13 @@ async def download(
     """
     if (ending := f".{ending}") not in outputs.DATA_ENDINGS:
         raise NotFoundError(unknown("kind of file", ending, outputs.DATA_ENDINGS))
-    await hosted.idle()
-    if not hosted.recorder.viewers:
+    await served.idle()
+    if not served.recorder.viewers:
         most = f"at most {limits().recorded_worlds} worlds at a time"
         raise NotFoundError(f"this world is not recorded; that takes a viewer of /frames?record=1, in {most}")
-    if not hosted.recorder.ticks:
+    if not served.recorder.ticks:
         raise NotFoundError("nothing has been performed yet")
-    recording = Recording.of(hosted.world, list(hosted.recorder.ticks), character)
+    recording = Recording.of(served.world, list(served.recorder.ticks), character)
     style = Style(fps, signs, fap_head=fap_head)
     async with _ONE_AT_A_TIME:
         data = await asyncio.to_thread(outputs.encode, recording, ending, style)

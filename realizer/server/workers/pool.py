@@ -15,8 +15,8 @@ from realizer.server.admission import Admission, check_load, check_room
 from realizer.server.directory import WorkerData, check_new, no_such_world
 from realizer.server.faults import UnavailableError
 from realizer.server.workers import cluster
-from realizer.server.workers.post import Employer, Post
 from realizer.server.workers.processes import Processes
+from realizer.server.workers.supervisor import Launcher, Supervisor
 from realizer.server.workers.worker import Worker
 from realizer.server.worlds import FPS
 
@@ -28,18 +28,18 @@ _RELAYING = 0.2
 _NO_WORKER = "no worker is running; others are being started"
 
 
-class Crew:
+class WorkerPool:
     """The `Directory` of a service with workers."""
 
     def __init__(self, config: Config, tell: Callable[[str], None]) -> None:
         if config.ray is not None and (config.vmc is not None or config.vmc_in is not None):
             raise RealizerError("VMC needs the world `default` on this machine, so it cannot be used with --ray")
         self._config, self._tell = config.model_copy(update={"token": None}), tell
-        self._employer: Employer | None = None
-        self._posts: list[Post] = []
+        self._launcher: Launcher | None = None
+        self._posts: list[Supervisor] = []
         self._keepers: list[asyncio.Task[None]] = []
         self._making: dict[str, asyncio.Task[None]] = {}
-        self._coming = Counter[Post]()
+        self._coming = Counter[Supervisor]()
         self._viewers = 0
         self._admission = Admission(lambda: _RELAYING * self._viewers, FPS)
 
@@ -48,8 +48,8 @@ class Crew:
         return any(post.up.is_set() for post in self._posts)
 
     async def start(self) -> None:
-        self._employer = employer = _employer(self._config)
-        self._posts = [Post(number, employer, self._config, self._tell) for number in range(employer.count)]
+        self._launcher = launcher = _launcher(self._config)
+        self._posts = [Supervisor(number, launcher, self._config, self._tell) for number in range(launcher.count)]
         for outcome in await asyncio.gather(*(post.fill() for post in self._posts), return_exceptions=True):
             if outcome:
                 await self.stop()
@@ -68,13 +68,13 @@ class Crew:
         for keeper in self._keepers:
             keeper.cancel()
         await asyncio.gather(*(post.vacate() for post in self._posts))
-        if self._employer:
-            self._employer.leave()
+        if self._launcher:
+            self._launcher.leave()
 
     def names(self) -> list[str]:
         return [name for post in self._posts for name in post.records]
 
-    def post_of(self, name: str) -> Post:
+    def post_of(self, name: str) -> Supervisor:
         """The one that has this world."""
         for post in self._posts:
             if name in post.records:
@@ -122,7 +122,7 @@ class Crew:
         return [WorkerData(post.host, post.pid, round(post.load, 3), list(post.records)) for post in self._up()]
 
     async def measure(self) -> Iterable[Metric]:
-        async def measured(post: Post) -> tuple[str, list[Metric]]:
+        async def measured(post: Supervisor) -> tuple[str, list[Metric]]:
             with suppress(UnavailableError, TimeoutError):
                 return str(post.number), await asyncio.wait_for(post.call(Worker.measure), _SECONDS_TO_ANSWER)
             return str(post.number), []
@@ -153,11 +153,11 @@ class Crew:
             await asyncio.sleep(1 / FPS)
             self._admission.note_tick(max(0.0, time.monotonic() - due))
 
-    def _up(self) -> list[Post]:
+    def _up(self) -> list[Supervisor]:
         return [post for post in self._posts if post.up.is_set()]
 
 
-def _employer(config: Config) -> Employer:
+def _launcher(config: Config) -> Launcher:
     if config.ray is None:
         return Processes(config.workers or 1)
     cluster.join(config.ray, config.workers)

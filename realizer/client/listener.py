@@ -10,8 +10,8 @@ import numpy as np
 from websockets import ConnectionClosed
 
 from realizer.base.errors import RealizerError
-from realizer.client.address import Address, LineError
-from realizer.client.line import PATIENCE, Line
+from realizer.client.address import Address, DisconnectedError
+from realizer.client.connection import PATIENCE, Connection
 
 _BEFORE_NEXT_TRY = 0.2
 
@@ -21,7 +21,7 @@ async def listen(
 ) -> None:
     """Until the world ends. `play` gets the sound of all characters together, as little-endian int16 samples."""
     messages: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
-    line = Line(address, messages.put_nowait, PATIENCE)
+    line = Connection(address, messages.put_nowait, PATIENCE)
 
     async def follow() -> None:
         while True:
@@ -33,7 +33,7 @@ async def listen(
         await line.open()
         tasks += map(asyncio.create_task, [follow(), _pass_sound(line, play)] if play else [follow()])
         await asyncio.gather(*tasks)
-    except LineError:
+    except DisconnectedError:
         if not line.has_ended:
             raise
     finally:
@@ -42,7 +42,7 @@ async def listen(
         await line.close()
 
 
-async def _pass_sound(line: Line, play: Callable[[bytes], None]) -> None:
+async def _pass_sound(line: Connection, play: Callable[[bytes], None]) -> None:
     """What sounded during a cut is not made up for: it would come too late."""
     while True:
         with suppress(ConnectionClosed, RealizerError):  # The line tells what lasts.

@@ -10,7 +10,7 @@ from realizer.base.errors import TooLargeError
 from realizer.base.limits import limits
 from realizer.engine.world import DEFAULT
 from realizer.server.commands import Body
-from realizer.server.hosting import Hosted
+from realizer.server.served_world import ServedWorld
 from realizer.server.worlds import Worlds
 
 _Body = TypeVar("_Body", bound=Body)
@@ -24,13 +24,13 @@ async def _worlds(connection: HTTPConnection) -> Worlds:
 AllWorlds = Annotated[Worlds, Depends(_worlds)]
 
 
-async def _hosted(connection: HTTPConnection, worlds: AllWorlds) -> Hosted:
-    connection.state.hosted = hosted = worlds.find(connection.path_params.get("world", DEFAULT))
-    await hosted.idle()
-    return hosted
+async def _hosted(connection: HTTPConnection, worlds: AllWorlds) -> ServedWorld:
+    connection.state.served = served = worlds.find(connection.path_params.get("world", DEFAULT))
+    await served.idle()
+    return served
 
 
-ThisWorld = Annotated[Hosted, Depends(_hosted)]
+ThisWorld = Annotated[ServedWorld, Depends(_hosted)]
 
 
 async def read_body(request: Request, limit: int) -> bytes:
@@ -43,8 +43,8 @@ async def read_body(request: Request, limit: int) -> bytes:
                 break
     except ClientDisconnect:
         raise HTTPException(400, "the client left before its body was whole") from None
-    if hosted := getattr(request.state, "hosted", None):
-        await hosted.idle()
+    if served := getattr(request.state, "served", None):
+        await served.idle()
     return bytes(body)
 
 

@@ -15,10 +15,10 @@ from starlette.types import ASGIApp, Message, Receive, Send
 from realizer.base.limits import limits
 from realizer.engine.world import DEFAULT
 from realizer.server.access import PROBES, Guard
-from realizer.server.conversation import request_id_of
-from realizer.server.hosting import Hosted
 from realizer.server.problems import problem_of
-from realizer.server.ration import Ration
+from realizer.server.ration import RateLimit
+from realizer.server.routes.command_socket import request_id_of
+from realizer.server.served_world import ServedWorld
 from realizer.server.tokens import grant_of
 
 _log = logging.getLogger(__name__)
@@ -31,14 +31,14 @@ class _GoneError(OSError):
     """The client has left, or has stopped reading. To Starlette, any `OSError` means that."""
 
 
-class Rationing(Guard):
+class ClientLimits(Guard):
     """A route that takes a longer body than a command's sets `request.state.body_limit` before it reads."""
 
-    def __init__(self, app: ASGIApp, worlds: Mapping[str, Hosted]) -> None:
+    def __init__(self, app: ASGIApp, worlds: Mapping[str, ServedWorld]) -> None:
         super().__init__(app)
         self._worlds = worlds
-        self._of_no_world = Ration()
-        self._of_token_holders = lru_cache(limits().worlds)(lambda world: Ration())
+        self._of_no_world = RateLimit()
+        self._of_token_holders = lru_cache(limits().worlds)(lambda world: RateLimit())
         """For pages, by the world of the token: a visitor cannot use up the operator's share, or another world's."""
 
     def check(self, connection: HTTPConnection) -> None:
@@ -51,10 +51,10 @@ class Rationing(Guard):
             receive = _at_a_bounded_rate(receive, send) if is_socket else _of_bounded_size(connection, receive)
             await super().let_in(connection, receive, send)
 
-    def _ration(self, connection: HTTPConnection) -> Ration:
+    def _ration(self, connection: HTTPConnection) -> RateLimit:
         """Pages, and making and ending worlds, count for none; so one that is swamped can be ended."""
-        if hosted := self._worlds.get(world_of(connection)):
-            return hosted.ration
+        if served := self._worlds.get(world_of(connection)):
+            return served.ration
         grant = grant_of(connection)
         return self._of_token_holders(grant.world) if grant else self._of_no_world
 
@@ -105,7 +105,7 @@ def _of_bounded_size(connection: HTTPConnection, receive: Receive) -> Receive:
 
 def _at_a_bounded_rate(receive: Receive, send: Send) -> Receive:
     """Each socket has a rate of its own, so that a flood on one costs the world's others no message."""
-    ration = Ration()
+    ration = RateLimit()
 
     async def bounded() -> Message:
         while (message := await receive())["type"] == "websocket.receive":

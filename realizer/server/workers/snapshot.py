@@ -10,7 +10,7 @@ from realizer.formats.avatar import load_avatar
 from realizer.scene.floor import Place, above, wrapped
 from realizer.server import faults
 from realizer.server.faults import OpenBlock
-from realizer.server.hosting import Hosted
+from realizer.server.served_world import ServedWorld
 from realizer.server.wire import TargetData, target_data
 
 
@@ -25,8 +25,8 @@ class Part:
 
 
 @dataclass(slots=True)
-class Record:
-    """A `Scribe` sends the fields that have changed, and always `time`."""
+class Snapshot:
+    """A `SnapshotWriter` sends the fields that have changed, and always `time`."""
 
     instance: str = ""
     time: float = 0.0
@@ -42,13 +42,13 @@ class Record:
             setattr(self, name, value)
         self._updated = monotonic()
 
-    def brought_up_to_now(self) -> "Record":
+    def brought_up_to_now(self) -> "Snapshot":
         """The world's clock has gone on meanwhile."""
         self.update({"time": self.time + monotonic() - self._updated})
         return self
 
 
-class Scribe:
+class SnapshotWriter:
     """Follows one world in its worker."""
 
     def __init__(self, send: Callable[[dict[str, object]], None], usual_avatars: set[str]) -> None:
@@ -58,12 +58,12 @@ class Scribe:
         self._places: dict[str, Place] = {}
         self._second = self._targets = -1
 
-    def __call__(self, hosted: Hosted, ticked: bool) -> None:
+    def __call__(self, served: ServedWorld, ticked: bool) -> None:
         """After a command only the blocks are looked at: a target may be moved a thousand times a second."""
-        world, changes = hosted.world, dict[str, object]()
-        if (marks := (hosted.seq, world.outbox.seq, len(world.intake.waiting))) != self._marks:
+        world, changes = served.world, dict[str, object]()
+        if (marks := (served.seq, world.outbox.seq, len(world.intake.waiting))) != self._marks:
             self._marks = marks
-            changes |= {"instance": hosted.instance, "seq": hosted.seq, "blocks": faults.open_blocks(world)}
+            changes |= {"instance": served.instance, "seq": served.seq, "blocks": faults.open_blocks(world)}
         if ticked:
             changes |= self._scene(world)
         if changes:
@@ -87,7 +87,7 @@ class Scribe:
         return Part(character.voice, avatar.title, avatar.digest, file)
 
 
-def restored(world: World, record: Record) -> World:
+def restored(world: World, record: Snapshot) -> World:
     """Give a new world the clock, characters and targets of the record, and the last feedback of its blocks."""
     avatars = {character.avatar.digest: character.avatar for character in world.characters.values()}
     world.move_clock(round(record.time * world.fps))

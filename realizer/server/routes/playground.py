@@ -10,7 +10,7 @@ from fastapi import APIRouter
 
 from realizer.base.data import data_folder
 from realizer.engine.run import Run
-from realizer.server.requests import ThisWorld
+from realizer.server.routes.requests import ThisWorld
 from realizer.server.wire import to_json
 from realizer.timing.clock import seconds
 from realizer.timing.link import Outside
@@ -39,9 +39,9 @@ def examples() -> list[dict[str, str]]:
 
 @router.get("/interaction", include_in_schema=False)
 @router.get("/worlds/{world}/interaction", include_in_schema=False)
-async def interaction(hosted: ThisWorld) -> Any:
+async def interaction(served: ThisWorld) -> Any:
     """The world's `Interaction`."""
-    world, running = hosted.world, hosted.world.programme.running
+    world, running = served.world, served.world.programme.running
     paused = any(run.timeline.hold for run in running.values())
     listed = {name: dict(each.points) for name, each in world.anticipators.by_id.items()}
     followed = {name: _followed(run, listed) for name, run in running.items()}

@@ -10,10 +10,12 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.middleware import Middleware
 
 from realizer.base.limits import limits
-from realizer.server import authoring, downloads, metrics, pages, playground, routes, sight, streams
+from realizer.server import metrics
 from realizer.server.access import HEALTH, READINESS
 from realizer.server.directory import Directory, WorkerData
 from realizer.server.problems import HANDLED, RESPONSES, answer_problem
+from realizer.server.routes import downloads, gallery, pages, playground, sight, streams
+from realizer.server.routes import world as world_routes
 
 _service = APIRouter(tags=["the service"])
 
@@ -109,7 +111,7 @@ def assemble(directory: Directory, middleware: Sequence[Middleware]) -> FastAPI:
     app.include_router(pages.router)
     app.include_router(playground.router)
     app.include_router(sight.router)
-    for router in (routes.router, streams.router, authoring.router, downloads.router):
+    for router in (world_routes.router, streams.router, gallery.router, downloads.router):
         app.include_router(router, tags=["the default world"])
         app.include_router(router, prefix="/worlds/{world}", tags=["any world"], dependencies=[Depends(_named_world)])
     return app

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from realizer.base.right_of_way import right_of_way
 from realizer.engine.stepping import step_worlds
 from realizer.server import metrics
-from realizer.server.hosting import Hosted
+from realizer.server.served_world import ServedWorld
 from realizer.server.worlds import FPS, Worlds
 
 _log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ class Ticker:
         self._began = time.monotonic()
         self._frame = 0
         """The latest that has become due."""
-        self._apart: dict[Hosted, asyncio.Task[None]] = {}
+        self._apart: dict[ServedWorld, asyncio.Task[None]] = {}
         self._slow_batches = 0
         self._was_slow = False
 
@@ -49,59 +49,59 @@ class Ticker:
             await asyncio.sleep(0)  # The viewers' tasks send their frames now.
             self._worlds.admission.note_tick(self._lateness() + (self._frame - before - 1) / FPS)
 
-    def _sort_out(self, before: int) -> list[Hosted]:
+    def _sort_out(self, before: int) -> list[ServedWorld]:
         """Returns those for the batch, and sets the others going."""
         batch, worlds = [], list(self._worlds.by_name.values())
         metrics.WORLDS.set(len(worlds))
         self._slow_batches += self._was_slow
         suspect = worlds[self._slow_batches % len(worlds)] if self._was_slow and worlds[1:] else None
-        for hosted in worlds:
-            if hosted.stepped_for is None:
-                hosted.stepped_for = before
-            may_join = hosted.stepped_for == before and hosted is not suspect
-            if may_join and hosted.doze(self._frame - before):
-                hosted.stepped_for = self._frame
-            elif hosted in self._apart or hosted.closed:
+        for served in worlds:
+            if served.stepped_for is None:
+                served.stepped_for = before
+            may_join = served.stepped_for == before and served is not suspect
+            if may_join and served.doze(self._frame - before):
+                served.stepped_for = self._frame
+            elif served in self._apart or served.closed:
                 continue
-            elif may_join and hosted.is_quick:
-                hosted.stepped_for = self._frame
-                batch.append(hosted)
+            elif may_join and served.is_quick:
+                served.stepped_for = self._frame
+                batch.append(served)
             else:
-                self._set_apart(hosted)
+                self._set_apart(served)
         return batch
 
-    def _step_together(self, batch: Sequence[Hosted], frames: int) -> None:
-        goals = [hosted.world.frame + frames for hosted in batch]
+    def _step_together(self, batch: Sequence[ServedWorld], frames: int) -> None:
+        goals = [served.world.frame + frames for served in batch]
         try:
-            unwatched = {hosted.world for hosted in batch if not hosted.watchers}
-            ticks = step_worlds([hosted.world for hosted in batch], frames, unwatched)
+            unwatched = {served.world for served in batch if not served.watchers}
+            ticks = step_worlds([served.world for served in batch], frames, unwatched)
         except Exception:
             _log.exception("a step has failed; each world is now stepped alone")
             metrics.FAULTS.inc()
         else:
             posix_time = self._posix_time()
-            for hosted, tick in zip(batch, ticks, strict=True):
-                hosted.publish(tick, posix_time)
+            for served, tick in zip(batch, ticks, strict=True):
+                served.publish(tick, posix_time)
             return
-        for hosted, goal in zip(batch, goals, strict=True):
+        for served, goal in zip(batch, goals, strict=True):
             try:
-                hosted.publish(step_worlds([hosted.world], goal - hosted.world.frame)[0], self._posix_time())
+                served.publish(step_worlds([served.world], goal - served.world.frame)[0], self._posix_time())
             except Exception as error:
-                hosted.fail(error)
-                self._set_apart(hosted)
+                served.fail(error)
+                self._set_apart(served)
 
-    def _set_apart(self, hosted: Hosted) -> None:
+    def _set_apart(self, served: ServedWorld) -> None:
         def due() -> tuple[int, float]:
-            frames, hosted.stepped_for = self._frame - (hosted.stepped_for or 0), self._frame
+            frames, served.stepped_for = self._frame - (served.stepped_for or 0), self._frame
             return min(frames, _LONGEST_CATCH_UP), self._posix_time()
 
         async def step() -> None:
-            self._worlds.admission.note_step(await hosted.step_apart(due))
-            if hosted.closed:
-                await self._worlds.end(hosted)
+            self._worlds.admission.note_step(await served.step_apart(due))
+            if served.closed:
+                await self._worlds.end(served)
 
-        self._apart[hosted] = asyncio.create_task(step())
-        self._apart[hosted].add_done_callback(lambda _: self._apart.pop(hosted))
+        self._apart[served] = asyncio.create_task(step())
+        self._apart[served].add_done_callback(lambda _: self._apart.pop(served))
 
     def _lateness(self) -> float:
         return time.monotonic() - self._began - self._frame / FPS

@@ -20,12 +20,12 @@ from realizer.formats.avatar import Avatar
 from realizer.motion.track import bake
 from realizer.player.playing import pass_over
 from realizer.server import faults, metrics
-from realizer.server.history import History, Posted
-from realizer.server.keeping import Keeper, Result
+from realizer.server.history import History, StampedFeedback
 from realizer.server.plugins import ThreadedAnticipator
-from realizer.server.ration import Ration
+from realizer.server.ration import RateLimit
 from realizer.server.recorder import Recorder
-from realizer.server.watching import Watcher
+from realizer.server.subscription import FrameSubscription
+from realizer.server.world_lock import Result, WorldLock
 from realizer.speech.sound import Sound
 from realizer.speech.synthesizer import shared_synthesizer
 
@@ -37,18 +37,18 @@ _UNWATCHED = 0.25
 """What a character that performs with no viewer costs, as a share of one that has one."""
 
 
-class Hosted(Keeper):
+class ServedWorld(WorldLock):
     """Change the world through `do`. To read it, `await idle()` and then use `world`."""
 
-    def __init__(self, name: str, world: World, history: History, of_process: Collection["Hosted"]) -> None:
+    def __init__(self, name: str, world: World, history: History, of_process: Collection["ServedWorld"]) -> None:
         super().__init__(world)
         world.starts_early = True
         self.name = name
-        self.watchers: set[Watcher] = set()
+        self.watchers: set[FrameSubscription] = set()
         self.instance = history.instance
         self.recorder = Recorder()
-        self.ration = Ration()
-        self.scribe: Callable[[Hosted, bool], None] = lambda hosted, ticked: None
+        self.ration = RateLimit()
+        self.scribe: Callable[[ServedWorld, bool], None] = lambda served, ticked: None
         """Is called after each command and each tick, while it may read the world."""
         self._history = history
         self._of_process = of_process
@@ -162,9 +162,9 @@ class Hosted(Keeper):
         self._check_memory(name, len(data))  # Others may have come meanwhile.
         await self.do(lambda world: world.assets.keep(name, asset, len(data)))
 
-    def stamped(self, message: Feedback) -> Posted:
+    def stamped(self, message: Feedback) -> StampedFeedback:
         """`message` with its wall-clock time."""
-        return Posted(message, self._posix(getattr(message, "global_time", self._world.time)))
+        return StampedFeedback(message, self._posix(getattr(message, "global_time", self._world.time)))
 
     def doze(self, frames: int) -> bool:
         """Let frames pass with no step, if nobody would notice. Most of an unwatched world's are like that."""
@@ -174,7 +174,7 @@ class Hosted(Keeper):
         self._world.move_clock(frames)
         return True
 
-    def add_watcher(self, watcher: Watcher) -> None:
+    def add_watcher(self, watcher: FrameSubscription) -> None:
         """After `idle`. Its sound begins now."""
         for character in () if self.watchers else self.world.characters.values():
             pass_over(character.player, self.world.time)
@@ -192,7 +192,7 @@ class Hosted(Keeper):
         """
         spent = 0.0
 
-        def step(world: World) -> tuple[Tick, list[Posted]]:
+        def step(world: World) -> tuple[Tick, list[StampedFeedback]]:
             nonlocal spent
             began = time.thread_time()
             (tick,) = step_worlds([world], frames, () if self.watchers else [world])
@@ -201,14 +201,14 @@ class Hosted(Keeper):
             self._began = posix_time - tick.time
             return tick, self._noted(tick.feedback)  # Here, since a large block gives thousands of messages at once.
 
-        def plan_and_step(world: World) -> tuple[Tick, list[Posted]]:
+        def plan_and_step(world: World) -> tuple[Tick, list[StampedFeedback]]:
             began, waiting = time.perf_counter(), len(world.intake.waiting)
             world.admit()
             for _ in range(planned := waiting - len(world.intake.waiting)):
                 metrics.PLANNING.observe((time.perf_counter() - began) / planned)
             return step(world)
 
-        def step_first(world: World) -> tuple[Tick, list[Posted]]:
+        def step_first(world: World) -> tuple[Tick, list[StampedFeedback]]:
             with right_of_way():
                 return step(world)
 
@@ -238,12 +238,12 @@ class Hosted(Keeper):
                 except Exception as error:
                     self.fail(error)
 
-    def follow(self, since: int) -> AsyncIterator[Posted]:
+    def follow(self, since: int) -> AsyncIterator[StampedFeedback]:
         """Every message after the `seq` given, as far as it is remembered, and then each new one."""
         return self._history.follow(min(since, self._world.outbox.seq))
 
     def _check_memory(self, name: str, size: int) -> None:
-        taken = sum(sum(hosted._world.assets.sizes.values()) for hosted in self._of_process)
+        taken = sum(sum(served._world.assets.sizes.values()) for served in self._of_process)
         if taken - self._world.assets.sizes.get(name, 0) + size > limits().asset_bytes_in_worker:
             most = f"the worlds of a worker may have assets of at most {limits().asset_bytes_in_worker} bytes in all"
             raise faults.UnavailableError(f"the service is full: {most}")
@@ -254,7 +254,7 @@ class Hosted(Keeper):
         for watcher in self.watchers:
             watcher.close()
 
-    def _pass_on(self, tick: Tick, feedback: list[Posted]) -> None:
+    def _pass_on(self, tick: Tick, feedback: list[StampedFeedback]) -> None:
         for watcher in self.watchers:
             watcher.offer(tick)
         self.recorder.offer(tick)
@@ -262,7 +262,7 @@ class Hosted(Keeper):
         self.scribe(self, True)
         self._quiet_frames = 0 if self.watchers else quiet_frames(self._world, _LONGEST_DOZE)
 
-    def _noted(self, messages: list[Feedback]) -> list[Posted]:
+    def _noted(self, messages: list[Feedback]) -> list[StampedFeedback]:
         noted = []
         for message in messages:
             give_way()
@@ -270,7 +270,7 @@ class Hosted(Keeper):
             noted.append(self.stamped(message))
         return noted
 
-    def _post(self, feedback: list[Posted]) -> None:
+    def _post(self, feedback: list[StampedFeedback]) -> None:
         if feedback:
             self._told_at = time.monotonic()
             self._history.add(feedback)
