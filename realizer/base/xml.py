@@ -1,8 +1,10 @@
 """Reading XML safely, into an immutable tree that knows its lines."""
 
+import codecs
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
@@ -13,13 +15,39 @@ from lxml import etree
 from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.inputs import note_inputs
 from realizer.base.limits import limits
-from realizer.base.pasted import declaring, unwrapped
 from realizer.base.right_of_way import give_way
-from realizer.base.xml_faults import NO_ENTITIES, TOO_DEEP, UNDECLARED_PREFIX, explained
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
 _THOUSANDS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2},[0-9]{3}\s*")
 """A decimal comma, or one that groups thousands?"""
+_FENCED = re.compile(rb"^[ \t]*(?:`{3,}|~{3,})[\w-]*(.*?)(?:^[ \t]*(?:`{3,}|~{3,})|(?<=>)```|\Z)", re.M | re.DOTALL)
+"""The closing fence may be missing: some language models stop at it."""
+_INDENTED_DECLARATION = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
+_UP_TO_ROOT_NAME = re.compile(rb"(?:[^<]+|<!--.*?-->|<[?!](?!--)[^>]*>)*+<[^\s/>\0]+(?=[\s/>])", re.DOTALL)
+_UNDECLARED_PREFIX = r"Namespace prefix (\S{1,80})\S* .*is not defined"
+
+SECOND_DOCUMENT = "a second document begins here; a file or request holds one block, so send them one at a time"
+_NO_ENTITIES = "the document declares entities, which are not allowed"
+_TOO_DEEP = "elements are nested over {} deep"
+_ADVICE = {
+    "EntityRef": "a '&' must be written '&amp;'",
+    "Entity '(.{1,40})' not defined": r"'&\1;' is not XML; write the character itself, or a '&' as '&amp;'",
+    "Unescaped '<'": "a '<' in an attribute must be written '&lt;'; or look for missing or curly quotes before it",
+    "StartTag: invalid element name": "a '<' in text must be written '&lt;'",
+    "AttValue: .* expected|attribute name|attributes construct|String not": (
+        'write attributes as id="a", in straight quotes; look for curly quotes or a no-break space'
+    ),
+    "Blank needed": "the XML declaration lacks a space, or declares UTF-16 for a file that is not saved as that",
+    "Invalid bytes|not proper UTF-8": "this is not UTF-8; save it as that, or name its encoding in the XML declaration",
+    "Char 0x0 ": "it has null bytes; save it as UTF-8, or as UTF-16 with a byte order mark",
+    "Start tag expected": "it must begin with a tag, not with text, JSON, escaped markup or a Markdown fence in UTF-16",
+    "declaration allowed only at the start": (
+        "nothing may stand before the XML declaration; send one block at a time, and if it is UTF-16, save it as UTF-8"
+    ),
+    "Extra content": "there is more after the last closing tag; a file or request holds one block",
+    _UNDECLARED_PREFIX: r"""the prefix '\1' needs an xmlns:\1="..." in the first tag""",
+}
+"""By libxml2's message: what the author can do about it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +78,14 @@ class Element:
     def error(self, message: str) -> RealizerError:
         """An error that points at this element."""
         return RealizerError(message, file=self.file, line=self.line)
+
+    @contextmanager
+    def locating_errors(self) -> Iterator[None]:
+        """An error inside the `with` that names no file is raised as one of this element."""
+        try:
+            yield
+        except RealizerError as error:
+            raise (error if error.file else self.error(error.message)) from None
 
     def children(self, *allowed: str) -> Iterator["Element"]:
         """The child elements, each of which must have one of these names."""
@@ -115,7 +151,7 @@ def read_xml(
     """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration."""
     # Text is already decoded, whatever encoding its declaration names.
     encoding = "utf-8" if isinstance(source, str) else None
-    data = unwrapped(source.encode(errors="replace") if isinstance(source, str) else source, file)
+    data = _unwrapped(source.encode(errors="replace") if isinstance(source, str) else source, file)
     if not data.strip():
         raise RealizerError("the document is empty", file=file, line=1)
     parser = etree.XMLParser(
@@ -124,7 +160,7 @@ def read_xml(
     root = _parse(data, parser, {"xsi": _SCHEMA_HINTS.strip("{}"), **prefixes}, file)
     doctype = root.getroottree().docinfo.internalDTD
     if doctype is not None and doctype.entities():
-        raise RealizerError(NO_ENTITIES, file=file, line=1)
+        raise RealizerError(_NO_ENTITIES, file=file, line=1)
     # Beside an external DTD, libxml2 takes an undeclared entity out of an attribute with a mere warning.
     for entry in parser.error_log:
         if entry.type_name == "WAR_UNDECLARED_ENTITY":
@@ -148,17 +184,46 @@ def read_file(path: Path) -> bytes:
         raise RealizerError(f"cannot read the file: {error.strerror}", file=str(path)) from None
 
 
+def pretty_xml(root: etree._Element) -> bytes:
+    """A whole file for people to read and change: indented, in UTF-8."""
+    etree.indent(root)
+    return etree.tostring(root, encoding="utf-8") + b"\n"
+
+
+def _unwrapped(data: bytes, file: str | None) -> bytes:
+    """Without a Markdown fence and the prose around it, and with its declaration first. Lines keep their numbers."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    if not data.lstrip().startswith(b"<"):
+        fenced = [found for found in _FENCED.finditer(data) if found[1].lstrip().startswith(b"<")]
+        if len(fenced) > 1:
+            raise RealizerError(SECOND_DOCUMENT, file=file, line=data.count(b"\n", 0, fenced[1].start()) + 1)
+        if fenced:
+            data = b"\n" * data.count(b"\n", 0, fenced[0].start()) + fenced[0][1]
+    return _INDENTED_DECLARATION.sub(rb"\2\1", data)
+
+
 def _parse(data: bytes, parser: etree.XMLParser, prefixes: Mapping[str, str], file: str | None) -> etree._Element:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        message, (line, column) = error.msg, error.position
-    undeclared = UNDECLARED_PREFIX.match(message)
-    if undeclared and (prefix := undeclared[1]) in prefixes:
-        others = {other: uri for other, uri in prefixes.items() if other != prefix}
-        return _parse(declaring(data, prefix, prefixes[prefix]), parser, others, file)
-    cause, line = explained(message, data, max(line, 1), column)
-    raise RealizerError(cause, file=file, line=line)
+        message, line = error.msg, max(error.position[0], 1)
+    undeclared = re.match(_UNDECLARED_PREFIX, message)
+    if undeclared and (prefix := undeclared[1]) in prefixes and (head := _UP_TO_ROOT_NAME.match(data)):
+        declared = head[0] + f' xmlns:{prefix}="{prefixes[prefix]}"'.encode() + data[head.end() :]
+        return _parse(declared, parser, {other: uri for other, uri in prefixes.items() if other != prefix}, file)
+    raise RealizerError(_cause(message), file=file, line=line)
+
+
+def _cause(message: str) -> str:
+    # libxml2 meets its own limits before ours are checked, and then advises on its options.
+    if message.startswith("Excessive depth"):
+        return _TOO_DEEP.format(limits().xml_depth)
+    if re.search("entity (amplification|reference loop|nesting)|external entity", message):
+        return _NO_ENTITIES
+    for pattern, advice in _ADVICE.items():
+        if found := re.search(pattern, message):
+            return f"not well-formed XML: {found.expand(advice)}"
+    return "not well-formed XML: " + re.sub(r",? line \d+, column \d+$", "", message).strip()
 
 
 def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
@@ -167,11 +232,11 @@ def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
     if not isinstance(tag, str):
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)
     if depth > limits().xml_depth:
-        raise RealizerError(TOO_DEEP.format(limits().xml_depth), file=file, line=line)
+        raise RealizerError(_TOO_DEEP.format(limits().xml_depth), file=file, line=line)
     if len(node.attrib) > limits().xml_attributes:  # lxml takes quadratic time to list them.
         raise RealizerError(f"an element may have at most {limits().xml_attributes} attributes", file=file, line=line)
     content: list[Element | str] = [text] if (text := node.text) else []
-    for child in node if len(node) else ():
+    for child in node:
         content.append(_freeze(child, file, depth + 1))
         if tail := child.tail:
             content.append(tail)

@@ -39,7 +39,8 @@ def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[s
     given = {}
     for key, text in element.attributes.items():
         name = prefixed_attribute(key) if key[0] == "{" else key
-        name = form.aliases.get(name, name)
+        if name not in form.attributes and name not in also:
+            name = form.aliases.get(name, name)
         if name in form.attributes:
             given[name] = text
         elif name not in also:

@@ -7,12 +7,11 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, warn_of_text
-from realizer.bml.audio import is_audio, read_audio
-from realizer.bml.delivery import Style
+from realizer.bml.delivery import Audio, Style, TimedWord
 from realizer.bml.model import Behavior, Constraint, Part
 from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
-from realizer.bml.reference import Reference, parse_reference
+from realizer.bml.reference import Reference, parse_reference, seconds_in
 from realizer.bml.text import SpeechText
 from realizer.bml.vocabulary import BARE, BEHAVIORS, PARTS
 
@@ -22,6 +21,9 @@ _DESCRIBED_UNITS = {
     "procanimationgesture": "bmlt:procanimationgesture",
     "keyframe": "bmlt:keyframe",
 }
+
+_AUDIO_FILE_ATTRIBUTES = {"file": "ref", "audiofile": "fileName"}
+"""BML 1.0's way to name the file, and Elckerlyc's."""
 
 
 class BehaviorReader:
@@ -63,13 +65,13 @@ class BehaviorReader:
         kind = kind_of(element)
         form = BEHAVIORS[kind]
         attributes = read_attributes(element, form, self._warn, also=("id", *form.points))
-        script, parts, parameters, inline = SpeechText(self._warn), [], {}, None
+        speech_text, parts, parameters, inline = SpeechText(self._warn), [], {}, None
         if kind == "bmlt:text":  # Its words stand directly inside it.
             words = [item for item in element.content if isinstance(item, str) or kind_of(item) != "description"]
-            script.read_text(replace(element, content=tuple(words)))
+            speech_text.read_text(replace(element, content=tuple(words)))
             element = replace(element, content=())
         if kind == "speech":
-            script.set_style(self._style_of(element))
+            speech_text.set_style(self._style_of(element))
         for child in element:
             child_kind = kind_of(child)
             if child_kind == "description":
@@ -79,8 +81,8 @@ class BehaviorReader:
                 self._warn(WarningType.PARSING_FAILURE, f"in <{element.name}>: {message}", child.line)
             elif child_kind == "text":
                 read_attributes(child, BARE, self._warn, also=("xml:lang",))
-                script.read_speech(child, self._style_of(element))
-                _check_changes(script, child)
+                speech_text.read_speech(child, self._style_of(element))
+                _check_changes(speech_text, child)
             elif child_kind in PARTS:
                 values = read_attributes(child, PARTS[child_kind], self._warn)
                 warn_of_text(child, self._warn)
@@ -96,7 +98,7 @@ class BehaviorReader:
         for point in form.points:
             if point in element.attributes:
                 self._tie(point, element.attributes[point], element.line)
-        for point, mark in script.tied:
+        for point, mark in speech_text.tied:
             self._tie(point, mark.attributes["ref"], mark.line)
         return Behavior(
             kind=kind,
@@ -104,10 +106,10 @@ class BehaviorReader:
             line=element.line,
             required=self._required,
             attributes=attributes,
-            text=script.text,
-            marks=tuple(script.marks.values()),
-            spans=tuple(script.spans),
-            breaks=tuple(script.breaks),
+            text=speech_text.text,
+            marks=tuple(speech_text.marks.values()),
+            spans=tuple(speech_text.spans),
+            breaks=tuple(speech_text.breaks),
             parts=tuple(parts),
             parameters=MappingProxyType(parameters),
             inline=inline,
@@ -117,17 +119,21 @@ class BehaviorReader:
         """None for a type that we do not understand, which BML says to pass over."""
         content_type = description.string("type").lower()
         if content_type == _SSML and behavior.kind == "speech":
-            script = SpeechText(self._warn)
+            speech_text = SpeechText(self._warn)
             speak = next((child for child in description if child.name == "speak"), description)
-            script.read_ssml(speak, self._style_of(element))
+            speech_text.read_ssml(speak, self._style_of(element))
             for mark in behavior.marks:
-                if mark.id not in script.marks:
+                if mark.id not in speech_text.marks:
                     raise description.error(f"the description lacks the mark '{mark.id}' that <text> has")
-            _check_changes(script, description)
-            marks, spans, breaks = tuple(script.marks.values()), tuple(script.spans), tuple(script.breaks)
-            return replace(behavior, text=script.text, marks=marks, spans=spans, breaks=breaks)
-        if is_audio(content_type) and behavior.kind == "speech":
-            audio = read_audio(description)
+            _check_changes(speech_text, description)
+            marks, spans, breaks = (
+                tuple(speech_text.marks.values()),
+                tuple(speech_text.spans),
+                tuple(speech_text.breaks),
+            )
+            return replace(behavior, text=speech_text.text, marks=marks, spans=spans, breaks=breaks)
+        if _is_audio(content_type) and behavior.kind == "speech":
+            audio = _read_audio(description)
             text = behavior.text if behavior.text.strip() else " ".join(word.text for word in audio.words)
             return replace(behavior, text=text, audio=audio)
         if content_type in _DESCRIBED_UNITS:
@@ -159,6 +165,34 @@ class BehaviorReader:
         self._problems.add(Problem(warning, message, line, self._id))
 
 
-def _check_changes(script: SpeechText, element: Element) -> None:
-    if len(script.spans) + len(script.breaks) > limits().ssml_changes:
+def _check_changes(speech_text: SpeechText, element: Element) -> None:
+    if len(speech_text.spans) + len(speech_text.breaks) > limits().ssml_changes:
         raise element.error(f"SSML may have at most {limits().ssml_changes} breaks and changes of style")
+
+
+def _is_audio(content_type: str) -> bool:
+    """Whether a description of this type holds a recording."""
+    return content_type.partition("/")[0] in ("audio", "audiofile")
+
+
+def _read_audio(description: Element) -> Audio:
+    """The asset that it names, and the times of its words if it has them."""
+    inside = list(description.walk())
+    files = [
+        element.string(_AUDIO_FILE_ATTRIBUTES[element.name])
+        for element in inside
+        if element.name in _AUDIO_FILE_ATTRIBUTES
+    ]
+    if len(files) != 1:
+        raise description.error('a description of audio needs one <file ref="..."/>, with the name of an asset')
+    words = [element for element in inside if element.name == "word"]
+    if len(words) > limits().timed_words:
+        raise description.error(f"a recording may have at most {limits().timed_words} timed words")
+    return Audio(
+        files[0], tuple(TimedWord(w.text.strip(), _word_time(w, "start"), _word_time(w, "end")) for w in words)
+    )
+
+
+def _word_time(word: Element, name: str) -> float:
+    seconds = seconds_in(word.string(name))
+    return word.number(name) if seconds is None else seconds

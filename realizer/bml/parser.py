@@ -1,15 +1,16 @@
 """From BML text to a `Block`, losing no more than what is at fault."""
 
+from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import partial
 from types import MappingProxyType
 
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
-from realizer.bml import sizes
 from realizer.bml.attributes import kind_of, read_attributes, read_id, warn_of_text
 from realizer.bml.behaviors import BehaviorReader
-from realizer.bml.dialects.translation import UNNAMED, translate
+from realizer.bml.dialects.translation import UNNAMED, read_block, translate
 from realizer.bml.model import Behavior, Block, Constraint, Part, Relation
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
@@ -24,135 +25,200 @@ def parse_block(source: str | bytes, unnamed: str = UNNAMED) -> tuple[Block, Pro
 
     `unnamed` is its id if it is in a dialect that needs none, and has none.
     """
-    parser = _BlockParser()
+    problems = Problems()
     try:
-        return parser.parse(source, unnamed), parser.problems
-    except sizes.OversizedError as error:
-        parser.problems.refuse(Problem(WarningType.PARSING_FAILURE, error.message, error.line), Refusal.TOO_LARGE)
+        root, head = _read_root(source, unnamed, problems)
+        behaviors, constraints = _read_content(root, head.string("xml:lang"), problems)
+        _check_content(behaviors, root.line)
+    except TooLargeError as error:
+        problems.refuse(Problem(WarningType.PARSING_FAILURE, error.message, error.line), Refusal.TOO_LARGE)
+    problems.refuse_if_emptied(len(behaviors))
+    block = Block(
+        id=problems.block_id,
+        character_id=problems.character_id,
+        composition=head.string("composition").removeprefix("TIGHT-"),  # Any block may refer to another.
+        behaviors=behaviors,
+        constraints=constraints,
+        line=root.line,
+        preplan=head.string("bmla:preplan") == "true",
+        named=MappingProxyType({name: head.names(f"bmla:{name}") for name in BLOCK_LISTS}),
+    )
+    return block, problems
 
 
-class _BlockParser:
-    def __init__(self) -> None:
-        self.problems = Problems()
-        self._behaviors: dict[str, Behavior] = {}
-        self._constraints: list[Constraint] = []
-        self._elements_read = 0
-        self._language = ""
+def _read_root(source: str | bytes, unnamed: str, problems: Problems) -> tuple[Element, Part]:
+    """The `<bml>` element, translated to BML 1.0, and its attributes."""
+    try:
+        translation = translate(_read_document(source, problems), unnamed)
+        root = translation.root
+        _identify(root, problems)
+        if problems.block_id == "bml":
+            raise root.error("the id 'bml' is reserved")
+        head = Part(kind="bml", attributes=read_attributes(root, BLOCK, partial(_warn, problems)), line=root.line)
+    except (BmlError, TooLargeError):
+        raise
+    except RealizerError as error:
+        problems.refuse(Problem(WarningType.PARSING_FAILURE, error.message, error.line), Refusal.UNREADABLE)
+    for loss, required in translation.losses:
+        problems.add(loss, required=required)
+    return root, head
 
-    def parse(self, source: str | bytes, unnamed: str) -> Block:
-        try:
-            translation = translate(self._document(source), unnamed)
-            root = translation.root
-            self._identify(root)
-            if self.problems.block_id == "bml":
-                raise root.error("the id 'bml' is reserved")
-            head = Part(kind="bml", attributes=read_attributes(root, BLOCK, self._warn), line=root.line)
-        except (BmlError, sizes.OversizedError):
-            raise
-        except RealizerError as error:
-            problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line)
-            self.problems.refuse(problem, Refusal.UNREADABLE)
-        for loss, required in translation.losses:
-            self.problems.add(loss, required=required)
-        self._language = head.string("xml:lang")
-        self._read_children(root, required=False)
-        sizes.check_content(self._behaviors.values(), root.line)
-        self.problems.refuse_if_emptied(len(self._behaviors))
-        return Block(
-            id=self.problems.block_id,
-            character_id=self.problems.character_id,
-            composition=head.string("composition").removeprefix("TIGHT-"),  # Any block may refer to another.
-            behaviors=tuple(self._behaviors.values()),
-            constraints=tuple(self._constraints),
-            line=root.line,
-            preplan=head.string("bmla:preplan") == "true",
-            named=MappingProxyType({name: head.names(f"bmla:{name}") for name in BLOCK_LISTS}),
-        )
 
-    def _document(self, source: str | bytes) -> Element:
-        document = sizes.read_within_limits(source)
-        try:
-            sizes.check_children(document)
-        except sizes.OversizedError:
-            with suppress(RealizerError):  # Some dialects need no id.
-                self._identify(document)
-            raise
-        return document
+def _read_document(source: str | bytes, problems: Problems) -> Element:
+    """Each limit is checked as early as it can be, since reading and translating a large block takes long."""
+    size = len(source.encode(errors="replace") if isinstance(source, str) else source)
+    _check_count(size, limits().block_bytes, "bytes", line=1)
+    try:
+        document = read_block(source, most_elements=limits().elements_in_block)
+    except TooLargeError as error:
+        raise _too_large(limits().elements_in_block, "elements", error.line) from None
+    try:
+        _check_children(document)
+    except TooLargeError:
+        with suppress(RealizerError):  # Some dialects need no id.
+            _identify(document, problems)
+        raise
+    return document
 
-    def _identify(self, root: Element) -> None:
-        self.problems.character_id = root.attributes.get("characterId", "").strip() or None
-        self.problems.block_id = read_id(root)
 
-    def _read_children(self, parent: Element, required: bool) -> None:
-        warn_of_text(parent, self._warn)
-        for child in parent:
-            kind = kind_of(child)
-            if kind == "required":
-                read_attributes(child, BARE, self._warn)
-                self._read_children(child, required=True)
-            elif kind == "constraint":
-                read_attributes(child, BARE, self._warn, also=("id",))
-                if not any(child):
-                    message = f"an empty <constraint> is ignored; it takes {', '.join(_RELATIONS)}"
-                    self._warn(WarningType.PARSING_FAILURE, message, child.line)
-                for relation in child:
-                    self._read_constraint(relation, required)
-            else:
-                self._read_behavior(child, required)
+def _identify(root: Element, problems: Problems) -> None:
+    problems.character_id = root.string("characterId", "") or None
+    problems.block_id = read_id(root)
 
-    def _read_behavior(self, element: Element, required: bool) -> None:
-        self._elements_read += 1
-        sizes.check_counts(element.line, behaviors=self._elements_read)
-        kind, warning = kind_of(element), WarningType.PARSING_FAILURE
-        try:
-            if kind not in BEHAVIORS:
-                if element.namespace not in (CORE, ""):
-                    warning = WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED
-                raise element.error(unknown("element", kind, [*BEHAVIORS, "constraint", "required"]))
-            name = read_id(element)
-            if name == "bml":
-                raise element.error("the id 'bml' is reserved")
-            if name in self._behaviors:
-                raise element.error(f"duplicate id '{name}': line {self._behaviors[name].line} has it too")
-            behavior, constraints = BehaviorReader(name, required, self.problems, self._language).read(element)
-        except BmlError:
-            raise
-        except RealizerError as error:
-            name_given = element.attributes.get("id", "").strip()[: limits().id_characters] or None
-            problem = Problem(warning, error.message, error.line or element.line, name_given, "behavior")
-            self.problems.add(problem, required=required)
-            return
-        self._behaviors[name] = behavior
-        self._constraints += constraints
 
-    def _read_constraint(self, element: Element, required: bool) -> None:
-        sizes.check_counts(element.line, constraints=len(self._constraints) + 1)
-        try:
-            if element.name not in _RELATIONS:
-                raise element.error(f"in <constraint>: {unknown('element', element.name, _RELATIONS)}")
-            relation = _RELATIONS[element.name]
-            read_attributes(element, BARE, self._warn, also=("ref",))
-            points = []
-            for sync in element.children("sync"):
-                read_attributes(sync, BARE, self._warn, also=("ref",))
-                points.append(_read_reference(sync))
-            anchor = None if relation == "synchronize" else _read_reference(element)
-            if len(points) < (1 if anchor else 2):
-                raise element.error(f"<{relation}> needs {'a <sync>' if anchor else 'two <sync> elements'}")
-        except BmlError:
-            raise
-        except RealizerError as error:
-            problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line, None, "constraint")
-            self.problems.add(problem, required=required)
-            return
-        self._constraints.append(Constraint(relation, tuple(points), element.line, anchor, required))
+def _read_content(
+    root: Element, language: str, problems: Problems
+) -> tuple[tuple[Behavior, ...], tuple[Constraint, ...]]:
+    behaviors: dict[str, Behavior] = {}
+    constraints: list[Constraint] = []
+    behavior_elements = 0
+    for element, required in _items(root, False, problems):
+        if kind_of(element) == "constraint":
+            for relation in _relations(element, problems):
+                _check_count(len(constraints) + 1, limits().constraints_in_block, "constraints", relation.line)
+                if constraint := _read_constraint(relation, required, problems):
+                    constraints.append(constraint)
+            continue
+        behavior_elements += 1
+        _check_count(behavior_elements, limits().behaviors_in_block, "behaviors", element.line)
+        if found := _read_behavior(element, required, language, behaviors, problems):
+            behavior, sync_attributes = found
+            behaviors[behavior.id] = behavior
+            constraints += sync_attributes
+    return tuple(behaviors.values()), tuple(constraints)
 
-    def _warn(self, warning: WarningType, message: str, line: int) -> None:
-        self.problems.add(Problem(warning, message, line))
+
+def _items(parent: Element, required: bool, problems: Problems) -> Iterator[tuple[Element, bool]]:
+    """The behaviors and constraints, each with whether it lies in `<required>`."""
+    warn_of_text(parent, partial(_warn, problems))
+    for child in parent:
+        if kind_of(child) == "required":
+            read_attributes(child, BARE, partial(_warn, problems))
+            yield from _items(child, True, problems)
+        else:
+            yield child, required
+
+
+def _read_behavior(
+    element: Element, required: bool, language: str, earlier: dict[str, Behavior], problems: Problems
+) -> tuple[Behavior, list[Constraint]] | None:
+    """None if it is dropped."""
+    kind, warning = kind_of(element), WarningType.PARSING_FAILURE
+    try:
+        if kind not in BEHAVIORS:
+            if element.namespace not in (CORE, ""):
+                warning = WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED
+            raise element.error(unknown("element", kind, [*BEHAVIORS, "constraint", "required"]))
+        name = read_id(element)
+        if name == "bml":
+            raise element.error("the id 'bml' is reserved")
+        if name in earlier:
+            raise element.error(f"duplicate id '{name}': line {earlier[name].line} has it too")
+        return BehaviorReader(name, required, problems, language).read(element)
+    except BmlError:
+        raise
+    except RealizerError as error:
+        name_given = element.string("id", "")[: limits().id_characters] or None
+        problem = Problem(warning, error.message, error.line or element.line, name_given, "behavior")
+        problems.add(problem, required=required)
+        return None
+
+
+def _relations(constraint: Element, problems: Problems) -> list[Element]:
+    read_attributes(constraint, BARE, partial(_warn, problems), also=("id",))
+    if not any(constraint):
+        message = f"an empty <constraint> is ignored; it takes {', '.join(_RELATIONS)}"
+        _warn(problems, WarningType.PARSING_FAILURE, message, constraint.line)
+    return list(constraint)
+
+
+def _read_constraint(element: Element, required: bool, problems: Problems) -> Constraint | None:
+    """None if it is dropped."""
+    warn = partial(_warn, problems)
+    try:
+        if element.name not in _RELATIONS:
+            raise element.error(f"in <constraint>: {unknown('element', element.name, _RELATIONS)}")
+        relation = _RELATIONS[element.name]
+        read_attributes(element, BARE, warn, also=("ref",))
+        points = []
+        for sync in element.children("sync"):
+            read_attributes(sync, BARE, warn, also=("ref",))
+            points.append(_read_reference(sync))
+        anchor = None if relation == "synchronize" else _read_reference(element)
+        if len(points) < (1 if anchor else 2):
+            raise element.error(f"<{relation}> needs {'a <sync>' if anchor else 'two <sync> elements'}")
+    except BmlError:
+        raise
+    except RealizerError as error:
+        problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line, None, "constraint")
+        problems.add(problem, required=required)
+        return None
+    return Constraint(relation, tuple(points), element.line, anchor, required)
 
 
 def _read_reference(element: Element) -> Reference:
-    try:
+    with element.locating_errors():
         return parse_reference(element.string("ref"))
-    except RealizerError as error:
-        raise element.error(error.message) from None
+
+
+def _warn(problems: Problems, warning: WarningType, message: str, line: int) -> None:
+    problems.add(Problem(warning, message, line))
+
+
+def _check_children(document: Element) -> None:
+    """What translation adds, and what is `<required>`, is counted later."""
+    behaviors = constraints = spoken = 0
+    for child in document:
+        name = child.name.lower()
+        constraints += name == "constraint"
+        behaviors += name not in ("constraint", "required")
+        _check_count(behaviors, limits().behaviors_in_block, "behaviors", child.line)
+        _check_count(constraints, limits().constraints_in_block, "constraints", child.line)
+        if name == "speech":
+            spoken += sum(len(text.text) for text in child if text.name == "text")
+    _check_count(spoken, limits().speech_characters_in_block, "characters of speech", document.line)
+
+
+def _check_content(behaviors: Collection[Behavior], line: int) -> None:
+    """Speech, and inline units: each of those is baked while the block is planned, and the world stands still."""
+    spoken = sum(max(len(form.text) for form in (each, *each.descriptions)) for each in behaviors)
+    _check_count(spoken, limits().speech_characters_in_block, "characters of speech", line)
+    units = [form.inline for each in behaviors for form in (each, *each.descriptions) if form.inline is not None]
+    elements = [element for unit in units for element in unit.walk()]
+    characters = sum(len(value) for element in elements for value in element.attributes.values())
+    for count, limit, what in (
+        (len(units), limits().inline_units_in_block, "inline motion units"),
+        (len(elements), limits().inline_elements_in_block, "elements in its inline motion units"),
+        (characters, limits().inline_characters_in_block, "characters in the attributes of its inline motion units"),
+    ):
+        if count > limit:
+            raise _too_large(limit, f"{what}, not {count}; add a unit as an asset, and name it", units[0].line)
+
+
+def _check_count(count: int, limit: int, what: str, line: int) -> None:
+    if count > limit:
+        raise _too_large(limit, what, line)
+
+
+def _too_large(limit: int, what: str, line: int | None) -> TooLargeError:
+    return TooLargeError(f"a block may have at most {limit} {what}", line=line)

@@ -19,7 +19,7 @@ from realizer.cli.convert_motion import OUTPUTS, Options, convert_clip, is_clip_
 from realizer.cli.feedback_output import print_line
 from realizer.cli.sources import read_source
 from realizer.formats.motion_reader import is_clip
-from realizer.formats.text import text_of
+from realizer.formats.text import open_text
 from realizer.lexicon.importers.greta.lexicon import import_greta, is_greta_lexicon
 
 FOLDER = "/"
@@ -98,7 +98,7 @@ def _check_replaceable(out: Path, content: bytes) -> None:
         return
     with tracking_inputs():  # Looking at it does not make it an input.
         old = read_file(out)
-    could_be_input = out.suffix.lower() in _XML or is_clip(old) or text_of(old[:1000]).lstrip().startswith("<")
+    could_be_input = out.suffix.lower() in _XML or is_clip(old) or open_text(old).read(1000).lstrip().startswith("<")
     if could_be_input and old not in (b"", content) and not is_own_output(out, old):
         cause = "it is there already, and is not as `realizer convert` wrote it"
         raise RealizerError(f"{cause}; remove it first, or name another output", file=str(out))

@@ -7,14 +7,14 @@ from realizer.bml.dialects.translation import read_block, translate
 from realizer.bml.dialects.writer import written
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError
-from realizer.formats.text import text_of
+from realizer.formats.text import open_text
 
 _OPENING = re.compile(r"<(\w+:)?(bml|act|fml[\w-]*)[\s>/]", re.IGNORECASE)
 
 
 def is_bml(data: bytes) -> bool:
     """Whether it is meant as a block, be it well-formed or not."""
-    return bool(_OPENING.search(text_of(data[:20_000])))
+    return bool(_OPENING.search(open_text(data).read(20_000)))
 
 
 def convert_bml(data: bytes, name: str) -> tuple[bytes, list[str]]:

@@ -26,7 +26,7 @@ from realizer.formats.interpolator import CLIP_ELEMENTS
 from realizer.formats.motion_reader import ReadOptions, ReadResult, is_clip, read_motion
 from realizer.formats.motion_writer import CLIP_ENDINGS, Style, clip_warnings, write_clip
 from realizer.formats.mpeg4.bap import Signs
-from realizer.formats.text import text_of
+from realizer.formats.text import open_text
 from realizer.lexicon.face_units import face_frames
 from realizer.lexicon.faces import weights_of
 from realizer.lexicon.importers.recorded_body import import_motion
@@ -72,7 +72,7 @@ def is_clip_or_unit(data: bytes) -> bool:
     try:
         return is_clip(data) or respelled(read_xml(data)).name in _UNIT_ROOTS
     except RealizerError:
-        return any(f"<{root}" in text_of(data[:2000]) for root in _UNIT_ROOTS)  # Reading it tells the fault.
+        return any(f"<{root}" in open_text(data).read(2000) for root in _UNIT_ROOTS)  # Reading it tells the fault.
 
 
 def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:

@@ -14,7 +14,7 @@ from realizer.base.xml import finite
 from realizer.body import quaternion as quat
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array
-from realizer.formats.text import lines_of, numbers_of, text_of, unusable
+from realizer.formats.text import lines_of, numbers_of, open_text, unusable
 
 _CHANNELS = {f"{axis}{kind}": (index, kind) for kind in ("position", "rotation") for index, axis in enumerate("xyz")}
 _FRAME_TIMES = (0.0005, 10.0)
@@ -54,7 +54,7 @@ class Bvh:
 
 def is_bvh(data: bytes) -> bool:
     """Whether it begins as BVH does."""
-    return text_of(data[:200]).lstrip().upper().startswith("HIERARCHY")
+    return open_text(data).read(200).lstrip().upper().startswith("HIERARCHY")
 
 
 def read_bvh(data: bytes, file: str | None = None) -> Bvh:

@@ -1,8 +1,8 @@
 """What the formats that are plain text have in common."""
 
+import json
 from collections.abc import Iterator, Sequence
 from io import BytesIO, TextIOWrapper
-from json import detect_encoding
 
 import numpy as np
 
@@ -14,14 +14,14 @@ _BLANKS = " \t\n\x1a\0"
 """With what old exporters end a file."""
 
 
-def text_of(data: bytes) -> str:
-    """From UTF-8, -16 or -32. Other bytes can only be in names and comments, and are replaced."""
-    return data.decode(detect_encoding(data), errors="replace")
+def open_text(data: bytes) -> TextIOWrapper:
+    """UTF-8, or UTF-16 or -32. Other bytes can only be in names and comments, and are replaced."""
+    return TextIOWrapper(BytesIO(data), json.detect_encoding(data), errors="replace")
 
 
 def lines_of(data: bytes) -> Iterator[tuple[int, str]]:
     """Those that are not blank, with their numbers; one by one, so that a file with too many is not read to its end."""
-    for number, line in enumerate(TextIOWrapper(BytesIO(data), detect_encoding(data), errors="replace"), 1):
+    for number, line in enumerate(open_text(data), 1):
         if line.strip(_BLANKS):
             yield number, line.removesuffix("\n")
 

@@ -78,11 +78,9 @@ def facs_configuration(root: Element, poses: Poses) -> Array:
     face = np.zeros(len(SHAPES))
     for unit in root.children("AU"):
         unit.allow("number", "side", "value")
-        try:
+        with unit.locating_errors():
             if value := unit.number("value"):
                 face += value * action_unit(int(unit.number("number")), unit.string("side", "BOTH"), poses)
-        except RealizerError as error:
-            raise unit.error(error.message) from None
     return np.clip(face, 0, 1)
 
 
@@ -91,12 +89,10 @@ def face_frames(root: Element, kind: str, poses: Poses) -> tuple[Array, Array]:
     root.allow("parts")
     parts = root.string("parts").split()
     times, values = read_rows(root, len(parts))
-    try:
+    with root.locating_errors():
         if kind == "FAPS":
             return times, faces_of([_fap(part) for part in parts], values)
         return times, np.maximum(values, 0) @ np.array([_part(part, kind, poses) for part in parts])
-    except RealizerError as error:
-        raise root.error(error.message) from None
 
 
 def check_face_file(root: Element, poses: Poses) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import unknown
 from realizer.base.xml import Element
 from realizer.body.face import SHAPE_INDEX, VISEMES
 from realizer.body.joints import JAW, JAW_ANGLE
@@ -27,13 +27,11 @@ def bound_visemes(documents: Iterable[Element], library: Library) -> Array:
     jaws: dict[str, float] = {}
     for root in documents:
         for entry, visemes in _entries(root):
-            try:
+            with entry.locating_errors():
                 if root.name == "speechbinding":
                     jaws = dict.fromkeys(visemes, _jaw(entry, library)) | jaws
                 else:
                     shapes = dict.fromkeys(visemes, _shape(root.name, entry, library)) | shapes
-            except RealizerError as error:
-                raise (error if error.file else entry.error(error.message)) from None
     faces = np.array([shapes.get(viseme, library.face_poses[viseme].weights) for viseme in VISEMES])
     for viseme, jaw in jaws.items():
         faces[VISEMES.index(viseme), SHAPE_INDEX["jawOpen"]] = jaw

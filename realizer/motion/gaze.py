@@ -1,7 +1,7 @@
 """Turning spine, neck and eyes toward a point. Yaw is to the character's left and pitch is down [rad]."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 
 import numpy as np
@@ -39,24 +39,24 @@ INFLUENCES: dict[str, Shares] = {
 HEAD_ONLY: Shares = (None, None, 1.0)
 
 
-class _Sines:
-    """Numbers that are each a product of two sines. A factor is `(weights, phase)`: sin(angles @ weights + phase)."""
+def _sine_products(products: Sequence[Sequence[tuple[Array, float]]]) -> Callable[[Array], Array]:
+    """From angles to these products of two factors. A factor `(weights, phase)` is sin(angles @ weights + phase)."""
+    factors, count = [pair[which] for which in (0, 1) for pair in products], len(products)
+    weights = np.array([weights for weights, _ in factors]).T.copy()
+    phases = np.array([phase for _, phase in factors])
 
-    def __init__(self, products: Sequence[Sequence[tuple[Array, float]]]) -> None:
-        factors = [pair[which] for which in (0, 1) for pair in products]
-        self._weights = np.array([weights for weights, _ in factors]).T.copy()
-        self._phases, self._count = np.array([phase for _, phase in factors]), len(products)
+    def evaluate(angles: Array) -> Array:
+        sines = np.sin(angles @ weights + phases)
+        values: Array = sines[..., :count] * sines[..., count:]
+        return values
 
-    def __call__(self, angles: Array) -> Array:
-        sines = np.sin(angles @ self._weights + self._phases)
-        products: Array = sines[..., : self._count] * sines[..., self._count :]
-        return products
+    return evaluate
 
 
 _SIN, _COS = 0.0, math.pi / 2
 
 
-def _column_turns() -> _Sines:
+def _column_turns() -> Callable[[Array], Array]:
     """From the segments' yaws and pitches, in a row, to a quaternion for each joint of the column.
 
     A joint undoes the pitch that was reached below it, turns by its part of the yaw, and pitches anew.
@@ -67,11 +67,11 @@ def _column_turns() -> _Sines:
         yaw, pitch, mean = np.kron(part, [0.5, 0]), np.kron(part, [0, 0.5]), np.kron(reached - part / 2, [0, 1])
         products += [((yaw, _COS), (pitch, _SIN)), ((yaw, _SIN), (mean, _COS))]
         products += [((yaw, _SIN), (-mean, _SIN)), ((yaw, _COS), (pitch, _COS))]
-    return _Sines(products)
+    return _sine_products(products)
 
 
 _COLUMN_TURNS, (_YAW, _PITCH) = _column_turns(), np.eye(2)
-_DIRECTION = _Sines(
+_DIRECTION = _sine_products(
     [((_YAW, _SIN), (_PITCH, _COS)), ((0 * _YAW, _COS), (-_PITCH, _SIN)), ((_YAW, _COS), (_PITCH, _COS))]
 )
 

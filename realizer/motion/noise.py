@@ -11,7 +11,7 @@ from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import Durations, Poses
-from realizer.motion.functions import noise
+from realizer.motion.formula import noise
 
 LOOP = 32.0
 """It repeats itself after this long [s]."""

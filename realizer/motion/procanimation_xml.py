@@ -11,8 +11,7 @@ from realizer.body.joints import ROOT, STAND_INS, mirrored
 from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.unit import Durations
 from realizer.formats.interpolator import CLIP_ELEMENTS, known_joint, read_clip
-from realizer.motion.formula import Formula
-from realizer.motion.functions import CONSTANTS
+from realizer.motion.formula import CONSTANTS, Formula
 from realizer.motion.key_positions import in_order, out_of_order
 from realizer.motion.procanimation import BUILT_IN, LIMBS, Effector, Key, ProcAnimation
 
@@ -46,10 +45,8 @@ def read_procanimation(root: Element, include: Include) -> ProcAnimation:
     for point in out_of_order(reader.positions):
         message = f"the key position '{point}' ({reader.positions.pop(point):g}) is out of order, and is ignored"
         faults.append((reader.position_lines[point], message))
-    try:
+    with root.locating_errors():
         positions = in_order(reader.positions)
-    except RealizerError as error:
-        raise root.error(error.message) from None
     durations = _durations(root, max((clip.duration for clip in reader.clips), default=0.0))
     return ProcAnimation(
         durations, positions, undeclared | reader.parameters, dict(turns), reader.effectors, reader.clips, faults

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.physics.controllers import Controller, SimpleController
@@ -29,10 +29,8 @@ def read_compound(root: Element, changed: Mapping[str, str] | None = None) -> Co
 def _read_member(element: Element, prefix: str, required: bool, changed: Mapping[str, str]) -> SimpleController:
     parameters = list(element.children("parameter"))
     given, kind = {entry.string("name"): entry.string("value") for entry in parameters}, element.string("class")
-    try:
+    with element.locating_errors():
         member = SimpleController.of(kind, given, prefix, required)
-    except RealizerError as error:
-        raise element.error(error.message) from None
     for entry in parameters:
         if entry.string("name") not in member.settings:
             raise entry.error(unknown("parameter", entry.string("name"), member.settings))

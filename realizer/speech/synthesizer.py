@@ -6,22 +6,16 @@ import threading
 import time
 from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, cast
 
+from cachetools import LRUCache
+
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limit_scope
-from realizer.speech.cache import UtteranceCache
-from realizer.speech.messages import (
-    AlignFile,
-    AlignRecording,
-    CheckLanguage,
-    ListVoices,
-    Load,
-    Request,
-    Speak,
-    limits_of,
-)
+from realizer.speech import messages
+from realizer.speech.messages import AlignFile, AlignRecording, CheckLanguage, ListVoices, Load, Request, Speak
 from realizer.speech.pieces import Piece
 from realizer.speech.process import WorkerProcess
 from realizer.speech.timed_speech import TimedSpeech
@@ -44,7 +38,7 @@ _MOST_INSTANCES = 32
 """Of a user's class, by default."""
 _TIME_FOR_INSTANCES = 2.0
 """Seconds of processor time for making them all. A class that loads a large model so has just one."""
-
+_BYTES_PER_OBJECT = 200
 _CHARACTERS_A_SECOND = 15
 
 
@@ -77,7 +71,7 @@ class Synthesizer:
         # Guards all that follows. It is never held while waiting, nor while a future's callbacks run.
         self._lock = threading.Lock()
         self._queues: dict[Hashable, _EngineQueue] = {}
-        self._cache = UtteranceCache(cache_bytes)
+        self._cache: LRUCache[Request, _Cached] = LRUCache(cache_bytes, lambda cached: cached.size)
         self._pending: dict[Request, Future[Any]] = {}
         self._voices: list[str] = []
         self._closed = False
@@ -107,8 +101,8 @@ class Synthesizer:
         future: Future[Any] = Future()
         future.set_running_or_notify_cancel()
         with self._lock:
-            if isinstance(request, Speak | AlignFile) and (utterance := self._cache.get(request)):
-                future.set_result(utterance)
+            if cached := self._cache.get(request):
+                future.set_result(cached.speech)
             elif self._closed:
                 future.set_exception(RealizerError("the synthesizer is closed"))
             elif request in self._pending:
@@ -164,7 +158,7 @@ class Synthesizer:
 
     def _answer(self, request: Request, due: float, queue: _EngineQueue) -> None:
         try:
-            with limit_scope(limits_of(request)):
+            with limit_scope(messages.limits_of(request)):
                 reply = self._ask(request, due, queue)
         except RealizerError as error:
             reply = error
@@ -174,7 +168,8 @@ class Synthesizer:
         with self._lock:
             future = self._pending.pop(request)
             if isinstance(request, Speak | AlignFile) and isinstance(reply, TimedSpeech):
-                self._cache.add(request, reply)
+                with suppress(ValueError):  # It alone is larger than the cache.
+                    self._cache[request] = _Cached(reply, _bytes_held(request, reply))
         if isinstance(reply, RealizerError):
             future.set_exception(reply)
         else:
@@ -208,6 +203,17 @@ class Synthesizer:
                 queue.concurrency = queue.concurrency or max(affordable, 1)
                 self._start_threads(voice, queue)
         return checked
+
+
+class _Cached(NamedTuple):
+    speech: TimedSpeech
+    size: int
+
+
+def _bytes_held(request: Speak | AlignFile, speech: TimedSpeech) -> int:
+    objects = 1 + len(speech.phonemes) + len(speech.words)
+    asked = 8 * len(request.text) + (len(request.sound.data) if isinstance(request, AlignFile) else 0)
+    return speech.samples.nbytes + speech.visemes.nbytes + _BYTES_PER_OBJECT * objects + asked
 
 
 class _ObjectKey(NamedTuple):

@@ -93,7 +93,7 @@ def test_strictness_refuses_what_the_standard_does(form):
 
 BROKEN = {
     "curly quotes": (CLEAN.replace('"BEAT"', "“BEAT”"), 4, "curly quotes"),
-    "one curly quote": (CLEAN.replace('"WAIST"', '"WAIST”'), 8, "curly quotes"),
+    "one curly quote": (CLEAN.replace('"WAIST"', '"WAIST”'), 9, "curly quotes"),
     "a no-break space": (CLEAN.replace("<wait ", "<wait\u00a0"), 9, "no-break space"),
     "no quotes": (CLEAN.replace('"1.5"/>\n  <c', "1.5/>\n  <c"), 9, "straight quotes"),
     "a bare ampersand": (CLEAN.replace("A café", "Q&A"), 3, "&amp;"),

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from stage import Stage, block
 
 from realizer import BmlError
-from realizer.motion.functions import FUNCTIONS, OPERATORS
+from realizer.motion.formula import FUNCTIONS, OPERATORS
 
 PLACES = [
     '<Rotation target="r_elbow" rotation="{0}; 0; 0"/>',

@@ -8,10 +8,7 @@ import numpy as np
 import pytest
 
 from realizer.base.errors import RealizerError
-from realizer.speech.cache import UtteranceCache
-from realizer.speech.messages import Speak
-from realizer.speech.synthesizer import DEFAULT_VOICE, TIME_LIMIT, Synthesizer, shared_synthesizer
-from realizer.speech.voice_registry import espeak_voice
+from realizer.speech.synthesizer import TIME_LIMIT, Synthesizer, shared_synthesizer
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
 
@@ -30,15 +27,14 @@ def test_a_cached_text_is_finished_at_once(say):
 
 
 def test_the_cache_forgets_what_was_not_used_for_longest(say):
-    utterance = say("Once more")
-    cache = UtteranceCache(round(2.5 * (utterance.samples.nbytes + utterance.visemes.nbytes)))
-    a, b, c, large = (Speak(text, espeak_voice(DEFAULT_VOICE)) for text in "abcd")
-    cache.add(a, utterance)
-    cache.add(b, utterance)
-    cache.get(a)
-    cache.add(c, utterance)
-    cache.add(large, say("Once more " * 5))
-    assert [cache.get(request) for request in (a, b, c, large)] == [utterance, None, utterance, None]
+    speech = say("Once more")
+    with closing(Synthesizer(cache_bytes=round(2.8 * (speech.samples.nbytes + speech.visemes.nbytes)))) as small:
+        texts = ["Once more", "Once more.", "Once more", "once more", "Once more " * 5]
+        a, b, _, c, large = (small.request(text).result(60) for text in texts)
+        assert small.request("Once more").result(0) is a
+        assert small.request("once more").result(0) is c
+        assert small.request("Once more " * 5).result(60) is not large
+        assert small.request("Once more.").result(60) is not b
 
 
 def test_threads_get_their_own_answers(say):

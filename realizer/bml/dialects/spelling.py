@@ -12,7 +12,7 @@ from realizer.bml.vocabulary import BEHAVIORS, BLOCK, PARTS, Attribute, Form
 
 _FREE = Attribute()
 _POINTING = Form(attributes={"ref": _FREE}, children=("sync",))
-_FORMS: Mapping[str, Form] = {
+FORMS: Mapping[str, Form] = {
     **BEHAVIORS,
     **PARTS,
     **dict.fromkeys(("synchronize", "before", "after"), _POINTING),
@@ -29,9 +29,9 @@ _EXTENSION = re.compile(r"^(ext|bml[at]):")
 
 def respell(node: Node) -> None:
     """Spell a node and all below it as the vocabulary does. What is not in that stays, for the parser to tell of."""
-    if node.kind not in _FORMS:
+    if node.kind not in FORMS:
         return
-    form, names = _FORMS[node.kind], _attributes_of(node.kind)
+    form, names = FORMS[node.kind], _attributes_of(node.kind)
     for key in list(node.attributes):
         if key not in form.attributes and (name := names.get(_unmixed(key))) and name not in node.attributes:
             node.attributes[name] = node.attributes.pop(key)
@@ -76,13 +76,13 @@ def _table(names: Iterable[tuple[str, str]]) -> dict[str, str]:
 
 @cache
 def _attributes_of(kind: str) -> dict[str, str]:
-    form = _FORMS[kind]
+    form = FORMS[kind]
     return _table([*form.aliases.items(), *((name, name) for name in ("id", *form.points, *form.attributes))])
 
 
 @cache
 def _children_of(kind: str) -> dict[str, str]:
     """An extension may also have lost its prefix. `<text>` alone is more likely a speech's that has strayed."""
-    names = [*_FORMS[kind].children, *["description"] * (kind in BEHAVIORS)]
+    names = [*FORMS[kind].children, *["description"] * (kind in BEHAVIORS)]
     bare = [(name.partition(":")[2], name) for name in names if ":" in name and name != "bmlt:text"]
     return _table([*bare, *((name, name) for name in names)])

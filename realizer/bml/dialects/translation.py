@@ -1,22 +1,24 @@
 """From whatever was sent to a tree of BML 1.0: which dialect it is, and the steps for that."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
 from realizer.base.errors import RealizerError
-from realizer.base.xml import Element, read_xml
-from realizer.base.xml_faults import SECOND_DOCUMENT
+from realizer.base.xml import SECOND_DOCUMENT, Element, finite, read_xml
 from realizer.bml.dialects import draft, greta, smartbody, vienna
 from realizer.bml.dialects.context import Context
 from realizer.bml.dialects.points import respell_points
-from realizer.bml.dialects.spelling import respell, spell_out_composition
+from realizer.bml.dialects.spelling import FORMS, respell, spell_out_composition
 from realizer.bml.dialects.tree import WELL_KNOWN, Node
-from realizer.bml.namespaces import CORE, prefixed
+from realizer.bml.namespaces import CORE, prefixed, prefixed_attribute
 from realizer.bml.problems import Problem
 
 UNNAMED = "block1"
 """The id of a block whose dialect needs none, unless the caller has a better one."""
+
+_PLAIN_REFERENCE = re.compile(r"[0-9.]+|(\w+):(\w+)([+-][0-9.]+)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,8 @@ def read_block(source: str | bytes, file: str | None = None, most_elements: floa
 
 def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
     """Raises a `RealizerError` if the document is no block at all."""
+    if _is_standard(document):
+        return Translation(document, None, ())
     root, beside = Node.of(document), list[Node]()
     _check_root(document, root)
     if in_act := root.name == "act":
@@ -79,6 +83,46 @@ def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
     respell(root)
     respell_points(context, all_have_seven=dialect is not None)
     return Translation(root.frozen(), dialect.name if dialect else None, context.losses)
+
+
+def _is_standard(document: Element) -> bool:
+    """Whether it is BML 1.0 in the very words of the vocabulary, so that there is nothing to translate."""
+    if (document.namespace, document.name) != (CORE, "bml"):
+        return False
+    points: dict[str, Collection[str]] = {}
+    references: list[str] = []
+    for element in document.walk():
+        kind = prefixed(element.namespace, element.name)
+        if not _is_as_in_vocabulary(element, kind):
+            return False
+        references += [text for key, text in element.attributes.items() if key in ("ref", *FORMS[kind].points)]
+        if FORMS[kind].points:
+            marks = [inner.string("id", "") for inner in element.walk() if inner.name == "sync"]
+            points.setdefault(element.string("id", ""), {*FORMS[kind].points, *marks})
+    return all(_is_plain_reference(text, points) for text in references)
+
+
+def _is_as_in_vocabulary(element: Element, kind: str) -> bool:
+    form = FORMS.get(kind)
+    if form is None or (kind != "text" and element.text.strip()):
+        return False
+    if kind == "synchronize" and "ref" in element.attributes:
+        return False
+    for key, text in element.attributes.items():
+        if key == "id" or key in form.points:
+            continue
+        attribute = form.attributes.get(prefixed_attribute(key))
+        if attribute is None or (attribute.choices and text not in attribute.choices):
+            return False
+        if attribute.range and finite(text) is None:
+            return False
+    return all(prefixed(child.namespace, child.name) in form.children for child in element)
+
+
+def _is_plain_reference(text: str, points: Mapping[str, Collection[str]]) -> bool:
+    """Whether it is a time, or one of the `points` of the block's own behaviors."""
+    found = _PLAIN_REFERENCE.fullmatch(text)
+    return found is not None and (found[1] is None or found[2] in points.get(found[1], ()))
 
 
 def _check_root(document: Element, root: Node) -> None:

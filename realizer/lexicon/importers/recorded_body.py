@@ -9,6 +9,7 @@ from lxml.builder import E
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
+from realizer.base.xml import pretty_xml
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, LEGS, NECK, ROOT, SPINE
@@ -18,7 +19,6 @@ from realizer.body.rig import twist_of
 from realizer.body.standard import STANDARD
 from realizer.formats.interpolator import clip_element
 from realizer.lexicon.importers import phases
-from realizer.lexicon.importers.documents import document
 from realizer.motion.key_positions import in_order
 
 PARTS = {"left_arm": ARM["l"], "right_arm": ARM["r"], "trunk": (*SPINE, *NECK), "legs": LEGS}
@@ -50,7 +50,7 @@ def import_motion(
         E.KeyPosition(id=p, time=f"{np.interp(time, clip.times, times) / times[-1]:.4f}") for p, time in points.items()
     ]
     frames = clip_element(RecordedMotion(times, clip.rotations, clip.root))
-    unit = document(E.ProcAnimation(*keys, frames, version="1", description=f"Captured: {_title(file)}"))
+    unit = pretty_xml(E.ProcAnimation(*keys, frames, version="1", description=f"Captured: {_title(file)}"))
     notes = [
         f"kept {began:.2f} to {clip.times[-1]:.2f} s of the {', '.join(parts)}",
         f"sync points: {', '.join(f'{point} {time:.2f} s' for point, time in points.items())}",

@@ -5,9 +5,9 @@ from lxml.builder import E
 
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
+from realizer.base.xml import pretty_xml
 from realizer.body.face import SHAPES
 from realizer.body.recorded_motion import RecordedMotion
-from realizer.lexicon.importers.documents import document
 
 _RATE = 60
 
@@ -23,4 +23,4 @@ def import_face(clip: RecordedMotion, file: str) -> bytes:
     used = np.flatnonzero(frames.face.round(3).any(axis=0))
     rows = np.column_stack([(frames.times - frames.times[0]).round(4), frames.face[:, used].round(3)])
     lines = "".join(f"  {' '.join(f'{number:.8g}' for number in row)}\n" for row in rows.tolist())
-    return document(E.FaceInterpolator(f"\n{lines}", parts=" ".join(SHAPES[shape] for shape in used)))
+    return pretty_xml(E.FaceInterpolator(f"\n{lines}", parts=" ".join(SHAPES[shape] for shape in used)))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element, finite
 from realizer.bml.vocabulary import GESTURE_POINTS
@@ -117,10 +117,8 @@ def _read_hand(element: Element, before: Hand | None, shapes: Shapes) -> Hand:
 
 
 def _shape(element: Element, shapes: Shapes) -> MotionUnit:
-    try:
+    with element.locating_errors():
         return shapes(element.string("shape", _USUAL_SHAPE))
-    except RealizerError as error:
-        raise (error if error.file else element.error(error.message)) from None
 
 
 def _in_space(element: Element) -> tuple[str, str, str]:

@@ -8,10 +8,9 @@ from lxml import etree
 from lxml.builder import E
 
 from realizer.base.errors import RealizerError
-from realizer.base.xml import Element, read_xml
-from realizer.formats.text import text_of
+from realizer.base.xml import Element, pretty_xml, read_xml
+from realizer.formats.text import open_text
 from realizer.lexicon.faces import SIDES
-from realizer.lexicon.importers.documents import document
 from realizer.lexicon.importers.greta.gestures import key_poses
 from realizer.lexicon.importers.greta.hands import OURS, hand_shape
 from realizer.lexicon.lexicon import shipped_lexicon
@@ -24,7 +23,7 @@ _LONGEST_NAME = 100
 
 def is_greta_lexicon(data: bytes) -> bool:
     """Whether it is one of these files, be it well-formed or not."""
-    return bool(_OPENING.search(text_of(data[:5000])))
+    return bool(_OPENING.search(open_text(data).read(5000)))
 
 
 def import_greta(sources: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
@@ -37,7 +36,7 @@ def import_greta(sources: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[s
             cause += "; touch points are not needed, since a gestuary's are found on our body by their names"
         raise RealizerError(cause, file=next(iter(sources)))
     made = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    return {name: document(root) for name, root in work.files.items()}, [*work.notes.values(), f"converted {made}"]
+    return {name: pretty_xml(root) for name, root in work.files.items()}, [*work.notes.values(), f"converted {made}"]
 
 
 @dataclass
