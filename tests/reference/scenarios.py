@@ -242,6 +242,7 @@ def animations(r):
         <bmlt:keyframe id="k" start="1" end="2"><SkeletonInterpolator parts="vc4" encoding="R"
         rotationEncoding="axisangles">0 0 1 0 0
         0.6 0 1 0 0.4</SkeletonInterpolator></bmlt:keyframe>
+        <bmlt:procanimation id="brief" name="beat" start="4" end="4.3"/>
         <bmlt:noise id="n" joint="vt6" start="2" end="4">{parameters(basefreqx=2)}</bmlt:noise>""",
     )
 
