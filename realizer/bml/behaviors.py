@@ -8,7 +8,7 @@ from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, warn_of_text
 from realizer.bml.delivery import Audio, Style, TimedWord
-from realizer.bml.model import Behavior, Constraint, Part
+from realizer.bml.model import Behavior, Part, SyncConstraint
 from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference, parse_reference, seconds_in
@@ -34,9 +34,9 @@ class BehaviorReader:
         self._id = behavior_id
         self._required = required
         self._problems = problems
-        self._constraints: dict[str, Constraint] = {}
+        self._constraints: dict[str, SyncConstraint] = {}
 
-    def read(self, element: Element) -> tuple[Behavior, list[Constraint]]:
+    def read(self, element: Element) -> tuple[Behavior, list[SyncConstraint]]:
         """The behavior, and the constraints that its sync attributes stand for."""
         behavior = self._read_form(element)
         own, ranked = self._constraints, []
@@ -159,7 +159,7 @@ class BehaviorReader:
             problem = Problem(WarningType.PARSING_FAILURE, message, line, self._id, "constraint")
             self._problems.add(problem, required=self._required)
             return
-        self._constraints[point] = Constraint("synchronize", points, line, None, self._required, self._id)
+        self._constraints[point] = SyncConstraint("synchronize", points, line, None, self._required, self._id)
 
     def _warn(self, warning: WarningType, message: str, line: int) -> None:
         self._problems.add(Problem(warning, message, line, self._id))

@@ -17,7 +17,7 @@ _SPOKEN_DESCRIPTIONS = 2
 """A recording and SSML, say. Each that is tried may take a voice's whole time limit."""
 
 
-class Constraint(NamedTuple):
+class SyncConstraint(NamedTuple):
     """Points that coincide, or that all lie before or after `anchor`. Equality counts as both."""
 
     relation: Relation
@@ -84,7 +84,7 @@ class Behavior(Part):
     """A motion unit written inside the behavior."""
     descriptions: tuple["Behavior", ...] = ()
     """Richer forms of this behavior that we understand, the most wanted first."""
-    overrides: tuple[Constraint, ...] = ()
+    overrides: tuple[SyncConstraint, ...] = ()
     """A description's sync attributes. They count only if it is performed, and then in place of the behavior's."""
 
     @property
@@ -104,7 +104,7 @@ class Block:
     composition: str
     """MERGE, APPEND, REPLACE, MERGEANDREPLACE or REMOVEANDREPLACE."""
     behaviors: tuple[Behavior, ...]
-    constraints: tuple[Constraint, ...]
+    constraints: tuple[SyncConstraint, ...]
     """Sync attributes and `<constraint>`s alike, in document order."""
     line: int
     preplan: bool = False

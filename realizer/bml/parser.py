@@ -11,7 +11,7 @@ from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, read_id, warn_of_text
 from realizer.bml.behaviors import BehaviorReader
 from realizer.bml.dialects.translation import UNNAMED, read_block, translate
-from realizer.bml.model import Behavior, Block, Constraint, Part, Relation
+from realizer.bml.model import Behavior, Block, Part, Relation, SyncConstraint
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
 from realizer.bml.reference import Reference, parse_reference
@@ -88,9 +88,9 @@ def _identify(root: Element, problems: Problems) -> None:
 
 def _read_content(
     root: Element, language: str, problems: Problems
-) -> tuple[tuple[Behavior, ...], tuple[Constraint, ...]]:
+) -> tuple[tuple[Behavior, ...], tuple[SyncConstraint, ...]]:
     behaviors: dict[str, Behavior] = {}
-    constraints: list[Constraint] = []
+    constraints: list[SyncConstraint] = []
     behavior_elements = 0
     for element, required in _items(root, False, problems):
         if kind_of(element) == "constraint":
@@ -121,7 +121,7 @@ def _items(parent: Element, required: bool, problems: Problems) -> Iterator[tupl
 
 def _read_behavior(
     element: Element, required: bool, language: str, earlier: dict[str, Behavior], problems: Problems
-) -> tuple[Behavior, list[Constraint]] | None:
+) -> tuple[Behavior, list[SyncConstraint]] | None:
     """None if it is dropped."""
     kind, warning = kind_of(element), WarningType.PARSING_FAILURE
     try:
@@ -152,7 +152,7 @@ def _relations(constraint: Element, problems: Problems) -> list[Element]:
     return list(constraint)
 
 
-def _read_constraint(element: Element, required: bool, problems: Problems) -> Constraint | None:
+def _read_constraint(element: Element, required: bool, problems: Problems) -> SyncConstraint | None:
     """None if it is dropped."""
     warn = partial(_warn, problems)
     try:
@@ -173,7 +173,7 @@ def _read_constraint(element: Element, required: bool, problems: Problems) -> Co
         problem = Problem(WarningType.PARSING_FAILURE, error.message, error.line, None, "constraint")
         problems.add(problem, required=required)
         return None
-    return Constraint(relation, tuple(points), element.line, anchor, required)
+    return SyncConstraint(relation, tuple(points), element.line, anchor, required)
 
 
 def _read_reference(element: Element) -> Reference:

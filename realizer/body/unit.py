@@ -34,7 +34,7 @@ class Poses:
 
 
 class MotionUnit(Protocol):
-    """Units are immutable and hashable, since their baked tracks are cached."""
+    """Units are immutable and hashable, since their baked clips are cached."""
 
     def __hash__(self) -> int: ...
 

@@ -22,8 +22,8 @@ from realizer.client.address import USUAL_URL, Address, DisconnectedError
 from realizer.client.answers import KINDS, feedback_from, receipt_from
 from realizer.client.connection import PATIENCE, Connection
 from realizer.client.progress import BlockTracker
-from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.results import Receipt, Tick
+from realizer.live.input import HOLD, LiveInput
 
 Vector = Sequence[float] | Array
 

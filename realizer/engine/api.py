@@ -22,12 +22,12 @@ from realizer.body.unit import MotionUnit
 from realizer.engine.anticipators import make_anticipator
 from realizer.engine.arguments import typed
 from realizer.engine.config import Config, read_config
-from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.own_units import make_unit
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.stepping import step_worlds
 from realizer.engine.world import World
 from realizer.lexicon.catalogue import catalogue
+from realizer.live.input import HOLD, LiveInput
 from realizer.motion.user_unit import UserUnit
 from realizer.say.prompt import prompt
 from realizer.speech.sound import is_sound

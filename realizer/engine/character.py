@@ -6,16 +6,15 @@ from realizer.body.joints import EYES, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import follow
 from realizer.formats.avatar import Avatar
+from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.navigation.senses import Senses
 from realizer.motion import gaze
-from realizer.motion.gait.gait import Gait
 from realizer.player.physique import Seen
 from realizer.player.player import Player
 from realizer.player.playing import seen_at
 from realizer.player.trip import Trip
 from realizer.scene.floor import Place, above, under
-from realizer.scene.navigation.senses import Senses
-from realizer.scene.targets import Targets
-from realizer.scene.vision.sight import Figure
+from realizer.scene.targets import Figure, Targets
 
 _STATURE = 1.07
 """In heights of the eyes."""

@@ -8,10 +8,10 @@ import numpy as np
 
 from realizer.base.errors import NotFoundError, RealizerError, unknown
 from realizer.engine.character import Character
-from realizer.engine.live_input import LiveInput
-from realizer.player.driving.driver import Driver
-from realizer.player.driving.placement import RootInput
-from realizer.player.driving.steps import Steps
+from realizer.live.driver import Driver
+from realizer.live.input import LiveInput
+from realizer.live.placement import RootInput
+from realizer.live.steps import Steps
 
 if TYPE_CHECKING:
     from realizer.engine.world import World

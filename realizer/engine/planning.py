@@ -6,7 +6,7 @@ from pathlib import PurePath
 
 from realizer.base.errors import RealizerError
 from realizer.base.right_of_way import give_way
-from realizer.bml.model import Behavior, Block, Constraint
+from realizer.bml.model import Behavior, Block, SyncConstraint
 from realizer.bml.problems import Dropped, Problem, Problems, WarningType
 from realizer.engine.references import Linker, Surroundings
 from realizer.planners.context import Context, PlanningError
@@ -61,7 +61,7 @@ class BlockPlan:
             if flaw := planner.flaw():
                 problems.add(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, flaw, planner.behavior.line, name))
 
-    def _constraints(self) -> list[Constraint]:
+    def _constraints(self) -> list[SyncConstraint]:
         """The block's, with the sync attributes of the descriptions that are performed."""
         overrides = [constraint for planner in self.planners.values() for constraint in planner.behavior.overrides]
         taken = {constraint.points[0].path for constraint in overrides}
@@ -121,7 +121,7 @@ class BlockPlan:
                 self._lose_constraint(f"cannot keep '{link.source}': '{min(gone)}' was dropped", link.source)
         self.timeline.drop(causes, now)
 
-    def _lose_constraint(self, message: str, source: Constraint) -> None:
+    def _lose_constraint(self, message: str, source: SyncConstraint) -> None:
         problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
         self.problems.add(problem, required=source.required)
 

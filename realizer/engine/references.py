@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.right_of_way import give_way
-from realizer.bml.model import Constraint
+from realizer.bml.model import SyncConstraint
 from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.bml.reference import Reference
 from realizer.engine.anticipators import Anticipators
@@ -41,7 +41,7 @@ class Linker:
         self._surroundings = surroundings
         self._dropped: Set[str | None] = {p.behavior for p in problems.found if p.dropped == "behavior"} - set(slots)
 
-    def links(self, constraints: Sequence[Constraint]) -> list[Link]:
+    def links(self, constraints: Sequence[SyncConstraint]) -> list[Link]:
         """A reference that finds nothing is reported and left out; the rest of its constraint still holds."""
         links = []
         for constraint in constraints:
@@ -55,7 +55,7 @@ class Linker:
                 links.append(Link(constraint, sides))
         return links
 
-    def _try(self, reference: Reference, constraint: Constraint) -> Side | None:
+    def _try(self, reference: Reference, constraint: SyncConstraint) -> Side | None:
         give_way()
         try:
             return self._find(reference.path, micros(reference.offset))

@@ -14,7 +14,7 @@ from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xm
 from realizer.lexicon.library import FACE_ROOTS, Folder
 from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
 from realizer.lexicon.spelling import read_user_file
-from realizer.motion.track import bake
+from realizer.motion.clip import bake
 
 Stamps = Mapping[Path, tuple[int, int, int]]
 """For each file, what changes when it is saved."""

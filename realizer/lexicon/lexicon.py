@@ -117,7 +117,7 @@ def _intensity(entry: Binding, parameters: Mapping[str, str]) -> float:
 
 @cache
 def shipped_lexicon() -> Lexicon:
-    """The lexicon with no folders of the user's. All worlds share it, and so its baked tracks."""
+    """The lexicon with no folders of the user's. All worlds share it, and so its baked clips."""
     return Lexicon()
 
 

@@ -10,7 +10,7 @@ from realizer.body.bulk import bulk_of, hand_points
 from realizer.body.joints import INDEX, JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import forward_kinematics
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 from realizer.motion.weak_cache import cached_on_first_argument
 
 _WEIGHTS = np.array([0.08, 0.17, 0.28, 0.4, 0.55, 0.7, 0.85])
@@ -45,14 +45,14 @@ class Detour(NamedTuple):
         return 6.75 * weight * (1 - weight) ** 2 * self.turn
 
 
-def detour(arm: Track, rows: tuple[int, ...], ground: Array) -> Detour | None:
-    """For the ways between the whole pose `ground` and these rows of one arm's track; None if they need none."""
+def detour(arm: Clip, rows: tuple[int, ...], ground: Array) -> Detour | None:
+    """For the ways between the whole pose `ground` and these rows of one arm's clip; None if they need none."""
     best = _best(arm, rows, ground.tobytes())
     return best if best.turn.any() else None
 
 
 @cached_on_first_argument
-def _best(arm: Track, rows: tuple[int, ...], pose: bytes) -> Detour:
+def _best(arm: Clip, rows: tuple[int, ...], pose: bytes) -> Detour:
     ground, side = np.frombuffer(pose).reshape(len(JOINTS), 4), arm.names[0][0]
     shoulder = INDEX[f"{side}_shoulder"]
     ends = np.array([arm.over(ground, row) for row in rows])
@@ -67,7 +67,7 @@ def _best(arm: Track, rows: tuple[int, ...], pose: bytes) -> Detour:
     return detours[int(costs.argmin())]
 
 
-def _depths(arm: Track, side: str, poses: Array) -> Array:
+def _depths(arm: Clip, side: str, poses: Array) -> Array:
     """How far the hand is inside the trunk or head in each of these poses [m]."""
     skeleton = arm.skeleton
     positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), poses)

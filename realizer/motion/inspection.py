@@ -12,9 +12,9 @@ from realizer.body.joints import INDEX, SIDES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, forward_kinematics, planted_root
 from realizer.body.unit import MotionUnit
+from realizer.motion.clip import bake
 from realizer.motion.keyposes.unit import KeyPoses
 from realizer.motion.procanimation import ProcAnimation
-from realizer.motion.track import bake
 
 RATE = 60
 """Frames a second."""
@@ -55,18 +55,18 @@ def unit_warnings(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> list[tup
 
 
 def _unit_faults(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> Iterator[Fault]:
-    track, lasts = bake(unit, skeleton), unit.durations.preferred
+    clip, lasts = bake(unit, skeleton), unit.durations.preferred
     steps = int(np.clip(round(lasts * RATE), 1, _MOST_FRAMES))
-    rows = np.linspace(0, len(track.table) - 1, steps + 1)
-    before = np.minimum(rows.astype(int), len(track.table) - 2)
+    rows = np.linspace(0, len(clip.table) - 1, steps + 1)
+    before = np.minimum(rows.astype(int), len(clip.table) - 2)
 
     def sampled(table: Array) -> Array:
         share = (rows - before).reshape(-1, *[1] * (table.ndim - 1))
         return np.asarray(table[before] * (1 - share) + table[before + 1] * share)
 
-    rotations = sampled(track.over(rest, slice(None)))
+    rotations = sampled(clip.over(rest, slice(None)))
     rotations /= np.linalg.norm(rotations, axis=-1, keepdims=True)
-    roots = planted_root(skeleton.offsets, rotations) + (0.0 if track.shift is None else sampled(track.shift))
+    roots = planted_root(skeleton.offsets, rotations) + (0.0 if clip.shift is None else sampled(clip.shift))
     return _faults(skeleton, roots, rotations, steps / lasts)
 
 

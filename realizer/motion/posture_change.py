@@ -15,8 +15,8 @@ from realizer.body.joints import INDEX, JOINTS, LEGS, SIDES, path_to, slice_of
 from realizer.body.quaternion import Array, X, Y
 from realizer.body.skeleton import Skeleton, follow, neutral_poses, planted_root
 from realizer.motion import effort
+from realizer.motion.clip import Clip
 from realizer.motion.easing import minimum_jerk, smooth_step
-from realizer.motion.track import Track
 
 TO_STANCE, TO_FLOOR, _STEP = 1.4, 3.8, 1.1
 """[s]"""
@@ -41,11 +41,11 @@ class Pose(NamedTuple):
 
     rotations: Array
     shift: Array
-    """As in a `Track`."""
+    """As in a `Clip`."""
 
-    def after(self, track: Track) -> "Pose":
-        """With the last pose of `track` laid over it."""
-        return Pose(track.over(self.rotations, -1), self.shift if track.shift is None else track.shift[-1])
+    def after(self, clip: Clip) -> "Pose":
+        """With the last pose of `clip` laid over it."""
+        return Pose(clip.over(self.rotations, -1), self.shift if clip.shift is None else clip.shift[-1])
 
     def with_legs_of(self, other: "Pose") -> "Pose":
         rotations = self.rotations.copy()
@@ -74,8 +74,8 @@ class Stage(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Change(Track):
-    """All the way from one pose to another. Unlike a posture's own track, it is played at full weight."""
+class Change(Clip):
+    """All the way from one pose to another. Unlike a posture's own clip, it is played at full weight."""
 
     seconds: float = 0.0
     """How long it takes with no hurry."""
@@ -88,17 +88,17 @@ class Change(Track):
         return cls(skeleton, names, table, shifts, seconds=sum(stage.seconds for stage in stages))
 
 
-def resting_on_floor(track: Track) -> Track:
-    """A track that ends on the floor, with the hips staying where they come down. From then on the feet are free."""
-    skeleton, leg = track.skeleton, _leg_length(track.skeleton)
-    if track.shift is not None or not Pose(neutral_poses(), np.zeros(3)).after(track).is_on_floor(skeleton):
-        return track
-    hips = _hips(Pose(track.over(neutral_poses(), slice(None)), np.zeros(3)), skeleton)
+def resting_on_floor(clip: Clip) -> Clip:
+    """A clip that ends on the floor, with the hips staying where they come down. From then on the feet are free."""
+    skeleton, leg = clip.skeleton, _leg_length(clip.skeleton)
+    if clip.shift is not None or not Pose(neutral_poses(), np.zeros(3)).after(clip).is_on_floor(skeleton):
+        return clip
+    hips = _hips(Pose(clip.over(neutral_poses(), slice(None)), np.zeros(3)), skeleton)
     above = hips[:, 1] - _SEAT * leg
     carried = np.minimum.accumulate(_ramp(above, -1.2 * _SEAT_GIVES * leg, -0.5 * _SEAT_GIVES * leg))
     shift = np.cumsum(np.diff(hips, axis=0, prepend=hips[:1]) * (carried[:, None] - 1), axis=0)
     shift[:, 1] = lift_to_clear(above, _SEAT_GIVES * leg)
-    return replace(track, shift=shift)
+    return replace(clip, shift=shift)
 
 
 def lift_to_clear(height: Array, softness: float) -> Array:
@@ -112,14 +112,14 @@ def needs_steps(start: Pose, end: Pose, skeleton: Skeleton) -> bool:
     return any(_foot_moves(side, start, end, skeleton) for side in SIDES)
 
 
-def blended(start: Pose, track: Track, seconds: float) -> Stage:
-    """The track, faded in as it plays. That is how a posture is taken when the feet stay."""
+def blended(start: Pose, clip: Clip, seconds: float) -> Stage:
+    """The clip, faded in as it plays. That is how a posture is taken when the feet stay."""
     weights = minimum_jerk(_shares(seconds))
-    return Stage(_mixed(start, _along(track, start, weights), weights), seconds)
+    return Stage(_mixed(start, _along(clip, start, weights), weights), seconds)
 
 
-def stepped(start: Pose, end: Pose, skeleton: Skeleton, track: Track | None = None) -> Stage:
-    """Each foot that has to move is lifted and put down, one after the other. `track` moves the rest of the body."""
+def stepped(start: Pose, end: Pose, skeleton: Skeleton, clip: Clip | None = None) -> Stage:
+    """Each foot that has to move is lifted and put down, one after the other. `clip` moves the rest of the body."""
     rise = {side: _foot(side, end, skeleton)[0][1] - _foot(side, start, skeleton)[0][1] for side in SIDES}
     moving = sorted((side for side in SIDES if _foot_moves(side, start, end, skeleton)), key=rise.__getitem__)
     seconds = max(
@@ -128,7 +128,7 @@ def stepped(start: Pose, end: Pose, skeleton: Skeleton, track: Track | None = No
     shares = _shares(seconds)
     weights = minimum_jerk(shares)
     legs = _mixed(start, end, weights)
-    rotations = (blended(start, track, seconds).poses.with_legs_of(legs) if track else legs).rotations
+    rotations = (blended(start, clip, seconds).poses.with_legs_of(legs) if clip else legs).rotations
     roots = start.root(skeleton) + weights[:, None] * (end.root(skeleton) - start.root(skeleton))
     turns = dict(zip(moving, [(0.1, 0.52), (0.5, 0.92)] if len(moving) == 2 else [(0.1, 0.92)], strict=False))
     for side in SIDES:
@@ -137,43 +137,43 @@ def stepped(start: Pose, end: Pose, skeleton: Skeleton, track: Track | None = No
     return Stage(Pose(rotations, np.zeros(3)).placed_at(roots, skeleton), seconds)
 
 
-def lying_down(start: Pose, track: Track) -> Stage:
-    """Along a track that ends on the floor, from where that is nearest to `start`."""
-    poses = track.over(start.rotations, slice(None))[:, _LEGS]
+def lying_down(start: Pose, clip: Clip) -> Stage:
+    """Along a clip that ends on the floor, from where that is nearest to `start`."""
+    poses = clip.over(start.rotations, slice(None))[:, _LEGS]
     nearness = np.abs(np.vecdot(poses, start.rotations[_LEGS])) @ effort.LEVERS[_LEGS]
-    first = min(int(nearness.argmax()) / track.steps, 0.5)
+    first = min(int(nearness.argmax()) / clip.steps, 0.5)
     seconds = TO_FLOOR * (1 - first / 2)
     shares = _shares(seconds)
-    along = _along(track, start, first + (1 - first) * (shares + smooth_step(shares)) / 2)
+    along = _along(clip, start, first + (1 - first) * (shares + smooth_step(shares)) / 2)
     return Stage(_mixed(start, along, _ramp(shares, 0, 0.3)), seconds)
 
 
-def getting_up(start: Pose, track: Track, end: Pose) -> Stage:
-    """Back along the track by which `start` came to be on the floor."""
-    (rotations, shifts), seconds = lying_down(end, track)
+def getting_up(start: Pose, clip: Clip, end: Pose) -> Stage:
+    """Back along the clip by which `start` came to be on the floor."""
+    (rotations, shifts), seconds = lying_down(end, clip)
     return Stage(_mixed(start, Pose(rotations[::-1], shifts[::-1]), _ramp(_shares(seconds), 0, 0.3)), seconds)
 
 
-def on_feet_of(track: Track, rest: Pose, held: Pose) -> Track:
-    """A track that moves the legs from `rest`, for a body that a posture has `held`: the feet stay where they are.
+def on_feet_of(clip: Clip, rest: Pose, held: Pose) -> Clip:
+    """A clip that moves the legs from `rest`, for a body that a posture has `held`: the feet stay where they are.
 
     The hips move from there as far as they would have from rest. One who sits or crouches keeps the legs still.
     """
-    skeleton = track.skeleton
+    skeleton = clip.skeleton
     if not rest.with_legs_of(held).differs_from(rest) or held.is_on_floor(skeleton):
-        return track
+        return clip
     if _hips(held, skeleton)[1] < _UPRIGHT * _hips(rest, skeleton)[1]:
-        return track.only(set(JOINTS).difference(LEGS), shift=False)
-    own = Pose(track.over(rest.rotations, slice(None)), rest.shift if track.shift is None else track.shift)
+        return clip.only(set(JOINTS).difference(LEGS), shift=False)
+    own = Pose(clip.over(rest.rotations, slice(None)), rest.shift if clip.shift is None else clip.shift)
     rotations, roots = own.with_legs_of(held).rotations, held.root(skeleton) + own.root(skeleton) - rest.root(skeleton)
     turns = quat.multiply(own.rotations[:, 0], quat.inverse(rest.rotations[0]))
     rotations[:, 0] = quat.multiply(turns, rotations[:, 0])
     roots[:, 1] -= np.maximum(*(_overreach(side, rotations, roots, held, skeleton) for side in SIDES))
     for side in SIDES:
         _put_foot(side, rotations, roots, *_foot(side, held, skeleton), skeleton)
-    names = tuple(joint for joint in JOINTS if joint in LEGS or joint in track.names)
+    names = tuple(joint for joint in JOINTS if joint in LEGS or joint in clip.names)
     table = quat.unflipped(rotations.take([INDEX[name] for name in names], 1))
-    return replace(track, names=names, table=table, shift=roots - planted_root(skeleton.offsets, rotations))
+    return replace(clip, names=names, table=table, shift=roots - planted_root(skeleton.offsets, rotations))
 
 
 def _overreach(side: str, rotations: Array, roots: Array, held: Pose, skeleton: Skeleton) -> Array:
@@ -242,15 +242,15 @@ def _leg_length(skeleton: Skeleton) -> float:
     return skeleton.length("l_knee") + skeleton.length("l_ankle")
 
 
-def _along(track: Track, under: Pose, phases: Array) -> Pose:
-    """The track at these canonical times, over a pose."""
-    rows = np.minimum((phases * track.steps).astype(int), track.steps - 1)
-    shares = (phases * track.steps - rows)[:, None]
+def _along(clip: Clip, under: Pose, phases: Array) -> Pose:
+    """The clip at these canonical times, over a pose."""
+    rows = np.minimum((phases * clip.steps).astype(int), clip.steps - 1)
+    shares = (phases * clip.steps - rows)[:, None]
     rotations = np.tile(under.rotations, (len(rows), 1, 1))
-    rotations[:, track.joints] = quat.blend(track.table[rows], track.table[rows + 1], shares[:, None])
-    if track.shift is None:
+    rotations[:, clip.joints] = quat.blend(clip.table[rows], clip.table[rows + 1], shares[:, None])
+    if clip.shift is None:
         return Pose(rotations, under.shift)
-    return Pose(rotations, track.shift[rows] + shares * (track.shift[rows + 1] - track.shift[rows]))
+    return Pose(rotations, clip.shift[rows] + shares * (clip.shift[rows + 1] - clip.shift[rows]))
 
 
 def _mixed(start: Pose, end: Pose, weights: Array) -> Pose:

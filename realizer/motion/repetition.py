@@ -12,8 +12,8 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.unit import Durations, MotionUnit, Poses
 from realizer.motion import effort
+from realizer.motion.clip import Clip
 from realizer.motion.easing import smooth_step
-from realizer.motion.track import Track
 from realizer.motion.weak_cache import cached_on_first_argument
 
 _CLOSED = 1e-4
@@ -79,8 +79,8 @@ class RepeatedUnit:
 
 
 @cached_on_first_argument
-def way_back(stroke: Track) -> float:
-    """The seconds that it takes from the last pose of a track to its first."""
+def way_back(stroke: Clip) -> float:
+    """The seconds that it takes from the last pose of a clip to its first."""
     neutral = neutral_poses()
     distance = effort.travel(stroke.over(neutral, 0), stroke.over(neutral, -1))
     distance += 0.0 if stroke.shift is None else float(np.linalg.norm(stroke.shift[-1] - stroke.shift[0]))

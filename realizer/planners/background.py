@@ -38,8 +38,8 @@ class NoisePlanner(_BackgroundPlanner):
             f"{name}{axis}" for name in ("basefreq", "persistence") for axis in AXES
         )
         self.notes += choice.without_effect("blending", *HOLDS, *(f"persistence{axis}" for axis in AXES))
-        self.dials, self.tracks = choice.dials(), [choice.track(context.rest.skeleton)]
-        self.act = Loop(self.tracks[0], LOOP)
+        self.dials, self.clips = choice.dials(), [choice.clip(context.rest.skeleton)]
+        self.act = Loop(self.clips[0], LOOP)
 
 
 class EmitterPlanner(_BackgroundPlanner):

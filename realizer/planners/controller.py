@@ -10,7 +10,7 @@ from realizer.bml.vocabulary import GESTURE_POINTS, SPAN_POINTS
 from realizer.body.joints import ARM, INDEX
 from realizer.body.skeleton import Rest
 from realizer.lexicon.bindings import Binding
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 from realizer.physics.column import column_of
 from realizer.physics.controllers import COMPOUND, Controller, SimpleController, check_value
 from realizer.physics.controllers_xml import read_compound
@@ -88,7 +88,7 @@ def controller_entry(behavior: Behavior, context: Context) -> Binding | None:
 def control(controller: Controller, rest: Rest) -> Control:
     """The act that runs a controller on this body."""
     arms = {
-        part: Track(rest.skeleton, joints, np.array([rest.rotations[[INDEX[joint] for joint in joints]]] * 2))
+        part: Clip(rest.skeleton, joints, np.array([rest.rotations[[INDEX[joint] for joint in joints]]] * 2))
         for side, joints in ARM.items()
         if (part := f"{side}_arm") in controller.parts
     }

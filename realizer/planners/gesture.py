@@ -7,7 +7,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import Behavior
 from realizer.body.skeleton import Rest
 from realizer.motion import effort, manner
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 from realizer.motion.weak_cache import cached_on_first_argument
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner, seconds_or_never
@@ -53,9 +53,9 @@ class StrokePlanner(Planner):
 
         def way(point: str) -> float:
             """From rest, or for an arm from the posture if that is further [m]."""
-            ways = [_travel(act.track, act.keys[point], context.rest) for act in options[0]]
+            ways = [_travel(act.clip, act.keys[point], context.rest) for act in options[0]]
             arms = (act for act in options[0] if act.part != "trunk" and posture is not context.rest.rotations)
-            return max(ways + [act.track.travel(posture, act.track.row(act.keys[point])) for act in arms])
+            return max(ways + [act.clip.travel(posture, act.clip.row(act.keys[point])) for act in arms])
 
         self._way_in, way_out = way("strokeStart"), way("strokeEnd")
         preparation, retraction = transit(self._way_in, 1), transit(way_out, _SLOWER_BACK)
@@ -93,13 +93,13 @@ class GesturePlanner(StrokePlanner):
         for choice, arms in choices:
             own_keys = _stroke_keys(choice.unit.keys)
             if list(own_keys) == list(keys):
-                whole = choice.track(context.rest.skeleton)
+                whole = choice.clip(context.rest.skeleton)
                 pace = choice.pace(own_keys)
                 act = partial(Gesture, keys=own_keys, pace=pace, eased=not whole.eases_itself, whole=whole)
-                options.append([act(part, track) for part, track in _for_arms(whole, arms).items()])
+                options.append([act(part, clip) for part, clip in _for_arms(whole, arms).items()])
         if not options[0]:
             raise RealizerError("its motion unit moves no joint")
-        self.dials, self.tracks = first.dials(), [act.track for act in options[0]]
+        self.dials, self.clips = first.dials(), [act.clip for act in options[0]]
         self.notes += first.notes([*manner.RANGES, "face"])
         self.notes += first.without_effect("blending")
         if choices[0][1]:  # The unit is fitted to the hand that `mode` chooses.
@@ -122,8 +122,8 @@ def _face(lexeme: str, context: Context) -> list[GestureFace]:
 
 
 @cached_on_first_argument
-def _travel(track: Track, phase: float, rest: Rest) -> float:
-    return effort.travel(rest.rotations, track.over(rest.rotations, track.row(phase)))
+def _travel(clip: Clip, phase: float, rest: Rest) -> float:
+    return effort.travel(rest.rotations, clip.over(rest.rotations, clip.row(phase)))
 
 
 def _by_mode(behavior: Behavior, context: Context) -> list[tuple[Choice, tuple[str, ...]]]:
@@ -152,18 +152,18 @@ def _stroke_keys(keys: Mapping[str, float]) -> dict[str, float]:
     return {name: keys[name] for name in names[names.index("strokeStart") : names.index("strokeEnd") + 1]}
 
 
-def _for_arms(track: Track, arms: tuple[str, ...]) -> Mapping[str, Track]:
-    """The track's parts. One that is written for one arm is mirrored to the other, or to both.
+def _for_arms(clip: Clip, arms: tuple[str, ...]) -> Mapping[str, Clip]:
+    """The clip's parts. One that is written for one arm is mirrored to the other, or to both.
 
     One for both arms is led by the right hand, and mirrored for the left.
     """
-    own = tuple(part for part in track.parts if part != "trunk")
+    own = tuple(part for part in clip.parts if part != "trunk")
     if len(own) == 2 and arms == ARMS["LEFT_HAND"]:
-        return track.mirror.parts
+        return clip.mirror.parts
     if len(own) != 1 or arms in ((), own):
-        return track.parts
-    return track.mirror.parts | (track.parts if len(arms) == 2 else {})
+        return clip.parts
+    return clip.mirror.parts | (clip.parts if len(arms) == 2 else {})
 
 
 def _claimed(act: Gesture) -> Sequence[str]:
-    return act.track.names if act.part == "trunk" else [act.part]
+    return act.clip.names if act.part == "trunk" else [act.part]

@@ -7,15 +7,15 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import finite
 from realizer.bml.model import Behavior
 from realizer.bml.vocabulary import SPAN_POINTS
-from realizer.motion.gait.build import MANNERS, TOP_SPEED
-from realizer.motion.gait.gait import Gait
-from realizer.motion.gait.timing import time_for
+from realizer.locomotion.gait.build import MANNERS, TOP_SPEED
+from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.gait.timing import time_for
+from realizer.locomotion.navigation.goal import ARM_LENGTH, TALKING_DISTANCE
+from realizer.locomotion.navigation.outlook import APART, CLEARANCE
+from realizer.locomotion.navigation.route import Route
 from realizer.planners.context import Context
 from realizer.planners.planner import Planner
 from realizer.player.trip import Errand, Trip
-from realizer.scene.navigation.goal import ARM_LENGTH, TALKING_DISTANCE
-from realizer.scene.navigation.outlook import APART, CLEARANCE
-from realizer.scene.navigation.route import Route
 from realizer.scene.targets import CAMERA, Target
 from realizer.timing.clock import SECOND, is_known, micros
 from realizer.timing.phases import Phase, Phrase, Role

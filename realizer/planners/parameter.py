@@ -72,7 +72,7 @@ class ParameterPlanner(Planner):
 
     def _turn(self, ramp: Ramp, now: int) -> None:
         assert self.target is not None
-        with self._blocks.changing(self._block, now, needed=bool(self.target.tracks)):
+        with self._blocks.changing(self._block, now, needed=bool(self.target.clips)):
             self.target.dials.ramps[self._name] = self._ramp = ramp
 
 

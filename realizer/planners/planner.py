@@ -8,7 +8,7 @@ from typing import Self
 from realizer.base.limits import limits
 from realizer.base.right_of_way import give_way
 from realizer.bml.model import Behavior
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 from realizer.planners.context import Context
 from realizer.player.cue import Act, Cue
 from realizer.player.dials import Dials
@@ -32,7 +32,7 @@ class Planner(ABC):
     """The parts that it needs to itself."""
     stops: Sequence[Slot] = ()
     """The behaviors that it ends by starting."""
-    tracks: Sequence[Track] = ()
+    clips: Sequence[Clip] = ()
     """Those that its dials act on."""
     words: Sequence[Word] = ()
     endless = False
@@ -100,8 +100,8 @@ class Planner(ABC):
 
     def try_value(self, name: str, value: float) -> None:
         """Raise if a dial cannot be turned to `value`."""
-        for track in self.tracks:
-            track.with_values({name: value})
+        for clip in self.clips:
+            clip.with_values({name: value})
 
     def begin(self, now: int) -> None:  # noqa: B027
         """It has reported its start."""

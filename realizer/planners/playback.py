@@ -17,21 +17,19 @@ from realizer.timing.slot import Claim
 class ProcAnimationPlanner(Planner):
     def prepare(self, behavior: Behavior, context: Context) -> None:
         choice = self.choose(behavior, context)
-        track, keys = choice.track(context.rest.skeleton), choice.unit.keys
-        self.dials, self.tracks = choice.dials(), [track]
+        clip, keys = choice.clip(context.rest.skeleton), choice.unit.keys
+        self.dials, self.clips = choice.dials(), [clip]
         self.notes += [*choice.notes(), *choice.without_effect(*HOLDS)]
-        if "joints" in choice.parameters and not track.names and track.shift is None:
+        if "joints" in choice.parameters and not clip.names and clip.shift is None:
             self.notes.append("its motion unit moves none of the joints that are named, so it has no effect")
         self.phrase = Phrase(tuple(keys), tuple(choice.phases(keys)))
         if choice.switch("blending"):
-            self._acts = [Playback("added", track, keys, choice.pace(keys), added=True)]
+            self._acts = [Playback("added", clip, keys, choice.pace(keys), added=True)]
             return
-        self._acts = [
-            Playback(part, piece, keys, choice.pace(keys), added=False) for part, piece in track.parts.items()
-        ]
+        self._acts = [Playback(part, piece, keys, choice.pace(keys), added=False) for part, piece in clip.parts.items()]
         # Like a gesture, it has an arm to itself if it moves the hand; a shrug leaves the arms to others.
-        arms = (f"{name[0]}_arm" for name in track.names if name.endswith(("shoulder", "elbow", "wrist")))
-        self.claim = Claim((frozenset([*track.names, *arms]),), "start", "start", "end")
+        arms = (f"{name[0]}_arm" for name in clip.names if name.endswith(("shoulder", "elbow", "wrist")))
+        self.claim = Claim((frozenset([*clip.names, *arms]),), "start", "start", "end")
 
     def choose(self, behavior: Behavior, context: Context) -> Choice:
         """The unit that is to be played."""

@@ -5,7 +5,7 @@ import numpy as np
 from realizer.bml.model import Behavior
 from realizer.body.joints import INDEX, SIDES
 from realizer.motion import pointing
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 from realizer.planners.context import Context
 from realizer.planners.gesture import StrokePlanner
 from realizer.planners.units import Choice, attributes_of
@@ -28,7 +28,7 @@ class PointingPlanner(StrokePlanner):
         target = context.target_of(behavior)
         binding = context.lexicon.bindings.require("pointing", attributes_of(behavior), "mode", "pointing mode")
         choice = Choice.bound(binding, behavior, context)
-        hand = choice.track(context.rest.skeleton)
+        hand = choice.clip(context.rest.skeleton)
 
         def arm(side: int) -> Gesture:
             aim, part = Aim(target, side), f"{SIDES[side]}_arm"
@@ -41,7 +41,7 @@ class PointingPlanner(StrokePlanner):
         self.offer(acts, _THRUST, choice.holds(), context)
 
 
-def _foreseen(aim: Aim, hand: Track, context: Context) -> Track:
+def _foreseen(aim: Aim, hand: Clip, context: Context) -> Clip:
     """The hand shape on the arm as it would point now, from which durations and sizes are worked out."""
     skeleton, root, rest = context.rest.skeleton, context.rest.root, context.rest.rotations
     offsets, roots, poses = (np.array([array] * len(_SAMPLES)) for array in (skeleton.offsets, root, rest))
@@ -51,4 +51,4 @@ def _foreseen(aim: Aim, hand: Track, context: Context) -> Track:
     others = tuple(name for name in hand.names if name not in names)
     shape = hand.over(rest, -1)[[INDEX[name] for name in others]]
     table = np.concatenate([arm, np.broadcast_to(shape, (len(_SAMPLES), *shape.shape))], axis=1)
-    return Track(skeleton, (*names, *others), table)
+    return Clip(skeleton, (*names, *others), table)

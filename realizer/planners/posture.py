@@ -15,8 +15,8 @@ from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS
 from realizer.body.skeleton import Rest, Skeleton, planted_root
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
+from realizer.motion.clip import Clip
 from realizer.motion.posture_change import TO_STANCE, Pose, resting_on_floor
-from realizer.motion.track import Track
 from realizer.planners.context import Context
 from realizer.planners.controller import control
 from realizer.planners.states import StatePlanner
@@ -62,7 +62,7 @@ class PosturePlanner(StatePlanner):
             except RealizerError as error:
                 raise RealizerError(error.message, file=error.file, line=error.line or parts[named].line) from None
         posture = _posture(wanted, context.lexicon, context.rest)
-        (held, _, change), least = posture.tracks(found), posture.least_time(found)
+        (held, _, change), least = posture.clips(found), posture.least_time(found)
         there = max(change.seconds if change else least, TO_STANCE if stances else _TO_POSE)
         self.offer(posture, there=there, hold=_HOLD, back=there, part="posture", least=least)
         if behavior.kind == "postureShift":
@@ -97,7 +97,7 @@ class PosturePlanner(StatePlanner):
 
     def _check(self, named: tuple[str, str], own: str | None, found: str, context: Context) -> None:
         """A pose that is not made for the stance is refused; but the stance that is found may yet change."""
-        if _track(named, own or found, context.lexicon, context.rest.skeleton):
+        if _clip(named, own or found, context.lexicon, context.rest.skeleton):
             return
         bindings, (part, lexeme) = context.lexicon.bindings, named
         suited = [name for name in bindings.by_value("posture", "stance") if _entry(named, name, context.lexicon)]
@@ -180,55 +180,55 @@ def _entry(named: tuple[str, str], stance: str, lexicon: Lexicon) -> tuple[str, 
     return None
 
 
-def _baked(entry: Binding, lexicon: Lexicon, skeleton: Skeleton) -> Track:
-    return Choice(lexicon.library.unit(entry.unit), entry.defaults).track(skeleton)
+def _baked(entry: Binding, lexicon: Lexicon, skeleton: Skeleton) -> Clip:
+    return Choice(lexicon.library.unit(entry.unit), entry.defaults).clip(skeleton)
 
 
-def _track(named: tuple[str, str], stance: str, lexicon: Lexicon, skeleton: Skeleton) -> Track | None:
+def _clip(named: tuple[str, str], stance: str, lexicon: Lexicon, skeleton: Skeleton) -> Clip | None:
     """One arm takes its own half of a pose for both. One leg does as the left does in a pose for both."""
     if not (found := _entry(named, stance, lexicon)):
         return None
     part, (key, entry) = named[0], found
-    track = _baked(entry, lexicon, skeleton)
+    clip = _baked(entry, lexicon, skeleton)
     if key == "stance":
-        return resting_on_floor(track)
+        return resting_on_floor(clip)
     if key == part or part == "WHOLEBODY":
-        return track
+        return clip
     if key == "ARMS":
-        return track.only(ARM[part[0].lower()], shift=False)
-    left = track.only(_LEFT_LEG, shift=False)
+        return clip.only(ARM[part[0].lower()], shift=False)
+    left = clip.only(_LEFT_LEG, shift=False)
     return left if part == "LEFT_LEG" else left.mirror
 
 
 @lru_cache(maxsize=64)
 def _posture(wanted: Wanted, lexicon: Lexicon, rest: Rest) -> Posture:
-    def stance_track(stance: str) -> Track:
-        return _parts((), lexicon, rest.skeleton, stance, True).track
+    def stance_clip(stance: str) -> Clip:
+        return _parts((), lexicon, rest.skeleton, stance, True).clip
 
-    return Posture(rest, _own_stance(wanted, lexicon), partial(_parts, wanted, lexicon, rest.skeleton), stance_track)
+    return Posture(rest, _own_stance(wanted, lexicon), partial(_parts, wanted, lexicon, rest.skeleton), stance_clip)
 
 
 @lru_cache(maxsize=64)
 def _parts(wanted: Wanted, lexicon: Lexicon, skeleton: Skeleton, stance: str, enters: bool) -> Parts:
     """A stance settles every joint, so that nothing is left of the posture before it."""
     rest = Held.at_rest(resting(lexicon, skeleton)).pose
-    own = _track(("stance", stance), stance, lexicon, skeleton) or _still(rest, LEGS, skeleton)
+    own = _clip(("stance", stance), stance, lexicon, skeleton) or _still(rest, LEGS, skeleton)
     base = rest.after(own)
     on_floor = base.is_on_floor(skeleton)
     whole = enters or any(part == "stance" for part, _ in wanted)
-    tracks = [own if enters else _still(base, own.names, skeleton)] if whole else []
+    clips = [own if enters else _still(base, own.names, skeleton)] if whole else []
     legs, placed, keeps_hips = base, set[str](), True
     for part, lexeme in _paired(wanted):
-        if part == "stance" or not (track := _track((part, lexeme), stance, lexicon, skeleton)):
+        if part == "stance" or not (clip := _clip((part, lexeme), stance, lexicon, skeleton)):
             continue
-        if _is_for_legs(part, track):
+        if _is_for_legs(part, clip):
             side = {"LEFT_LEG": "l_", "RIGHT_LEG": "r_"}.get(part, "")
-            legs, keeps_hips = legs.after(track), keeps_hips and (on_floor or bool(side))
+            legs, keeps_hips = legs.after(clip), keeps_hips and (on_floor or bool(side))
             placed |= {joint for joint in LEGS if joint.startswith(side)}
         else:
-            tracks.append(track.only(set(JOINTS) - set(LEGS), shift=False) if on_floor else track)
+            clips.append(clip.only(set(JOINTS) - set(LEGS), shift=False) if on_floor else clip)
     return Parts(
-        _combined(tracks, rest, whole, skeleton), _still(legs, placed, skeleton) if placed else None, keeps_hips
+        _combined(clips, rest, whole, skeleton), _still(legs, placed, skeleton) if placed else None, keeps_hips
     )
 
 
@@ -240,24 +240,24 @@ def _paired(wanted: Wanted) -> Wanted:
     return tuple(("LEGS" if part == "LEFT_LEG" else part, lexeme) for part, lexeme in wanted if part != "RIGHT_LEG")
 
 
-def _is_for_legs(part: str, track: Track) -> bool:
+def _is_for_legs(part: str, clip: Clip) -> bool:
     """Whether it is a still pose of the legs alone, to which the steps have to be added."""
-    is_still = np.ptp(track.table, axis=0).max(initial=0) < 1e-6
-    return part.endswith("_LEG") or bool(is_still and set(track.names) <= set(LEGS))
+    is_still = np.ptp(clip.table, axis=0).max(initial=0) < 1e-6
+    return part.endswith("_LEG") or bool(is_still and set(clip.names) <= set(LEGS))
 
 
-def _still(pose: Pose, joints: Collection[str], skeleton: Skeleton) -> Track:
-    return Track(skeleton, JOINTS, np.array([pose.rotations] * 2), np.array([pose.shift] * 2)).only(joints)
+def _still(pose: Pose, joints: Collection[str], skeleton: Skeleton) -> Clip:
+    return Clip(skeleton, JOINTS, np.array([pose.rotations] * 2), np.array([pose.shift] * 2)).only(joints)
 
 
-def _combined(tracks: Sequence[Track], rest: Pose, whole: bool, skeleton: Skeleton) -> Track:
-    """One track for all, each over those before it."""
+def _combined(clips: Sequence[Clip], rest: Pose, whole: bool, skeleton: Skeleton) -> Clip:
+    """One clip for all, each over those before it."""
     poses = np.tile(rest.rotations, (len(_SAMPLES), 1, 1))
     shift = np.zeros((len(_SAMPLES), 3))
-    for track in tracks:
-        rows = [track.row(time) for time in _SAMPLES]
-        poses[:, track.joints] = track.table[rows]
-        shift = shift if track.shift is None else track.shift[rows]
-    names = tuple(j for j in JOINTS if (whole and j not in EYES) or any(j in track.names for track in tracks))
-    moves = whole or any(track.shift is not None for track in tracks)
-    return Track(skeleton, names, poses[:, [INDEX[name] for name in names]], shift if moves else None)
+    for clip in clips:
+        rows = [clip.row(time) for time in _SAMPLES]
+        poses[:, clip.joints] = clip.table[rows]
+        shift = shift if clip.shift is None else clip.shift[rows]
+    names = tuple(j for j in JOINTS if (whole and j not in EYES) or any(j in clip.names for clip in clips))
+    moves = whole or any(clip.shift is not None for clip in clips)
+    return Clip(skeleton, names, poses[:, [INDEX[name] for name in names]], shift if moves else None)

@@ -57,7 +57,7 @@ _SHARED = ("gesture", "head", "faceLexeme")
 def plan(behavior: Behavior, context: Context) -> Planner:
     """The planner for `behavior`, with its work done."""
     planner = _prepared(behavior, context)
-    if any(track.moves_legs for track in planner.tracks) and will_lie(context):
+    if any(clip.moves_legs for clip in planner.clips) and will_lie(context):
         planner.notes = [*planner.notes, "it moves the legs, so it has no effect but on the arms of one who lies"]
     return planner
 

@@ -1,4 +1,4 @@
-"""What the planners of body motion share: from a binding and its parameters to a track and its phases."""
+"""What the planners of body motion share: from a binding and its parameters to a clip and its phases."""
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -15,9 +15,9 @@ from realizer.body.unit import MotionUnit
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.spelling import respelled
 from realizer.motion import manner
+from realizer.motion.clip import Clip, bake
 from realizer.motion.procanimation import ProcAnimation
 from realizer.motion.repetition import RepeatedUnit, way_back
-from realizer.motion.track import Track, bake
 from realizer.planners.context import Context
 from realizer.player.dials import Dials
 from realizer.timing.phases import Phase, Role
@@ -79,7 +79,7 @@ class Choice:
         once = replace(self, unit=manner.Stroke(self.unit), speed=speed)
         if count == 1:
             return once
-        back = way_back(once.track(skeleton)) / once.unit.durations.preferred
+        back = way_back(once.clip(skeleton)) / once.unit.durations.preferred
         return replace(once, unit=RepeatedUnit(once.unit, int(count), back))
 
     def notes(self, also: Iterable[str] = ()) -> list[str]:
@@ -119,15 +119,15 @@ class Choice:
             raise RealizerError(f"a hold must last from 0 to {limits().seconds:g} s")
         return [Phase.lasting(Role.HOLD, hold) for hold in seconds]
 
-    def track(self, skeleton: Skeleton) -> Track:
+    def clip(self, skeleton: Skeleton) -> Clip:
         """The unit baked for `skeleton`."""
         values = tuple((name, self._number(name)) for name in self.unit.parameters if name in self.parameters)
-        track = bake(self.unit, skeleton, values)
+        clip = bake(self.unit, skeleton, values)
         if self.switch("mirror"):
-            track = track.mirror
+            clip = clip.mirror
         if "joints" in self.parameters:
-            track = track.only(named_joints(self.parameters["joints"]))
-        return track
+            clip = clip.only(named_joints(self.parameters["joints"]))
+        return clip
 
     def phases(self, keys: Mapping[str, float]) -> list[Phase]:
         """The unit's durations, spread over the stretches between `keys`."""

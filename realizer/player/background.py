@@ -3,10 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 from realizer.player.cue import Setting, Times
 from realizer.player.envelope import Envelope
-from realizer.player.layers import Layer, Level, TrackLayer
+from realizer.player.layers import ClipLayer, Layer, Level
 from realizer.player.sizing import possible_size
 from realizer.player.warp import Warp
 
@@ -15,7 +15,7 @@ _FADE = 0.8
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class _LoopLayer(TrackLayer):
+class _LoopLayer(ClipLayer):
     period: float
 
     def phase(self, time: float, weight: float) -> float:
@@ -27,18 +27,18 @@ class _LoopLayer(TrackLayer):
 
 @dataclass(frozen=True, slots=True)
 class Loop:
-    """A track that ends as it begins, added to the pose over and over, once in a `period` [s]."""
+    """A clip that ends as it begins, added to the pose over and over, once in a `period` [s]."""
 
-    track: Track
+    clip: Clip
     period: float
     part = "added"
 
-    def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
+    def layers(self, times: Times, setting: Setting) -> list[ClipLayer]:
         start, end = times["start"], times["end"]
         warp = Warp([(start, 0.0), (start + self.period, 1.0)], eased=False)
         weight = Envelope(start, start + _FADE, max(start, end - _FADE), max(start + _FADE, end))
-        weight = replace(weight, size=possible_size(self.track, warp))
-        return [_LoopLayer(level=Level.ADDED, weight=weight, track=self.track, warp=warp, period=self.period)]
+        weight = replace(weight, size=possible_size(self.clip, warp))
+        return [_LoopLayer(level=Level.ADDED, weight=weight, clip=self.clip, warp=warp, period=self.period)]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)

@@ -16,7 +16,7 @@ from realizer.body.face import SHAPES
 from realizer.body.joints import INDEX, JOINTS, LEGS
 from realizer.body.quaternion import Array
 from realizer.motion import effort
-from realizer.motion.track import PARTS
+from realizer.motion.clip import PARTS
 
 STEP = 0.002
 """Velocities are taken over this time [s]."""

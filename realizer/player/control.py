@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 from realizer.physics.controllers import Controller
 from realizer.player.cue import Setting, Times
 from realizer.player.envelope import Envelope
-from realizer.player.layers import ControlLayer, Layer, Level, TrackLayer, TransitionLayer
+from realizer.player.layers import ClipLayer, ControlLayer, Layer, Level, TransitionLayer
 from realizer.player.warp import Warp
 
 
@@ -20,15 +20,15 @@ class Control:
     """Under an arm that it lets go lies that arm at rest, so that the fingers relax and nothing earlier shows."""
 
     controller: Controller
-    arms: Mapping[str, Track]
+    arms: Mapping[str, Clip]
     part = "control"
     abrupt = True
 
     def layers(self, times: Times, setting: Setting) -> list[Layer]:
         weight, warp = _throughout(times), Warp([(times["start"], 0.0)])
         resting = [
-            TrackLayer(level=Level.ARM, weight=weight, track=track, warp=warp, part=part, abrupt=True)
-            for part, track in self.arms.items()
+            ClipLayer(level=Level.ARM, weight=weight, clip=clip, warp=warp, part=part, abrupt=True)
+            for part, clip in self.arms.items()
         ]
         return [*resting, ControlLayer(level=Level.ARM, weight=weight, controller=self.controller)]
 

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from realizer.body.quaternion import Array
 from realizer.player.dials import Dials
-from realizer.player.layers import Layer, TrackLayer
+from realizer.player.layers import ClipLayer, Layer
 
 Times = Mapping[str, float]
 """Sync points on the world's clock [s]; infinity for one that has no time yet."""
@@ -18,8 +18,8 @@ class Setting:
 
     ground: Array
     """(joints, 4): the pose that the body returns to."""
-    below: Sequence[TrackLayer]
-    """The tracks that are playing already."""
+    below: Sequence[ClipLayer]
+    """The clips that are playing already."""
     upcoming: Callable[[float], Sequence["Cue"]]
     """What else is planned for the same part, starting later but before a time."""
     walks: bool = False

@@ -1,4 +1,4 @@
-"""Acts that play a track: a stroke between a preparation and a retraction, or a whole unit as it is."""
+"""Acts that play a clip: a stroke between a preparation and a retraction, or a whole unit as it is."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,13 +10,13 @@ import numpy as np
 from realizer.body.joints import LEGS
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
+from realizer.motion.clip import Clip
 from realizer.motion.detour import Detour, detour
 from realizer.motion.posture_change import Pose, on_feet_of
-from realizer.motion.track import Track
 from realizer.motion.weak_cache import cached_on_first_argument
 from realizer.player.cue import Setting, Times
 from realizer.player.envelope import Envelope
-from realizer.player.layers import Aim, Level, TrackLayer
+from realizer.player.layers import Aim, ClipLayer, Level
 from realizer.player.postures import lasting
 from realizer.player.sizing import possible_size
 from realizer.player.warp import Warp
@@ -36,7 +36,7 @@ class Gesture:
     """
 
     part: str
-    track: Track
+    clip: Clip
     keys: Mapping[str, float]
     """The canonical times of the points from `strokeStart` to `strokeEnd`."""
     pace: float
@@ -44,22 +44,22 @@ class Gesture:
     aim: Aim | None = None
     eased: bool = True
     """Whether the stroke has to be brought up to speed and braked. That would spoil one with a rhythm of its own."""
-    whole: Track | None = None
-    """What `track` is a part of. A trunk that bends swings the arms, so the parts are made smaller together."""
+    whole: Clip | None = None
+    """What `clip` is a part of. A trunk that bends swings the arms, so the parts are made smaller together."""
 
-    def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
-        if self.track.moves_legs and setting.postures:
-            return replace(self, track=self._in_posture(times["start"], setting))._layers(times, setting)
+    def layers(self, times: Times, setting: Setting) -> list[ClipLayer]:
+        if self.clip.moves_legs and setting.postures:
+            return replace(self, clip=self._in_posture(times["start"], setting))._layers(times, setting)
         return self._layers(times, setting)
 
-    def _in_posture(self, time: float, setting: Setting) -> Track:
+    def _in_posture(self, time: float, setting: Setting) -> Clip:
         rest = held = Pose(setting.postures[0][1], np.zeros(3))
         for layer in sorted(lasting(setting.below), key=attrgetter("level")):
             if time < layer.weight.fall:
-                held = held.after(layer.track)
-        return on_feet_of(self.track, rest, held)
+                held = held.after(layer.clip)
+        return on_feet_of(self.clip, rest, held)
 
-    def _layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
+    def _layers(self, times: Times, setting: Setting) -> list[ClipLayer]:
         keys = ((times[point], time) for point, time in self.keys.items())
         warp = Warp(keys, eased=self.eased, pace=self.pace)
         stroke = times["strokeStart"], times["strokeEnd"]
@@ -74,9 +74,7 @@ class Gesture:
         way_in = self._travel("strokeStart", setting, below, rise)
         latest = times["stroke" if self.aim else "strokeStart"]
         risen = min(max(times["ready"], rise + effort.least_time(way_in)), latest)
-        size = min(
-            1.0, effort.farthest(risen - rise) / max(way_in, 1e-9), possible_size(self.whole or self.track, warp)
-        )
+        size = min(1.0, effort.farthest(risen - rise) / max(way_in, 1e-9), possible_size(self.whole or self.clip, warp))
 
         fall, lasts = times["relax"], times["end"] - times["relax"] if times["end"] < inf else 0.0
         lasts = max(lasts, effort.least_time(size * self._travel("strokeEnd", setting, below, fall)))
@@ -91,10 +89,10 @@ class Gesture:
         level = Level.TRUNK if self.part == "trunk" else Level.ARM
         weight = Envelope(rise, risen, fall, fall + lasts, size)
         return [
-            TrackLayer(
+            ClipLayer(
                 level=level,
                 weight=weight,
-                track=self.track,
+                clip=self.clip,
                 warp=warp,
                 part=self.part,
                 stroke=stroke,
@@ -106,16 +104,16 @@ class Gesture:
     def _detour(self, setting: Setting) -> Detour | None:
         if self.part == "trunk" or not setting.postures:
             return None
-        rows = tuple(self.track.row(self.keys[point]) for point in ("strokeStart", "strokeEnd"))
-        return detour(self.track, rows, setting.postures[-1][1])
+        rows = tuple(self.clip.row(self.keys[point]) for point in ("strokeStart", "strokeEnd"))
+        return detour(self.clip, rows, setting.postures[-1][1])
 
-    def _travel(self, point: str, setting: Setting, below: list[TrackLayer], time: float) -> float:
+    def _travel(self, point: str, setting: Setting, below: list[ClipLayer], time: float) -> float:
         """The longest way between its pose at `point` and what may lie below it at `time` [m]."""
-        row = self.track.row(self.keys[point])
-        others = [layer.track.over(setting.ground, layer.track.row(layer.warp.at(time))) for layer in below]
+        row = self.clip.row(self.keys[point])
+        others = [layer.clip.over(setting.ground, layer.clip.row(layer.warp.at(time))) for layer in below]
         others += [pose for start, pose in setting.postures if start <= time]
-        shift = 0.0 if self.track.shift is None else float(np.linalg.norm(self.track.shift[row]))
-        return shift + max(self.track.travel(pose, row) for pose in (setting.ground, *others))
+        shift = 0.0 if self.clip.shift is None else float(np.linalg.norm(self.clip.shift[row]))
+        return shift + max(self.clip.travel(pose, row) for pose in (setting.ground, *others))
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +121,7 @@ class Playback:
     """A unit from its start to its end, in place of what lies below it or `added` to that."""
 
     part: str
-    track: Track
+    clip: Clip
     keys: Mapping[str, float]
     pace: float
     added: bool
@@ -131,19 +129,19 @@ class Playback:
     @property
     def abrupt(self) -> bool:
         """Whether the body has to be carried into it and out of it."""
-        return not (self.added and self.track.rests_at_ends)
+        return not (self.added and self.clip.rests_at_ends)
 
-    def layers(self, times: Times, setting: Setting) -> list[TrackLayer]:
+    def layers(self, times: Times, setting: Setting) -> list[ClipLayer]:
         warp = Warp(((times[point], time) for point, time in self.keys.items()), eased=False, pace=self.pace)
         start, end = times["start"], times["end"]
         level = Level.ADDED if self.added else Level.TRUNK if self.part == "trunk" else Level.ARM
         brevity = min(1.0, (end - start) / _CATCHING_UP) if self.abrupt and start < inf else 1.0
-        weight = Envelope(start, start, end, end, brevity**2 * possible_size(self.track, warp))
+        weight = Envelope(start, start, end, end, brevity**2 * possible_size(self.clip, warp))
         return [
-            TrackLayer(
+            ClipLayer(
                 level=level,
                 weight=weight,
-                track=self.track,
+                clip=self.clip,
                 warp=warp,
                 part=self.part,
                 stroke=(start, end),
@@ -152,13 +150,13 @@ class Playback:
         ]
 
 
-def time_to_unbend(layers: Sequence[TrackLayer], rest: Rest) -> float:
+def time_to_unbend(layers: Sequence[ClipLayer], rest: Rest) -> float:
     """How long a walk needs to take the legs from these gestures, or to give them back [s]."""
-    tracks = (layer.track for layer in layers if layer.level is Level.TRUNK and layer.track.moves_legs)
-    return max((_time_to_unbend(track, rest) for track in tracks), default=0.0)
+    clips = (layer.clip for layer in layers if layer.level is Level.TRUNK and layer.clip.moves_legs)
+    return max((_time_to_unbend(clip, rest) for clip in clips), default=0.0)
 
 
 @cached_on_first_argument
-def _time_to_unbend(track: Track, rest: Rest) -> float:
-    legs = track.only(LEGS)
+def _time_to_unbend(clip: Clip, rest: Rest) -> float:
+    legs = clip.only(LEGS)
     return effort.easy_time(max(legs.travel(rest.rotations, legs.row(phase)) for phase in np.linspace(0, 1, 9)))

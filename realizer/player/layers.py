@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
 from realizer.body.quaternion import Array
+from realizer.motion.clip import Clip
 from realizer.motion.detour import Detour
-from realizer.motion.track import Track
 from realizer.physics.controllers import Controller
 from realizer.physics.effects import Effect
 from realizer.player.dials import Dials
@@ -65,7 +65,7 @@ class Layer:
 
 @dataclass(frozen=True, slots=True)
 class Aim:
-    """Has a layer's arm from collarbone to wrist, its track's first four joints, solved toward a target."""
+    """Has a layer's arm from collarbone to wrist, its clip's first four joints, solved toward a target."""
 
     target: Target
     side: int
@@ -73,10 +73,10 @@ class Aim:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class TrackLayer(Layer):
+class ClipLayer(Layer):
     """A baked motion unit."""
 
-    track: Track
+    clip: Clip
     warp: Warp
     part: str = "trunk"
     stroke: tuple[float, float] = (0.0, 0.0)
@@ -89,20 +89,20 @@ class TrackLayer(Layer):
 
     def resumed(self, previous: Self, now: float) -> Self:
         weight = self.weight.resumed(previous.weight, now)
-        if self.level <= Level.HELD:  # A posture's track goes with its weight, there and back.
+        if self.level <= Level.HELD:  # A posture's clip goes with its weight, there and back.
             return replace(self, weight=weight)
         warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now else self.warp
-        size = possible_size(self.track, warp)
+        size = possible_size(self.clip, warp)
         size = min(size, (self if self.abrupt else previous).weight.size)
         weight = replace(weight, size=size)
-        return replace(self, weight=weight, warp=warp, track=previous.track, detour=previous.detour).fitted()
+        return replace(self, weight=weight, warp=warp, clip=previous.clip, detour=previous.detour).fitted()
 
     def fitted(self) -> Self:
         if not self.dials.ramps:
             return self
         size = self.weight.size
-        with suppress(RealizerError):  # Then the mixer plays the track as it was planned.
-            turned = self.track.with_values({name: ramp.target for name, ramp in self.dials.ramps.items()})
+        with suppress(RealizerError):  # Then the mixer plays the clip as it was planned.
+            turned = self.clip.with_values({name: ramp.target for name, ramp in self.dials.ramps.items()})
             size = min(size, possible_size(turned, self.warp))
         return replace(self, weight=replace(self.weight, size=size))
 

@@ -1,4 +1,4 @@
-"""Laying tracks over the poses of a batch: every character's lowest in one pass, then the next, and so on."""
+"""Laying clips over the poses of a batch: every character's lowest in one pass, then the next, and so on."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -14,9 +14,9 @@ from realizer.body import blending
 from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
+from realizer.motion.clip import Clip
 from realizer.motion.pointing import AIMED
-from realizer.motion.track import Track
-from realizer.player.layers import Aim, TrackLayer
+from realizer.player.layers import Aim, ClipLayer
 from realizer.player.stack import Stack
 
 _AIMING_DEPTH = 3
@@ -36,7 +36,7 @@ _Sample = tuple[int, Array, NDArray[np.intp], float, float]
 
 
 class Pass:
-    """Tracks, each at one phase, of which no two turn the same joint of a body."""
+    """Clips, each at one phase, of which no two turn the same joint of a body."""
 
     joints: NDArray[np.intp]
     """Their places among all the joints of the batch. `turns` and `weights` have a row of four for each."""
@@ -52,7 +52,7 @@ class Pass:
         """By their places in `samples`."""
 
     def lay(self, rotations: Array, shifts: Array, solve: Callable[[list[Aiming]], Array]) -> None:
-        """Blend the poses toward the tracks, in place. `solve` gives the joints `AIMED` of arms that point."""
+        """Blend the poses toward the clips, in place. `solve` gives the joints `AIMED` of arms that point."""
         give_way()
         if self.aiming:
             firsts = np.array([0, *accumulate([len(sample[2]) for sample in self.samples])])[list(self.aiming)]
@@ -67,7 +67,7 @@ class Pass:
             shifts[body] += weight * (shift - shifts[body])
 
     def add(self, rotations: Array, shifts: Array) -> None:
-        """Add the tracks to the poses, in place."""
+        """Add the clips to the poses, in place."""
         give_way()
         poses, turns = rotations.reshape(-1, 4), quat.blend(quat.IDENTITY, self.turns, self.weights)
         quat.put(poses, self.joints, quat.multiply(poses.take(self.joints, 0), turns))
@@ -75,7 +75,7 @@ class Pass:
             shifts[body] += weight * shift
 
 
-_Read = Callable[[int, TrackLayer], tuple[float, float]]
+_Read = Callable[[int, ClipLayer], tuple[float, float]]
 
 
 def passes(stacks: Sequence[Stack], times: Sequence[float], read: _Read) -> list[list[Pass]]:
@@ -93,7 +93,7 @@ def passes(stacks: Sequence[Stack], times: Sequence[float], read: _Read) -> list
     return groups
 
 
-def _sampled(layers: Sequence[Sequence[TrackLayer]], times: Sequence[float], read: _Read | None = None) -> list[Pass]:
+def _sampled(layers: Sequence[Sequence[ClipLayer]], times: Sequence[float], read: _Read | None = None) -> list[Pass]:
     found: defaultdict[int, Pass] = defaultdict(Pass)
     for body in compress(count(), layers):
         time = times[body]
@@ -118,12 +118,12 @@ def _sampled(layers: Sequence[Sequence[TrackLayer]], times: Sequence[float], rea
                 own.detours.append((body * len(JOINTS) + detour.joint, below * detour.at(weight)))
             if layer.aim:
                 own.aiming[len(own.samples)] = Aiming(body, layer.aim, phase)
-            track = _tuned(layer, phase, time) if layer.dials.ramps else layer.track
-            steps = track.steps
+            clip = _tuned(layer, phase, time) if layer.dials.ramps else layer.clip
+            steps = clip.steps
             row = int(phase * steps) if phase < 1.0 else steps - 1  # Not `floor`: a weight can be a little below 0.
             share = phase * steps - row
-            own.samples.append((body, track.table[row : row + 2], track.joints, share, weight))
-            if (shift := track.shift) is not None:
+            own.samples.append((body, clip.table[row : row + 2], clip.joints, share, weight))
+            if (shift := clip.shift) is not None:
                 own.shifts.append((body, shift[row] + (shift[row + 1] - shift[row]) * share, weight))
     return [found[depth] for depth in sorted(found)]
 
@@ -146,11 +146,11 @@ def _look_up(passes: Sequence[Pass]) -> None:
         each.joints, each.turns, each.weights = places[own], turns[own], weight[own]
 
 
-def _tuned(layer: TrackLayer, phase: float, time: float) -> Track:
-    """The layer's track with its parameters as they are now. While one is changing, no table is of use."""
+def _tuned(layer: ClipLayer, phase: float, time: float) -> Clip:
+    """The layer's clip with its parameters as they are now. While one is changing, no table is of use."""
     ramps = layer.dials.ramps
     changing = any(time < ramp.end for ramp in ramps.values())
     try:
-        return layer.track.with_values({name: ramp(time) for name, ramp in ramps.items()}, phase if changing else None)
+        return layer.clip.with_values({name: ramp(time) for name, ramp in ramps.items()}, phase if changing else None)
     except RealizerError:  # Both ends of the change were tried when it was planned, but not all that lies between.
-        return layer.track
+        return layer.clip

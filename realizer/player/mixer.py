@@ -11,15 +11,15 @@ import numpy as np
 from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import ankle_lift, carrying_lift
-from realizer.motion.gait.gait import Gait
-from realizer.motion.gait.pose import Strides, Walking
+from realizer.live.driver import Driver
+from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.gait.pose import Strides, Walking
 from realizer.motion.pointing import aim_arms, stretch
 from realizer.physics.column import SWAYED
 from realizer.player import carry
-from realizer.player.driving.driver import Driver
 from realizer.player.faces import mix_faces
 from realizer.player.floor import kept_above_floor, lift_of_feet, low_bodies
-from realizer.player.layers import TrackLayer
+from realizer.player.layers import ClipLayer
 from realizer.player.laying import Aiming, passes
 from realizer.player.life.showing import Showing
 from realizer.player.looking import Looks
@@ -50,22 +50,22 @@ class Mix:
         """How far a gait has each body, from 0 to 1."""
         self._walkers = [self._walker(body, gait) for body, gait in enumerate(gaits) if gait]
 
-        body_tracks, arm_tracks, added = passes(stacks, times, self._read)
-        for tracks in body_tracks:
-            tracks.lay(rotations, shifts, self._aimed)
+        body_clips, arm_clips, added = passes(stacks, times, self._read)
+        for clips in body_clips:
+            clips.lay(rotations, shifts, self._aimed)
         self._life = Showing(lives, times)
         self._life.move_trunk(rotations, self._walking)
         strides = Strides(self._walkers, rotations, shifts) if self._walkers else None
         self._lifts, self.roots = self._planted(_ALL)
         self._looks = Looks(moments, self._offsets, self.roots, rotations, self._life.glances)
         self._life.move_head(rotations)
-        for tracks in arm_tracks:
-            tracks.lay(rotations, shifts, self._aimed)
+        for clips in arm_clips:
+            clips.lay(rotations, shifts, self._aimed)
         for body, own in enumerate(courses) if any(courses) else ():
             for course in own:
                 rotations[body, course.joints] = course(times[body])
-        for tracks in added:
-            tracks.add(rotations, shifts)
+        for clips in added:
+            clips.add(rotations, shifts)
         if strides and (added or any(courses)):
             strides.keep_legs(rotations, shifts)  # Nothing else is to move a foot that stands.
         if any(carries):
@@ -108,7 +108,7 @@ class Mix:
         weight = gait_weight(moment.stack, moment.rest, moment.time, self._walking[body])
         return Walking(body, gait, moment.time, weight, moment.rest.rotations if moment.stack.body else None)
 
-    def _read(self, body: int, layer: TrackLayer) -> tuple[float, float]:
+    def _read(self, body: int, layer: ClipLayer) -> tuple[float, float]:
         moment = self._moments[body]
         return body_reading(layer, moment.stack, moment.rest, moment.time, self._walking[body])
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest
-from realizer.motion.gait.gait import Gait
+from realizer.locomotion.gait.gait import Gait
 from realizer.player.carry import Carry
 from realizer.player.life.signals import Signals
 from realizer.player.stack import Stack

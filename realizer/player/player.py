@@ -14,17 +14,17 @@ import numpy as np
 from realizer.base.right_of_way import give_way
 from realizer.body import quaternion as quat
 from realizer.body.skeleton import Rest
-from realizer.motion.gait.build import Build
-from realizer.motion.gait.gait import Gait
-from realizer.motion.track import PARTS
+from realizer.live.driver import Driver
+from realizer.locomotion.gait.build import Build
+from realizer.locomotion.gait.gait import Gait
+from realizer.motion.clip import PARTS
 from realizer.player import carry
 from realizer.player.carry import Carry
 from realizer.player.control import Control, Transition
 from realizer.player.cue import Cue, Setting
-from realizer.player.driving.driver import Driver
 from realizer.player.envelope import Envelope
 from realizer.player.gestures import Gesture, Playback, time_to_unbend
-from realizer.player.layers import GazeLayer, Layer, Level, TrackLayer
+from realizer.player.layers import ClipLayer, GazeLayer, Layer, Level
 from realizer.player.life.life import Life
 from realizer.player.loudspeaker import Loudspeaker
 from realizer.player.mixer import Mix
@@ -238,7 +238,7 @@ class Player:
         """Tell gestures that have yet to retract of what now comes after them, or lies beneath them."""
         for cue, (layer, *_) in self._playing.items():
             if isinstance(cue.act, Gesture) and cue.act.part in parts and now <= layer.weight.fall < inf:
-                assert isinstance(layer, TrackLayer)
+                assert isinstance(layer, ClipLayer)
                 (fresh,) = cue.act.layers(cue.times, self._setting(cue))
                 if now <= fresh.weight.fall:
                     weight = replace(layer.weight, fall=fresh.weight.fall, fallen=fresh.weight.fallen)
@@ -250,20 +250,20 @@ class Player:
         give_way()
         cues = list(self._playing)
         place = cues.index(cue)
-        below = [layer for under in cues[:place] for layer in self._playing[under] if isinstance(layer, TrackLayer)]
+        below = [layer for under in cues[:place] for layer in self._playing[under] if isinstance(layer, ClipLayer)]
         ground = self.rest.rotations
         for layer in below:
             if layer.level <= Level.HELD and layer.weight.risen <= cue.times["start"] < layer.weight.fall:
-                ground = layer.track.over(ground, -1)
+                ground = layer.clip.over(ground, -1)
 
         def upcoming(time: float) -> list[Cue]:
             later = [*cues[place + 1 :], *takewhile(lambda other: _begins(other) < time, self._waiting)]
             return [other for other in later if other.act.part == cue.act.part and other.times["start"] < time]
 
-        tracks = (layer for layers in self._playing.values() for layer in layers if isinstance(layer, TrackLayer))
+        clips = (layer for layers in self._playing.values() for layer in layers if isinstance(layer, ClipLayer))
         postures = [(-inf, self.rest.rotations)]
-        for layer in sorted((layer for layer in tracks if layer.level <= Level.HELD), key=attrgetter("level")):
-            postures.append((layer.weight.rise, layer.track.over(postures[-1][1], -1)))
+        for layer in sorted((layer for layer in clips if layer.level <= Level.HELD), key=attrgetter("level")):
+            postures.append((layer.weight.rise, layer.clip.over(postures[-1][1], -1)))
         return Setting(ground, below, upcoming, self.gait.has_legs, postures if len(postures) > 1 else ())
 
     def _superseded(self, now: float) -> list[Cue]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from realizer.body.frame import Frame
-from realizer.player.driving.driver import Driver
+from realizer.live.driver import Driver
 from realizer.player.loudspeaker import sample_at
 from realizer.player.mixer import Mix
 from realizer.player.physique import Seen, tick_all

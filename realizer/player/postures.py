@@ -14,12 +14,12 @@ from realizer.body.joints import JOINTS, LEGS
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
 from realizer.motion import posture_change as change
+from realizer.motion.clip import Clip
 from realizer.motion.easing import minimum_jerk, smooth_step
 from realizer.motion.posture_change import Change, Pose, Stage
-from realizer.motion.track import Track
 from realizer.player.cue import Cue, Setting, Times
 from realizer.player.envelope import Envelope
-from realizer.player.layers import Layer, Level, TrackLayer
+from realizer.player.layers import ClipLayer, Layer, Level
 from realizer.player.states import held_level, held_weight
 from realizer.player.warp import Warp
 
@@ -42,9 +42,9 @@ _WEIGHTS = minimum_jerk(_SHARES)
 class Parts(NamedTuple):
     """What a posture asks of a body in one stance."""
 
-    track: Track
+    clip: Clip
     """It is played on the way in, and backward on the way out. Its last pose is the posture."""
-    legs: Track | None = None
+    legs: Clip | None = None
     """A pose that the legs step into."""
     keeps_hips: bool = False
     """Whether the hips stay where they are for that, rather than over the feet."""
@@ -61,19 +61,19 @@ class Held(NamedTuple):
         return cls(STANDING, Pose(rest.rotations, np.zeros(3)))
 
 
-class Tracks(NamedTuple):
+class Clips(NamedTuple):
     """How a posture plays."""
 
     held: Held
     """What it leads to."""
-    track: Track
+    clip: Clip
     """The posture. If there is a `change`, this is the one from rest, along which a walk leaves it."""
     change: Change | None = None
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
-class PostureLayer(TrackLayer):
-    """A posture that is blended in; or, if its track is a `Change`, one that a `ChangeLayer` leads into."""
+class PostureLayer(ClipLayer):
+    """A posture that is blended in; or, if its clip is a `Change`, one that a `ChangeLayer` leads into."""
 
     stance: str
     sets_stance: bool
@@ -88,7 +88,7 @@ class PostureLayer(TrackLayer):
 
     def reading(self, time: float, kept: float) -> tuple[float, float]:
         """Its phase and weight, where a walk has `kept` only so much of it."""
-        if not isinstance(self.track, Change):
+        if not isinstance(self.clip, Change):
             weight = kept * self.weight.at(time)
             return weight, weight
         phase = share_at(kept)
@@ -102,7 +102,7 @@ class ChangeLayer(PostureLayer):
     from_floor: bool
 
     def reading(self, time: float, kept: float) -> tuple[float, float]:
-        phase = self.progress(time) if isinstance(self.track, Change) else 0.0
+        phase = self.progress(time) if isinstance(self.clip, Change) else 0.0
         return phase, kept * _ramp(1 - phase, 0, _FADE / 2) * (phase > 0)
 
     def faded_in(self, phase: float, mismatch: float) -> float:
@@ -118,37 +118,37 @@ class Posture:
     stance: str | None
     parts_in: Callable[[str, bool], Parts]
     """For a stance, and whether the body has yet to get into that."""
-    stance_track: Callable[[str], Track]
+    stance_clip: Callable[[str], Clip]
     part = "posture"
 
     def leads_to(self, found: Held) -> Held:
         stance, skeleton = self.stance or found.stance, self.rest.skeleton
-        track, legs, keeps_hips = self.parts_in(stance, stance != found.stance)
-        pose = found.pose.after(track)
+        clip, legs, keeps_hips = self.parts_in(stance, stance != found.stance)
+        pose = found.pose.after(clip)
         if legs and keeps_hips:
             return Held(stance, pose.after(legs).placed_at(pose.root(skeleton), skeleton))
         return Held(stance, pose.after(legs) if legs else pose)
 
-    def tracks(self, found: Held) -> Tracks:
-        return _tracks(self, found.stance, found.pose.rotations.tobytes(), found.pose.shift.tobytes())
+    def clips(self, found: Held) -> Clips:
+        return _clips(self, found.stance, found.pose.rotations.tobytes(), found.pose.shift.tobytes())
 
     def least_time(self, found: Held) -> float:
         """[s]"""
-        _, track, way = self.tracks(found)
-        return _HURRIED * way.seconds if way else effort.least_time(track.travel(found.pose.rotations, -1))
+        _, clip, way = self.clips(found)
+        return _HURRIED * way.seconds if way else effort.least_time(clip.travel(found.pose.rotations, -1))
 
     def layers(self, times: Times, setting: Setting) -> list[Layer]:
         level, found = held_level(times), _found(self.rest, setting.below, times)
-        held, track, way = self.tracks(found)
+        held, clip, way = self.clips(found)
         showing = setting.below[-_LAYERS_THAT_SHOW:]
-        poses = (setting.ground, *(layer.track.over(setting.ground, -1) for layer in showing))
-        farthest = max(track.travel(pose, -1) for pose in poses)
+        poses = (setting.ground, *(layer.clip.over(setting.ground, -1) for layer in showing))
+        farthest = max(clip.travel(pose, -1) for pose in poses)
         least = max(effort.least_time(farthest), self.least_time(found))
         layer = PostureLayer(
             level=level,
             weight=held_weight(times, least),
-            covers=frozenset(track.names),
-            track=track,
+            covers=frozenset(clip.names),
+            clip=clip,
             warp=Warp([(times["start"], 1.0)]),
             stance=held.stance,
             sets_stance=self.stance is not None,
@@ -156,7 +156,7 @@ class Posture:
         )
         start = _legs_free_at(layer, setting.below, times)
         gets_up = any(other.on_floor and start < other.weight.fallen < inf for other in lasting(setting.below))
-        if gets_up and track.moves_legs and not self.is_on_floor(found.stance):  # It must not overtake that.
+        if gets_up and clip.moves_legs and not self.is_on_floor(found.stance):  # It must not overtake that.
             least = max(least, _HURRIED * change.TO_FLOOR)
         weight = held_weight({**times, "start": start}, least)
         if (way or start > times["start"]) and weight.risen < inf:  # It does not turn back halfway.
@@ -164,11 +164,11 @@ class Posture:
             weight = replace(weight, fall=fall, fallen=max(weight.fallen, fall + least))
         layer = replace(layer, weight=weight, warp=Warp([(weight.risen, 1.0)]))
         # A cue keeps its number of layers when it is retimed, and by then it may find another posture beneath it.
-        common = {field.name: getattr(layer, field.name) for field in fields(layer) if field.name != "track"}
-        return [layer, ChangeLayer(**common, track=way or track, from_floor=self.is_on_floor(found.stance))]
+        common = {field.name: getattr(layer, field.name) for field in fields(layer) if field.name != "clip"}
+        return [layer, ChangeLayer(**common, clip=way or clip, from_floor=self.is_on_floor(found.stance))]
 
     def is_on_floor(self, stance: str) -> bool:
-        return _is_on_floor(self.stance_track(stance), self.rest)
+        return _is_on_floor(self.stance_clip(stance), self.rest)
 
 
 def lasting(layers: Iterable[Layer]) -> Iterator[PostureLayer]:
@@ -191,14 +191,14 @@ def ways_back(
         if not (isinstance(posture, PostureLayer) and isinstance(way, ChangeLayer) and posture.weight.rise < now):
             continue
         if cue not in broken_off:
-            is_leaving = isinstance(way.track, Change) and posture.weight.fall <= now
+            is_leaving = isinstance(way.clip, Change) and posture.weight.fall <= now
             fall = max(fall, posture.weight.fallen) if is_leaving else fall
             continue
         to_rest = posture.level is Level.GROUND and posture.weight.risen <= now
         if to_rest:  # What it set out from may be gone.
-            way = replace(way, track=posture.track, from_floor=False)
-        if isinstance(way.track, Change) or (fall > now and way.track.moves_legs):
-            seconds = way.track.seconds if isinstance(way.track, Change) else change.TO_STANCE
+            way = replace(way, clip=posture.clip, from_floor=False)
+        if isinstance(way.clip, Change) or (fall > now and way.clip.moves_legs):
+            seconds = way.clip.seconds if isinstance(way.clip, Change) else change.TO_STANCE
             end = fall + seconds * max(posture.weight.at(now) ** (1 / 3), 0.3)  # At its usual speed.
             weight = Envelope(posture.weight.rise, posture.weight.rise, fall, end, posture.weight.at(now))
             times = {"start": cue.times["start"], "relax": fall, "end": end}
@@ -225,7 +225,7 @@ def making_way(playing: Mapping[Cue, Sequence[Layer]], cue: Cue) -> dict[Cue, Se
     return {other: [replace(layer, weight=weight) for layer in playing[other]] for other, weight in changed}
 
 
-def _legs_free_at(posture: PostureLayer, below: Sequence[TrackLayer], times: Times) -> float:
+def _legs_free_at(posture: PostureLayer, below: Sequence[ClipLayer], times: Times) -> float:
     """When the earlier postures have arrived, or left, so that it finds the pose that it sets out from [s]."""
     start, sharing = times["start"], _sharing_legs(below, posture)
     leaving = _leaving(sharing, posture, times)
@@ -237,8 +237,8 @@ def _legs_free_at(posture: PostureLayer, below: Sequence[TrackLayer], times: Tim
 
 def _sharing_legs(layers: Iterable[Layer], posture: PostureLayer) -> list[PostureLayer]:
     """The postures that move the legs too. Two blends do not count, as they leave the feet where they are."""
-    others = (layer for layer in lasting(layers) if layer.track.moves_legs and posture.track.moves_legs)
-    return [other for other in others if isinstance(other.track, Change) or isinstance(posture.track, Change)]
+    others = (layer for layer in lasting(layers) if layer.clip.moves_legs and posture.clip.moves_legs)
+    return [other for other in others if isinstance(other.clip, Change) or isinstance(posture.clip, Change)]
 
 
 def _leaving(earlier: Sequence[PostureLayer], later: PostureLayer, times: Times) -> dict[PostureLayer, Envelope]:
@@ -262,37 +262,37 @@ def _outlasts(layer: PostureLayer, times: Times) -> bool:
     return layer.weight.fall >= times.get("relax", inf) and layer.level <= held_level(times)
 
 
-def _found(rest: Rest, below: Sequence[TrackLayer], times: Times) -> Held:
+def _found(rest: Rest, below: Sequence[ClipLayer], times: Times) -> Held:
     """Where a posture sets out from and returns to: the postures beneath it that stay as long as it does."""
     stance, pose = Held.at_rest(rest)
     for layer in sorted(lasting(below), key=attrgetter("level")):
         if _outlasts(layer, times):
-            stance, pose = layer.stance if layer.track.moves_legs else stance, pose.after(layer.track)
+            stance, pose = layer.stance if layer.clip.moves_legs else stance, pose.after(layer.clip)
     return Held(stance, pose)
 
 
 @lru_cache(maxsize=16)
-def _tracks(posture: Posture, found: str, rotations: bytes, shift: bytes) -> Tracks:
+def _clips(posture: Posture, found: str, rotations: bytes, shift: bytes) -> Clips:
     start, skeleton = Pose(np.frombuffer(rotations).reshape(-1, 4), np.frombuffer(shift)), posture.rest.skeleton
     stance = posture.stance or found
-    track, legs, _ = posture.parts_in(stance, stance != found)
+    clip, legs, _ = posture.parts_in(stance, stance != found)
     _, end = held = posture.leads_to(Held(found, start))
     by_floor = stance != found and (posture.is_on_floor(stance) or posture.is_on_floor(found))
-    stays_down = track.moves_legs and posture.is_on_floor(stance)
-    is_still = np.ptp(track.only(LEGS).table, axis=0).max(initial=0) < 1e-6
+    stays_down = clip.moves_legs and posture.is_on_floor(stance)
+    is_still = np.ptp(clip.only(LEGS).table, axis=0).max(initial=0) < 1e-6
     if not (legs or by_floor or stays_down or (is_still and change.needs_steps(start, end, skeleton))):
-        return Tracks(held, track)
-    names = tuple(joint for joint in JOINTS if joint in LEGS or joint in track.names)
+        return Clips(held, clip)
+    names = tuple(joint for joint in JOINTS if joint in LEGS or joint in clip.names)
     ways = (_stages(posture, first, held) for first in (Held.at_rest(posture.rest), Held(found, start)))
-    return Tracks(held, *(Change.of(stages, names, skeleton) for stages in ways))
+    return Clips(held, *(Change.of(stages, names, skeleton) for stages in ways))
 
 
 def _stages(posture: Posture, start: Held, end: Held) -> list[Stage]:
     """The legs are put as the old stance has them, the stance is changed, and then the poses are taken."""
-    skeleton, poses = posture.rest.skeleton, posture.parts_in(end.stance, False).track
+    skeleton, poses = posture.rest.skeleton, posture.parts_in(end.stance, False).clip
     if start.stance == end.stance:
         return [change.stepped(start.pose, end.pose, skeleton, poses)]
-    old, new = posture.stance_track(start.stance), posture.stance_track(end.stance)
+    old, new = posture.stance_clip(start.stance), posture.stance_clip(end.stance)
     ready = start.pose.with_legs_of(start.pose.after(old))
     arrived = ready.after(new)
     if posture.is_on_floor(start.stance):
@@ -309,7 +309,7 @@ def _stages(posture: Posture, start: Held, end: Held) -> list[Stage]:
 
 
 @lru_cache(maxsize=16)
-def _is_on_floor(stance: Track, rest: Rest) -> bool:
+def _is_on_floor(stance: Clip, rest: Rest) -> bool:
     return Held.at_rest(rest).pose.after(stance).is_on_floor(rest.skeleton)
 
 

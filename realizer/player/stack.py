@@ -8,13 +8,13 @@ from typing import TypeVar
 
 from realizer.physics.effects import PARTS
 from realizer.player.layers import (
+    ClipLayer,
     ControlLayer,
     FaceLayer,
     GazeLayer,
     Layer,
     Level,
     LipLayer,
-    TrackLayer,
     TransitionLayer,
 )
 from realizer.scene.targets import Target
@@ -26,9 +26,9 @@ _Kind = TypeVar("_Kind", bound=Layer)
 class Stack:
     """By kind, the lowest first."""
 
-    body: tuple[TrackLayer, ...] = ()
-    arms: tuple[TrackLayer, ...] = ()
-    added: tuple[TrackLayer, ...] = ()
+    body: tuple[ClipLayer, ...] = ()
+    arms: tuple[ClipLayer, ...] = ()
+    added: tuple[ClipLayer, ...] = ()
     gazes: tuple[GazeLayer, ...] = ()
     faces: tuple[FaceLayer, ...] = ()
     lips: tuple[LipLayer, ...] = ()
@@ -49,14 +49,14 @@ class Stack:
         def only(kind: type[_Kind]) -> tuple[_Kind, ...]:
             return tuple([layer for layer in ordered if isinstance(layer, kind)])
 
-        tracks, gazes, controls = only(TrackLayer), only(GazeLayer), only(ControlLayer)
-        levels, transitions = [layer.level for layer in tracks], only(TransitionLayer)
+        clips, gazes, controls = only(ClipLayer), only(GazeLayer), only(ControlLayer)
+        levels, transitions = [layer.level for layer in clips], only(TransitionLayer)
         arms, added = bisect_left(levels, Level.ARM), bisect_left(levels, Level.ADDED)
-        targets = [gaze.target for gaze in gazes] + [layer.aim.target for layer in tracks if layer.aim]
+        targets = [gaze.target for gaze in gazes] + [layer.aim.target for layer in clips if layer.aim]
         return cls(
-            body=tracks[:arms],
-            arms=tracks[arms:added],
-            added=tracks[added:],
+            body=clips[:arms],
+            arms=clips[arms:added],
+            added=clips[added:],
             gazes=gazes,
             faces=only(FaceLayer),
             lips=only(LipLayer),
@@ -65,7 +65,7 @@ class Stack:
             limp_arms=tuple(part for part in ("l_arm", "r_arm") if _is_limp(part, ordered)) if controls else (),
             targets=frozenset(targets),
             aims_at_people=any(target.person for target in targets),
-            moves_legs_late=bool(transitions) or any(layer.track.moves_legs for layer in tracks[added:]),
+            moves_legs_late=bool(transitions) or any(layer.clip.moves_legs for layer in clips[added:]),
         )
 
 
@@ -75,6 +75,6 @@ def _is_limp(arm: str, layers: Sequence[Layer]) -> bool:
             return True
         if isinstance(layer, TransitionLayer) and not (layer.joints and layer.joints.isdisjoint(PARTS[arm])):
             return False
-        if isinstance(layer, TrackLayer) and layer.level is Level.ARM and set(PARTS[arm]) & set(layer.track.names):
+        if isinstance(layer, ClipLayer) and layer.level is Level.ARM and set(PARTS[arm]) & set(layer.clip.names):
             return False
     return False

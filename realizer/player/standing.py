@@ -8,11 +8,11 @@ import numpy as np
 from realizer.body.joints import INDEX, LEGS
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
+from realizer.motion.clip import Clip
 from realizer.motion.easing import smooth_step
 from realizer.motion.posture_change import Change
-from realizer.motion.track import Track
 from realizer.motion.weak_cache import cached_on_first_argument
-from realizer.player.layers import Level, TrackLayer
+from realizer.player.layers import ClipLayer, Level
 from realizer.player.postures import ChangeLayer, PostureLayer, lasting, share_at
 from realizer.player.stack import Stack
 
@@ -23,36 +23,36 @@ _OTHER_POSE = 0.5
 
 
 @cached_on_first_argument
-def only_stands(track: Track, rest: Rest) -> bool:
+def only_stands(clip: Clip, rest: Rest) -> bool:
     """Whether it leaves the legs as they are at rest. Of a change, only where it ends counts."""
-    legs, rows = [INDEX[joint] for joint in LEGS], slice(-1 if isinstance(track, Change) else 0, None)
-    return bool(np.abs(np.abs(track.over(rest.rotations, rows)[:, legs]) - np.abs(rest.rotations[legs])).max() < 0.01)
+    legs, rows = [INDEX[joint] for joint in LEGS], slice(-1 if isinstance(clip, Change) else 0, None)
+    return bool(np.abs(np.abs(clip.over(rest.rotations, rows)[:, legs]) - np.abs(rest.rotations[legs])).max() < 0.01)
 
 
-def is_left_to_walk(layer: TrackLayer, rest: Rest) -> bool:
+def is_left_to_walk(layer: ClipLayer, rest: Rest) -> bool:
     """Whether it is a posture that a walk leaves, and takes up again at its end."""
-    return layer.level <= Level.HELD and layer.track.moves_legs and not only_stands(layer.track, rest)
+    return layer.level <= Level.HELD and layer.clip.moves_legs and not only_stands(layer.clip, rest)
 
 
 def time_to_stand(stack: Stack, rest: Rest) -> float:
     """[s]"""
-    tracks = (layer.track for layer in lasting(stack.body) if is_left_to_walk(layer, rest))
-    return max((_time_to_leave(track, rest) for track in tracks), default=0.0)
+    clips = (layer.clip for layer in lasting(stack.body) if is_left_to_walk(layer, rest))
+    return max((_time_to_leave(clip, rest) for clip in clips), default=0.0)
 
 
-def body_reading(layer: TrackLayer, stack: Stack, rest: Rest, time: float, walking: float) -> tuple[float, float]:
+def body_reading(layer: ClipLayer, stack: Stack, rest: Rest, time: float, walking: float) -> tuple[float, float]:
     """The phase and weight of a layer of the stack's `body`. `walking` is how far a gait has the body."""
     if isinstance(layer, PostureLayer):
         kept = 1 - walking if walking and is_left_to_walk(layer, rest) else 1.0
         phase, weight = layer.reading(time, kept)
         if weight and isinstance(layer, ChangeLayer):
             weight *= layer.faded_in(phase, _mismatch(layer, stack, time, walking))
-        if weight and layer.level is Level.HELD and not layer.sets_stance and layer.track.moves_legs:
+        if weight and layer.level is Level.HELD and not layer.sets_stance and layer.clip.moves_legs:
             weight *= _left_by_later_stances(layer, stack, time)
         return phase, weight
     weight = layer.weight.size if layer.abrupt else layer.weight.at(time)
     phase = layer.phase(time, weight)
-    if layer.track.moves_legs:  # It is made for one who stands.
+    if layer.clip.moves_legs:  # It is made for one who stands.
         weight *= 1 - _taken(_down(stack, time, layer) * (1 - walking))
     return phase, weight
 
@@ -63,8 +63,8 @@ def gait_weight(stack: Stack, rest: Rest, time: float, walking: float) -> float:
         return walking
     waits = 0.0
     for layer in lasting(stack.body):
-        if layer.track.moves_legs:
-            waits += layer.progress(time) * ((isinstance(layer.track, Change) and is_left_to_walk(layer, rest)) - waits)
+        if layer.clip.moves_legs:
+            waits += layer.progress(time) * ((isinstance(layer.clip, Change) and is_left_to_walk(layer, rest)) - waits)
     return walking + waits * (1 - _taken(share_at(1 - walking)) - walking)
 
 
@@ -73,10 +73,10 @@ def is_changing(stack: Stack, time: float) -> bool:
     return any(isinstance(layer, ChangeLayer) and layer.reading(time, 1.0)[1] for layer in stack.body)
 
 
-def _time_to_leave(track: Track, rest: Rest) -> float:
-    if isinstance(track, Change):
-        return track.seconds
-    return effort.easy_time(track.travel(rest.rotations, -1))
+def _time_to_leave(clip: Clip, rest: Rest) -> float:
+    if isinstance(clip, Change):
+        return clip.seconds
+    return effort.easy_time(clip.travel(rest.rotations, -1))
 
 
 def _left_by_later_stances(layer: PostureLayer, stack: Stack, time: float) -> float:
@@ -96,7 +96,7 @@ def _mismatch(change: ChangeLayer, stack: Stack, time: float, walking: float) ->
     return max(abs(_down(stack, time, change) * (1 - walking) - change.from_floor), _OTHER_POSE * moved)
 
 
-def _down(stack: Stack, time: float, top: TrackLayer) -> float:
+def _down(stack: Stack, time: float, top: ClipLayer) -> float:
     """How far the postures beneath a layer have the body on the floor."""
     down = 0.0
     for layer in _beneath(top, stack):
@@ -105,7 +105,7 @@ def _down(stack: Stack, time: float, top: TrackLayer) -> float:
     return down
 
 
-def _beneath(top: TrackLayer, stack: Stack) -> Iterator[PostureLayer]:
+def _beneath(top: ClipLayer, stack: Stack) -> Iterator[PostureLayer]:
     """A change does not count its own posture, with which it shares its warp."""
     beneath = takewhile(lambda layer: layer.warp is not top.warp, stack.body)
     return lasting(beneath)

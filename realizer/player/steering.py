@@ -42,7 +42,7 @@ class Steering:
         joints = {INDEX[joint] for joint in layer.joints}
         if not joints:
             following = (t for t in (*coming.body, *coming.arms) if t.level > Level.HELD)
-            moved = [t.track.joints for t in following if t.weight.rise >= end - _TOGETHER]
+            moved = [t.clip.joints for t in following if t.weight.rise >= end - _TOGETHER]
             moved += [arm.joints for arm in self._physique.arms.values()]
             moved += [earlier.joints for dials, earlier in self._passages.items() if dials is layer.dials]
             joints = {int(joint) for some in moved for joint in some}

@@ -5,15 +5,15 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
-from realizer.motion.gait.build import TOP_SPEED, Manner
-from realizer.motion.gait.gait import Gait
-from realizer.motion.gait.timing import speed_for, time_for
+from realizer.locomotion.gait.build import TOP_SPEED, Manner
+from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.gait.timing import speed_for, time_for
+from realizer.locomotion.navigation.goal import Goal
+from realizer.locomotion.navigation.journey import Journey
+from realizer.locomotion.navigation.outlook import Body, Wish
+from realizer.locomotion.navigation.route import Route
+from realizer.locomotion.navigation.senses import Senses
 from realizer.scene.floor import Place, under, wrapped
-from realizer.scene.navigation.goal import Goal
-from realizer.scene.navigation.journey import Journey
-from realizer.scene.navigation.outlook import Body, Wish
-from realizer.scene.navigation.route import Route
-from realizer.scene.navigation.senses import Senses
 from realizer.scene.targets import Person, Target
 
 BEAT, ROUND = 0.02, 0.1

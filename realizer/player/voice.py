@@ -28,7 +28,7 @@ class Speech:
 
     def layers(self, times: Times, setting: Setting) -> list[LipLayer]:
         start, end = times["start"], times["end"]
-        # The track opens and closes by itself at the utterance's ends; at a pause it has to be faded.
+        # The clip opens and closes by itself at the utterance's ends; at a pause it has to be faded.
         opened = start - (0.0 if self.first else LIP_MARGIN)
         closing = end + (0.0 if self.last < inf else LIP_MARGIN)
         return [

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from math import inf
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.base.limits import limits
@@ -14,11 +15,28 @@ from realizer.base.spellings import Spellings
 from realizer.base.xml import finite
 from realizer.body.joints import JOINTS, index_of
 from realizer.body.quaternion import Array
-from realizer.scene.vision.sight import FLOOR, Figure, Solids
 
 CAMERA = "camera"
+NOTHING, FLOOR = 0, 1
+"""Ids in a walker's image. Those of solids are greater, and those of people are negative."""
 _LONGEST_GAP = 0.06
 """A target on a body goes on at its speed for this long after it was last located [s]."""
+
+
+class Solids(NamedTuple):
+    """Boxes, each from its least to its greatest corner (n, 3) [m]."""
+
+    ids: NDArray[np.int64]
+    lows: Array
+    highs: Array
+
+
+class Figure(NamedTuple):
+    """Someone who can be seen."""
+
+    id: int
+    spot: complex
+    height: float
 
 
 class Person(Protocol):

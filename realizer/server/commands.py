@@ -10,9 +10,9 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
 from realizer.body.frame import SAMPLE_RATE
 from realizer.engine.anticipators import KINDS, make_anticipator
-from realizer.engine.live_input import HOLD, LiveInput
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
+from realizer.live.input import HOLD, LiveInput
 from realizer.scene.targets import CAMERA
 from realizer.server.history import written
 from realizer.server.served_world import ServedWorld

@@ -17,7 +17,7 @@ from realizer.engine.results import Receipt, Tick
 from realizer.engine.stepping import CAUGHT_UP, quiet_frames, step_worlds
 from realizer.engine.world import World
 from realizer.formats.avatar import Avatar
-from realizer.motion.track import bake
+from realizer.motion.clip import bake
 from realizer.player.playing import pass_over
 from realizer.server import faults, metrics
 from realizer.server.history import History, StampedFeedback

@@ -12,10 +12,10 @@ from realizer.base.errors import RealizerError
 from realizer.body.frame import Frame
 from realizer.engine.character import Character
 from realizer.engine.config import Config
-from realizer.engine.live_input import LiveInput
 from realizer.engine.world import DEFAULT, World
 from realizer.formats.vmc import Reader, Received, Writer
-from realizer.player.driving.placement import RootInput
+from realizer.live.input import LiveInput
+from realizer.live.placement import RootInput
 from realizer.server.subscription import FrameSubscription
 from realizer.server.worlds import FPS, Worlds
 

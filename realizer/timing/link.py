@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
-from realizer.bml.model import Constraint
+from realizer.bml.model import SyncConstraint
 from realizer.timing.peg import Peg
 from realizer.timing.puzzle import Term
 
@@ -25,7 +25,7 @@ class Link:
 
     __slots__ = ("behaviors", "outside", "relation", "sides", "source", "terms")
 
-    def __init__(self, source: Constraint, sides: Sequence[Side]) -> None:
+    def __init__(self, source: SyncConstraint, sides: Sequence[Side]) -> None:
         self.source, self.relation, self.sides = source, source.relation, sides
         self.terms: list[Term] = []
         """The sides that are points of its own block's behaviors."""

@@ -9,7 +9,7 @@ from realizer import Realizer
 from realizer.body.joints import JOINTS
 from realizer.body.standard import STANDARD
 from realizer.lexicon.lexicon import shipped_lexicon
-from realizer.motion.track import bake
+from realizer.motion.clip import bake
 
 SHIVER = "".join(f'<Rotation target="{joint}" rotation="0.02 * sin(1000 * t); 0; 0"/>' for joint in JOINTS[-48:])
 """Its table takes 6 MB."""

@@ -8,8 +8,8 @@ from realizer.body.joints import INDEX, JOINTS
 from realizer.body.skeleton import Skeleton, forward_kinematics
 from realizer.body.standard import STANDARD
 from realizer.lexicon.lexicon import shipped_lexicon
+from realizer.motion.clip import bake
 from realizer.motion.repetition import RepeatedUnit
-from realizer.motion.track import bake
 
 _offsets = STANDARD.offsets.copy()
 _offsets[[INDEX["r_elbow"], INDEX["r_wrist"]]] = (0, -0.30, 0), (0, -0.25, 0)
@@ -118,8 +118,8 @@ def test_parameters_have_defaults_and_undeclared_ones_are_zero():
 
 
 def test_a_mirrored_track_is_the_mirror_image():
-    track = bake(unit(f'<Include file="gestures/wave"/>{TWIST}'), SKELETON)
-    right, left = (placed(dict(zip(t.names, t.table[40], strict=True)))[0] for t in (track, track.mirror))
+    clip = bake(unit(f'<Include file="gestures/wave"/>{TWIST}'), SKELETON)
+    right, left = (placed(dict(zip(t.names, t.table[40], strict=True)))[0] for t in (clip, clip.mirror))
     scale = [-1, 1, 1]
     assert left["l_elbow"] - left["l_shoulder"] == pytest.approx(
         (right["r_elbow"] - right["r_shoulder"]) * scale * STANDARD.length("l_elbow") / 0.30
@@ -153,9 +153,9 @@ def test_a_repeated_unit_plays_its_stroke_again():
 
 
 def test_a_quick_motion_is_baked_finely():
-    track = bake(unit('<Rotation target="vt6" rotation="0.5 * sin(100 * t); 0; 0"/>'), SKELETON)
+    clip = bake(unit('<Rotation target="vt6" rotation="0.5 * sin(100 * t); 0; 0"/>'), SKELETON)
     times = np.linspace(0, 1, 9999)
-    played = np.interp(times, np.linspace(0, 1, len(track.table)), vector(track.table[:, 0])[:, 0])
+    played = np.interp(times, np.linspace(0, 1, len(clip.table)), vector(clip.table[:, 0])[:, 0])
     assert np.abs(played - 0.5 * np.sin(100 * times)).max() < np.radians(0.25)
 
 

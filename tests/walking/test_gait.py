@@ -12,7 +12,7 @@ from walking.walkers import character, heading, jolt, slide, speeds, spots, stan
 
 from realizer import Realizer, step_all
 from realizer.body.joint_limits import past_limits
-from realizer.motion.gait.build import MANNERS
+from realizer.locomotion.gait.build import MANNERS
 
 pytestmark = pytest.mark.together
 

@@ -8,9 +8,9 @@ from walking.walkers import character, remembered, spots, walk, wall
 
 from benchmarks import rooms
 from realizer.engine.api import world_of
+from realizer.locomotion.vision import sight
+from realizer.locomotion.vision.octree import LEAVES, Octree
 from realizer.scene.floor import Place
-from realizer.scene.vision import sight
-from realizer.scene.vision.octree import LEAVES, Octree
 
 pytestmark = pytest.mark.together
 

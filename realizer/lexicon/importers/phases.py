@@ -1,4 +1,4 @@
-"""Finding in recorded motion where it begins and ends, which parts take part, and the phases of a gesture."""
+"""Finding in motion motion where it begins and ends, which parts take part, and the phases of a gesture."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.skeleton import follow, forward_kinematics, planted_root
 from realizer.body.standard import STANDARD
 from realizer.motion import effort
-from realizer.motion.track import Track
+from realizer.motion.clip import Clip
 
 _ENDS = [INDEX[joint] for joint in ("l_wrist", "r_wrist", "l_ankle", "r_ankle", "l_eyeball_joint")]
 _STILL = 0.12
@@ -19,39 +19,39 @@ _TAKES_PART = 0.12
 """How far a hand or foot must get from where it began [m]."""
 _LEAST_STROKE = 0.3
 _HEADROOM = 0.8
-"""The share of the player's limits that a clip may use; the rest is for taller bodies."""
+"""The share of a body's limits that a recording may use; the rest is for taller bodies."""
 _RUN_UP = (0.0, 0.5, 1.0), (0.8, 1.5, effort.TOP_SPEED)
-"""Seconds from either end, and the top speed there [m/s]. The way into a clip and out of it adds speed of its own."""
+"""Seconds from either end, and the top speed there [m/s]. The way in and out adds speed of its own."""
 
 
-def active_span(clip: RecordedMotion) -> tuple[float, float]:
+def active_span(motion: RecordedMotion) -> tuple[float, float]:
     """From when to when [s] something moves."""
-    speed = _speed(_ends(clip), clip.times).max(axis=1)
-    moving = clip.times[speed >= min(_STILL, 0.1 * speed.max())]
-    return max(clip.times[0], moving[0] - _MARGIN), min(clip.times[-1], moving[-1] + _MARGIN)
+    speed = _speed(_ends(motion), motion.times).max(axis=1)
+    moving = motion.times[speed >= min(_STILL, 0.1 * speed.max())]
+    return max(motion.times[0], moving[0] - _MARGIN), min(motion.times[-1], moving[-1] + _MARGIN)
 
 
-def moving_parts(clip: RecordedMotion) -> list[str]:
+def moving_parts(motion: RecordedMotion) -> list[str]:
     """The trunk; the arms that move, or both if neither does; and the legs if the body steps or sinks."""
-    feet, reach = _ends(clip)[:, 2:4], _distances(_hands(clip)).max(axis=0)
-    sinks = clip.root is not None and np.ptp(clip.root[:, 1]) > _TAKES_PART
+    feet, reach = _ends(motion)[:, 2:4], _distances(_hands(motion)).max(axis=0)
+    sinks = motion.root is not None and np.ptp(motion.root[:, 1]) > _TAKES_PART
     if _distances(feet).max() > _TAKES_PART or sinks:
         return ["left_arm", "right_arm", "trunk", "legs"]
     least = max(_TAKES_PART, 0.3 * reach.max()) if reach.max() > _TAKES_PART else 0.0
     return [*(arm for arm, far in zip(("left_arm", "right_arm"), reach, strict=True) if far >= least), "trunk"]
 
 
-def sync_points(clip: RecordedMotion) -> dict[str, float]:
+def sync_points(motion: RecordedMotion) -> dict[str, float]:
     """Their times [s]. `stroke` is where the leading hand's fastest move in the stroke ends.
 
     A hand that leaves its place and returns has a preparation and a retraction. Otherwise all is stroke.
     """
-    hands, times = _hands(clip), clip.times
+    hands, times = _hands(motion), motion.times
     hand = hands[:, _distances(hands).max(axis=0).argmax()]
     away, speed = _distances(hand), _speed(hand, times)
     stops = np.flatnonzero(np.r_[True, (speed[1:-1] <= speed[:-2]) & (speed[1:-1] <= speed[2:]), True])
     first, last = 0, len(times) - 1
-    if away.max() > _TAKES_PART and away[-1] < 0.35 * away.max() and clip.root is None:
+    if away.max() > _TAKES_PART and away[-1] < 0.35 * away.max() and motion.root is None:
         out = np.flatnonzero(away > 0.6 * away.max())
         there = stops[(out[0] <= stops) & (stops <= out[-1])]
         first, last = (there[0], there[-1]) if len(there) else (out[0], out[-1])
@@ -63,13 +63,13 @@ def sync_points(clip: RecordedMotion) -> dict[str, float]:
     return {point: float(times[row]) for point, row in rows.items()}
 
 
-def possible_times(clip: RecordedMotion) -> Array:
-    """The frames' times from 0 [s], drawn out where it is too fast. Or the player would make all of it smaller."""
-    whole = Track(STANDARD, tuple(clip.rotations), np.stack(list(clip.rotations.values()), axis=1))
-    shift = 0.0 if clip.root is None else (clip.root - planted_root(STANDARD.offsets, _poses(clip)))[:, None]
-    tips = [whole.tips + shift, *(track.tips + shift * (part == "trunk") for part, track in whole.parts.items())]
-    steps, spans = np.diff(np.concatenate(tips, axis=1), axis=0), np.diff(clip.times)
-    if clip.root is not None:
+def possible_times(motion: RecordedMotion) -> Array:
+    """The frames' times from 0 [s], drawn out where it is too fast. Or all of it would be played smaller."""
+    whole = Clip(STANDARD, tuple(motion.rotations), np.stack(list(motion.rotations.values()), axis=1))
+    shift = 0.0 if motion.root is None else (motion.root - planted_root(STANDARD.offsets, _poses(motion)))[:, None]
+    tips = [whole.tips + shift, *(clip.tips + shift * (part == "trunk") for part, clip in whole.parts.items())]
+    steps, spans = np.diff(np.concatenate(tips, axis=1), axis=0), np.diff(motion.times)
+    if motion.root is not None:
         distances = np.linalg.norm(steps, axis=-1).max(axis=1)
         spans = _with_run_up(_with_run_up(spans, distances)[::-1], distances[::-1])[::-1]
     for _ in range(20):
@@ -92,22 +92,22 @@ def _with_run_up(spans: Array, distances: Array) -> Array:
     return np.diff(times)
 
 
-def _poses(clip: RecordedMotion) -> Array:
-    poses = np.tile(quat.IDENTITY, (len(clip.times), len(JOINTS), 1))
-    for joint, turns in clip.rotations.items():
+def _poses(motion: RecordedMotion) -> Array:
+    poses = np.tile(quat.IDENTITY, (len(motion.times), len(JOINTS), 1))
+    for joint, turns in motion.rotations.items():
         poses[:, INDEX[joint]] = turns
     return poses
 
 
-def _ends(clip: RecordedMotion) -> Array:
-    root = STANDARD.offsets[0] if clip.root is None else clip.root
-    return forward_kinematics(STANDARD.offsets, root, _poses(clip))[0][:, _ENDS]
+def _ends(motion: RecordedMotion) -> Array:
+    root = STANDARD.offsets[0] if motion.root is None else motion.root
+    return forward_kinematics(STANDARD.offsets, root, _poses(motion))[0][:, _ENDS]
 
 
-def _hands(clip: RecordedMotion) -> Array:
+def _hands(motion: RecordedMotion) -> Array:
     """(frames, 2, 3): the wrists, as seen from the chest."""
     paths = ([joint for joint in path_to(f"{side}_wrist") if joint not in path_to("vt1")] for side in SIDES)
-    return np.stack([follow(STANDARD.offsets, _poses(clip), path)[0] for path in paths], axis=1)
+    return np.stack([follow(STANDARD.offsets, _poses(motion), path)[0] for path in paths], axis=1)
 
 
 def _distances(points: Array) -> Array:

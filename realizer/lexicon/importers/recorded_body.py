@@ -27,7 +27,7 @@ _RATE = 60
 _SMOOTHING = 0.025
 """The standard deviation of the window that takes a capture's noise out [s]."""
 _MOST_FRAMES = 4096
-"""A baked track has no more."""
+"""A baked clip has no more."""
 
 
 def import_motion(

@@ -11,7 +11,7 @@ from realizer.body.skeleton import Rest
 from realizer.player.background import PaceLayer
 from realizer.player.cue import Cue
 from realizer.player.dials import Dials
-from realizer.player.layers import FaceLayer, GazeLayer, Layer, Level, TrackLayer
+from realizer.player.layers import ClipLayer, FaceLayer, GazeLayer, Layer, Level
 from realizer.player.standing import only_stands
 from realizer.player.states import Look
 from realizer.player.voice import Speech
@@ -86,9 +86,9 @@ class Situation:
             self.has_head |= not layer.leads_eyes
         elif isinstance(layer, PaceLayer):
             self.paces[layer.habit] = layer.dials
-        elif isinstance(layer, TrackLayer):
-            self.has_head |= layer.level > Level.HELD and "skullbase" in layer.track.names
-            self.has_legs |= layer.track.moves_legs and not only_stands(layer.track, rest)
+        elif isinstance(layer, ClipLayer):
+            self.has_head |= layer.level > Level.HELD and "skullbase" in layer.clip.names
+            self.has_legs |= layer.clip.moves_legs and not only_stands(layer.clip, rest)
         elif isinstance(layer, FaceLayer) and layer.level is Level.HELD and layer.shapes[_LIDS].max() > 0.8:
             until = min(layer.weight.fallen, layer.weight.rise + _LONGEST_STARE)
             self.has_lids_until = max(self.has_lids_until, until)

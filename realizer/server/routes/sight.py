@@ -9,10 +9,11 @@ from fastapi.responses import JSONResponse
 
 from realizer.bml.feedback import camel_case
 from realizer.engine.world import World
+from realizer.locomotion.vision.memory import TILE
+from realizer.locomotion.vision.octree import CELL
+from realizer.locomotion.vision.sight import FIELD, RANGE
 from realizer.scene.floor import Spots
-from realizer.scene.vision.memory import TILE
-from realizer.scene.vision.octree import CELL
-from realizer.scene.vision.sight import FIELD, FLOOR, NOTHING, RANGE
+from realizer.scene.targets import FLOOR, NOTHING
 from realizer.server.routes.requests import ThisWorld
 
 router = APIRouter(include_in_schema=False)

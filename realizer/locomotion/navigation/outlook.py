@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.body.quaternion import Array
+from realizer.locomotion.navigation.goal import Goal
+from realizer.locomotion.navigation.route import Route
+from realizer.locomotion.vision.people import Sighting
 from realizer.scene.floor import Place, Spots, unit
-from realizer.scene.navigation.goal import Goal
-from realizer.scene.navigation.route import Route
-from realizer.scene.vision.people import Sighting
 
 CLEARANCE = 0.255
 """The least distance from the body's centre to a solid [m]."""

@@ -6,8 +6,8 @@ The amounts follow the usual curves of gait analysis (Perry 1992, Winter 1991), 
 import math
 from typing import NamedTuple
 
-from realizer.motion.gait.gait import Gait
-from realizer.motion.gait.step import Foot
+from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.gait.step import Foot
 from realizer.scene.floor import ramp
 
 Angles = tuple[float, float, float]

@@ -7,8 +7,8 @@ import numpy as np
 
 from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
-from realizer.player.driving.following import BODY_EASE, Easing, Follower
-from realizer.player.driving.samples import POSITIONS, ROTATIONS, lengths
+from realizer.live.following import BODY_EASE, Easing, Follower
+from realizer.live.samples import POSITIONS, ROTATIONS, lengths
 from realizer.scene.floor import Place, under
 
 _TURN_TOLERANCE, _SHIFT_TOLERANCE = np.radians(6), 0.06

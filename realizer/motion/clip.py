@@ -40,7 +40,7 @@ PARTS["trunk"] = frozenset(JOINTS).difference(*PARTS.values())
 
 
 class Recipe(NamedTuple):
-    """What a track was baked from."""
+    """What a clip was baked from."""
 
     unit: MotionUnit
     values: Values
@@ -48,7 +48,7 @@ class Recipe(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class Clip:
     """Poses at even steps of canonical time."""
 
     skeleton: Skeleton
@@ -86,17 +86,17 @@ class Track:
         return self.shift is None and bool(steps[[0, -1]].max() <= _CREEP * steps.max())
 
     @cached_property
-    def mirror(self) -> "Track":
+    def mirror(self) -> "Clip":
         """The same motion on the other side."""
         shift = None if self.shift is None else self.shift * [-1, 1, 1]
         recipe = self.recipe and self.recipe._replace(mirrored=not self.recipe.mirrored)
-        return Track(self.skeleton, tuple(map(mirrored, self.names)), quat.mirror(self.table), shift, recipe)
+        return Clip(self.skeleton, tuple(map(mirrored, self.names)), quat.mirror(self.table), shift, recipe)
 
     @cached_property
-    def parts(self) -> dict[str, "Track"]:
-        """The track cut up into `l_arm`, `r_arm` and `trunk`, as far as it moves them."""
+    def parts(self) -> dict[str, "Clip"]:
+        """The clip cut up into `l_arm`, `r_arm` and `trunk`, as far as it moves them."""
         parts = {part: self.only(joints, shift=part == "trunk") for part, joints in PARTS.items()}
-        return {part: track for part, track in parts.items() if track.names or track.shift is not None}
+        return {part: clip for part, clip in parts.items() if clip.names or clip.shift is not None}
 
     @cached_property
     def tips(self) -> Array:
@@ -111,7 +111,7 @@ class Track:
         return np.asarray(steps.cumsum(axis=0))
 
     def tips_at(self, weight: float) -> Array:
-        """`tips` where the track is laid over the neutral pose by a weight."""
+        """`tips` where the clip is laid over the neutral pose by a weight."""
         carrying, offsets = self.only(_CARRYING), self.skeleton.offsets
         turns = blending.blend(quat.IDENTITY, carrying.table, np.array([weight]), carrying.joints)
         matrices = dict(zip(carrying.joints.tolist(), quat.to_matrix(turns).swapaxes(0, 1), strict=True))
@@ -134,7 +134,7 @@ class Track:
         return round(time * self.steps)
 
     def over(self, pose: Array, rows: int | slice) -> Array:
-        """A whole `pose` with this track's joints as they are in these rows."""
+        """A whole `pose` with this clip's joints as they are in these rows."""
         own = self.table[rows]
         poses = np.empty(own.shape[:-2] + pose.shape)
         poses[:] = pose
@@ -145,15 +145,15 @@ class Track:
         """How far it is from a whole `pose` to that pose with this row laid over it [m]."""
         return effort.travel(pose.take(self.joints, 0), self.table[row], self.joints)
 
-    def only(self, joints: Collection[str], shift: bool = True) -> "Track":
-        """The track of these joints alone."""
+    def only(self, joints: Collection[str], shift: bool = True) -> "Clip":
+        """The clip of these joints alone."""
         kept = [index for index, name in enumerate(self.names) if name in joints]
         in_a_row = kept and kept[-1] - kept[0] < len(kept)  # As the parts are, which then share the whole's table.
         table = self.table[:, kept[0] : kept[-1] + 1] if in_a_row else self.table.take(kept, 1)
         return replace(self, names=tuple(self.names[i] for i in kept), table=table, shift=self.shift if shift else None)
 
-    def with_values(self, values: Mapping[str, float], phase: float | None = None) -> "Track":
-        """The same track with some parameters changed. With a `phase`, only that one pose is worked out."""
+    def with_values(self, values: Mapping[str, float], phase: float | None = None) -> "Clip":
+        """The same clip with some parameters changed. With a `phase`, only that one pose is worked out."""
         if self.recipe is None:
             return self
         merged = tuple((dict(self.recipe.values) | dict(values)).items())
@@ -162,48 +162,48 @@ class Track:
         return _rebaked(self, merged)
 
 
-def _bytes_held(track: Track) -> int:
-    whole = track.table.base if isinstance(track.table.base, np.ndarray) else track.table
+def _bytes_held(clip: Clip) -> int:
+    whole = clip.table.base if isinstance(clip.table.base, np.ndarray) else clip.table
     return max(whole.nbytes, _LEAST_BYTES)
 
 
-_BAKED: LRUCache[Hashable, Track] = LRUCache(_KEPT_BYTES, _bytes_held)
+_BAKED: LRUCache[Hashable, Clip] = LRUCache(_KEPT_BYTES, _bytes_held)
 _BAKED_LOCK = Lock()
 
 
 @cached(_BAKED, key=lambda unit, skeleton, values=(): (unit, skeleton, values), lock=_BAKED_LOCK)
-def bake(unit: MotionUnit, skeleton: Skeleton, values: Values = ()) -> Track:
+def bake(unit: MotionUnit, skeleton: Skeleton, values: Values = ()) -> Clip:
     """Sample `unit` finely enough that straight lines between the samples follow it."""
     for count in _SAMPLE_COUNTS:
-        track = _tabulate(unit, skeleton, values, np.linspace(0, 1, count))
-        if np.abs(np.diff(track.table, n=2, axis=0)).max(initial=0) / 2 < _TOLERANCE:
+        clip = _tabulate(unit, skeleton, values, np.linspace(0, 1, count))
+        if np.abs(np.diff(clip.table, n=2, axis=0)).max(initial=0) / 2 < _TOLERANCE:
             break
-    return track
+    return clip
 
 
-def _rebaked_key(model: Track, values: Values) -> Hashable:
+def _rebaked_key(model: Clip, values: Values) -> Hashable:
     assert model.recipe
     return model.recipe._replace(values=values), model.skeleton, model.names, model.shift is None
 
 
 @cached(_BAKED, key=_rebaked_key, lock=_BAKED_LOCK)
-def _rebaked(model: Track, values: Values) -> Track:
+def _rebaked(model: Clip, values: Values) -> Clip:
     assert model.recipe
     return _like(model, bake(model.recipe.unit, model.skeleton, values))
 
 
-def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array) -> Track:
+def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array) -> Clip:
     poses = unit.sample(times, skeleton, dict(values))
     names = tuple(joint for joint in JOINTS if joint in poses.rotations)
     table = np.array([poses.rotations[name] for name in names]).reshape(-1, len(times), 4).swapaxes(0, 1)
-    track = Track(skeleton, names, quat.unflipped(np.ascontiguousarray(table)), recipe=Recipe(unit, values))
+    clip = Clip(skeleton, names, quat.unflipped(np.ascontiguousarray(table)), recipe=Recipe(unit, values))
     if poses.root is None:
-        return track
-    whole = track.over(neutral_poses(), slice(None))
-    return replace(track, shift=poses.root - planted_root(skeleton.offsets, whole))
+        return clip
+    whole = clip.over(neutral_poses(), slice(None))
+    return replace(clip, shift=poses.root - planted_root(skeleton.offsets, whole))
 
 
-def _like(model: Track, whole: Track) -> Track:
+def _like(model: Clip, whole: Clip) -> Clip:
     """`whole`, mirrored and cut down as `model` was."""
     whole = whole.mirror if model.recipe and model.recipe.mirrored else whole
     return whole.only(model.names, shift=model.shift is not None)

@@ -10,12 +10,12 @@ from realizer.body.joint_limits import within_limits
 from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS, NECK, ROOT, SIDES, SPINE
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest, ankle_lift, carrying_lift, planted_root
-from realizer.player.driving.following import BODY_EASE, Easing, Follower, Glide
-from realizer.player.driving.leverage import Leverage
-from realizer.player.driving.placement import Placement, RootInput
-from realizer.player.driving.reaching import HEAD, MOVED, Reaching
-from realizer.player.driving.samples import ROTATIONS, lengths
-from realizer.player.driving.timestamps import STEP
+from realizer.live.following import BODY_EASE, Easing, Follower, Glide
+from realizer.live.leverage import Leverage
+from realizer.live.placement import Placement, RootInput
+from realizer.live.reaching import HEAD, MOVED, Reaching
+from realizer.live.samples import ROTATIONS, lengths
+from realizer.live.timestamps import STEP
 from realizer.scene.floor import Place
 from realizer.speech.live_audio import LiveAudio
 

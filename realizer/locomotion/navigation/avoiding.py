@@ -5,8 +5,8 @@ import cmath
 import numpy as np
 
 from realizer.body.quaternion import Array
+from realizer.locomotion.navigation.outlook import APART, CLEARANCE, FORESEEN, Outlook, Wish
 from realizer.scene.floor import Spots, unit
-from realizer.scene.navigation.outlook import APART, CLEARANCE, FORESEEN, Outlook, Wish
 
 _TURNS = np.radians([0, -8, 8, -17, 17, -28, 28, -42, 42, -60, 60, -85, 85])
 _FAN = np.concatenate([(np.array([[1.0], [0.65], [0.33]]) * np.exp(1j * _TURNS)).ravel(), [0]])

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from realizer.locomotion.vision.sight import GIRTH, Image
 from realizer.scene.floor import unit
-from realizer.scene.vision.sight import GIRTH, Image
 
 _STANDING = 0.12
 """[m/s]"""

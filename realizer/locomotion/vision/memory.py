@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realizer.base.limits import limits
+from realizer.locomotion.vision.octree import LEAVES, Indices, Leaves, Octree
+from realizer.locomotion.vision.sight import COLUMNS, RANGE, ROWS, Image
 from realizer.scene.floor import Spots
-from realizer.scene.vision.octree import LEAVES, Indices, Leaves, Octree
-from realizer.scene.vision.sight import COLUMNS, FLOOR, RANGE, ROWS, Image
+from realizer.scene.targets import FLOOR
 
 TILE = 0.4
 """The floor is remembered in squares of this size [m]."""

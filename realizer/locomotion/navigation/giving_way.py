@@ -4,8 +4,8 @@ import cmath
 from collections import deque
 from math import inf
 
-from realizer.scene.navigation.goal import Goal
-from realizer.scene.navigation.outlook import CLEARANCE, Outlook
+from realizer.locomotion.navigation.goal import Goal
+from realizer.locomotion.navigation.outlook import CLEARANCE, Outlook
 
 _FIRST, _SECOND = 1.5, 7.0
 """How long each of the two stands before it gives way [s]."""

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from realizer.locomotion.vision.memory import Memory, MemoryUpdate
+from realizer.locomotion.vision.people import Sighting, sightings
+from realizer.locomotion.vision.sight import FIELD, Image, see
 from realizer.scene.floor import Place, Spots
-from realizer.scene.vision.memory import Memory, MemoryUpdate
-from realizer.scene.vision.people import Sighting, sightings
-from realizer.scene.vision.sight import FIELD, FLOOR, Figure, Image, Solids, see
+from realizer.scene.targets import FLOOR, Figure, Solids
 
 _NEAR, _BESIDE = 4.0, 0.9
 """How far local navigation looks into the image, and into the memory of what has just left it [m]."""

@@ -7,13 +7,13 @@ and only those that meet are followed row by row.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from realizer.body.quaternion import Array
 from realizer.scene.floor import Place, Spots
+from realizer.scene.targets import FLOOR, NOTHING, Figure, Solids
 
 COLUMNS, ROWS = 96, 32
 FIELD = np.radians(160)
@@ -21,8 +21,6 @@ FIELD = np.radians(160)
 TOP, BOTTOM = np.radians(35), np.radians(-85)
 RANGE = 10.0
 """[m]"""
-NOTHING, FLOOR = 0, 1
-"""Ids. Those of solids are greater, and those of people are negative."""
 GIRTH = 0.25
 """People are seen as upright cylinders of this radius [m]."""
 
@@ -30,22 +28,6 @@ _BEARINGS = FIELD * (0.5 - (np.arange(COLUMNS) + 0.5) / COLUMNS)
 _SLOPES = np.tan(TOP + (BOTTOM - TOP) * (np.arange(ROWS) + 0.5) / ROWS)
 
 Ids = NDArray[np.int64]
-
-
-class Solids(NamedTuple):
-    """Boxes, each from its least to its greatest corner (n, 3) [m]."""
-
-    ids: Ids
-    lows: Array
-    highs: Array
-
-
-class Figure(NamedTuple):
-    """Someone who can be seen."""
-
-    id: int
-    spot: complex
-    height: float
 
 
 @dataclass(frozen=True, eq=False)

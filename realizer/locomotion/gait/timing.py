@@ -3,10 +3,10 @@
 import cmath
 import math
 
-from realizer.motion.gait.build import TOP_SPEED
-from realizer.motion.gait.gait import RESPONSE, SPEEDING_UP, TURN_LAG, TURN_RATE, Gait
+from realizer.locomotion.gait.build import TOP_SPEED
+from realizer.locomotion.gait.gait import RESPONSE, SPEEDING_UP, TURN_LAG, TURN_RATE, Gait
+from realizer.locomotion.navigation.route import BRAKING, Route, corner_speed
 from realizer.scene.floor import wrapped
-from realizer.scene.navigation.route import BRAKING, Route, corner_speed
 
 _SLOWEST = 0.3
 """Nobody walks more slowly than this [m/s]; one waits at the goal instead."""

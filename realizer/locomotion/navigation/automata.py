@@ -6,9 +6,9 @@ from typing import Protocol
 import numpy as np
 
 from realizer.body.quaternion import Array
+from realizer.locomotion.navigation.avoiding import AvoidObstacle
+from realizer.locomotion.navigation.outlook import APART, CLEARANCE, Outlook, Wish
 from realizer.scene.floor import Spots, unit
-from realizer.scene.navigation.avoiding import AvoidObstacle
-from realizer.scene.navigation.outlook import APART, CLEARANCE, Outlook, Wish
 
 _WALL_DISTANCE, _WIDEST_CORRIDOR = 0.55, 1.7
 """[m]"""

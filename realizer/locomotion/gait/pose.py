@@ -12,10 +12,10 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import FINGERS, INDEX, JOINTS, LEGS, ROOT, SIDES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import carrying_lift
-from realizer.motion.gait.build import Build
-from realizer.motion.gait.carriage import Angles, Carriage, carriage_of
-from realizer.motion.gait.gait import Gait
-from realizer.motion.gait.step import Foot
+from realizer.locomotion.gait.build import Build
+from realizer.locomotion.gait.carriage import Angles, Carriage, carriage_of
+from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.gait.step import Foot
 from realizer.scene.floor import ramp
 
 _TRUNK = ("vl5", "vl1", "vt10", "vt6", "vc4", "skullbase")

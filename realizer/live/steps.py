@@ -2,10 +2,10 @@
 
 import cmath
 
-from realizer.motion.gait.build import TOP_SPEED
+from realizer.locomotion.gait.build import TOP_SPEED
+from realizer.locomotion.navigation.outlook import APART, CLEARANCE
 from realizer.player.trip import Walker
 from realizer.scene.floor import under, unit
-from realizer.scene.navigation.outlook import APART, CLEARANCE
 from realizer.scene.targets import Targets
 
 _ROUND = 0.1

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.locomotion.vision.octree import CELL
 from realizer.scene.floor import Spots
-from realizer.scene.vision.octree import CELL
 
 Cells = int
 

@@ -3,16 +3,16 @@
 import cmath
 import math
 
+from realizer.locomotion.navigation.automata import Controller
+from realizer.locomotion.navigation.giving_way import GivingWay
+from realizer.locomotion.navigation.goal import Goal
+from realizer.locomotion.navigation.outlook import Body, Outlook, Wish
+from realizer.locomotion.navigation.route import BRAKING, Route
+from realizer.locomotion.navigation.senses import Senses
+from realizer.locomotion.navigation.wayfinder import Wayfinder
+from realizer.locomotion.vision.memory import MemoryUpdate
+from realizer.locomotion.vision.sight import FIELD
 from realizer.scene.floor import wrapped
-from realizer.scene.navigation.automata import Controller
-from realizer.scene.navigation.giving_way import GivingWay
-from realizer.scene.navigation.goal import Goal
-from realizer.scene.navigation.outlook import Body, Outlook, Wish
-from realizer.scene.navigation.route import BRAKING, Route
-from realizer.scene.navigation.senses import Senses
-from realizer.scene.navigation.wayfinder import Wayfinder
-from realizer.scene.vision.memory import MemoryUpdate
-from realizer.scene.vision.sight import FIELD
 
 _STUCK, _PATIENCE, _WANDERING = 3.0, 10.0, 90.0
 """How long it stands before it takes a way to be shut, waits for a person, and walks with nothing gained [s]."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
-from realizer.player.driving.timestamps import LONGEST_GAP, STEP, Timestamps
+from realizer.live.timestamps import LONGEST_GAP, STEP, Timestamps
 
 Mask = NDArray[np.bool_]
 

@@ -14,7 +14,7 @@ from realizer.body.face import SHAPE_INDEX
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.body.joints import index_of
 from realizer.body.quaternion import Array
-from realizer.player.driving.reaching import HEAD, MOVED
+from realizer.live.reaching import HEAD, MOVED
 from realizer.scene.targets import metres
 
 HOLD = 0.5

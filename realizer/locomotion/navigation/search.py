@@ -13,11 +13,11 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.locomotion.navigation.chart import Cells, Chart
+from realizer.locomotion.navigation.goal import Goal
+from realizer.locomotion.navigation.route import Route
+from realizer.locomotion.vision.octree import CELL
 from realizer.scene.floor import Spots, unit
-from realizer.scene.navigation.chart import Cells, Chart
-from realizer.scene.navigation.goal import Goal
-from realizer.scene.navigation.route import Route
-from realizer.scene.vision.octree import CELL
 
 HORIZON = 20.0
 """A chart reaches this far from its middle [m]. The way to a goal that is further off is searched as one goes."""

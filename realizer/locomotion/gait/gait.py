@@ -7,9 +7,9 @@ and stays where it has landed. It changes only at exact times, so the frame rate
 import cmath
 import math
 
-from realizer.motion.gait.build import MANNERS, TOP_SPEED, Build, Manner
-from realizer.motion.gait.glide import Glide
-from realizer.motion.gait.step import PEEL_TIME, Step
+from realizer.locomotion.gait.build import MANNERS, TOP_SPEED, Build, Manner
+from realizer.locomotion.gait.glide import Glide
+from realizer.locomotion.gait.step import PEEL_TIME, Step
 from realizer.scene.floor import Place, ramp, wrapped
 
 RESPONSE = 0.7

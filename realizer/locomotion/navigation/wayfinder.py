@@ -5,14 +5,15 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.locomotion.navigation.goal import Goal
+from realizer.locomotion.navigation.route import Route
+from realizer.locomotion.navigation.search import HORIZON, SLICE, Knowledge, Work, search
+from realizer.locomotion.navigation.senses import Senses
+from realizer.locomotion.vision.memory import MemoryUpdate
+from realizer.locomotion.vision.octree import Leaves
+from realizer.locomotion.vision.sight import Ids
 from realizer.scene.floor import Spots
-from realizer.scene.navigation.goal import Goal
-from realizer.scene.navigation.route import Route
-from realizer.scene.navigation.search import HORIZON, SLICE, Knowledge, Work, search
-from realizer.scene.navigation.senses import Senses
-from realizer.scene.vision.memory import MemoryUpdate
-from realizer.scene.vision.octree import Leaves
-from realizer.scene.vision.sight import FLOOR, Ids
+from realizer.scene.targets import FLOOR
 
 _TOO_NEAR = 0.4
 """A solid that turns up this near to the route [m] is a surprise."""

@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from realizer.motion.gait.build import Build
-from realizer.motion.gait.glide import Glide
+from realizer.locomotion.gait.build import Build
+from realizer.locomotion.gait.glide import Glide
 from realizer.scene.floor import Place, ramp
 
 _HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.13, 0.55, 1.15

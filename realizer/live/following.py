@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
+from realizer.live.samples import Mask, Samples, Space
+from realizer.live.timestamps import STEP
 from realizer.motion.easing import smooth_step
-from realizer.player.driving.samples import Mask, Samples, Space
-from realizer.player.driving.timestamps import STEP
 
 BODY_EASE = 0.65
 """[s]"""

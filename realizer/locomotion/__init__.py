@@ -1,0 +1,1 @@
+"""Walking: the gait, what a walker sees, and the route that it takes."""
