@@ -24,7 +24,7 @@ from realizer.engine.config import Config, PluginSettings, Role
 from realizer.formats.compact import parameters
 from realizer.server import wire
 from realizer.server.app import create_app
-from realizer.server.commands import Command
+from realizer.server.command_models import OPS
 from realizer.server.routes import streams
 from realizer.speech import user_voice
 
@@ -128,11 +128,7 @@ def _routes() -> Iterator[str]:
 
 
 def _ops() -> list[str]:
-    return sorted(
-        f"{op} {_keys(command.model_json_schema())}"
-        for command in get_args(Command)
-        for op in get_args(command.model_fields["op"].annotation)
-    )
+    return sorted(f"{op} {_keys(model.model_json_schema())}" for op, model in OPS.items())
 
 
 def _feedback() -> Iterator[str]:

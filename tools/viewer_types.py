@@ -11,6 +11,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 from realizer.bml.feedback import MESSAGES, camel_case
 from realizer.body.rig import RigDescription
 from realizer.lexicon.gallery import Exhibit
+from realizer.server.command_models import OPS
 from realizer.server.routes.gallery import Preview, Still
 from realizer.server.routes.playground import Interaction
 from realizer.server.routes.sight import Sight
@@ -58,6 +59,44 @@ class _Declarations:
         return "\n".join([f"export interface {kind.__name__} {{", *lines, "}"])
 
 
+def _from_schema(schema: dict[str, Any]) -> str:
+    """The TypeScript for a JSON schema, as far as pydantic writes one for a command."""
+    if "const" in schema:
+        return json.dumps(schema["const"])
+    if "enum" in schema:
+        return " | ".join(map(json.dumps, schema["enum"]))
+    if "anyOf" in schema:
+        return " | ".join(dict.fromkeys(map(_from_schema, schema["anyOf"])))
+    if "prefixItems" in schema:
+        return f"[{', '.join(map(_from_schema, schema['prefixItems']))}]"
+    match schema.get("type", "unknown"):
+        case "array":
+            return f"Array<{_from_schema(schema['items'])}>"
+        case "object":
+            values = schema.get("additionalProperties")
+            return f"Record<string, {_from_schema(values) if isinstance(values, dict) else 'unknown'}>"
+        case "integer":
+            return "number"
+        case kind:
+            return str(kind)
+
+
+def _commands() -> list[str]:
+    """The messages of `/ws`, without the `requestId` that the page adds; and the ops that concern a character."""
+    lines, character_ops = ["export type Command ="], []
+    for op, model in OPS.items():
+        schema = model.model_json_schema()
+        members = [f'op: "{op}"']
+        for key, value in schema["properties"].items():
+            if key not in ("op", "requestId"):
+                optional = "" if key in schema["required"] else "?"
+                members.append(f"{key}{optional}: {_from_schema(value)}")
+        lines.append(f"  | {{ {'; '.join(members)} }}")
+        if "characterId" in schema["properties"]:
+            character_ops.append(op)
+    return ["\n".join(lines) + ";", f"export const CHARACTER_OPS = {json.dumps(character_ops)};"]
+
+
 def typescript() -> str:
     """The text of `OUTPUT`."""
     messages, rig = _Declarations(camel_case), _Declarations(str)
@@ -69,7 +108,7 @@ def typescript() -> str:
         messages.type_of(answer)
     rig.type_of(RigDescription)
     notice = "// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing."
-    return "\n\n".join([notice, *messages.by_name.values(), *rig.by_name.values(), *unions]) + "\n"
+    return "\n\n".join([notice, *messages.by_name.values(), *rig.by_name.values(), *unions, *_commands()]) + "\n"
 
 
 if __name__ == "__main__":

@@ -15,7 +15,6 @@ from lxml import etree
 from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.inputs import note_inputs
 from realizer.base.limits import limits
-from realizer.base.right_of_way import give_way
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
 _THOUSANDS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2},[0-9]{3}\s*")
@@ -227,7 +226,6 @@ def _cause(message: str) -> str:
 
 
 def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
-    give_way()
     line, tag = node.sourceline or 1, node.tag
     if not isinstance(tag, str):
         raise RealizerError(f"the entity {node.text} is not allowed", file=file, line=line)

@@ -6,7 +6,6 @@ from types import MappingProxyType
 
 from realizer.base.errors import unknown
 from realizer.base.limits import limits
-from realizer.base.right_of_way import give_way
 from realizer.base.xml import Element
 from realizer.bml.model import Value
 from realizer.bml.namespaces import prefixed, prefixed_attribute
@@ -35,7 +34,6 @@ def read_id(element: Element, attribute: str = "id") -> str:
 
 def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[str] = ()) -> Mapping[str, Value]:
     """The attributes of `form`, with its defaults. Any other but those in `also` is ignored with a warning."""
-    give_way()
     given = {}
     for key, text in element.attributes.items():
         name = prefixed_attribute(key) if key[0] == "{" else key

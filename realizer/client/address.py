@@ -1,4 +1,4 @@
-"""Where a world is, how to knock there, and what it means when that fails."""
+"""A world's URL and token: its HTTP requests, its sockets, and clear errors when those fail."""
 
 import json
 import re
@@ -47,13 +47,13 @@ class Address:
             raise RealizerError(_TOKEN, file=self.url)
         self._headers = {"Authorization": f"Bearer {token}"} if token else {}
         self._sockets = str(place).replace("http", "ws", 1)
-        self._is_near = place.host in _LOOPBACK  # Then no proxy of the environment is asked for the way.
+        self._is_loopback = place.host in _LOOPBACK  # Then no proxy of the environment is asked for the way.
         self._http = httpx.AsyncClient(
             base_url=place,
             headers=self._headers,
             timeout=httpx.Timeout(SECONDS_FOR_ANSWER, connect=_SECONDS_TO_CONNECT),
             limits=httpx.Limits(max_keepalive_connections=0),  # One that was kept may have been cut since.
-            mounts={"all://": None, "http://": None, "https://": None} if self._is_near else None,
+            mounts={"all://": None, "http://": None, "https://": None} if self._is_loopback else None,
             verify=place.scheme == "https",  # Loading certificates takes longer than all else.
         )
 
@@ -81,13 +81,13 @@ class Address:
             raise RealizerError(f"{self.url} is not a realizer") from None
 
     async def socket(self, path: str, **query: Any) -> ClientConnection:
-        """An open socket. It pings, so that a line that has died in silence is noticed."""
+        """An open socket. It pings, so that a connection that has died in silence is noticed."""
         given = httpx.QueryParams({key: value for key, value in query.items() if value is not None})
         with self._explained():
             return await connect(
                 f"{self._sockets}{path}?{given}",
                 additional_headers=self._headers,
-                proxy=None if self._is_near else True,
+                proxy=None if self._is_loopback else True,
                 open_timeout=_SECONDS_TO_CONNECT,
                 ping_interval=5,
                 ping_timeout=10,

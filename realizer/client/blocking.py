@@ -11,6 +11,7 @@ from realizer.client.address import USUAL_URL, DisconnectedError
 from realizer.client.answers import feedback_from
 from realizer.client.asynchronous import AsyncClient
 from realizer.client.connection import PATIENCE
+from realizer.engine.commands import Commands, implement_commands
 from realizer.engine.results import Tick
 
 _Arguments = ParamSpec("_Arguments")
@@ -27,7 +28,8 @@ def _blocking(
     return method
 
 
-class Client:
+@implement_commands(lambda command: _blocking(getattr(AsyncClient, command.name)))
+class Client(Commands):
     """A world of a running service, with the calls of `Realizer`. Threads may share it.
 
     `url` is the service's, or a world's. `token` is by default that of `REALIZER_TOKEN`. A connection that is cut is
@@ -56,14 +58,14 @@ class Client:
     def close(self) -> None:
         """Leave. The world and its blocks go on."""
 
-        async def wind_up() -> None:
+        async def shut_down() -> None:
             await self._client.close()
             calls = [task for task in asyncio.all_tasks() if task is not asyncio.current_task()]
             await asyncio.gather(*calls, return_exceptions=True)  # Those of other threads.
 
         if not self._is_closed:
             self._is_closed = True
-            asyncio.run_coroutine_threadsafe(wind_up(), self._loop).result()
+            asyncio.run_coroutine_threadsafe(shut_down(), self._loop).result()
             self._loop.call_soon_threadsafe(self._loop.stop)
             self._thread.join()
             self._loop.close()
@@ -89,23 +91,8 @@ class Client:
 
     step = _blocking(AsyncClient.step)
     wait_for = _blocking(AsyncClient.wait_for)
-    perform = _blocking(AsyncClient.perform)
-    say = _blocking(AsyncClient.say)
     prompt = _blocking(AsyncClient.prompt)
-    interrupt = _blocking(AsyncClient.interrupt)
-    pause = _blocking(AsyncClient.pause)
-    resume = _blocking(AsyncClient.resume)
-    anticipate = _blocking(AsyncClient.anticipate)
-    add_anticipator = _blocking(AsyncClient.add_anticipator)
-    remove_anticipator = _blocking(AsyncClient.remove_anticipator)
-    observe = _blocking(AsyncClient.observe)
-    push = _blocking(AsyncClient.push)
-    drive = _blocking(AsyncClient.drive)
-    set_target = _blocking(AsyncClient.set_target)
-    remove_target = _blocking(AsyncClient.remove_target)
     add_asset = _blocking(AsyncClient.add_asset)
-    add_character = _blocking(AsyncClient.add_character)
-    remove_character = _blocking(AsyncClient.remove_character)
     skeleton = _blocking(AsyncClient.skeleton)
     lexicon = _blocking(AsyncClient.lexicon)
     create_token = _blocking(AsyncClient.create_token)

@@ -1,12 +1,10 @@
-"""Following a world's feedback and its sound."""
+"""For `realizer listen`: follows a world's feedback and its sound."""
 
 import asyncio
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import numpy as np
 from websockets import ConnectionClosed
 
 from realizer.base.errors import RealizerError
@@ -17,52 +15,40 @@ _BEFORE_NEXT_TRY = 0.2
 
 
 async def listen(
-    address: Address, hear: Callable[[dict[str, Any]], None], play: Callable[[bytes], None] | None
+    address: Address, on_feedback: Callable[[dict[str, Any]], None], play: Callable[[bytes], None] | None
 ) -> None:
     """Until the world ends. `play` gets the sound of all characters together, as little-endian int16 samples."""
     messages: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
-    line = Connection(address, messages.put_nowait, PATIENCE)
+    connection = Connection(address, messages.put_nowait, PATIENCE)
 
     async def follow() -> None:
         while True:
-            await line.until(messages.qsize)
-            hear(messages.get_nowait())
+            await connection.until(messages.qsize)
+            on_feedback(messages.get_nowait())
 
     tasks: list[asyncio.Task[None]] = []
     try:
-        await line.open()
-        tasks += map(asyncio.create_task, [follow(), _pass_sound(line, play)] if play else [follow()])
+        await connection.open()
+        tasks.append(asyncio.create_task(follow()))
+        if play:
+            tasks.append(asyncio.create_task(_pass_sound(connection, play)))
         await asyncio.gather(*tasks)
     except DisconnectedError:
-        if not line.has_ended:
+        if not connection.has_ended:
             raise
     finally:
         for task in tasks:
             task.cancel()
-        await line.close()
+        await connection.close()
 
 
-async def _pass_sound(line: Connection, play: Callable[[bytes], None]) -> None:
+async def _pass_sound(connection: Connection, play: Callable[[bytes], None]) -> None:
     """What sounded during a cut is not made up for: it would come too late."""
     while True:
-        with suppress(ConnectionClosed, RealizerError):  # The line tells what lasts.
-            await line.up()
-            async with await line.address.socket("/frames", format="pcm") as socket:
-                voices, characters = list[Any](), 1
+        with suppress(ConnectionClosed, RealizerError):  # The connection tells what lasts.
+            await connection.socket()
+            async with await connection.address.socket("/frames", format="pcm") as socket:
                 async for message in socket:
-                    if isinstance(message, str):
-                        voices, characters = [], len(json.loads(message)["characters"])
-                        continue
-                    voices.append(np.frombuffer(message, "<i2"))
-                    if len(voices) == characters:
-                        play(_mixed(voices))
-                        voices = []
+                    if isinstance(message, bytes):
+                        play(message)
         await asyncio.sleep(_BEFORE_NEXT_TRY)
-
-
-def _mixed(voices: list[Any]) -> bytes:
-    """They end together; that of a character who has just come may be shorter."""
-    total = np.zeros(max(map(len, voices)), np.int32)
-    for voice in voices:
-        total[len(total) - len(voice) :] += voice
-    return total.clip(-(2**15), 2**15 - 1).astype("<i2").tobytes()

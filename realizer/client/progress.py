@@ -14,7 +14,7 @@ class TrackedBlock:
 
     def __init__(self, block: str) -> None:
         self.block = block
-        self.ending = CompletionTracker(block)
+        self.completion = CompletionTracker(block)
         self.passed: dict[str, Mapping[str, Any]] = {}
         """The message of each point, by its id."""
         self.is_preplanned = False
@@ -40,20 +40,20 @@ class BlockTracker:
         if message["type"] not in (PredictionFeedback.type, BlockProgress.type, SyncPointProgress.type):
             return
         block, _, point = message["id"].partition(":")
-        if (course := self.by_block.get(block)) is None or course.outcome:
-            course = self.by_block[block] = TrackedBlock(block)
+        if (tracked := self.by_block.get(block)) is None or tracked.outcome:
+            tracked = self.by_block[block] = TrackedBlock(block)
         if message["type"] == PredictionFeedback.type:  # One that is about to start is pending too, but has a time.
-            course.is_preplanned = message["status"] == Status.PENDING and message["globalStart"] is None
+            tracked.is_preplanned = message["status"] == Status.PENDING and message["globalStart"] is None
         if point:
-            course.passed[message["id"]] = message
-        if course.ending.follow(message) and course.settled_at is None:
-            course.settled_at = message["seq"]
+            tracked.passed[message["id"]] = message
+        if tracked.completion.follow(message) and tracked.settled_at is None:
+            tracked.settled_at = message["seq"]
         if point == "end":
-            self._close(course, f"its block is {message['status']}", message["seq"])
+            self._close(tracked, f"its block is {message['status']}", message["seq"])
 
-    def _close(self, course: TrackedBlock, outcome: str, seq: int) -> None:
-        course.outcome, course.settled_at = outcome, course.settled_at or seq
-        self._ended.append(course)
+    def _close(self, tracked: TrackedBlock, outcome: str, seq: int) -> None:
+        tracked.outcome, tracked.settled_at = outcome, tracked.settled_at or seq
+        self._ended.append(tracked)
         if len(self._ended) > limits().blocks_in_world:
             oldest = self._ended.popleft()
             if self.by_block.get(oldest.block) is oldest:

@@ -1,4 +1,4 @@
-"""Handing a block or a text to a service, and following it to its end."""
+"""For `realizer send` and `say`: hands a block or a text to a service, and follows it to its end."""
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
@@ -41,7 +41,7 @@ def send_text(pieces: Iterable[str], url: str, token: str | None, *, auto: bool)
 
 
 def _feedback(client: Client, receipt: Receipt) -> Iterator[dict[str, Any]]:
-    ending, warnings = CompletionTracker(receipt.id), {warning.seq for warning in receipt.warnings}
+    completion, warnings = CompletionTracker(receipt.id), {warning.seq for warning in receipt.warnings}
     for message in as_sent(client):
         # Between its warnings and its prediction, a block that it replaces may end under its id.
         if message["seq"] in warnings:
@@ -50,6 +50,6 @@ def _feedback(client: Client, receipt: Receipt) -> Iterator[dict[str, Any]]:
             raise RealizerError(message["message"])
         elif message["seq"] >= receipt.prediction.seq and message["id"].partition(":")[0] == receipt.id:
             yield message
-            if ending.follow(message):
+            if completion.follow(message):
                 return
     raise RealizerError("the service stopped before the block ended")

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from realizer.base.errors import RealizerError
-from realizer.base.right_of_way import give_way
 from realizer.bml.model import Behavior, Block, SyncConstraint
 from realizer.bml.problems import Dropped, Problem, Problems, WarningType
 from realizer.engine.references import Linker, Surroundings
@@ -69,7 +68,6 @@ class BlockPlan:
 
     def _plan(self, behavior: Behavior, context: Context) -> Planner | None:
         """The planner for the most wanted description that can be performed, or for the behavior itself."""
-        give_way()
         for form in (forms := behavior.forms):
             try:
                 planner = plan(form, context)

@@ -3,7 +3,6 @@
 from functools import partial
 
 from realizer.base.errors import RealizerError
-from realizer.base.right_of_way import give_way
 from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.engine.anticipators import Anticipators
 from realizer.engine.character import Character
@@ -128,7 +127,6 @@ class Programme:
         return plan, composition
 
     def _pass_event(self, run: Run, now: int) -> None:
-        give_way()
         event = run.next_event
         planner = run.planners[event.slot.name] if event.slot and event.starts_behavior else None
         if planner and (slot := planner.slot).loses_to and clashes(slot, slot.loses_to):

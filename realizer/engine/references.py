@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence, Set
 from typing import NamedTuple, Protocol
 
 from realizer.base.errors import RealizerError, unknown
-from realizer.base.right_of_way import give_way
 from realizer.bml.model import SyncConstraint
 from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.bml.reference import Reference
@@ -56,7 +55,6 @@ class Linker:
         return links
 
     def _try(self, reference: Reference, constraint: SyncConstraint) -> Side | None:
-        give_way()
         try:
             return self._find(reference.path, micros(reference.offset))
         except RealizerError as error:

@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Any
 
-from realizer.base.right_of_way import give_way
 from realizer.bml.feedback import (
     BlockProgress,
     EventProgress,
@@ -50,7 +49,6 @@ class Reporter:
             return
         self.prediction_due, start, behaviors = UNKNOWN, self._timeline.start.time, {}
         for name, slot in self._timeline.slots.items():
-            give_way()
             if is_known(start):
                 behaviors[name] = {point: seconds(peg.time - start) for point, peg in slot.pegs.items()}
             else:  # Its pegs have no time, but its points still have their distances.

@@ -5,7 +5,6 @@ from heapq import heappop, heappush
 from math import inf
 from typing import NamedTuple
 
-from realizer.base.right_of_way import give_way
 from realizer.bml.feedback import PredictionFeedback, Status
 from realizer.engine.character import Character
 from realizer.engine.outbox import Outbox
@@ -141,7 +140,6 @@ class Run:
         """What has begun reports `relax` and `end`, and retracts from where it is; the points between are skipped."""
         cues = {}
         for slot in (slot for slot in slots if not slot.finished):
-            give_way()
             planner, left = self.planners[slot.name], slot.phrase.points[slot.passed :]
             if left != ("end",) or "relax" not in slot.pegs:  # A retraction is left alone.
                 cues[slot] = planner.cues_giving_way(heir, now) if heir and slot.passed else []

@@ -6,7 +6,6 @@ from math import inf
 from typing import Self
 
 from realizer.base.limits import limits
-from realizer.base.right_of_way import give_way
 from realizer.bml.model import Behavior
 from realizer.motion.clip import Clip
 from realizer.planners.context import Context
@@ -86,7 +85,6 @@ class Planner(ABC):
 
     def cues(self) -> list[Cue]:
         """Its acts at its present times."""
-        give_way()
         times = zip(self.slot.pegs, self.slot.performed_times, strict=True)
         return self._cues_at({point: time / SECOND if time < HORIZON else inf for point, time in times})
 

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
-from realizer.base.right_of_way import give_way
 from realizer.body import blending
 from realizer.body import quaternion as quat
 from realizer.body.joints import JOINTS
@@ -53,7 +52,6 @@ class Pass:
 
     def lay(self, rotations: Array, shifts: Array, solve: Callable[[list[Aiming]], Array]) -> None:
         """Blend the poses toward the clips, in place. `solve` gives the joints `AIMED` of arms that point."""
-        give_way()
         if self.aiming:
             firsts = np.array([0, *accumulate([len(sample[2]) for sample in self.samples])])[list(self.aiming)]
             self.turns[firsts[:, None] + np.arange(len(AIMED))] = solve(list(self.aiming.values()))
@@ -68,7 +66,6 @@ class Pass:
 
     def add(self, rotations: Array, shifts: Array) -> None:
         """Add the clips to the poses, in place."""
-        give_way()
         poses, turns = rotations.reshape(-1, 4), quat.blend(quat.IDENTITY, self.turns, self.weights)
         quat.put(poses, self.joints, quat.multiply(poses.take(self.joints, 0), turns))
         for body, shift, weight in self.shifts:
@@ -100,8 +97,6 @@ def _sampled(layers: Sequence[Sequence[ClipLayer]], times: Sequence[float], read
         depths: dict[str, int] = {}
         uncovered: dict[str, float] = {}
         for layer in layers[body]:
-            if depths:  # Most bodies have one layer here, and a flood has hundreds.
-                give_way()
             if read:
                 phase, weight = read(body, layer)
             else:
@@ -140,7 +135,6 @@ def _look_up(passes: Sequence[Pass]) -> None:
     turns += before
     ends, last, first = counts.cumsum().tolist(), -1, 0
     for each in passes:
-        give_way()
         last += len(each.samples)
         own, first = slice(first, ends[last]), ends[last]
         each.joints, each.turns, each.weights = places[own], turns[own], weight[own]

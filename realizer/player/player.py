@@ -11,7 +11,6 @@ from operator import attrgetter
 
 import numpy as np
 
-from realizer.base.right_of_way import give_way
 from realizer.body import quaternion as quat
 from realizer.body.skeleton import Rest
 from realizer.live.driver import Driver
@@ -247,7 +246,6 @@ class Player:
                     self._playing[cue] = [replace(layer, weight=weight, detour=detour)]
 
     def _setting(self, cue: Cue) -> Setting:
-        give_way()
         cues = list(self._playing)
         place = cues.index(cue)
         below = [layer for under in cues[:place] for layer in self._playing[under] if isinstance(layer, ClipLayer)]

@@ -1,23 +1,27 @@
-"""Who may use the service. These wrap the whole application, so they hold for every route and socket."""
+"""Middleware that decides who may use the service. It wraps the whole application, and so covers every route."""
 
+import asyncio
 import re
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from ipaddress import ip_address
 
-from starlette.datastructures import MutableHeaders
+from starlette.datastructures import Headers, MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import HTTPConnection
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from realizer.base.errors import RealizerError
+from realizer.base.limits import limits
 from realizer.engine.config import Config
 from realizer.server import permissions
 from realizer.server.directory import Directory
-from realizer.server.expiry import serve_until
 from realizer.server.problems import refuse
-from realizer.server.tokens import Signer, attach_grant, grant_of, unauthorized
+from realizer.server.tokens import Signer, attach_grant, expired, grant_of, unauthorized
 
 HEALTH = "/healthz"
 READINESS = "/readyz"
@@ -50,8 +54,8 @@ def guards(config: Config, signer: Signer | None) -> list[Middleware]:
     if not signer:
         _check_is_local(config.host, origins)
     return [
-        Middleware(_Headers),
-        Middleware(_Place, origins, _is_loopback(config.host)),
+        Middleware(_SecurityHeaders),
+        Middleware(_HostAndOrigin, origins, _is_loopback(config.host)),
         Middleware(CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"]),
         Middleware(_Token, signer) if signer else Middleware(_NoProxy),
     ]
@@ -71,27 +75,28 @@ class Guard:
             self.check(connection)
         except HTTPException as refusal:
             return await refuse(connection, refusal, receive, send)
-        return await self.let_in(connection, receive, send)
+        return await self.forward(connection, receive, send)
 
     def check(self, connection: HTTPConnection) -> None:
         """Raise an `HTTPException` to refuse a request or a socket."""
 
-    async def let_in(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
-        """Pass it on."""
+    async def forward(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
+        """Pass it on to the application."""
         await self._app(connection.scope, receive, send)
 
 
-class _Headers(Guard):
-    async def let_in(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
+class _SecurityHeaders(Guard):
+    async def forward(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
-            for name, value in _HEADERS.items() if message["type"] == "http.response.start" else ():
-                MutableHeaders(scope=message).setdefault(name, value)
+            if message["type"] == "http.response.start":
+                for name, value in _HEADERS.items():
+                    MutableHeaders(scope=message).setdefault(name, value)
             await send(message)
 
-        await super().let_in(connection, receive, with_headers)
+        await super().forward(connection, receive, with_headers)
 
 
-class _Place(Guard):
+class _HostAndOrigin(Guard):
     """Any page can send to loopback, and can make its own name lead there; hence the check of `Host`."""
 
     def __init__(self, app: ASGIApp, origins: Sequence[str], on_loopback: bool) -> None:
@@ -101,7 +106,8 @@ class _Place(Guard):
 
     def check(self, connection: HTTPConnection) -> None:
         host = connection.headers.get("host", "localhost").lower()
-        if self._on_loopback and not (_is_loopback(name := _without_port(host)) or name in self._hosts):
+        name = _without_port(host)
+        if self._on_loopback and not (_is_loopback(name) or name in self._hosts):
             raise HTTPException(403, f"the host '{host[:80]}' is foreign; use localhost, or name it in --allow-origin")
         origin = connection.headers.get("origin")
         if origin not in (None, f"http://{host}", f"https://{host}", *self._origins) and "*" not in self._origins:
@@ -130,7 +136,9 @@ class _Token(Guard):
         if connection.scope["path"] in PROBES:
             return
         scheme, _, bearer = connection.headers.get("authorization", "").partition(" ")
-        given = connection.query_params.getlist("token") + [bearer.strip()] * (scheme.lower() == "bearer")
+        given = connection.query_params.getlist("token")
+        if scheme.lower() == "bearer":
+            given.append(bearer.strip())
         if not given:
             how = "send it as `Authorization: Bearer TOKEN`, or add ?token=TOKEN to the address"
             raise unauthorized(f"this service needs a token; {how}")
@@ -142,16 +150,52 @@ class _Token(Guard):
             permissions.drop_recording(connection)
         attach_grant(connection, grant)
 
-    async def let_in(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
+    async def forward(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
         if not (grant := grant_of(connection)):
-            return await super().let_in(connection, receive, send)
+            return await super().forward(connection, receive, send)
         directory: Directory = connection.app.state.directory
         try:
             if grant.world not in directory.names():
                 await directory.make(grant.world)
         except RealizerError as error:
             return await refuse(connection, error, receive, send)
-        return await serve_until(grant.expires, self._app, connection, receive, send)
+        return await _serve_until(grant.expires, self._app, connection, receive, send)
+
+
+async def _serve_until(expires: float, app: ASGIApp, connection: HTTPConnection, receive: Receive, send: Send) -> None:
+    """At `expires` [s since 1970] a socket is closed, an event stream ends, and a request that waits is refused."""
+    is_answered = False
+
+    async def send_and_track(message: Message) -> None:
+        nonlocal is_answered
+        if _ends_by_itself(message) and not deadline.expired():
+            deadline.reschedule(None)
+        is_answered = True
+        await send(message)
+
+    try:
+        async with asyncio.timeout(expires - time.time()) as deadline:
+            await app(connection.scope, receive, send_and_track)
+        return
+    except TimeoutError:
+        if not deadline.expired():
+            raise
+    # The client may have left meanwhile, or have stopped reading.
+    with suppress(OSError, RuntimeError):
+        async with asyncio.timeout(limits().seconds_unread):
+            if not is_answered:
+                await refuse(connection, expired(), receive, send)
+            elif connection.scope["type"] == "websocket":
+                await send({"type": "websocket.close", "code": WS_1008_POLICY_VIOLATION, "reason": expired().detail})
+            else:
+                await send({"type": "http.response.body"})
+
+
+def _ends_by_itself(message: Message) -> bool:
+    """Whether it begins an answer that is no stream. Such a one is sent whole, since half a file is of no use."""
+    if not message["type"].endswith("response.start"):
+        return False
+    return not Headers(raw=message["headers"]).get("content-type", "").startswith("text/event-stream")
 
 
 def _check_is_local(host: str, origins: Sequence[str]) -> None:
@@ -164,7 +208,8 @@ def _check_is_local(host: str, origins: Sequence[str]) -> None:
 
 
 def _as_browsers_send_it(origin: str) -> str:
-    if not _ORIGIN.fullmatch(tidy := origin.strip().lower().removesuffix("/")):
+    tidy = origin.strip().lower().removesuffix("/")
+    if not _ORIGIN.fullmatch(tidy):
         raise RealizerError(f"'{origin}' is no origin; write one as http://localhost:5173, with no path")
     return _USUAL_PORT.sub(r"\1\2", tidy)
 

@@ -1,4 +1,4 @@
-"""Whether a process takes another world or viewer. That goes by how late its ticks are, whatever makes them late."""
+"""Admission control: a process takes another world or viewer only while its ticks are on time."""
 
 import asyncio
 import time
@@ -9,6 +9,8 @@ from statistics import median
 from realizer.base.limits import limits
 from realizer.server.faults import UnavailableError
 
+FPS = 60
+"""The service's ticks a second."""
 _TICKS = 60
 """How many of the latest are looked at."""
 _PERCENTILE = 0.9
@@ -25,8 +27,8 @@ _CPU_SPAN = 0.5
 class Admission:
     """`demand` tells how much the process has to do, as so many viewers of one character each."""
 
-    def __init__(self, demand: Callable[[], float], fps: int) -> None:
-        self._demand, self._fps = demand, fps
+    def __init__(self, demand: Callable[[], float]) -> None:
+        self._demand = demand
         self._lateness = deque([0.0] * _TICKS, maxlen=_TICKS)
         self._new_demand = deque([0.0] * _TICKS_TO_SHOW, maxlen=_TICKS_TO_SHOW)
         """What was admitted in each of the latest ticks."""
@@ -38,12 +40,12 @@ class Admission:
     @property
     def load(self) -> float:
         """How far into their frame the ticks end; or, if that is more, the share of a core that the steps take."""
-        late = self._fps * sorted(self._lateness)[round(_PERCENTILE * _TICKS) - 1]
+        late = FPS * sorted(self._lateness)[round(_PERCENTILE * _TICKS) - 1]
         return max(min(late, _LOAD_OF_VIEWER * self._demand()), median(self._cpu_shares))
 
     def note_tick(self, lateness: float) -> None:
         """Its frames were sent this long after it was due [s]."""
-        self._lateness.extend([lateness] * min(1 + int(lateness * self._fps), _TICKS_OF_ONE_STALL))
+        self._lateness.extend([lateness] * min(1 + int(lateness * FPS), _TICKS_OF_ONE_STALL))
         self._new_demand.append(0)
         self._ticked.set()
 
@@ -60,10 +62,13 @@ class Admission:
         `demand` tells what this one adds, when its turn has come.
         """
         async with self._queue:
-            while (load := self.load) <= limits().worker_load < load + _LOAD_OF_VIEWER * sum(self._new_demand):
+            while True:
+                load = self.load
+                check_load(load)
+                if load + _LOAD_OF_VIEWER * sum(self._new_demand) <= limits().worker_load:
+                    break
                 self._ticked.clear()
                 await self._ticked.wait()
-            check_load(load)
             self._new_demand[-1] += demand()
 
 

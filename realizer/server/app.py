@@ -1,4 +1,4 @@
-"""The service, put together."""
+"""The service as an ASGI application: its middleware, its routes, and its worlds or workers."""
 
 from collections.abc import Callable
 
@@ -8,20 +8,25 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from realizer.base.limits import Limits, limit_scope
 from realizer.engine.config import Config
-from realizer.server import token_route
 from realizer.server.access import guards, signer_of
 from realizer.server.client_limits import ClientLimits
+from realizer.server.local_worlds import LocalWorlds
 from realizer.server.routes.service import assemble
-from realizer.server.stage import Stage
 from realizer.server.workers.pool import WorkerPool
 from realizer.server.workers.proxy import Proxy
 
 
-def create_app(config: Config, tell: Callable[[str], None] = lambda line: None) -> FastAPI:
-    """The ASGI application. `tell` gets news of the user's files."""
+def create_app(config: Config, notify: Callable[[str], None] = lambda line: None) -> FastAPI:
+    """The ASGI application. `notify` gets news of the user's files."""
     own_limits = Limits(**config.limits)
     with limit_scope(own_limits):
-        return _assembled(config, tell, Middleware(_WithLimits, own_limits))
+        signer = signer_of(config)
+        access = [Middleware(_WithLimits, own_limits), *guards(config, signer)]
+        if config.workers is None and config.ray is None:
+            worlds = LocalWorlds(config, notify)
+            return assemble(worlds, [*access, Middleware(ClientLimits, worlds.by_name)], signer)
+        pool = WorkerPool(config, notify)
+        return assemble(pool, [*access, Middleware(Proxy, pool), Middleware(ClientLimits, {})], signer)
 
 
 class _WithLimits:
@@ -33,18 +38,3 @@ class _WithLimits:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         with limit_scope(self._limits):
             await self._app(scope, receive, send)
-
-
-def _assembled(config: Config, tell: Callable[[str], None], outermost: Middleware) -> FastAPI:
-    signer = signer_of(config)
-    access = [outermost, *guards(config, signer)]
-    if config.workers is None and config.ray is None:
-        stage = Stage(config, tell)
-        app = assemble(stage, [*access, Middleware(ClientLimits, stage.worlds.by_name)])
-    else:
-        pool = WorkerPool(config, tell)
-        app = assemble(pool, [*access, Middleware(Proxy, pool), Middleware(ClientLimits, {})])
-    # Only the front can sign: a worker is not told the service's token.
-    app.state.signer = signer
-    app.include_router(token_route.router)
-    return app

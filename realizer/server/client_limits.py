@@ -1,7 +1,6 @@
-"""How much of the service one world's clients may take. Like `access`, it holds for every route and socket."""
+"""Middleware that limits the connections, message rate and body size of one world's clients, on every route."""
 
 import asyncio
-import json
 import logging
 import re
 from collections.abc import Iterator, Mapping
@@ -15,19 +14,18 @@ from starlette.types import ASGIApp, Message, Receive, Send
 from realizer.base.limits import limits
 from realizer.engine.world import DEFAULT
 from realizer.server.access import PROBES, Guard
-from realizer.server.problems import problem_of
-from realizer.server.ration import RateLimit
-from realizer.server.routes.command_socket import request_id_of
+from realizer.server.problems import request_id_of, socket_error
+from realizer.server.rate_limit import RateLimit
 from realizer.server.served_world import ServedWorld
 from realizer.server.tokens import grant_of
 
 _log = logging.getLogger(__name__)
 
 _WORLD = re.compile(r"/worlds/([^/]+)/")
-_OF_THE_SERVICE = ("/worlds", "/workers", "/metrics", *PROBES, "/playground/", "/docs", "/openapi.json", "/examples")
+_SERVICE_PATHS = ("/worlds", "/workers", "/metrics", *PROBES, "/playground/", "/docs", "/openapi.json", "/examples")
 
 
-class _GoneError(OSError):
+class _ClientGoneError(OSError):
     """The client has left, or has stopped reading. To Starlette, any `OSError` means that."""
 
 
@@ -43,18 +41,18 @@ class ClientLimits(Guard):
 
     def check(self, connection: HTTPConnection) -> None:
         if connection.scope["path"] not in PROBES:
-            self._ration(connection).check_connection()
+            self._rate_limit(connection).check_connection()
 
-    async def let_in(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
-        with self._ration(connection).connected(), sending_in_time(connection, send) as send:
+    async def forward(self, connection: HTTPConnection, receive: Receive, send: Send) -> None:
+        with self._rate_limit(connection).connected(), send_timeout(connection, send) as send:
             is_socket = connection.scope["type"] == "websocket"
-            receive = _at_a_bounded_rate(receive, send) if is_socket else _of_bounded_size(connection, receive)
-            await super().let_in(connection, receive, send)
+            receive = _limit_message_rate(receive, send) if is_socket else _limit_body(connection, receive)
+            await super().forward(connection, receive, send)
 
-    def _ration(self, connection: HTTPConnection) -> RateLimit:
-        """Pages, and making and ending worlds, count for none; so one that is swamped can be ended."""
+    def _rate_limit(self, connection: HTTPConnection) -> RateLimit:
+        """Pages, and making and ending worlds, count for none; so one that is flooded can be ended."""
         if served := self._worlds.get(world_of(connection)):
-            return served.ration
+            return served.rate_limit
         grant = grant_of(connection)
         return self._of_token_holders(grant.world) if grant else self._of_no_world
 
@@ -64,15 +62,15 @@ def world_of(connection: HTTPConnection) -> str:
     path: str = connection.scope["path"]
     if named := _WORLD.match(path):
         return "" if path[named.end() :] == "tokens" else named[1]  # Only the front can sign.
-    return "" if path == "/" or path.startswith(_OF_THE_SERVICE) else DEFAULT
+    return "" if path == "/" or path.startswith(_SERVICE_PATHS) else DEFAULT
 
 
 @contextmanager
-def sending_in_time(connection: HTTPConnection, send: Send) -> Iterator[Send]:
+def send_timeout(connection: HTTPConnection, send: Send) -> Iterator[Send]:
     """A `send` that ends the `with` block if the client has left, or takes nothing for too long."""
     has_socket = hasattr(connection.state, "abort")  # A worker has none, and leaves the timing to the front.
 
-    async def send_in_time(message: Message) -> None:
+    async def timed_send(message: Message) -> None:
         try:
             async with asyncio.timeout(limits().seconds_unread if has_socket else None):
                 await send(message)
@@ -81,18 +79,19 @@ def sending_in_time(connection: HTTPConnection, send: Send) -> Iterator[Send]:
                 _log.warning("world %r: a client that has stopped reading is cut off", world_of(connection))
                 connection.state.abort()
                 await asyncio.sleep(0)  # So that uvicorn knows that no more is to be sent.
-            raise _GoneError from None
+            raise _ClientGoneError from None
 
     try:
-        yield send_in_time
-    except* _GoneError:
+        yield timed_send
+    except* _ClientGoneError:
         pass
 
 
-def _of_bounded_size(connection: HTTPConnection, receive: Receive) -> Receive:
-    connection.state.body_limit, size = limits().command_bytes, 0
+def _limit_body(connection: HTTPConnection, receive: Receive) -> Receive:
+    connection.state.body_limit = limits().command_bytes
+    size = 0
 
-    async def bounded() -> Message:
+    async def limited_receive() -> Message:
         nonlocal size
         message = await receive()
         size += len(message.get("body", b""))
@@ -100,25 +99,25 @@ def _of_bounded_size(connection: HTTPConnection, receive: Receive) -> Receive:
             raise HTTPException(413, f"the body may have at most {connection.state.body_limit} bytes")
         return message
 
-    return bounded
+    return limited_receive
 
 
-def _at_a_bounded_rate(receive: Receive, send: Send) -> Receive:
+def _limit_message_rate(receive: Receive, send: Send) -> Receive:
     """Each socket has a rate of its own, so that a flood on one costs the world's others no message."""
-    ration = RateLimit()
+    rate_limit = RateLimit()
 
-    async def bounded() -> Message:
+    async def limited_receive() -> Message:
         while (message := await receive())["type"] == "websocket.receive":
-            await asyncio.sleep(0)  # A socket with messages in store would never let the worlds be stepped.
+            await asyncio.sleep(0)  # A socket with buffered messages would never let the worlds be stepped.
             try:
-                ration.take_message()
+                rate_limit.take_message()
                 break
             except HTTPException as refusal:
-                error = {"type": "error", "requestId": request_id_of(message.get("text") or ""), **problem_of(refusal)}
+                error = socket_error(refusal, request_id_of(message.get("text") or ""))
             try:
-                await send({"type": "websocket.send", "text": json.dumps(error, separators=(",", ":"))})
+                await send(error)
             except OSError:
                 return {"type": "websocket.disconnect", "code": 1006}
         return message
 
-    return bounded
+    return limited_receive

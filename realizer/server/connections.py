@@ -10,7 +10,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from itertools import count
+from itertools import chain, count
 from typing import Any
 
 from starlette.exceptions import HTTPException
@@ -109,7 +109,8 @@ class Connections:
         self, listener: socket.socket, serve: Callable[[dict[str, Any]], asyncio.Protocol]
     ) -> None:
         """`serve` makes the protocol for a connection, whose requests are to have the given ASGI state."""
-        loop, starting = asyncio.get_running_loop(), set[asyncio.Task[None]]()
+        loop = asyncio.get_running_loop()
+        starting: set[asyncio.Task[None]] = set()
 
         async def start(connection: _Connection) -> None:
             protocol = serve({"connection": connection, "abort": connection.abort})
@@ -134,7 +135,8 @@ class Connections:
                 self._close_longest_idle()
                 await asyncio.sleep(_SECONDS_AFTER_FAILURE)
             else:
-                starting.add(task := asyncio.create_task(start(_Connection(accepted, self))))
+                task = asyncio.create_task(start(_Connection(accepted, self)))
+                starting.add(task)
                 task.add_done_callback(starting.discard)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -156,8 +158,9 @@ class Connections:
 
     def _close_longest_idle(self) -> None:
         """One that is still reading its last answer goes only if there is no other."""
-        if self.idle:
-            next((each for each in self.idle if not each.unsent_bytes), next(iter(self.idle))).abort()
+        finished = (each for each in self.idle if not each.unsent_bytes)
+        if connection := next(chain(finished, self.idle), None):
+            connection.abort()
 
 
 class _TimedBody:

@@ -1,4 +1,4 @@
-"""What the service asks of whoever has its worlds: this process, or its workers."""
+"""The interface to all worlds of a service, which `LocalWorlds` and `WorkerPool` implement."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What happens at an error that is no fault of the input: it is logged and told, and stays in its world."""
+"""What happens at an error that is no fault of the input: it is logged, and only its own world is affected."""
 
 import logging
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from realizer.server import metrics
 _log = logging.getLogger(__name__)
 
 
-class FaultError(RealizerError):
+class InternalError(RealizerError):
     """The client learns no more than this."""
 
     def __init__(self, message: str = "the realizer has failed at this; its log says why") -> None:
@@ -34,24 +34,24 @@ class OpenBlock(NamedTuple):
 
 def report(name: str, world: World, error: BaseException, block: str | None = None) -> None:
     """A command, or the planning of `block`, has failed. The world goes on."""
-    _write(name, [block] if block else [each.id for each in open_blocks(world)], "failed", error)
-    _warn(world, block or "", FaultError().message, "block" if block else None)
+    _log_fault(name, [block] if block else [each.id for each in open_blocks(world)], "failed", error)
+    _warn(world, block or "", InternalError().message, "block" if block else None)
 
 
 def abandon(name: str, world: World, error: BaseException) -> None:
     """A step has failed. The world cannot be trusted to end its blocks now, so their last feedback is made here."""
     blocks = open_blocks(world)
-    _write(name, [block.id for block in blocks], "the world is ended", error)
+    _log_fault(name, [block.id for block in blocks], "the world is ended", error)
     _warn(world, "", "this world has failed, and is ended; the realizer's log says why", None)
     for block in blocks:
         _end(world, block)
     for request in world.intake.waiting.values():
         request.speeches.give_up()
-        request.receipt.set_exception(FaultError())
+        request.receipt.set_exception(InternalError())
 
 
 def report_loss(world: World, blocks: Sequence[OpenBlock]) -> None:
-    """Tell in a world that has begun again of what went with its worker."""
+    """Give a restored world the feedback about what was lost with its worker."""
     kept = "it has begun again with its characters and targets, but with no blocks, assets or anticipators"
     _warn(world, "", f"this world's worker has died; {kept}", None)
     for block in blocks:
@@ -73,7 +73,7 @@ def _end(world: World, block: OpenBlock) -> None:
     )
 
 
-def _write(name: str, blocks: list[str], outcome: str, error: BaseException) -> None:
+def _log_fault(name: str, blocks: list[str], outcome: str, error: BaseException) -> None:
     metrics.FAULTS.inc()
     _log.error("world %r, blocks %r: %s", name, blocks[:20], outcome, exc_info=error)
 

@@ -15,7 +15,7 @@ from realizer.bml.problems import WarningType
 
 _Form = TypeVar("_Form")
 
-_AT_ONE_GO = 20
+_WEIGHT_PER_TURN = 20
 """The weight that a reader takes before others get their turn."""
 
 
@@ -30,28 +30,29 @@ class StampedFeedback:
 
     @property
     def weight(self) -> int:
-        """About as many usual messages take as much memory."""
+        """Its memory, as a number of usual messages."""
         return 1 + (len(self.message.behaviors) // 10 if isinstance(self.message, PredictionFeedback) else 0)
 
     def to_dict(self) -> dict[str, Any]:
         """The message as JSON data."""
-        return self.message.to_dict() | {"posixTime": self.posix_time} | ({"lost": self.lost} if self.lost else {})
+        data = self.message.to_dict() | {"posixTime": self.posix_time}
+        return data | {"lost": self.lost} if self.lost else data
 
     async def to_xml(self) -> str:
         """The message as a document."""
-        return await written(lambda: self.message.to_xml(self.posix_time), self.weight)
+        return await serialize(lambda: self.message.to_xml(self.posix_time), self.weight)
 
     async def to_json(self) -> str:
         """The message as JSON text."""
-        return await written(lambda: json.dumps(self.to_dict(), separators=(",", ":")), self.weight)
+        return await serialize(lambda: json.dumps(self.to_dict(), separators=(",", ":")), self.weight)
 
 
-async def written(write: Callable[[], _Form], weight: int) -> _Form:
-    """Messages of this weight in all, in another form. Much is written on a thread, so that the ticks go on."""
-    return await asyncio.to_thread(write) if weight > _AT_ONE_GO else write()
+async def serialize(write: Callable[[], _Form], weight: int) -> _Form:
+    """Call `write`, which serializes messages of this total weight; on a thread if that would delay a tick."""
+    return await asyncio.to_thread(write) if weight > _WEIGHT_PER_TURN else write()
 
 
-class History:
+class FeedbackHistory:
     """Used from the event loop only."""
 
     def __init__(self, instance: str = "", seq: int = 0) -> None:
@@ -62,7 +63,7 @@ class History:
         self.closed = False
         self._kept: deque[StampedFeedback] = deque()
         self._weight = 0
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
 
     def add(self, messages: Sequence[StampedFeedback]) -> None:
         """Room is made first, so a reader that keeps up misses nothing, however many come at once."""
@@ -71,31 +72,33 @@ class History:
             self._weight -= self._kept.popleft().weight
         self._kept.extend(messages)
         self.seq = messages[-1].message.seq
-        self._news.set()
-        self._news = asyncio.Event()
+        self._changed.set()
+        self._changed = asyncio.Event()
 
     def close(self) -> None:
         """Let each reader end once it has read all."""
         self.closed = True
-        self._news.set()
+        self._changed.set()
 
     async def follow(self, since: int) -> AsyncIterator[StampedFeedback]:
         """Every message after the `seq` given. A warning stands in for those that are forgotten."""
         while since < self.seq or not self.closed:
             if since >= self.seq:
-                await self._news.wait()
+                await self._changed.wait()
                 continue
             unread = list(islice(reversed(self._kept), self.seq - since))
             if lost := self.seq - since - len(unread):
-                unread.append(_notice(lost, before=unread[-1]))
+                unread.append(_loss_warning(lost, before=unread[-1]))
             since, taken = self.seq, 0
             for stamped in reversed(unread):
                 yield stamped
-                if (taken := taken + stamped.weight) >= _AT_ONE_GO:
-                    taken = await asyncio.sleep(0, 0)
+                taken += stamped.weight
+                if taken >= _WEIGHT_PER_TURN:
+                    taken = 0
+                    await asyncio.sleep(0)
 
 
-def _notice(lost: int, before: StampedFeedback) -> StampedFeedback:
+def _loss_warning(lost: int, before: StampedFeedback) -> StampedFeedback:
     last = before.message.seq - 1
     warning = WarningFeedback(
         seq=last,

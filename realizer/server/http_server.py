@@ -1,4 +1,4 @@
-"""Running the service on uvicorn."""
+"""The HTTP server: uvicorn, on a socket that `Connections` accepts from."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ from realizer.engine.config import Config
 from realizer.server.app import create_app
 from realizer.server.connections import Connections
 from realizer.server.directory import Directory
-from realizer.server.interpreter import keep_responsive
+from realizer.server.interpreter import tune_interpreter
 from realizer.server.log import log_to_standard_error
 from realizer.speech.synthesizer import shared_synthesizer
 
@@ -24,15 +24,15 @@ _SECONDS_FOR_LAST_FEEDBACK = 2
 _BACKLOG = 2048
 
 
-def serve(config: Config, tell: Callable[[str], None], *, verbose: bool = False) -> None:
-    """Serve until a signal comes. `tell` gets any warnings, and the address once requests are answered."""
+def serve(config: Config, notify: Callable[[str], None], *, verbose: bool = False) -> None:
+    """Serve until a signal comes. `notify` gets any warnings, and the address once requests are answered."""
     log_to_standard_error(logging.INFO if verbose else logging.WARNING)
     with limit_scope(Limits(**config.limits)):
-        _serve(config, tell)
+        _serve(config, notify)
 
 
-def _serve(config: Config, tell: Callable[[str], None]) -> None:
-    app = create_app(config, tell)
+def _serve(config: Config, notify: Callable[[str], None]) -> None:
+    app = create_app(config, notify)
     directory: Directory = app.state.directory
     ipv6 = ":" in config.host
     family = socket.AF_INET6 if ipv6 else socket.AF_INET
@@ -53,9 +53,9 @@ def _serve(config: Config, tell: Callable[[str], None]) -> None:
             await directory.start()
             await super().startup(sockets)
             self._accepting = asyncio.create_task(connections.accept_forever(listener, self._protocol))
-            self._tending = asyncio.create_task(keep_responsive())
+            self._tuning = asyncio.create_task(tune_interpreter())
             host = f"[{config.host}]" if ipv6 else config.host
-            tell(f"realizer is ready at http://{host}:{listener.getsockname()[1]}")
+            notify(f"realizer is ready at http://{host}:{listener.getsockname()[1]}")
 
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             await directory.close()  # Or open streams would keep the service alive.

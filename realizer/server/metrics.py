@@ -1,4 +1,4 @@
-"""What `/metrics` and the log tell. No label is a client's word, so the number of series is fixed."""
+"""The figures of `/metrics`, and the log of blocks. No label is a client's word, so the number of series is fixed."""
 
 import logging
 from collections.abc import Iterable, Mapping
@@ -46,7 +46,7 @@ def as_text(metrics: Iterable[Metric]) -> bytes:
     return generate_latest(SimpleNamespace(collect=lambda: metrics))
 
 
-def note(world: str, message: Feedback) -> None:
+def count(world: str, message: Feedback) -> None:
     """Count and log a message. Users' text is quoted, so it cannot begin a line of its own."""
     if isinstance(message, WarningFeedback):
         _WARNINGS.labels(message.warning.value).inc()

@@ -1,4 +1,4 @@
-"""What a world token may do. A route that is not listed here needs the service's token."""
+"""What a world token may do. A route that is neither a command's nor listed here needs the service's token."""
 
 import re
 from urllib.parse import urlencode
@@ -7,6 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 from starlette.routing import compile_path
 
+from realizer.engine.commands import COMMANDS
 from realizer.engine.world import DEFAULT
 from realizer.scene.targets import CAMERA
 from realizer.server.tokens import Grant, grant_of
@@ -34,22 +35,10 @@ _WATCH = _any_of(
     f"PUT /targets/{CAMERA}",
 )
 _DRIVE = _WATCH + _any_of(
-    "POST /bml",
-    "POST /say",
+    *(command.route for command in COMMANDS if command.route),
     "DELETE /blocks/{id:path}",
-    "POST /interrupt",
-    "POST /pause",
-    "POST /resume",
-    "POST /push",
-    "PUT /anticipators/{id}",
-    "DELETE /anticipators/{id}",
-    "POST /anticipators/{id}/observations",
-    "PUT /targets/{id}",
-    "DELETE /targets/{id}",
     "PUT /assets/{name:path}",
     "DELETE /assets/{name:path}",
-    "PUT /characters/{id}",
-    "DELETE /characters/{id}",
     "GET /gallery",
     "GET /gallery/source",
     "POST /gallery/still",

@@ -1,4 +1,4 @@
-"""Running users' anticipators and motion units on threads, so that a slow one cannot hold up the event loop.
+"""Wrappers that run users' anticipators and motion units on threads, so that a slow one cannot delay the ticks.
 
 Only the service does this. A `Realizer` calls them directly, since no wall clock may decide what it performs.
 """
@@ -84,7 +84,8 @@ class _PluginThread:
         """Ends the thread after the calls that it has. Failures leave cycles, which the service seldom collects."""
 
     def submit(self, work: Callable[[], _Result]) -> _Call[_Result]:
-        self._calls.put(call := _Call(work))
+        call = _Call(work)
+        self._calls.put(call)
         return call
 
     def stop(self) -> None:
@@ -125,7 +126,8 @@ class ThreadedAnticipator:
 
     def __init__(self, make: Callable[[], Anticipator]) -> None:
         self._thread = _PluginThread()
-        if not (making := self._thread.submit(make)).wait(_SECONDS_TO_MAKE):
+        making = self._thread.submit(make)
+        if not making.wait(_SECONDS_TO_MAKE):
             self._thread.stop()
             raise RealizerError(f"an anticipator has taken over {_SECONDS_TO_MAKE} s to be made")
         if making.future.exception():
@@ -143,7 +145,7 @@ class ThreadedAnticipator:
         step, self._now = min(now - self._now, _LONGEST_STEP), now
         self._take_answers()
         is_busy = bool(self._unanswered) and self._unanswered[0].future.running()
-        self._charge(step * (is_busy - _SHARE))
+        self._add_overrun((step if is_busy else 0) - step * _SHARE)
         if not self._unanswered or not _in_event_loop():
             self._prediction = self._thread.submit(partial(_predicted, self._source, now))
             self._await(self._prediction)
@@ -167,7 +169,7 @@ class ThreadedAnticipator:
         while self._unanswered and self._unanswered[0].future.done():
             call = self._unanswered.popleft()
             self._is_quick = call.seconds < _WAIT_IN_TICK
-            self._charge(call.cpu_seconds)
+            self._add_overrun(call.cpu_seconds)
             error = call.future.exception()
             # A refused observation is the concern of whoever gave it.
             if error and (call is self._prediction or not isinstance(error, RealizerError)):
@@ -176,7 +178,7 @@ class ThreadedAnticipator:
             if call is self._prediction:
                 self._points = call.future.result()
 
-    def _charge(self, seconds: float) -> None:
+    def _add_overrun(self, seconds: float) -> None:
         self._overrun = max(0.0, self._overrun + seconds)
         if self._overrun > _MOST_OVERRUN:
             raise self._too_slow()
@@ -203,17 +205,18 @@ class ThreadedUnit:
         thread = _PluginThread()
         call = thread.submit(partial(self._unit.sample, times, skeleton, values))
         thread.close()
-        if not (has_ended := call.wait(_MOST_OVERRUN_OF_UNIT if in_tick else limits().seconds_to_sample)):
+        has_ended = call.wait(_MOST_OVERRUN_OF_UNIT if in_tick else limits().seconds_to_sample)
+        if not has_ended:
             thread.stop()
         if in_tick:
-            self._charge(min(call.seconds, _LONGEST_STEP) if has_ended else 2 * _MOST_OVERRUN_OF_UNIT)
+            self._add_overrun(min(call.seconds, _LONGEST_STEP) if has_ended else 2 * _MOST_OVERRUN_OF_UNIT)
         elif not has_ended:
             self._has_hung = True
         if not has_ended:
             raise self._switched_off()
         return call.future.result()
 
-    def _charge(self, seconds: float) -> None:
+    def _add_overrun(self, seconds: float) -> None:
         self._overrun = max(0.0, self._overrun + seconds - _SAMPLE_IN_TICK)
         if self._overrun > _MOST_OVERRUN_OF_UNIT:
             _log.warning("the motion unit %r is too slow for its parameters to change while it plays", self._name)

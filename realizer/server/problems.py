@@ -1,19 +1,20 @@
 """Errors as `application/problem+json` (RFC 9457)."""
 
+import json
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
 
 from fastapi.exceptions import RequestValidationError, WebSocketRequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.types import Receive, Send
+from starlette.types import Message, Receive, Send
 
 from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, TooManyError, unknown
 from realizer.bml.problems import REFUSAL_STATUSES, BmlError
-from realizer.server.faults import FaultError, UnavailableError
+from realizer.server.faults import InternalError, UnavailableError
 
 _INVALID = (RequestValidationError, WebSocketRequestValidationError, ValidationError)
 HANDLED = (RealizerError, HTTPException, *_INVALID)
@@ -30,14 +31,15 @@ _STATUSES: dict[type[Exception], int] = {
     NotFoundError: 404,
     TooLargeError: 413,
     TooManyError: 429,
-    FaultError: 500,
+    InternalError: 500,
     UnavailableError: 503,
 }
 
 
 def problem_of(error: Exception) -> dict[str, Any]:
     """The problem details of one of the `HANDLED` errors. Any other keeps its details to the log."""
-    error = error if isinstance(error, HANDLED) else FaultError()
+    if not isinstance(error, HANDLED):
+        error = InternalError()
     status, detail = _STATUSES.get(type(error), 422), str(error)
     more: dict[str, Any] = {}
     if isinstance(error, BmlError):
@@ -70,6 +72,26 @@ async def answer_problem(connection: HTTPConnection, error: Exception) -> JSONRe
 async def refuse(connection: HTTPConnection, error: Exception, receive: Receive, send: Send) -> None:
     """Send `answer_problem`'s answer, from middleware."""
     await (await answer_problem(connection, error))(connection.scope, receive, send)
+
+
+class _WithRequestId(BaseModel):
+    """As much of a command as is needed to answer it, however wrong the rest is."""
+
+    requestId: str | int | None = None
+
+
+def request_id_of(text: str) -> str | int | None:
+    """That of a message on the socket, if it has one."""
+    try:
+        return _WithRequestId.model_validate_json(text).requestId
+    except ValidationError:
+        return None
+
+
+def socket_error(error: Exception, request_id: str | int | None) -> Message:
+    """The ASGI message that answers a command with an error, for middleware."""
+    answer = {"type": "error", "requestId": request_id, **problem_of(error)}
+    return {"type": "websocket.send", "text": json.dumps(answer, separators=(",", ":"))}
 
 
 def _explain(fault: Mapping[str, Any]) -> str:

@@ -1,279 +1,224 @@
-"""A world as the service keeps it: with its recent feedback, and those who watch its frames."""
+"""A world together with what the service adds to it: a lock, its recent feedback, and its viewers."""
 
-import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
-from concurrent.futures import Future
-from contextlib import suppress
-from functools import partial
+from collections.abc import AsyncIterator, Callable
+from typing import Any, TypeVar
 
 from realizer.base.errors import NotFoundError, RealizerError
-from realizer.base.limits import limits
-from realizer.base.right_of_way import give_way, right_of_way
-from realizer.base.xml import Element
 from realizer.bml.feedback import Feedback
-from realizer.engine.assets import Asset
 from realizer.engine.results import Receipt, Tick
-from realizer.engine.stepping import CAUGHT_UP, quiet_frames, step_worlds
+from realizer.engine.stepping import quiet_frames
 from realizer.engine.world import World
-from realizer.formats.avatar import Avatar
-from realizer.motion.clip import bake
 from realizer.player.playing import pass_over
 from realizer.server import faults, metrics
-from realizer.server.history import History, StampedFeedback
+from realizer.server.history import FeedbackHistory, StampedFeedback, serialize
 from realizer.server.plugins import ThreadedAnticipator
-from realizer.server.ration import RateLimit
+from realizer.server.rate_limit import RateLimit
 from realizer.server.recorder import Recorder
 from realizer.server.subscription import FrameSubscription
-from realizer.server.world_lock import Result, WorldLock
-from realizer.speech.sound import Sound
-from realizer.speech.synthesizer import shared_synthesizer
+from realizer.server.world_lock import WorldLock
 
-_LONGEST_DOZE = 60
-"""Frames. Idle life has to catch up afterwards."""
-_FURTHER_VIEWER = 0.25
-"""What a second viewer of a character costs, as a share of the first."""
-_UNWATCHED = 0.25
-"""What a character that performs with no viewer costs, as a share of one that has one."""
+_Result = TypeVar("_Result")
+
+_MANY_BEHAVIORS = 100
+_MANY_CHARACTERS = 10
+_MANY_BLOCKS = 10
+_COSTLY_STEP = 0.006
+"""[s] of CPU for a frame; twice that of a busy character with physics."""
+_MOST_SKIPPED_FRAMES = 60
+"""Idle motion has to catch up afterwards."""
+_DEMAND_OF_FURTHER_VIEWER = 0.25
+_DEMAND_WITH_NO_VIEWER = 0.25
+"""Both as a share of what a character with one viewer costs."""
 
 
-class ServedWorld(WorldLock):
-    """Change the world through `do`. To read it, `await idle()` and then use `world`."""
+class ServedWorld:
+    """To change the world, use `run`. To read it, `await until_free()` and then use `world`."""
 
-    def __init__(self, name: str, world: World, history: History, of_process: Collection["ServedWorld"]) -> None:
-        super().__init__(world)
+    def __init__(self, name: str, world: World, history: FeedbackHistory, has_plugin_units: bool) -> None:
+        """`has_plugin_units`: whether planning may call a user's code, which can take longer than a frame."""
         world.starts_early = True
         self.name = name
-        self.watchers: set[FrameSubscription] = set()
-        self.instance = history.instance
+        self.lock = WorldLock()
+        self.history = history
+        self.viewers: set[FrameSubscription] = set()
         self.recorder = Recorder()
-        self.ration = RateLimit()
-        self.scribe: Callable[[ServedWorld, bool], None] = lambda served, ticked: None
-        """Is called after each command and each tick, while it may read the world."""
-        self._history = history
-        self._of_process = of_process
-        """All worlds of the process, as they come and go."""
-        self._began = time.time() - world.time
-        self._told_at = time.monotonic()
-        self._post(self._noted(world.outbox.take()))
+        self.rate_limit = RateLimit()
+        self.on_change: Callable[[ServedWorld, bool], None] = lambda served, ticked: None
+        """Is called after each command and each tick, and may read the world."""
+        self.ticker_frame: int | None = None
+        """The ticker's frame up to which it has been stepped."""
+        self.step_cost = 0.0
+        """The CPU time of a frame when it was last stepped alone [s]."""
+        self._world = world
+        self._has_plugin_units = has_plugin_units
+        self._skippable_frames = 0
+        self._epoch = time.time() - world.time
+        """The wall-clock time of the world's time 0 [s since 1970]."""
+        self._last_feedback_at = time.monotonic()
+        self._publish_outbox()
 
     @property
-    def seq(self) -> int:
-        """That of the latest message that was published."""
-        return self._history.seq
+    def world(self) -> World:
+        """Safe until the next `await`. If a thread has the world, the whole service waits for that."""
+        self._skippable_frames = 0  # The caller may change it.
+        self.lock.block_until_thread_ends()
+        return self._world
 
     @property
     def closed(self) -> bool:
         """Whether the world has ended."""
-        return self._history.closed
+        return self.history.closed
+
+    @property
+    def is_heavy(self) -> bool:
+        """Whether a step or a command may take long: it has speech to plan, or much to play."""
+        world = self.world
+        crowded = world.programme.behaviors > _MANY_BEHAVIORS or len(world.characters) > _MANY_CHARACTERS
+        if crowded or len(world.intake.waiting) > _MANY_BLOCKS or self.step_cost > _COSTLY_STEP:
+            return True
+        if self._has_plugin_units and not all(saying.is_closed for saying in world.sayings.by_id.values()):
+            return True  # A clause whose speech is cached is planned within the step.
+        return bool(world.programme.awaiting or (world.intake.waiting and world.intake.has_news))
 
     @property
     def seconds_idle(self) -> float:
         """Since it last had a client, or gave feedback."""
-        return min(self.ration.seconds_unvisited, time.monotonic() - self._told_at)
+        return min(self.rate_limit.seconds_unused, time.monotonic() - self._last_feedback_at)
+
+    @property
+    def asset_sizes(self) -> dict[str, int]:
+        """The bytes of each asset. Reading them waits for no thread."""
+        return dict(self._world.assets.sizes)
 
     @property
     def demand(self) -> float:
-        """Roughly what it takes of a tick, where one viewer of one character is 1."""
+        """Roughly what it takes of a tick, where one character with one viewer is 1."""
         world = self._world
-        if self.watchers:
-            return len(world.characters) * (1 + _FURTHER_VIEWER * (len(self.watchers) - 1))
+        if self.viewers:
+            return len(world.characters) * (1 + _DEMAND_OF_FURTHER_VIEWER * (len(self.viewers) - 1))
         is_active = world.programme.running or world.drivers.by_character or world.anticipators.by_id
-        return _UNWATCHED * len(world.characters) if is_active else 0
+        return _DEMAND_WITH_NO_VIEWER * len(world.characters) if is_active else 0
 
-    def demand_of_viewer(self) -> float:
-        """What one more would add. Only the first has the frames made."""
-        return len(self._world.characters) * (_FURTHER_VIEWER if self.watchers else 1)
+    def demand_of_new_viewer(self) -> float:
+        """Only for the first one do frames have to be made."""
+        return len(self._world.characters) * (_DEMAND_OF_FURTHER_VIEWER if self.viewers else 1)
 
-    def clock(self) -> dict[str, float]:
-        """The world's time, and what the wall clock said at that moment."""
-        now = self._world.time
-        return {"time": now, "posixTime": self._posix(now)}
+    # Commands
 
-    async def idle(self) -> None:
+    async def until_free(self) -> None:
         """Wait until no thread has the world. None takes it before the caller's next `await`."""
-        async with self.turn():
+        async with self.lock.held():
             pass
 
-    async def do(self, work: Callable[[World], Result], *, slow: bool = False) -> Result:
-        """Carry out a command in its turn; on a thread if it is `slow`, the world is heavy, or a plug-in may run."""
-        async with self.turn() as world:
+    async def run(self, work: Callable[[World], _Result], *, slow: bool = False) -> _Result:
+        """Call `work` with the world locked; on a thread if it is `slow`, the world is heavy, or a plug-in may run."""
+        async with self.lock.held():
             if self.closed:
                 raise NotFoundError(f"the world '{self.name}' has ended")
-            slow = slow or any(isinstance(a.source, ThreadedAnticipator) for a in world.anticipators.by_id.values())
+            world = self.world
+            has_plugin = any(isinstance(each.source, ThreadedAnticipator) for each in world.anticipators.by_id.values())
             try:
-                result = await self.on_thread(work) if slow or self.is_heavy else work(world)
+                if slow or has_plugin or self.is_heavy:
+                    result = await self.lock.run_on_thread(work, world)
+                else:
+                    result = work(world)
             except RealizerError:
                 raise
             except Exception as error:
                 faults.report(self.name, world, error)
-                raise faults.FaultError from None
-            self.scribe(self, False)
+                raise faults.InternalError from None
+            self.on_change(self, False)
             return result
 
-    async def perform(self, bml: str | bytes, performer: str | None = None) -> "asyncio.Future[Receipt]":
-        """Hand a block to the world. It is planned now, or by the first step at which enough of its speech is ready."""
-        answer: Future[Receipt] = Future()
-        answer.set_running_or_notify_cancel()
-
-        def submit(world: World) -> None:
-            began = time.perf_counter()
-            request = world.submit(bml, performer=performer)
-            if request.receipt.done():
-                metrics.PLANNING.observe(time.perf_counter() - began)
-            request.receipt.add_done_callback(partial(pass_on, request.block.id, world))
-
-        def pass_on(block: str, world: World, receipt: Future[Receipt]) -> None:
-            if not (error := receipt.exception()):
-                return answer.set_result(receipt.result())
-            if not isinstance(error, RealizerError):
-                faults.report(self.name, world, error, block)
-                error = faults.FaultError()
-            return answer.set_exception(error)
-
-        await self.do(submit, slow=True)
-        return asyncio.wrap_future(answer)
-
-    async def add_character(
-        self, name: str, avatar: str | None, voice: str | None, position: Sequence[float] | None, heading: float | None
-    ) -> Sequence[str]:
-        """Add a character, and say what of it will not move. A voice that cannot speak is refused now."""
-        if voice:
-            await asyncio.wrap_future(shared_synthesizer().prepare(self.world.voices.find(voice)))
-        added = await self.do(lambda world: world.add_character(name, avatar, voice, position, heading), slow=True)
-        return added.avatar.warnings
-
-    async def add_asset(self, name: str, data: bytes) -> None:
-        """Read an asset on another thread, so that the worlds go on meanwhile."""
-        assets, skeleton = self.world.assets, self.world.first_character.avatar.skeleton
-
-        def read() -> Asset:
-            asset = assets.read(name, data)
-            if isinstance(asset, Avatar):
-                _ = asset.digest  # Cached, for the header of `/frames`.
-            elif not isinstance(asset, Sound | Element):
-                with suppress(RealizerError):  # It may do with other parameters.
-                    bake(asset, skeleton, ())
-            return asset
-
-        assets.check_room(name, len(data))
-        self._check_memory(name, len(data))
-        asset = await asyncio.to_thread(read)
-        self._check_memory(name, len(data))  # Others may have come meanwhile.
-        await self.do(lambda world: world.assets.keep(name, asset, len(data)))
-
-    def stamped(self, message: Feedback) -> StampedFeedback:
-        """`message` with its wall-clock time."""
-        return StampedFeedback(message, self._posix(getattr(message, "global_time", self._world.time)))
-
-    def doze(self, frames: int) -> bool:
-        """Let frames pass with no step, if nobody would notice. Most of an unwatched world's are like that."""
-        if frames > self._quiet_frames:
-            return False
-        self._quiet_frames -= frames
-        self._world.move_clock(frames)
-        return True
-
-    def add_watcher(self, watcher: FrameSubscription) -> None:
-        """After `idle`. Its sound begins now."""
-        for character in () if self.watchers else self.world.characters.values():
-            pass_over(character.player, self.world.time)
-        self.watchers.add(watcher)
-
-    def publish(self, tick: Tick, posix_time: float) -> None:
-        """Pass on a tick that was due at `posix_time` [s]."""
-        self._began = posix_time - tick.time
-        self._pass_on(tick, self._noted(tick.feedback))
-
-    async def step_apart(self, due: Callable[[], tuple[int, float]]) -> float:
-        """Step it alone, in its turn; if heavy, on a thread. `due` then gives the frames, and `publish`'s time.
-
-        Returns the CPU time of the step [s].
-        """
-        spent = 0.0
-
-        def step(world: World) -> tuple[Tick, list[StampedFeedback]]:
-            nonlocal spent
-            began = time.thread_time()
-            (tick,) = step_worlds([world], frames, () if self.watchers else [world])
-            spent = time.thread_time() - began
-            self.step_cost = spent / min(max(frames, 1), CAUGHT_UP)
-            self._began = posix_time - tick.time
-            return tick, self._noted(tick.feedback)  # Here, since a large block gives thousands of messages at once.
-
-        def plan_and_step(world: World) -> tuple[Tick, list[StampedFeedback]]:
-            began, waiting = time.perf_counter(), len(world.intake.waiting)
-            world.admit()
-            for _ in range(planned := waiting - len(world.intake.waiting)):
-                metrics.PLANNING.observe((time.perf_counter() - began) / planned)
-            return step(world)
-
-        def step_first(world: World) -> tuple[Tick, list[StampedFeedback]]:
-            with right_of_way():
-                return step(world)
-
-        async with self.turn() as world:
+    async def close(self) -> None:
+        """End the world's blocks, with their feedback, and then every stream."""
+        async with self.lock.held():
             if not self.closed:
-                frames, posix_time = due()
                 try:
-                    with metrics.TICK.labels("apart").time():
-                        self._pass_on(*(await self.on_thread(plan_and_step) if self.is_heavy else step_first(world)))
-                    metrics.LATENESS.labels("apart").observe(time.time() - posix_time + (frames - 1) / self._world.fps)
+                    await self.lock.run_on_thread(self.world.end_all)
+                    self._close_streams()
                 except Exception as error:
                     self.fail(error)
-        return spent
 
     def fail(self, error: Exception) -> None:
         """End a world that has raised, with a warning."""
         faults.abandon(self.name, self.world, error)
-        self._end_streams()
+        self._close_streams()
 
-    async def close(self) -> None:
-        """End the world's blocks, with their feedback, and then every stream."""
-        async with self.turn():
-            if not self.closed:
-                try:
-                    await self.on_thread(World.end_all)
-                    self._end_streams()
-                except Exception as error:
-                    self.fail(error)
+    # Ticks
+
+    def skip_frames(self, frames: int) -> bool:
+        """Move the clock with no step, if nobody would notice. Most frames of a world with no viewer are like that."""
+        if frames > self._skippable_frames:
+            return False
+        self._skippable_frames -= frames
+        self._world.move_clock(frames)
+        return True
+
+    def stamp_tick(self, tick: Tick, posix_time: float) -> list[StampedFeedback]:
+        """The feedback of a tick that was due at `posix_time` [s]. A large block gives thousands of messages."""
+        self._epoch = posix_time - tick.time
+        return self._count_and_stamp(tick.feedback)
+
+    def publish(self, tick: Tick, feedback: list[StampedFeedback]) -> None:
+        """Pass a tick on to the viewers, and its stamped feedback to the streams."""
+        for viewer in self.viewers:
+            viewer.offer(tick)
+        self.recorder.offer(tick)
+        self._publish_feedback(feedback)
+        self.on_change(self, True)
+        self._skippable_frames = 0 if self.viewers else quiet_frames(self._world, _MOST_SKIPPED_FRAMES)
+
+    # Output
+
+    def add_viewer(self, viewer: FrameSubscription) -> None:
+        """After `until_free`. Its sound begins now."""
+        if not self.viewers:
+            for character in self.world.characters.values():
+                pass_over(character.player, self.world.time)
+        self.viewers.add(viewer)
 
     def follow(self, since: int) -> AsyncIterator[StampedFeedback]:
         """Every message after the `seq` given, as far as it is remembered, and then each new one."""
-        return self._history.follow(min(since, self._world.outbox.seq))
+        return self.history.follow(min(since, self._world.outbox.seq))
 
-    def _check_memory(self, name: str, size: int) -> None:
-        taken = sum(sum(served._world.assets.sizes.values()) for served in self._of_process)
-        if taken - self._world.assets.sizes.get(name, 0) + size > limits().asset_bytes_in_worker:
-            most = f"the worlds of a worker may have assets of at most {limits().asset_bytes_in_worker} bytes in all"
-            raise faults.UnavailableError(f"the service is full: {most}")
+    def clock(self) -> dict[str, float]:
+        """The world's time [s], and the wall clock's at that moment [ms since 1970]."""
+        now = self._world.time
+        return {"time": now, "posixTime": self._posix_time(now)}
 
-    def _end_streams(self) -> None:
-        self._post(self._noted(self.world.outbox.take()))
-        self._history.close()
-        for watcher in self.watchers:
-            watcher.close()
+    async def receipt_data(self, receipt: Receipt) -> dict[str, Any]:
+        """A receipt as JSON data."""
+        prediction = self._stamp(receipt.prediction)
 
-    def _pass_on(self, tick: Tick, feedback: list[StampedFeedback]) -> None:
-        for watcher in self.watchers:
-            watcher.offer(tick)
-        self.recorder.offer(tick)
-        self._post(feedback)
-        self.scribe(self, True)
-        self._quiet_frames = 0 if self.watchers else quiet_frames(self._world, _LONGEST_DOZE)
+        def write() -> dict[str, Any]:
+            warnings = [self._stamp(warning).to_dict() for warning in receipt.warnings]
+            return {"id": receipt.id, "prediction": prediction.to_dict(), "warnings": warnings}
 
-    def _noted(self, messages: list[Feedback]) -> list[StampedFeedback]:
-        noted = []
-        for message in messages:
-            give_way()
-            metrics.note(self.name, message)
-            noted.append(self.stamped(message))
-        return noted
+        return await serialize(write, prediction.weight + len(receipt.warnings))
 
-    def _post(self, feedback: list[StampedFeedback]) -> None:
+    def _close_streams(self) -> None:
+        self._publish_outbox()
+        self.history.close()
+        for viewer in self.viewers:
+            viewer.close()
+
+    def _publish_outbox(self) -> None:
+        self._publish_feedback(self._count_and_stamp(self.world.outbox.take()))
+
+    def _publish_feedback(self, feedback: list[StampedFeedback]) -> None:
         if feedback:
-            self._told_at = time.monotonic()
-            self._history.add(feedback)
+            self._last_feedback_at = time.monotonic()
+            self.history.add(feedback)
 
-    def _posix(self, world_time: float) -> int:
-        return round(1000 * (self._began + world_time))
+    def _count_and_stamp(self, messages: list[Feedback]) -> list[StampedFeedback]:
+        for message in messages:
+            metrics.count(self.name, message)
+        return [self._stamp(message) for message in messages]
+
+    def _stamp(self, message: Feedback) -> StampedFeedback:
+        return StampedFeedback(message, self._posix_time(getattr(message, "global_time", self._world.time)))
+
+    def _posix_time(self, world_time: float) -> int:
+        return round(1000 * (self._epoch + world_time))

@@ -1,4 +1,4 @@
-"""One viewer's share of a world's frames. A slow viewer skips poses, but gets their sound."""
+"""One viewer's subscription to a world's frames. A slow viewer skips poses, but gets their sound."""
 
 import asyncio
 from collections import deque
@@ -21,7 +21,7 @@ class FrameSubscription:
         self._fps = fps
         self._tick: Tick | None = None
         self._sound: dict[str, deque[Samples]] = {}
-        self._slot = -1
+        self._period = -1
         self._due = asyncio.Event()
         self._closed = False
 
@@ -32,8 +32,8 @@ class FrameSubscription:
         self._tick = tick
         for name, frame in tick.frames.items():
             self._sound.setdefault(name, deque(maxlen=_FRAMES_OF_SOUND)).append(frame.audio)
-        if (slot := int(tick.time * self._fps + 1e-3)) != self._slot:
-            self._slot = slot
+        if (period := int(tick.time * self._fps + 1e-3)) != self._period:
+            self._period = period
             self._due.set()
 
     def close(self) -> None:
@@ -43,8 +43,13 @@ class FrameSubscription:
 
     async def frames(self) -> AsyncIterator[tuple[float, dict[str, Frame]]]:
         """The latest time and frames, each frame with the sound up to it."""
-        while await self._due.wait() and self._tick and not self._closed:
+        while True:
+            await self._due.wait()
+            if self._closed or not self._tick:
+                return
             self._due.clear()
             sound, self._sound = self._sound, {}
-            frames = self._tick.frames
-            yield self._tick.time, {n: replace(f, audio=np.concatenate(sound[n])) for n, f in frames.items()}
+            frames = {}
+            for name, frame in self._tick.frames.items():
+                frames[name] = replace(frame, audio=np.concatenate(sound[name]))
+            yield self._tick.time, frames

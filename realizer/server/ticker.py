@@ -1,33 +1,38 @@
-"""The one task that steps all worlds: the quick ones in one batch, and each of the others apart."""
+"""The one task that steps all worlds: the light ones in one batch, and each of the others alone."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from realizer.base.right_of_way import right_of_way
-from realizer.engine.stepping import step_worlds
+from realizer.engine.results import Tick
+from realizer.engine.stepping import CAUGHT_UP, step_worlds
+from realizer.engine.world import World
 from realizer.server import metrics
+from realizer.server.admission import FPS, Admission
+from realizer.server.history import StampedFeedback
+from realizer.server.interpreter import tick_priority
 from realizer.server.served_world import ServedWorld
-from realizer.server.worlds import FPS, Worlds
 
 _log = logging.getLogger(__name__)
 
 _LONGEST_CATCH_UP = 5 * FPS
 """Frames. After a longer stall, such as a laptop's sleep, the clocks go on from there instead."""
 _SLOW_BATCH = 0.5 / FPS
-"""[s] of CPU. After one, a world is stepped apart, each in its turn, to find any that is costly."""
+"""[s] of CPU. After each such batch another world is stepped alone, to find any that is costly."""
 
 
 class Ticker:
-    """Its deadlines are absolute. A late step covers the frames that were missed."""
+    """Its deadlines are absolute. A late step covers the missed frames. `end` gets each world that has failed."""
 
-    def __init__(self, worlds: Worlds) -> None:
-        self._worlds = worlds
+    def __init__(
+        self, worlds: Mapping[str, ServedWorld], admission: Admission, end: Callable[[ServedWorld], Awaitable[None]]
+    ) -> None:
+        self._worlds, self._admission, self._end = worlds, admission, end
         self._began = time.monotonic()
         self._frame = 0
         """The latest that has become due."""
-        self._apart: dict[ServedWorld, asyncio.Task[None]] = {}
+        self._stepping_alone: dict[ServedWorld, asyncio.Task[None]] = {}
         self._slow_batches = 0
         self._was_slow = False
 
@@ -35,45 +40,48 @@ class Ticker:
         """For ever."""
         while True:
             await asyncio.sleep(max(0.0, 1 / FPS - self._lateness()))
-            before = self._frame
-            self._frame += max(1, int(self._lateness() * FPS))
-            began, spent = time.monotonic(), time.thread_time()
-            if batch := self._sort_out(before):
-                with right_of_way():
-                    self._step_together(batch, min(self._frame - before, _LONGEST_CATCH_UP))
+            frames = max(1, int(self._lateness() * FPS))
+            self._frame += frames
+            began, cpu_began = time.monotonic(), time.thread_time()
+            if batch := self._dispatch(frames):
+                with tick_priority():
+                    self._step_batch(batch, min(frames, _LONGEST_CATCH_UP))
                 metrics.TICK.labels("together").observe(time.monotonic() - began)
-                metrics.LATENESS.labels("together").observe(self._lateness() + (self._frame - before - 1) / FPS)
-            spent = time.thread_time() - spent
-            self._was_slow = spent > _SLOW_BATCH
-            self._worlds.admission.note_step(spent)
+                metrics.LATENESS.labels("together").observe(self._lateness() + (frames - 1) / FPS)
+            cpu_seconds = time.thread_time() - cpu_began
+            self._was_slow = cpu_seconds > _SLOW_BATCH
+            self._admission.note_step(cpu_seconds)
             await asyncio.sleep(0)  # The viewers' tasks send their frames now.
-            self._worlds.admission.note_tick(self._lateness() + (self._frame - before - 1) / FPS)
+            self._admission.note_tick(self._lateness() + (frames - 1) / FPS)
 
-    def _sort_out(self, before: int) -> list[ServedWorld]:
-        """Returns those for the batch, and sets the others going."""
-        batch, worlds = [], list(self._worlds.by_name.values())
+    def _dispatch(self, frames: int) -> list[ServedWorld]:
+        """Let each world skip these frames, or start its own step. Returns the rest, which are for the batch."""
+        worlds = list(self._worlds.values())
         metrics.WORLDS.set(len(worlds))
-        self._slow_batches += self._was_slow
-        suspect = worlds[self._slow_batches % len(worlds)] if self._was_slow and worlds[1:] else None
+        suspect = None
+        if self._was_slow and len(worlds) > 1:
+            self._slow_batches += 1
+            suspect = worlds[self._slow_batches % len(worlds)]
+        batch, previous_frame = [], self._frame - frames
         for served in worlds:
-            if served.stepped_for is None:
-                served.stepped_for = before
-            may_join = served.stepped_for == before and served is not suspect
-            if may_join and served.doze(self._frame - before):
-                served.stepped_for = self._frame
-            elif served in self._apart or served.closed:
+            if served.ticker_frame is None:
+                served.ticker_frame = previous_frame
+            may_join = served.ticker_frame == previous_frame and served is not suspect
+            if may_join and served.skip_frames(frames):
+                served.ticker_frame = self._frame
+            elif served in self._stepping_alone or served.closed:
                 continue
-            elif may_join and served.is_quick:
-                served.stepped_for = self._frame
+            elif may_join and served.lock.is_free and not served.is_heavy:
+                served.ticker_frame = self._frame
                 batch.append(served)
             else:
-                self._set_apart(served)
+                self._start_alone(served)
         return batch
 
-    def _step_together(self, batch: Sequence[ServedWorld], frames: int) -> None:
+    def _step_batch(self, batch: Sequence[ServedWorld], frames: int) -> None:
         goals = [served.world.frame + frames for served in batch]
         try:
-            unwatched = {served.world for served in batch if not served.watchers}
+            unwatched = {served.world for served in batch if not served.viewers}
             ticks = step_worlds([served.world for served in batch], frames, unwatched)
         except Exception:
             _log.exception("a step has failed; each world is now stepped alone")
@@ -81,30 +89,69 @@ class Ticker:
         else:
             posix_time = self._posix_time()
             for served, tick in zip(batch, ticks, strict=True):
-                served.publish(tick, posix_time)
+                served.publish(tick, served.stamp_tick(tick, posix_time))
             return
         for served, goal in zip(batch, goals, strict=True):
             try:
-                served.publish(step_worlds([served.world], goal - served.world.frame)[0], self._posix_time())
+                (tick,) = step_worlds([served.world], goal - served.world.frame)
+                served.publish(tick, served.stamp_tick(tick, self._posix_time()))
             except Exception as error:
                 served.fail(error)
-                self._set_apart(served)
+                self._start_alone(served)
 
-    def _set_apart(self, served: ServedWorld) -> None:
-        def due() -> tuple[int, float]:
-            frames, served.stepped_for = self._frame - (served.stepped_for or 0), self._frame
-            return min(frames, _LONGEST_CATCH_UP), self._posix_time()
-
-        async def step() -> None:
-            self._worlds.admission.note_step(await served.step_apart(due))
+    def _start_alone(self, served: ServedWorld) -> None:
+        async def step_or_end() -> None:
+            async with served.lock.held():
+                if not served.closed:
+                    try:
+                        await self._step_alone(served)
+                    except Exception as error:
+                        served.fail(error)
             if served.closed:
-                await self._worlds.end(served)
+                await self._end(served)
 
-        self._apart[served] = asyncio.create_task(step())
-        self._apart[served].add_done_callback(lambda _: self._apart.pop(served))
+        self._stepping_alone[served] = task = asyncio.create_task(step_or_end())
+        task.add_done_callback(lambda _: self._stepping_alone.pop(served))
+
+    async def _step_alone(self, served: ServedWorld) -> None:
+        """Bring a locked world up to the present frame. A heavy one is planned and stepped on a thread."""
+        frames = min(self._frame - (served.ticker_frame or 0), _LONGEST_CATCH_UP)
+        served.ticker_frame = self._frame
+        world, posix_time = served.world, self._posix_time()
+
+        def step() -> tuple[Tick, list[StampedFeedback], float]:
+            cpu_began = time.thread_time()
+            (tick,) = step_worlds([world], frames, () if served.viewers else [world])
+            cpu_seconds = time.thread_time() - cpu_began
+            return tick, served.stamp_tick(tick, posix_time), cpu_seconds
+
+        def plan_and_step() -> tuple[Tick, list[StampedFeedback], float]:
+            _plan_waiting_blocks(world)
+            return step()
+
+        with metrics.TICK.labels("apart").time():
+            if served.is_heavy:
+                tick, feedback, cpu_seconds = await served.lock.run_on_thread(plan_and_step)
+            else:
+                with tick_priority():
+                    tick, feedback, cpu_seconds = step()
+            served.publish(tick, feedback)
+        served.step_cost = cpu_seconds / min(max(frames, 1), CAUGHT_UP)
+        self._admission.note_step(cpu_seconds)
+        metrics.LATENESS.labels("apart").observe(time.time() - posix_time + (frames - 1) / FPS)
 
     def _lateness(self) -> float:
+        """Since the latest frame became due [s]."""
         return time.monotonic() - self._began - self._frame / FPS
 
     def _posix_time(self) -> float:
+        """When it became due [s since 1970]."""
         return time.time() - self._lateness()
+
+
+def _plan_waiting_blocks(world: World) -> None:
+    began, waiting = time.perf_counter(), len(world.intake.waiting)
+    world.admit()
+    planned = waiting - len(world.intake.waiting)
+    for _ in range(planned):
+        metrics.PLANNING.observe((time.perf_counter() - began) / planned)

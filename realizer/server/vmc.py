@@ -3,7 +3,7 @@
 import asyncio
 import ipaddress
 import socket
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -16,8 +16,9 @@ from realizer.engine.world import DEFAULT, World
 from realizer.formats.vmc import Reader, Received, Writer
 from realizer.live.input import LiveInput
 from realizer.live.placement import RootInput
+from realizer.server.admission import FPS
+from realizer.server.served_world import ServedWorld
 from realizer.server.subscription import FrameSubscription
-from realizer.server.worlds import FPS, Worlds
 
 _LOOPBACK = "127.0.0.1"
 _LARGEST = 65_535
@@ -33,34 +34,34 @@ _FACE_ONLY = (
 class Vmc:
     """Its sockets are opened at once, so that a wrong address stops the service from starting."""
 
-    def __init__(self, config: Config, worlds: Worlds, tell: Callable[[str], None]) -> None:
-        self._config, self._worlds, self._tell = config, worlds, tell
-        self.work: list[Callable[[], Coroutine[Any, Any, None]]] = []
+    def __init__(self, config: Config, worlds: Mapping[str, ServedWorld], notify: Callable[[str], None]) -> None:
+        self._config, self._worlds, self._notify = config, worlds, notify
+        self.loops: list[Callable[[], Coroutine[Any, Any, None]]] = []
         """Each is to be run for ever."""
         self._writer, self._sent_bones = Writer(config.vmc_face, config.vmc_bones), True
         if config.vmc is not None:
-            self.work.append(partial(self._send, *_open(config.vmc, "--vmc", listening=False)))
+            self.loops.append(partial(self._send, *_open(config.vmc, "--vmc", listening=False)))
         if config.vmc_in is not None:
-            inlet, _ = _open(str(config.vmc_in), "--vmc-in", listening=True)
-            host, port = inlet.getsockname()[:2]
+            receiver, _ = _open(str(config.vmc_in), "--vmc-in", listening=True)
+            host, port = receiver.getsockname()[:2]
             warning = "" if ipaddress.ip_address(host).is_loopback else "; anyone who reaches it can move the character"
-            tell(f"listening for VMC at {host}:{port}{warning}")
-            self.work.append(partial(self._receive, inlet))
-        if self.work and config.vmc_character not in (None, *worlds.find(DEFAULT).world.characters):
-            tell(f"VMC waits for a character '{config.vmc_character}' to be added")
+            notify(f"listening for VMC at {host}:{port}{warning}")
+            self.loops.append(partial(self._receive, receiver))
+        if self.loops and config.vmc_character not in (None, *worlds[DEFAULT].world.characters):
+            notify(f"VMC waits for a character '{config.vmc_character}' to be added")
 
-    async def _send(self, outlet: socket.socket, address: Any) -> None:
-        with outlet:
+    async def _send(self, sender: socket.socket, address: Any) -> None:
+        with sender:
             while True:  # The default world begins anew when it is ended.
-                served, watcher = self._worlds.find(DEFAULT), FrameSubscription(FPS)
-                await served.idle()
+                served, subscription = self._worlds[DEFAULT], FrameSubscription(FPS)
+                await served.until_free()
                 if not served.closed:
-                    served.add_watcher(watcher)
-                    async for time, frames in watcher.frames():
+                    served.add_viewer(subscription)
+                    async for time, frames in subscription.frames():
                         name = self._config.vmc_character or next(iter(frames))
                         with suppress(OSError):  # Nobody listens yet, or the network is down for a while.
                             for datagram in self._datagrams(time, frames.get(name), served.world.characters.get(name)):
-                                outlet.sendto(datagram, address)
+                                sender.sendto(datagram, address)
                 await asyncio.sleep(0.1)
 
     def _datagrams(self, time: float, frame: Frame | None, character: Character | None) -> list[bytes]:
@@ -68,25 +69,25 @@ class Vmc:
             return []  # It is not there, or has been given another avatar since this frame.
         sent, self._sent_bones = self._sent_bones, self._writer.sends_bones(character.avatar)
         if sent and not self._sent_bones:
-            self._tell(_FACE_ONLY)
+            self._notify(_FACE_ONLY)
         return self._writer.datagrams(time, frame, character.avatar)
 
-    async def _receive(self, inlet: socket.socket) -> None:
-        poses = self._worlds.folders.lexicon.library.face_poses
+    async def _receive(self, receiver: socket.socket) -> None:
+        poses = self._worlds[DEFAULT].world.lexicon.library.face_poses
         reader, has_warned = Reader({name: pose.weights for name, pose in poses.items()}), False
-        with inlet:
+        with receiver:
             while True:
-                for datagram in [await asyncio.get_running_loop().sock_recv(inlet, _LARGEST), *_waiting(inlet)]:
+                for datagram in [await asyncio.get_running_loop().sock_recv(receiver, _LARGEST), *_waiting(receiver)]:
                     try:
                         reader.add(datagram)
                     except RealizerError as error:
                         if not has_warned:
-                            self._tell(f"a VMC packet was passed over, as any more like it will be: {error}")
+                            self._notify(f"a VMC packet was passed over, as any more like it will be: {error}")
                         has_warned = True
                 received = reader.take()
                 if received.joints or received.face or received.root:
                     with suppress(RealizerError):  # The world has ended.
-                        await self._worlds.find(DEFAULT).do(partial(self._drive, received))
+                        await self._worlds[DEFAULT].run(partial(self._drive, received))
                 await asyncio.sleep(0.5 / FPS)
 
     def _drive(self, received: Received, world: World) -> None:
@@ -103,18 +104,19 @@ def drive(world: World, name: str, received: Received) -> None:
     world.drivers.drive(LiveInput(received.joints, received.face), name, root)
 
 
-def _waiting(inlet: socket.socket) -> list[bytes]:
+def _waiting(receiver: socket.socket) -> list[bytes]:
     datagrams, size = list[bytes](), 0
     with suppress(OSError):
         while size < _BYTES_AT_ONCE and len(datagrams) < _DATAGRAMS_AT_ONCE:
-            datagrams.append(inlet.recv(_LARGEST))
+            datagrams.append(receiver.recv(_LARGEST))
             size += len(datagrams[-1])
     return datagrams
 
 
 def _open(text: str, option: str, *, listening: bool) -> tuple[socket.socket, Any]:
     host, _, port = text.strip().rpartition(":")
-    if not (port.isdecimal() and len(port) < 6 and (not listening) <= int(port) <= 65_535):
+    lowest_port = 0 if listening else 1
+    if not (port.isdecimal() and len(port) < 6 and lowest_port <= int(port) <= 65_535):
         raise RealizerError(f"{option} takes a port or host:port, such as {_LOOPBACK}:39539, and not '{text[:80]}'")
     try:
         found = socket.getaddrinfo(host.strip("[]") or _LOOPBACK, int(port), type=socket.SOCK_DGRAM)

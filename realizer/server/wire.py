@@ -99,9 +99,12 @@ def target_data(world: World) -> dict[str, TargetData]:
 def to_json(value: Any) -> Any:
     """One of these messages as JSON data, with its names in camel case."""
     if is_dataclass(value):
-        kind = {"type": value.type} if hasattr(value, "type") else {}
-        names = (each.name for each in fields(value) if getattr(value, each.name) or not each.metadata.get("optional"))
-        return kind | {camel_case(name): to_json(getattr(value, name)) for name in names}
+        data = {"type": value.type} if hasattr(value, "type") else {}
+        for each in fields(value):
+            item = getattr(value, each.name)
+            if item or not each.metadata.get("optional"):
+                data[camel_case(each.name)] = to_json(item)
+        return data
     if isinstance(value, dict):
         return {key: to_json(item) for key, item in value.items()}
     return [to_json(item) for item in value] if isinstance(value, list) else value

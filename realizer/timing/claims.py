@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, islice
 
-from realizer.base.right_of_way import give_way
 from realizer.timing.clock import UNKNOWN, is_known, micros
 from realizer.timing.phases import Role, share
 from realizer.timing.retiming import get_ready
@@ -60,7 +59,6 @@ class _Sharing:
 
     def give_parts(self, slot: Slot, place: int) -> Slot | None:
         """Give `slot` the freest of its choices, or return the one of higher rank that leaves it none."""
-        give_way()
         assert slot.claim is not None
         planned, during, winner = slot.times, self._index.during(slot), None
         choices = [slot.parts] if slot.passed else list(slot.claim.choices)

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf
 
-from realizer.base.right_of_way import give_way
-
 _MANY = 16
 
 
@@ -99,7 +97,6 @@ class Network:
 
     def _slacks(self, start: int, limit: float, stop: int | None) -> tuple[dict[int, int], dict[int, Edge]]:
         """Dijkstra: how far `start` can move before each point must, for slacks under `limit`."""
-        give_way()
         times, slacks, reached_by = self._times, {}, {}
         best = {start: 0}
         queue = [(0, start)]

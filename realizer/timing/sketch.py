@@ -9,7 +9,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from operator import ge, sub
 
-from realizer.base.right_of_way import give_way
 from realizer.timing.phases import Role
 from realizer.timing.puzzle import Puzzle, Term
 
@@ -50,7 +49,6 @@ class Sketch:
         return hooks
 
     def _place(self, name: str, hooks: Sequence[_Hook]) -> None:
-        give_way()
         phrases, passed, start = self._puzzle.phrases, self._puzzle.passed.get(name, ()), self._puzzle.now
         phrase, pins, floats = phrases[name], dict(enumerate(passed)), False
         if passed:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-from realizer.base.right_of_way import give_way
 from realizer.timing.clock import is_known
 from realizer.timing.link import Broken, Link, Outside, Side
 from realizer.timing.puzzle import Contradiction, Firmness, Puzzle, Rule, Scheduler, Term, Tie
@@ -51,7 +50,6 @@ class Solving:
         return [self._broken(c) for c in schedule.contradictions if not self._first and self._is_impossible(c)]
 
     def _rule(self, link: Link) -> Rule:
-        give_way()
         first, *others = link.terms if len(link.terms) == len(link.sides) else map(self._term, link.sides)
         exact, before = link.relation == "synchronize", link.relation == "before"
         ties = [Tie(other, first, exact) if before else Tie(first, other, exact) for other in others]

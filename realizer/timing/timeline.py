@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from itertools import islice
 from math import inf
 
-from realizer.base.right_of_way import give_way
 from realizer.timing.claims import reported_times
 from realizer.timing.clock import UNKNOWN, is_known
 from realizer.timing.link import Broken, Link, connected
@@ -94,7 +93,6 @@ class Timeline:
         earliest = max(self.start.time, self._lasted_until, *(peg.time for peg in self.until))
         moved, ends, done, subsided = False, [earliest], [earliest], [earliest]
         for slot in self.slots.values():
-            give_way()
             if (times := reported_times(slot)) != self._published.get(slot):
                 self._published[slot] = times
                 for peg, time in islice(zip(slot.pegs.values(), times, strict=True), slot.passed, None):

@@ -15,7 +15,10 @@ from realizer.cli.speaker import Buffer, speaker
 HELLO = block(speech("Hello."))
 
 
-def test_the_sound_and_the_feedback_are_the_world_s_until_it_ends(world):
+@pytest.mark.parametrize("guests", [[], ["guest"]], ids=["one character", "two"])
+def test_the_sound_and_the_feedback_are_the_world_s_until_it_ends(world, guests):
+    for guest in guests:
+        world.http.put(f"/characters/{guest}").raise_for_status()
     command = [REALIZER, "listen", "--url", world.url, "--sound", "pcm", "--format", "json"]
     with (
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process,

@@ -1,6 +1,8 @@
 import asyncio
 import inspect
 import json
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -166,3 +168,8 @@ def test_one_quick_reading_outweighs_any_slow_ones(delays, data):
     for asked, (there, back) in enumerate(delays):
         estimate.note(asked + 0.02 + there, began + asked, began + asked + 0.04 + there + back)
     assert clock.monotonic() - began - 1e-6 <= estimate.now() <= clock.monotonic() - began + 1e-6
+
+
+def test_a_client_starts_without_the_engine():
+    code = "import sys; from realizer import Client; sys.exit('realizer.engine.world' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -170,7 +170,7 @@ def test_a_class_or_a_bare_value_is_refused_and_switches_nothing_off():
     stage.add_anticipator("you", "turn-end")
     with pytest.raises(RealizerError, match="not as its class"):
         stage.add_anticipator("you", Countdown)
-    with pytest.raises(RealizerError, match="'event' must be a mapping"):
+    with pytest.raises(RealizerError, match="'event' must be an instance of Mapping"):
         stage.observe("you", False)
     stage.observe("you", {"voice": False})
     stage.play().assert_clean()

@@ -63,12 +63,12 @@ def test_warnings_do_not_grow_with_the_constraint_that_they_quote():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        (lambda r: r.perform(Path("a.xml")), r"'bml' must be a str or bytes, not \w*Path"),
-        (lambda r: r.say("Hi", id=1), "'id' must be a str or None, not int"),
-        (lambda r: r.run("2"), "'seconds' must be a number or None, not str"),
-        (lambda r: r.anticipate("you", [("go", 1)]), "'points' must be a mapping, not list"),
-        (lambda r: r.add_asset("a.wav", "a.wav"), "'data' must be bytes, not str"),
-        (lambda r: Realizer({"idle": False}), "'config' must be a Config or"),
+        (lambda r: r.perform(Path("a.xml")), r"'bml' must be a valid string or a valid bytes, not \w*Path"),
+        (lambda r: r.say("Hi", id=1), "'id' must be a valid string, not int"),
+        (lambda r: r.run("2"), "'seconds' must be a valid number, not str"),
+        (lambda r: r.anticipate("you", [("go", 1)]), "'points' must be an instance of Mapping, not list"),
+        (lambda r: r.add_asset("a.wav", "a.wav"), "'data' must be a valid bytes, not str"),
+        (lambda r: Realizer({"idle": False}), "'config' must be an instance of Config or"),
     ],
 )
 def test_an_argument_of_the_wrong_type_is_named(call, message):

@@ -2,17 +2,16 @@
 
 import re
 from functools import cache
-from typing import get_args
 
 from fastapi.routing import iter_route_contexts
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from realizer import Config
+from realizer.server import command_models
 from realizer.server.app import create_app
-from realizer.server.commands import Command
 
-OPS = {op for command in get_args(Command) for op in get_args(command.model_fields["op"].annotation)}
+OPS = set(command_models.OPS)
 PROBES = ("/healthz", "/readyz")
 
 

@@ -29,7 +29,7 @@ def socket(client, path):
 
 
 def world_of(client, name):
-    return client.app.state.directory.worlds.find(name)._world
+    return client.app.state.directory.find(name)._world
 
 
 def broken(*arguments):
@@ -107,7 +107,7 @@ def test_a_world_goes_on_while_another_plans_or_loads(client, monkeypatch, slow,
 
 
 def test_a_world_that_is_costly_to_step_is_found_and_set_apart(client, monkeypatch):
-    monkeypatch.setattr("realizer.server.served_world._LONGEST_DOZE", 3)
+    monkeypatch.setattr("realizer.server.served_world._MOST_SKIPPED_FRAMES", 3)
     world, on_threads = world_of(client, "other"), threading.Semaphore(0)
     catch_up, ticker = world.catch_up, client.portal.call(threading.current_thread)
     places = []

@@ -11,21 +11,21 @@ import { Room } from "./room/room.ts";
 import { Stage } from "./scene/stage.ts";
 import { CAMERA } from "./scene/targets.ts";
 import { isPreset, type Viewpoint } from "./scene/viewpoint.ts";
-import { Conversation } from "./service/conversation.ts";
 import { options, reasonOf } from "./service/http.ts";
+import { CommandSocket } from "./service/socket.ts";
 import { Workbench } from "./workbench.ts";
 
 const embedded = options.has("embed");
 document.documentElement.classList.add(embedded ? "embedded" : "full");
 
-const conversation = new Conversation();
+const commands = new CommandSocket();
 const playback = new Playback();
-const workbench = embedded ? undefined : new Workbench(conversation, (stamp) => playback.timeAt(stamp));
+const workbench = embedded ? undefined : new Workbench(commands, (stamp) => playback.timeAt(stamp));
 const stage = openStage();
-const authoring = workbench && new Authoring(conversation, workbench.script, stage);
-const room = stage && workbench && new Room(stage, conversation);
-const chooser = workbench && new Chooser(conversation);
-const taking = workbench && new Taking(conversation);
+const authoring = workbench && new Authoring(commands, workbench.script, stage);
+const room = stage && workbench && new Room(stage, commands);
+const chooser = workbench && new Chooser(commands);
+const taking = workbench && new Taking(commands);
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;
 const physics = { shown: false, parts: {} as Record<string, string[]> };
@@ -33,7 +33,7 @@ const physics = { shown: false, parts: {} as Record<string, string[]> };
 function openStage(): Stage | undefined {
   try {
     const stage = new Stage(byId("view"), byId("handles"), embedded);
-    stage.targets.onMove = (id, target) => conversation.tell({ op: "setTarget", id, ...target });
+    stage.targets.onMove = (id, target) => commands.tell({ op: "setTarget", id, ...target });
     stage.viewpoint.controls.addEventListener("change", () => {
       cameraMoved = true;
     });
@@ -58,8 +58,8 @@ function offerPresets(viewpoint: Viewpoint): void {
 }
 
 function choose(character: string): void {
-  if (character !== conversation.character) taking?.stop();
-  conversation.character = character;
+  if (character !== commands.character) taking?.stop();
+  commands.character = character;
   stage?.choose(character);
   if (workbench) workbench.character = character;
   if (room) room.character = character;
@@ -67,28 +67,28 @@ function choose(character: string): void {
 
 function draw(): void {
   requestAnimationFrame(draw);
-  const [poses, character = ""] = [playback.now(), conversation.character];
+  const [poses, character = ""] = [playback.now(), commands.character];
   const pose = poses?.get(character);
   if (!poses || !pose) return;
   const draft = authoring?.pose();
   stage?.show(draft ? new Map([[character, draft]]) : poses, physics.shown && !draft ? physics.parts : {});
   workbench?.show(pose.time);
   if (stage && cameraMoved) {
-    conversation.tell({ op: "setTarget", id: CAMERA, position: stage.viewpoint.camera.position.toArray() });
+    commands.tell({ op: "setTarget", id: CAMERA, position: stage.viewpoint.camera.position.toArray() });
     cameraMoved = false;
   }
 }
 
 if (chooser) chooser.onChoose = choose;
 if (stage) offerPresets(stage.viewpoint);
-if (stage && !embedded) offerPushes(byId("view"), stage, conversation);
+if (stage && !embedded) offerPushes(byId("view"), stage, commands);
 byId("physics").onclick = () => {
   physics.shown = !physics.shown;
   byId("physics").ariaPressed = String(physics.shown);
 };
 addEventListener("drawn", () => byId("stage").classList.add("ready"), { once: true });
 
-conversation.start({
+commands.start({
   joined: () => workbench?.clear(),
   feedback(message) {
     workbench?.feedback(message);

@@ -10,10 +10,10 @@ import { Log } from "./panels/log.ts";
 import { notify } from "./panels/notices.ts";
 import { Subtitles } from "./panels/subtitles.ts";
 import { Timeline } from "./panels/timeline.ts";
-import type { Conversation } from "./service/conversation.ts";
 import { json, Refusal, worldUrl } from "./service/http.ts";
 import type { Feedback, Interaction } from "./service/messages.ts";
 import { oneAtATime } from "./service/refreshing.ts";
+import type { CommandSocket } from "./service/socket.ts";
 
 export class Workbench {
   character = "default";
@@ -32,10 +32,10 @@ export class Workbench {
     this.timeline.learn(interaction);
   });
 
-  constructor(conversation: Conversation, clock: Clock) {
-    this.script = new Script(conversation);
-    this.strip = new Strip(conversation, clock);
-    this.sayBox = new SayBox(conversation);
+  constructor(commands: CommandSocket, clock: Clock) {
+    this.script = new Script(commands);
+    this.strip = new Strip(commands, clock);
+    this.sayBox = new SayBox(commands);
     this.script.onPerform = (bml) => this.strip.prepare(bml);
     this.strip.onChange = () => void this.refresh();
     acceptAvatars(() => this.character);

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 
-from realizer.base.right_of_way import give_way
 from realizer.base.xml import Element, finite
 from realizer.bml.namespaces import CORE, EXT, PREFIXES, XML, prefixed
 from realizer.bml.vocabulary import BEHAVIORS
@@ -38,7 +37,6 @@ class Node:
     @classmethod
     def of(cls, element: Element, *, is_behavior: bool = False) -> "Node":
         """A copy of `element`. Only a behavior can hold a motion unit."""
-        give_way()
         attributes = {_name(key) if key[0] == "{" else key: value for key, value in element.attributes.items()}
         node = cls(_usual(element.namespace, element.name), element.line, attributes, [])
         name = node.name
@@ -54,7 +52,6 @@ class Node:
 
     def frozen(self) -> Element:
         """As the parser takes it."""
-        give_way()
         attributes = {name if name.isalnum() else _key(name): value for name, value in self.attributes.items()}
         content = tuple([item.frozen() if isinstance(item, Node) else item for item in self.content])
         namespace, local = _split(self.kind)
@@ -79,7 +76,6 @@ class Node:
         ahead: list[Node | Element | str] = [self]
         while ahead:
             if isinstance(node := ahead.pop(), Node):
-                give_way()
                 yield node
                 ahead += node.content[::-1]
 

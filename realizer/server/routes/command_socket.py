@@ -1,33 +1,19 @@
-"""What a client says on `/ws`: blocks as they are, and commands as JSON."""
+"""What a client sends on `/ws`: blocks as they are, and commands as JSON."""
 
 import asyncio
 from contextlib import suppress
 from typing import Any
 
 from fastapi import WebSocket, WebSocketDisconnect
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
 from realizer.base.errors import RealizerError
 from realizer.engine.results import Receipt
-from realizer.server.commands import COMMANDS, Clock, receipt_data
+from realizer.server.command_models import SOCKET_MESSAGE, Clock, submit_block
 from realizer.server.permissions import check_may_drive
-from realizer.server.problems import problem_of
+from realizer.server.problems import problem_of, request_id_of
 from realizer.server.served_world import ServedWorld
-
-
-class _Addressed(BaseModel):
-    """As much of a command as is needed to answer it, however wrong the rest is."""
-
-    requestId: str | int | None = None
-
-
-def request_id_of(text: str) -> str | int | None:
-    """That of a message on the socket, if it has one."""
-    try:
-        return _Addressed.model_validate_json(text).requestId
-    except ValidationError:
-        return None
 
 
 class CommandSocket:
@@ -35,7 +21,7 @@ class CommandSocket:
 
     def __init__(self, websocket: WebSocket, served: ServedWorld) -> None:
         self._websocket = websocket
-        self._hosted = served
+        self._served = served
         self._answers: set[asyncio.Task[None]] = set()
 
     async def listen(self) -> None:
@@ -54,37 +40,34 @@ class CommandSocket:
             await self._send("error", None, problem_of(refusal))
             return
         with suppress(RealizerError):  # The feedback tells of it.
-            self._answer_later(await self._hosted.perform(bml), None, False)
+            planned = await submit_block(self._served, bml)
+            planned.add_done_callback(asyncio.Future.exception)  # Or asyncio would log a refusal.
 
     async def _command(self, text: str) -> None:
         request_id = request_id_of(text)
         try:
-            command = COMMANDS.validate_json(text)
-            if not command.is_for_watchers():
-                check_may_drive(self._websocket)
-            await self._hosted.idle()
-            result = await command.apply(self._hosted)
+            command = SOCKET_MESSAGE.validate_json(text)
+            await self._served.until_free()
+            result = await command.execute(self._websocket, self._served)
         except (RealizerError, ValidationError, HTTPException) as error:
             await self._send("error", request_id, problem_of(error))
             return
         if isinstance(result, asyncio.Future):
-            self._answer_later(result, request_id, True)
+            task = asyncio.create_task(self._answer_when_planned(result, request_id))
+            self._answers.add(task)
+            task.add_done_callback(self._answers.discard)
         elif request_id is not None or isinstance(command, Clock):
-            await self._send("result", request_id, result if isinstance(result, dict) else {})
+            await self._send("result", request_id, result or {})
 
-    def _answer_later(self, planned: "asyncio.Future[Receipt]", request_id: str | int | None, tell: bool) -> None:
-        async def answer() -> None:
+    async def _answer_when_planned(self, planned: "asyncio.Future[Receipt]", request_id: str | int | None) -> None:
+        with suppress(WebSocketDisconnect, RuntimeError):  # The client may have left meanwhile.
             try:
-                kind, data = "result", await receipt_data(await planned, self._hosted)
+                receipt = await planned
             except RealizerError as error:
-                kind, data = "error", problem_of(error)
-            if tell and (request_id is not None or kind == "error"):
-                with suppress(WebSocketDisconnect, RuntimeError):
-                    await self._send(kind, request_id, data)
-
-        task = asyncio.create_task(answer())
-        self._answers.add(task)
-        task.add_done_callback(self._answers.discard)
+                await self._send("error", request_id, problem_of(error))
+            else:
+                if request_id is not None:
+                    await self._send("result", request_id, await self._served.receipt_data(receipt))
 
     async def _send(self, kind: str, request_id: str | int | None, data: dict[str, Any]) -> None:
         await self._websocket.send_json({"type": kind, "requestId": request_id, **data})

@@ -35,7 +35,7 @@ async def download(
     """
     if (ending := f".{ending}") not in outputs.DATA_ENDINGS:
         raise NotFoundError(unknown("kind of file", ending, outputs.DATA_ENDINGS))
-    await served.idle()
+    await served.until_free()
     if not served.recorder.viewers:
         most = f"at most {limits().recorded_worlds} worlds at a time"
         raise NotFoundError(f"this world is not recorded; that takes a viewer of /frames?record=1, in {most}")

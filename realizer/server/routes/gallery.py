@@ -18,7 +18,7 @@ from realizer.body.frame import Frame
 from realizer.body.joints import EYES
 from realizer.engine.rehearsal import Slider, rehearse, stand_in, still
 from realizer.lexicon.gallery import exhibits
-from realizer.server.commands import Body
+from realizer.server.command_models import Body
 from realizer.server.routes.requests import ThisWorld, read_body, read_json
 from realizer.server.wire import pose_bytes, to_json
 

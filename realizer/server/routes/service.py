@@ -1,21 +1,26 @@
-"""All routes in one application, and those that concern no single world."""
+"""The routes that concern no single world, and the application that holds all routes."""
 
+import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, FastAPI, HTTPException, Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from pydantic import Field
 from starlette.middleware import Middleware
 
 from realizer.base.limits import limits
+from realizer.engine.commands import Seconds
 from realizer.server import metrics
 from realizer.server.access import HEALTH, READINESS
+from realizer.server.command_models import Body
 from realizer.server.directory import Directory, WorkerData
 from realizer.server.problems import HANDLED, RESPONSES, answer_problem
-from realizer.server.routes import downloads, gallery, pages, playground, sight, streams
-from realizer.server.routes import world as world_routes
+from realizer.server.routes import commands, downloads, gallery, pages, playground, queries, sight, streams
+from realizer.server.routes.requests import read_json, takes
+from realizer.server.tokens import Grant, Permission, Signer
 
 _service = APIRouter(tags=["the service"])
 
@@ -80,12 +85,35 @@ async def end_world(world: str, directory: _TheDirectory) -> None:
     await directory.end(world)
 
 
+class TokenRequest(Body):
+    """How long the token lasts, and what its holder can do."""
+
+    seconds: Annotated[Seconds, Field(gt=0, le=366 * 86_400)] = 3600
+    can: Permission = "watch"
+
+
+@_service.post("/worlds/{world}/tokens", openapi_extra=takes(TokenRequest))
+async def create_token(world: str, request: Request, response: Response, directory: _TheDirectory) -> dict[str, Any]:
+    """A `token` that opens this world alone, and when it `expires`, in seconds since 1970. It makes the world.
+
+    Needs the service's token. 403: the service has none. 503: it is full.
+    """
+    signer: Signer | None = request.app.state.signer
+    if not signer:
+        raise HTTPException(403, "world tokens are signed with the service's; start it with --token, or REALIZER_TOKEN")
+    asked = await read_json(request, TokenRequest)
+    await directory.make(world)
+    grant = Grant(world, asked.can, round(time.time() + asked.seconds, 3))
+    response.headers["Cache-Control"] = "no-store"
+    return {"token": signer.sign(grant), "expires": grant.expires}
+
+
 async def _named_world(world: str) -> None:
     """Declares the path parameter, which `ThisWorld` reads."""
 
 
-def assemble(directory: Directory, middleware: Sequence[Middleware]) -> FastAPI:
-    """The worlds run for as long as its lifespan."""
+def assemble(directory: Directory, middleware: Sequence[Middleware], signer: Signer | None = None) -> FastAPI:
+    """The worlds run for as long as its lifespan. A worker has no `signer`, since it is not told the token."""
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -104,14 +132,14 @@ def assemble(directory: Directory, middleware: Sequence[Middleware]) -> FastAPI:
         redoc_url=None,
         responses=RESPONSES,
     )
-    app.state.directory = directory
+    app.state.directory, app.state.signer = directory, signer
     for error in (*HANDLED, Exception):
         app.add_exception_handler(error, answer_problem)
     app.include_router(_service)
     app.include_router(pages.router)
     app.include_router(playground.router)
     app.include_router(sight.router)
-    for router in (world_routes.router, streams.router, gallery.router, downloads.router):
+    for router in (commands.router, queries.router, streams.router, gallery.router, downloads.router):
         app.include_router(router, tags=["the default world"])
         app.include_router(router, prefix="/worlds/{world}", tags=["any world"], dependencies=[Depends(_named_world)])
     return app

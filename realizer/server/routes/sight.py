@@ -46,7 +46,7 @@ class Sight:
 @router.get("/worlds/{world}/characters/{id}/sight")
 async def sight(id: str, served: ThisWorld) -> Any:
     """The character's `Sight`; null until it has walked."""
-    seen = await served.do(lambda world: _sight_of(world, id))
+    seen = await served.run(lambda world: _sight_of(world, id))
     return JSONResponse(seen and {camel_case(name): getattr(seen, name) for name in seen.__slots__})
 
 

@@ -16,12 +16,13 @@ from realizer.formats.compact.parameters import QUALITIES, USUAL_QUALITY, Coding
 from realizer.formats.compact.stream import Encoder
 from realizer.player.loudspeaker import sample_at
 from realizer.server import wire
+from realizer.server.admission import FPS
 from realizer.server.history import StampedFeedback
+from realizer.server.local_worlds import LocalWorlds
 from realizer.server.routes.command_socket import CommandSocket
 from realizer.server.routes.requests import AllWorlds, ThisWorld
 from realizer.server.served_world import ServedWorld
 from realizer.server.subscription import FrameSubscription
-from realizer.server.worlds import FPS, Worlds
 
 router = APIRouter()
 
@@ -54,7 +55,7 @@ async def socket(
     """Feedback out; BML and commands in."""
     messages = _follow(websocket, served, since)
 
-    async def tell() -> None:
+    async def send_feedback() -> None:
         async for stamped in messages:
             if format == "json":
                 await websocket.send_text(await stamped.to_json())
@@ -62,7 +63,7 @@ async def socket(
                 await websocket.send_text(await stamped.to_xml())
 
     await websocket.accept()
-    await _until_either_ends(websocket, tell(), CommandSocket(websocket, served).listen())
+    await _until_either_ends(websocket, send_feedback(), CommandSocket(websocket, served).listen())
 
 
 @router.websocket("/frames")
@@ -81,30 +82,33 @@ async def frames(
 ) -> None:
     """A header, and then every frame with its sound."""
     if getattr(websocket.state, "cursor", None) is None:  # One whose worker has died was admitted by that.
-        await worlds.admission.admit_viewer(served.demand_of_viewer)
-        await served.idle()
+        await worlds.admission.admit_viewer(served.demand_of_new_viewer)
+        await served.until_free()
     only = None if character is None else served.world.character(character).id
     fps = min(fps, FPS)
-    watcher = FrameSubscription(fps)
+    subscription = FrameSubscription(fps)
     coding = Coding.at(quality) if format == "compact" else None
 
     async def ignore_input() -> None:
         while (await websocket.receive())["type"] != "websocket.disconnect":
             pass
 
-    async def show() -> None:
+    async def send_frames() -> None:
         sent: dict[type, object] = {}
         encoders: list[Encoder] = []
-        async for time, played in watcher.frames():
-            await served.idle()
+        async for time, played in subscription.frames():
+            await served.until_free()
             names = [name for name in played if only in (None, name) and name in served.world.characters]
             for message in _changes(served, names, fps, targets, sent):
                 if coding and isinstance(message, wire.Header):
-                    message, encoders = replace(message, coding=coding), [Encoder(coding, n) for n in range(len(names))]
+                    message = replace(message, coding=coding)
+                    encoders = [Encoder(coding, place) for place in range(len(names))]
                 await websocket.send_json(wire.to_json(message))
-            if physical and sent.get(wire.PhysicalMessage) != (parts := {n: sorted(played[n].physical) for n in names}):
-                sent[wire.PhysicalMessage] = parts
-                await websocket.send_json(wire.to_json(wire.PhysicalMessage(parts)))
+            if physical:
+                parts = {name: sorted(played[name].physical) for name in names}
+                if sent.get(wire.PhysicalMessage) != parts:
+                    sent[wire.PhysicalMessage] = parts
+                    await websocket.send_json(wire.to_json(wire.PhysicalMessage(parts)))
             if format == "pcm" and names:
                 await websocket.send_bytes(wire.mixed_pcm([played[name] for name in names]))
             for place, name in enumerate(names):
@@ -118,23 +122,23 @@ async def frames(
 
     websocket.state.cursor = 0
     if served.closed:  # While the viewer waited.
-        watcher.close()
-    served.add_watcher(watcher)
+        subscription.close()
+    served.add_viewer(subscription)
     try:
         with served.recorder.wanted() if record and _may_record(worlds, served) else nullcontext():
             await websocket.accept()
-            await _until_either_ends(websocket, show(), ignore_input())
+            await _until_either_ends(websocket, send_frames(), ignore_input())
     finally:
-        served.watchers.discard(watcher)
+        served.viewers.discard(subscription)
 
 
 def _follow(connection: HTTPConnection, served: ServedWorld, *asked: int | None) -> AsyncIterator[StampedFeedback]:
     """The feedback after the first `seq` that is given; by default, from now on.
 
-    A stream's `cursor` is how far it has come. If a worker dies, the front opens the stream again with that.
+    A stream's `cursor` is how far it has come. If a worker dies, the proxy opens the stream again with that.
     """
     state = connection.state
-    state.cursor = next(seq for seq in (getattr(state, "cursor", None), *asked, served.seq) if seq is not None)
+    state.cursor = next(seq for seq in (getattr(state, "cursor", None), *asked, served.history.seq) if seq is not None)
 
     async def messages() -> AsyncIterator[StampedFeedback]:
         async for stamped in served.follow(state.cursor):
@@ -144,7 +148,7 @@ def _follow(connection: HTTPConnection, served: ServedWorld, *asked: int | None)
     return messages()
 
 
-def _may_record(worlds: Worlds, served: ServedWorld) -> bool:
+def _may_record(worlds: LocalWorlds, served: ServedWorld) -> bool:
     others = (each for each in worlds.by_name.values() if each is not served)
     return sum(each.recorder.viewers > 0 for each in others) < limits().recorded_worlds
 
@@ -154,9 +158,9 @@ def _changes(
 ) -> list[object]:
     """The header and the targets, where they differ from what `sent` remembers of them."""
     world, changes = served.world, list[object]()
-    cast = [world.characters[name] for name in names]
-    if sent.get(wire.Header) != cast:
-        sent[wire.Header] = cast
+    characters = [world.characters[name] for name in names]
+    if sent.get(wire.Header) != characters:
+        sent[wire.Header] = characters
         changes.append(wire.header_of(world, names, fps))
     if targets and sent.get(wire.TargetsMessage) != world.targets.version:
         sent[wire.TargetsMessage] = world.targets.version

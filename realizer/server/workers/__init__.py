@@ -1,1 +1,1 @@
-"""Worlds spread over other processes, behind one front that holds the clients' connections."""
+"""Worlds spread over other processes, behind one process, the front, that holds the clients' connections."""

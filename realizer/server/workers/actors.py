@@ -13,7 +13,7 @@ from realizer.server.workers.worker import Worker
 
 
 class _Actor:
-    """To its worker it is the line to the front, which calls `deliver` and `collect`."""
+    """To its worker it is the `Transport` to the front, which calls `deliver` and `collect`."""
 
     def __init__(self, folder: Path) -> None:
         with suppress(OSError):  # Then no relative path of the settings can be meant.
@@ -36,7 +36,7 @@ class _Actor:
         return await self._inbox.get()
 
 
-class _Handle:
+class _ActorHandle:
     def __init__(self, actor: Any) -> None:
         self._actor = actor
 
@@ -51,26 +51,26 @@ class _Handle:
         await asyncio.to_thread(ray.kill, self._actor)
 
 
-class Actors:
+class ActorLauncher:
     """The `Launcher` of `--ray`. Each worker takes one of the cluster's CPUs; by default all that are free."""
 
     def __init__(self, count: int | None) -> None:
         free = int(ray.available_resources().get("CPU", 0))
         self.count = count or free
         if not 0 < self.count <= free:
-            self.leave()
+            self.close()
             raise RealizerError(f"each worker needs a CPU, and the Ray cluster has {free} free; lower --workers")
-        self._kind = ray.remote(_Actor).options(
+        self._actor_class = ray.remote(_Actor).options(
             num_cpus=1,
             scheduling_strategy="SPREAD",
             enable_task_events=False,
             runtime_env={"env_vars": {"RAY_worker_niceness": "0"}},  # At Ray's 15, any busy program stalls the frames.
         )
 
-    async def hire(self) -> _Handle:
-        return _Handle(await asyncio.to_thread(self._kind.remote, Path.cwd()))
+    async def launch(self) -> _ActorHandle:
+        return _ActorHandle(await asyncio.to_thread(self._actor_class.remote, Path.cwd()))
 
-    def leave(self) -> None:
+    def close(self) -> None:
         ray.shutdown()
 
 

@@ -1,4 +1,4 @@
-"""Joining a Ray cluster, or starting one that keeps to this machine."""
+"""The Ray cluster: an existing one, or a new one that keeps to this machine."""
 
 import logging
 import os
@@ -23,7 +23,10 @@ def join(address: str, cpus: int | None) -> None:
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     handler = signal.getsignal(signal.SIGTERM)
     try:
-        _start(cpus) if address == "local" else _connect(address)
+        if address == "local":
+            _start(cpus)
+        else:
+            _connect(address)
     except (OSError, RuntimeError, ValueError) as error:
         raise RealizerError(f"cannot join the Ray cluster at '{address[:80]}': {error}") from None
     signal.signal(signal.SIGTERM, handler)  # Ray has set its own.

@@ -1,4 +1,4 @@
-"""Many conversations between two processes, over one line. All that a tick gives them crosses in one batch."""
+"""Many channels between two processes, multiplexed over one transport. What a tick gives them is sent as one batch."""
 
 import asyncio
 import logging
@@ -12,14 +12,14 @@ from typing import Any, Protocol
 _log = logging.getLogger(__name__)
 
 _WINDOW = 48_000
-"""The bytes that a channel may have under way. So a slow client slows its own sender, and no queue grows."""
+"""The bytes that a channel may have in flight. So a slow client slows its own sender, and no queue grows."""
 _OVERHEAD = 100
 _TURNS = 8
 """Of the event loop, that a batch waits for at most while more is added to it."""
 
 
 class Transport(Protocol):
-    """Whole messages, in order, between two processes of ours. Both calls raise an `OSError` once it is cut."""
+    """Whole messages, in order, between two processes of ours. Both calls raise an `OSError` once it is broken."""
 
     async def send(self, data: bytes) -> None: ...
 
@@ -29,31 +29,31 @@ class Transport(Protocol):
 class _Kind(IntEnum):
     OPEN = auto()
     ITEM = auto()
-    TAKEN = auto()
+    ACKNOWLEDGE = auto()
     CLOSE = auto()
-    NOTE = auto()
+    NOTIFICATION = auto()
 
 
 class Channel:
-    """One conversation. Either end may close it."""
+    """A two-way stream with flow control. Either end may close it."""
 
     def __init__(self, link: "Link", number: int) -> None:
         self.is_closed = False
         self.is_cut = False
-        """Whether it was the loss of the line that closed it."""
+        """Whether it was the loss of the transport that closed it."""
         self._link, self._number = link, number
         self._inbox: deque[tuple[Any, int]] = deque()
         self._arrived, self._room = asyncio.Event(), asyncio.Event()
-        self._under_way = self._taken = 0
+        self._in_flight = self._unacknowledged = 0
 
     async def send(self, item: object, size: int = 0) -> None:
         """Waits while the other end is behind. On a closed channel it does nothing."""
-        while self._under_way > _WINDOW and not self.is_closed:
+        while self._in_flight > _WINDOW and not self.is_closed:
             self._room.clear()
             await self._room.wait()
         if not self.is_closed:
-            self._under_way += size + _OVERHEAD
-            self._link._post(_Kind.ITEM, self._number, (item, size + _OVERHEAD))
+            self._in_flight += size + _OVERHEAD
+            self._link._enqueue(_Kind.ITEM, self._number, (item, size + _OVERHEAD))
 
     async def receive(self) -> Any:
         """The next item; None once the channel is closed and all that came before is read."""
@@ -63,22 +63,22 @@ class Channel:
             self._arrived.clear()
             await self._arrived.wait()
         item, size = self._inbox.popleft()
-        self._taken += size
-        if self._taken > _WINDOW // 2 and not self.is_closed:
-            self._link._post(_Kind.TAKEN, self._number, self._taken)
-            self._taken = 0
+        self._unacknowledged += size
+        if self._unacknowledged > _WINDOW // 2 and not self.is_closed:
+            self._link._enqueue(_Kind.ACKNOWLEDGE, self._number, self._unacknowledged)
+            self._unacknowledged = 0
         return item
 
     def close(self) -> None:
         if not self.is_closed:
-            self._link._post(_Kind.CLOSE, self._number, None)
-            self._take(_Kind.CLOSE, None)
+            self._link._enqueue(_Kind.CLOSE, self._number, None)
+            self._handle(_Kind.CLOSE, None)
 
-    def _take(self, kind: _Kind, content: Any) -> None:
+    def _handle(self, kind: _Kind, content: Any) -> None:
         if kind is _Kind.ITEM:
             self._inbox.append(content)
-        elif kind is _Kind.TAKEN:
-            self._under_way -= content
+        elif kind is _Kind.ACKNOWLEDGE:
+            self._in_flight -= content
         else:
             self.is_closed = True
             self._link._channels.pop(self._number, None)
@@ -87,37 +87,37 @@ class Channel:
 
 
 class Link:
-    """One end opens channels, and the other answers them and sends notes."""
+    """One end opens channels, and the other answers them and sends notifications."""
 
     def __init__(
         self,
-        line: Transport,
+        transport: Transport,
         *,
-        on_open: Callable[[Channel, Any], None] = lambda channel, greeting: channel.close(),
-        on_note: Callable[[Any], None] = lambda note: None,
+        on_open: Callable[[Channel, Any], None] = lambda channel, request: channel.close(),
+        on_notification: Callable[[Any], None] = lambda message: None,
     ) -> None:
         self.is_cut = False
-        self._line, self._on_open, self._on_note = line, on_open, on_note
+        self._transport, self._on_open, self._on_notification = transport, on_open, on_notification
         self._channels: dict[int, Channel] = {}
         self._numbers = count()
         self._batch: list[tuple[_Kind, int, object]] = []
-        self._posted = asyncio.Event()
+        self._enqueued = asyncio.Event()
         self._work: list[asyncio.Task[None]] = []
 
-    def open(self, greeting: object) -> Channel:
+    def open(self, request: object) -> Channel:
         number = next(self._numbers)
         self._channels[number] = channel = Channel(self, number)
-        self._post(_Kind.OPEN, number, greeting)
+        self._enqueue(_Kind.OPEN, number, request)
         if self.is_cut:
             self.cut()
         return channel
 
-    def note(self, note: object) -> None:
+    def notify(self, message: object) -> None:
         """Send something that needs no channel. It keeps its place among all else that is sent."""
-        self._post(_Kind.NOTE, 0, note)
+        self._enqueue(_Kind.NOTIFICATION, 0, message)
 
     async def run(self) -> None:
-        """Until the line is cut."""
+        """Until the transport breaks, or `cut` is called."""
         self._work = [asyncio.create_task(self._read()), asyncio.create_task(self._write())]
         if not self.is_cut:
             await asyncio.wait(self._work, return_when=asyncio.FIRST_COMPLETED)
@@ -135,29 +135,29 @@ class Link:
             channel.is_cut = True
             channel.close()
 
-    def _post(self, kind: _Kind, number: int, content: object) -> None:
+    def _enqueue(self, kind: _Kind, number: int, content: object) -> None:
         if not self.is_cut:
             self._batch.append((kind, number, content))
-            self._posted.set()
+            self._enqueued.set()
 
     async def _write(self) -> None:
-        while await self._posted.wait():
+        while await self._enqueued.wait():
             for _ in range(_TURNS):
-                self._posted.clear()
+                self._enqueued.clear()
                 await asyncio.sleep(0)
-                if not self._posted.is_set():
+                if not self._enqueued.is_set():
                     break
-            self._posted.clear()
+            self._enqueued.clear()
             batch, self._batch = self._batch, []
-            await self._line.send(pickle.dumps(batch, pickle.HIGHEST_PROTOCOL))
+            await self._transport.send(pickle.dumps(batch, pickle.HIGHEST_PROTOCOL))
 
     async def _read(self) -> None:
         while True:
-            for kind, number, content in pickle.loads(await self._line.receive()):
-                if kind is _Kind.NOTE:
-                    self._on_note(content)
+            for kind, number, content in pickle.loads(await self._transport.receive()):
+                if kind is _Kind.NOTIFICATION:
+                    self._on_notification(content)
                 elif kind is _Kind.OPEN:
                     self._channels[number] = Channel(self, number)
                     self._on_open(self._channels[number], content)
                 elif channel := self._channels.get(number):
-                    channel._take(kind, content)
+                    channel._handle(kind, content)

@@ -17,7 +17,7 @@ _SECONDS_TO_END = 3
 _SECONDS_FOR_FRONT = 5
 
 
-class _SocketLine:
+class _SocketTransport:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         self._reader, self._writer = reader, writer
 
@@ -27,12 +27,13 @@ class _SocketLine:
 
     async def receive(self) -> bytes:
         try:
-            return await self._reader.readexactly(*_LENGTH.unpack(await self._reader.readexactly(_LENGTH.size)))
+            (length,) = _LENGTH.unpack(await self._reader.readexactly(_LENGTH.size))
+            return await self._reader.readexactly(length)
         except asyncio.IncompleteReadError:
             raise ConnectionResetError from None
 
 
-class _Process(_SocketLine):
+class _ProcessHandle(_SocketTransport):
     process: asyncio.subprocess.Process
 
     async def end(self) -> None:
@@ -44,28 +45,28 @@ class _Process(_SocketLine):
         await self.process.wait()
 
 
-class Processes:
+class ProcessLauncher:
     """The `Launcher` of `--workers`."""
 
     def __init__(self, count: int) -> None:
         if sys.platform == "win32":  # A child cannot be handed its end of a socket pair there.
-            raise RealizerError("--workers does not work on Windows; leave it out, or run the service in WSL")
+            raise RealizerError("--workers does not work on Windows; close it out, or run the service in WSL")
         self.count = count
 
-    async def hire(self) -> _Process:
+    async def launch(self) -> _ProcessHandle:
         ours, theirs = socket.socketpair()
-        hired = _Process(*await asyncio.open_connection(sock=ours))
+        handle = _ProcessHandle(*await asyncio.open_connection(sock=ours))
         with theirs:
-            hired.process = await asyncio.create_subprocess_exec(
+            handle.process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", __name__, str(theirs.fileno())),
                 stdin=subprocess.DEVNULL,
                 pass_fds=[theirs.fileno()],
                 env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"},
                 start_new_session=True,  # Ctrl-C is for the front, which has the blocks end first.
             )
-        return hired
+        return handle
 
-    def leave(self) -> None:
+    def close(self) -> None:
         """There is nothing but the workers."""
 
 
@@ -73,7 +74,8 @@ async def _work(descriptor: int) -> None:
     # systemd signals all processes of a service at once, and the front needs the workers to end the blocks.
     loop = asyncio.get_running_loop()
     loop.add_signal_handler(signal.SIGTERM, loop.call_later, _SECONDS_FOR_FRONT, os._exit, 1)
-    await Worker(_SocketLine(*await asyncio.open_connection(sock=socket.socket(fileno=descriptor)))).run()
+    reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=descriptor))
+    await Worker(_SocketTransport(reader, writer)).run()
     os._exit(0)  # Python would wait for every thread that is still planning.
 
 

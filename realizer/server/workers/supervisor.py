@@ -1,4 +1,4 @@
-"""The place of one worker, as the front sees it. When the worker dies, another takes its place and its worlds."""
+"""The front's supervisor of one worker. When that dies, it starts another with snapshots of the same worlds."""
 
 import asyncio
 import logging
@@ -12,81 +12,84 @@ from realizer.server import metrics
 from realizer.server.faults import UnavailableError
 from realizer.server.workers.link import Link, Transport
 from realizer.server.workers.snapshot import Snapshot
-from realizer.server.workers.worker import BETWEEN_PULSES, Heartbeat, News, Worker
+from realizer.server.workers.worker import HEARTBEAT_INTERVAL, Heartbeat, SnapshotUpdate, Worker
 
 _log = logging.getLogger(__name__)
 
 _Result = TypeVar("_Result")
 
-_SILENCE = 10.0
+_HEARTBEAT_TIMEOUT = 10.0
 """[s] after which a worker counts as dead."""
-_SILENCE_AT_FIRST = 120.0
-_PATIENCE = 30.0
+_START_TIMEOUT = 120.0
+_REPLACEMENT_TIMEOUT = 30.0
 """[s] for which a client waits while its worker is replaced."""
-_BETWEEN_TRIES = 5.0
+_RETRY_INTERVAL = 5.0
 
 
-class Hired(Transport, Protocol):
-    """The line to a new worker."""
+class WorkerHandle(Transport, Protocol):
+    """The transport to a worker that has been launched."""
 
     async def end(self) -> None:
-        """Leave nothing of it."""
+        """End the worker, by force if need be."""
 
 
 class Launcher(Protocol):
-    """Where workers come from."""
+    """Starts workers: as processes, or as Ray's actors."""
 
     count: int
 
-    async def hire(self) -> Hired: ...
+    async def launch(self) -> WorkerHandle: ...
 
-    def leave(self) -> None:
+    def close(self) -> None:
         """After the last worker has ended."""
 
 
 class Supervisor:
-    """The first of them has the world `default`."""
+    """Number 0 has the world `default`."""
 
-    def __init__(self, number: int, launcher: Launcher, config: Config, tell: Callable[[str], None]) -> None:
+    def __init__(self, number: int, launcher: Launcher, config: Config, notify: Callable[[str], None]) -> None:
         self.number = number
-        self.records: dict[str, Snapshot] = {}
+        self.snapshots: dict[str, Snapshot] = {}
         """By the name of each world."""
         self.load = 0.0
         self.host, self.pid = "", 0
         self.up = asyncio.Event()
-        self._launcher, self._config, self._tell = launcher, config, tell
-        self._silence_left = 0.0
+        self._launcher, self._config, self._notify = launcher, config, notify
+        self._seconds_left = 0.0
         self._running: asyncio.Task[None] | None = None
 
-    async def fill(self) -> None:
+    async def start(self) -> None:
         """Start a worker, with the worlds that were here."""
-        hired = await self._launcher.hire()
-        self._link, self._silence_left = Link(hired, on_note=self._hear), _SILENCE_AT_FIRST
-        self._running = asyncio.create_task(self._run(hired))
+        handle = await self._launcher.launch()
+        self._link, self._seconds_left = Link(handle, on_notification=self._on_notification), _START_TIMEOUT
+        self._running = asyncio.create_task(self._run(handle))
         level = logging.getLogger("realizer").getEffectiveLevel()
         try:
-            self.host, self.pid = await self.call(Worker.prepare, self._config, self.number == 0, self.pid > 0, level)
-            await self.call(Worker.start, {name: record.brought_up_to_now() for name, record in self.records.items()})
+            has_default, is_replacement = self.number == 0, self.pid > 0
+            self.host, self.pid = await self.call(Worker.prepare, self._config, has_default, is_replacement, level)
+            await self.call(
+                Worker.start, {name: snapshot.advanced_to_now() for name, snapshot in self.snapshots.items()}
+            )
         except RealizerError:
-            await self.vacate()
+            await self.stop()
             raise
         if not self._link.is_cut:
             self.up.set()
 
-    async def keep_filled(self) -> None:
-        """For ever, after the first `fill`."""
+    async def restart_forever(self) -> None:
+        """For ever, after the first `start`."""
         while self._running:
             await asyncio.wait([self._running])
             metrics.LOST_WORKERS.inc()
-            _log.error("worker %d on %s is lost; its %d worlds begin again", self.pid, self.host, len(self.records))
+            _log.error("worker %d on %s is lost; its %d worlds begin again", self.pid, self.host, len(self.snapshots))
             while not self.up.is_set():
                 try:
-                    await self.fill()
+                    await self.start()
                 except (RealizerError, OSError) as error:
                     _log.error("a worker cannot start: %s", error)
-                    await asyncio.sleep(_BETWEEN_TRIES)
+                    await asyncio.sleep(_RETRY_INTERVAL)
 
-    async def vacate(self) -> None:
+    async def stop(self) -> None:
         """End the worker."""
         if self._running:
             self._link.cut()
@@ -95,7 +98,7 @@ class Supervisor:
     async def link(self) -> Link:
         """It waits for a worker that is being replaced."""
         try:
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_REPLACEMENT_TIMEOUT):
                 while not (self.up.is_set() and not self._link.is_cut):
                     self.up.clear()
                     await self.up.wait()
@@ -109,33 +112,34 @@ class Supervisor:
             outcome: tuple[_Result, Exception | None] | None = await channel.receive()
         if outcome is None:
             raise UnavailableError("a worker has died; the log may say why")
-        if outcome[1]:
-            raise outcome[1]
-        return outcome[0]
+        result, error = outcome
+        if error:
+            raise error
+        return result
 
-    async def _run(self, hired: Hired) -> None:
-        watching = asyncio.create_task(self._watch())
+    async def _run(self, handle: WorkerHandle) -> None:
+        watchdog = asyncio.create_task(self._watchdog())
         try:
             await self._link.run()
         finally:
             self.up.clear()
-            watching.cancel()
-            await hired.end()
+            watchdog.cancel()
+            await handle.end()
 
-    async def _watch(self) -> None:
-        """It counts its own beats and reads no clock, so a stall of this process kills no worker."""
-        while self._silence_left > 0:
-            await asyncio.sleep(BETWEEN_PULSES)
-            self._silence_left -= BETWEEN_PULSES
+    async def _watchdog(self) -> None:
+        """It counts its own sleeps and reads no clock, so a stall of this process kills no worker."""
+        while self._seconds_left > 0:
+            await asyncio.sleep(HEARTBEAT_INTERVAL)
+            self._seconds_left -= HEARTBEAT_INTERVAL
         self._link.cut()
 
-    def _hear(self, note: Any) -> None:
-        match note:
-            case News(world, None):
-                self.records.pop(world, None)
-            case News(world, changes) if changes:
-                self.records.setdefault(world, Snapshot()).update(changes)
+    def _on_notification(self, message: Any) -> None:
+        match message:
+            case SnapshotUpdate(world, None):
+                self.snapshots.pop(world, None)
+            case SnapshotUpdate(world, changes) if changes:
+                self.snapshots.setdefault(world, Snapshot()).update(changes)
             case Heartbeat(load):
-                self.load, self._silence_left = load, _SILENCE
+                self.load, self._seconds_left = load, _HEARTBEAT_TIMEOUT
             case str():
-                self._tell(note)
+                self._notify(message)

@@ -18,20 +18,20 @@ from realizer.base.limits import USUAL_LIMITS, Limits, limit_scope, use_limits
 from realizer.engine.config import Config
 from realizer.engine.world import World
 from realizer.server.client_limits import ClientLimits
-from realizer.server.faults import FaultError
-from realizer.server.history import History
-from realizer.server.interpreter import keep_responsive
+from realizer.server.faults import InternalError
+from realizer.server.history import FeedbackHistory
+from realizer.server.interpreter import tune_interpreter
+from realizer.server.local_worlds import LocalWorlds
 from realizer.server.log import log_to_standard_error
 from realizer.server.routes.service import assemble
 from realizer.server.served_world import ServedWorld
-from realizer.server.stage import Stage
 from realizer.server.workers.link import Channel, Link, Transport
-from realizer.server.workers.snapshot import Snapshot, SnapshotWriter, restored
+from realizer.server.workers.snapshot import Snapshot, SnapshotWriter, restore
 from realizer.speech.synthesizer import shared_synthesizer
 
 _log = logging.getLogger(__name__)
 
-BETWEEN_PULSES = 0.5
+HEARTBEAT_INTERVAL = 0.5
 """[s]"""
 _LARGEST_PIECE = 250_000
 """Of a response. Copying a whole avatar at once would make a tick late."""
@@ -39,14 +39,14 @@ _LARGEST_PIECE = 250_000
 
 @dataclass(frozen=True, slots=True)
 class Heartbeat:
-    """The note that a worker lives."""
+    """Tells the front that a worker is alive."""
 
     load: float
 
 
 @dataclass(frozen=True, slots=True)
-class News:
-    """The note that a world's `Snapshot` has changed; with no changes, that the world has ended."""
+class SnapshotUpdate:
+    """Tells the front that a world's `Snapshot` has changed; with no changes, that the world has ended."""
 
     world: str
     changes: dict[str, object] | None
@@ -60,8 +60,8 @@ def size_of(message: Message) -> int:
 class Worker:
     """A channel is opened with a request's ASGI scope, or with one of these methods and its arguments."""
 
-    def __init__(self, line: Transport) -> None:
-        self._link = Link(line, on_open=self._answer)
+    def __init__(self, transport: Transport) -> None:
+        self._link = Link(transport, on_open=self._answer)
         self._tasks: set[asyncio.Task[None]] = set()
         self._limits = USUAL_LIMITS
 
@@ -72,64 +72,69 @@ class Worker:
         finally:
             shared_synthesizer().close()
 
-    async def prepare(self, config: Config, has_default: bool, is_successor: bool, level: int) -> tuple[str, int]:
+    async def prepare(self, config: Config, has_default: bool, is_replacement: bool, level: int) -> tuple[str, int]:
         """Do all that is slow, and log from this `level`. Returns host and process id."""
         log_to_standard_error(level)
         self._limits = Limits(**config.limits)
         use_limits(self._limits)
-        self._stage = Stage(config, self._link.note, has_default=has_default, is_successor=is_successor)
-        worlds = self._stage.worlds
-        self._usual_avatars = {character.avatar.digest for character in worlds.new_world().characters.values()}
-        worlds.on_begin, worlds.on_end = self._follow, self._forget
-        self._app = assemble(self._stage, [Middleware(ClientLimits, worlds.by_name)])
+        self._worlds = LocalWorlds(config, self._link.notify, has_default=has_default, is_replacement=is_replacement)
+        self._usual_avatars = {character.avatar.digest for character in self._worlds.new_world().characters.values()}
+        self._worlds.on_add, self._worlds.on_remove = self._start_snapshots, self._drop_snapshot
+        self._app = assemble(self._worlds, [Middleware(ClientLimits, self._worlds.by_name)])
         return socket.gethostname(), os.getpid()
 
     async def start(self, lost: dict[str, Snapshot]) -> None:
         """Begin, with the worlds that another has `lost`."""
-        worlds, back, began = self._stage.worlds, dict[str, World](), time.monotonic()
-        for name, record in lost.items():
+        worlds, restored, began = self._worlds, dict[str, World](), time.monotonic()
+        for name, snapshot in lost.items():
             try:
-                back[name] = restored(await asyncio.to_thread(worlds.new_world), record)
+                restored[name] = restore(await asyncio.to_thread(worlds.new_world), snapshot)
             except RealizerError as error:
                 _log.error("world %r cannot begin again: %s", name, error)
-                self._forget(name)
-        for name, world in back.items():
+                self._drop_snapshot(name)
+        for name, world in restored.items():
             world.move_clock(round((time.monotonic() - began) * world.fps))  # Avatars and voices have taken a while.
-            worlds.adopt(name, world, History(lost[name].instance, lost[name].seq))
-        await self._stage.start()
-        self._spawn(keep_responsive())
-        self._spawn(self._beat())
+            worlds.add(name, world, FeedbackHistory(lost[name].instance, lost[name].seq))
+        await self._worlds.start()
+        self._spawn(tune_interpreter())
+        self._spawn(self._send_heartbeats())
 
     async def make(self, name: str) -> None:
-        await self._stage.make(name)
+        await self._worlds.make(name)
 
     async def end(self, name: str) -> None:
-        await self._stage.end(name)
+        await self._worlds.end(name)
 
     async def measure(self) -> list[Metric]:
-        return list(await self._stage.measure())
+        return await self._worlds.measure()
 
     async def close(self) -> None:
-        await self._stage.close()
+        await self._worlds.close()
 
-    def _follow(self, served: ServedWorld) -> None:
-        served.scribe = SnapshotWriter(lambda changes: self._link.note(News(served.name, changes)), self._usual_avatars)
-        served.scribe(served, True)
+    def _start_snapshots(self, served: ServedWorld) -> None:
+        served.on_change = SnapshotWriter(
+            lambda changes: self._link.notify(SnapshotUpdate(served.name, changes)), self._usual_avatars
+        )
+        served.on_change(served, True)
 
-    def _forget(self, name: str) -> None:
-        self._link.note(News(name, None))
+    def _drop_snapshot(self, name: str) -> None:
+        self._link.notify(SnapshotUpdate(name, None))
 
-    async def _beat(self) -> None:
-        while self._stage.is_running:
-            self._link.note(Heartbeat(self._stage.worlds.admission.load))
-            await asyncio.sleep(BETWEEN_PULSES)
+    async def _send_heartbeats(self) -> None:
+        while self._worlds.is_running:
+            self._link.notify(Heartbeat(self._worlds.admission.load))
+            await asyncio.sleep(HEARTBEAT_INTERVAL)
 
-    def _answer(self, channel: Channel, greeting: Any) -> None:
-        self._spawn(self._serve(channel, greeting) if isinstance(greeting, dict) else self._call(channel, *greeting))
+    def _answer(self, channel: Channel, request: Any) -> None:
+        if isinstance(request, dict):
+            self._spawn(self._serve(channel, request))
+        else:
+            self._spawn(self._call(channel, *request))
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         with limit_scope(self._limits):
-            self._tasks.add(task := asyncio.create_task(work))
+            task = asyncio.create_task(work)
+        self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
     async def _call(self, channel: Channel, method: Callable[..., Awaitable[object]], *arguments: object) -> None:
@@ -139,7 +144,7 @@ class Worker:
             await channel.send((None, error))
         except Exception:
             _log.exception("a worker has failed at %s", method.__name__)
-            await channel.send((None, FaultError()))
+            await channel.send((None, InternalError()))
         channel.close()
 
     async def _serve(self, channel: Channel, scope: Scope) -> None:

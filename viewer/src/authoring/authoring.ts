@@ -4,8 +4,8 @@ import type { Script } from "../editor/script.ts";
 import { notify } from "../panels/notices.ts";
 import type { Pose } from "../playback/poses.ts";
 import type { Stage } from "../scene/stage.ts";
-import type { Conversation } from "../service/conversation.ts";
 import { reasonOf } from "../service/http.ts";
+import type { CommandSocket } from "../service/socket.ts";
 import { Draft } from "./draft.ts";
 import { Gallery } from "./gallery.ts";
 import { type Tab, Tabs } from "./tabs.ts";
@@ -14,8 +14,8 @@ export class Authoring {
   private tab: Tab = "bml";
   private draft?: Draft;
 
-  constructor(conversation: Conversation, script: Script, stage?: Stage) {
-    const [tabs, gallery] = [new Tabs(), new Gallery(conversation, stage)];
+  constructor(commands: CommandSocket, script: Script, stage?: Stage) {
+    const [tabs, gallery] = [new Tabs(), new Gallery(commands, stage)];
     const failed = (heading: string) => (error: unknown) => notify(heading, [reasonOf(error)]);
     tabs.onChoose = (tab) => {
       this.tab = tab;

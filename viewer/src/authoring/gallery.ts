@@ -4,9 +4,9 @@ import { byId, html } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
 import { decodePose } from "../playback/poses.ts";
 import type { Stage } from "../scene/stage.ts";
-import type { Conversation } from "../service/conversation.ts";
 import { json, reasonOf, worldUrl } from "../service/http.ts";
 import type { Exhibit, Still } from "../service/messages.ts";
+import type { CommandSocket } from "../service/socket.ts";
 
 /** The id of every exhibit's block. */
 const BLOCK = "gallery";
@@ -24,7 +24,7 @@ export class Gallery {
   private readonly list = byId("exhibits");
   private readonly search = byId<HTMLInputElement>("search");
   private readonly group = byId<HTMLSelectElement>("group");
-  private readonly conversation: Conversation;
+  private readonly commands: CommandSocket;
   private readonly stage?: Stage;
   private cards = new Map<Element, Card>();
   /** Those that are in view and have no picture yet. */
@@ -38,8 +38,8 @@ export class Gallery {
     void this.paint();
   });
 
-  constructor(conversation: Conversation, stage?: Stage) {
-    this.conversation = conversation;
+  constructor(commands: CommandSocket, stage?: Stage) {
+    this.commands = commands;
     this.stage = stage;
     this.search.oninput = this.group.onchange = () => this.filter();
   }
@@ -75,8 +75,8 @@ export class Gallery {
     const show = html("button", { type: "button", class: "show", title: description }, picture, html("b", {}, name));
     show.append(html("small", {}, description));
     show.onclick = () => {
-      this.conversation.tell({ op: "interrupt", block: BLOCK });
-      this.conversation.ask({ op: "perform", bml }).catch((error) => notify(`${name} failed`, [reasonOf(error)]));
+      this.commands.tell({ op: "interrupt", block: BLOCK });
+      this.commands.ask({ op: "perform", bml }).catch((error) => notify(`${name} failed`, [reasonOf(error)]));
     };
     const action = (label: string, act: () => void) =>
       Object.assign(html("button", { type: "button", class: "quiet", "aria-label": `${label}: ${name}` }, label), {

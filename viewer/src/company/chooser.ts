@@ -2,8 +2,9 @@
 
 import { byId, html } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
-import type { Command, Conversation } from "../service/conversation.ts";
 import { json, reasonOf, worldUrl } from "../service/http.ts";
+import type { Command } from "../service/messages.ts";
+import type { CommandSocket } from "../service/socket.ts";
 
 interface State {
   characters: Record<string, { position: number[] }>;
@@ -16,13 +17,13 @@ const APART = 1.1;
 export class Chooser {
   onChoose = (_id: string) => {};
   private readonly menu = byId<HTMLSelectElement>("performer");
-  private readonly conversation: Conversation;
+  private readonly commands: CommandSocket;
   private ids: string[] = [];
   /** The one that was added here, and is chosen when it comes. */
   private awaited?: string;
 
-  constructor(conversation: Conversation) {
-    this.conversation = conversation;
+  constructor(commands: CommandSocket) {
+    this.commands = commands;
     this.menu.onchange = () => this.onChoose(this.menu.value);
     byId("add-character").onclick = () => this.add().catch((error) => notify("No one was added", [reasonOf(error)]));
     byId("remove-character").onclick = () => this.send({ op: "removeCharacter", id: this.menu.value });
@@ -52,6 +53,6 @@ export class Chooser {
   }
 
   private send(command: Command): void {
-    this.conversation.ask(command).catch((error) => notify("The service refused that", [reasonOf(error)]));
+    this.commands.ask(command).catch((error) => notify("The service refused that", [reasonOf(error)]));
   }
 }

@@ -2,8 +2,8 @@
 
 import { byId, html } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
-import type { Conversation } from "../service/conversation.ts";
 import { reasonOf } from "../service/http.ts";
+import type { CommandSocket } from "../service/socket.ts";
 
 const BML = "http://www.bml-initiative.org/bml/bml-1.0";
 const face = (lexeme: string) => `<faceShift id="f"><lexeme lexeme="${lexeme}" amount="1"/></faceShift>`;
@@ -31,19 +31,19 @@ const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 const REPEAT_MS = 150;
 
 export class Taking {
-  private readonly conversation: Conversation;
+  private readonly commands: CommandSocket;
   private readonly button = byId("take");
   private readonly held = new Set<string>();
   private runs = false;
   private repeating?: number;
 
-  constructor(conversation: Conversation) {
-    this.conversation = conversation;
+  constructor(commands: CommandSocket) {
+    this.commands = commands;
     this.button.onclick = () => this.take(!this.isTaken);
     for (const [sign, name, behavior] of SMILEYS) {
       const button = html("button", { type: "button", title: name, "aria-label": name }, sign);
       button.onclick = () =>
-        conversation
+        commands
           .ask({
             op: "perform",
             bml: `<bml xmlns="${BML}" id="smiley-${Math.random().toString(36).slice(2, 8)}">${behavior}</bml>`,
@@ -90,7 +90,7 @@ export class Taking {
   private steer(): void {
     const [up = 0, down = 0, left = 0, right = 0] = ARROWS.map((key) => Number(this.held.has(key)));
     const speed = up * (this.runs ? PACE.run : PACE.walk) - down * PACE.back;
-    this.conversation.tell({ op: "drive", speed, turn: (left - right) * PACE.turn });
+    this.commands.tell({ op: "drive", speed, turn: (left - right) * PACE.turn });
     clearTimeout(this.repeating);
     if (this.held.size) this.repeating = window.setTimeout(() => this.steer(), REPEAT_MS);
   }

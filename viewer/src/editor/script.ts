@@ -1,9 +1,9 @@
 /** The panel in which a block is chosen, written and performed. */
 
 import { byId, html } from "../dom.ts";
-import type { Conversation, Receipt } from "../service/conversation.ts";
 import { json, Refusal, reasonOf, serviceUrl, worldUrl } from "../service/http.ts";
 import type { Feedback, WarningFeedback } from "../service/messages.ts";
+import type { CommandSocket, Receipt } from "../service/socket.ts";
 import { Completer, type Lexicon } from "./completion.ts";
 import { Editor, type Remark } from "./editor.ts";
 
@@ -34,12 +34,12 @@ export class Script {
   private readonly editor = new Editor(byId("editor"), byId("problems"), "BML block", this.completer.complete);
   private readonly performButton = byId<HTMLButtonElement>("perform");
   private readonly menu = byId<HTMLSelectElement>("examples");
-  private readonly conversation: Conversation;
+  private readonly commands: CommandSocket;
   /** The block that was performed last, which may get more warnings while it plays. */
   private latest?: { bml: string; receipt?: Receipt };
 
-  constructor(conversation: Conversation) {
-    this.conversation = conversation;
+  constructor(commands: CommandSocket) {
+    this.commands = commands;
     this.performButton.onclick = () => void this.perform();
     if (/Mac|iPhone|iPad/.test(navigator.userAgent)) byId("shortcut").textContent = "⌘ + Enter";
     addEventListener("keydown", (event) => {
@@ -89,11 +89,11 @@ export class Script {
     this.latest = attempt;
     // An id is in use until its block ends, and whoever performs again wants to see it from the top.
     const block = new DOMParser().parseFromString(attempt.bml, "application/xml").documentElement.id;
-    if (block) this.conversation.tell({ op: "interrupt", block });
+    if (block) this.commands.tell({ op: "interrupt", block });
     this.onPerform(attempt.bml);
     let remarks: Remark[];
     try {
-      attempt.receipt = await this.conversation.ask<Receipt>({ op: "perform", bml: attempt.bml });
+      attempt.receipt = await this.commands.ask<Receipt>({ op: "perform", bml: attempt.bml });
       remarks = attempt.receipt.warnings.map(remarkOf);
     } catch (error) {
       remarks = remarksOf(error);

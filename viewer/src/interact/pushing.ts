@@ -3,16 +3,16 @@
 import { Vector3 } from "three";
 import { onStillClick } from "../scene/picking.ts";
 import type { Stage } from "../scene/stage.ts";
-import type { Conversation } from "../service/conversation.ts";
+import type { CommandSocket } from "../service/socket.ts";
 
 /** Two at once are still less than what topples a body of the usual size [N s]. */
 const IMPULSE = 30;
 /** A touch this far from the body's midline pushes as much sideways as away [m]. */
 const GLANCING = 0.2;
 
-export function offerPushes(canvas: HTMLElement, stage: Stage, conversation: Conversation): void {
+export function offerPushes(canvas: HTMLElement, stage: Stage, commands: CommandSocket): void {
   const { camera } = stage.viewpoint;
-  const push = (way: Vector3) => conversation.tell({ op: "push", impulse: way.setY(0).setLength(IMPULSE).toArray() });
+  const push = (way: Vector3) => commands.tell({ op: "push", impulse: way.setY(0).setLength(IMPULSE).toArray() });
 
   onStillClick(canvas, camera, (ray) => {
     if (!stage.figure?.isHitBy(ray)) return;

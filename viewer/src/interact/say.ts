@@ -2,22 +2,22 @@
 
 import { byId } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
-import type { Conversation } from "../service/conversation.ts";
 import { reasonOf } from "../service/http.ts";
 import type { Feedback } from "../service/messages.ts";
+import type { CommandSocket } from "../service/socket.ts";
 
 export class SayBox {
   /** The id of what was said last, and its warnings so far. */
   private latest = { id: "", warnings: [] as string[] };
 
-  constructor(conversation: Conversation) {
+  constructor(commands: CommandSocket) {
     const box = byId<HTMLInputElement>("say-text");
     byId("say").onsubmit = (event) => {
       event.preventDefault();
       const text = box.value.trim() ? box.value : box.placeholder;
       this.latest = { id: `said-${Math.random().toString(36).slice(2, 6)}`, warnings: [] };
       box.select();
-      conversation
+      commands
         .ask({ op: "say", id: this.latest.id, text })
         .catch((error) => notify("That could not be said", [reasonOf(error)]));
     };

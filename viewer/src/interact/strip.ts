@@ -2,9 +2,9 @@
 
 import { byId, setText } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
-import type { Command, Conversation } from "../service/conversation.ts";
 import { Refusal } from "../service/http.ts";
-import type { Feedback, Interaction } from "../service/messages.ts";
+import type { Command, Feedback, Interaction } from "../service/messages.ts";
+import type { CommandSocket } from "../service/socket.ts";
 import { onPress } from "./press.ts";
 
 /** The anticipators that the strip feeds. */
@@ -19,7 +19,7 @@ export type Clock = (stamp: number) => number | undefined;
 export class Strip {
   /** The service has carried out one of its commands. */
   onChange = () => {};
-  private readonly conversation: Conversation;
+  private readonly commands: CommandSocket;
   private readonly clock: Clock;
   /** The speeches that have said a word and not ended, each by the id of its end. */
   private readonly speeches = new Set<string>();
@@ -32,8 +32,8 @@ export class Strip {
   /** Whether the character was paused for the user's voice, and so goes on when that stops. */
   private yielded = false;
 
-  constructor(conversation: Conversation, clock: Clock) {
-    this.conversation = conversation;
+  constructor(commands: CommandSocket, clock: Clock) {
+    this.commands = commands;
     this.clock = clock;
     onPress(byId("tap"), " ", { down: (stamp) => this.tap(stamp) });
     onPress(byId("speak"), "s", { down: (stamp) => this.voice(true, stamp), up: (stamp) => this.voice(false, stamp) });
@@ -118,7 +118,7 @@ export class Strip {
   }
 
   private send(command: Command): void {
-    this.conversation.ask(command).then(this.onChange, (error) => {
+    this.commands.ask(command).then(this.onChange, (error) => {
       // The masthead tells of a lost connection.
       if (error instanceof Refusal) notify("The service refused that", [error.message]);
     });

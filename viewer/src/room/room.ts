@@ -5,9 +5,9 @@ import { byId } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
 import { onStillClick, onTheLevel } from "../scene/picking.ts";
 import type { Stage } from "../scene/stage.ts";
-import type { Command, Conversation } from "../service/conversation.ts";
 import { json, Refusal, worldUrl } from "../service/http.ts";
-import type { Feedback, Sight } from "../service/messages.ts";
+import type { Command, Feedback, Sight } from "../service/messages.ts";
+import type { CommandSocket } from "../service/socket.ts";
 import { drawMemory, drawView } from "./sight.ts";
 import { Trail } from "./trail.ts";
 
@@ -22,7 +22,7 @@ const BETWEEN_LOOKS_MS = 150;
 export class Room {
   character = "default";
   private readonly stage: Stage;
-  private readonly conversation: Conversation;
+  private readonly commands: CommandSocket;
   private readonly trail = new Trail();
   private readonly grid = new GridHelper(40, 40, 0x808080, 0x808080);
   private isOpen = false;
@@ -30,9 +30,9 @@ export class Room {
   /** The last walk that was asked for here. */
   private walk?: string;
 
-  constructor(stage: Stage, conversation: Conversation) {
+  constructor(stage: Stage, commands: CommandSocket) {
     this.stage = stage;
-    this.conversation = conversation;
+    this.commands = commands;
     Object.assign(this.grid.material, { transparent: true, opacity: 0.22, depthWrite: false });
     for (const button of byId("furniture").querySelectorAll("button")) button.onclick = () => this.put(button.value);
     stage.targets.onRemove = (id) => this.send({ op: "removeTarget", id });
@@ -58,7 +58,7 @@ export class Room {
   private goTo(target: string): void {
     const xml = document.implementation.createDocument(BML, "bml");
     const [block, walk] = [xml.documentElement, xml.createElementNS(BML, "locomotion")];
-    if (this.walk) this.conversation.tell({ op: "interrupt", block: this.walk });
+    if (this.walk) this.commands.tell({ op: "interrupt", block: this.walk });
     this.walk = `go-${Date.now().toString(36)}`;
     block.setAttribute("id", this.walk);
     block.setAttribute("characterId", this.character);
@@ -109,7 +109,7 @@ export class Room {
   }
 
   private send(command: Command): void {
-    this.conversation.ask(command).catch((error) => {
+    this.commands.ask(command).catch((error) => {
       if (error instanceof Refusal) notify("The service refused that", [error.message]);
     });
   }

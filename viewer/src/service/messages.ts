@@ -242,3 +242,23 @@ export interface RigDescription {
 export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut | EventProgress;
 
 export type FramesMessage = Header | TargetsMessage | PhysicalMessage;
+
+export type Command =
+  | { op: "perform"; bml: string; characterId?: string | null }
+  | { op: "say"; text?: string; audio?: string | null; audioData?: string | null; id?: string | null; final?: boolean; words?: Array<[string, number, number]> | null; auto?: boolean; characterId?: string | null }
+  | { op: "interrupt"; block?: string | null; characterId?: string | null }
+  | { op: "pause"; characterId?: string | null }
+  | { op: "resume"; characterId?: string | null }
+  | { op: "push"; impulse: Array<number>; characterId?: string | null }
+  | { op: "anticipate"; relative?: boolean; id: string; points: Record<string, number | null> }
+  | { op: "addAnticipator"; kind: string; bpm?: number | null; start?: number | null; patience?: number | null; id: string }
+  | { op: "removeAnticipator"; id: string }
+  | { op: "observe"; event?: Record<string, unknown>; id: string; time?: number | null }
+  | { op: "setTarget"; id: string; position: Array<number>; size?: Array<number> | null }
+  | { op: "removeTarget"; id: string }
+  | { op: "addCharacter"; id: string; avatar?: string | null; voice?: string | null; position?: Array<number> | null; heading?: number | null }
+  | { op: "removeCharacter"; id: string }
+  | { op: "drive"; joints?: Record<string, Array<number>> | null; face?: Record<string, number> | null; effectors?: Record<string, Array<number>> | null; audio?: string | Array<number> | null; sampleRate?: number; audible?: boolean; anticipator?: string | null; speed?: number | null; turn?: number | null; hold?: number; characterId?: string | null }
+  | { op: "clock" };
+
+export const CHARACTER_OPS = ["perform", "say", "interrupt", "pause", "resume", "push", "drive"];

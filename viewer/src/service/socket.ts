@@ -1,22 +1,14 @@
 /** The socket for commands and feedback. It reconnects, and catches up on what it missed. */
 
 import { json, type Problem, Refusal, socketUrl, worldUrl } from "./http.ts";
-import type { Feedback, PredictionFeedback, WarningFeedback } from "./messages.ts";
+import {
+  CHARACTER_OPS,
+  type Command,
+  type Feedback,
+  type PredictionFeedback,
+  type WarningFeedback,
+} from "./messages.ts";
 import { closed, keepTrying } from "./retry.ts";
-
-export type Command =
-  | { op: "perform"; bml: string }
-  | { op: "say"; id: string; text: string }
-  | { op: "interrupt"; block?: string }
-  | { op: "pause" | "resume" }
-  | { op: "drive"; speed: number; turn: number }
-  | { op: "addCharacter"; id: string; position: number[] }
-  | { op: "removeCharacter"; id: string }
-  | { op: "push"; impulse: number[] }
-  | { op: "addAnticipator"; id: string; kind: string }
-  | { op: "observe"; id: string; event: Record<string, unknown>; time?: number }
-  | { op: "removeTarget"; id: string }
-  | { op: "setTarget"; id: string; position: number[]; size?: number[] | null };
 
 export interface Receipt {
   id: string;
@@ -43,9 +35,7 @@ export interface Listener {
 /** Two readings of a world's beginning that differ by more than this are of different worlds. */
 const SAME_WORLD_MS = 500;
 
-const OF_A_CHARACTER = ["perform", "say", "interrupt", "pause", "resume", "push", "drive"];
-
-export class Conversation {
+export class CommandSocket {
   /** Whom commands mean. A block that names a character keeps to that one. */
   character?: string;
   private socket?: WebSocket;
@@ -92,7 +82,7 @@ export class Conversation {
   }
 
   private addressed(command: Command): object {
-    const needsOne = OF_A_CHARACTER.includes(command.op) && !("block" in command);
+    const needsOne = CHARACTER_OPS.includes(command.op) && !("block" in command);
     return needsOne ? { characterId: this.character, ...command } : command;
   }
 

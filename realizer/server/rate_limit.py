@@ -1,4 +1,4 @@
-"""What the clients of one world, or one socket, have taken lately."""
+"""The limits on the connections and messages of one world's clients, or of one socket."""
 
 import time
 from collections.abc import Iterator
@@ -18,15 +18,15 @@ class RateLimit:
     def __init__(self) -> None:
         self._connections = 0
         self._spent_until = 0.0
-        self._left = time.monotonic()
+        self._last_used = time.monotonic()
 
     @property
-    def seconds_unvisited(self) -> float:
+    def seconds_unused(self) -> float:
         """Since the last connection closed; 0 while one is open."""
-        return 0.0 if self._connections else time.monotonic() - self._left
+        return 0.0 if self._connections else time.monotonic() - self._last_used
 
-    def visit(self) -> None:
-        self._left = time.monotonic()
+    def mark_used(self) -> None:
+        self._last_used = time.monotonic()
 
     def check_connection(self) -> None:
         if self._connections >= limits().connections_to_world:
@@ -39,7 +39,8 @@ class RateLimit:
         try:
             yield
         finally:
-            self._connections, self._left = self._connections - 1, time.monotonic()
+            self._connections -= 1
+            self.mark_used()
 
     def take_message(self) -> None:
         now = time.monotonic()
