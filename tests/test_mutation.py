@@ -11,14 +11,14 @@ import pytest
 from bml.test_dialects import TWINS
 from bvh_files import bvh
 from mutants import mutated_lines, mutated_xml, survive
+from realizer.cli.convert_bml import convert_bml
 from stage import block
 
 from realizer import Config, Realizer, RealizerError
 from realizer.base.data import data_folder
 from realizer.bml.dialects.tree import WELL_KNOWN
 from realizer.bml.parser import parse_block
-from realizer.bml.validation import departures
-from realizer.cli.convert_bml import convert_bml
+from realizer.bml.validation import violations
 
 PREFIXES = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in WELL_KNOWN.items())
 BLOCKS = [re.sub(r"<\w+", rf"\g<0> {PREFIXES}", theirs, count=1).encode() for theirs, _ in TWINS.values()]
@@ -67,7 +67,7 @@ def test_blocks_in_dialects():
         source = mutated_xml(rng.choice(BLOCKS), rng, TAGS)
         accepted = survive(source, Realizer(fps=2, physics=False))
         converted, _ = convert_bml(source, "x")
-        departures(source, "x")
+        violations(source, "x")
         assert shape(converted) == shape(source), source
         return accepted
 

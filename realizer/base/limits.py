@@ -121,7 +121,7 @@ def checked(name: str, value: object) -> float:
         raise ValueError(unknown("limit", name, usual))
     whole = isinstance(usual[name], int)
     if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value < inf or (whole and value % 1):
-        raise ValueError(f"{name} must be a {'whole ' * whole}number above 0")
+        raise ValueError(f"{name} must be a {'whole number' if whole else 'number'} above 0")
     if name in _CEILINGS and value > usual[name]:
         raise ValueError(f"{name} can be lowered from {usual[name]:g}, but not raised")
     return int(value) if whole else value

@@ -46,7 +46,9 @@ class Reference(NamedTuple):
         """As text that reads back as the same reference."""
         number = f"{self.offset:+.9f}".rstrip("0").rstrip(".")
         name = ":".join(self.path)
-        return name + number * bool(self.offset or _OFFSET.search(name)) if name else number.removeprefix("+")
+        if not name:
+            return number.removeprefix("+")
+        return name + number if self.offset or _OFFSET.search(name) else name
 
     def __str__(self) -> str:
         if not self.path:

@@ -95,4 +95,4 @@ def _factor(element: Element, name: str, present: float) -> float:
     if unit == "%":
         return present * (1 + number / 100) if sign else number / 100
     usual = _USUAL_HERTZ if unit == "hz" else 100 if name == "volume" else 1
-    return present * bool(sign) + number / usual
+    return present + number / usual if sign else number / usual

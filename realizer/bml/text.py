@@ -31,7 +31,7 @@ class SpeechText:
     """The marks that have a `ref` of their own, with their elements."""
     spans: list[Span] = field(default_factory=list)
     breaks: list[Break] = field(default_factory=list)
-    _owed: float = 0.0
+    _pending_pause: float = 0.0
     """The pause [s] that the edge of a sentence or paragraph asks for, if words follow."""
 
     def set_style(self, style: Style) -> None:
@@ -69,8 +69,8 @@ class SpeechText:
             return
         name, style = element.name, self._style_inside(element, outer)
         if name in _SSML_PAUSES:
-            self._owed = max(self._owed, _SSML_PAUSES[name])
-            self._pay_pause()
+            self._pending_pause = max(self._pending_pause, _SSML_PAUSES[name])
+            self._add_pending_pause()
         elif name == "mark":
             self._add_mark(element, "name")
         elif name == "break":
@@ -80,7 +80,7 @@ class SpeechText:
                 self._add_words(item, style)
             elif item.name not in _SSML_SILENT:
                 self.read_ssml(item, style)
-        self._owed = max(self._owed, _SSML_PAUSES.get(name, 0.0))
+        self._pending_pause = max(self._pending_pause, _SSML_PAUSES.get(name, 0.0))
 
     def _content(self, element: Element) -> Sequence[Element | str]:
         marks = [child for child in element if child.name in _MARKS]
@@ -106,7 +106,7 @@ class SpeechText:
 
     def _add_words(self, words: str, style: Style) -> None:
         if words.strip():
-            self._pay_pause()
+            self._add_pending_pause()
         self.set_style(style)
         self.text += words
 
@@ -142,15 +142,16 @@ class SpeechText:
             self.warn(WarningType.PARSING_FAILURE, f"{error.message}; a usual break is made", element.line)
             seconds = ssml.SENTENCE_PAUSE
         # The space lets a mark stand on either side of the silence.
-        self.text, self._owed = self.text + " ", 0.0
+        self.text += " "
+        self._pending_pause = 0.0
         if seconds:
             self.breaks.append(Break(len(self.text), seconds))
 
-    def _pay_pause(self) -> None:
-        if self._owed and self.text[self.breaks[-1].offset if self.breaks else 0 :].strip():
+    def _add_pending_pause(self) -> None:
+        if self._pending_pause and self.text[self.breaks[-1].offset if self.breaks else 0 :].strip():
             self.text += " "
-            self.breaks.append(Break(len(self.text), self._owed))
-        self._owed = 0.0
+            self.breaks.append(Break(len(self.text), self._pending_pause))
+        self._pending_pause = 0.0
 
     def _add_mark(self, element: Element, attribute: str) -> None:
         try:

@@ -15,16 +15,16 @@ _QUALIFIED = re.compile(r"\{([^{}']*)\}(\w+)")
 _OWN = (CORE, "", *PREFIXES.values())
 
 
-def departures(data: bytes, file: str) -> list[RealizerError]:
+def violations(data: bytes, file: str) -> list[RealizerError]:
     """All that the realizer forgives in a block that it can read, and the standard does not."""
     document = read_block(data, file)
-    dialect, found = translate(document).dialect, _departures(data, document)
+    dialect, found = translate(document).dialect, _violations(data, document)
     if dialect and found:
         return [document.error(f"this is in the dialect of {dialect}; `realizer convert` writes it as BML 1.0"), *found]
     return found
 
 
-def _departures(data: bytes, document: Element) -> list[RealizerError]:
+def _violations(data: bytes, document: Element) -> list[RealizerError]:
     file = document.file
     try:
         root = etree.fromstring(data, etree.XMLParser(resolve_entities=False, no_network=True))

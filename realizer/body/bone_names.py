@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import NamedTuple
 
-from realizer.body.joints import FINGERS, JAW, JOINTS, PARENT, ROOT, SIDES
+from realizer.body.joints import FINGERS, JAW, JOINTS, PARENT, ROOT, SIDE_WORDS, SIDES
 from realizer.body.node_tree import NodeTree
 
-_SIDE_WORDS = {"l": "left", "r": "right"}
 _PHALANGES = ("Proximal", "Intermediate", "Distal")
 _VRM_DIGITS = {"thumb": "Thumb", "index": "Index", "middle": "Middle", "ring": "Ring", "pinky": "Little"}
 _VRM_MIDLINE = {
@@ -24,7 +23,7 @@ _VRM_SIDED = {
 _VRM_1_THUMB = {"ThumbMetacarpal": "thumb1", "ThumbProximal": "thumb2"}
 VRM_BONES = {joint: bone for bone, joint in _VRM_MIDLINE.items()} | {
     f"{side}_{joint}": word + bone
-    for side, word in _SIDE_WORDS.items()
+    for side, word in SIDE_WORDS.items()
     for bone, joint in (*_VRM_SIDED.items(), *_VRM_1_THUMB.items())
 }
 """For each of our joints that VRM 1.0 has, its name there."""
@@ -107,7 +106,7 @@ def _spellings(midline: Mapping[str, str], sided: Mapping[str, str]) -> dict[str
     names = {squeeze(name): joint for name, joint in midline.items()}
     for side in SIDES:
         for part, joint in sided.items():
-            for word in (side, _SIDE_WORDS[side]):
+            for word in (side, SIDE_WORDS[side]):
                 names[word + part.lower()] = names[part.lower() + word] = f"{side}_{joint}"
     return names
 

@@ -11,7 +11,8 @@ import numpy as np
 from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
 from realizer.body.bone_names import joints_of_capture
-from realizer.body.joints import FINGERS, INDEX, JOINTS, NECK, PARENT, ROOT, SIDES, SPINE
+from realizer.body.joints import FINGERS, INDEX, JOINTS, NECK, PARENT, ROOT, SIDE_WORDS, SIDES, SPINE, parent_among
+from realizer.body.neutral import THUMB_DIRECTION
 from realizer.body.node_tree import NodeTree
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.recorded_motion import ROOT_HEIGHT, RecordedMotion
@@ -26,8 +27,6 @@ _NEEDED = {
     "knee": "shin",
     "ankle": "foot",
 }
-_SIDE_WORDS = (("l", "left"), ("r", "right"))
-_THUMB = quat.normalize(Z - Y)
 _CLEAR_BEND = np.cos(np.radians(20))
 _ALIGNED = np.cos(np.radians(8))
 _DROOP = 0.1
@@ -49,12 +48,10 @@ def retarget(tree: NodeTree, times: Array, positions: Array, orientations: Array
         turns |= capture.leg(side, turns[ROOT]) | capture.arm(side, turns["vt1"])
     first_left = quat.rotate(turns[ROOT][0], X)
     to_ours = quat.inverse(_frame(capture.up, quat.cross(first_left, capture.up)))
-    rotations = {}
-    for joint in (joint for joint in JOINTS if joint in turns):
-        parent = PARENT[joint]
-        while parent is not None and parent not in turns:
-            parent = PARENT[parent]
-        rotations[joint] = quat.multiply(to_ours if parent is None else quat.inverse(turns[parent]), turns[joint])
+    rotations = {ROOT: quat.multiply(to_ours, turns[ROOT])}
+    for joint in JOINTS[1:]:
+        if joint in turns:
+            rotations[joint] = quat.multiply(quat.inverse(turns[parent_among(joint, turns)]), turns[joint])
     for side in SIDES:  # Our forearm twists at the wrist.
         twist = quat.about(Y, twist_of(rotations[f"{side}_elbow"]))
         rotations[f"{side}_elbow"] = quat.multiply(rotations[f"{side}_elbow"], quat.inverse(twist))
@@ -68,7 +65,7 @@ class _Capture:
     def __init__(self, tree: NodeTree, positions: Array, orientations: Array) -> None:
         self._tree, self._positions, self._orientations = tree, positions, orientations
         self._nodes = joints_of_capture(tree)
-        sided = {f"{s}_{joint}": f"{word} {bone}" for joint, bone in _NEEDED.items() for s, word in _SIDE_WORDS}
+        sided = {f"{s}_{joint}": f"{word} {bone}" for joint, bone in _NEEDED.items() for s, word in SIDE_WORDS.items()}
         if missing := [bone for joint, bone in {"skullbase": "head", **sided}.items() if joint not in self._nodes]:
             known = "H-Anim, Mixamo, MotionBuilder, CMU, Daz, Character Creator, Unreal, 3ds Max, SMPL and VRM"
             raise RealizerError(f"found no bone for the {', '.join(missing)}; known are the names of {known}")
@@ -142,7 +139,9 @@ class _Capture:
         digits = {digit: [f"{side}_{digit}{n}" for n in (1, 2, 3)] for digit in ("thumb", *FINGERS)}
         if all(joint in self._nodes for joints in digits.values() for joint in joints[:2]):
             for digit, joints in digits.items():
-                turns |= self._digit([j for j in joints if j in self._nodes], hand, _THUMB if digit == "thumb" else -Y)
+                turns |= self._digit(
+                    [j for j in joints if j in self._nodes], hand, THUMB_DIRECTION if digit == "thumb" else -Y
+                )
         return turns
 
     def root(self, to_ours: Array, pelvis: Array) -> Array:

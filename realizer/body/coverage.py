@@ -3,16 +3,15 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from realizer.base.errors import RealizerError
-from realizer.body.joints import EYES, FINGERS, NECK, ROOT, SIDES, SPINE
+from realizer.body.joints import EYES, FINGERS, NECK, ROOT, SIDE_WORDS, SIDES, SPINE
 
-_SIDE_WORDS = {"l": "left", "r": "right"}
 _NEEDED_ON_EACH_SIDE = {"shoulder": "upper arm", "elbow": "forearm", "hip": "thigh", "knee": "shin"}
 
 
 def require_humanoid(joints: Collection[str]) -> None:
     """Refuse an avatar that has only these joints, if they do not make a body."""
     needed = {"hips": [ROOT], "spine": list(SPINE), "head": ["skullbase"]} | {
-        f"{_SIDE_WORDS[side]} {word}": [f"{side}_{joint}"]
+        f"{SIDE_WORDS[side]} {word}": [f"{side}_{joint}"]
         for joint, word in _NEEDED_ON_EACH_SIDE.items()
         for side in SIDES
     }
@@ -50,7 +49,7 @@ def listed(words: Sequence[str], conjunction: str = "and") -> str:
 
 
 def _where(sides: Sequence[str]) -> str:
-    return "on either side" if len(sides) == len(SIDES) else f"on the {_SIDE_WORDS[sides[0]]}"
+    return "on either side" if len(sides) == len(SIDES) else f"on the {SIDE_WORDS[sides[0]]}"
 
 
 def _finger_warnings(joints: Collection[str]) -> Iterator[str]:
@@ -60,6 +59,6 @@ def _finger_warnings(joints: Collection[str]) -> Iterator[str]:
     bare = [side for side in hands if not any(counts[side, digit] for digit in digits)]
     if bare:
         yield f"no finger bones {_where(bare)}: hand shapes and the pointing finger will not show"
-    short = [f"{_SIDE_WORDS[s]} {digit}" for (s, digit), count in counts.items() if count < 3 and s not in bare]
+    short = [f"{SIDE_WORDS[s]} {digit}" for (s, digit), count in counts.items() if count < 3 and s not in bare]
     if short:
         yield f"finger bones are missing: the {listed(short)} will not bend at every joint"

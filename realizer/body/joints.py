@@ -3,6 +3,7 @@
 Poses are arrays in the order of `JOINTS`, in which a parent comes before its children.
 """
 
+from collections.abc import Container
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from realizer.base.errors import RealizerError, unknown
 
 SIDES = ("l", "r")
+SIDE_WORDS = {"l": "left", "r": "right"}
 ROOT = "HumanoidRoot"
 FINGERS = ("index", "middle", "ring", "pinky")
 SPINE = ("vl5", "vl3", "vl1", "vt10", "vt6", "vt1")
@@ -91,3 +93,9 @@ def path_to(joint: str) -> list[int]:
     """The joints from the root down to `joint`, as indices."""
     parent = PARENT[joint]
     return [*([] if parent is None else path_to(parent)), INDEX[joint]]
+
+
+def parent_among(joint: str, joints: Container[str]) -> str:
+    """The nearest of `joints` above `joint`. A rig may have fewer bones than we do, but always has the root."""
+    parent = PARENT[joint] or ROOT
+    return parent if parent in joints or parent == ROOT else parent_among(parent, joints)

@@ -11,7 +11,7 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import FINGERS, SIDES
 from realizer.body.quaternion import Array, Y, Z
 
-_THUMB = quat.normalize(Z - Y)
+THUMB_DIRECTION = quat.normalize(Z - Y)
 # The sine of the least bend from which an elbow's hinge can be told.
 _CLEAR_BEND = np.sin(np.radians(20))
 # An end node further off its finger's line than this is no fingertip.
@@ -68,7 +68,7 @@ def _arm(points: Mapping[str, Array], tips: Mapping[str, Array]) -> dict[str, Ar
     turns = {"shoulder": shoulder, "elbow": elbow, "wrist": _hand(elbow, points)}
     for finger in FINGERS:
         turns |= _digit(turns["wrist"], finger, -Y, points, tips)
-    return turns | _digit(turns["wrist"], "thumb", _THUMB, points, tips)
+    return turns | _digit(turns["wrist"], "thumb", THUMB_DIRECTION, points, tips)
 
 
 def _hand(forearm_turn: Array, points: Mapping[str, Array]) -> Array:

@@ -68,14 +68,18 @@ class RecordedMotion:
         frames = self.at(self.times[0] + phases * self.duration)
         return Poses(frames.rotations, None if frames.root is None else _placed(frames.root, skeleton))
 
-    def whole(self, skeleton: Skeleton, rows: slice = slice(None)) -> tuple[Array, Array, Array]:
-        """Root (frames, 3) [m], rotations (frames, joints, 4) and face (frames, 52). What it leaves out is neutral."""
-        count = len(self.times[rows])
-        rotations = neutral_poses(count)
+    def all_rotations(self, rows: slice = slice(None)) -> Array:
+        """(frames, joints, 4), with no turn at the joints that it leaves out."""
+        rotations = neutral_poses(len(self.times[rows]))
         for joint, turns in self.rotations.items():
             rotations[:, INDEX[joint]] = turns[rows]
+        return rotations
+
+    def whole(self, skeleton: Skeleton, rows: slice = slice(None)) -> tuple[Array, Array, Array]:
+        """Root (frames, 3) [m], rotations (frames, joints, 4) and face (frames, 52). What it leaves out is neutral."""
+        rotations = self.all_rotations(rows)
         root = planted_root(skeleton.offsets, rotations) if self.root is None else _placed(self.root[rows], skeleton)
-        return root, rotations, np.zeros((count, len(SHAPES))) if self.face is None else self.face[rows]
+        return root, rotations, np.zeros((len(rotations), len(SHAPES))) if self.face is None else self.face[rows]
 
 
 def recorded_root(positions: Array, standing: Array) -> Array:

@@ -9,7 +9,20 @@ import numpy as np
 
 from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
-from realizer.body.joints import EYES, FINGERS, INDEX, JAW, JAW_ANGLE, JOINTS, NECK, PARENT, ROOT, SIDES, SPINE
+from realizer.body.joints import (
+    EYES,
+    FINGERS,
+    INDEX,
+    JAW,
+    JAW_ANGLE,
+    JOINTS,
+    NECK,
+    PARENT,
+    ROOT,
+    SIDES,
+    SPINE,
+    parent_among,
+)
 from realizer.body.morphs import Expression, Morph
 from realizer.body.neutral import neutral_turns
 from realizer.body.node_tree import NodeTree, transform
@@ -121,9 +134,7 @@ def _centres(points: Mapping[str, Array], turns: Mapping[str, Array], hosts: Map
     centres = {ROOT: points[ROOT]}
     for joint in JOINTS[1:]:
         if joint in points:
-            above = PARENT[joint] or ROOT
-            while above not in points:
-                above = PARENT[above] or ROOT
+            above = parent_among(joint, points)
             centres[joint] = centres[above] + quat.rotate(turns[above], points[joint] - points[above])
     size = relative_size(points)
     for joint in JOINTS[1:]:

@@ -9,7 +9,7 @@ from realizer.base.xml import Element
 from realizer.bml.dialects.translation import read_block
 from realizer.bml.feedback import WarningFeedback
 from realizer.bml.problems import BmlError
-from realizer.bml.validation import departures
+from realizer.bml.validation import violations
 from realizer.cli.audio import lend_audio
 from realizer.cli.feedback_output import print_line, warning_text
 from realizer.cli.settings import check_voice
@@ -69,7 +69,8 @@ def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
     if root.name in (*_UNITS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return
-    yield from ((departure, True) for departure in (departures(data, name) if strict else ()))
+    if strict:
+        yield from ((violation, True) for violation in violations(data, name))
     lend_audio(world_of(realizer).assets, name, data)
     with suppress(BmlError):  # The feedback tells of it.
         realizer.perform(data)

@@ -1,9 +1,10 @@
 """`realizer convert`. A conversion is a row of `CONVERSIONS`, found by what the input holds and the output's name."""
 
 import os
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +14,11 @@ from realizer.base.errors import RealizerError
 from realizer.base.files import check_outputs, write_files, write_folder
 from realizer.base.inputs import tracking_inputs
 from realizer.base.xml import read_file
+from realizer.bml.dialects.translation import read_block, translate
+from realizer.bml.dialects.writer import written
+from realizer.bml.parser import parse_block
+from realizer.bml.problems import BmlError
 from realizer.cli.conversion_log import is_own_output, log_output
-from realizer.cli.convert_bml import convert_bml, is_bml
 from realizer.cli.convert_motion import OUTPUTS, Options, convert_clip, is_clip_or_unit
 from realizer.cli.feedback_output import print_line
 from realizer.cli.sources import read_source
@@ -24,16 +28,11 @@ from realizer.lexicon.importers.greta.lexicon import import_greta, is_greta_lexi
 
 FOLDER = "/"
 _XML = (".xml", ".bml")
+_BML_OPENING = re.compile(r"<(\w+:)?(bml|act|fml[\w-]*)[\s>/]", re.IGNORECASE)
 Sources = Mapping[str, bytes]
 """The inputs, by their names."""
-
-
-@dataclass(frozen=True, slots=True)
-class Converted:
-    """A file's bytes, or those of a folder's files by their paths; and what the user should know."""
-
-    content: bytes | Mapping[str, bytes]
-    notes: Sequence[str] = field(default_factory=tuple)
+Converted = tuple[bytes | Mapping[str, bytes], Sequence[str]]
+"""A file's bytes, or those of a folder's files by their paths; and what the user should know."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,20 +49,31 @@ class Conversion:
 
 def _from_clip(ending: str, sources: Sources, options: Options) -> Converted:
     ((name, data),) = sources.items()
-    return Converted(*convert_clip(name, data, ending, options))
+    return convert_clip(name, data, ending, options)
 
 
 def _from_greta(sources: Sources, options: Options) -> Converted:
-    return Converted(*import_greta(sources))
+    return import_greta(sources)
+
+
+def _is_bml(data: bytes) -> bool:
+    """Whether it is meant as a block, be it well-formed or not."""
+    return bool(_BML_OPENING.search(open_text(data).read(20_000)))
 
 
 def _from_bml(sources: Sources, options: Options) -> Converted:
+    """The block in BML 1.0, and the warnings of the parser. A block that it refuses is not written."""
     ((name, data),) = sources.items()
-    return Converted(*convert_bml(data, name))
+    try:
+        _, problems = parse_block(data)
+    except BmlError as error:
+        raise RealizerError(error.message, file=name, line=error.line) from None
+    warnings = (RealizerError(f"warning: {p.message}", file=name, line=p.line) for p in problems.reported)
+    return written(translate(read_block(data, name)).root), list(map(str, warnings))
 
 
 CONVERSIONS = (
-    *(Conversion("any BML to BML 1.0", is_bml, ending, _from_bml) for ending in _XML),
+    *(Conversion("any BML to BML 1.0", _is_bml, ending, _from_bml) for ending in _XML),
     *(
         Conversion("BVH, GLB, VRMA, BAP, FAP, RZC or a unit", is_clip_or_unit, end, partial(_from_clip, end), options)
         for end, options in OUTPUTS.items()
@@ -80,15 +90,15 @@ def convert_files(names: Sequence[str], out: Path, options: Options) -> None:
         if getattr(options, option.name) is not None and option.name not in conversion.options:
             flag = f"--{option.name.replace('_', '-')}"
             raise typer.BadParameter(f"it has no meaning for {_listed([conversion])}", param_hint=flag)
-    converted = conversion.convert(sources, options)
-    if isinstance(converted.content, bytes):
+    content, notes = conversion.convert(sources, options)
+    if isinstance(content, bytes):
         check_outputs([out])
-        _check_replaceable(out, converted.content)
-        write_files({out: converted.content})
-        log_output(out, converted.content)
+        _check_replaceable(out, content)
+        write_files({out: content})
+        log_output(out, content)
     else:
-        write_folder(out, converted.content)
-    for note in converted.notes:
+        write_folder(out, content)
+    for note in notes:
         print_line(note, sys.stderr)
 
 
@@ -131,5 +141,6 @@ def _conversion_for(sources: Sources, out: Path) -> Conversion:
 def _listed(conversions: Sequence[Conversion]) -> str:
     endings: dict[str, list[str]] = {}
     for each in conversions:
-        endings.setdefault(f"{each.title} (IN{'...' * (each.ending == FOLDER)} OUT", []).append(each.ending)
+        inputs = "IN..." if each.ending == FOLDER else "IN"
+        endings.setdefault(f"{each.title} ({inputs} OUT", []).append(each.ending)
     return "; ".join(f"{title}{', '.join(own)})" for title, own in endings.items())

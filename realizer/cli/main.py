@@ -3,7 +3,6 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -34,17 +33,9 @@ app = typer.Typer(
 )
 
 
-class Format(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-    XML = "xml"
-
-
-class SendFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
-
-
+Format = Annotated[Literal["table", "json"], typer.Option(help="How feedback is printed.")]
+Url = Annotated[str, typer.Option(help="The service, or one of its worlds.")]
+_USUAL_URL = "http://127.0.0.1:8000"
 ConfigFile = Annotated[
     Path | None,
     typer.Option("--config", metavar="FILE", help="Settings. [default: ./realizer.toml, if it is there]"),
@@ -129,7 +120,7 @@ def run(
             help="By its ending: .wav .vtt .png .mp4 .glb .vrma .bvh .bap .fap .csv .rzc",
         ),
     ] = None,
-    format: Annotated[Format, typer.Option(help="How feedback is printed.")] = Format.TABLE,
+    format: Annotated[Literal["table", "json", "xml"], typer.Option(help="How feedback is printed.")] = "table",
     config: ConfigFile = None,
     avatar: Avatar = None,
     voice: Voice = None,
@@ -163,8 +154,8 @@ def run(
 @app.command()
 def send(
     file: Annotated[str, typer.Argument(metavar="FILE", help="A BML block; - is standard input.")],
-    url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",
-    format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
+    url: Url = _USUAL_URL,
+    format: Format = "table",
     token: Token = None,
 ) -> None:
     """Post a block to the service, and follow its feedback."""
@@ -181,11 +172,11 @@ def send(
 
 @app.command()
 def listen(
-    url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",
+    url: Url = _USUAL_URL,
     sound: Annotated[
         Literal["play", "pcm", "none"], typer.Option(help="pcm: 24 kHz, 16 bits, mono, to standard output.")
     ] = "play",
-    format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
+    format: Format = "table",
     token: Token = None,
 ) -> None:
     """Play a world's sound, and print its feedback."""
@@ -200,12 +191,12 @@ def listen(
 @app.command()
 def say(
     text: Annotated[str, typer.Argument(metavar="TEXT", help="With tags such as [nod]; - is standard input.")],
-    url: Annotated[str, typer.Option(help="The service, or one of its worlds.")] = "http://127.0.0.1:8000",
+    url: Url = _USUAL_URL,
     output: Annotated[
         list[Path] | None,
         typer.Option("--output", "-o", metavar="OUT", help="Write this as `run` does, and use no service."),
     ] = None,
-    format: Annotated[SendFormat, typer.Option(help="How feedback is printed.")] = SendFormat.TABLE,
+    format: Format = "table",
     fap_head: FapHead = None,
     auto: Annotated[bool, typer.Option(help="Add beats, nods and brows where there are no tags.")] = True,
     config: ConfigFile = None,

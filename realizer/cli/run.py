@@ -42,8 +42,9 @@ def perform_files(
 ) -> bool:
     """Perform each file when the one before has ended, or all `together`. Returns whether none was refused."""
     sources = [(name, read_source(name)) for name in files]
-    for name, source in sources if paths else ():
-        note_inputs(audio_paths(name, source).values())
+    if paths:
+        for name, source in sources:
+            note_inputs(audio_paths(name, source).values())
     outputs = Outputs(realizer, paths, style, character)
     _warn_of_avatar(realizer, character)
     refused: list[str] = []

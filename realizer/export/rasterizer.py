@@ -116,10 +116,8 @@ class _Layer:
 
     def _weights(self, triangle: Indices, x: Indices, y: Indices) -> Floats:
         a, b, c = self._rough_planes.take(triangle, axis=2)
-        across, down = (
-            (x - self._left[triangle]).astype(np.float32),
-            (y - self._top[triangle]).astype(np.float32),
-        )
+        across = (x - self._left[triangle]).astype(np.float32)
+        down = (y - self._top[triangle]).astype(np.float32)
         weights = np.maximum(a * across + b * down + c, np.float32(1e-12))
         return np.asarray(weights / weights.sum(axis=0))
 
@@ -128,10 +126,8 @@ class _Layer:
         return np.asarray(np.einsum("cn,cni->ni", weights, at_corners))
 
     def _paint(self, triangle: Indices, weights: Floats) -> Floats:
-        colours, texture = (
-            self._blend(self._surface.colours, triangle, weights),
-            self._surface.material.texture,
-        )
+        colours = self._blend(self._surface.colours, triangle, weights)
+        texture = self._surface.material.texture
         if texture is None:
             return colours
         return colours * texture.sample(self._blend(self._surface.uv, triangle, weights), self._uv_per_sample)

@@ -12,7 +12,6 @@ import numpy as np
 from realizer.base.data import data_folder
 from realizer.base.errors import RealizerError
 from realizer.base.xml import read_file
-from realizer.body import quaternion as quat
 from realizer.body.bone_names import joints_by_name, joints_of_vrm, squeeze
 from realizer.body.coverage import bone_warnings, listed, require_humanoid
 from realizer.body.face import SHAPES
@@ -21,7 +20,7 @@ from realizer.body.joints import EYES, JAW, JOINTS
 from realizer.body.node_tree import NodeTree
 from realizer.body.retarget import Figure, fit_rig, stand_on_floor
 from realizer.body.rig import Rig
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.formats.glb import Glb, pick, read_glb
 from realizer.formats.gltf_geometry import Geometry, read_geometry
 from realizer.formats.gltf_schema import Document
@@ -169,7 +168,7 @@ def morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
 
 def _on_its_soles(rig: Rig, geometry: Sequence[Geometry]) -> Rig:
     """Find the floor by skinning the heights of the vertices that the feet carry, and no others."""
-    neutral = rig.pose(rig.skeleton.offsets[0], np.tile(quat.IDENTITY, (len(JOINTS), 1)), np.zeros(len(SHAPES)))
+    neutral = rig.pose(rig.skeleton.offsets[0], neutral_poses(), np.zeros(len(SHAPES)))
     ankles = {rig.nodes[joint] for joint in ("l_ankle", "r_ankle") if joint in rig.nodes}
     feet = ankles.union(*map(rig.tree.below, ankles))
     lows = []

@@ -87,7 +87,8 @@ class _Words:
         word = self._left.pop()
         label, colon, rest = word.partition(":")
         if colon and label.lower() in ("frames", "time"):
-            self._left += [rest] if rest else []
+            if rest:
+                self._left.append(rest)
             return label
         return self.take() if word == ":" and self._left[-1:] != [":"] else word
 
@@ -136,7 +137,8 @@ def _read_hierarchy(words: _Words) -> tuple[NodeTree, tuple[tuple[int, str], ...
         names.append("" if is_end else name)
         words.expect("OFFSET")
         offsets.append([words.number() for _ in range(3)])
-        channels += [] if is_end else [(open_nodes[-1], channel) for channel in _read_channels(words)]
+        if not is_end:
+            channels += [(open_nodes[-1], channel) for channel in _read_channels(words)]
     local = transform(np.tile(np.eye(3), (len(names), 1, 1)), np.array(offsets))
     return NodeTree(tuple(names), tuple(parents), local, tuple(range(len(names)))), tuple(channels)
 

@@ -56,9 +56,8 @@ class Curve:
         if self.keys.shape[1] == 1:
             a, b = self.keys[before, 0], self.keys[after, 0]
             return quat.slerp(quat.normalize(a), quat.normalize(b), s) if self.turns else a + s * (b - a)
-        a, leaving, arriving, b = (
-            self.keys[at, part] for at, part in ((before, 1), (before, 2), (after, 0), (after, 1))
-        )
+        a, leaving = self.keys[before, 1], self.keys[before, 2]
+        arriving, b = self.keys[after, 0], self.keys[after, 1]
         values: Array = a + s * s * (3 - 2 * s) * (b - a) + span * s * (1 - s) * ((1 - s) * leaving - s * arriving)
         return quat.normalize(values) if self.turns else values
 

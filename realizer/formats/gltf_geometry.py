@@ -51,8 +51,9 @@ def read_geometry(glb: Glb, tree: NodeTree) -> Iterator[Geometry]:
     """Every primitive in the scene that is made of triangles."""
     total = 0
     for index in tree.order:
-        mesh = glb.document.nodes[index].mesh
-        for primitive in () if mesh is None else pick(glb.document.meshes, mesh, "mesh").primitives:
+        if (mesh := glb.document.nodes[index].mesh) is None:
+            continue
+        for primitive in pick(glb.document.meshes, mesh, "mesh").primitives:
             if primitive.mode in (_TRIANGLES, _STRIP, _FAN) and "POSITION" in primitive.attributes:
                 geometry = _geometry(glb, index, primitive)
                 total += len(geometry.positions) + len(geometry.triangles)

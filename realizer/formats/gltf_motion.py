@@ -12,7 +12,7 @@ from realizer.body import quaternion as quat
 from realizer.body.bone_names import squeeze
 from realizer.body.face import SHAPE_INDEX, SHAPES, VISEMES
 from realizer.body.face_map import Control, arkit_controls
-from realizer.body.joints import EYES, JAW, JOINTS, ROOT, SIDES
+from realizer.body.joints import EYES, JAW, JOINTS, ROOT, SIDES, parent_among
 from realizer.body.node_tree import decomposed, rotation_of, transform
 from realizer.body.quaternion import Array, Y
 from realizer.body.recorded_motion import RecordedMotion, recorded_root
@@ -22,7 +22,7 @@ from realizer.formats.glb import Glb, read_glb
 from realizer.formats.gltf_animation import Curve, animation_names, read_curves
 from realizer.formats.gltf_schema import Index, Part, parse
 from realizer.formats.gltf_writer import GENERATOR, TRANSFORM
-from realizer.formats.humanoid import parent_among, preset_faces
+from realizer.formats.humanoid import preset_faces
 from realizer.formats.vrm import ANIMATION
 
 Curves = Mapping[tuple[int, str], Curve]
@@ -134,7 +134,8 @@ def _named_weights(glb: Glb, rig: Rig, vrma: _Vrma, curves: Curves, times: Array
         ((node, target, _),) = control.targets
         if node in weights and target < weights[node].shape[1] and weights[node][:, target].any():
             yield control.name, weights[node][:, target]
-    for name, expression in (vrma.expressions.custom | vrma.expressions.preset if vrma.expressions else {}).items():
+    expressions = vrma.expressions or _Expressions()
+    for name, expression in (expressions.custom | expressions.preset).items():
         if curve := curves.get((expression.node, "translation")):
             yield name, curve.at(times)[:, 0]
 

@@ -1,15 +1,16 @@
 """The humanoid that VRM, its animations and VMC have in common: its pose at rest, and its preset expressions."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
 from realizer.body import quaternion as quat
 from realizer.body.face import SHAPES
-from realizer.body.joints import INDEX, JOINTS, PARENT, ROOT
+from realizer.body.joints import INDEX
 from realizer.body.quaternion import Array, Z
+from realizer.body.skeleton import neutral_poses
 
-T_POSE = np.tile(quat.IDENTITY, (len(JOINTS), 1))
+T_POSE = neutral_poses()
 T_POSE[[INDEX["l_shoulder"], INDEX["r_shoulder"]]] = quat.about(Z, [np.pi / 2, -np.pi / 2])
 
 PRESETS_OF_0 = {
@@ -31,9 +32,3 @@ def preset_faces(poses: Mapping[str, Array]) -> dict[str, Array]:
     blinks = {name: np.isin(SHAPES, shapes).astype(np.float64) for name, shapes in _BLINKS.items()}
     faces = {name: poses[pose] for name, pose in _POSES.items() if pose in poses} | blinks
     return {name.lower(): weights for name, weights in faces.items()}
-
-
-def parent_among(joint: str, joints: Container[str]) -> str:
-    """The nearest of `joints` above `joint`. A humanoid has fewer bones than we do, but always the root."""
-    parent = PARENT[joint] or ROOT
-    return parent if parent in joints or parent == ROOT else parent_among(parent, joints)

@@ -74,9 +74,8 @@ class Writer:
         self._presets = MorphWeights(presets.morphs, presets.expressions)
         self._names = [list(_PRESETS)[morph.node] for morph in presets.morphs]
         self._names += [shape[0].upper() + shape[1:] for shape in SHAPES]
-        self._sent = {"vrm": slice(len(presets.morphs)), "arkit": slice(len(presets.morphs), None)}.get(
-            face, slice(None)
-        )
+        count = len(presets.morphs)
+        self._sent = {"vrm": slice(count), "arkit": slice(count, None), "both": slice(None)}[face]
         self._model: _Model | None = None
 
     def sends_bones(self, avatar: Avatar) -> bool:
@@ -184,10 +183,10 @@ class Reader:
     def add(self, datagram: bytes) -> None:
         """Raises if it is not OSC. One that has been overtaken, and a value that is no number, are passed over."""
         messages = [each for each in osc.read(datagram) if math.isfinite(sum(each[2]))]
-        for time in [numbers[0] for address, _, numbers in messages if address == _TIME and numbers][-1:]:
-            if 0 < self._time - time < _RESTART:
+        if times := [numbers[0] for address, _, numbers in messages if address == _TIME and numbers]:
+            if 0 < self._time - times[-1] < _RESTART:
                 return
-            self._time = time
+            self._time = times[-1]
         for address, name, numbers in messages:
             if address == _BONE and name in _BY_NAME and _is_transform(numbers):
                 self._bones[_BY_NAME[name]] = numbers[:7]
@@ -202,7 +201,8 @@ class Reader:
 
     def take(self) -> Received:
         """What has come since the last time."""
-        bones, face, root, self._bones, self._face, self._root = self._bones, self._face, self._root, {}, {}, None
+        bones, face, root = self._bones, self._face, self._root
+        self._bones, self._face, self._root = {}, {}, None
         self._lengths |= {joint: math.hypot(*bones[joint][:3]) for joint in _LEG if joint in bones}
         leg = sum(self._lengths.values()) if min(self._lengths.values()) > _SHORTEST_LEG / 2 else None
         # A tracker that knows no positions sends zeros.

@@ -8,7 +8,7 @@ from realizer.base.progress import Progress
 from realizer.body import quaternion as quat
 from realizer.body.bone_names import VRM_BONES
 from realizer.body.face_map import map_expressions
-from realizer.body.joints import EYES, INDEX, JAW, JOINTS
+from realizer.body.joints import EYES, INDEX, JAW, JOINTS, parent_among
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array
 from realizer.body.recorded_motion import RecordedMotion
@@ -18,7 +18,7 @@ from realizer.body.skeleton import forward_kinematics
 from realizer.formats.animated_avatar import bone_tracks
 from realizer.formats.avatar import Avatar
 from realizer.formats.gltf_writer import AnimatedGlb
-from realizer.formats.humanoid import PRESETS, T_POSE, parent_among
+from realizer.formats.humanoid import PRESETS, T_POSE
 from realizer.formats.vrm import ANIMATION
 
 

@@ -53,8 +53,12 @@ def read_aliases(root: Element) -> list[Alias]:
 
 def _read(alias: Element, kinds: tuple[str, ...]) -> Alias:
     kind = alias.choice("type", kinds)
-    alias.allow("type", "names", "lexeme", *["part"] * (kind == "posture"))
-    key = (alias.string("part", "").upper() or "stance") if kind == "posture" else "lexeme"
+    if kind == "posture":
+        alias.allow("type", "names", "lexeme", "part")
+        key = alias.string("part", "").upper() or "stance"
+    else:
+        alias.allow("type", "names", "lexeme")
+        key = "lexeme"
     defaults = {}
     for default in alias.children("parameterdefault"):
         default.allow("name", "value")

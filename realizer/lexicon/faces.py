@@ -46,7 +46,9 @@ def read_face_poses(documents: Iterable[Element], earlier: Mapping[str, FacePose
         root.choice("version", ("1",), "1")
         for element in root.children("FacePose"):
             element.allow("id", "description")
-            weights = sum((_read_part(part, poses) for part in element.children("Shape", "Pose")), _zeros())
+            weights = sum(
+                (_read_part(part, poses) for part in element.children("Shape", "Pose")), np.zeros(len(SHAPES))
+            )
             poses[element.string("id")] = FacePose(np.clip(weights, 0, _MOST), element.string("description", ""))
     return poses
 
@@ -56,15 +58,11 @@ def weights_of(poses: Mapping[str, FacePose]) -> dict[str, Array]:
     return {name: pose.weights for name, pose in poses.items()}
 
 
-def _zeros() -> Array:
-    return np.zeros(len(SHAPES))
-
-
 def _read_part(part: Element, poses: dict[str, FacePose]) -> Array:
     weight = part.number("weight", 1.0)
     if part.name == "Shape":
         part.allow("name", "weight")
-        weights = _zeros()
+        weights = np.zeros(len(SHAPES))
         weights[SHAPE_INDEX[part.choice("name", SHAPES)]] = weight
         return weights
     part.allow("ref", "weight", "side")

@@ -39,7 +39,8 @@ def exhibits(lexicon: Lexicon) -> list[Exhibit]:
             unit = _file_of(entry.unit, lexicon) if entry.type == MOTION else None
             exhibit = Exhibit(group, name, lexicon.description(entry), block_of(_behavior(entry)), unit)
             found.setdefault((group, name.lower()), exhibit)
-            bound |= {library.unit(entry.unit)} if entry.type == MOTION else set()
+            if entry.type == MOTION:
+                bound.add(library.unit(entry.unit))
     for name in sorted(library.names, key=lambda name: not name.startswith(HANDS)):
         with suppress(RealizerError):  # Whoever names it is told what is wrong.
             if name.startswith(HANDS) or library.unit(name) not in bound:
@@ -72,7 +73,8 @@ def _behavior(entry: Binding) -> str:
         )
         return f'<posture id="{BEHAVIOR_ID}">{"".join(parts)}</posture>'
     own: dict[str, str] = {name: asked[name] for name in ("lexeme", "mode") if name in asked}
-    own |= {"amount": '"1"'} if entry.kind == "faceLexeme" else {}
+    if entry.kind == "faceLexeme":
+        own["amount"] = '"1"'
     return f'<{entry.kind} id="{BEHAVIOR_ID}" {" ".join(f"{name}={value}" for name, value in own.items())}/>'
 
 

@@ -72,7 +72,5 @@ def _depths(arm: Clip, side: str, poses: Array) -> Array:
     skeleton = arm.skeleton
     positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), poses)
     points = hand_points(skeleton, side, positions, orientations)
-    depths: Array = np.linalg.norm(bulk_of(skeleton).way_out(points, positions, orientations), axis=-1).max(
-        axis=(-2, -1)
-    )
-    return depths
+    ways_out = bulk_of(skeleton).way_out(points, positions, orientations)
+    return np.asarray(np.linalg.norm(ways_out, axis=-1).max(axis=(-2, -1)))

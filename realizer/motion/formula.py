@@ -217,7 +217,7 @@ class Formula:
 
     def _expect(self, token: str) -> None:
         if (found := self._tokens.pop()) != token:
-            hint = "; a comma separates arguments, so write decimals with a point" * (found == ",")
+            hint = "; a comma separates arguments, so write decimals with a point" if found == "," else ""
             self._fail(f"{_spelled(token)} is expected, not {_spelled(found)}{hint}")
 
     def _fail(self, cause: str) -> NoReturn:

@@ -8,7 +8,7 @@ import numpy as np
 from realizer.body.bulk import bulk_of, hand_points
 from realizer.body.frame import Frame
 from realizer.body.joint_limits import past_limits
-from realizer.body.joints import INDEX, SIDES
+from realizer.body.joints import INDEX, SIDE_WORDS, SIDES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, forward_kinematics, planted_root
 from realizer.body.unit import MotionUnit
@@ -26,7 +26,6 @@ _TOP_SPEED, _JUMP = 5.0, 1.5
 """A wrist's speed, and its change from one frame to the next [m/s]."""
 _SLIDE, _LIFTED = 0.01, 0.02
 _MOST_FRAMES = 3600
-_SIDE_NAMES = {"l": "left", "r": "right"}
 
 
 class Fault(NamedTuple):
@@ -48,7 +47,8 @@ def unit_warnings(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> list[tup
     """What is wrong with a unit at the duration that it prefers, over the pose `rest`; with the line, if known."""
     lasts, poses = unit.durations.preferred, unit if isinstance(unit, KeyPoses) else None
     warnings: list[tuple[int | None, str]] = list(dict.fromkeys(poses.misses(skeleton))) if poses else []
-    warnings += unit.faults if isinstance(unit, ProcAnimation) else ()
+    if isinstance(unit, ProcAnimation):
+        warnings += unit.faults
     for _, time, message in _unit_faults(unit, skeleton, rest):
         warnings.append((poses.line_at(time / lasts) if poses else None, f"at {time:.2f} s, {message}"))
     return warnings
@@ -79,7 +79,7 @@ def _faults(skeleton: Skeleton, roots: Array, rotations: Array, rate: float) -> 
     positions, orientations = forward_kinematics(skeleton.offsets, roots, rotations)
     bulk = bulk_of(skeleton)
     for side in SIDES:
-        hand = f"the {_SIDE_NAMES[side]} hand"
+        hand = f"the {SIDE_WORDS[side]} hand"
         moves = bulk.way_out(hand_points(skeleton, side, positions, orientations), positions, orientations)
         depths = np.linalg.norm(moves, axis=-1).max(axis=1)
         if depths.max() > _DEEP:
@@ -98,7 +98,7 @@ def _faults(skeleton: Skeleton, roots: Array, rotations: Array, rate: float) -> 
 
         slid = _slid(positions[:, [INDEX[f"{side}_ankle"], INDEX[f"{side}_midtarsal"]]], skeleton, side)
         if slid.max() > _SLIDE:
-            yield Fault("slide", slid.argmax() / rate, f"the {_SIDE_NAMES[side]} foot slides {slid.max():.2f} m")
+            yield Fault("slide", slid.argmax() / rate, f"the {SIDE_WORDS[side]} foot slides {slid.max():.2f} m")
 
 
 def _slid(foot: Array, skeleton: Skeleton, side: str) -> Array:

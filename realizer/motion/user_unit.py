@@ -25,13 +25,8 @@ class UserUnit:
         try:
             self.durations, self.parameters = unit.durations, dict(getattr(unit, "parameters", {}))
             self.keys = in_order(getattr(unit, "keys", {}))
-            if (
-                not 0
-                < self.durations.shortest
-                <= self.durations.preferred
-                <= self.durations.longest
-                <= limits().seconds
-            ):
+            lasts = self.durations
+            if not 0 < lasts.shortest <= lasts.preferred <= lasts.longest <= limits().seconds:
                 raise RealizerError("its durations must be above 0, with shortest <= preferred <= longest")
             if not all(0 <= time <= 1 for time in self.keys.values()):
                 raise RealizerError("its keys must lie from 0 to 1")

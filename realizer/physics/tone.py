@@ -65,10 +65,8 @@ class Tone:
                     driven[place] += effect.stiffness
                     resisted[place] += effect.damping
                     pull[place] += effect.stiffness * effect.angle * (-1 if leg else 1)
-        stiffness, stops = (
-            stiffness * self.toned + driven,
-            _STOPS[-count:] * size**3 * np.maximum(1 - self.toned, slack),
-        )
+        stiffness = stiffness * self.toned + driven
+        stops = _STOPS[-count:] * size**3 * np.maximum(1 - self.toned, slack)
         damping = np.maximum(damping * self.toned + resisted, _TISSUE[-count:] * size**3.5 * (1 - self.toned))
         self.muscles = Muscles(chain, stiffness, damping, stops, drags)
         self._stiffness, self._damping = np.diag(stiffness.ravel()), np.diag(damping.ravel())

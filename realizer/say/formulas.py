@@ -55,7 +55,8 @@ def _read(text: str, first: int, last: int) -> list[tuple[str, int]]:
     read: list[tuple[str, int]] = []
     for token in _TOKEN.finditer(text, first, last):
         spoken = _spoken(token[0], after_fraction="frac" in text[first : token.start()])
-        read += ((character, token.start() + place * (spoken == token[0])) for place, character in enumerate(spoken))
+        offsets = range(*token.span()) if spoken == token[0] else [token.start()] * len(spoken)
+        read += zip(spoken, offsets, strict=True)
     while read and read[-1][0].isspace():
         read.pop()
     return read

@@ -60,7 +60,7 @@ def _line_mark(source: Source, at: int) -> Markup | None:
     if source[end].strip():
         return None
     boxed = any(source.has(f" [{tick}] ", end) for tick in " xX")
-    return Markup(end + len(" [x]") * boxed, heads_item=source[end] == " ")
+    return Markup(end + len(" [x]") if boxed else end, heads_item=source[end] == " ")
 
 
 def _footer(source: Source, at: int) -> Markup | None:

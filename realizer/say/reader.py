@@ -114,7 +114,7 @@ class Reader:
         self._at = markup.end
         if markup.later:
             self._skips[markup.later[0]] = markup.later[1]
-            self._verbatim_until = markup.later[0] * markup.verbatim
+            self._verbatim_until = markup.later[0] if markup.verbatim else 0
         for character, offset in markup.reads:
             self._add(character, offset)
         if markup.heads_item:

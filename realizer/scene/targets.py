@@ -127,7 +127,8 @@ class Targets:
             return self.find(meant + colon + joint, now)
         numbers = [finite(part) for part in name.split(",")]
         if len(numbers) in (2, 3) and None not in numbers:
-            numbers[1:1] = [0.0] * (3 - len(numbers))
+            if len(numbers) == 2:
+                numbers.insert(1, 0.0)
             return Target(metres([number or 0.0 for number in numbers], "target"))
         raise RealizerError(unknown("target", name, [*self.by_id, *(self.people if len(self.people) > 1 else ())]))
 

@@ -46,4 +46,4 @@ def _money(amount: re.Match[str]) -> Iterator[Change]:
         one, several = ("penny", "pence") if unit == "pound" else ("cent", "cents")
         yield *amount.span(), f"{int(cents)} {one if int(cents) == 1 else several}"
     else:
-        yield *amount.span(), f"{whole} {unit}{'s' * (whole != '1')} {cents.lstrip('0')}".rstrip()
+        yield *amount.span(), f"{whole} {unit if whole == '1' else unit + 's'} {cents.lstrip('0')}".rstrip()

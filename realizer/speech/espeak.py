@@ -141,7 +141,8 @@ def _with_commands(passages: Sequence[Passage]) -> str:
         # A command ends a word, so punctuation stays with what it follows.
         words = passage.text.lstrip(" .,:;!?)")
         text += passage.text.removesuffix(words)
-        if words and commands != (commands := _commands(passage.style)):
+        if words and _commands(passage.style) != commands:
+            commands = _commands(passage.style)
             text += commands
         text += words
     return _attach_punctuation(" ".join(text.split()))

@@ -86,7 +86,8 @@ class LiveAudio:
 
     def end_speech(self, time: float) -> None:
         """A voice that is on goes off."""
-        self.changes += [] if self._last_voice is None else [(time, False)]
+        if self._last_voice is not None:
+            self.changes.append((time, False))
         self._last_voice = None
 
     def _stretch(self, first: int, count: int) -> Samples:
@@ -98,7 +99,8 @@ class LiveAudio:
     def _note_voice(self, time: float, heard: bool) -> None:
         self._loud_for = self._loud_for + 1 if heard else 0
         if self._loud_for >= _ONSET:
-            self.changes += [(time, True)] if self._last_voice is None else []
+            if self._last_voice is None:
+                self.changes.append((time, True))
             self._last_voice = time
         elif self._last_voice is not None and not heard and time > self._last_voice + _GAP:
             self.end_speech(self._last_voice + _LEAD)

@@ -57,7 +57,7 @@ class Piece(NamedTuple):
 def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]:
     """Pieces that cover all of the text, in order."""
     text = speech.text
-    spans = list(with_languages(text, [Span(0, Style()), *speech.spans], voice_of))
+    spans = list(_with_languages(text, [Span(0, Style()), *speech.spans], voice_of))
     ends = [*(span.offset for span in spans[1:]), len(text)]
     spoken = [span for span, end in zip(spans, ends, strict=True) if any(map(str.isalnum, text[span.offset : end]))]
     # Punctuation after a change of voice belongs to the words before it.
@@ -70,7 +70,7 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
     pieces: list[Piece] = []
     for first, last in pairwise([0, *sorted({*breaks, *changes}), len(text)]):
         if not has_words(text[first:last]):
-            pieces.append(Piece(first, None, breaks.get(last, 0.0) * (first < last)))
+            pieces.append(Piece(first, None, breaks.get(last, 0.0) if first < last else 0.0))
             continue
         voice = next((voice for offset, voice in reversed(voices) if offset < last), voices[0][1])
         shortest, longest = _QUICK_PIECE if voice.kind == ESPEAK else _PIECE
@@ -82,7 +82,7 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
             follows = has_words(text[end : end + _FOLLOWING])
             words = text[start:end]
             request = Speak(words, voice, _spans_within(spans, start, end), follows and words.rstrip()[-1:].isalnum())
-            pause = breaks.get(end, _pause_after(words) * follows)
+            pause = breaks.get(end, _pause_after(words) if follows else 0.0)
             pieces.append(Piece(start, request if has_words(words) else None, pause))
     return pieces
 
@@ -120,7 +120,9 @@ def _is_inside_phonemes(spans: list[Span], offset: int) -> bool:
 
 def _pause_after(text: str) -> float:
     sign = text.rstrip().rstrip("\"'’”)»」』）")[-1:]
-    return SENTENCE_PAUSE if sign in tuple(".!?…。！？") else 0.0 if sign.isalnum() else _CLAUSE_PAUSE
+    if sign.isalnum():
+        return 0.0
+    return SENTENCE_PAUSE if sign in tuple(".!?…。！？") else _CLAUSE_PAUSE
 
 
 def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:
@@ -131,11 +133,16 @@ def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:
     return tuple(map(Span, styles, styles.values())) if set(styles.values()) != {Style()} else ()
 
 
-def with_languages(text: str, spans: Sequence[Span], voice_of: Callable[[Style], VoiceSpec]) -> Iterator[Span]:
-    """`spans`, and more that give such words a language. A voice of the user's or the system's gets any script."""
+def _with_languages(text: str, spans: Sequence[Span], voice_of: Callable[[Style], VoiceSpec]) -> Iterator[Span]:
+    """`spans`, and more that give a language to words in a script that their voice would only spell out.
+
+    A voice of the user's or the system's gets any script.
+    """
     for (first, style), (last, _) in pairwise([*spans, Span(len(text), Style())]):
         yield Span(first, style)
-        for run in _RUNS.finditer(text, first, last) if not style.phonemes else ():
+        if style.phonemes:
+            continue
+        for run in _RUNS.finditer(text, first, last):
             voice, languages = voice_of(style), _LANGUAGES[(run.lastindex or 1) - 1]
             if voice.kind in (ESPEAK, PIPER) and re.split("[-_]", voice.language.lower())[0] not in languages:
                 language = "ja" if re.search(f"[{_KANA}]", run[0]) else languages[0]

@@ -97,5 +97,6 @@ def _recording(answer: Any) -> Recording:
         (samples, rate), rest = Sound.of("that it gave", bytes(parts[0])).decode(), parts[1:]
     else:
         raise RealizerError(_ANSWERS)
-    words = tuple(TimedWord(str(word), float(start), float(end)) for word, start, end in (rest and rest[0]) or ())
+    given = rest[0] if rest and rest[0] else ()
+    words = tuple(TimedWord(str(word), float(start), float(end)) for word, start, end in given)
     return Recording(samples, int(rate), words=words)

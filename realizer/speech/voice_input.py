@@ -16,6 +16,7 @@ from realizer.speech.voice import Abilities, Passage
 LOUDEST = 4.0
 """The largest factor on a voice's volume."""
 
+_WORD = re.compile(r"\S+")
 _FACTORS = ("rate", "pitch", "range", "volume")
 _MONTHS = "January February March April May June July August September October November December"
 _ORDINAL_ENDINGS = {"nl": "e", "fr": "e", "es": "º", "it": "º", "pt": "º"}
@@ -24,11 +25,16 @@ _ORDINAL_ENDINGS = {"nl": "e", "fr": "e", "es": "º", "it": "º", "pt": "º"}
 class VoiceInput:
     """`language` is a tag. A piece that `goes_on` is read as if a comma followed, so that the voice stays up.
 
-    A voice that is `helped` has English amounts and signs written out.
+    With `spell_out_signs`, English amounts and signs are written out.
     """
 
     def __init__(
-        self, text: str, spans: Sequence[Span] = (), language: str = "en", goes_on: bool = False, helped: bool = False
+        self,
+        text: str,
+        spans: Sequence[Span] = (),
+        language: str = "en",
+        goes_on: bool = False,
+        spell_out_signs: bool = False,
     ) -> None:
         self.text = text
         self.passages: list[Passage] = []
@@ -46,15 +52,17 @@ class VoiceInput:
         self._changes: list[english.Change] = []
         self.spans = [Span(0, Style()), *spans]
         for (first, style), (last, _) in pairwise([*self.spans, Span(len(text), Style())]):
-            for word in re.finditer(r"\S+", text[first:last]) if style.say_as else ():
-                self._changes.append((first + word.start(), first + word.end(), self._written_out(word[0], style)))
-            if helped and self._language.startswith("en") and not style.say_as:
+            if style.say_as:
+                for word in _WORD.finditer(text, first, last):
+                    self._changes.append((*word.span(), self._written_out(word[0], style)))
+            elif spell_out_signs and self._language.startswith("en"):
                 self._changes += english.changes(text, first, last)
             if first < last:
                 self.passages.append(Passage(printable(self._read(first, last)), style))
                 self._offsets.append(first)
-        for token in spoken_tokens(text) if self._changes else ():
-            self.read_as[token.offset] = self._read(token.offset, token.offset + len(token.text))
+        if self._changes:
+            for token in spoken_tokens(text):
+                self.read_as[token.offset] = self._read(token.offset, token.offset + len(token.text))
         if goes_on:
             while len(self.passages) > 1 and not self.passages[-1].text.strip():
                 del self.passages[-1], self._offsets[-1]
@@ -82,7 +90,8 @@ class VoiceInput:
     def _reachable(self, name: str, asked: float, abilities: Abilities) -> float:
         bounds = (0.0, LOUDEST) if name == "volume" else abilities.bounds.get(name)
         if bounds is None:
-            self.ignored += [f"<prosody {name}>"] * (asked != 1)
+            if asked != 1:
+                self.ignored.append(f"<prosody {name}>")
             return 1.0
         used = min(max(asked, bounds[0]), bounds[1])
         if used != asked:
@@ -121,13 +130,8 @@ class VoiceInput:
             return ordinal
         if kind == "date" and in_english and (day := _english_date(word, style.format)):
             return day
-        if (
-            kind == "time"
-            and in_english
-            and (clock := re.fullmatch(r"0?(\d\d?):(\d\d) ?([ap]m)?", word, re.IGNORECASE))
-        ):
-            minutes = {"00": "" if clock[3] else "o'clock"}.get(clock[2], re.sub("^0", "oh ", clock[2]))
-            return f"{clock[1]} {minutes} {'-'.join((clock[3] or '').upper())}".strip()
+        if kind == "time" and in_english and (time := _english_time(word)):
+            return time
         self.ignored.append(f"<say-as interpret-as=\"{kind[:40]}\"> of '{word[:40]}'")
         return word
 
@@ -138,6 +142,15 @@ def _ordinal(number: str, language: str) -> str:
         return number + ("th" if teens else {"1": "st", "2": "nd", "3": "rd"}.get(number[-1], "th"))
     ending = "er" if (number, language[:2]) == ("1", "fr") else _ORDINAL_ENDINGS.get(language.partition("-")[0])
     return number + ending if ending else ""
+
+
+def _english_time(word: str) -> str:
+    if not (clock := re.fullmatch(r"0?(\d\d?):(\d\d) ?([ap]m)?", word, re.IGNORECASE)):
+        return ""
+    hours, minutes, half = clock.groups(default="")
+    if minutes == "00":
+        minutes = "" if half else "o'clock"
+    return f"{hours} {re.sub('^0', 'oh ', minutes)} {'-'.join(half.upper())}".strip()
 
 
 def _english_date(word: str, order: str) -> str:

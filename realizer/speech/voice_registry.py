@@ -58,8 +58,8 @@ class VoiceRegistry:
             raise RealizerError(f"the voice '{name}' takes no concurrency; only a voice of your own does")
         if spec.kind in (*SHIPPED, OBJECT):
             allowed = ["language", "time_limit", *{PIPER: ["speaker"], OBJECT: ["concurrency"]}.get(spec.kind, [])]
-            for option in options.keys() - allowed:
-                raise RealizerError(unknown(f"option of the voice '{name}'", option, allowed))
+            if others := options.keys() - allowed:
+                raise RealizerError(unknown(f"option of the voice '{name}'", min(others), allowed))
         self._added[name.lower()] = replace(
             spec,
             language=str(language or spec.language),

@@ -33,8 +33,10 @@ def check_word_times(words: Sequence[TimedWord], duration: float, rate: int) -> 
     if last > duration + _OVERHANG:
         units = _UNITS | {"samples": rate, "nanoseconds": 1e9}
         fitting = [unit for unit, size in units.items() if duration / 4 < last / size <= duration + _OVERHANG]
-        guess = f"they look like {min(fitting, key=units.__getitem__)}" if fitting else "are they of another recording?"
-        raise RealizerError(f"{misfit}: {guess}{';' * bool(fitting)} give seconds from the start of this audio")
+        guess = (
+            f"they look like {min(fitting, key=units.__getitem__)};" if fitting else "are they of another recording?"
+        )
+        raise RealizerError(f"{misfit}: {guess} give seconds from the start of this audio")
     if words and last - words[0].start < _SHORTEST_MEAN_WORD * len(words):
         guess = "they look like minutes" if duration / 4 < 60 * last <= duration + _OVERHANG else "nobody is that quick"
         raise RealizerError(f"{misfit}: {guess}; give seconds from the start of this audio")

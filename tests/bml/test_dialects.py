@@ -7,7 +7,7 @@ from stage import Stage, block, ms, speech
 from realizer import BmlError, Realizer
 from realizer.bml.dialects.translation import read_block, translate
 from realizer.bml.dialects.writer import written
-from realizer.bml.validation import departures
+from realizer.bml.validation import violations
 
 pytestmark = pytest.mark.together
 
@@ -188,8 +188,8 @@ def test_a_dialect_plays_as_its_twin_and_as_its_conversion(theirs, ours):
     converted, expected = written(translate(read_block(theirs)).root), performed(block(ours))
     assert performed(theirs)[0] == expected[0]
     assert performed(theirs) == expected == performed(converted)
-    assert departures(converted, "converted") == []
-    assert departures(theirs.encode(), "theirs")
+    assert violations(converted, "converted") == []
+    assert violations(theirs.encode(), "theirs")
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from stage import Stage, block, ms, speech
 from realizer import BmlError
 from realizer.bml.dialects.translation import read_block, translate
 from realizer.bml.dialects.writer import written
-from realizer.bml.validation import departures
+from realizer.bml.validation import violations
 
 pytestmark = pytest.mark.together
 
@@ -50,7 +50,7 @@ def test_own_points_and_units_give_the_same_times(body, plain, proper):
 def test_they_are_converted_to_strict_bml(body, plain, proper):
     source = block(body.format(plain)).encode()
     converted = written(translate(read_block(source)).root)
-    assert not departures(converted, "new.xml")
+    assert not violations(converted, "new.xml")
 
 
 def test_a_gaze_ends_three_seconds_after_its_own_start():

@@ -3,9 +3,10 @@
 import re
 from collections import Counter
 
-from realizer import BmlError, Realizer
-from realizer.bml.validation import departures
 from realizer.cli.convert_bml import convert_bml
+
+from realizer import BmlError, Realizer
+from realizer.bml.validation import violations
 
 NOT_COUNTED = re.compile("murml|invalid|unsupported|not-bml|testnoisechange|testtightmerge")
 CAUSES = {
@@ -37,7 +38,7 @@ def test_nine_in_ten_play_and_the_rest_name_their_cause(corpus):
         assert losses == [], path
         converted, _ = convert_bml(path.read_bytes(), path.name)
         assert planned(converted) == (times, []), path
-        assert departures(converted, path.name) == []
+        assert violations(converted, path.name) == []
         playing[path.parent.name] += 1
     assert playing == {"asap": 36, "greta": 19, "smartbody": 6}
     assert playing.total() >= 0.9 * len(paths)
@@ -59,4 +60,4 @@ def test_a_block_that_changes_another_plays_after_that(corpus):
 
 def test_the_suites_blocks_are_strictly_bml_1_0(corpus):
     paths = sorted(corpus.glob("conformance/bml-1/core/**/*.xml"))
-    assert [path.stem for path in paths if departures(path.read_bytes(), path.name)] == ["bmlnoid"]
+    assert [path.stem for path in paths if violations(path.read_bytes(), path.name)] == ["bmlnoid"]

@@ -7,7 +7,7 @@ import pytest
 
 from realizer import BmlError, Realizer
 from realizer.bml.namespaces import BMLT, CORE, EXT
-from realizer.bml.validation import departures
+from realizer.bml.validation import violations
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 BODY = f"""<bml xmlns="{CORE}" xmlns:ext="{EXT}" xmlns:bmlt="{BMLT}" id="b1" composition="APPEND">
@@ -86,9 +86,9 @@ ALLOWED = ("UTF-16", "mark", "encoding", "CRLF", "hyphens", "comments", "CDATA",
     "form", [form for form in UNTIDY if "blank lines" in form or not any(map(form.count, ALLOWED))]
 )
 def test_strictness_refuses_what_the_standard_does(form):
-    assert departures(CLEAN.encode(), "x") == []
+    assert violations(CLEAN.encode(), "x") == []
     source = UNTIDY[form]
-    assert departures(source if isinstance(source, bytes) else source.encode(), "x")
+    assert violations(source if isinstance(source, bytes) else source.encode(), "x")
 
 
 BROKEN = {

@@ -1,4 +1,4 @@
-"""One translation under way: the block, what has been lost of it, and the steps that dialects share."""
+"""What the steps of one translation share: the block, what has been lost of it, and ways to change it."""
 
 from collections import defaultdict
 from itertools import count
@@ -19,7 +19,7 @@ class Context:
         """Each with whether it lay in `<required>`."""
         self.additions = 0
         """How many behaviors and constraints have been added."""
-        self._told: set[str] = set()
+        self._warned: set[str] = set()
         self._dropped: set[Node] = set()
         self._added: defaultdict[Node, list[Node]] = defaultdict(list)
         self._required: set[Node] = set()
@@ -55,12 +55,12 @@ class Context:
         """Take away attributes that have no equivalent."""
         for key in [key for key in node.attributes if key.lower() in attributes]:
             if node.attributes.pop(key).strip():
-                self.tell(node.line, f"'{key}' on <{node.written}>")
+                self.warn_ignored(node.line, f"'{key}' on <{node.written}>")
 
-    def tell(self, line: int, what: str) -> None:
+    def warn_ignored(self, line: int, what: str) -> None:
         """Warn that something is ignored. Generated files repeat themselves, so a block tells of each thing once."""
-        if what not in self._told:
-            self._told.add(what)
+        if what not in self._warned:
+            self._warned.add(what)
             message = f"{what} of {self.dialect} has no equivalent here, and is ignored"
             self.losses.append((Problem(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, message, line), False))
 
@@ -72,21 +72,21 @@ class Context:
             name = node.get("id")
             if not name or (to_repeats and name in seen):
                 stem = f"{name}_" if name else node.name.rpartition(":")[2].rpartition("}")[2]
-                names = (f"{stem}{number + bool(name)}" for number in numbers[stem])
+                names = (f"{stem}{number + 1 if name else number}" for number in numbers[stem])
                 node.take("id")
                 node.put("id", next(free for free in names if free not in taken))
                 taken.add(node.get("id"))
             seen.add(name)
 
-    def settle(self) -> None:
+    def apply_changes(self) -> None:
         """Carry out what has been dropped and added."""
         for group in (node for node in self.root.walk() if node.name in ("bml", "required")):
             content, group.content = group.content, []
             for item in content:
-                if isinstance(item, Node):
-                    group.content += [*[item] * (item not in self._dropped), *self._added.pop(item, ())]
-                else:
+                if not isinstance(item, Node) or item not in self._dropped:
                     group.content.append(item)
+                if isinstance(item, Node):
+                    group.content += self._added.pop(item, ())
 
     def _items_in(self, group: Node, required: bool) -> list[Node]:
         items = []
@@ -95,5 +95,6 @@ class Context:
                 items += self._items_in(child, required=True)
             else:
                 items.append(child)
-        self._required.update(items if required else ())
+        if required:
+            self._required.update(items)
         return items

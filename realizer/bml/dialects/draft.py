@@ -126,9 +126,11 @@ def _posture(node: Node, context: Context) -> None:
     if stance := node.take("stance"):
         node.add("stance", type=stance.upper())
     shape, part = node.take("shape").upper(), node.take("part").upper() or "WHOLE"
-    if shape and part not in _LIMBS:
-        context.tell(node.line, f'part="{part[:40]}" on <posture>')
-    for limbs in _LIMBS.get(part, ()) if shape else ():
+    if not shape:
+        return
+    if part not in _LIMBS:
+        context.warn_ignored(node.line, f'part="{part[:40]}" on <posture>')
+    for limbs in _LIMBS.get(part, ()):
         node.add("pose", part=limbs, lexeme=f"{limbs}_{shape}")
 
 

@@ -49,14 +49,15 @@ def translate(context: Context) -> None:
         described = _take_description(node)
         if node.name == "speech":
             greta_speech.translate(node, context)
-        elif node.name in _STAND_INS:
+            continue
+        if node.name in _STAND_INS:
             context.ignore(node, "side", "repetition", "amount", "lexeme")
             node.kind, node.attributes["lexeme"] = _STAND_INS[node.name]
         elif rewrite := _REWRITES.get(node.name):
             rewrite(node, described, context)
-        for name, value in described.items() if node.name != "speech" else ():
+        for name, value in described.items():
             if name != "reference" and finite(value) != (1 if name == "intensity" else 0):
-                context.tell(node.line, f"{name} on <{node.written}>")
+                context.warn_ignored(node.line, f"{name} on <{node.written}>")
 
 
 def _is_gretabml(description: Node) -> bool:
@@ -65,8 +66,8 @@ def _is_gretabml(description: Node) -> bool:
 
 def _take_description(node: Node) -> dict[str, str]:
     """Its `reference`, `intensity` and expressivity."""
-    found = {child for child in node.children("description") if _is_gretabml(child)}
-    values = (item for child in node.children() if child in found for item in child.content)
+    found = dict.fromkeys(child for child in node.children("description") if _is_gretabml(child))
+    values = (item for child in found for item in child.content)
     described = {item.name.removesuffix(".value"): item.text.strip() for item in values if isinstance(item, Element)}
     node.content = [item for item in node.content if not (isinstance(item, Node) and item in found)]
     return described
@@ -82,8 +83,9 @@ def _start_at_zero(context: Context) -> None:
     for node, key, time in times:
         if time is not None:
             node.attributes[key] = Reference((), time + delay).exact
-    for node in (node for node in nodes if not sync_attributes(node)):
-        node.put("start", delay)
+    for node in nodes:
+        if not sync_attributes(node):
+            node.put("start", delay)
 
 
 def _references(node: Node, context: Context) -> None:

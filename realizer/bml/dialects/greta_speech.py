@@ -45,12 +45,12 @@ def translate(node: Node, context: Context) -> None:
     for tone in (*boundaries, *accents):
         start, end = point(tone, "start"), point(tone, "end")
         if start is None or (end is None and tone.name == "pitchaccent"):
-            context.tell(tone.line, f"a <{tone.kind}> that is not tied to marks")
+            context.warn_ignored(tone.line, f"a <{tone.kind}> that is not tied to marks")
         elif tone.name == "boundary":
             breaks[start.path[-1]].append(_break(tone, start, end))
         elif end is not None:
             opens[start.path[-1]] = tone, end.path[-1]
-    _weave(node, breaks, opens)
+    _insert_ssml(node, breaks, opens)
 
 
 def _break(boundary: Node, start: Reference, end: Reference | None) -> Node:
@@ -61,7 +61,7 @@ def _break(boundary: Node, start: Reference, end: Reference | None) -> Node:
     return pause
 
 
-def _weave(speech: Node, breaks: dict[str, list[Node]], opens: dict[str, tuple[Node, str]]) -> None:
+def _insert_ssml(speech: Node, breaks: dict[str, list[Node]], opens: dict[str, tuple[Node, str]]) -> None:
     """Put each break after its mark, and the words from an accent's first mark to its last in an emphasis."""
     content, speech.content = speech.content, []
     into, closes = speech, None

@@ -31,20 +31,26 @@ def sync_attributes(node: Node) -> list[str]:
 def respell_points(context: Context, *, all_have_seven: bool) -> None:
     """In attributes and references. In the older dialects every behavior has the seven points of a gesture."""
     behaviors = context.behaviors()
-    finder = _Finder(context.root.get("id"), behaviors, all_have_seven=all_have_seven)
-    for node in behaviors if all_have_seven else ():
-        others = _nearest(node)
-        for key in sync_attributes(node):
-            if (point := others.get(_standard(key) or "")) and point in node.attributes:
-                context.ignore(node, key.lower())
-            elif point:
-                node.attributes[point] = node.attributes.pop(key)
+    references = _References(context.root.get("id"), behaviors, all_have_seven=all_have_seven)
+    if all_have_seven:
+        for node in behaviors:
+            _move_to_nearest(node, context)
     owners = {inner: node.get("id") for node in behaviors for inner in node.walk()}
     for node in context.root.walk():
         for key, text in node.attributes.items():
-            if key == "ref" if node.kind in ("sync", "before", "after") else _standard(key):
-                whole = finder.with_owner(text, owners[node], key) if node in owners else text
-                node.attributes[key] = finder.respelled(whole)
+            is_reference = key == "ref" if node.kind in ("sync", "before", "after") else _standard(key)
+            if is_reference:
+                whole = references.with_owner(text, owners[node], key) if node in owners else text
+                node.attributes[key] = references.respelled(whole)
+
+
+def _move_to_nearest(node: Node, context: Context) -> None:
+    others = _nearest(node)
+    for key in sync_attributes(node):
+        if (point := others.get(_standard(key) or "")) and point in node.attributes:
+            context.ignore(node, key.lower())
+        elif point:
+            node.attributes[point] = node.attributes.pop(key)
 
 
 def _nearest(node: Node) -> Mapping[str, str]:
@@ -57,7 +63,7 @@ def _nearest(node: Node) -> Mapping[str, str]:
     return _OF_A_SHIFT if node.kind.endswith("Shift") else _OF_A_SPAN
 
 
-class _Finder:
+class _References:
     def __init__(self, block: str, behaviors: Sequence[Node], *, all_have_seven: bool) -> None:
         self._block, self._nodes = block, {node.get("id"): node for node in reversed(behaviors)}
         self._nearest = {name: _nearest(node) for name, node in self._nodes.items()} if all_have_seven else {}

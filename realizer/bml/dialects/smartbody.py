@@ -20,7 +20,7 @@ _JOINTS = {"BACK": "WAIST", "CHEST": "SHOULDER", "NECK": "NECK", "HEAD": "HEAD",
 _USUAL_ANGLE = 30
 
 
-def opened(act: Node) -> tuple[Node, list[Node]]:
+def unwrap_act(act: Node) -> tuple[Node, list[Node]]:
     """The one `<bml>` of an `<act>`, with the actor as its character; and what else is in there."""
     (root,) = act.take_children("bml")
     for participant in act.take_children("participant"):
@@ -56,7 +56,7 @@ def translate(context: Context) -> None:
         context.ignore(node, "priority", *(key.lower() for key in node.attributes if key.startswith("sbm:")))
         for child in node.children():
             if child.kind.startswith("sbm:"):
-                context.tell(child.line, f"<{child.kind}>")
+                context.warn_ignored(child.line, f"<{child.kind}>")
         node.content = [item for item in node.content if not (isinstance(item, Node) and item.kind.startswith("sbm:"))]
 
 
@@ -92,7 +92,7 @@ def _gaze(node: Node, context: Context) -> None:
     if node.get("direction").upper().startswith("POLAR"):
         node.take("direction")
         if angle != 0:
-            context.tell(node.line, 'direction="POLAR" on <gaze>')
+            context.warn_ignored(node.line, 'direction="POLAR" on <gaze>')
     elif node.get("direction"):
         node.put("offsetDirection", node.take("direction").upper())
         node.put("offsetAngle", _USUAL_ANGLE if angle is None else angle)
@@ -146,7 +146,7 @@ def _locomotion(node: Node, context: Context) -> None:
     for word in islice(words, max(limits().behaviors_in_block + 1 - context.additions, 1)):  # More are refused anyway.
         places.append(word if finite(word) is None else f"{word},{next(words, '')}")
     if node.get("manner").lower().startswith("sbm:"):
-        context.tell(node.line, f'manner="{node.take("manner")[:40]}" on <locomotion>')
+        context.warn_ignored(node.line, f'manner="{node.take("manner")[:40]}" on <locomotion>')
     name, walks = node.take("id"), [node, *(context.add_after(node, "locomotion") for _ in places[1:])]
     for arrival in ("end", "facing", "proximity"):
         walks[-1].put(arrival, node.take(arrival))

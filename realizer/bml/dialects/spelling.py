@@ -40,7 +40,7 @@ def respell(node: Node) -> None:
             node.attributes[name] = _value(text, attribute)
     if node.kind == "synchronize" and "ref" in node.attributes:
         node.content.insert(0, Node("sync", node.line, {"ref": node.attributes.pop("ref")}))
-    for child in node.children() if node.content else ():
+    for child in node.children():
         child.kind = _children_of(node.kind).get(_unmixed(child.kind)) or child.kind
         respell(child)
 
@@ -83,6 +83,6 @@ def _attributes_of(kind: str) -> dict[str, str]:
 @cache
 def _children_of(kind: str) -> dict[str, str]:
     """An extension may also have lost its prefix. `<text>` alone is more likely a speech's that has strayed."""
-    names = [*FORMS[kind].children, *["description"] * (kind in BEHAVIORS)]
+    names = (*FORMS[kind].children, "description") if kind in BEHAVIORS else FORMS[kind].children
     bare = [(name.partition(":")[2], name) for name in names if ":" in name and name != "bmlt:text"]
     return _table([*bare, *((name, name) for name in names)])

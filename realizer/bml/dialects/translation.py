@@ -64,19 +64,19 @@ def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
     root, beside = Node.of(document), list[Node]()
     _check_root(document, root)
     if in_act := root.name == "act":
-        root, beside = smartbody.opened(root)
+        root, beside = smartbody.unwrap_act(root)
     root.kind = "bml"
     context = Context(root, document.namespace)
     dialect = _SMARTBODY if in_act else next((each for each in _DIALECTS if each.recognizes(context)), None)
     if dialect:
         context.dialect = dialect.name
         for node in beside:
-            context.tell(node.line, f"<{node.kind}>")
+            context.warn_ignored(node.line, f"<{node.kind}>")
         root.put("id", "" if dialect.needs_id else unnamed)
         persists = dialect.persists and draft.means_to_persist(context)
         for step in dialect.steps:
             step(context)
-            context.settle()
+            context.apply_changes()
         if persists:
             draft.persist(context)
     spell_out_composition(root)

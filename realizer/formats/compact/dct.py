@@ -1,6 +1,7 @@
 """Blocks of 16 frames, each parameter as a cosine transform along time. For files, which can look ahead."""
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -10,8 +11,6 @@ from realizer.formats.compact.arithmetic import EVEN, NUMBER_CONTEXTS, Code, Con
 
 BLOCK = 16
 
-_BASIS = np.cos(np.pi / BLOCK * np.outer(np.arange(BLOCK), np.arange(BLOCK) + 0.5)) * np.sqrt(2 / BLOCK)
-_BASIS[0] /= np.sqrt(2)
 _SCALES = np.array([1.0, 0.75, 0.5, 0.25])
 """What a parameter's step may be multiplied by. With the last, no frame can be off by more than half a step."""
 _HISTORIES = 3
@@ -46,15 +45,23 @@ class BlockCoder:
                     scales[place] = _code_scale(code, history, scales[place])
                     _code_terms(code, terms[place])
                 self._histories[place], recent = 2 if moves else min(history, 1), (recent << 1 | moves) & 7
-        decoded: Array = self._last + (np.array(terms) * _SCALES[scales, None] @ _BASIS).T
+        decoded: Array = self._last + (np.array(terms) * _SCALES[scales, None] @ _basis()).T
         self._last = decoded[-1]
         return decoded
 
 
+@cache
+def _basis() -> Array:
+    """(terms, frames): the orthonormal DCT-II."""
+    from scipy.fft import dct
+
+    return np.asarray(dct(np.eye(BLOCK), norm="ortho", axis=0))
+
+
 def _quantized(changes: Array) -> tuple[list[int], list[list[int]]]:
     """For each parameter the coarsest scale, and then the fewest terms, that keep every frame within half a step."""
-    levels = np.rint(changes.T @ _BASIS.T / _SCALES[:, None, None])
-    sums = np.cumsum((levels * _SCALES[:, None, None])[..., None] * _BASIS, axis=2)
+    levels = np.rint(changes.T @ _basis().T / _SCALES[:, None, None])
+    sums = np.cumsum((levels * _SCALES[:, None, None])[..., None] * _basis(), axis=2)
     fits = np.abs(sums - changes.T[:, None]).max(axis=-1) <= 0.5
     fits[-1, :, -1] = True
     counts = np.where(np.abs(changes).max(axis=0) <= 0.5, 0, fits.argmax(axis=-1) + 1)

@@ -86,7 +86,7 @@ class Decoder:
         tag_bytes = 2 if packet[:1] >= b"\x80" else 1
         if len(packet) < tag_bytes + _CHECK_BYTES:
             raise RealizerError("the compact stream is damaged: a packet is cut short")
-        place, kind = divmod(packet[0] % 128 + 128 * packet[1] * (tag_bytes - 1), 4)
+        place, kind = divmod(packet[0] if tag_bytes == 1 else packet[0] % 128 + 128 * packet[1], 4)
         if place >= len(self._tracks) or kind > _Kind.SOUND:
             raise RealizerError("the compact stream is damaged: a packet is of no known kind or character")
         track, body = self._tracks[place], packet[tag_bytes:-_CHECK_BYTES]

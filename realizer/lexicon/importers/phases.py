@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from realizer.body import quaternion as quat
-from realizer.body.joints import INDEX, JOINTS, SIDES, path_to
+from realizer.body.joints import INDEX, SIDES, path_to
 from realizer.body.quaternion import Array
 from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.skeleton import follow, forward_kinematics, planted_root
@@ -66,7 +65,9 @@ def sync_points(motion: RecordedMotion) -> dict[str, float]:
 def possible_times(motion: RecordedMotion) -> Array:
     """The frames' times from 0 [s], drawn out where it is too fast. Or all of it would be played smaller."""
     whole = Clip(STANDARD, tuple(motion.rotations), np.stack(list(motion.rotations.values()), axis=1))
-    shift = 0.0 if motion.root is None else (motion.root - planted_root(STANDARD.offsets, _poses(motion)))[:, None]
+    shift = (
+        0.0 if motion.root is None else (motion.root - planted_root(STANDARD.offsets, motion.all_rotations()))[:, None]
+    )
     tips = [whole.tips + shift, *(clip.tips + shift * (part == "trunk") for part, clip in whole.parts.items())]
     steps, spans = np.diff(np.concatenate(tips, axis=1), axis=0), np.diff(motion.times)
     if motion.root is not None:
@@ -92,22 +93,15 @@ def _with_run_up(spans: Array, distances: Array) -> Array:
     return np.diff(times)
 
 
-def _poses(motion: RecordedMotion) -> Array:
-    poses = np.tile(quat.IDENTITY, (len(motion.times), len(JOINTS), 1))
-    for joint, turns in motion.rotations.items():
-        poses[:, INDEX[joint]] = turns
-    return poses
-
-
 def _ends(motion: RecordedMotion) -> Array:
     root = STANDARD.offsets[0] if motion.root is None else motion.root
-    return forward_kinematics(STANDARD.offsets, root, _poses(motion))[0][:, _ENDS]
+    return forward_kinematics(STANDARD.offsets, root, motion.all_rotations())[0][:, _ENDS]
 
 
 def _hands(motion: RecordedMotion) -> Array:
     """(frames, 2, 3): the wrists, as seen from the chest."""
     paths = ([joint for joint in path_to(f"{side}_wrist") if joint not in path_to("vt1")] for side in SIDES)
-    return np.stack([follow(STANDARD.offsets, _poses(motion), path)[0] for path in paths], axis=1)
+    return np.stack([follow(STANDARD.offsets, motion.all_rotations(), path)[0] for path in paths], axis=1)
 
 
 def _distances(points: Array) -> Array:

@@ -87,13 +87,14 @@ def _even(first: float, last: float, rate: float) -> Array:
 
 
 def _smoothed(clip: RecordedMotion) -> RecordedMotion:
+    from scipy.ndimage import gaussian_filter1d
+
     width = _SMOOTHING * (len(clip.times) - 1) / clip.duration
     reach = min(int(3 * width), len(clip.times) - 1)
-    window = np.exp(-0.5 * (np.arange(-reach, reach + 1) / width) ** 2)
 
     def smooth(rows: Array) -> Array:
         padded = np.pad(rows, ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
-        return np.asarray(np.lib.stride_tricks.sliding_window_view(padded, len(window), axis=0) @ window / window.sum())
+        return np.asarray(gaussian_filter1d(padded, width, axis=0, radius=reach))[reach : reach + len(rows)]
 
     rotations = {joint: quat.normalize(smooth(quat.unflipped(turns))) for joint, turns in clip.rotations.items()}
     return RecordedMotion(clip.times, rotations, None if clip.root is None else smooth(clip.root))
@@ -123,10 +124,8 @@ def _from_origin(clip: RecordedMotion) -> RecordedMotion:
     turned = RecordedMotion(clip.times, {**clip.rotations, ROOT: quat.multiply(back, pelvis)})
     if clip.root is None:
         return turned
-    root, planted = (
-        quat.rotate(back, clip.root),
-        recorded_root(turned.whole(STANDARD, slice(1))[0], STANDARD.offsets[0]),
-    )
+    root = quat.rotate(back, clip.root)
+    planted = recorded_root(turned.whole(STANDARD, slice(1))[0], STANDARD.offsets[0])
     return RecordedMotion(clip.times, turned.rotations, root - (root[0] - planted) * [1, 0, 1])
 
 

@@ -10,14 +10,9 @@ from realizer.body.joints import INDEX, NECK, ROOT, SIDES, SPINE
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import Skeleton
 
+_SPINE_SHARES = [(0.25, 0.07, 0.2)] * 2 + [(0.12, 0.08, 0.15)] + [(0.15, 0.3, 0.17)] * 2 + [(0.08, 0.18, 0.11)]
 _SHARES = {
-    "Spine": dict(
-        zip(
-            SPINE,
-            [(0.25, 0.07, 0.2)] * 2 + [(0.12, 0.08, 0.15)] + [(0.15, 0.3, 0.17)] * 2 + [(0.08, 0.18, 0.11)],
-            strict=True,
-        )
-    ),
+    "Spine": dict(zip(SPINE, _SPINE_SHARES, strict=True)),
     "Head": dict(zip(NECK, [(0.3, 0.3, 0.3), (0.2, 0.2, 0.2), (0.5, 0.5, 0.5)], strict=True)),
 }
 """Each joint's share of the turns about X, Y and Z."""

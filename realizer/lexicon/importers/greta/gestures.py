@@ -82,11 +82,8 @@ def key_poses(gesture: Element, shapes: Shapes, warn: Warn, *, last_only: bool =
         return None
     if len(phases) > limits().keys_in_unit:
         raise gesture.error(f"a gesture may have at most {limits().keys_in_unit} phases")
-    root, lasts = (
-        E.KeyPoses(version="1", description=f"Greta's {gesture.string('category')} {gesture.string('id')}"),
-        0.0,
-    )
-    before = None
+    root = E.KeyPoses(version="1", description=f"Greta's {gesture.string('category')} {gesture.string('id')}")
+    lasts, before = 0.0, None
     for phase in phases[-1:] if last_only else phases:
         pose = E.Pose(*(E(_HANDS[side], _attributes(hand)) for side, hand in phase.items()))
         if before is not None:
