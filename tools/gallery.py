@@ -58,7 +58,7 @@ class Photographer:
         frames, rows = _perform(f'<gesture id="it" lexeme="{entry["name"]}" mode="RIGHT_HAND"/>')
         stroke = frames[rows["strokeStart"] : rows["strokeEnd"] + 1]
         camera = _on_body(stroke, entry["name"], size)
-        picture = self._portraitist.shoot(frames[rows["stroke"]], camera)
+        picture = self._portraitist.render(frames[rows["stroke"]], camera)
         for knuckle in ("l_middle1", "r_middle1"):
             path = np.array([frame.position(knuckle) for frame in stroke])
             _draw_trail(picture, camera, path, frames[rows["stroke"]].position(knuckle))
@@ -69,20 +69,20 @@ class Photographer:
         pose = f'<stance type="{name}"/>' if part == "stance" else f'<pose part="{part}" lexeme="{name}"/>'
         frames, rows = _perform(f'<posture id="it">{pose}</posture>')
         frame = frames[rows["relax"] - 1]
-        return self._portraitist.shoot(frame, _on_body([frames[0], frame], name, size, whole=True))
+        return self._portraitist.render(frame, _on_body([frames[0], frame], name, size, whole=True))
 
     def hand(self, entry: Entry, size: tuple[int, int]) -> Image.Image:
         pose = f'<Pose><RightHand at="wide eyes near" shape="{entry["name"]}" palm="forward in" fingers="up"/></Pose>'
         unit = f'<KeyPoses xmlns="" version="1">{pose}</KeyPoses>'
         frames, rows = _perform(f'<bmlt:procanimationgesture id="it">{unit}</bmlt:procanimationgesture>')
         frame = frames[rows["stroke"]]
-        return self._portraitist.shoot(frame, _camera(frame.position("r_wrist") + 0.08 * Y, 0.27, 0, size))
+        return self._portraitist.render(frame, _camera(frame.position("r_wrist") + 0.08 * Y, 0.27, 0, size))
 
     def expression(self, entry: Entry, size: tuple[int, int]) -> Image.Image:
         frames, rows = _perform(f'<faceLexeme id="it" lexeme="{entry["name"]}" amount="0.8"/>')
         frame = frames[rows["relax"] - 1]
         between_eyes = np.mean([frame.position(eye) for eye in EYES], axis=0)
-        return self._portraitist.shoot(frame, _camera(between_eyes - 0.025 * Y, 0.2, 0, size))
+        return self._portraitist.render(frame, _camera(between_eyes - 0.025 * Y, 0.2, 0, size))
 
 
 def _perform(behavior: str) -> tuple[list[Frame], dict[str, int]]:
@@ -130,7 +130,7 @@ def _draw_trail(picture: Image.Image, camera: Camera, path: Array, hand: Array) 
         draw.polygon((points[-1] + [5 * along, across - 9 * along, -across - 9 * along]).ravel().tolist(), _TRAIL)
 
 
-def _section(title: str, entries: Sequence[Entry], shoot: Shoot, cell: tuple[int, int]) -> str:
+def _section(title: str, entries: Sequence[Entry], render: Shoot, cell: tuple[int, int]) -> str:
     """Draw its sheets, and return its text."""
     text = [f"## {title}", _NOTES[title]]
     step = _ON_A_SHEET if title == "Gestures" else len(entries)
@@ -138,17 +138,17 @@ def _section(title: str, entries: Sequence[Entry], shoot: Shoot, cell: tuple[int
         some = entries[first : first + step]
         file = f"gallery/{title.lower().replace(' ', '-')}{f'-{first // step + 1}' * (step < len(entries))}.webp"
         if title in (sys.argv[1:] or [title]):
-            _sheet(some, shoot, cell).save(_DOCS / file, quality=72, method=6)
+            _sheet(some, render, cell).save(_DOCS / file, quality=72, method=6)
         text += [f"![{title} from {some[0]['name']} to {some[-1]['name']}]({file})", _table(some)]
     return "\n\n".join(text)
 
 
-def _sheet(some: Sequence[Entry], shoot: Shoot, cell: tuple[int, int]) -> Image.Image:
+def _sheet(some: Sequence[Entry], render: Shoot, cell: tuple[int, int]) -> Image.Image:
     columns = _WIDTH // cell[0]
     sheet = Image.new("RGB", (columns * cell[0], -(-len(some) // columns) * (cell[1] + 20)), "white")
     for n, entry in enumerate(some):
         x, y = n % columns * cell[0], n // columns * (cell[1] + 20)
-        picture = shoot(entry, (_SUPERSAMPLING * (cell[0] - 2), _SUPERSAMPLING * cell[1]))
+        picture = render(entry, (_SUPERSAMPLING * (cell[0] - 2), _SUPERSAMPLING * cell[1]))
         sheet.paste(picture.reduce(_SUPERSAMPLING), (x + 1, y))
         letters = next(font(n) for n in range(12, 0, -1) if font(n).getlength(entry["name"]) < cell[0] - 4)
         ImageDraw.Draw(sheet).text((x + cell[0] // 2, y + cell[1] + 9), entry["name"], _INK, letters, "mm")

@@ -26,12 +26,12 @@ def _frames(physics: bool) -> list[Frame]:
 
 
 def main() -> None:
-    frames, portraitist = [*_frames(physics=False), *_frames(physics=True)], PortraitRenderer(default_avatar())
+    frames, renderer = [*_frames(physics=False), *_frames(physics=True)], PortraitRenderer(default_avatar())
     camera = cameras(frames, View("body", "side"), _SIZE)[0]
     sheet = Image.new("RGB", (_SIZE[0] * len(_MOMENTS), 2 * _SIZE[1]))
     for place, frame in enumerate(frames):
         row, column = divmod(place, len(_MOMENTS))
-        sheet.paste(portraitist.shoot(frame, camera), (column * _SIZE[0], row * _SIZE[1]))
+        sheet.paste(renderer.render(frame, camera), (column * _SIZE[0], row * _SIZE[1]))
     sheet.save(Path(__file__).parents[1] / "docs/pictures/physics.png", optimize=True)
 
 

@@ -18,11 +18,11 @@ def main() -> None:
     with Realizer() as realizer:
         times = realizer.perform((_ROOT / "examples/hello.xml").read_bytes()).prediction.behaviors
         ticks = list(realizer.run())
-    portraitist = PortraitRenderer(default_avatar())
+    renderer = PortraitRenderer(default_avatar())
     strip = Image.new("RGB", (_SIZE[0] * len(_MOMENTS), _SIZE[1]))
     for place, (behavior, point, framing) in enumerate(_MOMENTS):
         tick = next(tick for tick in ticks if tick.time >= times[behavior][point])
-        strip.paste(portraitist.picture(tick.frames["default"], View(framing), _SIZE), (place * _SIZE[0], 0))
+        strip.paste(renderer.picture(tick.frames["default"], View(framing), _SIZE), (place * _SIZE[0], 0))
     strip.save(_ROOT / "docs/pictures/hello.png", optimize=True)
 
 

@@ -16,8 +16,8 @@ if __name__ == "__main__":
     realizer = Realizer(idle=False)
     realizer.perform(BLOCK)
     frames = [tick.frames["default"] for tick in realizer.run(4)][-66::8][:8]
-    sheet, portraitist = Image.new("RGB", (WIDTH * len(frames), 2 * HEIGHT)), PortraitRenderer(default_avatar())
+    sheet, renderer = Image.new("RGB", (WIDTH * len(frames), 2 * HEIGHT)), PortraitRenderer(default_avatar())
     for row, view in enumerate((View("body", "side"), View("body", "front"))):
         for column, (frame, camera) in enumerate(zip(frames, cameras(frames, view, (WIDTH, HEIGHT)), strict=True)):
-            sheet.paste(portraitist.shoot(frame, camera), (column * WIDTH, row * HEIGHT))
+            sheet.paste(renderer.render(frame, camera), (column * WIDTH, row * HEIGHT))
     sheet.quantize(192).save(Path(__file__).parents[1] / "docs/pictures/stride.png", optimize=True)

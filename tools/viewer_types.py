@@ -10,7 +10,7 @@ from typing import Any, Literal, Union, get_args, get_origin, get_type_hints
 
 from realizer.bml.feedback import MESSAGES, camel_case
 from realizer.body.rig import RigDescription
-from realizer.lexicon.gallery import Exhibit
+from realizer.lexicon.gallery import GalleryEntry
 from realizer.server.command_models import OPS
 from realizer.server.routes.gallery import Preview, Still
 from realizer.server.routes.playground import Interaction
@@ -104,7 +104,7 @@ def typescript() -> str:
         f"export type {name} = {' | '.join(map(messages.type_of, kinds))};"
         for name, kinds in {"Feedback": MESSAGES, "FramesMessage": (Header, TargetsMessage, PhysicalMessage)}.items()
     ]
-    for answer in (Interaction, Exhibit, Still, Preview, Sight):
+    for answer in (Interaction, GalleryEntry, Still, Preview, Sight):
         messages.type_of(answer)
     rig.type_of(RigDescription)
     notice = "// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing."

@@ -40,7 +40,7 @@ _HIPS = STANDARD.centre("l_hip") * [0, 1, 1] - STANDARD.offsets[0]
 def retarget(tree: NodeTree, times: Array, positions: Array, orientations: Array) -> RecordedMotion:
     """From each node's position (frames, nodes, 3) and orientation (frames, nodes, 4), in any units and axes.
 
-    The clip begins with its feet about the origin, facing +Z.
+    The motion begins with its feet about the origin, facing +Z.
     """
     capture = _Capture(tree, positions, orientations)
     turns = capture.trunk()
@@ -145,7 +145,7 @@ class _Capture:
         return turns
 
     def root(self, to_ours: Array, pelvis: Array) -> Array:
-        """The way of the root, for a clip. Where the feet are at their lowest, they are on the floor."""
+        """The way of the root, for a motion. Where the feet are at their lowest, they are on the floor."""
         scale = _LEG / (self._length("l_hip", "l_knee") + self._length("l_knee", "l_ankle"))
         hips, left, right = (
             scale * quat.rotate(to_ours, points)

@@ -14,7 +14,7 @@ from realizer.body.skeleton import Skeleton, neutral_poses, planted_root
 from realizer.body.unit import Poses
 
 ROOT_HEIGHT = 0.975
-"""A clip places the root of a body that stands with it this high over the origin [m], as Elckerlyc's does."""
+"""A motion places the root of a body that stands with it this high over the origin [m], as Elckerlyc's does."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +48,7 @@ class RecordedMotion:
         return replace(self, rotations=rotations, root=None if self.root is None else self.root * [-1, 1, 1])
 
     def at(self, times: Array) -> "RecordedMotion":
-        """The frames at these times [s], slerped. The first and the last hold outside the clip."""
+        """The frames at these times [s], slerped. The first and the last hold outside the motion."""
         place = np.interp(times, self.times, np.arange(len(self.times)))
         before, after, share = np.floor(place).astype(int), np.ceil(place).astype(int), (place % 1)[:, None]
         rotations = {joint: quat.slerp(turns[before], turns[after], share) for joint, turns in self.rotations.items()}
@@ -64,7 +64,7 @@ class RecordedMotion:
         return replace(self.at(self.times[0] + times), times=times)
 
     def poses(self, phases: Array, skeleton: Skeleton) -> Poses:
-        """The clip stretched onto canonical time, with the way of its root scaled to `skeleton`."""
+        """The motion stretched onto canonical time, with the way of its root scaled to `skeleton`."""
         frames = self.at(self.times[0] + phases * self.duration)
         return Poses(frames.rotations, None if frames.root is None else _placed(frames.root, skeleton))
 
@@ -83,7 +83,7 @@ class RecordedMotion:
 
 
 def recorded_root(positions: Array, standing: Array) -> Array:
-    """A clip's `root`, from the way of a root that is at `standing` in the neutral pose, in any one unit."""
+    """A motion's `root`, from the way of a root that is at `standing` in the neutral pose, in any one unit."""
     return ROOT_HEIGHT * (Y + (positions - standing) / standing[..., 1:2])
 
 

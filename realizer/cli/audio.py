@@ -28,7 +28,7 @@ def audio_beside(name: str, bml: bytes) -> dict[str, bytes]:
     return {audio: data for audio, data in files.items() if is_sound(audio, data)}
 
 
-def lend_audio(assets: Assets, name: str, bml: bytes) -> None:
+def add_audio_assets(assets: Assets, name: str, bml: bytes) -> None:
     """Make those files assets. They are taken on trust, so that a bad one costs its behavior and no more."""
     for audio in list(assets.sounds):
         assets.remove(audio)

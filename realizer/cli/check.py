@@ -10,14 +10,14 @@ from realizer.bml.dialects.translation import read_block
 from realizer.bml.feedback import WarningFeedback
 from realizer.bml.problems import BmlError
 from realizer.bml.validation import violations
-from realizer.cli.audio import lend_audio
-from realizer.cli.feedback_output import print_line, warning_text
+from realizer.cli.audio import add_audio_assets
+from realizer.cli.output import print_line, warning_text
 from realizer.cli.settings import check_voice
 from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
 from realizer.formats.avatar import is_avatar, load_avatar
-from realizer.formats.interpolator import CLIP_ELEMENTS
+from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS
 from realizer.lexicon.aliases import read_aliases
 from realizer.lexicon.bindings import Bindings, read_bindings
 from realizer.lexicon.face_units import check_face_file
@@ -32,7 +32,7 @@ from realizer.physics.controllers import COMPOUND
 from realizer.physics.controllers_xml import read_compound
 from realizer.planners.posture import resting
 
-_UNITS = ("ProcAnimation", "KeyPoses", *CLIP_ELEMENTS)
+_UNITS = ("ProcAnimation", "KeyPoses", *INTERPOLATOR_ELEMENTS)
 _Finding = tuple[RealizerError, bool]
 """Something to print, and whether it makes the file unusable."""
 
@@ -71,7 +71,7 @@ def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
         return
     if strict:
         yield from ((violation, True) for violation in violations(data, name))
-    lend_audio(world_of(realizer).assets, name, data)
+    add_audio_assets(world_of(realizer).assets, name, data)
     with suppress(BmlError):  # The feedback tells of it.
         realizer.perform(data)
     for message in realizer.step().feedback:

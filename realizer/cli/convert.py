@@ -19,10 +19,10 @@ from realizer.bml.dialects.writer import written
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError
 from realizer.cli.conversion_log import is_own_output, log_output
-from realizer.cli.convert_motion import OUTPUTS, Options, convert_clip, is_clip_or_unit
-from realizer.cli.feedback_output import print_line
+from realizer.cli.convert_motion import OUTPUTS, Options, convert_motion, is_motion_or_unit
+from realizer.cli.output import print_line
 from realizer.cli.sources import read_source
-from realizer.formats.motion_reader import is_clip
+from realizer.formats.motion_reader import is_motion_file
 from realizer.formats.text import open_text
 from realizer.lexicon.importers.greta.lexicon import import_greta, is_greta_lexicon
 
@@ -47,9 +47,9 @@ class Conversion:
     options: tuple[str, ...] = ()
 
 
-def _from_clip(ending: str, sources: Sources, options: Options) -> Converted:
+def _from_motion(ending: str, sources: Sources, options: Options) -> Converted:
     ((name, data),) = sources.items()
-    return convert_clip(name, data, ending, options)
+    return convert_motion(name, data, ending, options)
 
 
 def _from_greta(sources: Sources, options: Options) -> Converted:
@@ -75,7 +75,9 @@ def _from_bml(sources: Sources, options: Options) -> Converted:
 CONVERSIONS = (
     *(Conversion("any BML to BML 1.0", _is_bml, ending, _from_bml) for ending in _XML),
     *(
-        Conversion("BVH, GLB, VRMA, BAP, FAP, RZC or a unit", is_clip_or_unit, end, partial(_from_clip, end), options)
+        Conversion(
+            "BVH, GLB, VRMA, BAP, FAP, RZC or a unit", is_motion_or_unit, end, partial(_from_motion, end), options
+        )
         for end, options in OUTPUTS.items()
     ),
     Conversion("Greta's gestuary, hand shapes and face library to a folder", is_greta_lexicon, FOLDER, _from_greta),
@@ -108,7 +110,9 @@ def _check_replaceable(out: Path, content: bytes) -> None:
         return
     with tracking_inputs():  # Looking at it does not make it an input.
         old = read_file(out)
-    could_be_input = out.suffix.lower() in _XML or is_clip(old) or open_text(old).read(1000).lstrip().startswith("<")
+    could_be_input = (
+        out.suffix.lower() in _XML or is_motion_file(old) or open_text(old).read(1000).lstrip().startswith("<")
+    )
     if could_be_input and old not in (b"", content) and not is_own_output(out, old):
         cause = "it is there already, and is not as `realizer convert` wrote it"
         raise RealizerError(f"{cause}; remove it first, or name another output", file=str(out))

@@ -22,15 +22,14 @@ from realizer.export.contact_sheet import MOST_MOMENTS, contact_sheet
 from realizer.export.performance_log import Moment
 from realizer.export.recording import Recording
 from realizer.formats.avatar import Avatar
-from realizer.formats.interpolator import CLIP_ELEMENTS
-from realizer.formats.motion_reader import ReadOptions, ReadResult, is_clip, read_motion
-from realizer.formats.motion_writer import CLIP_ENDINGS, Style, clip_warnings, write_clip
+from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS
+from realizer.formats.motion_reader import ReadOptions, ReadResult, is_motion_file, read_motion
+from realizer.formats.motion_writer import MOTION_ENDINGS, WriteOptions, motion_warnings, write_motion
 from realizer.formats.mpeg4.bap import Signs
 from realizer.formats.text import open_text
 from realizer.lexicon.face_units import face_frames
 from realizer.lexicon.faces import weights_of
-from realizer.lexicon.importers.recorded_body import import_motion
-from realizer.lexicon.importers.recorded_face import import_face
+from realizer.lexicon.importers.motion_files import import_face, import_motion
 from realizer.lexicon.library import Library
 from realizer.lexicon.spelling import respelled
 
@@ -38,14 +37,14 @@ UNIT, SHEET = ".xml", ".png"
 _READING = ("start", "end", "animation", "signs", "avatar")
 OUTPUTS = {
     UNIT: (*_READING, "parts", "sync"),
-    **dict.fromkeys(CLIP_ENDINGS, (*_READING, "fps")),
+    **dict.fromkeys(MOTION_ENDINGS, (*_READING, "fps")),
     ".fap": (*_READING, "fps", "fap_head"),
     ".rzc": (*_READING, "fps", "quality", "dct"),
     SHEET: _READING,
 }
-"""The endings of what a clip can become, each with the options that have a meaning for it."""
+"""The endings of what a motion can become, each with the options that have a meaning for it."""
 
-_UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *CLIP_ELEMENTS)
+_UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *INTERPOLATOR_ELEMENTS)
 _UNIT_RATE = 60
 _FACE = "face"
 
@@ -67,15 +66,15 @@ class Options:
     avatar: Path | None = None
 
 
-def is_clip_or_unit(data: bytes) -> bool:
+def is_motion_or_unit(data: bytes) -> bool:
     """Whether it is a motion file, or a motion unit of ours."""
     try:
-        return is_clip(data) or respelled(read_xml(data)).name in _UNIT_ROOTS
+        return is_motion_file(data) or respelled(read_xml(data)).name in _UNIT_ROOTS
     except RealizerError:
         return any(f"<{root}" in open_text(data).read(2000) for root in _UNIT_ROOTS)  # Reading it tells the fault.
 
 
-def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:
+def convert_motion(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:
     """The file with this ending, and notes."""
     config = settings(None, avatar=options.avatar)
     # The output may lie in a folder of units. That all of it is loaded does not make the last output an input.
@@ -84,27 +83,27 @@ def convert_clip(name: str, data: bytes, ending: str, options: Options) -> tuple
     note_inputs(filter(None, [config.avatar, *(role.avatar for role in config.characters.values())]))
     library, avatar = world.lexicon.library, world.first_character.avatar
     wanted = ReadOptions(options.start, options.end, options.animation, None if ending == ".bap" else options.signs)
-    if is_clip(data):
+    if is_motion_file(data):
         taken = read_motion(data, name, wanted, weights_of(library.face_poses))
     else:
-        taken = ReadResult(wanted.cut(_unit_clip(name, data, library, avatar.skeleton)), _UNIT_RATE, [])
+        taken = ReadResult(wanted.cut(_unit_motion(name, data, library, avatar.skeleton)), _UNIT_RATE, [])
     if ending == UNIT:
-        content, notes = _to_unit(name, taken.clip, options)
+        content, notes = _to_unit(name, taken.motion, options)
     elif ending == SHEET:
-        content, notes = _to_sheet(taken.clip, avatar), []
+        content, notes = _to_sheet(taken.motion, avatar), []
     else:
-        fap_head = options.fap_head or _is_only_a_face(taken.clip)  # No `.bap` goes with that.
-        style = Style.given(
+        fap_head = options.fap_head or _is_only_a_face(taken.motion)  # No `.bap` goes with that.
+        style = WriteOptions.given(
             fps=options.fps, signs=options.signs, fap_head=fap_head, quality=options.quality, dct=options.dct
         )
         with progress_bar(name) as progress:
-            content = write_clip(taken.clip, ending, avatar, taken.fps, style, progress)
-        warnings = [*_lacks(taken.clip, ending), *clip_warnings(taken.clip, ending, avatar, style)]
+            content = write_motion(taken.motion, ending, avatar, taken.fps, style, progress)
+        warnings = [*_lacks(taken.motion, ending), *motion_warnings(taken.motion, ending, avatar, style)]
         notes = [f"warning: {warning}" for warning in warnings]
     return content, [f"{name}: {note}" for note in (*taken.notes, *notes)]
 
 
-def _unit_clip(name: str, data: bytes, library: Library, skeleton: Skeleton) -> RecordedMotion:
+def _unit_motion(name: str, data: bytes, library: Library, skeleton: Skeleton) -> RecordedMotion:
     root = respelled(read_xml(data, name))
     if root.name == "FaceInterpolator":
         times, faces = face_frames(root, "MORPH", library.face_poses)
@@ -121,36 +120,36 @@ def _unit_clip(name: str, data: bytes, library: Library, skeleton: Skeleton) -> 
     )
 
 
-def _is_only_a_face(clip: RecordedMotion) -> bool:
-    return clip.face is not None and clip.rotations.keys() <= {*EYES, *NECK}
+def _is_only_a_face(motion: RecordedMotion) -> bool:
+    return motion.face is not None and motion.rotations.keys() <= {*EYES, *NECK}
 
 
-def _to_unit(name: str, clip: RecordedMotion, options: Options) -> tuple[bytes, list[str]]:
+def _to_unit(name: str, motion: RecordedMotion, options: Options) -> tuple[bytes, list[str]]:
     parts = (options.parts or "").replace(",", " ").split()
-    if _FACE in parts or (_is_only_a_face(clip) and not parts):
+    if _FACE in parts or (_is_only_a_face(motion) and not parts):
         if parts[1:] or options.sync:
             raise typer.BadParameter("a face is a file of its own, with no other parts and no sync points")
-        return import_face(clip, name), ["kept the face"]
+        return import_face(motion, name), ["kept the face"]
     points = {}
     for text in options.sync or ():
         point, _, time = text.partition("=")
         if (seconds := finite(time)) is None:
             raise typer.BadParameter(f"'{text}' is not NAME=SECONDS, such as stroke=1.2", param_hint="--sync")
         points[point] = seconds
-    unit, notes = import_motion(clip, name, (options.start, options.end), parts, points)
-    return unit, [*notes, *(["the face is left out; --parts face converts it"] if clip.face is not None else [])]
+    unit, notes = import_motion(motion, name, (options.start, options.end), parts, points)
+    return unit, [*notes, *(["the face is left out; --parts face converts it"] if motion.face is not None else [])]
 
 
-def _to_sheet(clip: RecordedMotion, avatar: Avatar) -> bytes:
-    times = np.unique(np.linspace(clip.times[0], clip.times[-1], MOST_MOMENTS))
+def _to_sheet(motion: RecordedMotion, avatar: Avatar) -> bytes:
+    times = np.unique(np.linspace(motion.times[0], motion.times[-1], MOST_MOMENTS))
     moments = [Moment(time, (), 0) for time in times.tolist()]
-    contact_sheet(Recording.of_clip(clip.at(times), avatar), moments).save(file := io.BytesIO(), "PNG")
+    contact_sheet(Recording.of_motion(motion.at(times), avatar), moments).save(file := io.BytesIO(), "PNG")
     return file.getvalue()
 
 
-def _lacks(clip: RecordedMotion, ending: str) -> list[str]:
-    if ending in (".fap", ".csv") and clip.face is None:
+def _lacks(motion: RecordedMotion, ending: str) -> list[str]:
+    if ending in (".fap", ".csv") and motion.face is None:
         return ["it has no face, so only the head and the eyes can move"]
-    if ending in (".bvh", ".bap") and not clip.rotations:
+    if ending in (".bvh", ".bap") and not motion.rotations:
         return [f"it has only a face, which a {ending} file cannot hold"]
     return []

@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 from realizer.base.errors import RealizerError
 from realizer.base.inputs import tracking_inputs
 from realizer.base.limits import USUAL_LIMITS, limit_scope
-from realizer.cli.streams import guarded_streams
+from realizer.cli.output import guarded_streams
 
 
 class _Commands(TyperGroup):
@@ -139,11 +139,11 @@ def run(
     from realizer.cli.run import check_names, perform_files
     from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
-    from realizer.formats.motion_writer import Style
+    from realizer.formats.motion_writer import WriteOptions
 
     check_names(output or [])
     with _refusals():
-        style = Style.given(fps=fps, signs=signs, fap_head=fap_head, quality=quality, dct=dct)
+        style = WriteOptions.given(fps=fps, signs=signs, fap_head=fap_head, quality=quality, dct=dct)
         chosen = settings(config, avatar=avatar, voice=voice)
         check_voice(chosen)
         with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
@@ -160,7 +160,7 @@ def send(
 ) -> None:
     """Post a block to the service, and follow its feedback."""
     from realizer.cli.audio import audio_beside
-    from realizer.cli.feedback_output import print_message
+    from realizer.cli.output import print_message
     from realizer.cli.sources import read_source
     from realizer.client.sender import send_block
 
@@ -205,7 +205,7 @@ def say(
     token: Token = None,
 ) -> None:
     """Have plain text said. Standard input is spoken as it comes."""
-    from realizer.cli.feedback_output import print_message
+    from realizer.cli.output import print_message
     from realizer.cli.sources import read_pieces
     from realizer.client.sender import send_text
 
@@ -220,7 +220,7 @@ def say(
     from realizer.cli.run import check_names, perform_text
     from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
-    from realizer.formats.motion_writer import Style
+    from realizer.formats.motion_writer import WriteOptions
 
     check_names(output)
     with _refusals():
@@ -228,7 +228,7 @@ def say(
         check_voice(chosen)
         with Realizer(chosen) as realizer:
             perform_text(
-                realizer, "".join(read_pieces(text)), output, format, Style.given(fap_head=fap_head), auto=auto
+                realizer, "".join(read_pieces(text)), output, format, WriteOptions.given(fap_head=fap_head), auto=auto
             )
 
 

@@ -12,14 +12,14 @@ from realizer.base.inputs import note_inputs
 from realizer.bml.feedback import BlockProgress, PredictionFeedback
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError
-from realizer.cli.audio import audio_paths, lend_audio
-from realizer.cli.feedback_output import print_line, print_message, print_xml
+from realizer.cli.audio import add_audio_assets, audio_paths
+from realizer.cli.output import print_line, print_message, print_xml
 from realizer.cli.progress import progress_bar
 from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.results import Tick
 from realizer.export.outputs import Outputs, check_name
-from realizer.formats.motion_writer import Style
+from realizer.formats.motion_writer import WriteOptions
 
 
 def check_names(paths: Sequence[Path]) -> None:
@@ -37,7 +37,7 @@ def perform_files(
     paths: Sequence[Path],
     format: str,
     character: str | None,
-    style: Style,
+    style: WriteOptions,
     together: bool,
 ) -> bool:
     """Perform each file when the one before has ended, or all `together`. Returns whether none was refused."""
@@ -51,14 +51,14 @@ def perform_files(
 
     def performed() -> Iterator[Tick]:
         for number, (name, source) in enumerate(sources, 1):
-            lend_audio(world_of(realizer).assets, name, source)
+            add_audio_assets(world_of(realizer).assets, name, source)
             try:
                 realizer.perform(source)
             except BmlError as error:
                 print(RealizerError(error.message, file=name, line=error.line), file=sys.stderr)
                 refused.append(name)
             if not together or number == len(sources):
-                yield from _printed(_foreseen(realizer.run(), outputs), format)
+                yield from _printed(_within_length(realizer.run(), outputs), format)
 
     if not paths:
         for _ in performed():
@@ -71,7 +71,7 @@ def perform_files(
 
 
 def perform_text(
-    realizer: Realizer, text: str, paths: Sequence[Path], format: str, style: Style, *, auto: bool
+    realizer: Realizer, text: str, paths: Sequence[Path], format: str, style: WriteOptions, *, auto: bool
 ) -> None:
     """Say a text, and write the performance."""
     outputs = Outputs(realizer, paths, style)
@@ -87,7 +87,7 @@ def _warn_of_avatar(realizer: Realizer, character: str | None) -> None:
         print(f"{avatar.title}: warning: {warning}", file=sys.stderr)
 
 
-def _foreseen(ticks: Iterable[Tick], outputs: Outputs) -> Iterator[Tick]:
+def _within_length(ticks: Iterable[Tick], outputs: Outputs) -> Iterator[Tick]:
     """The ticks, until the predictions show that the performance will be too long for the files."""
     ends: dict[str, float] = {}
     for tick in ticks:

@@ -34,7 +34,7 @@ def contact_sheet(recording: Recording, moments: Sequence[Moment] = ()) -> Image
     sheet = Image.new("RGB", (width, _GAP + rows * _CELL[1] + chart.height), PAPER)
     sheet.paste(chart, (0, _GAP + rows * _CELL[1]))
 
-    portraitist, draw = PortraitRenderer(recording.avatar), ImageDraw.Draw(sheet)
+    renderer, draw = PortraitRenderer(recording.avatar), ImageDraw.Draw(sheet)
     corners = [(_GAP + n % _COLUMNS * _CELL[0], _GAP + n // _COLUMNS * _CELL[1]) for n in range(len(moments))]
     # From the front, the viewer's own marker would cover the face.
     things = {name: position for name, position in recording.targets.items() if name != CAMERA}
@@ -44,7 +44,7 @@ def contact_sheet(recording: Recording, moments: Sequence[Moment] = ()) -> Image
         (View("body", "side"), _SIDE, (_FRONT[0], _FACE[1] + 2), recording.targets),
     ):
         for frame, camera, (x, y) in zip(frames, cameras(frames, view, size), corners, strict=True):
-            sheet.paste(portraitist.shoot(frame, camera, targets), (x + right, y + down))
+            sheet.paste(renderer.render(frame, camera, targets), (x + right, y + down))
     for number, (moment, (x, y)) in enumerate(zip(moments, corners, strict=True), 1):
         _caption(draw, x + _FACE[0] + _GAP, y, number, moment)
     return sheet

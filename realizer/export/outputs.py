@@ -19,14 +19,13 @@ from realizer.engine.api import Realizer, inputs_of, was_handed_over, world_of
 from realizer.engine.results import Tick
 from realizer.export import video
 from realizer.export.contact_sheet import contact_sheet
-from realizer.export.recording import Recording, cast_of
+from realizer.export.recording import Recording, characters_in, needed_ticks
 from realizer.export.subtitles import write_vtt
-from realizer.export.tick_filter import thinned
 from realizer.formats.compact.parameters import USUAL_QUALITY
-from realizer.formats.motion_writer import CLIP_ENDINGS, Style, check_frames, clip_warnings, write_clip
+from realizer.formats.motion_writer import MOTION_ENDINGS, WriteOptions, check_frames, motion_warnings, write_motion
 from realizer.formats.mpeg4.bap import Signs
 
-DATA_ENDINGS = (".wav", ".vtt", *CLIP_ENDINGS)
+DATA_ENDINGS = (".wav", ".vtt", *MOTION_ENDINGS)
 PICTURE_ENDINGS = (".png", ".mp4")
 
 _LONGEST_WAV = (2**32 - 44) // (2 * SAMPLE_RATE)
@@ -56,7 +55,7 @@ def save(
         raise RealizerError("name at least one file to write")
     with tracking_inputs(), limit_scope(world_of(realizer).limits):
         note_inputs(path for path in map(Path, paths) if was_handed_over(path, realizer))
-        style = Style(fps=fps, signs=signs, fap_head=fap_head, quality=quality, dct=dct)
+        style = WriteOptions(fps=fps, signs=signs, fap_head=fap_head, quality=quality, dct=dct)
         outputs = Outputs(realizer, [Path(path) for path in paths], style, character)
         recording = outputs.record(outputs.needed(ticks))
         for warning in outputs.warnings(recording):
@@ -67,12 +66,14 @@ def save(
 class Outputs:
     """The files that a performance of `realizer` will be written to. What is wrong with them is raised at once."""
 
-    def __init__(self, realizer: Realizer, paths: Sequence[Path], style: Style, character: str | None = None) -> None:
+    def __init__(
+        self, realizer: Realizer, paths: Sequence[Path], style: WriteOptions, character: str | None = None
+    ) -> None:
         self.paths = paths
         self._realizer, self._style, self._character = realizer, style, character
         self._endings = [path.suffix.lower() for path in paths]
         self._fps = round(world_of(realizer).fps)
-        self._rates = [style.rate(ending, self._fps) for ending in self._endings if ending in CLIP_ENDINGS]
+        self._rates = [style.rate(ending, self._fps) for ending in self._endings if ending in MOTION_ENDINGS]
         for path in paths:
             check_name(path)
         if ".mp4" in self._endings:
@@ -91,7 +92,7 @@ class Outputs:
     def needed(self, ticks: Iterable[Tick]) -> list[Tick]:
         """Those that the files need. The others are let go as they come."""
         has_sound = bool({".wav", ".mp4"} & {*self._endings})
-        return list(thinned(self._within_limit(ticks), self._fps, self._rates, sound=has_sound))
+        return list(needed_ticks(self._within_limit(ticks), self._fps, self._rates, sound=has_sound))
 
     def record(self, ticks: list[Tick]) -> Recording:
         """Raises if the performance has read one of the outputs, as a motion file is read when it is first named."""
@@ -133,12 +134,12 @@ def check_name(path: Path) -> None:
         raise RealizerError("its folder does not exist", file=str(path))
 
 
-def encode(recording: Recording, ending: str, style: Style, progress: Progress = silent) -> bytes:
+def encode(recording: Recording, ending: str, style: WriteOptions, progress: Progress = silent) -> bytes:
     """The file with this ending."""
-    if ending in CLIP_ENDINGS:
-        return write_clip(recording.clip, ending, recording.avatar, recording.fps, style, progress)
+    if ending in MOTION_ENDINGS:
+        return write_motion(recording.motion, ending, recording.avatar, recording.fps, style, progress)
     if ending == ".vtt":
-        return write_vtt(recording.feedback, recording.span, voices=len(cast_of(recording.ticks)) > 1)
+        return write_vtt(recording.feedback, recording.span, voices=len(characters_in(recording.ticks)) > 1)
     if ending == ".mp4":
         return video.write_video(recording, progress)
     file = io.BytesIO()
@@ -151,6 +152,6 @@ def encode(recording: Recording, ending: str, style: Style, progress: Progress =
     return file.getvalue()
 
 
-def warnings_of(recording: Recording, ending: str, style: Style) -> list[str]:
+def warnings_of(recording: Recording, ending: str, style: WriteOptions) -> list[str]:
     """What the user should know of the file with this ending, if it is written alone. They are ASCII."""
-    return clip_warnings(recording.clip, ending, recording.avatar, style) if ending in CLIP_ENDINGS else []
+    return motion_warnings(recording.motion, ending, recording.avatar, style) if ending in MOTION_ENDINGS else []

@@ -12,7 +12,7 @@ _COINCIDING = 0.02
 
 
 @dataclass
-class Performed:
+class PerformedBehavior:
     """One behavior, with its sync points and words in the world's time [s]."""
 
     block: str
@@ -37,15 +37,15 @@ class Moment:
     rank: int
 
 
-def performed_behaviors(feedback: Iterable[Feedback]) -> list[Performed]:
+def performed_behaviors(feedback: Iterable[Feedback]) -> list[PerformedBehavior]:
     """The behaviors that began, in the order of their blocks."""
-    found: list[Performed] = []
-    running: dict[str, Performed] = {}
+    found: list[PerformedBehavior] = []
+    running: dict[str, PerformedBehavior] = {}
     for message in feedback:
         if isinstance(message, PredictionFeedback):
             for name, kind in message.kinds.items():
                 if f"{message.id}:{name}" not in running:
-                    running[f"{message.id}:{name}"] = Performed(message.id, name, kind)
+                    running[f"{message.id}:{name}"] = PerformedBehavior(message.id, name, kind)
                     found.append(running[f"{message.id}:{name}"])
         elif isinstance(message, WordProgress) and message.id in running:
             running[message.id].words.append((message.global_time, message.word))
@@ -58,13 +58,13 @@ def performed_behaviors(feedback: Iterable[Feedback]) -> list[Performed]:
     return [behavior for behavior in found if behavior.points]
 
 
-def label_of(behavior: Performed, among: Sequence[Performed]) -> str:
+def label_of(behavior: PerformedBehavior, among: Sequence[PerformedBehavior]) -> str:
     """A behavior's id, with its block's where there are several blocks."""
     several = any(other.block != behavior.block for other in among)
     return f"{behavior.block}:{behavior.name}" if several else behavior.name
 
 
-def main_moments(behaviors: Sequence[Performed], most: int) -> list[Moment]:
+def main_moments(behaviors: Sequence[PerformedBehavior], most: int) -> list[Moment]:
     """At most `most` moments in order: the most telling points, and among equals those furthest apart."""
     groups: list[list[tuple[float, int, str]]] = []
     for time, rank, label in sorted(

@@ -1,7 +1,10 @@
 """A whole performance, kept for writing to files."""
 
+from collections.abc import Iterable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
+from math import floor
 
 import numpy as np
 
@@ -31,7 +34,7 @@ class Recording:
         """If a `character` is named, the others are left out."""
         if not ticks:
             raise RealizerError("nothing was performed, so there is nothing to write")
-        chosen, cast = world.first_character if character is None else world.character(character), cast_of(ticks)
+        chosen, cast = world.first_character if character is None else world.character(character), characters_in(ticks)
         if chosen.id not in cast:
             raise NotFoundError(unknown("character of this performance", chosen.id, cast))
         if character is not None and len(cast) > 1:
@@ -40,13 +43,14 @@ class Recording:
         return cls(chosen.avatar, round(world.fps), ticks, targets, chosen.id)
 
     @classmethod
-    def of_clip(cls, clip: RecordedMotion, avatar: Avatar) -> "Recording":
-        """The frames of a clip as `avatar` performs them, for pictures."""
+    def of_motion(cls, motion: RecordedMotion, avatar: Avatar) -> "Recording":
+        """The frames of a motion as `avatar` performs them, for pictures."""
         skeleton, silence = avatar.skeleton, np.zeros(0, dtype=np.int16)
         frames = (
-            Frame(skeleton, root, turns, face, silence) for root, turns, face in zip(*clip.whole(skeleton), strict=True)
+            Frame(skeleton, root, turns, face, silence)
+            for root, turns, face in zip(*motion.whole(skeleton), strict=True)
         )
-        ticks = [Tick(time, [], {DEFAULT: frame}) for time, frame in zip(clip.times.tolist(), frames, strict=True)]
+        ticks = [Tick(time, [], {DEFAULT: frame}) for time, frame in zip(motion.times.tolist(), frames, strict=True)]
         return cls(avatar, 1, ticks, {})
 
     @cached_property
@@ -66,10 +70,10 @@ class Recording:
     @property
     def span(self) -> tuple[float, float]:
         """From when to when [s]. It begins with the first tick's sound, and that is the time 0 of every file."""
-        return sound_start(self.ticks[0], self.fps), self.ticks[-1].time
+        return _sound_start(self.ticks[0], self.fps), self.ticks[-1].time
 
     @cached_property
-    def clip(self) -> RecordedMotion:
+    def motion(self) -> RecordedMotion:
         """The character's motion and face, over the whole `span`."""
         times = np.array([sample_at(time) for time in (self.span[0], *self.times)]) / SAMPLE_RATE
         return RecordedMotion.of_frames(times, [self.frames[0], *self.frames])
@@ -91,13 +95,13 @@ class Recording:
         return [message for tick in self.ticks for message in tick.feedback]
 
 
-def sound_start(tick: Tick, fps: int) -> float:
+def _sound_start(tick: Tick, fps: int) -> float:
     """When the sound of a tick begins [s]."""
     samples = max((len(frame.audio) for frame in tick.frames.values()), default=SAMPLE_RATE // fps)
     return (sample_at(tick.time) - samples) / SAMPLE_RATE
 
 
-def cast_of(ticks: list[Tick]) -> list[str]:
+def characters_in(ticks: list[Tick]) -> list[str]:
     """The characters that appear in them."""
     return list(dict.fromkeys(name for tick in ticks for name in tick.frames))
 
@@ -105,3 +109,39 @@ def cast_of(ticks: list[Tick]) -> list[str]:
 def _only(character: str, tick: Tick) -> Tick:
     feedback = [message for message in tick.feedback if message.character_id == character]
     return replace(tick, feedback=feedback, frames={n: frame for n, frame in tick.frames.items() if n == character})
+
+
+def needed_ticks(ticks: Iterable[Tick], fps: int, rates: Sequence[int], *, sound: bool) -> Iterator[Tick]:
+    """The first and the last; those on both sides of feedback, of a change of cast, and of each frame that is taken
+    at one of `rates` a second; and with `sound`, all that are not silent. `fps` is their own rate.
+    """
+    ticks = iter(ticks)
+    if (first := next(ticks, None)) is None:
+        return
+    yield first
+    start, previous, kept = _sound_start(first, fps), first, first
+    for tick in ticks:
+        if tick.time <= previous.time:
+            raise RealizerError("the ticks must be those of one world, in their order")
+        is_sampled = any(floor((tick.time - start) * rate) > floor((previous.time - start) * rate) for rate in rates)
+        if is_sampled or tick.feedback or tick.frames.keys() != previous.frames.keys():
+            if kept is not previous:
+                yield previous
+            yield (kept := tick)
+        elif sound and kept is not previous and _sounds(previous):
+            yield _sound_alone(previous, kept)
+        previous = tick
+    if kept is not previous:
+        yield previous
+
+
+def _sounds(tick: Tick) -> bool:
+    return any(frame.audio.any() for frame in tick.frames.values())
+
+
+def _sound_alone(tick: Tick, posed: Tick) -> Tick:
+    """No file shows its poses, so it shares those of an earlier tick."""
+    frames = {name: copy(frame) for name, frame in posed.frames.items()}
+    for name, frame in frames.items():
+        frame.audio = tick.frames[name].audio
+    return replace(tick, frames=frames)

@@ -6,7 +6,7 @@ from itertools import count, pairwise
 from PIL import Image, ImageDraw
 
 from realizer.export.labels import fitted, font
-from realizer.export.performance_log import Moment, Performed, label_of
+from realizer.export.performance_log import Moment, PerformedBehavior, label_of
 
 Colour = tuple[int, int, int]
 
@@ -25,7 +25,7 @@ MOST_ROWS = 40
 
 
 def timeline(
-    behaviors: Sequence[Performed], moments: Sequence[Moment], span: tuple[float, float], width: int
+    behaviors: Sequence[PerformedBehavior], moments: Sequence[Moment], span: tuple[float, float], width: int
 ) -> Image.Image:
     """The chart for the times in `span` [s], with a numbered line at each of `moments`."""
     rows = behaviors[:MOST_ROWS]
@@ -64,7 +64,9 @@ def badge(draw: ImageDraw.ImageDraw, x: float, y: float, number: int) -> None:
     draw.text((x + 1, y), str(number), PAPER, font(12), anchor="mm")
 
 
-def _bar(draw: ImageDraw.ImageDraw, behavior: Performed, top: int, x_of: Callable[[float], float], end: float) -> None:
+def _bar(
+    draw: ImageDraw.ImageDraw, behavior: PerformedBehavior, top: int, x_of: Callable[[float], float], end: float
+) -> None:
     colour = next((c for kind, c in _KIND_COLOURS.items() if behavior.kind.startswith(kind)), _OTHER_COLOUR)
     points = sorted(behavior.points.items(), key=lambda point: point[1])
     edges = points if "end" in behavior.points else [*points, ("", max(end, points[-1][1]))]

@@ -38,7 +38,7 @@ def write_video(recording: Recording, progress: Progress = silent, size: Size = 
 
 
 def _pictures(
-    recording: Recording, portraitist: PortraitRenderer, size: Size, progress: Progress
+    recording: Recording, renderer: PortraitRenderer, size: Size, progress: Progress
 ) -> Iterator[Image.Image]:
     times, frames = np.array(recording.times), recording.frames
     # The last tick's sound ends at its time, which tells when the sound began.
@@ -48,7 +48,7 @@ def _pictures(
     shown = [frames[tick] for tick in ticks]
     things = {name: position for name, position in recording.targets.items() if name != CAMERA}
     for number, (frame, camera) in enumerate(zip(shown, cameras(shown, View(), size), strict=True), 1):
-        yield portraitist.shoot(frame, camera, things)
+        yield renderer.render(frame, camera, things)
         progress(number / len(shown))
 
 

@@ -1,4 +1,4 @@
-"""From BVH to a clip. Angles on H-Anim's own skeleton are taken as they are; any other rig is retargeted."""
+"""From BVH to a motion. Angles on H-Anim's own skeleton are taken as they are; any other rig is retargeted."""
 
 import numpy as np
 
@@ -16,7 +16,7 @@ _LEAP = 0.25
 _PLUMB = np.cos(np.radians(1))
 
 
-def bvh_clip(bvh: Bvh, rows: slice) -> RecordedMotion:
+def bvh_motion(bvh: Bvh, rows: slice) -> RecordedMotion:
     """The frames in these rows, at their times in the file."""
     times = (np.arange(len(bvh.values), dtype=np.float64) * bvh.frame_time)[rows]
     positions, orientations = bvh.in_world(rows)

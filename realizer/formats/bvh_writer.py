@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from realizer.base.progress import Progress, stretches
+from realizer.base.progress import Progress, chunks
 from realizer.body import euler
 from realizer.body import quaternion as quat
 from realizer.body.joints import EYES, INDEX, JAW, JOINTS, PARENT, ROOT
@@ -19,15 +19,15 @@ _TIP = 0.025
 """The length of a bone that ends in no joint [m]."""
 
 
-def write_bvh(clip: RecordedMotion, skeleton: Skeleton, fps: int, progress: Progress) -> bytes:
-    """`clip` has its frames at `fps`."""
-    root, rotations, _ = clip.whole(skeleton)
+def write_bvh(motion: RecordedMotion, skeleton: Skeleton, fps: int, progress: Progress) -> bytes:
+    """`motion` has its frames at `fps`."""
+    root, rotations, _ = motion.whole(skeleton)
     # `JOINTS` is not depth first, and columns follow the hierarchy.
     angles = euler.unbroken(euler.to_angles(rotations[:, [INDEX[joint] for joint in _depth_first(ROOT)]], _ORDER))
     rows = np.hstack([_CENTIMETRES * root, np.degrees(angles).reshape(len(root), -1)])
     lines = ["HIERARCHY", *_bone(ROOT, skeleton), "MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / fps:.9f}"]
-    for stretch in stretches(len(rows), progress):
-        lines += map(_numbers, rows[stretch])
+    for chunk in chunks(len(rows), progress):
+        lines += map(_numbers, rows[chunk])
     return "\n".join([*lines, ""]).encode()
 
 

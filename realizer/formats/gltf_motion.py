@@ -1,4 +1,4 @@
-"""From an animated GLB or a VRMA to a clip: the rig is fitted as an avatar's is, and then read backward."""
+"""From an animated GLB or a VRMA to a motion: the rig is fitted as an avatar's is, and then read backward."""
 
 from collections.abc import Iterator, Mapping
 
@@ -7,7 +7,7 @@ from pydantic import Field
 
 from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.limits import limits
-from realizer.base.progress import silent, stretches
+from realizer.base.progress import chunks, silent
 from realizer.body import quaternion as quat
 from realizer.body.bone_names import squeeze
 from realizer.body.face import SHAPE_INDEX, SHAPES, VISEMES
@@ -47,10 +47,10 @@ class _Vrma(Part):
     look_at: _Node | None = None
 
 
-def gltf_clip(
+def gltf_motion(
     data: bytes, animation: str | None, longest: float, poses: Mapping[str, Array]
 ) -> tuple[RecordedMotion, int, list[str]]:
-    """The clip, its frames a second, and notes. `poses` has the weights of visemes and expressions, by our names."""
+    """The motion, its frames a second, and notes. `poses` has the weights of visemes and expressions, by our names."""
     glb = read_glb(data)
     curves, rig = read_curves(glb, animation), load_avatar(data, "").rig
     times, rate = _frames(curves, longest)
@@ -92,10 +92,10 @@ def _body(rig: Rig, curves: Curves, times: Array, *, ours: bool) -> tuple[dict[s
         )
     neutral = quat.inverse(rotation_of(np.array([unflatten(bones[node].matrix) for node in nodes.values()])))
     pieces, places = [], []
-    for stretch in stretches(len(times), silent):
-        world = {-1: np.tile(unflatten(rig.description.model), (len(times[stretch]), 1, 1))}
+    for chunk in chunks(len(times), silent):
+        world = {-1: np.tile(unflatten(rig.description.model), (len(times[chunk]), 1, 1))}
         for node in needed:
-            world[node] = world[rig.tree.parents[node]] @ _local(rig, curves, node, times[stretch])
+            world[node] = world[rig.tree.parents[node]] @ _local(rig, curves, node, times[chunk])
         pieces.append(quat.multiply(rotation_of(np.stack([world[node] for node in nodes.values()], axis=1)), neutral))
         places.append(world[nodes[ROOT]][:, :3, 3])
     turns = dict(zip(nodes, np.concatenate(pieces).swapaxes(0, 1), strict=True))

@@ -1,4 +1,4 @@
-"""Elckerlyc's `<SkeletonInterpolator>` and `<SkeletonPose>`, to and from clips."""
+"""Elckerlyc's `<SkeletonInterpolator>` and `<SkeletonPose>`, to and from motions."""
 
 import re
 
@@ -14,7 +14,7 @@ from realizer.body.quaternion import Array
 from realizer.body.recorded_motion import RecordedMotion
 from realizer.formats.text import numbers_of, unusable
 
-CLIP_ELEMENTS = ("SkeletonInterpolator", "SkeletonPose")
+INTERPOLATOR_ELEMENTS = ("SkeletonInterpolator", "SkeletonPose")
 
 _WIDTHS = {"T": 3, "R": 4, "S": 3, "V": 3, "W": 3}
 _ENCODING = re.compile(r"(T1(?!T))?(T?R?S?V?W?)")
@@ -25,7 +25,7 @@ _ROTATIONS = {
 }
 
 
-def read_clip(element: Element) -> RecordedMotion:
+def read_interpolator(element: Element) -> RecordedMotion:
     """Bones keep the avatar's lengths, so only the root's translation is used; scales and velocities are not."""
     element.allow("parts", "encoding", "rotationEncoding", "id", "description")
     parts = [known_joint(name, element) for name in element.string("parts").split()]
@@ -86,13 +86,15 @@ def read_rows(element: Element, width: int, *, timed: bool = True) -> tuple[Arra
     return times, rows[:, timed:]
 
 
-def clip_element(clip: RecordedMotion) -> etree._Element:
-    """A `<SkeletonInterpolator>` with a line for each frame. A clip that places the root must also turn it."""
-    parts = sorted(clip.rotations, key=INDEX.__getitem__)
-    columns = [np.roll(clip.rotations[joint], 1, axis=1) for joint in parts]
-    rows = np.column_stack([clip.times, *([] if clip.root is None else [clip.root]), *columns]).round(4) + 0.0
+def interpolator_element(motion: RecordedMotion) -> etree._Element:
+    """A `<SkeletonInterpolator>` with a line for each frame. A motion that places the root must also turn it."""
+    parts = sorted(motion.rotations, key=INDEX.__getitem__)
+    columns = [np.roll(motion.rotations[joint], 1, axis=1) for joint in parts]
+    rows = np.column_stack([motion.times, *([] if motion.root is None else [motion.root]), *columns]).round(4) + 0.0
     lines = "".join(f"    {' '.join(f'{number:.8g}' for number in row)}\n" for row in rows.tolist())
-    element = etree.Element("SkeletonInterpolator", encoding="R" if clip.root is None else "T1R", parts=" ".join(parts))
+    element = etree.Element(
+        "SkeletonInterpolator", encoding="R" if motion.root is None else "T1R", parts=" ".join(parts)
+    )
     element.text = f"\n{lines}  "
     return element
 

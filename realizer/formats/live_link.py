@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from realizer.base.progress import Progress, stretches
+from realizer.base.progress import Progress, chunks
 from realizer.body import euler
 from realizer.body.face import SHAPES
 from realizer.body.joints import EYES, INDEX, NECK
@@ -16,15 +16,15 @@ _HEAD_SIGNS = (-1, -1, 1)
 """The head's yaw is to its right and its pitch up; the eyes' are the other way."""
 
 
-def write_csv(clip: RecordedMotion, fps: int, progress: Progress) -> bytes:
-    """`clip` has its frames at `fps`. Angles are radians: the head's against the chest, the eyes' against the head."""
+def write_csv(motion: RecordedMotion, fps: int, progress: Progress) -> bytes:
+    """`motion` is at `fps`. Angles are radians: the head's against the chest, the eyes' against the head."""
     lines = [",".join(["Timecode", "BlendShapeCount", *_COLUMNS])]
-    for stretch in stretches(len(clip.times), progress):
-        _, rotations, face = clip.whole(STANDARD, stretch)
+    for chunk in chunks(len(motion.times), progress):
+        _, rotations, face = motion.whole(STANDARD, chunk)
         head = follow(STANDARD.offsets, rotations, [INDEX[joint] for joint in NECK])[1]
         eyes = (euler.to_angles(rotations[:, INDEX[eye]], "YXZ") for eye in EYES)
         rows = np.hstack([face, euler.to_angles(head, "YXZ") * _HEAD_SIGNS, *eyes]).round(6) + 0.0
-        for number, row in enumerate(rows.tolist(), stretch.start):
+        for number, row in enumerate(rows.tolist(), chunk.start):
             lines.append(",".join([_timecode(number, fps), str(len(row)), *(f"{value:.6f}" for value in row)]))
     return "\n".join([*lines, ""]).encode()
 

@@ -1,4 +1,4 @@
-"""Reading a clip from any of the motion formats. What a file holds tells which it is, and not its name."""
+"""Reading a motion from any of the motion formats. What a file holds tells which it is, and not its name."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -11,9 +11,9 @@ from realizer.base.limits import limits
 from realizer.body.quaternion import Array
 from realizer.body.recorded_motion import RecordedMotion
 from realizer.formats.bvh import is_bvh, read_bvh
-from realizer.formats.bvh_motion import bvh_clip
+from realizer.formats.bvh_motion import bvh_motion
 from realizer.formats.compact.recording import MAGIC, read_recording
-from realizer.formats.gltf_motion import gltf_clip
+from realizer.formats.gltf_motion import gltf_motion
 from realizer.formats.mpeg4.bap import BAP, Signs, read_bap
 from realizer.formats.mpeg4.fap import FAP, read_fap
 from realizer.formats.mpeg4.text import begins_as
@@ -41,24 +41,24 @@ class ReadOptions:
             raise RealizerError(f"there is no motion from {start:g} to {end:g} s; the file lasts {last:.2f} s")
         return start, end
 
-    def cut(self, clip: RecordedMotion) -> RecordedMotion:
+    def cut(self, motion: RecordedMotion) -> RecordedMotion:
         """What is wanted of it."""
         if self.start is None and self.end is None:
-            return clip
-        first, last = self.span(float(clip.times[0]), float(clip.times[-1]))
-        return clip.at(np.r_[first, clip.times[(first < clip.times) & (clip.times < last)], last])
+            return motion
+        first, last = self.span(float(motion.times[0]), float(motion.times[-1]))
+        return motion.at(np.r_[first, motion.times[(first < motion.times) & (motion.times < last)], last])
 
 
 @dataclass(frozen=True, slots=True)
 class ReadResult:
-    """A clip, at its times in the file."""
+    """A motion, at its times in the file."""
 
-    clip: RecordedMotion
+    motion: RecordedMotion
     fps: int
     notes: list[str]
 
 
-def is_clip(data: bytes) -> bool:
+def is_motion_file(data: bytes) -> bool:
     """Whether it begins as one of the formats does."""
     return is_bvh(data) or data.startswith((b"glTF", MAGIC)) or begins_as(BAP, data) or begins_as(FAP, data)
 
@@ -69,19 +69,19 @@ def read_motion(data: bytes, file: str, wanted: ReadOptions, poses: Mapping[str,
         raise TooLargeError(f"a motion file may have at most {limits().asset_bytes} bytes", file=file)
     try:
         with np.errstate(all="ignore"):
-            clip, fps, notes = _read(data, wanted, poses)
-        near = clip.root is None or (np.abs(clip.root) <= limits().metres).all()
-        if not (near and all(np.isfinite(turns).all() for turns in clip.rotations.values())):
+            motion, fps, notes = _read(data, wanted, poses)
+        near = motion.root is None or (np.abs(motion.root) <= limits().metres).all()
+        if not (near and all(np.isfinite(turns).all() for turns in motion.rotations.values())):
             raise RealizerError(f"the body must stay within {limits().metres:g} m of the origin")
-        clip = wanted.cut(clip)
+        motion = wanted.cut(motion)
     except RealizerError as error:
         raise type(error)(error.message, file=file, line=error.line) from None
-    return ReadResult(clip, min(max(round(fps), 1), limits().frames_a_second), notes)
+    return ReadResult(motion, min(max(round(fps), 1), limits().frames_a_second), notes)
 
 
 def _read(data: bytes, wanted: ReadOptions, poses: Mapping[str, Array]) -> tuple[RecordedMotion, float, list[str]]:
     if data.startswith(b"glTF"):
-        return gltf_clip(data, wanted.animation, wanted.longest, poses)
+        return gltf_motion(data, wanted.animation, wanted.longest, poses)
     if wanted.animation is not None:
         raise RealizerError("only a GLB or VRMA file has animations to choose from")
     if data.startswith(MAGIC):
@@ -89,11 +89,11 @@ def _read(data: bytes, wanted: ReadOptions, poses: Mapping[str, Array]) -> tuple
     if is_bvh(data):
         bvh = read_bvh(data)
         first, last = np.array(wanted.span(0.0, (len(bvh.values) - 1) * bvh.frame_time)) / bvh.frame_time
-        clip = bvh_clip(bvh, slice(int(first), int(np.ceil(last)) + 1))
-        return clip, 1 / bvh.frame_time, [f"warning: {warning}" for warning in bvh.warnings]
+        motion = bvh_motion(bvh, slice(int(first), int(np.ceil(last)) + 1))
+        return motion, 1 / bvh.frame_time, [f"warning: {warning}" for warning in bvh.warnings]
     if begins_as(BAP, data):
-        clip, fps, signs = read_bap(data, wanted.signs)
-        return clip, fps, [] if wanted.signs else [f"read with the signs '{signs}', as its header implies"]
+        motion, fps, signs = read_bap(data, wanted.signs)
+        return motion, fps, [] if wanted.signs else [f"read with the signs '{signs}', as its header implies"]
     if begins_as(FAP, data):
         return *read_fap(data, poses), []
     raise RealizerError("this is no BVH, GLB, VRMA, BAP, FAP or RZC file")

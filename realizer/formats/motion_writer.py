@@ -1,4 +1,4 @@
-"""The kinds of file that a clip can be written as."""
+"""The kinds of file that a motion can be written as."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,11 +10,11 @@ from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.limits import limits
 from realizer.base.progress import Progress
 from realizer.body.recorded_motion import RecordedMotion
-from realizer.formats.animated_avatar import write_glb
 from realizer.formats.avatar import Avatar
 from realizer.formats.bvh_writer import write_bvh
 from realizer.formats.compact.parameters import USUAL_QUALITY, Coding
 from realizer.formats.compact.recording import write_recording
+from realizer.formats.gltf_writer import write_glb
 from realizer.formats.live_link import write_csv
 from realizer.formats.mpeg4.bap import Signs, write_bap
 from realizer.formats.mpeg4.fap import turns_head, write_fap
@@ -28,7 +28,7 @@ _NO_HEAD = (
 
 
 @dataclass(frozen=True, slots=True)
-class Style:
+class WriteOptions:
     """The choices that the formats leave."""
 
     fps: int | None = None
@@ -56,25 +56,27 @@ class Style:
         return self.fps or (GRETA_FPS if ending in (".bap", ".fap") else own)
 
 
-_WRITERS: Mapping[str, Callable[[RecordedMotion, Avatar, int, Style, Progress], bytes]] = {
-    ".glb": lambda clip, avatar, fps, style, progress: write_glb(clip, avatar, progress),
-    ".vrma": lambda clip, avatar, fps, style, progress: write_vrma(clip, avatar, progress),
-    ".bvh": lambda clip, avatar, fps, style, progress: write_bvh(clip, avatar.skeleton, fps, progress),
-    ".bap": lambda clip, avatar, fps, style, progress: write_bap(clip, fps, style.signs, progress),
-    ".fap": lambda clip, avatar, fps, style, progress: write_fap(clip, fps, progress, head=style.fap_head),
-    ".csv": lambda clip, avatar, fps, style, progress: write_csv(clip, fps, progress),
-    ".rzc": lambda clip, avatar, fps, style, progress: write_recording(
-        clip, fps, Coding.at(style.quality), "dct" if style.dct else "predictive", progress
+_WRITERS: Mapping[str, Callable[[RecordedMotion, Avatar, int, WriteOptions, Progress], bytes]] = {
+    ".glb": lambda motion, avatar, fps, style, progress: write_glb(motion, avatar, progress),
+    ".vrma": lambda motion, avatar, fps, style, progress: write_vrma(motion, avatar, progress),
+    ".bvh": lambda motion, avatar, fps, style, progress: write_bvh(motion, avatar.skeleton, fps, progress),
+    ".bap": lambda motion, avatar, fps, style, progress: write_bap(motion, fps, style.signs, progress),
+    ".fap": lambda motion, avatar, fps, style, progress: write_fap(motion, fps, progress, head=style.fap_head),
+    ".csv": lambda motion, avatar, fps, style, progress: write_csv(motion, fps, progress),
+    ".rzc": lambda motion, avatar, fps, style, progress: write_recording(
+        motion, fps, Coding.at(style.quality), "dct" if style.dct else "predictive", progress
     ),
 }
-CLIP_ENDINGS = tuple(_WRITERS)
+MOTION_ENDINGS = tuple(_WRITERS)
 
 
-def write_clip(clip: RecordedMotion, ending: str, avatar: Avatar, rate: int, style: Style, progress: Progress) -> bytes:
-    """The file with this ending. `rate` is the clip's own frames a second."""
+def write_motion(
+    motion: RecordedMotion, ending: str, avatar: Avatar, rate: int, style: WriteOptions, progress: Progress
+) -> bytes:
+    """The file with this ending. `rate` is the motion's own frames a second."""
     fps = style.rate(ending, rate)
-    check_frames(clip.duration * fps)
-    return _WRITERS[ending](clip.evenly(fps), avatar, fps, style, progress)
+    check_frames(motion.duration * fps)
+    return _WRITERS[ending](motion.evenly(fps), avatar, fps, style, progress)
 
 
 def check_frames(frames: float) -> None:
@@ -83,10 +85,10 @@ def check_frames(frames: float) -> None:
         raise TooLargeError(f"a file may have {limits().frames_in_file} frames, not {ceil(frames)}")
 
 
-def clip_warnings(clip: RecordedMotion, ending: str, avatar: Avatar, style: Style) -> list[str]:
+def motion_warnings(motion: RecordedMotion, ending: str, avatar: Avatar, style: WriteOptions) -> list[str]:
     """What the user should know of the file with this ending."""
     if ending == ".glb" and avatar.licence_warning:
         return [avatar.licence_warning]
-    if ending == ".fap" and not style.fap_head and turns_head(clip):
+    if ending == ".fap" and not style.fap_head and turns_head(motion):
         return [_NO_HEAD]
     return []

@@ -15,14 +15,13 @@ from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.retarget import Figure, fit_rig
 from realizer.body.rig import unflatten
 from realizer.body.skeleton import forward_kinematics
-from realizer.formats.animated_avatar import bone_tracks
 from realizer.formats.avatar import Avatar
-from realizer.formats.gltf_writer import AnimatedGlb
+from realizer.formats.gltf_writer import AnimatedGlb, bone_tracks
 from realizer.formats.humanoid import PRESETS, T_POSE
 from realizer.formats.vrm import ANIMATION
 
 
-def write_vrma(clip: RecordedMotion, avatar: Avatar, progress: Progress) -> bytes:
+def write_vrma(motion: RecordedMotion, avatar: Avatar, progress: Progress) -> bytes:
     """It plays on any VRM. It is fitted to `avatar`: if that is a VRM, to its bones and its own expressions."""
     vrm = avatar.vrm
     points = _own_rest(avatar) if vrm else _t_pose(avatar)
@@ -30,9 +29,9 @@ def write_vrma(clip: RecordedMotion, avatar: Avatar, progress: Progress) -> byte
     names = [expression.name for expression in vrm.expressions] if vrm and vrm.expressions else PRESETS
     face = map_expressions(names)
     rig = fit_rig(Figure(tree, {joint: node for node, joint in enumerate(points)}, face.morphs, face.expressions))
-    rotations, translations, weights = bone_tracks(clip, rig, progress)
+    rotations, translations, weights = bone_tracks(motion, rig, progress)
 
-    file = AnimatedGlb(clip.times)
+    file = AnimatedGlb(motion.times)
     for name, local, children in zip(tree.names, tree.local, tree.children, strict=True):
         file.add(
             "nodes", {"name": name, "translation": local[:3, 3].tolist()} | ({"children": children} if children else {})
@@ -49,7 +48,7 @@ def write_vrma(clip: RecordedMotion, avatar: Avatar, progress: Progress) -> byte
         expressions.setdefault("preset" if name in PRESETS else "custom", {})[name] = {"node": node}
 
     gaze = file.add("nodes", {"name": "lookAt"})
-    left, right = (clip.rotations.get(eye, np.tile(quat.IDENTITY, (len(clip.times), 1))) for eye in EYES)
+    left, right = (motion.rotations.get(eye, np.tile(quat.IDENTITY, (len(motion.times), 1))) for eye in EYES)
     file.animate(gaze, "rotation", quat.blend(left, right, np.array([0.5])))
     between_eyes = avatar.skeleton.offsets[[INDEX[eye] for eye in EYES]].mean(axis=0)
 

@@ -85,8 +85,8 @@ class UserFolders:
 
     def _files(self, folder: Path) -> list[Path]:
         below = sorted(folder.rglob("*")) if folder in self._units else []
-        clips = (path for path in below if is_motion_file_name(path.name) and not path.name.startswith("."))
-        return [*xml_files(folder).values(), *clips]
+        motion_files = (path for path in below if is_motion_file_name(path.name) and not path.name.startswith("."))
+        return [*xml_files(folder).values(), *motion_files]
 
     def _is_inside(self, path: Path) -> bool:
         real = Path(os.path.realpath(path))

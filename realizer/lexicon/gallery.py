@@ -18,7 +18,7 @@ _SHOWN_HAND = '<RightHand at="outer shoulder ahead" shape={} palm="forward in" f
 
 
 @dataclass(frozen=True, slots=True)
-class Exhibit:
+class GalleryEntry:
     """One card of the gallery."""
 
     group: str
@@ -29,23 +29,23 @@ class Exhibit:
     """The motion unit behind it, if that is a file."""
 
 
-def exhibits(lexicon: Lexicon) -> list[Exhibit]:
+def gallery_entries(lexicon: Lexicon) -> list[GalleryEntry]:
     """Every lexeme and posture, then the hand shapes, and the units that no lexeme names."""
     library, bound = lexicon.library, set()
-    found: dict[tuple[str, str], Exhibit] = {}
+    found: dict[tuple[str, str], GalleryEntry] = {}
     for kind, group in _GROUPS.items():
         for entry in (entry for entry in lexicon.bindings.entries if entry.kind == kind and entry.constraints):
             name = entry.constraints.get("lexeme") or list(entry.constraints.values())[-1]
             unit = _file_of(entry.unit, lexicon) if entry.type == MOTION else None
-            exhibit = Exhibit(group, name, lexicon.description(entry), block_of(_behavior(entry)), unit)
-            found.setdefault((group, name.lower()), exhibit)
+            card = GalleryEntry(group, name, lexicon.description(entry), block_of(_behavior(entry)), unit)
+            found.setdefault((group, name.lower()), card)
             if entry.type == MOTION:
                 bound.add(library.unit(entry.unit))
     for name in sorted(library.names, key=lambda name: not name.startswith(HANDS)):
         with suppress(RealizerError):  # Whoever names it is told what is wrong.
             if name.startswith(HANDS) or library.unit(name) not in bound:
-                exhibit = _of_unit(name, lexicon)
-                found[exhibit.group, exhibit.name] = exhibit
+                card = _of_unit(name, lexicon)
+                found[card.group, card.name] = card
     return list(found.values())
 
 
@@ -54,14 +54,14 @@ def block_of(behavior: str) -> str:
     return f'<bml xmlns="{CORE}" xmlns:bmlt="{BMLT}" id="{BLOCK_ID}">\n  {behavior}\n</bml>\n'
 
 
-def _of_unit(name: str, lexicon: Lexicon) -> Exhibit:
+def _of_unit(name: str, lexicon: Lexicon) -> GalleryEntry:
     group, title = "Other units", name.removeprefix(HANDS)
     behavior = f'<bmlt:procanimation id="{BEHAVIOR_ID}" name={quoteattr(name)}/>'
     if name.startswith(HANDS):
         group, hand = "Hands", _SHOWN_HAND.format(quoteattr(title))
         unit = f'<KeyPoses xmlns="" version="1"><Pose hold="1">{hand}</Pose></KeyPoses>'
         behavior = f'<bmlt:procanimationgesture id="{BEHAVIOR_ID}">\n    {unit}\n  </bmlt:procanimationgesture>'
-    return Exhibit(group, title, lexicon.library.description(name), block_of(behavior), _file_of(name, lexicon))
+    return GalleryEntry(group, title, lexicon.library.description(name), block_of(behavior), _file_of(name, lexicon))
 
 
 def _behavior(entry: Binding) -> str:

@@ -36,8 +36,8 @@ class Library:
 
     def __init__(self, folders: Sequence[Folder], user_units: Mapping[str, MotionUnit]) -> None:
         every = [item for folder in folders for item in folder.items()]
-        self._clips = {name: root for name, root in every if isinstance(root, MotionFile)}
-        every = [(name, root) for name, root in every if name not in self._clips]
+        self._motion_files = {name: root for name, root in every if isinstance(root, MotionFile)}
+        every = [(name, root) for name, root in every if name not in self._motion_files]
         self._documents = {name: root for name, root in every if root.name not in (*FACE_ROOTS, COMPOUND)}
         self.controllers = {name: root for name, root in every if root.name == COMPOUND}
         self._face_frames = {name: root for name, root in every if root.name == "FaceInterpolator"}
@@ -58,7 +58,7 @@ class Library:
 
     def unit(self, name: str) -> MotionUnit:
         """The unit of this name. The folders may be left out of it, and `.xml` left on."""
-        name = _full_name("motion unit", name, [*self.names, *self._clips])
+        name = _full_name("motion unit", name, [*self.names, *self._motion_files])
         if name not in self._units:
             self._units[name] = self.read(self.document(name))
         return self._units[name]
@@ -72,7 +72,7 @@ class Library:
     def document(self, name: str) -> Element:
         """The file of a unit."""
         if is_motion_file_name(name) and name not in self._documents:
-            return self._clip(name).imported(self.face_poses, face=False)
+            return self._motion_file(name).imported(self.face_poses, face=False)
         return self._used(self._documents[_full_name("motion unit", name, self._documents)])
 
     def controller(self, name: str) -> Element:
@@ -81,7 +81,7 @@ class Library:
 
     def description(self, name: str) -> str:
         """What the unit's author says that it is."""
-        name = _full_name("motion unit", name, [*self.names, *self._clips])
+        name = _full_name("motion unit", name, [*self.names, *self._motion_files])
         if name in self._user_units:
             return getattr(self._user_units[name], "description", "")
         return self.document(name).string("description", "")
@@ -101,11 +101,11 @@ class Library:
     def face_frames(self, name: str) -> Element:
         """A `<FaceInterpolator>`, or the face of a motion file as one."""
         if is_motion_file_name(name):
-            return self._clip(name).imported(self.face_poses, face=True)
+            return self._motion_file(name).imported(self.face_poses, face=True)
         return self._face_frames[_full_name("FaceInterpolator", name, self._face_frames)]
 
-    def _clip(self, name: str) -> MotionFile:
-        return self._used(self._clips[_full_name("motion file", name, self._clips)])
+    def _motion_file(self, name: str) -> MotionFile:
+        return self._used(self._motion_files[_full_name("motion file", name, self._motion_files)])
 
     def _used(self, root: _Root) -> _Root:
         if root.file:

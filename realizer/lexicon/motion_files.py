@@ -8,8 +8,7 @@ from realizer.base.limits import limits
 from realizer.base.xml import Element, read_file, read_xml
 from realizer.formats.motion_reader import READABLE, ReadOptions, read_motion
 from realizer.lexicon.faces import FacePose, weights_of
-from realizer.lexicon.importers.recorded_body import import_motion
-from realizer.lexicon.importers.recorded_face import import_face
+from realizer.lexicon.importers.motion_files import import_face, import_motion
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,4 +37,4 @@ def is_motion_file_name(name: str) -> bool:
 def imported(data: bytes, file: str, poses: Mapping[str, FacePose], *, face: bool) -> Element:
     """The document that `realizer convert` makes of a file, with no options."""
     taken = read_motion(data, file, ReadOptions(longest=limits().clip_seconds), weights_of(poses))
-    return read_xml(import_face(taken.clip, file) if face else import_motion(taken.clip, file)[0], file)
+    return read_xml(import_face(taken.motion, file) if face else import_motion(taken.motion, file)[0], file)

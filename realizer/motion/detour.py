@@ -6,7 +6,7 @@ import numpy as np
 
 from realizer.body import blending
 from realizer.body import quaternion as quat
-from realizer.body.bulk import bulk_of, hand_points
+from realizer.body.collision import collision_model, hand_points
 from realizer.body.joints import INDEX, JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import forward_kinematics
@@ -72,5 +72,5 @@ def _depths(arm: Clip, side: str, poses: Array) -> Array:
     skeleton = arm.skeleton
     positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), poses)
     points = hand_points(skeleton, side, positions, orientations)
-    ways_out = bulk_of(skeleton).way_out(points, positions, orientations)
+    ways_out = collision_model(skeleton).way_out(points, positions, orientations)
     return np.asarray(np.linalg.norm(ways_out, axis=-1).max(axis=(-2, -1)))

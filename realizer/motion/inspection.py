@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from realizer.body.bulk import bulk_of, hand_points
+from realizer.body.collision import collision_model, hand_points
 from realizer.body.frame import Frame
 from realizer.body.joint_limits import past_limits
 from realizer.body.joints import INDEX, SIDE_WORDS, SIDES
@@ -77,14 +77,16 @@ def _faults(skeleton: Skeleton, roots: Array, rotations: Array, rate: float) -> 
                 "limit", past.argmax() / rate, f"{joint} is {np.degrees(past.max()):.0f} degrees past its limit"
             )
     positions, orientations = forward_kinematics(skeleton.offsets, roots, rotations)
-    bulk = bulk_of(skeleton)
+    model = collision_model(skeleton)
     for side in SIDES:
         hand = f"the {SIDE_WORDS[side]} hand"
-        moves = bulk.way_out(hand_points(skeleton, side, positions, orientations), positions, orientations)
+        moves = model.way_out(hand_points(skeleton, side, positions, orientations), positions, orientations)
         depths = np.linalg.norm(moves, axis=-1).max(axis=1)
         if depths.max() > _DEEP:
-            frame, lump = np.unravel_index(depths.argmax(), depths.shape)
-            yield Fault("inside", frame / rate, f"{hand} is {depths.max():.2f} m inside the {list(bulk.lumps)[lump]}")
+            frame, solid = np.unravel_index(depths.argmax(), depths.shape)
+            yield Fault(
+                "inside", frame / rate, f"{hand} is {depths.max():.2f} m inside the {list(model.solids)[solid]}"
+            )
 
         velocities = np.diff(positions[:, INDEX[f"{side}_wrist"]], axis=0) * rate
         speeds = np.linalg.norm(velocities, axis=1)

@@ -56,7 +56,7 @@ class ProcAnimation:
     turns: Mapping[str, Sequence[Sequence[Key]]]
     """For each joint its own keys, and those of any vertebrae that it stands in for."""
     effectors: Mapping[str, Effector]
-    clips: Sequence[RecordedMotion] = ()
+    motions: Sequence[RecordedMotion] = ()
     """They lie under all the rest, and the later over the earlier."""
     faults: Sequence[tuple[int, str]] = ()
     """What is wrong in its file and was passed over: the line, and a message."""
@@ -66,7 +66,7 @@ class ProcAnimation:
         values = {"armlength": arm, "repeat": 0.0, **self.parameters, **values, "t": times}
         pose = neutral_poses(len(times))
         root = np.tile(skeleton.offsets[0], (len(times), 1))
-        recorded = [clip.poses(times, skeleton) for clip in self.clips]
+        recorded = [motion.poses(times, skeleton) for motion in self.motions]
         given = {
             joint: turns for poses in recorded for joint, turns in poses.rotations.items() if joint not in self.turns
         }

@@ -10,13 +10,13 @@ from realizer.base.xml import Element
 from realizer.body.joints import ROOT, STAND_INS, mirrored
 from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.unit import Durations
-from realizer.formats.interpolator import CLIP_ELEMENTS, known_joint, read_clip
+from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS, known_joint, read_interpolator
 from realizer.motion.formula import CONSTANTS, Formula
 from realizer.motion.key_positions import in_order, out_of_order
 from realizer.motion.procanimation import BUILT_IN, LIMBS, Effector, Key, ProcAnimation
 
 _FORMULA_COUNTS = {"euler": 3, "quaternion": 4, "axisangles": 4}
-_ELEMENTS = ("Parameter", "KeyPosition", "Rotation", "Keyframes", "EndEffector", "Include", *CLIP_ELEMENTS)
+_ELEMENTS = ("Parameter", "KeyPosition", "Rotation", "Keyframes", "EndEffector", "Include", *INTERPOLATOR_ELEMENTS)
 _DEEPEST_INCLUDE = 4
 _DIGITS = 9
 """Times and durations are divided by, so a vanishing one has to count as zero."""
@@ -27,12 +27,12 @@ Include = Callable[[str], Element]
 
 def read_procanimation(root: Element, include: Include) -> ProcAnimation:
     """The unit that `root` describes."""
-    if root.name in CLIP_ELEMENTS:
-        clip = read_clip(root)
-        return ProcAnimation(_around(clip.duration), in_order({}), {}, {}, {}, [clip])
+    if root.name in INTERPOLATOR_ELEMENTS:
+        motion = read_interpolator(root)
+        return ProcAnimation(_around(motion.duration), in_order({}), {}, {}, {}, [motion])
     if root.name != "ProcAnimation":
-        clips = " and ".join(f"<{name}>" for name in CLIP_ELEMENTS)
-        raise root.error(f"<{root.name}> is not a motion unit; those are <ProcAnimation>, <KeyPoses>, {clips}")
+        motions = " and ".join(f"<{name}>" for name in INTERPOLATOR_ELEMENTS)
+        raise root.error(f"<{root.name}> is not a motion unit; those are <ProcAnimation>, <KeyPoses>, {motions}")
     root.allow("prefDuration", "minDuration", "maxDuration", "description", "version")
     root.choice("version", ("1",), "1")
     reader = _Reader(include)
@@ -47,9 +47,9 @@ def read_procanimation(root: Element, include: Include) -> ProcAnimation:
         faults.append((reader.position_lines[point], message))
     with root.locating_errors():
         positions = in_order(reader.positions)
-    durations = _durations(root, max((clip.duration for clip in reader.clips), default=0.0))
+    durations = _durations(root, max((motion.duration for motion in reader.motions), default=0.0))
     return ProcAnimation(
-        durations, positions, undeclared | reader.parameters, dict(turns), reader.effectors, reader.clips, faults
+        durations, positions, undeclared | reader.parameters, dict(turns), reader.effectors, reader.motions, faults
     )
 
 
@@ -63,12 +63,12 @@ class _Reader:
         self.rotations: dict[str, list[Key]] = {}
         self.keyframes: dict[str, list[Key]] = {}
         self.effectors: dict[str, Effector] = {}
-        self.clips: list[RecordedMotion] = []
+        self.motions: list[RecordedMotion] = []
         self.variables: set[str] = set()
 
     def read(self, root: Element, depth: int) -> None:
-        if root.name in CLIP_ELEMENTS:
-            self.clips.append(read_clip(root))
+        if root.name in INTERPOLATOR_ELEMENTS:
+            self.motions.append(read_interpolator(root))
             return
         for element in root.children(*_ELEMENTS):
             match element.name:
@@ -131,7 +131,7 @@ class _Reader:
             for joint, keys in theirs.items():
                 turned = [replace(key, mirrored=key.mirrored != mirror) for key in keys]
                 own[mirrored(joint) if mirror else joint] = turned
-        self.clips += [clip.mirror() if mirror else clip for clip in other.clips]
+        self.motions += [motion.mirror() if mirror else motion for motion in other.motions]
         self.effectors |= other.effectors
         self.parameters = other.parameters | self.parameters
         self.variables |= other.variables

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.bulk import bulk_of
+from realizer.body.collision import collision_model
 from realizer.body.joints import INDEX, SIDES
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.skeleton import Skeleton
@@ -49,14 +49,14 @@ class ArmCollider:
     """For one arm of one skeleton."""
 
     def __init__(self, chain: Chain, skeleton: Skeleton) -> None:
-        size, lumps, forearm = build_of(skeleton).size, bulk_of(skeleton).lumps, chain.links[2].offset
+        size, solids, forearm = build_of(skeleton).size, collision_model(skeleton).solids, chain.links[2].offset
         self._chain, self._locked = chain, np.diag(1 - chain.free.ravel())
         self._points = np.array([0 * forearm, forearm / 2, forearm, -_FINGERS * size * Y, *chain.centres])
-        pelvis, chest = lumps["pelvis"], lumps["chest"]
+        pelvis, chest = solids["pelvis"], solids["chest"]
         depth = min(chest.radii[2], chest.radii[0])
         hips, knees = (np.array([skeleton.centre(f"{s}_{joint}") for s in SIDES]) for joint in ("hip", "knee"))
         thigh = max(pelvis.radii[0] - hips[0, 0], 0.08 * size)
-        ends = [[lump.centre + sign * (lump.radii[0] - depth) * X for lump in (pelvis, chest)] for sign in (1, -1)]
+        ends = [[solid.centre + sign * (solid.radii[0] - depth) * X for solid in (pelvis, chest)] for sign in (1, -1)]
         ends += [[hip + 0.02 * Z, knee] for hip, knee in zip(hips, knees, strict=True)]
         centres = np.array([[skeleton.centre(skeleton.names[joint]) for joint in pair] for pair in _CARRIERS])
         self._ends = np.array(ends) - centres

@@ -30,10 +30,12 @@ class Muscles:
         """Whether `limits_and_drags` gives nothing."""
         self._dragged = self._drags[:, 0].astype(np.intp)
         # A light link between stiff joints would chatter at the step rate, so each gets more inertia than it has.
-        burdens = (_HEADROOM * burden(stiffness, damping) + burden(stops, stops * FORESIGHT)) * chain.free
-        joints = burdens.max(axis=1)
+        needed = (
+            _HEADROOM * stable_inertia(stiffness, damping) + stable_inertia(stops, stops * FORESIGHT)
+        ) * chain.free
+        joints = needed.max(axis=1)
         added = joints + np.append(joints[1:], 0)
-        np.add.at(added, self._dragged, _HEADROOM * burden(0, self._drags[:, 1]))
+        np.add.at(added, self._dragged, _HEADROOM * stable_inertia(0, self._drags[:, 1]))
         self.inertias: Array = np.array([link.segment.inertia for link in chain.links]) + added[:, None]
 
     def limits_and_drags(self, state: State) -> Array:
@@ -48,6 +50,6 @@ class Muscles:
         return torques
 
 
-def burden(stiffness: Array | float, damping: Array | float) -> Array:
+def stable_inertia(stiffness: Array | float, damping: Array | float) -> Array:
     """The least inertia on which an explicit spring and damper do not overshoot within a step [kg m^2]."""
     return np.asarray(STEP * damping + STEP**2 * stiffness)

@@ -8,7 +8,7 @@ from realizer.body.quaternion import Array
 from realizer.physics.chain import Chain
 from realizer.physics.column import ANKLES, HIPS, KNEES, Column
 from realizer.physics.effects import LEG_LINKS, SPINE_LINKS, Balance, Drag, Effect, Limp, Suppleness
-from realizer.physics.muscles import Muscles, burden
+from realizer.physics.muscles import Muscles, stable_inertia
 
 # From the ankles up to the neck, about X, Y and Z, for de Leva's subject [N m/rad, N m s/rad].
 _STIFFNESS = np.array(
@@ -104,7 +104,7 @@ class Tone:
         centring, levelling = (centre * in_legs).T @ centre, tilt.T @ tilt
         self._stiffness += _CENTRING[0] * size * centring + _LEVELLING[0] * size**3 * levelling
         self._damping += _CENTRING[1] * size**1.5 * centring + _LEVELLING[1] * size**3.5 * levelling
-        self.muscles.inertias[HIPS] += burden(_LEVELLING[0] * size**3, _LEVELLING[1] * size**3.5)
+        self.muscles.inertias[HIPS] += stable_inertia(_LEVELLING[0] * size**3, _LEVELLING[1] * size**3.5)
 
     def _weigh(self, angles: Array) -> tuple[Array, Array]:
         """The sum of the masses times their places [kg m], and how each angle changes that."""

@@ -1,4 +1,4 @@
-"""Making an utterance out of what a voice, or a user, recorded."""
+"""Making a speech out of what a voice, or a user, recorded."""
 
 from bisect import bisect_right
 from dataclasses import replace

@@ -12,8 +12,7 @@ import numpy as np
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.delivery import Style
 from realizer.body.frame import Samples
-from realizer.speech.espeak_phonemes import espeak_phonemes
-from realizer.speech.ipa import STOPS, letters
+from realizer.speech.ipa import STOPS, espeak_phonemes, letters
 from realizer.speech.libespeak import Engine, fresh_engine, has_dictionary, variant_names
 from realizer.speech.text import plain
 from realizer.speech.timed_speech import Phoneme
@@ -93,8 +92,8 @@ def resolve_voice(spec: VoiceSpec) -> str:
     """One of `voice_names`, perhaps with a `+variant`. Raises unless it is the very voice that was asked for."""
     name, plus, variant = spec.model.strip().replace("_", "-").partition("+")
     if name and name not in _voice_files() and not _names_only_a_language(name):
-        raise RealizerError(unknown("voice", name, [*spec.neighbours, *voice_names()]))
-    voice = resolve_language(name or spec.language, spec.neighbours)
+        raise RealizerError(unknown("voice", name, [*spec.other_names, *voice_names()]))
+    voice = resolve_language(name or spec.language, spec.other_names)
     if not plus:
         return voice
     variants = {each.lower(): each for each in variant_names()}

@@ -1,4 +1,4 @@
-"""Where sound really begins and ends. Levels are fractions of the utterance's peak sample."""
+"""Where sound really begins and ends. Levels are fractions of the speech's peak sample."""
 
 from collections.abc import Sequence
 from dataclasses import replace

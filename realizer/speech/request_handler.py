@@ -20,7 +20,7 @@ _MAKERS: dict[str, Callable[[VoiceSpec], Voice]] = {PIPER: PiperVoice, SYSTEM: S
 
 
 class RequestHandler:
-    """Keeps its voices. espeak-ng is loaded afresh for each utterance, ahead of time if it may be the next voice."""
+    """Keeps its voices. espeak-ng is loaded afresh for each speech, ahead of time if it may be the next voice."""
 
     def __init__(self) -> None:
         self._voices: dict[VoiceSpec, Voice] = {}

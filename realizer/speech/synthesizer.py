@@ -185,8 +185,8 @@ class Synthesizer:
             seconds *= 1 + len(request.text) / _CHARACTERS_THAT_DOUBLE_THE_LIMIT
         if isinstance(request, Speak) and request.voice.kind == OBJECT:
             voice_input = request.voice_input()
-            voice_input.adapt(request.voice.own.abilities)
-            recording = request.voice.own.speak_within(voice_input.passages, seconds)
+            voice_input.adapt(request.voice.instance.abilities)
+            recording = request.voice.instance.speak_within(voice_input.passages, seconds)
             reply: object = AlignRecording(voice_input, replace(recording, language=request.voice.language))
         else:
             reply = queue.worker.ask(request, seconds * (_PATIENCE_WITH_LONG_AUDIO if _is_long_audio(request) else 1))
@@ -226,7 +226,7 @@ def _queue_key(request: Request) -> Hashable:
     if isinstance(request, Speak | Load):
         voice = request.voice
         if voice.kind == OBJECT:  # A concurrency that the user has set holds for all worlds together.
-            return _ObjectKey((id(voice.own.speaker), voice.concurrency) if voice.concurrency else voice)
+            return _ObjectKey((id(voice.instance.speaker), voice.concurrency) if voice.concurrency else voice)
         return voice.kind if voice.kind in (ESPEAK, SYSTEM) else voice
     if isinstance(request, ListVoices):
         return ESPEAK

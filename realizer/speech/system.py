@@ -1,6 +1,6 @@
 """The voices of the user's system, through pyttsx3.
 
-Each utterance gets a process of its own: in one that has spoken before, pyttsx3 now and then writes no sound.
+Each speech gets a process of its own: in one that has spoken before, pyttsx3 now and then writes no sound.
 """
 
 import json

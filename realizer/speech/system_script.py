@@ -18,7 +18,7 @@ def main() -> None:
     """Do as standard input says. The answer lists the voices, and has the language if one has spoken."""
     order = json.load(sys.stdin)
     if sys.platform == "linux" and not ctypes.util.find_library("espeak-ng"):
-        _lend_espeak()
+        _load_bundled_espeak()
     import pyttsx3
 
     engine = pyttsx3.init()
@@ -42,7 +42,7 @@ def main() -> None:
     os._exit(0)  # espeak-ng's thread may hang or crash in an orderly exit.
 
 
-def _lend_espeak() -> None:
+def _load_bundled_espeak() -> None:
     """Once the wheel's library is loaded, pyttsx3 finds it by its name."""
     import espeakng_loader
 

@@ -30,7 +30,7 @@ class Word:
 
     text: str
     offset: int
-    """Where it begins in the utterance's text, in code points."""
+    """Where it begins in the speech's text, in code points."""
     start: float
     end: float
 

@@ -36,10 +36,10 @@ class UserVoiceAdapter:
 
     abilities = Abilities()
 
-    def __init__(self, own: UserVoice, name: str) -> None:
-        if not callable(getattr(own, "speak", None)) or isinstance(own, type):
+    def __init__(self, instance: UserVoice, name: str) -> None:
+        if not callable(getattr(instance, "speak", None)) or isinstance(instance, type):
             raise RealizerError(f"the voice '{name}' must be an object with a method speak(text)")
-        self.speaker, self._name = own, name
+        self.speaker, self._name = instance, name
 
     def speak(self, passages: Sequence[Passage]) -> Recording:
         """Say their words plainly."""
@@ -69,15 +69,15 @@ class UserVoiceAdapter:
 def user_voice_factory(named: VoiceSpec) -> Callable[[VoiceSpec], UserVoiceAdapter]:
     """Import the user's class. The result makes an instance of it with the options."""
     sys.path += [str(folder) for folder in named.folders if str(folder) not in sys.path]
-    own_class = find_plugin(named.kind, ENTRY_POINTS, {}, None)
+    user_class = find_plugin(named.kind, ENTRY_POINTS, {}, None)
 
     def make(spec: VoiceSpec) -> UserVoiceAdapter:
         try:
-            own = own_class(**json.loads(spec.options))
+            instance = user_class(**json.loads(spec.options))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             raise RealizerError(f"cannot make a '{spec.kind}' of these options: {cause}") from None
-        return UserVoiceAdapter(own, spec.kind)
+        return UserVoiceAdapter(instance, spec.kind)
 
     return make
 

@@ -34,9 +34,9 @@ class VoiceSpec:
     """How many sentences it may be given at once, if the user has said so."""
     folders: tuple[Path, ...] = ()
     """Where a user's module may lie."""
-    own: Any = field(default=None, compare=False)
+    instance: Any = field(default=None, compare=False)
     """The object, for that kind."""
-    neighbours: tuple[str, ...] = field(default=(), compare=False)
+    other_names: tuple[str, ...] = field(default=(), compare=False)
     """The other names that a world knows, to be offered if this one turns out to be unknown."""
 
 

@@ -53,7 +53,7 @@ class VoiceRegistry:
         if isinstance(voice, str):
             spec = self._shipped(voice, trusted=True) if not _is_plugin(voice) else self._plugin(voice)
         else:
-            spec = VoiceSpec(OBJECT, str(next(_serial)), own=UserVoiceAdapter(voice, name))
+            spec = VoiceSpec(OBJECT, str(next(_serial)), instance=UserVoiceAdapter(voice, name))
         if concurrency and spec.kind in SHIPPED:
             raise RealizerError(f"the voice '{name}' takes no concurrency; only a voice of your own does")
         if spec.kind in (*SHIPPED, OBJECT):
@@ -125,7 +125,7 @@ class VoiceRegistry:
             return espeak_voice(model or "en-us")
         if name in _installed():
             return self._plugin(name)
-        return replace(espeak_voice(name), neighbours=(*self._added, PIPER, SYSTEM))
+        return replace(espeak_voice(name), other_names=(*self._added, PIPER, SYSTEM))
 
     def _plugin(self, kind: str) -> VoiceSpec:
         folders = [self._folder] if self._folder else [Path(sys.path[0]).resolve(), Path.cwd()]

@@ -10,7 +10,7 @@ from server.remote import block, speech, until
 from serving import PATIENCE, REALIZER
 
 from realizer import Realizer
-from realizer.cli.speaker import Buffer, speaker
+from realizer.cli.listen import Buffer, speaker
 
 HELLO = block(speech("Hello."))
 

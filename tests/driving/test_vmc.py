@@ -56,7 +56,7 @@ def reader_for(stage):
 def followed(text, network):
     """A BVH file is sent over loopback, through `network`. Gives the stage, and the frames that were sent."""
     stage, writer, skeleton = Stage(), Writer("both", "normalized"), Stage().skeleton()
-    clip = read_motion(text, "clip.bvh", ReadOptions(), {}).clip.evenly(60)
+    clip = read_motion(text, "clip.bvh", ReadOptions(), {}).motion.evenly(60)
     sent = [Frame(skeleton, *pose, np.zeros(0, np.int16)) for pose in zip(*clip.whole(skeleton), strict=True)]
     reader = reader_for(stage)
     with udp() as inlet, udp() as outlet:

@@ -15,7 +15,7 @@ from realizer.cli.main import app
 from realizer.engine.api import world_of
 from realizer.export import outputs
 from realizer.export.recording import Recording
-from realizer.formats.motion_writer import Style
+from realizer.formats.motion_writer import WriteOptions
 
 
 @pytest.fixture(autouse=True)
@@ -46,14 +46,14 @@ def test_the_files_are_those_of_all_the_ticks():
     whole = Recording.of(world_of(stage.realizer), stage.ticks)
     for ending, fps in ((".vtt", None), (".wav", None), (".csv", 7), (".bap", None), (".rzc", 10)):
         save(stage.realizer, stage.ticks, f"a{ending}", fps=fps)
-        assert Path(f"a{ending}").read_bytes() == outputs.encode(whole, ending, Style(fps)), ending
+        assert Path(f"a{ending}").read_bytes() == outputs.encode(whole, ending, WriteOptions(fps)), ending
 
 
 def test_the_sheet_is_that_of_all_the_ticks():
     stage = on_stage(stick_figure().data(), idle=True).play(block('<wait id="w" start="0.204" end="0.713"/>'))
     save(stage.realizer, stage.play(seconds=0.2).ticks, "a.png")
     whole = Recording.of(world_of(stage.realizer), stage.ticks)
-    assert Path("a.png").read_bytes() == outputs.encode(whole, ".png", Style())
+    assert Path("a.png").read_bytes() == outputs.encode(whole, ".png", WriteOptions())
 
 
 def run(*blocks, options=()):

@@ -7,7 +7,7 @@ from samples import corpus_folder
 from stage import Stage, block, forward, ms
 
 from realizer import BmlError, Config
-from realizer.body.bulk import bulk_of
+from realizer.body.collision import collision_model
 from realizer.body.joint_limits import past_limits
 from realizer.body.joints import INDEX
 from realizer.body.skeleton import forward_kinematics
@@ -33,7 +33,7 @@ def assert_outside_the_body(stage):
         skeleton.offsets, *map(np.array, zip(*((f.root, f.rotations) for f in frames), strict=True))
     )
     points = posed[0][:, [INDEX[f"{side}_{joint}"] for side in "lr" for joint in ("elbow", "wrist", "middle1")]]
-    assert not bulk_of(skeleton).way_out(points, *posed).any()
+    assert not collision_model(skeleton).way_out(points, *posed).any()
     for side in "lr":
         hip, knee = (posed[0][:, [INDEX[f"{side}_{joint}"]]] for joint in ("hip", "knee"))
         along = np.clip(np.vecdot(points - hip, knee - hip) / np.vecdot(knee - hip, knee - hip), 0, 1)[..., None]

@@ -10,7 +10,7 @@ from sounds import RATE, audio_file, described, jaw, recorded, spoken, word_time
 from stage import SPAN, Stage, block, ms, speech
 
 from realizer import BmlError, RealizerError
-from realizer.speech.dtw import warp
+from realizer.speech.forced_alignment import warp
 
 TEXT = "Please put the box down. It cost $3.50, Dr. Lee said."
 MARKED = TEXT.replace("box", "{m}box")

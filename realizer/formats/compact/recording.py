@@ -1,4 +1,4 @@
-"""A clip as a compact recording, `.rzc`."""
+"""A motion as a compact recording, `.rzc`."""
 
 import struct
 import zlib
@@ -39,12 +39,12 @@ class _Header(BaseModel):
     groups: list[int]
 
 
-def write_recording(clip: RecordedMotion, fps: int, coding: Coding, mode: Mode, progress: Progress) -> bytes:
-    """`clip` has its frames at `fps`."""
-    header = _Header(mode=mode, fps=fps, frames=len(clip.times), **asdict(coding))
+def write_recording(motion: RecordedMotion, fps: int, coding: Coding, mode: Mode, progress: Progress) -> bytes:
+    """`motion` has its frames at `fps`."""
+    header = _Header(mode=mode, fps=fps, frames=len(motion.times), **asdict(coding))
     pieces = [zlib.compress(header.model_dump_json().encode())]
     for first in range(0, header.frames, _SEGMENT):
-        root, rotations, face = clip.whole(STANDARD, slice(first, first + _SEGMENT))
+        root, rotations, face = motion.whole(STANDARD, slice(first, first + _SEGMENT))
         values = to_parameters(recorded_root(root, STANDARD.offsets[0]), rotations, face) / coding.steps
         pieces.append(_encoded(values, header))
         progress((first + len(values)) / header.frames)
@@ -53,7 +53,7 @@ def write_recording(clip: RecordedMotion, fps: int, coding: Coding, mode: Mode, 
 
 
 def read_recording(data: bytes, longest: float = inf) -> tuple[RecordedMotion, int]:
-    """The clip, and its frames a second. One that lasts more than `longest` [s] is refused."""
+    """The motion, and its frames a second. One that lasts more than `longest` [s] is refused."""
     if len(data) >= len(MAGIC) + _WORD.size:
         require_version(_WORD.unpack_from(data, len(MAGIC))[0])
     if data[-_WORD.size :] != _WORD.pack(zlib.crc32(data[: -_WORD.size])):

@@ -1,4 +1,4 @@
-"""`.fap` files, to and from clips: the face, the eyes and the head."""
+"""`.fap` files, to and from motions: the face, the eyes and the head."""
 
 from collections.abc import Mapping, Sequence
 
@@ -27,9 +27,9 @@ _FIRST_COLUMN = 7
 """That of a low-level FAP is its number plus this, since the viseme has four and the expression six."""
 
 
-def write_fap(clip: RecordedMotion, fps: int, progress: Progress, *, head: bool) -> bytes:
-    """`clip` has its frames at `fps`. A player adds the `head` to that of a `.bap`."""
-    _, rotations, face = clip.whole(STANDARD)
+def write_fap(motion: RecordedMotion, fps: int, progress: Progress, *, head: bool) -> bytes:
+    """`motion` has its frames at `fps`. A player adds the `head` to that of a `.bap`."""
+    _, rotations, face = motion.whole(STANDARD)
     columns = dict(zip(SHOWN_FAPS, faps_of(face).T, strict=True))
     turns = {eye: rotations[:, INDEX[eye]] for eye in EYES}
     if head:
@@ -40,13 +40,13 @@ def write_fap(clip: RecordedMotion, fps: int, progress: Progress, *, head: bool)
     return write_parameters(FAP, "realizer", fps, [number in columns for number in FAP_NUMBERS], values, progress)
 
 
-def turns_head(clip: RecordedMotion) -> bool:
+def turns_head(motion: RecordedMotion) -> bool:
     """Whether the head is ever turned against the chest, by enough to show in a file."""
-    return any(np.abs(clip.rotations[joint][:, :3]).max() > ANGLE_UNIT for joint in NECK if joint in clip.rotations)
+    return any(np.abs(motion.rotations[joint][:, :3]).max() > ANGLE_UNIT for joint in NECK if joint in motion.rotations)
 
 
 def read_fap(data: bytes, poses: Mapping[str, Array]) -> tuple[RecordedMotion, float]:
-    """The clip and its frames a second. `poses` has the weights of visemes and expressions, by our names."""
+    """The motion and its frames a second. `poses` has the weights of visemes and expressions, by our names."""
     file = read_parameters(FAP, data)
     if not file.given.any():
         raise RealizerError("no frame flags any face parameter")

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.limits import limits
-from realizer.base.progress import Progress, stretches
+from realizer.base.progress import Progress, chunks
 from realizer.base.xml import finite
 from realizer.body.quaternion import Array
 from realizer.formats.text import lines_of, numbers_of, unusable
@@ -58,8 +58,8 @@ def write_parameters(
 ) -> bytes:
     """Every frame has the same `flags`; `values` (frames, columns) has a column for each value that they stand for."""
     lines, mask = [f"{layout.version} {name} {fps} {len(values)}"], " ".join(str(int(flag)) for flag in flags)
-    for stretch in stretches(len(values), progress):
-        for number, row in enumerate(values[stretch].round().astype(int).tolist(), stretch.start):
+    for chunk in chunks(len(values), progress):
+        for number, row in enumerate(values[chunk].round().astype(int).tolist(), chunk.start):
             lines += [mask, " ".join(map(str, [number, *row]))]
     return "\n".join([*lines, ""]).encode()
 

@@ -65,9 +65,9 @@ def sync_points(motion: RecordedMotion) -> dict[str, float]:
 def possible_times(motion: RecordedMotion) -> Array:
     """The frames' times from 0 [s], drawn out where it is too fast. Or all of it would be played smaller."""
     whole = Clip(STANDARD, tuple(motion.rotations), np.stack(list(motion.rotations.values()), axis=1))
-    shift = (
-        0.0 if motion.root is None else (motion.root - planted_root(STANDARD.offsets, motion.all_rotations()))[:, None]
-    )
+    shift: Array | float = 0.0
+    if motion.root is not None:
+        shift = (motion.root - planted_root(STANDARD.offsets, motion.all_rotations()))[:, None]
     tips = [whole.tips + shift, *(clip.tips + shift * (part == "trunk") for part, clip in whole.parts.items())]
     steps, spans = np.diff(np.concatenate(tips, axis=1), axis=0), np.diff(motion.times)
     if motion.root is not None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.bulk import bulk_of
+from realizer.body.collision import collision_model
 from realizer.body.joint_limits import left_range, past_shoulder_limit
 from realizer.body.joints import INDEX
 from realizer.body.quaternion import Array, Y
@@ -47,15 +47,15 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, trunk: Array, shrug
     positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), trunk)
     to_chest = quat.inverse(orientations[:, INDEX["vt1"], None])
     body = quat.rotate(to_chest, positions - positions[:, INDEX["vt1"], None]), quat.multiply(to_chest, orientations)
-    bulk, scale = bulk_of(skeleton), arm_scale(skeleton)
-    wish = _Wish(hands, arm, skeleton, shrugs)
+    model, scale = collision_model(skeleton), arm_scale(skeleton)
+    wanted = _HandGoals(hands, arm, skeleton, shrugs)
     asked = targets = _targets(hands, skeleton, *body, size)[:, None]
 
     free = np.array([[hand.elbow is None] for hand in hands])
     lifts = np.where(free, _LIFTS, [[hand.elbow or 0.0] for hand in hands])
-    tried = wish.attempt(targets, lifts)
+    tried = wanted.attempt(targets, lifts)
     limb = np.concatenate([tried.bones.at_elbow, (tried.bones.at_elbow + tried.bones.at_wrist) / 2], axis=1)
-    sunk = np.linalg.norm(bulk.way_out(limb, *body, _ARM_RADIUS * scale), axis=-1).max(axis=-1)
+    sunk = np.linalg.norm(model.way_out(limb, *body, _ARM_RADIUS * scale), axis=-1).max(axis=-1)
     costs = (
         0.5 * (lifts - _EASY_LIFT) ** 2
         + tried.angles**2 @ _WRIST_STRAIN
@@ -67,16 +67,16 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, trunk: Array, shrug
     lifts = (weights * lifts).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
 
     points = np.array([shape_of(hand.shape, skeleton).points for hand in hands])
-    best = wish.attempt(targets, lifts)
+    best = wanted.attempt(targets, lifts)
     for _ in range(3):  # A hand that would be in the body is laid on it.
-        moves = bulk.way_out(best.bones.at_wrist + quat.rotate(best.hand, points), *body, _FINGER_RADIUS * scale)
+        moves = model.way_out(best.bones.at_wrist + quat.rotate(best.hand, points), *body, _FINGER_RADIUS * scale)
         moves = moves.reshape(len(hands), -1, 3)
         move = np.take_along_axis(moves, np.vecdot(moves, moves).argmax(axis=1)[:, None, None], axis=1)
         if np.abs(move).max() < 1e-3:
             break
         targets = targets + move
-        best = wish.attempt(targets, lifts)
-    distances = np.linalg.norm(best.bones.at_wrist + quat.rotate(best.hand, wish.contacts) - asked, axis=-1)
+        best = wanted.attempt(targets, lifts)
+    distances = np.linalg.norm(best.bones.at_wrist + quat.rotate(best.hand, wanted.contacts) - asked, axis=-1)
     return Fit(best.bones.at_wrist[:, 0], lifts, best.angles[:, 0], distances[:, 0], best.turn[:, 0])
 
 
@@ -99,7 +99,7 @@ class _Attempt(NamedTuple):
     turn: Array
 
 
-class _Wish:
+class _HandGoals:
     """What the poses ask of the hand. Arrays are (poses, attempts, ...)."""
 
     def __init__(self, hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, shrugs: Array) -> None:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.bulk import hand_points
+from realizer.body.collision import hand_points
 from realizer.body.joints import ARM, INDEX, mirrored
 from realizer.body.quaternion import Array, X
 from realizer.body.skeleton import Skeleton, forward_kinematics, neutral_poses

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from realizer.body.bulk import bulk_of
+from realizer.body.collision import collision_model
 from realizer.body.joints import EYES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
@@ -26,7 +26,7 @@ HEIGHTS = (*_TRUNK_HEIGHTS, *_HEAD_HEIGHTS)
 _BEFORE_CHEST = {"near": 0.07, "ahead": 0.17, "far": 0.32}
 DEPTHS = ("behind", "beside", *_BEFORE_CHEST)
 
-_ON_LUMPS = {
+_ON_SOLIDS = {
     "crown": ("head", 0.2, 1.0, 0.0),
     "forehead": ("head", 0.0, 0.4, 0.98),
     "temple": ("head", 0.9, 0.25, 0.55),
@@ -43,10 +43,10 @@ _ON_LUMPS = {
     "back": ("belly", 0.0, -0.6, -1.05),
     "hip": ("belly", 1.0, -0.35, 0.0),
 }
-"""In the radii of a lump, from its centre."""
+"""In the radii of a solid, from its centre."""
 _ON_THIGH = {"thigh": (0.8, -0.35, 0.0), "lap": (0.1, -0.5, 0.75), "knee": (0.05, -0.92, 0.6)}
 """Out and forward in half widths of the hips, and up in lengths of the thigh."""
-ON_BODY = (*_ON_LUMPS, *_ON_THIGH)
+ON_BODY = (*_ON_SOLIDS, *_ON_THIGH)
 
 
 def arm_scale(skeleton: Skeleton) -> float:
@@ -56,25 +56,25 @@ def arm_scale(skeleton: Skeleton) -> float:
 
 def locate(place: tuple[str, str, str] | str, skeleton: Skeleton) -> tuple[str, Array]:
     """The joint that a place moves with, and where it is from that joint [m]."""
-    lumps = bulk_of(skeleton).lumps
+    solids = collision_model(skeleton).solids
     if isinstance(place, tuple):
         return "vt1", _in_space(*place, skeleton) - skeleton.centre("vt1")
     if place in _ON_THIGH:
         width = skeleton.centre("l_hip")[0]
         return "l_hip", np.array(_ON_THIGH[place]) * [width, skeleton.length("l_knee"), width]
-    lump = lumps[_ON_LUMPS[place][0]]
-    return lump.joint, lump.centre + lump.radii * _ON_LUMPS[place][1:] - skeleton.centre(lump.joint)
+    solid = solids[_ON_SOLIDS[place][0]]
+    return solid.joint, solid.centre + solid.radii * _ON_SOLIDS[place][1:] - skeleton.centre(solid.joint)
 
 
 def _in_space(sideways: str, height: str, depth: str, skeleton: Skeleton) -> Array:
     hip, shoulder, eye = (skeleton.centre(joint) for joint in ("l_hip", "l_shoulder", EYES[0]))
-    lumps, scale = bulk_of(skeleton).lumps, arm_scale(skeleton)
+    solids, scale = collision_model(skeleton).solids, arm_scale(skeleton)
     share, beyond = SIDEWAYS[sideways]
     if height in _TRUNK_HEIGHTS:
         y = hip[1] + _TRUNK_HEIGHTS[height] * (shoulder[1] - hip[1])
     else:
-        y = eye[1] + _HEAD_HEIGHTS[height] * lumps["head"].radii[1]
-    middle, deep = lumps["chest"].centre[2], lumps["chest"].radii[2]
+        y = eye[1] + _HEAD_HEIGHTS[height] * solids["head"].radii[1]
+    middle, deep = solids["chest"].centre[2], solids["chest"].radii[2]
     depths = {word: middle + deep + gap * scale for word, gap in _BEFORE_CHEST.items()}
     depths |= {"behind": middle - deep - 0.05 * scale, "beside": middle}
     return np.array([share * shoulder[0] + beyond * scale, y, depths[depth]])

@@ -10,8 +10,8 @@ from realizer.base.limits import limits
 from realizer.base.xml import Element, finite
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body.unit import Durations, MotionUnit
-from realizer.motion.keyposes import places, words
-from realizer.motion.keyposes.poses import CONTACTS, Hand, Pose, Triple
+from realizer.motion.keyposes import places
+from realizer.motion.keyposes.poses import CONTACTS, DIRECTIONS, ELBOW, HANDS, OFFSETS, PARTS, Hand, Pose, Triple, to_si
 from realizer.motion.keyposes.unit import KeyPoses
 
 Shapes = Callable[[str], MotionUnit]
@@ -50,7 +50,7 @@ def read_key_poses(root: Element, shapes: Shapes) -> KeyPoses:
     if len(poses) == 1:
         poses.append(replace(poses[0], time=_AFTER))
     if not (poses[-1].hands or poses[-1].parts):
-        raise root.error(f"no <Pose> says anything; put in one of {', '.join([*words.HANDS, *words.PARTS])}")
+        raise root.error(f"no <Pose> says anything; put in one of {', '.join([*HANDS, *PARTS])}")
 
     lasts = poses[-1].time
     inner = {name: time / lasts for name, time in points.items()}
@@ -72,26 +72,26 @@ def _read_pose(element: Element, before: Pose | None, shapes: Shapes) -> Pose:
     time = 0.0 if before is None else before.time + _number(element, "after", _SECONDS, _AFTER)
     hands, parts = (dict(before.hands), dict(before.parts)) if before else ({}, {})
     seen: set[str] = set()
-    for child in _children(element, *words.HANDS, *words.PARTS):
+    for child in _children(element, *HANDS, *PARTS):
         _children(child)
         if child.name in seen:
             raise child.error(f"a <Pose> may have only one <{child.name}>")
         seen.add(child.name)
-        if child.name in words.HANDS:
-            hands |= {side: _read_hand(child, hands.get(side), shapes) for side in words.HANDS[child.name]}
+        if child.name in HANDS:
+            hands |= {side: _read_hand(child, hands.get(side), shapes) for side in HANDS[child.name]}
             continue
-        names, ranges = words.PARTS[child.name]
+        names, ranges = PARTS[child.name]
         child.allow(*ranges)
         for part in names:
             parts[part] = tuple(
-                words.to_si(child.name, name, _number(child, name, ranges[name])) if name in child.attributes else old
+                to_si(child.name, name, _number(child, name, ranges[name])) if name in child.attributes else old
                 for name, old in zip(ranges, parts.get(part, [0.0] * len(ranges)), strict=True)
             )
     return Pose(time, element.flag("through", False), hands, parts, element.line)
 
 
 def _read_hand(element: Element, before: Hand | None, shapes: Shapes) -> Hand:
-    element.allow("at", "on", *words.OFFSETS, "with", "shape", "palm", "fingers", "elbow")
+    element.allow("at", "on", *OFFSETS, "with", "shape", "palm", "fingers", "elbow")
     given = element.attributes
     if "at" in given and "on" in given:
         raise element.error(f"<{element.name}> may have 'at' or 'on', but not both")
@@ -103,15 +103,13 @@ def _read_hand(element: Element, before: Hand | None, shapes: Shapes) -> Hand:
         hand = replace(hand, place=_in_space(element), offset=(0, 0, 0), contact="wrist")
     if "on" in given:
         hand = replace(hand, place=element.choice("on", places.ON_BODY), offset=(0, 0, 0), contact="palm")
-    out, up, forward = (
-        _number(element, *item, old) for item, old in zip(words.OFFSETS.items(), hand.offset, strict=True)
-    )
+    out, up, forward = (_number(element, *item, old) for item, old in zip(OFFSETS.items(), hand.offset, strict=True))
     palm, fingers = _direction(element, "palm", hand.palm), _direction(element, "fingers", hand.fingers)
     if palm and fingers and abs(math.fsum(a * b for a, b in zip(palm, fingers, strict=True))) > _PARALLEL:
         raise element.error("palm and fingers lie along one line; what a pose leaves out stays as it was before")
     elbow = hand.elbow
     if "elbow" in given:
-        elbow = None if element.string("elbow") == _FREE else math.radians(_number(element, "elbow", words.ELBOW))
+        elbow = None if element.string("elbow") == _FREE else math.radians(_number(element, "elbow", ELBOW))
     contact = element.choice("with", CONTACTS, hand.contact)
     return Hand(hand.place, (out, up, forward), contact, shape, palm, fingers, elbow, element.line)
 
@@ -146,9 +144,9 @@ def _direction(element: Element, name: str, before: Triple | None) -> Triple | N
         raise element.error(f"'{name}' takes words, or three numbers: out, up and forward")
     if not vector:
         for term in terms:
-            if term not in words.DIRECTIONS:
-                raise element.error(f"in '{name}': {unknown('direction', term, words.DIRECTIONS)}")
-        vector = [sum(words.DIRECTIONS[term][axis] for term in terms) for axis in range(3)]
+            if term not in DIRECTIONS:
+                raise element.error(f"in '{name}': {unknown('direction', term, DIRECTIONS)}")
+        vector = [sum(DIRECTIONS[term][axis] for term in terms) for axis in range(3)]
     length = math.hypot(*vector)
     if not 1e-9 < length < math.inf:
         raise element.error(f'{name}="{element.string(name)[:80]}" points nowhere')

@@ -16,9 +16,8 @@ from realizer.motion.keyposes.arm import Arm
 from realizer.motion.keyposes.arm_fit import WRIST_RANGE, Fit, fit
 from realizer.motion.keyposes.curves import Curves
 from realizer.motion.keyposes.hands import DIGIT_JOINTS, shape_of
-from realizer.motion.keyposes.poses import Pose
+from realizer.motion.keyposes.poses import PART_RANGES, Pose
 from realizer.motion.keyposes.trunk import trunk_rotations
-from realizer.motion.keyposes.words import PART_RANGES
 from realizer.motion.manner import within_range
 
 _WRIST_DRAG, _FINGER_DRAG = np.array([0.16, 0, 0.26]), 0.16

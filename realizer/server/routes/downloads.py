@@ -9,7 +9,7 @@ from realizer.base.errors import NotFoundError, unknown
 from realizer.base.limits import limits
 from realizer.export import outputs
 from realizer.export.recording import Recording
-from realizer.formats.motion_writer import Style
+from realizer.formats.motion_writer import WriteOptions
 from realizer.formats.mpeg4.bap import Signs
 from realizer.server.routes.requests import ThisWorld
 
@@ -42,7 +42,7 @@ async def download(
     if not served.recorder.ticks:
         raise NotFoundError("nothing has been performed yet")
     recording = Recording.of(served.world, list(served.recorder.ticks), character)
-    style = Style(fps, signs, fap_head=fap_head)
+    style = WriteOptions(fps, signs, fap_head=fap_head)
     async with _ONE_AT_A_TIME:
         data = await asyncio.to_thread(outputs.encode, recording, ending, style)
         warnings = await asyncio.to_thread(outputs.warnings_of, recording, ending, style)

@@ -17,7 +17,7 @@ from realizer.base.xml import read_file
 from realizer.body.frame import Frame
 from realizer.body.joints import EYES
 from realizer.engine.rehearsal import Slider, rehearse, stand_in, still
-from realizer.lexicon.gallery import exhibits
+from realizer.lexicon.gallery import gallery_entries
 from realizer.server.command_models import Body
 from realizer.server.routes.requests import ThisWorld, read_body, read_json
 from realizer.server.wire import pose_bytes, to_json
@@ -81,8 +81,8 @@ class Draft(Body):
 
 @router.get("/gallery")
 async def gallery(served: ThisWorld) -> Any:
-    """The world's `Exhibit`s."""
-    return to_json(await asyncio.to_thread(exhibits, served.world.lexicon))
+    """The world's `GalleryEntry` objects."""
+    return to_json(await asyncio.to_thread(gallery_entries, served.world.lexicon))
 
 
 @router.get("/gallery/source")

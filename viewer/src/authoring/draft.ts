@@ -4,7 +4,7 @@ import { byId, html, setText } from "../dom.ts";
 import { Editor } from "../editor/editor.ts";
 import { between, decodePose, type Pose } from "../playback/poses.ts";
 import { json, reasonOf, request, worldUrl } from "../service/http.ts";
-import type { Exhibit, Preview } from "../service/messages.ts";
+import type { GalleryEntry, Preview } from "../service/messages.ts";
 import { oneAtATime } from "../service/refreshing.ts";
 import { Sliders } from "./sliders.ts";
 
@@ -46,7 +46,7 @@ export class Draft {
     this.editor.text ||= FIRST_TEXT;
   }
 
-  async open({ unit, group }: Exhibit): Promise<void> {
+  async open({ unit, group }: GalleryEntry): Promise<void> {
     if (unit === null) return;
     const answer = await request(worldUrl(`gallery/source?${new URLSearchParams({ unit })}`));
     this.editor.text = await answer.text();

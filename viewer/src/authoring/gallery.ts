@@ -5,7 +5,7 @@ import { notify } from "../panels/notices.ts";
 import { decodePose } from "../playback/poses.ts";
 import type { Stage } from "../scene/stage.ts";
 import { json, reasonOf, worldUrl } from "../service/http.ts";
-import type { Exhibit, Still } from "../service/messages.ts";
+import type { GalleryEntry, Still } from "../service/messages.ts";
 import type { CommandSocket } from "../service/socket.ts";
 
 /** The id of every exhibit's block. */
@@ -13,14 +13,14 @@ const BLOCK = "gallery";
 const PICTURE_PIXELS = 160;
 
 interface Card {
-  exhibit: Exhibit;
+  exhibit: GalleryEntry;
   element: HTMLElement;
   picture: HTMLCanvasElement;
 }
 
 export class Gallery {
   onCopy = (_bml: string) => {};
-  onEdit = (_exhibit: Exhibit) => {};
+  onEdit = (_exhibit: GalleryEntry) => {};
   private readonly list = byId("exhibits");
   private readonly search = byId<HTMLInputElement>("search");
   private readonly group = byId<HTMLSelectElement>("group");
@@ -46,7 +46,7 @@ export class Gallery {
 
   /** Asks anew each time, since files may have been saved and the avatar changed. */
   async open(): Promise<void> {
-    const exhibits = await json<Exhibit[]>(worldUrl("gallery"));
+    const exhibits = await json<GalleryEntry[]>(worldUrl("gallery"));
     this.watcher.disconnect();
     this.wanting.clear();
     this.cards = new Map(exhibits.map((exhibit) => this.card(exhibit)).map((card) => [card.element, card]));
@@ -69,7 +69,7 @@ export class Gallery {
     this.list.replaceChildren(...fitting.map(({ element }) => element));
   }
 
-  private card(exhibit: Exhibit): Card {
+  private card(exhibit: GalleryEntry): Card {
     const { name, description, bml, unit } = exhibit;
     const picture = html("canvas", { width: PICTURE_PIXELS, height: PICTURE_PIXELS, "aria-hidden": "true" });
     const show = html("button", { type: "button", class: "show", title: description }, picture, html("b", {}, name));

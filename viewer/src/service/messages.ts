@@ -147,7 +147,7 @@ export interface Interaction {
   followed: Record<string, Record<string, number | null>>;
 }
 
-export interface Exhibit {
+export interface GalleryEntry {
   group: string;
   name: string;
   description: string;

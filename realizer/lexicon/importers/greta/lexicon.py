@@ -4,21 +4,37 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
+import numpy as np
 from lxml import etree
 from lxml.builder import E
 
 from realizer.base.errors import RealizerError
 from realizer.base.xml import Element, pretty_xml, read_xml
+from realizer.body import quaternion as quat
+from realizer.body.joints import ARM
+from realizer.body.quaternion import X, Y, Z
 from realizer.formats.text import open_text
 from realizer.lexicon.faces import SIDES
 from realizer.lexicon.importers.greta.gestures import key_poses
-from realizer.lexicon.importers.greta.hands import OURS, hand_shape
 from realizer.lexicon.lexicon import shipped_lexicon
 
 _ROOTS = ("gestuary", "HandShapes", "facelibrary", "touchpoints")
 _OPENING = re.compile(f"<({'|'.join(_ROOTS)})[\\s>/]")
 _MODES = {frozenset(["LeftHand"]): "LEFT_HAND", frozenset(["RightHand"]): "RIGHT_HAND"}
 _LONGEST_NAME = 100
+
+_NEAREST_SHAPES = {
+    **{"form_open": "flat", "form_openapart": "spread", "form_fist": "fist", "form_point1": "index"},
+    **{"form_point2": "pair", "form_2apart": "two", "form_3apart": "three", "number_two": "pair"},
+    **{"relax": "relaxed", "bend_angled": "bent", "bend_curved": "cup", "bend_closed": "curled"},
+    **{"open_thumbin": "four", "open_thumbout": "open", "open_default": "open", "thumb_away": "thumb"},
+    **{"symbol_1_closed": "pinch", "symbol_2_closed": "purse", "symbol_3_closed": "purse"},
+    **{"symbol_1_open": "grip", "symbol_2_open": "grip", "symbol_3_open": "grip"},
+    **{"number_one_ok": "thumb", "index_straight": "index"},
+}
+"""Our nearest shape, for one that the input names and does not define."""
+
+_DIGITS = ARM["r"][5:]
 
 
 def is_greta_lexicon(data: bytes) -> bool:
@@ -28,15 +44,22 @@ def is_greta_lexicon(data: bytes) -> bool:
 
 def import_greta(sources: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
     """The files of a folder, by their paths; and what the user should know. Later sources lie over earlier ones."""
-    work = _Import([read_xml(data, name) for name, data in sources.items()])
-    counts = {"hand shapes": work.hands(), "gestures and rest poses": work.gestures(), "expressions": work.faces()}
-    if not work.files:
+    result = _Import([read_xml(data, name) for name, data in sources.items()])
+    counts = {
+        "hand shapes": result.hands(),
+        "gestures and rest poses": result.gestures(),
+        "expressions": result.faces(),
+    }
+    if not result.files:
         cause = "there is no gesture, hand shape or expression to convert"
-        if work.entries("touchpoints", "touchpoint"):
+        if result.entries("touchpoints", "touchpoint"):
             cause += "; touch points are not needed, since a gestuary's are found on our body by their names"
         raise RealizerError(cause, file=next(iter(sources)))
     made = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    return {name: pretty_xml(root) for name, root in work.files.items()}, [*work.notes.values(), f"converted {made}"]
+    return {name: pretty_xml(root) for name, root in result.files.items()}, [
+        *result.notes.values(),
+        f"converted {made}",
+    ]
 
 
 @dataclass
@@ -57,7 +80,7 @@ class _Import:
 
     def hands(self) -> int:
         for name, shape in self.entries("HandShapes", "HandShape", "id").items():
-            unit = hand_shape(shape)
+            unit = _hand_shape(shape)
             self.shapes[name] = None if unit is None else f"greta/{name}"
             if unit is not None:
                 self.files[f"hands/greta/{name}.xml"] = unit
@@ -116,9 +139,9 @@ class _Import:
         name = _file_name(element.string("value", "empty"))
         if name in self.shapes or name in ("empty", "reset"):
             return self.shapes.get(name)
-        instead = f"our '{OURS[name]}' stands in" if name in OURS else "the hand keeps its shape"
+        instead = f"our '{_NEAREST_SHAPES[name]}' stands in" if name in _NEAREST_SHAPES else "the hand keeps its shape"
         self.warn(element, f"the hand shape '{name}' is not among the inputs; {instead}")
-        return OURS.get(name)
+        return _NEAREST_SHAPES.get(name)
 
 
 def _file_name(name: str) -> str:
@@ -139,3 +162,21 @@ def _lexemes(group: str, name: str, taken: set[str]) -> Iterator[str]:
 
 def _constraints(**values: str) -> etree._Element:
     return E.constraints(*(E.constraint(name=name, value=value) for name, value in values.items()))
+
+
+def _hand_shape(shape: Element) -> etree._Element | None:
+    """A ProcAnimation for the right hand; None for a shape that turns no joint, and so means no change."""
+    turns = {}
+    for joint in shape.children(*_DIGITS):
+        x, y, z = (np.radians(joint.number(axis, 0.0)) for axis in "xyz")
+        turns[joint.name] = quat.to_euler(
+            quat.multiply(quat.about(Z, z), quat.multiply(quat.about(Y, y), quat.about(X, x)))
+        )
+    if not np.any(list(turns.values())):
+        return None
+    rotations = (
+        E.Rotation(target=joint, rotation="; ".join(f"{angle + 0:g}" for angle in turns[joint].round(3)))
+        for joint in _DIGITS
+        if joint in turns
+    )
+    return E.ProcAnimation(*rotations, version="1", description=f"Greta's hand shape {shape.string('id')}")

@@ -1,12 +1,40 @@
-"""Feedback for a terminal."""
+"""Printing to the standard streams: in any encoding, with no control characters, and feedback as a table."""
 
 import codecs
+import errno
+import io
 import json
+import os
 import re
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
+
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+@contextmanager
+def guarded_streams() -> Iterator[None]:
+    """A character that the encoding lacks is printed as its escape. A failed write exits with 1."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in _CANNOT_WRITE or error.filename:
+            raise
+        with suppress(OSError):
+            print(f"cannot write the output: {error.strerror}", file=sys.stderr)
+        for stream in filter(None, (sys.stdout, sys.stderr)):
+            try:
+                stream.flush()
+            except OSError:  # Python would try again as it exits.
+                os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        sys.exit(1)
 
 
 def print_line(text: str, file: TextIO | None = None) -> None:

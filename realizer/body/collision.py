@@ -13,14 +13,14 @@ from realizer.body.skeleton import Skeleton
 _ADULT_TRUNK, _ADULT_SHOULDER, _ADULT_EYE = 0.474, 0.188, 0.031
 """From the hips up to the shoulders, and from the midline to a shoulder and to an eye [m]."""
 _SQUARENESS = 2.6
-"""The lumps are superellipsoids: 2 would be an egg."""
+"""The solids are superellipsoids: 2 would be an egg."""
 _TIP = 0.85
 """A digit's last bone, against the one before it."""
 _DIGITS = ("thumb", *FINGERS)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Lump:
+class Solid:
     """A rounded box that moves with a joint. Its centre is given in the neutral pose [m]."""
 
     joint: str
@@ -29,20 +29,20 @@ class Lump:
 
 
 @dataclass(frozen=True, eq=False)
-class Bulk:
+class CollisionModel:
     """The trunk and the head of one skeleton."""
 
-    lumps: dict[str, Lump]
+    solids: dict[str, Solid]
     from_joints: Array
-    """(lumps, 3): each lump's centre from its joint."""
+    """(solids, 3): each solid's centre from its joint."""
 
     def way_out(self, points: Array, positions: Array, orientations: Array, margin: float = 0.0) -> Array:
-        """(..., n, lumps, 3): the move that takes each of `points` (..., n, 3) to `margin` outside each lump [m].
+        """(..., n, solids, 3): the move that takes each of `points` (..., n, 3) to `margin` outside each solid [m].
 
         `positions` and `orientations` are those of all joints, in the same frame as the points.
         """
-        joints = [INDEX[lump.joint] for lump in self.lumps.values()]
-        radii = np.array([lump.radii for lump in self.lumps.values()]) + margin
+        joints = [INDEX[solid.joint] for solid in self.solids.values()]
+        radii = np.array([solid.radii for solid in self.solids.values()]) + margin
         axes = quat.to_matrix(orientations[..., joints, :])
         centres = positions[..., joints, :] + np.vecdot(axes, self.from_joints[:, None])
         away = points[..., None, :, :] - centres[..., None, :]
@@ -52,28 +52,28 @@ class Bulk:
 
 
 @lru_cache(maxsize=32)
-def bulk_of(skeleton: Skeleton) -> Bulk:
-    """The lumps `pelvis`, `belly`, `chest` and `head`, as on a slim adult."""
+def collision_model(skeleton: Skeleton) -> CollisionModel:
+    """The solids `pelvis`, `belly`, `chest` and `head`, as on a slim adult."""
     hip, shoulder, eye = (skeleton.centre(joint) for joint in ("l_hip", "l_shoulder", EYES[0]))
     length = shoulder[1] - hip[1]
     girth = np.sqrt(abs(length / _ADULT_TRUNK * shoulder[0] / _ADULT_SHOULDER))
     middle = (hip[2] + shoulder[2]) / 2
 
-    def trunk(joint: str, height: float, ahead: float, width: float, tall: float, deep: float) -> Lump:
+    def trunk(joint: str, height: float, ahead: float, width: float, tall: float, deep: float) -> Solid:
         centre = np.array([0, hip[1] + height * length, middle + ahead * girth])
-        return Lump(joint, centre, np.array([width, tall * length, deep * girth]))
+        return Solid(joint, centre, np.array([width, tall * length, deep * girth]))
 
     # Eyes tell the size of a head, unless they are a cartoon's.
     head = float(np.clip(eye[0] / _ADULT_EYE, 0.8 * girth, 1.5 * girth))
-    lumps = {
+    solids = {
         "pelvis": trunk(ROOT, 0.0, 0.018, min(1.55 * hip[0], 0.92 * shoulder[0]), 0.36, 0.105),
         "belly": trunk("vl5", 0.36, 0.032, 0.86 * shoulder[0], 0.42, 0.122),
         "chest": trunk("vt10", 0.72, 0.03, 0.84 * shoulder[0], 0.4, 0.122),
-        "head": Lump(
+        "head": Solid(
             "skullbase", eye * [0, 1, 1] + head * np.array([0, 0.012, -0.075]), head * np.array([0.085, 0.125, 0.11])
         ),
     }
-    return Bulk(lumps, np.array([lump.centre - skeleton.centre(lump.joint) for lump in lumps.values()]))
+    return CollisionModel(solids, np.array([solid.centre - skeleton.centre(solid.joint) for solid in solids.values()]))
 
 
 def hand_points(skeleton: Skeleton, side: str, positions: Array, orientations: Array) -> Array:

@@ -1,4 +1,4 @@
-"""From a clip to a motion unit: smoothed, trimmed and given sync points."""
+"""From recorded motion to a motion unit, smoothed, trimmed and given sync points; or to a `<FaceInterpolator>`."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -12,12 +12,13 @@ from realizer.base.limits import limits
 from realizer.base.xml import pretty_xml
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body import quaternion as quat
+from realizer.body.face import SHAPES
 from realizer.body.joints import ARM, LEGS, NECK, ROOT, SPINE
 from realizer.body.quaternion import Array, Y
 from realizer.body.recorded_motion import RecordedMotion, recorded_root
 from realizer.body.rig import twist_of
 from realizer.body.standard import STANDARD
-from realizer.formats.interpolator import clip_element
+from realizer.formats.interpolator import interpolator_element
 from realizer.lexicon.importers import phases
 from realizer.motion.key_positions import in_order
 
@@ -31,7 +32,7 @@ _MOST_FRAMES = 4096
 
 
 def import_motion(
-    clip: RecordedMotion,
+    motion: RecordedMotion,
     file: str,
     span: tuple[float | None, float | None] = (None, None),
     parts: Collection[str] = (),
@@ -39,23 +40,24 @@ def import_motion(
 ) -> tuple[bytes, list[str]]:
     """The unit, and what its author should know. `span` and the `given` sync points are seconds in the file."""
     try:
-        clip = _trimmed(clip, *span)
-        parts = parts or phases.moving_parts(clip)
-        clip = _from_origin(_only(clip, parts))
-        points = _sync_points(clip, given)
+        motion = _trimmed(motion, *span)
+        parts = parts or phases.moving_parts(motion)
+        motion = _from_origin(_only(motion, parts))
+        points = _sync_points(motion, given)
     except RealizerError as error:
         raise RealizerError(error.message, file=file) from None
-    began, times = float(clip.times[0]), phases.possible_times(clip)
+    began, times = float(motion.times[0]), phases.possible_times(motion)
     keys = [
-        E.KeyPosition(id=p, time=f"{np.interp(time, clip.times, times) / times[-1]:.4f}") for p, time in points.items()
+        E.KeyPosition(id=p, time=f"{np.interp(time, motion.times, times) / times[-1]:.4f}")
+        for p, time in points.items()
     ]
-    frames = clip_element(RecordedMotion(times, clip.rotations, clip.root))
+    frames = interpolator_element(RecordedMotion(times, motion.rotations, motion.root))
     unit = pretty_xml(E.ProcAnimation(*keys, frames, version="1", description=f"Captured: {_title(file)}"))
     notes = [
-        f"kept {began:.2f} to {clip.times[-1]:.2f} s of the {', '.join(parts)}",
+        f"kept {began:.2f} to {motion.times[-1]:.2f} s of the {', '.join(parts)}",
         f"sync points: {', '.join(f'{point} {time:.2f} s' for point, time in points.items())}",
     ]
-    if (added := times[-1] - clip.duration) > 0.01:
+    if (added := times[-1] - motion.duration) > 0.01:
         notes.append(f"slowed by {added:.2f} s in all, where it is faster than the character can move")
     return unit, notes
 
@@ -64,20 +66,20 @@ def _title(file: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", PurePath(file).stem))
 
 
-def _trimmed(clip: RecordedMotion, start: float | None, end: float | None) -> RecordedMotion:
-    if not clip.rotations and clip.root is None:
+def _trimmed(motion: RecordedMotion, start: float | None, end: float | None) -> RecordedMotion:
+    if not motion.rotations and motion.root is None:
         raise RealizerError("it has no motion of the body")
-    if not clip.duration:
+    if not motion.duration:
         raise RealizerError("there is no motion in a single frame")
-    if clip.duration > limits().clip_seconds:
+    if motion.duration > limits().clip_seconds:
         raise RealizerError(
-            f"a unit may last {limits().clip_seconds:g} s, not {clip.duration:.0f}; give --start and --end"
+            f"a unit may last {limits().clip_seconds:g} s, not {motion.duration:.0f}; give --start and --end"
         )
-    first, last = clip.times[0], clip.times[-1]
-    clip = _smoothed(clip.at(_even(first, last, 2 * _RATE)))
-    active = phases.active_span(clip)
+    first, last = motion.times[0], motion.times[-1]
+    motion = _smoothed(motion.at(_even(first, last, 2 * _RATE)))
+    active = phases.active_span(motion)
     first, last = active[0] if start is None else first, active[1] if end is None else last
-    return clip.at(_even(first, last, min(_RATE, _MOST_FRAMES / clip.duration)))
+    return motion.at(_even(first, last, min(_RATE, _MOST_FRAMES / motion.duration)))
 
 
 def _even(first: float, last: float, rate: float) -> Array:
@@ -86,25 +88,25 @@ def _even(first: float, last: float, rate: float) -> Array:
     return np.linspace(first, last, max(round((last - first) * rate), 2) + 1)
 
 
-def _smoothed(clip: RecordedMotion) -> RecordedMotion:
+def _smoothed(motion: RecordedMotion) -> RecordedMotion:
     from scipy.ndimage import gaussian_filter1d
 
-    width = _SMOOTHING * (len(clip.times) - 1) / clip.duration
-    reach = min(int(3 * width), len(clip.times) - 1)
+    width = _SMOOTHING * (len(motion.times) - 1) / motion.duration
+    reach = min(int(3 * width), len(motion.times) - 1)
 
     def smooth(rows: Array) -> Array:
         padded = np.pad(rows, ((reach, reach), (0, 0)), "reflect", reflect_type="odd")
         return np.asarray(gaussian_filter1d(padded, width, axis=0, radius=reach))[reach : reach + len(rows)]
 
-    rotations = {joint: quat.normalize(smooth(quat.unflipped(turns))) for joint, turns in clip.rotations.items()}
-    return RecordedMotion(clip.times, rotations, None if clip.root is None else smooth(clip.root))
+    rotations = {joint: quat.normalize(smooth(quat.unflipped(turns))) for joint, turns in motion.rotations.items()}
+    return RecordedMotion(motion.times, rotations, None if motion.root is None else smooth(motion.root))
 
 
-def _only(clip: RecordedMotion, parts: Collection[str]) -> RecordedMotion:
+def _only(motion: RecordedMotion, parts: Collection[str]) -> RecordedMotion:
     for part in parts:
         if part not in PARTS:
             raise RealizerError(unknown("part", part, PARTS))
-    rotations = dict(clip.rotations)
+    rotations = dict(motion.rotations)
     if "legs" not in parts and ROOT in rotations:  # The trunk leans as it did, on a pelvis that now stands still.
         pelvis = rotations[ROOT]
         lean = quat.multiply(quat.about(Y, -np.median(twist_of(pelvis))), pelvis)
@@ -112,27 +114,27 @@ def _only(clip: RecordedMotion, parts: Collection[str]) -> RecordedMotion:
     kept = {joint: turns for joint, turns in rotations.items() if any(joint in PARTS[part] for part in parts)}
     if not kept:
         raise RealizerError(f"it has no motion of the {', '.join(parts)}")
-    return RecordedMotion(clip.times, kept, clip.root if "legs" in parts else None)
+    return RecordedMotion(motion.times, kept, motion.root if "legs" in parts else None)
 
 
-def _from_origin(clip: RecordedMotion) -> RecordedMotion:
+def _from_origin(motion: RecordedMotion) -> RecordedMotion:
     """The same, begun where the character stands and the way that it faces."""
-    if clip.root is None and ROOT not in clip.rotations:
-        return clip
-    pelvis = clip.rotations.get(ROOT, np.tile(quat.IDENTITY, (len(clip.times), 1)))
+    if motion.root is None and ROOT not in motion.rotations:
+        return motion
+    pelvis = motion.rotations.get(ROOT, np.tile(quat.IDENTITY, (len(motion.times), 1)))
     back = quat.about(Y, -twist_of(pelvis[0]))
-    turned = RecordedMotion(clip.times, {**clip.rotations, ROOT: quat.multiply(back, pelvis)})
-    if clip.root is None:
+    turned = RecordedMotion(motion.times, {**motion.rotations, ROOT: quat.multiply(back, pelvis)})
+    if motion.root is None:
         return turned
-    root = quat.rotate(back, clip.root)
+    root = quat.rotate(back, motion.root)
     planted = recorded_root(turned.whole(STANDARD, slice(1))[0], STANDARD.offsets[0])
-    return RecordedMotion(clip.times, turned.rotations, root - (root[0] - planted) * [1, 0, 1])
+    return RecordedMotion(motion.times, turned.rotations, root - (root[0] - planted) * [1, 0, 1])
 
 
-def _sync_points(clip: RecordedMotion, given: Mapping[str, float]) -> dict[str, float]:
+def _sync_points(motion: RecordedMotion, given: Mapping[str, float]) -> dict[str, float]:
     """Those that were found give way to those that are given."""
-    first, last = clip.times[0], clip.times[-1]
-    points = phases.sync_points(clip)
+    first, last = motion.times[0], motion.times[-1]
+    points = phases.sync_points(motion)
     for name, time in given.items():
         if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or name in ("start", "end"):
             raise RealizerError(f"a sync point needs a name of letters, digits and '_' but start or end, not '{name}'")
@@ -144,5 +146,19 @@ def _sync_points(clip: RecordedMotion, given: Mapping[str, float]) -> dict[str, 
             if place := GESTURE_POINTS.index(point) - rank:
                 points[point] = max(points[point], time) if place > 0 else min(points[point], time)
     points |= given
-    ordered = in_order({point: (time - first) / clip.duration for point, time in points.items()})
+    ordered = in_order({point: (time - first) / motion.duration for point, time in points.items()})
     return {point: points[point] for point in ordered if point in points}
+
+
+def import_face(motion: RecordedMotion, file: str) -> bytes:
+    """It has the shapes that are in use."""
+    if motion.face is None or not motion.face.round(3).any():
+        raise RealizerError("nothing moves in its face", file=file)
+    if motion.duration > limits().clip_seconds:
+        raise RealizerError(f"a face may last {limits().clip_seconds:g} s, not {motion.duration:.0f}", file=file)
+    frames = motion if len(motion.times) <= motion.duration * _RATE + 2 else motion.evenly(_RATE)
+    assert frames.face is not None
+    used = np.flatnonzero(frames.face.round(3).any(axis=0))
+    rows = np.column_stack([(frames.times - frames.times[0]).round(4), frames.face[:, used].round(3)])
+    lines = "".join(f"  {' '.join(f'{number:.8g}' for number in row)}\n" for row in rows.tolist())
+    return pretty_xml(E.FaceInterpolator(f"\n{lines}", parts=" ".join(SHAPES[shape] for shape in used)))
