@@ -11,7 +11,6 @@ import pytest
 from bml.test_dialects import TWINS
 from bvh_files import bvh
 from mutants import mutated_lines, mutated_xml, survive
-from realizer.cli.convert_bml import convert_bml
 from stage import block
 
 from realizer import Config, Realizer, RealizerError
@@ -19,6 +18,7 @@ from realizer.base.data import data_folder
 from realizer.bml.dialects.tree import WELL_KNOWN
 from realizer.bml.parser import parse_block
 from realizer.bml.validation import violations
+from realizer.cli.convert import convert_bml
 
 PREFIXES = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in WELL_KNOWN.items())
 BLOCKS = [re.sub(r"<\w+", rf"\g<0> {PREFIXES}", theirs, count=1).encode() for theirs, _ in TWINS.values()]

@@ -45,5 +45,4 @@ def turns(a: Array, b: Array, joints: Joints) -> Array:
 def _signs(a: Array, b: Array, joints: Joints) -> Array:
     """What puts `b` in the same hemisphere as `a`, about the middle."""
     middles = np.where(_IS_ROOT[joints], a, _MIDDLES[joints])
-    signs: Array = np.copysign(1.0, quat.dot(a, middles) * quat.dot(b, middles))
-    return signs
+    return np.copysign(1.0, quat.dot(a, middles) * quat.dot(b, middles))

@@ -96,8 +96,7 @@ def crossing(a: Array) -> Array:
 
 def normalize(a: Array) -> Array:
     """Vectors or quaternions at unit length; zero stays zero."""
-    unit: Array = a / np.sqrt(_summed(a * a) + 1e-300)
-    return unit
+    return a / np.sqrt(_summed(a * a) + 1e-300)
 
 
 def multiply(a: Array, b: Array) -> Array:
@@ -215,8 +214,7 @@ def put(turns: Array, places: NDArray[np.intp], new: Array) -> None:
 def unflipped(turns: Array) -> Array:
     """The same rotations (frames, ..., 4), each with the sign that is nearer to the one before."""
     before = np.concatenate([turns[:1], turns[:-1]])
-    agreeing: Array = turns * np.cumprod(np.where(dot(turns, before) < 0, -1, 1), axis=0)
-    return agreeing
+    return turns * np.cumprod(np.where(dot(turns, before) < 0, -1, 1), axis=0)
 
 
 def mirror(q: Array) -> Array:

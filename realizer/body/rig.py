@@ -148,8 +148,7 @@ class Rig:
 def twist_of(rotation: Array) -> Array:
     """How far rotations (..., 4) turn about Y, from -pi to pi."""
     y, w = rotation[..., 1], rotation[..., 3]
-    angle: Array = 2 * np.arctan2(np.where(w < 0, -y, y), np.abs(w))
-    return angle
+    return 2 * np.arctan2(np.where(w < 0, -y, y), np.abs(w))
 
 
 def flatten(matrix: Array) -> tuple[float, ...]:

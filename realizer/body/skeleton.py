@@ -141,15 +141,13 @@ class Rest:
 
 def planted_root(offsets: Array, rotations: Array) -> Array:
     """Where the root is (..., 3) if the feet that carry the body stay where they stand in the neutral pose."""
-    root: Array = offsets[..., 0, :] - carrying_lift(ankle_lift(offsets, rotations))
-    return root
+    return offsets[..., 0, :] - carrying_lift(ankle_lift(offsets, rotations))
 
 
 def ankle_lift(offsets: Array, rotations: Array) -> Array:
     """How far each ankle is from its neutral place (..., 2, 3), with the root in its own."""
     bones = offsets.take(_LEGS, -2)
-    lift: Array = chained(bones, rotations.take(_LEGS, -2))[..., :3, 3] - _ALONG @ bones
-    return lift
+    return chained(bones, rotations.take(_LEGS, -2))[..., :3, 3] - _ALONG @ bones
 
 
 def carrying_lift(lift: Array, standing: Array | float = 1.0, since: Array | None = None) -> Array:
@@ -160,5 +158,4 @@ def carrying_lift(lift: Array, standing: Array | float = 1.0, since: Array | Non
     """
     left_share = 0.5 - 0.5 * np.tanh((lift[..., 0, 1:2] - lift[..., 1, 1:2]) * (standing / (2 * _WEIGHT_SHIFT)))
     moved = lift if since is None else lift - since
-    mean: Array = moved[..., 1, :] + (moved[..., 0, :] - moved[..., 1, :]) * left_share
-    return mean
+    return moved[..., 1, :] + (moved[..., 0, :] - moved[..., 1, :]) * left_share

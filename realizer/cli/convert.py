@@ -62,8 +62,12 @@ def _is_bml(data: bytes) -> bool:
 
 
 def _from_bml(sources: Sources, options: Options) -> Converted:
-    """The block in BML 1.0, and the warnings of the parser. A block that it refuses is not written."""
     ((name, data),) = sources.items()
+    return convert_bml(data, name)
+
+
+def convert_bml(data: bytes, name: str) -> tuple[bytes, list[str]]:
+    """The block in BML 1.0, and the warnings of the parser. A block that it refuses is not written."""
     try:
         _, problems = parse_block(data)
     except BmlError as error:

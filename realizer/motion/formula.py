@@ -65,8 +65,7 @@ def _cubic(u: Array, segment: NDArray[np.intp], points: Array, leaving: Array, a
     column = np.arange(len(u))
     p0, p1 = points[segment, column], points[segment + 1, column]
     a, b = leaving[segment, column], arriving[segment, column]
-    value: Array = p0 + u * (a + u * (3 * (p1 - p0) - 2 * a - b + u * (2 * (p0 - p1) + a + b)))
-    return value
+    return p0 + u * (a + u * (3 * (p1 - p0) - 2 * a - b + u * (2 * (p0 - p1) + a + b)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,8 +103,7 @@ def resting_on_floor(clip: Clip) -> Clip:
 
 def lift_to_clear(height: Array, softness: float) -> Array:
     """What raises a height to 0 or more. It sets in at `softness` above, so that what comes down is braked."""
-    lift: Array = np.maximum(-height - softness, 0) + np.clip(softness - height, 0, 2 * softness) ** 2 / (4 * softness)
-    return lift
+    return np.maximum(-height - softness, 0) + np.clip(softness - height, 0, 2 * softness) ** 2 / (4 * softness)
 
 
 def needs_steps(start: Pose, end: Pose, skeleton: Skeleton) -> bool:
@@ -181,8 +180,7 @@ def _overreach(side: str, rotations: Array, roots: Array, held: Pose, skeleton: 
     hip, ankle = path_to(f"{side}_hip"), _foot(side, held, skeleton)[0]
     leg = held.root(skeleton) + follow(skeleton.offsets, held.rotations, hip)[0] - ankle
     x, y, z = (roots + follow(skeleton.offsets, rotations, hip)[0] - ankle).T
-    sinks: Array = lift_to_clear(np.sqrt(np.maximum(leg @ leg - x**2 - z**2, 0)) - y, _SINKING)
-    return sinks
+    return lift_to_clear(np.sqrt(np.maximum(leg @ leg - x**2 - z**2, 0)) - y, _SINKING)
 
 
 def _step(side: str, rotations: Array, roots: Array, shares: Array, start: Pose, end: Pose, skeleton: Skeleton) -> None:

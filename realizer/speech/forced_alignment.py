@@ -87,7 +87,7 @@ def _stretches(ours: _Features, theirs: _Features, reference: TimedSpeech) -> It
     word, frame = 0, theirs.pauses[0][1]
     if inner := theirs.pauses[1:-1]:
         a, b = ours.frames(0, len(ours.kept)), theirs.frames(0, len(theirs.kept))
-        rows, columns = _warp(ours.timbres[a], theirs.timbres[b])
+        rows, columns = warp(ours.timbres[a], theirs.timbres[b])
         opens = np.array([0.0, *(each.end for each in words)])
         closes = np.array([*(each.start for each in words), reference.duration])
         for first, last in inner:
@@ -105,20 +105,20 @@ def _laid_over(phonemes: Sequence[Phoneme], ours: _Features, theirs: _Features, 
     a = ours.frames(int(times[0, 0]), int(times[-1, 1]) + 1)
     if not len(a):
         a = np.array([min(int(times[0, 0]), len(ours.kept) - 1)])
-    rows, columns = _warp(ours.timbres[a], theirs.timbres[b])
+    rows, columns = warp(ours.timbres[a], theirs.timbres[b])
     entered = b[columns[np.searchsorted(rows, np.arange(len(a)))]]
     moved = np.interp(times, [*a, a[-1] + 1], [*entered, b[-1] + 1]) / FRAME_RATE
     return [Phoneme(phoneme.symbol, start, end) for phoneme, (start, end) in zip(phonemes, moved.tolist(), strict=True)]
 
 
-def _warp(a: Table, b: Table) -> tuple[Indices, Indices]:
+def warp(a: Table, b: Table) -> tuple[Indices, Indices]:
     """Dynamic time warping of two rows of unit vectors: the indices in each of the cheapest path through both.
 
     It goes from coarse to fine, so that time and memory grow with the length and not its square.
     """
     lows, highs = np.zeros(len(a), np.intp), np.full(len(a), len(b))
     if len(a) * len(b) > _MOST_CELLS:
-        rows, columns = _warp(_pooled(a), _pooled(b))
+        rows, columns = warp(_pooled(a), _pooled(b))
         coarse = np.arange(len(a)) // _COARSER
         near = _LEEWAY // _COARSER
         lows = np.maximum(columns[np.searchsorted(rows, coarse - near)] * _COARSER - _LEEWAY, 0)

@@ -256,3 +256,12 @@ def test_common_slips_make_no_gaze_persist():
 def test_waypoints_count_as_behaviors():
     with pytest.raises(BmlError, match="at most 1000 behaviors"):
         Realizer().perform(act(f'<locomotion target="{"camera " * 600}"/>' * 2))
+
+
+def test_standard_bml_needs_no_translation_and_means_the_same_with_it():
+    body = (
+        '<gesture id="g" lexeme="BEAT" stroke="s:x+0.2"/><speech id="s"><text>Look <sync id="x"/>here</text></speech>'
+    )
+    standard = read_block(block(body))
+    assert translate(standard).root is standard
+    assert translate(read_block(block(body.replace("s:x", "S:X")))).root == standard

@@ -3,10 +3,9 @@
 import re
 from collections import Counter
 
-from realizer.cli.convert_bml import convert_bml
-
 from realizer import BmlError, Realizer
 from realizer.bml.validation import violations
+from realizer.cli.convert import convert_bml
 
 NOT_COUNTED = re.compile("murml|invalid|unsupported|not-bml|testnoisechange|testtightmerge")
 CAUSES = {

@@ -29,7 +29,7 @@ IN_A_RIG = [
 
 
 def read(name):
-    return read_motion(Path(name).read_bytes(), name, ReadOptions(), POSES).clip
+    return read_motion(Path(name).read_bytes(), name, ReadOptions(), POSES).motion
 
 
 def mpeg4(flags, *frames, header="3.2 test 25 1"):

@@ -89,7 +89,7 @@ def test_the_frame_rate_does_not_matter(fps):
     ],
 )
 def test_each_sample_of_a_fast_capture_is_shown_in_the_next_frame(corpus, name, first, last, every):
-    clip = read_motion((corpus / "bvh" / f"{name}.bvh").read_bytes(), name, ReadOptions(), {}).clip
+    clip = read_motion((corpus / "bvh" / f"{name}.bvh").read_bytes(), name, ReadOptions(), {}).motion
     poses = clip.evenly(60).whole(Stage().skeleton())[1][first:last]
     # The dance has four fingertips folded right over, which is no human pose.
     is_human = np.array(

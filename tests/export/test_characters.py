@@ -18,7 +18,7 @@ def test_a_named_character_has_its_own_place_sound_and_words(tmp_path, monkeypat
     save(stage.realizer, stage.ticks, "anna.wav", "anna.vtt", "anna.bvh", character="anna")
 
     for name, character in (("all", "default"), ("anna", "anna")):
-        clip = read_motion((tmp_path / f"{name}.bvh").read_bytes(), "", ReadOptions(), {}).clip
+        clip = read_motion((tmp_path / f"{name}.bvh").read_bytes(), "", ReadOptions(), {}).motion
         frame, (root, rotations, _) = stage.ticks[-1].frames[character], clip.whole(stage.skeleton())
         assert clip.duration == pytest.approx(stage.times[-1])
         assert root[-1] == pytest.approx(frame.position("HumanoidRoot"), abs=1e-3)

@@ -133,7 +133,7 @@ def test_save_warns_of_a_head_that_is_left_out_and_refuses_two():
 def test_a_bap_of_296_flags_at_60_frames_a_second_is_read_with_its_extensions(name, elbow):
     flags = " ".join(str(int(number in (38, 187))) for number in range(1, 297))
     text = f"3.2 {name} 60 2\n{flags}\n0 0 0\n{flags}\n1 {elbow} 20000\n"
-    clip = read_motion(text.encode(), "a.bap", ReadOptions(), {}).clip
+    clip = read_motion(text.encode(), "a.bap", ReadOptions(), {}).motion
     assert clip.times == pytest.approx([0, 1 / 60])
     assert Rotation.from_quat(clip.rotations["l_elbow"][1]).as_rotvec() == pytest.approx([-1, 0, 0])
     assert Rotation.from_quat(clip.rotations["l_knee"][1]).as_rotvec() == pytest.approx([0, 0, 0.2])

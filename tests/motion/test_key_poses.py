@@ -10,8 +10,8 @@ from stage import Stage, block, degrees_between, forward, ms
 
 from realizer import BmlError
 from realizer.base.data import data_folder
-from realizer.motion.keyposes import places, words
-from realizer.motion.keyposes.poses import CONTACTS
+from realizer.motion.keyposes import places
+from realizer.motion.keyposes.poses import CONTACTS, DIRECTIONS, HANDS, PARTS
 
 SWEEP = '<Pose><RightHand at="centre chest"/></Pose><Pose after="0.6"><RightHand at="wide chest"/></Pose>'
 
@@ -204,9 +204,9 @@ def test_a_fault_is_refused_with_its_cause(poses, parameters, cause):
 def test_the_schema_and_the_manual_have_the_words_that_are_read():
     path = data_folder("bml_schemas") / "key_poses.xsd"
     schema = etree.parse(path)
-    read = {*places.SIDEWAYS, *places.HEIGHTS, *places.DEPTHS, *places.ON_BODY, *CONTACTS, *words.DIRECTIONS, "free"}
+    read = {*places.SIDEWAYS, *places.HEIGHTS, *places.DEPTHS, *places.ON_BODY, *CONTACTS, *DIRECTIONS, "free"}
     assert {node.get("value") for node in schema.iter("{*}enumeration")} == read
-    elements = {*words.HANDS, *words.PARTS, "Pose"}
+    elements = {*HANDS, *PARTS, "Pose"}
     assert {node.get("name") for node in schema.iter("{*}element")} == elements | {"KeyPoses"}
     manual = (path.parents[1] / "docs/reference/motion-units.md").read_text("utf-8")
     assert read | elements <= set(re.findall(r"`(\w+)`", manual))

@@ -20,5 +20,5 @@ def test_a_compact_page_shows_a_gesture_and_downloads_it(quick):
     with page.expect_download() as saving:
         page.get_by_role("button", name="Skeleton").click()
     assert saving.value.suggested_filename == "performance.bvh"
-    clip = read_motion(saving.value.path().read_bytes(), "", ReadOptions(), {}).clip
+    clip = read_motion(saving.value.path().read_bytes(), "", ReadOptions(), {}).motion
     assert clip.rotations["l_elbow"][:, 0].min() < -0.5 < clip.rotations["r_elbow"][:, 0].min()

@@ -41,8 +41,7 @@ class Curves:
     def eased(self, values: Array) -> Array:
         """As if it stopped at every knot, and so never beyond the values."""
         start, end = values[self._segment], values[self._segment + 1]
-        eased: Array = start + (end - start) * smooth_step(self._u)
-        return eased
+        return start + (end - start) * smooth_step(self._u)
 
     def _at_times(self, coefficients: Array) -> Array:
         return np.asarray(polynomial.polyval(self._u, coefficients[:, self._segment], tensor=False))
