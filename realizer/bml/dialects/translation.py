@@ -1,7 +1,7 @@
 """From whatever was sent to a tree of BML 1.0: which dialect it is, and the steps for that."""
 
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import inf
 
@@ -14,11 +14,14 @@ from realizer.bml.dialects.spelling import FORMS, respell, spell_out_composition
 from realizer.bml.dialects.tree import WELL_KNOWN, Node
 from realizer.bml.namespaces import CORE, prefixed, prefixed_attribute
 from realizer.bml.problems import Problem
+from realizer.bml.vocabulary import GESTURE_POINTS
 
 UNNAMED = "block1"
 """The id of a block whose dialect needs none, unless the caller has a better one."""
 
-_PLAIN_REFERENCE = re.compile(r"[0-9.]+|(\w+):(\w+)([+-][0-9.]+)?")
+_PLAIN_REFERENCE = re.compile(r"[0-9.]+|(?:(\w+):)?(\w+):(\w+)([+-][0-9.]+)?")
+_Points = dict[str, set[str]]
+"""The sync points of each behavior, by its id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,42 +90,49 @@ def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
 
 def _is_standard(document: Element) -> bool:
     """Whether it is BML 1.0 in the very words of the vocabulary, so that there is nothing to translate."""
-    if (document.namespace, document.name) != (CORE, "bml"):
-        return False
-    points: dict[str, Collection[str]] = {}
+    points: _Points = {}
     references: list[str] = []
-    for element in document.walk():
-        kind = prefixed(element.namespace, element.name)
-        if not _is_as_in_vocabulary(element, kind):
-            return False
-        references += [text for key, text in element.attributes.items() if key in ("ref", *FORMS[kind].points)]
-        if FORMS[kind].points:
-            marks = [inner.string("id", "") for inner in element.walk() if inner.name == "sync"]
-            points.setdefault(element.string("id", ""), {*FORMS[kind].points, *marks})
-    return all(_is_plain_reference(text, points) for text in references)
+    if (document.namespace, document.name) != (CORE, "bml") or not _is_exact(document, "bml", points, references):
+        return False
+    return all(_is_exact_reference(text, document.string("id", ""), points) for text in references)
 
 
-def _is_as_in_vocabulary(element: Element, kind: str) -> bool:
-    form = FORMS.get(kind)
-    if form is None or (kind != "text" and element.text.strip()):
-        return False
-    if kind == "synchronize" and "ref" in element.attributes:
-        return False
+def _is_exact(element: Element, kind: str, points: _Points, references: list[str]) -> bool:
+    """Whether it and all in it are as the vocabulary has them. Gathers their `points` and `references`."""
+    form = FORMS[kind]
     for key, text in element.attributes.items():
-        if key == "id" or key in form.points:
+        if key in form.points or (key == "ref" and kind in ("sync", "before", "after")):
+            references.append(text)
+        elif key != "id":
+            attribute = form.attributes.get(key) or form.attributes.get(prefixed_attribute(key))
+            if attribute is None or key == "ref" or (attribute.choices and text not in attribute.choices):
+                return False
+            if attribute.range and finite(text) is None:
+                return False
+    if form.points:
+        marks = [inner.string("id", "") for inner in element.walk() if inner.name == "sync"] if element.content else []
+        points.setdefault(element.string("id", ""), {*form.points, *marks})
+    for item in element.content:
+        if isinstance(item, str):
+            if kind != "text" and item.strip():
+                return False
             continue
-        attribute = form.attributes.get(prefixed_attribute(key))
-        if attribute is None or (attribute.choices and text not in attribute.choices):
+        inner = prefixed(item.namespace, item.name)
+        if inner not in form.children or inner not in FORMS or not _is_exact(item, inner, points, references):
             return False
-        if attribute.range and finite(text) is None:
-            return False
-    return all(prefixed(child.namespace, child.name) in form.children for child in element)
+    return True
 
 
-def _is_plain_reference(text: str, points: Mapping[str, Collection[str]]) -> bool:
-    """Whether it is a time, or one of the `points` of the block's own behaviors."""
-    found = _PLAIN_REFERENCE.fullmatch(text)
-    return found is not None and (found[1] is None or found[2] in points.get(found[1], ()))
+def _is_exact_reference(text: str, block_id: str, points: _Points) -> bool:
+    """Whether it is a time, one of the `points` of its own block, or a standard point in another block."""
+    if not (found := _PLAIN_REFERENCE.fullmatch(text)):
+        return False
+    block, name, point, _ = found.groups()
+    if name is None:
+        return True
+    if block not in (None, block_id):
+        return point in GESTURE_POINTS
+    return point in points.get(name, ())
 
 
 def _check_root(document: Element, root: Node) -> None:
