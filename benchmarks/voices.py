@@ -45,9 +45,9 @@ _LONG = 300
 def measure() -> Iterator[Figure]:
     yield Figure("pyttsx3: bad utterances of 50", sum(not _is_good(number) for number in range(50)), "", 0)
     yield Figure("  lengths that one sentence has, in 500 times", _lengths(500), "", 1)
-    roster, said, times = VoiceRegistry(), [], []
-    roster.admit("piper")
-    voice = roster.find("piper")
+    registry, said, times = VoiceRegistry(), [], []
+    registry.admit("piper")
+    voice = registry.find("piper")
     shared_synthesizer().request("Ready.", voice).result()
     for text in SENTENCES:
         times.append(milliseconds(lambda t=text: said.append(shared_synthesizer().request(t, voice).result())))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from realizer.base.errors import RealizerError
 from realizer.base.inputs import note_inputs
 from realizer.base.xml import read_file
 
@@ -29,6 +30,15 @@ def file_name(text: str) -> str:
 def read_pieces(text: str) -> Iterator[str]:
     """The text itself; or for `-`, standard input as it comes."""
     if text != "-":
-        return iter([text.encode(errors="surrogateescape").decode(errors="replace")])  # An ASCII locale escapes UTF-8.
+        yield text.encode(errors="surrogateescape").decode(errors="replace")  # An ASCII locale escapes UTF-8.
+        return
     note_inputs([_STANDARD_INPUT])
-    return codecs.iterdecode(iter(partial(sys.stdin.buffer.read1, 4096), b""), "utf-8-sig", "replace")  # type: ignore[union-attr]
+    pieces = iter(partial(sys.stdin.buffer.read1, 4096), b"")  # type: ignore[union-attr]
+    line = 1
+    try:
+        for piece in codecs.iterdecode(pieces, "utf-8-sig"):
+            line += piece.count("\n")
+            yield piece
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        raise RealizerError("this is not UTF-8; save or send the text as that", file="-", line=line) from None

@@ -68,3 +68,10 @@ def test_a_full_disk_is_one_line_and_status_1(command, unbuffered):
     with Path("/dev/full").open("w") as full:
         result = process(*command.split(), stdout=full, PYTHONUNBUFFERED=unbuffered)
     assert (result.returncode, result.stderr) == (1, "cannot write the output: No space left on device\n")
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("cp1252", 2), ("utf-16", 1)])
+def test_text_to_say_that_is_not_utf_8_is_refused(realizer, encoding, line):
+    result = realizer("say", "-", "-o", "a.wav", status=1, input="Hello.\nA café.".encode(encoding))
+    assert result.stderr.startswith(f"-:{line}: this is not UTF-8")
+    assert not Path("a.wav").exists()

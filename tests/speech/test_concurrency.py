@@ -63,9 +63,9 @@ def synthesizer():
 
 
 def voice(folder, **options):
-    roster = VoiceRegistry(folder)
-    roster.add("own", "plugin:Voice", options)
-    return roster.find("own")
+    registry = VoiceRegistry(folder)
+    registry.add("own", "plugin:Voice", options)
+    return registry.find("own")
 
 
 def calls(folder, at_least=0):
