@@ -64,7 +64,7 @@ def _run(bml: str, count: int, physics: bool, watched: bool) -> list[float]:
     step = partial(step_worlds, worlds, 1, () if watched else set(worlds))
     for _ in range(frames):
         for realizer, world in zip(realizers, worlds, strict=True):
-            if not world.programme.running:
+            if not world.blocks.running:
                 perform_whole(realizer, bml)
         spent.append(milliseconds(step, time.process_time))
     return spent

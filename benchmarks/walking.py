@@ -38,7 +38,7 @@ def _frames() -> tuple[list[float], list[float], int]:
     walking, standing, world = [], [], world_of(walker)
     for corner in _CORNERS:
         walker.perform(block(f'<locomotion id="walk" target="{corner}"/>'))
-        while world.programme.running:
+        while world.blocks.running:
             walking.append(milliseconds(walker.step, time.process_time))
             if len(walking) % 60 < 15:  # In turn with the other, so that both meet the same machine.
                 standing.append(milliseconds(stander.step, time.process_time))

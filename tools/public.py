@@ -19,9 +19,10 @@ from realizer.base.limits import USUAL_LIMITS
 from realizer.bml.feedback import MESSAGES, camel_case
 from realizer.body.skeleton import Skeleton
 from realizer.cli.main import app
-from realizer.engine import anticipators, own_units
+from realizer.engine import config
 from realizer.engine.config import Config, PluginSettings, Role
 from realizer.formats.compact import parameters
+from realizer.listening import kinds
 from realizer.server import wire
 from realizer.server.app import create_app
 from realizer.server.command_models import OPS
@@ -35,7 +36,7 @@ All else is private, even where its name has no underscore. `python -m tools.pub
 _HANDED_OUT = {"BmlError", "Feedback", "Frame", "Receipt", "Skeleton", "Tick"}
 """Users get these from the realizer and never make one, so their constructors are private."""
 _PRIVATE_MEMBERS = {
-    *("BmlError.problems", "BmlError.refusal", "Config.folder", "Config.roster", "Config.model_post_init"),
+    *("BmlError.problems", "BmlError.refusal", "Config.folder", "Config.voice_registry", "Config.model_post_init"),
     *("Durations.recorded", "Durations.scaled", "Feedback.namespace", "Feedback.to_xml.posix_time"),
     *("Frame.weights", "Skeleton.centre", "Skeleton.from_centres", "Skeleton.length", "save.progress"),
 }
@@ -82,7 +83,7 @@ def _python() -> Iterator[str]:
 
 
 def _entry_points() -> list[str]:
-    return sorted(module.ENTRY_POINTS for module in (anticipators, own_units, user_voice))
+    return sorted(module.ENTRY_POINTS for module in (kinds, config, user_voice))
 
 
 def _choices(hint: Any) -> list[str]:

@@ -49,3 +49,14 @@ class Audio(NamedTuple):
 
     name: str
     words: tuple[TimedWord, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A spoken token, as written between white space. Seconds from the first sample."""
+
+    text: str
+    offset: int
+    """Where it begins in the speech's text, in code points."""
+    start: float
+    end: float

@@ -5,16 +5,16 @@ Times are seconds: `time` since the block's start, `global_time` since the world
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from functools import cache
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from lxml import etree
 
 from realizer.bml.model import Behavior
 from realizer.bml.namespaces import BMLA, CORE, OURS, PREFIXES, expanded
-from realizer.bml.problems import Dropped, WarningType
+from realizer.bml.problems import Dropped, Problems, WarningType
 from realizer.bml.vocabulary import BEHAVIORS
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -250,3 +250,43 @@ MESSAGES = (
     SpeechCut,
     EventProgress,
 )
+
+
+_Message = TypeVar("_Message", bound=Feedback)
+
+
+class Outbox:
+    """A world's feedback, numbered and waiting for the next tick."""
+
+    def __init__(self) -> None:
+        self.seq = 0
+        """That of the latest message. One that is made with the next number need not be copied."""
+        self.waiting: list[Feedback] = []
+
+    def send(self, message: _Message) -> _Message:
+        """Queue a message. Returns it with its `seq`."""
+        self.seq += 1
+        numbered = message if message.seq == self.seq else replace(message, seq=self.seq)
+        self.waiting.append(numbered)
+        return numbered
+
+    def warn(self, problems: Problems, character_id: str) -> list[WarningFeedback]:
+        """Queue the warnings of a block."""
+        return [
+            self.send(
+                WarningFeedback(
+                    character_id=problems.character_id or character_id,
+                    id=problems.block_id + (f":{problem.behavior}" if problem.behavior else ""),
+                    warning=problem.warning,
+                    message=problem.message,
+                    line=problem.line,
+                    dropped=problem.dropped,
+                )
+            )
+            for problem in problems.reported
+        ]
+
+    def take(self) -> list[Feedback]:
+        """Hand over what is waiting."""
+        messages, self.waiting = self.waiting, []
+        return messages

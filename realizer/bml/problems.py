@@ -8,6 +8,7 @@ from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
 
 Dropped = Literal["constraint", "behavior", "block"] | None
+REFUSED = "; it is required, so the block is refused"
 _COSTS = ("block", "behavior", "constraint", None)
 
 
@@ -93,7 +94,7 @@ class Problems:
     def add(self, problem: Problem, *, required: bool = False) -> None:
         """Note a fault. One that drops something `required` refuses the block, as does one too many."""
         if required and problem.dropped:
-            self.refuse(replace(problem, message=f"{problem.message}; it is required, so the block is refused"))
+            self.refuse(replace(problem, message=problem.message + REFUSED))
         if len(self.found) >= limits().faults_in_block:
             message = f"a block may have at most {limits().faults_in_block} faults"
             self.refuse(Problem(WarningType.PARSING_FAILURE, message, problem.line), Refusal.TOO_LARGE)

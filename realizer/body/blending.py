@@ -42,6 +42,18 @@ def turns(a: Array, b: Array, joints: Joints) -> Array:
     return vectors
 
 
+def spins(rotations: Array, step: float) -> Array:
+    """How fast joints turn, each in its own axes [rad/s], from their rotations at two moments a `step` apart [s]."""
+    return quat.to_rotation_vector(quat.multiply(quat.inverse(rotations[0]), rotations[1])) / step
+
+
+def decayed(offset: Array, velocity: Array, duration: Array | float, time: float) -> Array:
+    """An offset after `time` [s], if it comes to rest at zero in `duration`, with no acceleration at either end."""
+    u = np.minimum(time / duration, 1.0)
+    left: Array = (1 - u) ** 3 * (offset * (1 + u * (3 + 6 * u)) + velocity * duration * u * (1 + 3 * u))
+    return left
+
+
 def _signs(a: Array, b: Array, joints: Joints) -> Array:
     """What puts `b` in the same hemisphere as `a`, about the middle."""
     middles = np.where(_IS_ROOT[joints], a, _MIDDLES[joints])

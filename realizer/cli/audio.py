@@ -7,8 +7,8 @@ from realizer.base.xml import read_file
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError
 from realizer.cli.sources import file_name
-from realizer.engine.assets import Assets
-from realizer.engine.speeches import audio_names
+from realizer.engine.request import audio_names
+from realizer.lexicon.assets import Assets
 from realizer.speech.sound import Sound, is_sound
 
 

@@ -24,13 +24,13 @@ from realizer.lexicon.face_units import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
 from realizer.lexicon.motion_files import is_motion_file_name
+from realizer.lexicon.postures import resting
 from realizer.lexicon.spelling import respelled
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.motion.inspection import unit_warnings
 from realizer.physics.controllers import COMPOUND
 from realizer.physics.controllers_xml import read_compound
-from realizer.planners.posture import resting
 
 _UNITS = ("ProcAnimation", "KeyPoses", *INTERPOLATOR_ELEMENTS)
 _Finding = tuple[RealizerError, bool]

@@ -24,7 +24,7 @@ from realizer.cli.output import print_line
 from realizer.cli.sources import read_source
 from realizer.formats.motion_reader import is_motion_file
 from realizer.formats.text import open_text
-from realizer.lexicon.importers.greta.lexicon import import_greta, is_greta_lexicon
+from realizer.lexicon.greta.lexicon import import_greta, is_greta_lexicon
 
 FOLDER = "/"
 _XML = (".xml", ".bml")

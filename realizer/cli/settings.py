@@ -20,4 +20,4 @@ def check_voice(config: Config) -> None:
     """Raise for a voice that cannot speak, or every speech would be dropped with a warning later."""
     for voice in dict.fromkeys([config.voice, *(role.voice for role in config.characters.values())]):
         if voice is not None and voice != DEFAULT_VOICE:
-            shared_synthesizer().prepare(config.roster().find(voice)).result()
+            shared_synthesizer().prepare(config.voice_registry().find(voice)).result()

@@ -19,8 +19,7 @@ from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.engine.command import check_arguments
 from realizer.engine.commands import Commands, implement_commands
-from realizer.engine.config import Config, read_config
-from realizer.engine.own_units import make_unit
+from realizer.engine.config import Config, make_unit, read_config
 from realizer.engine.results import Tick
 from realizer.engine.stepping import step_worlds
 from realizer.engine.world import World
@@ -182,9 +181,8 @@ def step_all(realizers: Iterable[Realizer]) -> list[Tick]:
 
 def _caught_up(world: World) -> World:
     """With the clauses planned that are due. Here the clock waits for the voice."""
-    while world.intake.waiting:
-        wait([speech for request in world.intake.waiting.values() for speech in request.speeches.finished.values()])
+    while world.blocks.waiting:
+        wait([speech for request in world.blocks.waiting for speech in request.speeches.values()])
         with limit_scope(world.limits):
             world.admit()
-            world.sayings.go_on()
     return world

@@ -1,18 +1,19 @@
 """Someone in a world."""
 
 import math
+from math import inf
 
+from realizer.animation.mixer import PoseBatch
+from realizer.animation.motor_planner import MotorPlanner
 from realizer.body.joints import EYES, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import follow
 from realizer.formats.avatar import Avatar
-from realizer.locomotion.gait.gait import Gait
+from realizer.live.control import LiveControl
+from realizer.locomotion.locomotion import Locomotion
 from realizer.locomotion.navigation.senses import Senses
 from realizer.motion import gaze
-from realizer.player.physique import Seen
-from realizer.player.player import Player
-from realizer.player.playing import seen_at
-from realizer.player.trip import Trip
+from realizer.physics.physical_body import PoseSample
 from realizer.scene.floor import Place, above, under
 from realizer.scene.targets import Figure, Targets
 
@@ -23,41 +24,62 @@ _FRESH = 0.11
 
 
 class Character:
-    """A body with a plan, a voice, and eyes. Times are the world's [s]."""
+    """A body with a voice, eyes, and a motor planner that moves it. Times are the world's [s]."""
 
-    def __init__(self, character_id: str, avatar: Avatar, voice: str, player: Player, scene: Targets) -> None:
-        self.id = character_id
-        self.avatar = avatar
-        self.voice = voice
-        self.player = player
+    def __init__(self, character_id: str, avatar: Avatar, voice: str, motor: MotorPlanner, scene: Targets) -> None:
+        assert motor.plan.physical_body is not None
+        self.id, self.avatar, self.voice, self.motor = character_id, avatar, voice, motor
+        self.gait, self.physical_body = motor.plan.gait, motor.plan.physical_body
         self.speaks_until = 0.0
         """A guess at when its latest speech will end, by which the next is put in line; see `SpeechJob`."""
-        self.trip: Trip | None = None
+        self.locomotion: Locomotion | None = None
         """The walk that it is on."""
+        self.live: LiveControl | None = None
+        """While a person drives it."""
         self._scene, self._seen_as = scene, -scene.new_id()
         self._stature = _STATURE * float(avatar.skeleton.centre(EYES[0])[1])
-        self._posed: Seen | None = None
+        self._posed: PoseSample | None = None
         self.senses = Senses(self._stature)
 
     @property
-    def gait(self) -> Gait:
-        return self.player.gait
+    def is_still(self) -> bool:
+        """Whether nothing that was asked for will move any more."""
+        is_swaying = self.physical_body.is_active and not self.physical_body.is_calm
+        return self.motor.next_change == inf and not (is_swaying or self.gait.has_legs or self.live)
 
     def needs_tick(self, time: float) -> bool:
         """Whether a tick of physics at this time, or before, may have anything to do with it."""
-        return self.player.needs_tick(time) or self.trip is not None or bool(self.senses.image)
+        if self.motor.next_change <= time or self.physical_body.is_active or self.motor.plan.aims_at_people:
+            return True
+        return self.locomotion is not None or bool(self.senses.image)
 
     def catch_up(self, now: float) -> None:
-        self.player.advance(now)
+        self.motor.advance(now)
+
+    def skip_frame(self, now: float) -> None:
+        """Advance to this time with no frame. The sound up to then is dropped."""
+        self.motor.advance(now)
+        self.motor.audio.until(now)
+
+    def pose(self, now: float) -> PoseSample:
+        """Its pose in its own space, at the present time. That of a frame is used again."""
+        self.motor.advance(now)
+        if (self.physical_body.is_active or self.gait.has_legs) and self.physical_body.sample.time == now:
+            return self.physical_body.sample
+        return self.sample_in(PoseBatch([self.motor.plan], [now]).finish(), 0, now)
+
+    def sample_in(self, batch: PoseBatch, row: int, now: float) -> PoseSample:
+        roots, rotations = batch.planned
+        return PoseSample(now, roots[row], rotations[row], batch.roots[row], batch.rotations[row], self.gait.has_legs)
 
     def note_head(self, now: float) -> None:
         """Keep its pose for the next look, which then needs none of its own."""
-        self._posed = seen_at(self.player, now)
+        self._posed = self.pose(now)
 
     def look(self, now: float) -> None:
         """See the scene from the height of its eyes, and as its head is turned."""
         if self._posed is None or now > self._posed.time + _FRESH:
-            self._posed = seen_at(self.player, now)
+            self._posed = self.pose(now)
         eyes, axes = gaze.viewpoint(self.avatar.skeleton.offsets, self._posed.root, self._posed.rotations)
         x, _, z = axes[:, 0].tolist()
         spot, heading = self.gait.place(now)
@@ -68,21 +90,21 @@ class Character:
 
     def place(self, now: float) -> Place:
         """Where its body is: where it has walked to, and from there as far as a tracker has moved it."""
-        own, driver = self.gait.place(now), self.player.driver
-        return Place(own.outward(driver.offset.spot), own.heading + driver.offset.heading) if driver else own
+        own, offset = self.gait.place(now), self.live.driver.offset if self.live else None
+        return Place(own.outward(offset.spot), own.heading + offset.heading) if offset else own
 
     def figure(self, now: float) -> Figure:
         return Figure(self._seen_as, self.place(now).spot, self._stature)
 
     def leads(self, now: float) -> bool:
         """Two who go to each other do not wait for each other."""
-        if self.trip is None or self.trip.has_arrived:
+        if self.locomotion is None or self.locomotion.has_arrived:
             return False
-        return self.trip.errand.target.person is None or abs(self.gait.path.velocity(now)) > 0.1
+        return self.locomotion.destination.target.person is None or abs(self.gait.path.velocity(now)) > 0.1
 
     def locate(self, joint: str | None, now: float) -> Array:
         """Where a joint is in the world; with None, the point between the eyes."""
-        seen, offsets = seen_at(self.player, now), self.avatar.skeleton.offsets
+        seen, offsets = self.pose(now), self.avatar.skeleton.offsets
         if joint is None:
             own = gaze.viewpoint(offsets, seen.root, seen.rotations)[0]
         else:

@@ -9,11 +9,11 @@ from pydantic import Base64Bytes, Field, InstanceOf, SkipValidation
 
 from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
-from realizer.engine.anticipators import make_anticipator
 from realizer.engine.command import Command, command, in_json
 from realizer.engine.results import Receipt
+from realizer.listening.kinds import make_anticipator
 from realizer.live.input import HOLD, LiveInput
-from realizer.timing.anticipation import Anticipator
+from realizer.timing.anticipators import Anticipator
 
 if TYPE_CHECKING:  # A client has no world, and starts three times as fast without the engine.
     from realizer.engine.world import World
@@ -42,7 +42,7 @@ class Commands:
     def perform(self, bml: str | bytes) -> Receipt:
         """Plan a block, speech included. Raises `BmlError` if the whole block is refused."""
         request = self._world.submit(bml)
-        wait(request.speeches.finished.values())
+        wait([speech for each in self._world.blocks.waiting for speech in each.speeches.values()])
         self._world.admit()
         return request.receipt.result()
 
@@ -63,9 +63,9 @@ class Commands:
         A piece may bring its `audio`, as an asset's name or a file's bytes, and its `words` as (word, start, end) in
         seconds. With `auto`, beats, nods and brows are added where there are no tags.
         """
-        saying = self._world.sayings.say(text, id, final, character, auto, audio, words or ())
+        utterance = self._world.say(text, id, final, character, auto, audio, words or ())
         self._after_say(audio)
-        return self._world.sayings.receipt(saying)
+        return utterance.receipt()
 
     @command("POST /interrupt")
     def interrupt(self, block: str | None = None, *, character: str | None = None) -> None:
@@ -174,7 +174,7 @@ class Commands:
         character ahead, and `turn` [rad/s] to its left.
         """
         given = LiveInput(joints, face, effectors, audio, sample_rate, audible, anticipator, speed, turn, hold)
-        self._world.drivers.drive(given, character)
+        self._world.drive(given, character)
 
     def _after_say(self, audio: str | bytes | None) -> None:
         """A `Realizer` waits for the speech here. The service never waits while it holds a world."""

@@ -1,7 +1,8 @@
-"""The settings of `realizer.toml`."""
+"""The settings of `realizer.toml`, and the voices and motion units that they add to ours."""
 
 import os
 import re
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,12 +10,20 @@ from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError,
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import checked
+from realizer.base.plugins import FAILURES, find_plugin
 from realizer.base.spellings import Spellings, folded
 from realizer.base.toml import read_toml
 from realizer.base.xml import read_file
+from realizer.body.standard import STANDARD
+from realizer.body.unit import MotionUnit
+from realizer.lexicon.folders import UserFolders
+from realizer.lexicon.postures import resting
+from realizer.motion.user_unit import UserUnit
 from realizer.speech.synthesizer import DEFAULT_VOICE
 from realizer.speech.voice_registry import VoiceRegistry
-from realizer.timing.schedulers import SCHEDULERS
+from realizer.timing.scheduler import SCHEDULERS
+
+ENTRY_POINTS = "realizer.motion_units"
 
 
 class PluginSettings(BaseModel):
@@ -100,14 +109,14 @@ class Config(BaseModel):
         """Where the file was read from, and so where the modules that it names may lie."""
         return self._folder
 
-    def roster(self) -> VoiceRegistry:
+    def voice_registry(self) -> VoiceRegistry:
         """Its voices. A Piper model that is not here is downloaded now."""
-        roster = VoiceRegistry(self._folder)
+        registry = VoiceRegistry(self._folder)
         for name, settings in self.voices.items():
-            roster.add(name, settings.kind, settings.model_extra)
+            registry.add(name, settings.kind, settings.model_extra)
         for voice in (self.voice, *(role.voice for role in self.characters.values() if role.voice)):
-            roster.admit(voice)
-        return roster
+            registry.admit(voice)
+        return registry
 
     @field_validator("scheduler")
     @classmethod
@@ -163,3 +172,26 @@ def read_config(path: Path) -> Config:
     config._folder = path.parent.resolve()
     cast = {n: r.model_copy(update={"avatar": r.avatar and placed(r.avatar)}) for n, r in config.characters.items()}
     return config.model_copy(update={**folders, "characters": cast, "avatar": config.avatar and placed(config.avatar)})
+
+
+def user_folders(
+    config: Config, *, at_once: bool = True, wrap: Callable[[str, MotionUnit], MotionUnit] = lambda name, unit: unit
+) -> UserFolders:
+    """Read them, or leave that to `UserFolders.reload`. Each unit that is written in Python goes through `wrap`."""
+    plugged = {
+        name: wrap(name, make_unit(name, each.kind, each.model_extra or {}, config.folder))
+        for name, each in config.units.items()
+    }
+    return UserFolders(
+        config.motion_units, config.bindings, plugged, lambda lexicon: resting(lexicon, STANDARD), at_once=at_once
+    )
+
+
+def make_unit(name: str, kind: str, options: Mapping[str, Any], folder: Path | None = None) -> MotionUnit:
+    """A unit of the class that `kind` names: an entry point, or `module:Class`."""
+    make = find_plugin(kind, ENTRY_POINTS, {}, folder)
+    try:
+        unit = make(**options)
+    except FAILURES as error:
+        raise RealizerError(f"cannot make the motion unit '{name}': {type(error).__name__}: {error}") from error
+    return UserUnit(name, unit)

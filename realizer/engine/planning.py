@@ -1,145 +1,169 @@
-"""From a parsed block to a solved timeline, dropping what cannot be done and saying why."""
+"""From a parsed block to timed units with their times, dropping what cannot be done and saying why."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import PurePath
+from typing import NamedTuple
 
 from realizer.base.errors import RealizerError
-from realizer.bml.model import Behavior, Block, SyncConstraint
+from realizer.behaviors.context import PlanningContext, PlanningError
+from realizer.behaviors.parameter import PARAMETER_CHANGES
+from realizer.behaviors.planners import plan_behavior
+from realizer.behaviors.speech import TimedSpeechUnit
+from realizer.bml.model import Behavior, SyncConstraint
 from realizer.bml.problems import Dropped, Problem, Problems, WarningType
-from realizer.engine.references import Linker, Surroundings
-from realizer.planners.context import Context, PlanningError
-from realizer.planners.parameter import ParameterPlanner
-from realizer.planners.planner import Planner
-from realizer.planners.registry import PLANNERS, plan
+from realizer.engine.references import Referents, resolve
 from realizer.timing.claims import OthersSince, share_body
-from realizer.timing.clock import SECOND, UNKNOWN
-from realizer.timing.link import Broken
-from realizer.timing.peg import Peg
-from realizer.timing.puzzle import Scheduler
-from realizer.timing.slot import Slot
-from realizer.timing.timeline import Timeline
+from realizer.timing.constraint import Constraint, Contradiction
+from realizer.timing.pegs import SECOND, is_known
+from realizer.timing.phases import MOVING
+from realizer.timing.scheduler import Scheduler
+from realizer.timing.unit import TimedUnit
 
+IMPOSSIBLE = WarningType.IMPOSSIBLE_TO_SCHEDULE
 _PART_NAMES = {"l_arm": "left arm", "r_arm": "right arm"}
 _CULPRITS = 6
 
 
-@dataclass(frozen=True, slots=True)
-class Arrival:
-    """What a block finds when it is planned."""
+class Surroundings(NamedTuple):
+    """What a block finds when it is planned. Times are the world's [µs]."""
 
+    id: str
+    """That of the scheduled block which its units will join."""
+    start: int
     now: int
-    after: Sequence[Peg]
-    """It starts when these have passed."""
-    others: OthersSince
-    """The behaviors that it has to share the body with."""
-    taken_over: Mapping[str, Sequence[Slot]]
-    """Those of them that its behavior of the same id replaces."""
     scheduler: Scheduler
-    surroundings: Surroundings
+    others: OthersSince
+    """The units that it has to share the body with."""
+    replaces: Mapping[str, Sequence[TimedUnit]]
+    """Those of them that its behavior of the same id replaces."""
+    referents: Referents
 
 
-class BlockPlan:
-    """Making one changes nothing in the world. It raises `BmlError` if the block has to be refused."""
+class BlockPlan(NamedTuple):
+    """Units with their times, in the document's order, and the constraints that were kept."""
 
-    def __init__(self, block: Block, problems: Problems, context: Context, arrival: Arrival) -> None:
-        self.block, self.problems = block, problems
-        self.voice_failed = False
-        for behavior in sorted(block.behaviors, key=lambda behavior: PLANNERS.get(behavior.kind) is ParameterPlanner):
-            if planner := self._plan(behavior, context):
-                context.planned[behavior.id] = planner
-                planner.slot.stops += arrival.taken_over.get(behavior.id, ())
-        self.planners = {b.id: context.planned[b.id] for b in block.behaviors if b.id in context.planned}
-        slots = {name: planner.slot for name, planner in self.planners.items()}
-        problems.refuse_if_emptied(len(slots))
-        links = Linker(slots, problems, arrival.surroundings).links(self._constraints())
-        self.timeline = Timeline(slots, links, UNKNOWN if block.preplan else arrival.now, list(arrival.after))
-        while not self._schedule(arrival):
-            problems.refuse_if_emptied(len(slots))
-        for name, planner in self.planners.items():
-            if flaw := planner.flaw():
-                problems.add(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, flaw, planner.behavior.line, name))
-
-    def _constraints(self) -> list[SyncConstraint]:
-        """The block's, with the sync attributes of the descriptions that are performed."""
-        overrides = [constraint for planner in self.planners.values() for constraint in planner.behavior.overrides]
-        taken = {constraint.points[0].path for constraint in overrides}
-        return [*(c for c in self.block.constraints if not (c.behavior and c.points[0].path in taken)), *overrides]
-
-    def _plan(self, behavior: Behavior, context: Context) -> Planner | None:
-        """The planner for the most wanted description that can be performed, or for the behavior itself."""
-        for form in (forms := behavior.forms):
-            try:
-                planner = plan(form, context)
-            except RealizerError as error:
-                warning = error.warning if isinstance(error, PlanningError) else WarningType.CANNOT_CREATE_BEHAVIOR
-                # A line in one of the lexicon's files belongs in the message; one in the block is the place.
-                message, line = error.message, error.line
-                if error.file:
-                    message, line = str(RealizerError(message, file=PurePath(error.file).name, line=line)), None
-                if form is not forms[-1]:
-                    message += "; this description is not used"
-                dropped: Dropped = "behavior" if form is forms[-1] else None
-                problem = Problem(warning, message, line or form.line, behavior.id, dropped)
-                self.problems.add(problem, required=behavior.required)
-                self.voice_failed |= bool(dropped) and form.kind == "speech"
-                continue
-            for note in planner.notes:
-                self.problems.add(Problem(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, note, form.line, form.id))
-            return planner
-        return None
-
-    def _schedule(self, arrival: Arrival) -> bool:
-        """Solve the timeline. If something had to be dropped, returns False: the rest may now come out otherwise."""
-        timeline = self.timeline
-        lost: dict[str, str] = {}
-        broken = timeline.plan(arrival.scheduler, arrival.now)
-        for entry in broken:
-            source = entry.link.source
-            if source.behavior is not None:
-                lost[source.behavior] = contradiction(entry)
-            else:
-                self._lose_constraint(contradiction(entry), entry.link.source)
-                timeline.links.remove(entry.link)
-        if not broken:
-            lost = {name: fault for name, planner in self.planners.items() if (fault := planner.validate())}
-        if not (broken or lost):
-            clashes = share_body(timeline.slots.values(), arrival.others, timeline.start.time)
-            lost = {slot.name: conflict(slot, winner) for slot, winner in clashes}
-        self._drop(lost, arrival.now)
-        return not (broken or lost)
-
-    def _drop(self, causes: dict[str, str], now: int) -> None:
-        for name, cause in causes.items():
-            behavior = self.planners.pop(name).behavior
-            problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, cause, behavior.line, name, "behavior")
-            self.problems.add(problem, required=behavior.required)
-        for link in self.timeline.links if causes else ():
-            if link.source.behavior not in causes and (gone := link.behaviors & causes.keys()):
-                self._lose_constraint(f"cannot keep '{link.source}': '{min(gone)}' was dropped", link.source)
-        self.timeline.drop(causes, now)
-
-    def _lose_constraint(self, message: str, source: SyncConstraint) -> None:
-        problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
-        self.problems.add(problem, required=source.required)
+    units: list[TimedUnit]
+    constraints: list[Constraint]
+    start: int
+    voice_failed: bool
 
 
-def conflict(slot: Slot, winner: Slot) -> str:
-    """Name the part, and who has it."""
-    shared = sorted(slot.parts & winner.parts)
+def plan_block(context: PlanningContext, problems: Problems, around: Surroundings) -> BlockPlan:
+    """Plan the context's block. That changes nothing in the world; it raises `BmlError` if the block is refused."""
+    block, voice_failed = context.block, False
+    for behavior in sorted(block.behaviors, key=lambda behavior: behavior.kind in PARAMETER_CHANGES):
+        if unit := _plan_forms(behavior, context, problems):
+            unit.join(around.id, around.replaces.get(behavior.id, ()))
+            context.planned[behavior.id] = unit
+        else:
+            voice_failed |= behavior.forms[-1].kind == "speech"
+    units = [context.planned[behavior.id] for behavior in block.behaviors if behavior.id in context.planned]
+    problems.refuse_if_emptied(len(units))
+    # The sync attributes of a description that is performed take the place of the behavior's.
+    overrides = [constraint for unit in units for constraint in unit.behavior.overrides]
+    taken = {constraint.points[0].path for constraint in overrides}
+    written = [each for each in block.constraints if not (each.behavior and each.points[0].path in taken)]
+    constraints = resolve([*written, *overrides], units, problems, around.referents)
+    while _schedule_or_drop(units, constraints, problems, around):
+        problems.refuse_if_emptied(len(units))
+    for unit in units:
+        if flaw := unit.flaw():
+            problems.add(Problem(IMPOSSIBLE, flaw, unit.behavior.line, unit.name))
+    return BlockPlan(units, constraints, around.start, voice_failed)
+
+
+def may_start_early(context: PlanningContext, problems: Problems, around: Surroundings) -> bool:
+    """Whether a block can start with the first pieces of its speech, however long the rest turns out to be.
+
+    It is planned with the rest very short, and with the rest endless. What holds in both holds between them. If either
+    has a fault, the block waits, and so gets just the warnings that the whole speech gives.
+    """
+    for hurried in (True, False):
+        found = replace(problems, found=[])
+        units = plan_block(replace(context, hurried=hurried), found, around).units
+        if any(problem.warning is IMPOSSIBLE for problem in found.found):
+            return False
+    for unit in units:  # A movement must not begin with no knowing how fast it has to be. Only a hold can wait.
+        for between, begins, ends in zip(unit.phases, unit.times, unit.times[1:], strict=False):
+            if between.role in MOVING and is_known(begins - around.start) and not is_known(ends - around.start):
+                return False
+    speeches = [unit for unit in units if isinstance(unit, TimedSpeechUnit)]
+    first = min(speeches, key=lambda unit: unit.times[0], default=None)
+    return first is not None and bool(first.segments) and is_known(first.times[0] - around.start)
+
+
+def _plan_forms(behavior: Behavior, context: PlanningContext, problems: Problems) -> TimedUnit | None:
+    """The unit for the most wanted description that can be performed, or for the behavior itself."""
+    for form in (forms := behavior.forms):
+        try:
+            unit = plan_behavior(form, context)
+        except RealizerError as error:
+            warning = error.warning if isinstance(error, PlanningError) else WarningType.CANNOT_CREATE_BEHAVIOR
+            # A line in one of the lexicon's files belongs in the message; one in the block is the place.
+            message, line = error.message, error.line
+            if error.file:
+                message, line = str(RealizerError(message, file=PurePath(error.file).name, line=line)), None
+            if form is not forms[-1]:
+                message += "; this description is not used"
+            dropped: Dropped = "behavior" if form is forms[-1] else None
+            problems.add(Problem(warning, message, line or form.line, form.id, dropped), required=behavior.required)
+            continue
+        for note in unit.notes:
+            problems.add(Problem(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, note, form.line, form.id))
+        return unit
+    return None
+
+
+def _schedule_or_drop(
+    units: list[TimedUnit], constraints: list[Constraint], problems: Problems, around: Surroundings
+) -> bool:
+    """Give the units times and body parts. Returns whether something had to go, which may change the rest."""
+
+    def lose(source: SyncConstraint, message: str) -> None:
+        problems.add(Problem(IMPOSSIBLE, message, source.line, source.behavior, "constraint"), required=source.required)
+
+    lost: dict[TimedUnit, str] = {}
+    contradictions = around.scheduler.schedule(units, constraints, around.start, around.now)
+    for contradiction in contradictions:
+        if owner := contradiction.constraint.owner:
+            lost[owner] = explain(contradiction)
+        else:
+            lose(contradiction.constraint.source, explain(contradiction))
+            constraints.remove(contradiction.constraint)
+    if not contradictions:
+        lost = {unit: fault for unit in units if (fault := unit.fault())}
+    if not (contradictions or lost):
+        lost = {unit: conflict(unit, winner) for unit, winner in share_body(units, around.others, around.start).items()}
+    if lost:
+        for unit, cause in lost.items():
+            problem = Problem(IMPOSSIBLE, cause, unit.behavior.line, unit.name, "behavior")
+            problems.add(problem, required=unit.behavior.required)
+            unit.retire()
+        for constraint in constraints:
+            if constraint.owner not in lost and (gone := [unit.name for unit in constraint.units if unit in lost]):
+                lose(constraint.source, f"cannot keep '{constraint.source}': '{min(gone)}' was dropped")
+        units[:] = [unit for unit in units if unit not in lost]
+        constraints[:] = [left for constraint in constraints if (left := constraint.without(lost.keys()))]
+    return bool(contradictions or lost)
+
+
+def conflict(unit: TimedUnit, winner: TimedUnit) -> str:
+    """A warning that names the body part, and who has it."""
+    shared = sorted(unit.parts & winner.parts)
     parts = [_PART_NAMES[part] for part in shared if part in _PART_NAMES] or shared[:_CULPRITS]
-    own = winner.block == slot.block
-    name = winner.name if own else f"{winner.block}:{winner.name}"
+    own = winner.block_id == unit.block_id
+    name = winner.name if own else f"{winner.block_id}:{winner.name}"
     advice = "start it later" if own else 'start it later, or use composition="APPEND"'
-    return f"'{slot.name}' needs the {' and '.join(parts)} while '{name}' is using it; {advice}"
+    return f"'{unit.name}' needs the {' and '.join(parts)} while '{name}' is using it; {advice}"
 
 
-def contradiction(broken: Broken) -> str:
-    """Name the culprits."""
-    others = [f"'{link.source}' (line {link.source.line})" for link in broken.others[:_CULPRITS]]
-    behaviors = ", ".join(f"'{name}'" for name in broken.behaviors[:_CULPRITS])
-    against = [*others, *([f"the order and length of {behaviors}"] if behaviors else [])]
-    if broken.too_early or not against:
+def explain(contradiction: Contradiction) -> str:
+    """A warning that names what a constraint contradicts."""
+    against = [f"'{other.source}' (line {other.source.line})" for other in contradiction.others[:_CULPRITS]]
+    if names := ", ".join(f"'{unit.name}'" for unit in contradiction.units[:_CULPRITS]):
+        against.append(f"the order and length of {names}")
+    if contradiction.too_early or not against:
         against.append("the start of the block")
     cause = f"it contradicts {', '.join(against[:-1])}{' and ' if against[1:] else ''}{against[-1]}"
-    return f"cannot keep '{broken.link.source}': {cause}, by {broken.miss / SECOND:g} s"
+    return f"cannot keep '{contradiction.constraint.source}': {cause}, by {contradiction.miss / SECOND:g} s"

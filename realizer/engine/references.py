@@ -1,125 +1,120 @@
 """Finding what a block's sync references mean."""
 
-from collections.abc import Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Mapping
+from functools import cache
 from typing import NamedTuple, Protocol
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import SyncConstraint
 from realizer.bml.problems import Problem, Problems, WarningType
 from realizer.bml.reference import Reference
-from realizer.engine.anticipators import Anticipators
-from realizer.timing.clock import micros
-from realizer.timing.link import Link, Outside, Side
-from realizer.timing.past import PastSlot, PastTimeline
-from realizer.timing.peg import Peg
-from realizer.timing.puzzle import Term
-from realizer.timing.slot import Slot
-from realizer.timing.timeline import Timeline
+from realizer.timing.anticipators import Anticipators
+from realizer.timing.constraint import Constraint, Point
+from realizer.timing.pegs import TimePeg, micros
+from realizer.timing.unit import TimedUnit
 
 
-class Blocks(Protocol):
-    def timelines(self, *, ended_too: bool) -> Mapping[str, Timeline | PastTimeline]:
-        """Other blocks by id, the latest last."""
-        ...
+class Referable(Protocol):
+    """Another block, running or ended."""
+
+    @property
+    def start(self) -> TimePeg: ...
+
+    @property
+    def end(self) -> TimePeg: ...
+
+    def sync_pegs(self) -> Mapping[str, Mapping[str, TimePeg]]: ...
 
 
-class Surroundings(NamedTuple):
-    """What a block can refer to besides itself, at the time `now` [µs]."""
+class Referents(NamedTuple):
+    """What a block can refer to besides itself, at the time `now` [µs]. Blocks are by id, the latest last."""
 
-    blocks: Blocks
+    running: Mapping[str, Referable]
+    ended: Mapping[str, Referable]
     anticipators: Anticipators
+    pegs: Mapping[tuple[str, ...], TimePeg]
     now: int
 
 
-class Linker:
-    """Turns the constraints of one block into links."""
+def resolve(
+    written: Iterable[SyncConstraint], units: Iterable[TimedUnit], problems: Problems, referents: Referents
+) -> list[Constraint]:
+    """A reference that finds nothing is reported and left out; the rest of its constraint still holds."""
+    own = {unit.name: unit for unit in units}
+    dropped = {problem.behavior for problem in problems.found if problem.dropped == "behavior"} - {None, *own}
+    sync_pegs = cache(lambda block: (referents.running.get(block) or referents.ended[block]).sync_pegs())
 
-    def __init__(self, slots: Mapping[str, Slot], problems: Problems, surroundings: Surroundings) -> None:
-        self._slots = slots
-        self._problems = problems
-        self._surroundings = surroundings
-        self._dropped: Set[str | None] = {p.behavior for p in problems.found if p.dropped == "behavior"} - set(slots)
-
-    def links(self, constraints: Sequence[SyncConstraint]) -> list[Link]:
-        """A reference that finds nothing is reported and left out; the rest of its constraint still holds."""
-        links = []
-        for constraint in constraints:
-            if constraint.behavior and constraint.behavior in self._dropped:
-                continue
-            anchor = constraint.anchor and self._try(constraint.anchor, constraint)
-            sides = [side for point in constraint.points if (side := self._try(point, constraint))]
-            if anchor:
-                sides.insert(0, anchor)
-            if len(sides) > 1 and (anchor or not constraint.anchor):
-                links.append(Link(constraint, sides))
-        return links
-
-    def _try(self, reference: Reference, constraint: SyncConstraint) -> Side | None:
+    def find(reference: Reference, source: SyncConstraint) -> Point | None:
+        path, offset = reference.path, micros(reference.offset)
         try:
-            return self._find(reference.path, micros(reference.offset))
+            if not path:
+                return Point(offset)
+            if len(path) == 2 or path[0] == problems.block_id != "anticipators":
+                name, point = path[-2:]
+                if name in own:
+                    _peg(name, point, own[name].pegs)
+                    return Point(offset, own[name], point)
+                if name in dropped:
+                    raise RealizerError(f"'{name}' was dropped")
+                if name in ("bml", problems.block_id):
+                    if point != "start":
+                        raise RealizerError("of its own points, a block can refer only to 'bml:start'")
+                    return Point(offset)
+                if len(path) == 3:
+                    raise RealizerError(unknown("behavior", name, own))
+            return Point(offset, peg=referents.pegs.get(path) or _outside(path, own, problems, referents, sync_pegs))
         except RealizerError as error:
-            message = f"cannot keep '{constraint}': {error.message}"
-            problem = Problem(
-                WarningType.IMPOSSIBLE_TO_SCHEDULE,
-                message,
-                constraint.line,
-                constraint.behavior,
-                "constraint",
-            )
-            self._problems.add(problem, required=constraint.required)
+            message = f"cannot keep '{source}': {error.message}"
+            problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
+            problems.add(problem, required=source.required)
             return None
 
-    def _find(self, path: tuple[str, ...], offset: int) -> Side:
-        own = self._problems.block_id
-        if len(path) == 3 and path[0] == "anticipators":
-            return Outside(self._surroundings.anticipators.peg(path[1], path[2], self._surroundings.now), offset)
-        if len(path) == 3 and path[0] != own:
-            return Outside(_peg_of(self._block(path[0]), *path[1:]), offset)
-        if not path:
-            return Term(None, "", offset)
-        name, point = path[-2:]
-        if name in self._slots:
-            _peg_in(self._slots[name], point)
-            return Term(name, point, offset)
-        if name in self._dropped:
-            raise RealizerError(f"'{name}' was dropped")
-        if name in ("bml", own):
-            if point != "start":
-                raise RealizerError("of its own points, a block can refer only to 'bml:start'")
-            return Term(None, "", offset)
-        if len(path) == 2 and (peg := self._elsewhere(name, point)):
-            return Outside(peg, offset)
-        others = list(self._surroundings.anticipators.by_id) if len(path) == 2 else []
-        raise RealizerError(unknown("behavior or anticipator" if others else "behavior", name, [*self._slots, *others]))
-
-    def _elsewhere(self, name: str, point: str) -> Peg | None:
-        """A behavior of a running block, or else an anticipator, or else a block itself."""
-        for timeline in reversed(list(self._surroundings.blocks.timelines(ended_too=False).values())):
-            if name in timeline.slots:
-                return _peg_in(timeline.slots[name], point)
-        if name in self._surroundings.anticipators.by_id:
-            return self._surroundings.anticipators.peg(name, point, self._surroundings.now)
-        block = self._surroundings.blocks.timelines(ended_too=True).get(name)
-        return None if block is None else _peg_of(block, "bml", point)
-
-    def _block(self, name: str) -> Timeline | PastTimeline:
-        timelines = self._surroundings.blocks.timelines(ended_too=True)
-        if name not in timelines:
-            raise RealizerError(unknown("block", name, [self._problems.block_id, *reversed(list(timelines))]))
-        return timelines[name]
+    constraints = []
+    for source in written:
+        if source.behavior not in dropped:
+            references = [source.anchor, *source.points] if source.anchor else source.points
+            points = [find(reference, source) for reference in references]
+            found = [point for point in points if point]
+            if len(found) > 1 and (points[0] or not source.anchor):
+                constraints.append(Constraint(source, found))
+    return constraints
 
 
-def _peg_of(timeline: Timeline | PastTimeline, name: str, point: str) -> Peg:
+def _outside(
+    path: tuple[str, ...],
+    own: Collection[str],
+    problems: Problems,
+    referents: Referents,
+    sync_pegs: Callable[[str], Mapping[str, Mapping[str, TimePeg]]],
+) -> TimePeg:
+    """Two parts name a behavior of a running block, or else an anticipator, or else a block itself."""
+    running, ended, anticipators, _, now = referents
+    name, point = path[-2:]
+    if len(path) == 3:
+        block = path[0]
+    elif holder := next((other for other in reversed(list(running)) if name in sync_pegs(other)), None):
+        return _peg(name, point, sync_pegs(holder)[name])
+    elif name in anticipators.by_id:
+        return anticipators.peg(name, point, now)
+    elif name in running or name in ended:
+        block, name = name, "bml"
+    else:
+        kind = "behavior or anticipator" if anticipators.by_id else "behavior"
+        raise RealizerError(unknown(kind, name, [*own, *anticipators.by_id]))
+    if len(path) == 3 and block == "anticipators":
+        return anticipators.peg(name, point, now)
+    if not (found := running.get(block) or ended.get(block)):
+        raise RealizerError(unknown("block", block, [problems.block_id, *reversed({**ended, **running})]))
     if name == "bml":
         if point not in ("start", "end"):
             raise RealizerError(unknown("point of a block", point, ("start", "end")))
-        return timeline.start if point == "start" else timeline.end
-    if name not in timeline.slots:
-        raise RealizerError(unknown("behavior", name, timeline.slots))
-    return _peg_in(timeline.slots[name], point)
+        return found.start if point == "start" else found.end
+    if name not in sync_pegs(block):
+        raise RealizerError(unknown("behavior", name, sync_pegs(block)))
+    return _peg(name, point, sync_pegs(block)[name])
 
 
-def _peg_in(slot: Slot | PastSlot, point: str) -> Peg:
-    if point not in slot.pegs:
-        raise RealizerError(f"'{slot.name}' has an {unknown('sync point', point, slot.pegs)}")
-    return slot.pegs[point]
+def _peg(behavior: str, point: str, pegs: Mapping[str, TimePeg]) -> TimePeg:
+    if point not in pegs:
+        raise RealizerError(f"'{behavior}' has an {unknown('sync point', point, pegs)}")
+    return pegs[point]

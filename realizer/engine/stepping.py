@@ -1,18 +1,21 @@
-"""Stepping any number of worlds in one batch."""
+"""Stepping any number of worlds in one batch: their clocks, their physics, their feedback and their frames."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Container, Sequence
 from itertools import zip_longest
 from math import ceil
 
+import numpy as np
+
+from realizer.animation.mixer import PoseBatch
 from realizer.base.limits import limit_scope
 from realizer.body.frame import Frame
-from realizer.engine.company import keep_up
+from realizer.engine.character import Character
 from realizer.engine.results import Tick
 from realizer.engine.world import World
 from realizer.physics.bullet import TICK
-from realizer.player.player import Player
-from realizer.player.playing import pass_over, play, simulate
-from realizer.timing.clock import SECOND
+from realizer.physics.physical_body import tick_all
+from realizer.speech.audio_mixer import sample_at
+from realizer.timing.pegs import SECOND
 
 _TICKS_A_SECOND = round(1 / TICK)
 _TICK = SECOND / _TICKS_A_SECOND
@@ -20,12 +23,17 @@ CAUGHT_UP = 3
 """When frames are skipped, physics makes up for this many of its ticks. More would only skip more frames."""
 
 
+_BETWEEN_POSES = SECOND // 10
+_BETWEEN_LOOKS = SECOND // 2
+"""Of a character that has walked, and now stands [µs]."""
+
+
 def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[World] = ()) -> list[Tick]:
     """Advance each world by `frames`, and make the frames of all their characters.
 
     The tick of an `unwatched` world has no frames, and while such a world is idle its physics rests too.
     """
-    hidden = {world for world in worlds if world in unwatched and not world.drivers.by_character}
+    hidden = {world for world in worlds if world in unwatched and not world.driven}
     ticking: list[tuple[World, list[int]]] = []
     for world in worlds:
         before, rests = world.now, world in hidden and world.is_idle
@@ -37,46 +45,92 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
         _tick([(world, moment) for (world, _), moment in zip(ticking, moments, strict=True) if moment is not None])
 
     results: list[Tick] = []
-    shown: list[tuple[Player, float]] = []
-    places: list[tuple[dict[str, Frame], str]] = []
+    shown: list[tuple[Character, float]] = []
+    places: list[dict[str, Frame]] = []
     for world in worlds:
         with limit_scope(world.limits):
             world.catch_up()
         results.append(result := Tick(world.time, world.outbox.take(), {}))
-        for name, character in world.characters.items():
+        for character in world.characters.values():
             if world in hidden:
-                pass_over(character.player, world.time)
+                character.skip_frame(world.time)
             else:
-                shown.append((character.player, world.time))
-                places.append((result.frames, name))
-    for (by_name, name), frame in zip(places, play(shown) if shown else (), strict=True):
-        by_name[name] = frame
+                character.motor.advance(world.time)
+                shown.append((character, world.time))
+                places.append(result.frames)
+    if shown:
+        # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
+        rows = (map(np.ndarray.copy, each) for each in _poses(shown).in_world())
+        for (character, time), by_id, root, rotations, face in zip(shown, places, *rows, strict=True):
+            sound = character.motor.audio.until(time)
+            if character.live:
+                sound = character.live.driver.microphone.played_over(sound, sample_at(time))
+            by_id[character.id] = Frame(
+                character.motor.plan.rest.skeleton, root, rotations, face, sound, character.physical_body.parts
+            )
     return results
 
 
 def quiet_frames(world: World, most: int) -> int:
     """For how many frames from now `World.move_clock` does all that a step would, if nobody watches or commands."""
-    if world.intake.waiting or world.programme.awaiting or world.outbox.waiting or world.sayings.by_id:
+    if world.blocks.waiting or world.blocks.incomplete or world.outbox.waiting or world.utterances.open:
         return 0
-    if world.drivers.by_character or world.anticipators.by_id:
+    if world.driven or world.anticipators.by_id:
         return 0
     if world.is_idle:
         return most
     if any(character.needs_tick(world.time) for character in world.characters.values()):
         return 0
-    until = min(world.programme.next_event / SECOND, *(one.player.next_change for one in world.characters.values()))
+    until = min(world.blocks.next_event / SECOND, *(one.motor.next_change for one in world.characters.values()))
     return min(most, ceil(until * world.fps - 1e-3) - 1 - world.frame)
+
+
+def _poses(characters: Sequence[tuple[Character, float]]) -> PoseBatch:
+    """Each at its time [s]. Physics and sight will use the same poses."""
+    batch = PoseBatch([one.motor.plan for one, _ in characters], [time for _, time in characters]).finish()
+    for row, (character, time) in enumerate(characters):
+        if character.physical_body.is_active or character.gait.has_legs:
+            character.physical_body.sample = character.sample_in(batch, row, time)
+    return batch
 
 
 def _tick(due: Sequence[tuple[World, int]]) -> None:
     """One tick of physics for each world, from its moment on [µs]."""
+    active = []
     for world, moment in due:
         with limit_scope(world.limits):
-            world.programme.advance(moment)
-    simulate([(one.player, moment / SECOND) for world, moment in due for one in world.characters.values()])
+            world.blocks.advance(moment)
+        for character in world.characters.values():
+            character.motor.advance(moment / SECOND)
+            if character.physical_body.is_active:
+                active.append((character, moment / SECOND))
+    if unposed := [(character, time) for character, time in active if character.physical_body.sample.time != time]:
+        _poses(unposed)
+    if active:
+        tick_all([character.physical_body for character, _ in active])
     for world, moment in due:
-        world.cast.report_faults()
-        keep_up(world.characters, moment)
+        for character in world.characters.values():
+            if faults := character.physical_body.faults:
+                with character.motor.changing(moment / SECOND):  # Controllers may have been switched off.
+                    while faults:
+                        world.warn_of(character, faults.pop(0))
+        _follow_people(world.characters.values(), moment)
+
+
+def _follow_people(characters: Collection[Character], moment: int) -> None:
+    """Move the targets on bodies that someone aims at, and let those look who have walked and now stand."""
+    time = moment / SECOND
+    aimed = {target for one in characters for target in one.motor.plan.targets if target.person}
+    # All are located before any is moved, since where one looks moves its own eyes.
+    for target, position in [(t, t.person.locate(t.joint, time)) for t in aimed if t.person]:
+        target.move_on(time, position)
+    if moment % _BETWEEN_POSES == 0:
+        for character in characters:
+            if character.locomotion:
+                character.note_head(time)
+            elif character.senses.image and moment % _BETWEEN_LOOKS == 0:
+                character.look(time)
+                character.senses.remember(time)
 
 
 def _needs_ticks(world: World) -> bool:
@@ -85,7 +139,7 @@ def _needs_ticks(world: World) -> bool:
     for character in world.characters.values():
         if character.needs_tick(last / SECOND):
             return True
-    return world.programme.next_event <= last
+    return world.blocks.next_event <= last
 
 
 def _ticks(world: World, before: int) -> list[int]:

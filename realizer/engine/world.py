@@ -1,37 +1,49 @@
 """One world: a clock, its characters, its targets and its blocks. It does no I/O, and waits for nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from math import hypot
 from pathlib import Path, PurePath
 from typing import Any
 
-from realizer.base.errors import NotFoundError, RealizerError, unknown
-from realizer.base.limits import limits
+from realizer.animation.motor_planner import MotorPlanner
+from realizer.animation.plan import AnimationPlan
+from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
+from realizer.base.limits import MAX_IMPULSE, MAX_RADIANS, limits
 from realizer.base.xml import read_file
-from realizer.bml.problems import Problem, Problems, WarningType
+from realizer.bml.feedback import Outbox, Status
+from realizer.bml.parser import parse_block
+from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.body.joints import EYES
 from realizer.body.quaternion import Array
-from realizer.engine import pausing
-from realizer.engine.anticipators import Anticipators, make_anticipator
-from realizer.engine.assets import Assets
-from realizer.engine.cast import Cast
+from realizer.engine.block_manager import BlockManager
 from realizer.engine.character import Character
-from realizer.engine.config import Config, Role
-from realizer.engine.driving import Drivers
-from realizer.engine.intake import Handler, Intake, Request
-from realizer.engine.outbox import Outbox
-from realizer.engine.own_units import own_folders
-from realizer.engine.programme import Programme
-from realizer.engine.reception import Reception
-from realizer.engine.run import Run
-from realizer.engine.sayings import Sayings
+from realizer.engine.config import Config, Role, user_folders
+from realizer.engine.request import Request
+from realizer.engine.scheduled_block import ScheduledBlock
+from realizer.engine.utterance import Utterance, Utterances
 from realizer.formats.avatar import Avatar, default_avatar, load_avatar
+from realizer.idle.idle import Idle
+from realizer.lexicon.assets import Assets
 from realizer.lexicon.lexicon import Lexicon
-from realizer.scene.targets import Targets
-from realizer.timing.anticipation import Anticipator, Points
-from realizer.timing.clock import SECOND, is_known, micros
-from realizer.timing.schedulers import SCHEDULERS
+from realizer.lexicon.postures import resting
+from realizer.listening.kinds import make_anticipator
+from realizer.live.control import LiveControl
+from realizer.live.input import LiveInput
+from realizer.live.placement import RootInput
+from realizer.locomotion.gait.build import Build
+from realizer.locomotion.gait.gait import Gait
+from realizer.physics.physical_body import PhysicalBody
+from realizer.say.stream import TextPiece, timed_words
+from realizer.scene.floor import Place, under
+from realizer.scene.targets import Target, Targets, metres, three_numbers
+from realizer.timing.anticipators import Anticipator, Anticipators, Points
+from realizer.timing.pegs import SECOND, is_known, micros
+from realizer.timing.scheduler import SCHEDULERS
 
 DEFAULT = "default"
+_REMEMBERED_IDS = 10_000
 
 
 class World:
@@ -49,43 +61,171 @@ class World:
     ) -> None:
         self.limits = limits()
         """Those in force when it was made. Worlds with different limits may be stepped in one batch."""
-        self.lexicon = lexicon or own_folders(config).lexicon
-        avatar = _read_avatar(config.avatar) or default_avatar()
-        self.voices = config.roster()
-        self.starts_early = False
-        """Whether a block may start before all its speech is made. Its times then depend on the voice's speed."""
-        self.fps = fps
-        self.frame = 0
+        self.assets, self.voices = Assets(lexicon or user_folders(config).lexicon), config.voice_registry()
+        self.fps, self.frame = fps, 0
         self.now, self.time = 0, 0.0
         """The clock, in microseconds and in seconds."""
         self.characters: dict[str, Character] = {}
-        self.targets = Targets(round(float(avatar.skeleton.centre(EYES[0])[1]), 3), self.characters)
-        idle, physics = idle and config.idle, physics and config.physics
-        self.cast = Cast(self, avatar, config.voice, seed=seed, idle=idle, physics=physics)
-        for name, role in (config.characters or {DEFAULT: Role()}).items():
-            self.cast.add(name, _read_avatar(role.avatar), role.voice, role.position, role.heading)
-        self.assets = Assets(self.lexicon.library)
+        self.driven: list[Character] = []
+        """Those that a person drives."""
+        self._avatar, self._voice = _read_avatar(config.avatar) or default_avatar(), config.voice
+        self._seed, self._idle, self._physics = seed, idle and config.idle, physics and config.physics
+        self._removed: deque[str] = deque(maxlen=_REMEMBERED_IDS)
+        self.targets = Targets(round(float(self._avatar.skeleton.centre(EYES[0])[1]), 3), self.characters)
         self.outbox = Outbox()
-        self.intake = Intake()
         self.anticipators = Anticipators(self._warn_of_anticipator)
-        self.programme = Programme(SCHEDULERS[config.scheduler], self.anticipators, self.outbox)
-        self._reception = Reception(self)
-        self.sayings = Sayings(self)
-        self.drivers = Drivers(self)
+        self.blocks = BlockManager(
+            SCHEDULERS[config.scheduler], self.outbox, self.anticipators, self.targets, self.assets
+        )
+        self.utterances = Utterances(self.blocks, self.assets, self.voices)
+        for name, role in (config.characters or {DEFAULT: Role()}).items():
+            self.add_character(name, _read_avatar(role.avatar), role.voice, role.position, role.heading)
         for name, settings in config.anticipators.items():
             self.add_anticipator(name, make_anticipator(settings.kind, settings.model_extra or {}, config.folder))
 
     @property
+    def lexicon(self) -> Lexicon:
+        return self.assets.lexicon
+
+    @property
     def is_idle(self) -> bool:
         """Whether nothing more can happen without new input."""
-        if is_known(self.programme.next_event) or self.outbox.waiting:
+        if is_known(self.blocks.next_event) or self.outbox.waiting or self.blocks.waiting or self.blocks.incomplete:
             return False
-        coming = self.intake.waiting or self.programme.awaiting or self.sayings.is_waiting
-        return not coming and all(character.player.is_still for character in self.characters.values())
+        if any(utterance.is_growing and utterance.stream.will_go_on for utterance in self.utterances.open):
+            return False
+        return all(character.is_still for character in self.characters.values())
+
+    # The clock.
+
+    def move_clock(self, frames: int) -> None:
+        """The first part of a step; `catch_up` is the last. Planning may take long, so it is left to `admit`."""
+        if self.blocks.incomplete:
+            self.blocks.take_speech(self.now)
+        if self.driven:
+            self._follow_drivers()
+        self.frame += frames
+        then, self.now = self.now, round(self.frame * SECOND / self.fps)
+        self.time = self.now / SECOND
+        if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
+            self.blocks.settle(then)
+
+    def catch_up(self) -> None:
+        """The last part of a step, after physics: report what the clock has passed."""
+        self.blocks.advance(self.now)
+        if self.utterances.open:
+            self.utterances.grow(self.now)
+
+    # Blocks.
+
+    def submit(self, bml: str | bytes, performer: str | None = None) -> Request:
+        """Take a block in, and plan it if its speech is ready. `performer` is for one that names no character."""
+        try:
+            block, problems = parse_block(bml, self.blocks.unused_id())
+            try:
+                character = self.character(block.character_id or performer)
+            except NotFoundError as error:
+                problems.refuse(Problem(WarningType.PARSING_FAILURE, error.message, block.line))
+            self.blocks.check_room(block, problems, character)
+        except BmlError as error:
+            self.outbox.warn(error.problems, self.first_character.id)
+            raise
+        named = [other for name in block.named["interrupt"] if (other := self.blocks.find(name))]
+        holder = self.blocks.find(block.id)  # If that is planned, it ends only when this block is accepted.
+        self._end([*named, holder] if holder and holder.status is Status.IN_PREP else named)
+        target = ScheduledBlock(block, character, self.blocks.board, self.outbox)
+        request = Request(target, block, problems, self.voices, self.assets.sounds)
+        self.blocks.submit(request)
+        self.admit()
+        return request
+
+    def say(
+        self,
+        text: str,
+        name: str | None,
+        final: bool,
+        character: str | None,
+        auto: bool,
+        audio: str | bytes | None,
+        words: Sequence[tuple[str, float, float]],
+    ) -> Utterance:
+        """Add a piece to the utterance `name`, or begin one with it."""
+        piece = TextPiece(text, self.utterances.sound_of(audio), timed_words(words), final)
+        utterance = self.utterances.add(piece, name, self.character(character), character, auto, self.now)
+        self.admit()
+        return utterance
+
+    def admit(self) -> None:
+        """Plan the blocks whose speech is ready, and the clauses that then follow."""
+        tried: list[Request] = []
+        while (waiting := list(self.blocks.waiting)) != tried:
+            self.blocks.admit(self.now)
+            tried = [request for request in waiting if request in self.blocks.waiting]
+            if self.utterances.open:
+                self.utterances.grow(self.now)
+
+    def interrupt(self, block: str | None = None, character: str | None = None, *, preplanned: bool = False) -> None:
+        """End one block; or all of a character's, but those that are preplanned only if asked. It ends a pause."""
+        if block is None:
+            whose = self.character(character)
+            self._end([each for each in self.blocks.open_blocks(whose) if preplanned or not each.awaits_activation])
+        else:
+            found = self.blocks.find(block)
+            whose = self.character(character) if character else found.character if found else self.first_character
+            if not (found or block in self.blocks.ended or block in self.blocks.revoked):
+                raise NotFoundError(unknown("block", block, [each.id for each in self.blocks.open_blocks()]))
+            self._end([found] if found else [])
+        self.resume(whose.id)
+
+    def end_all(self) -> None:
+        """End every block of every character."""
+        for name in self.characters:
+            self.interrupt(character=name, preplanned=True)
+
+    def pause(self, character: str | None = None) -> None:
+        """Hold a character's blocks from the next gap between words on. New blocks are not held."""
+        self.blocks.pause(self.character(character), self.now)
+        self.blocks.settle(self.now)
+
+    def resume(self, character: str | None = None) -> None:
+        """Let the blocks that are held go on."""
+        self.blocks.resume(self.character(character), self.now)
+        self.blocks.settle(self.now)
+
+    def _end(self, blocks: Sequence[ScheduledBlock]) -> None:
+        if blocks:
+            self.blocks.interrupt(blocks, self.now)
+            self.blocks.settle(self.now)
+
+    # Anticipators.
+
+    def anticipate(self, name: str, points: Points) -> None:
+        """Create or move points of an anticipator."""
+        self.anticipators.set_points(name, points, self.now)
+        self.blocks.settle(self.now)
+
+    def add_anticipator(self, name: str, anticipator: Anticipator) -> None:
+        """Let an object predict under this name."""
+        self.anticipators.add(name, anticipator, self.now)
+        self.blocks.settle(self.now)
+
+    def remove_anticipator(self, name: str) -> None:
+        """Forget an anticipator."""
+        self.anticipators.remove(name, self.now)
+        self.blocks.settle(self.now)
+
+    def observe(self, name: str, event: Mapping[str, Any], time: float | None) -> None:
+        """Feed an anticipator with something that happened at `time` [s], or now."""
+        if time is not None and not abs(time - self.time) <= limits().seconds:
+            raise RealizerError(f"the time of an observation must lie near the world's, {self.time:.3f} s")
+        self.anticipators.observe(name, event, self.now if time is None else micros(time), self.now)
+        self.blocks.settle(self.now)
+
+    # Characters and targets.
 
     def character(self, character_id: str | None = None) -> Character:
         """The character with this id. While there is only one, any id means that one, but for a removed one's."""
-        if character_id not in self.characters and character_id in self.cast.removed:
+        if character_id not in self.characters and character_id in self._removed:
             raise NotFoundError(f"the character '{character_id}' has been removed")
         if len(self.characters) == 1:
             return next(iter(self.characters.values()))
@@ -98,108 +238,6 @@ class World:
         """The one that has been here longest. It stands for all where a message concerns none in particular."""
         return next(iter(self.characters.values()))
 
-    def submit(self, bml: str | bytes, handler: Handler | None = None, performer: str | None = None) -> Request:
-        """Take a block in; see `Reception.submit`."""
-        return self._reception.submit(bml, handler, performer)
-
-    def admit(self) -> None:
-        """Plan the blocks whose speech is ready."""
-        self._reception.admit()
-
-    def interrupt(self, block: str | None = None, character: str | None = None, *, preplanned: bool = False) -> None:
-        """End one block; or all of a character's, but those that are preplanned only if asked. It ends a pause."""
-        waiting, running = self.intake.waiting, self.programme.running
-        holder = None if block is None or character else waiting.get(block) or running.get(block)
-        whose = holder.character if holder else self.character(character) if character or not block else None
-        if block is None:
-            assert whose is not None
-            names = [run.id for run in self.programme.runs_of(whose) if preplanned or not run.awaits_activation]
-            names += [n for n, r in waiting.items() if r.character is whose and (preplanned or not r.block.preplan)]
-        elif any(block in known for known in (waiting, running, self.programme.ended, self.intake.revoked)):
-            names = [block]
-        else:
-            raise NotFoundError(unknown("block", block, [*running, *waiting]))
-        self.end(names)
-        self.resume((whose or self.first_character).id)
-
-    def withdraw(self, names: Sequence[str], now: int) -> None:
-        """End these blocks at `now` [µs], planned or not. The caller settles the programme."""
-        running, waiting = self.programme.running, self.intake.waiting
-        self.programme.runs.interrupt([running[name] for name in dict.fromkeys(names) if name in running], now)
-        for name in names:
-            if name in waiting:
-                self._reception.revoke(waiting[name])
-
-    def end(self, names: Sequence[str]) -> None:
-        """End these blocks now."""
-        if names:
-            self.withdraw(names, self.now)
-            self.programme.settle(self.now)
-
-    def end_all(self) -> None:
-        """End every block of every character."""
-        for name in self.characters:
-            self.interrupt(character=name, preplanned=True)
-
-    def pause(self, character: str | None = None) -> None:
-        """Hold a character's blocks from the next gap between words on. New blocks are not held."""
-        pausing.pause(self._mark_paused(self.character(character), True), self.now)
-        self.programme.settle(self.now)
-
-    def resume(self, character: str | None = None) -> None:
-        """Let the blocks that are held go on."""
-        pausing.resume(self._mark_paused(self.character(character), False), self.now)
-        self.programme.settle(self.now)
-
-    def anticipate(self, name: str, points: Points) -> None:
-        """Create or move points of an anticipator."""
-        self.anticipators.set_points(name, points, self.now)
-        self.programme.settle(self.now)
-
-    def add_anticipator(self, name: str, anticipator: Anticipator) -> None:
-        """Let an object predict under this name."""
-        self.anticipators.add(name, anticipator, self.now)
-        self.programme.settle(self.now)
-
-    def remove_anticipator(self, name: str) -> None:
-        """Forget an anticipator."""
-        self.anticipators.remove(name, self.now)
-        self.programme.settle(self.now)
-
-    def observe(self, name: str, event: Mapping[str, Any], time: float | None) -> None:
-        """Feed an anticipator with something that happened at `time` [s], or now."""
-        if time is not None and not abs(time - self.time) <= limits().seconds:
-            raise RealizerError(f"the time of an observation must lie near the world's, {self.time:.3f} s")
-        self.anticipators.observe(name, event, self.now if time is None else micros(time), self.now)
-        self.programme.settle(self.now)
-
-    def move_clock(self, frames: int) -> None:
-        """The first part of a step; `catch_up` is the last. Planning may take long, so it is left to `admit`."""
-        if self.programme.awaiting:
-            self.programme.take_arrivals(self.now)
-        if self.drivers.by_character:
-            self.drivers.go_on()
-        self.frame += frames
-        then, self.now = self.now, round(self.frame * SECOND / self.fps)
-        self.time = self.now / SECOND
-        if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
-            self.programme.settle(then)
-
-    def catch_up(self) -> None:
-        """The last part of a step, after physics: report what the clock has passed."""
-        self.programme.advance(self.now)
-        if self.sayings.by_id:
-            self.sayings.go_on()
-
-    def push(self, impulse: Sequence[float] | Array, character: str | None) -> None:
-        """Shove a character's chest [N s]."""
-        self.cast.push(self.character(character), impulse)
-
-    def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
-        """Make or move a target. Whoever is looking or pointing at it follows without a jump."""
-        with self.cast.following([self.targets.by_id.get(name)]):
-            self.targets.set(name, position, size)
-
     def add_character(
         self,
         name: str,
@@ -209,28 +247,120 @@ class World:
         heading: float | None = None,
     ) -> Character:
         """Add one; or replace the one with this id, whose blocks end, and whose place is then the default."""
-        looks = self.assets.avatar(avatar) if isinstance(avatar, str) else avatar
-        return self.cast.add(name, looks, voice, position, heading)
+        looks = self.assets.avatar(avatar) if isinstance(avatar, str) else avatar or self._avatar
+        if (old := self.characters.get(name)) is None:
+            self._check_newcomer(name)
+        place = _place_of(position, heading, old.gait.place(self.time) if old else Place())
+        rest, idle = (
+            resting(self.lexicon, looks.skeleton),
+            Idle(f"{self._seed} {name}", self.time) if self._idle else None,
+        )
+        gait = Gait(Build.of(rest.skeleton, rest.root, rest.rotations), place)
+        plan = AnimationPlan(rest, gait, PhysicalBody(rest, self._physics), idle.signals if idle else None)
+        new = Character(name, looks, voice or self._voice, MotorPlanner(plan, idle, self.time), self.targets)
+        if old:
+            self._dismiss(old, new)
+        self.characters[name] = new
+        return new
 
     def remove_character(self, name: str) -> None:
         """Its blocks end. What is aimed at it stays aimed at its last place."""
-        self.cast.remove(name)
+        if name not in self.characters:
+            raise NotFoundError(unknown("character", name, self.characters))
+        if len(self.characters) == 1:
+            raise RealizerError(f"'{name}' is the world's last character; add another before removing it")
+        self._dismiss(self.characters[name], None)
+        del self.characters[name]
+        if name not in self._removed:
+            self._removed.append(name)
+
+    def push(self, impulse: Sequence[float] | Array, character_id: str | None) -> None:
+        """Shove a character's chest [N s]."""
+        character = self.character(character_id)
+        felt = character.gait.place(self.time).feels(three_numbers(impulse, "an impulse", MAX_IMPULSE, "N s"))
+        if not character.physical_body.feels_pushes:
+            self.warn_of(character, "a push does nothing while physics is off and no controller has the trunk")
+        elif (given := character.physical_body.push(self.time, felt)) < (asked := hypot(*felt)):
+            self.warn_of(character, f"a push of {asked:.3g} N s would topple the body; it is given {given:.3g} N s")
+
+    def drive(self, given: LiveInput, character_id: str | None, root: RootInput | None = None) -> None:
+        """Take live input for a character."""
+        character = self.character(character_id)
+        plan = character.motor.plan
+        if given.anticipator is not None:
+            self.anticipators.check_listens(given.anticipator)
+        live = character.live or LiveControl(
+            character, self.targets, plan.rest, self.lexicon.visemes, self.time, 1 / self.fps
+        )
+        live.take(given, root, self.time)
+        if not character.live:
+            character.live, plan.live = live, live.driver
+            self.driven.append(character)
+
+    def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
+        """Make or move a target. Whoever is looking or pointing at it follows without a jump."""
+        with self._moving([self.targets.by_id.get(name)]):
+            self.targets.set(name, position, size)
 
     def use_lexicon(self, lexicon: Lexicon) -> None:
-        """Plan new blocks with another lexicon. What is planned goes on as it was."""
-        self.lexicon, self.assets.library = lexicon, lexicon.library
-        self.cast.rest_by(lexicon)
+        """Plan new blocks with another lexicon, and stand as that has it. What is planned goes on as it was."""
+        self.assets.lexicon = lexicon
+        for character in self.characters.values():
+            with character.motor.changing(self.time):
+                character.motor.plan.rest = resting(lexicon, character.avatar.skeleton)
+
+    def _follow_drivers(self) -> None:
+        """Steer those who are walked, tell anticipators of voices, and forget those who have been let go."""
+        for character in list(self.driven):
+            live = character.live
+            assert live is not None
+            live.steer(self.time)
+            microphone, has_left = live.driver.microphone, self.characters.get(character.id) is not character
+            if has_left:
+                microphone.end_speech(self.time)
+            while microphone.changes:
+                time, voice = microphone.changes.pop(0)
+                if live.anticipator:
+                    with suppress(RealizerError):  # It has been removed, or takes no voices.
+                        self.observe(live.anticipator, {"voice": voice}, min(time, self.time))
+            if has_left or live.has_let_go:
+                self.driven.remove(character)
+                character.live = character.motor.plan.live = None
+
+    def _check_newcomer(self, name: str) -> None:
+        if not name.strip() or len(name) > limits().id_characters or ":" in name:
+            raise RealizerError(f"a character needs an id of 1 to {limits().id_characters} characters, with no colon")
+        if name in self.targets.by_id:
+            raise RealizerError(
+                f"'{name}' is the id of a target; a character is a target too, and needs one of its own"
+            )
+        if len(self.characters) >= limits().characters_in_world:
+            raise TooManyError(f"a world may have at most {limits().characters_in_world} characters")
+
+    def _dismiss(self, character: Character, successor: Character | None) -> None:
+        self.interrupt(character=character.id, preplanned=True)
+        with self._moving(self.targets.on(character)):
+            self.targets.hand_on(character, successor, self.time)
+
+    @contextmanager
+    def _moving(self, targets: Sequence[Target | None]) -> Iterator[None]:
+        """Keeps those who aim at these targets from jumping at what is changed inside."""
+        with ExitStack() as changes:
+            for character in self.characters.values():
+                if not character.motor.plan.targets.isdisjoint(targets):
+                    changes.enter_context(character.motor.changing(self.time))
+            yield
+
+    # Warnings that belong to no block.
+
+    def warn_of(self, character: Character, message: str) -> None:
+        problem = Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, None)
+        self.outbox.warn(Problems(character.id, None, [problem]), character.id)
 
     def warn_of_file(self, fault: RealizerError) -> None:
         """Tell clients of a file of the user's that cannot be used. They get its name, and not its folder."""
         problem = Problem(WarningType.PARSING_FAILURE, f"{fault.message}; the last good version stays", fault.line)
         self.outbox.warn(Problems(PurePath(fault.file or "lexicon").name, None, [problem]), DEFAULT)
-
-    def _mark_paused(self, character: Character, paused: bool) -> list[Run]:
-        """Returns the character's blocks that have been planned."""
-        for request in self.intake.waiting.values():
-            request.paused = paused if request.character is character else request.paused
-        return self.programme.runs_of(character)
 
     def _warn_of_anticipator(self, name: str, message: str) -> None:
         self.outbox.warn(Problems(name, None, [Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, None)]), DEFAULT)
@@ -238,3 +368,13 @@ class World:
 
 def _read_avatar(file: Path | None) -> Avatar | None:
     return load_avatar(read_file(file), str(file)) if file else None
+
+
+def _place_of(position: Sequence[float] | Array | None, heading: float | None, default: Place) -> Place:
+    """From a caller's values, checked."""
+    point = None if position is None else metres(position, "position")
+    if point is not None and abs(point[1]) > 1e-3:
+        raise RealizerError("a character stands on the floor, so the y of its position must be 0")
+    if heading is not None and not (isinstance(heading, int | float) and abs(heading) <= MAX_RADIANS):
+        raise RealizerError(f"a heading is a number of radians, within {MAX_RADIANS:g}")
+    return Place(default.spot if point is None else under(point), default.heading if heading is None else heading)

@@ -16,7 +16,7 @@ from realizer.body.recorded_motion import RecordedMotion
 from realizer.engine.results import Tick
 from realizer.engine.world import DEFAULT, World
 from realizer.formats.avatar import Avatar
-from realizer.player.loudspeaker import sample_at
+from realizer.speech.audio_mixer import sample_at
 
 
 @dataclass

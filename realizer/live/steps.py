@@ -3,8 +3,8 @@
 import cmath
 
 from realizer.locomotion.gait.build import TOP_SPEED
+from realizer.locomotion.locomotion import Walker
 from realizer.locomotion.navigation.outlook import APART, CLEARANCE
-from realizer.player.trip import Walker
 from realizer.scene.floor import under, unit
 from realizer.scene.targets import Targets
 

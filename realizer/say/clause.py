@@ -1,5 +1,6 @@
 """What is spoken in one go."""
 
+import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -17,6 +18,14 @@ class Mark(NamedTuple):
     meaning: Meaning
     amount: float = 0.8
     automatic: bool = False
+    id: str = ""
+
+    @property
+    def label(self) -> str:
+        """What to call its behavior: `nod`, `wave` or `pointing`."""
+        kind, attributes = self.meaning
+        name = attributes.get("lexeme") or attributes.get("type") or kind.rpartition(":")[2]
+        return re.sub(r"\W", "_", name.lower())
 
 
 @dataclass

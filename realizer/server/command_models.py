@@ -15,11 +15,11 @@ from starlette.requests import HTTPConnection
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
-from realizer.engine.anticipators import KINDS
 from realizer.engine.command import Command, json_key
 from realizer.engine.commands import COMMANDS, Commands, Seconds
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
+from realizer.listening.kinds import KINDS
 from realizer.scene.targets import CAMERA
 from realizer.server import faults, metrics
 from realizer.server.permissions import check_may_drive

@@ -45,8 +45,8 @@ def abandon(name: str, world: World, error: BaseException) -> None:
     _warn(world, "", "this world has failed, and is ended; the realizer's log says why", None)
     for block in blocks:
         _end(world, block)
-    for request in world.intake.waiting.values():
-        request.speeches.give_up()
+    for request in world.blocks.waiting:
+        request.give_up()
         request.receipt.set_exception(InternalError())
 
 
@@ -60,15 +60,13 @@ def report_loss(world: World, blocks: Sequence[OpenBlock]) -> None:
 
 
 def open_blocks(world: World) -> list[OpenBlock]:
-    """Those that clients know of: an utterance, and not its clauses."""
-    blocks = [OpenBlock(name, run.character.id, run.timeline.started) for name, run in world.programme.running.items()]
-    blocks += [OpenBlock(name, request.character.id, False) for name, request in world.intake.waiting.items()]
-    return [block for block in blocks if block.id not in world.outbox.relays or block.id in world.sayings.by_id]
+    """Those that have not ended."""
+    return [OpenBlock(block.id, block.character.id, block.started) for block in world.blocks.open_blocks()]
 
 
 def _end(world: World, block: OpenBlock) -> None:
     status = Status.INTERRUPTED if block.has_started else Status.REVOKED
-    world.outbox.number(
+    world.outbox.send(
         BlockProgress(character_id=block.character, id=f"{block.id}:end", global_time=world.time, status=status)
     )
 
@@ -80,6 +78,6 @@ def _log_fault(name: str, blocks: list[str], outcome: str, error: BaseException)
 
 def _warn(world: World, about: str, message: str, dropped: Dropped, character: str = DEFAULT) -> None:
     kind = WarningType.CANNOT_CREATE_BEHAVIOR
-    world.outbox.number(
+    world.outbox.send(
         WarningFeedback(character_id=character, id=about, warning=kind, message=message, line=None, dropped=dropped)
     )

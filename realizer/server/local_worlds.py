@@ -10,10 +10,9 @@ from functools import partial
 from prometheus_client import Metric
 
 from realizer.base.limits import limits
-from realizer.engine.anticipators import KINDS, make_anticipator
-from realizer.engine.config import Config
-from realizer.engine.own_units import own_folders
+from realizer.engine.config import Config, user_folders
 from realizer.engine.world import DEFAULT, World
+from realizer.listening.kinds import KINDS, make_anticipator
 from realizer.server import metrics
 from realizer.server.admission import FPS, Admission, check_room
 from realizer.server.directory import WorkerData, check_new, no_such_world
@@ -37,7 +36,7 @@ class LocalWorlds:
     ) -> None:
         self._config, self._has_default = config, has_default
         self._notify = notify if has_default else lambda line: None  # Every worker would report the same.
-        self._folders = own_folders(config, at_once=not is_replacement, wrap=ThreadedUnit)
+        self._folders = user_folders(config, at_once=not is_replacement, wrap=ThreadedUnit)
         if is_replacement:  # A file that was broken while the service ran must not keep it from coming back.
             _, faults = self._folders.reload(self._folders.stamps())
             for fault in faults:
@@ -57,7 +56,7 @@ class LocalWorlds:
     async def start(self) -> None:
         config = self._config
         # So that the first block need not wait for the speech worker to start.
-        shared_synthesizer().prepare(config.roster().find(config.voice))
+        shared_synthesizer().prepare(config.voice_registry().find(config.voice))
         loops = [Ticker(self.by_name, self.admission, self._remove).run, self._remove_idle_worlds]
         if self._has_default:
             if DEFAULT not in self.by_name:
@@ -122,7 +121,7 @@ class LocalWorlds:
         """From now on the world is stepped and served under this name."""
         if world.lexicon is not self._folders.lexicon:  # A file was saved meanwhile.
             world.use_lexicon(self._folders.lexicon)
-        self.by_name[name] = ServedWorld(name, world, history or FeedbackHistory(), bool(self._config.units))
+        self.by_name[name] = ServedWorld(name, world, history or FeedbackHistory())
         self.on_add(self.by_name[name])
 
     async def _remove(self, served: ServedWorld) -> None:

@@ -7,7 +7,6 @@ from types import SimpleNamespace
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metric, ProcessCollector, generate_latest
 
 from realizer.bml.feedback import BlockProgress, Feedback, WarningFeedback
-from realizer.engine.outbox import ends_block
 
 _log = logging.getLogger(__name__)
 
@@ -54,6 +53,6 @@ def count(world: str, message: Feedback) -> None:
             _BLOCKS.labels("REFUSED").inc()
         _log.info("world %r, block %r: %s %r", world, message.id, message.warning.value, message.message)
     elif isinstance(message, BlockProgress):
-        if ends_block(message):
+        if message.id.endswith(":end"):
             _BLOCKS.labels(message.status.value).inc()
         _log.info("world %r, block %r: %s", world, message.id.partition(":")[0], message.status.value)

@@ -23,7 +23,7 @@ from realizer.base.plugins import FAILURES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit, Poses
-from realizer.timing.anticipation import Anticipator, Points
+from realizer.timing.anticipators import Anticipator, Points
 
 _log = logging.getLogger(__name__)
 

@@ -9,7 +9,6 @@ from realizer.bml.feedback import Feedback
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.stepping import quiet_frames
 from realizer.engine.world import World
-from realizer.player.playing import pass_over
 from realizer.server import faults, metrics
 from realizer.server.history import FeedbackHistory, StampedFeedback, serialize
 from realizer.server.plugins import ThreadedAnticipator
@@ -35,9 +34,8 @@ _DEMAND_WITH_NO_VIEWER = 0.25
 class ServedWorld:
     """To change the world, use `run`. To read it, `await until_free()` and then use `world`."""
 
-    def __init__(self, name: str, world: World, history: FeedbackHistory, has_plugin_units: bool) -> None:
-        """`has_plugin_units`: whether planning may call a user's code, which can take longer than a frame."""
-        world.starts_early = True
+    def __init__(self, name: str, world: World, history: FeedbackHistory) -> None:
+        world.blocks.starts_early = True
         self.name = name
         self.lock = WorldLock()
         self.history = history
@@ -51,7 +49,6 @@ class ServedWorld:
         self.step_cost = 0.0
         """The CPU time of a frame when it was last stepped alone [s]."""
         self._world = world
-        self._has_plugin_units = has_plugin_units
         self._skippable_frames = 0
         self._epoch = time.time() - world.time
         """The wall-clock time of the world's time 0 [s since 1970]."""
@@ -74,12 +71,12 @@ class ServedWorld:
     def is_heavy(self) -> bool:
         """Whether a step or a command may take long: it has speech to plan, or much to play."""
         world = self.world
-        crowded = world.programme.behaviors > _MANY_BEHAVIORS or len(world.characters) > _MANY_CHARACTERS
-        if crowded or len(world.intake.waiting) > _MANY_BLOCKS or self.step_cost > _COSTLY_STEP:
+        crowded = world.blocks.behavior_count > _MANY_BEHAVIORS or len(world.characters) > _MANY_CHARACTERS
+        if crowded or len(world.blocks.waiting) > _MANY_BLOCKS or self.step_cost > _COSTLY_STEP:
             return True
-        if self._has_plugin_units and not all(saying.is_closed for saying in world.sayings.by_id.values()):
-            return True  # A clause whose speech is cached is planned within the step.
-        return bool(world.programme.awaiting or (world.intake.waiting and world.intake.has_news))
+        return bool(world.blocks.incomplete) or any(
+            each.is_made or each.is_worth_a_trial for each in world.blocks.waiting
+        )
 
     @property
     def seconds_idle(self) -> float:
@@ -97,7 +94,7 @@ class ServedWorld:
         world = self._world
         if self.viewers:
             return len(world.characters) * (1 + _DEMAND_OF_FURTHER_VIEWER * (len(self.viewers) - 1))
-        is_active = world.programme.running or world.drivers.by_character or world.anticipators.by_id
+        is_active = world.blocks.running or world.driven or world.anticipators.by_id
         return _DEMAND_WITH_NO_VIEWER * len(world.characters) if is_active else 0
 
     def demand_of_new_viewer(self) -> float:
@@ -176,7 +173,7 @@ class ServedWorld:
         """After `until_free`. Its sound begins now."""
         if not self.viewers:
             for character in self.world.characters.values():
-                pass_over(character.player, self.world.time)
+                character.skip_frame(self.world.time)
         self.viewers.add(viewer)
 
     def follow(self, since: int) -> AsyncIterator[StampedFeedback]:

@@ -150,8 +150,8 @@ class Ticker:
 
 
 def _plan_waiting_blocks(world: World) -> None:
-    began, waiting = time.perf_counter(), len(world.intake.waiting)
+    began, waiting = time.perf_counter(), len(world.blocks.waiting)
     world.admit()
-    planned = waiting - len(world.intake.waiting)
+    planned = waiting - len(world.blocks.waiting)
     for _ in range(planned):
         metrics.PLANNING.observe((time.perf_counter() - began) / planned)

@@ -65,7 +65,7 @@ class Vmc:
                 await asyncio.sleep(0.1)
 
     def _datagrams(self, time: float, frame: Frame | None, character: Character | None) -> list[bytes]:
-        if frame is None or character is None or frame.skeleton is not character.player.rest.skeleton:
+        if frame is None or character is None or frame.skeleton is not character.motor.plan.rest.skeleton:
             return []  # It is not there, or has been given another avatar since this frame.
         sent, self._sent_bones = self._sent_bones, self._writer.sends_bones(character.avatar)
         if sent and not self._sent_bones:
@@ -101,7 +101,7 @@ def drive(world: World, name: str, received: Received) -> None:
     hips = received.hips_for(world.characters[name].avatar.skeleton)
     position, rotation = received.root or (None, None)
     root = RootInput(position, rotation, hips) if received.root or hips is not None else None
-    world.drivers.drive(LiveInput(received.joints, received.face), name, root)
+    world.drive(LiveInput(received.joints, received.face), name, root)
 
 
 def _waiting(receiver: socket.socket) -> list[bytes]:

@@ -12,7 +12,7 @@ from realizer.body.frame import SAMPLE_RATE, Frame
 from realizer.body.joints import JOINTS, PARENT_INDEX
 from realizer.engine.world import World
 from realizer.formats.compact.parameters import Coding
-from realizer.player.loudspeaker import sample_at
+from realizer.speech.audio_mixer import sample_at
 
 VERSION = 1
 _FIXED = struct.Struct("<dQII")

@@ -10,9 +10,10 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.bml.delivery import Word
 from realizer.speech.ipa import VOWELS, letters
 from realizer.speech.text import Token, spoken_tokens
-from realizer.speech.timed_speech import Phoneme, Word
+from realizer.speech.timed_speech import Phoneme
 
 # Stands between words in the one string and for a pause in the other, so that pauses fall between words.
 _BREAK = " "

@@ -7,6 +7,7 @@ import numpy as np
 import soxr
 
 from realizer.base.errors import RealizerError
+from realizer.bml.delivery import Word
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.aligner import align_words
 from realizer.speech.audio_lips import visemes_from_audio
@@ -16,7 +17,7 @@ from realizer.speech.lips import LIP_RATE, viseme_track
 from realizer.speech.onsets import from_onset, lift_soft_onsets, sounding_span
 from realizer.speech.sound import rounded_peaks
 from realizer.speech.text import plain, spoken_tokens
-from realizer.speech.timed_speech import Phoneme, TimedSpeech, Word
+from realizer.speech.timed_speech import Phoneme, TimedSpeech
 from realizer.speech.voice import Recording
 from realizer.speech.voice_input import LOUDEST, VoiceInput
 from realizer.speech.word_times import check_word_times, timed_phonemes

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from realizer.bml.delivery import Word
 from realizer.body.frame import SAMPLE_RATE, Samples
-from realizer.speech.timed_speech import Word
 
 _DIED_AWAY = 0.005
 _BEGUN = 0.01

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.bml.delivery import Word
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.text import spoken_span
 
@@ -20,17 +21,6 @@ class Phoneme:
     """One speech sound, in IPA. Seconds from the first sample; a gap between two is a pause."""
 
     symbol: str
-    start: float
-    end: float
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    """A spoken token, as written between white space. Seconds from the first sample."""
-
-    text: str
-    offset: int
-    """Where it begins in the speech's text, in code points."""
     start: float
     end: float
 

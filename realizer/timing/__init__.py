@@ -1,1 +1,1 @@
-"""When things happen: pegs, the temporal network, schedulers and claims."""
+"""When things happen: time pegs, timed units, the scheduler and anticipators. It knows no modality."""

@@ -22,7 +22,7 @@ class Edge:
     reason: object
 
 
-class Network:
+class TemporalNetwork:
     """Points are numbered in the order in which they are added."""
 
     def __init__(self) -> None:

@@ -53,7 +53,8 @@ def facets(node, name, under="{*}restriction"):
 
 def test_both_have_the_same_elements():
     assert {name for kind, name in DECLARED if kind == "element"} == {*FORMS, *STRUCTURE}
-    assert {named_by(node) for node in DECLARED["group", "item"].iter("{*}element")} == {*BEHAVIORS, "constraint"}
+    listed = {kind for kind in BEHAVIORS if not kind.startswith("realizer:")}  # Ours are let in by their namespace.
+    assert {named_by(node) for node in DECLARED["group", "item"].iter("{*}element")} == {*listed, "constraint"}
 
 
 @pytest.mark.parametrize("kind", [*BEHAVIORS, *PARTS])

@@ -125,7 +125,7 @@ def test_a_steered_walk_takes_over_from_bml_stops_at_a_wall_and_turns():
         ({"joints": {"l_sholder": RAISED}}, "did you mean 'l_shoulder'"),
         ({"joints": {"l_elbow": (0, 0, 0, 0)}}, "quaternion"),
         ({"joints": {"l_elbow": (0, np.nan, 0, 1)}}, "quaternion"),
-        ({"joints": [RAISED]}, "mapping"),
+        ({"joints": [RAISED]}, "'joints' must be an instance of Mapping"),
         ({"effectors": {"hand": (0, 1, 0)}}, "choose from head"),
         ({"effectors": {"head": (0, 1)}}, "three numbers"),
         ({"audio": b"RIFF1234"}, "not a file"),

@@ -34,7 +34,7 @@ class Hurried(Stage):
     def __init__(self, body, voice=None, text=TEXT, attributes=""):
         super().__init__()
         self.voice, self.world = voice or Gated(), world_of(self.realizer)
-        self.world.starts_early = True
+        self.world.blocks.starts_early = True
         self.add_voice("slow", self.voice)
         self.add_character("default", voice="slow")
         self.request = self.world.submit(block(speech(text, attributes=attributes) + body))
@@ -48,7 +48,7 @@ class Hurried(Stage):
 
     def the_rest(self):
         self.voice.allowed.release(10)
-        assert not wait(self.request.speeches.finished.values(), PATIENCE).not_done
+        assert not wait(self.request.speeches.values(), PATIENCE).not_done
         self.world.admit()
         return self
 

@@ -75,7 +75,7 @@ class Interleaving:
         assert times == sorted(times)
         for cut in stage.messages("speechCut"):
             assert cut["heard"] + cut["unheard"] == TEXT.replace("{m}", "")
-        assert world_of(stage.realizer).programme.board.timelines == {}
+        assert world_of(stage.realizer).blocks.open_blocks() == []
 
 
 @pytest.mark.together

@@ -15,7 +15,7 @@ def test_a_world_that_nobody_watched_is_where_it_would_have_been():
     before = [step_worlds(worlds, unwatched={hidden}) for _ in range(60)]
     for world in worlds:
         request = world.submit(block(speech("Here it is, at long last.") + '<gesture id="g" lexeme="BEAT"/>'))
-        wait(request.speeches.finished.values())
+        wait(request.speeches.values())
         world.admit()
     before += [step_worlds(worlds, unwatched={hidden}) for _ in range(30)]
     after = [step_worlds(worlds) for _ in range(30)]
@@ -32,7 +32,7 @@ def test_a_world_may_doze_through_its_quiet_frames():
     worlds = [dozing := World(Config(physics=False), 60), awake := World(Config(physics=False), 60)]
     moves = '<gesture id="g" lexeme="WAVE" start="0.4"/><gaze id="look" target="bluebox" start="1" end="2.5"/>'
     for world in worlds:
-        wait(world.submit(block(speech("Here it is, at long last.") + moves)).speeches.finished.values())
+        wait(world.submit(block(speech("Here it is, at long last.") + moves)).speeches.values())
         world.admit()
     steps = 0
     while awake.frame < 100:

@@ -7,7 +7,7 @@ from formats.avatar_files import stick_figure
 from stage import FACE, Stage, block
 
 from realizer import Config, RealizerError, save
-from realizer.engine.own_units import own_folders
+from realizer.engine.config import user_folders
 
 BODIES = ("bvh", "glb", "vrma", "bap")
 
@@ -96,7 +96,7 @@ def test_a_file_that_cannot_be_bound_is_named(recorded, tmp_path, text, message)
 def test_a_saved_file_is_taken_in_and_a_damaged_one_leaves_the_last_good(recorded, tmp_path):
     clip = tmp_path / "mine.bap"
     clip.write_bytes((recorded[0] / "wave.bap").read_bytes())
-    folders = own_folders(bound(tmp_path, tmp_path, binding("Motion", "gesture", 'type="Keyframe" file="mine.bap"')))
+    folders = user_folders(bound(tmp_path, tmp_path, binding("Motion", "gesture", 'type="Keyframe" file="mine.bap"')))
     lasts = folders.lexicon.library.unit("mine.bap").durations.preferred
     clip.write_text(clip.read_text().replace(" 25 ", " 12.5 ", 1) + "\n")
     assert folders.reload(folders.stamps()) == ([clip], [])

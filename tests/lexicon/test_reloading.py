@@ -3,7 +3,7 @@
 import pytest
 
 from realizer import Config
-from realizer.engine.own_units import own_folders
+from realizer.engine.config import user_folders
 
 UNIT = '<ProcAnimation description="{}">\n<Rotation target="vc2" rotation="{};0;0"/></ProcAnimation>'
 BINDING = """<gesturebinding><MotionUnitSpec type="head"><constraints><constraint name="lexeme" value="MINE"/>
@@ -15,7 +15,7 @@ class Folder:
         self.path = path
         (path / "own.xml").write_text(UNIT.format("first", 0))
         (path / "binding.xml").write_text(BINDING.format("own"))
-        self.own = own_folders(Config(motion_units=path, bindings=path))
+        self.own = user_folders(Config(motion_units=path, bindings=path))
 
     def save(self, **files):
         """Returns the faults that are reported."""

@@ -69,7 +69,6 @@ class Recorder:
         self.realizer = realizer
         self.messages = []
         self.frames = {}
-        self._has_said = False
 
     def __getattr__(self, name):
         return getattr(self.realizer, name)
@@ -80,7 +79,6 @@ class Recorder:
         self._keep_answer(self.realizer.perform, f'<bml {_NAMESPACES} id="{id}" {attributes}>{marked}</bml>')
 
     def say(self, text, **options):
-        self._has_said = True
         self._keep_answer(self.realizer.say, text, **options)
 
     def play(self, seconds=None):
@@ -90,9 +88,7 @@ class Recorder:
 
     def keep(self, tick):
         for message in tick.feedback:
-            # A clause of `say` is planned a tick sooner if its speech is in the cache, so that tick is not kept.
-            varies = self._has_said and message.type in ("predictionFeedback", "warningFeedback")
-            self.note({"tick": None if varies else round(tick.time, 6), **message.to_dict()})
+            self.note({"tick": round(tick.time, 6), **message.to_dict()})
         for character, frame in tick.frames.items():
             self.frames.setdefault(character, []).append((tick.time, frame))
 

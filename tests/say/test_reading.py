@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from realizer.lexicon.lexicon import shipped_lexicon
 from realizer.say.accompaniment import accompany
-from realizer.say.blocks import label
 from realizer.say.reader import Reader
 
 
@@ -23,7 +22,7 @@ def read(*pieces, final=True):
 def shown(clause, marks=None):
     text = clause.text
     for mark in reversed(marks or clause.marks):
-        text = f"{text[: mark.place]}<{label(mark)}>{text[mark.place :]}"
+        text = f"{text[: mark.place]}<{mark.label}>{text[mark.place :]}"
     return text
 
 

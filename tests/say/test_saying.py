@@ -321,7 +321,7 @@ def test_a_tag_has_its_time_to_prepare_though_the_voice_is_late():
     stage.say("Well, that is how it goes, ", id="u", final=False)
     world, made = world_of(stage.realizer), threading.Event()
     voice.speak = lambda text: made.wait(30) and Parrot().speak(text)
-    world.sayings.say("[wave] goodbye.", "u", True, None, True, None, ())  # As the service does, with no waiting.
+    world.say("[wave] goodbye.", "u", True, None, True, None, ())  # As the service does, with no waiting.
     for _ in range(40):
         step_worlds([world])
     made.set()

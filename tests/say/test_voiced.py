@@ -111,19 +111,19 @@ def test_an_utterance_whose_voice_fails_inside_a_clause_says_no_more(more):
     """The voice stands in for a silent recording, whose text is one clause of two sentences."""
     stage = with_voice(voice := Gated(fails_at=1))
     world = world_of(stage.realizer)
-    world.starts_early = True
+    world.blocks.starts_early = True
     stage.add_asset("none.wav", audio_file(np.zeros(RATE)))
     voice.allowed.release()
-    world.sayings.say("Here is one. There is two.", "u", not more, None, False, "none.wav", ())
+    world.say("Here is one. There is two.", "u", not more, None, False, "none.wav", ())
     if more:
-        world.sayings.say(more, "u", True, None, False, None, ())
+        world.say(more, "u", True, None, False, None, ())
     assert voice.entered.acquire(timeout=PATIENCE)
     assert voice.entered.acquire(timeout=PATIENCE)
-    (request,) = world.intake.waiting.values()
+    (request,) = world.blocks.waiting
     world.admit()
     step_worlds([world])
     voice.allowed.release(10)
-    request.speeches.finished["speech"].result(PATIENCE)
+    request.speeches["speech"].result(PATIENCE)
     stage.play()
     assert (stage.progress("u:end")["status"], len(voice.asked)) == ("INTERRUPTED", 1)
     assert [(m["heard"], m["unheard"]) for m in stage.messages("speechCut")] == [

@@ -12,7 +12,7 @@ from starlette.websockets import WebSocketDisconnect
 
 from realizer import Config
 from realizer.base.limits import USUAL_LIMITS
-from realizer.engine.programme import Programme
+from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.engine.world import World
 from realizer.server.app import create_app
 
@@ -48,7 +48,7 @@ def test_a_world_that_raises_is_ended_with_its_feedback_and_the_rest_play_on(cli
         talker.send_text(block("".join(f'<wait id="w{n}" duration="99"/>' for n in range(behaviors))))
         until(iter(talker.receive_json, None), "b:start")
         world = world_of(client, "other")
-        setattr(*((world, "catch_up") if part == "engine" else (world.character().player, "advance")), broken)
+        setattr(*((world, "catch_up") if part == "engine" else (world.character().motor, "advance")), broken)
         *_, warning, end = until(iter(talker.receive_json, None), "b:end")
         with pytest.raises(WebSocketDisconnect):
             talker.receive_json()
@@ -71,7 +71,7 @@ def test_the_default_world_begins_anew(client):
     assert plays(client)
 
 
-@pytest.mark.parametrize("place", [(Programme, "add"), (World, "submit")])
+@pytest.mark.parametrize("place", [(ScheduledBlock, "warn"), (World, "submit")])
 def test_a_fault_in_planning_costs_only_its_block(client, monkeypatch, caplog, place):
     client.post("/bml", content=block(ENDLESS, "innocent"))
     with socket(client, "/ws") as talker, monkeypatch.context() as patch:

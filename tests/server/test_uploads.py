@@ -9,8 +9,8 @@ from formats.avatar_files import stick_figure
 from serving import PATIENCE
 
 from realizer import Config
-from realizer.engine import assets
 from realizer.formats.avatar import load_avatar
+from realizer.lexicon import assets
 from realizer.server.app import create_app
 
 

@@ -14,10 +14,10 @@ from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.completion import CompletionTracker
 from realizer.bml.namespaces import CORE
-from realizer.engine.assets import Asset
 from realizer.engine.command import Command
 from realizer.engine.commands import COMMANDS, Commands
 from realizer.formats.avatar import Avatar
+from realizer.lexicon.assets import Asset
 from realizer.motion.clip import bake
 from realizer.server.command_models import Body, body_model, submit_block
 from realizer.server.faults import UnavailableError
@@ -67,7 +67,7 @@ async def say(
     if wait:
         response.status_code = 200
         data["status"] = receipt.prediction.status
-        if receipt.id in served.world.sayings.by_id:
+        if served.world.blocks.find(receipt.id):
             data["status"] = await _final_status(served, receipt.id, since) or data["status"]
     return data
 

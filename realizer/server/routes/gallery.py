@@ -16,9 +16,9 @@ from realizer.base.limits import limits
 from realizer.base.xml import read_file
 from realizer.body.frame import Frame
 from realizer.body.joints import EYES
-from realizer.engine.rehearsal import Slider, rehearse, stand_in, still
 from realizer.lexicon.gallery import gallery_entries
 from realizer.server.command_models import Body
+from realizer.server.preview import Slider, rehearse, stand_in, still
 from realizer.server.routes.requests import ThisWorld, read_body, read_json
 from realizer.server.wire import pose_bytes, to_json
 

@@ -9,11 +9,10 @@ from typing import Any
 from fastapi import APIRouter
 
 from realizer.base.data import data_folder
-from realizer.engine.run import Run
+from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.server.routes.requests import ThisWorld
 from realizer.server.wire import to_json
-from realizer.timing.clock import seconds
-from realizer.timing.link import Outside
+from realizer.timing.pegs import seconds
 
 router = APIRouter(tags=["the playground"])
 
@@ -41,24 +40,24 @@ def examples() -> list[dict[str, str]]:
 @router.get("/worlds/{world}/interaction", include_in_schema=False)
 async def interaction(served: ThisWorld) -> Any:
     """The world's `Interaction`."""
-    world, running = served.world, served.world.programme.running
-    paused = any(run.timeline.hold for run in running.values())
+    world, running = served.world, served.world.blocks.running
+    paused = any(block.paused_at is not None for block in running.values())
     listed = {name: dict(each.points) for name, each in world.anticipators.by_id.items()}
-    followed = {name: _followed(run, listed) for name, run in running.items()}
+    followed = {name: _followed(block, listed) for name, block in running.items()}
     return to_json(Interaction(paused, listed, followed))
 
 
-def _followed(run: Run, anticipators: Container[str]) -> dict[str, float | None]:
+def _followed(block: ScheduledBlock, anticipators: Container[str]) -> dict[str, float | None]:
     """From the block's own pegs: a point that it has performed by stays, though the anticipator goes on."""
     times = {}
-    for link in run.timeline.links:
-        references = [reference for reference in (link.source.anchor, *link.source.points) if reference]
-        if len(references) != len(link.sides):  # One found nothing, so which is which cannot be told.
+    for constraint in block.constraints:
+        references = [reference for reference in (constraint.source.anchor, *constraint.source.points) if reference]
+        if len(references) != len(constraint.points):  # One found nothing, so which is which cannot be told.
             continue
-        for reference, side in zip(references, link.sides, strict=True):
+        for reference, point in zip(references, constraint.points, strict=True):
             spelled = ":".join(reference.path)
-            if isinstance(side, Outside) and spelled.removeprefix("anticipators:").split(":")[0] in anticipators:
-                times[spelled] = seconds(side.peg.time)
+            if point.peg and spelled.removeprefix("anticipators:").split(":")[0] in anticipators:
+                times[spelled] = seconds(point.peg.time)
     return times
 
 

@@ -23,15 +23,12 @@ router = APIRouter()
 @router.get("/blocks/{id:path}")
 async def block(id: str, served: ThisWorld) -> dict[str, Any]:
     """The status and latest prediction of a block that is running or has recently ended."""
-    programme = served.world.programme
-    if id in served.world.intake.waiting:
-        return {"id": id, "status": Status.IN_PREP, "prediction": None}
-    run = programme.running.get(id) or programme.ended.get(id)
-    if run is None and id in served.world.intake.revoked:
-        return {"id": id, "status": Status.REVOKED, "prediction": None}
-    if run is None:
-        raise NotFoundError(unknown("block", id, programme.running))
-    return {"id": id, "status": run.status, "prediction": run.prediction.to_dict()}
+    blocks = served.world.blocks
+    found = blocks.find(id) or blocks.ended.get(id)
+    if found is None and id not in blocks.revoked:
+        raise NotFoundError(unknown("block", id, blocks.running))
+    prediction = found.prediction.to_dict() if found and found.status is not Status.IN_PREP else None
+    return {"id": id, "status": found.status if found else Status.REVOKED, "prediction": prediction}
 
 
 @router.get("/characters/{id}/avatar", response_class=Response)
@@ -50,11 +47,7 @@ async def rig(id: str, served: ThisWorld) -> dict[str, Any]:
 async def state(served: ThisWorld) -> dict[str, Any]:
     """What the world holds."""
     world = served.world
-    blocks = {}
-    for name, request in world.intake.waiting.items():
-        blocks[name] = {"status": Status.IN_PREP, "characterId": request.character.id}
-    for name, run in world.programme.running.items():
-        blocks[name] = {"status": run.status, "characterId": run.character.id}
+    blocks = {each.id: {"status": each.status, "characterId": each.character.id} for each in world.blocks.open_blocks()}
     return served.clock() | {
         "instance": served.history.instance,
         "seq": served.history.seq,
@@ -73,7 +66,7 @@ def _character_data(character: Character, now: float) -> dict[str, Any]:
         "voice": character.voice,
         "position": above(spot).tolist(),
         "heading": wrapped(heading),
-        "driven": character.player.driver is not None,
+        "driven": character.live is not None,
     }
 
 

@@ -52,7 +52,7 @@ async def sight(id: str, served: ThisWorld) -> Any:
 
 def _sight_of(world: World, name: str) -> Sight | None:
     character = world.character(name)
-    image, trip = character.senses.image, character.trip
+    image, trip = character.senses.image, character.locomotion
     if image is None:
         return None
     names = {target.id: name for name, target in world.targets.by_id.items()}

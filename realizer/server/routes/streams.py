@@ -14,7 +14,6 @@ from realizer.base.limits import limits
 from realizer.bml.namespaces import CORE
 from realizer.formats.compact.parameters import QUALITIES, USUAL_QUALITY, Coding
 from realizer.formats.compact.stream import Encoder
-from realizer.player.loudspeaker import sample_at
 from realizer.server import wire
 from realizer.server.admission import FPS
 from realizer.server.history import StampedFeedback
@@ -23,6 +22,7 @@ from realizer.server.routes.command_socket import CommandSocket
 from realizer.server.routes.requests import AllWorlds, ThisWorld
 from realizer.server.served_world import ServedWorld
 from realizer.server.subscription import FrameSubscription
+from realizer.speech.audio_mixer import sample_at
 
 router = APIRouter()
 

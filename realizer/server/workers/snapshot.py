@@ -62,7 +62,7 @@ class SnapshotWriter:
         """After a command only the blocks are looked at: a target may be moved a thousand times a second."""
         world, changes = served.world, dict[str, object]()
         history = served.history
-        block_state = history.seq, world.outbox.seq, len(world.intake.waiting)
+        block_state = history.seq, world.outbox.seq, len(world.blocks.waiting)
         if block_state != self._block_state:
             self._block_state = block_state
             changes |= {"instance": history.instance, "seq": history.seq, "blocks": faults.open_blocks(world)}

@@ -1,0 +1,111 @@
+"""Inertialization: the one mechanism that keeps the body from jumping when its plan does.
+
+At a change, the difference in position and velocity between the old plan and the new one is kept as an
+offset on top of the new one, and dies away. Offsets add up, so changes may follow each other at any rate.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body import blending
+from realizer.body.face import SHAPES
+from realizer.body.joints import INDEX, JOINTS, LEGS
+from realizer.body.quaternion import Array
+from realizer.motion import effort
+from realizer.motion.clip import PARTS
+
+STEP = 0.002
+"""Velocities are taken over this time [s]."""
+
+# An offset is one vector: a rotation vector for each joint, the body's shift, then the face.
+TURNS, SHIFT, FACE = (
+    slice(0, 3 * len(JOINTS)),
+    slice(-len(SHAPES) - 3, -len(SHAPES)),
+    slice(-len(SHAPES), None),
+)
+_PART_OF_JOINT = np.array([[joint in joints for joint in JOINTS] for joints in PARTS.values()], dtype=float)
+_TRUNK = int(_PART_OF_JOINT[:, INDEX["vl5"]].argmax())
+_OF_LEGS = np.zeros(3 * len(JOINTS) + 3 + len(SHAPES))
+_OF_LEGS[: 3 * len(LEGS)] = _OF_LEGS[SHIFT] = 1
+_HIDDEN = 0.01
+_FACE_FADE = 0.15
+_BRAKING = 0.14
+"""Seconds to shed each metre a second."""
+
+
+class Poses(NamedTuple):
+    """A plan at one moment, and a `STEP` later."""
+
+    rotations: Array
+    shifts: Array
+    faces: Array
+
+
+@dataclass(frozen=True, slots=True)
+class Inertialization:
+    """An offset that leaves `position` at `velocity` at the time `start`, and comes to rest at zero."""
+
+    start: float
+    end: float
+    position: Array
+    velocity: Array
+    durations: Array
+
+    def __call__(self, time: float) -> Array:
+        return blending.decayed(self.position, self.velocity, self.durations, time - self.start)
+
+    def without(self, joints: NDArray[np.intp]) -> "Inertialization":
+        """The same for all other joints."""
+        kept = np.ones_like(self.position)
+        kept[TURNS].reshape(-1, 3)[joints] = 0
+        return replace(self, position=self.position * kept, velocity=self.velocity * kept)
+
+
+def shown(holds: Sequence[float]) -> Array:
+    """How much is seen of each number of an offset, where a gait has the legs this far: a foot that stands stays."""
+    shares: Array = 1 - np.outer(holds, _OF_LEGS)
+    return shares
+
+
+def inertialize(
+    time: float, old: Poses, new: Poses, running: Sequence[Inertialization], holds: Sequence[float]
+) -> Inertialization | None:
+    """What `running` lacks to turn the `new` plan into the `old` motion.
+
+    Those, and how far a gait `holds` the legs, are each given at `time` and a `STEP` later.
+    """
+    turns = blending.turns(new.rotations, old.rotations, slice(None))
+    flipped = np.abs(turns[1] - turns[0]).max(axis=1) > 1  # The root's half turn came out the other way round.
+    turns[1, flipped] = turns[0, flipped]
+    offsets = np.concatenate([turns.reshape(2, -1), old.shifts - new.shifts, old.faces - new.faces], axis=1)
+    position, later = offsets / np.maximum(shown(holds), _HIDDEN)
+    velocity = (later - position) / STEP
+    for each in running:
+        now = each(time)
+        position -= now
+        velocity -= (each(time + STEP) - now) / STEP
+    velocity[FACE] = 0
+    if np.abs(position).max() < 1e-6 and np.abs(velocity).max() < 1e-3:
+        return None
+    lasts = [
+        max(effort.easy_time(distance), _BRAKING * speed)
+        for distance, speed in zip(_by_part(position), _by_part(velocity), strict=True)
+    ]
+    durations = np.full(len(position), _FACE_FADE)
+    durations[TURNS], durations[SHIFT] = np.repeat(lasts @ _PART_OF_JOINT, 3), lasts[_TRUNK]
+    return Inertialization(time, time + float(durations.max()), position, velocity, durations)
+
+
+def _by_part(offset: Array) -> list[float]:
+    return by_part(offset[TURNS].reshape(-1, 3), float(np.linalg.norm(offset[SHIFT])))
+
+
+def by_part(turns: Array, shift: float = 0.0) -> list[float]:
+    """How far rotation vectors and a shift carry each part [m]. What moves the trunk moves the arms too."""
+    distances = _PART_OF_JOINT @ (np.linalg.norm(turns, axis=1) * effort.LEVERS)
+    trunk = distances[_TRUNK] + shift
+    return [trunk if part == _TRUNK else float(distance) + trunk / 2 for part, distance in enumerate(distances)]

@@ -1,0 +1,303 @@
+"""Layers: what a behavior does to one part of the character. Times are the world's [s].
+
+A planner says what a layer plays, its unit gives it times, and the motor planner a weight when it starts. A layer is
+replaced and never changed, so a plan can be evaluated at any time.
+"""
+
+import cmath
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from enum import IntEnum, auto
+from math import inf
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.animation.curves import TimeWarp, WeightCurve
+from realizer.bml.model import Behavior
+from realizer.body.quaternion import Array
+from realizer.motion import gaze
+from realizer.motion.clip import Clip
+from realizer.motion.detour import Detour
+from realizer.physics.controllers import Controller
+from realizer.physics.effects import Effect
+from realizer.scene.floor import Place, under, wrapped
+from realizer.scene.targets import Target
+from realizer.speech.lips import LIP_MARGIN, LIP_RATE
+from realizer.speech.timed_speech import TimedSpeech
+from realizer.timing.unit import TimedUnit
+
+Times = Mapping[str, float]
+"""Sync points in their order; infinity for one that has no time yet."""
+
+QUICKEST_FACE = 0.1
+"""No face changes faster than lids close [s]."""
+NO_UNIT = TimedUnit(Behavior(kind="", id="", attributes={}, line=0), ("start",), ())
+_NEVER, _STILL = WeightCurve(inf, inf), TimeWarp([(0.0, 1.0)])
+_PAST_BEHIND = 0.35
+"""A look stays over its shoulder until the target is put this far to the other side of straight behind [rad]."""
+_OVERSHOOT_DECAY, _FRAMES_FADE, _LOOP_FADE = 0.4, 0.12, 0.8
+"""In which an overshoot settles, frames of the face are reached and left, and a loop comes and goes [s]."""
+_CATCHING_UP = 0.4
+"""The body cannot catch up with a clip that sets in at once and lasts less than this [s], so that is made smaller."""
+
+
+class Level(IntEnum):
+    """What lies over what. Within a level, what starts later lies on top."""
+
+    GROUND = auto()
+    """What a shift leaves behind."""
+    HELD = auto()
+    """A posture, gaze or expression that returns to the ground."""
+    TRUNK = auto()
+    ARM = auto()
+    ADDED = auto()
+
+
+def level_of(part: str) -> Level:
+    """That of a gesture or a playback on the trunk or an arm."""
+    return Level.TRUNK if part == "trunk" else Level.ARM
+
+
+def held_weight(times: Times, least: float = 0.0, delay: float = 0.0) -> WeightCurve:
+    """Up by the second point, and down from `relax`, if there is one. Neither way takes less than `least`."""
+    start, reached, *_ = times.values()
+    fall, fallen = (times["relax"], times["end"]) if "relax" in times else (inf, inf)
+    rise = start + delay
+    return WeightCurve(rise, max(reached, rise + least), fall + delay, max(fallen, fall + delay + least))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Layer:
+    """What all layers have. Unless a kind says otherwise, one has full weight from `start` to `end`."""
+
+    level: Level
+    covers: frozenset[str] = frozenset()
+    """At ground level: what it settles. It ends when later ground layers have settled all of that anew."""
+    abrupt: bool = False
+    """It comes and goes at full weight, so the body gets there by inertialization."""
+    lead: float = 0.0
+    """It begins this long before its `start`."""
+    unit: TimedUnit = NO_UNIT
+    index: int | None = None
+    """Its place among its unit's layers, by which it is known again when that is retimed."""
+    times: Times = field(default_factory=dict)
+    weight: WeightCurve = _NEVER
+
+    def started(self) -> Self:
+        """This layer with the curves that its times ask for."""
+        start, end = self.times["start"], self.times["end"]
+        return replace(self, weight=WeightCurve(start, start, end, end))
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        """This layer, which is `previous` retimed, going on from where that is at `now`, at the same speed."""
+        return replace(self, weight=self.weight.resumed(previous.weight, now))
+
+
+class Aim(NamedTuple):
+    """Has a layer's arm from collarbone to wrist, its clip's first four joints, solved toward a target."""
+
+    target: Target
+    side: int
+    """0 is left, 1 right."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class ClipLayer(Layer):
+    """A baked motion unit. By itself, it shows the clip's last pose."""
+
+    clip: Clip
+    part: str = "trunk"
+    """`l_arm`, `r_arm`, `trunk` or `added`."""
+    keys: Mapping[str, float] = field(default_factory=dict)
+    """The canonical times of the sync points that the clip passes."""
+    pace: float = 1.0
+    """The canonical time that it likes to cover in a second."""
+    aim: Aim | None = None
+    period: float = 0.0
+    """If it is given, the clip plays over and over, once in this time."""
+    warp: TimeWarp = _STILL
+    stroke: tuple[float, float] = (0.0, 0.0)
+    """From when to when nothing may be laid over it."""
+    detour: Detour | None = None
+    """What takes the hand round the body, from a posture and back to it."""
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now and self.keys else self.warp
+        weight = self.weight.resumed(previous.weight, now)
+        return replace(self, weight=weight, warp=warp, clip=previous.clip, detour=previous.detour)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class GestureLayer(ClipLayer):
+    """A stroke. Preparation and retraction are its weight rising and falling, as the motor planner decides."""
+
+    whole: Clip | None = None
+    """What `clip` is a part of. A trunk that bends swings the arms, so the parts are made smaller together."""
+    planned: Clip | None = None
+    """The clip as it was before it was fitted to a posture."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class PlaybackLayer(ClipLayer):
+    """A clip from its start to its end, with no preparation."""
+
+    def started(self) -> Self:
+        start, end = self.times["start"], self.times["end"]
+        warp = TimeWarp([(self.times[point], key) for point, key in self.keys.items()], eased=False, pace=self.pace)
+        brevity = min(1.0, (end - start) / _CATCHING_UP) if self.abrupt else 1.0
+        return replace(self, weight=WeightCurve(start, start, end, end, brevity**2), warp=warp, stroke=(start, end))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class LoopLayer(ClipLayer):
+    """A clip that ends as it begins, with a `period`. It fades in and out."""
+
+    def started(self) -> Self:
+        start, end = self.times["start"], self.times["end"]
+        weight = WeightCurve(start, start + _LOOP_FADE, max(start, end - _LOOP_FADE), max(start + _LOOP_FADE, end))
+        return replace(self, weight=weight, warp=TimeWarp([(start, 0.0), (start + self.period, 1.0)], eased=False))
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class GazeLayer(Layer):
+    """A look. The eyes jump to the target first; neck and spine follow by `weight`."""
+
+    target: Target
+    offset: tuple[float, float]
+    """Yaw and pitch away from the target [rad]."""
+    angle: float
+    """About how far it is to turn [rad]."""
+    shares: Array
+    """From `gaze.share_table`."""
+    delay: float
+    least: float
+    """Neck and spine set out `delay` after the eyes, and take at least this long."""
+    leads_eyes: bool
+    """If not, the eyes only go along as far as no other look has them."""
+    eyes: WeightCurve = _NEVER
+    bearing: float = 0.0
+    """The target's yaw from the body's place when the look began, or the target was last put somewhere [rad].
+
+    Its sign is the shoulder over which the head looks back.
+    """
+
+    def started(self) -> Self:
+        weight = held_weight(self.times, self.least, self.delay)
+        asked, jump = held_weight(self.times), gaze.saccade_time(self.angle)
+        eyes = WeightCurve(asked.rise, min(asked.risen, asked.rise + jump), asked.fall, asked.fall + jump)
+        return replace(self, weight=weight, eyes=eyes if self.leads_eyes else weight)
+
+    def aimed(self, place: Place) -> Self:
+        """This layer with the `bearing` that its target now has from `place`."""
+        bearing = cmath.phase(place.inward(under(self.target.position)))
+        onward = self.bearing + wrapped(bearing - self.bearing)
+        return replace(self, bearing=onward if abs(onward) < math.pi + _PAST_BEHIND else bearing)
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        weight, eyes = self.weight.resumed(previous.weight, now), self.eyes.resumed(previous.eyes, now)
+        return replace(self, weight=weight, eyes=eyes, bearing=previous.bearing)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class FaceLayer(Layer):
+    """An expression, times the parameter `intensity`. At ground level it replaces the one before; above, it adds."""
+
+    shapes: Array
+    """The 52 weights at full strength."""
+    overshoot: float = 0.0
+    """The attack goes this much further, and then settles, by the curve `peak`."""
+    peak: WeightCurve = _NEVER
+
+    def started(self) -> Self:
+        weight = held_weight(self.times, QUICKEST_FACE)
+        settled = min(weight.risen + _OVERSHOOT_DECAY, weight.fallen)
+        peak = WeightCurve(weight.rise, weight.risen, weight.risen, settled, self.overshoot)
+        return replace(self, weight=weight, peak=peak)
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        weight, peak = self.weight.resumed(previous.weight, now), self.peak.resumed(previous.peak, now)
+        return replace(self, weight=weight, peak=peak)
+
+    def shapes_at(self, time: float) -> Array:
+        return self.shapes
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class FaceFramesLayer(FaceLayer):
+    """An expression that is given frame by frame: `shapes` has a row for each of the canonical times `phases`."""
+
+    phases: Array
+    keys: Mapping[str, float]
+    pace: float
+    warp: TimeWarp = _STILL
+
+    def started(self) -> Self:
+        start, end = self.times["start"], self.times["end"]
+        warp = TimeWarp([(self.times[point], key) for point, key in self.keys.items()], eased=False, pace=self.pace)
+        return replace(self, weight=WeightCurve(start, start + _FRAMES_FADE, end, end + _FRAMES_FADE), warp=warp)
+
+    def shapes_at(self, time: float) -> Array:
+        phase = self.warp.at(time)
+        after = min(int(self.phases.searchsorted(phase, side="right")), len(self.phases) - 1)
+        before = max(after - 1, 0)
+        span = self.phases[after] - self.phases[before]
+        share = min((phase - self.phases[before]) / span, 1.0) if span else 1.0
+        return np.asarray(self.shapes[before] + share * (self.shapes[after] - self.shapes[before]))
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now else self.warp
+        return replace(self, weight=self.weight.resumed(previous.weight, now), warp=warp)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class LipLayer(Layer):
+    """The lips of a speech, from `first` to `last` seconds into its sound. One that was paused has several."""
+
+    speech: TimedSpeech
+    shapes: Array
+    """(15, 52): each viseme as face weights."""
+    first: float
+    last: float
+    at: float
+    """Where the sound begins in its behavior, which may have several."""
+
+    def started(self) -> Self:
+        """It has its weight from the first, since nothing else has a say in that."""
+        return self
+
+    def visemes_at(self, time: float) -> NDArray[np.float32]:
+        """Its 15 weights at full strength. While the layer fades, the lips keep their shape."""
+        weight, rows = self.weight, self.speech.visemes
+        time = weight.risen if time < weight.risen else weight.fall if time > weight.fall else time
+        place = (time - (self.times["start"] - self.first - LIP_MARGIN)) * LIP_RATE
+        row = int(place)
+        if row + 1 >= len(rows):
+            row, place = -1, -1
+        before = rows[row]
+        visemes: NDArray[np.float32] = before + (rows[row + 1] - before) * (place - row)
+        return visemes
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class ControlLayer(Layer):
+    """A physical controller."""
+
+    controller: Controller
+
+    def effects(self, time: float) -> tuple[Effect, ...]:
+        """What it asks of the body, with its parameters as they are at `time`."""
+        if not self.unit.ramps:
+            return self.controller.effects
+        return self.controller.changed({name: ramp(time) for name, ramp in self.unit.ramps.items()})
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class TransitionLayer(Layer):
+    """It moves `joints`; or, with none, the arms that were hanging and all that begins to move at its end."""
+
+    joints: frozenset[str]
+    flying: bool
+    """Whether it arrives at the speed of what follows, rather than at rest."""

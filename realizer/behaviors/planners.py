@@ -1,0 +1,57 @@
+"""Finding the planner for a behavior, among those that the modules of this package offer."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from pkgutil import iter_modules
+from threading import Lock
+
+from cachetools import LRUCache, cached
+
+from realizer.animation.timed_motion import TimedMotionUnit
+from realizer.behaviors.context import PlanningContext, PlanningError, expected_posture
+from realizer.behaviors.controller import controller_entry, plan_bound_controller
+from realizer.bml.model import Behavior
+from realizer.bml.problems import WarningType
+from realizer.timing.unit import TimedUnit
+
+Planner = Callable[[Behavior, PlanningContext], TimedUnit]
+"""It keeps no state, and raises a `RealizerError` if the behavior cannot be performed."""
+
+_ALIKE = ("gesture", "head", "faceLexeme")
+"""Only the lexicon and the posture have a say in how these are planned, so two that are alike share the work."""
+
+_PLANNERS: dict[str, Planner] = {}
+for _module in iter_modules([str(Path(__file__).parent)]):
+    _PLANNERS |= getattr(import_module(f"{__package__}.{_module.name}"), "PLANNERS", {})
+
+
+def plan_behavior(behavior: Behavior, context: PlanningContext) -> TimedUnit:
+    """A new timed unit for the behavior, with no times yet."""
+    if behavior.kind not in _PLANNERS:
+        message = f"<{behavior.kind}> is not supported; these are: {', '.join(_PLANNERS)}"
+        raise PlanningError(WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, message)
+    if behavior.kind not in _ALIKE:
+        unit = _PLANNERS[behavior.kind](behavior, context)
+    elif model := _model(behavior, context):
+        unit = replace(model, behavior=behavior)
+    else:
+        unit = plan_bound_controller(behavior, context)
+    moves_legs = isinstance(unit, TimedMotionUnit) and any(clip.moves_legs for clip in unit.clips)
+    if moves_legs and expected_posture(context).pose.is_on_floor(context.rest.skeleton):
+        unit.add_note("it moves the legs, so it has no effect but on the arms of one who lies")
+    return unit
+
+
+def _likeness(behavior: Behavior, context: PlanningContext) -> Hashable:
+    asked = behavior.kind, tuple(behavior.attributes.items()), tuple(behavior.parameters.items())
+    return asked, context.lexicon, context.rest, expected_posture(context).pose.rotations.tobytes()
+
+
+@cached(LRUCache(256), key=_likeness, lock=Lock())
+def _model(behavior: Behavior, context: PlanningContext) -> TimedUnit | None:
+    """A unit that is only ever copied. None if a binding gives the behavior to a controller, which has state."""
+    if behavior.kind != "faceLexeme" and controller_entry(behavior, context):
+        return None
+    return _PLANNERS[behavior.kind](behavior, context)

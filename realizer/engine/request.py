@@ -1,0 +1,130 @@
+"""Behaviors that have arrived, and wait for their speech: the one slow thing. Nothing here blocks."""
+
+from collections.abc import Container, Iterator, Mapping
+from concurrent.futures import Future
+from functools import cache, partial
+from itertools import chain
+
+from realizer.base.errors import NotFoundError, TooLargeError, unknown
+from realizer.base.limits import limits
+from realizer.bml.delivery import Audio, Style
+from realizer.bml.model import Behavior, Block
+from realizer.bml.problems import Problems
+from realizer.engine.results import Receipt
+from realizer.engine.scheduled_block import ScheduledBlock
+from realizer.speech.messages import AlignFile
+from realizer.speech.pieces import Piece, cut
+from realizer.speech.sound import Sound
+from realizer.speech.synthesizer import SpeechJob
+from realizer.speech.voice import VoiceSpec
+from realizer.speech.voice_registry import VoiceRegistry
+from realizer.timing.pegs import TimePeg
+
+_SOUNDING = ("speech", "bmlt:audiofile")
+
+
+def audio_names(block: Block) -> list[str]:
+    """The assets whose sound it asks for."""
+    forms = (form for behavior in block.behaviors for form in behavior.forms)
+    return list(dict.fromkeys(audio.name for form in forms if (audio := _audio_of(form))))
+
+
+class Request:
+    """A parsed `block` for its `target`: the whole of a block of BML, or the next clause of an utterance.
+
+    Making one starts the work on each speech. A further form, such as a recording's text, is made if one fails.
+    """
+
+    def __init__(
+        self,
+        target: ScheduledBlock,
+        block: Block,
+        problems: Problems,
+        voices: VoiceRegistry,
+        sounds: Mapping[str, Sound],
+    ) -> None:
+        self.target, self.block, self.problems, self.character = target, block, problems, target.character
+        self.is_clause = block is not target.block
+        self.named_pegs: Mapping[tuple[str, ...], TimePeg] = {}
+        """Further times that its constraints may name, by their paths."""
+        self.paused = False
+        self.tried_with = 0
+        """How many pieces of its speech were made when it was last found unable to start early."""
+        self.receipt: Future[Receipt] = Future()
+        self.receipt.set_running_or_notify_cancel()
+        self.speeches: dict[str, Future[None]] = {}
+        """By behavior: done when there is nothing more to wait for."""
+        self._jobs: dict[int, SpeechJob] = {}
+        self._sounds, self._seconds_of_audio, self._find_voice = sounds, 0.0, cache(voices.find)
+        due = self.character.speaks_until if block.composition == "APPEND" else 0.0
+        for behavior in block.behaviors:
+            if behavior.kind in _SOUNDING:
+                jobs = {id(form): SpeechJob(partial(self._pieces, form), due) for form in behavior.forms}
+                self._jobs |= jobs
+                self.speeches[behavior.id] = Future()
+                due = self.character.speaks_until = next(iter(jobs.values())).due_until
+                _try_in_turn(iter(jobs.values()), self.speeches[behavior.id])
+
+    @property
+    def is_made(self) -> bool:
+        """Whether all speech is made that can be."""
+        return all(speech.done() for speech in self.speeches.values())
+
+    @property
+    def pieces_made(self) -> int:
+        return sum(made is not None for job in self._jobs.values() for made in job.made)
+
+    @property
+    def is_worth_a_trial(self) -> bool:
+        """Trying to start early costs two plans, so that is done only when the speech that is made has doubled."""
+        return self.pieces_made >= max(1, 2 * self.tried_with)
+
+    def speech_of(self, form: Behavior) -> SpeechJob:
+        """For a behavior of the block, or one of its descriptions."""
+        return self._jobs[id(form)]
+
+    def give_up(self, keeping: Container[SpeechJob] = ()) -> None:
+        """Make no more speech, but for these."""
+        for job in self._jobs.values():
+            if job not in keeping:
+                job.give_up()
+
+    def may_overtake(self, earlier: "Request") -> bool:
+        """Whether it can be planned before `earlier` with the result that it would have had after it."""
+        names = {earlier.block.id, *(behavior.id for behavior in earlier.block.behaviors)}
+        names -= {behavior.id for behavior in self.block.behaviors}
+        overrides = (c for b in self.block.behaviors for form in b.descriptions for c in form.overrides)
+        points = (p for c in (*self.block.constraints, *overrides) for p in (*c.points, c.anchor) if p and p.path)
+        targets = (behavior.string("target").partition(":")[0] for behavior in self.block.behaviors)
+        mentioned = {*(point.path[0] for point in points), *targets, *chain(*self.block.named.values())}
+        if not mentioned.isdisjoint(names):
+            return False
+        if self.character is not earlier.character or self.block.composition == "REPLACE":
+            return True
+        merges = self.block.composition == "MERGE" and "REPLACE" not in earlier.block.composition
+        return merges and not self.speeches
+
+    def _pieces(self, form: Behavior) -> list[Piece]:
+        if not (audio := _audio_of(form)):
+            return cut(form, self._voice_of)
+        if not (sound := self._sounds.get(audio.name)):
+            raise NotFoundError(unknown("audio asset", audio.name, self._sounds))
+        self._seconds_of_audio += sound.seconds
+        if self._seconds_of_audio > limits().audio_seconds_in_block:
+            raise TooLargeError(f"a block may play at most {limits().audio_seconds_in_block} s of audio")
+        language = self._voice_of(dict(form.spans).get(0, Style())).language
+        return [Piece(0, AlignFile(form.text, sound, audio.words, language))]
+
+    def _voice_of(self, style: Style) -> VoiceSpec:
+        return self._find_voice(style.voice or self.character.voice, style.language, chosen=bool(style.voice))
+
+
+def _try_in_turn(jobs: Iterator[SpeechJob], finished: Future[None]) -> None:
+    if job := next(jobs, None):
+        job.start(lambda: _try_in_turn(jobs, finished) if job.error else finished.set_result(None))
+    else:
+        finished.set_result(None)
+
+
+def _audio_of(form: Behavior) -> Audio | None:
+    return Audio(form.string("fileName")) if form.kind == "bmlt:audiofile" else form.audio

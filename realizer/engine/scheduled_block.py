@@ -1,0 +1,414 @@
+"""One block from its arrival to its end: its timed units, its pegs and its feedback. Times are the world's [µs]."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import replace
+from heapq import heappop, heappush
+from math import inf
+from typing import Any, NamedTuple
+
+from realizer.animation.timed_motion import TimedMotionUnit
+from realizer.behaviors.speech import TimedSpeechUnit
+from realizer.bml.feedback import (
+    BlockProgress,
+    EventProgress,
+    Feedback,
+    Outbox,
+    PredictionFeedback,
+    SpeechCut,
+    Status,
+    SyncPointProgress,
+    WarningFeedback,
+    WordProgress,
+    required_attributes,
+)
+from realizer.bml.model import Block, SyncConstraint
+from realizer.bml.problems import Problem, Problems
+from realizer.engine.character import Character
+from realizer.engine.planning import IMPOSSIBLE, BlockPlan, explain
+from realizer.speech.timed_speech import as_written
+from realizer.timing.constraint import Constraint, connected
+from realizer.timing.pegs import SECOND, UNKNOWN, PegBoard, TimePeg, is_known, micros, seconds
+from realizer.timing.scheduler import Scheduler
+from realizer.timing.unit import TimedUnit
+
+_PREDICTION, _START, _SUBSIDING, _END = -2.0, -1.0, 1e9, inf
+_BETWEEN_PREDICTIONS = micros(0.1)
+
+
+class Event(NamedTuple):
+    """Something to report. At one time the block's start comes first, then the document's order, then its end."""
+
+    time: int
+    place: float
+    unit: TimedUnit | None = None
+    is_word: bool = False
+
+
+class ScheduledBlock:
+    """Its constraints stay alive, and are solved again when a peg that they name moves."""
+
+    def __init__(self, block: Block, character: Character, board: "PegBoard[ScheduledBlock]", outbox: Outbox) -> None:
+        self.id, self.block, self.character = block.id, block, character
+        self.units: list[TimedUnit] = []
+        self.by_name: dict[str, TimedUnit] = {}
+        """Also those that have been dropped since they were planned."""
+        self.constraints: list[Constraint] = []
+        self.start, self.end = TimePeg(), TimePeg()
+        self.subsides, self.done = TimePeg(), TimePeg()
+        """When every unit has passed its `relax`; and when all have ended, but those that have no end."""
+        self.number = -1
+        """Its place in the order of planning, once it is planned."""
+        self.ready_at = UNKNOWN
+        self.after: list[TimePeg] = []
+        """It starts when these, and `ready_at`, have passed. That is unknown until a preplanned block is activated."""
+        self.behind: set[ScheduledBlock] = set()
+        """If it waits for all that came before it: the last of those, through which it waits for the rest."""
+        self.busy_until: float = inf
+        """After this, none of its units has a say over the body."""
+        self.started = False
+        self.paused_at: int | None = None
+        self.voice_failed = False
+        """Whether a voice has lost some of its speech. It then does not end as done."""
+        self.ending: Status | None = None
+        self.character_id = block.character_id or character.id
+        self.prediction = PredictionFeedback(character_id=self.character_id, id=self.id, status=Status.IN_PREP)
+        """The one that was last sent."""
+        self._board, self._outbox = board, outbox
+        self._lasts_until, self._subsiding = 0, False
+        self._pauses: list[tuple[int, int]] = []
+        self._seen: dict[TimePeg, int] = {}
+        """The time that each outside peg had when the constraints were last solved."""
+        self._touched: set[TimedUnit] = set()
+        self._bent: set[SyncConstraint] = set()
+        self._played: dict[TimedUnit, object] = {}
+        self._agenda: list[Event] = []
+        """A heap of the block's own events, and the next one of each unit."""
+        self._next_prediction, self._prediction_due = 0, UNKNOWN
+
+    @property
+    def status(self) -> Status:
+        if self.ending:
+            return self.ending
+        if self.started:
+            return Status.SUBSIDING if self._subsiding else Status.IN_EXEC
+        if self.number < 0:
+            return Status.IN_PREP
+        return Status.LURKING if self.after and not self.awaits_activation else Status.PENDING
+
+    @property
+    def awaits_activation(self) -> bool:
+        return self.block.preplan and not is_known(self.ready_at)
+
+    @property
+    def behavior_count(self) -> int:
+        """What it takes of a world's limit."""
+        return len(self.block.behaviors)
+
+    def sync_pegs(self) -> dict[str, Mapping[str, TimePeg]]:
+        """What other blocks can refer to, by behavior and point."""
+        return {unit.name: unit.pegs for unit in self.units}
+
+    # Its times.
+
+    def enqueue(self, number: int, after: Sequence[TimePeg], behind: set["ScheduledBlock"], now: int) -> None:
+        """Take its place on the peg board."""
+        self.number, self.after, self.behind = number, list(after), behind
+        self.ready_at = UNKNOWN if self.block.preplan else now
+        self._board.follow(self, after)
+        self.start.move(self._start_time(now))
+
+    def grow(self, plan: BlockPlan) -> None:
+        """Take in units that have their times."""
+        self.units += plan.units
+        self.by_name |= {unit.name: unit for unit in plan.units}
+        self.constraints += plan.constraints
+        self.voice_failed |= plan.voice_failed
+        outside = [peg for constraint in plan.constraints for peg in constraint.outside]
+        self._seen |= {peg: peg.time for peg in outside}
+        self._board.follow(self, outside)
+        self._board.changed.add(self)
+        tied = [constraint.source.points for constraint in plan.constraints if constraint.exact]
+        named = [[":".join(point.path) for point in points if point.path] for points in tied]
+        self.prediction = replace(
+            self.prediction,
+            kinds={unit.name: unit.behavior.kind for unit in self.units},
+            attributes=required_attributes(unit.behavior for unit in self.units),
+            links=[points for points in named if len(points) > 1],
+        )
+
+    def wait_for(self, peg: TimePeg) -> None:
+        """Do not start before this peg either."""
+        self.after.append(peg)
+        self._board.follow(self, [peg])
+        self.invalidate()
+
+    def activate(self, now: int) -> None:
+        """Let a preplanned block start, once those that it waits for allow."""
+        if self.awaits_activation:
+            self.ready_at = now
+            self.invalidate()
+
+    def invalidate(self, units: Iterable[TimedUnit] = ()) -> None:
+        """Have it scheduled again: all that is tied to a peg that has moved, or to these units."""
+        self._touched.update(units)
+        self._board.invalid.add(self)
+
+    def renew(self, unit: TimedUnit) -> None:
+        """Schedule and play a unit again, since its phases have changed."""
+        self._played.pop(unit, None)
+        self.invalidate([unit])
+
+    def detach(self, peg: TimePeg) -> None:
+        """If it has performed a point by `peg`, keep that peg's present time, whatever becomes of the peg."""
+        tied = [point for constraint in self.constraints if peg in constraint.outside for point in constraint.own]
+        if any(unit.places[point] < unit.passed for unit, point in tied):
+            kept = TimePeg(peg.time)
+            for index, constraint in enumerate(self.constraints):
+                points = [point._replace(peg=kept) if point.peg is peg else point for point in constraint.points]
+                self.constraints[index] = Constraint(constraint.source, points)
+            peg.followers.discard(self)
+
+    def reschedule(self, scheduler: Scheduler, now: int) -> None:
+        """Solve again what is invalid. Each constraint gets one warning if it has to bend."""
+        start, touched = self._start_time(now), self._touched
+        if delay := start - self.start.time:
+            for unit in self.units:
+                unit.shift(delay)
+        for constraint in self.constraints:
+            if any(delay or peg.time != self._seen.get(peg, peg.time) for peg in constraint.outside):
+                touched |= constraint.units
+        if touched:
+            linked = connected(self.constraints, touched)
+            units = [unit for unit in self.units if unit in linked]
+            constraints = [each for each in self.constraints if not each.units.isdisjoint(linked)]
+            for bent in scheduler.reschedule(units, constraints, start, now, self._pauses):
+                if (source := bent.constraint.source) not in self._bent:
+                    self._bent.add(source)
+                    self.warn(Problem(IMPOSSIBLE, explain(bent), source.line, source.behavior, "constraint"))
+        self._seen = {peg: peg.time for constraint in self.constraints for peg in constraint.outside}
+        self._touched = set()
+        self.start.move(start)
+
+    def publish(self) -> None:
+        """Put its units' times on their pegs, and its own."""
+        end = done = subsides = max(self.start.time, self._lasts_until)
+        moved = False
+        for unit in self.units:
+            moved |= unit.publish()
+            last = unit.pegs[unit.points[unit.leaving - 1] if unit.has_no_end else "end"].time
+            end, done = max(end, unit.pegs["end"].time), max(done, last)
+            subsides = max(subsides, last if unit.has_no_end else self._subsides_at(unit))
+        if self.done.move(done) | self.end.move(end) | self.subsides.move(subsides) | moved:
+            self._board.changed.add(self)
+        self.busy_until = max([inf if unit.stops else unit.times[-1] for unit in self.units], default=0)
+
+    def pause(self, at: int) -> None:
+        """Keep back all that would happen from `at` on."""
+        self.paused_at = at
+        if self.started:
+            for unit in self.units:
+                unit.pause(at)
+        self.invalidate()
+
+    def resume(self, at: int) -> None:
+        """Let what was kept back go on at `at`."""
+        assert self.paused_at is not None
+        if self.started:
+            length = max(0, at - self.paused_at)
+            for unit in self.units:
+                unit.resume(length)
+            self._pauses.append((self.paused_at - self.start.time, length))
+            self._touched.update(*[constraint.units for constraint in self.constraints if constraint.outside])
+        self.ready_at, self.paused_at = max(self.ready_at, at), None
+        self.invalidate()
+
+    def _start_time(self, now: int) -> int:
+        if self.started:
+            return self.start.time
+        return max(now, self.ready_at, *(peg.time for peg in self.after)) if self.paused_at is None else UNKNOWN
+
+    def _subsides_at(self, unit: TimedUnit) -> int:
+        return unit.pegs[unit.points[unit.leaving]].time
+
+    # Playing.
+
+    def play(self, now: int) -> None:
+        """Pass its times, which have changed, on to the motor planner, and predict them."""
+        layers = {}
+        for unit in self.units:
+            if not unit.finished and self._played.get(unit) != (unit.times, unit.parts):
+                self._played[unit] = unit.times, unit.parts
+                layers[unit] = unit.timed_layers() if isinstance(unit, TimedMotionUnit) else []
+                unit.on_retime(now)
+        if layers:
+            self.character.motor.update(now / SECOND, layers)
+        events = [_next_of(unit, place) for place, unit in enumerate(self.units) if not unit.finished]
+        if not self.started:
+            events.append(Event(self.start.time, _START))
+        if not self._subsiding and self.subsides.time < self.done.time:
+            events.append(Event(self.subsides.time, _SUBSIDING))
+        self._agenda = sorted([*events, Event(self.end.time, _END)])
+        self._predict(now)
+
+    def next_event(self) -> tuple[int, bool, TimedUnit | None]:
+        """When it next has something to report; whether that is its start; and any unit that starts then."""
+        time, place, unit, _ = self._agenda[0]
+        if self._prediction_due <= time:
+            return self._prediction_due, False, None
+        return time, place == _START, unit if unit and not unit.passed else None
+
+    def report_next(self) -> None:
+        """Pass its next event."""
+        if self._prediction_due <= self._agenda[0].time:
+            self._predict(self._prediction_due)
+            return
+        time, place, unit, is_word = heappop(self._agenda)
+        if unit:
+            if is_word:
+                self._report_word(unit, time, unit.words_begun, unit.words[unit.words_begun].offset)
+                unit.pass_word()
+            else:
+                self._report_point(unit, unit.points[unit.passed])
+                unit.pass_point()
+                if unit.passed == 1 and unit.behavior.kind == "realizer:event":
+                    self._send(EventProgress, unit.name, **self._at(time), message=unit.behavior.string("message"))
+            if not unit.finished:
+                heappush(self._agenda, _next_of(unit, place))
+        elif place == _END:
+            self._end(Status.INTERRUPTED if self.voice_failed else Status.DONE, time)
+        else:
+            self.started, self._subsiding = True, place == _SUBSIDING
+            if place == _START:
+                self._send(BlockProgress, "start", global_time=time / SECOND, status=self.status)
+            self._predict(time)
+
+    def stop(self, units: Sequence[TimedUnit], now: int, successor: TimedUnit | None = None) -> None:
+        """Break some of its units off. With a `successor`, the body waits where it is for that to take over."""
+        unstarted = {unit for unit in units if not unit.passed}
+        self._break_off(units, now, successor)
+        if unstarted:
+            self._drop(unstarted)
+            self._lasts_until = max(self._lasts_until, now)
+        self.invalidate(unit for unit in units if unit.alive)
+
+    def interrupt(self, now: int) -> None:
+        """End it at once."""
+        self._break_off(self.units, now, None)
+        if self.number < 0:  # Its sender still needs a prediction, as the answer.
+            revoked = replace(self.prediction, status=Status.REVOKED, predicted_at=now / SECOND)
+            self.prediction = self._outbox.send(revoked)
+        if not self.started:
+            self.start.move(now)
+        self.subsides.move(min(now, self.subsides.time))
+        self.done.move(min(now, self.done.time))
+        self.end.move(now)
+        self._end(Status.INTERRUPTED if self.started else Status.REVOKED, now)
+
+    def retire(self) -> None:
+        """Leave the peg board. If it never started, those that were queued behind it wait for what it waited for."""
+        self._board.remove(self)
+        for follower in self.done.followers:
+            if isinstance(follower, ScheduledBlock) and self in follower.behind:
+                follower.behind.remove(self)
+                if not self.started:
+                    for ahead in self.behind - follower.behind:
+                        follower.behind.add(ahead)
+                        follower.wait_for(ahead.done)
+        for unit in self.units:
+            unit.retire()
+        self.units, self.by_name, self.constraints, self.behind, self._played = [], {}, [], set(), {}
+
+    def _break_off(self, units: Sequence[TimedUnit], now: int, successor: TimedUnit | None) -> None:
+        """What has begun reports `relax` and `end`, and retracts from where it is."""
+        motor, layers = self.character.motor, {}
+        for unit in [unit for unit in units if not unit.finished]:
+            left, has_begun = unit.points[unit.passed :], unit.passed > 0
+            if left != ("end",) or "relax" not in unit.points:  # A retraction is left alone.
+                layers[unit] = motor.layers_until_replaced(unit, successor, now) if successor and has_begun else []
+            unit.stop(now)
+            if has_begun and isinstance(unit, TimedSpeechUnit) and unit.behavior.kind == "speech":
+                self._report_cut(unit, *unit.split_at(now))
+            for point in ("relax", "end"):
+                if has_begun and point in left:
+                    self._report_point(unit, point)
+        if layers:
+            motor.update(now / SECOND, layers)
+
+    def _drop(self, units: Set[TimedUnit]) -> None:
+        """Take units out, and with them whatever ties them to others."""
+        self.units = [unit for unit in self.units if unit not in units]
+        self.constraints = [left for constraint in self.constraints if (left := constraint.without(units))]
+        for unit in units:
+            unit.retire()
+            self._played.pop(unit, None)
+
+    def _end(self, status: Status, time: int) -> None:
+        self.ending = status
+        self._send(BlockProgress, "end", global_time=time / SECOND, status=status)
+
+    # Its feedback.
+
+    def warn(self, *problems: Problem) -> list[WarningFeedback]:
+        return self._outbox.warn(Problems(self.id, None, list(problems)), self.character_id)
+
+    def _predict(self, now: int) -> None:
+        """Send the plan if it has changed: at once with a new status, and otherwise at a bounded rate."""
+        if self.status is self.prediction.status and now < self._next_prediction:
+            self._prediction_due = self._next_prediction
+            return
+        self._prediction_due = UNKNOWN
+        prediction = replace(
+            self.prediction,
+            status=self.status,
+            global_start=seconds(self.start.time),
+            global_end=seconds(self.end.time),
+            behaviors=self._predicted_times(),
+            endless=[unit.name for unit in self.units if unit.has_no_end] or None,
+            predicted_at=None if is_known(self.start.time) else now / SECOND,
+        )
+        if prediction != self.prediction:
+            self.prediction, self._next_prediction = self._outbox.send(prediction), now + _BETWEEN_PREDICTIONS
+
+    def _predicted_times(self) -> dict[str, dict[str, float | None]]:
+        """In seconds since the start. While that is unknown the pegs have no times, but the points have distances."""
+        start, behaviors = self.start.time, {}
+        for unit in self.units:
+            times = [peg.time for peg in unit.pegs.values()] if is_known(start) else unit.performed_times()
+            behaviors[unit.name] = {
+                point: seconds(time - start) for point, time in zip(unit.points, times, strict=True)
+            }
+        return behaviors
+
+    def _report_point(self, unit: TimedUnit, point: str) -> None:
+        asked = unit.target_time(point)
+        target_time = None if asked is None else (asked - self.start.time) / SECOND
+        self._send(
+            SyncPointProgress, f"{unit.name}:{point}", **self._at(unit.pegs[point].time), target_time=target_time
+        )
+
+    def _report_word(self, unit: TimedUnit, time: int, index: int, offset: int) -> None:
+        word = unit.words[unit.words_begun].text
+        written = as_written(unit.behavior.text, unit.words, unit.words_begun)
+        fields = {"word": word, "index": index, "offset": offset, "written": None if written == word else written}
+        self._send(WordProgress, unit.name, **self._at(time), **fields)
+
+    def _report_cut(self, unit: TimedUnit, heard: str, unheard: str) -> None:
+        self._send(SpeechCut, unit.name, heard=heard, unheard=unheard)
+
+    def _send(self, kind: Callable[..., Feedback], path: str, **fields: Any) -> None:
+        outbox = self._outbox
+        outbox.send(kind(seq=outbox.seq + 1, character_id=self.character_id, id=f"{self.id}:{path}", **fields))
+
+    def _at(self, time: int) -> dict[str, float]:
+        return {"time": (time - self.start.time) / SECOND, "global_time": time / SECOND}
+
+
+def _next_of(unit: TimedUnit, place: float) -> Event:
+    """A unit's next sync point; or its next word, if that begins before it."""
+    point = unit.points[unit.passed]
+    time = unit.pegs[point].time
+    if unit.passed and unit.words_begun < len(unit.words):
+        begins = unit.word_time(unit.words[unit.words_begun])
+        if begins < time or (point == "end" and is_known(time)):
+            return Event(min(begins, time), place, unit, is_word=True)
+    return Event(time, place, unit)

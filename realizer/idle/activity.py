@@ -1,0 +1,86 @@
+"""What idle motion has to know of the layers: when there is speech, and which parts of the body BML has taken."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain, pairwise
+from math import inf
+
+from realizer.animation.layers import ClipLayer, FaceLayer, GazeLayer, Layer, Level, LipLayer
+from realizer.animation.legs import only_stands
+from realizer.body.face import SHAPES
+from realizer.body.skeleton import Rest
+from realizer.speech.timed_speech import TimedSpeech
+from realizer.timing.unit import TimedUnit
+
+_PAUSE = 0.15
+"""A silence that is long enough to breathe in [s]."""
+_SAME_TURN = 0.7
+"""One who will speak within this time has the turn [s]."""
+_LIDS = [index for index, shape in enumerate(SHAPES) if shape.startswith(("eyeBlink", "eyeWide"))]
+_LONGEST_STARE = 4.0
+
+
+@dataclass(frozen=True)
+class Spoken:
+    """A stretch of speech on the world's clock [s]."""
+
+    speech: TimedSpeech
+    start: float
+    end: float
+    zero: float
+    """When the first sample of its sound would be played."""
+
+    @cached_property
+    def phrases(self) -> list[tuple[float, float]]:
+        """From when to when the voice goes on with no pause."""
+        gaps = [(self.zero + a.end, self.zero + b.start) for a, b in pairwise(self.speech.words)]
+        pauses = (gap for gap in gaps if gap[1] - gap[0] >= _PAUSE and self.start < gap[0] and gap[1] < self.end)
+        edges = [self.start, *chain.from_iterable(pauses), self.end]
+        return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+@dataclass(slots=True)
+class Activity:
+    """What the character has been asked to do. It holds until the layers next change."""
+
+    spoken: dict[Layer, Spoken] = field(default_factory=dict)
+    """What is being said or has its time, in order."""
+    shifts: list[tuple[float, float]] = field(default_factory=list)
+    """When a gaze of BML's moves the eyes [s], and how far [rad]."""
+    gazes: bool = False
+    has_head: bool = False
+    has_legs: bool = False
+    has_lids_until: float = -inf
+    emitters: dict[str, TimedUnit] = field(default_factory=dict)
+    """By their element's name."""
+
+    def speaks(self, now: float) -> bool:
+        """Whether the character has the turn."""
+        return any(each.start - _SAME_TURN <= now < each.end for each in self.spoken.values())
+
+    def after(self, playing: Sequence[Layer], waiting: Sequence[Layer], rest: Rest) -> "Activity":
+        """The one that these layers make."""
+        new = Activity()
+        for layer in chain(playing, waiting):
+            if isinstance(layer, LipLayer) and layer.speech.duration:
+                start, end = layer.times["start"], layer.times["end"]
+                new.spoken[layer] = self.spoken.get(layer) or Spoken(layer.speech, start, end, start - layer.first)
+        for layer in playing:
+            new._note(layer, rest)
+        new.shifts.sort()
+        return new
+
+    def _note(self, layer: Layer, rest: Rest) -> None:
+        if isinstance(layer, GazeLayer):
+            self.gazes = True
+            self.has_head |= not layer.leads_eyes
+            self.shifts += [(layer.times[point], layer.angle) for point in ("start", "relax") if point in layer.times]
+        elif isinstance(layer, ClipLayer):
+            self.has_head |= layer.level > Level.HELD and "skullbase" in layer.clip.names
+            self.has_legs |= layer.clip.moves_legs and not only_stands(layer.clip, rest)
+        elif isinstance(layer, FaceLayer) and layer.level is Level.HELD and layer.shapes[..., _LIDS].max() > 0.8:
+            until = min(layer.weight.fallen, layer.weight.rise + _LONGEST_STARE)
+            self.has_lids_until = max(self.has_lids_until, until)
+        elif layer.unit.behavior.kind.endswith("emitter"):
+            self.emitters[layer.unit.behavior.kind] = layer.unit

@@ -1,0 +1,121 @@
+"""Blinks, and where the eyes go when BML leaves them free."""
+
+import math
+
+from realizer.idle.activity import Activity
+from realizer.idle.generator import IdleGenerator
+from realizer.motion.gaze import saccade_time
+from realizer.motion.idle_pose import IdleSignals, Signal
+
+_EMITTER = "bmlt:blinkemitter"
+
+# By whether the character speaks.
+_BETWEEN_BLINKS = {False: 60 / 16, True: 60 / 24}
+"""Seconds (Bentivoglio 1997); gaze shifts bring some forward."""
+_AT_PARTNER, _AWAY = {False: 7.9, True: 3.1}, {False: 0.43, True: 0.93}
+"""Seconds (Lee, Badler and Badler 2002)."""
+
+_BLINK = (0.085, 0.03, 0.185)
+_BETWEEN_LIDS = 0.6
+"""No blink follows another sooner than this [s]."""
+_SURE_BLINK = math.radians(33)
+"""A gaze shift this large nearly always has a blink (Evinger 1994)."""
+_FACE = [(math.radians(yaw), math.radians(pitch)) for yaw, pitch in ((-1.2, 0), (1.2, 0), (0, 1.8), (0, 0))]
+"""A partner's eyes, mouth and the bridge of the nose."""
+_WAYS = [way * math.pi / 4 for way in (*range(8), *range(0, 8, 2))]
+_HEAD_SHARE = 0.25
+
+
+class Blinking(IdleGenerator):
+    def __init__(self, signals: IdleSignals, seed: str, now: float) -> None:
+        super().__init__(signals, seed, now)
+        self._last = self._last_shift = -math.inf
+        self._speaks = False
+        self._next = self.due = now + self._wait(now) * self.random.uniform(0.3, 1)
+
+    def notice(self, now: float, before: Activity) -> None:
+        spoke, self._speaks = self._speaks, self.activity.speaks(now)
+        if self.activity.emitters.get(_EMITTER) is not before.emitters.get(_EMITTER):
+            self._next = now + self._wait(now)
+        elif _EMITTER not in before.emitters:
+            self._next = now + (self._next - now) * _BETWEEN_BLINKS[self._speaks] / _BETWEEN_BLINKS[spoke]
+        self._plan(now)
+
+    def act(self, now: float) -> None:
+        if now >= self._next:
+            self._blink(now)
+        for time, angle in self.activity.shifts:
+            if time == now > self._last_shift:
+                self._last_shift = now
+                self.shift(now, angle)
+        self._plan(now)
+
+    def shift(self, now: float, angle: float) -> None:
+        """The eyes jump by `angle` [rad]: the further, the likelier a blink."""
+        if self.random.random() < (angle / _SURE_BLINK) ** 2:
+            self._blink(now)
+            self._plan(now)
+
+    def _blink(self, now: float) -> None:
+        if now < (free := max(self._last + _BETWEEN_LIDS, self.activity.has_lids_until)):
+            self._next = max(self._next, free)
+            return
+        pace = self.random.uniform(0.9, 1.15)
+        self.signals.pulse(Signal.BLINK, now, 1.0, [pace * time for time in _BLINK])
+        self._last, self._next = now, now + self._wait(now)
+
+    def _wait(self, now: float) -> float:
+        return self.emitted(_EMITTER, now, _BETWEEN_LIDS) or self.about(_BETWEEN_BLINKS[self._speaks], 0.6)
+
+    def _plan(self, now: float) -> None:
+        shifts = (time for time, _ in self.activity.shifts if time >= now and time > self._last_shift)
+        self.due = min(self._next, next(shifts, math.inf))
+
+
+class Glancing(IdleGenerator):
+    """The eyes wander over a face straight ahead, and now and then away from it. The head goes a little along."""
+
+    def __init__(self, signals: IdleSignals, seed: str, now: float, blinking: Blinking) -> None:
+        super().__init__(signals, seed, now)
+        self._blinking = blinking
+        self._speaks = self._away = False
+        self._point = (0.0, 0.0)
+        self._turns_at = now + 1 + self.random.random() * _AT_PARTNER[False]
+        self.due = now + self.about(1.0)
+
+    def notice(self, now: float, before: Activity) -> None:
+        activity, spoke = self.activity, self._speaks
+        self._speaks = activity.speaks(now)
+        if (activity.gazes and not before.gazes) or (activity.has_head and not before.has_head):
+            self._turn_head(now, 0.0, 0.0, 0.4)
+        if self._speaks and not spoke:  # People look away as they take the turn, and back as they give it.
+            self._turns_at = min(self._turns_at, now + 0.2 + self.random.random() ** 2 * _AT_PARTNER[True])
+        elif spoke and not self._speaks:
+            self._turns_at = now + (0.15 if self._away else self.about(_AT_PARTNER[False]))
+        self.due = min(self.due, self._turns_at)
+
+    def act(self, now: float) -> None:
+        was_away = self._away
+        if now >= self._turns_at:
+            self._away = not was_away and not self.activity.gazes
+            self._turns_at = now + self.about((_AWAY if self._away else _AT_PARTNER)[self._speaks], 0.4)
+        if self._away:
+            way, angle = self.random.choice(_WAYS), math.radians(min(6 + self.random.expovariate(1 / 5), 20))
+            point = angle * math.cos(way), angle * math.sin(way) * 0.7
+        else:
+            point = self.random.choice([point for point in _FACE if point != self._point])
+        start = self.signals.value(Signal.EYE_YAW, now), self.signals.value(Signal.EYE_PITCH, now)
+        angle, self._point = math.dist(start, point), point
+        self.signals.go(Signal.EYE_YAW, now, point[0], saccade_time(angle))
+        self.signals.go(Signal.EYE_PITCH, now, point[1], saccade_time(angle))
+        if not self.activity.gazes:
+            self._blinking.shift(now, angle)
+            if not self.activity.has_head:
+                yaw, pitch = (_HEAD_SHARE * part + self.random.gauss(0, 0.008) for part in point)
+                self._turn_head(now, yaw, pitch, 0.5 if self._away or was_away else 0.9)
+        next_look = now + 0.3 + self.about(0.9)
+        self.due = self._turns_at if self._away or next_look > self._turns_at - 0.3 else next_look
+
+    def _turn_head(self, now: float, yaw: float, pitch: float, seconds: float) -> None:
+        self.signals.go(Signal.HEAD_YAW, now, yaw, seconds)
+        self.signals.go(Signal.HEAD_PITCH, now, pitch, seconds)

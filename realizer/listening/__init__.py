@@ -1,0 +1,1 @@
+"""Predicting from what people do: the beats that they tap, and the ends of their turns."""

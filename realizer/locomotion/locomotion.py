@@ -1,0 +1,165 @@
+"""One walk under way: a character looks, searches and steers in turn, and knows when it will arrive."""
+
+import cmath
+import math
+from dataclasses import dataclass
+from typing import Protocol
+
+from realizer.locomotion.gait.build import TOP_SPEED, Manner
+from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.gait.timing import speed_for, time_for
+from realizer.locomotion.navigation.goal import Goal
+from realizer.locomotion.navigation.journey import Journey
+from realizer.locomotion.navigation.outlook import Body, Wish
+from realizer.locomotion.navigation.route import Route
+from realizer.locomotion.navigation.senses import Senses
+from realizer.scene.floor import Place, under, wrapped
+from realizer.scene.targets import Person, Target
+
+STEP_TIME, ROUND = 0.02, 0.1
+"""A round is five steps [s]: looking, remembering, searching, steering, searching. At 60 Hz no frame has two."""
+
+_IN_HAND = 0.25
+"""It tries to be this early for an end that it was given [s]."""
+_LAST_STEP = 0.3
+"""With a step still to take, it cannot arrive sooner than this [s]."""
+_AFTER_GIVING_WAY = 5.0
+"""A guess [s]."""
+_TURNING_IN = 1.0
+"""A final turn that is greater than this [rad] waits until the body is all but there."""
+
+
+@dataclass(frozen=True, slots=True)
+class Destination:
+    """What a `<locomotion>` asks."""
+
+    target: Target
+    keep: float
+    """[m]"""
+    manner: Manner
+    speed: float
+    """[m/s]"""
+    facing: Target | float | None
+    """At the end: a target, or a heading [rad]."""
+
+    def goal(self, now: float) -> Goal:
+        target = self.target
+        if person := target.person:
+            return Goal(person.figure(now).spot, self.keep, id=person.figure(now).id, leads=person.leads(now))
+        return Goal(under(target.position), self.keep, 0j if target.size is None else under(target.size) / 2, target.id)
+
+    def heading_at(self, spot: complex, now: float) -> float | None:
+        """Which way to face on this spot at the end; None if any way will do."""
+        if isinstance(self.facing, float):
+            return self.facing
+        faced = self.facing or self.target
+        way = (faced.person.figure(now).spot if faced.person else under(faced.position)) - spot
+        return cmath.phase(way) if (self.facing or self.keep) and abs(way) > 0.05 else None
+
+    def ending(self, start: Place, now: float) -> Place:
+        """Where it would end, with nothing in the way."""
+        goal = self.goal(now)
+        spot = goal.stop_for(start.spot) if goal.lacking(start.spot) > 0 else start.spot
+        heading = self.heading_at(spot, now)
+        return Place(spot, cmath.phase(spot - start.spot or start.ahead) if heading is None else heading)
+
+
+class Walker(Person, Protocol):
+    """A character, as its walks know it."""
+
+    locomotion: "Locomotion | None"
+
+    @property
+    def gait(self) -> Gait: ...
+
+    @property
+    def senses(self) -> Senses: ...
+
+    def catch_up(self, now: float) -> None:
+        """Bring its plan up to this time [s]."""
+        ...
+
+    def look(self, now: float) -> None: ...
+
+
+class Locomotion:
+    """A walk to a destination. Times are the world's [s]."""
+
+    def __init__(self, destination: Destination, walker: Walker, now: float) -> None:
+        self.destination, self._walker, self._gait = destination, walker, walker.gait
+        self.journey = Journey(walker.senses, now, self._gait.place(now).spot)
+        self.arrives = self.earliest = now
+        """When it will be there at its own speed, and at the greatest."""
+        self.has_arrived = False
+        """Its last step is under way or done."""
+        self._steps = 0
+        self._stop: Place | None = None
+
+    def step(self, now: float, deadline: float | None) -> bool:
+        """Do the next part of a round. Returns whether that has revised the times."""
+        self._walker.catch_up(now)
+        part, self._steps = self._steps % 5, self._steps + 1
+        goal, spot = self.journey.giving_way.goal or self.destination.goal(now), self._gait.place(now).spot
+        if part == 0:
+            self._walker.look(now)
+        elif part == 1:
+            self.journey.notice(now, self._walker.senses.remember(now), spot, goal)
+        elif part == 3:
+            self._steer(now, goal, deadline)
+        else:
+            self.journey.wayfinder.think(now, spot, goal)
+        return part == 3
+
+    def halt(self, now: float) -> None:
+        """Come to a stand. If `step` is called again, it goes on from there."""
+        self._walker.catch_up(now)
+        if not self.has_arrived:
+            self._gait.halt(now)
+            self._stop = None
+        self._steps = 0
+
+    def _steer(self, now: float, goal: Goal, deadline: float | None) -> None:
+        gait, destination, journey = self._gait, self.destination, self.journey
+        place, gives_way = gait.place(now), journey.giving_way.goal is not None
+        route = journey.wayfinder.route or Route([place.spot, destination.ending(place, now).spot])
+        route.move_on(place.spot)
+        facing, speed = destination.heading_at(route.end, now), destination.speed
+        if deadline is not None and not goal.leads:
+            speed = speed_for(deadline - _IN_HAND - now, gait, now, route, facing)
+        body = Body(place, gait.path.velocity(now), gait.path.acceleration(now), round(gait.response(now, 0j), 1))
+        if gait.weight.velocity(now).real > 0:  # It is still getting to its feet, and not stuck.
+            journey.rest(now)
+        wish = journey.wish(now, body, goal, speed)
+        if wish.spot is None:
+            self._stop = None
+            gait.want(now, wish.velocity, wish.heading, destination.manner)
+        else:
+            self._come_to_rest(now, place, wish.spot, wish)
+
+        if gives_way:
+            self.earliest = self.arrives = max(self.arrives, now + _AFTER_GIVING_WAY)
+            return
+        is_still = self._stop is not None and gait.stands_at < math.inf and journey.wayfinder.is_sure
+        self.has_arrived = is_still and journey.may_end(now, gait.path(gait.path.end), goal)
+        if self.has_arrived:
+            self.arrives = self.earliest = gait.stands_at
+            return
+        speeds = destination.speed, max(destination.speed, TOP_SPEED * gait.build.pace)
+        stopping = self._stop is not None
+        self.arrives, self.earliest = (
+            now + max(_LAST_STEP + goal.leads, time_for(each, gait, now, route, facing, stopping)) for each in speeds
+        )
+
+    def _come_to_rest(self, now: float, place: Place, spot: complex, wish: Wish) -> None:
+        last = self._stop
+        # Where a distance is kept, each search puts the spot a little elsewhere.
+        if last and abs(spot - last.spot) < (0.15 if self.destination.keep else 0.015):
+            spot = last.spot
+        left = abs(spot - place.spot)
+        onward = last.heading if last and spot == last.spot else wish.heading if left > 0.15 else place.heading
+        heading = self.destination.heading_at(spot, now)
+        if heading is None or (abs(wrapped(heading - onward)) > _TURNING_IN and left > 0.15):
+            heading = onward
+        if last is None or spot != last.spot or abs(wrapped(heading - last.heading)) > 0.05:
+            self._stop = Place(spot, heading)
+            self._gait.stop_at(now, spot, heading)

@@ -1,1 +1,0 @@
-"""One planner to a modality: from a behavior to a timed unit."""

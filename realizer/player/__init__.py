@@ -1,1 +1,0 @@
-"""From timed motion units to frames."""

@@ -1,1 +1,0 @@
-"""Idle life: what a character does that nobody asked for."""

@@ -1,0 +1,91 @@
+"""A clause as behaviors and constraints."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from realizer.bml.delivery import Audio
+from realizer.bml.model import Behavior, Block, Part, SyncConstraint, Value
+from realizer.bml.model import Mark as SpeechMark
+from realizer.bml.reference import Reference
+from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
+from realizer.say.accompaniment import LEAD
+from realizer.say.clause import Clause, Mark
+
+SPEECH = "speech"
+"""The id of a clause's speech."""
+PREVIOUS_SPEECH = ("previous", "end")
+"""The path by which a clause refers to the end of the speech before it."""
+
+
+_PEAKS = {"faceLexeme": "attackPeak", "ext:faceFacs": "attackPeak", "gaze": "ready", "pose": "start", "stance": "start"}
+_POSTURES = {"pose": "posture", "stance": "postureShift"}
+_FLASH = 0.3
+"""How long an expression is held that nobody asked for [s]."""
+_NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
+_PREPARATIONS = {"stroke": 0.9, "ready": 0.45, "attackPeak": 0.3}
+_CHARACTERS_A_SECOND = 18
+
+
+def clause_block(clause: Clause, start: Reference) -> Block:
+    """A block with no id, whose first word comes at `start`, or later if a tag needs that."""
+    asked = [mark for mark in clause.marks if not mark.automatic]
+    lead = max([0.0, *(_PREPARATIONS.get(_peak(mark), 0.0) - mark.place / _CHARACTERS_A_SECOND for mark in asked)])
+    behaviors, constraints = list[Behavior](), list[SyncConstraint]()
+
+    def tie(behavior: Behavior, point: str, time: Reference) -> None:
+        points = Reference((behavior.id, point)), time
+        constraints.append(SyncConstraint("synchronize", points, 1, None, behavior.required, behavior.id))
+
+    def begin(behavior: Behavior, point: str) -> None:
+        if not lead:
+            tie(behavior, point, start)
+        elif start.path:  # The lead counts from the planning, which comes only when a slow voice has spoken.
+            for earliest in (start, Reference((), round(lead, 3))):
+                constraints.append(SyncConstraint("after", (Reference((behavior.id, point)),), 1, earliest))
+
+    if clause.has_words:
+        behaviors.append(_speech(clause))
+        begin(behaviors[0], "start")
+    for mark in clause.marks:
+        behaviors.append(behavior := _behavior(mark))
+        if not clause.has_words:
+            begin(behavior, _peak(mark))
+            continue
+        hurried = mark.automatic and mark.place < LEAD and mark.meaning.kind != "gesture"
+        tie(behavior, "start" if hurried else _peak(mark), Reference((SPEECH, f"at{mark.place}")))
+        if mark.automatic and _peak(mark) == "attackPeak":
+            tie(behavior, "relax", Reference((mark.id, "attackPeak"), _FLASH))
+    return Block("", None, "MERGE", tuple(behaviors), tuple(constraints), line=1)
+
+
+def _peak(mark: Mark) -> str:
+    return _PEAKS.get(mark.meaning.kind, "stroke")
+
+
+def _speech(clause: Clause) -> Behavior:
+    marks = tuple(SpeechMark(f"at{place}", place) for place in sorted({mark.place for mark in clause.marks}))
+    speech = Behavior(kind="speech", id=SPEECH, attributes={}, line=1, required=True, text=clause.text, marks=marks)
+    if clause.sound is None:
+        return speech
+    words = tuple(word._replace(text=_cleaned(word.text)) for word in clause.words)
+    return replace(speech, descriptions=(replace(speech, audio=Audio(clause.sound.name, words)),))
+
+
+def _behavior(mark: Mark) -> Behavior:
+    kind, given = mark.meaning
+    values: dict[str, Value] = {"amount": mark.amount, **{name: _cleaned(text) for name, text in given.items()}}
+    if kind not in _POSTURES:
+        return Behavior(kind=kind, id=mark.id, attributes=_attributes(BEHAVIORS[kind], values), line=1)
+    part, kind = Part(kind=kind, attributes=_attributes(PARTS[kind], values), line=1), _POSTURES[kind]
+    return Behavior(kind=kind, id=mark.id, attributes=_attributes(BEHAVIORS[kind], {}), line=1, parts=(part,))
+
+
+def _attributes(form: Form, given: Mapping[str, Value]) -> dict[str, Value]:
+    """Those of an element, with its defaults."""
+    values = {name: given.get(name, attribute.default) for name, attribute in form.attributes.items()}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _cleaned(text: str) -> str:
+    return _NOT_TEXT.sub(" ", text).strip()

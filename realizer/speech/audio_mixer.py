@@ -1,0 +1,131 @@
+"""Mixing the sounds that one character plays."""
+
+from collections.abc import Hashable, Sized
+from dataclasses import dataclass
+from math import inf
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body.frame import SAMPLE_RATE, Samples
+from realizer.speech.sound import rounded_peaks
+
+USUAL_VOLUME = 50.0
+"""Of 100. It leaves the samples as they are."""
+
+_AHEAD = 10 * SAMPLE_RATE
+_FADE = SAMPLE_RATE // 200
+"""Samples in five milliseconds: too short to be heard as a fade, long enough not to click."""
+_FULL_SCALE = 32_767
+_SILENCE = np.zeros(SAMPLE_RATE, dtype=np.int16)
+_SILENCE.flags.writeable = False
+
+
+def sample_at(time: float) -> int:
+    """The index, since the world began, of the sample at `time` [s]."""
+    return round(time * SAMPLE_RATE)
+
+
+class Volume(Protocol):
+    """The behavior of a sound, whose parameter `volume` may change while it plays."""
+
+    @property
+    def ramps(self) -> Sized:
+        """Empty while it has not been changed."""
+        ...
+
+    def parameter(self, name: str, time: float) -> float: ...
+
+
+@dataclass(slots=True)
+class _Source:
+    samples: Samples
+    zero: int
+    """Where its first sample would fall; it sounds from `start` up to `stop`."""
+    start: int
+    stop: int
+    volume: Volume
+    gain: float | None = None
+    """The gain at which it was last heard, once its volume has been changed."""
+
+
+class AudioMixer:
+    """Hands out every sample once."""
+
+    def __init__(self, time: float) -> None:
+        self._position = sample_at(time)
+        self._sources: dict[Hashable, _Source] = {}
+        self._later: dict[Hashable, _Source] = {}
+        """Those that start after the sample `_horizon`. No frame looks through them, as a queue may be long."""
+        self._horizon = self._position + _AHEAD
+        self._alone: _Source | None = None
+        """The one that sounds by itself and as it is, up to the sample `_alone_until`."""
+        self._alone_until = 0
+
+    def play(self, key: Hashable, samples: Samples, start: float, span: tuple[float, float], volume: Volume) -> None:
+        """Have this `span` [s] of `samples` sound from `start` [s], in place of what `key` had."""
+        first, last = sample_at(span[0]), len(samples) if span[1] == inf else min(sample_at(span[1]), len(samples))
+        zero = sample_at(start) - first
+        gain = self._sources[key].gain if key in self._sources else None
+        source, self._alone = _Source(samples, zero, zero + first, zero + last, volume, gain), None
+        self._later.pop(key, None)
+        (self._sources if key in self._sources or source.start <= self._horizon else self._later)[key] = source
+
+    def cut(self, key: Hashable, time: float) -> None:
+        """Fade `key` out at `time` [s]; if it has not begun by then, it never will."""
+        source, self._alone = self._sources.pop(key, None) or self._later.pop(key, None), None
+        if source and source.start < sample_at(time):
+            source.stop = min(source.stop, sample_at(time) + _FADE)
+            self._sources[object()] = source
+
+    def until(self, time: float) -> Samples:
+        """The samples since the last call, up to `time` [s]."""
+        first = self._position
+        last = self._position = round(time * SAMPLE_RATE)
+        alone = self._alone
+        if alone and last <= self._alone_until and not alone.volume.ramps:
+            return alone.samples[first - alone.zero : last - alone.zero]
+        if last > self._horizon:
+            self._look_ahead(last + _AHEAD)
+        sounding = [source for source in self._sources.values() if source.start < last]
+        if not sounding and last - first <= len(_SILENCE):
+            return _SILENCE[: last - first]
+        if len(sounding) == 1 and _is_plain(source := sounding[0], first, last):
+            others = (other.start for other in self._sources.values() if other is not source)
+            self._alone, self._alone_until = source, min([source.stop - _FADE, self._horizon, *others])
+            return source.samples[first - source.zero : last - source.zero]
+        self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
+        mix = np.zeros(last - first)
+        for source in sounding:
+            a, b = max(first, source.start), min(last, source.stop)
+            if a < b:
+                mix[a - first : b - first] += _shaped(source, a, b)
+        return np.clip(mix, -_FULL_SCALE - 1, _FULL_SCALE).astype(np.int16)
+
+    def _look_ahead(self, horizon: int) -> None:
+        self._horizon = horizon
+        for key in [key for key, source in self._later.items() if source.start <= horizon]:
+            self._sources[key] = self._later.pop(key)
+
+
+def _is_plain(source: _Source, first: int, last: int) -> bool:
+    return source.start + _FADE <= first and last <= source.stop - _FADE and not source.volume.ramps
+
+
+def _shaped(source: _Source, a: int, b: int) -> NDArray[np.float64]:
+    """Its samples from `a` to `b`, at their volume, and faded where they were cut from the rest."""
+    places, sound = np.arange(a, b), source.samples[a - source.zero : b - source.zero].astype(np.float64)
+    if source.start > source.zero:
+        sound *= np.minimum((places - source.start) / _FADE, 1)
+    if source.stop < source.zero + len(source.samples):
+        sound *= np.minimum((source.stop - 1 - places) / _FADE, 1)
+    if source.volume.ramps:
+        start, end = (
+            min(max(source.volume.parameter("volume", p / SAMPLE_RATE), 0), 100) / USUAL_VOLUME for p in (a, b)
+        )
+        heard = source.gain if source.gain is not None else start if a == source.start else 1.0
+        sound *= np.linspace(heard, end, b - a)
+        source.gain = end
+        sound = rounded_peaks(sound)
+    return sound
