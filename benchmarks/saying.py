@@ -16,7 +16,7 @@ from benchmarks.reaction import await_message, is_audible, open_socket
 from benchmarks.service import serving
 from realizer import Realizer
 from realizer.body.frame import SAMPLE_RATE
-from realizer.say.breaks import SENTENCE
+from realizer.say.clause import SENTENCE
 
 PIPER = "piper:en_US-ljspeech-medium"
 _TRIALS = 40

@@ -8,7 +8,7 @@ from hypothesis import settings
 from samples import corpus_folder
 from serving import Service
 
-from realizer.speech import piper_models
+from realizer.speech.piper import USUAL_MODEL, downloaded
 from realizer.speech.voice_registry import VoiceRegistry
 
 pytest_plugins = ["together"]
@@ -47,9 +47,9 @@ def corpus():
 @pytest.fixture(scope="session")
 def piper():
     """The name of a Piper voice."""
-    if piper_models.USUAL_MODEL not in piper_models.downloaded() and not os.environ.get("REALIZER_DOWNLOAD"):
-        pytest.skip(f"needs Piper's {piper_models.USUAL_MODEL}: set REALIZER_DOWNLOAD=1 to fetch its 64 MB")
-    VoiceRegistry().admit(name := f"piper:{piper_models.USUAL_MODEL}")
+    if USUAL_MODEL not in downloaded() and not os.environ.get("REALIZER_DOWNLOAD"):
+        pytest.skip(f"needs Piper's {USUAL_MODEL}: set REALIZER_DOWNLOAD=1 to fetch its 64 MB")
+    VoiceRegistry().admit(name := f"piper:{USUAL_MODEL}")
     return name
 
 

@@ -14,10 +14,10 @@ from mutants import mutated_lines, mutated_xml, survive
 from stage import block
 
 from realizer import Config, Realizer, RealizerError
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.bml.dialects.tree import WELL_KNOWN
 from realizer.bml.parser import parse_block
-from realizer.bml.validation import violations
+from realizer.bml.standard import violations
 from realizer.cli.convert import convert_bml
 
 PREFIXES = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in WELL_KNOWN.items())

@@ -14,7 +14,7 @@ from pydantic import BaseModel
 from typer.main import get_command
 
 import realizer
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.base.limits import USUAL_LIMITS
 from realizer.bml.feedback import MESSAGES, camel_case
 from realizer.body.skeleton import Skeleton

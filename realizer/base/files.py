@@ -1,26 +1,69 @@
-"""Writing files: whole or not at all, and never over an input. All that the package writes goes through here."""
+"""Reading and writing files. An output is written whole or not at all, and never over a file that was read."""
 
 import errno
+import json
 import os
-import secrets
 import shutil
 import signal
 import stat
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from io import BytesIO, TextIOWrapper
 from pathlib import Path
 
 from realizer.base.errors import RealizerError
-from realizer.base.inputs import tracked_inputs
+
+_PACKAGE = Path(__file__).resolve().parent.parent
+
+_tracked: ContextVar[set[Path] | None] = ContextVar("inputs", default=None)
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 _WRITE_BITS = stat.S_IWUSR | stat.S_IWGRP | stat.S_IWOTH
 
 
+def data_folder(name: str) -> Path:
+    """The folder `name`, such as `motion_units`: inside an installed wheel, or at the top of a checkout."""
+    packed = _PACKAGE / "data" / name
+    return packed if packed.is_dir() else _PACKAGE.parent / name
+
+
+@contextmanager
+def tracking_inputs() -> Iterator[set[Path]]:
+    """Gathers the paths that `read_file` reads inside this block. An outer block does not learn of them."""
+    inputs: set[Path] = set()
+    token = _tracked.set(inputs)
+    try:
+        yield inputs
+    finally:
+        _tracked.reset(token)
+
+
+def read_file(path: Path) -> bytes:
+    """The bytes of a file that a user named. It counts as an input."""
+    note_inputs([path])
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise RealizerError(f"cannot read the file: {error.strerror}", file=str(path)) from None
+
+
+def open_text(data: bytes) -> TextIOWrapper:
+    """A file's bytes as text, in UTF-8 or UTF-16. A byte that is neither becomes U+FFFD, which is part of no number."""
+    return TextIOWrapper(BytesIO(data), json.detect_encoding(data), errors="replace")
+
+
+def note_inputs(paths: Iterable[Path]) -> None:
+    """Count these among the inputs that are being tracked, if any are."""
+    if (inputs := _tracked.get()) is not None:
+        inputs.update(path.absolute() for path in paths)
+
+
 def check_outputs(paths: Iterable[Path]) -> None:
     """Raise if one is a tracked input, is the same file as another, or cannot be written."""
-    inputs = {_identity(path): path for path in tracked_inputs() if os.path.isfile(path)}  # noqa: PTH113
+    tracked = sorted(_tracked.get() or ())
+    inputs = {_identity(path): path for path in tracked if os.path.isfile(path)}  # noqa: PTH113
     outputs: dict[object, Path] = {}
     for path in paths:
         identity = _identity(path)
@@ -74,7 +117,7 @@ def _real(path: Path) -> Path:
 
 
 def _beside(path: Path) -> Path:
-    return _real(path).parent / f".{secrets.token_hex(4)}.partial"
+    return _real(path).parent / f".{os.urandom(4).hex()}.partial"
 
 
 def _identity(path: Path) -> object:

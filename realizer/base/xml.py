@@ -13,7 +13,7 @@ from typing import cast
 from lxml import etree
 
 from realizer.base.errors import RealizerError, TooLargeError, unknown
-from realizer.base.inputs import note_inputs
+from realizer.base.files import read_file
 from realizer.base.limits import limits
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
@@ -172,15 +172,6 @@ def read_xml(
 def read_xml_file(path: Path) -> Element:
     """Parse a file."""
     return read_xml(read_file(path), str(path))
-
-
-def read_file(path: Path) -> bytes:
-    """The bytes of a file that a user named."""
-    note_inputs([path])
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise RealizerError(f"cannot read the file: {error.strerror}", file=str(path)) from None
 
 
 def pretty_xml(root: etree._Element) -> bytes:

@@ -14,7 +14,7 @@ from realizer.bml.vocabulary import BEHAVIORS
 from realizer.body.face import SHAPES
 from realizer.body.quaternion import Array
 from realizer.lexicon.bindings import Binding
-from realizer.lexicon.face_units import action_unit, face_frames, morphs
+from realizer.lexicon.faces import action_unit, face_frames, morphs
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.unit_spec import attributes_of
 from realizer.lexicon.unit_types import FACE_FRAMES

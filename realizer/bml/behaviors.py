@@ -12,7 +12,7 @@ from realizer.bml.model import Behavior, Part, SyncConstraint
 from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference, parse_reference, seconds_in
-from realizer.bml.text import SpeechText
+from realizer.bml.speech_text import SpeechText
 from realizer.bml.vocabulary import BARE, BEHAVIORS, PARTS
 
 _SSML = "application/ssml+xml"

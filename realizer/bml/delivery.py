@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+PARAGRAPH_PAUSE, SENTENCE_PAUSE = 0.6, 0.3
+"""The silence after each [s]."""
+
 
 @dataclass(frozen=True, slots=True)
 class Style:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from realizer.base.xml import read_file
+from realizer.base.files import read_file
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError
 from realizer.cli.sources import file_name

@@ -9,7 +9,7 @@ from realizer.base.xml import Element
 from realizer.bml.dialects.translation import read_block
 from realizer.bml.feedback import WarningFeedback
 from realizer.bml.problems import BmlError
-from realizer.bml.validation import violations
+from realizer.bml.standard import violations
 from realizer.cli.audio import add_audio_assets
 from realizer.cli.output import print_line, warning_text
 from realizer.cli.settings import check_voice
@@ -18,9 +18,8 @@ from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
 from realizer.formats.avatar import is_avatar, load_avatar
 from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS
-from realizer.lexicon.aliases import read_aliases
-from realizer.lexicon.bindings import Bindings, read_bindings
-from realizer.lexicon.face_units import check_face_file
+from realizer.lexicon.bindings import Bindings, read_aliases, read_bindings
+from realizer.lexicon.faces import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
 from realizer.lexicon.motion_files import is_motion_file_name

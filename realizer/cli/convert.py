@@ -1,29 +1,27 @@
-"""`realizer convert`. A conversion is a row of `CONVERSIONS`, found by what the input holds and the output's name."""
+"""`realizer convert`: what the input holds and how the output's name ends choose the conversion."""
 
 import os
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import partial
+from hashlib import sha256
 from pathlib import Path
 
 import typer
 
 from realizer.base.errors import RealizerError
-from realizer.base.files import check_outputs, write_files, write_folder
-from realizer.base.inputs import tracking_inputs
-from realizer.base.xml import read_file
+from realizer.base.files import check_outputs, open_text, read_file, tracking_inputs, write_files, write_folder
 from realizer.bml.dialects.translation import read_block, translate
-from realizer.bml.dialects.writer import written
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError
-from realizer.cli.conversion_log import is_own_output, log_output
+from realizer.bml.standard import written
 from realizer.cli.convert_motion import OUTPUTS, Options, convert_motion, is_motion_or_unit
 from realizer.cli.output import print_line
 from realizer.cli.sources import read_source
-from realizer.formats.motion_reader import is_motion_file
-from realizer.formats.text import open_text
+from realizer.formats.motion_files import is_motion_file
 from realizer.lexicon.greta.lexicon import import_greta, is_greta_lexicon
 
 FOLDER = "/"
@@ -33,6 +31,9 @@ Sources = Mapping[str, bytes]
 """The inputs, by their names."""
 Converted = tuple[bytes | Mapping[str, bytes], Sequence[str]]
 """A file's bytes, or those of a folder's files by their paths; and what the user should know."""
+
+_FOLDER = "converted-1"
+"""It ends in the version of this layout."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,3 +153,22 @@ def _listed(conversions: Sequence[Conversion]) -> str:
         inputs = "IN..." if each.ending == FOLDER else "IN"
         endings.setdefault(f"{each.title} ({inputs} OUT", []).append(each.ending)
     return "; ".join(f"{title}{', '.join(own)})" for title, own in endings.items())
+
+
+def log_output(path: Path, content: bytes) -> None:
+    """If the log cannot be written, the output is only guarded like any other file."""
+    with suppress(OSError):
+        (entry := _entry(path)).parent.mkdir(parents=True, exist_ok=True)
+        entry.write_bytes(sha256(content).digest())
+
+
+def is_own_output(path: Path, content: bytes) -> bool:
+    """Whether `content` is what was last written to `path`."""
+    with suppress(OSError):
+        return _entry(path).read_bytes() == sha256(content).digest()
+    return False
+
+
+def _entry(path: Path) -> Path:
+    name = sha256(os.fsencode(os.path.realpath(path))).hexdigest()
+    return Path(typer.get_app_dir("realizer", roaming=False), _FOLDER, name)

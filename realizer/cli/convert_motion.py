@@ -9,13 +9,13 @@ import numpy as np
 import typer
 
 from realizer.base.errors import RealizerError
-from realizer.base.inputs import note_inputs, tracking_inputs
+from realizer.base.files import note_inputs, open_text, tracking_inputs
 from realizer.base.limits import limits
 from realizer.base.xml import finite, read_xml
 from realizer.body.joints import EYES, NECK
 from realizer.body.recorded_motion import RecordedMotion, recorded_root
 from realizer.body.skeleton import Skeleton
-from realizer.cli.progress import progress_bar
+from realizer.cli.output import progress_bar
 from realizer.cli.settings import settings
 from realizer.engine.api import Realizer, world_of
 from realizer.export.contact_sheet import MOST_MOMENTS, contact_sheet
@@ -23,14 +23,20 @@ from realizer.export.performance_log import Moment
 from realizer.export.recording import Recording
 from realizer.formats.avatar import Avatar
 from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS
-from realizer.formats.motion_reader import ReadOptions, ReadResult, is_motion_file, read_motion
-from realizer.formats.motion_writer import MOTION_ENDINGS, WriteOptions, motion_warnings, write_motion
+from realizer.formats.motion_files import (
+    MOTION_ENDINGS,
+    ReadOptions,
+    ReadResult,
+    WriteOptions,
+    is_motion_file,
+    motion_warnings,
+    read_motion,
+    write_motion,
+)
 from realizer.formats.mpeg4.bap import Signs
-from realizer.formats.text import open_text
-from realizer.lexicon.face_units import face_frames
-from realizer.lexicon.faces import weights_of
-from realizer.lexicon.importers.motion_files import import_face, import_motion
+from realizer.lexicon.faces import face_frames, weights_of
 from realizer.lexicon.library import Library
+from realizer.lexicon.motion_files import import_face, import_motion
 from realizer.lexicon.spelling import respelled
 
 UNIT, SHEET = ".xml", ".png"

@@ -10,7 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from realizer.base.errors import RealizerError
-from realizer.base.inputs import tracking_inputs
+from realizer.base.files import tracking_inputs
 from realizer.base.limits import USUAL_LIMITS, limit_scope
 from realizer.cli.output import guarded_streams
 
@@ -139,7 +139,7 @@ def run(
     from realizer.cli.run import check_names, perform_files
     from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
-    from realizer.formats.motion_writer import WriteOptions
+    from realizer.formats.motion_files import WriteOptions
 
     check_names(output or [])
     with _refusals():
@@ -220,7 +220,7 @@ def say(
     from realizer.cli.run import check_names, perform_text
     from realizer.cli.settings import check_voice, settings
     from realizer.engine.api import Realizer
-    from realizer.formats.motion_writer import WriteOptions
+    from realizer.formats.motion_files import WriteOptions
 
     check_names(output)
     with _refusals():

@@ -1,4 +1,4 @@
-"""Printing to the standard streams: in any encoding, with no control characters, and feedback as a table."""
+"""Printing to the standard streams, in any encoding and with no control characters: lines, feedback and progress."""
 
 import codecs
 import errno
@@ -7,13 +7,19 @@ import json
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TextIO
 
+from realizer.base.progress import Progress
+
 _CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBADF)
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+_BAR_DELAY = 0.5
+"""Work that is done sooner [s] shows no bar."""
 
 
 @contextmanager
@@ -87,3 +93,25 @@ def warning_text(warning: dict[str, Any]) -> str:
 
 def _seconds(time: float | None) -> str:
     return "?" if time is None else f"{time:.3f}"
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    """A bar on standard error, for work that turns out to be long."""
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.TextColumn("{task.description}", markup=False), *bars.Progress.get_default_columns()[1:]
+    bar, began = bars.Progress(*columns, console=Console(stderr=True), redirect_stdout=False), time.monotonic()
+    task = bar.add_task(title, total=1.0)
+
+    def show(share: float) -> None:
+        if share < 1 and time.monotonic() - began > _BAR_DELAY:
+            bar.start()
+        bar.update(task, completed=share)
+
+    try:
+        yield show
+    finally:
+        if bar.live.is_started:
+            bar.stop()

@@ -7,19 +7,17 @@ from pathlib import Path
 import typer
 
 from realizer.base.errors import RealizerError
-from realizer.base.files import write_files
-from realizer.base.inputs import note_inputs
+from realizer.base.files import note_inputs, write_files
 from realizer.bml.feedback import BlockProgress, PredictionFeedback
 from realizer.bml.namespaces import CORE
 from realizer.bml.problems import BmlError
 from realizer.cli.audio import add_audio_assets, audio_paths
-from realizer.cli.output import print_line, print_message, print_xml
-from realizer.cli.progress import progress_bar
+from realizer.cli.output import print_line, print_message, print_xml, progress_bar
 from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.results import Tick
 from realizer.export.outputs import Outputs, check_name
-from realizer.formats.motion_writer import WriteOptions
+from realizer.formats.motion_files import WriteOptions
 
 
 def check_names(paths: Sequence[Path]) -> None:

@@ -7,8 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from realizer.base.errors import RealizerError
-from realizer.base.inputs import note_inputs
-from realizer.base.xml import read_file
+from realizer.base.files import note_inputs, read_file
 
 _STANDARD_INPUT = Path("/dev/stdin")
 """It leads to the file that a shell has redirected."""

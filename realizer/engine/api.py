@@ -13,7 +13,7 @@ from typing import Any, Self, TypeVar, cast
 from pydantic import InstanceOf, SkipValidation
 
 from realizer.base.errors import RealizerError
-from realizer.base.inputs import note_inputs, tracking_inputs
+from realizer.base.files import note_inputs, tracking_inputs
 from realizer.base.limits import Limits, limit_scope, limits
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
@@ -25,7 +25,7 @@ from realizer.engine.stepping import step_worlds
 from realizer.engine.world import World
 from realizer.lexicon.catalogue import catalogue
 from realizer.motion.user_unit import UserUnit
-from realizer.say.prompt import prompt
+from realizer.say.tags import prompt
 from realizer.speech.sound import is_sound
 from realizer.speech.synthesizer import shared_synthesizer, voices_of
 from realizer.speech.user_voice import UserVoice

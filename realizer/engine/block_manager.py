@@ -140,7 +140,7 @@ class BlockManager:
             try:
                 request.receipt.set_result(self._add(request, now))
             except Exception as error:  # It is for whoever sent the block, and not for whoever steps the world.
-                request.give_up()
+                request.cancel()
                 if isinstance(error, BmlError):
                     request.target.warn(*error.problems.reported)
                 request.receipt.set_exception(error)
@@ -151,7 +151,7 @@ class BlockManager:
     def withdraw(self, request: Request) -> None:
         """Forget a request that waits."""
         del self.waiting[request]
-        request.give_up()
+        request.cancel()
 
     def take_speech(self, now: int) -> None:
         """Give the speeches that have started early the pieces that have been made since."""
@@ -170,7 +170,7 @@ class BlockManager:
                     block.stop([unit, *_waiting_for_lost_marks(block, unit)], now)
             if unit.is_whole or unit.finished or not unit.alive:
                 del self.incomplete[unit]
-                unit.job.give_up()
+                unit.job.cancel()
                 for note in unit.new_notes():
                     block.warn(Problem(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, note, unit.behavior.line, unit.name))
         if changed:
@@ -227,7 +227,7 @@ class BlockManager:
         self.incomplete |= {
             unit: block for unit in plan.units if isinstance(unit, TimedSpeechUnit) and not unit.is_whole
         }
-        request.give_up(keeping={unit.job for unit in self.incomplete})
+        request.cancel(keeping={unit.job for unit in self.incomplete})
         self.settle(now)
         return Receipt(block.id, block.prediction, warnings)
 
@@ -445,7 +445,7 @@ class BlockManager:
         for unit in block.units:
             if isinstance(unit, TimedSpeechUnit) and unit in self.incomplete:
                 del self.incomplete[unit]
-                unit.job.give_up()
+                unit.job.cancel()
         block.retire()
         self._publish_blocks_of(rivals, but=block)
         behaviors = sum(len(each.prediction.kinds) for each in self.ended.values())

@@ -9,11 +9,11 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.files import read_file
 from realizer.base.limits import checked
 from realizer.base.plugins import FAILURES, find_plugin
 from realizer.base.spellings import Spellings, folded
 from realizer.base.toml import read_toml
-from realizer.base.xml import read_file
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.folders import UserFolders

@@ -83,11 +83,11 @@ class Request:
         """For a behavior of the block, or one of its descriptions."""
         return self._jobs[id(form)]
 
-    def give_up(self, keeping: Container[SpeechJob] = ()) -> None:
+    def cancel(self, keeping: Container[SpeechJob] = ()) -> None:
         """Make no more speech, but for these."""
         for job in self._jobs.values():
             if job not in keeping:
-                job.give_up()
+                job.cancel()
 
     def may_overtake(self, earlier: "Request") -> bool:
         """Whether it can be planned before `earlier` with the result that it would have had after it."""

@@ -19,8 +19,7 @@ from realizer.engine.results import Receipt
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.lexicon.assets import Assets
 from realizer.say.behaviors import PREVIOUS_SPEECH, SPEECH, clause_block
-from realizer.say.breaks import SENTENCE
-from realizer.say.clause import Clause
+from realizer.say.clause import SENTENCE, Clause
 from realizer.say.stream import TextPiece, TextStream
 from realizer.speech.sound import Sound
 from realizer.speech.voice_registry import VoiceRegistry

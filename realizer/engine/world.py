@@ -10,8 +10,8 @@ from typing import Any
 from realizer.animation.motor_planner import MotorPlanner
 from realizer.animation.plan import AnimationPlan
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
+from realizer.base.files import read_file
 from realizer.base.limits import MAX_IMPULSE, MAX_RADIANS, limits
-from realizer.base.xml import read_file
 from realizer.bml.feedback import Outbox, Status
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType

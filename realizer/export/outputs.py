@@ -10,8 +10,7 @@ from math import ceil
 from pathlib import Path
 
 from realizer.base.errors import RealizerError, TooLargeError, unknown
-from realizer.base.files import check_outputs, write_files
-from realizer.base.inputs import note_inputs, tracking_inputs
+from realizer.base.files import check_outputs, note_inputs, tracking_inputs, write_files
 from realizer.base.limits import limit_scope, limits
 from realizer.base.progress import Progress, silent
 from realizer.body.frame import SAMPLE_RATE
@@ -22,7 +21,7 @@ from realizer.export.contact_sheet import contact_sheet
 from realizer.export.recording import Recording, characters_in, needed_ticks
 from realizer.export.subtitles import write_vtt
 from realizer.formats.compact.parameters import USUAL_QUALITY
-from realizer.formats.motion_writer import MOTION_ENDINGS, WriteOptions, check_frames, motion_warnings, write_motion
+from realizer.formats.motion_files import MOTION_ENDINGS, WriteOptions, check_frames, motion_warnings, write_motion
 from realizer.formats.mpeg4.bap import Signs
 
 DATA_ENDINGS = (".wav", ".vtt", *MOTION_ENDINGS)

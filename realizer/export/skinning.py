@@ -12,8 +12,7 @@ from realizer.body.quaternion import Array
 from realizer.body.rig import Rig, RigPose
 from realizer.export.materials import Floats, Material, Materials
 from realizer.formats.avatar import Avatar
-from realizer.formats.glb import read_glb
-from realizer.formats.gltf_geometry import Geometry, per_vertex, read_geometry
+from realizer.formats.glb import Geometry, per_vertex, read_geometry, read_glb
 from realizer.formats.gltf_schema import TextureUse
 
 Indices = NDArray[np.intp]

@@ -9,9 +9,8 @@ from pathlib import PurePath
 
 import numpy as np
 
-from realizer.base.data import data_folder
 from realizer.base.errors import RealizerError
-from realizer.base.xml import read_file
+from realizer.base.files import data_folder, read_file
 from realizer.body.bone_names import joints_by_name, joints_of_vrm, squeeze
 from realizer.body.coverage import bone_warnings, listed, require_humanoid
 from realizer.body.face import SHAPES
@@ -21,8 +20,7 @@ from realizer.body.node_tree import NodeTree
 from realizer.body.retarget import Figure, fit_rig, stand_on_floor
 from realizer.body.rig import Rig
 from realizer.body.skeleton import Skeleton, neutral_poses
-from realizer.formats.glb import Glb, pick, read_glb
-from realizer.formats.gltf_geometry import Geometry, read_geometry
+from realizer.formats.glb import Geometry, Glb, pick, read_geometry, read_glb
 from realizer.formats.gltf_schema import Document
 from realizer.formats.vrm import Vrm, read_vrm
 

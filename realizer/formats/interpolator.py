@@ -12,7 +12,7 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, ROOT, STAND_INS, UNUSED
 from realizer.body.quaternion import Array
 from realizer.body.recorded_motion import RecordedMotion
-from realizer.formats.text import numbers_of, unusable
+from realizer.formats.rows import numbers_of, unusable
 
 INTERPOLATOR_ELEMENTS = ("SkeletonInterpolator", "SkeletonPose")
 

@@ -23,7 +23,7 @@ from realizer.body.rig import unflatten
 from realizer.body.skeleton import Skeleton, Tree, forward_kinematics
 from realizer.formats import osc
 from realizer.formats.avatar import Avatar
-from realizer.formats.humanoid import PRESETS_OF_0, T_POSE, preset_faces
+from realizer.formats.vrm import PRESETS_OF_0, T_POSE, preset_faces
 
 Bones = Literal["model", "normalized"]
 Face = Literal["vrm", "arkit", "both"]

@@ -1,15 +1,37 @@
-"""What the VRM extensions, 0.x and 1.0, say about a glTF file's bones, face and licence."""
+"""VRM 0.x and 1.0: the rest pose and preset expressions, and what a file says of its bones, face and licence."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
+import numpy as np
 from pydantic import Field
 
 from realizer.base.errors import RealizerError
+from realizer.body import quaternion as quat
+from realizer.body.face import SHAPES
 from realizer.body.face_map import Control
+from realizer.body.joints import INDEX
+from realizer.body.quaternion import Array, Z
+from realizer.body.skeleton import neutral_poses
 from realizer.formats.glb import pick
 from realizer.formats.gltf_schema import Document, Index, Number, Part, parse
-from realizer.formats.humanoid import PRESETS_OF_0
 from realizer.formats.vrm_licence import Licence, licence_0, licence_1
+
+T_POSE = neutral_poses()
+T_POSE[[INDEX["l_shoulder"], INDEX["r_shoulder"]]] = quat.about(Z, [np.pi / 2, -np.pi / 2])
+
+PRESETS_OF_0 = {
+    **{"A": "aa", "I": "ih", "U": "ou", "E": "ee", "O": "oh", "Blink_L": "blinkLeft", "Blink_R": "blinkRight"},
+    **{"Joy": "happy", "Angry": "angry", "Sorrow": "sad", "Fun": "relaxed"},
+}
+"""Those of VRM 0, with their names in VRM 1."""
+_POSES = {
+    **{"aa": "aa", "ih": "ih", "ou": "ou", "ee": "E", "oh": "oh"},
+    **{"happy": "happy", "angry": "angry", "sad": "sad", "relaxed": "content", "surprised": "surprised"},
+}
+_BLINKS = {"blink": ("eyeBlinkLeft", "eyeBlinkRight"), "blinkLeft": ("eyeBlinkLeft",), "blinkRight": ("eyeBlinkRight",)}
+PRESETS = (*_POSES, *_BLINKS)
+"""Those of VRM 1 that shape the face."""
 
 ANIMATION = "VRMC_vrm_animation"
 
@@ -17,6 +39,13 @@ ANIMATION = "VRMC_vrm_animation"
 _FULL_GLANCE_DEGREES = 30.0
 _MOST_EXPRESSIONS = 1_000
 """Each may override each other one."""
+
+
+def preset_faces(poses: Mapping[str, Array]) -> dict[str, Array]:
+    """The weights of each of `PRESETS`, by its name in lower case. `poses` has our face poses."""
+    blinks = {name: np.isin(SHAPES, shapes).astype(np.float64) for name, shapes in _BLINKS.items()}
+    faces = {name: poses[pose] for name, pose in _POSES.items() if pose in poses} | blinks
+    return {name.lower(): weights for name, weights in faces.items()}
 
 
 class _Bone(Part):

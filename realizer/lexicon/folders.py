@@ -9,7 +9,7 @@ from realizer.base.errors import RealizerError
 from realizer.base.xml import Element
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.face_units import check_face_file
+from realizer.lexicon.faces import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xml_files
 from realizer.lexicon.library import FACE_ROOTS, Folder
 from realizer.lexicon.motion_files import MotionFile, is_motion_file_name

@@ -1,22 +1,22 @@
 """Everything that a character can do: the shipped library and bindings, with the user's laid over them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from realizer.base.data import data_folder
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.files import data_folder
 from realizer.base.xml import Element, finite, read_xml_file
 from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.aliases import read_aliases
-from realizer.lexicon.bindings import ROOTS, Binding, Bindings, read_bindings
-from realizer.lexicon.face_units import face_frames, face_unit
+from realizer.lexicon.bindings import ROOTS, Binding, Bindings, read_aliases, read_bindings
+from realizer.lexicon.faces import face_frames, face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
-from realizer.lexicon.names import meanings_by_name
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.unit_types import COMPOUND, CONTROLLER, FACE_FRAMES, MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
@@ -24,6 +24,31 @@ from realizer.physics.controllers import Controller, SimpleController
 from realizer.physics.controllers_xml import read_compound
 
 BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
+
+
+class Meaning(NamedTuple):
+    """A behavior that a name stands for."""
+
+    kind: str
+    """Its element; `stance` and `pose` stand for a posture with that inside."""
+    attributes: dict[str, str]
+
+
+def meanings_by_name(bindings: Bindings) -> dict[str, list[Meaning]]:
+    """By lexeme in lower case. One that is a face and a posture, say, means both."""
+    found = defaultdict(list)
+    for kind in ("head", "gesture", "faceLexeme"):
+        for name in {name.lower(): name for name in bindings.by_value(kind, "lexeme")}.values():
+            found[name.lower()].append(Meaning(kind, {"lexeme": name}))
+    parts = (key for entry in bindings.entries if entry.kind == "posture" for key in entry.constraints)
+    postures: dict[str, Meaning] = {}
+    for part in dict.fromkeys(parts):
+        for name in bindings.by_value("posture", part):
+            pose = Meaning("pose", {"part": part, "lexeme": name})
+            postures.setdefault(name.lower(), Meaning("stance", {"type": name}) if part == "stance" else pose)
+    for name, posture in postures.items():
+        found[name].append(posture)
+    return dict(found)
 
 
 class Lexicon:

@@ -7,8 +7,7 @@ from typing import TypeVar
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.face_units import facs_configuration
-from realizer.lexicon.faces import FacePose, read_face_poses
+from realizer.lexicon.faces import FacePose, facs_configuration, read_face_poses
 from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
 from realizer.motion.keyposes.reader import read_key_poses
 from realizer.motion.procanimation_xml import read_procanimation

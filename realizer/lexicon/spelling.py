@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.base.spellings import Spellings
 from realizer.base.xml import Element, read_xml_file
 from realizer.body.face import SHAPES

@@ -10,7 +10,7 @@ from realizer.body.face import SHAPE_INDEX, VISEMES
 from realizer.body.joints import JAW, JAW_ANGLE
 from realizer.body.quaternion import Array, to_rotation_vector
 from realizer.body.standard import STANDARD
-from realizer.lexicon.face_units import facs_configuration, morphs
+from realizer.lexicon.faces import facs_configuration, morphs
 from realizer.lexicon.library import Library
 
 VISEME_ROOTS = ("VisemeToMorphMapping", "VisemeToFACSMapping", "speechbinding")

@@ -1,4 +1,4 @@
-"""A clause as behaviors and constraints."""
+"""A clause as behaviors and constraints. One with no tags gets beats, nods and brows by the text binding's rules."""
 
 import re
 from collections.abc import Mapping
@@ -9,7 +9,8 @@ from realizer.bml.model import Behavior, Block, Part, SyncConstraint, Value
 from realizer.bml.model import Mark as SpeechMark
 from realizer.bml.reference import Reference
 from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
-from realizer.say.accompaniment import LEAD
+from realizer.lexicon.lexicon import Lexicon
+from realizer.lexicon.text import Rule
 from realizer.say.clause import Clause, Mark
 
 SPEECH = "speech"
@@ -25,6 +26,13 @@ _FLASH = 0.3
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _PREPARATIONS = {"stroke": 0.9, "ready": 0.45, "attackPeak": 0.3}
 _CHARACTERS_A_SECOND = 18
+
+LEAD = 14
+"""Characters of speech in which a hand can get ready for a stroke."""
+
+_APART = 32
+"""Characters between two behaviors of one kind: about two seconds."""
+_WORD = re.compile(r"\w+(?:['’]\w+)?")
 
 
 def clause_block(clause: Clause, start: Reference) -> Block:
@@ -89,3 +97,29 @@ def _attributes(form: Form, given: Mapping[str, Value]) -> dict[str, Value]:
 
 def _cleaned(text: str) -> str:
     return _NOT_TEXT.sub(" ", text).strip()
+
+
+def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
+    """Earlier rules choose first, and each takes the longest words first.
+
+    Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words.
+    """
+    words = list(_WORD.finditer(clause.text))
+    longest_first = sorted(words, key=lambda word: -len(word[0]))
+    marks: list[Mark] = []
+    for rule in lexicon.text.rules:
+        for word in (word for word in longest_first if _holds(rule, word, clause, last=word is words[-1])):
+            for meaning in lexicon.meanings[rule.tag.lower()]:
+                near = any(m.meaning.kind == meaning.kind and abs(m.place - word.start()) < _APART for m in marks)
+                if not near and not (first and word.start() < LEAD and meaning.kind == "gesture"):
+                    marks.append(Mark(word.start(), meaning, rule.amount, automatic=True))
+    return sorted(marks, key=lambda mark: mark.place)
+
+
+def _holds(rule: Rule, word: re.Match[str], clause: Clause, *, last: bool) -> bool:
+    return (
+        len(word[0]) >= rule.letters
+        and (not rule.words or word[0].lower().replace("’", "'") in rule.words)
+        and (not rule.ending or (last and not set(rule.ending).isdisjoint(clause.text[word.end() :])))
+        and (not rule.emphasized or word.start() in clause.emphases)
+    )

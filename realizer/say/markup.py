@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from string import digits
 from typing import NamedTuple
 
-from realizer.lexicon.lexicon import Lexicon
-from realizer.lexicon.names import Meaning
+from realizer.lexicon.lexicon import Lexicon, Meaning
 from realizer.say import tags
 from realizer.say.source import Source
 

@@ -8,11 +8,8 @@ from math import inf
 
 from realizer.base.limits import limits
 from realizer.lexicon.lexicon import Lexicon
-from realizer.say.breaks import COMMA, SENTENCE, pause_after
-from realizer.say.clause import Clause, Mark
-from realizer.say.formulas import find_formula
-from realizer.say.html import find_html
-from realizer.say.markdown import find_layout
+from realizer.say.clause import COMMA, SENTENCE, Clause, Mark, pause_after
+from realizer.say.formatting import find_formula, find_html, find_layout
 from realizer.say.markup import find_markup
 from realizer.say.source import Source, Undecided
 from realizer.say.tags import unknown_tag

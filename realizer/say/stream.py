@@ -9,11 +9,10 @@ from realizer.base.limits import limits
 from realizer.bml.delivery import TimedWord
 from realizer.bml.problems import Problem, WarningType
 from realizer.lexicon.lexicon import Lexicon
-from realizer.say.accompaniment import accompany
 from realizer.say.audio_pieces import AudioPieces, Recorded
-from realizer.say.clause import Clause, Mark
+from realizer.say.behaviors import accompany
+from realizer.say.clause import Clause, Mark, first_sentence, joined
 from realizer.say.reader import Reader
-from realizer.say.sentences import first_sentence, joined
 from realizer.speech.sound import Sound
 from realizer.timing.pegs import SECOND, micros
 

@@ -1,12 +1,11 @@
-"""What tags, stage directions, emoji and smileys mean."""
+"""What tags, stage directions, emoji and smileys mean, and the prompt that tells a language model of the tags."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from realizer.base.errors import unknown
-from realizer.lexicon.lexicon import Lexicon
-from realizer.lexicon.names import Meaning
+from realizer.lexicon.lexicon import Lexicon, Meaning
 from realizer.lexicon.text import sign_key
 
 _AIMED = re.compile(
@@ -19,6 +18,10 @@ _NARRATED = re.compile(r"(?:He|She) \w+s\b|[A-Z][a-z]+s (?:an?|the|at|up|down|ar
 _LEADS_TO_A_WORD = re.compile(r"\b(?:the|an?|of|in|as|are|is|he|she|who|only|never|called) \Z", re.IGNORECASE)
 """After these, "*waves*" is a word of the sentence."""
 _LEADING_WORDS = 3
+
+_KINDS = {"Head": ("head",), "Gestures": ("gesture",), "Face": ("faceLexeme",), "Postures": ("pose", "stance")}
+_ANATOMICAL = ("_left_", "_right_")
+"""Lexemes for one side of the face are for authors of BML."""
 
 
 def of_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
@@ -95,3 +98,17 @@ def _of_name(name: str, lexicon: Lexicon) -> list[Meaning] | None:
 
 def _name(words: str) -> str:
     return re.sub(r"[\s_,.!-]+", "_", words.lower()).strip("_")
+
+
+def prompt(lexicon: Lexicon, targets: Iterable[str]) -> str:
+    """A few lines for a system prompt, with this lexicon's tags and these targets."""
+    lines = [
+        "Your words are spoken aloud by a character with a face and a body. Write plain spoken sentences, with no "
+        "lists, headings or stage directions. To move, put a tag in square brackets right before the word that it "
+        'goes with, as in "[wave] Hello! That is [nod] right." Use at most one or two in a sentence, and only these:'
+    ]
+    for title, kinds in _KINDS.items():
+        names = (name for name, meanings in lexicon.meanings.items() if any(m.kind in kinds for m in meanings))
+        lines.append(f"{title}: {', '.join(name for name in names if not any(a in name for a in _ANATOMICAL))}")
+    lines.append(f"[point TARGET] and [look TARGET], where TARGET is one of: {', '.join(targets)}")
+    return "\n".join(lines)

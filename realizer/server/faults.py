@@ -46,7 +46,7 @@ def abandon(name: str, world: World, error: BaseException) -> None:
     for block in blocks:
         _end(world, block)
     for request in world.blocks.waiting:
-        request.give_up()
+        request.cancel()
         request.receipt.set_exception(InternalError())
 
 

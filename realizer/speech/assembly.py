@@ -1,30 +1,47 @@
-"""Making a speech out of what a voice, or a user, recorded."""
+"""From a recording, a voice's or a user's, to a `TimedSpeech`: its sound, with the times of its words and lips."""
 
+import math
 from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import accumulate, pairwise
 
 import numpy as np
 import soxr
 
 from realizer.base.errors import RealizerError
-from realizer.bml.delivery import Word
+from realizer.bml.delivery import TimedWord, Word
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.aligner import align_words
-from realizer.speech.audio_lips import visemes_from_audio
 from realizer.speech.espeak import EspeakVoice
 from realizer.speech.forced_alignment import match_phonemes
-from realizer.speech.lips import LIP_RATE, viseme_track
-from realizer.speech.onsets import from_onset, lift_soft_onsets, sounding_span
-from realizer.speech.sound import rounded_peaks
+from realizer.speech.ipa import VOWELS, letters
+from realizer.speech.lips import LIP_RATE, viseme_track, visemes_from_audio
+from realizer.speech.sound import ONSET_LEVEL, first_above, rounded_peaks, sounding_span
 from realizer.speech.text import plain, spoken_tokens
 from realizer.speech.timed_speech import Phoneme, TimedSpeech
 from realizer.speech.voice import Recording
 from realizer.speech.voice_input import LOUDEST, VoiceInput
-from realizer.speech.word_times import check_word_times, timed_phonemes
 
 _RESAMPLED_AT_ONCE = 1 << 18
 _VOLUME_RAMP = 0.005
 """Seconds."""
+
+_CLEARLY_HEARD = 0.055
+"""A fraction of the peak sample."""
+_ATTACK = round(0.022 * SAMPLE_RATE)
+"""Samples in which a word after a pause is to be clearly heard."""
+_MOST_GAIN = 4.0
+_PAUSE = 0.06
+"""Seconds; longer than the closure of a stop."""
+
+_OVERHANG = 0.25
+"""Seconds by which the last word may outlast the sound; recognizers round."""
+_SHORTEST_MEAN_WORD = 0.02
+_UNITS = {"hundredths of a second": 1e2, "milliseconds": 1e3, "microseconds": 1e6, "ticks of 100 ns": 1e7}
+_VOWEL_LENGTH = 1.5
+"""Against a consonant's."""
 
 
 def assemble_speech(voice_input: VoiceInput, recording: Recording, espeak: EspeakVoice) -> TimedSpeech:
@@ -119,3 +136,72 @@ def _fit(phonemes: tuple[Phoneme, ...], trimmed: float, duration: float) -> tupl
     fitted[0] = replace(fitted[0], start=0.0)
     fitted[-1] = replace(fitted[-1], end=duration)
     return tuple(fitted)
+
+
+def from_onset(word: Word, samples: Samples, peak: int) -> Word:
+    """Start the word where it is first heard, which for a p or t is after the closure."""
+    silent = first_above(_sound_of(word, samples), ONSET_LEVEL * peak)
+    return replace(word, start=min(word.start + silent / SAMPLE_RATE, word.end))
+
+
+def lift_soft_onsets(samples: Samples, words: Sequence[Word], peak: int) -> None:
+    """Amplify, in place, a faint f, h or th that follows a pause.
+
+    Such a word seems to begin with its consonant in a quiet room, and up to 85 ms later, with its vowel,
+    in a noisy one. No mark could be on time for both.
+    """
+    silent_since = -_PAUSE
+    for word in words:
+        sound = _sound_of(word, samples)
+        faint = first_above(sound, _CLEARLY_HEARD * peak) if word.start - silent_since >= _PAUSE else 0
+        if faint > _ATTACK:
+            gain = min(_CLEARLY_HEARD * peak / max(int(np.abs(sound[:_ATTACK]).max()), 1), _MOST_GAIN)
+            sound[:faint] = np.rint(sound[:faint] * np.interp(np.arange(faint), (_ATTACK, faint), (gain, 1)))
+        silent_since = word.end
+
+
+def _sound_of(word: Word, samples: Samples) -> Samples:
+    return samples[round(word.start * SAMPLE_RATE) : round(word.end * SAMPLE_RATE)]
+
+
+def check_word_times(words: Sequence[TimedWord], duration: float, rate: int) -> None:
+    """Raise unless they are seconds, in order, within `duration` [s] of sound at `rate` samples a second."""
+    for word in words:
+        if not 0 <= word.start < math.inf or not math.isfinite(word.end):
+            raise RealizerError(f"the word '{word.text[:40]}' has a time that is negative or no number")
+        if word.end < word.start:
+            raise RealizerError(f"the word '{word.text[:40]}' ends before it starts; give its end, not its duration")
+    for word, after in pairwise(words):
+        if after.start < word.start:
+            raise RealizerError(f"the word '{after.text[:40]}' starts before '{word.text[:40]}', which it follows")
+    last = max((word.end for word in words), default=0.0)
+    misfit = f"the word times end at {last:g}, but the audio lasts {duration:.2f} s"
+    if last > duration + _OVERHANG:
+        units = _UNITS | {"samples": rate, "nanoseconds": 1e9}
+        fitting = [unit for unit, size in units.items() if duration / 4 < last / size <= duration + _OVERHANG]
+        guess = (
+            f"they look like {min(fitting, key=units.__getitem__)};" if fitting else "are they of another recording?"
+        )
+        raise RealizerError(f"{misfit}: {guess} give seconds from the start of this audio")
+    if words and last - words[0].start < _SHORTEST_MEAN_WORD * len(words):
+        guess = "they look like minutes" if duration / 4 < 60 * last <= duration + _OVERHANG else "nobody is that quick"
+        raise RealizerError(f"{misfit}: {guess}; give seconds from the start of this audio")
+
+
+def timed_phonemes(
+    words: Sequence[TimedWord], text: str, duration: float, pronounce: Callable[[str], str]
+) -> tuple[Phoneme, ...]:
+    """Each word's sounds, spread over its time. The words need not be cut or spelled as they are in `text`."""
+    phonemes: list[Phoneme] = []
+    limits = [min(word.start, duration) for word in words[1:]] + [duration]
+    for word, limit in zip(words, limits, strict=True):
+        if sounds := letters(pronounce(word.text)):
+            start, end = min(word.start, limit), min(word.end, limit)
+            edges = list(accumulate((_VOWEL_LENGTH if sound in VOWELS else 1.0 for sound in sounds), initial=0.0))
+            times = [start + (end - start) * edge / edges[-1] for edge in edges[:-1]] + [end]
+            phonemes += map(Phoneme, sounds, times, times[1:])
+    timed = Counter(phoneme.symbol for phoneme in phonemes)
+    written = Counter("".join(letters(pronounce(word)) for word in text.split()))
+    if 2 * (timed & written).total() < max(timed.total(), written.total()):
+        raise RealizerError(f"the timed words ('{' '.join(w.text for w in words)[:40]}') are not those of the text")
+    return tuple(phonemes)

@@ -10,7 +10,7 @@ from realizer.base.limits import limits
 from realizer.body.face import VISEMES
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.body.quaternion import Array
-from realizer.speech.audio_lips import mouths
+from realizer.speech.lips import mouths
 from realizer.speech.spectrum import Table, band_powers
 
 DELAY = 0.08

@@ -8,9 +8,8 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from realizer.bml.delivery import Span, Style
+from realizer.bml.delivery import SENTENCE_PAUSE, Span, Style
 from realizer.bml.model import Behavior
-from realizer.bml.ssml import SENTENCE_PAUSE
 from realizer.speech.messages import AlignFile, Speak
 from realizer.speech.text import has_words
 from realizer.speech.voice import ESPEAK, PIPER, VoiceSpec

@@ -19,6 +19,8 @@ from realizer.speech.audio_parts import Part, has_signature, split
 
 RATES = range(1_000, 768_001)
 """Samples a second."""
+ONSET_LEVEL, _END_LEVEL = 0.01, 0.005
+"""Fractions of the peak sample, above which a sound has begun and below which it has ended."""
 
 _ENDINGS = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a", ".aac", ".webm")
 _KNEE, _FULL_SCALE = 26_000, 32_767
@@ -112,6 +114,16 @@ def as_samples(values: NDArray[np.floating[Any]]) -> Samples:
     """Floats from -1 to 1 as 16-bit samples."""
     samples: Samples = np.rint(np.nan_to_num(values).clip(-1, 1) * 32768).clip(-32767, 32767).astype(np.int16)
     return samples
+
+
+def sounding_span(samples: Samples, peak: int) -> tuple[int, int]:
+    """The slice of `samples` that is left without the silence at either end."""
+    return first_above(samples, ONSET_LEVEL * peak), len(samples) - first_above(samples[::-1], _END_LEVEL * peak)
+
+
+def first_above(samples: Samples, level: float) -> int:
+    """The index of the first sample beyond `level`, or 0 if there is none."""
+    return int((np.abs(samples) > int(level)).argmax()) if len(samples) else 0
 
 
 def rounded_peaks(sound: NDArray[np.float64]) -> NDArray[np.float64]:

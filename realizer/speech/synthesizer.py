@@ -272,7 +272,7 @@ def _close_shared() -> None:
 
 
 class SpeechJob:
-    """It asks for a piece only when the one before is made, so one that is given up or has failed wastes no more of
+    """It asks for a piece only when the one before is made, so one that is cancelled or has failed wastes no more of
     the voice's time. Other threads add to `made`, and set `error`.
 
     `due` is about when it will be heard, on the monotonic clock [s]; what is due first is made first.
@@ -283,7 +283,7 @@ class SpeechJob:
         self.made: list[TimedSpeech | None] = []
         """One for each of the first pieces; None for one that has no words."""
         self.error: RealizerError | None = None
-        self._given_up = False
+        self._cancelled = False
         try:
             self.pieces = cut()
         except RealizerError as error:
@@ -299,7 +299,7 @@ class SpeechJob:
             self._keep(future)
             self.start(finished)
 
-        while len(self.made) < len(self.pieces) and not (self.error or self._given_up):
+        while len(self.made) < len(self.pieces) and not (self.error or self._cancelled):
             offset, request, _ = self.pieces[len(self.made)]
             if request is None:
                 self.made.append(None)
@@ -310,9 +310,9 @@ class SpeechJob:
                 return
         finished()
 
-    def give_up(self) -> None:
-        """Nobody will hear the rest."""
-        self._given_up = True
+    def cancel(self) -> None:
+        """Ask for no more pieces."""
+        self._cancelled = True
 
     def _keep(self, future: Future[TimedSpeech]) -> None:
         try:

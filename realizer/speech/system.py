@@ -12,8 +12,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from realizer.base.errors import RealizerError, unknown
-from realizer.speech.onsets import sounding_span
-from realizer.speech.sound import Sound
+from realizer.speech.sound import Sound, sounding_span
 from realizer.speech.voice import SYSTEM, Abilities, Passage, Recording, VoiceSpec, rate_by_rate
 
 _SCRIPT = Path(__file__).with_name("system_script.py")

@@ -1,14 +1,16 @@
-"""What a voice is given to read: the text in its styles, with `say-as` written out."""
+"""What a voice is given to read: the text in its styles, with `say-as`, and English amounts and signs, written out.
+
+espeak-ng would read "$3.50" as "dollar three point five zero", and Piper has its phonemes from espeak-ng.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from itertools import pairwise
 
 from realizer.bml.delivery import Span, Style
-from realizer.speech import english
 from realizer.speech.ipa import letters, normalized
 from realizer.speech.text import plain, printable, spoken_tokens
 from realizer.speech.voice import Abilities, Passage
@@ -20,6 +22,27 @@ _WORD = re.compile(r"\S+")
 _FACTORS = ("rate", "pitch", "range", "volume")
 _MONTHS = "January February March April May June July August September October November December"
 _ORDINAL_ENDINGS = {"nl": "e", "fr": "e", "es": "º", "it": "º", "pt": "º"}
+
+_CURRENCIES = {"$": "dollar", "€": "euro", "£": "pound"}
+_SCALES = {"k": "thousand", "K": "thousand", "M": "million", "B": "billion", "bn": "billion"}
+_MONEY = re.compile(
+    r"(?P<sign>[$€£])(?P<number>[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?)(?![0-9])"
+    r"(?:(?P<short>[kKMB]|bn)\b|(?= (?P<scale>thousand|[mb]illion|trillion)\b))?"
+)
+_SIGNS = {
+    r"(?<=[0-9])–(?=[$€£]?[0-9])": " to ",
+    r"(?<!\S)~(?=[$€£]?[0-9])": "about ",
+    r"(?<=[0-9)])\*(?=[0-9(])|(?<=[0-9)] )\*(?= [0-9(])": " times ",
+    r"(?<=\w)(?:\^|\*\*)(?=[0-9])": " to the power of ",
+    r"(?<!\S)#(?=[0-9])": "number ",
+    r"°C\b": " degrees Celsius",
+    r"°F\b": " degrees Fahrenheit",
+    r"\bkm/h\b": "kilometres an hour",
+}
+_ANY_SIGN, _READINGS = re.compile("|".join(f"({sign})" for sign in _SIGNS)), list(_SIGNS.values())
+
+Change = tuple[int, int, str]
+"""From one offset to another, and what is read there."""
 
 
 class VoiceInput:
@@ -49,14 +72,14 @@ class VoiceInput:
         self.read_as: dict[int, str] = {}
         """What is read for the tokens at these offsets."""
         self._language = language.lower().replace("_", "-")
-        self._changes: list[english.Change] = []
+        self._changes: list[Change] = []
         self.spans = [Span(0, Style()), *spans]
         for (first, style), (last, _) in pairwise([*self.spans, Span(len(text), Style())]):
             if style.say_as:
                 for word in _WORD.finditer(text, first, last):
                     self._changes.append((*word.span(), self._written_out(word[0], style)))
             elif spell_out_signs and self._language.startswith("en"):
-                self._changes += english.changes(text, first, last)
+                self._changes += changes(text, first, last)
             if first < last:
                 self.passages.append(Passage(printable(self._read(first, last)), style))
                 self._offsets.append(first)
@@ -165,3 +188,24 @@ def _english_date(word: str, order: str) -> str:
         month = _MONTHS.split()[parts["m"] - 1] if "m" in parts else ""
         return plain(f"{month} {_ordinal(str(parts['d']), 'en') if 'd' in parts else ''} {year}")
     return ""
+
+
+def changes(text: str, first: int, last: int) -> list[Change]:
+    """Those between two offsets, in order. None reaches over a space."""
+    signs = [(*sign.span(), _READINGS[(sign.lastindex or 1) - 1]) for sign in _ANY_SIGN.finditer(text, first, last)]
+    return sorted([*signs, *(change for amount in _MONEY.finditer(text, first, last) for change in _money(amount))])
+
+
+def _money(amount: re.Match[str]) -> Iterator[Change]:
+    unit, number = _CURRENCIES[amount["sign"]], amount["number"]
+    whole, _, cents = number.partition(".")
+    if amount["scale"]:
+        yield *amount.span(), number
+        yield *amount.span("scale"), f"{amount['scale']} {unit}s"
+    elif amount["short"] or len(cents) not in (0, 2):
+        yield *amount.span(), f"{number} {_SCALES.get(amount['short'], '')} {unit}s"
+    elif whole == "0" and cents.strip("0"):
+        one, several = ("penny", "pence") if unit == "pound" else ("cent", "cents")
+        yield *amount.span(), f"{int(cents)} {one if int(cents) == 1 else several}"
+    else:
+        yield *amount.span(), f"{whole} {unit if whole == '1' else unit + 's'} {cents.lstrip('0')}".rstrip()

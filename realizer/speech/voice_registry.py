@@ -13,7 +13,7 @@ from typing import Any
 
 from realizer.base.errors import RealizerError, TooManyError, unknown
 from realizer.base.limits import limits
-from realizer.speech import piper_models
+from realizer.speech import piper
 from realizer.speech.user_voice import ENTRY_POINTS, UserVoice, UserVoiceAdapter
 from realizer.speech.voice import ESPEAK, OBJECT, PIPER, SHIPPED, SYSTEM, VoiceSpec
 
@@ -106,9 +106,9 @@ class VoiceRegistry:
     def described(self) -> dict[str, str]:
         """Every name but those of espeak-ng and of the system's single voices, with what it stands for."""
         names = {name: f"{_title(spec)}, {spec.language}" for name, spec in self._added.items()}
-        here = piper_models.downloaded()
-        for model in dict.fromkeys([piper_models.USUAL_MODEL, *here]):
-            wanting = "is downloaded on first use" if piper_models.is_installed() else "needs the neural extra"
+        here = piper.downloaded()
+        for model in dict.fromkeys([piper.USUAL_MODEL, *here]):
+            wanting = "is downloaded on first use" if piper.is_installed() else "needs the neural extra"
             names.pop(f"{PIPER}:{model}".lower(), None)
             names[f"{PIPER}:{model}"] = "Piper" if model in here else f"Piper; {wanting}"
         return names | {name: title for name, title in (_installed() | _SYSTEM).items() if name.lower() not in names}
@@ -117,8 +117,8 @@ class VoiceRegistry:
         kind, _, model = name.strip().partition(":")
         if _is_piper(name):
             model = model if kind.lower() == PIPER else name
-            file = piper_models.find_model(model or piper_models.USUAL_MODEL, self._folder, trusted=trusted)
-            return VoiceSpec(PIPER, str(file), piper_models.language_of(file), time_limit=_PIPER_TIME_LIMIT)
+            file = piper.find_model(model or piper.USUAL_MODEL, self._folder, trusted=trusted)
+            return VoiceSpec(PIPER, str(file), piper.language_of(file), time_limit=_PIPER_TIME_LIMIT)
         if kind.lower() == SYSTEM:
             return VoiceSpec(SYSTEM, model, model if re.fullmatch(r"[a-z]{2,3}(-\w+)?", model) else "en")
         if kind.lower() in (ESPEAK, "espeak-ng"):
@@ -139,7 +139,7 @@ def espeak_voice(name: str) -> VoiceSpec:
 
 def _is_piper(name: str) -> bool:
     named = name.partition(":")[0].lower() == PIPER
-    return named or name.endswith(".onnx") or bool(piper_models.MODEL_NAME.fullmatch(name))
+    return named or name.endswith(".onnx") or bool(piper.MODEL_NAME.fullmatch(name))
 
 
 def _is_plugin(name: str) -> bool:

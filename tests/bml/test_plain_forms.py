@@ -7,8 +7,7 @@ from stage import Stage, block, ms, speech
 
 from realizer import BmlError
 from realizer.bml.dialects.translation import read_block, translate
-from realizer.bml.dialects.writer import written
-from realizer.bml.validation import violations
+from realizer.bml.standard import violations, written
 
 pytestmark = pytest.mark.together
 

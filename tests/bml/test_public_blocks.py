@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from realizer import BmlError, Realizer
-from realizer.bml.validation import violations
+from realizer.bml.standard import violations
 from realizer.cli.convert import convert_bml
 
 NOT_COUNTED = re.compile("murml|invalid|unsupported|not-bml|testnoisechange|testtightmerge")

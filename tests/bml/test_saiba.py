@@ -11,7 +11,7 @@ from sounds import audio_file
 from stage import Stage, block, speech
 
 from realizer import BmlError
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.bml.feedback import MESSAGES, PredictionFeedback, Status
 from realizer.bml.vocabulary import BEHAVIORS
 from realizer.client.answers import feedback_from

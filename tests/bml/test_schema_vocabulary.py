@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from realizer import Realizer
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.bml.namespaces import XML, prefixed
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, PARTS
 from realizer.body.face import SHAPES

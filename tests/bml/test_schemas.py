@@ -6,7 +6,7 @@ import pytest
 from lxml import etree
 
 from realizer import BmlError, Realizer
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.bml.feedback import MESSAGES, Status, SyncPointProgress
 from realizer.bml.namespaces import BMLT, CORE, EXT
 from realizer.bml.problems import WarningType

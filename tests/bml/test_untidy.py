@@ -7,7 +7,7 @@ import pytest
 
 from realizer import BmlError, Realizer
 from realizer.bml.namespaces import BMLT, CORE, EXT
-from realizer.bml.validation import violations
+from realizer.bml.standard import violations
 
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 BODY = f"""<bml xmlns="{CORE}" xmlns:ext="{EXT}" xmlns:bmlt="{BMLT}" id="b1" composition="APPEND">

@@ -1,7 +1,7 @@
 import pytest
 from formats.avatar_files import pose_of, stick_figure
 
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.base.xml import read_xml_file
 from realizer.body.face import SHAPES
 

@@ -9,7 +9,7 @@ from lxml import etree
 from scipy.spatial.transform import Rotation
 from stage import Stage, block
 
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 
 PLAIN = bvh()
 

@@ -14,7 +14,7 @@ from realizer import Realizer, RealizerError, save
 from realizer.body.face import SHAPE_INDEX
 from realizer.body.joints import EYES, INDEX, JAW, JOINTS
 from realizer.body.skeleton import forward_kinematics
-from realizer.formats.motion_reader import ReadOptions, read_motion
+from realizer.formats.motion_files import ReadOptions, read_motion
 from realizer.lexicon.faces import weights_of
 from realizer.lexicon.lexicon import shipped_lexicon
 

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from stage import Stage, block
 
 from realizer import Config
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 
 AXES = ("horizontalLocation", "verticalLocation", "frontalLocation")
 

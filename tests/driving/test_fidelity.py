@@ -7,7 +7,7 @@ from scipy.spatial.transform import Rotation
 from stage import Stage, block
 
 from realizer.body.joints import INDEX, JOINTS
-from realizer.formats.motion_reader import ReadOptions, read_motion
+from realizer.formats.motion_files import ReadOptions, read_motion
 
 pytestmark = pytest.mark.together
 

@@ -26,7 +26,7 @@ from realizer.body.frame import Frame
 from realizer.body.joints import JOINTS
 from realizer.engine.api import world_of
 from realizer.formats.avatar import default_avatar
-from realizer.formats.motion_reader import ReadOptions, read_motion
+from realizer.formats.motion_files import ReadOptions, read_motion
 from realizer.formats.vmc import Reader, Writer
 from realizer.server.vmc import drive
 

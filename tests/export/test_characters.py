@@ -6,7 +6,7 @@ import soundfile
 from stage import Stage, block, speech
 
 from realizer import RealizerError, save
-from realizer.formats.motion_reader import ReadOptions, read_motion
+from realizer.formats.motion_files import ReadOptions, read_motion
 
 
 def test_a_named_character_has_its_own_place_sound_and_words(tmp_path, monkeypatch):

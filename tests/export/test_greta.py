@@ -18,7 +18,7 @@ from typer.testing import CliRunner
 
 from realizer import RealizerError, save
 from realizer.cli.main import app
-from realizer.formats.motion_reader import ReadOptions, read_motion
+from realizer.formats.motion_files import ReadOptions, read_motion
 
 RATE = 25
 """The header is skipped."""

@@ -15,7 +15,7 @@ from realizer.cli.main import app
 from realizer.engine.api import world_of
 from realizer.export import outputs
 from realizer.export.recording import Recording
-from realizer.formats.motion_writer import WriteOptions
+from realizer.formats.motion_files import WriteOptions
 
 
 @pytest.fixture(autouse=True)

@@ -30,7 +30,7 @@ TYPED = {
     ),
     "a fence": lambda text: f"Try this:\n```xml\n{text}\n```".encode(),
     "upper case": lambda text: re.sub(r"</?\w+|\w+=|r_elbow", lambda name: name[0].upper(), text).encode(),
-    "lower case": lambda text: text.lower().encode(),
+    "Invalid value": lambda text: text.lower().encode(),
 }
 
 
@@ -76,12 +76,12 @@ def test_settings_in_another_case(tmp_path):
     [
         ("voice = “en-gb”", "curly quotes"),
         ("voice = en-gb", "in quotes"),
-        ('voice: "en-gb"', "write ="),
-        ("physics = False", "lower case"),
+        ('voice: "en-gb"', "Expected '='"),
+        ("physics = False", "Invalid value"),
         ('avatar = "C:\\Users\\ada.vrm"', "single quotes"),
         ('avatar = "C:\\new\\face.vrm"', "single quotes"),
-        ('voice =\u00a0"en-gb"', "no-break space"),
-        ("```", "fence"),
+        ('voice =\u00a0"en-gb"', "column 8"),
+        ("```", "Invalid statement"),
         ('Port = "80"', "no quotes"),
         ('vioce = "en-gb"', "did you mean 'voice'"),
     ],

@@ -9,7 +9,7 @@ from scipy.spatial.transform import Rotation
 from stage import Stage, block, degrees_between, forward, ms
 
 from realizer import BmlError
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.motion.keyposes import places
 from realizer.motion.keyposes.poses import CONTACTS, DIRECTIONS, HANDS, PARTS
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from realizer.lexicon.lexicon import shipped_lexicon
-from realizer.say.accompaniment import accompany
+from realizer.say.behaviors import accompany
 from realizer.say.reader import Reader
 
 

@@ -11,7 +11,7 @@ from sounds import RATE, Parrot, audio_file, jaw, spoken, word_times, words_of
 from stage import Stage, block, ms, speech
 
 from realizer import BmlError, Config, Realizer, RealizerError
-from realizer.speech import piper_models
+from realizer.speech.piper import USUAL_MODEL, downloaded
 
 MARKED = "{a}Dr. {b}Lee paid {c}$3.50 {d}at 9 a.m. {e}today. {f}Was it worth it?{g} {h}Yes.{i}"
 LANGUAGES = {
@@ -254,7 +254,7 @@ def test_pyttsx3_is_good_for_long_texts_and_short():
 
 
 def test_a_piper_model_in_a_folder_of_the_users(piper, tmp_path):
-    model = piper_models.downloaded()[piper_models.USUAL_MODEL]
+    model = downloaded()[USUAL_MODEL]
     (tmp_path / "mine").mkdir()
     shutil.copy(model, tmp_path / "mine/me.onnx")
     (tmp_path / "realizer.toml").write_text('voice = "piper:mine"')

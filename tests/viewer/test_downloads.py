@@ -4,7 +4,7 @@ from formats.avatar_files import stick_figure
 from playwright.sync_api import expect
 from viewer.browsing import bml
 
-from realizer.formats.motion_reader import ReadOptions, read_motion
+from realizer.formats.motion_files import ReadOptions, read_motion
 
 
 def test_a_compact_page_shows_a_gesture_and_downloads_it(quick):

@@ -1,8 +1,7 @@
 """Draft 1.0, the dialect of Elckerlyc. The later dialects grew out of its forms, and end with this translation."""
 
 from realizer.base.xml import finite
-from realizer.bml.dialects.context import Context
-from realizer.bml.dialects.tree import Node
+from realizer.bml.dialects.tree import Context, Node
 from realizer.bml.namespaces import CORE
 
 _INFLUENCES = ("LEGS", "WHOLE", "WAIST", "TORSO", "SHOULDER", "NECK", "HEAD", "EYES")

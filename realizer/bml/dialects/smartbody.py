@@ -6,9 +6,8 @@ from pathlib import PurePosixPath
 
 from realizer.base.limits import limits
 from realizer.base.xml import finite
-from realizer.bml.dialects.context import Context
-from realizer.bml.dialects.points import sync_attributes
-from realizer.bml.dialects.tree import Node
+from realizer.bml.dialects.spelling import sync_attributes
+from realizer.bml.dialects.tree import Context, Node
 from realizer.bml.namespaces import CORE
 from realizer.bml.reference import Reference
 

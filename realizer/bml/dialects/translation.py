@@ -8,10 +8,8 @@ from math import inf
 from realizer.base.errors import RealizerError
 from realizer.base.xml import SECOND_DOCUMENT, Element, finite, read_xml
 from realizer.bml.dialects import draft, greta, smartbody, vienna
-from realizer.bml.dialects.context import Context
-from realizer.bml.dialects.points import respell_points
-from realizer.bml.dialects.spelling import FORMS, respell, spell_out_composition
-from realizer.bml.dialects.tree import WELL_KNOWN, Node
+from realizer.bml.dialects.spelling import FORMS, respell, respell_points, spell_out_composition
+from realizer.bml.dialects.tree import WELL_KNOWN, Context, Node
 from realizer.bml.namespaces import CORE, prefixed, prefixed_attribute
 from realizer.bml.problems import Problem
 from realizer.bml.vocabulary import GESTURE_POINTS

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from realizer.base.xml import Element
-from realizer.bml.dialects.context import Context
-from realizer.bml.dialects.tree import Node
+from realizer.bml.dialects.tree import Context, Node
 
 SSML = "application/ssml+xml"
 _MARKS = {"tm": "id", "sync": "id", "mark": "name"}

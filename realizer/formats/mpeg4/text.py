@@ -13,7 +13,7 @@ from realizer.base.limits import limits
 from realizer.base.progress import Progress, chunks
 from realizer.base.xml import finite
 from realizer.body.quaternion import Array
-from realizer.formats.text import lines_of, numbers_of, unusable
+from realizer.formats.rows import lines_of, numbers_of, unusable
 
 ANGLE_UNIT = 1e-5
 """[rad]"""

@@ -9,11 +9,11 @@ from lxml import etree
 from lxml.builder import E
 
 from realizer.base.errors import RealizerError
+from realizer.base.files import open_text
 from realizer.base.xml import Element, pretty_xml, read_xml
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM
 from realizer.body.quaternion import X, Y, Z
-from realizer.formats.text import open_text
 from realizer.lexicon.faces import SIDES
 from realizer.lexicon.greta.gestures import key_poses
 from realizer.lexicon.lexicon import shipped_lexicon

@@ -9,7 +9,7 @@ from realizer.base.errors import NotFoundError, unknown
 from realizer.base.limits import limits
 from realizer.export import outputs
 from realizer.export.recording import Recording
-from realizer.formats.motion_writer import WriteOptions
+from realizer.formats.motion_files import WriteOptions
 from realizer.formats.mpeg4.bap import Signs
 from realizer.server.routes.requests import ThisWorld
 

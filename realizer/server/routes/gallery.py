@@ -12,8 +12,8 @@ from fastapi import APIRouter, Request, Response
 from pydantic import Field
 
 from realizer.base.errors import NotFoundError, RealizerError
+from realizer.base.files import read_file
 from realizer.base.limits import limits
-from realizer.base.xml import read_file
 from realizer.body.frame import Frame
 from realizer.body.joints import EYES
 from realizer.lexicon.gallery import gallery_entries

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, PlainTextResponse, RedirectResponse
 
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.engine.world import DEFAULT
 from realizer.server.permissions import check_world
 from realizer.server.tokens import Grant, Signer, grant_of

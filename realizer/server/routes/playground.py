@@ -8,7 +8,7 @@ from typing import Any
 
 from fastapi import APIRouter
 
-from realizer.base.data import data_folder
+from realizer.base.files import data_folder
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.server.routes.requests import ThisWorld
 from realizer.server.wire import to_json

@@ -11,7 +11,7 @@ from realizer.base.errors import NotFoundError, unknown
 from realizer.bml.feedback import Status
 from realizer.engine.character import Character
 from realizer.lexicon.catalogue import catalogue
-from realizer.say.prompt import prompt
+from realizer.say.tags import prompt
 from realizer.scene.floor import above, wrapped
 from realizer.server.routes.requests import ThisWorld
 from realizer.server.wire import target_data

@@ -1,4 +1,4 @@
-"""Finding in motion motion where it begins and ends, which parts take part, and the phases of a gesture."""
+"""Finding in recorded motion where it begins and ends, which body parts move, and the phases of a gesture."""
 
 import numpy as np
 

@@ -1,22 +1,16 @@
-"""What the formats that are plain text have in common."""
+"""Rows of numbers in text, of which BVH, BAP, FAP and Elckerlyc's interpolators are made."""
 
-import json
 from collections.abc import Iterator, Sequence
-from io import BytesIO, TextIOWrapper
 
 import numpy as np
 
+from realizer.base.files import open_text
 from realizer.base.limits import MAX_FORMULA_VALUE
 from realizer.base.xml import finite
 from realizer.body.quaternion import Array
 
 _BLANKS = " \t\n\x1a\0"
 """With what old exporters end a file."""
-
-
-def open_text(data: bytes) -> TextIOWrapper:
-    """UTF-8, or UTF-16 or -32. Other bytes can only be in names and comments, and are replaced."""
-    return TextIOWrapper(BytesIO(data), json.detect_encoding(data), errors="replace")
 
 
 def lines_of(data: bytes) -> Iterator[tuple[int, str]]:

@@ -1,1 +1,0 @@
-"""Making our units and bindings from the files of other tools."""
