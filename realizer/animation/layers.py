@@ -10,7 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from math import inf
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,7 +69,7 @@ def held_weight(times: Times, least: float = 0.0, delay: float = 0.0) -> WeightC
     return WeightCurve(rise, max(reached, rise + least), fall + delay, max(fallen, fall + delay + least))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Layer:
     """What all layers have. Unless a kind says otherwise, one has full weight from `start` to `end`."""
 
@@ -85,6 +85,11 @@ class Layer:
     """Its place among its unit's layers, by which it is known again when that is retimed."""
     times: Times = field(default_factory=dict)
     weight: WeightCurve = _NEVER
+
+    def timed(self, unit: TimedUnit, index: int, times: Times) -> Self:
+        """This layer as its unit plays it. A move of a peg makes many, and `replace` takes twice as long."""
+        fields: dict[str, Any] = {**vars(self), "unit": unit, "index": index, "times": times}
+        return type(self)(**fields)
 
     def started(self) -> Self:
         """This layer with the curves that its times ask for."""
@@ -104,7 +109,7 @@ class Aim(NamedTuple):
     """0 is left, 1 right."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class ClipLayer(Layer):
     """A baked motion unit. By itself, it shows the clip's last pose."""
 
@@ -130,7 +135,7 @@ class ClipLayer(Layer):
         return replace(self, weight=weight, warp=warp, clip=previous.clip, detour=previous.detour)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class GestureLayer(ClipLayer):
     """A stroke. Preparation and retraction are its weight rising and falling, as the motor planner decides."""
 
@@ -140,7 +145,7 @@ class GestureLayer(ClipLayer):
     """The clip as it was before it was fitted to a posture."""
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class PlaybackLayer(ClipLayer):
     """A clip from its start to its end, with no preparation."""
 
@@ -151,7 +156,7 @@ class PlaybackLayer(ClipLayer):
         return replace(self, weight=WeightCurve(start, start, end, end, brevity**2), warp=warp, stroke=(start, end))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class LoopLayer(ClipLayer):
     """A clip that ends as it begins, with a `period`. It fades in and out."""
 
@@ -161,7 +166,7 @@ class LoopLayer(ClipLayer):
         return replace(self, weight=weight, warp=TimeWarp([(start, 0.0), (start + self.period, 1.0)], eased=False))
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class GazeLayer(Layer):
     """A look. The eyes jump to the target first; neck and spine follow by `weight`."""
 
@@ -201,7 +206,7 @@ class GazeLayer(Layer):
         return replace(self, weight=weight, eyes=eyes, bearing=previous.bearing)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class FaceLayer(Layer):
     """An expression, times the parameter `intensity`. At ground level it replaces the one before; above, it adds."""
 
@@ -225,7 +230,7 @@ class FaceLayer(Layer):
         return self.shapes
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class FaceFramesLayer(FaceLayer):
     """An expression that is given frame by frame: `shapes` has a row for each of the canonical times `phases`."""
 
@@ -252,7 +257,7 @@ class FaceFramesLayer(FaceLayer):
         return replace(self, weight=self.weight.resumed(previous.weight, now), warp=warp)
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class LipLayer(Layer):
     """The lips of a speech, from `first` to `last` seconds into its sound. One that was paused has several."""
 
@@ -281,7 +286,7 @@ class LipLayer(Layer):
         return visemes
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class ControlLayer(Layer):
     """A physical controller."""
 
@@ -294,7 +299,7 @@ class ControlLayer(Layer):
         return self.controller.changed({name: ramp(time) for name, ramp in self.unit.ramps.items()})
 
 
-@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class TransitionLayer(Layer):
     """It moves `joints`; or, with none, the arms that were hanging and all that begins to move at its end."""
 

@@ -19,6 +19,7 @@ from realizer.body import quaternion as quat
 from realizer.body.face import SHAPES, VISEMES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import ankle_lift, carrying_lift
+from realizer.locomotion.gait.gait import Gait
 from realizer.locomotion.gait.pose import Strides, Walking
 from realizer.motion import gaze
 from realizer.motion.floor import NEAR_FLOOR, kept_above_floor, lift_of_feet
@@ -56,10 +57,11 @@ class PoseBatch:
         self.rotations = rotations = np.array([plan.rest.rotations for plan in plans])
         self.shifts = shifts = np.zeros((len(plans), 3))
         self.faces, self._sways = _mix_faces(plans, times), _sways(plans, times)
-        self._places = [plan.gait.place(time) for plan, time in zip(plans, times, strict=True)]
+        gaits = [plan.gait for plan in plans]
+        self._places = list(map(Gait.place, gaits, times))
         self._walking = [0.0] * len(plans)
         """How far a gait has each body, from 0 to 1."""
-        self._walkers = [self._walker(body) for body, plan in enumerate(plans) if plan.gait.has_legs]
+        self._walkers = [self._walker(body) for body, gait in enumerate(gaits) if gait.has_legs]
         signals = [plan.idle for plan in plans]
         self._idle = idle = IdlePose(signals, times) if any(signals) else None
 

@@ -1,7 +1,7 @@
 """A timed unit that is seen on the character."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from math import inf
 
 from realizer.animation.layers import Layer, Times
@@ -35,7 +35,7 @@ class TimedMotionUnit(TimedUnit):
         if times["start"] == inf:
             return []
         layers = [*self.layers_by_parts.get(self.parts, ()), *self.layers]
-        return [replace(layer, unit=self, index=index, times=times) for index, layer in enumerate(layers)]
+        return [layer.timed(self, index, times) for index, layer in enumerate(layers)]
 
     def check_parameter(self, name: str, value: float) -> None:
         """Raise if a parameter cannot have this value."""

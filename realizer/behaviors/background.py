@@ -24,7 +24,7 @@ def plan_noise(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     notes = spec.unknown_parameters(f"{name}{axis}" for name in ("basefreq", "persistence") for axis in AXES)
     notes += spec.without_effect("blending", *HOLDS, *(f"persistence{axis}" for axis in AXES))
     values, clip = spec.values(), spec.clip(context.rest.skeleton)
-    layers = [LoopLayer(level=Level.ADDED, clip=clip, period=LOOP)]
+    layers = [LoopLayer(level=Level.ADDED, part="added", clip=clip, period=LOOP)]
     return TimedMotionUnit(
         behavior, SPAN_POINTS, _USUAL, endless=True, parameters=values, notes=notes, layers=layers, clips=[clip]
     )

@@ -1,6 +1,6 @@
 """What planners are handed: the character, its world, and a handle on other blocks."""
 
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Protocol
@@ -39,7 +39,7 @@ class PlanningError(RealizerError):
 class Blocks(Protocol):
     """A world's blocks, by id. An id that was never used raises a `RealizerError`; `now` is in µs."""
 
-    def units_of(self, block: str) -> Mapping[str, TimedUnit]: ...
+    def units_of(self, block: str) -> Sequence[TimedUnit]: ...
 
     def block_with(self, behavior: str) -> str | None: ...
 
@@ -96,8 +96,8 @@ class PlanningContext:
 def expected_posture(context: PlanningContext) -> BodyState:
     """What the posture shifts that are planned so far lead to."""
     if not context.postures:
-        layers = chain(context.motor.playing, context.motor.waiting)
-        shifts = [layer.posture for layer in layers if isinstance(layer, PostureLayer) and layer.level is Level.GROUND]
+        layers, ground = chain(context.motor.playing, context.motor.waiting), Level.GROUND
+        shifts = [layer.posture for layer in layers if layer.level is ground and isinstance(layer, PostureLayer)]
         last_stance = max((index for index, shift in enumerate(shifts) if shift.stance), default=0)
         state = at_rest(context.rest)
         for shift in (*shifts[last_stance : last_stance + 1], *shifts[last_stance + 1 :][-_LATEST_POSES:]):

@@ -45,15 +45,16 @@ def plan_event(behavior: Behavior, context: PlanningContext) -> TimedUnit:
 def plan_interrupt(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     target = behavior.string("target")
     is_own = target == context.block.id
-    units = {} if is_own else context.blocks.units_of(target)
-    names = [other.id for other in context.block.behaviors if other is not behavior] if is_own else list(units)
+    units = [] if is_own else context.blocks.units_of(target)
+    own = [other.id for other in context.block.behaviors if other is not behavior]
+    names = own if is_own else list(dict.fromkeys(unit.name for unit in units))
     include, exclude = behavior.names("include"), behavior.names("exclude")
     for name in (*include, *exclude):
         if name not in names and (names or is_own):
             raise RealizerError(f"in '{target}': {unknown('behavior', name, names)}")
     chosen = [name for name in include or names if name not in exclude]
     action = partial(context.blocks.stop_behaviors, target, None if len(chosen) == len(names) else chosen)
-    stops = [units[name] for name in chosen if name in units]
+    stops = [unit for unit in units if unit.name in chosen]
     return TimedActionUnit(behavior, SPAN_POINTS, _INSTANT, stops=stops, action=action)
 
 

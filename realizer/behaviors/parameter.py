@@ -102,7 +102,7 @@ def _find(target: str, context: PlanningContext) -> TimedUnit | None:
         if name not in context.planned:
             raise RealizerError(unknown("behavior", name, context.planned))
         return context.planned[name]
-    units = context.blocks.units_of(block)
+    units = {unit.name: unit for unit in context.blocks.units_of(block)}
     if units and name not in units:
         raise RealizerError(f"in '{block}': {unknown('behavior', name, units)}")
     return units.get(name)

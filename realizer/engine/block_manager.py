@@ -72,7 +72,7 @@ class BlockManager:
         """Whether a block may start before all its speech is made. Its times then depend on the voice's speed."""
         self.incomplete: dict[TimedSpeechUnit, ScheduledBlock] = {}
         """The speeches that have so started, and whose later pieces are still being made."""
-        self.next_event = UNKNOWN
+        self.behavior_count, self.next_event = 0, UNKNOWN
         self._scheduler, self._anticipators, self._targets, self._assets = scheduler, anticipators, targets, assets
         self._numbers, self._unnamed = count(), 1
         self._walks: dict[TimedLocomotionUnit, ScheduledBlock] = {}
@@ -81,10 +81,6 @@ class BlockManager:
         self._heap: list[tuple[int, bool, int, ScheduledBlock]] = []
         """Each block's next event, and some out of date. At one time, ends go before starts, and older blocks first."""
 
-    @property
-    def behavior_count(self) -> int:
-        return sum(block.behavior_count for block in self.running.values())
-
     def open_blocks(self, character: Character | None = None) -> list[ScheduledBlock]:
         """Those that have not ended, planned or not; of everyone, or of one character."""
         blocks = [*self.running.values(), *(request.target for request in self.waiting if not request.is_clause)]
@@ -92,8 +88,12 @@ class BlockManager:
 
     def find(self, name: str) -> ScheduledBlock | None:
         """The block of this id that has not ended."""
-        waiting = [request.target for request in self.waiting if request.target.id == name]
-        return waiting[0] if waiting else self.running.get(name)
+        return next(reversed(self.named(name)), None)
+
+    def named(self, name: str) -> list[ScheduledBlock]:
+        """Likewise; but a block that replaces one of its own id has that beside it until it is planned."""
+        waiting = [request.target for request in self.waiting if request.block.id == name and not request.is_clause]
+        return [self.running[name], *waiting] if name in self.running else waiting
 
     def unused_id(self) -> str:
         while self.find(name := f"block{self._unnamed}") or name in self.ended:
@@ -210,7 +210,9 @@ class BlockManager:
         warnings = block.warn(*problems.reported)
         if not request.is_clause:
             block.enqueue(next(self._numbers), composition.after, composition.behind, now)
+        self.behavior_count -= block.behavior_count
         block.grow(plan)
+        self.behavior_count += block.behavior_count
         self._publish(block)
         for other in composition.prepended:
             other.wait_for(block.done)
@@ -283,14 +285,17 @@ class BlockManager:
                 request.paused = paused
         return [block for block in self.running.values() if block.character is character]
 
-    def units_of(self, block: str) -> Mapping[str, TimedUnit]:
-        """A running block's units by name; none if it has ended."""
+    def units_of(self, block: str) -> list[TimedUnit]:
+        """A running block's units; none if it has ended."""
         found = self._running(block)
-        return found.by_name if found else {}
+        return [*found.units, *found.dropped] if found else []
 
     def block_with(self, behavior: str) -> str | None:
         """The latest running block that has a behavior of this id."""
-        return next((name for name, block in reversed(self.running.items()) if behavior in block.by_name), None)
+        for name in reversed(self.running):
+            if any(unit.name == behavior for unit in self.units_of(name)):
+                return name
+        return None
 
     def motor_of(self, block: str) -> MotorPlanner | None:
         return self.running[block].character.motor if block in self.running else None
@@ -437,6 +442,7 @@ class BlockManager:
         pegs, rivals = block.sync_pegs(), [rival for unit in block.units for rival in unit.rivals]
         times = {name: (tuple(own), array("q", [peg.time for peg in own.values()])) for name, own in pegs.items()}
         del self.running[block.id]
+        self.behavior_count -= block.behavior_count
         self._turns.pop(block, None)
         self.ended.pop(block.id, None)
         self.ended[block.id] = EndedBlock(

@@ -47,11 +47,13 @@ class Event(NamedTuple):
 class ScheduledBlock:
     """Its constraints stay alive, and are solved again when a peg that they name moves."""
 
+    _subsides_at = "relax"
+
     def __init__(self, block: Block, character: Character, board: "PegBoard[ScheduledBlock]", outbox: Outbox) -> None:
         self.id, self.block, self.character = block.id, block, character
         self.units: list[TimedUnit] = []
-        self.by_name: dict[str, TimedUnit] = {}
-        """Also those that have been dropped since they were planned."""
+        self.dropped: list[TimedUnit] = []
+        """Those that were stopped before their start. Other behaviors may still name them."""
         self.constraints: list[Constraint] = []
         self.start, self.end = TimePeg(), TimePeg()
         self.subsides, self.done = TimePeg(), TimePeg()
@@ -65,6 +67,8 @@ class ScheduledBlock:
         """If it waits for all that came before it: the last of those, through which it waits for the rest."""
         self.busy_until: float = inf
         """After this, none of its units has a say over the body."""
+        self.behavior_count = 0
+        """What it takes of a world's limit: the units that had not ended when it last grew."""
         self.started = False
         self.paused_at: int | None = None
         self.voice_failed = False
@@ -99,11 +103,6 @@ class ScheduledBlock:
     def awaits_activation(self) -> bool:
         return self.block.preplan and not is_known(self.ready_at)
 
-    @property
-    def behavior_count(self) -> int:
-        """What it takes of a world's limit."""
-        return len(self.block.behaviors)
-
     def sync_pegs(self) -> dict[str, Mapping[str, TimePeg]]:
         """What other blocks can refer to, by behavior and point."""
         return {unit.name: unit.pegs for unit in self.units}
@@ -120,7 +119,7 @@ class ScheduledBlock:
     def grow(self, plan: BlockPlan) -> None:
         """Take in units that have their times."""
         self.units += plan.units
-        self.by_name |= {unit.name: unit for unit in plan.units}
+        self.behavior_count = sum(not unit.finished for unit in self.units)
         self.constraints += plan.constraints
         self.voice_failed |= plan.voice_failed
         outside = [peg for constraint in plan.constraints for peg in constraint.outside]
@@ -195,9 +194,12 @@ class ScheduledBlock:
         moved = False
         for unit in self.units:
             moved |= unit.publish()
-            last = unit.pegs[unit.points[unit.leaving - 1] if unit.has_no_end else "end"].time
-            end, done = max(end, unit.pegs["end"].time), max(done, last)
-            subsides = max(subsides, last if unit.has_no_end else self._subsides_at(unit))
+            pegs = unit.pegs
+            last, relax = pegs["end"].time, pegs.get(self._subsides_at, pegs["end"]).time
+            end = max(end, last)
+            if unit.endless and unit.has_no_end:
+                last = relax = pegs[unit.points[unit.leaving - 1]].time
+            done, subsides = max(done, last), max(subsides, relax)
         if self.done.move(done) | self.end.move(end) | self.subsides.move(subsides) | moved:
             self._board.changed.add(self)
         self.busy_until = max([inf if unit.stops else unit.times[-1] for unit in self.units], default=0)
@@ -226,9 +228,6 @@ class ScheduledBlock:
         if self.started:
             return self.start.time
         return max(now, self.ready_at, *(peg.time for peg in self.after)) if self.paused_at is None else UNKNOWN
-
-    def _subsides_at(self, unit: TimedUnit) -> int:
-        return unit.pegs[unit.points[unit.leaving]].time
 
     # Playing.
 
@@ -284,10 +283,11 @@ class ScheduledBlock:
 
     def stop(self, units: Sequence[TimedUnit], now: int, successor: TimedUnit | None = None) -> None:
         """Break some of its units off. With a `successor`, the body waits where it is for that to take over."""
-        unstarted = {unit for unit in units if not unit.passed}
+        unstarted = [unit for unit in units if not unit.passed]
         self._break_off(units, now, successor)
         if unstarted:
-            self._drop(unstarted)
+            self._drop(set(unstarted))
+            self.dropped += unstarted
             self._lasts_until = max(self._lasts_until, now)
         self.invalidate(unit for unit in units if unit.alive)
 
@@ -316,7 +316,7 @@ class ScheduledBlock:
                         follower.wait_for(ahead.done)
         for unit in self.units:
             unit.retire()
-        self.units, self.by_name, self.constraints, self.behind, self._played = [], {}, [], set(), {}
+        self.units, self.dropped, self.constraints, self.behind, self._played = [], [], [], set(), {}
 
     def _break_off(self, units: Sequence[TimedUnit], now: int, successor: TimedUnit | None) -> None:
         """What has begun reports `relax` and `end`, and retracts from where it is."""

@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 
 from realizer.animation.mixer import PoseBatch
-from realizer.base.limits import limit_scope
+from realizer.base.limits import limit_scope, limits, use_limits
 from realizer.body.frame import Frame
 from realizer.engine.character import Character
 from realizer.engine.results import Tick
@@ -33,12 +33,17 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
 
     The tick of an `unwatched` world has no frames, and while such a world is idle its physics rests too.
     """
-    hidden = {world for world in worlds if world in unwatched and not world.driven}
+    with limit_scope(limits()):  # Each world puts its own in force, in its turn.
+        return _step(worlds, frames, {world for world in worlds if world in unwatched and not world.driven})
+
+
+def _step(worlds: Sequence[World], frames: int, hidden: Container[World]) -> list[Tick]:
+    callers = limits()
     ticking: list[tuple[World, list[int]]] = []
     for world in worlds:
         before, rests = world.now, world in hidden and world.is_idle
-        with limit_scope(world.limits):
-            world.move_clock(frames)
+        use_limits(world.limits)
+        world.move_clock(frames)
         if not rests and _needs_ticks(world):
             ticking.append((world, _ticks(world, before)))
     for moments in zip_longest(*[ticks for _, ticks in ticking]):
@@ -48,8 +53,8 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
     shown: list[tuple[Character, float]] = []
     places: list[dict[str, Frame]] = []
     for world in worlds:
-        with limit_scope(world.limits):
-            world.catch_up()
+        use_limits(world.limits)
+        world.catch_up()
         results.append(result := Tick(world.time, world.outbox.take(), {}))
         for character in world.characters.values():
             if world in hidden:
@@ -58,6 +63,7 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
                 character.motor.advance(world.time)
                 shown.append((character, world.time))
                 places.append(result.frames)
+    use_limits(callers)
     if shown:
         # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
         rows = (map(np.ndarray.copy, each) for each in _poses(shown).in_world())
@@ -98,8 +104,8 @@ def _tick(due: Sequence[tuple[World, int]]) -> None:
     """One tick of physics for each world, from its moment on [µs]."""
     active = []
     for world, moment in due:
-        with limit_scope(world.limits):
-            world.blocks.advance(moment)
+        use_limits(world.limits)
+        world.blocks.advance(moment)
         for character in world.characters.values():
             character.motor.advance(moment / SECOND)
             if character.physical_body.is_active:

@@ -38,6 +38,8 @@ _TIME_FOR_A_VOICE = micros(3)
 class Utterance(ScheduledBlock):
     """Each clause has a speech unit. To the outside they are one, called `speech`, with the text as it was sent."""
 
+    _subsides_at = "end"
+
     def __init__(
         self, block: Block, character: Character, stream: TextStream, blocks: BlockManager, voices: VoiceRegistry
     ) -> None:
@@ -61,10 +63,6 @@ class Utterance(ScheduledBlock):
         """Whether more clauses may have to be planned."""
         return not (self.ending or is_known(self._lasts_until))
 
-    @property
-    def behavior_count(self) -> int:
-        return sum(not unit.finished for unit in self.units)
-
     def receipt(self) -> Receipt:
         """How it stands, with the warnings since its last receipt."""
         if not self.prediction.seq:  # It waits for another block's speech, but clients need a `seq`.
@@ -79,9 +77,10 @@ class Utterance(ScheduledBlock):
             if self._request:
                 if not self._request.receipt.done():
                     return
-                if not isinstance(error := self._request.receipt.exception(), BmlError | None):
-                    raise error
+                error = self._request.receipt.exception()
                 self._pass_clause(refused=error is not None)
+                if not isinstance(error, BmlError | None):
+                    raise error
             if self.voice_failed or (self.stream.is_exhausted and not self._clause):
                 self._close(now)
                 return
@@ -143,14 +142,13 @@ class Utterance(ScheduledBlock):
             old = set(self._planned.popleft()) - {self._last_speech}
             self._drop(old)
             self._clauses = {unit: clause for unit, clause in self._clauses.items() if unit not in old}
-            self.by_name = {name: unit for name, unit in self.by_name.items() if unit not in old}
         super().grow(plan._replace(constraints=[Constraint(c.source, [*map(own, c.points)]) for c in plan.constraints]))
         self._planned.append(plan.units)
         self.prediction, self._next_prediction = replace(self.prediction, links=[]), 0
         if self._clause and self._clause.has_words:
             if self._last_speech is None:
-                self._speech["start"] = self.by_name[SPEECH].pegs["start"]
-            self._last_speech = self.by_name[SPEECH]
+                self._speech["start"] = plan.units[0].pegs["start"]
+            self._last_speech = plan.units[0]
             self._clauses[self._last_speech] = self._clause
 
     def publish(self) -> None:
@@ -167,9 +165,6 @@ class Utterance(ScheduledBlock):
             self._blocks.withdraw(self._request)
             self._request = None
         super().pause(at)
-
-    def _subsides_at(self, unit: TimedUnit) -> int:
-        return unit.pegs["end"].time
 
     def warn(self, *problems: Problem) -> list[WarningFeedback]:
         """The loss of a behavior that nobody asked for is no news. A clause is no block, and has no lines."""

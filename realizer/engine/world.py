@@ -130,7 +130,7 @@ class World:
         except BmlError as error:
             self.outbox.warn(error.problems, self.first_character.id)
             raise
-        named = [other for name in block.named["interrupt"] if (other := self.blocks.find(name))]
+        named = [other for name in block.named["interrupt"] for other in self.blocks.named(name)]
         holder = self.blocks.find(block.id)  # If that is planned, it ends only when this block is accepted.
         self._end([*named, holder] if holder and holder.status is Status.IN_PREP else named)
         target = ScheduledBlock(block, character, self.blocks.board, self.outbox)
@@ -174,7 +174,7 @@ class World:
             whose = self.character(character) if character else found.character if found else self.first_character
             if not (found or block in self.blocks.ended or block in self.blocks.revoked):
                 raise NotFoundError(unknown("block", block, [each.id for each in self.blocks.open_blocks()]))
-            self._end([found] if found else [])
+            self._end(self.blocks.named(block))
         self.resume(whose.id)
 
     def end_all(self) -> None:

@@ -67,6 +67,7 @@ class TimedUnit:
     def __post_init__(self) -> None:
         self.name, self.block_id = self.behavior.id, ""
         self.places = {point: index for index, point in enumerate(self.points)}
+        self._performed: tuple[Sequence[int], Sequence[int]] | None = None
         self.set_phases(self.phases)
         self.times: Sequence[int] = []
         """The times that the scheduler gave its points."""
@@ -191,7 +192,12 @@ class TimedUnit:
 
     def performed_times(self) -> Sequence[int]:
         """When the body passes its points: later than scheduled, where a phase is too short for it."""
-        times, least = self.times, [phase.least for phase in self.phases]
+        if self._performed is None or self._performed[0] is not self.times:
+            self._performed = self.times, self._as_performed(self.times)
+        return self._performed[1]
+
+    def _as_performed(self, times: Sequence[int]) -> Sequence[int]:
+        least = [phase.least for phase in self.phases]
         if all(map(ge, map(sub, times[1:], times), least)) or (times[0] == times[-1] and "relax" in self.places):
             return times
         if self.arrives_by:
@@ -219,6 +225,7 @@ class TimedUnit:
     def set_phases(self, phases: Iterable[Phase]) -> None:
         """Prefer other durations. They count when it is next scheduled."""
         self.phases = tuple(phases)
+        self._performed = None
         self.offsets: Sequence[int] = list(accumulate([phase.preferred for phase in self.phases], initial=0))
         """Each point's time from `start`, if every phase has the duration that it prefers."""
         self.rigid = {phase.role for phase in self.phases} <= {Role.FIXED}

@@ -5,6 +5,7 @@ import pytest
 from stage import Stage, block, ms, speech
 
 from realizer import BmlError, Config
+from realizer.body.joints import INDEX
 
 pytestmark = pytest.mark.together
 
@@ -121,3 +122,20 @@ def test_text_runs_on_in_a_pause_and_the_speech_beside_it_is_resumed():
     stage.resume()
     assert len(words(stage.play(), "bml1:s")) == 6
     stage.assert_blocks("bml1")
+
+
+def test_frames_of_the_face_play_beside_idle_motion():
+    stage = Stage(idle=True).play(block(frames("MORPH", "jawOpen", "0 0\n0.5 1\n1 0")))
+    stage.assert_clean()
+    assert stage.frame_at(0.5).face["jawOpen"] == pytest.approx(1, abs=0.01)
+
+
+def test_noise_and_a_nod_on_one_joint_add_up():
+    noise = '<bmlt:noise id="n" joint="skullbase" start="0" end="3"/>'
+    nod = '<head id="h" lexeme="NOD" start="1" end="2"/>'
+    at_rest, noisy, nodding, both = (
+        Stage(fps=10).play(block(body), seconds=1.5).frames[-1].rotations[INDEX["skullbase"], :3]
+        for body in ("", noise, nod, noise + nod)
+    )
+    assert min(abs(noisy - at_rest).max(), abs(nodding - at_rest).max()) > 0.005
+    assert both - nodding == pytest.approx(noisy - at_rest, abs=0.002)

@@ -372,6 +372,16 @@ def retiming(r):
         r.anticipate("user", points)
 
 
+@scenario(lively=False, fps=60)
+def a_stroke_that_has_to_wait(r):
+    r.anticipate("user", {"done": 2.6})
+    r.block("b", '<gesture id="g" lexeme="WAVE" strokeStart="0.8" stroke="1" strokeEnd="user:done"/>')
+    r.play(1.5)
+    r.anticipate("user", {"done": None})
+    r.play(0.8)
+    r.anticipate("user", {"done": 3.4})
+
+
 @scenario(lively=True)
 def keeping_time(r):
     r.add_anticipator("clock", "metronome", bpm=70)

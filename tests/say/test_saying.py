@@ -350,3 +350,43 @@ def test_a_sign_is_a_pose_in_bml_too():
     posture = '<posture id="p"><pose part="ARMS" lexeme="{}"/></posture>'
     emoji, named = (Stage(fps=1).play(block(posture.format(name)), seconds=2) for name in ("🙄", "ARMS_CROSSED"))
     assert emoji.path("r_wrist") == pytest.approx(named.path("r_wrist"))
+
+
+def test_bml_refers_to_the_points_of_an_utterance_that_still_grows():
+    stage = Stage(fps=10)
+    stage.say("[nod] One, ", id="u", final=False, auto=False)
+    events = '<wait id="a" duration="1" start="u:nod.1:stroke"/><wait id="b" duration="1" start="u:speech:end"/>'
+    stage.play(block(events), seconds=2).say("two, three.", id="u")
+    stage.play().assert_clean()
+    assert stage.at("bml1:a:start") == ms(stage.at("u:nod.1:stroke"))
+    assert stage.at("bml1:b:start") == ms(stage.at("u:speech:end"))
+    assert stage.at("u:speech:end") > word_at(stage, "three.")
+
+
+def test_a_block_that_interrupts_an_utterance_has_the_voice_at_once():
+    stage = Stage(fps=10)
+    stage.say(STORY, id="u")
+    stage.play(seconds=0.2).play(block('<bmla:interrupt id="i" target="u"/>' + speech("Stop.")))
+    stage.assert_clean()
+    assert [word for word, *_ in words(stage)] == ["Well,", "Stop."]
+
+
+def test_a_block_is_planned_though_a_clause_has_just_become_due():
+    stage = Stage(fps=4)
+    stage.perform(block(speech("Next."), "warm"))
+    stage.interrupt()
+    stage.say("A clause that no other test has put in the cache.", id="u", final=False)
+    stage.step()  # The full stop has now waited long enough.
+    assert stage.perform(block(speech("Next."), "next", 'bmla:appendAfter="u"')).warnings == []
+    stage.say("", id="u")
+    assert words(stage.play())[-1][0] == "Next."
+
+
+def test_feedback_comes_in_the_same_ticks_whether_or_not_the_speech_was_cached():
+    def ticks():
+        stage = Stage(fps=8)
+        stage.say("Quince and medlar.", id="u", final=False)
+        stage.play().say("", id="u")
+        return [[message.to_dict() for message in tick.feedback] for tick in stage.play().ticks]
+
+    assert ticks() == ticks()
