@@ -1,1 +1,1 @@
-"""Worlds, characters and the life of a block."""
+"""Worlds with their characters and blocks, the commands that change them, and their settings."""

@@ -12,7 +12,7 @@ from realizer.behaviors.planners import plan_behavior
 from realizer.behaviors.speech import TimedSpeechUnit
 from realizer.bml.model import Behavior, SyncConstraint
 from realizer.bml.problems import Dropped, Problem, Problems, WarningType
-from realizer.engine.references import Referents, resolve
+from realizer.engine.references import Referents, Resolver
 from realizer.timing.claims import OthersSince, share_body
 from realizer.timing.constraint import Constraint, Contradiction
 from realizer.timing.pegs import SECOND, is_known
@@ -64,7 +64,7 @@ def plan_block(context: PlanningContext, problems: Problems, around: Surrounding
     overrides = [constraint for unit in units for constraint in unit.behavior.overrides]
     taken = {constraint.points[0].path for constraint in overrides}
     written = [each for each in block.constraints if not (each.behavior and each.points[0].path in taken)]
-    constraints = resolve([*written, *overrides], units, problems, around.referents)
+    constraints = Resolver(units, problems, around.referents).resolve([*written, *overrides])
     while _schedule_or_drop(units, constraints, problems, around):
         problems.refuse_if_emptied(len(units))
     for unit in units:
