@@ -42,4 +42,4 @@ def _frames() -> tuple[list[float], list[float], int]:
             walking.append(milliseconds(walker.step, time.process_time))
             if len(walking) % 60 < 15:  # In turn with the other, so that both meet the same machine.
                 standing.append(milliseconds(stander.step, time.process_time))
-    return walking, standing, len(world.character().senses.memory)
+    return walking, standing, len(world.character().perception.memory)

@@ -45,9 +45,9 @@ def switch_plan(
         for joints in [each.joints for each in curves] + [arm.joints for arm in released]:
             new.inertializations = [each.without(joints) for each in new.inertializations]
     if new.body != list(old.body):
-        gait.getting_up = time_to_free_legs(new)
+        gait.posture_time = time_to_free_legs(new)
     if poses:
-        walking = [gait.hold(time) if gait.has_legs else 0.0 for time in (now, now + STEP)]
+        walking = [gait.weight_at(time) if gait.is_active else 0.0 for time in (now, now + STEP)]
         plain = poses_of(replace(new, inertializations=()), now)
         if offset := inertialize(now, poses, plain, new.inertializations, walking):
             new.inertializations = [*new.inertializations, offset]

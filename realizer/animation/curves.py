@@ -8,8 +8,8 @@ from math import inf
 
 import numpy as np
 
+from realizer.body.easing import minimum_jerk
 from realizer.body.quaternion import Array
-from realizer.motion.easing import minimum_jerk
 
 Key = tuple[float, float]
 """A time, and the canonical time that is reached then."""

@@ -197,7 +197,7 @@ class GazeLayer(Layer):
 
     def aimed(self, place: Place) -> Self:
         """This layer with the `bearing` that its target now has from `place`."""
-        bearing = cmath.phase(place.inward(under(self.target.position)))
+        bearing = cmath.phase(place.to_local(under(self.target.position)))
         onward = self.bearing + wrapped(bearing - self.bearing)
         return replace(self, bearing=onward if abs(onward) < math.pi + _PAST_BEHIND else bearing)
 

@@ -5,14 +5,13 @@ import numpy as np
 from realizer.animation.layers import ClipLayer, Level
 from realizer.animation.plan import AnimationPlan
 from realizer.animation.postures import PostureLayer, postures_among
+from realizer.body.easing import minimum_jerk, ramp, smooth_step
 from realizer.body.joints import INDEX, LEGS
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
 from realizer.motion.clip import Clip
-from realizer.motion.easing import minimum_jerk, smooth_step
 from realizer.motion.posture_change import Change
 from realizer.motion.weak_cache import cached_on_first_argument
-from realizer.scene.floor import ramp
 
 _FADE = 0.12
 """The share of a change of posture over which it fades in, and out."""

@@ -8,11 +8,10 @@ import numpy as np
 
 from realizer.animation.layers import GazeLayer
 from realizer.animation.plan import AnimationPlan
+from realizer.body.easing import fade, ramp
 from realizer.body.quaternion import Array
 from realizer.locomotion.gait.gait import Gait
 from realizer.motion import gaze
-from realizer.motion.easing import fade
-from realizer.scene.floor import ramp
 
 _FAR = 1e-4
 """1 / distance of the point of eyes that have nothing to look at."""
@@ -94,14 +93,14 @@ class _Look:
 
 def _numbers(layer: GazeLayer, gait: Gait, time: float) -> tuple[float, ...]:
     """A row of `_Look`'s table, with the target in the body's own space."""
-    x, y, z = gait.place(time).sees(layer.target.at(time))
+    x, y, z = gait.place(time).point_to_local(layer.target.at(time))
     (bearing, turned), level = _going_round(math.atan2(x, z), layer.bearing), math.hypot(x, z)
     # Close above or below the body, a small step changes the bearing. There the head only gives up its yaw.
     kept, yaw_kept = 1 - (1 - turned) * ramp(level, 0.1, 0.6), turned * ramp(level, 0.05, _NEAR)
     free = 1.0
-    if gait.has_legs:  # A walker lets go of what passes behind, above or below it, and so keeps its way in sight.
+    if gait.is_active:  # A walker lets go of what passes behind, above or below it, and so keeps its way in sight.
         in_sight = (1 - ramp(abs(bearing), 0.8, 2.1)) * ramp(level, 0.1, 0.9)
-        free -= gait.watching(time).real * (1 - in_sight)
+        free -= gait.looks_ahead(time).real * (1 - in_sight)
     eyes = (layer.eyes.at(time), 0.0) if layer.leads_eyes else (0.0, layer.eyes.at(time))
     return x, y, z, *layer.offset, bearing, free * kept, free * yaw_kept, layer.weight.at(time), *eyes
 

@@ -20,7 +20,7 @@ from realizer.body.face import SHAPES, VISEMES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import ankle_lift, carrying_lift
 from realizer.locomotion.gait.gait import Gait
-from realizer.locomotion.gait.pose import Strides, Walking
+from realizer.locomotion.gait.pose import GaitPass, GaitRow
 from realizer.motion import gaze
 from realizer.motion.floor import NEAR_FLOOR, kept_above_floor, lift_of_feet
 from realizer.motion.idle_pose import IdlePose
@@ -61,7 +61,7 @@ class PoseBatch:
         self._places = list(map(Gait.place, gaits, times))
         self._walking = [0.0] * len(plans)
         """How far a gait has each body, from 0 to 1."""
-        self._walkers = [self._walker(body) for body, gait in enumerate(gaits) if gait.has_legs]
+        self._walkers = [self._walker(body) for body, gait in enumerate(gaits) if gait.is_active]
         signals = [plan.idle for plan in plans]
         self._idle = idle = IdlePose(signals, times) if any(signals) else None
 
@@ -70,7 +70,7 @@ class PoseBatch:
             blend_pass(clips, rotations, shifts, self._aimed)
         if idle:
             idle.move_trunk(rotations, self._walking)
-        strides = Strides(self._walkers, rotations, shifts) if self._walkers else None
+        gait_pass = GaitPass(self._walkers, rotations, shifts) if self._walkers else None
         self._lifts, self.roots = self._planted(_ALL)
         glances = idle.glances if idle else np.zeros((len(plans), 2))
         self._gaze_points = turn_to_targets(plans, times, offsets, self.roots, rotations, glances)
@@ -83,8 +83,8 @@ class PoseBatch:
             rotations[body, override.joints] = override(times[body])
         for clips in added_passes:
             add_pass(clips, rotations, shifts)
-        if strides and (added_passes or overrides):
-            strides.keep_legs(rotations, shifts)  # Nothing else is to move a foot that stands.
+        if gait_pass and (added_passes or overrides):
+            gait_pass.restore_legs(rotations, shifts)  # Nothing else is to move a foot that stands.
         if moved := [body for body, plan in enumerate(plans) if plan.moves_legs_late or plan.inertializations]:
             self._inertialize([body for body in moved if plans[body].inertializations])
             self._lifts[moved], self.roots[moved] = self._planted(moved)
@@ -121,11 +121,11 @@ class PoseBatch:
         rotations[:, 0] = quat.multiply(headings, rotations[:, 0])
         return quat.rotate(headings, self.roots) + places[:, :3], rotations, self.faces
 
-    def _walker(self, body: int) -> Walking:
+    def _walker(self, body: int) -> GaitRow:
         plan, time = self._plans[body], self._times[body]
-        self._walking[body] = plan.gait.hold(time)
+        self._walking[body] = plan.gait.weight_at(time)
         weight = gait_weight(plan, time, self._walking[body])
-        return Walking(body, plan.gait, time, weight, plan.rest.rotations if plan.body else None)
+        return GaitRow(body, plan.gait, time, weight, plan.rest.rotations if plan.body else None)
 
     def _planted(self, bodies: slice | list[int]) -> tuple[Array, Array]:
         """How far these poses lift the ankles, and the roots that put them back on the floor."""
@@ -141,7 +141,7 @@ class PoseBatch:
         rotations = rotations.copy()
         rotations[:, SWAYED] = quat.multiply(self._sways[bodies], rotations.take(SWAYED, 1))
         standing = (
-            np.array([not plan.gait.has_legs for plan in self._plans], float)[bodies, None] if self._walkers else 1.0
+            np.array([not plan.gait.is_active for plan in self._plans], float)[bodies, None] if self._walkers else 1.0
         )
         lifts = ankle_lift(self._offsets[bodies], rotations)
         return roots - carrying_lift(lifts, standing, since=self._lifts[bodies]), rotations
@@ -150,7 +150,8 @@ class PoseBatch:
         """Solved on the swayed body, and then rid of what the sway will do to collarbones and shoulders."""
         bodies, sides = [arm.body for arm in arms], np.array([arm.aim.side for arm in arms])
         aims = [
-            (*self._places[body].sees(aim.target.at(self._times[body])), stretch(phase)) for body, aim, phase in arms
+            (*self._places[body].point_to_local(aim.target.at(self._times[body])), stretch(phase))
+            for body, aim, phase in arms
         ]
         turns = aim_arms(self._offsets[bodies], *self._swayed(bodies), sides, np.array(aims))
         if self._sways is not None:

@@ -139,13 +139,13 @@ class MotorPlanner:
             leaves = any(layer.abrupt and layer.weight.fallen <= now for layer in self.playing)
             comes = any(layer.abrupt for layer in self.waiting[: bisect_right(self.waiting, now, key=_beginning)])
             # A posture that a walk has faded does not hide the one that it replaces.
-            uncovers = self.plan.gait.has_legs and bool(self._superseded(now))
+            uncovers = self.plan.gait.is_active and bool(self._superseded(now))
             with self.changing(now, needed=leaves or comes or uncovers, looking_back=leaves):
                 self._pass(now)
             self._find_next_change(now)
         if self.idle and self.idle.due <= time:
             self.idle.advance(time)
-        if self.plan.gait.has_legs:
+        if self.plan.gait.is_active:
             self.plan.gait.advance(time)
 
     @contextmanager
@@ -153,7 +153,7 @@ class MotorPlanner:
         """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
         if self.idle:
             self.idle.advance(now)
-        if self.plan.gait.has_legs:
+        if self.plan.gait.is_active:
             self.plan.gait.advance(now)
         old = poses_of(self.plan, now, looking_back) if needed else None
         positions = {target: target.position for target in self.plan.targets}
@@ -236,7 +236,7 @@ class MotorPlanner:
         fall = times["relax"]
         retraction = times["end"] - fall if times["end"] < inf else 0.0
         retraction = max(retraction, effort.least_time(size * distance(last_row, fall)))
-        if self.plan.gait.has_legs:
+        if self.plan.gait.is_active:
             risen, retraction = max(risen, rise + _FROM_A_SWING), max(retraction, _FROM_A_SWING)
         if successor := self._successor(layer, later, fall + retraction / 2):
             fall = max(fall, successor.times["ready"])  # The hand waits to be taken over, rather than dip first.
@@ -292,7 +292,7 @@ class MotorPlanner:
         ahead.playing, ahead.waiting = list(self.playing), list(self.waiting)
         for now in sorted({time, *(begins for begins in map(_beginning, self.waiting) if begins < time)}):
             ahead._pass(now)
-        standing = Gait(gait.build, gait.place(min(time, gait.path.end)))
+        standing = Gait(gait.anatomy, gait.place(min(time, gait.path.end)))
         return replace(with_layers(AnimationPlan(self.plan.rest, standing), ahead.playing), added=())
 
     def _find_next_change(self, now: float) -> None:

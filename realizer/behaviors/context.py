@@ -83,7 +83,7 @@ class PlanningContext:
 
     def own(self, target: Target) -> Array:
         """Where a target is from that place."""
-        return np.array(self.place.sees(target.position))
+        return np.array(self.place.point_to_local(target.position))
 
     def target_of(self, behavior: Behavior, attribute: str = "target") -> Target:
         """The one that an attribute names."""

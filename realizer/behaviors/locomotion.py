@@ -8,13 +8,12 @@ from realizer.base.xml import finite
 from realizer.behaviors.context import PlanningContext
 from realizer.bml.model import Behavior
 from realizer.bml.vocabulary import SPAN_POINTS
-from realizer.locomotion.gait.build import MANNERS, TOP_SPEED
+from realizer.locomotion.gait.anatomy import MANNERS, TOP_SPEED
 from realizer.locomotion.gait.gait import Gait
-from realizer.locomotion.gait.timing import time_for
 from realizer.locomotion.locomotion import ROUND, STEP_TIME, Destination, Locomotion, Walker
-from realizer.locomotion.navigation.goal import ARM_LENGTH, TALKING_DISTANCE
-from realizer.locomotion.navigation.outlook import APART, CLEARANCE
-from realizer.locomotion.navigation.route import Route
+from realizer.locomotion.navigation.route import ARM_LENGTH, TALKING_DISTANCE, Route
+from realizer.locomotion.navigation.steering import APART, CLEARANCE
+from realizer.locomotion.travel_time import travel_time
 from realizer.scene.targets import CAMERA, Target
 from realizer.timing.pegs import SECOND, UNKNOWN, is_known, micros
 from realizer.timing.phases import Phase, Role
@@ -57,7 +56,7 @@ class TimedLocomotionUnit(TimedUnit):
                 self._walk.halt(now / SECOND)
             self.due = UNKNOWN
         elif not is_known(self.due):
-            self._walk.journey.rest(now / SECOND)
+            self._walk.navigator.reset_timeouts(now / SECOND)
             self.due = now
 
     def step(self) -> bool:
@@ -69,8 +68,8 @@ class TimedLocomotionUnit(TimedUnit):
         deadline = end / SECOND if is_known(end) and end != start + self.offsets[-1] else None
         if not walk.step(now / SECOND, deadline):
             return False
-        if walk.journey.failure:
-            raise RealizerError(f"cannot reach '{self.behavior.string('target')[:80]}': {walk.journey.failure}")
+        if walk.navigator.failure:
+            raise RealizerError(f"cannot reach '{self.behavior.string('target')[:80]}': {walk.navigator.failure}")
         arrives, earliest = max(micros(walk.arrives), now), max(micros(walk.earliest), now)
         error = abs(arrives - start - self.offsets[-1])
         noticed = 0 if walk.has_arrived else max(micros(_NOTICED), _NOTICED_SHARE * (arrives - now))
@@ -87,7 +86,7 @@ def plan_locomotion(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     destination, start, walker = _destination(behavior, context, notes), context.place, context.walker
     end = destination.ending(start, context.now)
     route = Route([start.spot, end.spot])
-    seconds = time_for(destination.speed, Gait(walker.gait.build, start), 0.0, route, end.heading)
+    seconds = travel_time(destination.speed, Gait(walker.gait.anatomy, start), 0.0, route, end.heading)
     context.walk_ends.append(end)
     return TimedLocomotionUnit(
         behavior,
@@ -102,7 +101,7 @@ def plan_locomotion(behavior: Behavior, context: PlanningContext) -> TimedUnit:
 
 
 def _destination(behavior: Behavior, context: PlanningContext, notes: list[str]) -> Destination:
-    target, pace = context.target_of(behavior), context.walker.gait.build.pace
+    target, pace = context.target_of(behavior), context.walker.gait.anatomy.pace
     name = behavior.string("manner").upper()
     if (name := _SYNONYMS.get(name, name)) not in MANNERS:
         notes.append(f"{unknown('manner', behavior.string('manner'), MANNERS)}; it walks")

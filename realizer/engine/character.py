@@ -11,11 +11,11 @@ from realizer.body.skeleton import follow
 from realizer.formats.avatar import Avatar
 from realizer.live.control import LiveControl
 from realizer.locomotion.locomotion import Locomotion
-from realizer.locomotion.navigation.senses import Senses
+from realizer.locomotion.vision.perception import Perception
 from realizer.motion import gaze
 from realizer.physics.physical_body import PoseSample
 from realizer.scene.floor import Place, above, under
-from realizer.scene.targets import Figure, Targets
+from realizer.scene.targets import Cylinder, Targets
 
 _STATURE = 1.07
 """In heights of the eyes."""
@@ -39,19 +39,19 @@ class Character:
         self._scene, self._seen_as = scene, -scene.new_id()
         self._stature = _STATURE * float(avatar.skeleton.centre(EYES[0])[1])
         self._posed: PoseSample | None = None
-        self.senses = Senses(self._stature)
+        self.perception = Perception(self._stature)
 
     @property
     def is_still(self) -> bool:
         """Whether nothing that was asked for will move any more."""
         is_swaying = self.physical_body.is_active and not self.physical_body.is_calm
-        return self.motor.next_change == inf and not (is_swaying or self.gait.has_legs or self.live)
+        return self.motor.next_change == inf and not (is_swaying or self.gait.is_active or self.live)
 
     def needs_tick(self, time: float) -> bool:
         """Whether a tick of physics at this time, or before, may have anything to do with it."""
         if self.motor.next_change <= time or self.physical_body.is_active or self.motor.plan.aims_at_people:
             return True
-        return self.locomotion is not None or bool(self.senses.image)
+        return self.locomotion is not None or bool(self.perception.image)
 
     def catch_up(self, now: float) -> None:
         self.motor.advance(now)
@@ -64,13 +64,13 @@ class Character:
     def pose(self, now: float) -> PoseSample:
         """Its pose in its own space, at the present time. That of a frame is used again."""
         self.motor.advance(now)
-        if (self.physical_body.is_active or self.gait.has_legs) and self.physical_body.sample.time == now:
+        if (self.physical_body.is_active or self.gait.is_active) and self.physical_body.sample.time == now:
             return self.physical_body.sample
         return self.sample_in(PoseBatch([self.motor.plan], [now]).finish(), 0, now)
 
     def sample_in(self, batch: PoseBatch, row: int, now: float) -> PoseSample:
         roots, rotations = batch.planned
-        return PoseSample(now, roots[row], rotations[row], batch.roots[row], batch.rotations[row], self.gait.has_legs)
+        return PoseSample(now, roots[row], rotations[row], batch.roots[row], batch.rotations[row], self.gait.is_active)
 
     def note_head(self, now: float) -> None:
         """Keep its pose for the next look, which then needs none of its own."""
@@ -85,18 +85,18 @@ class Character:
         spot, heading = self.gait.place(now)
         # Rounded, so that the last digits of a pose, which depend on its batch, cannot change a route.
         eye, height = Place(spot, heading + round(math.atan2(-z, x), 2)), max(round(float(eyes[1]), 2), 0.2)
-        others = [person.figure(now) for person in self._scene.people.values() if person is not self]
-        self.senses.look(now, eye, height, self._scene.solids, others)
+        others = [person.cylinder(now) for person in self._scene.people.values() if person is not self]
+        self.perception.look(now, eye, height, self._scene.solids, others)
 
     def place(self, now: float) -> Place:
         """Where its body is: where it has walked to, and from there as far as a tracker has moved it."""
         own, offset = self.gait.place(now), self.live.driver.offset if self.live else None
-        return Place(own.outward(offset.spot), own.heading + offset.heading) if offset else own
+        return Place(own.to_world(offset.spot), own.heading + offset.heading) if offset else own
 
-    def figure(self, now: float) -> Figure:
-        return Figure(self._seen_as, self.place(now).spot, self._stature)
+    def cylinder(self, now: float) -> Cylinder:
+        return Cylinder(self._seen_as, self.place(now).spot, self._stature)
 
-    def leads(self, now: float) -> bool:
+    def is_under_way(self, now: float) -> bool:
         """Two who go to each other do not wait for each other."""
         if self.locomotion is None or self.locomotion.has_arrived:
             return False
@@ -109,4 +109,4 @@ class Character:
             own = gaze.viewpoint(offsets, seen.root, seen.rotations)[0]
         else:
             own = seen.root + follow(offsets, seen.rotations, path_to(joint))[0]
-        return above(self.gait.place(now).outward(under(own)), own[1])
+        return above(self.gait.place(now).to_world(under(own)), own[1])

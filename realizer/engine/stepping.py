@@ -95,7 +95,7 @@ def _poses(characters: Sequence[tuple[Character, float]]) -> PoseBatch:
     """Each at its time [s]. Physics and sight will use the same poses."""
     batch = PoseBatch([one.motor.plan for one, _ in characters], [time for _, time in characters]).finish()
     for row, (character, time) in enumerate(characters):
-        if character.physical_body.is_active or character.gait.has_legs:
+        if character.physical_body.is_active or character.gait.is_active:
             character.physical_body.sample = character.sample_in(batch, row, time)
     return batch
 
@@ -129,14 +129,14 @@ def _follow_people(characters: Collection[Character], moment: int) -> None:
     aimed = {target for one in characters for target in one.motor.plan.targets if target.person}
     # All are located before any is moved, since where one looks moves its own eyes.
     for target, position in [(t, t.person.locate(t.joint, time)) for t in aimed if t.person]:
-        target.move_on(time, position)
+        target.update(time, position)
     if moment % _BETWEEN_POSES == 0:
         for character in characters:
             if character.locomotion:
                 character.note_head(time)
-            elif character.senses.image and moment % _BETWEEN_LOOKS == 0:
+            elif character.perception.image and moment % _BETWEEN_LOOKS == 0:
                 character.look(time)
-                character.senses.remember(time)
+                character.perception.remember(time)
 
 
 def _needs_ticks(world: World) -> bool:

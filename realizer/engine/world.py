@@ -32,7 +32,7 @@ from realizer.listening.kinds import make_anticipator
 from realizer.live.control import LiveControl
 from realizer.live.input import LiveInput
 from realizer.live.placement import RootInput
-from realizer.locomotion.gait.build import Build
+from realizer.locomotion.gait.anatomy import Anatomy
 from realizer.locomotion.gait.gait import Gait
 from realizer.physics.physical_body import PhysicalBody
 from realizer.say.stream import TextPiece, timed_words
@@ -255,7 +255,7 @@ class World:
             resting(self.lexicon, looks.skeleton),
             Idle(f"{self._seed} {name}", self.time) if self._idle else None,
         )
-        gait = Gait(Build.of(rest.skeleton, rest.root, rest.rotations), place)
+        gait = Gait(Anatomy.of(rest.skeleton, rest.root, rest.rotations), place)
         plan = AnimationPlan(rest, gait, PhysicalBody(rest, self._physics), idle.signals if idle else None)
         new = Character(name, looks, voice or self._voice, MotorPlanner(plan, idle, self.time), self.targets)
         if old:
@@ -277,7 +277,7 @@ class World:
     def push(self, impulse: Sequence[float] | Array, character_id: str | None) -> None:
         """Shove a character's chest [N s]."""
         character = self.character(character_id)
-        felt = character.gait.place(self.time).feels(three_numbers(impulse, "an impulse", MAX_IMPULSE, "N s"))
+        felt = character.gait.place(self.time).vector_to_local(three_numbers(impulse, "an impulse", MAX_IMPULSE, "N s"))
         if not character.physical_body.feels_pushes:
             self.warn_of(character, "a push does nothing while physics is off and no controller has the trunk")
         elif (given := character.physical_body.push(self.time, felt)) < (asked := hypot(*felt)):
@@ -340,7 +340,7 @@ class World:
     def _dismiss(self, character: Character, successor: Character | None) -> None:
         self.interrupt(character=character.id, preplanned=True)
         with self._moving(self.targets.on(character)):
-            self.targets.hand_on(character, successor, self.time)
+            self.targets.reattach(character, successor, self.time)
 
     @contextmanager
     def _moving(self, targets: Sequence[Target | None]) -> Iterator[None]:

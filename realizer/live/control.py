@@ -29,7 +29,7 @@ class LiveControl:
         """Take live input. If any of it is refused, none of it counts."""
         rotations, weights, samples, pace = given.rotations(), given.weights(), given.samples(), given.pace()
         own, microphone = self._walker.gait.place(now), self.driver.microphone
-        places = {name: np.array(own.sees(place)) for name, place in given.places().items()}
+        places = {name: np.array(own.point_to_local(place)) for name, place in given.places().items()}
         until = now + given.seconds()
         microphone.check_room(len(samples) / given.sample_rate)
 
@@ -41,12 +41,12 @@ class LiveControl:
             self.driver.place(root, now, until)
         if pace:
             self._steps = self._steps or Steps(self._walker, self._scene, now)
-            self._steps.want(*pace, until)
+            self._steps.set_velocity(*pace, until)
 
     def steer(self, now: float) -> None:
         """Before a frame: go on with the walk that the person steers, which ends any that BML asked for."""
         if self._steps:
             if self._walker.locomotion:
-                self._walker.locomotion.journey.failure = "a person is walking the character"
+                self._walker.locomotion.navigator.failure = "a person is walking the character"
             if not self._steps.go_on(now):
                 self._steps = None

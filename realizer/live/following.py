@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
+from realizer.body.easing import smooth_step
 from realizer.body.quaternion import Array
 from realizer.live.samples import Mask, Samples, Space
 from realizer.live.timestamps import STEP
-from realizer.motion.easing import smooth_step
 
 BODY_EASE = 0.65
 """[s]"""

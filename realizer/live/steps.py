@@ -2,9 +2,9 @@
 
 import cmath
 
-from realizer.locomotion.gait.build import TOP_SPEED
+from realizer.locomotion.gait.anatomy import TOP_SPEED
 from realizer.locomotion.locomotion import Walker
-from realizer.locomotion.navigation.outlook import APART, CLEARANCE
+from realizer.locomotion.navigation.steering import APART, CLEARANCE
 from realizer.scene.floor import under, unit
 from realizer.scene.targets import Targets
 
@@ -27,7 +27,7 @@ class Steps:
         self._speed = self._turn = 0.0
         self._time = self._due = self._until = now
 
-    def want(self, speed: float, turn: float, until: float) -> None:
+    def set_velocity(self, speed: float, turn: float, until: float) -> None:
         """Ahead [m/s], and to the left [rad/s]."""
         self._speed, self._turn = min(max(speed, -TOP_SPEED), TOP_SPEED), min(max(turn, -_FASTEST_TURN), _FASTEST_TURN)
         self._until = until
@@ -40,12 +40,14 @@ class Steps:
             self._due = now + _ROUND
             self._walker.catch_up(now)
             velocity = self._clear(cmath.rect(self._speed, self._heading), now) if steers else 0j
-            self._walker.gait.want(now, velocity, self._heading)
+            self._walker.gait.set_velocity(now, velocity, self._heading)
         return steers
 
     def _clear(self, velocity: complex, now: float) -> complex:
         spot = self._walker.gait.place(now).spot
-        ways = [(one.figure(now).spot - spot, APART) for one in self._scene.people.values() if one is not self._walker]
+        ways = [
+            (one.cylinder(now).spot - spot, APART) for one in self._scene.people.values() if one is not self._walker
+        ]
         for box in self._scene.by_id.values():
             if box.size is not None and box.position[1] - box.size[1] / 2 < _STOREY:
                 way, half = under(box.position) - spot, under(box.size) / 2

@@ -5,28 +5,27 @@ import math
 from dataclasses import dataclass
 from typing import Protocol
 
-from realizer.locomotion.gait.build import TOP_SPEED, Manner
+from realizer.locomotion.gait.anatomy import TOP_SPEED, Manner
 from realizer.locomotion.gait.gait import Gait
-from realizer.locomotion.gait.timing import speed_for, time_for
-from realizer.locomotion.navigation.goal import Goal
-from realizer.locomotion.navigation.journey import Journey
-from realizer.locomotion.navigation.outlook import Body, Wish
-from realizer.locomotion.navigation.route import Route
-from realizer.locomotion.navigation.senses import Senses
+from realizer.locomotion.navigation.navigator import Navigator
+from realizer.locomotion.navigation.route import Goal, Route
+from realizer.locomotion.navigation.steering import Steering
+from realizer.locomotion.travel_time import speed_for, travel_time
+from realizer.locomotion.vision.perception import Perception
 from realizer.scene.floor import Place, under, wrapped
 from realizer.scene.targets import Person, Target
 
 STEP_TIME, ROUND = 0.02, 0.1
 """A round is five steps [s]: looking, remembering, searching, steering, searching. At 60 Hz no frame has two."""
 
-_IN_HAND = 0.25
+_EARLY = 0.25
 """It tries to be this early for an end that it was given [s]."""
 _LAST_STEP = 0.3
 """With a step still to take, it cannot arrive sooner than this [s]."""
 _AFTER_GIVING_WAY = 5.0
 """A guess [s]."""
-_TURNING_IN = 1.0
-"""A final turn that is greater than this [rad] waits until the body is all but there."""
+_LARGE_TURN = 1.0
+"""A final turn that is greater than this [rad] waits until the body is nearly there."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +34,7 @@ class Destination:
 
     target: Target
     keep: float
-    """[m]"""
+    """The distance at which to stop [m]."""
     manner: Manner
     speed: float
     """[m/s]"""
@@ -45,7 +44,8 @@ class Destination:
     def goal(self, now: float) -> Goal:
         target = self.target
         if person := target.person:
-            return Goal(person.figure(now).spot, self.keep, id=person.figure(now).id, leads=person.leads(now))
+            body = person.cylinder(now)
+            return Goal(body.spot, self.keep, id=body.id, is_moving=person.is_under_way(now))
         return Goal(under(target.position), self.keep, 0j if target.size is None else under(target.size) / 2, target.id)
 
     def heading_at(self, spot: complex, now: float) -> float | None:
@@ -53,19 +53,19 @@ class Destination:
         if isinstance(self.facing, float):
             return self.facing
         faced = self.facing or self.target
-        way = (faced.person.figure(now).spot if faced.person else under(faced.position)) - spot
+        way = (faced.person.cylinder(now).spot if faced.person else under(faced.position)) - spot
         return cmath.phase(way) if (self.facing or self.keep) and abs(way) > 0.05 else None
 
     def ending(self, start: Place, now: float) -> Place:
         """Where it would end, with nothing in the way."""
         goal = self.goal(now)
-        spot = goal.stop_for(start.spot) if goal.lacking(start.spot) > 0 else start.spot
+        spot = goal.stop_for(start.spot) if goal.remaining(start.spot) > 0 else start.spot
         heading = self.heading_at(spot, now)
         return Place(spot, cmath.phase(spot - start.spot or start.ahead) if heading is None else heading)
 
 
 class Walker(Person, Protocol):
-    """A character, as its walks know it."""
+    """What a walk needs of its character."""
 
     locomotion: "Locomotion | None"
 
@@ -73,7 +73,7 @@ class Walker(Person, Protocol):
     def gait(self) -> Gait: ...
 
     @property
-    def senses(self) -> Senses: ...
+    def perception(self) -> Perception: ...
 
     def catch_up(self, now: float) -> None:
         """Bring its plan up to this time [s]."""
@@ -87,7 +87,7 @@ class Locomotion:
 
     def __init__(self, destination: Destination, walker: Walker, now: float) -> None:
         self.destination, self._walker, self._gait = destination, walker, walker.gait
-        self.journey = Journey(walker.senses, now, self._gait.place(now).spot)
+        self.navigator = Navigator(walker.perception, self._gait, now)
         self.arrives = self.earliest = now
         """When it will be there at its own speed, and at the greatest."""
         self.has_arrived = False
@@ -99,15 +99,15 @@ class Locomotion:
         """Do the next part of a round. Returns whether that has revised the times."""
         self._walker.catch_up(now)
         part, self._steps = self._steps % 5, self._steps + 1
-        goal, spot = self.journey.giving_way.goal or self.destination.goal(now), self._gait.place(now).spot
+        goal, spot = self.navigator.deadlock.goal or self.destination.goal(now), self._gait.place(now).spot
         if part == 0:
             self._walker.look(now)
         elif part == 1:
-            self.journey.notice(now, self._walker.senses.remember(now), spot, goal)
+            self.navigator.after_look(now, self._walker.perception.remember(now), spot, goal)
         elif part == 3:
             self._steer(now, goal, deadline)
         else:
-            self.journey.wayfinder.think(now, spot, goal)
+            self.navigator.planner.search_slice(now, spot, goal)
         return part == 3
 
     def halt(self, now: float) -> None:
@@ -119,46 +119,48 @@ class Locomotion:
         self._steps = 0
 
     def _steer(self, now: float, goal: Goal, deadline: float | None) -> None:
-        gait, destination, journey = self._gait, self.destination, self.journey
-        place, gives_way = gait.place(now), journey.giving_way.goal is not None
-        route = journey.wayfinder.route or Route([place.spot, destination.ending(place, now).spot])
-        route.move_on(place.spot)
+        gait, destination, navigator = self._gait, self.destination, self.navigator
+        place, gives_way = gait.place(now), navigator.deadlock.goal is not None
+        route = navigator.planner.route or Route([place.spot, destination.ending(place, now).spot])
+        route.advance(place.spot)
         facing, speed = destination.heading_at(route.end, now), destination.speed
-        if deadline is not None and not goal.leads:
-            speed = speed_for(deadline - _IN_HAND - now, gait, now, route, facing)
-        body = Body(place, gait.path.velocity(now), gait.path.acceleration(now), round(gait.response(now, 0j), 1))
+        if deadline is not None and not goal.is_moving:
+            speed = speed_for(deadline - _EARLY - now, gait, now, route, facing)
         if gait.weight.velocity(now).real > 0:  # It is still getting to its feet, and not stuck.
-            journey.rest(now)
-        wish = journey.wish(now, body, goal, speed)
-        if wish.spot is None:
+            navigator.reset_timeouts(now)
+        steering = navigator.steer(now, goal, speed)
+        if steering.spot is None:
             self._stop = None
-            gait.want(now, wish.velocity, wish.heading, destination.manner)
+            gait.set_velocity(now, steering.velocity, steering.heading, destination.manner)
         else:
-            self._come_to_rest(now, place, wish.spot, wish)
+            self._come_to_rest(now, place, steering.spot, steering)
 
         if gives_way:
             self.earliest = self.arrives = max(self.arrives, now + _AFTER_GIVING_WAY)
             return
-        is_still = self._stop is not None and gait.stands_at < math.inf and journey.wayfinder.is_sure
-        self.has_arrived = is_still and journey.may_end(now, gait.path(gait.path.end), goal)
+        is_still = self._stop is not None and gait.stands_at < math.inf and navigator.planner.is_up_to_date
+        self.has_arrived = is_still and navigator.may_end(now, gait.path(gait.path.end), goal)
         if self.has_arrived:
             self.arrives = self.earliest = gait.stands_at
             return
-        speeds = destination.speed, max(destination.speed, TOP_SPEED * gait.build.pace)
+        speeds = destination.speed, max(destination.speed, TOP_SPEED * gait.anatomy.pace)
         stopping = self._stop is not None
         self.arrives, self.earliest = (
-            now + max(_LAST_STEP + goal.leads, time_for(each, gait, now, route, facing, stopping)) for each in speeds
+            now + max(_LAST_STEP + goal.is_moving, travel_time(each, gait, now, route, facing, stopping))
+            for each in speeds
         )
 
-    def _come_to_rest(self, now: float, place: Place, spot: complex, wish: Wish) -> None:
+    def _come_to_rest(self, now: float, place: Place, spot: complex, steering: Steering) -> None:
         last = self._stop
         # Where a distance is kept, each search puts the spot a little elsewhere.
         if last and abs(spot - last.spot) < (0.15 if self.destination.keep else 0.015):
             spot = last.spot
         left = abs(spot - place.spot)
-        onward = last.heading if last and spot == last.spot else wish.heading if left > 0.15 else place.heading
+        onward = steering.heading if left > 0.15 else place.heading
+        if last and spot == last.spot:
+            onward = last.heading
         heading = self.destination.heading_at(spot, now)
-        if heading is None or (abs(wrapped(heading - onward)) > _TURNING_IN and left > 0.15):
+        if heading is None or (abs(wrapped(heading - onward)) > _LARGE_TURN and left > 0.15):
             heading = onward
         if last is None or spot != last.spot or abs(wrapped(heading - last.heading)) > 0.05:
             self._stop = Place(spot, heading)

@@ -6,10 +6,10 @@ from enum import IntEnum
 import numpy as np
 
 from realizer.body import quaternion as quat
+from realizer.body.easing import minimum_jerk
 from realizer.body.face import SHAPE_INDEX, SHAPES
 from realizer.body.joints import EYES, INDEX, slice_of
 from realizer.body.quaternion import Array
-from realizer.motion.easing import minimum_jerk
 
 
 class Signal(IntEnum):

@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from realizer.body import ik
 from realizer.body import quaternion as quat
+from realizer.body.easing import fade
 from realizer.body.joints import INDEX, SIDES, path_to
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import chained
 from realizer.motion.collarbone import collarbone, going_along
-from realizer.motion.easing import fade
 from realizer.motion.gaze import bearing, toward
 
 AIMED = ("sternoclavicular", "shoulder", "elbow", "wrist")

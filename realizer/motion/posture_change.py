@@ -11,12 +11,12 @@ import numpy as np
 
 from realizer.body import blending
 from realizer.body import quaternion as quat
+from realizer.body.easing import minimum_jerk, smooth_step
 from realizer.body.joints import INDEX, JOINTS, LEGS, SIDES, path_to, slice_of
 from realizer.body.quaternion import Array, X, Y
 from realizer.body.skeleton import Skeleton, follow, neutral_poses, planted_root
 from realizer.motion import effort
 from realizer.motion.clip import Clip
-from realizer.motion.easing import minimum_jerk, smooth_step
 
 TO_STANCE, TO_FLOOR, _STEP = 1.4, 3.8, 1.1
 """[s]"""

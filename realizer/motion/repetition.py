@@ -8,12 +8,12 @@ import numpy as np
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
 from realizer.body import quaternion as quat
+from realizer.body.easing import smooth_step
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.unit import Durations, MotionUnit, Poses
 from realizer.motion import effort
 from realizer.motion.clip import Clip
-from realizer.motion.easing import smooth_step
 from realizer.motion.weak_cache import cached_on_first_argument
 
 _CLOSED = 1e-4

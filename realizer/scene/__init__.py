@@ -1,1 +1,1 @@
-"""What is around a character: its targets, what it sees of them, and its way between them."""
+"""What is around a character: named targets, solid boxes, other people, and positions on the floor."""

@@ -26,21 +26,21 @@ class Place(NamedTuple):
     def ahead(self) -> complex:
         return cmath.rect(1.0, self.heading)
 
-    def outward(self, own: complex) -> complex:
+    def to_world(self, own: complex) -> complex:
         """From its own space to the world."""
         return self.spot + own * self.ahead
 
-    def inward(self, spot: complex) -> complex:
+    def to_local(self, spot: complex) -> complex:
         """From the world to its own space."""
         return (spot - self.spot) / self.ahead
 
-    def sees(self, point: Array) -> tuple[float, float, float]:
+    def point_to_local(self, point: Array) -> tuple[float, float, float]:
         """A point (x, y, z) of the world in its own space."""
         x, y, z = point.tolist()
         own = (complex(z, x) - self.spot) * cmath.rect(1.0, -self.heading)
         return own.imag, y, own.real
 
-    def feels(self, vector: Array) -> Array:
+    def vector_to_local(self, vector: Array) -> Array:
         """A direction (x, y, z) of the world in its own axes."""
         return above(under(vector) / self.ahead, vector[1])
 
@@ -63,9 +63,3 @@ def unit(vector: complex) -> complex:
 def wrapped(angle: float) -> float:
     """The same turn, the short way round."""
     return math.remainder(angle, math.tau)
-
-
-def ramp(value: float, low: float, high: float) -> float:
-    """0 up to `low` and 1 from `high` on, with a smooth step between them."""
-    u = (value - low) / (high - low)
-    return 0.0 if u <= 0 else 1.0 if u >= 1 else u * u * (3 - 2 * u)

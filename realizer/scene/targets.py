@@ -1,4 +1,4 @@
-"""The named places of a world."""
+"""The targets of a world: named points, solid boxes, and joints of its characters."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -31,8 +31,8 @@ class Solids(NamedTuple):
     highs: Array
 
 
-class Figure(NamedTuple):
-    """Someone who can be seen."""
+class Cylinder(NamedTuple):
+    """A character as others see and avoid it: an upright cylinder on a spot of the floor [m]."""
 
     id: int
     spot: complex
@@ -40,13 +40,13 @@ class Figure(NamedTuple):
 
 
 class Person(Protocol):
-    """A character, as others know it. Times are the world's [s]."""
+    """What targets and other walkers need of a character. Times are the world's [s]."""
 
     def locate(self, joint: str | None, now: float) -> Array: ...
 
-    def figure(self, now: float) -> Figure: ...
+    def cylinder(self, now: float) -> Cylinder: ...
 
-    def leads(self, now: float) -> bool:
+    def is_under_way(self, now: float) -> bool:
         """Whether it is on its way somewhere."""
         ...
 
@@ -72,19 +72,19 @@ class Target:
             return self.position
         return self.position + self._velocity * min(time - self._located, _LONGEST_GAP)
 
-    def move_on(self, time: float, position: Array) -> None:
-        """Its person has been located anew."""
+    def update(self, time: float, position: Array) -> None:
+        """Take a new position of its joint, and estimate the velocity from the last one."""
         passed = time - self._located
         self._velocity = (position - self.position) / passed if 0 < passed <= _LONGEST_GAP else None
         self.position, self._located = position, time
 
-    def find_again(self, time: float) -> None:
-        """Locate its person, unless that is being done all the time."""
+    def refresh(self, time: float) -> None:
+        """Locate its joint now, unless `update` has just been called."""
         if self.person and time > self._located + _LONGEST_GAP:
             self.position, self._velocity = self.person.locate(self.joint, time), None
 
-    def leave_behind(self, time: float) -> None:
-        """Its person has gone. It stays where it was."""
+    def detach(self, time: float) -> None:
+        """Its person has been removed. It stays where it was."""
         self.position, self._velocity, self.person = self.at(time), None, None
 
 
@@ -108,9 +108,10 @@ class Targets:
     def solids(self) -> Solids:
         """Those that have a size."""
         if self._solids is None or self._solids[0] != self.version:
-            boxes = [(t.id, t.position, t.size / 2) for t in self.by_id.values() if t.size is not None]
-            centres, halves = (np.reshape([box[part] for box in boxes], (-1, 3)) for part in (1, 2))
-            ids = np.array([box[0] for box in boxes], np.int64)
+            boxes = [target for target in self.by_id.values() if target.size is not None]
+            centres = np.array([box.position for box in boxes]).reshape(-1, 3)
+            halves = np.array([box.size for box in boxes]).reshape(-1, 3) / 2
+            ids = np.array([box.id for box in boxes], np.int64)
             self._solids = self.version, Solids(ids, centres - halves, centres + halves)
         return self._solids[1]
 
@@ -136,14 +137,14 @@ class Targets:
         """Those on one body that have been asked for."""
         return [target for (whose, _), target in self._on_people.items() if whose is person]
 
-    def hand_on(self, person: Person, heir: Person | None, now: float) -> None:
-        """Someone has gone. What was on that body is on the heir's, or stays where it was."""
+    def reattach(self, person: Person, successor: Person | None, now: float) -> None:
+        """A character has been removed. The targets on it go to its successor, or else stay where they were."""
         for target in self.on(person):
             del self._on_people[person, target.joint]
-            target.leave_behind(now)
-            if heir:
-                target.person, target.position = heir, heir.locate(target.joint, now)
-                self._on_people[heir, target.joint] = target
+            target.detach(now)
+            if successor:
+                target.person, target.position = successor, successor.locate(target.joint, now)
+                self._on_people[successor, target.joint] = target
 
     def set(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
         """Make or move a target."""
@@ -168,7 +169,7 @@ class Targets:
 
     def _on(self, person: Person, joint: str | None, now: float) -> Target:
         target = self._on_people.setdefault((person, joint), Target(np.zeros(3), person=person, joint=joint))
-        target.find_again(now)
+        target.refresh(now)
         return target
 
 

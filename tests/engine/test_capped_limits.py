@@ -114,4 +114,4 @@ def test_remembered_cells():
     stage.set_target("far", (0, 0, 4))
     stage.play(block(walk("far")))
     assert stage.frames[-1].root[2] > 3
-    assert 50 < len(world_of(stage.realizer).character().senses.memory) <= 100
+    assert 50 < len(world_of(stage.realizer).character().perception.memory) <= 100

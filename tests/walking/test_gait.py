@@ -12,7 +12,7 @@ from walking.walkers import character, heading, jolt, slide, speeds, spots, stan
 
 from realizer import Realizer, step_all
 from realizer.body.joint_limits import past_limits
-from realizer.locomotion.gait.build import MANNERS
+from realizer.locomotion.gait.anatomy import MANNERS
 
 pytestmark = pytest.mark.together
 
@@ -104,9 +104,9 @@ def test_the_gait_follows_any_wanted_velocity_and_heading(seed):
     for _ in range(6):
         manner, facing = chance.choice(list(MANNERS.values())), chance.uniform(-3, 3)
         way = facing + chance.choice([0, chance.uniform(-3, 3)])
-        gait.want(stage.time, cmath.rect(manner.speed, way), facing, manner)
+        gait.set_velocity(stage.time, cmath.rect(manner.speed, way), facing, manner)
         stage.play(seconds=chance.choice([0.1, 0.4, 0.9]))
-    gait.want(stage.time, -0.3j, 0.0)
+    gait.set_velocity(stage.time, -0.3j, 0.0)
     stage.play(seconds=3)
     assert np.diff(spots(stage)[[-61, -1]], axis=0)[0] == approx((-0.3, 0), abs=0.05)
     gait.halt(stage.time)

@@ -17,7 +17,7 @@ def automata(stage, bml):
     names = set()
     for tick in stage.run():
         stage.ticks.append(tick)
-        names |= {trip.journey.controller.active} if (trip := character(stage).locomotion) else set()
+        names |= {locomotion.navigator.automaton} if (locomotion := character(stage).locomotion) else set()
     return names
 
 
@@ -125,7 +125,7 @@ def test_it_steps_away_from_a_box_that_stands_right_before_it():
 def test_it_goes_on_if_the_way_opens_just_as_it_has_found_none():
     stage = shut_in()
     stage.play(block(walk("0,2")), seconds=0.2)
-    while character(stage).locomotion.journey.wayfinder.route:
+    while character(stage).locomotion.navigator.planner.route:
         stage.play(seconds=0.1)
     for name in ("a", "b", "c", "door"):
         stage.remove_target(name)

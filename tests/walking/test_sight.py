@@ -23,14 +23,14 @@ def test_each_pixel_has_the_first_thing_on_its_ray():
     chance = np.random.default_rng(0)
     centres, halves = chance.uniform((-4, 0, 1.5), (4, 2.5, 6), (12, 3)), chance.uniform(0.15, 0.7, (12, 3))
     solids = sight.Solids(np.arange(2, 14), centres - halves, centres + halves)
-    image = sight.see(Place(0j, 0.3), 1.6, solids, [sight.Figure(-1, 0.9 + 0.9j, 1.5)])
+    image = sight.see(Place(0j, 0.3), 1.6, solids, [sight.Cylinder(-1, 0.9 + 0.9j, 1.5)])
     assert len(np.unique(image.ids)) > 10
     steps = np.arange(0.002, sight.RANGE, 0.002)
     for column, row in chance.integers(0, image.ids.shape, (120, 2)):
         pitch = sight.TOP + (sight.BOTTOM - sight.TOP) * (row + 0.5) / sight.ROWS
         yaw = 0.3 + sight.FIELD * (0.5 - (column + 0.5) / sight.COLUMNS)
         points = steps[:, None] * [np.sin(yaw), np.tan(pitch), np.cos(yaw)] + [0, 1.6, 0]
-        in_person = (np.hypot(*(points[:, ::2] - 0.9).T) < sight.GIRTH) & (points[:, 1] < 1.5)
+        in_person = (np.hypot(*(points[:, ::2] - 0.9).T) < sight.PERSON_RADIUS) & (points[:, 1] < 1.5)
         inside = np.column_stack(
             [points[:, 1] < 0, in_person, (np.abs(points[:, None] - centres) < halves).all(axis=2)]
         )
@@ -102,4 +102,4 @@ def test_a_box_that_was_taken_away_is_forgotten_once_it_looks_there(height):
     stage.play(block(walk("0,0"), "bml2"))
     assert not remembered(stage, box)
     assert np.abs(spots(stage)[:, 0]).max() < 0.35
-    assert len(character(stage).senses.memory) > 100
+    assert len(character(stage).perception.memory) > 100

@@ -61,5 +61,5 @@ def character(stage, name="default"):
 
 def remembered(stage, target):
     """How many cells of its memory are of this target."""
-    leaves = character(stage).senses.memory.around(0j, 40)
+    leaves = character(stage).perception.memory.around(0j, 40)
     return int((leaves["id"] == target.id).sum())

@@ -5,16 +5,17 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from realizer.locomotion.gait.build import Build
-from realizer.locomotion.gait.glide import Glide
-from realizer.scene.floor import Place, ramp
+from realizer.body.easing import ramp
+from realizer.locomotion.gait.anatomy import Anatomy
+from realizer.locomotion.gait.quintic import Quintic
+from realizer.scene.floor import Place
 
 _HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.13, 0.55, 1.15
 """The heel rises from when the ankle is the first behind the body [m]; at the second, by the third [rad]."""
 _STEEPEST = 1.35
-_PEELING, PEEL_TIME = 0.22, 0.2
+_HEEL_OFF, HEEL_OFF_TIME = 0.22, 0.2
 """On the spot too the heel leaves first: by this much [rad], over this time [s]."""
-_SLAP = 0.26
+_FOOT_FLAT = 0.26
 """The share of a step in which the sole comes down after the heel."""
 
 
@@ -32,7 +33,10 @@ class Foot(NamedTuple):
 
 @dataclass(slots=True)
 class Step:
-    """Times are the world's [s]. It is planned one step ahead; where it lands is revised until late in its swing."""
+    """One swing of a foot, and the stance after it. Times are the world's [s].
+
+    It is planned one step ahead; where it lands is revised until late in its swing.
+    """
 
     side: int
     """0 is left, 1 right."""
@@ -42,34 +46,24 @@ class Step:
     swing: float
     period: float
     """As planned: how long it is in the air, and from one footfall to the next."""
-    way: Glide
+    path: Quintic
     """Where the ankle would be if the foot were flat."""
-    turn: Glide
-    roll: Glide
+    turn: Quintic
+    roll: Quintic
     """The foot's pitch, toes down [rad]."""
     strike: float = 0.0
     """How far the toes are up when the heel lands [rad]."""
     heights: tuple[float, float] = (0.0, 0.0)
     """How far it is lifted early in its swing, and late [m]."""
     running: float = 0.0
-    leaves: float = math.inf
+    lifts_again: float = math.inf
     """When the foot is to lift again."""
 
     @classmethod
-    def standing(cls, side: int, place: Place, time: float) -> "Step":
-        """A foot that has long been where it is."""
-        past = time - 10
-        return cls(
-            side,
-            past - 1,
-            past,
-            past + 0.4,
-            0.4,
-            0.5,
-            Glide.still(place.spot),
-            Glide.still(place.heading),
-            Glide.still(0),
-        )
+    def standing(cls, side: int, place: Place) -> "Step":
+        """A foot that landed on this place long before the time 0."""
+        path, turn = Quintic.linear(place.spot), Quintic.linear(place.heading)
+        return cls(side, -11.0, -10.0, -9.6, 0.4, 0.5, path, turn, Quintic.linear(0))
 
     @property
     def sign(self) -> int:
@@ -83,9 +77,9 @@ class Step:
 
     @property
     def footprint(self) -> Place:
-        return Place(self.way(self.land), self.turn(self.land).real)
+        return Place(self.path(self.land), self.turn(self.land).real)
 
-    def swell(self, time: float, peak: float) -> float:
+    def phase_pulse(self, time: float, peak: float) -> float:
         """From 0 to `sign` and back, over two steps. Those of a row of steps add up to a cosine.
 
         It peaks this share of a step after the foot lands.
@@ -94,24 +88,24 @@ class Step:
         u = (time - top) / (self.period if time > top else min(self.period, top - self.planned))
         return self.sign * (0.5 + 0.5 * math.cos(math.pi * u)) if -1 < u < 1 else 0.0
 
-    def pitch(self, time: float, body: Place, build: Build) -> float:
+    def pitch(self, time: float, body: Place, anatomy: Anatomy) -> float:
         """Toes down [rad]."""
-        behind = -body.inward(self.way(time)).real / build.size + 0.05 * self.running
+        behind = -body.to_local(self.path(time)).real / anatomy.size + 0.05 * self.running
         rise = _PUSH_OFF * math.pow(max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES), 2.9)
         rise /= math.pow(1 + (rise / _STEEPEST) ** 4, 0.25)
-        rise = math.hypot(rise, _PEELING * ramp(time - self.leaves, -PEEL_TIME, PEEL_TIME / 2))
+        rise = math.hypot(rise, _HEEL_OFF * ramp(time - self.lifts_again, -HEEL_OFF_TIME, HEEL_OFF_TIME / 2))
         if time < self.land:
             return self.roll(time).real + rise * ramp(time, 0.4 * self.lift + 0.6 * self.land, self.land)
-        return rise - self.strike * (1 - ramp(time, self.land, self.land + _SLAP * self.period))
+        return rise - self.strike * (1 - ramp(time, self.land, self.land + _FOOT_FLAT * self.period))
 
-    def foot(self, time: float, body: Place, build: Build) -> Foot:
-        pitch, yaw = self.pitch(time, body, build), self.turn(time).real - body.heading
+    def foot(self, time: float, body: Place, anatomy: Anatomy) -> Foot:
+        pitch, yaw = self.pitch(time, body, anatomy), self.turn(time).real - body.heading
         u = min(max((time - self.lift) / (self.land - self.lift), 0.0), 1.0)
         aloft = 16 * (u * (1 - u)) ** 2
         # On the floor it rolls over the ball or the heel. In the air the one passes smoothly into the other.
         on_ball = (pitch + math.hypot(pitch, 0.3 * aloft)) / 2
-        rolled = build.ball * (1 - cmath.rect(1, -on_ball)) + build.heel * (1 - cmath.rect(1, on_ball - pitch))
+        rolled = anatomy.ball * (1 - cmath.rect(1, -on_ball)) + anatomy.heel * (1 - cmath.rect(1, on_ball - pitch))
         arc = 15 * (self.heights[0] * u**1.35 * (1 - u) ** 3 + self.heights[1] * u**3 * (1 - u) ** 1.35)
-        spot = body.inward(self.way(time)) + cmath.rect(rolled.real, yaw)
+        spot = body.to_local(self.path(time)) + cmath.rect(rolled.real, yaw)
         toes = on_ball if u == 1 else on_ball * (1 - ramp(u, 0.0, 0.4))
-        return Foot(spot, build.ankle[1] + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))
+        return Foot(spot, anatomy.ankle[1] + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))

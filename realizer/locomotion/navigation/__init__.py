@@ -1,1 +1,1 @@
-"""Finding a way by sight: a route through what is remembered, and automata that follow it by what is seen."""
+"""Finding a way by sight: a route through what is remembered, and steering along it by what is seen."""

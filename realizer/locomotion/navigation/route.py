@@ -1,13 +1,19 @@
-"""A line of corners on the floor, and how far along it a walker has come."""
+"""Where a walk is to end, and the polyline on the floor that is_moving there."""
 
 import cmath
 import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from realizer.scene.floor import Spots, unit
+
+ARM_LENGTH = 0.6
+"""How far from a solid a walk ends, unless it says otherwise [m]."""
+TALKING_DISTANCE = 1.1
+"""Likewise from a person, between the two centres."""
 
 BRAKING = 1.5
 """[m/s^2]"""
@@ -15,13 +21,43 @@ _SHARPEST = 0.75
 """The speed round a right angle [m/s]."""
 
 
-class Route:
-    """Beyond the first `charted` corners it is a guess."""
+class Goal(NamedTuple):
+    """The point, solid or person that a walker goes to. Spots are as in `scene.floor`."""
 
-    def __init__(self, corners: Sequence[complex], charted: int | None = None) -> None:
+    spot: complex
+    keep: float = 0.0
+    """The distance at which to stop [m]."""
+    extent: complex = 0j
+    """From the centre of a solid to its far corner."""
+    id: int = 0
+    """That of a solid or a person, as it is seen."""
+    is_moving: bool = False
+    """It is a person who is going somewhere."""
+
+    def nearest(self, spot: complex) -> complex:
+        """The goal's spot that is nearest to another."""
+        away, extent = spot - self.spot, self.extent
+        return self.spot + complex(
+            min(max(away.real, -extent.real), extent.real), min(max(away.imag, -extent.imag), extent.imag)
+        )
+
+    def remaining(self, spot: complex) -> float:
+        """How much nearer one has to come from this spot [m]."""
+        return abs(spot - self.nearest(spot)) - self.keep
+
+    def stop_for(self, spot: complex) -> complex:
+        """Where to stand, for one who comes straight from this spot."""
+        nearest = self.nearest(spot)
+        return nearest + unit(spot - nearest) * self.keep
+
+
+class Route:
+    """The corners that a walker has yet to pass. Beyond the first `searched` of them it is a guess."""
+
+    def __init__(self, corners: Sequence[complex], searched: int | None = None) -> None:
         self.corners = [corners[0], *(b for a, b in pairwise(corners) if abs(b - a) > 1e-6)]
         """The first is the point of the route that the walker has come to."""
-        self.charted_end = None if charted is None else corners[charted - 1]
+        self.searched_end = None if searched is None else corners[searched - 1]
 
     @property
     def end(self) -> complex:
@@ -31,7 +67,7 @@ class Route:
     def length(self) -> float:
         return sum(abs(b - a) for a, b in pairwise(self.corners))
 
-    def move_on(self, spot: complex) -> None:
+    def advance(self, spot: complex) -> None:
         """Drop what lies behind the point that is nearest to `spot`, of the next metre and a half."""
         best, passed = (abs(spot - self.corners[0]), 0, self.corners[0]), 0.0
         for index, (a, b) in enumerate(pairwise(self.corners)):
@@ -73,5 +109,5 @@ class Route:
 
 
 def corner_speed(angle: float) -> float:
-    """[m/s]"""
+    """The speed at which a corner of this angle [rad] can be taken [m/s]."""
     return _SHARPEST * math.pow(math.pi / 2 / max(angle, 0.01), 0.8)

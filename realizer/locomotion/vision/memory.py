@@ -18,7 +18,7 @@ _STEPPED_OVER = 0.04
 """What is lower than this [m], such as a rug, is floor."""
 _FLOOR_LEVEL = 3.0
 """The floor's leaves are filed at this height [m], above every head, so that none shares a leaf with a solid."""
-_FOR_THE_FLOOR = (np.arange(COLUMNS)[:, None] + np.arange(ROWS)) % (1 + np.arange(ROWS) // 4) == 0
+_FLOOR_PIXELS = (np.arange(COLUMNS)[:, None] + np.arange(ROWS)) % (1 + np.arange(ROWS) // 4) == 0
 """Fewer pixels will do for the floor, the nearer it is."""
 _INTO = 0.002
 """A point is put this far into its surface [m], so that a wall on the edge of two leaves is always in the same."""
@@ -34,7 +34,7 @@ class MemoryUpdate(NamedTuple):
 
 
 class Memory:
-    """Things higher than `headroom` [m] are of no concern."""
+    """A map of the surfaces that have been seen. It leaves out what is higher than `headroom` [m]."""
 
     def __init__(self, headroom: float) -> None:
         self._headroom = min(headroom, _FLOOR_LEVEL - 0.3)
@@ -43,12 +43,12 @@ class Memory:
     def __len__(self) -> int:
         return len(self._octree.leaves)
 
-    def take_in(self, image: Image, now: float) -> MemoryUpdate:
+    def update(self, image: Image, now: float) -> MemoryUpdate:
         """Erase what should be in the image and is not, and put in what is."""
         gone = self._missing(image)
         self._octree.erase(gone)
         solid = self.in_the_way(image)
-        columns, rows = np.nonzero(solid | (_FOR_THE_FLOOR & (image.ids >= FLOOR) & (image.heights <= _STEPPED_OVER)))
+        columns, rows = np.nonzero(solid | (_FLOOR_PIXELS & (image.ids >= FLOOR) & (image.heights <= _STEPPED_OVER)))
         is_solid = solid[columns, rows]
         spots = image.eye.spot + image.rays[columns] * (image.distances[columns, rows] + _INTO)
         tiles = TILE * (np.floor(spots.view(float) / TILE) + 0.6).view(complex)

@@ -23,7 +23,7 @@ Indices = NDArray[np.intp]
 
 
 class Octree:
-    """Past `capacity`, the leaves that were seen longest ago are dropped."""
+    """Points that were seen, one to a leaf. Past `capacity`, those that were seen longest ago are dropped."""
 
     def __init__(self, capacity: int) -> None:
         self._capacity = capacity

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from realizer.body.quaternion import Array
 from realizer.scene.floor import Place, Spots
-from realizer.scene.targets import FLOOR, NOTHING, Figure, Solids
+from realizer.scene.targets import FLOOR, NOTHING, Cylinder, Solids
 
 COLUMNS, ROWS = 96, 32
 FIELD = np.radians(160)
@@ -21,7 +21,7 @@ FIELD = np.radians(160)
 TOP, BOTTOM = np.radians(35), np.radians(-85)
 RANGE = 10.0
 """[m]"""
-GIRTH = 0.25
+PERSON_RADIUS = 0.25
 """People are seen as upright cylinders of this radius [m]."""
 
 _BEARINGS = FIELD * (0.5 - (np.arange(COLUMNS) + 0.5) / COLUMNS)
@@ -32,7 +32,7 @@ Ids = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class Image:
-    """The arrays are (columns, rows), from the left and from the top."""
+    """What an eye at a place and `height` [m] sees. The arrays are (columns, rows), from the top left."""
 
     eye: Place
     height: float
@@ -59,7 +59,7 @@ class Image:
         return (0.5 - np.angle(own) / FIELD) * COLUMNS - 0.5, rows - 0.5, distances
 
 
-def see(eye: Place, height: float, solids: Solids, people: Sequence[Figure]) -> Image:
+def see(eye: Place, height: float, solids: Solids, people: Sequence[Cylinder]) -> Image:
     """The image of an eye at this place and `height` [m]. A box in which it stands is not seen."""
     rays = _rays(eye)
     floor = np.where(_SLOPES < 0, -height / _SLOPES, np.inf)
@@ -100,5 +100,5 @@ def _through_boxes(start: complex, rays: Spots, solids: Solids) -> tuple[Array, 
 
 def _through_discs(start: complex, rays: Spots, centres: Spots) -> tuple[Array, Array]:
     own = (centres - start) / rays[:, None]
-    half = np.sqrt(np.maximum(GIRTH**2 - own.imag**2, 0))
+    half = np.sqrt(np.maximum(PERSON_RADIUS**2 - own.imag**2, 0))
     return own.real - half, own.real + half

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.polynomial import polynomial
 from numpy.typing import NDArray
 
+from realizer.body.easing import smooth_step
 from realizer.body.quaternion import Array
-from realizer.motion.easing import smooth_step
 
 # The quintics that have a unit acceleration at the start, or at the end, and nothing else at either.
 _STARTING, _ENDING = np.array([[0, 0, 0.5, -1.5, 1.5, -0.5], [0, 0, 0, 0.5, -1, 0.5]])[..., None, None]

@@ -52,16 +52,16 @@ async def sight(id: str, served: ThisWorld) -> Any:
 
 def _sight_of(world: World, name: str) -> Sight | None:
     character = world.character(name)
-    image, trip = character.senses.image, character.locomotion
+    image, trip = character.perception.image, character.locomotion
     if image is None:
         return None
     names = {target.id: name for name, target in world.targets.by_id.items()}
-    names |= {one.figure(world.time).id: name for name, one in world.characters.items()}
+    names |= {one.cylinder(world.time).id: name for name, one in world.characters.items()}
     ids = [NOTHING, FLOOR, *np.setdiff1d(image.ids, [NOTHING, FLOOR]).tolist()]
-    leaves = character.senses.memory.around(image.eye.spot, RANGE)
+    leaves = character.perception.memory.around(image.eye.spot, RANGE)
     solid = np.unique(np.floor(leaves["spot"][leaves["id"] != FLOOR].view(float) / CELL).view(complex))
     floor = np.floor(leaves["spot"][leaves["id"] == FLOOR].view(float) / TILE).view(complex)
-    route = trip and trip.journey.wayfinder.route
+    route = trip and trip.navigator.planner.route
     return Sight(
         eye=_flat(np.array([image.eye.spot])),
         heading=image.eye.heading,
@@ -75,7 +75,7 @@ def _sight_of(world: World, name: str) -> Sight | None:
         cell=CELL,
         tile=TILE,
         route=_flat(np.array(route.corners if route else [], complex)),
-        automaton=trip.journey.controller.active if trip else None,
+        automaton=trip.navigator.automaton if trip else None,
     )
 
 

@@ -3,8 +3,8 @@
 import cmath
 import math
 
-from realizer.locomotion.gait.build import TOP_SPEED
-from realizer.locomotion.gait.gait import RESPONSE, SPEEDING_UP, TURN_LAG, TURN_RATE, Gait
+from realizer.locomotion.gait.anatomy import TOP_SPEED
+from realizer.locomotion.gait.gait import ACCELERATION, RESPONSE, TURN_LAG, TURN_RATE, Gait
 from realizer.locomotion.navigation.route import BRAKING, Route, corner_speed
 from realizer.scene.floor import wrapped
 
@@ -14,9 +14,11 @@ _SETTING_OFF, _LAST_STEP = 0.15, 0.25
 """[s]"""
 
 
-def time_for(speed: float, gait: Gait, now: float, route: Route, facing: float | None, stopping: bool = False) -> float:
-    """Until it stands at the route's end, facing that way [s]. If it is `stopping`, it is on its last steps."""
-    place, length, pace = gait.place(now), route.length, gait.build.pace
+def travel_time(
+    speed: float, gait: Gait, now: float, route: Route, facing: float | None, stopping: bool = False
+) -> float:
+    """The time until the gait stands at the route's end, facing that way [s]. `stopping`: on its last steps."""
+    place, length, pace = gait.place(now), route.length, gait.anatomy.pace
     if stopping:
         turned = gait.turning.end + _LAST_STEP * (gait.turning.end > gait.path.end)
         return max(gait.path.end - 0.1, turned) - now + _turn(gait.turning(gait.turning.end).real, facing, 0.05) * pace
@@ -28,8 +30,8 @@ def time_for(speed: float, gait: Gait, now: float, route: Route, facing: float |
     speed = min(speed, _SLOWEST + math.sqrt(BRAKING * length * (1 + moving)))
     onward = (gait.path.velocity(now) * first.conjugate()).real / abs(first)
     lacking = 1 - min(onward / speed, 1.5)
-    seconds = length / speed + 0.45 * RESPONSE * pace * lacking + lacking * abs(lacking) * speed / (3 * SPEEDING_UP)
-    seconds += (_SETTING_OFF + gait.getting_up) * (not gait.has_legs)
+    seconds = length / speed + 0.45 * RESPONSE * pace * lacking + lacking * abs(lacking) * speed / (3 * ACCELERATION)
+    seconds += (_SETTING_OFF + gait.posture_time) * (not gait.is_active)
     seconds += max(abs(wrapped(cmath.phase(first) - place.heading)) - 0.7, 0) / TURN_RATE * pace
     for _, angle in route.turns():
         seconds += max(speed - corner_speed(angle), 0) ** 2 / (BRAKING * speed)
@@ -38,10 +40,10 @@ def time_for(speed: float, gait: Gait, now: float, route: Route, facing: float |
 
 def speed_for(seconds: float, gait: Gait, now: float, route: Route, facing: float | None) -> float:
     """The speed at which it takes that long, as far as there is one [m/s]."""
-    low, high = _SLOWEST * gait.build.pace, TOP_SPEED * gait.build.pace
+    low, high = _SLOWEST * gait.anatomy.pace, TOP_SPEED * gait.anatomy.pace
     for _ in range(9):
         middle = (low + high) / 2
-        low, high = (middle, high) if time_for(middle, gait, now, route, facing) > seconds else (low, middle)
+        low, high = (middle, high) if travel_time(middle, gait, now, route, facing) > seconds else (low, middle)
     return high
 
 

@@ -1,4 +1,4 @@
-"""Smooth steps from 0 to 1, of a number or an array from 0 to 1."""
+"""Easing functions, which rise smoothly from 0 to 1. Most take a number or an array from 0 to 1."""
 
 from typing import TypeVar
 
@@ -15,10 +15,16 @@ def smooth_step(u: _Share) -> _Share:
 
 
 def minimum_jerk(u: _Share) -> _Share:
-    """It has no acceleration there either, as when people reach."""
+    """It has neither speed nor acceleration at its ends, as when people reach."""
     return u * u * u * (10.0 + u * (6.0 * u - 15.0))
 
 
 def fade(u: Array) -> Array:
     """`smooth_step` of any numbers: 0 below 0, and 1 above 1."""
     return smooth_step(np.minimum(np.maximum(u, 0.0), 1.0))
+
+
+def ramp(value: float, low: float, high: float) -> float:
+    """For one number: 0 up to `low`, 1 from `high` on, and a smooth step between them."""
+    u = (value - low) / (high - low)
+    return 0.0 if u <= 0 else 1.0 if u >= 1 else u * u * (3 - 2 * u)

@@ -1,10 +1,10 @@
-"""A number, or a spot on the floor, that moves smoothly and can be sent elsewhere at any moment."""
+"""A smooth trajectory of a number, or of a spot on the floor, that can be given a new goal at any moment."""
 
 from typing import NamedTuple
 
 
-class Glide(NamedTuple):
-    """A polynomial in the time since `start`, for `seconds`. Then it goes straight on; before, it stands."""
+class Quintic(NamedTuple):
+    """A polynomial in the time since `start`, for `seconds`. Before and after that it is a straight line."""
 
     start: float
     seconds: float
@@ -12,8 +12,8 @@ class Glide(NamedTuple):
     final_velocity: complex = 0j
 
     @classmethod
-    def still(cls, value: complex, velocity: complex = 0j, start: float = 0.0) -> "Glide":
-        """With no acceleration."""
+    def linear(cls, value: complex, velocity: complex = 0j, start: float = 0.0) -> "Quintic":
+        """A constant value, or one at a constant velocity."""
         return cls(start, 0.0, (value, velocity, 0, 0, 0, 0), velocity)
 
     @property
@@ -39,22 +39,22 @@ class Glide(NamedTuple):
         _, _, c, d, e, f = self.terms
         return 0j if t >= self.seconds else 2 * c + t * (6 * d + t * (12 * e + t * 20 * f))
 
-    def to_velocity(self, now: float, velocity: complex, seconds: float) -> "Glide":
-        """With the least jerk."""
+    def to_velocity(self, now: float, velocity: complex, seconds: float) -> "Quintic":
+        """From its state at `now` to this velocity, with the least jerk."""
         v, a = self.velocity(now), self.acceleration(now)
         gain = velocity - v
         third, fourth = (gain - 2 * a * seconds / 3) / seconds**2, (a * seconds / 2 - gain) / (2 * seconds**3)
-        return Glide(now, seconds, (self(now), v, a / 2, third, fourth, 0), velocity)
+        return Quintic(now, seconds, (self(now), v, a / 2, third, fourth, 0), velocity)
 
-    def to_rest(self, now: float, value: complex, seconds: float) -> "Glide":
-        """With the least jerk."""
+    def to_rest(self, now: float, value: complex, seconds: float) -> "Quintic":
+        """From its state at `now` to rest at this value, with the least jerk."""
         p, v, a = self(now), self.velocity(now), self.acceleration(now)
         way, run, bend = value - p, v * seconds, a * seconds**2 / 2
         third, fourth, fifth = 10 * way - 6 * run - 3 * bend, 8 * run + 3 * bend - 15 * way, 6 * way - 3 * run - bend
-        return Glide(now, seconds, (p, v, a / 2, third / seconds**3, fourth / seconds**4, fifth / seconds**5))
+        return Quintic(now, seconds, (p, v, a / 2, third / seconds**3, fourth / seconds**4, fifth / seconds**5))
 
-    def swung(self, now: float, value: complex, seconds: float) -> "Glide":
-        """To rest with the least acceleration, which sets in at once: as a foot swings."""
+    def to_rest_cubic(self, now: float, value: complex, seconds: float) -> "Quintic":
+        """Like `to_rest`, with the least acceleration. That sets in at once, as when a foot swings."""
         p, v = self(now), self.velocity(now)
         way, run = value - p, v * seconds
-        return Glide(now, seconds, (p, v, (3 * way - 2 * run) / seconds**2, (run - 2 * way) / seconds**3, 0, 0))
+        return Quintic(now, seconds, (p, v, (3 * way - 2 * run) / seconds**2, (run - 2 * way) / seconds**3, 0, 0))

@@ -1,4 +1,4 @@
-"""The floor plan of a memory. A set of its cells is one integer with a bit for each, so a wave spreads by shifts."""
+"""The grid on which routes are searched. A set of cells is one integer with a bit for each, so shifts dilate it."""
 
 import math
 
@@ -11,8 +11,8 @@ from realizer.scene.floor import Spots
 Cells = int
 
 
-class Chart:
-    """The cells between two corners, in rows along Z. Those on its rim are in no set."""
+class Grid:
+    """The cells of the floor between two corners, in rows along Z. Those on its rim are in no set."""
 
     def __init__(self, low: complex, high: complex) -> None:
         self._origin = CELL * complex(math.floor(low.real / CELL), math.floor(low.imag / CELL))
@@ -52,19 +52,19 @@ class Chart:
     def bytes(self, cells: Cells) -> bytes:
         return cells.to_bytes(self.size // 8 + 1, "little")
 
-    def beside(self, cells: Cells) -> Cells:
+    def dilate4(self, cells: Cells) -> Cells:
         """With their four neighbours; some may be on the rim."""
         return cells | cells << 1 | cells >> 1 | cells << self.width | cells >> self.width
 
-    def about(self, cells: Cells) -> Cells:
+    def dilate8(self, cells: Cells) -> Cells:
         """With their eight neighbours; some may be on the rim."""
         cells |= cells << 1 | cells >> 1
         return cells | cells << self.width | cells >> self.width
 
-    def grown(self, cells: Cells, steps: int, through: Cells | None = None) -> Cells:
+    def dilate(self, cells: Cells, steps: int, through: Cells | None = None) -> Cells:
         """With all that is within so many cells of them. The two kinds of step in turn make an octagon."""
         for step in range(steps):
-            cells |= (self.about if step % 2 else self.beside)(cells) & (self.all if through is None else through)
+            cells |= (self.dilate8 if step % 2 else self.dilate4)(cells) & (self.all if through is None else through)
         return cells
 
 

@@ -1,4 +1,4 @@
-"""What a gait needs to know of a body, and the laws by which it walks.
+"""The measures of a body that its gait depends on, and the speeds and step times that follow from them.
 
 Figures are those of an adult whose leg is 0.86 m from hip to ankle. Another body moves alike if its lengths go with
 its leg, and its times and speeds with the root of that (Alexander and Jayes 1983).
@@ -23,7 +23,7 @@ _SLOWEST_STEP, _STEP_ON_THE_SPOT = 0.66, 0.46
 
 @dataclass(frozen=True, slots=True)
 class Manner:
-    """A way of getting about."""
+    """The speeds of one `manner` of a `<locomotion>`, for an adult."""
 
     speed: float
     """The usual one [m/s]."""
@@ -36,10 +36,11 @@ TOP_SPEED = 3.6
 
 
 @dataclass(frozen=True, slots=True)
-class Build:
-    """Lengths [m] in the body's own space, as it stands at rest."""
+class Anatomy:
+    """The legs and feet of one body: lengths [m] in its own space, as it stands at rest."""
 
     size: float
+    """Its leg's length against the adult's."""
     leg: float
     thigh: float
     root: Sequence[float]
@@ -54,7 +55,7 @@ class Build:
     """What the foot rolls over, from the ankle: the real part is ahead, and the imaginary part above."""
 
     @classmethod
-    def of(cls, skeleton: Skeleton, root: Array, rotations: Array) -> "Build":
+    def of(cls, skeleton: Skeleton, root: Array, rotations: Array) -> "Anatomy":
         positions, orientations = forward_kinematics(skeleton.offsets, root, rotations)
         ankles = [INDEX[f"{side}_ankle"] for side in SIDES]
         toes = quat.rotate(orientations[ankles], Z)
@@ -69,7 +70,7 @@ class Build:
 
     @property
     def pace(self) -> float:
-        """Its times and speeds, against the adult's."""
+        """The factor of its times and speeds, against the adult's."""
         return math.sqrt(self.size)
 
     def step_time(self, speed: float, running: float) -> float:
