@@ -90,7 +90,7 @@ class Character:
 
     def place(self, now: float) -> Place:
         """Where its body is: where it has walked to, and from there as far as a tracker has moved it."""
-        own, offset = self.gait.place(now), self.live.driver.offset if self.live else None
+        own, offset = self.gait.place(now), self.live.overlay.offset if self.live else None
         return Place(own.to_world(offset.spot), own.heading + offset.heading) if offset else own
 
     def cylinder(self, now: float) -> Cylinder:

@@ -70,7 +70,7 @@ def _step(worlds: Sequence[World], frames: int, hidden: Container[World]) -> lis
         for (character, time), by_id, root, rotations, face in zip(shown, places, *rows, strict=True):
             sound = character.motor.audio.until(time)
             if character.live:
-                sound = character.live.driver.microphone.played_over(sound, sample_at(time))
+                sound = character.live.overlay.audio.played_over(sound, sample_at(time))
             by_id[character.id] = Frame(
                 character.motor.plan.rest.skeleton, root, rotations, face, sound, character.physical_body.parts
             )

@@ -30,8 +30,7 @@ from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.postures import resting
 from realizer.listening.kinds import make_anticipator
 from realizer.live.control import LiveControl
-from realizer.live.input import LiveInput
-from realizer.live.placement import RootInput
+from realizer.live.input import LiveInput, RootInput
 from realizer.locomotion.gait.anatomy import Anatomy
 from realizer.locomotion.gait.gait import Gait
 from realizer.physics.physical_body import PhysicalBody
@@ -294,7 +293,7 @@ class World:
         )
         live.take(given, root, self.time)
         if not character.live:
-            character.live, plan.live = live, live.driver
+            character.live, plan.live = live, live.overlay
             self.driven.append(character)
 
     def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
@@ -315,15 +314,15 @@ class World:
             live = character.live
             assert live is not None
             live.steer(self.time)
-            microphone, has_left = live.driver.microphone, self.characters.get(character.id) is not character
+            audio, has_left = live.overlay.audio, self.characters.get(character.id) is not character
             if has_left:
-                microphone.end_speech(self.time)
-            while microphone.changes:
-                time, voice = microphone.changes.pop(0)
+                audio.end_speech(self.time)
+            while audio.changes:
+                time, voice = audio.changes.pop(0)
                 if live.anticipator:
                     with suppress(RealizerError):  # It has been removed, or takes no voices.
                         self.observe(live.anticipator, {"voice": voice}, min(time, self.time))
-            if has_left or live.has_let_go:
+            if has_left or live.is_finished:
                 self.driven.remove(character)
                 character.live = character.motor.plan.live = None
 

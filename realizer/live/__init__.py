@@ -1,1 +1,1 @@
-"""Live input from a person, as a layer over the plan."""
+"""Live input from a tracker or a microphone, blended over what the animation plan gives."""

@@ -14,7 +14,7 @@ from realizer.body.face import SHAPE_INDEX
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.body.joints import index_of
 from realizer.body.quaternion import Array
-from realizer.live.reaching import HEAD, MOVED
+from realizer.live.effectors import HEAD, MOVED
 from realizer.scene.targets import metres
 
 HOLD = 0.5
@@ -25,7 +25,7 @@ _RATES = 8_000, 192_000
 
 @dataclass(frozen=True, slots=True)
 class LiveInput:
-    """As a caller gave it; see `Realizer.drive`. Each method gives one part, checked."""
+    """The arguments of `Realizer.drive`, as a caller gave them. Each method gives one part, checked."""
 
     joints: Mapping[str, Sequence[float] | Array] | None = None
     face: Mapping[str, float] | None = None
@@ -106,3 +106,14 @@ def _number(value: object, what: str) -> float:
     if number.ndim or not np.isfinite(number) or isinstance(value, str):
         raise RealizerError(f"{what} must be a finite number")
     return float(number)
+
+
+@dataclass(frozen=True)
+class RootInput:
+    """Where a VMC tracker puts the whole body [m]. Any part may be missing."""
+
+    position: Array | None = None
+    rotation: Array | None = None
+    """With `position`, it moves the floor under the body, and the body with it."""
+    hips: Array | None = None
+    """The position of `HumanoidRoot` on that floor."""

@@ -63,3 +63,8 @@ def unit(vector: complex) -> complex:
 def wrapped(angle: float) -> float:
     """The same turn, the short way round."""
     return math.remainder(angle, math.tau)
+
+
+def clamped(spot: complex, corner: complex) -> complex:
+    """The nearest spot in the rectangle from `-corner` to `corner`."""
+    return complex(min(max(spot.real, -corner.real), corner.real), min(max(spot.imag, -corner.imag), corner.imag))

@@ -14,8 +14,7 @@ from realizer.engine.character import Character
 from realizer.engine.config import Config
 from realizer.engine.world import DEFAULT, World
 from realizer.formats.vmc import Reader, Received, Writer
-from realizer.live.input import LiveInput
-from realizer.live.placement import RootInput
+from realizer.live.input import LiveInput, RootInput
 from realizer.server.admission import FPS
 from realizer.server.served_world import ServedWorld
 from realizer.server.subscription import FrameSubscription

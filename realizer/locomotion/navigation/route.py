@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from realizer.scene.floor import Spots, unit
+from realizer.scene.floor import Spots, clamped, unit
 
 ARM_LENGTH = 0.6
 """How far from a solid a walk ends, unless it says otherwise [m]."""
@@ -36,10 +36,7 @@ class Goal(NamedTuple):
 
     def nearest(self, spot: complex) -> complex:
         """The goal's spot that is nearest to another."""
-        away, extent = spot - self.spot, self.extent
-        return self.spot + complex(
-            min(max(away.real, -extent.real), extent.real), min(max(away.imag, -extent.imag), extent.imag)
-        )
+        return self.spot + clamped(spot - self.spot, self.extent)
 
     def remaining(self, spot: complex) -> float:
         """How much nearer one has to come from this spot [m]."""

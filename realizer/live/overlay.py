@@ -1,4 +1,4 @@
-"""What a person makes one character do. It lies over the finished plan, on the parts for which input is fresh."""
+"""Blending live input over a character's finished pose, on the parts for which the input is fresh."""
 
 from collections.abc import Mapping
 
@@ -10,12 +10,11 @@ from realizer.body.joint_limits import within_limits
 from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS, NECK, ROOT, SIDES, SPINE
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest, ankle_lift, carrying_lift, planted_root
-from realizer.live.following import BODY_EASE, Easing, Follower, Glide
-from realizer.live.leverage import Leverage
-from realizer.live.placement import Placement, RootInput
-from realizer.live.reaching import HEAD, MOVED, Reaching
-from realizer.live.samples import ROTATIONS, lengths
-from realizer.live.timestamps import STEP
+from realizer.live.effectors import HEAD, MOVED, EffectorSolver
+from realizer.live.input import RootInput
+from realizer.live.prediction import ROTATIONS, STEP, lengths
+from realizer.live.root_motion import RootMotion
+from realizer.live.smoothing import BODY_EASE, BlendWeights, Jacobian, MotionFilter, ShiftFilter
 from realizer.scene.floor import Place
 from realizer.speech.live_audio import LiveAudio
 
@@ -31,7 +30,7 @@ _HIPS, _HIP_REACH = [INDEX[f"{side}_hip"] for side in SIDES], np.radians(150)
 """The ranges of a hip, which are about fixed axes, say nothing of a leg that is raised to the side."""
 _EYES = [INDEX[eye] for eye in EYES]
 _TOLERANCES = np.full(len(JOINTS), np.radians(20))
-"""How far a sample may lie from where its joint was heading; see `Samples`. A heavy part changes its speed slowly."""
+"""How far a sample may lie from its prediction [rad]. A heavy part changes its speed slowly."""
 _TOLERANCES[[INDEX[joint] for joint in (ROOT, "sacroiliac", *SPINE)]] = np.radians(6)
 _TOLERANCES[[INDEX[joint] for s in SIDES for joint in (*NECK, *ARM[s][:4], f"{s}_hip", f"{s}_knee")]] = np.radians(12)
 _QUICK = 3.0
@@ -39,20 +38,23 @@ _QUICK = 3.0
 _NEARLY_ROUND = 1.6 * np.pi
 
 
-class Driver:
-    """Times are the world's [s]. Places and rotations are in the body's own space."""
+class LiveOverlay:
+    """The joints, face and lips that live input moves, and how far each is blended in.
+
+    Times are the world's [s]. Positions and rotations are in the body's own space.
+    """
 
     def __init__(self, rest: Rest, visemes: Array, now: float, frame: float) -> None:
         """Input is shown one `frame` later [s], and one step at least."""
-        self.microphone = LiveAudio()
+        self.audio = LiveAudio()
         self._offsets, self._visemes, self._time = rest.skeleton.offsets, visemes, now
         self._delay = max(frame, STEP)
-        self._follower, self._reaching = Follower(ROTATIONS, _TOLERANCES, self._delay), Reaching(rest)
-        self._placement: Placement | None = None
-        self._footing = Glide()
+        self._filter, self._solver = MotionFilter(ROTATIONS, _TOLERANCES, self._delay), EffectorSolver(rest)
+        self._root_motion: RootMotion | None = None
+        self._foot_shift = ShiftFilter()
         """What keeps the carrying foot in its place. It would leap when the weight goes to another foot far away."""
-        self._body, self._face = Easing(len(JOINTS), BODY_EASE), Easing(len(SHAPES), _FACE_EASE)
-        self._given, self._given_until = self._follower.goals.copy(), self._body.until.copy()
+        self._body, self._face = BlendWeights(len(JOINTS), BODY_EASE), BlendWeights(len(SHAPES), _FACE_EASE)
+        self._given, self._given_until = self._filter.goals.copy(), self._body.until.copy()
         self._effectors: dict[str, tuple[Array, float]] = {}
         self._counts, self._arrivals = np.zeros(len(JOINTS), dtype=np.intp), np.zeros(len(JOINTS))
         """For each joint, how many samples have come since the last step, and when the last did."""
@@ -68,27 +70,28 @@ class Driver:
         self._until = now
 
     @property
-    def has_let_go(self) -> bool:
+    def is_finished(self) -> bool:
         """Whether all input is stale, and nothing of it shows any more."""
         shows = self._body.shown.any() or self._face.shown.any() or self._lips.max() > 1e-3
-        shows = shows or np.abs(self._footing.before(0)).max() > 1e-5
-        shows = shows or (self._placement is not None and self._placement.shows)
-        return self._time >= self._until and not shows and self.microphone.is_done
+        shows = shows or np.abs(self._foot_shift.before(0)).max() > 1e-5
+        shows = shows or (self._root_motion is not None and self._root_motion.shows)
+        return self._time >= self._until and not shows and self.audio.is_done
 
     @property
     def offset(self) -> Place:
         """Where on the floor a tracker has put the body."""
-        return self._placement.offset if self._placement else Place()
+        return self._root_motion.offset if self._root_motion else Place()
 
     def take(
         self,
         joints: Mapping[int, Array],
         face: Mapping[int, float],
         effectors: Mapping[str, Array],
+        root: RootInput | None,
         now: float,
         until: float,
     ) -> None:
-        """New goals, by index, which hold `until` then."""
+        """Take new input, which holds `until` then. Joints and face shapes are given by their indices."""
         if joints:
             self._given[list(joints)], self._given_until[list(joints)] = list(joints.values()), until
         self._wanted_face[list(face)], self._face.until[list(face)] = list(face.values()), until
@@ -97,12 +100,9 @@ class Driver:
         sampled = [*joints, *(joint for name in effectors for joint in MOVED[name] if now >= self._given_until[joint])]
         self._counts[sampled] += 1
         self._arrivals[sampled] = now
-        self._until = max(self._until, until)
-
-    def place(self, given: RootInput, now: float, until: float) -> None:
-        """Move the whole body, `until` then."""
-        self._placement = self._placement or Placement(self._delay)
-        self._placement.take(given, now, until)
+        if root:
+            self._root_motion = self._root_motion or RootMotion(self._delay)
+            self._root_motion.take(root, now, until)
         self._until = max(self._until, until)
 
     def move_body(self, time: float, root: Array, rotations: Array, walking: float) -> None:
@@ -113,16 +113,16 @@ class Driver:
         if self._body.shown.any():
             weights = self._body.before(early)
             weights[: len(LEGS)] *= 1 - walking
-            driven, planned = self._follower.before(early), ankle_lift(self._offsets, rotations)
+            driven, planned = self._filter.before(early), ankle_lift(self._offsets, rotations)
             self._eyes = driven[_EYES], weights[_EYES, None]
             rotations[:] = self._blended(rotations, driven, weights)
             self._unplaced = weights, rotations.copy()
             self._plant(root, planned, ankle_lift(self._offsets, rotations))
         else:
-            self._footing.goal = np.zeros(3)
-        root += self._footing.before(early)
-        if self._placement:
-            self._placement.move(early, root, rotations, walking)
+            self._foot_shift.goal = np.zeros(3)
+        root += self._foot_shift.before(early)
+        if self._root_motion:
+            self._root_motion.move(early, root, rotations, walking)
         self._shown = root.copy(), rotations.copy()
 
     def _plant(self, root: Array, planned: Array, driven: Array) -> None:
@@ -131,10 +131,10 @@ class Driver:
         at_once = (planned - driven).mean(axis=0)
         at_once[1] = whole[1]
         root += at_once
-        self._footing.goal = whole - at_once
+        self._foot_shift.goal = whole - at_once
 
     def move_face(self, time: float, face: Array, rotations: Array) -> None:
-        """After the eyes have been aimed."""
+        """Change a face and the eyes in place, after the eyes have been aimed."""
         if self._body.shown[_EYES].any():
             rotations[_EYES] = quat.blend(rotations[_EYES], *self._eyes)
         face += self._face.before(max(self._time - time, 0.0)) * (self._shapes - face) + self._lips @ self._visemes
@@ -148,44 +148,44 @@ class Driver:
         axes = self._differences[:, :3]
         angles = 2 * np.arctan2(np.linalg.norm(axes, axis=1), self._differences[:, 3])
         turns = quat.normalize(axes) * angles[:, None]
-        samples = self._follower.samples
-        is_quick = samples.tracked & (lengths(samples.velocities) > _QUICK)
+        predictor = self._filter.predictor
+        is_quick = predictor.tracked & (lengths(predictor.velocities) > _QUICK)
         self._easing = quat.rotate(planned, turns) * ((weights > 0) & (weights < 1) & ~is_quick)[:, None]
         return quat.multiply(planned, quat.from_rotation_vector(weights[:, None] * turns))
 
     def _step(self) -> None:
         if self._effectors or self._counts.any():
-            self._aim()
+            self._update_goals()
         if (shown := self._body.shown).any() or self._time < self._body.until.max():
-            leverage = Leverage(self._offsets, self._shown[1])
-            self._end_wound_eases()
-            self._body.step(self._time, leverage(self._easing))
-            self._follower.step(self._time, shown, leverage)
-        if self._placement:
-            self._placement.step(self._time)
-        self._footing.step()
+            jacobian = Jacobian(self._offsets, self._shown[1])
+            self._finish_spun_blends()
+            self._body.step(self._time, jacobian(self._easing))
+            self._filter.step(self._time, shown, jacobian)
+        if self._root_motion:
+            self._root_motion.step(self._time)
+        self._foot_shift.step()
         self._shapes += np.where(self._face.shown, _FACE_RESPONSE, 1) * (self._wanted_face - self._shapes)
         self._face.step(self._time)
         self._time += STEP
-        self._lips += _LIP_RESPONSE * (self.microphone.listen(self._time) - self._lips)
+        self._lips += _LIP_RESPONSE * (self.audio.listen(self._time) - self._lips)
 
-    def _end_wound_eases(self) -> None:
+    def _finish_spun_blends(self) -> None:
         """A body that spins while it eases in gets a whole turn from the plan. Before that, it is left to catch up."""
-        wound = self._follower.samples.tracked & (self._differences[:, 3] < np.cos(_NEARLY_ROUND / 2))
-        if wound.any():
+        spun = self._filter.predictor.tracked & (self._differences[:, 3] < np.cos(_NEARLY_ROUND / 2))
+        if spun.any():
             weights, rotations = self._unplaced
-            self._follower.restart(wound, rotations[wound], (weights[:, None] * self._follower.velocities)[wound])
-            self._body.finish(wound)
-            self._differences[wound] = quat.IDENTITY
+            self._filter.restart(spun, rotations[spun], (weights[:, None] * self._filter.velocities)[spun])
+            self._body.finish(spun)
+            self._differences[spun] = quat.IDENTITY
 
-    def _aim(self) -> None:
-        """A joint that is given wins over what an effector would do with it."""
-        goals, until = self._follower.goals.copy(), np.full(len(JOINTS), -np.inf)
+    def _update_goals(self) -> None:
+        """Pass new input to the filter. A joint that is given wins over what an effector would do with it."""
+        goals, until = self._filter.goals.copy(), np.full(len(JOINTS), -np.inf)
         self._effectors = {name: each for name, each in self._effectors.items() if self._time < each[1]}
         given = self._time < self._given_until
         goals[given] = self._given[given]
-        for name, (place, held) in sorted(self._effectors.items(), key=lambda each: each[0] != HEAD):
-            goals[MOVED[name]], until[MOVED[name]] = self._reaching.turns(name, place, *self._next_pose(goals)), held
+        for name, (place, held) in sorted(self._effectors.items(), key=lambda each: each[0] != HEAD):  # The head first.
+            goals[MOVED[name]], until[MOVED[name]] = self._solver.turns(name, place, *self._next_pose(goals)), held
             goals[given] = self._given[given]
         until[given] = self._given_until[given]
         fresh = self._time < until
@@ -196,15 +196,14 @@ class Driver:
         is_possible[_HIPS] = lengths(quat.to_rotation_vector(goals[_HIPS])) < _HIP_REACH
         samples = np.where((given & is_possible)[:, None], goals, limited)
         sampled = fresh & (self._counts > 0)
-        self._follower.take(sampled, samples[sampled], self._arrivals[sampled], self._counts[sampled])
-        self._follower.goals[fresh], self._body.until = limited[fresh], until
+        self._filter.take(sampled, samples[sampled], self._arrivals[sampled], self._counts[sampled])
+        self._filter.goals[fresh], self._body.until = limited[fresh], until
         self._counts[:] = 0
 
     def _next_pose(self, goals: Array) -> tuple[Array, Array]:
         """The last root and rotations, with the joints that move with their input at their new `goals`."""
         (root, shown), (weights, unplaced) = self._shown, self._unplaced
         changes = quat.multiply(quat.inverse(unplaced), goals)
-        rotations = np.where(
-            (self._follower.samples.tracked & (weights == 1))[:, None], quat.multiply(shown, changes), shown
-        )
+        follows = self._filter.predictor.tracked & (weights == 1)
+        rotations = np.where(follows[:, None], quat.multiply(shown, changes), shown)
         return root + planted_root(self._offsets, rotations) - planted_root(self._offsets, shown), rotations

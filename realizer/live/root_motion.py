@@ -1,45 +1,34 @@
-"""Where a tracker puts the whole body, in the character's own space."""
+"""The position and heading that a tracker gives the whole body, in the character's own space."""
 
 import cmath
-from dataclasses import dataclass
 
 import numpy as np
 
 from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
-from realizer.live.following import BODY_EASE, Easing, Follower
-from realizer.live.samples import POSITIONS, ROTATIONS, lengths
+from realizer.live.input import RootInput
+from realizer.live.prediction import POSITIONS, ROTATIONS, lengths
+from realizer.live.smoothing import BODY_EASE, BlendWeights, MotionFilter
 from realizer.scene.floor import Place, under
 
 _TURN_TOLERANCE, _SHIFT_TOLERANCE = np.radians(6), 0.06
 """[rad, m]"""
 _REACH = 0.6
 """About how far a radian of the body's turn carries a hand [m]."""
-_CALM = 1.6
+_SLOWER = 1.6
 """The whole body catches up this many times more slowly than a limb, which may be doing so too."""
-_HOVER = 0.05
+_HEIGHT_TOLERANCE = 0.05
 """Hips that are no more than this too high [m] belong to a model of other proportions, and are not in a jump."""
 _ORIGIN, _HIPS = 0, 1
 
 
-@dataclass(frozen=True)
-class RootInput:
-    """Any part may be missing. Positions are in metres."""
-
-    position: Array | None = None
-    rotation: Array | None = None
-    """With `position`, it moves the floor under the body, and the body with it."""
-    hips: Array | None = None
-    """The position of `HumanoidRoot` on that floor."""
-
-
-class Placement:
-    """Times are the world's [s]."""
+class RootMotion:
+    """Filters a tracker's `RootInput`, and moves a pose by it. Times are the world's [s]."""
 
     def __init__(self, delay: float) -> None:
-        self._turn = Follower(ROTATIONS, np.array([_TURN_TOLERANCE]), delay)
-        self._shifts = Follower(POSITIONS, np.full(2, _SHIFT_TOLERANCE), delay)
-        self._hips = Easing(1, BODY_EASE)
+        self._turn = MotionFilter(ROTATIONS, np.array([_TURN_TOLERANCE]), delay)
+        self._shifts = MotionFilter(POSITIONS, np.full(2, _SHIFT_TOLERANCE), delay)
+        self._hips = BlendWeights(1, BODY_EASE)
         self._hips_way = 0.0
         self._until = -np.inf
         self.offset = Place()
@@ -62,15 +51,15 @@ class Placement:
     def step(self, time: float) -> None:
         if time >= self._until:
             self._shifts.goals[_ORIGIN], self._turn.goals[0] = 0, quat.IDENTITY
-        self._turn.step(time, np.array([True]), lambda turns: _CALM * _REACH * lengths(turns))
-        self._shifts.step(time, np.array([True, *self._hips.shown]), lambda shifts: _CALM * lengths(shifts))
+        self._turn.step(time, np.array([True]), lambda turns: _SLOWER * _REACH * lengths(turns))
+        self._shifts.step(time, np.array([True, *self._hips.shown]), lambda shifts: _SLOWER * lengths(shifts))
         self._hips.step(time, self._hips_way)
 
     def move(self, early: float, root: Array, rotations: Array, walking: float) -> None:
         """Change a pose that stands on the floor, as it is `early` before the last step's end. No foot goes below."""
         shifts, (turn,) = self._shifts.before(early), self._turn.before(early)
         way = shifts[_HIPS] - root
-        way[1] = max(min(way[1], 2 * (way[1] - _HOVER)), 0)
+        way[1] = max(min(way[1], 2 * (way[1] - _HEIGHT_TOLERANCE)), 0)
         self._hips_way = float(np.linalg.norm(way))
         way *= self._hips.before(early) * (1 - walking)
         turned, moved, ahead = quat.rotate(turn, np.array([root, way, quat.Z]))

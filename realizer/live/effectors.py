@@ -1,4 +1,4 @@
-"""A body from the places of its head and hands, which are in its own space [m]."""
+"""Inverse kinematics for tracked positions of the head and the hands, which are in the body's own space [m]."""
 
 import numpy as np
 
@@ -23,12 +23,12 @@ for _side in SIDES:
     _BENDS[2, [INDEX[f"{_side}_{joint}"] for joint in ("hip", "knee", "ankle")], 0] = -1.45, 2.0, -0.55
 _BENDS[2, INDEX[SPINE[0]], 0] = 0.15
 _LEAST, _MOST = np.array([-0.6, -0.65, 0.0]), np.array([1.3, 0.65, 1.1])
-_NUDGE, _DAMPING = 1e-3, 0.004
+_DIFFERENCE, _DAMPING = 1e-3, 0.004
 _ELBOW_OUT = np.array(0.4)
 """[rad]"""
 
 
-class Reaching:
+class EffectorSolver:
     """The trunk and knees go toward the head's place by one Newton step at a time. Arms are solved outright."""
 
     def __init__(self, rest: Rest) -> None:
@@ -50,16 +50,15 @@ class Reaching:
 
     def _trunk(self, place: Array, rotations: Array) -> Array:
         poses = np.tile(rotations, (4, 1, 1))
-        poses[:, MOVED[HEAD]] = self._bent(self._bends + _NUDGE * np.eye(4, 3, -1))
+        poses[:, MOVED[HEAD]] = self._bent(self._bends + _DIFFERENCE * np.eye(4, 3, -1))
         heads = planted_root(self._offsets, poses) + follow(self._offsets, poses, path_to(HEAD))[0]
-        slopes, miss = (heads[1:] - heads[0]) / _NUDGE, place - heads[0]
+        slopes, miss = (heads[1:] - heads[0]) / _DIFFERENCE, place - heads[0]
         # One that is at the end of its range and asked to go further is left out, and the others do what they can.
         pull = slopes @ miss
         slopes[((self._bends <= _LEAST) & (pull < 0)) | ((self._bends >= _MOST) & (pull > 0))] = 0
         stiffness = (_DAMPING + 0.5 * np.linalg.norm(miss)) * np.eye(3)
-        self._bends = np.clip(
-            self._bends + np.linalg.solve(slopes @ slopes.T + stiffness, slopes @ miss), _LEAST, _MOST
-        )
+        step = np.linalg.solve(slopes @ slopes.T + stiffness, slopes @ miss)
+        self._bends = np.clip(self._bends + step, _LEAST, _MOST)
         return self._bent(self._bends)
 
     def _bent(self, bends: Array) -> Array:
