@@ -17,9 +17,8 @@ from realizer.lexicon.bindings import Binding
 from realizer.lexicon.unit_spec import attributes_of
 from realizer.motion.clip import Clip
 from realizer.physics.column import column_of
-from realizer.physics.controllers import COMPOUND, Controller, SimpleController, check_value
-from realizer.physics.controllers_xml import read_compound
-from realizer.physics.tone import pelvis_heights
+from realizer.physics.controllers import COMPOUND, Controller, SimpleController, check_value, read_compound
+from realizer.physics.gains import pelvis_heights
 from realizer.timing.phases import Role, phase
 from realizer.timing.unit import Claim, TimedUnit
 
@@ -106,7 +105,7 @@ def _without_effect(controller: Controller, own: Collection[str], rest: Rest) ->
     if "priority" in own:
         yield _NO_PRIORITY
     for member in controller.members:
-        yield from member.idle_angles()
+        yield from member.ineffective_angles()
         if "pelvisheight" in member.given:
             low, high = pelvis_heights(column_of(rest.skeleton, rest.rotations))
             if not low - _UNSEEN < member.numbers["pelvisheight"] < high + _UNSEEN:

@@ -43,3 +43,9 @@ def reach(limb: Limb, upper: ArrayLike, lower: ArrayLike, goal: Array, swivel: A
     bend = np.arccos((square - a_square - b_square) / (2 * a * b))
     swivelled = quat.multiply(quat.between(limb.ahead, line), quat.about(-limb.ahead, swivel))
     return quat.multiply(swivelled, quat.about(X, limb.raised - limb.hinge * lift)), quat.about(X, limb.hinge * bend)
+
+
+def bend_for(upper: Array | float, lower: Array | float, square: Array | float) -> Array:
+    """The bend of the middle joint [rad] at which the distance from base to end has this `square` [m^2]."""
+    bend: Array = np.arccos(np.clip((square - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
+    return bend

@@ -28,8 +28,7 @@ from realizer.lexicon.spelling import respelled
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.motion.inspection import unit_warnings
-from realizer.physics.controllers import COMPOUND
-from realizer.physics.controllers_xml import read_compound
+from realizer.physics.controllers import COMPOUND, read_compound
 
 _UNITS = ("ProcAnimation", "KeyPoses", *INTERPOLATOR_ELEMENTS)
 _Finding = tuple[RealizerError, bool]

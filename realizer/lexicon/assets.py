@@ -8,8 +8,7 @@ from realizer.formats.avatar import Avatar, is_avatar, load_avatar
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.motion_files import imported, is_motion_file_name
 from realizer.lexicon.spelling import respelled
-from realizer.physics.controllers import COMPOUND
-from realizer.physics.controllers_xml import read_compound
+from realizer.physics.controllers import COMPOUND, read_compound
 from realizer.speech.sound import Sound, is_sound
 
 Asset = Avatar | MotionUnit | Sound | Element

@@ -20,8 +20,7 @@ from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.unit_types import COMPOUND, CONTROLLER, FACE_FRAMES, MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
-from realizer.physics.controllers import Controller, SimpleController
-from realizer.physics.controllers_xml import read_compound
+from realizer.physics.controllers import Controller, SimpleController, read_compound
 
 BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
 

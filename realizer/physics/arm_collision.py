@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from math import hypot
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,9 +10,9 @@ from realizer.body.collision import collision_model
 from realizer.body.joints import INDEX, SIDES
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.skeleton import Skeleton
-from realizer.physics.bullet import STEP, TICK
-from realizer.physics.chain import Chain, State
-from realizer.physics.masses import build_of
+from realizer.physics.bullet import TICK
+from realizer.physics.chain import STEP, Chain, State
+from realizer.physics.masses import mass_model
 
 _BRAKING = np.array([16.0, 28.0, 36.0, 36.0])[:, None]
 """Each point slows down at this rate as it nears the body [m/s^2], so that it lands and does not strike."""
@@ -24,9 +23,9 @@ _MOST_CHANGE = 0.5
 _GRIP = 0.7
 """How much of the needed change one step makes."""
 
-# What is felt: the elbow, the middle of the forearm, the wrist and the fingers; with their thickness [m].
+# The points that collide: the elbow, the middle of the forearm, the wrist and the fingers; with their thickness [m].
 _THICKNESS = np.array([0.04, 0.038, 0.032, 0.05])
-_FELT, _OWNERS = len(_THICKNESS), np.array([1, 1, 1, 2, 0, 1, 2])
+_PROBES, _OWNERS = len(_THICKNESS), np.array([1, 1, 1, 2, 0, 1, 2])
 """The link of each, and then of the centres of mass."""
 _NONE = np.zeros((3, 3))
 _WRIST, _FINGERS = 2, 0.13
@@ -35,21 +34,11 @@ _PUSHED = np.array([0, 1, _WRIST, _WRIST])
 _CARRIERS = np.array([[INDEX["HumanoidRoot"], INDEX["vt10"]]] * 2 + [[INDEX[f"{s}_hip"]] * 2 for s in SIDES])
 
 
-class Surroundings(NamedTuple):
-    """The posed body, and the place and axes that the arm hangs on; all in the world."""
-
-    positions: Array
-    orientations: Array
-    shoulder: Array
-    axes: Array
-    """(3, 3), as columns."""
-
-
 class ArmCollider:
-    """For one arm of one skeleton."""
+    """The contact forces between one arm of one skeleton and that body's trunk and thighs."""
 
     def __init__(self, chain: Chain, skeleton: Skeleton) -> None:
-        size, solids, forearm = build_of(skeleton).size, collision_model(skeleton).solids, chain.links[2].offset
+        size, solids, forearm = mass_model(skeleton).size, collision_model(skeleton).solids, chain.offsets[2]
         self._chain, self._locked = chain, np.diag(1 - chain.free.ravel())
         self._points = np.array([0 * forearm, forearm / 2, forearm, -_FINGERS * size * Y, *chain.centres])
         pelvis, chest = solids["pelvis"], solids["chest"]
@@ -60,26 +49,29 @@ class ArmCollider:
         ends += [[hip + 0.02 * Z, knee] for hip, knee in zip(hips, knees, strict=True)]
         centres = np.array([[skeleton.centre(skeleton.names[joint]) for joint in pair] for pair in _CARRIERS])
         self._ends = np.array(ends) - centres
-        self._foreseen: Array | None = None
+        self._expected: Array | None = None
         self._needed: Array = _NONE
         self._clearance = np.array([depth, depth, thigh, thigh]) + size * _THICKNESS[:, None]
 
-    def against(self, state: State, around: Surroundings, masses: Array) -> tuple[Callable[[State], Array], float]:
+    def capsules(self, positions: Array, orientations: Array) -> Array:
+        """(capsules, 2, 3): the ends of each, for a body whose joints are posed like this."""
+        ends: Array = positions[_CARRIERS] + quat.rotate(orientations[_CARRIERS], self._ends)
+        return ends
+
+    def against(self, state: State, ends: Array, masses: Array) -> tuple[Callable[[State], Array], float]:
         """The torques of contact for each of the next few steps in turn, and the speed of the wrist [m/s].
 
-        `masses` has each link's mass three times, and then its inertia three times.
+        `ends` are the `capsules` in the chain's space. `masses` has each link's mass, then inertia, three times each.
         """
         places, jacobians = self._chain.follow(state.angles, _OWNERS, self._points)
-        ends = around.positions[_CARRIERS] + quat.rotate(around.orientations[_CARRIERS], self._ends)
-        ends = (ends - around.shoulder) @ around.axes
-        along, away = ends[:, 1] - ends[:, 0], places[:_FELT, None] - ends[:, 0]
+        along, away = ends[:, 1] - ends[:, 0], places[:_PROBES, None] - ends[:, 0]
         away -= along * np.minimum(np.maximum(quat.dot(away, along) / quat.dot(along, along), 0), 1)
         distances = np.sqrt(quat.dot(away, away)) + 1e-9
         rows, gaps = away / distances @ jacobians[_PUSHED, :3], distances[..., 0] - self._clearance
         # What the arm's own motion does not explain is the body's. A surface that moved by ticks would shake it.
-        drift = 0.0 if self._foreseen is None else np.minimum(np.maximum((gaps - self._foreseen) / TICK, -1), 1)
-        self._foreseen = foreseen = gaps.copy()
-        wrist, centres = jacobians[_WRIST, :3], jacobians[_FELT:].reshape(-1, state.spins.size)
+        drift = 0.0 if self._expected is None else np.minimum(np.maximum((gaps - self._expected) / TICK, -1), 1)
+        self._expected = expected = gaps.copy()
+        wrist, centres = jacobians[_WRIST, :3], jacobians[_PROBES:].reshape(-1, state.spins.size)
 
         def contact(state: State) -> Array:
             # The body is looked at every second step. The mean of two steps has no ripple from that.
@@ -92,7 +84,7 @@ class ArmCollider:
             allowed = np.minimum(_RECOVERY * gaps, np.sqrt(2 * _BRAKING * np.abs(gaps)))
             excess = np.maximum(-leaving - allowed, 0).ravel()
             gaps[:] += STEP * leaving
-            foreseen[:] += STEP * own
+            expected[:] += STEP * own
             if not (most := excess.max()):
                 return _NONE
             # However many points touch, they make one contact: each by itself would add up to a bounce.

@@ -10,29 +10,28 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import cache, partial
 from threading import Lock
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from realizer.body.quaternion import Array
-from realizer.physics.chain import Chain, State
+from realizer.physics.chain import STEP, Chain, State
 
-STEP = 1 / 120
-"""[s], whatever the frame rate."""
 STEPS_IN_TICK = 2
 TICK = STEPS_IN_TICK * STEP
 """The plan is looked at this often [s]."""
 
 _MOST_BODIES = 12
-_FORGOTTEN = 5000
+_MOST_UNUSED_CALLS = 5000
 """Each body slows every step a little, so one that nobody has used for this many calls is cleared away."""
 _LOCK = Lock()
 
 
 def simulate(
-    chain: Chain, inertias: Array, gravity: Array, state: State, torques: Callable[[State], Array], steps: int
+    chain: Chain, inertias: Array, gravity: Array, state: State, torques: Callable[[State], Array]
 ) -> list[State]:
-    """The state after each step.
+    """The state after each step of one tick.
 
     `inertias` (links, 3) stand in for those of the segments, and `gravity` is in the axes of the base. `torques`
     gives each joint's, in the axes of its link.
@@ -41,30 +40,33 @@ def simulate(
         client = _client()
         body, states = client.body(chain), []
         body.load(inertias, state)
-        client.pull(gravity)
-        for _ in range(steps):
+        client.set_gravity(gravity)
+        for _ in range(STEPS_IN_TICK):
             state = body.step(torques(state))
             states.append(state)
         return states
 
 
 class _Body:
+    """pybullet's multibody for one kind of chain."""
+
     def __init__(self, bullet: Any, chain: Chain) -> None:
         self._bullet, self._inertias = bullet, b""
-        self._hinges = [joint for joint, link in enumerate(chain.links) if link.hinge]
-        self._joints, none = list(range(len(chain.links))), [-1] * len(chain.links)
+        self._hinges, self._joints, none = chain.hinges, list(range(len(chain.names))), [-1] * len(chain.names)
         upright = [(0, 0, 0, 1)] * len(none)
         self._id = bullet.createMultiBody(
             baseMass=0,
             linkMasses=chain.masses.tolist(),
             linkCollisionShapeIndices=none,
             linkVisualShapeIndices=none,
-            linkPositions=[link.offset.tolist() for link in chain.links],
+            linkPositions=chain.offsets.tolist(),
             linkOrientations=upright,
             linkInertialFramePositions=chain.centres.tolist(),
             linkInertialFrameOrientations=upright,
             linkParentIndices=self._joints,
-            linkJointTypes=[bullet.JOINT_REVOLUTE if link.hinge else bullet.JOINT_SPHERICAL for link in chain.links],
+            linkJointTypes=[
+                bullet.JOINT_REVOLUTE if j in chain.hinges else bullet.JOINT_SPHERICAL for j in self._joints
+            ],
             linkJointAxis=[(1, 0, 0)] * len(none),
         )
         # A new body is damped, and has a motor that locks each joint.
@@ -108,8 +110,10 @@ class _Body:
 
 
 class _Client:
+    """A connection to pybullet, and a body in it for each chain that is in use."""
+
     def __init__(self) -> None:
-        self.bullet = _import_quietly()
+        self.bullet = _connect()
         self._bodies: dict[Chain, _Body] = {}
         self._calls = 0
         self._gravity: Array | None = None
@@ -118,14 +122,14 @@ class _Client:
     def body(self, chain: Chain) -> _Body:
         self._calls += 1
         crowded = chain not in self._bodies and len(self._bodies) == _MOST_BODIES
-        if crowded or any(body.last_used < self._calls - _FORGOTTEN for body in self._bodies.values()):
+        if crowded or any(body.last_used < self._calls - _MOST_UNUSED_CALLS for body in self._bodies.values()):
             self._clear()
         if chain not in self._bodies:
             self._bodies[chain] = _Body(self.bullet, chain)
         self._bodies[chain].last_used = self._calls
         return self._bodies[chain]
 
-    def pull(self, gravity: Array) -> None:
+    def set_gravity(self, gravity: Array) -> None:
         if gravity is not self._gravity:
             self._gravity = gravity
             self.bullet.setGravity(*gravity.tolist())
@@ -141,8 +145,8 @@ class _Client:
 _client = cache(_Client)
 
 
-def _import_quietly() -> Any:
-    """A client of our own, so that an application may use pybullet too. The import prints from C."""
+def _connect() -> Any:
+    """pybullet, bound to a client of our own, so that an application may use it too. The import prints from C."""
     sys.stderr.flush()
     stderr = os.dup(2)
     try:
@@ -152,20 +156,9 @@ def _import_quietly() -> Any:
     finally:
         os.dup2(stderr, 2)
         os.close(stderr)
-    return _Bound(pybullet, pybullet.connect(pybullet.DIRECT))
-
-
-class _Bound:
-    """pybullet's names, with its functions bound to one client."""
-
-    def __init__(self, module: Any, client: int) -> None:
-        self._module, self._client = module, client
-
-    def __getattr__(self, name: str) -> Any:
-        found = getattr(self._module, name)
-        bound = partial(found, physicsClientId=self._client) if callable(found) else found
-        setattr(self, name, bound)
-        return bound
+    client, names = pybullet.connect(pybullet.DIRECT), vars(pybullet)
+    functions = {name: partial(value, physicsClientId=client) for name, value in names.items() if callable(value)}
+    return SimpleNamespace(**names | functions)
 
 
 def _quaternion(x: float, y: float, z: float) -> Sequence[float]:

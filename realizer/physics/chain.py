@@ -1,7 +1,8 @@
-"""A row of rigid links on a fixed base, and its geometry. The trunk is one, and so is each arm."""
+"""An articulated chain, its state, and the springs at its joints. The standing body is one, and so is each arm."""
 
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,9 +11,20 @@ from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array
 from realizer.physics.masses import Segment
 
+STEP = 1 / 120
+"""Of the simulation [s], whatever the frame rate."""
+_LOOKAHEAD = 0.05
+"""A limit or a contact answers to where the motion will be in this time [s]. So it brakes, and does not strike."""
+_DEEPEST = 0.5
+"""Beyond this angle a limit pushes no harder [rad]."""
+_HEADROOM = 1.5
+
+_EXTRAPOLATION = 0.02
+"""How far it is continued beyond its ends [s]."""
+
 
 class State:
-    """Of a chain's joints."""
+    """The angles and angular velocities of a chain's joints."""
 
     __slots__ = ("angles", "both", "spins")
 
@@ -29,59 +41,25 @@ class State:
         return State(np.array([self.angles, self.spins / factor])) if factor > 1 else self
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Link:
-    """A segment, and the joint by which it hangs on the link before it."""
-
-    name: str
-    offset: Array
-    """From the joint before [m]."""
-    segment: Segment
-    limits: Array
-    """(2, 3): the least and greatest angles."""
-    hinge: bool = False
-    """It turns about X alone."""
-
-
-@dataclass(frozen=True, eq=False)
 class Chain:
-    """With every angle at zero, all links have the axes of the base."""
+    """A row of rigid links on a fixed base, each on a ball joint, but for one `hinge` that turns about X alone.
 
-    links: tuple[Link, ...]
+    A link has the name of its joint. With every angle at zero, all links have the axes of the base.
+    """
 
-    @cached_property
-    def names(self) -> list[str]:
-        """Of the joints."""
-        return [link.name for link in self.links]
-
-    @cached_property
-    def masses(self) -> Array:
-        """Of the links [kg]."""
-        return np.array([link.segment.mass for link in self.links])
-
-    @cached_property
-    def centres(self) -> Array:
-        """Of mass, each from its link's joint [m]."""
-        return np.array([link.segment.centre for link in self.links])
-
-    @cached_property
-    def free(self) -> Array:
+    def __init__(
+        self, names: Sequence[str], offsets: Array, segments: Sequence[Segment], limits: Array, hinge: str
+    ) -> None:
+        """`offsets` has each joint from the one before [m], and `limits` the range of its angles (links, 2, 3)."""
+        self.names, self.offsets, self.limits = names, offsets, limits.swapaxes(0, 1).copy()
+        self.masses = np.array([segment.mass for segment in segments])
+        self.centres = np.array([segment.centre for segment in segments])
+        self.inertias = np.array([segment.inertia for segment in segments])
+        self.hinges = [joint for joint, name in enumerate(names) if name == hinge]
+        self.free = np.array([quat.X if name == hinge else np.ones(3) for name in names])
         """(joints, 3): 1 for each axis that can turn."""
-        return np.array([quat.X if link.hinge else np.ones(3) for link in self.links])
-
-    @cached_property
-    def _turners(self) -> Array:
+        self._turners = (np.tri(len(names))[..., None] * self.free)[..., None]
         """(links, joints, 3, 1): 1 for each axis that turns a link."""
-        return (np.tri(len(self.links))[..., None] * self.free)[..., None]
-
-    @cached_property
-    def limits(self) -> Array:
-        """(2, joints, 3): the least and greatest angles."""
-        return np.stack([link.limits for link in self.links], axis=1)
-
-    def at_rest(self) -> State:
-        """No angle and no spin."""
-        return State(np.zeros((2, *self.free.shape)))
 
     def follow(self, angles: Array, owners: NDArray[np.intp], points: Array) -> tuple[Array, Array]:
         """Where `points` (n, 3) on the links `owners` are from the base, and how the joints move them.
@@ -92,9 +70,65 @@ class Chain:
         axes, joints = quat.to_matrix(quat.from_rotation_vector(angles)), np.zeros(angles.shape)
         for index in range(1, len(axes)):
             before = axes[index - 1]
-            joints[index] = joints[index - 1] + before.dot(self.links[index].offset)
+            joints[index] = joints[index - 1] + before.dot(self.offsets[index])
             axes[index] = before.dot(axes[index])
         places = joints.take(owners, 0) + np.vecdot(axes.take(owners, 0), points[:, None])
         turning = axes.swapaxes(1, 2) * self._turners.take(owners, 0)
         moving = turning @ quat.crossing(places[:, None] - joints)
         return places, np.concatenate([moving, turning], axis=-1).reshape(len(owners), -1, 6).swapaxes(1, 2)
+
+
+class JointSprings:
+    """A spring, a damper and the stiffness of the limits for each axis of each joint: (joints, 3) each.
+
+    `drags` are dampers on a link's own motion: the link, and how they resist its turning and its moving.
+    """
+
+    def __init__(
+        self, chain: Chain, stiffness: Array, damping: Array, stops: Array, drags: Iterable[tuple[int, float, float]]
+    ) -> None:
+        self._chain, self.stiffness, self.damping, self._stops = chain, stiffness, damping, stops
+        self._drags = np.array(list(drags)).reshape(-1, 3)
+        self.is_free = not (stops.any() or len(self._drags))
+        """Whether `limits_and_drags` gives nothing."""
+        self._dragged = self._drags[:, 0].astype(np.intp)
+        # A light link between stiff joints would chatter at the step rate, so each gets more inertia than it has.
+        needed = (
+            _HEADROOM * stable_inertia(stiffness, damping) + stable_inertia(stops, stops * _LOOKAHEAD)
+        ) * chain.free
+        joints = needed.max(axis=1)
+        added = joints + np.append(joints[1:], 0)
+        np.add.at(added, self._dragged, _HEADROOM * stable_inertia(0, self._drags[:, 1]))
+        self.inertias: Array = chain.inertias + added[:, None]
+
+    def limits_and_drags(self, state: State) -> Array:
+        """Their torques."""
+        ahead = state.angles + _LOOKAHEAD * state.spins
+        low, high = self._chain.limits
+        torques: Array = self._stops * (np.minimum(np.maximum(ahead, low), high) - ahead).clip(-_DEEPEST, _DEEPEST)
+        if len(self._drags):
+            _, jacobians = self._chain.follow(state.angles, self._dragged, self._chain.centres[self._dragged])
+            resisted = np.repeat(self._drags[:, :0:-1], 3, axis=1) * (jacobians @ state.spins.ravel())
+            torques -= np.einsum("dwj,dw->j", jacobians, resisted).reshape(-1, 3)
+        return torques
+
+
+def stable_inertia(stiffness: Array | float, damping: Array | float) -> Array:
+    """The least inertia on which an explicit spring and damper do not overshoot within a step [kg m^2]."""
+    return np.asarray(STEP * damping + STEP**2 * stiffness)
+
+
+@dataclass(frozen=True, slots=True)
+class Trajectory:
+    """A stretch of simulated motion: two or more rows, `step` apart from `start` on [s], interpolated linearly."""
+
+    start: float
+    step: float
+    rows: Sequence[Array] | Array
+
+    def __call__(self, time: float) -> Array:
+        lasts = self.step * (len(self.rows) - 1)
+        place = min(max(time - self.start, -_EXTRAPOLATION), lasts + _EXTRAPOLATION) / self.step
+        row = min(max(math.floor(place), 0), len(self.rows) - 2)
+        before: Array = self.rows[row]
+        return before + (self.rows[row + 1] - before) * (place - row)

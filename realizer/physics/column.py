@@ -13,9 +13,9 @@ from realizer.body.joint_limits import left_range
 from realizer.body.joints import INDEX, JOINTS, ROOT, SIDES
 from realizer.body.quaternion import Array, X, Z
 from realizer.body.skeleton import Skeleton, forward_kinematics
-from realizer.physics.chain import Chain, Link
+from realizer.physics.chain import Chain
 from realizer.physics.effects import LEG_LINKS, PARTS, SPINE_LINKS
-from realizer.physics.masses import build_of, lumped
+from realizer.physics.masses import lumped, mass_model
 from realizer.physics.newton_euler import BRANCHES
 
 ANKLES, KNEES, HIPS, WAIST, CHEST, NECK = range(6)
@@ -43,7 +43,7 @@ _SPINE_RANGES = 0.75 * np.radians(
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """What follows from one skeleton and its rest pose."""
+    """The legs and the spine of one skeleton as a chain, and how that chain's angles map to the skeleton's joints."""
 
     standing: Chain
     seated: Chain
@@ -73,25 +73,27 @@ def column_of(skeleton: Skeleton, rest: Array) -> Column:
 
 @lru_cache(maxsize=32)
 def _column(skeleton: Skeleton, rest: bytes) -> Column:
-    build, rotations = build_of(skeleton), np.frombuffer(rest).reshape(len(JOINTS), 4)
+    model, rotations = mass_model(skeleton), np.frombuffer(rest).reshape(len(JOINTS), 4)
     posed = forward_kinematics(skeleton.offsets, np.zeros(3), rotations)
-    joints = np.array([posed[0][[INDEX[name] for name in names]].mean(axis=0) for names, _ in _LINKS.values()])
+    joints = np.array([posed[0][[INDEX[name] for name in own]].mean(axis=0) for own, _ in _LINKS.values()])
     bend = float(2 * np.arcsin(rotations[INDEX["l_knee"], 0]))
     # The column runs up the legs, and the skeleton down, so their angles are opposite.
     legs = [np.sort(-0.8 * left_range(joint), axis=0) for joint in ("ankle", "knee", "hip")]
     legs[KNEES][1, 0] = bend / 2
     for limits in legs:
         limits[:, 1:] = np.abs(limits[:, 1:]).min(axis=0) * [[-1], [1]]
-    rows = zip(_LINKS, joints, np.diff(joints, axis=0, prepend=joints[:1]), [*legs, *_SPINE_RANGES], strict=True)
-    links = tuple(
-        Link(name, offset, lumped(build, _LINKS[name][1], *posed, joint), limits, name == "knees")
-        for name, joint, offset, limits in rows
+    names, offsets, ranges = (
+        list(_LINKS),
+        np.diff(joints, axis=0, prepend=joints[:1]),
+        np.array([*legs, *_SPINE_RANGES]),
     )
-    branches = lumped(build, [joint for branch in BRANCHES for joint in branch], *posed, np.zeros(3))
+    segments = [lumped(model, _LINKS[name][1], *posed, joint) for name, joint in zip(names, joints, strict=True)]
+    standing, seated = (Chain(names[i:], offsets[i:], segments[i:], ranges[i:], "knees") for i in (ANKLES, WAIST))
+    branches = lumped(model, [joint for branch in BRANCHES for joint in branch], *posed, np.zeros(3))
     stance = posed[0][INDEX["l_hip"], 0] / (joints[HIPS, 1] - joints[ANKLES, 1])
     spread = np.array([_spread(angles, stance).ravel() for angles in np.eye(24).reshape(24, -1, 3)])
     moment = branches.mass * branches.centre
-    return Column(Chain(links), Chain(links[WAIST:]), build.size, -joints[CHEST], moment, bend, spread)
+    return Column(standing, seated, model.size, -joints[CHEST], moment, bend, spread)
 
 
 def _spread(angles: Array, stance: float) -> Array:

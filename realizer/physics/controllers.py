@@ -1,13 +1,14 @@
-"""Elckerlyc's controller classes, as a table: what each can be given, and what it then asks of the body."""
+"""Elckerlyc's controllers: a table of the classes with their parameters and effects, and `<CompoundController>`."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from realizer.base.errors import RealizerError, unknown
-from realizer.base.xml import finite
+from realizer.base.limits import limits
+from realizer.base.xml import Element, finite
 from realizer.body.joints import NECK, SIDES, SPINE, named_joints
-from realizer.physics.effects import PART_OF, PARTS, Balance, Drag, Drive, Effect, Limp, Suppleness
+from realizer.physics.effects import PART_OF, PARTS, Balance, Drag, Drive, Effect, Limp, SpineGains
 
 Numbers = Mapping[str, float]
 Joints = Sequence[str]
@@ -40,6 +41,8 @@ _IGNORED = ("priority", "replacementgroup")
 
 @dataclass(frozen=True, slots=True)
 class _Class:
+    """A class of controller: the numbers that it takes, with their defaults, and the effects that follow from them."""
+
     description: str
     effects: Callable[[Joints, Numbers], Sequence[Effect]] = lambda joints, numbers: ()
     numbers: Numbers = field(default_factory=dict)
@@ -113,7 +116,7 @@ CLASSES = {
     ),
     "SpineController": _Class(
         "A physical spine, with this share of its usual stiffness and damping",
-        lambda joints, numbers: [Suppleness(numbers["stiffness"], numbers["damping"])],
+        lambda joints, numbers: [SpineGains(numbers["stiffness"], numbers["damping"])],
         {"stiffness": 0.5, "damping": 0.5},
         default_joints=PARTS["spine"],
     ),
@@ -157,7 +160,7 @@ class SimpleController:
         numbers = {**self.numbers, **_holding(self.joints, {*self.given, *own}), **own}
         return CLASSES[self.kind].effects(self.joints, numbers)
 
-    def idle_angles(self) -> Iterator[str]:
+    def ineffective_angles(self) -> Iterator[str]:
         """A message for each angle that cannot have an effect."""
         for end in (name.removeprefix("angle") for name in sorted(self.given) if name.startswith("angle")):
             angle = f"{self.prefix}angle{end}"
@@ -234,3 +237,33 @@ def _number(name: str, text: str) -> float:
         raise RealizerError(f'the parameter {name}="{text[:80]}" is not a number')
     check_value(name, value)
     return value
+
+
+def read_compound(root: Element, changed: Mapping[str, str] | None = None) -> Controller:
+    """Read a `<CompoundController>`. `changed` has parameters, named `member:name`, in place of the file's."""
+    root.allow("version", "description")
+    if root.string("version", "1") != "1":
+        raise root.error("this realizer reads version 1 of <CompoundController>; the file needs a later one")
+    members: dict[str, SimpleController] = {}
+    for group in root.children("required", "desired"):
+        for element in group.children("Controller"):
+            element.allow("id", "class")
+            name = element.string("id")
+            if name in members or len(members) == limits().controller_members:
+                raise element.error(
+                    f"there may be {limits().controller_members} controllers, each with an id of its own"
+                )
+            members[name] = _read_member(element, f"{name}:", group.name == "required", changed or {})
+    return Controller(tuple(members.values()))
+
+
+def _read_member(element: Element, prefix: str, required: bool, changed: Mapping[str, str]) -> SimpleController:
+    parameters = list(element.children("parameter"))
+    given, kind = {entry.string("name"): entry.string("value") for entry in parameters}, element.string("class")
+    with element.locating_errors():
+        member = SimpleController.of(kind, given, prefix, required)
+    for entry in parameters:
+        if entry.string("name") not in member.settings:
+            raise entry.error(unknown("parameter", entry.string("name"), member.settings))
+    own = {name.removeprefix(prefix): value for name, value in changed.items() if name.startswith(prefix)}
+    return SimpleController.of(kind, given | own, prefix, required) if own else member

@@ -50,11 +50,11 @@ class Balance:
 
 
 @dataclass(frozen=True, slots=True)
-class Suppleness:
+class SpineGains:
     """The spine's own stiffness and damping are multiplied by these."""
 
     stiffness: float
     damping: float
 
 
-Effect = Drive | Limp | Drag | Balance | Suppleness
+Effect = Drive | Limp | Drag | Balance | SpineGains

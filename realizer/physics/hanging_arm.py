@@ -1,67 +1,131 @@
-"""An arm that a controller has taken from the layers."""
+"""An arm that a controller has made physical: a chain that hangs from the moving shoulder."""
 
 from collections import deque
 from collections.abc import Sequence
+from functools import lru_cache
 from math import hypot
 
 import numpy as np
 
 from realizer.body import blending
 from realizer.body import quaternion as quat
+from realizer.body.joint_limits import left_range
 from realizer.body.joints import INDEX, PARENT_INDEX
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
-from realizer.physics.arm import Arm
-from realizer.physics.arm_collision import Surroundings
-from realizer.physics.bullet import STEP, STEPS_IN_TICK, TICK
-from realizer.physics.chain import State
-from realizer.physics.effects import PARTS, Effect
-from realizer.physics.masses import GRAVITY
-from realizer.physics.trajectory import Trajectory
+from realizer.physics import bullet
+from realizer.physics.arm_collision import ArmCollider
+from realizer.physics.bullet import TICK
+from realizer.physics.chain import STEP, Chain, JointSprings, State, Trajectory
+from realizer.physics.effects import PARTS, Drag, Drive, Effect
+from realizer.physics.masses import GRAVITY, mass_model
 
 _MOST_JOLT = 30.0
 """Of the shoulder [m/s^2]."""
 _CALM = 0.03
 """[rad/s]"""
 
+# For the shoulder, the elbow and the wrist of de Leva's subject.
+_TISSUE = np.array([0.5, 0.15, 0.07])[:, None]
+"""The damping that a limp arm has [N m s/rad]."""
+_STOPS = np.array([25.0, 25.0, 9.0])[:, None]
+_STRENGTH = np.array([20.0, 10.0, 2.0])[:, None]
+"""The most that a controller's springs exert [N m]."""
+
+_SHOULDER = np.array([[-3.0, -1.2, -0.35], [0.8, 1.2, 3.0]])
+"""The left one's range, as a box around its rotation vector."""
+_TOP_SPEED = 3.8
+"""Of the wrist against the shoulder [m/s]. An arm that falls from above the head is held back a little."""
+
 
 class HangingArm:
-    """It begins where two `poses` have the arm, the first at `now` and the second a `step` later [s]."""
+    """A simulated shoulder, elbow and wrist. Called with a time [s], it gives their local rotations.
+
+    It begins where two `poses` have the arm, the first at `now` and the second a `step` later [s].
+    """
 
     def __init__(self, skeleton: Skeleton, part: str, poses: Array, step: float, now: float) -> None:
         self.joints = np.array([INDEX[joint] for joint in PARTS[part]])
+        self._chain, self._size = _chain(skeleton, part), mass_model(skeleton).size
+        self._collider, free = ArmCollider(self._chain, skeleton), self._chain.free
         angles, later = quat.to_rotation_vector(poses[:, self.joints])
-        self._arm = Arm(skeleton, part, State(np.array([angles, blending.spins(poses[:, self.joints], step)])))
+        self.state = State(np.array([angles, blending.spins(poses[:, self.joints], step)]) * free)
         later = np.where(np.abs(later - angles).max(axis=1, keepdims=True) < 1, later, angles)  # Not past a half turn.
-        self._trajectory = Trajectory(now, step, [angles * self._arm.free, later * self._arm.free])
+        self._trajectory = Trajectory(now, step, [angles * free, later * free])
         self._shoulders: deque[Array] = deque(maxlen=3)
+        self._strength = [sign * _STRENGTH.repeat(3, 1) * self._size**3 for sign in (-1, 1)]
+        self._set_effects(())
 
     def __call__(self, time: float) -> Array:
         return quat.from_rotation_vector(self._trajectory(time))
 
     @property
     def is_calm(self) -> bool:
-        """Whether it has all but stopped."""
-        return bool(np.abs(self._arm.state.spins).max() < _CALM)
+        """Whether it has nearly stopped."""
+        return bool(np.abs(self.state.spins).max() < _CALM)
 
     def tick(self, time: float, effects: Sequence[Effect], positions: Array, orientations: Array, gap: bool) -> bool:
-        """Simulate from `time` on, beside this pose. After a `gap` earlier poses tell nothing. False if it broke."""
-        shoulder, axes = positions[self.joints[0]], quat.to_matrix(orientations[PARENT_INDEX[self.joints[0]]])
+        """Simulate from `time` on, beside this pose. After a `gap` earlier poses tell nothing. False if it diverged."""
+        if effects != self._effects:
+            self._set_effects(effects)
         if not self._shoulders:
-            self._arm.state = State(np.array([self._trajectory(time), self._arm.state.spins]))
+            self.state = State(np.array([self._trajectory(time), self.state.spins]))
+        shoulder, axes = positions[self.joints[0]], quat.to_matrix(orientations[PARENT_INDEX[self.joints[0]]])
+        capsules = (self._collider.capsules(positions, orientations) - shoulder) @ axes
+        contact, speed = self._collider.against(self.state, capsules, self._masses)
+        before, springs, (least, most) = self.state, self._springs, self._strength
+
+        def torques(state: State) -> Array:
+            torque: Array = np.minimum(np.maximum(self._pull - springs.stiffness * state.angles, least), most)
+            # A rotation vector's components do not quite lie along the link's axes.
+            torque -= quat.cross(state.angles, torque) / 2
+            torque += springs.limits_and_drags(state) - springs.damping * state.spins + contact(state)
+            return torque
+
+        gravity, start = self._gravity_at(shoulder, gap) @ axes, before.slowed(speed / _TOP_SPEED)
+        states = bullet.simulate(self._chain, springs.inertias, gravity, start, torques)
+        self.state = states[-1]
+        if not np.isfinite(self.state.both).all():
+            return False
+        self._trajectory = Trajectory(time, STEP, [state.angles for state in (before, *states)])
+        return True
+
+    def _gravity_at(self, shoulder: Array, gap: bool) -> Array:
+        """Less the shoulder's acceleration, which follows from its last three positions [m/s^2]."""
         if gap:
             self._shoulders.clear()
         else:
             self._shoulders.append(shoulder)
-        felt = GRAVITY
-        if len(self._shoulders) == 3:
-            jolt = (self._shoulders[0] - 2 * self._shoulders[1] + shoulder) / TICK**2
-            felt = GRAVITY - jolt / max(1.0, hypot(*jolt.tolist()) / _MOST_JOLT)
-        before = self._arm.state
-        states = self._arm.step(
-            effects, felt @ axes, Surroundings(positions, orientations, shoulder, axes), STEPS_IN_TICK
+        if len(self._shoulders) < 3:
+            return GRAVITY
+        jolt: Array = (self._shoulders[0] - 2 * self._shoulders[1] + shoulder) / TICK**2
+        return GRAVITY - jolt / max(1.0, hypot(*jolt.tolist()) / _MOST_JOLT)
+
+    def _set_effects(self, effects: Sequence[Effect]) -> None:
+        names, (stiffness, damping, self._pull) = self._chain.names, np.zeros((3, 3, 3))
+        drags = []
+        for effect in effects:
+            if isinstance(effect, Drive) and effect.joint in names:
+                place = names.index(effect.joint), effect.axis
+                stiffness[place] += effect.stiffness
+                damping[place] += effect.damping
+                self._pull[place] += effect.stiffness * effect.angle
+            elif isinstance(effect, Drag) and effect.joint in names:
+                drags.append((names.index(effect.joint), effect.turning, effect.moving))
+        damping = np.maximum(damping, _TISSUE * self._size**3.5)
+        self._effects, self._springs = (
+            effects,
+            JointSprings(self._chain, stiffness, damping, _STOPS * self._size**3, drags),
         )
-        if not np.isfinite(states[-1].both).all():
-            return False
-        self._trajectory = Trajectory(time, STEP, [state.angles for state in (before, *states)])
-        return True
+        self._masses = np.repeat([self._chain.masses, self._springs.inertias.mean(axis=1)], 3, axis=0).T.ravel()
+
+
+@lru_cache(maxsize=64)
+def _chain(skeleton: Skeleton, part: str) -> Chain:
+    shoulder, elbow, wrist = joints = PARTS[part]
+    ranges = np.array([_SHOULDER, left_range("elbow") + np.outer([0.1, -0.08], quat.X), 0.85 * left_range("wrist")])
+    if part == "r_arm":
+        ranges = np.sort(ranges * [1, -1, -1], axis=1)
+    offsets = np.diff([skeleton.centre(joint) for joint in (shoulder, shoulder, elbow, wrist)], axis=0)
+    segments = mass_model(skeleton).segments
+    return Chain(joints, offsets, [segments[joint] for joint in joints], ranges, elbow)

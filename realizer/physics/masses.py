@@ -47,8 +47,8 @@ class Segment:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Build:
-    """One body's segments, by the joint that turns each."""
+class MassModel:
+    """The masses and inertias of one body's segments, by the joint that turns each."""
 
     segments: dict[str, Segment]
     size: float
@@ -56,7 +56,7 @@ class Build:
 
 
 @lru_cache(maxsize=32)
-def build_of(skeleton: Skeleton) -> Build:
+def mass_model(skeleton: Skeleton) -> MassModel:
     """The masses that go with these proportions."""
     at = {joint: skeleton.centre(joint) for joint in JOINTS}
     size = STANDARD_HEIGHT * relative_size(at) / _HEIGHT
@@ -81,12 +81,12 @@ def build_of(skeleton: Skeleton) -> Build:
         inertia = mass * (np.array(radii) * np.linalg.norm(lower - upper)) ** 2
         return Segment(mass, upper + down * (lower - upper) - at[joint], inertia)
 
-    return Build({joint: segment(joint, *span) for joint, span in ends.items()}, size)
+    return MassModel({joint: segment(joint, *span) for joint, span in ends.items()}, size)
 
 
-def lumped(build: Build, joints: Sequence[str], positions: Array, orientations: Array, origin: Array) -> Segment:
+def lumped(model: MassModel, joints: Sequence[str], positions: Array, orientations: Array, origin: Array) -> Segment:
     """Some segments of a posed body as one, whose joint is at `origin` and has the world's axes."""
-    segments, places = [build.segments[joint] for joint in joints], [INDEX[joint] for joint in joints]
+    segments, places = [model.segments[joint] for joint in joints], [INDEX[joint] for joint in joints]
     masses = np.array([segment.mass for segment in segments])
     centres = positions[places] + quat.rotate(orientations[places], np.array([s.centre for s in segments]))
     centre = masses @ centres / masses.sum()

@@ -13,7 +13,7 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, NECK, PARENT, ROOT, SIDES, SPINE, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, Tree
-from realizer.physics.masses import build_of
+from realizer.physics.masses import mass_model
 
 BRANCHES = (("vl3", "vt10", "skullbase"), *(ARM[side][2:5] for side in SIDES))
 """The segments of each."""
@@ -49,21 +49,21 @@ class Reaction(NamedTuple):
 @lru_cache(maxsize=32)
 def mass_table(skeleton: Skeleton) -> Array:
     """All that `reaction` needs of a body: its levers, then a row of inertias and one of mass for each segment."""
-    segments = [build_of(skeleton).segments[joint] for joint in _SEGMENTS]
+    segments = [mass_model(skeleton).segments[joint] for joint in _SEGMENTS]
     rows = [(s.centre, s.inertia, np.full(3, s.mass)) for s in segments]
     return np.concatenate([skeleton.offsets[_UPPER_BODY.joints[1:]], *np.swapaxes(rows, 0, 1)])
 
 
-def glimpse(roots: Array, rotations: Array) -> Array:
+def snapshot(roots: Array, rotations: Array) -> Array:
     """What `reaction` needs of poses: the orientations of the tree's joints, and then the root's position."""
-    glimpses = np.zeros((len(roots), len(_TREE) + 1, 4))
-    glimpses[:, :-1], glimpses[:, -1, :3] = _UPPER_BODY.orientations(rotations), roots
-    return glimpses
+    snapshots = np.zeros((len(roots), len(_TREE) + 1, 4))
+    snapshots[:, :-1], snapshots[:, -1, :3] = _UPPER_BODY.orientations(rotations), roots
+    return snapshots
 
 
-def reaction(tables: Array, glimpses: Array, step: float) -> Reaction:
-    """At the middle one of three glimpses (bodies, 3, ...) that lie `step` [s] apart. Weight is left out."""
-    turns, count = glimpses[:, :, :-1], len(glimpses)
+def reaction(tables: Array, snapshots: Array, step: float) -> Reaction:
+    """At the middle one of three snapshots (bodies, 3, ...) that lie `step` [s] apart. Weight is left out."""
+    turns, count = snapshots[:, :, :-1], len(snapshots)
     turned = quat.to_rotation_vector(quat.multiply(turns[:, 1:], quat.inverse(turns[:, :-1])))
     rates = (_differences(step) @ turned.reshape(count, 2, -1)).reshape(turned.shape).take(_CARRIERS, 2)
     axes, crossings = quat.to_matrix(turns[:, 1].take(_CARRIERS, 1)), quat.crossing(rates)
@@ -72,7 +72,7 @@ def reaction(tables: Array, glimpses: Array, step: float) -> Reaction:
     # Outward: each lever adds its tangential and its centripetal acceleration.
     levers = axes @ tables[:, : len(_CARRIERS), :, None]
     added = crossings[:, 1] @ levers + spinning @ (spinning @ levers)
-    jolts = _SECOND_DIFFERENCE @ glimpses[:, :, -1, :3] / step**2
+    jolts = _SECOND_DIFFERENCE @ snapshots[:, :, -1, :3] / step**2
     forces, centres = masses * (_OUTWARD @ added[..., 0] + jolts), _OUTWARD @ levers[..., 0]
 
     # Inward: Newton's and Euler's equation for each segment, summed toward the root.

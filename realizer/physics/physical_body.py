@@ -1,5 +1,6 @@
 """The physical side of one character: which parts are simulated, and what acts on them."""
 
+import math
 from collections import deque
 from collections.abc import Sequence
 from math import inf
@@ -15,13 +16,18 @@ from realizer.physics.column import column_of
 from realizer.physics.controllers import Controller
 from realizer.physics.effects import LEG_LINKS, Effect
 from realizer.physics.hanging_arm import HangingArm
-from realizer.physics.pushes import Pushes
 from realizer.physics.sway import Sway
 
 _WRENCHES = tuple(sign * np.repeat([400.0, 150.0], 3) for sign in (-1, 1))
 """The least and the most that the branches exert [N, N m]."""
 _SETTLING, _CALM_FOR = 5.0, 0.25
 """After a push or a new controller, the body counts as moving for at most the first, or until it is calm [s]."""
+
+_MOST_IMPULSE = 65.0
+"""Of a push, for de Leva's subject [N s]. A harder push would take a step to catch."""
+_PUSH_TIME = 0.2
+_CHEST = np.array([0.0, 0.32, 0.0])
+"""Where a push acts, from the root [m]."""
 
 
 class ActiveController(Protocol):
@@ -45,7 +51,10 @@ class PoseSample(NamedTuple):
 
 
 class PhysicalBody:
-    """With `balances`, the legs and spine are physical whenever the plan allows; else only for a controller."""
+    """The simulated parts of one character, and the controllers and pushes that act on them.
+
+    With `balances`, the legs and spine are physical whenever the plan allows; else only for a controller.
+    """
 
     def __init__(self, rest: Rest, balances: bool) -> None:
         self._rest, self._balances = rest, balances
@@ -60,18 +69,18 @@ class PhysicalBody:
         self.faults: list[str] = []
         """What has gone wrong, for the owner to take and report."""
         self.masses = newton_euler.mass_table(rest.skeleton)
-        self._glimpses: deque[Array] = deque(maxlen=3)
+        self._snapshots: deque[Array] = deque(maxlen=3)
         self._controls: Sequence[ActiveController] = ()
         self._switched_off: set[object] = set()
         self._warned: set[object] = set()
         self._effects: Sequence[Effect] = ()
         self._unchanged, self._gap, self._pose = 0, True, b""
-        self._stirred = self._moved = -inf
+        self._disturbed = self._moved = -inf
 
     @property
     def is_calm(self) -> bool:
         """Whether pushes and controllers have run their course. The sway that gestures leave does not count."""
-        return self._last.time > min(self._stirred + _SETTLING, self._moved + _CALM_FOR)
+        return self._last.time > min(self._disturbed + _SETTLING, self._moved + _CALM_FOR)
 
     @property
     def feels_pushes(self) -> bool:
@@ -79,8 +88,8 @@ class PhysicalBody:
         return self._balances or any({"spine", "legs"} & each.controller.parts for each in self._controls)
 
     def push(self, now: float, impulse: Array) -> float:
-        """Shove the chest [N s]. Returns how hard it is shoved, which may be less."""
-        self._stirred = self._moved = now
+        """Push the chest [N s]. Returns the size of the impulse that is given, which may be less."""
+        self._disturbed = self._moved = now
         return self.pushes.add(now, impulse)
 
     def control(
@@ -95,11 +104,11 @@ class PhysicalBody:
             part: HangingArm(self._rest.skeleton, part, poses, step, now) for part in limp if part not in self.arms
         }
         if freed or [each.controller for each in controls] != [each.controller for each in self._controls]:
-            self._stirred = self._moved = now
+            self._disturbed = self._moved = now
         self.arms = {part: arm for part, arm in (self.arms | freed).items() if part in limp}
         self._controls = controls
-        self._note_activity()
-        self._name_parts()
+        self._update_activity()
+        self._update_parts()
         return list(freed.values())
 
     def begin_tick(self) -> bool:
@@ -111,25 +120,25 @@ class PhysicalBody:
         effects = [effect for each in self._controls for effect in each.effects(sample.time)]
         wanted = self._balances or any("legs" in each.controller.parts for each in self._controls)
         wanted &= not sample.walks
-        trunk = self.sway.trunk
+        simulation = self.sway.simulation
         self.sway.split(
             sample.time, spine=self.feels_pushes, legs=wanted and self.sway.leaves_legs_free(sample.planned)
         )
-        if self.sway.trunk is not trunk:
-            self._name_parts()
+        if self.sway.simulation is not simulation:
+            self._update_parts()
         if self._controls and "legs" not in self.parts:
             self._warn_of_legs()
-        if effects != self._effects or self.sway.trunk is not trunk:
+        if effects != self._effects or self.sway.simulation is not simulation:
             self._effects, self._unchanged = effects, 0
         return bool(self.arms or self.pushes.under_way) or self._unchanged < 3 or not self.sway.is_settled
 
-    def remember(self, glimpse: Array) -> Sequence[Array]:
-        """The last three glimpses of the plan; or this one three times, while they would tell of no true motion."""
+    def remember(self, snapshot: Array) -> Sequence[Array]:
+        """The last three snapshots of the plan; or this one three times, while they would tell of no true motion."""
         if self._gap:  # What is simulated has stood still meanwhile, so even this one is out of line with the next.
-            self._glimpses.clear()
+            self._snapshots.clear()
         else:
-            self._glimpses.append(glimpse)
-        return [*self._glimpses] if len(self._glimpses) == 3 else [glimpse] * 3
+            self._snapshots.append(snapshot)
+        return [*self._snapshots] if len(self._snapshots) == 3 else [snapshot] * 3
 
     def tick(self, wrench: Array, moment: Array) -> None:
         """Simulate from the time of the last sample, with the reaction of the branches."""
@@ -138,13 +147,15 @@ class PhysicalBody:
             wrench = wrench + self.pushes.wrench(time, time + TICK)
         if not self.sway.tick(time, self._effects, self._last.planned, wrench, moment):
             self._fail("the body fell", {"legs", "spine"})
-        self._note_activity()
+        self._update_activity()
         if self.arms:
             posed = forward_kinematics(self._rest.skeleton.offsets, root, rotations)
             for part, arm in self.arms.items():
                 if not arm.tick(time, self._effects, *posed, self._gap):
                     self._fail("the simulation of an arm broke down", {part})
-        if time < self._stirred + _SETTLING and not (self.sway.is_calm and all(a.is_calm for a in self.arms.values())):
+        if time < self._disturbed + _SETTLING and not (
+            self.sway.is_calm and all(a.is_calm for a in self.arms.values())
+        ):
             self._moved = time
 
     def _warn_of_legs(self) -> None:
@@ -157,17 +168,19 @@ class PhysicalBody:
                 self.faults.append(f"a {kind} has no effect on the legs {cause}")
 
     def _fail(self, cause: str, parts: set[str]) -> None:
-        culprits = {each.controller for each in self._controls if parts & each.controller.parts}
-        self._switched_off |= culprits
-        self._stirred = self._moved = self._last.time
-        self.faults.append(f"{cause}, and returns to rest" + "; its controllers are switched off" * bool(culprits))
+        causes = {each.controller for each in self._controls if parts & each.controller.parts}
+        self._switched_off |= causes
+        self._disturbed = self._moved = self._last.time
+        also = "; its controllers are switched off" if causes else ""
+        self.faults.append(f"{cause}, and returns to rest{also}")
 
-    def _note_activity(self) -> None:
+    def _update_activity(self) -> None:
         self.is_active = self._balances or bool(self._controls) or self.sway.is_active
 
-    def _name_parts(self) -> None:
-        trunk = self.sway.trunk
-        self.parts = frozenset([*self.arms, *(() if trunk is None else ("spine", "legs")[: 1 + trunk.legs])])
+    def _update_parts(self) -> None:
+        self.parts = frozenset(self.arms)
+        if simulation := self.sway.simulation:
+            self.parts |= {"spine", "legs"} if simulation.legs else {"spine"}
 
 
 def tick_all(everyone: Sequence[PhysicalBody]) -> None:
@@ -176,9 +189,42 @@ def tick_all(everyone: Sequence[PhysicalBody]) -> None:
     if not bodies:
         return
     roots, rotations = np.array([p.sample.planned_root for p in bodies]), np.array([p.sample.planned for p in bodies])
-    glimpses = newton_euler.glimpse(roots, rotations)
-    histories = np.array([body.remember(glimpse) for body, glimpse in zip(bodies, glimpses, strict=True)])
+    snapshots = newton_euler.snapshot(roots, rotations)
+    histories = np.array([body.remember(snapshot) for body, snapshot in zip(bodies, snapshots, strict=True)])
     forces, torques, moments = newton_euler.reaction(np.array([p.masses for p in bodies]), histories, TICK)
     wrenches = np.add.reduce(np.concatenate([forces, torques], axis=-1), 1).clip(*_WRENCHES)
     for body, wrench, moment in zip(bodies, wrenches, moments, strict=True):
         body.tick(wrench, moment)
+
+
+class Pushes:
+    """The pushes on the chest that are under way, each half a sine of force. `size` is as in `MassModel`."""
+
+    def __init__(self, size: float) -> None:
+        self._most = _MOST_IMPULSE * size**2.5
+        """The greatest impulse that the body is given within a short time [N s]."""
+        self._lever = _CHEST * size
+        self.under_way: list[tuple[float, Array]] = []
+        self._spent, self._spent_at = 0.0, 0.0
+
+    def add(self, time: float, impulse: Array) -> float:
+        """Begin a push at `time`, as far as those just before it leave room. Returns its size [N s]."""
+        self._spent, self._spent_at = self._spent * max(0.0, 1 - 2 * (time - self._spent_at)), time
+        asked = math.hypot(*impulse)
+        given = min(asked, self._most - self._spent)
+        if given > 0:
+            self._spent += given
+            self.under_way.append((time, impulse * (given / asked)))
+        return given
+
+    def wrench(self, start: float, end: float) -> Array:
+        """The mean force, and torque about the root, between two times."""
+        force = sum(impulse * (_share_given(end - at) - _share_given(start - at)) for at, impulse in self.under_way) / (
+            end - start
+        )
+        self.under_way = [push for push in self.under_way if push[0] + _PUSH_TIME > end]
+        return np.concatenate([force, np.cross(self._lever, force)])
+
+
+def _share_given(time: float) -> float:
+    return (1 - math.cos(math.pi * min(max(time / _PUSH_TIME, 0.0), 1.0))) / 2

@@ -8,12 +8,11 @@ import numpy as np
 from realizer.body import blending
 from realizer.body.joints import INDEX, ROOT, SIDES
 from realizer.body.quaternion import Array
-from realizer.physics.bullet import STEP, STEPS_IN_TICK
-from realizer.physics.chain import State
+from realizer.physics.bullet import STEPS_IN_TICK
+from realizer.physics.chain import STEP, State, Trajectory
 from realizer.physics.column import WAIST, Column, steadying
+from realizer.physics.column_simulation import ColumnSimulation
 from realizer.physics.effects import Effect
-from realizer.physics.trajectory import Trajectory
-from realizer.physics.trunk import Trunk
 
 _LEGS = np.array([INDEX[ROOT], *(INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("hip", "knee"))])
 _HANDED_OVER, _TAKEN_BACK = np.cos(np.array([0.4, 0.3]) / 2)
@@ -29,7 +28,7 @@ _CALM = 0.01
 """[rad/s]"""
 
 
-class _Return(NamedTuple):
+class _Decay(NamedTuple):
     """What is left of a sway that is no longer simulated: an offset that dies away from the time `start` [s]."""
 
     start: float
@@ -39,12 +38,15 @@ class _Return(NamedTuple):
 
 
 class Sway:
-    """`rest` has the rotations of the rest pose. Times are the world's [s]."""
+    """The simulated turns of legs and spine, which are added to the planned pose. Times are the world's [s].
+
+    `rest` has the rotations of the rest pose.
+    """
 
     def __init__(self, column: Column, rest: Array) -> None:
         self._column, self._rest = column, rest[_LEGS]
-        self.trunk: Trunk | None = None
-        self._returning: list[_Return] = []
+        self.simulation: ColumnSimulation | None = None
+        self._decays: list[_Decay] = []
         self._trajectory: Trajectory | None = None
         self._room, self._undone = 1.0, np.zeros(6)
 
@@ -59,44 +61,44 @@ class Sway:
 
     @property
     def is_calm(self) -> bool:
-        """Whether it has all but stopped."""
-        return not self._returning and (self.trunk is None or self.trunk.top_spin < _CALM)
+        """Whether it has nearly stopped."""
+        return not self._decays and (self.simulation is None or self.simulation.top_spin < _CALM)
 
     @property
     def is_settled(self) -> bool:
         """Whether there is nothing to simulate until something acts on it."""
-        return not self._returning and (self.trunk is None or self.trunk.is_settled)
+        return not self._decays and (self.simulation is None or self.simulation.is_settled)
 
     def leaves_legs_free(self, planned: Array) -> bool:
         """Whether these rotations keep the legs so near to rest that the column can stand for them."""
         nearness = min(map(abs, np.vecdot(planned.take(_LEGS, 0), self._rest).tolist()))
-        return bool(nearness > (_HANDED_OVER if self.trunk and self.trunk.legs else _TAKEN_BACK))
+        return bool(nearness > (_HANDED_OVER if self.simulation and self.simulation.legs else _TAKEN_BACK))
 
     def split(self, time: float, *, spine: bool, legs: bool) -> None:
         """Choose what is physical. What ceases to be goes on at its speed, and then returns to the plan."""
-        old = self.trunk
+        old = self.simulation
         if old and (not spine or (old.legs and not legs)):
             self._hand_over(time, old.state, slice(WAIST if spine else None))
         if not spine:
-            self.trunk = None
+            self.simulation = None
         elif old is None or old.legs != legs:
-            self.trunk = Trunk(self._column, legs, old.state if old else None)
+            self.simulation = ColumnSimulation(self._column, legs, old.state if old else None)
 
     def tick(self, time: float, effects: Sequence[Effect], planned: Array, wrench: Array, moment: Array) -> bool:
         """Simulate from `time` on, under the rotations `planned`. False if the body has fallen, and returns to rest."""
         rows, stands = np.zeros((STEPS_IN_TICK + 1, 18)), True
-        if self.trunk is not None:
-            before = self.trunk.state
-            states = self.trunk.step(effects, wrench, moment, STEPS_IN_TICK)
-            if stands := not self.trunk.has_fallen:
+        if self.simulation is not None:
+            before = self.simulation.state
+            states = self.simulation.step(effects, wrench, moment)
+            if stands := not self.simulation.has_fallen:
                 for row, state in enumerate((before, *states)):
                     rows[row, -before.angles.size :] = state.angles.ravel()
             else:
                 self._hand_over(time, before, slice(None))
-                self.trunk = None
-        self._returning = [each for each in self._returning if each.start + each.lasts > time]
-        before_room, self._room = self._room, self._room_under(planned) if self._returning else 1.0
-        for start, lasts, angles, spins in self._returning:
+                self.simulation = None
+        self._decays = [each for each in self._decays if each.start + each.lasts > time]
+        before_room, self._room = self._room, self._room_under(planned) if self._decays else 1.0
+        for start, lasts, angles, spins in self._decays:
             left = np.array(
                 [blending.decayed(angles, spins, lasts, time + step * STEP - start) for step in range(len(rows))]
             )
@@ -105,7 +107,7 @@ class Sway:
         if self.is_settled:
             rows[-2] = rows[-1]
         rows = np.concatenate([rows, self._steadied(rows)], axis=1)
-        self._trajectory = Trajectory(time, STEP, rows) if self.trunk or self._returning else None
+        self._trajectory = Trajectory(time, STEP, rows) if self.simulation or self._decays else None
         return stands
 
     def _steadied(self, rows: Array) -> Array:
@@ -125,4 +127,4 @@ class Sway:
         angles, spins = np.zeros((2, 6, 3))
         angles[links], spins[links] = whole[:, links]
         returns, none = _SHORTEST_RETURN + _RETURN_PACE * float(np.abs(angles).max()), np.zeros(18)
-        self._returning += [_Return(time, returns, angles.ravel(), none), _Return(time, _BRAKING, none, spins.ravel())]
+        self._decays += [_Decay(time, returns, angles.ravel(), none), _Decay(time, _BRAKING, none, spins.ravel())]

@@ -11,7 +11,7 @@ from stage import Stage, block, eye_error, finger_error, forward
 
 from realizer import step_all
 from realizer.physics import newton_euler
-from realizer.physics.masses import build_of
+from realizer.physics.masses import mass_model
 
 pytestmark = pytest.mark.together
 
@@ -60,10 +60,10 @@ def test_the_wrench_of_each_branch_is_the_rate_of_change_of_its_momentum():
     )
     stage = Stage(fps=240).play(block(motion), seconds=2.5)
     frames, step = stage.frames[240:], 1 / 240
-    segments, roots = build_of(stage.skeleton()).segments, np.array([frame.root for frame in frames])
-    glimpses = newton_euler.glimpse(roots, np.array([frame.rotations for frame in frames]))
+    segments, roots = mass_model(stage.skeleton()).segments, np.array([frame.root for frame in frames])
+    snapshots = newton_euler.snapshot(roots, np.array([frame.rotations for frame in frames]))
     inner = slice(8, -8)
-    triples = np.stack([glimpses[4:-12], glimpses[inner], glimpses[12:-4]], axis=1)
+    triples = np.stack([snapshots[4:-12], snapshots[inner], snapshots[12:-4]], axis=1)
     reaction = newton_euler.reaction(newton_euler.mass_table(stage.skeleton())[None], triples, FRAME)
 
     for index, branch in enumerate(newton_euler.BRANCHES):
@@ -83,7 +83,7 @@ def test_the_wrench_of_each_branch_is_the_rate_of_change_of_its_momentum():
 
 def test_the_segments_weigh_what_a_person_of_that_height_does():
     for height in (1.5, 2.0):
-        mass = sum(segment.mass for segment in build_of(standing(height).skeleton()).segments.values())
+        mass = sum(segment.mass for segment in mass_model(standing(height).skeleton()).segments.values())
         assert 20 < mass / height**2 < 26
 
 

@@ -89,8 +89,8 @@ def test_a_body_that_turns_nan_returns_to_rest_and_no_other_notices():
     bml = block(RAISED + controller("leftarmhang", 'start="1.5" end="6"'))
     broken, other, alone = (standing().play(bml, seconds=1.8) for _ in range(3))
     # No input leads to this, so the test reaches in.
-    physique = world_of(broken.realizer).character().physical_body
-    physique.sway.trunk.state.spins[:] = physique.arms["l_arm"]._arm.state.spins[:] = np.nan
+    body = world_of(broken.realizer).character().physical_body
+    body.sway.simulation.state.spins[:] = body.arms["l_arm"].state.spins[:] = np.nan
     for _ in range(180):
         for stage, tick in zip((broken, other), step_all([broken.realizer, other.realizer]), strict=True):
             stage.ticks.append(tick)

@@ -1,14 +1,14 @@
-"""How the column's joints are held: by their own tone and the reflexes of balance, or as controllers ask."""
+"""The PD gains that hold the column's joints: the usual ones, those of balance, and what controllers ask."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from realizer.body import ik
 from realizer.body.quaternion import Array
-from realizer.physics.chain import Chain
+from realizer.physics.chain import Chain, JointSprings, stable_inertia
 from realizer.physics.column import ANKLES, HIPS, KNEES, Column
-from realizer.physics.effects import LEG_LINKS, SPINE_LINKS, Balance, Drag, Effect, Limp, Suppleness
-from realizer.physics.muscles import Muscles, stable_inertia
+from realizer.physics.effects import LEG_LINKS, SPINE_LINKS, Balance, Drag, Effect, Limp, SpineGains
 
 # From the ankles up to the neck, about X, Y and Z, for de Leva's subject [N m/rad, N m s/rad].
 _STIFFNESS = np.array(
@@ -29,26 +29,30 @@ _LINK_OF = LEG_LINKS | SPINE_LINKS
 
 def pelvis_heights(column: Column) -> tuple[float, float]:
     """The least and the greatest distance from the ankles to the hips that balance keeps [m]."""
-    shank, thigh = (float(np.linalg.norm(column.standing.links[link].offset)) for link in (KNEES, HIPS))
+    shank, thigh = _leg_bones(column)
     low, high = np.sqrt(shank**2 + thigh**2 + 2 * shank * thigh * np.cos([_DEEPEST_BEND, column.bend]))
     return float(low), float(high)
 
 
-class Tone:
-    """For the standing or the seated chain. Matrices act on all angles or spins in a row."""
+def _leg_bones(column: Column) -> list[float]:
+    return [float(np.linalg.norm(column.standing.offsets[link])) for link in (KNEES, HIPS)]
+
+
+class ColumnGains:
+    """The springs and the goal of the standing or the seated chain. Matrices act on all angles or spins in a row."""
 
     def __init__(self, column: Column, chain: Chain, effects: Sequence[Effect]) -> None:
         self.effects, self._column, self._chain = effects, column, chain
-        count, size = len(chain.links), column.size
+        count, size = len(chain.names), column.size
         stiffness, damping = _STIFFNESS[-count:] * size**3, _DAMPING[-count:] * size**3.5
-        self.toned = np.ones((count, 3))
-        pull, driven, resisted = np.zeros((3, count, 3))
-        slack = np.zeros((count, 3))
+        self.is_usual = np.ones((count, 3))
+        """1 for each axis that has its usual stiffness, and 0 where a controller has replaced that."""
+        pull, driven, resisted, slack = np.zeros((4, count, 3))
         height, drags = None, []
         for effect in effects:
             if isinstance(effect, Balance):
                 height = effect.height
-            elif isinstance(effect, Suppleness):
+            elif isinstance(effect, SpineGains):
                 stiffness[-3:] = _STIFFNESS[-3:] * size**3 * effect.stiffness
                 damping[-3:] = _DAMPING[-3:] * size**3.5 * effect.damping
                 slack[-3:] = 1
@@ -57,31 +61,28 @@ class Tone:
                 if isinstance(effect, Drag):
                     drags.append((link - leg if link else 0, effect.turning, effect.moving))
                 elif isinstance(effect, Limp):
-                    self.toned[link] = 0
+                    self.is_usual[link] = 0
                 else:
-                    # In the spine it takes the place of the tone. In the legs it works beside the balance.
+                    # In the spine it replaces the usual stiffness. In the legs it works beside the balance.
                     place = link, effect.axis
-                    self.toned[place] *= leg
+                    self.is_usual[place] *= leg
                     driven[place] += effect.stiffness
                     resisted[place] += effect.damping
                     pull[place] += effect.stiffness * effect.angle * (-1 if leg else 1)
-        stiffness = stiffness * self.toned + driven
-        stops = _STOPS[-count:] * size**3 * np.maximum(1 - self.toned, slack)
-        damping = np.maximum(damping * self.toned + resisted, _TISSUE[-count:] * size**3.5 * (1 - self.toned))
-        self.muscles = Muscles(chain, stiffness, damping, stops, drags)
+        stiffness = stiffness * self.is_usual + driven
+        stops = _STOPS[-count:] * size**3 * np.maximum(1 - self.is_usual, slack)
+        damping = np.maximum(damping * self.is_usual + resisted, _TISSUE[-count:] * size**3.5 * (1 - self.is_usual))
+        self.springs = JointSprings(chain, stiffness, damping, stops, drags)
         self._stiffness, self._damping = np.diag(stiffness.ravel()), np.diag(damping.ravel())
         self.goal, self._leans = np.zeros((count, 3)), np.zeros((3, 3 * count))
-        if chain is column.standing and self.toned[: HIPS + 1].all():
+        """The angles to hold; and how ankles and hips keep the weight over the feet when masses have moved [kg m]."""
+        if chain is column.standing and self.is_usual[: HIPS + 1].all():
             self._balance(height)
         self.goal = np.clip(self.goal + pull / np.maximum(stiffness, 1e-9), *chain.limits) * chain.free
-        self.gains = np.hstack([self._stiffness, self._damping])
+        self.matrix = np.hstack([self._stiffness, self._damping])
         """From angles and then spins to the torques with which springs and dampers pull toward those from rest."""
         self.give = self._leans @ self._stiffness.T
-        """From masses that have moved [kg m] to the torques that pull toward the `_lean` for that."""
-
-    def _lean(self, moment: Array) -> Array:
-        """How the hips give way, the trunk upright, to keep the weight over the feet when masses have moved [kg m]."""
-        return (moment @ self._leans).reshape(-1, 3)
+        """From masses that have moved [kg m] to the torques that lean the legs to make up for that."""
 
     def _balance(self, height: float | None) -> None:
         chain, size, mass = self._chain, self._column.size, self._chain.masses.sum()
@@ -91,23 +92,22 @@ class Tone:
             lean[ANKLES, axis], lean[HIPS, axis] = 1, -1
             self._leans[across] = -lean.ravel() / (levers[across] @ lean.ravel())
         if height is not None:
-            shank, thigh = (float(np.linalg.norm(chain.links[link].offset)) for link in (KNEES, HIPS))
-            bend = np.arccos(np.clip((height**2 - shank**2 - thigh**2) / (2 * shank * thigh), -1, 1))
-            bend = np.clip(bend, self._column.bend, _DEEPEST_BEND) - self._column.bend
+            shank, thigh = _leg_bones(self._column)
+            bend = np.clip(ik.bend_for(shank, thigh, height**2), self._column.bend, _DEEPEST_BEND) - self._column.bend
             self.goal[: HIPS + 1, 0] = bend * np.array([0.5, -1, 0.5 + _STOOP])
             for _ in range(2):
-                self.goal += self._lean(self._weigh(self.goal)[0] - upright)
+                self.goal += ((self._weigh(self.goal)[0] - upright) @ self._leans).reshape(-1, 3)
             levers = self._weigh(self.goal)[1]
 
         centre, in_legs = levers[[0, 2]] / mass, np.arange(levers.shape[1]) < 3 * (HIPS + 1)
-        tilt = np.tile(np.eye(3)[[0, 2]], len(chain.links)) * in_legs * chain.free.ravel()
+        tilt = np.tile(np.eye(3)[[0, 2]], len(chain.names)) * in_legs * chain.free.ravel()
         centring, levelling = (centre * in_legs).T @ centre, tilt.T @ tilt
         self._stiffness += _CENTRING[0] * size * centring + _LEVELLING[0] * size**3 * levelling
         self._damping += _CENTRING[1] * size**1.5 * centring + _LEVELLING[1] * size**3.5 * levelling
-        self.muscles.inertias[HIPS] += stable_inertia(_LEVELLING[0] * size**3, _LEVELLING[1] * size**3.5)
+        self.springs.inertias[HIPS] += stable_inertia(_LEVELLING[0] * size**3, _LEVELLING[1] * size**3.5)
 
     def _weigh(self, angles: Array) -> tuple[Array, Array]:
         """The sum of the masses times their places [kg m], and how each angle changes that."""
         chain = self._chain
-        places, jacobians = chain.follow(angles, np.arange(len(chain.links)), chain.centres)
+        places, jacobians = chain.follow(angles, np.arange(len(chain.names)), chain.centres)
         return chain.masses @ places, np.tensordot(chain.masses, jacobians[:, :3], axes=1)
