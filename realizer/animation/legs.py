@@ -9,9 +9,8 @@ from realizer.body.easing import minimum_jerk, ramp, smooth_step
 from realizer.body.joints import INDEX, LEGS
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
-from realizer.motion.clip import Clip
+from realizer.motion.clip import Clip, cached_on_clip
 from realizer.motion.posture_change import Change
-from realizer.motion.weak_cache import cached_on_first_argument
 
 _FADE = 0.12
 """The share of a change of posture over which it fades in, and out."""
@@ -27,7 +26,7 @@ _SHARES = np.linspace(0, 1, 513)
 _WEIGHTS = minimum_jerk(_SHARES)
 
 
-@cached_on_first_argument
+@cached_on_clip
 def only_stands(clip: Clip, rest: Rest) -> bool:
     """Whether it leaves the legs as they are at rest. Of a change, only where it ends counts."""
     legs, rows = [INDEX[joint] for joint in LEGS], slice(-1 if isinstance(clip, Change) else 0, None)
@@ -98,7 +97,7 @@ def _is_left_to_walk(clip: Clip, rest: Rest) -> bool:
     return clip.moves_legs and not only_stands(clip, rest)
 
 
-@cached_on_first_argument
+@cached_on_clip
 def _time_to_unbend(clip: Clip, rest: Rest) -> float:
     legs = clip.only(LEGS)
     return effort.easy_time(max(legs.travel(rest.rotations, legs.row(phase)) for phase in np.linspace(0, 1, 9)))

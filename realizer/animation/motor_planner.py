@@ -34,9 +34,8 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest
 from realizer.locomotion.gait.gait import Gait
 from realizer.motion import effort
-from realizer.motion.clip import PARTS, Clip
+from realizer.motion.clip import PARTS, Clip, cached_on_clip
 from realizer.motion.detour import detour
-from realizer.motion.weak_cache import cached_on_first_argument
 from realizer.scene.targets import Target
 from realizer.speech.audio_mixer import AudioMixer
 from realizer.timing.pegs import SECOND, seconds_or_never
@@ -345,7 +344,7 @@ def _possible_size(clip: Clip, warp: TimeWarp) -> float:
     return _size_for_keys(clip, times, tuple(warp.values), tuple(round(rate, 4) for rate in warp.rates))
 
 
-@cached_on_first_argument
+@cached_on_clip
 def _size_for_keys(clip: Clip, times: tuple[float, ...], values: tuple[float, ...], rates: tuple[float, ...]) -> float:
     """Most gestures play at the durations that they prefer, so the same question comes again and again."""
     first, last = times[0], times[-1]

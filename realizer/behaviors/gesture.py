@@ -13,8 +13,7 @@ from realizer.body.skeleton import Rest
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.unit_spec import MotionUnitSpec, attributes_of
 from realizer.motion import effort, manner
-from realizer.motion.clip import Clip
-from realizer.motion.weak_cache import cached_on_first_argument
+from realizer.motion.clip import Clip, cached_on_clip
 from realizer.timing.phases import Phase, Role, phase
 from realizer.timing.unit import Claim, TimedUnit
 
@@ -95,7 +94,7 @@ def _face(lexeme: str, lexicon: Lexicon) -> list[FaceLayer]:
     return [FaceLayer(level=Level.HELD, shapes=lexicon.face(binding, attributes))]
 
 
-@cached_on_first_argument
+@cached_on_clip
 def _from_rest(clip: Clip, key: float, rest: Rest) -> float:
     return effort.travel(rest.rotations, clip.over(rest.rotations, clip.row(key)))
 

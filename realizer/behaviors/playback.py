@@ -9,7 +9,7 @@ from realizer.behaviors.context import PlanningContext
 from realizer.bml.model import Behavior
 from realizer.body.skeleton import Skeleton
 from realizer.lexicon.unit_spec import HOLDS, MotionUnitSpec, attributes_of
-from realizer.motion.repetition import RepeatedUnit
+from realizer.motion.manner import RepeatedUnit
 from realizer.timing.unit import Claim, TimedUnit
 
 

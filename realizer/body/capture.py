@@ -12,7 +12,7 @@ from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
 from realizer.body.bone_names import joints_of_capture
 from realizer.body.joints import FINGERS, INDEX, JOINTS, NECK, PARENT, ROOT, SIDE_WORDS, SIDES, SPINE, parent_among
-from realizer.body.neutral import THUMB_DIRECTION
+from realizer.body.neutral_pose import THUMB_DIRECTION
 from realizer.body.node_tree import NodeTree
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.recorded_motion import ROOT_HEIGHT, RecordedMotion
@@ -33,7 +33,7 @@ _DROOP = 0.1
 """How far a collarbone at ease hangs below its neutral pose [rad]."""
 _HINT = 0.002
 """How much a limb that never bends counts on bending as the trunk faces."""
-_LEG = STANDARD.length("l_knee") + STANDARD.length("l_ankle")
+_LEG = STANDARD.leg_length
 _HIPS = STANDARD.centre("l_hip") * [0, 1, 1] - STANDARD.offsets[0]
 
 
@@ -60,7 +60,7 @@ def retarget(tree: NodeTree, times: Array, positions: Array, orientations: Array
 
 
 class _Capture:
-    """Its methods give our joints' orientations in the file's world."""
+    """A recording of a rig's nodes. Its methods give our joints' orientations in the file's world."""
 
     def __init__(self, tree: NodeTree, positions: Array, orientations: Array) -> None:
         self._tree, self._positions, self._orientations = tree, positions, orientations
@@ -130,18 +130,16 @@ class _Capture:
         if len(ways) > 1:
             forward = ways[0] - ways[-1]
         elif (thumb := self._nodes.get(f"{side}_thumb1")) is not None and self._tree.children[thumb]:
-            forward = self._seen_from(
-                self._nodes[wrist], self._positions[:, self._tree.children[thumb][0]] - self._at(wrist)
-            )
+            to_thumb = self._positions[:, self._tree.children[thumb][0]] - self._at(wrist)
+            forward = self._seen_from(self._nodes[wrist], to_thumb)
         hand = _frame(-np.sum(ways, axis=0) if len(ways) > 1 else quat.rotate(straight, Y), forward)
         turns[wrist] = self._turned(self._nodes[wrist], hand)
 
         digits = {digit: [f"{side}_{digit}{n}" for n in (1, 2, 3)] for digit in ("thumb", *FINGERS)}
         if all(joint in self._nodes for joints in digits.values() for joint in joints[:2]):
             for digit, joints in digits.items():
-                turns |= self._digit(
-                    [j for j in joints if j in self._nodes], hand, THUMB_DIRECTION if digit == "thumb" else -Y
-                )
+                present = [joint for joint in joints if joint in self._nodes]
+                turns |= self._digit(present, hand, THUMB_DIRECTION if digit == "thumb" else -Y)
         return turns
 
     def root(self, to_ours: Array, pelvis: Array) -> Array:
@@ -162,14 +160,14 @@ class _Capture:
         bone = quat.normalize(self._at(middle) - self._at(base))
         bent = quat.dot(bone, lower) < _CLEAR_BEND
         upper = _frame(self._seen_from(node, -bone), self._seen_from(node, bends * bent * lower + _HINT * forward))
-        own = _aimed(upper, -Y, self._seen_from(self._nodes[middle], lower))
+        own = quat.aimed(upper, -Y, quat.normalize(self._seen_from(self._nodes[middle], lower)))
         return {base: self._turned(node, upper), middle: self._turned(self._nodes[middle], own)}
 
     def _digit(self, joints: Sequence[str], neutral: Array, along: Array) -> dict[str, Array]:
         turns = {}
         for joint in joints:
             bone = self._toward(joint, None)
-            neutral = neutral if bone is None else _aimed(neutral, along, bone)
+            neutral = neutral if bone is None else quat.aimed(neutral, along, quat.normalize(bone))
             turns[joint] = self._turned(self._nodes[joint], neutral)
         return turns
 
@@ -223,11 +221,6 @@ def _frame(up: Array, forward: Array) -> Array:
     raised = quat.between(Y, quat.normalize(up))
     x, _, z = quat.rotate(quat.inverse(raised), forward)
     return quat.multiply(raised, quat.about(Y, np.arctan2(x, z)))
-
-
-def _aimed(turn: Array, axis: Array, goal: Array) -> Array:
-    """`turn`, and then the least that takes `axis` on to `goal`."""
-    return quat.multiply(quat.between(quat.rotate(turn, axis), quat.normalize(goal)), turn)
 
 
 def _spread(joints: Sequence[str], base: Array, bones: Sequence[Array]) -> Mapping[str, Array]:

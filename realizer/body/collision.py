@@ -1,4 +1,4 @@
-"""The flesh around a skeleton, guessed from its proportions: what a hand may touch, and must stay out of."""
+"""Collision shapes for the trunk and the head, guessed from a skeleton's proportions."""
 
 from dataclasses import dataclass
 from functools import lru_cache

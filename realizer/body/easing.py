@@ -1,4 +1,4 @@
-"""Easing functions, which rise smoothly from 0 to 1. Most take a number or an array from 0 to 1."""
+"""Easing functions. Most take a number or an array from 0 to 1, and rise smoothly from 0 to 1."""
 
 from typing import TypeVar
 
@@ -28,3 +28,8 @@ def ramp(value: float, low: float, high: float) -> float:
     """For one number: 0 up to `low`, 1 from `high` on, and a smooth step between them."""
     u = (value - low) / (high - low)
     return 0.0 if u <= 0 else 1.0 if u >= 1 else u * u * (3 - 2 * u)
+
+
+def lift_to_clear(height: Array, softness: float) -> Array:
+    """What raises a height to 0 or more. It sets in at `softness` above, so that what comes down is braked."""
+    return np.maximum(-height - softness, 0) + np.clip(softness - height, 0, 2 * softness) ** 2 / (4 * softness)

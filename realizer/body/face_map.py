@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from realizer.body.bone_names import squeeze
 from realizer.body.coverage import listed
 from realizer.body.face import SHAPES
-from realizer.body.morphs import FACE_INPUTS, Expression, Morph
+from realizer.body.rig import FACE_INPUTS, Expression, Morph
 
 Gains = Mapping[str, float]
 """Face inputs and their factors. A name without its `Left` or `Right` stands for the mean of both."""
@@ -62,7 +62,7 @@ _KINDS = {
     **dict.fromkeys(_VRM_LOOKS, "lookAt"),
 }
 """The presets that others can override."""
-_TRACE = 0.2
+_SPEECH_RESIDUE = 0.2
 """Plain speech leaves up to this much in the estimate of an emotion. That must not block the lips or the lids."""
 
 
@@ -142,7 +142,7 @@ def map_expressions(names: Sequence[str]) -> FaceMap:
     expressions = []
     for expression in face.expressions:
         name = names[face.morphs[expression.morphs[0]].node]
-        expressions.append(replace(expression, threshold=_TRACE if squeeze(name) in _EMOTIONS else 0.0))
+        expressions.append(replace(expression, threshold=_SPEECH_RESIDUE if squeeze(name) in _EMOTIONS else 0.0))
     return replace(face, expressions=tuple(expressions))
 
 
@@ -196,7 +196,7 @@ def _expressions(driven: Sequence[tuple[Control, Gains]], morphs: Sequence[Morph
             gains=tuple(spread.values()),
             morphs=tuple(places[node, target] for node, target, _ in control.targets),
             weights=tuple(weight for _, _, weight in control.targets),
-            threshold=_TRACE if name in _EMOTIONS and _suppresses(control, driven) else 0.0,
+            threshold=_SPEECH_RESIDUE if name in _EMOTIONS and _suppresses(control, driven) else 0.0,
             binary=control.binary,
             blocked_by=tuple(overriding[_KINDS.get(name, ""), "block"]),
             blended_by=tuple(overriding[_KINDS.get(name, ""), "blend"]),

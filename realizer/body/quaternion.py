@@ -220,3 +220,8 @@ def unflipped(turns: Array) -> Array:
 def mirror(q: Array) -> Array:
     """The same turn on the other side of the body."""
     return q * _MIRROR
+
+
+def aimed(q: Array, axis: Array, goal: Array) -> Array:
+    """`q`, and then the shortest turn that lays `axis` along `goal`. Both are of unit length."""
+    return multiply(between(rotate(q, axis), goal), q)

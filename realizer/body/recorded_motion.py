@@ -19,7 +19,7 @@ ROOT_HEIGHT = 0.975
 
 @dataclass(frozen=True, eq=False)
 class RecordedMotion:
-    """At least one frame."""
+    """Frames of a body and a face at given times, as motion files have them. There is at least one."""
 
     times: Array
     """(frames,) [s], never decreasing."""

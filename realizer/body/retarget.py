@@ -23,14 +23,12 @@ from realizer.body.joints import (
     SPINE,
     parent_among,
 )
-from realizer.body.morphs import Expression, Morph
-from realizer.body.neutral import neutral_turns
+from realizer.body.neutral_pose import metres_per_unit, neutral_turns, upright
 from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array, Y
-from realizer.body.rig import Bone, Rig, RigDescription, flatten, twist_of, unflatten
+from realizer.body.rig import Bone, Expression, Morph, Rig, RigDescription, flatten, twist_of, unflatten
 from realizer.body.skeleton import Skeleton
-from realizer.body.standard import STANDARD
-from realizer.body.stature import metres_per_unit, relative_size, upright
+from realizer.body.standard import STANDARD, relative_size
 
 _LIMBS = (("shoulder", "elbow", "wrist"), ("hip", "knee", "ankle"))
 _CHAINS = (
@@ -50,12 +48,12 @@ _CHAINS = (
 _FOREARM_TWIST = 0.55
 _FOREARM_TWIST_WITH_HELPERS = 0.15
 _ANKLE_HEIGHTS = (0.01, 0.3)
-"""From bare to platform soles, on a figure of standard size [m]."""
+"""From bare to platform soles, on a body of standard size [m]."""
 
 
 @dataclass(frozen=True, eq=False)
-class Figure:
-    """What a file says of its character, in its own units and axes."""
+class Humanoid:
+    """An avatar's nodes and face, and which node is which of our joints; in the file's own units and axes."""
 
     tree: NodeTree
     nodes: dict[str, int]
@@ -66,11 +64,11 @@ class Figure:
     jaw_opens_by_bone: bool = False
 
 
-def fit_rig(figure: Figure) -> Rig:
-    """The figure's skeleton in H-Anim's neutral pose, and how its nodes follow that skeleton."""
-    tree, nodes = figure.tree, figure.nodes
+def fit_rig(humanoid: Humanoid) -> Rig:
+    """The humanoid's skeleton in H-Anim's neutral pose, and how its nodes follow that skeleton."""
+    tree, nodes = humanoid.tree, humanoid.nodes
     in_file = {joint: tree.world[node, :3, 3] for joint, node in nodes.items()}
-    _require_limb_lengths(figure, in_file)
+    _require_limb_lengths(humanoid, in_file)
     unit = metres_per_unit(in_file)
     model = transform(unit * upright(in_file), np.zeros(3))
     rest = model @ tree.world
@@ -87,12 +85,11 @@ def fit_rig(figure: Figure) -> Rig:
     model[:3, 3] = shift
     skeleton = Skeleton.from_centres({joint: centre + shift for joint, centre in centres.items()})
 
-    bones = {bone.node: bone for bone in _bones(figure, rest, turns, hosts)}
-    bones |= {bone.node: bone for side in SIDES for bone in _forearm(figure, side, rest, turns)}
+    bones = {bone.node: bone for bone in _bones(humanoid, rest, turns, hosts)}
+    bones |= {bone.node: bone for side in SIDES for bone in _forearm(humanoid, side, rest, turns)}
     ordered = tuple(bones[node] for node in tree.order if node in bones)
-    return Rig(
-        _plumb(skeleton), tree, RigDescription(flatten(model), ordered, figure.morphs, figure.expressions), nodes
-    )
+    description = RigDescription(flatten(model), ordered, humanoid.morphs, humanoid.expressions)
+    return Rig(_with_vertical_limbs(skeleton), tree, description, nodes)
 
 
 def stand_on_floor(rig: Rig, soles: float) -> Rig:
@@ -107,12 +104,12 @@ def stand_on_floor(rig: Rig, soles: float) -> Rig:
     return replace(rig, skeleton=Skeleton(offsets), description=replace(rig.description, model=flatten(model)))
 
 
-def _require_limb_lengths(figure: Figure, points: Mapping[str, Array]) -> None:
+def _require_limb_lengths(humanoid: Humanoid, points: Mapping[str, Array]) -> None:
     least = 1e-3 * relative_size(points)
     for side in SIDES:
         for start, end in (pair for limb in _LIMBS for pair in pairwise(f"{side}_{j}" for j in limb)):
             if end in points and not np.linalg.norm(points[end] - points[start]) > least:
-                raise RealizerError(f"the bone '{figure.tree.names[figure.nodes[start]]}' has no length")
+                raise RealizerError(f"the bone '{humanoid.tree.names[humanoid.nodes[start]]}' has no length")
 
 
 def _hosts(nodes: Mapping[str, int]) -> dict[str, str]:
@@ -155,7 +152,7 @@ def _to_origin(centres: Mapping[str, Array], points: Mapping[str, Array]) -> Arr
     return np.asarray(goal - (centres["l_ankle"] + centres["r_ankle"]) / 2)
 
 
-def _plumb(skeleton: Skeleton) -> Skeleton:
+def _with_vertical_limbs(skeleton: Skeleton) -> Skeleton:
     """The same without rounding errors in the limbs, which inverse kinematics takes to be vertical."""
     offsets = skeleton.offsets.copy()
     offsets[[INDEX[f"{side}_{joint}"] for side in SIDES for limb in _LIMBS for joint in limb[1:]], ::2] = 0.0
@@ -168,29 +165,29 @@ def _neutral_matrix(rest: Array, turn: Array, centre: Array) -> tuple[float, ...
     return flatten(transform(matrix @ rest[:3, :3], matrix @ (rest[:3, 3] - centre)))
 
 
-def _bones(figure: Figure, rest: Array, turns: Mapping[str, Array], hosts: Mapping[str, str]) -> Iterator[Bone]:
-    for joint, node in figure.nodes.items():
+def _bones(humanoid: Humanoid, rest: Array, turns: Mapping[str, Array], hosts: Mapping[str, str]) -> Iterator[Bone]:
+    for joint, node in humanoid.nodes.items():
         # The last joint at a centre carries the turns of all; the hips are shared, and stay with the spine.
-        guests = [] if joint == ROOT else [guest for guest, host in hosts.items() if host == joint]
+        sharing = [] if joint == ROOT else [other for other, host in hosts.items() if host == joint]
         yield Bone(
             node,
-            max(INDEX[member] for member in (joint, *guests)),
+            max(INDEX[member] for member in (joint, *sharing)),
             _neutral_matrix(rest[node], turns[joint], rest[node, :3, 3]),
-            damping=figure.eye_damping if joint in EYES else 0.0,
-            jaw_angle=JAW_ANGLE if joint == JAW and figure.jaw_opens_by_bone else 0.0,
+            damping=humanoid.eye_damping if joint in EYES else 0.0,
+            jaw_angle=JAW_ANGLE if joint == JAW and humanoid.jaw_opens_by_bone else 0.0,
         )
 
 
-def _forearm(figure: Figure, side: str, rest: Array, turns: Mapping[str, Array]) -> Iterator[Bone]:
+def _forearm(humanoid: Humanoid, side: str, rest: Array, turns: Mapping[str, Array]) -> Iterator[Bone]:
     """The forearm and its twist bones share the wrist's twist, so that the skin there keeps its girth."""
-    tree, elbow, wrist = figure.tree, f"{side}_elbow", f"{side}_wrist"
-    if wrist not in figure.nodes:
+    tree, elbow, wrist = humanoid.tree, f"{side}_elbow", f"{side}_wrist"
+    if wrist not in humanoid.nodes:
         return
-    forearm, hand = figure.nodes[elbow], figure.nodes[wrist]
+    forearm, hand = humanoid.nodes[elbow], humanoid.nodes[wrist]
     start, axis = rest[forearm, :3, 3], rest[hand, :3, 3] - rest[forearm, :3, 3]
     shares = {
         node: float(np.clip((rest[node, :3, 3] - start) @ axis / (axis @ axis), 0.4, 0.85))
-        for node in tree.below(forearm) - tree.below(hand) - set(figure.nodes.values())
+        for node in tree.below(forearm) - tree.below(hand) - set(humanoid.nodes.values())
         if re.search("twist|roll", tree.names[node], re.IGNORECASE)
     }
     shares[forearm] = _FOREARM_TWIST_WITH_HELPERS if shares else _FOREARM_TWIST

@@ -21,7 +21,7 @@ _WEIGHT_SHIFT = 0.03
 
 
 class Tree:
-    """Some joints with all that they hang on, the root first."""
+    """Forward kinematics for some of the joints, which must include all their ancestors, the root first."""
 
     def __init__(self, joints: Sequence[str]) -> None:
         self.joints = np.array([INDEX[joint] for joint in joints])
@@ -78,6 +78,11 @@ class Skeleton:
         """The length of the bone that ends at `joint` [m]."""
         return float(np.linalg.norm(self.offsets[INDEX[joint]]))
 
+    @property
+    def leg_length(self) -> float:
+        """From the hip to the ankle [m]."""
+        return self.length("l_knee") + self.length("l_ankle")
+
     def centre(self, joint: str) -> Array:
         """Where `joint` is in the neutral pose [m]."""
         centre: Array = self.offsets[path_to(joint)].sum(axis=0)
@@ -132,7 +137,7 @@ def follow(offsets: Array, rotations: Array, path: Sequence[int]) -> tuple[Array
 
 @dataclass(frozen=True, eq=False)
 class Rest:
-    """A body with nothing to do."""
+    """The pose of a character with no behavior: the root's position [m], and all local rotations."""
 
     skeleton: Skeleton
     root: Array

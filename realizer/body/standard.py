@@ -1,6 +1,11 @@
 """An adult of standard proportions: the MPEG-4 figure, with its limbs straightened."""
 
-from realizer.body.joints import FINGERS, mirrored
+from collections.abc import Mapping
+
+import numpy as np
+
+from realizer.body.joints import FINGERS, SIDES, mirrored
+from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 
 _CENTRES = {
@@ -45,3 +50,23 @@ _CENTRES |= {
 }
 
 STANDARD = Skeleton.from_centres({mirrored(joint): (-x, y, z) for joint, (x, y, z) in _CENTRES.items()} | _CENTRES)
+
+
+STANDARD_HEIGHT = 1.78
+_STANDARD_POINTS = {joint: STANDARD.centre(joint) for joint in STANDARD.names}
+
+
+def relative_size(points: Mapping[str, Array]) -> float:
+    """How large a figure with these joint centres is, against the standard one."""
+    low = "ankle" if all(f"{side}_ankle" in points for side in SIDES) else "knee"
+    own, standard = (
+        np.linalg.norm(centres["skullbase"] - midpoint(centres, "hip"))
+        + np.linalg.norm(centres["l_hip"] - centres[f"l_{low}"])
+        for centres in (points, _STANDARD_POINTS)
+    )
+    return float(own / standard)
+
+
+def midpoint(points: Mapping[str, Array], joint: str) -> Array:
+    """Between the left and the right joint of this name."""
+    return (points[f"l_{joint}"] + points[f"r_{joint}"]) / 2

@@ -25,7 +25,7 @@ class Durations:
 
 @dataclass(frozen=True, slots=True)
 class Poses:
-    """A row for each sampled time."""
+    """What a motion unit gives, with a row for each sampled time."""
 
     rotations: Mapping[str, Array]
     """(samples, 4) local rotations, for the joints that the unit moves."""
@@ -34,7 +34,7 @@ class Poses:
 
 
 class MotionUnit(Protocol):
-    """Units are immutable and hashable, since their baked clips are cached."""
+    """A movement as a function of canonical time. It is immutable and hashable, since its clips are cached."""
 
     def __hash__(self) -> int: ...
 

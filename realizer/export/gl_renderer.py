@@ -11,9 +11,9 @@ from PIL import Image
 from realizer.base.errors import RealizerError
 from realizer.export import lighting
 from realizer.export.camera import NEAR, Camera, Size
-from realizer.export.materials import GAMMA, Texture
 from realizer.export.rasterizer import DITHER, SUPERSAMPLING
 from realizer.export.skinning import Posed, Surface
+from realizer.export.texture import GAMMA, Texture
 
 _FAR = 100.0
 _VERTEX_SHADER = f"""
@@ -36,7 +36,7 @@ void main() {{
 _FRAGMENT_SHADER = f"""
 #version 330
 uniform sampler2D image;
-uniform vec3 lamp_directions[3], lamp_colours[3], ambient, sky, glint_direction;
+uniform vec3 light_directions[3], light_colours[3], ambient, sky, half_vector;
 uniform vec4 least_alpha;
 uniform vec2 gloss;
 in vec3 v_normal;
@@ -51,9 +51,9 @@ void main() {{
     vec3 n = normalize(gl_FrontFacing ? v_normal : -v_normal);
     vec3 light = ambient + n.y * sky;
     for (int i = 0; i < 3; i++)
-        light += lamp_colours[i] * max(dot(n, lamp_directions[i]) + {lighting.WRAP}, 0.0) / {1 + lighting.WRAP};
-    float glint = gloss.x * pow(max(dot(n, glint_direction), 1e-4), gloss.y);
-    pixel = vec4(pow(clamp(colour.rgb * light + glint, 0.0, 1.0), vec3({1 / GAMMA})), 1);
+        light += light_colours[i] * max(dot(n, light_directions[i]) + {lighting.WRAP}, 0.0) / {1 + lighting.WRAP};
+    float specular = gloss.x * pow(max(dot(n, half_vector), 1e-4), gloss.y);
+    pixel = vec4(pow(clamp(colour.rgb * light + specular, 0.0, 1.0), vec3({1 / GAMMA})), 1);
 }}
 """
 _WHITE = Texture(Image.new("RGBA", (1, 1), "white"), (True, True))
@@ -68,7 +68,7 @@ class GlRenderer:
         self._target = context.simple_framebuffer(self._size)
         self._program = context.program(vertex_shader=_VERTEX_SHADER, fragment_shader=_FRAGMENT_SHADER)
         self._uniforms: dict[str, Any] = {name: self._program[name] for name in self._program}
-        for name in ("lamp_directions", "lamp_colours", "ambient", "sky", "glint_direction"):
+        for name in ("light_directions", "light_colours", "ambient", "sky", "half_vector"):
             self._uniforms[name].write(getattr(lighting, name.upper()).tobytes())
         self._meshes: dict[Surface, tuple[moderngl.Buffer, moderngl.VertexArray]] = {}
         self._textures: dict[tuple[int, tuple[bool, bool]], moderngl.Texture] = {}
@@ -85,9 +85,9 @@ class GlRenderer:
             vertices.write(seen.astype(np.float32).tobytes())
             cutoff = material.alpha_cutoff if material.alpha_mode == "MASK" else -1.0
             self._uniforms["least_alpha"].value = tuple(DITHER) if material.alpha_mode == "BLEND" else (cutoff,) * 4
-            self._uniforms["gloss"].value = lighting.gloss(material.roughness)
+            self._uniforms["gloss"].value = lighting.gloss(posed.surface.roughness)
             self._context.enable_only(moderngl.DEPTH_TEST | (0 if material.double_sided else moderngl.CULL_FACE))
-            self._texture(material.texture or _WHITE).use()
+            self._texture(posed.surface.texture or _WHITE).use()
             mesh.render()
         return Image.frombytes("RGBa", self._size, self._target.read(components=4)).reduce(SUPERSAMPLING)
 

@@ -7,23 +7,23 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from realizer.export.camera import Camera, Size
-from realizer.export.materials import GAMMA, Floats
 from realizer.export.skinning import Posed
+from realizer.export.texture import GAMMA, Floats
 
 
 def _unit(*vector: float) -> Floats:
     return np.asarray(np.array(vector) / np.linalg.norm(vector), np.float32)
 
 
-# The lamps travel with the camera: +X is its right, +Y up and +Z toward it. Colours are linear.
-LAMP_DIRECTIONS = np.array([_unit(-0.5, 0.55, 0.7), _unit(0.75, 0.05, 0.6), _unit(0.6, 0.5, -0.7)])
-LAMP_COLOURS = np.array([[0.76, 0.72, 0.67], [0.17, 0.19, 0.22], [0.30, 0.31, 0.34]], np.float32)
+# The lights move with the camera: +X is its right, +Y up and +Z toward it. Colours are linear.
+LIGHT_DIRECTIONS = np.array([_unit(-0.5, 0.55, 0.7), _unit(0.75, 0.05, 0.6), _unit(0.6, 0.5, -0.7)])
+LIGHT_COLOURS = np.array([[0.76, 0.72, 0.67], [0.17, 0.19, 0.22], [0.30, 0.31, 0.34]], np.float32)
 AMBIENT = np.array([0.23, 0.225, 0.23], np.float32)
 SKY = np.array([0.06, 0.07, 0.085], np.float32)
 """Added to the ambient light on what faces up, and taken from what faces down."""
 WRAP = 0.15
-"""How far light reaches around a form, as it does from a large lamp."""
-GLINT_DIRECTION = _unit(*(LAMP_DIRECTIONS[0] + np.array([0, 0, 1])))
+"""How far light reaches around a form, as it does from an area light."""
+HALF_VECTOR = _unit(*(LIGHT_DIRECTIONS[0] + np.array([0, 0, 1])))
 
 _WALL, _FLOOR, _SHADOW = (222, 229, 238), (245, 243, 240), (62, 66, 82)
 _SHADOW_CELLS = 160
@@ -36,12 +36,12 @@ def gloss(roughness: float) -> tuple[float, float]:
 
 def shade(colours: Floats, normals: Floats, roughness: float) -> Floats:
     """Display colours from 0 to 1, for linear `colours` (n, 3) and unit `normals` in the camera's axes."""
-    lit = np.maximum(normals @ LAMP_DIRECTIONS.T + WRAP, 0) / (1 + WRAP)
-    light = lit @ LAMP_COLOURS + AMBIENT + normals[:, 1:2] * SKY
+    lit = np.maximum(normals @ LIGHT_DIRECTIONS.T + WRAP, 0) / (1 + WRAP)
+    light = lit @ LIGHT_COLOURS + AMBIENT + normals[:, 1:2] * SKY
     strength, exponent = gloss(roughness)
     # The floor keeps the power out of denormal numbers, which are slow.
-    glint = strength * np.maximum(normals @ GLINT_DIRECTION, 1e-6 ** (1 / exponent)) ** exponent
-    return np.asarray(np.clip(colours * light + glint[:, None], 0, 1) ** (1 / GAMMA), np.float32)
+    specular = strength * np.maximum(normals @ HALF_VECTOR, 1e-6 ** (1 / exponent)) ** exponent
+    return np.asarray(np.clip(colours * light + specular[:, None], 0, 1) ** (1 / GAMMA), np.float32)
 
 
 def backdrop(camera: Camera, surfaces: Sequence[Posed]) -> Image.Image:

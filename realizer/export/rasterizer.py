@@ -9,8 +9,8 @@ from PIL import Image
 
 from realizer.export.camera import NEAR, Camera
 from realizer.export.lighting import shade
-from realizer.export.materials import Floats
 from realizer.export.skinning import Indices, Posed
+from realizer.export.texture import Floats
 
 SUPERSAMPLING = 2
 DITHER = np.array([0.125, 0.625, 0.875, 0.375], np.float32)
@@ -104,7 +104,7 @@ class _Layer:
         normals = self._blend(self._normals, triangle, weights)
         sides = np.where(self._area[triangle] < 0, np.float32(1), np.float32(-1))
         normals *= (sides / np.sqrt(np.einsum("ni,ni->n", normals, normals) + 1e-12))[:, None]
-        return shade(self._paint(triangle, weights)[:, :3], normals, self._surface.material.roughness)
+        return shade(self._paint(triangle, weights)[:, :3], normals, self._surface.roughness)
 
     def solid(self, triangle: Indices, x: Indices, y: Indices) -> Indices | slice:
         """Which of these samples are not holes."""
@@ -127,7 +127,7 @@ class _Layer:
 
     def _paint(self, triangle: Indices, weights: Floats) -> Floats:
         colours = self._blend(self._surface.colours, triangle, weights)
-        texture = self._surface.material.texture
+        texture = self._surface.texture
         if texture is None:
             return colours
         return colours * texture.sample(self._blend(self._surface.uv, triangle, weights), self._uv_per_sample)

@@ -34,10 +34,13 @@ class Recording:
         """If a `character` is named, the others are left out."""
         if not ticks:
             raise RealizerError("nothing was performed, so there is nothing to write")
-        chosen, cast = world.first_character if character is None else world.character(character), characters_in(ticks)
-        if chosen.id not in cast:
-            raise NotFoundError(unknown("character of this performance", chosen.id, cast))
-        if character is not None and len(cast) > 1:
+        chosen, present = (
+            world.first_character if character is None else world.character(character),
+            characters_in(ticks),
+        )
+        if chosen.id not in present:
+            raise NotFoundError(unknown("character of this performance", chosen.id, present))
+        if character is not None and len(present) > 1:
             ticks = [_only(chosen.id, tick) for tick in ticks]
         targets = {name: target.position for name, target in world.targets.by_id.items()}
         return cls(chosen.avatar, round(world.fps), ticks, targets, chosen.id)
@@ -112,8 +115,8 @@ def _only(character: str, tick: Tick) -> Tick:
 
 
 def needed_ticks(ticks: Iterable[Tick], fps: int, rates: Sequence[int], *, sound: bool) -> Iterator[Tick]:
-    """The first and the last; those on both sides of feedback, of a change of cast, and of each frame that is taken
-    at one of `rates` a second; and with `sound`, all that are not silent. `fps` is their own rate.
+    """The first and the last; those on both sides of feedback, of a change of characters, and of each frame that is
+    taken at one of `rates` a second; and with `sound`, all that are not silent. `fps` is their own rate.
     """
     ticks = iter(ticks)
     if (first := next(ticks, None)) is None:

@@ -46,9 +46,9 @@ def _pictures(
     shown_at = times[-1] - duration + np.arange(max(np.ceil(duration * FPS), 1)) / FPS
     ticks = np.searchsorted((times[1:] + times[:-1]) / 2, shown_at).tolist()
     shown = [frames[tick] for tick in ticks]
-    things = {name: position for name, position in recording.targets.items() if name != CAMERA}
+    targets = {name: position for name, position in recording.targets.items() if name != CAMERA}
     for number, (frame, camera) in enumerate(zip(shown, cameras(shown, View(), size), strict=True), 1):
-        yield renderer.render(frame, camera, things)
+        yield renderer.render(frame, camera, targets)
         progress(number / len(shown))
 
 

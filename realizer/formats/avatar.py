@@ -17,7 +17,7 @@ from realizer.body.face import SHAPES
 from realizer.body.face_map import Control, map_face
 from realizer.body.joints import EYES, JAW, JOINTS
 from realizer.body.node_tree import NodeTree
-from realizer.body.retarget import Figure, fit_rig, stand_on_floor
+from realizer.body.retarget import Humanoid, fit_rig, stand_on_floor
 from realizer.body.rig import Rig
 from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.formats.glb import Geometry, Glb, pick, read_geometry, read_glb
@@ -110,7 +110,7 @@ def _load(data: bytes, name: str) -> Avatar:
         eye_bones=all(eye in nodes for eye in EYES),
         jaw_bone=JAW in nodes,
     )
-    figure = Figure(
+    humanoid = Humanoid(
         tree,
         nodes,
         face.morphs,
@@ -118,7 +118,7 @@ def _load(data: bytes, name: str) -> Avatar:
         eye_damping=vrm.eye_damping if vrm else 0.0,
         jaw_opens_by_bone=not face.opens_mouth,
     )
-    rig = _on_its_soles(fit_rig(figure), geometry)
+    rig = _on_its_soles(fit_rig(humanoid), geometry)
     warnings = (*bone_warnings(nodes, eyes_by_shapes=face.turns_eyes), *face.warnings)
     if not geometry:
         warnings += ("no mesh: the character moves, but nothing of it will be seen",)

@@ -15,7 +15,7 @@ from realizer.body.joints import EYES, INDEX, JAW, JOINTS, parent_among
 from realizer.body.node_tree import NodeTree, decomposed, rotation_of, transform
 from realizer.body.quaternion import Array
 from realizer.body.recorded_motion import RecordedMotion
-from realizer.body.retarget import Figure, fit_rig
+from realizer.body.retarget import Humanoid, fit_rig
 from realizer.body.rig import Rig, unflatten
 from realizer.body.skeleton import forward_kinematics
 from realizer.formats.avatar import Avatar
@@ -151,7 +151,7 @@ def write_vrma(motion: RecordedMotion, avatar: Avatar, progress: Progress) -> by
     tree = _tree(points)
     names = [expression.name for expression in vrm.expressions] if vrm and vrm.expressions else PRESETS
     face = map_expressions(names)
-    rig = fit_rig(Figure(tree, {joint: node for node, joint in enumerate(points)}, face.morphs, face.expressions))
+    rig = fit_rig(Humanoid(tree, {joint: node for node, joint in enumerate(points)}, face.morphs, face.expressions))
     rotations, translations, weights = bone_tracks(motion, rig, progress)
 
     file = AnimatedGlb(motion.times)

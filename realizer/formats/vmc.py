@@ -16,10 +16,9 @@ from realizer.body.face import SHAPES
 from realizer.body.face_map import map_expressions
 from realizer.body.frame import Frame
 from realizer.body.joints import ARM, INDEX, JOINTS, PARENT_INDEX, ROOT, path_to
-from realizer.body.morphs import MorphWeights
 from realizer.body.node_tree import rotation_of
 from realizer.body.quaternion import Array
-from realizer.body.rig import unflatten
+from realizer.body.rig import MorphWeights, unflatten
 from realizer.body.skeleton import Skeleton, Tree, forward_kinematics
 from realizer.formats import osc
 from realizer.formats.avatar import Avatar

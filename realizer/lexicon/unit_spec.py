@@ -18,8 +18,8 @@ from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.spelling import respelled
 from realizer.motion import manner
 from realizer.motion.clip import Clip, bake
+from realizer.motion.manner import RepeatedUnit, way_back
 from realizer.motion.procanimation import ProcAnimation
-from realizer.motion.repetition import RepeatedUnit, way_back
 from realizer.timing.phases import Phase, Role, phase
 
 HOLDS = ("preStrokeHoldDuration", "postStrokeHoldDuration")

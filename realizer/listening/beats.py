@@ -18,6 +18,8 @@ _OLDEST_WORLD = 1e9
 
 
 class _Ticks(Mapping[str, float | None]):
+    """The times of all ticks by their names. It lists only the next few, from `upcoming` on."""
+
     def __init__(self, time_of: Callable[[int], float | None], upcoming: int) -> None:
         self._time_of, self._upcoming = time_of, upcoming
 
@@ -40,7 +42,7 @@ def _period(bpm: object) -> float:
 
 
 class Metronome:
-    """`tick1` is at `start`, or one period after it is first asked. It observes `{"bpm": 120}`."""
+    """Ticks at a fixed tempo, from `start` or one period after it is first asked. It observes `{"bpm": 120}`."""
 
     def __init__(self, bpm: float = 60, start: float | None = None) -> None:
         if start is not None and not abs(start) < _OLDEST_WORLD:

@@ -9,7 +9,7 @@ _VOICE = {True: True, False: False, "on": True, "off": False}
 
 
 class TurnEnd:
-    """Its one point, `end`, is when the person stopped speaking. It observes `{"voice": true}` and `false`.
+    """Predicts one point, `end`: when the person stopped speaking. It observes `{"voice": true}` and `false`.
 
     A silence may be only a breath, so at first the end is put `patience` [s] after the voice stopped. It
     comes forward as the silence grows, and is withdrawn when the voice goes on.

@@ -6,7 +6,7 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, LEGS, SIDES, SPINE, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest, follow, planted_root
-from realizer.motion.keyposes.arm import Arm
+from realizer.motion.arm import Arm
 
 HEAD = "skullbase"
 MOVED = {

@@ -1,1 +1,1 @@
-"""Kinematic motion units."""
+"""Kinematic motion: motion units and their clips, postures, gaze and pointing."""

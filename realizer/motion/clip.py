@@ -1,10 +1,11 @@
 """A motion unit baked to a table, so that playing it is a look-up. Retiming never touches the table."""
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, wraps
 from threading import Lock
-from typing import NamedTuple
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -21,12 +22,12 @@ from realizer.motion import effort
 _SAMPLE_COUNTS = (257, 1025, 4097)
 _TOLERANCE = 0.002
 """How far a quaternion may lie from the line between its neighbours: about 0.25 degrees."""
-_CREEP = 0.05
-"""A share of the greatest speed."""
+_AT_REST = 0.05
+"""A clip that begins and ends with this share of its greatest speed eases itself."""
 
 _TIPS = [(path_to(f"{side}_wrist"), np.zeros(3)) for side in SIDES] + [(path_to("skullbase"), 0.5 * quat.Z)]
 """Each one's joints from the root on, and its place from the last [m]."""
-_CARRYING = {*LEGS, *(JOINTS[joint] for path, _ in _TIPS for joint in path)}
+_MOVING_TIPS = {*LEGS, *(JOINTS[joint] for path, _ in _TIPS for joint in path)}
 _KEPT_BYTES, _LEAST_BYTES = 40_000_000, 150_000
 """Of the tables that are kept; their mirrors may add as much. The shipped gestures take three quarters of it.
 
@@ -37,6 +38,10 @@ Values = tuple[tuple[str, float], ...]
 
 PARTS = {f"{side}_arm": frozenset(ARM[side]) for side in SIDES}
 PARTS["trunk"] = frozenset(JOINTS).difference(*PARTS.values())
+
+_Value = TypeVar("_Value")
+_Rest = ParamSpec("_Rest")
+_RESULTS_A_CLIP = 16
 
 
 class Recipe(NamedTuple):
@@ -49,7 +54,7 @@ class Recipe(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Clip:
-    """Poses at even steps of canonical time."""
+    """A table of poses at even steps of canonical time, for the joints `names`."""
 
     skeleton: Skeleton
     names: tuple[str, ...]
@@ -83,7 +88,7 @@ class Clip:
     def eases_itself(self) -> bool:
         """Whether it begins and ends with next to no speed."""
         steps = np.abs(np.diff(self.table, axis=0)).max(axis=(1, 2), initial=0)
-        return self.shift is None and bool(steps[[0, -1]].max() <= _CREEP * steps.max())
+        return self.shift is None and bool(steps[[0, -1]].max() <= _AT_REST * steps.max())
 
     @cached_property
     def mirror(self) -> "Clip":
@@ -106,15 +111,15 @@ class Clip:
     @cached_property
     def turned(self) -> Array:
         """(samples, joints): how far each has turned by then [rad], for the joints that are not eyes or fingers."""
-        table = self.only(_CARRYING).table
+        table = self.only(_MOVING_TIPS).table
         steps = 2 * np.linalg.norm(np.diff(table, axis=0, prepend=table[:1]), axis=-1)
         return np.asarray(steps.cumsum(axis=0))
 
     def tips_at(self, weight: float) -> Array:
         """`tips` where the clip is laid over the neutral pose by a weight."""
-        carrying, offsets = self.only(_CARRYING), self.skeleton.offsets
-        turns = blending.blend(quat.IDENTITY, carrying.table, np.array([weight]), carrying.joints)
-        matrices = dict(zip(carrying.joints.tolist(), quat.to_matrix(turns).swapaxes(0, 1), strict=True))
+        moving, offsets = self.only(_MOVING_TIPS), self.skeleton.offsets
+        turns = blending.blend(quat.IDENTITY, moving.table, np.array([weight]), moving.joints)
+        matrices = dict(zip(moving.joints.tolist(), quat.to_matrix(turns).swapaxes(0, 1), strict=True))
         tips = np.empty((len(turns), len(_TIPS), 3))
         for tip, (path, end) in enumerate(_TIPS):
             point = end
@@ -124,7 +129,7 @@ class Clip:
             tips[:, tip] = point
         if self.moves_legs:
             poses = neutral_poses(len(turns))
-            poses[:, carrying.joints] = turns
+            poses[:, moving.joints] = turns
             shift = 0.0 if self.shift is None else weight * self.shift
             tips += (planted_root(offsets, poses) - offsets[0] + shift)[:, None]
         return tips
@@ -207,3 +212,19 @@ def _like(model: Clip, whole: Clip) -> Clip:
     """`whole`, mirrored and cut down as `model` was."""
     whole = whole.mirror if model.recipe and model.recipe.mirrored else whole
     return whole.only(model.names, shift=model.shift is not None)
+
+
+def cached_on_clip(function: Callable[Concatenate[Clip, _Rest], _Value]) -> Callable[Concatenate[Clip, _Rest], _Value]:
+    """Cache a few results for each clip, as long as that lives. `lru_cache` would keep its table alive."""
+    caches: WeakKeyDictionary[Clip, dict[Hashable, _Value]] = WeakKeyDictionary()
+
+    @wraps(function)
+    def wrapper(clip: Clip, /, *args: _Rest.args, **kwargs: _Rest.kwargs) -> _Value:
+        results, key = caches.setdefault(clip, {}), (args, *kwargs.items())
+        if (result := results.get(key)) is None:
+            if len(results) >= _RESULTS_A_CLIP:
+                results.clear()
+            result = results[key] = function(clip, *args, **kwargs)
+        return result
+
+    return wrapper

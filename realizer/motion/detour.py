@@ -10,8 +10,7 @@ from realizer.body.collision import collision_model, hand_points
 from realizer.body.joints import INDEX, JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import forward_kinematics
-from realizer.motion.clip import Clip
-from realizer.motion.weak_cache import cached_on_first_argument
+from realizer.motion.clip import Clip, cached_on_clip
 
 _WEIGHTS = np.array([0.08, 0.17, 0.28, 0.4, 0.55, 0.7, 0.85])
 _TURNS = np.array(
@@ -51,7 +50,7 @@ def detour(arm: Clip, rows: tuple[int, ...], ground: Array) -> Detour | None:
     return best if best.turn.any() else None
 
 
-@cached_on_first_argument
+@cached_on_clip
 def _best(arm: Clip, rows: tuple[int, ...], pose: bytes) -> Detour:
     ground, side = np.frombuffer(pose).reshape(len(JOINTS), 4), arm.names[0][0]
     shoulder = INDEX[f"{side}_shoulder"]

@@ -1,4 +1,4 @@
-"""How far a change of pose carries the hands, and how long a body needs for that."""
+"""How far a change of pose moves the hands, and how long a body needs for that."""
 
 import math
 
@@ -25,7 +25,7 @@ _LEVERS = {ROOT: 0.6, "sacroiliac": 0.6, **dict.fromkeys(SPINE, 0.55), **dict.fr
 _LEVERS |= {f"{s}_{joint}": 0.22 for s in ARM for joint in ("hip", "knee")}
 _LEVERS |= {joint: lever for s in ARM for joint, lever in zip(ARM[s], (0.6, 0.6, 0.55, 0.28, 0.04), strict=False)}
 LEVERS = np.array([_LEVERS.get(joint, 0.002) for joint in JOINTS])
-"""About how far a radian at each joint carries a wrist or the head [m]."""
+"""About how far a radian at each joint moves a wrist or the head [m]."""
 
 
 def travel(before: Array, after: Array, joints: NDArray[np.intp] | slice = slice(None)) -> float:

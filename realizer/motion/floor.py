@@ -5,11 +5,12 @@ Lengths here are shares of the height of the body's root when it stands.
 
 import numpy as np
 
+from realizer.body import ik
 from realizer.body import quaternion as quat
+from realizer.body.easing import lift_to_clear
 from realizer.body.joints import INDEX, PARENT_INDEX, SIDES, path_to
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.skeleton import follow, forward_kinematics
-from realizer.motion.posture_change import lift_to_clear
 
 NEAR_FLOOR = 0.5
 """A root under this height may have more than the feet reach the floor."""
@@ -58,6 +59,8 @@ def lift_of_feet(offsets: Array, roots: Array, rotations: Array) -> Array:
 
 
 class _Bodies:
+    """A batch of poses whose joints are turned one by one, with the forward kinematics kept up to date."""
+
     def __init__(self, offsets: Array, roots: Array, rotations: Array) -> None:
         size = offsets[:, 0, 1:2]
         self._offsets, self._roots, self.rotations = offsets / size[:, None], roots / size, rotations
@@ -70,7 +73,7 @@ class _Bodies:
         return self._orientations[:, INDEX[joint]]
 
     def turn_up(self, joint: str, point: Array, flesh: float) -> None:
-        """Turn a joint until a point that it carries is clear."""
+        """Turn a joint until a point below it is clear of the floor."""
         lift = lift_to_clear(point[:, 1] - flesh, _SOFTNESS)
         if lift.any():
             lever = point - self.at(joint)
@@ -87,10 +90,8 @@ class _Bodies:
         reach = self.at(wrist) - self.at(shoulder)
         goal = reach + lift[:, None] * Y
         upper, lower = (self._offsets[:, INDEX[joint], 1] for joint in (elbow, wrist))
-        cosines = (np.array([np.vecdot(reach, reach), np.vecdot(goal, goal)]) - upper**2 - lower**2) / (
-            2 * upper * lower
-        )
-        bent, wanted = np.arccos(cosines.clip(np.cos(_MOST_BEND), 1))
+        squares = np.array([np.vecdot(reach, reach), np.vecdot(goal, goal)])
+        bent, wanted = np.minimum(ik.bend_for(upper, lower, squares), _MOST_BEND)
         self.rotations[:, INDEX[elbow]] = quat.multiply(quat.about(X, bent - wanted), self.rotations[:, INDEX[elbow]])
         self._pose()
         self._turn(shoulder, quat.between(quat.normalize(self.at(wrist) - self.at(shoulder)), quat.normalize(goal)))

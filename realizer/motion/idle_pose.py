@@ -13,7 +13,7 @@ from realizer.body.quaternion import Array
 
 
 class Signal(IntEnum):
-    """Angles are in radians; yaw is to the character's left and pitch is down."""
+    """The numbers that idle motion consists of. Angles are in radians; yaw is to the left and pitch is down."""
 
     BREATH = 0
     """From 0, empty, to about 1."""

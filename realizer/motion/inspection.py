@@ -73,9 +73,8 @@ def _unit_faults(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> Iterator[
 def _faults(skeleton: Skeleton, roots: Array, rotations: Array, rate: float) -> Iterator[Fault]:
     for joint, past in past_limits(rotations).items():
         if past.max() > _PAST:
-            yield Fault(
-                "limit", past.argmax() / rate, f"{joint} is {np.degrees(past.max()):.0f} degrees past its limit"
-            )
+            message = f"{joint} is {np.degrees(past.max()):.0f} degrees past its limit"
+            yield Fault("limit", past.argmax() / rate, message)
     positions, orientations = forward_kinematics(skeleton.offsets, roots, rotations)
     model = collision_model(skeleton)
     for side in SIDES:
@@ -84,9 +83,8 @@ def _faults(skeleton: Skeleton, roots: Array, rotations: Array, rate: float) -> 
         depths = np.linalg.norm(moves, axis=-1).max(axis=1)
         if depths.max() > _DEEP:
             frame, solid = np.unravel_index(depths.argmax(), depths.shape)
-            yield Fault(
-                "inside", frame / rate, f"{hand} is {depths.max():.2f} m inside the {list(model.solids)[solid]}"
-            )
+            message = f"{hand} is {depths.max():.2f} m inside the {list(model.solids)[solid]}"
+            yield Fault("inside", frame / rate, message)
 
         velocities = np.diff(positions[:, INDEX[f"{side}_wrist"]], axis=0) * rate
         speeds = np.linalg.norm(velocities, axis=1)

@@ -11,7 +11,7 @@ from realizer.body.easing import fade
 from realizer.body.joints import INDEX, SIDES, path_to
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import chained
-from realizer.motion.collarbone import collarbone, going_along
+from realizer.motion.arm import collarbone, shrug_for
 from realizer.motion.gaze import bearing, toward
 
 AIMED = ("sternoclavicular", "shoulder", "elbow", "wrist")
@@ -66,7 +66,7 @@ def aim_arms(offsets: Array, roots: Array, poses: Array, sides: NDArray[np.intp]
     axes = chest[:, :3, :3]
     target = quat.rotate(quat.inverse(poses[:, 0]), aims[:, :3] - roots) - chest[:, :3, 3]
     target = (target[:, None] @ axes)[:, 0] - bones[:, 0]
-    collar = collarbone(going_along(quat.normalize(target) * aims[:, 3:] * _FLIPS[sides])) * _MIRRORS[sides]
+    collar = collarbone(shrug_for(quat.normalize(target) * aims[:, 3:] * _FLIPS[sides])) * _MIRRORS[sides]
     blade = quat.multiply(collar, blade)
     inner, outer = quat.rotate(np.array([collar, blade]), bones[:, 1:3].swapaxes(0, 1))
     target -= inner + outer
@@ -103,12 +103,8 @@ def _wrist(target: Array, knuckle: Array, pronation: Array) -> Array:
         x, y, z = (target - quat.rotate(wrist, knuckle)).T
         level = np.hypot(x, z) + 1e-300
         angle = np.arctan2(level, -y)
-        half = (
-            0.5
-            * np.minimum(angle, _WRIST_BEND)
-            * fade((np.pi - angle) / _OPPOSITE)
-            * fade(np.hypot(level, y) / _NEAR_WRIST)
-        )
+        bend = np.minimum(angle, _WRIST_BEND) * fade((np.pi - angle) / _OPPOSITE)
+        half = 0.5 * bend * fade(np.hypot(level, y) / _NEAR_WRIST)
         scale = np.sin(half) / level
         wrist = quat.multiply(np.array([-z * scale, 0 * z, x * scale, np.cos(half)]).T, pronation)
     return wrist

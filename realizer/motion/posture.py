@@ -62,7 +62,7 @@ class PostureClips(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Posture:
-    """With no `stance` of its own, it keeps the one that it finds."""
+    """What a `<posture>` asks, as clips from any stance. With no `stance` of its own, it keeps the one it finds."""
 
     rest: Rest
     stance: str | None

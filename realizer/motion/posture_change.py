@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from realizer.body import blending
+from realizer.body import blending, ik
 from realizer.body import quaternion as quat
-from realizer.body.easing import minimum_jerk, smooth_step
+from realizer.body.easing import fade, lift_to_clear, minimum_jerk, smooth_step
 from realizer.body.joints import INDEX, JOINTS, LEGS, SIDES, path_to, slice_of
 from realizer.body.quaternion import Array, X, Y
 from realizer.body.skeleton import Skeleton, follow, neutral_poses, planted_root
@@ -37,7 +37,7 @@ _LIFT, _ROUND_THE_OTHER = 0.07, np.array([0, 0.03, 0.13])
 
 
 class Pose(NamedTuple):
-    """One pose, or a row of them."""
+    """The local rotations of all joints, and the shift of the body. With a leading axis, a row of poses."""
 
     rotations: Array
     shift: Array
@@ -63,11 +63,11 @@ class Pose(NamedTuple):
 
     def is_on_floor(self, skeleton: Skeleton) -> bool:
         """Whether the body lies or sits there."""
-        return bool(_hips(self, skeleton)[1] < _ON_FLOOR * _leg_length(skeleton))
+        return bool(_hips(self, skeleton)[1] < _ON_FLOOR * skeleton.leg_length)
 
 
 class Stage(NamedTuple):
-    """Poses at even steps of time, from rest to rest."""
+    """One part of a change of posture: poses at even steps of time, from rest to rest."""
 
     poses: Pose
     seconds: float
@@ -75,7 +75,7 @@ class Stage(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Change(Clip):
-    """All the way from one pose to another. Unlike a posture's own clip, it is played at full weight."""
+    """The clip of a whole change of posture. Unlike a posture's own clip, it is played at full weight."""
 
     seconds: float = 0.0
     """How long it takes with no hurry."""
@@ -90,20 +90,16 @@ class Change(Clip):
 
 def resting_on_floor(clip: Clip) -> Clip:
     """A clip that ends on the floor, with the hips staying where they come down. From then on the feet are free."""
-    skeleton, leg = clip.skeleton, _leg_length(clip.skeleton)
+    skeleton, leg = clip.skeleton, clip.skeleton.leg_length
     if clip.shift is not None or not Pose(neutral_poses(), np.zeros(3)).after(clip).is_on_floor(skeleton):
         return clip
     hips = _hips(Pose(clip.over(neutral_poses(), slice(None)), np.zeros(3)), skeleton)
     above = hips[:, 1] - _SEAT * leg
-    carried = np.minimum.accumulate(_ramp(above, -1.2 * _SEAT_GIVES * leg, -0.5 * _SEAT_GIVES * leg))
+    low, high = -1.2 * _SEAT_GIVES * leg, -0.5 * _SEAT_GIVES * leg
+    carried = np.minimum.accumulate(fade((above - low) / (high - low)))
     shift = np.cumsum(np.diff(hips, axis=0, prepend=hips[:1]) * (carried[:, None] - 1), axis=0)
     shift[:, 1] = lift_to_clear(above, _SEAT_GIVES * leg)
     return replace(clip, shift=shift)
-
-
-def lift_to_clear(height: Array, softness: float) -> Array:
-    """What raises a height to 0 or more. It sets in at `softness` above, so that what comes down is braked."""
-    return np.maximum(-height - softness, 0) + np.clip(softness - height, 0, 2 * softness) ** 2 / (4 * softness)
 
 
 def needs_steps(start: Pose, end: Pose, skeleton: Skeleton) -> bool:
@@ -121,9 +117,8 @@ def stepped(start: Pose, end: Pose, skeleton: Skeleton, clip: Clip | None = None
     """Each foot that has to move is lifted and put down, one after the other. `clip` moves the rest of the body."""
     rise = {side: _foot(side, end, skeleton)[0][1] - _foot(side, start, skeleton)[0][1] for side in SIDES}
     moving = sorted((side for side in SIDES if _foot_moves(side, start, end, skeleton)), key=rise.__getitem__)
-    seconds = max(
-        _STEP * (1.5 if len(moving) == 2 else 1.0), effort.easy_time(effort.travel(start.rotations, end.rotations))
-    )
+    stepping = _STEP * (1.5 if len(moving) == 2 else 1.0)
+    seconds = max(stepping, effort.easy_time(effort.travel(start.rotations, end.rotations)))
     shares = _shares(seconds)
     weights = minimum_jerk(shares)
     legs = _mixed(start, end, weights)
@@ -144,13 +139,13 @@ def lying_down(start: Pose, clip: Clip) -> Stage:
     seconds = TO_FLOOR * (1 - first / 2)
     shares = _shares(seconds)
     along = _along(clip, start, first + (1 - first) * (shares + smooth_step(shares)) / 2)
-    return Stage(_mixed(start, along, _ramp(shares, 0, 0.3)), seconds)
+    return Stage(_mixed(start, along, fade(shares / 0.3)), seconds)
 
 
 def getting_up(start: Pose, clip: Clip, end: Pose) -> Stage:
     """Back along the clip by which `start` came to be on the floor."""
     (rotations, shifts), seconds = lying_down(end, clip)
-    return Stage(_mixed(start, Pose(rotations[::-1], shifts[::-1]), _ramp(_shares(seconds), 0, 0.3)), seconds)
+    return Stage(_mixed(start, Pose(rotations[::-1], shifts[::-1]), fade(_shares(seconds) / 0.3)), seconds)
 
 
 def on_feet_of(clip: Clip, rest: Pose, held: Pose) -> Clip:
@@ -186,13 +181,13 @@ def _overreach(side: str, rotations: Array, roots: Array, held: Pose, skeleton: 
 def _step(side: str, rotations: Array, roots: Array, shares: Array, start: Pose, end: Pose, skeleton: Skeleton) -> None:
     """Bend one leg of `rotations`, in place, so that its foot is this far on its way."""
     (before, turned), (after, turns_to) = _foot(side, start, skeleton), _foot(side, end, skeleton)
-    way = _ramp(shares, 0.2, 0.8)[:, None]
+    way = fade((shares - 0.2) / (0.8 - 0.2))[:, None]
     goals = before + way * (after - before)
     if _foot_moves(side, start, end, skeleton):
-        goals += np.sin(np.pi * smooth_step(shares))[:, None] * _LIFT * _leg_length(skeleton) * Y
+        goals += np.sin(np.pi * smooth_step(shares))[:, None] * _LIFT * skeleton.leg_length * Y
         other = _foot(SIDES[side == "l"], end, skeleton)[0]
         if (before[0] - other[0]) * (after[0] - other[0]) < 0:
-            goals += np.sin(np.pi * way) * quat.rotate(end.rotations[0], _ROUND_THE_OTHER) * _leg_length(skeleton)
+            goals += np.sin(np.pi * way) * quat.rotate(end.rotations[0], _ROUND_THE_OTHER) * skeleton.leg_length
 
     leg = [INDEX[f"{side}_{joint}"] for joint in ("hip", "knee", "ankle")]
     rotations[:, leg] = quat.blend(start.rotations[leg], end.rotations[leg], way[:, None])
@@ -204,19 +199,13 @@ def _put_foot(side: str, rotations: Array, roots: Array, goals: Array, turned: A
     hip, knee, ankle = leg = [INDEX[f"{side}_{joint}"] for joint in ("hip", "knee", "ankle")]
     socket, pelvis = follow(skeleton.offsets, rotations, path_to(f"{side}_hip")[:-1])
     goals = quat.rotate(quat.inverse(pelvis), goals - roots - socket) - skeleton.offsets[hip]
-    bend = _knee_bend(side, goals, skeleton) - _knee_bend(side, follow(skeleton.offsets, rotations, leg)[0], skeleton)
-    rotations[:, knee] = quat.multiply(quat.about(X, bend), rotations[:, knee])
+    ankles = np.array([goals, follow(skeleton.offsets, rotations, leg)[0]])
+    wanted, bent = ik.bend_for(skeleton.length(JOINTS[knee]), skeleton.length(JOINTS[ankle]), np.vecdot(ankles, ankles))
+    rotations[:, knee] = quat.multiply(quat.about(X, wanted - bent), rotations[:, knee])
     reached = quat.normalize(follow(skeleton.offsets, rotations, leg)[0])
     rotations[:, hip] = quat.multiply(quat.between(reached, quat.normalize(goals)), rotations[:, hip])
     shank = quat.multiply(pelvis, quat.multiply(rotations[:, hip], rotations[:, knee]))
     rotations[:, ankle] = quat.multiply(quat.inverse(shank), turned)
-
-
-def _knee_bend(side: str, ankles: Array, skeleton: Skeleton) -> Array:
-    """The angle that has the ankle this far from the hip [rad]."""
-    thigh, shank = skeleton.length(f"{side}_knee"), skeleton.length(f"{side}_ankle")
-    bend: Array = np.arccos(np.clip((np.vecdot(ankles, ankles) - thigh**2 - shank**2) / (2 * thigh * shank), -1, 1))
-    return bend
 
 
 def _foot(side: str, pose: Pose, skeleton: Skeleton) -> tuple[Array, Array]:
@@ -227,17 +216,13 @@ def _foot(side: str, pose: Pose, skeleton: Skeleton) -> tuple[Array, Array]:
 
 def _foot_moves(side: str, start: Pose, end: Pose, skeleton: Skeleton) -> bool:
     way = _foot(side, end, skeleton)[0] - _foot(side, start, skeleton)[0]
-    return bool(np.linalg.norm(way) > _STAYS * _leg_length(skeleton))
+    return bool(np.linalg.norm(way) > _STAYS * skeleton.leg_length)
 
 
 def _hips(pose: Pose, skeleton: Skeleton) -> Array:
     """The point between them."""
     left, right = (follow(skeleton.offsets, pose.rotations, path_to(f"{side}_hip"))[0] for side in SIDES)
     return pose.root(skeleton) + (left + right) / 2
-
-
-def _leg_length(skeleton: Skeleton) -> float:
-    return skeleton.length("l_knee") + skeleton.length("l_ankle")
 
 
 def _along(clip: Clip, under: Pose, phases: Array) -> Pose:
@@ -259,7 +244,3 @@ def _mixed(start: Pose, end: Pose, weights: Array) -> Pose:
 
 def _shares(seconds: float) -> Array:
     return np.linspace(0, 1, round(seconds * _ROWS_A_SECOND))
-
-
-def _ramp(values: Array, low: float, high: float) -> Array:
-    return smooth_step(np.clip((values - low) / (high - low), 0, 1))

@@ -48,7 +48,7 @@ class Effector:
 
 @dataclass(frozen=True, eq=False)
 class ProcAnimation:
-    """A `MotionUnit`."""
+    """A `MotionUnit` of formulas, keys and recorded motion, as a `<ProcAnimation>` gives them."""
 
     durations: Durations
     keys: Mapping[str, float]

@@ -54,6 +54,8 @@ def read_procanimation(root: Element, include: Include) -> ProcAnimation:
 
 
 class _Reader:
+    """Gathers the elements of one document, and of those that it includes."""
+
     def __init__(self, include: Include) -> None:
         self._include = include
         self._included: set[tuple[str, bool]] = set()
@@ -164,9 +166,8 @@ def _canonical_time(element: Element) -> float:
 
 
 def _durations(root: Element, recorded: float) -> Durations:
-    preferred, shortest, longest = (
-        round(root.number(f"{kind}Duration", 0.0), _DIGITS) for kind in ("pref", "min", "max")
-    )
+    names = "prefDuration", "minDuration", "maxDuration"
+    preferred, shortest, longest = (round(root.number(name, 0.0), _DIGITS) for name in names)
     if not all(0 <= duration <= limits().seconds for duration in (preferred, shortest, longest)):
         raise root.error(f"a duration must lie from 0 to {limits().seconds:g} s")
     if recorded and not preferred:

@@ -1,4 +1,4 @@
-"""A motion unit that a user wrote in Python, held to what the player counts on."""
+"""A motion unit that a user wrote in Python, with checks of all that it returns."""
 
 import math
 from collections.abc import Mapping

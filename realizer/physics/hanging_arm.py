@@ -98,8 +98,9 @@ class HangingArm:
             self._shoulders.append(shoulder)
         if len(self._shoulders) < 3:
             return GRAVITY
-        jolt: Array = (self._shoulders[0] - 2 * self._shoulders[1] + shoulder) / TICK**2
-        return GRAVITY - jolt / max(1.0, hypot(*jolt.tolist()) / _MOST_JOLT)
+        jolt = (self._shoulders[0] - 2 * self._shoulders[1] + shoulder) / TICK**2
+        gravity: Array = GRAVITY - jolt / max(1.0, hypot(*jolt.tolist()) / _MOST_JOLT)
+        return gravity
 
     def _set_effects(self, effects: Sequence[Effect]) -> None:
         names, (stiffness, damping, self._pull) = self._chain.names, np.zeros((3, 3, 3))

@@ -10,7 +10,7 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, JOINTS, ROOT, SIDES
 from realizer.body.quaternion import Array, Y, Z
 from realizer.body.skeleton import Skeleton
-from realizer.body.stature import STANDARD_HEIGHT, relative_size
+from realizer.body.standard import STANDARD_HEIGHT, relative_size
 
 GRAVITY = np.array([0.0, -9.81, 0.0])
 _MASS, _HEIGHT = 73.0, 1.741

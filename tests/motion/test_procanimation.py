@@ -9,7 +9,7 @@ from realizer.body.skeleton import Skeleton, forward_kinematics
 from realizer.body.standard import STANDARD
 from realizer.lexicon.lexicon import shipped_lexicon
 from realizer.motion.clip import bake
-from realizer.motion.repetition import RepeatedUnit
+from realizer.motion.manner import RepeatedUnit
 
 _offsets = STANDARD.offsets.copy()
 _offsets[[INDEX["r_elbow"], INDEX["r_wrist"]]] = (0, -0.30, 0), (0, -0.25, 0)

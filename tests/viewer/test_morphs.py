@@ -9,7 +9,7 @@ from serving import PATIENCE
 from viewer.test_tooling import node
 
 from realizer import Client
-from realizer.body.morphs import FACE_INPUTS
+from realizer.body.rig import FACE_INPUTS
 
 
 def test_the_playground_and_three_vrm_give_the_weights_that_the_rules_ask_for(tmp_path):

@@ -16,8 +16,8 @@ from realizer.body import quaternion as quat
 from realizer.body.quaternion import Array, X, Y
 from realizer.body.standard import STANDARD
 from realizer.motion import effort
+from realizer.motion.arm import Arm, Bones
 from realizer.motion.keyposes import places
-from realizer.motion.keyposes.arm import Arm, Bones
 
 Shapes = Callable[[Element], str | None]
 """Our name for a `<handShape>`; None if the hand keeps its shape."""

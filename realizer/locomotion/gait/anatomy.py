@@ -60,7 +60,7 @@ class Anatomy:
         ankles = [INDEX[f"{side}_ankle"] for side in SIDES]
         toes = quat.rotate(orientations[ankles], Z)
         left, right = (Place(under(positions[a]), math.atan2(t[0], t[2])) for a, t in zip(ankles, toes, strict=True))
-        leg, ankle = skeleton.length("l_knee") + skeleton.length("l_ankle"), skeleton.centre("l_ankle")
+        leg, ankle = skeleton.leg_length, skeleton.centre("l_ankle")
         size, height = leg / _ADULT_LEG, float(ankle[1])
         _, up, ahead = (skeleton.centre("l_midtarsal") - ankle).tolist()
         ball = complex(ahead, up) if ahead > 0.05 * size else complex(0.13 * size, -height)

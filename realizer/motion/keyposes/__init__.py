@@ -1,1 +1,1 @@
-"""Our own format for gestures and postures: a few poses, told in words."""
+"""`<KeyPoses>`, our own format for gestures and postures: a few poses, described in words."""

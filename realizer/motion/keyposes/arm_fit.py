@@ -1,23 +1,28 @@
 """Fitting an arm to each pose: the elbow and the forearm's twist that come nearest to it within the joints' limits.
 
-As in `arm.py`, the arm is a left one and all is in the chest's axes.
+The arm is a left one, so +X is out, and all is in the chest's axes.
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.collision import collision_model
+from realizer.body.collision import collision_model, hand_points
 from realizer.body.joint_limits import left_range, past_shoulder_limit
-from realizer.body.joints import INDEX
-from realizer.body.quaternion import Array, Y
-from realizer.body.skeleton import Skeleton, forward_kinematics
-from realizer.motion.keyposes.arm import Arm, Bones
-from realizer.motion.keyposes.hands import shape_of
+from realizer.body.joints import ARM, INDEX, mirrored
+from realizer.body.quaternion import Array, X, Y
+from realizer.body.skeleton import Skeleton, forward_kinematics, neutral_poses
+from realizer.body.unit import MotionUnit
+from realizer.motion.arm import Arm, Bones
 from realizer.motion.keyposes.places import arm_scale, locate
 from realizer.motion.keyposes.poses import Hand
+
+DIGIT_JOINTS = ARM["l"][5:]
+_THICKNESS = 0.16
+"""From the bones to the skin of the palm, in lengths of the palm."""
 
 WRIST_RANGE = left_range("wrist") * [1, 0.89, 1]
 """With less than half a turn of twist, the short way from one gesture to the next is the way that a forearm goes."""
@@ -29,8 +34,36 @@ _SOFTNESS = 0.02
 """Lifts whose costs differ by less than this are averaged, so that the choice is not tied to those that are tried."""
 
 
+class HandShape(NamedTuple):
+    """The joints and the points of a left hand that hangs from a wrist at the origin, with its palm toward -X."""
+
+    turns: Array
+    """A rotation vector for each of `DIGIT_JOINTS`."""
+    points: Array
+    contacts: dict[str, Array]
+
+
+@lru_cache(maxsize=256)
+def shape_of(unit: MotionUnit, skeleton: Skeleton) -> HandShape:
+    """The last pose of a unit's right hand; of its left one, if it has no other."""
+    given = unit.sample(np.ones(1), skeleton, {}).rotations
+    pose = neutral_poses()
+    for joint in DIGIT_JOINTS:
+        if mirrored(joint) in given:
+            pose[INDEX[joint]] = quat.mirror(given[mirrored(joint)][0])
+        elif joint in given:
+            pose[INDEX[joint]] = given[joint][0]
+    points = hand_points(skeleton, "l", *forward_kinematics(skeleton.offsets, np.zeros(3), pose))
+    points -= points[0]
+    knuckles = points[2:6].mean(axis=0)
+    middle, skin = 0.65 * knuckles, _THICKNESS * np.linalg.norm(knuckles) * X
+    contacts = {"wrist": points[0], "palm": middle - skin, "back": middle + skin, "knuckles": knuckles}
+    contacts |= {"thumb": points[11], "index": points[12], "fingertips": points[12:15].mean(axis=0)}
+    return HandShape(quat.to_rotation_vector(pose[[INDEX[joint] for joint in DIGIT_JOINTS]]), points, contacts)
+
+
 class Fit(NamedTuple):
-    """A row for each pose."""
+    """The arm that comes nearest to each pose, one to a row."""
 
     wrists: Array
     lifts: Array

@@ -1,4 +1,4 @@
-"""The way from pose to pose."""
+"""The splines that lead from one key pose to the next."""
 
 import numpy as np
 from numpy.polynomial import polynomial

@@ -1,4 +1,4 @@
-"""What a `<Pose>` may say [degrees, m], and what one has said. Vectors are (out, up, forward), for either hand."""
+"""The attributes of a `<Pose>` [degrees, m], and a pose as read. Vectors are (out, up, forward), for either hand."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -54,7 +54,7 @@ PART_RANGES = {
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """None leaves a choice to the arm."""
+    """What a pose asks of one hand. None leaves a choice to the solver."""
 
     place: tuple[str, str, str] | str
     """Words for side, height and depth in gesture space, or a place on the body."""

@@ -1,4 +1,4 @@
-"""Reading `<KeyPoses>`."""
+"""Reading `<KeyPoses>` from XML, with an error at the line of whatever is wrong."""
 
 import math
 import re

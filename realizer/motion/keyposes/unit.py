@@ -1,4 +1,4 @@
-"""Key poses as a motion unit."""
+"""Key poses as a motion unit: splines through them, with the arms and the legs solved at every sample."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -6,18 +6,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from realizer.body import ik
 from realizer.body import quaternion as quat
-from realizer.body.joints import ARM, FINGERS, INDEX, SIDES, mirrored
-from realizer.body.quaternion import Array
+from realizer.body.joints import ARM, FINGERS, INDEX, NECK, ROOT, SIDES, SPINE, mirrored
+from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import Skeleton, neutral_poses
 from realizer.body.unit import Durations, Poses
-from realizer.motion.collarbone import collarbone
-from realizer.motion.keyposes.arm import Arm
-from realizer.motion.keyposes.arm_fit import WRIST_RANGE, Fit, fit
+from realizer.motion.arm import Arm, collarbone
+from realizer.motion.keyposes.arm_fit import DIGIT_JOINTS, WRIST_RANGE, Fit, fit, shape_of
 from realizer.motion.keyposes.curves import Curves
-from realizer.motion.keyposes.hands import DIGIT_JOINTS, shape_of
 from realizer.motion.keyposes.poses import PART_RANGES, Pose
-from realizer.motion.keyposes.trunk import trunk_rotations
 from realizer.motion.manner import within_range
 
 _WRIST_DRAG, _FINGER_DRAG = np.array([0.16, 0, 0.26]), 0.16
@@ -26,6 +24,16 @@ _FAST = 1.2
 _KNUCKLES = [DIGIT_JOINTS.index(f"l_{finger}1") for finger in FINGERS]
 _HANGING = quat.from_euler(np.array([0.03, -0.18, 0.18]))
 _FAR_OFF, _ASKEW = 0.06, np.radians(35)
+
+_SPINE_SHARES = [(0.25, 0.07, 0.2)] * 2 + [(0.12, 0.08, 0.15)] + [(0.15, 0.3, 0.17)] * 2 + [(0.08, 0.18, 0.11)]
+_SHARES = {
+    "Spine": dict(zip(SPINE, _SPINE_SHARES, strict=True)),
+    "Head": dict(zip(NECK, [(0.3, 0.3, 0.3), (0.2, 0.2, 0.2), (0.5, 0.5, 0.5)], strict=True)),
+}
+"""Each joint's share of the turns about X, Y and Z."""
+_ADULT_LEG = 0.855
+_TOES_OUT = 0.14
+_STRAIGHT = 0.999
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +50,7 @@ class KeyPoses:
         knots = np.array([pose.time for pose in self.poses])
         curves = Curves(knots, np.array([pose.through for pose in self.poses]), times * knots[-1])
         parts = {part: np.clip(curves(rows), *PART_RANGES[part]) for part, rows in _parts(self, size).items()}
-        rotations = trunk_rotations(parts, skeleton)
+        rotations = _trunk_rotations(parts, skeleton)
         for side in SIDES:
             left = _shrugged(parts[side]) if side in parts else {}
             if side in self.poses[0].hands:
@@ -103,7 +111,39 @@ def _parts(unit: KeyPoses, size: float) -> dict[str, Array]:
 def _fitted(unit: KeyPoses, side: str, skeleton: Skeleton, size: float) -> Fit:
     parts = _parts(unit, size)
     trunk = neutral_poses(len(unit.poses))
-    for joint, turn in trunk_rotations(parts, skeleton).items():
+    for joint, turn in _trunk_rotations(parts, skeleton).items():
         trunk[:, INDEX[joint if side == "l" else mirrored(joint)]] = turn if side == "l" else quat.mirror(turn)
     shrugs = parts.get(side, np.zeros((len(unit.poses), 2)))
     return fit([pose.hands[side] for pose in unit.poses], Arm.of(skeleton, side), skeleton, trunk, shrugs, size)
+
+
+def _trunk_rotations(parts: Mapping[str, Array], skeleton: Skeleton) -> dict[str, Array]:
+    """The joints of those `parts` that are given, each as rows of bend, tilt and turn, and for the hips a shift."""
+    rotations: dict[str, Array] = {}
+    for part, shares in _SHARES.items():
+        if part in parts:
+            turns = quat.from_euler(_euler(parts[part]) * np.array(list(shares.values()))[:, None])
+            rotations |= dict(zip(shares, turns, strict=True))
+    return rotations | (_legs(parts["Hips"], skeleton) if "Hips" in parts else {})
+
+
+def _euler(rows: Array) -> Array:
+    return rows[:, [0, 2, 1]] * [1, -1, 1]
+
+
+def _legs(hips: Array, skeleton: Skeleton) -> dict[str, Array]:
+    pelvis = quat.from_euler(_euler(hips))
+    scale = skeleton.leg_length / _ADULT_LEG
+    sockets = np.array([skeleton.centre(f"{side}_hip") for side in SIDES])
+    thighs, shins = (-skeleton.offsets[[INDEX[f"{s}_{joint}"] for s in SIDES], 1] for joint in ("knee", "ankle"))
+    middle, lengths = sockets.mean(axis=0), thighs + shins
+    moved = middle + scale * hips[:, None, 3:] * [-1, 1, 1] + quat.rotate(pelvis[:, None], sockets - middle)
+    goals = sockets - lengths[:, None] * Y - moved
+    # The hips sink as far as they must for both feet to reach the floor.
+    longest = np.sqrt(np.maximum((_STRAIGHT * lengths) ** 2 - goals[..., 0] ** 2 - goals[..., 2] ** 2, 0))
+    goals[..., 1] += np.maximum(-goals[..., 1] - longest, 0).max(axis=1, keepdims=True)
+    toes = _TOES_OUT * np.array([1, -1])
+    thigh, knee = ik.reach(ik.LEG, thighs, shins, goals, 0.0)
+    ankle = quat.multiply(quat.inverse(quat.multiply(thigh, knee)), quat.about(Y, toes))
+    turns = {"hip": quat.multiply(quat.inverse(pelvis)[:, None], thigh), "knee": knee, "ankle": ankle}
+    return {ROOT: pelvis} | {f"{s}_{joint}": turn[:, n] for joint, turn in turns.items() for n, s in enumerate(SIDES)}

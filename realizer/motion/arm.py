@@ -1,4 +1,4 @@
-"""An arm that puts its wrist somewhere, with a shoulder that goes along.
+"""Inverse kinematics for an arm, with a collarbone that follows the hand.
 
 Every arm here is a left one, so +X is out. Positions are in the chest's axes, from `vt1` [m].
 """
@@ -14,15 +14,33 @@ from realizer.body.joint_limits import left_range
 from realizer.body.joints import ARM, INDEX
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
-from realizer.motion.collarbone import collarbone, going_along
+
+_COLLAR_RANGE = left_range("sternoclavicular")
+_DROOP, _MOST_SHRUG = np.array([0.0, 0.0, -0.1]), np.array([0.42, 0.2])
+"""The collarbone's Euler angles at rest; and its turn up for a hand far overhead, and forward for one far ahead."""
+_TOWARD, _AT_SHOULDER = np.array([[0.0, 1 / 1.45, 0.0], [-0.5, 0.0, 1.0]]).T, np.array([0.45 / 1.45, -0.2])
+"""From the wrist's place to how far overhead, and how far ahead, it is."""
+_SHRUG_POWERS = np.array([1.5, 2.0])
+_SHRUG_AXES = np.array([quat.Z, -quat.Y])
 
 _FOLDED = left_range("elbow")[0, 0]
 _NEARLY_STRAIGHT, _STRAIGHTENING = 0.94, 0.057
 """Shares of the arm's length."""
 
 
+def shrug_for(wrist: Array) -> Array:
+    """The collarbone's (..., 2) turns up and forward [rad] for a wrist here, in arm's lengths from the shoulder."""
+    shrug: Array = _MOST_SHRUG * (wrist @ _TOWARD + _AT_SHOULDER).clip(0, 1) ** _SHRUG_POWERS
+    return shrug
+
+
+def collarbone(shrug: Array) -> Array:
+    """The collarbone's rotation, for (..., 2) turns up and forward from rest [rad]."""
+    return quat.from_euler((shrug @ _SHRUG_AXES + _DROOP).clip(*_COLLAR_RANGE))
+
+
 class Bones(NamedTuple):
-    """Local rotations, and where they put the arm."""
+    """A solved arm: its local rotations, and where they put elbow and wrist."""
 
     collar: Array
     shoulder: Array
@@ -56,7 +74,7 @@ class Arm:
 
     def reach(self, goal: Array, lift: Array, shrug: Array) -> Bones:
         """The wrist on `goal`, or as near as it gets, with the elbow lifted outward by `lift` [rad]."""
-        collar = collarbone(shrug + going_along((goal - self.socket) / (self.upper + self.lower)))
+        collar = collarbone(shrug + shrug_for((goal - self.socket) / (self.upper + self.lower)))
         socket = self.pivot + quat.rotate(collar, self.collarbone)
         upper, elbow = ik.reach(ik.ARM, self.upper, self.lower, self._reachable(goal - socket), -lift)
         forearm = quat.multiply(upper, elbow)

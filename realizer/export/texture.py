@@ -1,4 +1,4 @@
-"""glTF materials, as far as pictures use them: base colour, alpha and gloss."""
+"""The base colour textures of a glTF file, decoded and sampled with mipmaps."""
 
 import io
 from dataclasses import dataclass
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from realizer.base.errors import RealizerError
-from realizer.formats import gltf_schema
 from realizer.formats.glb import Glb, pick
 
 Floats = NDArray[np.float32]
@@ -49,56 +48,20 @@ class Texture:
         return np.asarray(((top + (bottom - top) * fy) / 255) ** _TO_LINEAR)
 
 
-@dataclass(frozen=True, eq=False)
-class Material:
-    """How a surface looks."""
-
-    colour: tuple[float, float, float, float] = (1.0, 1.0, 1.0, 1.0)
-    """Linear RGBA, which multiplies the texture and the vertex colours."""
-    texture: Texture | None = None
-    alpha_mode: str = "OPAQUE"
-    alpha_cutoff: float = 0.5
-    double_sided: bool = False
-    roughness: float = 1.0
-
-
-class Materials:
-    """A file's materials, each decoded once."""
-
-    def __init__(self, glb: Glb) -> None:
-        self._glb = glb
-        self._images: dict[int, Image.Image] = {}
-
-    def get(self, index: int | None) -> tuple[Material, gltf_schema.TextureUse | None]:
-        """A primitive's material, and how it lays out its texture."""
-        if index is None:
-            return Material(), None
-        stated = self._glb.document.materials[index]
-        surface = stated.pbr_metallic_roughness or gltf_schema.Surface()
-        use = surface.base_color_texture
-        return Material(
-            surface.base_color_factor,
-            None if use is None else self._texture(use.index),
-            stated.alpha_mode,
-            stated.alpha_cutoff,
-            stated.double_sided,
-            min(max(surface.roughness_factor, 0.1), 1.0),
-        ), use
-
-    def _texture(self, index: int) -> Texture | None:
-        document = self._glb.document
-        texture = pick(document.textures, index, "texture")
-        source = texture.source
-        if source is None and texture.extensions and texture.extensions.webp:
-            source = texture.extensions.webp.source
-        if source is None:
-            return None
-        if source not in self._images:
-            self._images[source] = _decode(self._glb.image(source), source)
-        if texture.sampler is None:
-            return Texture(self._images[source], (True, True))
-        sampler = pick(document.samplers, texture.sampler, "sampler")
-        return Texture(self._images[source], (sampler.wrap_s != _CLAMP, sampler.wrap_t != _CLAMP))
+def read_texture(glb: Glb, index: int, images: dict[int, Image.Image]) -> Texture | None:
+    """A file's texture, if it has an image that we read. `images` has those that are decoded, and gains this one."""
+    texture = pick(glb.document.textures, index, "texture")
+    source = texture.source
+    if source is None and texture.extensions and texture.extensions.webp:
+        source = texture.extensions.webp.source
+    if source is None:
+        return None
+    if source not in images:
+        images[source] = _decode(glb.image(source), source)
+    if texture.sampler is None:
+        return Texture(images[source], (True, True))
+    sampler = pick(glb.document.samplers, texture.sampler, "sampler")
+    return Texture(images[source], (sampler.wrap_s != _CLAMP, sampler.wrap_t != _CLAMP))
 
 
 def _decode(data: memoryview, index: int) -> Image.Image:
