@@ -3,16 +3,20 @@
 import asyncio
 import ctypes
 import gc
+import os
 import platform
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from threading import Event
 
 _SWITCH_INTERVAL = 0.0002
 """[s] for which a thread may keep the ticker waiting, each time that it needs the GIL back. Python has 5 ms."""
 _SWITCH_INTERVAL_IN_TICK = 0.000001
+_TIMER_SLACK = 2_000_000
+"""[ns] by which the timeouts of a thread with low priority may be late."""
 _YOUNG_COLLECTIONS = 1
 """Between two of the middle generation. After Python's 10, one takes 5 ms."""
 _NEVER = 2**31 - 1
@@ -22,6 +26,7 @@ _SHARE_FOR_COLLECTING = 0.004
 """Of the time, that full collections may take."""
 _SECONDS_BETWEEN_CHECKS = 10.0
 _M_ARENA_MAX = -8
+_PR_SET_TIMERSLACK = 29
 
 world_has_ended = Event()
 """It leaves cycles that hold its sound: few objects, but much memory."""
@@ -29,7 +34,7 @@ world_has_ended = Event()
 
 @contextmanager
 def tick_priority() -> Iterator[None]:
-    """Have the GIL change hands at once, while a step runs beside threads that plan.
+    """Meanwhile, the event loop gets the GIL back at once from any thread that plans.
 
     numpy releases the GIL hundreds of times in a step, and a busy thread may take it for a whole interval each time.
     """
@@ -40,12 +45,25 @@ def tick_priority() -> Iterator[None]:
         sys.setswitchinterval(_SWITCH_INTERVAL)
 
 
+def lower_thread_priority() -> None:
+    """On Linux, keep the calling thread from interrupting a tick.
+
+    A thread demands the GIL when its wait for it times out. With slack that happens only after a usual tick has ended,
+    however short the switch interval is. With batch scheduling, its waking does not take the core from the ticker.
+    """
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_TIMERSLACK, ctypes.c_ulong(_TIMER_SLACK), 0, 0, 0)
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
 async def tune_interpreter() -> None:
     """Make the settings for the whole process, and then run its full garbage collections, for ever.
 
     One stops every thread, and Python would make one for each large block, although blocks leave no cycles.
     """
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(initializer=lower_thread_priority))
     if platform.libc_ver()[0] == "glibc":  # Or each thread gets a heap of its own, which stays at its peak.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     gc.freeze()

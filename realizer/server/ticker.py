@@ -40,19 +40,21 @@ class Ticker:
         """For ever."""
         while True:
             await asyncio.sleep(max(0.0, 1 / FPS - self._lateness()))
-            frames = max(1, int(self._lateness() * FPS))
-            self._frame += frames
-            began, cpu_began = time.monotonic(), time.thread_time()
-            if batch := self._dispatch(frames):
-                with tick_priority():
-                    self._step_batch(batch, min(frames, _LONGEST_CATCH_UP))
-                metrics.TICK.labels("together").observe(time.monotonic() - began)
-                metrics.LATENESS.labels("together").observe(self._lateness() + (frames - 1) / FPS)
-            cpu_seconds = time.thread_time() - cpu_began
-            self._was_slow = cpu_seconds > _SLOW_BATCH
-            self._admission.note_step(cpu_seconds)
-            await asyncio.sleep(0)  # The viewers' tasks send their frames now.
-            self._admission.note_tick(self._lateness() + (frames - 1) / FPS)
+            with tick_priority():
+                await self._tick(frames=max(1, int(self._lateness() * FPS)))
+
+    async def _tick(self, frames: int) -> None:
+        self._frame += frames
+        began, cpu_began = time.monotonic(), time.thread_time()
+        if batch := self._dispatch(frames):
+            self._step_batch(batch, min(frames, _LONGEST_CATCH_UP))
+            metrics.TICK.labels("together").observe(time.monotonic() - began)
+            metrics.LATENESS.labels("together").observe(self._lateness() + (frames - 1) / FPS)
+        cpu_seconds = time.thread_time() - cpu_began
+        self._was_slow = cpu_seconds > _SLOW_BATCH
+        self._admission.note_step(cpu_seconds)
+        await asyncio.sleep(0)  # The viewers' tasks send their frames now.
+        self._admission.note_tick(self._lateness() + (frames - 1) / FPS)
 
     def _dispatch(self, frames: int) -> list[ServedWorld]:
         """Let each world skip these frames, or start its own step. Returns the rest, which are for the batch."""

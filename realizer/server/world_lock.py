@@ -1,25 +1,17 @@
 """The lock that gives a world to one piece of work at a time, in the event loop or on a thread."""
 
 import asyncio
-import os
-import sys
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from contextvars import copy_context
 from typing import Any, TypeVar
 
+from realizer.server.interpreter import lower_thread_priority
+
 _Result = TypeVar("_Result")
 
-
-def _use_batch_scheduling() -> None:
-    """A thread that waits for the GIL wakes often, and Linux would let it preempt the ticker each time."""
-    if sys.platform == "linux":
-        with suppress(OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
-
-
-_THREADS = ThreadPoolExecutor(32, "world", _use_batch_scheduling)
+_THREADS = ThreadPoolExecutor(32, "world", lower_thread_priority)
 
 
 class WorldLock:
