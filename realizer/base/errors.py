@@ -1,7 +1,8 @@
 """The errors that bad input raises."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 _LISTED_CHOICES = 120
 
@@ -34,8 +35,18 @@ class TooManyError(RealizerError):
     """There is no room for one more."""
 
 
+@contextmanager
+def naming_file(file: str) -> Iterator[None]:
+    """An error inside the `with` that names no file is raised as one of `file`."""
+    try:
+        yield
+    except RealizerError as error:
+        error.file = error.file or file
+        raise
+
+
 def unknown(what: str, name: str, choices: Iterable[str]) -> str:
-    """Say that `name` is no known `what`, with the nearest valid name and then the others."""
+    """A message that `name` is no known `what`, with the nearest valid name and then the others."""
     name = name[:80]
     names = list(dict.fromkeys(choices))
     if not names:

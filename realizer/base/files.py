@@ -61,7 +61,7 @@ def note_inputs(paths: Iterable[Path]) -> None:
 
 
 def check_outputs(paths: Iterable[Path]) -> None:
-    """Raise if one is a tracked input, is the same file as another, or cannot be written."""
+    """Raise if one of these paths is a tracked input, is the same file as another, or cannot be written."""
     tracked = sorted(_tracked.get() or ())
     inputs = {_identity(path): path for path in tracked if os.path.isfile(path)}  # noqa: PTH113
     outputs: dict[object, Path] = {}
@@ -73,33 +73,33 @@ def check_outputs(paths: Iterable[Path]) -> None:
         if identity in outputs:
             raise RealizerError(f"this is the same file as the output {outputs[identity]}", file=str(path))
         outputs[identity] = path
-        with _naming(path):
+        with _writing(path):
             if _real(path).exists():
                 path.stat()  # `missing/../name` is no name of that file, though `realpath` takes it for one.
             _check_writable(_real(path))
 
 
 def write_files(files: Mapping[Path, bytes]) -> None:
-    """None is replaced until all are written. A file keeps its mode and owner, and a symbolic link its target."""
+    """Write all or none: no file is replaced until all are written. Each keeps its mode, owner and symbolic links."""
     check_outputs(files)
     streams = [path for path in files if path.exists() and not path.is_file()]
     with _temporaries() as temporaries:
         for path, data in files.items():
             if path not in streams:
                 temporaries[path] = _beside(path)
-                with _naming(path):
+                with _writing(path):
                     _write_new(temporaries[path], data, like=_real(path))
         for path in streams:  # A pipe or a device must stay what it is.
-            with _naming(path):
+            with _writing(path):
                 path.write_bytes(files[path])
         for path, temporary in temporaries.items():
-            with _naming(path):
+            with _writing(path):
                 temporary.replace(_real(path))
 
 
 def write_folder(path: Path, files: Mapping[str, bytes]) -> None:
     """Make a folder of these files, by their paths in it. One that holds anything is left alone."""
-    with _naming(path), _temporaries() as temporaries:
+    with _writing(path), _temporaries() as temporaries:
         if path.exists() and (not path.is_dir() or any(path.iterdir())):
             raise RealizerError("it is there already, and may hold your changes; name a new folder", file=str(path))
         folder = temporaries[path] = _beside(path)
@@ -166,7 +166,8 @@ def _copy_access(old: Path, new: Path) -> None:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def _writing(path: Path) -> Iterator[None]:
+    """Raises a failure of the system as an error of the output `path`."""
     try:
         yield
     except OSError as error:

@@ -20,7 +20,7 @@ _CEILINGS = {"seconds", "anticipated_seconds", "audio_seconds", "metres", "repet
 
 @dataclass(frozen=True, slots=True)
 class Limits:
-    """docs/limits.md says what each counts."""
+    """The most that input may have or take. docs/limits.md says what each counts."""
 
     block_bytes: int = 1_000_000
     behaviors_in_block: int = 1_000
@@ -95,7 +95,7 @@ _in_force = ContextVar("limits", default=USUAL_LIMITS)
 
 
 def limits() -> Limits:
-    """Those of the `Realizer`, command or service for which the calling code works."""
+    """The limits in force: those of the `Realizer`, command or service for which the calling code works."""
     return _in_force.get()
 
 
@@ -115,7 +115,7 @@ def use_limits(own: Limits) -> None:
 
 
 def checked(name: str, value: object) -> float:
-    """The value, if the limit may have it. Raises a `ValueError`."""
+    """`value` as a setting of the limit `name`. Raises a `ValueError` if it cannot be that."""
     usual = asdict(USUAL_LIMITS)
     if name not in usual:
         raise ValueError(unknown("limit", name, usual))

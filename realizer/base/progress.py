@@ -9,11 +9,11 @@ _CHUNK = 256
 
 
 def silent(share: float) -> None:
-    """For those who do not watch."""
+    """The `Progress` that shows nothing."""
 
 
 def chunks(frames: int, progress: Progress) -> Iterator[slice]:
-    """The frames, a few at a time. That also bounds the memory, and lets other threads run."""
+    """Slices of a few frames, with `progress` told after each. That bounds the memory, and lets other threads run."""
     for first in range(0, frames, _CHUNK):
         yield slice(first, first + _CHUNK)
         progress(min((first + _CHUNK) / frames, 1.0))

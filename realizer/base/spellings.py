@@ -10,7 +10,7 @@ def folded(name: str) -> str:
 
 
 class Spellings:
-    """Some names. Those that `fold` makes the same are found only as they are."""
+    """A set of names, found in any case and with any separators. Two that `fold` alike must be typed exactly."""
 
     def __init__(self, names: Iterable[str], fold: Callable[[str], str] = folded) -> None:
         self._names, self._fold = set(names), fold

@@ -138,7 +138,7 @@ def finite(text: str) -> float | None:
 
 
 def no_number(text: str) -> str:
-    """Why `finite` finds none in `text`, to follow a quote of that."""
+    """The end of a message that quotes `text`: why `finite` finds no number in it."""
     if _THOUSANDS.fullmatch(text):
         return f"is ambiguous: write {text.strip().replace(',', '.')} or {text.strip().replace(',', '')}"
     return "is not a number"

@@ -13,11 +13,10 @@ from realizer.bml.model import Behavior, Part
 from realizer.bml.vocabulary import BEHAVIORS
 from realizer.body.face import SHAPES
 from realizer.body.quaternion import Array
-from realizer.lexicon.bindings import Binding
+from realizer.lexicon.bindings import FACE_FRAMES, Binding
 from realizer.lexicon.faces import action_unit, face_frames, morphs
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.unit_spec import attributes_of
-from realizer.lexicon.unit_types import FACE_FRAMES
 from realizer.timing.phases import Role, phase
 from realizer.timing.unit import TimedUnit
 

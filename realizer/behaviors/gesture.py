@@ -112,7 +112,7 @@ def _by_mode(behavior: Behavior, context: PlanningContext) -> list[tuple[MotionU
         if entry
     ]
     if not specs:
-        bindings.refuse_passed_over("gesture", attributes | {"mode": mode or "RIGHT_HAND"})
+        bindings.refuse_unusable("gesture", attributes | {"mode": mode or "RIGHT_HAND"})
         lexemes = bindings.by_value("gesture", "lexeme")
         if behavior.string("lexeme").lower() in map(str.lower, lexemes):
             raise RealizerError(f"the gesture '{behavior.string('lexeme')}' has no binding for the mode {mode}")

@@ -10,7 +10,7 @@ from realizer.base.xml import Element
 from realizer.bml.model import Value
 from realizer.bml.namespaces import prefixed, prefixed_attribute
 from realizer.bml.problems import WarningType
-from realizer.bml.vocabulary import SYNONYMS, Attribute, Form
+from realizer.bml.vocabulary import Attribute, Form
 
 Warn = Callable[[WarningType, str, int], None]
 """Takes a fault that costs nothing: its type, message and line."""
@@ -18,8 +18,7 @@ Warn = Callable[[WarningType, str, int], None]
 
 def kind_of(element: Element) -> str:
     """An element's name in the vocabulary."""
-    name = prefixed(element.namespace, element.name)
-    return SYNONYMS.get(name, name)
+    return prefixed(element.namespace, element.name)
 
 
 def read_id(element: Element, attribute: str = "id") -> str:

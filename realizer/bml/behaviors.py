@@ -1,6 +1,7 @@
 """Reading one behavior, with its sync attributes and descriptions."""
 
 from dataclasses import replace
+from functools import partial
 from types import MappingProxyType
 
 from realizer.base.errors import RealizerError, unknown
@@ -34,6 +35,7 @@ class BehaviorReader:
         self._id = behavior_id
         self._required = required
         self._problems = problems
+        self._warn = partial(problems.warn, behavior=behavior_id)
         self._constraints: dict[str, SyncConstraint] = {}
 
     def read(self, element: Element) -> tuple[Behavior, list[SyncConstraint]]:
@@ -82,7 +84,7 @@ class BehaviorReader:
             elif child_kind == "text":
                 read_attributes(child, BARE, self._warn, also=("xml:lang",))
                 speech_text.read_speech(child, self._style_of(element))
-                _check_changes(speech_text, child)
+                speech_text.check_changes(child)
             elif child_kind in PARTS:
                 values = read_attributes(child, PARTS[child_kind], self._warn)
                 warn_of_text(child, self._warn)
@@ -97,22 +99,19 @@ class BehaviorReader:
             warn_of_text(element, self._warn)
         for point in form.points:
             if point in element.attributes:
-                self._tie(point, element.attributes[point], element.line)
-        for point, mark in speech_text.tied:
-            self._tie(point, mark.attributes["ref"], mark.line)
+                self._synchronize(point, element.attributes[point], element.line)
+        for point, mark in speech_text.synchronized:
+            self._synchronize(point, mark.attributes["ref"], mark.line)
         return Behavior(
             kind=kind,
             id=self._id,
             line=element.line,
             required=self._required,
             attributes=attributes,
-            text=speech_text.text,
-            marks=tuple(speech_text.marks.values()),
-            spans=tuple(speech_text.spans),
-            breaks=tuple(speech_text.breaks),
             parts=tuple(parts),
             parameters=MappingProxyType(parameters),
             inline=inline,
+            **speech_text.fields(),
         )
 
     def _read_description(self, element: Element, behavior: Behavior, description: Element) -> Behavior | None:
@@ -125,14 +124,9 @@ class BehaviorReader:
             for mark in behavior.marks:
                 if mark.id not in speech_text.marks:
                     raise description.error(f"the description lacks the mark '{mark.id}' that <text> has")
-            _check_changes(speech_text, description)
-            marks, spans, breaks = (
-                tuple(speech_text.marks.values()),
-                tuple(speech_text.spans),
-                tuple(speech_text.breaks),
-            )
-            return replace(behavior, text=speech_text.text, marks=marks, spans=spans, breaks=breaks)
-        if _is_audio(content_type) and behavior.kind == "speech":
+            speech_text.check_changes(description)
+            return replace(behavior, **speech_text.fields())
+        if content_type.partition("/")[0] in ("audio", "audiofile") and behavior.kind == "speech":
             audio = _read_audio(description)
             text = behavior.text if behavior.text.strip() else " ".join(word.text for word in audio.words)
             return replace(behavior, text=text, audio=audio)
@@ -151,7 +145,7 @@ class BehaviorReader:
         languages = [*(element.string(LANGUAGE, "") for element in elements), self._language]
         return Style(voice=voice, language="" if voice else next(filter(None, languages), ""))
 
-    def _tie(self, point: str, text: str, line: int) -> None:
+    def _synchronize(self, point: str, text: str, line: int) -> None:
         try:
             points = (Reference((self._id, point)), parse_reference(text))
         except RealizerError as error:
@@ -161,36 +155,18 @@ class BehaviorReader:
             return
         self._constraints[point] = SyncConstraint("synchronize", points, line, None, self._required, self._id)
 
-    def _warn(self, warning: WarningType, message: str, line: int) -> None:
-        self._problems.add(Problem(warning, message, line, self._id))
-
-
-def _check_changes(speech_text: SpeechText, element: Element) -> None:
-    if len(speech_text.spans) + len(speech_text.breaks) > limits().ssml_changes:
-        raise element.error(f"SSML may have at most {limits().ssml_changes} breaks and changes of style")
-
-
-def _is_audio(content_type: str) -> bool:
-    """Whether a description of this type holds a recording."""
-    return content_type.partition("/")[0] in ("audio", "audiofile")
-
 
 def _read_audio(description: Element) -> Audio:
-    """The asset that it names, and the times of its words if it has them."""
+    """The asset that a description of audio names, and the times of its words if it has them."""
     inside = list(description.walk())
-    files = [
-        element.string(_AUDIO_FILE_ATTRIBUTES[element.name])
-        for element in inside
-        if element.name in _AUDIO_FILE_ATTRIBUTES
-    ]
+    files = [each.string(_AUDIO_FILE_ATTRIBUTES[each.name]) for each in inside if each.name in _AUDIO_FILE_ATTRIBUTES]
     if len(files) != 1:
         raise description.error('a description of audio needs one <file ref="..."/>, with the name of an asset')
     words = [element for element in inside if element.name == "word"]
     if len(words) > limits().timed_words:
         raise description.error(f"a recording may have at most {limits().timed_words} timed words")
-    return Audio(
-        files[0], tuple(TimedWord(w.text.strip(), _word_time(w, "start"), _word_time(w, "end")) for w in words)
-    )
+    timed = [TimedWord(word.text.strip(), _word_time(word, "start"), _word_time(word, "end")) for word in words]
+    return Audio(files[0], tuple(timed))
 
 
 def _word_time(word: Element, name: str) -> float:

@@ -5,7 +5,7 @@ from typing import Any
 
 
 class CompletionTracker:
-    """A block with a behavior that has no end, such as a controller, goes on; but nobody waits for that."""
+    """Follows one block's feedback until it has ended, or all that is left of it are behaviors with no end."""
 
     def __init__(self, block: str) -> None:
         self._block = block

@@ -40,7 +40,7 @@ class Break(NamedTuple):
 
 
 class TimedWord(NamedTuple):
-    """Seconds from the start of a recording."""
+    """A word of a recording as its sender timed it, in seconds from the recording's start."""
 
     text: str
     start: float

@@ -43,7 +43,7 @@ def camel_case(name: str) -> str:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Feedback:
-    """What every message has."""
+    """A message from the realizer, with the fields that every kind has."""
 
     type: ClassVar[str]
     namespace: ClassVar[str] = CORE
@@ -272,21 +272,20 @@ class Outbox:
 
     def warn(self, problems: Problems, character_id: str) -> list[WarningFeedback]:
         """Queue the warnings of a block."""
-        return [
-            self.send(
-                WarningFeedback(
-                    character_id=problems.character_id or character_id,
-                    id=problems.block_id + (f":{problem.behavior}" if problem.behavior else ""),
-                    warning=problem.warning,
-                    message=problem.message,
-                    line=problem.line,
-                    dropped=problem.dropped,
-                )
+        warnings = []
+        for problem in problems.reported:
+            warning = WarningFeedback(
+                character_id=problems.character_id or character_id,
+                id=problems.block_id + (f":{problem.behavior}" if problem.behavior else ""),
+                warning=problem.warning,
+                message=problem.message,
+                line=problem.line,
+                dropped=problem.dropped,
             )
-            for problem in problems.reported
-        ]
+            warnings.append(self.send(warning))
+        return warnings
 
     def take(self) -> list[Feedback]:
-        """Hand over what is waiting."""
+        """Return the waiting messages, and forget them."""
         messages, self.waiting = self.waiting, []
         return messages

@@ -89,15 +89,16 @@ class Behavior(Part):
 
     @property
     def forms(self) -> tuple["Behavior", ...]:
-        """The ways to perform it, in the order in which they are tried. No words are no stand-in for a description."""
+        """The ways to perform it, in the order in which they are tried. An empty text is no fallback."""
         if self.kind != "speech":
             return (*self.descriptions, self)
-        return (*self.descriptions[:_SPOKEN_DESCRIPTIONS], *[self] * bool(self.text.strip() or not self.descriptions))
+        spoken = self.descriptions[:_SPOKEN_DESCRIPTIONS]
+        return (*spoken, self) if self.text.strip() or not spoken else spoken
 
 
 @dataclass(frozen=True, slots=True)
 class Block:
-    """One request."""
+    """A `<bml>` element: behaviors for one character, and the constraints between them."""
 
     id: str
     character_id: str | None

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import suppress
-from functools import partial
 from types import MappingProxyType
 
 from realizer.base.errors import RealizerError, TooLargeError, unknown
@@ -54,7 +53,7 @@ def _read_root(source: str | bytes, unnamed: str, problems: Problems) -> tuple[E
         _identify(root, problems)
         if problems.block_id == "bml":
             raise root.error("the id 'bml' is reserved")
-        head = Part(kind="bml", attributes=read_attributes(root, BLOCK, partial(_warn, problems)), line=root.line)
+        head = Part(kind="bml", attributes=read_attributes(root, BLOCK, problems.warn), line=root.line)
     except (BmlError, TooLargeError):
         raise
     except RealizerError as error:
@@ -110,10 +109,10 @@ def _read_content(
 
 def _items(parent: Element, required: bool, problems: Problems) -> Iterator[tuple[Element, bool]]:
     """The behaviors and constraints, each with whether it lies in `<required>`."""
-    warn_of_text(parent, partial(_warn, problems))
+    warn_of_text(parent, problems.warn)
     for child in parent:
         if kind_of(child) == "required":
-            read_attributes(child, BARE, partial(_warn, problems))
+            read_attributes(child, BARE, problems.warn)
             yield from _items(child, True, problems)
         else:
             yield child, required
@@ -122,7 +121,7 @@ def _items(parent: Element, required: bool, problems: Problems) -> Iterator[tupl
 def _read_behavior(
     element: Element, required: bool, language: str, earlier: dict[str, Behavior], problems: Problems
 ) -> tuple[Behavior, list[SyncConstraint]] | None:
-    """None if it is dropped."""
+    """A behavior and the constraints of its sync attributes; None if it is dropped."""
     kind, warning = kind_of(element), WarningType.PARSING_FAILURE
     try:
         if kind not in BEHAVIORS:
@@ -145,24 +144,23 @@ def _read_behavior(
 
 
 def _relations(constraint: Element, problems: Problems) -> list[Element]:
-    read_attributes(constraint, BARE, partial(_warn, problems), also=("id",))
+    read_attributes(constraint, BARE, problems.warn, also=("id",))
     if not any(constraint):
         message = f"an empty <constraint> is ignored; it takes {', '.join(_RELATIONS)}"
-        _warn(problems, WarningType.PARSING_FAILURE, message, constraint.line)
+        problems.warn(WarningType.PARSING_FAILURE, message, constraint.line)
     return list(constraint)
 
 
 def _read_constraint(element: Element, required: bool, problems: Problems) -> SyncConstraint | None:
-    """None if it is dropped."""
-    warn = partial(_warn, problems)
+    """A `<synchronize>`, `<before>` or `<after>`; None if it is dropped."""
     try:
         if element.name not in _RELATIONS:
             raise element.error(f"in <constraint>: {unknown('element', element.name, _RELATIONS)}")
         relation = _RELATIONS[element.name]
-        read_attributes(element, BARE, warn, also=("ref",))
+        read_attributes(element, BARE, problems.warn, also=("ref",))
         points = []
         for sync in element.children("sync"):
-            read_attributes(sync, BARE, warn, also=("ref",))
+            read_attributes(sync, BARE, problems.warn, also=("ref",))
             points.append(_read_reference(sync))
         anchor = None if relation == "synchronize" else _read_reference(element)
         if len(points) < (1 if anchor else 2):
@@ -181,12 +179,8 @@ def _read_reference(element: Element) -> Reference:
         return parse_reference(element.string("ref"))
 
 
-def _warn(problems: Problems, warning: WarningType, message: str, line: int) -> None:
-    problems.add(Problem(warning, message, line))
-
-
 def _check_children(document: Element) -> None:
-    """What translation adds, and what is `<required>`, is counted later."""
+    """Refuse a block that is plainly too large. What translation adds, and what is `<required>`, is counted later."""
     behaviors = constraints = spoken = 0
     for child in document:
         name = child.name.lower()
@@ -200,7 +194,7 @@ def _check_children(document: Element) -> None:
 
 
 def _check_content(behaviors: Collection[Behavior], line: int) -> None:
-    """Speech, and inline units: each of those is baked while the block is planned, and the world stands still."""
+    """Refuse too much speech or too many inline units: each unit is baked while the block is planned."""
     spoken = sum(max(len(form.text) for form in (each, *each.descriptions)) for each in behaviors)
     _check_count(spoken, limits().speech_characters_in_block, "characters of speech", line)
     units = [form.inline for each in behaviors for form in (each, *each.descriptions) if form.inline is not None]

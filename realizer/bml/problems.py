@@ -80,16 +80,13 @@ class Problems:
         if len(self.found) <= limits().warnings_of_block:
             return self.found
         ranked = sorted(range(len(self.found)), key=lambda place: _COSTS.index(self.found[place].dropped))
-        told, untold = (
-            [self.found[place] for place in sorted(places)]
-            for places in (ranked[: limits().warnings_of_block - 1], ranked[limits().warnings_of_block - 1 :])
-        )
-        behaviors, constraints = (sum(p.dropped == cost for p in untold) for cost in ("behavior", "constraint"))
-        message = (
-            f"{len(untold)} more faults are not listed; they drop {behaviors} behaviors and {constraints} constraints"
-        )
-        rest = Problem(untold[0].warning, message, untold[0].line)
-        return [*told[:-1], rest, told[-1]] if told[-1].dropped == "block" else [*told, rest]
+        room = limits().warnings_of_block - 1
+        kept = [self.found[place] for place in sorted(ranked[:room])]
+        left = [self.found[place] for place in sorted(ranked[room:])]
+        behaviors, constraints = (sum(p.dropped == cost for p in left) for cost in ("behavior", "constraint"))
+        cost = f"they drop {behaviors} behaviors and {constraints} constraints"
+        rest = Problem(left[0].warning, f"{len(left)} more faults are not listed; {cost}", left[0].line)
+        return [*kept[:-1], rest, kept[-1]] if kept[-1].dropped == "block" else [*kept, rest]
 
     def add(self, problem: Problem, *, required: bool = False) -> None:
         """Note a fault. One that drops something `required` refuses the block, as does one too many."""
@@ -100,13 +97,17 @@ class Problems:
             self.refuse(Problem(WarningType.PARSING_FAILURE, message, problem.line), Refusal.TOO_LARGE)
         self.found.append(problem)
 
+    def warn(self, warning: WarningType, message: str, line: int, behavior: str | None = None) -> None:
+        """Note a fault that drops nothing."""
+        self.add(Problem(warning, message, line, behavior))
+
     def refuse(self, problem: Problem, refusal: Refusal = Refusal.IMPOSSIBLE) -> NoReturn:
-        """Give up the block because of `problem`."""
+        """Refuse the block because of `problem`."""
         self.found.append(replace(problem, dropped="block"))
         raise BmlError(self, refusal)
 
     def refuse_if_emptied(self, behaviors_left: int) -> None:
-        """Give up the block if it had behaviors and has lost them all."""
+        """Refuse the block if it had behaviors and has lost them all."""
         losses = [problem for problem in self.found if problem.dropped == "behavior"]
         if losses and not behaviors_left:
             self.found.remove(losses[0])

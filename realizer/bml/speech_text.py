@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.attributes import Warn, read_attributes, read_id
 from realizer.bml.delivery import PARAGRAPH_PAUSE, SENTENCE_PAUSE, Break, Span, Style
@@ -13,8 +15,8 @@ from realizer.bml.namespaces import LANGUAGE, prefixed_attribute
 from realizer.bml.problems import WarningType
 from realizer.bml.vocabulary import BARE, SPAN_POINTS
 
-EMPHASES = ("moderate", "strong", "reduced", "none")
-ATTRIBUTES = {
+_EMPHASES = ("moderate", "strong", "reduced", "none")
+_SSML_ATTRIBUTES = {
     "speak": ("version", "onlangfailure"),
     **dict.fromkeys(("p", "s", "lang", "w", "token"), ("onlangfailure",)),
     "voice": ("name",),
@@ -52,7 +54,7 @@ _MARKS = ("mark", "sync")
 _SSML_SILENT = ("meta", "metadata", "lexicon", "desc")
 
 
-def break_seconds(element: Element) -> float:
+def _break_seconds(element: Element) -> float:
     """How long a `<break>` lasts."""
     if "time" not in element.attributes:
         return _STRENGTHS[element.choice("strength", _STRENGTHS, "medium")]
@@ -65,7 +67,7 @@ def break_seconds(element: Element) -> float:
     raise element.error(f'time="{time[:40]}" on <break> must be like 250ms or 1.5s, and at most {_LONGEST_BREAK:g}s')
 
 
-def style_inside(element: Element, style: Style, attribute: str) -> Style:
+def _with_attribute(element: Element, style: Style, attribute: str) -> Style:
     """`style` as one of the element's attributes changes it."""
     if attribute == LANGUAGE:
         # A voice that is named for these very words wins, as `bmlt:voice` does.
@@ -76,7 +78,7 @@ def style_inside(element: Element, style: Style, attribute: str) -> Style:
         case "voice", "name":
             return replace(style, voice=element.string("name"), language="")
         case "emphasis", "level":
-            return replace(style, emphasis=element.choice("level", EMPHASES, "moderate"))
+            return replace(style, emphasis=element.choice("level", _EMPHASES, "moderate"))
         case "say-as", "interpret-as":
             return replace(style, say_as=element.string(attribute).lower(), format=element.string("format", ""))
         case "phoneme", "ph":
@@ -110,17 +112,27 @@ def _factor(element: Element, name: str, present: float) -> float:
 
 @dataclass
 class SpeechText:
-    """Text exactly as it was sent, with the markup taken out and the marks remembered."""
+    """Gathers the text of a speech exactly as it was sent, with the markup taken out and kept by offset."""
 
     warn: Warn
     text: str = ""
     marks: dict[str, Mark] = field(default_factory=dict)
-    tied: list[tuple[str, Element]] = field(default_factory=list)
+    synchronized: list[tuple[str, Element]] = field(default_factory=list)
     """The marks that have a `ref` of their own, with their elements."""
     spans: list[Span] = field(default_factory=list)
     breaks: list[Break] = field(default_factory=list)
     _pending_pause: float = 0.0
     """The pause [s] that the edge of a sentence or paragraph asks for, if words follow."""
+
+    def fields(self) -> dict[str, Any]:
+        """What has been read, as the fields of a `Behavior`."""
+        marks = tuple(self.marks.values())
+        return {"text": self.text, "marks": marks, "spans": tuple(self.spans), "breaks": tuple(self.breaks)}
+
+    def check_changes(self, element: Element) -> None:
+        """Raise an error of `element` if the text is cut into too many parts."""
+        if len(self.spans) + len(self.breaks) > limits().ssml_changes:
+            raise element.error(f"SSML may have at most {limits().ssml_changes} breaks and changes of style")
 
     def set_style(self, style: Style) -> None:
         """Have what follows spoken in this style."""
@@ -143,7 +155,7 @@ class SpeechText:
         for item in text.content:
             if isinstance(item, str):
                 self._add_words(item, style)
-            elif item.name in ATTRIBUTES:
+            elif item.name in _SSML_ATTRIBUTES:
                 self.read_ssml(item, style)
             else:
                 self._read_core_element(item, '<sync id="..."/> and SSML belong')
@@ -207,25 +219,28 @@ class SpeechText:
             self.warn(WarningType.PARSING_FAILURE, message, element.line)
 
     def _style_inside(self, element: Element, style: Style) -> Style:
-        if element.name not in (*ATTRIBUTES, "description"):
+        if element.name not in (*_SSML_ATTRIBUTES, "description"):
             message = f"SSML's <{element.name}> is not supported; its words are spoken plainly"
             self.warn(WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, message, element.line)
-        if element.name not in ATTRIBUTES:
+        if element.name not in _SSML_ATTRIBUTES:
             return style
-        known, implied = ATTRIBUTES[element.name], _SSML_IMPLIED.get(element.name)
-        for key in (key for key in element.attributes if key not in (*known, LANGUAGE)):
-            message = f"on <{element.name}>: {unknown('attribute', prefixed_attribute(key), [*known, 'xml:lang'])}"
-            self.warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, message, element.line)
-        for key in (key for key in (*known, LANGUAGE) if key in element.attributes or key == implied):
+        known, implied = _SSML_ATTRIBUTES[element.name], _SSML_IMPLIED.get(element.name)
+        for key in element.attributes:
+            if key not in (*known, LANGUAGE):
+                message = f"on <{element.name}>: {unknown('attribute', prefixed_attribute(key), [*known, 'xml:lang'])}"
+                self.warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, message, element.line)
+        for key in (*known, LANGUAGE):
+            if key not in element.attributes and key != implied:
+                continue
             try:
-                style = style_inside(element, style, key)
+                style = _with_attribute(element, style, key)
             except RealizerError as error:
                 self.warn(WarningType.PARSING_FAILURE, f"{error.message}; it is ignored", element.line)
         return style
 
     def _add_break(self, element: Element) -> None:
         try:
-            seconds = break_seconds(element)
+            seconds = _break_seconds(element)
         except RealizerError as error:
             self.warn(WarningType.PARSING_FAILURE, f"{error.message}; a usual break is made", element.line)
             seconds = SENTENCE_PAUSE
@@ -251,4 +266,4 @@ class SpeechText:
             return
         self.marks[name] = Mark(name, len(self.text))
         if "ref" in element.attributes:
-            self.tied.append((name, element))
+            self.synchronized.append((name, element))

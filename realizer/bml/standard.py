@@ -62,8 +62,8 @@ def _plain(message: str) -> str:
     return _QUALIFIED.sub(lambda name: prefixed(name[1], name[2]), message)
 
 
-def written(root: Element) -> bytes:
-    """With one element to a line, but for words and whatever is not BML: those stay exactly as they are."""
+def write_block(root: Element) -> bytes:
+    """A translated block as a file, with one element to a line. Words and whatever is not BML stay as they are."""
     keys = (key for element in root.walk() for key in (f"{{{element.namespace}}}", *element.attributes))
     used = {key.partition("}")[0].removeprefix("{") for key in keys}
     tree = _built(root, None, depth=0, prefixes={name: uri for name, uri in PREFIXES.items() if uri in used})
@@ -73,7 +73,7 @@ def written(root: Element) -> bytes:
 def _built(
     element: Element, parent: etree._Element | None, depth: int | None, prefixes: Mapping[str, str] = {}
 ) -> etree._Element:
-    """With no `depth`, it is not laid out."""
+    """`element` as a child of `parent`. With no `depth`, it is not indented."""
     is_unit = depth is not None and element.name[0].isupper()
     namespace = "" if is_unit or (parent is not None and not parent.nsmap[None]) else element.namespace
     tag = f"{{{namespace}}}{element.name}" if namespace else element.name

@@ -15,7 +15,7 @@ SPAN_POINTS = ("start", "end")
 
 @dataclass(frozen=True, slots=True)
 class Attribute:
-    """Text, unless it has `choices` or a `range`."""
+    """The declaration of an attribute. It is text, unless it has `choices` or a `range`."""
 
     required: bool = False
     default: Value | None = None
@@ -32,7 +32,7 @@ class Attribute:
 
 @dataclass(frozen=True)
 class Form:
-    """What an element may have."""
+    """The declaration of an element: its sync points, attributes and children."""
 
     points: tuple[str, ...] = ()
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
@@ -164,6 +164,3 @@ BLOCK = Form(
         **{f"bmla:{name}": Attribute() for name in BLOCK_LISTS},
     }
 )
-
-SYNONYMS = {"faceFacs": "ext:faceFacs", "facs": "ext:facs"}
-"""Core extensions as they are often written, without their namespace."""

@@ -29,7 +29,7 @@ def audio_beside(name: str, bml: bytes) -> dict[str, bytes]:
 
 
 def add_audio_assets(assets: Assets, name: str, bml: bytes) -> None:
-    """Make those files assets. They are taken on trust, so that a bad one costs its behavior and no more."""
+    """Make the audio files beside a block assets. They are not checked, so a bad one costs only its behavior."""
     for audio in list(assets.sounds):
         assets.remove(audio)
     for audio, data in audio_beside(name, bml).items():

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from realizer.base.errors import RealizerError
+from realizer.base.errors import RealizerError, naming_file
 from realizer.base.xml import Element
 from realizer.bml.dialects.translation import read_block
 from realizer.bml.feedback import WarningFeedback
@@ -12,7 +12,7 @@ from realizer.bml.problems import BmlError
 from realizer.bml.standard import violations
 from realizer.cli.audio import add_audio_assets
 from realizer.cli.output import print_line, warning_text
-from realizer.cli.settings import check_voice
+from realizer.cli.settings import check_voices
 from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
@@ -41,10 +41,11 @@ def check_files(names: Sequence[str], config: Config, strict: bool = False) -> b
     for name in names:
         findings: list[_Finding] = []
         try:
-            for finding in _check(name, config, strict):
-                findings.append(finding)
+            with naming_file(name):
+                for finding in _check(name, config, strict):
+                    findings.append(finding)
         except RealizerError as error:
-            findings.append((RealizerError(error.message, file=error.file or name, line=error.line), True))
+            findings.append((error, True))
         for message, fatal in findings or [(RealizerError("ok", file=name), False)]:
             print_line(str(message))
             all_usable &= not fatal
@@ -58,8 +59,8 @@ def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
     data = read_source(name)
     if is_avatar(name, data):
         avatar = load_avatar(data, name)
-        lines = [*avatar.report(), *(f"warning: {warning}" for warning in avatar.warnings)]
-        yield from ((RealizerError(line, file=name), False) for line in lines)
+        for line in [*avatar.report(), *(f"warning: {warning}" for warning in avatar.warnings)]:
+            yield RealizerError(line, file=name), False
         return
     if is_motion_file_name(name):
         raise RealizerError("this is a motion file; `realizer convert` reads it, and draws it if OUT is a .png")
@@ -82,7 +83,7 @@ def _check_settings(name: str) -> None:
     config = read_config(Path(name))
     try:
         Realizer(config)
-        check_voice(config)
+        check_voices(config)
     except RealizerError as error:
         raise RealizerError(str(error), file=name) from None
 

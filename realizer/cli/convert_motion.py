@@ -8,8 +8,7 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from realizer.base.errors import RealizerError
-from realizer.base.files import note_inputs, open_text, tracking_inputs
+from realizer.base.files import note_inputs, tracking_inputs
 from realizer.base.limits import limits
 from realizer.base.xml import finite, read_xml
 from realizer.body.joints import EYES, NECK
@@ -26,7 +25,6 @@ from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS
 from realizer.formats.motion_files import (
     MOTION_ENDINGS,
     ReadOptions,
-    ReadResult,
     WriteOptions,
     is_motion_file,
     motion_warnings,
@@ -50,14 +48,14 @@ OUTPUTS = {
 }
 """The endings of what a motion can become, each with the options that have a meaning for it."""
 
-_UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *INTERPOLATOR_ELEMENTS)
+UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *INTERPOLATOR_ELEMENTS)
 _UNIT_RATE = 60
 _FACE = "face"
 
 
 @dataclass(frozen=True, slots=True)
 class Options:
-    """Those of the command line. What was not given is None."""
+    """The options of `realizer convert`. What was not given is None."""
 
     start: float | None = None
     end: float | None = None
@@ -72,16 +70,8 @@ class Options:
     avatar: Path | None = None
 
 
-def is_motion_or_unit(data: bytes) -> bool:
-    """Whether it is a motion file, or a motion unit of ours."""
-    try:
-        return is_motion_file(data) or respelled(read_xml(data)).name in _UNIT_ROOTS
-    except RealizerError:
-        return any(f"<{root}" in open_text(data).read(2000) for root in _UNIT_ROOTS)  # Reading it tells the fault.
-
-
 def convert_motion(name: str, data: bytes, ending: str, options: Options) -> tuple[bytes, list[str]]:
-    """The file with this ending, and notes."""
+    """A motion file or a unit as a file with this ending, and what the user should know."""
     config = settings(None, avatar=options.avatar)
     # The output may lie in a folder of units. That all of it is loaded does not make the last output an input.
     with tracking_inputs():
@@ -90,23 +80,23 @@ def convert_motion(name: str, data: bytes, ending: str, options: Options) -> tup
     library, avatar = world.lexicon.library, world.first_character.avatar
     wanted = ReadOptions(options.start, options.end, options.animation, None if ending == ".bap" else options.signs)
     if is_motion_file(data):
-        taken = read_motion(data, name, wanted, weights_of(library.face_poses))
+        motion, fps, read_notes = read_motion(data, name, wanted, weights_of(library.face_poses))
     else:
-        taken = ReadResult(wanted.cut(_unit_motion(name, data, library, avatar.skeleton)), _UNIT_RATE, [])
+        motion, fps, read_notes = wanted.cut(_unit_motion(name, data, library, avatar.skeleton)), _UNIT_RATE, []
     if ending == UNIT:
-        content, notes = _to_unit(name, taken.motion, options)
+        content, notes = _to_unit(name, motion, options)
     elif ending == SHEET:
-        content, notes = _to_sheet(taken.motion, avatar), []
+        content, notes = _to_sheet(motion, avatar), []
     else:
-        fap_head = options.fap_head or _is_only_a_face(taken.motion)  # No `.bap` goes with that.
+        fap_head = options.fap_head or _is_only_a_face(motion)  # No `.bap` goes with that.
         style = WriteOptions.given(
             fps=options.fps, signs=options.signs, fap_head=fap_head, quality=options.quality, dct=options.dct
         )
         with progress_bar(name) as progress:
-            content = write_motion(taken.motion, ending, avatar, taken.fps, style, progress)
-        warnings = [*_lacks(taken.motion, ending), *motion_warnings(taken.motion, ending, avatar, style)]
+            content = write_motion(motion, ending, avatar, fps, style, progress)
+        warnings = [*_lacks(motion, ending), *motion_warnings(motion, ending, avatar, style)]
         notes = [f"warning: {warning}" for warning in warnings]
-    return content, [f"{name}: {note}" for note in (*taken.notes, *notes)]
+    return content, [f"{name}: {note}" for note in (*read_notes, *notes)]
 
 
 def _unit_motion(name: str, data: bytes, library: Library, skeleton: Skeleton) -> RecordedMotion:

@@ -13,14 +13,14 @@ from realizer.cli.output import print_message
 from realizer.client.address import Address
 from realizer.client.listener import listen
 
-_WIDTH = 2
+_SAMPLE_BYTES = 2
 _PERIOD_MS = 20
-_IN_HAND, _AT_MOST = (_WIDTH * round(seconds * SAMPLE_RATE) for seconds in (0.06, 0.5))
+_LEAST_BYTES, _MOST_BYTES = (_SAMPLE_BYTES * round(seconds * SAMPLE_RATE) for seconds in (0.06, 0.5))
 _INSTEAD = "or use --sound none, or --sound pcm to pipe it to a player"
 
 
 def listen_to(url: str, token: str | None, sound: str, format: str) -> None:
-    """`sound` is `play`, `none`, or `pcm` for standard output; the feedback then goes to standard error."""
+    """Follow a world. `sound` is `play`, `none`, or `pcm`: samples to standard output, feedback to standard error."""
     address, output = Address(url, token), sys.stdout.buffer
 
     def write(samples: bytes) -> None:
@@ -35,8 +35,8 @@ def listen_to(url: str, token: str | None, sound: str, format: str) -> None:
         asyncio.run(listen(address, partial(print_message, format=format), play))
 
 
-class Buffer:
-    """Between a network that comes in bursts and a device that does not wait. Samples are int16."""
+class JitterBuffer:
+    """Holds int16 samples between a network that delivers in bursts and a sound device that does not wait."""
 
     def __init__(self) -> None:
         self._samples = bytearray()
@@ -47,14 +47,14 @@ class Buffer:
         """Past half a second the oldest are dropped, so that the sound does not stay late."""
         with self._lock:
             self._samples += samples
-            if len(self._samples) > _AT_MOST:
-                del self._samples[:-_IN_HAND]
+            if len(self._samples) > _MOST_BYTES:
+                del self._samples[:-_LEAST_BYTES]
 
     def take(self, count: int) -> bytes:
-        """That many samples. Once it has run dry they are silence, until some are in hand again."""
-        size = _WIDTH * count
+        """That many samples. After an underrun they are silence, until it has filled up again."""
+        size = _SAMPLE_BYTES * count
         with self._lock:
-            self._is_filling = len(self._samples) < (max(size, _IN_HAND) if self._is_filling else size)
+            self._is_filling = len(self._samples) < (max(size, _LEAST_BYTES) if self._is_filling else size)
             if self._is_filling:
                 return bytes(size)
             taken = bytes(self._samples[:size])
@@ -70,7 +70,7 @@ def speaker() -> Iterator[Callable[[bytes], None]]:
     except ImportError:
         install = f'{sys.executable} -m pip install "bml-realizer[sound]"'
         raise RealizerError(f"playing needs the sound extra: {install}; {_INSTEAD}") from None
-    buffer = Buffer()
+    buffer = JitterBuffer()
 
     def feed() -> Generator[bytes, int, None]:
         count = yield b""

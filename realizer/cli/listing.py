@@ -9,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.spellings import folded
 from realizer.speech.system import system_voices
 from realizer.speech.voice import SYSTEM
 
@@ -18,7 +19,7 @@ _LONG_LISTS = ("voices", "elements")
 
 def print_lexicon(lexicon: dict[str, list[dict[str, Any]]], kind: str | None) -> None:
     """Print one kind of entry, or all. A kind may be given in the singular, and in any case."""
-    wanted = (kind or "").lower().replace("-", "").replace("_", "").removesuffix("s")
+    wanted = folded(kind or "").removesuffix("s")
     kinds = [name for name in lexicon if kind is None or name.lower().removesuffix("s") == wanted]
     if not kinds:
         raise typer.BadParameter(unknown("kind", kind or "", lexicon), param_hint="KIND")

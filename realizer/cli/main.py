@@ -1,8 +1,6 @@
 """The commands and their options. Each imports what it needs when it runs, so that `--help` is instant."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,7 +10,7 @@ from typer.core import TyperGroup
 from realizer.base.errors import RealizerError
 from realizer.base.files import tracking_inputs
 from realizer.base.limits import USUAL_LIMITS, limit_scope
-from realizer.cli.output import guarded_streams
+from realizer.cli.output import guarded_streams, print_message
 
 
 class _Commands(TyperGroup):
@@ -20,6 +18,14 @@ class _Commands(TyperGroup):
         """What holds for every command. `base.files` writes over none of the inputs that are tracked here."""
         with guarded_streams(), tracking_inputs(), limit_scope(USUAL_LIMITS):
             return super().main(*arguments, **options)
+
+    def invoke(self, ctx: Any) -> Any:
+        """Bad input ends any command with its message and the status 1."""
+        try:
+            return super().invoke(ctx)
+        except RealizerError as error:
+            print(error, file=sys.stderr)
+            raise typer.Exit(1) from None
 
 
 app = typer.Typer(
@@ -62,15 +68,6 @@ Dct = Annotated[bool | None, typer.Option("--dct", help="Code an .rzc file in bl
 Token = Annotated[str | None, typer.Option(envvar="REALIZER_TOKEN", help="What clients of the service must send.")]
 
 
-@contextmanager
-def _refusals() -> Iterator[None]:
-    try:
-        yield
-    except RealizerError as error:
-        print(error, file=sys.stderr)
-        raise typer.Exit(1) from None
-
-
 @app.command()
 def serve(
     host: Annotated[str | None, typer.Option(help="[default: 127.0.0.1]")] = None,
@@ -96,16 +93,14 @@ def serve(
     verbose: Annotated[bool, typer.Option("--verbose", help="Log each block and warning.")] = False,
 ) -> None:
     """Start the service."""
-    from realizer.cli.settings import check_voice, settings
+    from realizer.cli.settings import checked_settings
     from realizer.server import http_server
 
-    with _refusals():
-        origins = tuple(allow_origin) if allow_origin else None
-        network = {"host": host, "port": port, "vmc": vmc, "vmc_in": vmc_in, "vmc_character": vmc_character}
-        network |= {"workers": workers, "ray": ray}
-        chosen = settings(config, avatar=avatar, voice=voice, token=token, allow_origins=origins, **network)
-        check_voice(chosen)
-        http_server.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)
+    origins = tuple(allow_origin) if allow_origin else None
+    network = {"host": host, "port": port, "vmc": vmc, "vmc_in": vmc_in, "vmc_character": vmc_character}
+    network |= {"workers": workers, "ray": ray}
+    chosen = checked_settings(config, avatar=avatar, voice=voice, token=token, allow_origins=origins, **network)
+    http_server.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)
 
 
 @app.command()
@@ -137,17 +132,15 @@ def run(
 ) -> None:
     """Perform files in turn, faster than real time, and print the feedback."""
     from realizer.cli.run import check_names, perform_files
-    from realizer.cli.settings import check_voice, settings
+    from realizer.cli.settings import checked_settings
     from realizer.engine.api import Realizer
     from realizer.formats.motion_files import WriteOptions
 
     check_names(output or [])
-    with _refusals():
-        style = WriteOptions.given(fps=fps, signs=signs, fap_head=fap_head, quality=quality, dct=dct)
-        chosen = settings(config, avatar=avatar, voice=voice)
-        check_voice(chosen)
-        with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
-            all_performed = perform_files(realizer, files, output or [], format, character, style, together)
+    style = WriteOptions.given(fps=fps, signs=signs, fap_head=fap_head, quality=quality, dct=dct)
+    chosen = checked_settings(config, avatar=avatar, voice=voice)
+    with Realizer(chosen, seed=seed, idle=idle, physics=physics) as realizer:
+        all_performed = perform_files(realizer, files, output or [], format, character, style, together)
     raise typer.Exit(0 if all_performed else 1)
 
 
@@ -160,14 +153,12 @@ def send(
 ) -> None:
     """Post a block to the service, and follow its feedback."""
     from realizer.cli.audio import audio_beside
-    from realizer.cli.output import print_message
     from realizer.cli.sources import read_source
     from realizer.client.sender import send_block
 
-    with _refusals():
-        bml = read_source(file)
-        for message in send_block(bml, url, token, file, audio_beside(file, bml)):
-            print_message(message, format)
+    bml = read_source(file)
+    for message in send_block(bml, url, token, file, audio_beside(file, bml)):
+        print_message(message, format)
 
 
 @app.command()
@@ -184,8 +175,7 @@ def listen(
 
     if sound == "pcm" and sys.stdout.isatty():
         raise typer.BadParameter("--sound pcm writes samples; pipe them to a player or a file")
-    with _refusals():
-        listen_to(url, token, sound, format)
+    listen_to(url, token, sound, format)
 
 
 @app.command()
@@ -205,31 +195,25 @@ def say(
     token: Token = None,
 ) -> None:
     """Have plain text said. Standard input is spoken as it comes."""
-    from realizer.cli.output import print_message
     from realizer.cli.sources import read_pieces
     from realizer.client.sender import send_text
 
     if not output:
         if config or avatar or voice or fap_head:
             raise typer.BadParameter("--config, --avatar, --voice and --fap-head go with -o; a service has its own")
-        with _refusals():
-            for message in send_text(read_pieces(text), url, token, auto=auto):
-                print_message(message, format)
+        for message in send_text(read_pieces(text), url, token, auto=auto):
+            print_message(message, format)
         return
 
     from realizer.cli.run import check_names, perform_text
-    from realizer.cli.settings import check_voice, settings
+    from realizer.cli.settings import checked_settings
     from realizer.engine.api import Realizer
     from realizer.formats.motion_files import WriteOptions
 
     check_names(output)
-    with _refusals():
-        chosen = settings(config, avatar=avatar, voice=voice)
-        check_voice(chosen)
-        with Realizer(chosen) as realizer:
-            perform_text(
-                realizer, "".join(read_pieces(text)), output, format, WriteOptions.given(fap_head=fap_head), auto=auto
-            )
+    with Realizer(checked_settings(config, avatar=avatar, voice=voice)) as realizer:
+        style = WriteOptions.given(fap_head=fap_head)
+        perform_text(realizer, "".join(read_pieces(text)), output, format, style, auto=auto)
 
 
 @app.command()
@@ -242,9 +226,8 @@ def check(
     from realizer.cli.check import check_files
     from realizer.cli.settings import settings
 
-    with _refusals():
-        all_usable = check_files(files, settings(config), strict)
-    raise typer.Exit(0 if all_usable else 1)
+    if not check_files(files, settings(config), strict):
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -284,10 +267,7 @@ def convert(
     from realizer.cli.convert import convert_files
     from realizer.cli.convert_motion import Options
 
-    with _refusals():
-        convert_files(
-            files, out, Options(start, end, parts, sync, animation, signs, fap_head, fps, quality, dct, avatar)
-        )
+    convert_files(files, out, Options(start, end, parts, sync, animation, signs, fap_head, fps, quality, dct, avatar))
 
 
 @app.command("list")
@@ -305,5 +285,4 @@ def list_lexicon(
     from realizer.cli.settings import settings
     from realizer.engine.api import Realizer
 
-    with _refusals():
-        print_lexicon(Realizer(settings(config)).lexicon(), kind)
+    print_lexicon(Realizer(settings(config)).lexicon(), kind)

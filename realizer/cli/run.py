@@ -21,7 +21,7 @@ from realizer.formats.motion_files import WriteOptions
 
 
 def check_names(paths: Sequence[Path]) -> None:
-    """A name that we cannot write is wrong usage."""
+    """Raise a usage error for an output whose name we cannot write."""
     for path in paths:
         try:
             check_name(path)
@@ -58,13 +58,13 @@ def perform_files(
             if not together or number == len(sources):
                 yield from _printed(_within_length(realizer.run(), outputs), format)
 
-    if not paths:
+    if paths:
+        ticks = outputs.needed(performed())
+        if len(refused) < len(sources):
+            _write(outputs, ticks)
+    else:
         for _ in performed():
             pass
-        return not refused
-    ticks = outputs.needed(performed())
-    if len(refused) < len(sources):
-        _write(outputs, ticks)
     return not refused
 
 

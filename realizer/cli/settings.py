@@ -10,13 +10,20 @@ _USUAL_FILE = Path("realizer.toml")
 
 
 def settings(file: Path | None, **options: object) -> Config:
-    """Those of `file`, or of a `realizer.toml` here; then the options that were given."""
+    """The settings in `file`, or in a `realizer.toml` here, with the options that were given laid over them."""
     config = read_config(file or _USUAL_FILE) if file or _USUAL_FILE.is_file() else Config()
     use_limits(Limits(**config.limits))
     return config.model_copy(update={name: value for name, value in options.items() if value is not None})
 
 
-def check_voice(config: Config) -> None:
+def checked_settings(file: Path | None, **options: object) -> Config:
+    """The `settings` of a command that speaks, once their voices are known to work."""
+    config = settings(file, **options)
+    check_voices(config)
+    return config
+
+
+def check_voices(config: Config) -> None:
     """Raise for a voice that cannot speak, or every speech would be dropped with a warning later."""
     for voice in dict.fromkeys([config.voice, *(role.voice for role in config.characters.values())]):
         if voice is not None and voice != DEFAULT_VOICE:

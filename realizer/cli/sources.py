@@ -14,7 +14,7 @@ _STANDARD_INPUT = Path("/dev/stdin")
 
 
 def read_source(name: str) -> bytes:
-    """Its bytes; `-` is standard input."""
+    """The bytes of the file `name`; `-` is standard input."""
     if name != "-":
         return read_file(Path(name))
     note_inputs([_STANDARD_INPUT])

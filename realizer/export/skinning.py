@@ -107,7 +107,7 @@ def _uv(geometry: Geometry, use: gltf_schema.TextureUse | None) -> Floats:
     uv = None if use is None else geometry.attribute(f"TEXCOORD_{use.tex_coord}", 2)
     if use is None or uv is None:
         return np.zeros((len(geometry.positions), 2), np.float32)
-    if use.extensions and (layout := use.extensions.transform):
+    if layout := use.transform:
         cos, sin = np.cos(layout.rotation), np.sin(layout.rotation)
         uv = (uv * layout.scale) @ np.array([[cos, -sin], [sin, cos]]) + layout.offset
     return uv.astype(np.float32)

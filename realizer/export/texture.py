@@ -51,9 +51,7 @@ class Texture:
 def read_texture(glb: Glb, index: int, images: dict[int, Image.Image]) -> Texture | None:
     """A file's texture, if it has an image that we read. `images` has those that are decoded, and gains this one."""
     texture = pick(glb.document.textures, index, "texture")
-    source = texture.source
-    if source is None and texture.extensions and texture.extensions.webp:
-        source = texture.extensions.webp.source
+    source = texture.webp_source if texture.source is None else texture.source
     if source is None:
         return None
     if source not in images:

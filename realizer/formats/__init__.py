@@ -1,1 +1,1 @@
-"""File formats: glTF and VRM avatars."""
+"""File formats: avatars in glTF and VRM, motion in many formats, and the VMC protocol."""

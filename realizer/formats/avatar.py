@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 import numpy as np
 
-from realizer.base.errors import RealizerError
+from realizer.base.errors import RealizerError, naming_file
 from realizer.base.files import data_folder, read_file
 from realizer.body.bone_names import joints_by_name, joints_of_vrm, squeeze
 from realizer.body.coverage import bone_warnings, listed, require_humanoid
@@ -60,7 +60,7 @@ class Avatar:
 
     @cached_property
     def digest(self) -> str:
-        """Tells this file from any other."""
+        """A short hash of the file."""
         return sha256(self.data).hexdigest()[:16]
 
     def report(self) -> list[str]:
@@ -85,10 +85,8 @@ def is_avatar(name: str, data: bytes) -> bool:
 def load_avatar(data: bytes, name: str) -> Avatar:
     """Read a GLB or VRM file. One that cannot be used raises a `RealizerError` for the file `name`."""
     try:
-        with np.errstate(over="raise", invalid="raise", divide="raise"):
+        with naming_file(name), np.errstate(over="raise", invalid="raise", divide="raise"):
             return _load(data, name)
-    except RealizerError as error:
-        raise RealizerError(error.message, file=name) from None
     except FloatingPointError:
         raise RealizerError("the nodes' transforms are too large or small to compute with", file=name) from None
 
@@ -118,7 +116,7 @@ def _load(data: bytes, name: str) -> Avatar:
         eye_damping=vrm.eye_damping if vrm else 0.0,
         jaw_opens_by_bone=not face.opens_mouth,
     )
-    rig = _on_its_soles(fit_rig(humanoid), geometry)
+    rig = _on_floor(fit_rig(humanoid), geometry)
     warnings = (*bone_warnings(nodes, eyes_by_shapes=face.turns_eyes), *face.warnings)
     if not geometry:
         warnings += ("no mesh: the character moves, but nothing of it will be seen",)
@@ -151,7 +149,7 @@ def _extremity(joint: str) -> str | None:
 
 
 def morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
-    """Those that have a name."""
+    """The morph targets in the scene that have a name."""
     for index in tree.order:
         node = glb.document.nodes[index]
         if node.mesh is None:
@@ -164,7 +162,7 @@ def morph_targets(glb: Glb, tree: NodeTree) -> Iterator[Control]:
             yield Control(str(name), ((index, target, 1.0),), eyeball)
 
 
-def _on_its_soles(rig: Rig, geometry: Sequence[Geometry]) -> Rig:
+def _on_floor(rig: Rig, geometry: Sequence[Geometry]) -> Rig:
     """Find the floor by skinning the heights of the vertices that the feet carry, and no others."""
     neutral = rig.pose(rig.skeleton.offsets[0], neutral_poses(), np.zeros(len(SHAPES)))
     ankles = {rig.nodes[joint] for joint in ("l_ankle", "r_ankle") if joint in rig.nodes}

@@ -1,4 +1,8 @@
-"""Reading BVH as a motion. Angles on H-Anim's own skeleton are taken as they are; any other rig is retargeted."""
+"""BVH, to and from motions: a hierarchy of bones, and a row of channel values for each frame.
+
+Angles on H-Anim's own skeleton are read as they are; any other rig is retargeted. We write every joint under its
+H-Anim name, in centimetres, with the arms down where all angles are zero.
+"""
 
 import re
 from collections.abc import Iterator
@@ -11,13 +15,16 @@ import numpy as np
 from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.files import open_text
 from realizer.base.limits import MAX_FORMULA_VALUE, limits
+from realizer.base.progress import Progress, chunks
 from realizer.base.xml import finite
+from realizer.body import euler
 from realizer.body import quaternion as quat
 from realizer.body.capture import retarget
-from realizer.body.joints import JOINTS, PARENT, ROOT, SIDES
+from realizer.body.joints import EYES, INDEX, JAW, JOINTS, PARENT, ROOT, SIDES
 from realizer.body.node_tree import NodeTree, transform
-from realizer.body.quaternion import Array, Y
+from realizer.body.quaternion import Array, Y, Z
 from realizer.body.recorded_motion import RecordedMotion, recorded_root
+from realizer.body.skeleton import Skeleton
 from realizer.body.standard import STANDARD
 from realizer.formats.rows import lines_of, numbers_of, unusable
 
@@ -26,14 +33,20 @@ _FRAME_TIMES = (0.0005, 10.0)
 _DECIMAL_COMMA = re.compile(r",(?<=[0-9],)(?=[0-9])")
 """Exporters that follow the locale write these, and none groups thousands."""
 
-_LEAP = 0.25
+_CALIBRATION_JUMP = 0.25
 """A first frame that lies this share of the figure's reach from the second is the rig's calibration pose."""
-_PLUMB = np.cos(np.radians(1))
+_VERTICAL = np.cos(np.radians(1))
+
+_ORDER = "ZXY"
+_TURNS = " ".join(f"{axis}rotation" for axis in _ORDER)
+_CENTIMETRES = 100
+_TIP = 0.025
+"""The length of a bone that ends in no joint [m]."""
 
 
 @dataclass(frozen=True, eq=False)
 class Bvh:
-    """In the file's own units and axes, which it does not declare. An end site is a node with no name."""
+    """A BVH file, in its own units and axes, which it does not declare. An end site is a node with no name."""
 
     tree: NodeTree
     channels: tuple[tuple[int, str], ...]
@@ -66,9 +79,9 @@ def is_bvh(data: bytes) -> bool:
     return open_text(data).read(200).lstrip().upper().startswith("HIERARCHY")
 
 
-def read_bvh(data: bytes, file: str | None = None) -> Bvh:
-    """Where the header and the rows disagree on the number of frames, the rows count."""
-    words = _Words(((number, _DECIMAL_COMMA.sub(".", line)) for number, line in lines_of(data)), file)
+def read_bvh(data: bytes) -> Bvh:
+    """Parse a file. Where the header and the rows disagree on the number of frames, the rows count."""
+    words = _Words((number, _DECIMAL_COMMA.sub(".", line)) for number, line in lines_of(data))
     tree, channels = _read_hierarchy(words)
     words.expect("Frames")
     declared = words.number()
@@ -85,8 +98,8 @@ def read_bvh(data: bytes, file: str | None = None) -> Bvh:
 class _Words:
     """The header word by word. `line` is that of the word that was last taken."""
 
-    def __init__(self, lines: Iterator[tuple[int, str]], file: str | None) -> None:
-        self.lines, self.file, self.line = lines, file, 0
+    def __init__(self, lines: Iterator[tuple[int, str]]) -> None:
+        self.lines, self.line = lines, 0
         self._left: list[str] = []
 
     def take(self) -> str:
@@ -121,7 +134,7 @@ class _Words:
         return number
 
     def fail(self, cause: str) -> NoReturn:
-        raise RealizerError(cause, file=self.file, line=max(self.line, 1))
+        raise RealizerError(cause, line=max(self.line, 1))
 
 
 def _read_hierarchy(words: _Words) -> tuple[NodeTree, tuple[tuple[int, str], ...]]:
@@ -170,7 +183,7 @@ def _read_rows(words: _Words, width: int, nodes: int) -> Array:
     if not numbered:
         words.fail("the file has no frames")
     if next(words.lines, None):
-        raise TooLargeError(f"with {nodes} bones it may have at most {most} frames", file=words.file, line=words.line)
+        raise TooLargeError(f"with {nodes} bones it may have at most {most} frames", line=words.line)
     rows = np.empty((len(numbered), width))
     for row, (words.line, line) in zip(rows, numbered, strict=True):
         texts = line.split()
@@ -186,31 +199,31 @@ def _read_rows(words: _Words, width: int, nodes: int) -> Array:
 
 
 def bvh_motion(bvh: Bvh, rows: slice) -> RecordedMotion:
-    """The frames in these rows, at their times in the file."""
+    """The frames in these rows as a motion, at their times in the file."""
     times = (np.arange(len(bvh.values), dtype=np.float64) * bvh.frame_time)[rows]
     positions, orientations = bvh.in_world(rows)
-    if _is_ours(bvh.tree):
-        return _as_it_is(bvh.tree, times, positions, orientations)
+    if _is_hanim(bvh.tree):
+        return _without_retargeting(bvh.tree, times, positions, orientations)
     skip = _calibration_frames(positions)
     return retarget(bvh.tree, times[skip:], positions[skip:], orientations[skip:])
 
 
-def _is_ours(tree: NodeTree) -> bool:
+def _is_hanim(tree: NodeTree) -> bool:
     """Whether it has our joints, and stands in the neutral pose where all angles are zero."""
     parents = {name: tree.names[up] if up >= 0 else None for name, up in zip(tree.names, tree.parents, strict=True)}
     if any(parents.get(joint, "") != parent for joint, parent in PARENT.items()):
         return False
     offsets = dict(zip(tree.names, tree.local[:, :3, 3], strict=True))
     limbs = np.array([offsets[f"{side}_{joint}"] for side in SIDES for joint in ("elbow", "wrist", "knee", "ankle")])
-    return bool((quat.normalize(limbs) @ -Y > _PLUMB).all() and offsets["l_hip"][0] > 0 and _height(tree) > 0)
+    return bool((quat.normalize(limbs) @ -Y > _VERTICAL).all() and offsets["l_hip"][0] > 0 and _height(tree) > 0)
 
 
 def _height(tree: NodeTree) -> float:
-    """Of the root, above the lowest point."""
+    """The height of the root above the lowest point."""
     return float(tree.world[tree.names.index(ROOT), 1, 3] - tree.world[:, 1, 3].min())
 
 
-def _as_it_is(tree: NodeTree, times: Array, positions: Array, orientations: Array) -> RecordedMotion:
+def _without_retargeting(tree: NodeTree, times: Array, positions: Array, orientations: Array) -> RecordedMotion:
     nodes = {joint: tree.names.index(joint) for joint in JOINTS}
     rotations = {
         joint: quat.multiply(
@@ -226,9 +239,55 @@ def _as_it_is(tree: NodeTree, times: Array, positions: Array, orientations: Arra
 
 
 def _calibration_frames(positions: Array) -> int:
-    """Where a file was filtered, the leap from that pose is spread over a few frames."""
+    """How many frames at the start are a calibration pose. A filter may have spread the jump from it over a few."""
     if len(positions) < 2:
         return 0
     steps = np.linalg.norm(np.diff(positions[:20], axis=0), axis=-1).max(axis=1)
     size = np.linalg.norm(positions[0] - positions[0, 0], axis=-1).max()
-    return int((steps <= 3 * np.median(steps)).argmax()) if steps[0] > _LEAP * size else 0
+    return int((steps <= 3 * np.median(steps)).argmax()) if steps[0] > _CALIBRATION_JUMP * size else 0
+
+
+def write_bvh(motion: RecordedMotion, skeleton: Skeleton, fps: int, progress: Progress) -> bytes:
+    """A BVH file of `motion`, which has its frames at `fps`."""
+    root, rotations, _ = motion.whole(skeleton)
+    # `JOINTS` is not depth first, and columns follow the hierarchy.
+    angles = euler.unbroken(euler.to_angles(rotations[:, [INDEX[joint] for joint in _depth_first(ROOT)]], _ORDER))
+    rows = np.hstack([_CENTIMETRES * root, np.degrees(angles).reshape(len(root), -1)])
+    lines = ["HIERARCHY", *_bone(ROOT, skeleton), "MOTION", f"Frames: {len(rows)}", f"Frame Time: {1 / fps:.9f}"]
+    for chunk in chunks(len(rows), progress):
+        lines += map(_as_text, rows[chunk])
+    return "\n".join([*lines, ""]).encode()
+
+
+def _children(joint: str) -> list[str]:
+    return [child for child in JOINTS if PARENT[child] == joint]
+
+
+def _depth_first(joint: str) -> Iterator[str]:
+    yield joint
+    for child in _children(joint):
+        yield from _depth_first(child)
+
+
+def _bone(joint: str, skeleton: Skeleton) -> list[str]:
+    if joint == ROOT:  # Some programs add the root's offset to its position, and some do not.
+        inside = ["OFFSET 0 0 0", f"CHANNELS 6 Xposition Yposition Zposition {_TURNS}"]
+    else:
+        inside = [f"OFFSET {_as_text(_CENTIMETRES * skeleton.offsets[INDEX[joint]])}", f"CHANNELS 3 {_TURNS}"]
+    below = [line for child in _children(joint) for line in _bone(child, skeleton)]
+    below = below or _block("End Site", [f"OFFSET {_as_text(_CENTIMETRES * _tip(joint, skeleton))}"])
+    return _block(f"{'ROOT' if joint == ROOT else 'JOINT'} {joint}", inside + below)
+
+
+def _block(title: str, lines: list[str]) -> list[str]:
+    return [title, "{", *(f"\t{line}" for line in lines), "}"]
+
+
+def _tip(joint: str, skeleton: Skeleton) -> Array:
+    if joint.endswith("metatarsal"):  # On the floor, which tells a reader how high the root stands.
+        return _TIP * Z - skeleton.centre(joint) * Y
+    return _TIP * (Z if joint in (*EYES, JAW) else quat.normalize(skeleton.offsets[INDEX[joint]] - 1e-6 * Y))
+
+
+def _as_text(values: Array) -> str:
+    return " ".join(f"{value:.4f}".rstrip("0").rstrip(".") for value in (values.round(4) + 0.0).tolist())

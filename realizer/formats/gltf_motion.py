@@ -26,6 +26,10 @@ from realizer.formats.gltf_writer import GENERATOR, TRANSFORM
 from realizer.formats.vrm import ANIMATION, preset_faces
 
 _WIDTHS = {"rotation": 4, "translation": 3, "scale": 3, "weights": 1}
+_USUAL_RATE, _LEAST_RATE = 60, 20
+_OCULUS = {f"viseme{viseme.lower()}": viseme for viseme in VISEMES}
+"""Its visemes, as our face poses."""
+_OCULUS |= {"visemei": "ih", "visemeo": "oh", "visemeu": "ou"}
 
 
 class _Target(Part):
@@ -52,7 +56,7 @@ class _Animation(Part):
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """One property of one node."""
+    """The keys that animate one property of one node."""
 
     times: Array
     keys: Array
@@ -75,18 +79,18 @@ class Curve:
         return quat.normalize(values) if self.turns else values
 
 
-def animation_names(glb: Glb) -> list[str]:
-    """One that has no name goes by its number, from 1."""
-    return [animation.name or str(number) for number, animation in enumerate(_animations(glb), 1)]
+Curves = Mapping[tuple[int, str], Curve]
+"""By node and property."""
 
 
-def read_curves(glb: Glb, name: str | None) -> dict[tuple[int, str], Curve]:
-    """Those of the animation of this name, or of the first, by node and property."""
-    if not (names := animation_names(glb)):
+def _read_curves(glb: Glb, name: str | None) -> tuple[Curves, list[str]]:
+    """The curves of the animation `name`, or of the first; and the names of all. One with none goes by its number."""
+    animations = [parse(_Animation, animation, "an animation") for animation in glb.document.animations]
+    if not (names := [animation.name or str(number) for number, animation in enumerate(animations, 1)]):
         raise RealizerError("the file has no animation")
     if name is not None and name not in names:
         raise RealizerError(unknown("animation", name, names))
-    animation, curves = _animations(glb)[0 if name is None else names.index(name)], {}
+    animation, curves = animations[0 if name is None else names.index(name)], {}
     for channel in animation.channels:
         node, path = channel.target.node, channel.target.path
         if node is not None and path in _WIDTHS:
@@ -94,11 +98,7 @@ def read_curves(glb: Glb, name: str | None) -> dict[tuple[int, str], Curve]:
             curves[node, path] = _curve(glb, pick(animation.samplers, channel.sampler, "sampler"), path)
     if not curves:
         raise RealizerError("the animation moves no node")
-    return curves
-
-
-def _animations(glb: Glb) -> list[_Animation]:
-    return [parse(_Animation, animation, "an animation") for animation in glb.document.animations]
+    return curves, names
 
 
 def _curve(glb: Glb, sampler: _Sampler, path: str) -> Curve:
@@ -111,14 +111,6 @@ def _curve(glb: Glb, sampler: _Sampler, path: str) -> Curve:
         raise RealizerError(f"the times in accessor {sampler.input} do not rise")
     keys = values.astype(np.float64).reshape(len(times), parts, -1)
     return Curve(times, keys, sampler.interpolation == "STEP", path == "rotation")
-
-
-Curves = Mapping[tuple[int, str], Curve]
-
-_USUAL_RATE, _LEAST_RATE = 60, 20
-_OCULUS = {f"viseme{viseme.lower()}": viseme for viseme in VISEMES}
-"""Its visemes, as our face poses."""
-_OCULUS |= {"visemei": "ih", "visemeo": "oh", "visemeu": "ou"}
 
 
 class _Node(Part):
@@ -140,7 +132,8 @@ def gltf_motion(
 ) -> tuple[RecordedMotion, int, list[str]]:
     """The motion, its frames a second, and notes. `poses` has the weights of visemes and expressions, by our names."""
     glb = read_glb(data)
-    curves, rig = read_curves(glb, animation), load_avatar(data, "").rig
+    curves, (first, *others) = _read_curves(glb, animation)
+    rig = load_avatar(data, "").rig
     times, rate = _frames(curves, longest)
     vrma = parse(_Vrma, glb.document.extensions.get(ANIMATION, {}), "the VRM extension")
     rotations, root = _body(rig, curves, times, ours=glb.document.asset.generator == GENERATOR)
@@ -149,13 +142,12 @@ def gltf_motion(
     face = _face(dict(_named_weights(glb, rig, vrma, curves, times)), poses)
     if not rotations and face is None:
         raise RealizerError("the animation moves no bone and no part of the face that we know")
-    first, *others = animation_names(glb)
     notes = [f"took the animation '{first}'; there are also {', '.join(others)}"] if others and not animation else []
     return RecordedMotion(times, rotations, root, face), rate, notes
 
 
 def _frames(curves: Curves, longest: float) -> tuple[Array, int]:
-    """At the rate of its closest keys, if those are frames."""
+    """The times [s] at which to sample, and their rate: that of the densest keys, if those are even."""
     first, last = min(c.times[0] for c in curves.values()), max(c.times[-1] for c in curves.values())
     if last - first > longest:
         raise TooLargeError(f"the animation may last {longest:g} s, not {last - first:.0f}")
@@ -187,10 +179,12 @@ def _body(rig: Rig, curves: Curves, times: Array, *, ours: bool) -> tuple[dict[s
         pieces.append(quat.multiply(rotation_of(np.stack([world[node] for node in nodes.values()], axis=1)), neutral))
         places.append(world[nodes[ROOT]][:, :3, 3])
     turns = dict(zip(nodes, np.concatenate(pieces).swapaxes(0, 1), strict=True))
-    for elbow, wrist in ((f"{side}_elbow", f"{side}_wrist") for side in SIDES if ours and f"{side}_wrist" in turns):
-        share = bones[nodes[elbow]].twist_share  # We gave the forearm this much of the wrist's twist.
-        left = twist_of(quat.multiply(quat.inverse(turns[elbow]), turns[wrist]))
-        turns[elbow] = quat.multiply(turns[elbow], quat.about(Y, -left * share / (1 - share)))
+    for side in SIDES:
+        elbow, wrist = f"{side}_elbow", f"{side}_wrist"
+        if ours and wrist in turns:
+            share = bones[nodes[elbow]].twist_share  # We gave the forearm this much of the wrist's twist.
+            left = twist_of(quat.multiply(quat.inverse(turns[elbow]), turns[wrist]))
+            turns[elbow] = quat.multiply(turns[elbow], quat.about(Y, -left * share / (1 - share)))
     rotations = {ROOT: turns[ROOT]}
     for joint in list(turns)[1:]:
         own = quat.multiply(quat.inverse(turns[parent_among(joint, turns)]), turns[joint])

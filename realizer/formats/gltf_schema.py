@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AliasPath, BaseModel, ConfigDict, Field, ValidationError
 from pydantic.alias_generators import to_camel
 
 from realizer.base.errors import RealizerError
@@ -22,6 +22,11 @@ class Part(BaseModel):
     """An object in the JSON, whose keys are in camelCase."""
 
     model_config = ConfigDict(alias_generator=to_camel, frozen=True, defer_build=True)
+
+
+def nested(*keys: str, default: object = None) -> Any:
+    """A field that lies further down in the JSON, under these keys."""
+    return Field(default, validation_alias=AliasPath(*keys))
 
 
 class Stored(Part):
@@ -99,14 +104,10 @@ class TextureTransform(Part):
     scale: Pair = (1.0, 1.0)
 
 
-class TextureUseExtensions(Part):
-    transform: TextureTransform | None = Field(default=None, alias="KHR_texture_transform")
-
-
 class TextureUse(Part):
     index: Index
     tex_coord: Index = 0
-    extensions: TextureUseExtensions | None = None
+    transform: TextureTransform | None = nested("extensions", "KHR_texture_transform")
 
 
 class Surface(Part):
@@ -122,17 +123,10 @@ class Material(Part):
     double_sided: bool = False
 
 
-class TextureSource(Part):
+class Texture(Part):
     source: Index | None = None
-
-
-class TextureExtensions(Part):
-    webp: TextureSource | None = Field(default=None, alias="EXT_texture_webp")
-
-
-class Texture(TextureSource):
+    webp_source: Index | None = nested("extensions", "EXT_texture_webp", "source")
     sampler: Index | None = None
-    extensions: TextureExtensions | None = None
 
 
 class Sampler(Part):

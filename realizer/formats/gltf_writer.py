@@ -31,7 +31,7 @@ _STILL = 1e-7
 
 
 class AnimatedGlb:
-    """Its JSON is `document`. The animation takes the place of any that it had, since players take the first."""
+    """A GLB being written, whose JSON is `document`. Its one animation replaces any other: players take the first."""
 
     def __init__(self, times: Array, data: bytes | None = None) -> None:
         self.document: dict[str, Any] = {"asset": {"version": "2.0"}}
@@ -86,9 +86,9 @@ class AnimatedGlb:
 
 
 def write_glb(motion: RecordedMotion, avatar: Avatar, progress: Progress) -> bytes:
-    """Its scene is in our world's axes and metres, whatever the avatar's file had."""
+    """The avatar's file with `motion` as its animation, in our world's axes and metres."""
     file, rig = AnimatedGlb(motion.times, avatar.data), avatar.rig
-    rotations, translations, morphs = bone_tracks(motion, rig, progress)
+    rotations, translations, morphs = _bone_keys(motion, rig, progress)
     for slot, bone in enumerate(rig.description.bones):
         rest, node = rig.tree.local[bone.node], file.document["nodes"][bone.node]
         node.pop("matrix", None)  # An animated node may not have one.
@@ -106,7 +106,7 @@ def write_glb(motion: RecordedMotion, avatar: Avatar, progress: Progress) -> byt
     return file.data()
 
 
-def bone_tracks(motion: RecordedMotion, rig: Rig, progress: Progress) -> tuple[Array, Array, Array]:
+def _bone_keys(motion: RecordedMotion, rig: Rig, progress: Progress) -> tuple[Array, Array, Array]:
     """The local rotations (frames, bones, 4) and translations (frames, bones, 3) of a rig's bones, and its morphs."""
     nodes, pieces = [bone.node for bone in rig.description.bones], []
     for chunk in chunks(len(motion.times), progress):
@@ -145,20 +145,19 @@ def _into_our_world(file: AnimatedGlb, rig: Rig) -> None:
 
 
 def write_vrma(motion: RecordedMotion, avatar: Avatar, progress: Progress) -> bytes:
-    """It plays on any VRM. It is fitted to `avatar`: if that is a VRM, to its bones and its own expressions."""
+    """A VRM Animation, which plays on any VRM. If `avatar` is a VRM, it has that one's bones and expressions."""
     vrm = avatar.vrm
-    points = _own_rest(avatar) if vrm else _t_pose(avatar)
+    points = _vrm_rest_points(avatar) if vrm else _t_pose_points(avatar)
     tree = _tree(points)
     names = [expression.name for expression in vrm.expressions] if vrm and vrm.expressions else PRESETS
     face = map_expressions(names)
     rig = fit_rig(Humanoid(tree, {joint: node for node, joint in enumerate(points)}, face.morphs, face.expressions))
-    rotations, translations, weights = bone_tracks(motion, rig, progress)
+    rotations, translations, weights = _bone_keys(motion, rig, progress)
 
     file = AnimatedGlb(motion.times)
     for name, local, children in zip(tree.names, tree.local, tree.children, strict=True):
-        file.add(
-            "nodes", {"name": name, "translation": local[:3, 3].tolist()} | ({"children": children} if children else {})
-        )
+        below = {"children": children} if children else {}
+        file.add("nodes", {"name": name, "translation": local[:3, 3].tolist(), **below})
     for slot, bone in enumerate(rig.description.bones):
         file.animate(bone.node, "rotation", rotations[:, slot])
     file.animate(0, "translation", translations[:, 0])
@@ -182,28 +181,24 @@ def write_vrma(motion: RecordedMotion, avatar: Avatar, progress: Progress) -> by
         "lookAt": {"node": gaze, "offsetFromHeadBone": between_eyes.tolist()},
     }
     scene = {"nodes": [0, *range(len(tree.names), gaze + 1)]}
-    file.document |= {
-        "scene": 0,
-        "scenes": [scene],
-        "extensionsUsed": [ANIMATION],
-        "extensions": {ANIMATION: extension},
-    }
+    file.document |= {"scene": 0, "scenes": [scene]}
+    file.document |= {"extensionsUsed": [ANIMATION], "extensions": {ANIMATION: extension}}
     return file.data()
 
 
 def _bones() -> list[str]:
-    """Eyes may have no tracks, and the jaw is the expressions' to move."""
+    """The joints that a VRMA animates. The eyes may not be among them, and the expressions move the jaw."""
     return [joint for joint in JOINTS if joint in VRM_BONES and joint not in (*EYES, JAW)]
 
 
-def _own_rest(avatar: Avatar) -> dict[str, Array]:
+def _vrm_rest_points(avatar: Avatar) -> dict[str, Array]:
     """A player takes a VRM's rest pose for the T-pose, even where that is only nearly true."""
     rig = avatar.rig
     rest = unflatten(rig.description.model) @ rig.tree.world
     return {joint: rest[rig.nodes[joint], :3, 3] for joint in _bones() if joint in rig.nodes}
 
 
-def _t_pose(avatar: Avatar) -> dict[str, Array]:
+def _t_pose_points(avatar: Avatar) -> dict[str, Array]:
     offsets = avatar.skeleton.offsets
     positions = forward_kinematics(offsets, offsets[0], T_POSE)[0]
     return {joint: positions[INDEX[joint]] for joint in _bones()}

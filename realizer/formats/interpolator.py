@@ -26,7 +26,7 @@ _ROTATIONS = {
 
 
 def read_interpolator(element: Element) -> RecordedMotion:
-    """Bones keep the avatar's lengths, so only the root's translation is used; scales and velocities are not."""
+    """The element as a motion. Bones keep the avatar's lengths, so of the translations only the root's is used."""
     element.allow("parts", "encoding", "rotationEncoding", "id", "description")
     parts = [known_joint(name, element) for name in element.string("parts").split()]
     if len(set(parts)) < len(parts):

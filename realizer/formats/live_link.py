@@ -17,7 +17,7 @@ _HEAD_SIGNS = (-1, -1, 1)
 
 
 def write_csv(motion: RecordedMotion, fps: int, progress: Progress) -> bytes:
-    """`motion` is at `fps`. Angles are radians: the head's against the chest, the eyes' against the head."""
+    """A row for each frame, at `fps`. Angles are radians: the head's against the chest, the eyes' against the head."""
     lines = [",".join(["Timecode", "BlendShapeCount", *_COLUMNS])]
     for chunk in chunks(len(motion.times), progress):
         _, rotations, face = motion.whole(STANDARD, chunk)

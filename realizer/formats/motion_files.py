@@ -1,21 +1,20 @@
 """Reading and writing a motion in any of the formats. What a file holds tells its format, and not its name."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil, inf
 from numbers import Integral
-from typing import Any, Self, get_args
+from typing import Any, NamedTuple, Self, get_args
 
 import numpy as np
 
-from realizer.base.errors import RealizerError, TooLargeError, unknown
+from realizer.base.errors import RealizerError, TooLargeError, naming_file, unknown
 from realizer.base.limits import limits
 from realizer.base.progress import Progress
 from realizer.body.quaternion import Array
 from realizer.body.recorded_motion import RecordedMotion
 from realizer.formats.avatar import Avatar
-from realizer.formats.bvh import bvh_motion, is_bvh, read_bvh
-from realizer.formats.bvh_writer import write_bvh
+from realizer.formats.bvh import bvh_motion, is_bvh, read_bvh, write_bvh
 from realizer.formats.compact.parameters import USUAL_QUALITY, Coding
 from realizer.formats.compact.recording import MAGIC, read_recording, write_recording
 from realizer.formats.gltf_motion import gltf_motion
@@ -26,6 +25,8 @@ from realizer.formats.mpeg4.fap import FAP, read_fap, turns_head, write_fap
 from realizer.formats.mpeg4.text import GRETA_FPS, begins_as
 
 READABLE = (".bvh", ".glb", ".vrma", ".bap", ".fap", ".rzc")
+MOTION_ENDINGS = (".glb", ".vrma", ".bvh", ".bap", ".fap", ".csv", ".rzc")
+"""Those that can be written."""
 
 _NO_HEAD = (
     "the head's rotation is left to a .bap; for a player of the face alone, put it in with --fap-head "
@@ -46,7 +47,7 @@ class ReadOptions:
     """[s]. A small file can stand for a great many frames, so it is refused before they are made."""
 
     def span(self, first: float, last: float) -> tuple[float, float]:
-        """As far as it lies within these times."""
+        """The start and end [s] that are wanted of a file whose frames run from `first` to `last`."""
         start = first if self.start is None else self.start
         end = last if self.end is None else min(self.end, last)
         if not (0 <= start < end or first == start == end == last):
@@ -54,15 +55,14 @@ class ReadOptions:
         return start, end
 
     def cut(self, motion: RecordedMotion) -> RecordedMotion:
-        """What is wanted of it."""
+        """The part of `motion` that is wanted."""
         if self.start is None and self.end is None:
             return motion
         first, last = self.span(float(motion.times[0]), float(motion.times[-1]))
         return motion.at(np.r_[first, motion.times[(first < motion.times) & (motion.times < last)], last])
 
 
-@dataclass(frozen=True, slots=True)
-class ReadResult:
+class ReadResult(NamedTuple):
     """A motion, at its times in the file."""
 
     motion: RecordedMotion
@@ -76,18 +76,16 @@ def is_motion_file(data: bytes) -> bool:
 
 
 def read_motion(data: bytes, file: str, wanted: ReadOptions, poses: Mapping[str, Array]) -> ReadResult:
-    """`poses` has the weights of visemes and expressions, by our names."""
+    """The motion in a file of any format. `poses` has the weights of visemes and expressions, by our names."""
     if len(data) > limits().asset_bytes:
         raise TooLargeError(f"a motion file may have at most {limits().asset_bytes} bytes", file=file)
-    try:
+    with naming_file(file):
         with np.errstate(all="ignore"):
             motion, fps, notes = _read(data, wanted, poses)
         near = motion.root is None or (np.abs(motion.root) <= limits().metres).all()
         if not (near and all(np.isfinite(turns).all() for turns in motion.rotations.values())):
             raise RealizerError(f"the body must stay within {limits().metres:g} m of the origin")
         motion = wanted.cut(motion)
-    except RealizerError as error:
-        raise type(error)(error.message, file=file, line=error.line) from None
     return ReadResult(motion, min(max(round(fps), 1), limits().frames_a_second), notes)
 
 
@@ -113,7 +111,7 @@ def _read(data: bytes, wanted: ReadOptions, poses: Mapping[str, Array]) -> tuple
 
 @dataclass(frozen=True, slots=True)
 class WriteOptions:
-    """The choices that the formats leave."""
+    """How a motion is to be written, where its format leaves a choice."""
 
     fps: int | None = None
     """None leaves it to `rate`."""
@@ -125,7 +123,7 @@ class WriteOptions:
 
     @classmethod
     def given(cls, **choices: Any) -> Self:
-        """With the usual in place of each None."""
+        """These choices, with the default in place of each None."""
         return cls(**{name: choice for name, choice in choices.items() if choice is not None})
 
     def __post_init__(self) -> None:
@@ -140,31 +138,30 @@ class WriteOptions:
         return self.fps or (GRETA_FPS if ending in (".bap", ".fap") else own)
 
 
-_WRITERS: Mapping[str, Callable[[RecordedMotion, Avatar, int, WriteOptions, Progress], bytes]] = {
-    ".glb": lambda motion, avatar, fps, style, progress: write_glb(motion, avatar, progress),
-    ".vrma": lambda motion, avatar, fps, style, progress: write_vrma(motion, avatar, progress),
-    ".bvh": lambda motion, avatar, fps, style, progress: write_bvh(motion, avatar.skeleton, fps, progress),
-    ".bap": lambda motion, avatar, fps, style, progress: write_bap(motion, fps, style.signs, progress),
-    ".fap": lambda motion, avatar, fps, style, progress: write_fap(motion, fps, progress, head=style.fap_head),
-    ".csv": lambda motion, avatar, fps, style, progress: write_csv(motion, fps, progress),
-    ".rzc": lambda motion, avatar, fps, style, progress: write_recording(
-        motion, fps, Coding.at(style.quality), "dct" if style.dct else "predictive", progress
-    ),
-}
-MOTION_ENDINGS = tuple(_WRITERS)
-
-
 def write_motion(
     motion: RecordedMotion, ending: str, avatar: Avatar, rate: int, style: WriteOptions, progress: Progress
 ) -> bytes:
     """The file with this ending. `rate` is the motion's own frames a second."""
     fps = style.rate(ending, rate)
     check_frames(motion.duration * fps)
-    return _WRITERS[ending](motion.evenly(fps), avatar, fps, style, progress)
+    motion = motion.evenly(fps)
+    if ending == ".glb":
+        return write_glb(motion, avatar, progress)
+    if ending == ".vrma":
+        return write_vrma(motion, avatar, progress)
+    if ending == ".bvh":
+        return write_bvh(motion, avatar.skeleton, fps, progress)
+    if ending == ".bap":
+        return write_bap(motion, fps, style.signs, progress)
+    if ending == ".fap":
+        return write_fap(motion, fps, progress, head=style.fap_head)
+    if ending == ".csv":
+        return write_csv(motion, fps, progress)
+    return write_recording(motion, fps, Coding.at(style.quality), "dct" if style.dct else "predictive", progress)
 
 
 def check_frames(frames: float) -> None:
-    """Raise if they are too many for a file."""
+    """Raise if this many frames are too many for a file."""
     if frames > limits().frames_in_file:
         raise TooLargeError(f"a file may have {limits().frames_in_file} frames, not {ceil(frames)}")
 

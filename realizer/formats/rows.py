@@ -14,19 +14,19 @@ _BLANKS = " \t\n\x1a\0"
 
 
 def lines_of(data: bytes) -> Iterator[tuple[int, str]]:
-    """Those that are not blank, with their numbers; one by one, so that a file with too many is not read to its end."""
+    """The lines that are not blank, with their numbers. It is lazy, so a file with too many is not read to its end."""
     for number, line in enumerate(open_text(data), 1):
         if line.strip(_BLANKS):
             yield number, line.removesuffix("\n")
 
 
 def numbers_of(words: Sequence[str]) -> Array:
-    """NaN for each word that spells none."""
-    return np.array([np.nan if (number := finite(word)) is None else number for word in words])
+    """The numbers that these words spell; NaN for each that spells none."""
+    return np.array([finite(word) for word in words], dtype=float)
 
 
 def unusable(numbers: Array, words: Sequence[str]) -> tuple[int, str] | None:
-    """The place of the first that is NaN or absurdly large, and what to say of it."""
+    """The index of the first number that is NaN or absurdly large, and a message about it."""
     if (usable := np.abs(numbers) < MAX_FORMULA_VALUE).all():
         return None
     place = int(usable.argmin())

@@ -29,12 +29,9 @@ Face = Literal["vrm", "arkit", "both"]
 
 _TIME, _ROOT, _BONE, _VALUE = "/VMC/Ext/T", "/VMC/Ext/Root/Pos", "/VMC/Ext/Bone/Pos", "/VMC/Ext/Blend/Val"
 _THUMB = {"1": "Proximal", "2": "Intermediate", "3": "Distal"}
-_BONES = {
-    joint: f"{name.partition('Thumb')[0].title()}Thumb{_THUMB[joint[-1]]}"
-    if "thumb" in joint
-    else name[0].upper() + name[1:]
-    for joint, name in sorted(VRM_BONES.items(), key=lambda pair: INDEX[pair[0]])
-}
+_BONES = {joint: VRM_BONES[joint][0].upper() + VRM_BONES[joint][1:] for joint in JOINTS if joint in VRM_BONES}
+_BONES |= {f"{side[0].lower()}_thumb{n}": f"{side}Thumb{_THUMB[n]}" for side in ("Left", "Right") for n in _THUMB}
+"""Unity's name for each joint that is a bone. It counts a thumb's bones as VRM 0.x does."""
 _RUNS = {joint: (joint,) for joint in _BONES} | {
     **{"vl5": ("vl5", "vl3", "vl1"), "vt6": ("vt6", "vt1"), "vc4": ("vc4", "vc2")},
     **{f"{side}_sternoclavicular": joints[:2] for side, joints in ARM.items()},
@@ -62,7 +59,7 @@ _RESTART = 1.0
 
 
 class Writer:
-    """`face` says which names are sent, and `bones` whose bones.
+    """Makes VMC datagrams of frames. `face` says which names are sent, and `bones` whose bones.
 
     A bone's message has a position as well as a rotation, and receivers put their own model's bone there. So `model`
     sends a VRM avatar's own nodes, and no bones for another avatar. `normalized` sends our skeleton from a T-pose.
@@ -81,7 +78,7 @@ class Writer:
         return self._bones == "normalized" or avatar.vrm is not None
 
     def datagrams(self, time: float, frame: Frame, avatar: Avatar) -> list[bytes]:
-        """The root stays at the origin, and the hips carry the body through the world."""
+        """A frame as OSC bundles. The root stays at the origin, and the hips carry the body through the world."""
         weights = [*self._presets(frame.rotations, frame.weights).tolist(), *frame.weights.clip(0, 1).tolist()]
         face = zip(self._names[self._sent], weights[self._sent], strict=True)
         messages = [

@@ -14,7 +14,7 @@ from realizer.body.joints import INDEX
 from realizer.body.quaternion import Array, Z
 from realizer.body.skeleton import neutral_poses
 from realizer.formats.glb import pick
-from realizer.formats.gltf_schema import Document, Index, Number, Part, parse
+from realizer.formats.gltf_schema import Document, Index, Number, Part, nested, parse
 from realizer.formats.vrm_licence import Licence, licence_0, licence_1
 
 T_POSE = neutral_poses()
@@ -60,11 +60,6 @@ class _Bind(Part):
     weight: Number
 
 
-class _Range(Part):
-    output_scale: Number = _FULL_GLANCE_DEGREES
-    y_range: Number = _FULL_GLANCE_DEGREES
-
-
 class _Humanoid0(Part):
     human_bones: tuple[_Bone, ...] = ()
 
@@ -80,16 +75,12 @@ class _Groups(Part):
     blend_shape_groups: tuple[_Group, ...] = ()
 
 
-class _FirstPerson(Part):
-    look_at_type_name: str = "Bone"
-    look_at_horizontal_outer: _Range = Field(default_factory=_Range)
-
-
 class _Vrm0(Part):
     meta: object = None
     humanoid: _Humanoid0 = Field(default_factory=_Humanoid0)
     blend_shape_master: _Groups = Field(default_factory=_Groups)
-    first_person: _FirstPerson = Field(default_factory=_FirstPerson)
+    look_type: str = nested("firstPerson", "lookAtTypeName", default="bone")
+    eye_reach: Number = nested("firstPerson", "lookAtHorizontalOuter", "yRange", default=_FULL_GLANCE_DEGREES)
 
 
 class _Humanoid1(Part):
@@ -116,21 +107,17 @@ class _Expressions(Part):
     custom: dict[str, _Expression] = Field(default_factory=dict)
 
 
-class _LookAt(Part):
-    type: str = "bone"
-    range_map_horizontal_outer: _Range = Field(default_factory=_Range)
-
-
 class _Vrm1(Part):
     meta: object = None
     humanoid: _Humanoid1 = Field(default_factory=_Humanoid1)
     expressions: _Expressions = Field(default_factory=_Expressions)
-    look_at: _LookAt = Field(default_factory=_LookAt)
+    look_type: str = nested("lookAt", "type", default="bone")
+    eye_reach: Number = nested("lookAt", "rangeMapHorizontalOuter", "outputScale", default=_FULL_GLANCE_DEGREES)
 
 
 @dataclass(frozen=True)
 class Vrm:
-    """Either version, in the terms of 1.0."""
+    """A file's VRM extension of either version, in the terms of 1.0."""
 
     version: str
     human_bones: dict[str, int]
@@ -153,8 +140,7 @@ def read_vrm(document: Document) -> Vrm | None:
 def _version_1(document: Document, vrm: _Vrm1) -> Vrm:
     expressions = [each.control(name) for name, each in (vrm.expressions.custom | vrm.expressions.preset).items()]
     bones = {name: bone.node for name, bone in vrm.humanoid.human_bones.items()}
-    reach = vrm.look_at.range_map_horizontal_outer.output_scale
-    return Vrm("1.0", bones, _usable(document, expressions), _damping(vrm.look_at.type, reach), licence_1(vrm.meta))
+    return Vrm("1.0", bones, _usable(document, expressions), _damping(vrm), licence_1(vrm.meta))
 
 
 def _version_0(document: Document, vrm: _Vrm0) -> Vrm:
@@ -171,13 +157,11 @@ def _version_0(document: Document, vrm: _Vrm0) -> Vrm:
         expressions.append(Control(name, tuple(targets), binary=group.is_binary is True))
     # Version 0 lists the bones that it lacks with the node -1.
     bones = {bone.bone: bone.node for bone in vrm.humanoid.human_bones if bone.node >= 0}
-    eyes = vrm.first_person
-    damping = _damping(eyes.look_at_type_name, eyes.look_at_horizontal_outer.y_range)
-    return Vrm("0.x", bones, _usable(document, expressions), damping, licence_0(vrm.meta))
+    return Vrm("0.x", bones, _usable(document, expressions), _damping(vrm), licence_0(vrm.meta))
 
 
-def _damping(look_type: str, reach: float) -> float:
-    return min(max(1 - reach / _FULL_GLANCE_DEGREES, 0.0), 0.8) if look_type.lower() == "bone" else 0.0
+def _damping(vrm: _Vrm0 | _Vrm1) -> float:
+    return min(max(1 - vrm.eye_reach / _FULL_GLANCE_DEGREES, 0.0), 0.8) if vrm.look_type.lower() == "bone" else 0.0
 
 
 def _usable(document: Document, expressions: list[Control]) -> list[Control]:

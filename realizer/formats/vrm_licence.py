@@ -31,6 +31,8 @@ _OWN_TERMS = "has terms of its own"
 
 @dataclass(frozen=True)
 class Licence:
+    """What a VRM's metadata allows."""
+
     facts: Mapping[str, str]
     """By a label. Each is one line of printable text, and may be the file's own words, or empty."""
     conditions: tuple[str, ...]
@@ -50,7 +52,7 @@ class Licence:
 
 
 def licence_1(meta: object) -> Licence:
-    """From `VRMC_vrm.meta`."""
+    """The licence in VRM 1.0's `VRMC_vrm.meta`."""
     given = meta if isinstance(meta, dict) else {}
     modification, other = _text(given.get("modification")), _text(given.get("otherLicenseUrl"))
     applies = {
@@ -74,7 +76,7 @@ def licence_1(meta: object) -> Licence:
 
 
 def licence_0(meta: object) -> Licence:
-    """From `VRM.meta`."""
+    """The licence in VRM 0.x's `VRM.meta`."""
     given = meta if isinstance(meta, dict) else {}
     name = _text(given.get("licenseName"))
     other = _text([given.get("otherLicenseUrl"), given.get("otherPermissionUrl")])
@@ -104,7 +106,7 @@ def _uses(users: object, commerce: object, barred: list[str]) -> dict[str, str]:
 
 def _text(value: object) -> str:
     """A string, or a list of them, with nothing that could steer a terminal or begin another line."""
-    texts = [each for each in (value if isinstance(value, list) else [value]) if isinstance(each, str) and each]
-    text = ", ".join(dict.fromkeys(texts))
+    items = value if isinstance(value, list) else [value]
+    text = ", ".join(dict.fromkeys(item for item in items if isinstance(item, str) and item))
     printable = "".join(letter if letter.isprintable() else " " for letter in text[:_LONGEST]).strip()
     return printable + ("..." if len(text) > _LONGEST else "")

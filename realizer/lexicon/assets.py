@@ -15,7 +15,7 @@ Asset = Avatar | MotionUnit | Sound | Element
 
 
 class Assets:
-    """An asset is read when it comes, so a bad one is refused then. Its name is never a path."""
+    """One world's avatars, motion units, sounds and controllers, by name. A bad one is refused when it is added."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.avatars: dict[str, Avatar] = {}
@@ -58,10 +58,9 @@ class Assets:
         return root
 
     def keep(self, name: str, asset: Asset, size: int) -> None:
-        """The rest of `add`."""
+        """Store what `read` has made of `size` bytes."""
         self.check_room(name, size)
-        if name in self.sizes:
-            self.remove(name)
+        self._forget(name)
         if isinstance(asset, Avatar):
             self.avatars[name] = asset
         elif isinstance(asset, Sound):
@@ -74,21 +73,21 @@ class Assets:
 
     def add_unit(self, name: str, unit: MotionUnit) -> None:
         """Keep a motion unit that is written in Python, in place of any asset of that name."""
-        if name in self.sizes:
-            self.remove(name)
+        self._forget(name)
         self.units[name], self.sizes[name] = unit, 0
 
     def remove(self, name: str) -> None:
         """Forget an asset. What is using it goes on."""
-        if self.sizes.pop(name, None) is None:
+        if name not in self.sizes:
             raise NotFoundError(unknown("asset", name, self.sizes))
-        self.avatars.pop(name, None)
-        self.units.pop(name, None)
-        self.sounds.pop(name, None)
-        self.controllers.pop(name, None)
+        self._forget(name)
 
     def avatar(self, name: str) -> Avatar:
         """The avatar of this name."""
         if name not in self.avatars:
             raise NotFoundError(unknown("avatar asset", name, self.avatars))
         return self.avatars[name]
+
+    def _forget(self, name: str) -> None:
+        for by_name in (self.avatars, self.units, self.sounds, self.controllers, self.sizes):
+            by_name.pop(name, None)

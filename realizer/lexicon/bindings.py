@@ -13,7 +13,7 @@ from realizer.base.xml import Element
 from realizer.bml.namespaces import prefixed
 from realizer.bml.vocabulary import BEHAVIORS
 from realizer.lexicon.text import sign_key
-from realizer.lexicon.unit_types import BUILT_IN, COMPOUND, CONTROLLER, UNSUPPORTED, read_unit_name
+from realizer.physics import controllers
 
 _KINDS = {"gesturebinding": ("gesture", "head", "posture"), "facebinding": ("faceLexeme",)}
 _HANDS = {
@@ -29,8 +29,30 @@ ROOTS = {
 _SHIFTS = {"RestPoseSpec": "posture", "RestGazeSpec": "gazeShift"}
 _FACES_BUILT_IN = ("ext:faceFacs", "bmlt:facemorph", "bmlt:facekeyframe")
 """These say all by themselves."""
-_CONTROLLERS = (CONTROLLER, COMPOUND)
 _CONTROLLED = ("bmlt:controller", "gesture", "head", "posture")
+
+_FILES = ("ProcAnimation", "KeyPoses", "Keyframe", "SkeletonPose")
+_BY_CLASS = ("class", "Gesture", "PhysicalController", "Transition")
+_TYPES = {
+    "MotionUnit": (*_FILES, *_BY_CLASS, controllers.COMPOUND),
+    "TimedMotionUnit": ("MURML",),
+    "RestPose": (*_FILES, *_BY_CLASS),
+    "RestGaze": ("class",),
+    "FaceUnit": ("FacePose", "AU", "Morph", "Plutchik", "FACS", "FACS2Morph", "AU2Morph", "Keyframe", "class"),
+}
+_ATTRIBUTES = ("type", "file", "class", "name", "filename", "facs2morphmappingresources", "facs2morphmappingfilename")
+
+MOTION, FACE_FRAMES, BUILT_IN, UNSUPPORTED = "motion", "face frames", "built in", "unsupported"
+CONTROLLER, COMPOUND = "controller", "compound controller"
+_CONTROLLERS = (CONTROLLER, COMPOUND)
+
+_CLASSES = {
+    "ProcAnimationGestureMU": MOTION,
+    **dict.fromkeys(("GazeMU", "DynamicGazeMU", "TweedGazeMU", "EyeGazeMU", "DynamicRestGaze"), BUILT_IN),
+    **dict.fromkeys(("PointingMU", "DynamicPointingMU", "PerlinNoiseMU", "PhysicalBalanceRestPose"), BUILT_IN),
+    **dict.fromkeys(("KeyframeMorphFU", "KeyframeFacsFU", "KeyframeFapsFU"), BUILT_IN),
+    **dict.fromkeys(controllers.CLASSES, CONTROLLER),
+}
 
 
 @dataclass(frozen=True)
@@ -64,7 +86,7 @@ def mode_in(name: str) -> str:
 
 
 def read_aliases(root: Element) -> list[Alias]:
-    """Those of a `<gesturebinding>` or `<facebinding>`."""
+    """The aliases in a `<gesturebinding>` or `<facebinding>`."""
     return [_read_alias(alias, _KINDS[root.name]) for alias in root if alias.name == "Alias"]
 
 
@@ -85,7 +107,7 @@ def _read_alias(alias: Element, kinds: tuple[str, ...]) -> Alias:
 
 @dataclass(frozen=True, slots=True)
 class Binding:
-    """One entry."""
+    """One entry of a binding file: a behavior whose attributes meet its `constraints` is performed by its `unit`."""
 
     kind: str
     """The behavior's element name; `posture` for a rest pose."""
@@ -94,8 +116,9 @@ class Binding:
     """From a behavior's attribute or parameter to the unit's parameter."""
     defaults: Mapping[str, str]
     type: str
-    """As in a `UnitName`."""
+    """`MOTION`, `FACE_FRAMES`, `CONTROLLER`, `COMPOUND`, `FacePose`, `AU`, `Morph` or `Plutchik`."""
     unit: str
+    """Its name in the library, or a controller's class."""
     source: Element
     fault: RealizerError | None = None
     """Why it cannot be used."""
@@ -111,10 +134,10 @@ class Binding:
 
 
 class Bindings:
-    """Entries in order. The first that matches wins.
+    """All the entries of a lexicon, in order. The first that matches a behavior wins.
 
     A lexeme that has none may have an alias, be spelled otherwise, or be one of the `signs` for others. An alias of
-    nothing is raised.
+    an unknown lexeme is an error.
     """
 
     def __init__(
@@ -125,7 +148,9 @@ class Bindings:
         self._usable = [entry for entry in every if not entry.fault]
         self.entries = [entry for entry in self._usable if entry.type not in _CONTROLLERS]
         self.controllers = [entry for entry in self._usable if entry.type in _CONTROLLERS]
-        self.passed_over = [entry for entry in every if entry.fault]
+        self.unusable = [entry for entry in every if entry.fault]
+        self.posture_parts = list(dict.fromkeys(k for e in self.entries if e.kind == "posture" for k in e.constraints))
+        """`stance`, and each part of the body that has poses."""
         self._aliases = list(aliases)
         self._bound = {(e.kind, key, value.lower()) for e in self.entries for key, value in e.constraints.items()}
         values = defaultdict(set)
@@ -162,8 +187,8 @@ class Bindings:
     def _by_alias(self, kind: str, attributes: Mapping[str, str], key: str | None) -> Binding | None:
         """An alias counts only for a name that has no entry of its own."""
         meant: dict[str, Alias] = {}
-        for alias in (alias for alias in self._aliases if alias.kind == kind and alias.key not in meant):
-            name = attributes.get(alias.key, "")
+        for alias in self._aliases:
+            name = attributes.get(alias.key, "") if alias.kind == kind and alias.key not in meant else ""
             if name and (kind, alias.key, name.lower()) not in self._bound and alias.has(name):
                 meant[alias.key] = alias
         renamed = {**attributes, **{name: alias.lexeme for name, alias in meant.items()}}
@@ -178,16 +203,16 @@ class Bindings:
         entry = next(filter(None, (_first(self._usable, kind, each, key) for each in spellings)), None)
         return entry if entry and entry.type in _CONTROLLERS else None
 
-    def refuse_passed_over(self, kind: str, attributes: Mapping[str, str]) -> None:
+    def refuse_unusable(self, kind: str, attributes: Mapping[str, str]) -> None:
         """Raise the fault of an entry that would have matched."""
-        if (entry := _first(self.passed_over, kind, attributes, None)) and entry.fault:
+        if (entry := _first(self.unusable, kind, attributes, None)) and entry.fault:
             raise entry.fault.with_traceback(None)
 
     def require(self, kind: str, attributes: Mapping[str, str], key: str, what: str) -> Binding:
-        """The same, or an error that lists the values of the attribute `key` that have an entry."""
+        """The entry that `find` gives, or an error that lists the values of the attribute `key` that have one."""
         if entry := self.find(kind, attributes, key if kind == "posture" else None):
             return entry
-        self.refuse_passed_over(kind, attributes)
+        self.refuse_unusable(kind, attributes)
         raise RealizerError(unknown(what, attributes.get(key, ""), self.by_value(kind, key)))
 
     def by_value(self, kind: str, key: str) -> dict[str, Binding]:
@@ -241,7 +266,7 @@ def _read_entry(spec: Element) -> Binding | None:
         for item in items("parameterdefaults", "parameterdefault", "name", "value")
     }
     kind = _SHIFTS.get(spec.name) or prefixed(spec.string("namespace", ""), spec.string("type"))
-    unit_type, name = read_unit_name(unit, defaults)
+    unit_type, name = _read_unit(unit, defaults)
     if unit_type == BUILT_IN or kind in _FACES_BUILT_IN:
         return None
     if unit_type in _CONTROLLERS and (spec.name != "MotionUnitSpec" or kind not in _CONTROLLED):
@@ -255,3 +280,28 @@ def _read_entry(spec: Element) -> Binding | None:
     if (unit_element == "FaceUnit") != (kind == "faceLexeme"):
         raise spec.error(f"a <{spec.name}> cannot bind <{kind}>; a <FaceUnitSpec> binds <faceLexeme>, and only that")
     return Binding(kind, constraints, mapped, defaults, unit_type, name, unit)
+
+
+def _read_unit(unit: Element, defaults: Mapping[str, str]) -> tuple[str, str]:
+    """The `type` and the `unit` of a `Binding`, from its `<MotionUnit>`, `<FaceUnit>` or the like, and its parameters.
+
+    A Java class is looked up by its last name, and never loaded. For `UNSUPPORTED`, the cause takes the unit's place.
+    """
+    unit.allow(*_ATTRIBUTES)
+    kind = unit.choice("type", _TYPES[unit.name])
+    if kind in _FILES:
+        return FACE_FRAMES if unit.name == "FaceUnit" else MOTION, unit.string("file")
+    if kind in _BY_CLASS:
+        name = unit.string("class").rpartition(".")[2]
+        if name not in _CLASSES:
+            return UNSUPPORTED, unknown("class", name, _CLASSES)
+        if _CLASSES[name] == MOTION:
+            return MOTION, unit.string("file", defaults.get("file"))
+        return _CLASSES[name], name
+    if kind == controllers.COMPOUND:
+        return COMPOUND, unit.string("file")
+    if kind == "MURML":
+        return UNSUPPORTED, f"{kind} is not supported"
+    if kind in ("FacePose", "FACS", "FACS2Morph"):
+        return "FacePose", unit.string("name" if kind == "FacePose" else "filename")
+    return kind.removesuffix("2Morph"), ""

@@ -7,6 +7,7 @@ from typing import Any
 from realizer.base.errors import RealizerError
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, FACE_POINTS, GESTURE_POINTS, HOLD_POINTS, PARTS, SPAN_POINTS, Form
 from realizer.lexicon.bindings import Binding
+from realizer.lexicon.faces import action_units
 from realizer.lexicon.lexicon import Lexicon
 from realizer.motion import manner
 from realizer.physics.controllers import CLASSES
@@ -24,13 +25,13 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
         unit = library.unit(entry.unit)
         own = list(unit.keys) if entry.kind in ("gesture", "head") else points
         common = dict.fromkeys(manner.RANGES if entry.kind == "gesture" else (), 1.0)
-        return _entry(name, lexicon.description(entry), own) | {"parameters": common | dict(unit.parameters)}
+        return _entry(name, lexicon.description(entry), own, common | dict(unit.parameters))
 
     def lexemes(kind: str, key: str, points: Sequence[str]) -> list[Entry]:
         entries = bindings.by_value(kind, key).items()  # The first may be a variant, such as one for both hands.
         return [bound(name, bindings.find(kind, {key: name}) or entry, points) for name, entry in entries]
 
-    parts = dict.fromkeys(key for entry in bindings.entries if entry.kind == "posture" for key in entry.constraints)
+    parts = bindings.posture_parts
     units = {}
     for name in library.names:
         with suppress(RealizerError):  # Whoever names it is told what is wrong.
@@ -41,17 +42,16 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
         "faces": lexemes("faceLexeme", "lexeme", FACE_POINTS),
         "actionUnits": [
             _entry(str(number), library.face_poses[name].description, FACE_POINTS)
-            for number, name in sorted(lexicon.action_units.items())
+            for number, name in action_units(library.face_poses).items()
         ],
         "postures": [pose | {"part": part} for part in parts for pose in lexemes("posture", part, HOLD_POINTS)],
         "motionUnits": [
-            _entry(name, library.description(name), list(unit.keys)) | {"parameters": dict(unit.parameters)}
-            for name, unit in units.items()
+            _entry(name, library.description(name), list(unit.keys), unit.parameters) for name, unit in units.items()
         ],
         "controllers": [
-            *(_controller(name, form.description, form.numbers) for name, form in CLASSES.items()),
+            *(_entry(name, form.description, SPAN_POINTS, form.numbers) for name, form in CLASSES.items()),
             *(
-                _controller(name, library.controller(name).string("description", ""), controller.parameters)
+                _entry(name, library.controller(name).string("description", ""), SPAN_POINTS, controller.parameters)
                 for name, controller in lexicon.controllers.items()
             ),
         ],
@@ -60,12 +60,8 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
     }
 
 
-def _entry(name: str, description: str, points: Sequence[str]) -> Entry:
-    return {"name": name, "description": description, "parameters": {}, "syncPoints": list(points)}
-
-
-def _controller(name: str, description: str, parameters: Mapping[str, float]) -> Entry:
-    return _entry(name, description, SPAN_POINTS) | {"parameters": dict(parameters)}
+def _entry(name: str, description: str, points: Sequence[str], parameters: Mapping[str, float] = {}) -> Entry:
+    return {"name": name, "description": description, "parameters": dict(parameters), "syncPoints": list(points)}
 
 
 def _element(name: str, form: Form) -> Entry:

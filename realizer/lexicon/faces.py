@@ -26,7 +26,7 @@ _IS_RIGHT = _IS_LEFT[_OTHER_SIDE]
 
 @dataclass(frozen=True, slots=True)
 class FacePose:
-    """52 weights."""
+    """A named face: a weight for each of ARKit's 52 shapes."""
 
     weights: Array
     description: str
@@ -48,9 +48,9 @@ def read_face_poses(documents: Iterable[Element], earlier: Mapping[str, FacePose
         root.choice("version", ("1",), "1")
         for element in root.children("FacePose"):
             element.allow("id", "description")
-            weights = sum(
-                (_read_part(part, poses) for part in element.children("Shape", "Pose")), np.zeros(len(SHAPES))
-            )
+            weights = np.zeros(len(SHAPES))
+            for part in element.children("Shape", "Pose"):
+                weights += _read_part(part, poses)
             poses[element.string("id")] = FacePose(np.clip(weights, 0, _MOST), element.string("description", ""))
     return poses
 
@@ -96,11 +96,15 @@ _LARGEST_NUMBER = 1024
 """Of any parameter. It is a whole unit of a FAP, and the others need less."""
 
 
+def action_units(poses: Poses) -> dict[int, str]:
+    """The ids of the face poses that are action units, in the order of their numbers."""
+    return dict(sorted((int(name[2:]), name) for name in poses if name.startswith("AU") and name[2:].isdecimal()))
+
+
 def action_unit(number: int, side: str, poses: Poses) -> Array:
     """One action unit at full strength."""
     if f"AU{number}" not in poses:
-        numbers = sorted(int(name[2:]) for name in poses if name.startswith("AU") and name[2:].isdecimal())
-        raise RealizerError(unknown("action unit", str(number), map(str, numbers)))
+        raise RealizerError(unknown("action unit", str(number), map(str, action_units(poses))))
     if side.upper() not in (*SIDES, "NONE"):
         raise RealizerError(unknown("side", side, SIDES))
     return poses[f"AU{number}"].on(side.upper().replace("NONE", "BOTH"))

@@ -6,14 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from realizer.base.errors import RealizerError
-from realizer.base.xml import Element
+from realizer.base.xml import Element, read_xml_file
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.faces import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xml_files
 from realizer.lexicon.library import FACE_ROOTS, Folder
 from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
-from realizer.lexicon.spelling import read_user_file
+from realizer.lexicon.spelling import respelled
 from realizer.motion.clip import bake
 
 Stamps = Mapping[Path, tuple[int, int, int]]
@@ -23,33 +23,36 @@ _Changes = dict[Path, Element | None]
 
 
 class UserFolders:
-    """One folder may hold both kinds: a file's root element says which it is. Making this raises the first fault."""
+    """Keeps a `lexicon` in step with folders of units and bindings. A file's root element says which it is."""
 
     def __init__(
         self,
         units: Sequence[Path],
         bindings: Sequence[Path],
         user_units: Mapping[str, MotionUnit],
-        try_out: Callable[[Lexicon], object],
+        validate: Callable[[Lexicon], object],
         *,
         at_once: bool = True,
     ) -> None:
-        """`try_out` raises for a new lexicon that a world could not take.
+        """Raises the first fault. `validate` raises for a new lexicon that a world could not take.
 
         Unless the files are read `at_once`, they are left to the first `reload`, which passes over the faulty ones.
         """
-        self._units, self._bindings, self._user_units, self._try_out = units, bindings, user_units, try_out
+        self._units, self._bindings, self._user_units, self._validate = units, bindings, user_units, validate
         # A link that leads out is left for `reload` to tell of.
-        self._stamps: Stamps = {p: stamp for p, stamp in self.stamps().items() if at_once and self._is_inside(p)}
-        paths = (path for folder in (*units, *bindings) if at_once for path in self._files(folder))
-        self._good = {path: _read(path) for path in paths if self._is_inside(path)}
-        self._held: _Changes = {}
+        self._stamps: Stamps = {}
+        self._usable: dict[Path, Element] = {}
+        if at_once:
+            self._stamps = {path: stamp for path, stamp in self.stamps().items() if self._is_inside(path)}
+            paths = [path for folder in (*units, *bindings) for path in self._files(folder)]
+            self._usable = {path: _read(path) for path in paths if self._is_inside(path)}
+        self._pending: _Changes = {}
         """Changes that could not be used. A later one may mend that, as when a binding is saved before its unit."""
-        self._told: dict[Path, str] = {}
-        self.lexicon = self._lexicon(self._good) if self._good or user_units else shipped_lexicon()
+        self._reported: dict[Path, str] = {}
+        self.lexicon = self._lexicon(self._usable) if self._usable or user_units else shipped_lexicon()
 
     def stamps(self) -> Stamps:
-        """Those of the files as they are now."""
+        """The stamps of the files as they are now."""
         stamps = {}
         for folder in (*self._units, *self._bindings):
             with suppress(RealizerError, OSError):  # It is being moved.
@@ -60,28 +63,28 @@ class UserFolders:
         return stamps
 
     def reload(self, stamps: Stamps) -> tuple[list[Path], list[RealizerError]]:
-        """Take in what has changed. Returns the files that `lexicon` now follows, and the faults that are news."""
+        """Take in what has changed. Returns the files that `lexicon` now follows, and the faults that are new."""
         changed = [path for path in {**self._stamps, **stamps} if stamps.get(path) != self._stamps.get(path)]
         self._stamps = stamps
         faults: dict[Path, RealizerError] = {}
         for path in changed:
-            self._told.pop(path, None)
-            self._held.pop(path, None)
+            self._reported.pop(path, None)
+            self._pending.pop(path, None)
             try:
                 if not self._is_inside(path):
                     raise RealizerError("this link leads out of the configured folders", file=str(path))
-                self._held[path] = _read(path) if path in stamps else None
+                self._pending[path] = _read(path) if path in stamps else None
             except RealizerError as error:
                 faults[path] = error
-        changes = dict(self._held) if changed else {}
-        while changes and (fault := self._take(changes)):
+        changes = dict(self._pending) if changed else {}
+        while changes and (fault := self._apply(changes)):
             # A change may break a file that stayed as it was; then it is the one without which that is mended.
-            blamed = [path for path in changes if str(path) == fault.file] or self._culprits(changes, fault)
-            faults |= dict.fromkeys(blamed, fault)
-            changes = {path: root for path, root in changes.items() if path not in blamed}
-        news = {str(fault): fault for path, fault in faults.items() if self._told.get(path) != str(fault)}
-        self._told |= {path: str(fault) for path, fault in faults.items()}
-        return list(changes), list(news.values())
+            faulty = [path for path in changes if str(path) == fault.file] or self._causes(changes, fault)
+            faults |= dict.fromkeys(faulty, fault)
+            changes = {path: root for path, root in changes.items() if path not in faulty}
+        unreported = {str(fault): fault for path, fault in faults.items() if self._reported.get(path) != str(fault)}
+        self._reported |= {path: str(fault) for path, fault in faults.items()}
+        return list(changes), list(unreported.values())
 
     def _files(self, folder: Path) -> list[Path]:
         below = sorted(folder.rglob("*")) if folder in self._units else []
@@ -92,34 +95,36 @@ class UserFolders:
         real = Path(os.path.realpath(path))
         return any(real.is_relative_to(os.path.realpath(folder)) for folder in (*self._units, *self._bindings))
 
-    def _take(self, changes: _Changes) -> RealizerError | None:
+    def _apply(self, changes: _Changes) -> RealizerError | None:
         """Use these changes; or none of them, and say why."""
         try:
-            self._good, self.lexicon = self._tried(changes)
+            self._usable, self.lexicon = self._with_changes(changes)
         except RealizerError as error:
             return error
-        self._held = {path: root for path, root in self._held.items() if path not in changes}
+        self._pending = {path: root for path, root in self._pending.items() if path not in changes}
         return None
 
-    def _culprits(self, changes: _Changes, fault: RealizerError) -> Collection[Path]:
-        for suspect in changes:
+    def _causes(self, changes: _Changes, fault: RealizerError) -> Collection[Path]:
+        for candidate in changes:
             try:
-                self._tried({path: root for path, root in changes.items() if path != suspect})
+                self._with_changes({path: root for path, root in changes.items() if path != candidate})
             except RealizerError as error:
                 if str(error) == str(fault):
                     continue
-            return [suspect]
+            return [candidate]
         return changes
 
-    def _tried(self, changes: _Changes) -> tuple[dict[Path, Element], Lexicon]:
-        documents = {path: root for path, root in sorted({**self._good, **changes}.items()) if root is not None}
+    def _with_changes(self, changes: _Changes) -> tuple[dict[Path, Element], Lexicon]:
+        documents = {path: root for path, root in sorted({**self._usable, **changes}.items()) if root is not None}
         lexicon = self._lexicon(documents)
-        for root in (root for root in changes.values() if root is not None):
+        for root in changes.values():
+            if root is None:
+                continue
             if root.name in FACE_ROOTS:
                 check_face_file(root, lexicon.library.face_poses)
             elif root.name not in BINDING_ROOTS and not isinstance(root, MotionFile):
                 bake(lexicon.library.read(root), STANDARD)  # A formula may fail only at some time.
-        self._try_out(lexicon)
+        self._validate(lexicon)
         return documents, lexicon
 
     def _lexicon(self, documents: Mapping[Path, Element]) -> Lexicon:
@@ -139,4 +144,4 @@ class UserFolders:
 
 
 def _read(path: Path) -> Element:
-    return MotionFile.at(path) if is_motion_file_name(path.name) else read_user_file(path)
+    return MotionFile.at(path) if is_motion_file_name(path.name) else respelled(read_xml_file(path))

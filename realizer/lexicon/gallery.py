@@ -6,10 +6,9 @@ from xml.sax.saxutils import quoteattr
 
 from realizer.base.errors import RealizerError
 from realizer.bml.namespaces import BMLT, CORE
-from realizer.lexicon.bindings import Binding
+from realizer.lexicon.bindings import MOTION, Binding
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.library import HANDS
-from realizer.lexicon.unit_types import MOTION
 
 BLOCK_ID, BEHAVIOR_ID = "gallery", "shown"
 
@@ -19,7 +18,7 @@ _SHOWN_HAND = '<RightHand at="outer shoulder ahead" shape={} palm="forward in" f
 
 @dataclass(frozen=True, slots=True)
 class GalleryEntry:
-    """One card of the gallery."""
+    """One thing that the gallery shows, and the block that performs it."""
 
     group: str
     name: str
@@ -34,7 +33,9 @@ def gallery_entries(lexicon: Lexicon) -> list[GalleryEntry]:
     library, bound = lexicon.library, set()
     found: dict[tuple[str, str], GalleryEntry] = {}
     for kind, group in _GROUPS.items():
-        for entry in (entry for entry in lexicon.bindings.entries if entry.kind == kind and entry.constraints):
+        for entry in lexicon.bindings.entries:
+            if entry.kind != kind or not entry.constraints:
+                continue
             name = entry.constraints.get("lexeme") or list(entry.constraints.values())[-1]
             unit = _file_of(entry.unit, lexicon) if entry.type == MOTION else None
             card = GalleryEntry(group, name, lexicon.description(entry), block_of(_behavior(entry)), unit)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,11 +14,20 @@ from realizer.base.files import data_folder
 from realizer.base.xml import Element, finite, read_xml_file
 from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.bindings import ROOTS, Binding, Bindings, read_aliases, read_bindings
+from realizer.lexicon.bindings import (
+    COMPOUND,
+    CONTROLLER,
+    FACE_FRAMES,
+    MOTION,
+    ROOTS,
+    Binding,
+    Bindings,
+    read_aliases,
+    read_bindings,
+)
 from realizer.lexicon.faces import face_frames, face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
-from realizer.lexicon.unit_types import COMPOUND, CONTROLLER, FACE_FRAMES, MOTION
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.physics.controllers import Controller, SimpleController, read_compound
 
@@ -26,22 +35,21 @@ BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
 
 
 class Meaning(NamedTuple):
-    """A behavior that a name stands for."""
+    """A behavior that a tag in a text stands for."""
 
     kind: str
     """Its element; `stance` and `pose` stand for a posture with that inside."""
     attributes: dict[str, str]
 
 
-def meanings_by_name(bindings: Bindings) -> dict[str, list[Meaning]]:
-    """By lexeme in lower case. One that is a face and a posture, say, means both."""
+def _meanings_by_name(bindings: Bindings) -> dict[str, list[Meaning]]:
+    """What each lexeme means as a tag, by its name in lower case. One that is a face and a posture means both."""
     found = defaultdict(list)
     for kind in ("head", "gesture", "faceLexeme"):
         for name in {name.lower(): name for name in bindings.by_value(kind, "lexeme")}.values():
             found[name.lower()].append(Meaning(kind, {"lexeme": name}))
-    parts = (key for entry in bindings.entries if entry.kind == "posture" for key in entry.constraints)
     postures: dict[str, Meaning] = {}
-    for part in dict.fromkeys(parts):
+    for part in bindings.posture_parts:
         for name in bindings.by_value("posture", part):
             pose = Meaning("pose", {"part": part, "lexeme": name})
             postures.setdefault(name.lower(), Meaning("stance", {"type": name}) if part == "stance" else pose)
@@ -51,7 +59,7 @@ def meanings_by_name(bindings: Bindings) -> dict[str, list[Meaning]]:
 
 
 class Lexicon:
-    """Making one checks that every binding names a unit that can be read. It never changes."""
+    """A library of units with the bindings to them. Making one checks every binding; it never changes afterwards."""
 
     def __init__(
         self, units: Sequence[Folder] = (), bindings: Sequence[Folder] = (), user_units: Mapping[str, MotionUnit] = {}
@@ -65,7 +73,7 @@ class Lexicon:
         self.text = TextBinding(root for root in documents if root.name == TEXT_ROOT)
         entries = (entry for root in others for entry in self.checked(read_bindings(root)))
         self.bindings = Bindings(entries, self.text.signs, (alias for root in others for alias in read_aliases(root)))
-        self.meanings = meanings_by_name(self.bindings)
+        self.meanings = _meanings_by_name(self.bindings)
         self.check_tags(self.text)
         self.visemes = bound_visemes((root for root in documents if root.name in VISEME_ROOTS), self.library)
         """(15, 52): each viseme as face weights."""
@@ -122,15 +130,9 @@ class Lexicon:
         return intensity * face_unit(entry.type, parameters, self.library.face_poses)
 
     def face_frames(self, entry: Binding, attributes: Mapping[str, str]) -> tuple[Array, Array]:
-        """The same for a binding to frames: their times [s], and the weights of each."""
+        """The times [s] and weights of the frames that a face binding gives a behavior with these attributes."""
         times, faces = face_frames(self.library.face_frames(entry.unit), "MORPH", self.library.face_poses)
         return times, faces * _intensity(entry, entry.parameters({**attributes, "amount": "1"}, {}))
-
-    @cached_property
-    def action_units(self) -> dict[int, str]:
-        """The ids of the face poses that are action units, by number."""
-        names = (name for name in self.library.face_poses if name.startswith("AU") and name[2:].isdecimal())
-        return {int(name[2:]): name for name in names}
 
 
 def _intensity(entry: Binding, parameters: Mapping[str, str]) -> float:

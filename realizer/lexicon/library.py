@@ -31,7 +31,7 @@ class MissingError(RealizerError):
 
 
 class Library:
-    """Later folders lie over earlier ones, and units written in Python over all. No name reaches the file system."""
+    """Units by name, which is never a path. Later folders lie over earlier ones, and units in Python over all."""
 
     def __init__(self, folders: Sequence[Folder], user_units: Mapping[str, MotionUnit]) -> None:
         every = [item for folder in folders for item in folder.items()]

@@ -8,7 +8,7 @@ from pathlib import Path, PurePath
 import numpy as np
 from lxml.builder import E
 
-from realizer.base.errors import RealizerError, unknown
+from realizer.base.errors import RealizerError, naming_file, unknown
 from realizer.base.files import read_file
 from realizer.base.limits import limits
 from realizer.base.xml import Element, pretty_xml, read_xml
@@ -37,7 +37,7 @@ _MOST_FRAMES = 4096
 
 @dataclass(frozen=True, slots=True)
 class MotionFile(Element):
-    """It stands among the documents of its folder."""
+    """A motion file among the documents of a user's folder. It is imported only when it is first named."""
 
     _imported: dict[bool, Element] = field(default_factory=dict, compare=False)
 
@@ -71,21 +71,20 @@ def import_motion(
     parts: Collection[str] = (),
     given: Mapping[str, float] = {},
 ) -> tuple[bytes, list[str]]:
-    """The unit, and what its author should know. `span` and the `given` sync points are seconds in the file."""
-    try:
+    """A `<ProcAnimation>` file, and notes for its author. `span` and the `given` points are seconds in the file."""
+    with naming_file(file):
         motion = _trimmed(motion, *span)
         parts = parts or motion_phases.moving_parts(motion)
         motion = _from_origin(_only(motion, parts))
         points = _sync_points(motion, given)
-    except RealizerError as error:
-        raise RealizerError(error.message, file=file) from None
     began, times = float(motion.times[0]), motion_phases.possible_times(motion)
     keys = [
         E.KeyPosition(id=p, time=f"{np.interp(time, motion.times, times) / times[-1]:.4f}")
         for p, time in points.items()
     ]
     frames = interpolator_element(RecordedMotion(times, motion.rotations, motion.root))
-    unit = pretty_xml(E.ProcAnimation(*keys, frames, version="1", description=f"Captured: {_title(file)}"))
+    title = " ".join(re.findall(r"[^\W_]+", PurePath(file).stem))
+    unit = pretty_xml(E.ProcAnimation(*keys, frames, version="1", description=f"Captured: {title}"))
     notes = [
         f"kept {began:.2f} to {motion.times[-1]:.2f} s of the {', '.join(parts)}",
         f"sync points: {', '.join(f'{point} {time:.2f} s' for point, time in points.items())}",
@@ -93,10 +92,6 @@ def import_motion(
     if (added := times[-1] - motion.duration) > 0.01:
         notes.append(f"slowed by {added:.2f} s in all, where it is faster than the character can move")
     return unit, notes
-
-
-def _title(file: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", PurePath(file).stem))
 
 
 def _trimmed(motion: RecordedMotion, start: float | None, end: float | None) -> RecordedMotion:
@@ -151,7 +146,7 @@ def _only(motion: RecordedMotion, parts: Collection[str]) -> RecordedMotion:
 
 
 def _from_origin(motion: RecordedMotion) -> RecordedMotion:
-    """The same, begun where the character stands and the way that it faces."""
+    """The motion, begun where the character stands and the way that it faces."""
     if motion.root is None and ROOT not in motion.rotations:
         return motion
     pelvis = motion.rotations.get(ROOT, np.tile(quat.IDENTITY, (len(motion.times), 1)))
@@ -165,7 +160,7 @@ def _from_origin(motion: RecordedMotion) -> RecordedMotion:
 
 
 def _sync_points(motion: RecordedMotion, given: Mapping[str, float]) -> dict[str, float]:
-    """Those that were found give way to those that are given."""
+    """The `given` points, and those that are found, moved so that all stay in order."""
     first, last = motion.times[0], motion.times[-1]
     points = motion_phases.sync_points(motion)
     for name, time in given.items():
@@ -184,7 +179,7 @@ def _sync_points(motion: RecordedMotion, given: Mapping[str, float]) -> dict[str
 
 
 def import_face(motion: RecordedMotion, file: str) -> bytes:
-    """It has the shapes that are in use."""
+    """The face of a motion as a `<FaceInterpolator>` file, with the shapes that are in use."""
     if motion.face is None or not motion.face.round(3).any():
         raise RealizerError("nothing moves in its face", file=file)
     if motion.duration > limits().clip_seconds:

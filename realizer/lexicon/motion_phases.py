@@ -19,7 +19,7 @@ _TAKES_PART = 0.12
 _LEAST_STROKE = 0.3
 _HEADROOM = 0.8
 """The share of a body's limits that a recording may use; the rest is for taller bodies."""
-_RUN_UP = (0.0, 0.5, 1.0), (0.8, 1.5, effort.TOP_SPEED)
+_END_SPEEDS = (0.0, 0.5, 1.0), (0.8, 1.5, effort.TOP_SPEED)
 """Seconds from either end, and the top speed there [m/s]. The way in and out adds speed of its own."""
 
 
@@ -41,7 +41,7 @@ def moving_parts(motion: RecordedMotion) -> list[str]:
 
 
 def sync_points(motion: RecordedMotion) -> dict[str, float]:
-    """Their times [s]. `stroke` is where the leading hand's fastest move in the stroke ends.
+    """The times [s] of a gesture's points. `stroke` is where the leading hand's fastest move in the stroke ends.
 
     A hand that leaves its place and returns has a preparation and a retraction. Otherwise all is stroke.
     """
@@ -72,13 +72,15 @@ def possible_times(motion: RecordedMotion) -> Array:
     steps, spans = np.diff(np.concatenate(tips, axis=1), axis=0), np.diff(motion.times)
     if motion.root is not None:
         distances = np.linalg.norm(steps, axis=-1).max(axis=1)
-        spans = _with_run_up(_with_run_up(spans, distances)[::-1], distances[::-1])[::-1]
+        spans = _with_slow_start(_with_slow_start(spans, distances)[::-1], distances[::-1])[::-1]
     for _ in range(20):
         velocities = steps / spans[:, None, None]
-        # Frames are joined by straight lines, so a whole change of speed falls in one frame of the player's.
-        kinks = np.pad(np.linalg.norm(np.diff(velocities, axis=0), axis=-1).max(axis=1), 1) * 60
+        # Frames are joined by straight lines, so a whole change of speed falls in one frame of the animation.
+        accelerations = np.pad(np.linalg.norm(np.diff(velocities, axis=0), axis=-1).max(axis=1), 1) * 60
         speeds = np.linalg.norm(velocities, axis=-1).max(axis=1)
-        load = np.maximum(speeds / effort.TOP_SPEED, np.maximum(kinks[1:], kinks[:-1]) / effort.TOP_ACCELERATION)
+        load = np.maximum(
+            speeds / effort.TOP_SPEED, np.maximum(accelerations[1:], accelerations[:-1]) / effort.TOP_ACCELERATION
+        )
         if load.max() <= _HEADROOM:
             break
         excess = np.maximum(load / (0.95 * _HEADROOM) - 1, 0)
@@ -86,10 +88,10 @@ def possible_times(motion: RecordedMotion) -> Array:
     return np.asarray(np.r_[0.0, spans.cumsum()])
 
 
-def _with_run_up(spans: Array, distances: Array) -> Array:
+def _with_slow_start(spans: Array, distances: Array) -> Array:
     times = [0.0]
     for span, distance in zip(spans, distances, strict=True):
-        times.append(times[-1] + max(span, distance / np.interp(times[-1], *_RUN_UP)))
+        times.append(times[-1] + max(span, distance / np.interp(times[-1], *_END_SPEEDS)))
     return np.diff(times)
 
 

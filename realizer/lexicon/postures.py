@@ -21,7 +21,7 @@ Wanted = tuple[tuple[str, str], ...]
 
 _SAMPLES = np.linspace(0, 1, 129)
 _LEFT_LEG = tuple(joint for joint in LEGS if joint.startswith("l_"))
-_BORROWS = {
+_FALLBACK_PARTS = {
     **dict.fromkeys(("LEFT_ARM", "RIGHT_ARM"), ("ARMS",)),
     **dict.fromkeys(("LEFT_LEG", "RIGHT_LEG"), ("LEGS",)),
     "WHOLEBODY": ("ARMS", "LEGS", "HEAD"),
@@ -38,11 +38,14 @@ def resting(lexicon: Lexicon, skeleton: Skeleton) -> Rest:
 
 
 def own_stance(wanted: Wanted, lexicon: Lexicon) -> str | None:
-    """By the name of its entry. A pose of the whole body that is also a stance counts as that."""
+    """The stance that a posture names, as its entry spells it. A whole-body pose that is also a stance counts."""
     own = None
     for part, lexeme in wanted:
         entry = _entry(("stance", lexeme), lexeme, lexicon) if part in ("stance", "WHOLEBODY") else None
-        own = entry[1].constraints["stance"].upper() if entry else lexeme if part == "stance" else own
+        if entry:
+            own = entry[1].constraints["stance"].upper()
+        elif part == "stance":
+            own = lexeme
     return own
 
 
@@ -57,18 +60,17 @@ def check_pose(named: tuple[str, str], own: str | None, found: str, lexicon: Lex
         if own:
             raise RealizerError(message)
         return [f"{message}; it has no effect"]
-    bindings.refuse_passed_over("posture", {"stance": own or found, part: lexeme})
-    known = [name for key in (part, *_BORROWS.get(part, ())) for name in bindings.by_value("posture", key)]
+    bindings.refuse_unusable("posture", {"stance": own or found, part: lexeme})
+    known = [name for key in (part, *_FALLBACK_PARTS.get(part, ())) for name in bindings.by_value("posture", key)]
     if not known:
-        keys = (key for entry in bindings.entries if entry.kind == "posture" for key in entry.constraints)
-        raise RealizerError(unknown("pose part", part, {*keys, *_BORROWS} - {"stance"}))
+        raise RealizerError(unknown("pose part", part, {*bindings.posture_parts, *_FALLBACK_PARTS} - {"stance"}))
     raise RealizerError(unknown(part if part == "stance" else f"{part} pose", lexeme, known))
 
 
 def _entry(named: tuple[str, str], stance: str, lexicon: Lexicon) -> tuple[str, Binding] | None:
     """The part that has an entry for this pose, and the entry. That may also ask for a `stance`."""
     part, lexeme = named
-    for key in (part, *_BORROWS.get(part, ())):
+    for key in (part, *_FALLBACK_PARTS.get(part, ())):
         if entry := lexicon.bindings.find("posture", {"stance": stance, key: lexeme}, key):
             return key, entry
     return None
@@ -96,6 +98,8 @@ def _clip(named: tuple[str, str], stance: str, lexicon: Lexicon, skeleton: Skele
 
 @lru_cache(maxsize=64)
 def find_posture(wanted: Wanted, lexicon: Lexicon, rest: Rest) -> Posture:
+    """The posture with these poses. Its clips are made when the stance that it starts from is known."""
+
     def stance_clip(stance: str) -> Clip:
         return _parts((), lexicon, rest.skeleton, stance, True).clip
 
@@ -121,9 +125,8 @@ def _parts(wanted: Wanted, lexicon: Lexicon, skeleton: Skeleton, stance: str, en
             placed |= {joint for joint in LEGS if joint.startswith(side)}
         else:
             clips.append(clip.only(set(JOINTS) - set(LEGS), shift=False) if on_floor else clip)
-    return Parts(
-        _combined(clips, rest, whole, skeleton), _still(legs, placed, skeleton) if placed else None, keeps_hips
-    )
+    still_legs = _still(legs, placed, skeleton) if placed else None
+    return Parts(_combined(clips, rest, whole, skeleton), still_legs, keeps_hips)
 
 
 def _paired(wanted: Wanted) -> Wanted:

@@ -3,7 +3,6 @@
 import re
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from realizer.base.files import data_folder
@@ -22,13 +21,8 @@ class _Names(NamedTuple):
     attribute: Spellings
 
 
-def read_user_file(path: Path) -> Element:
-    """A file of the user's."""
-    return respelled(read_xml_file(path))
-
-
 def respelled(root: Element) -> Element:
-    """A name that no schema has stays, for the reader to take or to tell of."""
+    """A unit or binding with its names as the schemas spell them. Any other name stays, for its reader to judge."""
     names = _names().get(root.name.lower())
     return _respelled(root, names) if names else root
 
@@ -56,15 +50,15 @@ def _names() -> dict[str, _Names]:
     found = {}
     for files in _SCHEMAS:
         top = [node for file in files for node in read_xml_file(data_folder("bml_schemas") / file)]
-        for root in (node for node in top if node.name == "element"):
-            reached = _reached(root, top)
-            elements, attributes = (
-                [n.string("name", "") for n in reached if n.name == kind] for kind in _Names._fields
-            )
-            found[root.string("name").lower()] = _Names(
-                Spellings(elements, str.lower), Spellings(attributes, str.lower)
-            )
+        for root in top:
+            if root.name == "element":
+                nodes = _reached(root, top)
+                found[root.string("name").lower()] = _Names(_declared(nodes, "element"), _declared(nodes, "attribute"))
     return found
+
+
+def _declared(nodes: list[Element], kind: str) -> Spellings:
+    return Spellings([node.string("name", "") for node in nodes if node.name == kind], str.lower)
 
 
 def _reached(root: Element, top: list[Element]) -> list[Element]:

@@ -19,7 +19,7 @@ def sign_key(sign: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """It puts `tag` on a word of which all its conditions hold."""
+    """A rule for automatic behavior: it puts `tag` on a word of which all its conditions hold."""
 
     tag: str
     amount: float
@@ -32,7 +32,7 @@ class Rule:
 
 
 class TextBinding:
-    """Of several documents the first wins, sign by sign. Rules come from the first that has any."""
+    """The `<textbinding>`s of a lexicon. The first wins, sign by sign; rules come from the first that has any."""
 
     def __init__(self, documents: Iterable[Element]) -> None:
         self.signs: dict[str, tuple[str, ...]] = {}

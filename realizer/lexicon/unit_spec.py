@@ -46,7 +46,7 @@ class MotionUnitSpec:
 
     @classmethod
     def bound(cls, binding: Binding, behavior: Behavior, lexicon: Lexicon) -> "MotionUnitSpec":
-        """What `binding` makes of `behavior`."""
+        """The unit and parameters that `binding` gives `behavior`."""
         parameters = binding.parameters(attributes_of(behavior), behavior.parameters)
         own = {*binding.defaults, *binding.mapped.values(), *binding.constraints}
         return cls(lexicon.library.unit(binding.unit), parameters, from_binding=own)
@@ -63,17 +63,12 @@ class MotionUnitSpec:
         bindings, attributes = assets.lexicon.bindings, {**behavior.parameters, **attributes_of(behavior)}
         if binding := bindings.find(behavior.kind, attributes):
             return cls.bound(binding, behavior, assets.lexicon)
-        bindings.refuse_passed_over(behavior.kind, attributes)
+        bindings.refuse_unusable(behavior.kind, attributes)
         return cls(assets.lexicon.library.unit(behavior.string("name")), behavior.parameters)
 
     def as_stroke(self, skeleton: Skeleton) -> "MotionUnitSpec":
         """The unit's stroke alone, in the manner that the parameters of every gesture ask for."""
-        speed, count = (
-            manner.within_range(name, self._number(name))
-            if name in self.parameters and name not in self.unit.parameters
-            else 1.0
-            for name in ("speed", "repetition")
-        )
+        speed, count = self._manner("speed"), self._manner("repetition")
         if not count.is_integer():
             raise RealizerError(f"the parameter repetition={count:g} must be a whole number")
         once = replace(self, unit=manner.Stroke(self.unit), speed=speed)
@@ -144,13 +139,17 @@ class MotionUnitSpec:
         """The parameters that can be changed while it plays."""
         return {name: self._value(name) for name in self.unit.parameters if name not in HOLDS}
 
+    def _manner(self, name: str) -> float:
+        """A parameter that every gesture takes, unless its unit has one of that name."""
+        is_given = name in self.parameters and name not in self.unit.parameters
+        return manner.within_range(name, self._number(name)) if is_given else 1.0
+
     def _value(self, name: str) -> float:
         return self._number(name) if name in self.parameters else self.unit.parameters.get(name, 0.0)
 
     def _number(self, name: str) -> float:
-        number = (seconds_in if name in HOLDS else finite)(self.parameters[name])
+        text = self.parameters[name]
+        number = seconds_in(text) if name in HOLDS else finite(text)
         if number is None:
-            raise RealizerError(
-                f'the parameter {name}="{self.parameters[name][:80]}" {no_number(self.parameters[name])}'
-            )
+            raise RealizerError(f'the parameter {name}="{text[:80]}" {no_number(text)}')
         return number

@@ -1,1 +1,1 @@
-"""Plain text, whole or in pieces, becomes blocks of BML: one for each clause."""
+"""Plain text, whole or in pieces, becomes clauses, and each clause behaviors and constraints."""

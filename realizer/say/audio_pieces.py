@@ -30,7 +30,7 @@ class Recorded(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class _Rest(Sound):
+class _Remainder(Sound):
     """A file, less its `beginning`, which seemed whole and has been played."""
 
     beginning: Sound | None = None
@@ -47,7 +47,7 @@ class _Rest(Sound):
 
 
 class AudioPieces:
-    """A piece that is a whole file is passed on at once. The parts of one are held until it is known to have ended."""
+    """Makes playable sounds of pieces of audio. A whole file is passed on at once; parts of one wait for its end."""
 
     def __init__(self) -> None:
         self.text = ""
@@ -86,7 +86,7 @@ class AudioPieces:
         sound = self._played = Sound.of("piece", bytes(self._file))
         text, words, self.text, self.words = self.text, self.words, "", ()
         if played:
-            sound, past = _Rest(sound.name, sound.data, sound.digest, beginning=played), self._played_seconds
+            sound, past = _Remainder(sound.name, sound.data, sound.digest, beginning=played), self._played_seconds
             words = tuple(TimedWord(word, max(start - past, 0), max(end - past, 0)) for word, start, end in words)
         return [Recorded(sound, text, words)]
 

@@ -21,7 +21,7 @@ PREVIOUS_SPEECH = ("previous", "end")
 
 _PEAKS = {"faceLexeme": "attackPeak", "ext:faceFacs": "attackPeak", "gaze": "ready", "pose": "start", "stance": "start"}
 _POSTURES = {"pose": "posture", "stance": "postureShift"}
-_FLASH = 0.3
+_AUTOMATIC_HOLD = 0.3
 """How long an expression is held that nobody asked for [s]."""
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _PREPARATIONS = {"stroke": 0.9, "ready": 0.45, "attackPeak": 0.3}
@@ -36,18 +36,18 @@ _WORD = re.compile(r"\w+(?:['’]\w+)?")
 
 
 def clause_block(clause: Clause, start: Reference) -> Block:
-    """A block with no id, whose first word comes at `start`, or later if a tag needs that."""
+    """A clause's behaviors and constraints. Its first word comes at `start`, or later if a tag needs that."""
     asked = [mark for mark in clause.marks if not mark.automatic]
     lead = max([0.0, *(_PREPARATIONS.get(_peak(mark), 0.0) - mark.place / _CHARACTERS_A_SECOND for mark in asked)])
     behaviors, constraints = list[Behavior](), list[SyncConstraint]()
 
-    def tie(behavior: Behavior, point: str, time: Reference) -> None:
+    def synchronize(behavior: Behavior, point: str, time: Reference) -> None:
         points = Reference((behavior.id, point)), time
         constraints.append(SyncConstraint("synchronize", points, 1, None, behavior.required, behavior.id))
 
     def begin(behavior: Behavior, point: str) -> None:
         if not lead:
-            tie(behavior, point, start)
+            synchronize(behavior, point, start)
         elif start.path:  # The lead counts from the planning, which comes only when a slow voice has spoken.
             for earliest in (start, Reference((), round(lead, 3))):
                 constraints.append(SyncConstraint("after", (Reference((behavior.id, point)),), 1, earliest))
@@ -61,9 +61,9 @@ def clause_block(clause: Clause, start: Reference) -> Block:
             begin(behavior, _peak(mark))
             continue
         hurried = mark.automatic and mark.place < LEAD and mark.meaning.kind != "gesture"
-        tie(behavior, "start" if hurried else _peak(mark), Reference((SPEECH, f"at{mark.place}")))
+        synchronize(behavior, "start" if hurried else _peak(mark), Reference((SPEECH, f"at{mark.place}")))
         if mark.automatic and _peak(mark) == "attackPeak":
-            tie(behavior, "relax", Reference((mark.id, "attackPeak"), _FLASH))
+            synchronize(behavior, "relax", Reference((mark.id, "attackPeak"), _AUTOMATIC_HOLD))
     return Block("", None, "MERGE", tuple(behaviors), tuple(constraints), line=1)
 
 
@@ -100,7 +100,7 @@ def _cleaned(text: str) -> str:
 
 
 def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
-    """Earlier rules choose first, and each takes the longest words first.
+    """Automatic behaviors for a clause. Earlier rules choose first, and each takes the longest words first.
 
     Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words.
     """
@@ -108,7 +108,9 @@ def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
     longest_first = sorted(words, key=lambda word: -len(word[0]))
     marks: list[Mark] = []
     for rule in lexicon.text.rules:
-        for word in (word for word in longest_first if _holds(rule, word, clause, last=word is words[-1])):
+        for word in longest_first:
+            if not _holds(rule, word, clause, last=word is words[-1]):
+                continue
             for meaning in lexicon.meanings[rule.tag.lower()]:
                 near = any(m.meaning.kind == meaning.kind and abs(m.place - word.start()) < _APART for m in marks)
                 if not near and not (first and word.start() < LEAD and meaning.kind == "gesture"):

@@ -47,7 +47,7 @@ class Mark(NamedTuple):
 
 @dataclass
 class Clause:
-    """Places are in `text`; offsets are in the text as it was sent."""
+    """Words that are spoken in one go. Places are indices in `text`; offsets are in the text as it was sent."""
 
     text: str = ""
     offsets: list[int] = field(default_factory=list)
@@ -66,7 +66,7 @@ class Clause:
     _parted: bool = False
 
     def add(self, character: str, offset: int) -> None:
-        """White space runs together, and what is left of the last clause's punctuation is dropped."""
+        """Append a character. White space runs together, and punctuation left from the last clause is dropped."""
         if character.isspace():
             if self.text[-1:].strip():
                 self._append(" ", offset)
@@ -83,12 +83,12 @@ class Clause:
         self.has_words |= character.isalnum()
 
     def part(self) -> None:
-        """Something that is not spoken stood here."""
+        """Note that something unspoken stood here, which parts the words around it."""
         self._parted = True
 
     @property
     def last_word(self) -> str:
-        """With its punctuation. It is empty after a space."""
+        """The last word with its punctuation. It is empty after a space."""
         return self.text.rpartition(" ")[2]
 
     def _append(self, character: str, offset: int) -> None:
@@ -97,7 +97,7 @@ class Clause:
 
 
 def pause_after(clause: Clause, source: Source, at: int, abbreviations: Set[str]) -> float | None:
-    """`clause` has been given the character at the offset `at`. Returns None if it goes on."""
+    """The pause [s] if `clause` ends with its latest character, which is at the offset `at`; None if it goes on."""
     character = source[at]
     if len(clause.text) >= (_LONG if character.isspace() else _LONGEST):
         return 0.0
@@ -166,6 +166,6 @@ def _is_text(clause: Clause) -> bool:
 
 
 def _goes_on(clause: Clause) -> bool:
-    """It does if it was only too long, or ends in a comma or the like: a voice would not know of any other pause."""
+    """Whether the sentence goes on: the clause was only too long, or ends in a comma or the like."""
     ending = clause.text.rstrip("\"'”’»)")
     return clause.pause == 0 or (clause.pause < SENTENCE and ending.endswith(tuple(",;:—，、；：،؛")))

@@ -2,8 +2,7 @@
 
 import unicodedata
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from math import inf
 
 from realizer.base.limits import limits
@@ -19,7 +18,7 @@ _AT_A_TIME = 1000
 
 
 class Reader:
-    """What it finds gathers in `clauses` and `warnings`, for the caller to take."""
+    """Reads text as it comes. What it finds gathers in `clauses` and `warnings`, for the caller to take."""
 
     def __init__(self, lexicon: Lexicon) -> None:
         self.source = Source()
@@ -61,22 +60,19 @@ class Reader:
         """Take a piece as one clause of its own, even if it has no words, and with no pause after it."""
         self.flush()
         self.source.text += piece
-        with self._as_if_complete():
-            self._scan(breaks=False)
+        self._scan_as_if_complete(breaks=False)
         self._clause.has_words = True
         self._close(0.0)
         return self.clauses[-1]
 
     def flush(self) -> None:
         """Let a clause end here, whatever may come."""
-        with self._as_if_complete():
-            self._scan(breaks=True)
+        self._scan_as_if_complete(breaks=True)
         self._close(COMMA)
 
-    @contextmanager
-    def _as_if_complete(self) -> Iterator[None]:
+    def _scan_as_if_complete(self, *, breaks: bool) -> None:
         complete, self.source.complete = self.source.complete, True
-        yield
+        self._scan(breaks=breaks)
         self.source.complete = complete
 
     def _scan(self, *, breaks: bool, until: float = inf) -> None:

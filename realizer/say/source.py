@@ -9,7 +9,7 @@ class Undecided(Exception):
 
 @dataclass
 class Source:
-    """Whoever looks at the text only through this comes to the same result wherever the text was cut."""
+    """The text so far. Looking past its end raises `Undecided`, so no result depends on where the pieces were cut."""
 
     text: str = ""
     complete: bool = False

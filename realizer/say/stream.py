@@ -19,7 +19,7 @@ from realizer.timing.pegs import SECOND, micros
 _AT_A_STOP = micros(0.25)
 """How long a full stop at the end of a piece waits to see that it is no part of a word; and audio that may be
 whole, that no more of its file follows."""
-_CLAUSES_IN_HAND = 50
+_MOST_CLAUSES_AHEAD = 50
 
 
 class TextPiece(NamedTuple):
@@ -40,7 +40,7 @@ def timed_words(words: Sequence[tuple[str, float, float]]) -> tuple[TimedWord, .
 
 
 class TextStream:
-    """With `auto`, clauses with no tags get behaviors by rule. With `by_sentence`, clauses are joined to sentences."""
+    """One utterance's input. With `auto`, clauses with no tags get behaviors by rule; `by_sentence` joins clauses."""
 
     def __init__(self, lexicon: Lexicon, *, auto: bool, by_sentence: bool) -> None:
         self.automatic: set[str | None] = set()
@@ -73,7 +73,7 @@ class TextStream:
         return self._audio.size + sum(len(clause.sound.data) for clause in self._reader.clauses if clause.sound)
 
     def takes_pieces(self, now: int) -> bool:
-        """It does until its final piece. One that was discarded does so only for as long as it would have waited."""
+        """Whether more pieces may come. A discarded stream takes them only for as long as it would have waited."""
         has_timed_out = self._is_discarded and now - self._last_piece >= micros(limits().seconds_between_pieces)
         return not (self._reader.source.complete or has_timed_out)
 
@@ -107,16 +107,16 @@ class TextStream:
         self._reader.read(text if sound is None else "", final=final)
 
     def wait(self, now: int) -> None:
-        """Time has passed: read on in a long text, and give up waiting for what does not come."""
-        reader, quiet, patience = self._reader, now - self._last_piece, micros(limits().seconds_between_pieces)
-        if reader.is_behind and len(reader.clauses) < _CLAUSES_IN_HAND:
+        """Time has passed: read on in a long text, and stop waiting for what does not come."""
+        reader, quiet, timeout = self._reader, now - self._last_piece, micros(limits().seconds_between_pieces)
+        if reader.is_behind and len(reader.clauses) < _MOST_CLAUSES_AHEAD:
             reader.go_on()
         if quiet >= _AT_A_STOP and reader.waits_at_a_stop:
             reader.flush()
-        if quiet >= (_AT_A_STOP if self._audio.may_be_whole else patience):
+        if quiet >= (_AT_A_STOP if self._audio.may_be_whole else timeout):
             self._read(self._audio.flush())
-        if quiet >= patience and not reader.source.complete:
-            message = f"no piece has come for {patience / SECOND:g} s, so it is ended; mark the last one as final"
+        if quiet >= timeout and not reader.source.complete:
+            message = f"no piece has come for {timeout / SECOND:g} s, so it is ended; mark the last one as final"
             self._problems.append(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, None))
             reader.read("", final=True)
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from realizer.base.errors import unknown
+from realizer.lexicon.faces import action_units
 from realizer.lexicon.lexicon import Lexicon, Meaning
 from realizer.lexicon.text import sign_key
 
@@ -41,7 +42,7 @@ def _of_one_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
         return [Meaning("gesture", gestures[0].attributes | {"mode": _HANDS[hand]})]
     if hand.endswith("ly") and (meanings := _of_name(lexeme, lexicon)):  # As in "smiles warmly".
         return meanings
-    if (unit := re.fullmatch("au_?([0-9]{1,2})", name)) and int(unit[1]) in lexicon.action_units:
+    if (unit := re.fullmatch("au_?([0-9]{1,2})", name)) and int(unit[1]) in action_units(lexicon.library.face_poses):
         return [Meaning("ext:faceFacs", {"au": unit[1]})]
     full = _unit_names(lexicon).get(name)
     return [Meaning("bmlt:procanimationgesture", {"name": full})] if full else None
@@ -55,19 +56,19 @@ def _unit_names(lexicon: Lexicon) -> dict[str, str]:
 
 
 def unknown_tag(tag: str, lexicon: Lexicon) -> str:
-    """What to warn of."""
+    """The warning for a tag that means nothing."""
     return f"{unknown('tag', tag.strip(), ['point TARGET', 'look TARGET', *lexicon.meanings])}; it is left out"
 
 
 def of_sign(sign: str, lexicon: Lexicon) -> list[Meaning]:
-    """Those of an emoji or a smiley. A joined emoji that is not listed counts as its first part."""
+    """The meanings of an emoji or a smiley. A joined emoji that is not listed counts as its first part."""
     signs, key = lexicon.text.signs, sign_key(sign)
     tags = signs.get(key, signs.get(key.partition("\u200d")[0], ()))
     return [meaning for tag in tags for meaning in lexicon.meanings[tag.lower()]]
 
 
 def of_direction(words: str, lexicon: Lexicon, *, lead: str, opens_sentence: bool, apart: bool) -> list[Meaning] | None:
-    """Those of what stands between single asterisks, after the text `lead`; None if that is emphasis, to be read.
+    """The meanings of what stands between single asterisks, after the text `lead`; None if that is emphasis.
 
     It is `apart` if the sentence does not go on from it, as it does in "*pip* is a tool".
     """

@@ -147,5 +147,5 @@ class LocalWorlds:
         for character in self.by_name[DEFAULT].world.characters.values():
             for warning in character.avatar.warnings:
                 self._notify(f"{character.avatar.title}: warning: {warning}")
-        for entry in self._folders.lexicon.bindings.passed_over:
+        for entry in self._folders.lexicon.bindings.unusable:
             self._notify(f"{entry.fault}; this entry is passed over")

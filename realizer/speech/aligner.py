@@ -114,7 +114,7 @@ def _cheapest_moves(written: str, said: str) -> tuple[list[int], NDArray[np.uint
     width = min(_BAND, len(said) + 1)
     alphabet, codes = np.unique(list(_BREAK + said), return_inverse=True)
     sounds = alphabet.tolist()
-    prices = {letter: np.array([_price(letter, sound) for sound in sounds]) for letter in set(written)}
+    costs_of = {letter: np.array([_cost(letter, sound) for sound in sounds]) for letter in set(written)}
     gaps = _GAP * np.arange(width)
     # The row above, shifted by one so that index c holds column c - 1.
     above = np.full(len(said) + 2, _UNREACHED)
@@ -123,7 +123,7 @@ def _cheapest_moves(written: str, said: str) -> tuple[list[int], NDArray[np.uint
     firsts: list[int] = []
     first = 0
     for row, letter in enumerate(written):
-        matched = above[first : first + width] + prices[letter][codes[first : first + width]]
+        matched = above[first : first + width] + costs_of[letter][codes[first : first + width]]
         unsaid = above[first + 1 : first + width + 1] + _GAP
         direct = np.minimum(matched, unsaid)
         costs = np.minimum.accumulate(direct - gaps) + gaps
@@ -137,7 +137,7 @@ def _cheapest_moves(written: str, said: str) -> tuple[list[int], NDArray[np.uint
 
 
 @cache
-def _price(written: str, said: str) -> int:
+def _cost(written: str, said: str) -> int:
     if written == said:
         return 0
     if _BREAK in (written, said):

@@ -8,7 +8,6 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
-import soxr
 
 from realizer.base.errors import RealizerError
 from realizer.bml.delivery import TimedWord, Word
@@ -17,14 +16,13 @@ from realizer.speech.aligner import align_words
 from realizer.speech.espeak import EspeakVoice
 from realizer.speech.forced_alignment import match_phonemes
 from realizer.speech.ipa import VOWELS, letters
-from realizer.speech.lips import LIP_RATE, viseme_track, visemes_from_audio
-from realizer.speech.sound import ONSET_LEVEL, first_above, rounded_peaks, sounding_span
+from realizer.speech.lips import LIP_RATE, visemes_from_audio, visemes_from_phonemes
+from realizer.speech.sound import ONSET_LEVEL, first_above, resampled, rounded_peaks, sounding_span
 from realizer.speech.text import plain, spoken_tokens
 from realizer.speech.timed_speech import Phoneme, TimedSpeech
 from realizer.speech.voice import Recording
 from realizer.speech.voice_input import LOUDEST, VoiceInput
 
-_RESAMPLED_AT_ONCE = 1 << 18
 _VOLUME_RAMP = 0.005
 """Seconds."""
 
@@ -46,7 +44,7 @@ _VOWEL_LENGTH = 1.5
 
 def assemble_speech(voice_input: VoiceInput, recording: Recording, espeak: EspeakVoice) -> TimedSpeech:
     """What a voice said, trimmed, with the times of its words and lips. `espeak` speaks the same language."""
-    text, samples = voice_input.text, _resample(recording)
+    text, samples = voice_input.text, resampled(recording.samples, recording.rate)
     peak = _peak(samples)
     phonemes = _phonemes(voice_input, recording, samples, espeak) if peak else ()
     if not phonemes:
@@ -62,23 +60,23 @@ def assemble_speech(voice_input: VoiceInput, recording: Recording, espeak: Espea
     words = tuple(from_onset(word, samples, peak) for word in aligned)
     lift_soft_onsets(samples, words, peak)
     notes = tuple(dict.fromkeys(voice_input.ignored)), tuple(dict.fromkeys(voice_input.clamped))
-    visemes = viseme_track(phonemes, duration)
+    visemes = visemes_from_phonemes(phonemes, duration)
     return TimedSpeech(text, _at_volume(samples, words, voice_input), phonemes, words, visemes, *notes)
 
 
 def align_file(text: str, recording: Recording, espeak: EspeakVoice) -> TimedSpeech:
     """A user's recording of `text`, with its sound as it is. With no text, the lips follow the sound."""
-    samples = _resample(recording)
+    samples = resampled(recording.samples, recording.rate)
     if not spoken_tokens(text):
         return TimedSpeech(text, samples, (), (), visemes_from_audio(samples))
     phonemes = _phonemes(VoiceInput(text), recording, samples, espeak)
     words = align_words(text, phonemes, espeak.pronounce)
-    return TimedSpeech(text, samples, phonemes, words, viseme_track(phonemes, len(samples) / SAMPLE_RATE))
+    return TimedSpeech(text, samples, phonemes, words, visemes_from_phonemes(phonemes, len(samples) / SAMPLE_RATE))
 
 
 def silence(text: str) -> TimedSpeech:
     """For a text that has nothing to say."""
-    return TimedSpeech(text, np.zeros(0, np.int16), (), (), viseme_track((), 0.0))
+    return TimedSpeech(text, np.zeros(0, np.int16), (), (), visemes_from_phonemes((), 0.0))
 
 
 def _phonemes(
@@ -110,20 +108,6 @@ def _at_volume(samples: Samples, words: tuple[Word, ...], voice_input: VoiceInpu
 
 def _peak(samples: Samples) -> int:
     return max(int(samples.max(initial=0)), -int(samples.min(initial=0)))
-
-
-def _resample(recording: Recording) -> Samples:
-    if recording.rate == SAMPLE_RATE:
-        return recording.samples
-    # In floats, because soxr dithers integers at random; in pieces, to spare memory on long texts.
-    stream = soxr.ResampleStream(recording.rate, SAMPLE_RATE, 1, dtype="float32")
-    pieces = [np.zeros(0, np.int16)]
-    for start in range(0, len(recording.samples), _RESAMPLED_AT_ONCE):
-        end = start + _RESAMPLED_AT_ONCE
-        piece = recording.samples[start:end].astype(np.float32)
-        resampled = stream.resample_chunk(piece, last=end >= len(recording.samples))
-        pieces.append(np.rint(resampled).clip(-32767, 32767).astype(np.int16))
-    return np.concatenate(pieces)
 
 
 def _fit(phonemes: tuple[Phoneme, ...], trimmed: float, duration: float) -> tuple[Phoneme, ...]:
@@ -193,8 +177,8 @@ def timed_phonemes(
 ) -> tuple[Phoneme, ...]:
     """Each word's sounds, spread over its time. The words need not be cut or spelled as they are in `text`."""
     phonemes: list[Phoneme] = []
-    limits = [min(word.start, duration) for word in words[1:]] + [duration]
-    for word, limit in zip(words, limits, strict=True):
+    latest = [min(word.start, duration) for word in words[1:]] + [duration]
+    for word, limit in zip(words, latest, strict=True):
         if sounds := letters(pronounce(word.text)):
             start, end = min(word.start, limit), min(word.end, limit)
             edges = list(accumulate((_VOWEL_LENGTH if sound in VOWELS else 1.0 for sound in sounds), initial=0.0))

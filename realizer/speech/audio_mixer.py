@@ -51,7 +51,7 @@ class _Source:
 
 
 class AudioMixer:
-    """Hands out every sample once."""
+    """Mixes one character's sounds on the world's clock, and hands out every sample once."""
 
     def __init__(self, time: float) -> None:
         self._position = sample_at(time)
@@ -113,6 +113,10 @@ def _is_plain(source: _Source, first: int, last: int) -> bool:
     return source.start + _FADE <= first and last <= source.stop - _FADE and not source.volume.ramps
 
 
+def _gain(source: _Source, sample: int) -> float:
+    return min(max(source.volume.parameter("volume", sample / SAMPLE_RATE), 0), 100) / USUAL_VOLUME
+
+
 def _shaped(source: _Source, a: int, b: int) -> NDArray[np.float64]:
     """Its samples from `a` to `b`, at their volume, and faded where they were cut from the rest."""
     places, sound = np.arange(a, b), source.samples[a - source.zero : b - source.zero].astype(np.float64)
@@ -121,11 +125,9 @@ def _shaped(source: _Source, a: int, b: int) -> NDArray[np.float64]:
     if source.stop < source.zero + len(source.samples):
         sound *= np.minimum((source.stop - 1 - places) / _FADE, 1)
     if source.volume.ramps:
-        start, end = (
-            min(max(source.volume.parameter("volume", p / SAMPLE_RATE), 0), 100) / USUAL_VOLUME for p in (a, b)
-        )
-        heard = source.gain if source.gain is not None else start if a == source.start else 1.0
-        sound *= np.linspace(heard, end, b - a)
-        source.gain = end
+        if source.gain is None:
+            source.gain = _gain(source, a) if a == source.start else 1.0
+        start, source.gain = source.gain, _gain(source, b)
+        sound *= np.linspace(start, source.gain, b - a)
         sound = rounded_peaks(sound)
     return sound

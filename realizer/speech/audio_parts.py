@@ -43,7 +43,7 @@ _BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class Part(NamedTuple):
-    """One file."""
+    """One of the files in joined audio."""
 
     data: bytes
     container: str | None

@@ -38,7 +38,7 @@ _WITH_ACCENTS = ("en", "es", "fr", "pt")
 
 
 class EspeakVoice:
-    """One language or accent; see `open_voice`. Only its first `speak` is repeatable."""
+    """A `Voice` that is one language or accent of espeak-ng; see `open_voice`. Only its first `speak` is repeatable."""
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
@@ -49,18 +49,13 @@ class EspeakVoice:
         """Say them in one go."""
         with_phonemes = any(passage.style.phonemes for passage in passages)
         if with_phonemes:
-            passages = [Passage(self._marked_up(passage), passage.style) for passage in passages]
+            passages = [passage.marked_up(self._spelled) for passage in passages]
         samples, events = self._engine.synthesize(_with_commands(passages), with_phonemes=with_phonemes)
         return Recording(samples, self._engine.rate, _phonemes(events, samples, self._engine.rate))
 
     def pronounce(self, word: str) -> str:
         """`word` in IPA, as it is said alone."""
         return self._engine.pronounce(plain(word).replace("[[", "[ ["))
-
-    def _marked_up(self, passage: Passage) -> str:
-        if passage.style.phonemes:
-            return passage.around(f"[[{self._spelled(passage.style.phonemes)}]]")
-        return passage.text.replace("[", "[ ")
 
     def _spelled(self, ipa: str) -> str | None:
         return espeak_phonemes(ipa, self._has_phoneme)

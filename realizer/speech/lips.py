@@ -81,11 +81,11 @@ class _Segment(NamedTuple):
 
 
 def row_times(duration: float) -> Array:
-    """The time [s] of each row of the lips' track, for `duration` seconds of sound."""
+    """The time [s] of each row of visemes, for `duration` seconds of sound."""
     return np.arange(round((duration + 2 * LIP_MARGIN) * LIP_RATE) + 1) / LIP_RATE - LIP_MARGIN
 
 
-def viseme_track(phonemes: Sequence[Phoneme], duration: float) -> NDArray[np.float32]:
+def visemes_from_phonemes(phonemes: Sequence[Phoneme], duration: float) -> NDArray[np.float32]:
     """(rows, 15) activations in the order of `VISEMES`, for `duration` seconds of sound.
 
     Row i is at `i / LIP_RATE - LIP_MARGIN` seconds. A row sums to at most 1. Rest is all zeros, so `sil`
@@ -96,15 +96,15 @@ def viseme_track(phonemes: Sequence[Phoneme], duration: float) -> NDArray[np.flo
         _Segment(viseme, start - LIP_LEAD, end - LIP_LEAD)
         for viseme, start, end in _with_rests(_sounds(phonemes), duration)
     ]
-    track = _blend(segments, times)
-    track *= _ease(np.minimum(times - times[0], times[-1] - times) / _CONTACT_RAMP)[:, None]
+    table = _blend(segments, times)
+    table *= _ease(np.minimum(times - times[0], times[-1] - times) / _CONTACT_RAMP)[:, None]
     for viseme in _HELD_PART:
         contact = _contact(segments, viseme, times)
-        track *= 1 - contact[:, None]
-        track[:, VISEMES.index(viseme)] += contact
+        table *= 1 - contact[:, None]
+        table[:, VISEMES.index(viseme)] += contact
     # Rounding down, by steps that float32 adds exactly, keeps every sum at or below 1.
     steps = 2.0**20
-    return (np.floor(track * steps + 1e-6) / steps).astype(np.float32)
+    return (np.floor(table * steps + 1e-6) / steps).astype(np.float32)
 
 
 def _sounds(phonemes: Sequence[Phoneme]) -> list[_Segment]:
@@ -150,7 +150,9 @@ def _blend(segments: list[_Segment], times: Array) -> Array:
 def _contact(segments: list[_Segment], viseme: str, times: Array) -> Array:
     """For each row, how fully the lips make the contact of `viseme`: exactly 1 while it is held."""
     contact = np.zeros(len(times))
-    for start, end in ((segment.start, segment.end) for segment in segments if segment.viseme == viseme):
+    for shown, start, end in segments:
+        if shown != viseme:
+            continue
         held = max((end - start) * _HELD_PART[viseme], _SHORTEST_CONTACT)
         # Too short a sound borrows time from before it, so that the lips are never late.
         first = max(min((start + end - held) / 2, end - held), times[0] + _CONTACT_RAMP)
@@ -172,21 +174,21 @@ def _ease(progress: Array) -> Array:
 
 
 def visemes_from_audio(samples: Samples) -> NDArray[np.float32]:
-    """As `viseme_track`, for speech of which the words are not known."""
+    """As `visemes_from_phonemes`, for speech of which the words are not known."""
     times = row_times(len(samples) / SAMPLE_RATE)
-    track = np.zeros((len(times), len(VISEMES)), np.float32)
+    table = np.zeros((len(times), len(VISEMES)), np.float32)
     powers = band_powers(samples)
     heard = sounding(powers)
     if not heard.any():
-        return track
+        return table
     frames = (np.arange(-1, len(powers) + 1) + 0.5) / FRAME_RATE - LIP_LEAD
     steps = np.arange(-20, 21) * (times[1] - times[0])
     kernel = np.exp(-0.5 * (steps / _SMOOTHING) ** 2)
     ends = np.minimum(np.minimum(times - times[0], times[-1] - times) / _AT_REST, 1)
     for viseme, weights in mouths(powers, heard).items():
         rows = np.interp(times, frames, np.pad(weights * heard, 1))
-        track[:, VISEMES.index(viseme)] = 0.999 * ends * np.convolve(rows, kernel / kernel.sum(), "same")
-    return track
+        table[:, VISEMES.index(viseme)] = 0.999 * ends * np.convolve(rows, kernel / kernel.sum(), "same")
+    return table
 
 
 def mouths(powers: Table, heard: NDArray[np.bool_]) -> dict[str, Array]:

@@ -28,7 +28,7 @@ _GAP = 0.2
 
 
 class LiveAudio:
-    """Times are the world's [s]."""
+    """A character's live sound: buffers it, and finds lips and voice activity in it. Times are the world's [s]."""
 
     def __init__(self) -> None:
         self.audible = True
@@ -53,7 +53,7 @@ class LiveAudio:
             )
 
     def add(self, samples: Samples, rate: int, now: float) -> None:
-        """They follow on those that are waiting."""
+        """Queue samples of `rate` a second after those that are waiting."""
         if rate != SAMPLE_RATE:
             if self._resampler is None or self._resampler[0] != rate:
                 self._resampler = rate, soxr.ResampleStream(rate, SAMPLE_RATE, 1, dtype="int16", quality="LQ")

@@ -7,13 +7,13 @@ from typing import IO, Any
 from realizer.base.limits import USUAL_LIMITS, Limits, limits
 from realizer.bml.delivery import Span, TimedWord
 from realizer.speech.sound import Sound
-from realizer.speech.voice import ESPEAK, PIPER, Recording, VoiceSpec
+from realizer.speech.voice import ESPEAK, PIPER, Abilities, Recording, VoiceSpec
 from realizer.speech.voice_input import VoiceInput
 
 
 @dataclass(frozen=True, slots=True)
 class Speak:
-    """Answered by a `TimedSpeech`, or by the `AlignRecording` that leads to one. Any request may get an error."""
+    """Asks a voice to say a text. Answered by a `TimedSpeech`, or by the `AlignRecording` that leads to one."""
 
     text: str
     voice: VoiceSpec
@@ -22,14 +22,16 @@ class Speak:
     """Whether its sentence goes on after it."""
     limits: Limits = field(default_factory=limits, repr=False)
 
-    def voice_input(self) -> VoiceInput:
-        """What the voice is to read."""
-        return VoiceInput(self.text, self.spans, self.voice.language, self.goes_on, self.voice.kind in (ESPEAK, PIPER))
+    def voice_input(self, abilities: Abilities) -> VoiceInput:
+        """What a voice with these abilities is to read."""
+        read = VoiceInput(self.text, self.spans, self.voice.language, self.goes_on, self.voice.kind in (ESPEAK, PIPER))
+        read.adapt(abilities)
+        return read
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class AlignRecording:
-    """A voice other than espeak-ng has spoken. Answered by a `TimedSpeech`."""
+    """Asks for the words' times in what a voice other than espeak-ng has said. Answered by a `TimedSpeech`."""
 
     voice_input: VoiceInput
     recording: Recording
@@ -44,14 +46,14 @@ class Load:
 
 @dataclass(frozen=True, slots=True)
 class CheckLanguage:
-    """Answered by None, if words can be found in recordings of this language."""
+    """Asks whether words can be found in recordings of this language. Answered by None, or an error."""
 
     language: str
 
 
 @dataclass(frozen=True, slots=True)
 class AlignFile:
-    """Answered by a `TimedSpeech` with this sound."""
+    """Asks for the words' times in a user's audio file. Answered by a `TimedSpeech` with that sound."""
 
     text: str
     sound: Sound
@@ -62,14 +64,14 @@ class AlignFile:
 
 @dataclass(frozen=True, slots=True)
 class ListVoices:
-    """Answered by the names of espeak-ng's voices."""
+    """Asks for the names of espeak-ng's voices."""
 
 
 Request = Speak | AlignRecording | Load | CheckLanguage | AlignFile | ListVoices
 
 
 def limits_of(request: Request) -> Limits:
-    """Those of whoever asked. Threads, workers and the cache serve every `Realizer`, so a request carries its own."""
+    """The limits of whoever asked. Workers and the cache serve every `Realizer`, so a request carries its own."""
     return request.limits if isinstance(request, Speak | AlignFile) else USUAL_LIMITS
 
 

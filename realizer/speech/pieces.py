@@ -40,7 +40,7 @@ _SCRIPTS = {
     "[\uac00-\ud7af]+": "ko",
 }
 """Each with the languages that are written in it, the likeliest first."""
-_RUNS = re.compile("|".join(rf"({word}(?:[\W\d]*{word})*+)" for word in (f"{word}+" for word in _SCRIPTS)))
+_RUNS = re.compile("|".join(rf"({word}+(?:[\W\d]*{word}+)*+)" for word in _SCRIPTS))
 _LANGUAGES = [languages.split() for languages in _SCRIPTS.values()]
 
 

@@ -14,7 +14,7 @@ from realizer.base.files import read_file
 from realizer.speech.ipa import VOWELS, letters
 from realizer.speech.sound import as_samples
 from realizer.speech.timed_speech import Phoneme
-from realizer.speech.voice import Abilities, Passage, Recording, VoiceSpec, joined, rate_by_rate
+from realizer.speech.voice import Abilities, Passage, Recording, VoiceSpec, joined, speak_by_rate
 
 REPOSITORY = "rhasspy/piper-voices"
 USUAL_MODEL = "en_US-ljspeech-medium"
@@ -27,7 +27,7 @@ _PAUSES = "^$.,:;!?—…"
 
 
 def is_installed() -> bool:
-    """Whether the `neural` extra is."""
+    """Whether the `neural` extra is installed."""
     return all(find_spec(module) for module in ("piper", "onnx", "huggingface_hub"))
 
 
@@ -84,7 +84,7 @@ def _download(file: str) -> Path:
 
 
 class PiperVoice:
-    """The model in one `.onnx` file."""
+    """A `Voice` that is the Piper model in one `.onnx` file."""
 
     def __init__(self, spec: VoiceSpec) -> None:
         import onnxruntime
@@ -104,14 +104,8 @@ class PiperVoice:
         self.abilities = Abilities({"rate": (0.25, 4.0)}, can_pronounce=self._can_pronounce)
 
     def speak(self, passages: Sequence[Passage]) -> Recording:
-        """Say them, with a new breath wherever the rate changes."""
-        return rate_by_rate([Passage(self._marked_up(passage), passage.style) for passage in passages], self._say)
-
-    def _marked_up(self, passage: Passage) -> str:
-        """Piper takes what stands between double brackets for phonemes."""
-        if passage.style.phonemes:
-            return passage.around(f"[[{self._as_trained(passage.style.phonemes)}]]")
-        return passage.text.replace("[", "[ ")
+        """Say the passages, in a new call of the engine wherever the rate changes."""
+        return speak_by_rate([passage.marked_up(self._as_trained) for passage in passages], self._say)
 
     def _as_trained(self, ipa: str) -> str:
         """A model has only heard espeak-ng's way of writing its language."""

@@ -39,7 +39,7 @@ class WorkerProcess:
             connection = self._connection()
             number, reply = connection.expect()
 
-        def give_up() -> None:
+        def time_out() -> None:
             with self._lock:
                 if connection is self._current:
                     self._current = None
@@ -48,7 +48,7 @@ class WorkerProcess:
             self._forget(connection, number)
 
         # A timer, because sending blocks too if the worker has stopped reading.
-        timer = threading.Timer(seconds, give_up)
+        timer = threading.Timer(seconds, time_out)
         timer.daemon = True
         try:
             # Python 3.12 starts no thread once a script has ended, when `stop` is about to come anyway.

@@ -10,6 +10,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
+import soxr
 from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError, TooLargeError
@@ -24,11 +25,12 @@ ONSET_LEVEL, _END_LEVEL = 0.01, 0.005
 
 _ENDINGS = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a", ".aac", ".webm")
 _KNEE, _FULL_SCALE = 26_000, 32_767
+_RESAMPLED_AT_ONCE = 1 << 18
 
 
 @dataclass(frozen=True, slots=True)
 class Sound:
-    """A file as it came. Only a worker decodes it, since that is slow. Files with the same bytes are equal."""
+    """An audio file, undecoded. Only a worker decodes it, since that is slow. Files with the same bytes are equal."""
 
     name: str = field(compare=False)
     data: bytes = field(compare=False, repr=False)
@@ -38,7 +40,7 @@ class Sound:
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "Sound":
-        """Takes the bytes on trust."""
+        """The sound in these bytes, which are not checked."""
         return cls(name, data, hashlib.sha256(data).digest())
 
     def checked(self) -> "Sound":
@@ -71,7 +73,7 @@ class Sound:
         runs = [(np.concatenate([samples for samples, _ in run]), rate) for rate, run in groupby(pieces, itemgetter(1))]
         if len(runs) == 1:
             return runs[0]
-        return np.concatenate([_at_frame_rate(samples, rate) for samples, rate in runs]), SAMPLE_RATE
+        return np.concatenate([resampled(samples, rate) for samples, rate in runs]), SAMPLE_RATE
 
     def _parts(self) -> list[Part]:
         if not (parts := split(self.data)):
@@ -99,10 +101,18 @@ def _check_seconds(seconds: float) -> None:
         raise TooLargeError(f"may last at most {limits().audio_seconds} s")
 
 
-def _at_frame_rate(samples: Samples, rate: int) -> Samples:
-    import soxr
-
-    return as_samples(soxr.resample(samples / np.float32(32768), rate, SAMPLE_RATE))
+def resampled(samples: Samples, rate: int) -> Samples:
+    """Samples of `rate` a second, at `SAMPLE_RATE`."""
+    if rate == SAMPLE_RATE:
+        return samples
+    # In floats, because soxr dithers integers at random; in pieces, to spare memory on long sounds.
+    stream = soxr.ResampleStream(rate, SAMPLE_RATE, 1, dtype="float32")
+    pieces = [np.zeros(0, np.int16)]
+    for start in range(0, len(samples), _RESAMPLED_AT_ONCE):
+        end = start + _RESAMPLED_AT_ONCE
+        piece = stream.resample_chunk(samples[start:end].astype(np.float32), last=end >= len(samples))
+        pieces.append(np.rint(piece).clip(-_FULL_SCALE, _FULL_SCALE).astype(np.int16))
+    return np.concatenate(pieces)
 
 
 def is_sound(name: str, data: bytes) -> bool:

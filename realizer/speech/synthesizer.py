@@ -31,7 +31,7 @@ TIME_LIMIT = 20.0
 _CHARACTERS_THAT_DOUBLE_THE_LIMIT = 5_000
 _LONG_AUDIO_BYTES = 2_000_000
 _LONG_AUDIO_CHARACTERS = 500
-_PATIENCE_WITH_LONG_AUDIO = 4
+_LONG_AUDIO_TIME_FACTOR = 4
 _NICENESS = 5
 """Of all workers but espeak-ng's: where cores are few, the tick and the fast voice come first."""
 _MOST_INSTANCES = 32
@@ -63,7 +63,7 @@ class _EngineQueue:
 
 
 class Synthesizer:
-    """Each engine has a queue of its own, so a slow one holds up no other. Thread-safe."""
+    """Makes and caches speech. Each engine has its own queue, so a slow one holds up no other. Thread-safe."""
 
     def __init__(self, *, cache_bytes: int = CACHE_BYTES, time_limit: float = TIME_LIMIT) -> None:
         self.time_limit = time_limit
@@ -133,9 +133,8 @@ class Synthesizer:
     def _enqueue(self, request: Request, due: float) -> None:
         key = _queue_key(request)
         if key not in self._queues:
-            self._queues[key] = _EngineQueue(
-                WorkerProcess(0 if key == ESPEAK else _NICENESS), _concurrency_for(request)
-            )
+            worker = WorkerProcess(0 if key == ESPEAK else _NICENESS)
+            self._queues[key] = _EngineQueue(worker, _concurrency_for(request))
         self._queues[key].waiting[request] = due
         self._start_threads(key, self._queues[key])
 
@@ -184,12 +183,11 @@ class Synthesizer:
         if isinstance(request, Speak | AlignFile):
             seconds *= 1 + len(request.text) / _CHARACTERS_THAT_DOUBLE_THE_LIMIT
         if isinstance(request, Speak) and request.voice.kind == OBJECT:
-            voice_input = request.voice_input()
-            voice_input.adapt(request.voice.instance.abilities)
+            voice_input = request.voice_input(request.voice.instance.abilities)
             recording = request.voice.instance.speak_within(voice_input.passages, seconds)
             reply: object = AlignRecording(voice_input, replace(recording, language=request.voice.language))
         else:
-            reply = queue.worker.ask(request, seconds * (_PATIENCE_WITH_LONG_AUDIO if _is_long_audio(request) else 1))
+            reply = queue.worker.ask(request, seconds * (_LONG_AUDIO_TIME_FACTOR if _is_long_audio(request) else 1))
         # Not in the voice's own process: espeak-ng, which finds the words, changes the directory of all its threads.
         return self.submit(reply, due).result() if isinstance(reply, AlignRecording) else reply
 
@@ -272,8 +270,8 @@ def _close_shared() -> None:
 
 
 class SpeechJob:
-    """It asks for a piece only when the one before is made, so one that is cancelled or has failed wastes no more of
-    the voice's time. Other threads add to `made`, and set `error`.
+    """The making of one speech, piece by piece. A piece is asked for only when the one before is made, so a job that
+    is cancelled or has failed wastes no more of the voice's time. Other threads add to `made`, and set `error`.
 
     `due` is about when it will be heard, on the monotonic clock [s]; what is due first is made first.
     """

@@ -13,15 +13,15 @@ from typing import Any
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.speech.sound import Sound, sounding_span
-from realizer.speech.voice import SYSTEM, Abilities, Passage, Recording, VoiceSpec, rate_by_rate
+from realizer.speech.voice import SYSTEM, Abilities, Passage, Recording, VoiceSpec, speak_by_rate
 
 _SCRIPT = Path(__file__).with_name("system_script.py")
-_PATIENCE = 120
+_TIMEOUT = 120
 """Seconds. A worker's own time limit comes first."""
 
 
 class SystemVoice:
-    """One by its id, name or language; or the system's usual one."""
+    """A `Voice` of the system, by its id, name or language; or the system's usual one."""
 
     abilities = Abilities({"rate": (0.4, 2.25)})
     """Its usual rate is 200 words a minute, and espeak-ng, which it uses on Linux, does 80 to 450."""
@@ -30,8 +30,8 @@ class SystemVoice:
         self._name = spec.model
 
     def speak(self, passages: Sequence[Passage]) -> Recording:
-        """Say them, with a new breath wherever the rate changes."""
-        return rate_by_rate(passages, self._say)
+        """Say the passages, in a new call of the engine wherever the rate changes."""
+        return speak_by_rate(passages, self._say)
 
     def _say(self, text: str, rate: float) -> Recording:
         # Windows takes angle brackets for markup, and macOS double square ones for commands.
@@ -55,7 +55,7 @@ def _run(order: dict[str, Any]) -> tuple[dict[str, Any], bytes]:
     with TemporaryDirectory() as folder:
         sound, answer = Path(folder, "speech.wav"), Path(folder, "answer.json")
         asked = json.dumps(order | {"sound": str(sound), "answer": str(answer)}).encode()
-        done = subprocess.run([sys.executable, "-P", _SCRIPT], input=asked, capture_output=True, timeout=_PATIENCE)
+        done = subprocess.run([sys.executable, "-P", _SCRIPT], input=asked, capture_output=True, timeout=_TIMEOUT)
         if not answer.exists():
             cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] or f"status {done.returncode}"
             raise RealizerError(f"pyttsx3 failed: {cause}")

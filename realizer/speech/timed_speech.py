@@ -46,7 +46,7 @@ class TimedSpeech:
     phonemes: tuple[Phoneme, ...]
     words: tuple[Word, ...]
     visemes: NDArray[np.float32]
-    """(rows, 15): see `lips.viseme_track`."""
+    """(rows, 15): see `lips.visemes_from_phonemes`."""
     ignored: tuple[str, ...] = ()
     """What SSML asked for and the voice cannot do."""
     clamped: tuple[str, ...] = ()

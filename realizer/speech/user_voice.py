@@ -24,7 +24,7 @@ _ANSWERS = "speak() must return the bytes of an audio file or (samples, rate), a
 
 
 class UserVoice(Protocol):
-    """What a user writes."""
+    """The interface of a voice that a user writes."""
 
     def speak(self, text: str) -> Any:
         """The bytes of an audio file, or `(samples, rate)`; or `(bytes, words)` or `(samples, rate, words)`."""
@@ -50,7 +50,7 @@ class UserVoiceAdapter:
             raise RealizerError(f"the voice '{self._name}' failed: {cause[:500]}") from None
 
     def speak_within(self, passages: Sequence[Passage], seconds: float) -> Recording:
-        """For one in the realizer's own process. A call that hangs cannot be ended there, so it is left behind."""
+        """`speak` with a time limit [s], in the realizer's own process. A call that hangs is left running."""
         said: Future[Recording] = Future()
 
         def speak() -> None:

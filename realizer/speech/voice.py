@@ -46,9 +46,11 @@ class Passage(NamedTuple):
     text: str
     style: Style = Style()
 
-    def around(self, words: str) -> str:
-        """`words` in the place of its own, with the spaces at its ends."""
-        return self.text.replace(self.text.strip(), words, 1)
+    def marked_up(self, spell: Callable[[str], str | None]) -> "Passage":
+        """For an engine that takes phonemes between double brackets. `spell` writes IPA as that engine does."""
+        if not self.style.phonemes:
+            return self._replace(text=self.text.replace("[", "[ "))
+        return self._replace(text=self.text.replace(self.text.strip(), f"[[{spell(self.style.phonemes)}]]", 1))
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -88,8 +90,8 @@ class Voice(Protocol):
         ...
 
 
-def rate_by_rate(passages: Sequence[Passage], speak: Callable[[str, float], Recording]) -> Recording:
-    """For an engine that has one rate to a call."""
+def speak_by_rate(passages: Sequence[Passage], speak: Callable[[str, float], Recording]) -> Recording:
+    """Say passages with an engine that takes one rate for each call."""
     stretches: list[tuple[str, float]] = []
     for text, style in passages:
         if stretches and (style.rate == stretches[-1][1] or not any(map(str.isalnum, text))):
@@ -100,7 +102,7 @@ def rate_by_rate(passages: Sequence[Passage], speak: Callable[[str, float], Reco
 
 
 def joined(recordings: Sequence[Recording]) -> Recording:
-    """One after the other. They are of one voice."""
+    """Recordings of one voice, one after the other."""
     phonemes: list[Phoneme] = []
     at, first = 0.0, recordings[0]
     for recording in recordings:

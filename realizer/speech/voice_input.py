@@ -46,9 +46,10 @@ Change = tuple[int, int, str]
 
 
 class VoiceInput:
-    """`language` is a tag. A piece that `goes_on` is read as if a comma followed, so that the voice stays up.
+    """A text as the passages that a voice reads, with notes on what it cannot do. `language` is a tag.
 
-    With `spell_out_signs`, English amounts and signs are written out.
+    A piece that `goes_on` is read as if a comma followed, so that its pitch does not fall. With `spell_out_signs`,
+    English amounts and signs are written out.
     """
 
     def __init__(
@@ -79,7 +80,7 @@ class VoiceInput:
                 for word in _WORD.finditer(text, first, last):
                     self._changes.append((*word.span(), self._written_out(word[0], style)))
             elif spell_out_signs and self._language.startswith("en"):
-                self._changes += changes(text, first, last)
+                self._changes += _english_changes(text, first, last)
             if first < last:
                 self.passages.append(Passage(printable(self._read(first, last)), style))
                 self._offsets.append(first)
@@ -190,8 +191,8 @@ def _english_date(word: str, order: str) -> str:
     return ""
 
 
-def changes(text: str, first: int, last: int) -> list[Change]:
-    """Those between two offsets, in order. None reaches over a space."""
+def _english_changes(text: str, first: int, last: int) -> list[Change]:
+    """The amounts and signs to write out between two offsets, in order. None reaches over a space."""
     signs = [(*sign.span(), _READINGS[(sign.lastindex or 1) - 1]) for sign in _ANY_SIGN.finditer(text, first, last)]
     return sorted([*signs, *(change for amount in _MONEY.finditer(text, first, last) for change in _money(amount))])
 

@@ -27,9 +27,9 @@ _serial = count()
 
 
 class VoiceRegistry:
-    """What is added comes from the operator. A name in a request is never a module, a path or a download.
+    """The voices that a world knows by name. `folder` is that of `realizer.toml`.
 
-    `folder` is that of `realizer.toml`.
+    What is added comes from the operator. A name in a request is never a module, a path or a download.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
@@ -51,7 +51,7 @@ class VoiceRegistry:
             allowed_values = f"a whole number from 1 to {_MOST_CONCURRENCY}"
             raise RealizerError(f"the concurrency of the voice '{name}' must be {allowed_values}")
         if isinstance(voice, str):
-            spec = self._shipped(voice, trusted=True) if not _is_plugin(voice) else self._plugin(voice)
+            spec = self._plugin(voice) if _is_plugin(voice) else self._shipped(voice, trusted=True)
         else:
             spec = VoiceSpec(OBJECT, str(next(_serial)), instance=UserVoiceAdapter(voice, name))
         if concurrency and spec.kind in SHIPPED:
@@ -99,7 +99,7 @@ class VoiceRegistry:
         return spec.kind not in SHIPPED if spec else name in _installed()
 
     def model_files(self) -> set[Path]:
-        """Those of its Piper voices."""
+        """The files of its Piper voices."""
         models = (spec.model for spec in self._added.values() if spec.kind == PIPER)
         return {Path(model + ending) for model in models for ending in ("", ".json")}
 
@@ -107,8 +107,8 @@ class VoiceRegistry:
         """Every name but those of espeak-ng and of the system's single voices, with what it stands for."""
         names = {name: f"{_title(spec)}, {spec.language}" for name, spec in self._added.items()}
         here = piper.downloaded()
+        wanting = "is downloaded on first use" if piper.is_installed() else "needs the neural extra"
         for model in dict.fromkeys([piper.USUAL_MODEL, *here]):
-            wanting = "is downloaded on first use" if piper.is_installed() else "needs the neural extra"
             names.pop(f"{PIPER}:{model}".lower(), None)
             names[f"{PIPER}:{model}"] = "Piper" if model in here else f"Piper; {wanting}"
         return names | {name: title for name, title in (_installed() | _SYSTEM).items() if name.lower() not in names}
@@ -122,17 +122,17 @@ class VoiceRegistry:
         if kind.lower() == SYSTEM:
             return VoiceSpec(SYSTEM, model, model if re.fullmatch(r"[a-z]{2,3}(-\w+)?", model) else "en")
         if kind.lower() in (ESPEAK, "espeak-ng"):
-            return espeak_voice(model or "en-us")
+            return _espeak_voice(model or "en-us")
         if name in _installed():
             return self._plugin(name)
-        return replace(espeak_voice(name), other_names=(*self._added, PIPER, SYSTEM))
+        return replace(_espeak_voice(name), other_names=(*self._added, PIPER, SYSTEM))
 
     def _plugin(self, kind: str) -> VoiceSpec:
         folders = [self._folder] if self._folder else [Path(sys.path[0]).resolve(), Path.cwd()]
         return VoiceSpec(kind, folders=tuple(folders))
 
 
-def espeak_voice(name: str) -> VoiceSpec:
+def _espeak_voice(name: str) -> VoiceSpec:
     """One of espeak-ng's, by its name, which may end in a `+variant`. Only the worker knows whether it exists."""
     return VoiceSpec(ESPEAK, name.lower(), name.lower().replace("_", "-").partition("+")[0] or "en-us")
 

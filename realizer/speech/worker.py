@@ -89,23 +89,13 @@ class _Server:
         with suppress(BrokenPipeError):
             while True:
                 number, request = inbox.get()
-                answer = _answer(request, handler)
+                answer = handler.answer(request)
                 # Before the reply, so that the next request finds it: only one thread may ever use espeak-ng.
                 self._free.append(inbox)
                 with self._sending:
                     send(self._replies, (number, answer))
                 handler.preload()
         os._exit(0)
-
-
-def _answer(request: Request, handler: "RequestHandler") -> object:
-    try:
-        with limit_scope(limits_of(request)):
-            return handler.answer(request)
-    except RealizerError as error:
-        return RealizerError(error.message)  # A user's own class of error could not be unpickled.
-    except BaseException as error:
-        return RealizerError(f"speech synthesis failed: {error!r}")
 
 
 def _exit_with_parent(parent: int) -> None:
@@ -116,7 +106,7 @@ def _exit_with_parent(parent: int) -> None:
 
 
 class RequestHandler:
-    """Keeps its voices. espeak-ng is loaded afresh for each speech, ahead of time if it may be the next voice."""
+    """Answers requests on one thread, and keeps its voices. espeak-ng is loaded anew for each speech."""
 
     def __init__(self) -> None:
         self._voices: dict[VoiceSpec, Voice] = {}
@@ -126,7 +116,16 @@ class RequestHandler:
         self._ready: EspeakVoice | None = None
 
     def answer(self, request: Request) -> object:
-        """The reply. Raises `RealizerError` if there can be none."""
+        """The reply, or a `RealizerError` that says why there is none."""
+        try:
+            with limit_scope(limits_of(request)):
+                return self._reply(request)
+        except RealizerError as error:
+            return RealizerError(error.message)  # A user's own class of error could not be unpickled.
+        except BaseException as error:
+            return RealizerError(f"speech synthesis failed: {error!r}")
+
+    def _reply(self, request: Request) -> object:
         if isinstance(request, Speak):
             return self._speak(request)
         if isinstance(request, AlignRecording):
@@ -143,7 +142,7 @@ class RequestHandler:
         return voice_names()
 
     def preload(self) -> None:
-        """To be called after each reply."""
+        """Load espeak-ng for the next request, which is likely to want the same voice. Call it after each reply."""
         if self._ready is None:
             self._stack.close()  # While espeak-ng is open, the current directory is its own.
             # A failure shows again when there is a request to answer with it.
@@ -151,16 +150,16 @@ class RequestHandler:
                 self._ready = self._stack.enter_context(open_voice(self._expected)) if self._expected else None
 
     def _speak(self, request: Speak) -> TimedSpeech | AlignRecording:
-        spec, voice_input = request.voice, request.voice_input()
+        spec = request.voice
         name = resolve_voice(spec) if spec.kind == ESPEAK else None
         if not spoken_tokens(request.text):
             return silence(request.text)
         if name:
             espeak, self._expected = self._espeak(name), name
-            voice_input.adapt(espeak.abilities)
+            voice_input = request.voice_input(espeak.abilities)
             return assemble_speech(voice_input, espeak.speak(voice_input.passages), espeak)
         voice = self._voice(spec)
-        voice_input.adapt(voice.abilities)
+        voice_input = request.voice_input(voice.abilities)
         recording = voice.speak(voice_input.passages)
         return AlignRecording(voice_input, replace(recording, language=recording.language or spec.language))
 

@@ -6,7 +6,7 @@ from stage import Stage, block, ms, speech
 
 from realizer import BmlError, Realizer
 from realizer.bml.dialects.translation import read_block, translate
-from realizer.bml.standard import violations, written
+from realizer.bml.standard import violations, write_block
 
 pytestmark = pytest.mark.together
 
@@ -184,7 +184,7 @@ def performed(source):
 
 @pytest.mark.parametrize(("theirs", "ours"), TWINS.values(), ids=TWINS)
 def test_a_dialect_plays_as_its_twin_and_as_its_conversion(theirs, ours):
-    converted, expected = written(translate(read_block(theirs)).root), performed(block(ours))
+    converted, expected = write_block(translate(read_block(theirs)).root), performed(block(ours))
     assert performed(theirs)[0] == expected[0]
     assert performed(theirs) == expected == performed(converted)
     assert violations(converted, "converted") == []

@@ -7,7 +7,7 @@ from stage import Stage, block, ms, speech
 
 from realizer import BmlError
 from realizer.bml.dialects.translation import read_block, translate
-from realizer.bml.standard import violations, written
+from realizer.bml.standard import violations, write_block
 
 pytestmark = pytest.mark.together
 
@@ -48,7 +48,7 @@ def test_own_points_and_units_give_the_same_times(body, plain, proper):
 @pytest.mark.parametrize(("body", "plain", "proper"), SAME_TIMES)
 def test_they_are_converted_to_strict_bml(body, plain, proper):
     source = block(body.format(plain)).encode()
-    converted = written(translate(read_block(source)).root)
+    converted = write_block(translate(read_block(source)).root)
     assert not violations(converted, "new.xml")
 
 

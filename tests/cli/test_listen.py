@@ -10,7 +10,7 @@ from server.remote import block, speech, until
 from serving import PATIENCE, REALIZER
 
 from realizer import Realizer
-from realizer.cli.listen import Buffer, speaker
+from realizer.cli.listen import JitterBuffer, speaker
 
 HELLO = block(speech("Hello."))
 
@@ -68,7 +68,7 @@ def test_a_device_gets_the_samples_in_order(monkeypatch):
 
 
 def test_the_buffer_gathers_a_little_and_never_lags_far():
-    buffer, ramp = Buffer(), np.arange(1, 24_001, dtype="<i2")
+    buffer, ramp = JitterBuffer(), np.arange(1, 24_001, dtype="<i2")
     buffer.add(ramp[:400].tobytes())
     assert buffer.take(400) == bytes(800)
     buffer.add(ramp[400:2000].tobytes())

@@ -85,7 +85,7 @@ def test_every_binding_of_elckerlyc_plays(corpus, tmp_path):
         shutil.copy(path, folder)
         stage, entries = play_bindings(units, folder)
         bindings = world_of(stage.realizer).lexicon.bindings
-        for entry in bindings.passed_over:
+        for entry in bindings.unusable:
             assert_true_cause(entry, units)
         for entry in bindings.controllers:
             play(stage, behavior_for(entry))

@@ -3,7 +3,7 @@ import pytest
 
 from realizer.body.face import VISEMES
 from realizer.body.frame import SAMPLE_RATE
-from realizer.speech.lips import LIP_MARGIN, LIP_RATE, viseme_track
+from realizer.speech.lips import LIP_MARGIN, LIP_RATE, visemes_from_phonemes
 from realizer.speech.timed_speech import Phoneme
 
 TEXTS = [
@@ -28,7 +28,7 @@ def at(track, viseme, time):
 
 def track_of(*symbols, each=0.15):
     phonemes = [Phoneme(symbol, n * each, (n + 1) * each) for n, symbol in enumerate(symbols) if symbol]
-    return viseme_track(phonemes, len(symbols) * each)
+    return visemes_from_phonemes(phonemes, len(symbols) * each)
 
 
 @pytest.mark.parametrize(("text", "voice"), TEXTS)

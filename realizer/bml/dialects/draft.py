@@ -29,7 +29,7 @@ def is_draft(context: Context) -> bool:
 
 
 def means_to_persist(context: Context) -> bool:
-    """Whether it is beyond doubt of a draft. Bare words and `<face lexeme>` are also common slips in BML 1.0."""
+    """Whether a block is surely of a draft. Bare words and `<face lexeme>` are also common slips in BML 1.0."""
     return context.namespace != CORE and any(
         node.name == "torso" or node.children("tm") or node.has("type", *set(_MARKS.get(node.name, ())) - {"lexeme"})
         for node in context.behaviors()
@@ -37,7 +37,7 @@ def means_to_persist(context: Context) -> bool:
 
 
 def translate(context: Context) -> None:
-    """Its behaviors."""
+    """Rewrite the behaviors of draft 1.0 as those of BML 1.0."""
     for node in context.behaviors():
         if node.name in _UNMATCHED:
             context.drop(node)
@@ -46,7 +46,7 @@ def translate(context: Context) -> None:
 
 
 def persist(context: Context) -> None:
-    """A posture or gaze with no end lasts until another takes its place."""
+    """Make each posture or gaze with no end last until another takes its place."""
     for node in context.behaviors():
         if node.name in ("posture", "gaze") and not node.has("relax", "end"):
             node.put("realizer:persistent", "true")

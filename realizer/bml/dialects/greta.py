@@ -27,7 +27,6 @@ _LANGUAGES = {
     "swedish": "sv",
     "polish": "pl",
 }
-_LEVELS = {"strong": "strong", "reduced": "reduced", "none": "none"}
 
 
 def is_greta(context: Context) -> bool:
@@ -46,7 +45,7 @@ def _has_own_content(node: Node) -> bool:
 
 
 def translate(context: Context) -> None:
-    """All that the Vienna draft lacks."""
+    """Rewrite what only Greta has, which leaves a block of the Vienna draft."""
     root = context.root
     root.rename(character="characterId")
     if root.get("composition").lower() == "blend":
@@ -78,7 +77,7 @@ def _is_gretabml(description: Node) -> bool:
 
 
 def _take_description(node: Node) -> dict[str, str]:
-    """Its `reference`, `intensity` and expressivity."""
+    """Remove a behavior's `gretabml` descriptions, and return their `reference`, `intensity` and expressivity."""
     found = dict.fromkeys(child for child in node.children("description") if _is_gretabml(child))
     values = (item for child in found for item in child.content)
     described = {item.name.removesuffix(".value"): item.text.strip() for item in values if isinstance(item, Element)}
@@ -171,15 +170,16 @@ _REWRITES = {"gesture": _gesture, "head": _head, "face": _face, "gaze": _gaze, "
 
 
 def _speech(node: Node, context: Context) -> None:
-    """Leaves words, marks and SSML directly inside, as the Vienna draft has them."""
+    """Turn boundaries and pitch accents into SSML, directly in the `<speech>` as the Vienna draft has it."""
     language = node.take("language")
     node.put("xml:lang", _LANGUAGES.get(language.lower(), language))
     context.ignore(node, "voice", "text", "ref")
     boundaries, accents = node.take_children("boundary"), node.take_children("pitchaccent")
-    for mark in (child for child in node.walk() if child.name in ("tm", "mark")):
+    for mark in node.find("tm", "mark"):
         context.ignore(mark, "time")
-    for voice in (child for child in node.walk() if child.name == "voice" and not child.get("name")):
-        context.ignore(voice, *map(str.lower, voice.attributes))
+    for voice in node.find("voice"):
+        if not voice.get("name"):
+            context.ignore(voice, *map(str.lower, voice.attributes))
     marks = {child.get("id") or child.get("name") for child in node.children("tm", "mark")}
 
     def point(tone: Node, name: str) -> Reference | None:
@@ -223,5 +223,6 @@ def _insert_ssml(speech: Node, breaks: dict[str, list[Node]], opens: dict[str, t
         into.content += [item, *breaks.pop(name, ())]
         if name in opens:
             accent, closes = opens.pop(name)
-            into = speech.add("emphasis", level=_LEVELS.get(accent.get("level").lower(), "moderate"))
+            level = accent.get("level").lower()
+            into = speech.add("emphasis", level=level if level in ("strong", "reduced", "none") else "moderate")
             into.line = accent.line

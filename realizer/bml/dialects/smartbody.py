@@ -17,6 +17,7 @@ _POLICIES = {"queue": "APPEND", "interrupt": "REPLACE"}
 _JOINTS = {"BACK": "WAIST", "CHEST": "SHOULDER", "NECK": "NECK", "HEAD": "HEAD", "EYES": "EYES"}
 """The lowest first."""
 _USUAL_ANGLE = 30
+_PARAMETERS = {"speed": "speed", "prestroke_hold": "preStrokeHoldDuration", "poststroke_hold": "postStrokeHoldDuration"}
 
 
 def unwrap_act(act: Node) -> tuple[Node, list[Node]]:
@@ -29,7 +30,7 @@ def unwrap_act(act: Node) -> tuple[Node, list[Node]]:
 
 
 def is_smartbody(context: Context) -> bool:
-    """Whether a block with no `<act>` is one of these: it has their extensions, or no id at all."""
+    """Whether a block with no `<act>` is SmartBody's: it has `sbm:` extensions, or no id at all."""
     nodes = context.behaviors()
     if nodes and not context.namespace and not any(node.has("id") for node in (context.root, *nodes)):
         return True
@@ -38,7 +39,7 @@ def is_smartbody(context: Context) -> bool:
 
 
 def translate(context: Context) -> None:
-    """All that the Vienna draft lacks."""
+    """Rewrite what only SmartBody has, which leaves a block of the Vienna draft."""
     context.give_ids()
     for node in context.behaviors():
         for key in sync_attributes(node):
@@ -104,11 +105,7 @@ def _gesture(node: Node, context: Context) -> None:
         node.take("type")
         node.take("lexeme")
         node.put("lexeme", clip or meaning)
-    for theirs, ours in {
-        "speed": "speed",
-        "prestroke_hold": "preStrokeHoldDuration",
-        "poststroke_hold": "postStrokeHoldDuration",
-    }.items():
+    for theirs, ours in _PARAMETERS.items():
         if value := node.take(theirs):
             node.add("bmlt:parameter", name=ours, value=value)
     context.ignore(node, "emotion")

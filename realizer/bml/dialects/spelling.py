@@ -101,12 +101,12 @@ def _children_of(kind: str) -> dict[str, str]:
 
 
 def sync_attributes(node: Node) -> list[str]:
-    """The names of those that it has, as it spells them."""
+    """The names of a node's attributes that are sync points, as it spells them."""
     return [key for key in node.attributes if _standard(key)]
 
 
 def respell_points(context: Context, *, all_have_seven: bool) -> None:
-    """In attributes and references. In the older dialects every behavior has the seven points of a gesture."""
+    """Respell sync points in attributes and references. In the older dialects all behaviors have a gesture's seven."""
     behaviors = context.behaviors()
     references = _References(context.root.get("id"), behaviors, all_have_seven=all_have_seven)
     if all_have_seven:
@@ -131,7 +131,7 @@ def _move_to_nearest(node: Node, context: Context) -> None:
 
 
 def _nearest(node: Node) -> Mapping[str, str]:
-    """For each of the seven that it lacks, the point that stands in."""
+    """For each of a gesture's seven points that the behavior lacks, the point that stands in."""
     points = BEHAVIORS[node.kind].points if node.kind in BEHAVIORS else GESTURE_POINTS
     if node.get("realizer:persistent") == "true":
         return {**_NEAREST[HOLD_POINTS], "strokeEnd": "ready"}
@@ -141,6 +141,8 @@ def _nearest(node: Node) -> Mapping[str, str]:
 
 
 class _References:
+    """Respells the sync references of one block, by the ids, points and marks of its behaviors."""
+
     def __init__(self, block: str, behaviors: Sequence[Node], *, all_have_seven: bool) -> None:
         self._block, self._nodes = block, {node.get("id"): node for node in reversed(behaviors)}
         self._nearest = {name: _nearest(node) for name, node in self._nodes.items()} if all_have_seven else {}
@@ -188,7 +190,7 @@ class _References:
         if own is not None and own in self._nodes:
             point = self._point(own, point)
         elif own or (block != ("anticipators",) and folded(point) in ("strokestart", "strokeend", "attackpeak")):
-            # Any other point of a stranger may be a mark or an anticipator's, which are spelled as they like.
+            # Any other point of a behavior elsewhere may be a mark or an anticipator's, which are spelled as they like.
             point = _standard(point) or point
         return (*block, own or name, point)
 

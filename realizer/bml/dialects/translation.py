@@ -44,7 +44,7 @@ _DIALECTS = (
 
 @dataclass(frozen=True, slots=True)
 class Translation:
-    """The lines are those of the text that was sent."""
+    """A block in BML 1.0. Its lines are those of the text that was sent."""
 
     root: Element
     dialect: str | None
@@ -54,12 +54,12 @@ class Translation:
 
 
 def read_block(source: str | bytes, file: str | None = None, most_elements: float = inf) -> Element:
-    """The document as it was sent. The usual prefixes need no declaration."""
+    """Parse a block's XML, untranslated. The usual prefixes need no declaration."""
     return read_xml(source, file, WELL_KNOWN, most_elements)
 
 
 def translate(document: Element, unnamed: str = UNNAMED) -> Translation:
-    """Raises a `RealizerError` if the document is no block at all."""
+    """A document in any dialect as BML 1.0. Raises a `RealizerError` if it is no block at all."""
     if _is_standard(document):
         return Translation(document, None, ())
     root, beside = Node.of(document), list[Node]()
@@ -136,7 +136,7 @@ def _is_exact_reference(text: str, block_id: str, points: _Points) -> bool:
 def _check_root(document: Element, root: Node) -> None:
     if root.name.rpartition("}")[2] in ("fml", "fml-apml"):
         raise document.error("this is FML, which says what is meant; a behavior planner has to make BML of it first")
-    blocks = [node for node in root.walk() if node.name == "bml"]
+    blocks = root.find("bml")
     if blocks[1:]:
         raise RealizerError(SECOND_DOCUMENT, file=document.file, line=blocks[1].line)
     if root.name != "bml" and not (root.name == "act" and root.children("bml")):

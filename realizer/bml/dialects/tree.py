@@ -24,7 +24,7 @@ _UNITS = {child.lower(): child for form in BEHAVIORS.values() for child in form.
 
 @dataclass(eq=False, slots=True)
 class Node:
-    """Names have their usual prefixes, and are looked up in any letter case."""
+    """An XML element that can be changed. Names have their usual prefixes, and are looked up in any letter case."""
 
     kind: str
     line: int
@@ -54,7 +54,7 @@ class Node:
         return node
 
     def frozen(self) -> Element:
-        """As the parser takes it."""
+        """This node and all below it as an `Element`, for the parser."""
         attributes = {name if name.isalnum() else _key(name): value for name, value in self.attributes.items()}
         content = tuple([item.frozen() if isinstance(item, Node) else item for item in self.content])
         namespace, local = _split(self.kind)
@@ -81,6 +81,10 @@ class Node:
             if isinstance(node := ahead.pop(), Node):
                 yield node
                 ahead += node.content[::-1]
+
+    def find(self, *names: str) -> list["Node"]:
+        """The nodes with these names, of this one and all below it."""
+        return [node for node in self.walk() if node.name in names]
 
     def key(self, name: str) -> str | None:
         """How it spells this attribute, if it has it."""
@@ -160,7 +164,7 @@ def _split(name: str) -> tuple[str, str]:
 
 
 class Context:
-    """`root` is the `<bml>` element."""
+    """What the steps of one translation share: the `<bml>` element as `root`, and what has been lost of it."""
 
     def __init__(self, root: Node, namespace: str) -> None:
         self.root = root
@@ -176,13 +180,9 @@ class Context:
         self._added: defaultdict[Node, list[Node]] = defaultdict(list)
         self._required: set[Node] = set()
 
-    def items(self) -> list[Node]:
-        """The behaviors and constraints, also those in `<required>`."""
-        return self._items_in(self.root, required=False)
-
     def behaviors(self) -> list[Node]:
-        """Whatever stands in the place of one."""
-        return [item for item in self.items() if item.name != "constraint"]
+        """Whatever stands in the place of a behavior, also in `<required>`."""
+        return [item for item in self._items_in(self.root, required=False) if item.name != "constraint"]
 
     def drop(self, node: Node, what: str = "") -> None:
         """Leave out a behavior that has no equivalent."""
@@ -232,7 +232,7 @@ class Context:
 
     def apply_changes(self) -> None:
         """Carry out what has been dropped and added."""
-        for group in (node for node in self.root.walk() if node.name in ("bml", "required")):
+        for group in self.root.find("bml", "required"):
             content, group.content = group.content, []
             for item in content:
                 if not isinstance(item, Node) or item not in self._dropped:

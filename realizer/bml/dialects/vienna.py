@@ -10,7 +10,7 @@ _MARKS = {"tm": "id", "sync": "id", "mark": "name"}
 
 
 def is_vienna(context: Context) -> bool:
-    """Whether any behavior has one of its forms."""
+    """Whether any behavior has a form of the Vienna draft."""
     return any(
         node.name == "torso" or (node.name == "head" and node.has("type")) or has_bare_words(node)
         for node in context.behaviors()
@@ -26,7 +26,7 @@ def has_bare_words(node: Node) -> bool:
 
 
 def translate(context: Context) -> None:
-    """Its behaviors."""
+    """Rewrite what only the Vienna draft has, which leaves a block of draft 1.0."""
     context.give_ids()
     for node in context.behaviors():
         if node.name == "speech":
@@ -44,7 +44,7 @@ def _speech(node: Node) -> None:
     """The words go into `<text>`. Any markup but marks is SSML, and goes into a description as well."""
     descriptions = node.take_children("description")
     speak, node.content = Node("speak", node.line, content=node.content), []
-    for mark in (child for child in speak.walk() if child.name in _MARKS):
+    for mark in speak.find(*_MARKS):
         name = mark.get(_MARKS[mark.name]) or mark.get("id")
         mark.kind, mark.attributes = "mark", {"name": name} | ({"ref": mark.get("ref")} if mark.get("ref") else {})
     node.add("text").content = list(_words(speak))
@@ -61,7 +61,9 @@ def _words(node: Node) -> Iterator[Node | str]:
             yield (sync := Node("sync", item.line, dict(item.attributes)))
             sync.rename(name="id")
         elif isinstance(item, Node):
-            yield from _words(item) if item.content else " "
+            yield from _words(item)
+            if not item.content:
+                yield " "
 
 
 def _as_ssml(node: Node) -> Element:

@@ -25,7 +25,7 @@ _LONGEST_NUMBER = 44
 
 
 class Contexts:
-    """For each kind of decision, the chance of a 1 in 65536ths, and how slowly that follows what happens."""
+    """The adaptive model: for each kind of decision, the chance of a 1 in 65536ths, and how slowly that adapts."""
 
     def __init__(self, count: int) -> None:
         self._chances, self._inertia = [_ONE // 2] * count, [_ONE, *[2] * (count - 1)]

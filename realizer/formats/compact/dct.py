@@ -23,7 +23,7 @@ _MASK = _SIZE + NUMBER_CONTEXTS * 12
 
 
 class BlockCoder:
-    """What an encoder and its decoder both know. Values are in steps, and a block is told from the frame before it."""
+    """Encodes or decodes blocks of frames. Values are in steps, and relative to the frame before the block."""
 
     def __init__(self, groups: Sequence[int]) -> None:
         self._groups = list(pairwise(accumulate(groups, initial=0)))

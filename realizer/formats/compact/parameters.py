@@ -33,7 +33,7 @@ _FACE = 3 + 3 * len(JOINTS)
 
 @dataclass(frozen=True, slots=True)
 class Coding:
-    """All that a decoder has to be told."""
+    """How frames are quantized: all that a decoder has to be told."""
 
     version: int
     quality: int
@@ -44,7 +44,7 @@ class Coding:
 
     @classmethod
     def at(cls, quality: int) -> Self:
-        """1 is the finest, and 31 the coarsest."""
+        """The coding of a quality: 1 is the finest, and 31 the coarsest."""
         if not isinstance(quality, Integral) or quality not in QUALITIES:
             raise RealizerError(f"the quality must be a whole number from {QUALITIES[0]} to {QUALITIES[-1]}")
         turns = np.repeat([_TRUNK_STEP if joint in _FINE else _TURN_STEP for joint in JOINTS], 3)
@@ -63,7 +63,7 @@ class Coding:
 
 
 def require_version(version: int) -> None:
-    """Raise for one that is not ours."""
+    """Raise for a version of the coding that is not ours."""
     if version != VERSION:
         raise RealizerError(f"this is version {version} of the compact coding; this release reads version {VERSION}")
 
@@ -76,7 +76,7 @@ def to_parameters(root: Array, rotations: Array, face: Array) -> Array:
 
 
 def from_parameters(values: Array) -> tuple[Array, Array, Array]:
-    """Root, rotations and face."""
+    """The root, rotations and face that `to_parameters` took."""
     turns = values[..., 3:_FACE].reshape(*values.shape[:-1], -1, 3)
     squares = turns * turns
     size = squares[..., :1] + squares[..., 1:2] + squares[..., 2:]

@@ -1,4 +1,4 @@
-"""Frames of whole numbers, each told as how it differs from where the decoded ones before it were heading."""
+"""Predictive coding: a frame of whole numbers is coded as its difference from what the frames before it predict."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, compress, pairwise
@@ -24,7 +24,7 @@ _NEIGHBOURS = (0, 1, 1, 1, 2, 3, 3, 3)
 
 
 class Predictor:
-    """What an encoder and its decoder both know. A new one begins with an intra frame."""
+    """Encodes or decodes frames one by one. A new one begins with an intra frame."""
 
     def __init__(self, groups: Sequence[int]) -> None:
         self._groups = list(pairwise(accumulate(groups, initial=0)))

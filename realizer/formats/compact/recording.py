@@ -40,7 +40,7 @@ class _Header(BaseModel):
 
 
 def write_recording(motion: RecordedMotion, fps: int, coding: Coding, mode: Mode, progress: Progress) -> bytes:
-    """`motion` has its frames at `fps`."""
+    """An `.rzc` file of `motion`, which has its frames at `fps`."""
     header = _Header(mode=mode, fps=fps, frames=len(motion.times), **asdict(coding))
     pieces = [zlib.compress(header.model_dump_json().encode())]
     for first in range(0, header.frames, _SEGMENT):

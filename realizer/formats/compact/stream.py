@@ -1,6 +1,7 @@
 """The packets of `/frames?format=compact`: a tag, a body and a check."""
 
 from binascii import crc_hqx
+from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -38,14 +39,14 @@ class Decoded(NamedTuple):
 
 
 class Encoder:
-    """For one viewer, and the character at this `place` in its header."""
+    """Makes the packets of one character for one viewer. `place` is the character's in the stream's header."""
 
     def __init__(self, coding: Coding, place: int) -> None:
         self._steps, self._groups, self._place = np.array(coding.steps), [1, *coding.groups], place
         self._predictor, self._intra_due, self._check = Predictor(self._groups), 0, _START
 
     def packets(self, sample: int, frame: Frame, *, sound: bool) -> list[bytes]:
-        """Those of a frame at this time [samples]: its `sound`, if that is wanted and not silent, and its pose."""
+        """The packets of a frame at this time [samples]: its `sound`, if wanted and not silent, and its pose."""
         heard = sound and frame.audio.any()
         sounds = [_checked(self._tag(_Kind.SOUND) + frame.audio.astype("<i2").tobytes(), _START)[0]] if heard else []
         return [*sounds, self._pose(sample, frame)]
@@ -65,21 +66,23 @@ class Encoder:
         return bytes([128 | low, high] if high else [low])
 
 
-class _Track:
-    def __init__(self) -> None:
-        self.predictor: Predictor | None = None
-        self.check = _START
-        self.sample: int | None = None
-        self.sound: Samples | None = None
+@dataclass
+class _CharacterState:
+    """What a decoder remembers of one character's earlier packets."""
+
+    predictor: Predictor | None = None
+    check: int = _START
+    sample: int | None = None
+    sound: Samples | None = None
 
 
 class Decoder:
-    """For the packets that follow one header."""
+    """Makes frames of the packets that follow one header."""
 
     def __init__(self, coding: Coding, characters: int) -> None:
         coding.check()
         self._steps, self._groups = np.array(coding.steps), [1, *coding.groups]
-        self._tracks = [_Track() for _ in range(characters)]
+        self._states = [_CharacterState() for _ in range(characters)]
 
     def decode(self, packet: bytes) -> Decoded | None:
         """None for sound, which comes with the next pose, and while an intra frame is awaited, as after an error."""
@@ -87,26 +90,26 @@ class Decoder:
         if len(packet) < tag_bytes + _CHECK_BYTES:
             raise RealizerError("the compact stream is damaged: a packet is cut short")
         place, kind = divmod(packet[0] if tag_bytes == 1 else packet[0] % 128 + 128 * packet[1], 4)
-        if place >= len(self._tracks) or kind > _Kind.SOUND:
+        if place >= len(self._states) or kind > _Kind.SOUND:
             raise RealizerError("the compact stream is damaged: a packet is of no known kind or character")
-        track, body = self._tracks[place], packet[tag_bytes:-_CHECK_BYTES]
-        if kind == _Kind.PREDICTED and track.predictor is None:
-            track.sound = None
+        state, body = self._states[place], packet[tag_bytes:-_CHECK_BYTES]
+        if kind == _Kind.PREDICTED and state.predictor is None:
+            state.sound = None
             return None
-        whole, check = _checked(packet[:-_CHECK_BYTES], track.check if kind == _Kind.PREDICTED else _START)
+        whole, check = _checked(packet[:-_CHECK_BYTES], state.check if kind == _Kind.PREDICTED else _START)
         if whole != packet or (kind == _Kind.SOUND and len(body) % 2):
-            self._tracks[place] = _Track()
+            self._states[place] = _CharacterState()
             cause = "a packet is cut or changed, or the one before it is missing"
             raise RealizerError(f"the compact stream is damaged: {cause}; it goes on at the next intra frame")
         if kind == _Kind.SOUND:
-            track.sound = np.frombuffer(body, "<i2")
+            state.sound = np.frombuffer(body, "<i2")
             return None
-        predictor = track.predictor if kind == _Kind.PREDICTED and track.predictor else Predictor(self._groups)
+        predictor = state.predictor if kind == _Kind.PREDICTED and state.predictor else Predictor(self._groups)
         levels = predictor.code(predictor.contexts.reader(body))
-        sample, audio = int(levels[0]), track.sound
+        sample, audio = int(levels[0]), state.sound
         if audio is None:
-            audio = np.zeros(0 if track.sample is None else min(max(sample - track.sample, 0), _LONGEST_SILENCE), "i2")
-        track.predictor, track.check, track.sample, track.sound = predictor, check, sample, None
+            audio = np.zeros(0 if state.sample is None else min(max(sample - state.sample, 0), _LONGEST_SILENCE), "i2")
+        state.predictor, state.check, state.sample, state.sound = predictor, check, sample, None
         return Decoded(place, sample, *from_parameters(levels[1:] * self._steps), audio)
 
 

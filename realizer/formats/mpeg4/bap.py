@@ -103,7 +103,7 @@ _MILLIMETRE = 1e-3
 
 
 def write_bap(motion: RecordedMotion, fps: int, signs: Signs, progress: Progress) -> bytes:
-    """`motion` has its frames at `fps`. Only the joints that it moves are flagged."""
+    """A `.bap` file of `motion`, which has its frames at `fps`. Only the joints that it moves are flagged."""
     columns: dict[int, Array] = {}
     for joint in TURNS.keys() & motion.rotations.keys():
         turns = _turns(joint, signs)

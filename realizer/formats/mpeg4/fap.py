@@ -27,8 +27,8 @@ _Moves = Mapping[int, int]
 _OUTER = 47
 """From a point of the lips' inner line to that of their outer one."""
 _MIDLINE = {3, 4, 5, 14, 15, 16, 17, 18, 45, 51, 52, 63}
-_SWEEPS = 200
-_RESTRAINT = 75**2
+_ITERATIONS = 200
+_LIP_PENALTY = 75**2
 """Keeps shapes of the lips from working against each other, for the sake of a slightly better fit."""
 
 FAP = Layout("2.1", [4, 6, *[1] * 66], range(68, 70))
@@ -108,11 +108,11 @@ def faces_of(numbers: Sequence[int], values: Array) -> Array:
     """The weights (frames, 52) for the values (frames, numbers) of these FAPs. The other points may go anywhere."""
     table = _TABLE[:, np.array(numbers, dtype=int) - 1]
     overlaps, pulls = table @ table.T, table @ values.T
-    overlaps += np.diag(_RESTRAINT * _OF_LIPS)
+    overlaps += np.diag(_LIP_PENALTY * _OF_LIPS)
     weights = np.zeros(pulls.shape)
     # Least squares within 0 to 1, a shape at a time. Those that move much come first, and so explain what they can.
     order = [shape for shape in np.argsort(-overlaps.diagonal(), kind="stable") if overlaps[shape, shape]]
-    for _ in range(_SWEEPS):
+    for _ in range(_ITERATIONS):
         before = weights.copy()
         for shape in order:
             step = (pulls[shape] - overlaps[shape] @ weights) / overlaps[shape, shape]
@@ -123,7 +123,7 @@ def faces_of(numbers: Sequence[int], values: Array) -> Array:
 
 
 def write_fap(motion: RecordedMotion, fps: int, progress: Progress, *, head: bool) -> bytes:
-    """`motion` has its frames at `fps`. A player adds the `head` to that of a `.bap`."""
+    """A `.fap` file of `motion`, which has its frames at `fps`. A player adds the `head` to that of a `.bap`."""
     _, rotations, face = motion.whole(STANDARD)
     columns = dict(zip(SHOWN_FAPS, faps_of(face).T, strict=True))
     turns = {eye: rotations[:, INDEX[eye]] for eye in EYES}

@@ -23,7 +23,7 @@ GRETA_FPS = 25
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """One kind of file."""
+    """What tells a `.bap` from a `.fap`: the version in its header, and its flags."""
 
     version: str
     widths: Sequence[int]
@@ -65,7 +65,7 @@ def write_parameters(
 
 
 def read_parameters(layout: Layout, data: bytes) -> Parameters:
-    """The header's number of frames is often wrong, so the lines count."""
+    """Parse a file. The header's number of frames is often wrong, so the lines count."""
     lines = _lines(data)
     if len(lines) < 2:
         _fail("the file has no frames", 1)
@@ -102,7 +102,7 @@ def read_parameters(layout: Layout, data: bytes) -> Parameters:
 
 
 def _lines(data: bytes) -> list[tuple[int, str]]:
-    """Those that are neither empty nor comments, with their numbers."""
+    """The lines that are neither empty nor comments, with their numbers."""
     every = ((number, line) for number, line in lines_of(data) if not line.lstrip().startswith("#"))
     lines = list(islice(every, 1 + 2 * limits().frames_in_file))
     if next(every, None):

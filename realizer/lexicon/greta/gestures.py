@@ -50,7 +50,7 @@ _SHORTEST_HOLD = 0.2
 
 @dataclass(frozen=True)
 class _Hand:
-    """Positions are from `vt1` [m]."""
+    """One hand in one phase of a gesture. Positions are from `vt1` [m]."""
 
     wrist: Array = field(default_factory=lambda: _ARM.socket + _LENGTH * np.array([0.05, -0.95, 0.1]))
     on: str | None = None
@@ -76,15 +76,17 @@ class _Hand:
 
 
 def key_poses(gesture: Element, shapes: Shapes, warn: Warn, *, last_only: bool = False) -> etree._Element | None:
-    """None if it moves no hand. As in Greta, the stroke is the last pose, which holds half as long as the way took."""
+    """A gesture as `<KeyPoses>`, if it moves a hand. Its last pose is the stroke, held half as long as the way took."""
     phases = [dict(phase) for phase in _phases(gesture, shapes, warn) if phase]
     if not phases:
         return None
     if len(phases) > limits().keys_in_unit:
         raise gesture.error(f"a gesture may have at most {limits().keys_in_unit} phases")
+    if last_only:
+        del phases[:-1]
     root = E.KeyPoses(version="1", description=f"Greta's {gesture.string('category')} {gesture.string('id')}")
     lasts, before = 0.0, None
-    for phase in phases[-1:] if last_only else phases:
+    for phase in phases:
         pose = E.Pose(*(E(_HANDS[side], _attributes(hand)) for side, hand in phase.items()))
         if before is not None:
             seconds = max(_seconds(before.get(side, hand), hand) for side, hand in phase.items())

@@ -1,4 +1,4 @@
-"""The whole of an import: which file holds what, the names, and the bindings."""
+"""Importing Greta's lexicon: which file holds what, the names, and the bindings."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -9,7 +9,6 @@ from lxml import etree
 from lxml.builder import E
 
 from realizer.base.errors import RealizerError
-from realizer.base.files import open_text
 from realizer.base.xml import Element, pretty_xml, read_xml
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM
@@ -18,8 +17,7 @@ from realizer.lexicon.faces import SIDES
 from realizer.lexicon.greta.gestures import key_poses
 from realizer.lexicon.lexicon import shipped_lexicon
 
-_ROOTS = ("gestuary", "HandShapes", "facelibrary", "touchpoints")
-_OPENING = re.compile(f"<({'|'.join(_ROOTS)})[\\s>/]")
+GRETA_ROOTS = ("gestuary", "HandShapes", "facelibrary", "touchpoints")
 _MODES = {frozenset(["LeftHand"]): "LEFT_HAND", frozenset(["RightHand"]): "RIGHT_HAND"}
 _LONGEST_NAME = 100
 
@@ -37,11 +35,6 @@ _NEAREST_SHAPES = {
 _DIGITS = ARM["r"][5:]
 
 
-def is_greta_lexicon(data: bytes) -> bool:
-    """Whether it is one of these files, be it well-formed or not."""
-    return bool(_OPENING.search(open_text(data).read(5000)))
-
-
 def import_greta(sources: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[str]]:
     """The files of a folder, by their paths; and what the user should know. Later sources lie over earlier ones."""
     result = _Import([read_xml(data, name) for name, data in sources.items()])
@@ -56,14 +49,14 @@ def import_greta(sources: Mapping[str, bytes]) -> tuple[dict[str, bytes], list[s
             cause += "; touch points are not needed, since a gestuary's are found on our body by their names"
         raise RealizerError(cause, file=next(iter(sources)))
     made = ", ".join(f"{count} {what}" for what, count in counts.items() if count)
-    return {name: pretty_xml(root) for name, root in result.files.items()}, [
-        *result.notes.values(),
-        f"converted {made}",
-    ]
+    files = {name: pretty_xml(root) for name, root in result.files.items()}
+    return files, [*result.notes.values(), f"converted {made}"]
 
 
 @dataclass
 class _Import:
+    """Makes `files` of the documents `roots`. `hands`, `gestures` and `faces` each return how many they made."""
+
     roots: list[Element]
     files: dict[str, etree._Element] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
@@ -112,15 +105,13 @@ class _Import:
         shown = shipped_lexicon().library.face_poses
         lacking: dict[str, Element] = {}
         for expression in self.entries("facelibrary", "expression", "class", "instance").values():
-            actions = [(action.string("name").upper(), action) for action in expression.children("action")]
-            lacking |= {name: action for name, action in actions if name not in shown and name not in lacking}
-            parts = [
-                E.Pose(
-                    ref=name, weight=f"{action.number('intensity', 1.0):g}", side=action.choice("side", SIDES, "BOTH")
-                )
-                for name, action in actions
-                if name in shown
-            ]
+            actions, parts = list(expression.children("action")), []
+            for action in actions:
+                if (name := action.string("name").upper()) in shown:
+                    weight = f"{action.number('intensity', 1.0):g}"
+                    parts.append(E.Pose(ref=name, weight=weight, side=action.choice("side", SIDES, "BOTH")))
+                else:
+                    lacking.setdefault(name, action)
             if parts or not actions:
                 lexemes = list(_lexemes(expression.string("class"), expression.string("instance"), taken))
                 poses.append(E.FacePose(*parts, id=lexemes[0], description=f"Greta's {expression.string('instance')}"))
@@ -169,9 +160,8 @@ def _hand_shape(shape: Element) -> etree._Element | None:
     turns = {}
     for joint in shape.children(*_DIGITS):
         x, y, z = (np.radians(joint.number(axis, 0.0)) for axis in "xyz")
-        turns[joint.name] = quat.to_euler(
-            quat.multiply(quat.about(Z, z), quat.multiply(quat.about(Y, y), quat.about(X, x)))
-        )
+        turn = quat.multiply(quat.about(Z, z), quat.multiply(quat.about(Y, y), quat.about(X, x)))
+        turns[joint.name] = quat.to_euler(turn)
     if not np.any(list(turns.values())):
         return None
     rotations = (
