@@ -11,7 +11,7 @@ from benchmarks.figure import Figure, milliseconds
 from realizer import Realizer
 from realizer.base.limits import USUAL_LIMITS
 from realizer.engine.api import world_of
-from realizer.locomotion.vision.octree import LEAVES
+from realizer.locomotion.vision.memory import LEAVES
 
 _CORNERS = ("7,7", "-7,-7")
 _REPEATS = 3

@@ -17,8 +17,7 @@ from realizer.body import quaternion as quat
 from realizer.body.joints import EYES
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.export.camera import Camera
-from realizer.export.labels import font
-from realizer.export.portrait import PortraitRenderer
+from realizer.export.portrait import PortraitRenderer, font
 from realizer.formats.avatar import default_avatar
 
 Entry = dict[str, Any]

@@ -22,7 +22,7 @@ from realizer.cli.main import app
 from realizer.engine import config
 from realizer.engine.config import Config, PluginSettings, Role
 from realizer.formats.compact import parameters
-from realizer.listening import kinds
+from realizer.listening import anticipators
 from realizer.server import wire
 from realizer.server.app import create_app
 from realizer.server.command_models import OPS
@@ -83,7 +83,7 @@ def _python() -> Iterator[str]:
 
 
 def _entry_points() -> list[str]:
-    return sorted(module.ENTRY_POINTS for module in (kinds, config, user_voice))
+    return sorted(module.ENTRY_POINTS for module in (anticipators, config, user_voice))
 
 
 def _choices(hint: Any) -> list[str]:

@@ -10,10 +10,9 @@ from realizer.bml.model import Behavior
 from realizer.bml.vocabulary import SPAN_POINTS
 from realizer.locomotion.gait.anatomy import MANNERS, TOP_SPEED
 from realizer.locomotion.gait.gait import Gait
-from realizer.locomotion.locomotion import ROUND, STEP_TIME, Destination, Locomotion, Walker
+from realizer.locomotion.locomotion import ROUND, STEP_TIME, Destination, Locomotion, Walker, travel_time
 from realizer.locomotion.navigation.route import ARM_LENGTH, TALKING_DISTANCE, Route
 from realizer.locomotion.navigation.steering import APART, CLEARANCE
-from realizer.locomotion.travel_time import travel_time
 from realizer.scene.targets import CAMERA, Target
 from realizer.timing.pegs import SECOND, UNKNOWN, is_known, micros
 from realizer.timing.phases import Phase, Role

@@ -17,6 +17,7 @@ from realizer.body.node_tree import NodeTree
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.recorded_motion import ROOT_HEIGHT, RecordedMotion
 from realizer.body.rig import twist_of
+from realizer.body.skeleton import leg_length
 from realizer.body.standard import STANDARD
 
 _NEEDED = {
@@ -33,7 +34,7 @@ _DROOP = 0.1
 """How far a collarbone at ease hangs below its neutral pose [rad]."""
 _HINT = 0.002
 """How much a limb that never bends counts on bending as the trunk faces."""
-_LEG = STANDARD.leg_length
+_LEG = leg_length(STANDARD)
 _HIPS = STANDARD.centre("l_hip") * [0, 1, 1] - STANDARD.offsets[0]
 
 

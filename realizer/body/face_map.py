@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from realizer.body.bone_names import squeeze
-from realizer.body.coverage import listed
+from realizer.body.bone_names import listed, squeeze
 from realizer.body.face import SHAPES
 from realizer.body.rig import FACE_INPUTS, Expression, Morph
 

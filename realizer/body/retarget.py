@@ -57,7 +57,7 @@ class Humanoid:
 
     tree: NodeTree
     nodes: dict[str, int]
-    """The node of each joint that the avatar has: at least those that `coverage.require_humanoid` asks."""
+    """The node of each joint that the avatar has: at least those that `require_humanoid` asks."""
     morphs: tuple[Morph, ...] = ()
     expressions: tuple[Expression, ...] = ()
     eye_damping: float = 0.0
@@ -167,7 +167,7 @@ def _neutral_matrix(rest: Array, turn: Array, centre: Array) -> tuple[float, ...
 
 def _bones(humanoid: Humanoid, rest: Array, turns: Mapping[str, Array], hosts: Mapping[str, str]) -> Iterator[Bone]:
     for joint, node in humanoid.nodes.items():
-        # The last joint at a centre carries the turns of all; the hips are shared, and stay with the spine.
+        # The last joint at a centre has the turns of all; the hips are shared, and stay with the spine.
         sharing = [] if joint == ROOT else [other for other, host in hosts.items() if host == joint]
         yield Bone(
             node,

@@ -9,7 +9,7 @@ import numpy as np
 from realizer.body import quaternion as quat
 from realizer.body.face import SHAPE_INDEX, SHAPES
 from realizer.body.joints import EYES, INDEX
-from realizer.body.node_tree import NodeTree, rotation_of, transform
+from realizer.body.node_tree import NodeTree, transform
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.skeleton import Skeleton, forward_kinematics
 
@@ -154,19 +154,9 @@ class RigPose:
     world: Array
     """(..., nodes, 4, 4): in our world [m]."""
     local: Array
-    """(..., nodes, 4, 4): against the parent, in the file's units."""
+    """(..., nodes, 4, 4): against the parent, in the file's units. The hips move, and the thighs with `sacroiliac`."""
     morphs: Array
     """(..., morphs): weights in the order of the description's `morphs`."""
-
-    @property
-    def rotations(self) -> Array:
-        """(..., nodes, 4): the local rotations."""
-        return rotation_of(self.local)
-
-    @property
-    def translations(self) -> Array:
-        """(..., nodes, 3): the local translations. The hips' change, and the thighs' with `sacroiliac`."""
-        return self.local[..., :3, 3]
 
 
 @dataclass(frozen=True, eq=False)

@@ -78,15 +78,15 @@ class Skeleton:
         """The length of the bone that ends at `joint` [m]."""
         return float(np.linalg.norm(self.offsets[INDEX[joint]]))
 
-    @property
-    def leg_length(self) -> float:
-        """From the hip to the ankle [m]."""
-        return self.length("l_knee") + self.length("l_ankle")
-
     def centre(self, joint: str) -> Array:
         """Where `joint` is in the neutral pose [m]."""
         centre: Array = self.offsets[path_to(joint)].sum(axis=0)
         return centre
+
+
+def leg_length(skeleton: Skeleton) -> float:
+    """From the hip to the ankle [m]."""
+    return skeleton.length("l_knee") + skeleton.length("l_ankle")
 
 
 def neutral_poses(*shape: int) -> Array:

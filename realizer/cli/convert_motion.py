@@ -17,8 +17,7 @@ from realizer.body.skeleton import Skeleton
 from realizer.cli.output import progress_bar
 from realizer.cli.settings import settings
 from realizer.engine.api import Realizer, world_of
-from realizer.export.contact_sheet import MOST_MOMENTS, contact_sheet
-from realizer.export.performance_log import Moment
+from realizer.export.contact_sheet import MOST_MOMENTS, Moment, contact_sheet
 from realizer.export.recording import Recording
 from realizer.formats.avatar import Avatar
 from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS

@@ -11,7 +11,7 @@ from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
 from realizer.engine.command import Command, command, in_json
 from realizer.engine.results import Receipt
-from realizer.listening.kinds import make_anticipator
+from realizer.listening.anticipators import make_anticipator
 from realizer.live.input import HOLD, LiveInput
 from realizer.timing.anticipators import Anticipator
 

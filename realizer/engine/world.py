@@ -28,7 +28,7 @@ from realizer.idle.idle import Idle
 from realizer.lexicon.assets import Assets
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.postures import resting
-from realizer.listening.kinds import make_anticipator
+from realizer.listening.anticipators import make_anticipator
 from realizer.live.control import LiveControl
 from realizer.live.input import LiveInput, RootInput
 from realizer.locomotion.gait.anatomy import Anatomy

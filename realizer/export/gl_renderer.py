@@ -11,9 +11,8 @@ from PIL import Image
 from realizer.base.errors import RealizerError
 from realizer.export import lighting
 from realizer.export.camera import NEAR, Camera, Size
+from realizer.export.model import GAMMA, Posed, Surface, Texture
 from realizer.export.rasterizer import DITHER, SUPERSAMPLING
-from realizer.export.skinning import Posed, Surface
-from realizer.export.texture import GAMMA, Texture
 
 _FAR = 100.0
 _VERTEX_SHADER = f"""

@@ -7,8 +7,7 @@ import numpy as np
 from PIL import Image, ImageFilter
 
 from realizer.export.camera import Camera, Size
-from realizer.export.skinning import Posed
-from realizer.export.texture import GAMMA, Floats
+from realizer.export.model import GAMMA, Floats, Posed
 
 
 def _unit(*vector: float) -> Floats:

@@ -1,18 +1,19 @@
-"""Pictures of a character, with no browser or graphics card."""
+"""Pictures of a character and its labelled targets, with no browser or graphics card."""
 
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from realizer.body.frame import Frame
 from realizer.body.quaternion import Array
 from realizer.export.camera import NEAR, Camera, Size, View, cameras
-from realizer.export.labels import fitted, font
 from realizer.export.lighting import backdrop
+from realizer.export.model import Model, Posed
 from realizer.export.rasterizer import rasterize
-from realizer.export.skinning import Model, Posed
 from realizer.formats.avatar import Avatar
 
 Painter = Callable[[Sequence[Posed], Camera], Image.Image]
@@ -79,3 +80,16 @@ def _draw_targets(picture: Image.Image, camera: Camera, targets: Mapping[str, Ar
                 bottom = other_bottom - height - 1
         written.append((left, left + width, bottom))
         draw.text((left, bottom), label, colour, font(height), anchor="ld")
+
+
+@lru_cache
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """The typeface that comes with Pillow, `size` pixels high."""
+    return ImageFont.load_default(size)
+
+
+def fitted(text: str, longest: int) -> str:
+    """A user's text as one line of at most `longest` characters, without the accents that `font` lacks."""
+    letters = unicodedata.normalize("NFKD", " ".join(text.split()))
+    line = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return line if len(line) <= longest else line[: longest - 2] + ".."

@@ -9,8 +9,7 @@ from PIL import Image
 
 from realizer.export.camera import NEAR, Camera
 from realizer.export.lighting import shade
-from realizer.export.skinning import Indices, Posed
-from realizer.export.texture import Floats
+from realizer.export.model import Floats, Indices, Posed
 
 SUPERSAMPLING = 2
 DITHER = np.array([0.125, 0.625, 0.875, 0.375], np.float32)

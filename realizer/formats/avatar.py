@@ -11,8 +11,7 @@ import numpy as np
 
 from realizer.base.errors import RealizerError, naming_file
 from realizer.base.files import data_folder, read_file
-from realizer.body.bone_names import joints_by_name, joints_of_vrm, squeeze
-from realizer.body.coverage import bone_warnings, listed, require_humanoid
+from realizer.body.bone_names import bone_warnings, joints_by_name, joints_of_vrm, listed, require_humanoid, squeeze
 from realizer.body.face import SHAPES
 from realizer.body.face_map import Control, map_face
 from realizer.body.joints import EYES, JAW, JOINTS

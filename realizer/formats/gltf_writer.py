@@ -111,7 +111,7 @@ def _bone_keys(motion: RecordedMotion, rig: Rig, progress: Progress) -> tuple[Ar
     nodes, pieces = [bone.node for bone in rig.description.bones], []
     for chunk in chunks(len(motion.times), progress):
         pose = rig.pose(*motion.whole(rig.skeleton, chunk))
-        pieces.append((rotation_of(pose.local[:, nodes]), pose.translations[:, nodes], pose.morphs))
+        pieces.append((rotation_of(pose.local[:, nodes]), pose.local[..., :3, 3][:, nodes], pose.morphs))
     rotations, translations, morphs = (np.concatenate(arrays) for arrays in zip(*pieces, strict=True))
     return rotations, translations, morphs
 

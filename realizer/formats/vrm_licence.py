@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from realizer.body.coverage import listed
+from realizer.body.bone_names import listed
 
 _LONGEST = 300
 """Characters of one text from the file."""

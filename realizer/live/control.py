@@ -17,7 +17,7 @@ from realizer.scene.targets import Targets
 _INTERVAL = 0.1
 """The gait is told this often what is wanted [s]."""
 _FASTEST_TURN = 2.5
-"""[rad/s]"""
+"""Of the heading [rad/s]."""
 _LOOKAHEAD = 1.0
 """It comes up to something no faster than would take it there in this time [s]."""
 _HEADROOM = 2.0

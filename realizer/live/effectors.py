@@ -25,7 +25,7 @@ _BENDS[2, INDEX[SPINE[0]], 0] = 0.15
 _LEAST, _MOST = np.array([-0.6, -0.65, 0.0]), np.array([1.3, 0.65, 1.1])
 _DIFFERENCE, _DAMPING = 1e-3, 0.004
 _ELBOW_OUT = np.array(0.4)
-"""[rad]"""
+"""How far the elbow is lifted outward [rad]."""
 
 
 class EffectorSolver:

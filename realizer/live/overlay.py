@@ -1,5 +1,6 @@
 """Blending live input over a character's finished pose, on the parts for which the input is fresh."""
 
+import cmath
 from collections.abc import Mapping
 
 import numpy as np
@@ -12,21 +13,20 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest, ankle_lift, carrying_lift, planted_root
 from realizer.live.effectors import HEAD, MOVED, EffectorSolver
 from realizer.live.input import RootInput
-from realizer.live.prediction import ROTATIONS, STEP, lengths
-from realizer.live.root_motion import RootMotion
+from realizer.live.prediction import POSITIONS, ROTATIONS, STEP, lengths
 from realizer.live.smoothing import BODY_EASE, BlendWeights, Jacobian, MotionFilter, ShiftFilter
-from realizer.scene.floor import Place
+from realizer.scene.floor import Place, under
 from realizer.speech.live_audio import LiveAudio
 
 _FACE_EASE = 0.15
-"""[s]"""
+"""How long the face takes to blend in or out [s]."""
 _FACE_RESPONSE, _LIP_RESPONSE = 0.6, 0.4
 """The share of the way that one step makes."""
 _SLACK = np.radians(10)
 """Real joints, and the rigs of trackers, go a little past the clinical ranges: an elbow is no true hinge."""
 _IMPOSSIBLE = np.radians(35)
 """Captures of sport and dance go further still, but not by this much."""
-_HIPS, _HIP_REACH = [INDEX[f"{side}_hip"] for side in SIDES], np.radians(150)
+_HIP_JOINTS, _HIP_REACH = [INDEX[f"{side}_hip"] for side in SIDES], np.radians(150)
 """The ranges of a hip, which are about fixed axes, say nothing of a leg that is raised to the side."""
 _EYES = [INDEX[eye] for eye in EYES]
 _TOLERANCES = np.full(len(JOINTS), np.radians(20))
@@ -36,6 +36,17 @@ _TOLERANCES[[INDEX[joint] for s in SIDES for joint in (*NECK, *ARM[s][:4], f"{s}
 _QUICK = 3.0
 """An ease does not wait for a joint that turns faster than this [rad/s]."""
 _NEARLY_ROUND = 1.6 * np.pi
+
+_TURN_TOLERANCE, _SHIFT_TOLERANCE = np.radians(6), 0.06
+"""How far a sample of the root may lie from its prediction [rad, m]."""
+_REACH = 0.6
+"""About how far a radian of the body's turn moves a hand [m]."""
+_SLOWER = 1.6
+"""The whole body catches up this many times more slowly than a limb, which may be doing so too."""
+_HEIGHT_TOLERANCE = 0.05
+"""Hips that are no more than this too high [m] belong to a model of other proportions, and are not in a jump."""
+_ORIGIN, _HIPS = 0, 1
+"""The rows of the filter of positions."""
 
 
 class LiveOverlay:
@@ -193,7 +204,7 @@ class LiveOverlay:
         limited = within_limits(goals, _SLACK)
         # Motion may go past the limits where a person could. A lone pose, or one that we solve, is kept within them.
         is_possible = lengths(ROTATIONS.minus(goals, limited)) < _IMPOSSIBLE
-        is_possible[_HIPS] = lengths(quat.to_rotation_vector(goals[_HIPS])) < _HIP_REACH
+        is_possible[_HIP_JOINTS] = lengths(quat.to_rotation_vector(goals[_HIP_JOINTS])) < _HIP_REACH
         samples = np.where((given & is_possible)[:, None], goals, limited)
         sampled = fresh & (self._counts > 0)
         self._filter.take(sampled, samples[sampled], self._arrivals[sampled], self._counts[sampled])
@@ -207,3 +218,49 @@ class LiveOverlay:
         follows = self._filter.predictor.tracked & (weights == 1)
         rotations = np.where(follows[:, None], quat.multiply(shown, changes), shown)
         return root + planted_root(self._offsets, rotations) - planted_root(self._offsets, shown), rotations
+
+
+class RootMotion:
+    """Filters a tracker's `RootInput`, and moves a pose by it. Times are the world's [s]."""
+
+    def __init__(self, delay: float) -> None:
+        self._turn = MotionFilter(ROTATIONS, np.array([_TURN_TOLERANCE]), delay)
+        self._shifts = MotionFilter(POSITIONS, np.full(2, _SHIFT_TOLERANCE), delay)
+        self._hips = BlendWeights(1, BODY_EASE)
+        self._hips_way = 0.0
+        self._until = -np.inf
+        self.offset = Place()
+        """Where on the floor it last put the body."""
+
+    @property
+    def shows(self) -> bool:
+        moved = np.abs([*self._shifts.before(0)[_ORIGIN], *self._turn.before(0)[0, :3]]).max() > 1e-5
+        return bool(moved or self._hips.shown.any())
+
+    def take(self, given: RootInput, now: float, until: float) -> None:
+        if given.position is not None and given.rotation is not None:
+            self._shifts.take([_ORIGIN], given.position, now)
+            self._turn.take([0], given.rotation, now)
+            self._until = until
+        if given.hips is not None:
+            self._shifts.take([_HIPS], given.hips, now)
+            self._hips.until[0] = until
+
+    def step(self, time: float) -> None:
+        if time >= self._until:
+            self._shifts.goals[_ORIGIN], self._turn.goals[0] = 0, quat.IDENTITY
+        self._turn.step(time, np.array([True]), lambda turns: _SLOWER * _REACH * lengths(turns))
+        self._shifts.step(time, np.array([True, *self._hips.shown]), lambda shifts: _SLOWER * lengths(shifts))
+        self._hips.step(time, self._hips_way)
+
+    def move(self, early: float, root: Array, rotations: Array, walking: float) -> None:
+        """Change a pose that stands on the floor, as it is `early` before the last step's end. No foot goes below."""
+        shifts, (turn,) = self._shifts.before(early), self._turn.before(early)
+        way = shifts[_HIPS] - root
+        way[1] = max(min(way[1], 2 * (way[1] - _HEIGHT_TOLERANCE)), 0)
+        self._hips_way = float(np.linalg.norm(way))
+        way *= self._hips.before(early) * (1 - walking)
+        turned, moved, ahead = quat.rotate(turn, np.array([root, way, quat.Z]))
+        moved += shifts[_ORIGIN]
+        root[:], self.offset = turned + moved, Place(under(moved.tolist()), cmath.phase(under(ahead)))
+        rotations[0] = quat.multiply(turn, rotations[0])

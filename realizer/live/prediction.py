@@ -26,7 +26,7 @@ _ACCELERATION_SHARE = 0.5
 """Of the last acceleration, this much is taken to go on. All of it would suit a sine, and none a noisy capture."""
 
 STEP = 1 / 60
-"""[s]"""
+"""Live input is followed in steps of this length [s], whatever the frame rate."""
 LONGEST_GAP = 0.07
 """MotionPredictor that are further apart [s] are separate poses, and no motion."""
 _PHASE_GAIN, _PERIOD_GAIN = 0.08, 0.004

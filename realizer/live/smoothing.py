@@ -14,7 +14,7 @@ from realizer.live.prediction import STEP, Mask, MotionPredictor, Space
 from realizer.motion.effort import LEVERS
 
 BODY_EASE = 0.65
-"""[s]"""
+"""How long a joint takes to blend in or out [s]."""
 
 _GAIN, _RESPONSE = 27.0, 0.75
 """The speed that is wanted for an error [1/s], and the share of a change that one step makes. It hardly overshoots."""

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from realizer.locomotion.gait.anatomy import TOP_SPEED, Manner
-from realizer.locomotion.gait.gait import Gait
+from realizer.locomotion.gait.gait import ACCELERATION, RESPONSE, TURN_LAG, TURN_RATE, Gait
 from realizer.locomotion.navigation.navigator import Navigator
-from realizer.locomotion.navigation.route import Goal, Route
+from realizer.locomotion.navigation.route import BRAKING, Goal, Route, corner_speed
 from realizer.locomotion.navigation.steering import Steering
-from realizer.locomotion.travel_time import speed_for, travel_time
 from realizer.locomotion.vision.perception import Perception
 from realizer.scene.floor import Place, under, wrapped
 from realizer.scene.targets import Person, Target
@@ -23,9 +22,14 @@ _EARLY = 0.25
 _LAST_STEP = 0.3
 """With a step still to take, it cannot arrive sooner than this [s]."""
 _AFTER_GIVING_WAY = 5.0
-"""A guess [s]."""
+"""A guess at how long a walk still takes while it gives way to someone [s]."""
 _LARGE_TURN = 1.0
 """A final turn that is greater than this [rad] waits until the body is nearly there."""
+
+_SLOWEST = 0.3
+"""Nobody walks more slowly than this [m/s]; one waits at the goal instead."""
+_SETTING_OFF, _STOPPING = 0.15, 0.25
+"""What the first step, and the last, add to the time of a walk [s]."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +41,7 @@ class Destination:
     """The distance at which to stop [m]."""
     manner: Manner
     speed: float
-    """[m/s]"""
+    """At which to walk, unless constraints ask for another [m/s]."""
     facing: Target | float | None
     """At the end: a target, or a heading [rad]."""
 
@@ -125,7 +129,7 @@ class Locomotion:
         route.advance(place.spot)
         facing, speed = destination.heading_at(route.end, now), destination.speed
         if deadline is not None and not goal.is_moving:
-            speed = speed_for(deadline - _EARLY - now, gait, now, route, facing)
+            speed = _speed_for(deadline - _EARLY - now, gait, now, route, facing)
         if gait.weight.velocity(now).real > 0:  # It is still getting to its feet, and not stuck.
             navigator.reset_timeouts(now)
         steering = navigator.steer(now, goal, speed)
@@ -143,12 +147,10 @@ class Locomotion:
         if self.has_arrived:
             self.arrives = self.earliest = gait.stands_at
             return
-        speeds = destination.speed, max(destination.speed, TOP_SPEED * gait.anatomy.pace)
-        stopping = self._stop is not None
-        self.arrives, self.earliest = (
-            now + max(_LAST_STEP + goal.is_moving, travel_time(each, gait, now, route, facing, stopping))
-            for each in speeds
-        )
+        least, stopping = _LAST_STEP + (1 if goal.is_moving else 0), self._stop is not None
+        fastest = max(destination.speed, TOP_SPEED * gait.anatomy.pace)
+        self.arrives = now + max(least, travel_time(destination.speed, gait, now, route, facing, stopping))
+        self.earliest = now + max(least, travel_time(fastest, gait, now, route, facing, stopping))
 
     def _come_to_rest(self, now: float, place: Place, spot: complex, steering: Steering) -> None:
         last = self._stop
@@ -165,3 +167,49 @@ class Locomotion:
         if last is None or spot != last.spot or abs(wrapped(heading - last.heading)) > 0.05:
             self._stop = Place(spot, heading)
             self._gait.stop_at(now, spot, heading)
+
+
+def travel_time(
+    speed: float, gait: Gait, now: float, route: Route, facing: float | None, stopping: bool = False
+) -> float:
+    """The time until the gait stands at the route's end, facing that way [s]. `stopping`: on its last steps."""
+    place, length, pace = gait.place(now), route.length, gait.anatomy.pace
+    if stopping:
+        turned = gait.turning.end + _STOPPING * (gait.turning.end > gait.path.end)
+        return (
+            max(gait.path.end - 0.1, turned)
+            - now
+            + _turn_time(gait.turning(gait.turning.end).real, facing, 0.05) * pace
+        )
+    if length < 0.02:
+        return _turn_time(place.heading, facing, 0.05) * pace + (_SETTING_OFF + 2 * _STOPPING) * (
+            facing != place.heading
+        )
+    first = route.ahead(0.7) - route.corners[0] or place.ahead
+    last = route.end - route.corners[max(len(route.corners) - 2, 0)] or place.ahead
+    moving = min(abs(gait.path.velocity(now)) / speed, 1.0)
+    speed = min(speed, _SLOWEST + math.sqrt(BRAKING * length * (1 + moving)))
+    onward = (gait.path.velocity(now) * first.conjugate()).real / abs(first)
+    lacking = 1 - min(onward / speed, 1.5)
+    seconds = length / speed + 0.45 * RESPONSE * pace * lacking + lacking * abs(lacking) * speed / (3 * ACCELERATION)
+    if not gait.is_active:
+        seconds += _SETTING_OFF + gait.posture_time
+    seconds += max(abs(wrapped(cmath.phase(first) - place.heading)) - 0.7, 0) / TURN_RATE * pace
+    for _, angle in route.turns():
+        seconds += max(speed - corner_speed(angle), 0) ** 2 / (BRAKING * speed)
+    return seconds + _STOPPING + speed / (10 * BRAKING) + _turn_time(cmath.phase(last), facing, 1.0) * pace
+
+
+def _speed_for(seconds: float, gait: Gait, now: float, route: Route, facing: float | None) -> float:
+    """The speed at which it takes that long, as far as there is one [m/s]."""
+    low, high = _SLOWEST * gait.anatomy.pace, TOP_SPEED * gait.anatomy.pace
+    for _ in range(9):
+        middle = (low + high) / 2
+        low, high = (middle, high) if travel_time(middle, gait, now, route, facing) > seconds else (low, middle)
+    return high
+
+
+def _turn_time(heading: float, facing: float | None, free: float) -> float:
+    """What a turn on the spot adds [s]. One of less than `free` [rad] is made on the way."""
+    angle = 0.0 if facing is None else abs(wrapped(facing - heading))
+    return TURN_LAG / 2 + angle / TURN_RATE if angle > free else 0.0

@@ -83,7 +83,7 @@ class Posture:
         return _clips(self, found.stance, found.pose.rotations.tobytes(), found.pose.shift.tobytes())
 
     def least_time(self, found: BodyState) -> float:
-        """[s]"""
+        """The shortest time in which the body gets into it from the state `found` [s]."""
         _, clip, way = self.clips(found)
         return HURRIED * way.seconds if way else effort.least_time(clip.travel(found.pose.rotations, -1))
 

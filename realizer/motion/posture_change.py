@@ -14,12 +14,12 @@ from realizer.body import quaternion as quat
 from realizer.body.easing import fade, lift_to_clear, minimum_jerk, smooth_step
 from realizer.body.joints import INDEX, JOINTS, LEGS, SIDES, path_to, slice_of
 from realizer.body.quaternion import Array, X, Y
-from realizer.body.skeleton import Skeleton, follow, neutral_poses, planted_root
+from realizer.body.skeleton import Skeleton, follow, leg_length, neutral_poses, planted_root
 from realizer.motion import effort
 from realizer.motion.clip import Clip
 
 TO_STANCE, TO_FLOOR, _STEP = 1.4, 3.8, 1.1
-"""[s]"""
+"""How long it takes to change the stance, to lie down, and to move one foot [s]."""
 _ROWS_A_SECOND = 60
 _LEGS = slice_of(LEGS)
 _UPRIGHT = 0.88
@@ -63,7 +63,7 @@ class Pose(NamedTuple):
 
     def is_on_floor(self, skeleton: Skeleton) -> bool:
         """Whether the body lies or sits there."""
-        return bool(_hips(self, skeleton)[1] < _ON_FLOOR * skeleton.leg_length)
+        return bool(_hips(self, skeleton)[1] < _ON_FLOOR * leg_length(skeleton))
 
 
 class Stage(NamedTuple):
@@ -90,7 +90,7 @@ class Change(Clip):
 
 def resting_on_floor(clip: Clip) -> Clip:
     """A clip that ends on the floor, with the hips staying where they come down. From then on the feet are free."""
-    skeleton, leg = clip.skeleton, clip.skeleton.leg_length
+    skeleton, leg = clip.skeleton, leg_length(clip.skeleton)
     if clip.shift is not None or not Pose(neutral_poses(), np.zeros(3)).after(clip).is_on_floor(skeleton):
         return clip
     hips = _hips(Pose(clip.over(neutral_poses(), slice(None)), np.zeros(3)), skeleton)
@@ -184,10 +184,10 @@ def _step(side: str, rotations: Array, roots: Array, shares: Array, start: Pose,
     way = fade((shares - 0.2) / (0.8 - 0.2))[:, None]
     goals = before + way * (after - before)
     if _foot_moves(side, start, end, skeleton):
-        goals += np.sin(np.pi * smooth_step(shares))[:, None] * _LIFT * skeleton.leg_length * Y
+        goals += np.sin(np.pi * smooth_step(shares))[:, None] * _LIFT * leg_length(skeleton) * Y
         other = _foot(SIDES[side == "l"], end, skeleton)[0]
         if (before[0] - other[0]) * (after[0] - other[0]) < 0:
-            goals += np.sin(np.pi * way) * quat.rotate(end.rotations[0], _ROUND_THE_OTHER) * skeleton.leg_length
+            goals += np.sin(np.pi * way) * quat.rotate(end.rotations[0], _ROUND_THE_OTHER) * leg_length(skeleton)
 
     leg = [INDEX[f"{side}_{joint}"] for joint in ("hip", "knee", "ankle")]
     rotations[:, leg] = quat.blend(start.rotations[leg], end.rotations[leg], way[:, None])
@@ -216,7 +216,7 @@ def _foot(side: str, pose: Pose, skeleton: Skeleton) -> tuple[Array, Array]:
 
 def _foot_moves(side: str, start: Pose, end: Pose, skeleton: Skeleton) -> bool:
     way = _foot(side, end, skeleton)[0] - _foot(side, start, skeleton)[0]
-    return bool(np.linalg.norm(way) > _STAYS * skeleton.leg_length)
+    return bool(np.linalg.norm(way) > _STAYS * leg_length(skeleton))
 
 
 def _hips(pose: Pose, skeleton: Skeleton) -> Array:

@@ -25,7 +25,7 @@ _STEADYING = 0.6 * STEP * np.arange(STEPS_IN_TICK + 1)[:, None]
 """How far arms and head can change what they undo by each step of a tick [rad]."""
 _KNEES = [2, 4]
 _CALM = 0.01
-"""[rad/s]"""
+"""A joint that turns more slowly than this has nearly stopped [rad/s]."""
 
 
 class _Decay(NamedTuple):

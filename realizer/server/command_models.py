@@ -19,7 +19,7 @@ from realizer.engine.command import Command, json_key
 from realizer.engine.commands import COMMANDS, Commands, Seconds
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
-from realizer.listening.kinds import KINDS
+from realizer.listening.anticipators import KINDS
 from realizer.scene.targets import CAMERA
 from realizer.server import faults, metrics
 from realizer.server.permissions import check_may_drive

@@ -12,7 +12,7 @@ from prometheus_client import Metric
 from realizer.base.limits import limits
 from realizer.engine.config import Config, user_folders
 from realizer.engine.world import DEFAULT, World
-from realizer.listening.kinds import KINDS, make_anticipator
+from realizer.listening.anticipators import KINDS, make_anticipator
 from realizer.server import metrics
 from realizer.server.admission import FPS, Admission, check_room
 from realizer.server.directory import WorkerData, check_new, no_such_world

@@ -9,9 +9,10 @@ from scipy.spatial.transform import Rotation
 from realizer.body import quaternion as quat
 from realizer.body.frame import Frame
 from realizer.body.joints import FINGERS, INDEX, JOINTS, PARENT, SIDES
+from realizer.body.node_tree import rotation_of
 from realizer.body.rig import unflatten
 from realizer.body.standard import STANDARD
-from realizer.export.skinning import Model
+from realizer.export.model import Model
 from realizer.formats.avatar import default_avatar, load_avatar
 
 
@@ -81,7 +82,7 @@ def test_every_mapped_bone_lands_on_its_joint_in_any_pose(avatar):
 def test_bones_keep_their_lengths_and_only_the_hips_travel(avatar):
     roots, rotations, weights = random_frames(avatar)
     rotations[:, INDEX["sacroiliac"]] = quat.IDENTITY
-    translations = avatar.rig.pose(roots, rotations, weights).translations
+    translations = avatar.rig.pose(roots, rotations, weights).local[..., :3, 3]
     others = [node for joint, node in avatar.rig.nodes.items() if joint != "HumanoidRoot"]
     assert np.abs(translations[:, others] - avatar.rig.tree.local[others, :3, 3]).max() < 1e-5
 
@@ -143,7 +144,7 @@ def turned(avatar, node, face=None, **degrees):
 
 def test_local_rotations_are_those_of_the_joints():
     figure = stick_figure()
-    rotations = pose_of(figure.load(), vl5=(10, 0, 0), vl3=(20, 0, 0)).rotations
+    rotations = rotation_of(pose_of(figure.load(), vl5=(10, 0, 0), vl3=(20, 0, 0)).local)
     assert Rotation.from_quat(rotations[figure.index("Spine")]).as_rotvec(degrees=True) == pytest.approx([30, 0, 0])
 
 

@@ -7,9 +7,9 @@ from PIL import Image
 
 from realizer.base.errors import RealizerError
 from realizer.export.camera import Camera, View, cameras
+from realizer.export.model import Model
 from realizer.export.portrait import PortraitRenderer
 from realizer.export.rasterizer import rasterize
-from realizer.export.skinning import Model
 from realizer.formats.avatar import default_avatar
 
 RED, GREEN, BLUE = range(3)

@@ -3,8 +3,8 @@ import pytest
 from stage import Stage, block, forward
 
 from realizer.export.camera import View, cameras
+from realizer.export.model import Model
 from realizer.export.rasterizer import rasterize
-from realizer.export.skinning import Model
 from realizer.formats.avatar import default_avatar
 
 

@@ -12,8 +12,7 @@ from realizer.base.errors import RealizerError
 from realizer.bml.feedback import PredictionFeedback, Status, SyncPointProgress, WordProgress
 from realizer.body.frame import SAMPLE_RATE
 from realizer.export.camera import View
-from realizer.export.contact_sheet import contact_sheet
-from realizer.export.performance_log import main_moments, performed_behaviors
+from realizer.export.contact_sheet import contact_sheet, main_moments, performed_behaviors
 from realizer.export.portrait import PortraitRenderer
 from realizer.export.video import write_video
 from realizer.formats.avatar import default_avatar

@@ -17,7 +17,7 @@ def automata(stage, bml):
     names = set()
     for tick in stage.run():
         stage.ticks.append(tick)
-        names |= {locomotion.navigator.automaton} if (locomotion := character(stage).locomotion) else set()
+        names |= {locomotion.navigator.controller.automaton} if (locomotion := character(stage).locomotion) else set()
     return names
 
 

@@ -9,7 +9,7 @@ from walking.walkers import character, remembered, spots, walk, wall
 from benchmarks import rooms
 from realizer.engine.api import world_of
 from realizer.locomotion.vision import sight
-from realizer.locomotion.vision.octree import LEAVES, Octree
+from realizer.locomotion.vision.memory import LEAVES, Octree
 from realizer.scene.floor import Place
 
 pytestmark = pytest.mark.together

@@ -11,14 +11,14 @@ from dataclasses import dataclass
 from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, SIDES
 from realizer.body.quaternion import Array, Z
-from realizer.body.skeleton import Skeleton, forward_kinematics
+from realizer.body.skeleton import Skeleton, forward_kinematics, leg_length
 from realizer.scene.floor import Place, under
 
 _ADULT_LEG = 0.86
 _WALK_RATIO = 0.0064 * 60
 """A step's length times its duration [m s] is the same at any speed of walking (Sekiya and Nagasaki 1998)."""
 _SLOWEST_STEP, _STEP_ON_THE_SPOT = 0.66, 0.46
-"""[s]"""
+"""The duration of the slowest step of a walk, and of one on the spot [s]."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +60,7 @@ class Anatomy:
         ankles = [INDEX[f"{side}_ankle"] for side in SIDES]
         toes = quat.rotate(orientations[ankles], Z)
         left, right = (Place(under(positions[a]), math.atan2(t[0], t[2])) for a, t in zip(ankles, toes, strict=True))
-        leg, ankle = skeleton.leg_length, skeleton.centre("l_ankle")
+        leg, ankle = leg_length(skeleton), skeleton.centre("l_ankle")
         size, height = leg / _ADULT_LEG, float(ankle[1])
         _, up, ahead = (skeleton.centre("l_midtarsal") - ankle).tolist()
         ball = complex(ahead, up) if ahead > 0.05 * size else complex(0.13 * size, -height)

@@ -3,29 +3,18 @@
 import cmath
 import math
 from collections import deque
-from collections.abc import Callable
 
 from realizer.locomotion.gait.gait import Gait
-from realizer.locomotion.navigation.avoidance import ObstacleAvoidance
 from realizer.locomotion.navigation.route import BRAKING, Goal, Route
 from realizer.locomotion.navigation.route_planner import RoutePlanner
-from realizer.locomotion.navigation.steering import (
-    CLEARANCE,
-    GetClosest,
-    Steering,
-    SteeringContext,
-    follow_corridor,
-    follow_guide,
-    follow_wall,
-    go_to_goal,
-)
+from realizer.locomotion.navigation.steering import CLEARANCE, Steering, SteeringContext, SteeringController
 from realizer.locomotion.vision.memory import MemoryUpdate
 from realizer.locomotion.vision.perception import Perception
 from realizer.locomotion.vision.sight import FIELD
 from realizer.scene.floor import wrapped
 
 _STUCK, _WAIT_FOR_PERSON, _NO_PROGRESS = 3.0, 10.0, 90.0
-"""How long it stands before it takes a way to be shut, waits for a person, and walks with nothing gained [s]."""
+"""How long it stands before it takes a way to be blocked, waits for a person, and walks with nothing gained [s]."""
 _WAIT_FOR_ROUTE = 1.5
 """With no way, it waits this long for one to open [s]."""
 _MOST_BLOCKED_SPOTS = 12
@@ -46,24 +35,15 @@ class Navigator:
     """Steers one walk along its route, and notices when it makes no progress. Times are the world's [s]."""
 
     def __init__(self, perception: Perception, gait: Gait, now: float) -> None:
-        self.planner = RoutePlanner(perception, now)
-        self._automata: dict[str, Callable[[SteeringContext], Steering | None]] = {
-            "follow a guide": follow_guide,
-            "get closest to the goal": GetClosest(),
-            "follow a corridor": follow_corridor,
-            "follow a wall": follow_wall,
-        }
-        """The first that applies steers, and else `go_to_goal`."""
-        self.automaton = "go to the goal"
-        """The name of the one that steered last."""
+        self.planner, self.controller = RoutePlanner(perception, now), SteeringController(gait)
         self.failure: str | None = None
         """Why it has given up."""
         self.deadlock = DeadlockResolver()
-        self._perception, self._gait, self._avoidance = perception, gait, ObstacleAvoidance(gait)
+        self._perception, self._gait = perception, gait
         spot = gait.place(now).spot
-        self._mark, self._moved = spot, now
-        self._gained, self._shortest = now, math.inf
-        self._nearest, self._toward = math.inf, spot
+        self._mark, self._moved = spot, now  # Where and when it last moved.
+        self._gained, self._shortest = now, math.inf  # When its route last got shorter, and to what length.
+        self._nearest, self._toward = math.inf, spot  # How near it has been to the goal, and where that is.
 
     def after_look(self, now: float, update: MemoryUpdate, spot: complex, goal: Goal) -> None:
         """Check the route, and how far the walker has strayed, against what a look from `spot` has shown."""
@@ -92,7 +72,7 @@ class Navigator:
         speed, velocity = min(speed, route.safe_speed()), self._gait.path.velocity(now)
         seen, solid = perception.nearby(place.spot)
         context = SteeringContext(now, place, velocity, goal, route, speed, seen, solid, perception.people)
-        steering = self._choose(context)
+        steering = self.controller.steer(context)
         self.deadlock.update(context)
         waits = bool(steering.spot is not None or goal.is_moving or self.deadlock.goal)
         self._watch_progress(now, place.spot, route, goal, waits)
@@ -111,17 +91,6 @@ class Navigator:
         if all(now > seen.moved + _WAIT_FOR_PERSON / 2 for seen in there):
             self.failure = f"{'someone' if there else 'something'} is in the way, and it stops {lacking:.2f} m short"
         return False
-
-    def _choose(self, context: SteeringContext) -> Steering:
-        for name, automaton in self._automata.items():
-            if steering := automaton(context):
-                self.automaton = name
-                break
-        else:
-            self.automaton, steering = "go to the goal", go_to_goal(context)
-        if instead := self._avoidance.instead_of(steering, context):
-            self.automaton, steering = "avoid an obstacle", instead
-        return steering
 
     def _watch_progress(self, now: float, spot: complex, route: Route, goal: Goal, waits: bool) -> None:
         if waits or abs(spot - self._mark) > 0.3:
@@ -166,10 +135,7 @@ class DeadlockResolver:
     def consider(self, now: float, stood: float, spot: complex, other: complex) -> None:
         """It has `stood` before someone [s]. Both know both spots, so these decide who is first. It tries once."""
         is_first = (spot - other).real + 0.37 * (spot - other).imag < 0
-        if (
-            self.goal is None
-            and stood > (_FIRST_YIELDS if is_first else _SECOND_YIELDS)
-            and abs(other - self._tried) > 0.5
-        ):
+        has_waited = stood > (_FIRST_YIELDS if is_first else _SECOND_YIELDS)
+        if self.goal is None and has_waited and abs(other - self._tried) > 0.5:
             self._tried, self._until = other, now + _LONGEST_YIELD
             self.goal = next((Goal(side) for side in reversed(self._passing_places) if abs(side - other) > 1.3), None)

@@ -16,7 +16,7 @@ TALKING_DISTANCE = 1.1
 """Likewise from a person, between the two centres."""
 
 BRAKING = 1.5
-"""[m/s^2]"""
+"""The deceleration that a walker plans with [m/s^2]."""
 _SHARPEST = 0.75
 """The speed round a right angle [m/s]."""
 

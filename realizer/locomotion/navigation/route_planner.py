@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 
 from realizer.locomotion.navigation.route import Goal, Route
 from realizer.locomotion.navigation.search import HORIZON, SLICE, KnownScene, Work, search
-from realizer.locomotion.vision.memory import MemoryUpdate
-from realizer.locomotion.vision.octree import Leaves
+from realizer.locomotion.vision.memory import Leaves, MemoryUpdate
 from realizer.locomotion.vision.perception import Perception
 from realizer.locomotion.vision.sight import Ids
 from realizer.scene.floor import Spots
@@ -19,14 +18,14 @@ _TOO_NEAR = 0.4
 _MUCH_GONE = 25
 """So many erased cells may have opened a shorter way."""
 _BETWEEN_SEARCHES = 0.3
-"""[s]"""
+"""The least time from one search to the next [s]."""
 _BEGUN = np.arange(0.1, 1.05, 0.1).tolist()
 """This much of a route [m] is as good as walked."""
 _JUST_SEEN, _QUICK_CHECK = 1.0, 15.0
 """With no way, it goes to look again at what it has not seen within the first [s]; and once more, if that took less
 than the second."""
 _TALL = 1.3
-"""[m]"""
+"""Nobody reaches over a solid that is higher than this [m]."""
 _MOVABLE = 2.5
 """What is no longer than this [m] may have been moved since it was seen."""
 

@@ -12,7 +12,7 @@ from realizer.scene.floor import Place, Spots, unit
 from realizer.scene.targets import FLOOR, Cylinder, Solids
 
 _STANDING = 0.12
-"""[m/s]"""
+"""Someone who is slower than this [m/s] does not move."""
 _TRACKED_WALKING, _TRACKED_STANDING = 1.2, 8.0
 """How long someone who is out of sight is taken to go on as before [s]."""
 _SETTLED = 0.9

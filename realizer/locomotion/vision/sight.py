@@ -20,7 +20,7 @@ FIELD = np.radians(160)
 """From the left edge to the right."""
 TOP, BOTTOM = np.radians(35), np.radians(-85)
 RANGE = 10.0
-"""[m]"""
+"""How far it sees [m]."""
 PERSON_RADIUS = 0.25
 """People are seen as upright cylinders of this radius [m]."""
 

@@ -126,6 +126,8 @@ def _targets(hands: Sequence[Hand], skeleton: Skeleton, positions: Array, orient
 
 
 class _Attempt(NamedTuple):
+    """A solved arm, its wrist's angles, the hand's orientation, and how far that is off [rad]."""
+
     bones: Bones
     angles: Array
     hand: Array
@@ -145,7 +147,8 @@ class _HandGoals:
     def attempt(self, targets: Array, lifts: Array) -> _Attempt:
         """Where the wrist must be depends on how the hand is turned, and that on the forearm; so go round."""
         goals = np.broadcast_to(targets, (*lifts.shape, 3))
-        for share in (1.0, 0.7, 0.7, 0.7, 0.7, 0.7) if self.contacts.any() else (1.0,):
+        shares = [1.0, 0.7, 0.7, 0.7, 0.7, 0.7] if self.contacts.any() else [1.0]
+        for share in shares:
             bones = self._arm.reach(goals, lifts, self._shrugs)
             wanted = self._orientation(bones.forearm)
             angles = np.clip(quat.to_euler(quat.multiply(quat.inverse(bones.forearm), wanted)), *WRIST_RANGE)

@@ -10,7 +10,7 @@ from realizer.body import ik
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, FINGERS, INDEX, NECK, ROOT, SIDES, SPINE, mirrored
 from realizer.body.quaternion import Array, Y
-from realizer.body.skeleton import Skeleton, neutral_poses
+from realizer.body.skeleton import Skeleton, leg_length, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.arm import Arm, collarbone
 from realizer.motion.keyposes.arm_fit import DIGIT_JOINTS, WRIST_RANGE, Fit, fit, shape_of
@@ -133,7 +133,7 @@ def _euler(rows: Array) -> Array:
 
 def _legs(hips: Array, skeleton: Skeleton) -> dict[str, Array]:
     pelvis = quat.from_euler(_euler(hips))
-    scale = skeleton.leg_length / _ADULT_LEG
+    scale = leg_length(skeleton) / _ADULT_LEG
     sockets = np.array([skeleton.centre(f"{side}_hip") for side in SIDES])
     thighs, shins = (-skeleton.offsets[[INDEX[f"{s}_{joint}"] for s in SIDES], 1] for joint in ("knee", "ankle"))
     middle, lengths = sockets.mean(axis=0), thighs + shins

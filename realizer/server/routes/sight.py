@@ -9,8 +9,7 @@ from fastapi.responses import JSONResponse
 
 from realizer.bml.feedback import camel_case
 from realizer.engine.world import World
-from realizer.locomotion.vision.memory import TILE
-from realizer.locomotion.vision.octree import CELL
+from realizer.locomotion.vision.memory import CELL, TILE
 from realizer.locomotion.vision.sight import FIELD, RANGE
 from realizer.scene.floor import Spots
 from realizer.scene.targets import FLOOR, NOTHING
@@ -75,7 +74,7 @@ def _sight_of(world: World, name: str) -> Sight | None:
         cell=CELL,
         tile=TILE,
         route=_flat(np.array(route.corners if route else [], complex)),
-        automaton=trip.navigator.automaton if trip else None,
+        automaton=trip.navigator.controller.automaton if trip else None,
     )
 
 

@@ -5,7 +5,7 @@ import type { Pose } from "../playback/poses.ts";
 import type { Still } from "../service/messages.ts";
 import { Cast } from "./cast.ts";
 import type { Figure } from "./figure.ts";
-import { makeStudio } from "./studio.ts";
+import { makeLitScene } from "./lighting.ts";
 import { Targets } from "./targets.ts";
 import { Viewpoint } from "./viewpoint.ts";
 
@@ -37,7 +37,7 @@ export class Stage {
   readonly viewpoint: Viewpoint;
   readonly targets: Targets;
   readonly cast = new Cast();
-  private readonly studio = makeStudio();
+  private readonly lit = makeLitScene();
   private readonly decoration = new Group();
   private readonly renderer: WebGLRenderer;
   private readonly gl: WebGL2RenderingContext;
@@ -61,7 +61,7 @@ export class Stage {
     this.viewpoint = new Viewpoint(canvas, !embedded);
     this.targets = new Targets(handles, this.viewpoint);
     if (!embedded) {
-      this.studio.scene.add(this.targets.object, this.decoration);
+      this.lit.scene.add(this.targets.object, this.decoration);
       this.viewpoint.landmarks = () => [
         ...this.targets.object.children.map((shape) => shape.position),
         ...[...this.cast.figures.values()].map((figure) => figure.eyes),
@@ -70,7 +70,7 @@ export class Stage {
     const change = () => {
       this.changed = true;
     };
-    this.studio.scene.add(this.cast.object);
+    this.lit.scene.add(this.cast.object);
     this.targets.onChange = this.cast.onChange = change;
     this.viewpoint.controls.addEventListener("change", change);
     canvas.addEventListener("webglcontextrestored", () => {
@@ -106,7 +106,7 @@ export class Stage {
 
   /** Draws the character in `pose` onto a square canvas, just before the next picture. One at a time. */
   portray(pose: Pose, { centre, width }: Still, onto: HTMLCanvasElement): Promise<void> {
-    const { renderer, studio, targets } = this;
+    const { renderer, lit, targets } = this;
     const camera = new PerspectiveCamera((360 / Math.PI) * Math.atan(0.5 / PORTRAIT_FROM.length()), 1, 0.05, 60);
     camera.position.fromArray(centre).addScaledVector(PORTRAIT_FROM, width);
     camera.lookAt(new Vector3().fromArray(centre));
@@ -119,9 +119,9 @@ export class Stage {
         figure.take(pose);
         figure.tint([]);
         for (const each of this.cast.figures.values()) each.object.visible = each === figure;
-        studio.floor.visible = targets.object.visible = this.decoration.visible = false;
+        lit.floor.visible = targets.object.visible = this.decoration.visible = false;
         renderer.setViewport(0, 0, side / renderer.getPixelRatio(), side / renderer.getPixelRatio());
-        renderer.render(studio.scene, camera);
+        renderer.render(lit.scene, camera);
         onto.getContext("2d")?.drawImage(canvas, 0, canvas.height - side, side, side, 0, 0, onto.width, onto.height);
         renderer.setViewport(0, 0, size.x, size.y);
         targets.object.visible = this.decoration.visible = true;
@@ -157,11 +157,11 @@ export class Stage {
     this.tinted = JSON.stringify(tinted);
     if (!drawn) viewpoint.meet(figure);
     viewpoint.follow(figure);
-    this.studio.rig.position.copy(figure.spot);
+    this.lit.rig.position.copy(figure.spot);
     // The shadow costs a second pass over the avatar, and the close views have no floor to show it on.
-    this.studio.floor.visible = viewpoint.preset !== "face" && viewpoint.preset !== "upper";
-    renderer.shadowMap.autoUpdate = this.studio.floor.visible || !drawn;
-    renderer.render(this.studio.scene, viewpoint.camera);
+    this.lit.floor.visible = viewpoint.preset !== "face" && viewpoint.preset !== "upper";
+    renderer.shadowMap.autoUpdate = this.lit.floor.visible || !drawn;
+    renderer.render(this.lit.scene, viewpoint.camera);
     if (this.software) this.lastDrawing = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
     this.targets.layOut(width, height);
     this.drawn = poses;

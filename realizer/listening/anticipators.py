@@ -1,13 +1,17 @@
-"""Anticipators of a rhythm. Their points are `tick1`, `tick2` and so on, without end."""
+"""The anticipators that can be made by name. Those of a rhythm have the points `tick1`, `tick2` and so on."""
 
 import math
 import re
 from collections.abc import Callable, Iterator, Mapping
+from inspect import signature
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from realizer.base.errors import RealizerError
+from realizer.base.errors import RealizerError, unknown
+from realizer.base.plugins import FAILURES, find_plugin
+from realizer.timing.anticipators import Anticipator, check_source
 
 _LISTED = 8
 """How many coming ticks are listed; any other can still be asked for."""
@@ -15,6 +19,8 @@ _REMEMBERED = 256
 _TEMPI = (10.0, 600.0)
 _OLDEST_WORLD = 1e9
 """Seconds. A POSIX time is more."""
+
+_VOICE = {True: True, False: False, "on": True, "off": False}
 
 
 class _Ticks(Mapping[str, float | None]):
@@ -142,3 +148,55 @@ class TempoTracker:
             return self._past.get(tick)
         drifting = max(0, min(ahead, _DRIFT_HORIZON))
         return float(time + ahead * period + drift * (drifting * (drifting + 1) / 2 + (ahead - drifting) * drifting))
+
+
+class TurnEnd:
+    """Predicts one point, `end`: when the person stopped speaking. It observes `{"voice": true}` and `false`.
+
+    A silence may be only a breath, so at first the end is put `patience` [s] after the voice stopped. It
+    comes forward as the silence grows, and is withdrawn when the voice goes on.
+    """
+
+    def __init__(self, patience: float = 0.15) -> None:
+        if not 0 <= patience <= 10:
+            raise RealizerError("patience must lie from 0 to 10 s")
+        self._patience = patience
+        self._silent_since: float | None = None
+
+    def predict(self, now: float) -> Mapping[str, float | None]:
+        if self._silent_since is None:
+            return {"end": None}
+        return {"end": self._silent_since + max(0.0, self._patience - max(0.0, now - self._silent_since))}
+
+    def observe(self, event: Mapping[str, Any], time: float) -> None:
+        voice = event.get("voice")
+        if not isinstance(voice, bool | str) or voice not in _VOICE:
+            raise RealizerError('a turn-end predictor observes {"voice": true} and {"voice": false}')
+        if _VOICE[voice]:
+            self._silent_since = None
+        elif self._silent_since is None:
+            self._silent_since = time
+
+
+KINDS: Mapping[str, Callable[..., Anticipator]] = {
+    "metronome": Metronome,
+    "tempo-tracker": TempoTracker,
+    "turn-end": TurnEnd,
+}
+ENTRY_POINTS = "realizer.anticipators"
+
+
+def make_anticipator(kind: str, options: Mapping[str, Any], folder: Path | None = None) -> Anticipator:
+    """One of a shipped kind, of an entry point's name, or of a `module:Class`."""
+    make = find_plugin(kind, ENTRY_POINTS, KINDS, folder)
+    for name in options:
+        if kind in KINDS and name not in signature(make).parameters:
+            raise RealizerError(unknown(f"option of a {kind}", name, signature(make).parameters))
+    try:
+        made: Anticipator = make(**options)
+    except RealizerError:
+        raise
+    except FAILURES as error:
+        raise RealizerError(f"cannot make a '{kind}' of these options: {type(error).__name__}: {error}") from error
+    check_source(made)
+    return made

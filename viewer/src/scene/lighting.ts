@@ -23,7 +23,7 @@ function disc(radius: number, material: MeshBasicMaterial | ShadowMaterial): Mes
   return new Mesh(new CircleGeometry(radius, 32).rotateX(-Math.PI / 2), material);
 }
 
-/** The dusk around the feet, which a single cast shadow lacks. */
+/** The ambient shade around the feet, which a single cast shadow lacks. */
 function contactShade(): Mesh {
   const context = Object.assign(document.createElement("canvas"), { width: 64, height: 64 }).getContext("2d");
   if (!context) return new Mesh();
@@ -35,7 +35,7 @@ function contactShade(): Mesh {
 }
 
 /** `rig` has what goes along with the character: the floor's shade, and the light that casts it. */
-export function makeStudio(): { scene: Scene; floor: Group; rig: Group } {
+export function makeLitScene(): { scene: Scene; floor: Group; rig: Group } {
   const key = light(0xfff4e8, 2.1, -1.7, 3.2, 3.4);
   key.castShadow = true;
   key.shadow.radius = 5;
