@@ -43,8 +43,8 @@ _UNITS = {"rate": ("%", ""), "pitch": ("%", "st", "hz"), "range": ("%", "st"), "
 _EXAMPLES = {"rate": "80%", "pitch": "+10%, -2st", "range": "+10%", "volume": "-6dB"}
 _MOST_PHONEMES = 100
 """Characters; espeak-ng cuts a much longer word short."""
-_USUAL_HERTZ = 100.0
-"""Of espeak-ng's voices."""
+_USUAL_VALUES = {"rate": 1.0, "pitch": 100.0, "volume": 100.0}
+"""What a plain number is measured against. The pitch is that of espeak-ng's voices [Hz]."""
 _AMOUNT = re.compile(r"([+-]?)([0-9]{1,9}\.?[0-9]*|\.[0-9]+)\s*([a-z%]*)")
 
 _SSML_PAUSES = {"p": PARAGRAPH_PAUSE, "s": SENTENCE_PAUSE}
@@ -106,7 +106,7 @@ def _factor(element: Element, name: str, present: float) -> float:
         return float(present * 2 ** min(max(number / (12 if unit == "st" else 6.02), -10), 10))
     if unit == "%":
         return present * (1 + number / 100) if sign else number / 100
-    usual = _USUAL_HERTZ if unit == "hz" else 100 if name == "volume" else 1
+    usual = _USUAL_VALUES[name]
     return present + number / usual if sign else number / usual
 
 

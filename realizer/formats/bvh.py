@@ -142,8 +142,8 @@ def _read_hierarchy(words: _Words) -> tuple[NodeTree, tuple[tuple[int, str], ...
     names: list[str] = []
     parents, offsets, channels, open_nodes = [], [], [], [-1]
     while True:
-        inside = len(open_nodes) > 1
-        allowed = ("JOINT", "End", "}") if inside else ("ROOT", "MOTION") if names else ("ROOT",)
+        at_top = ("ROOT", "MOTION") if names else ("ROOT",)
+        allowed = ("JOINT", "End", "}") if len(open_nodes) > 1 else at_top
         if (word := words.take()).upper() not in map(str.upper, allowed):
             words.fail(unknown("keyword", word, allowed))
         if word.upper() == "MOTION":

@@ -40,6 +40,8 @@ class Volume(Protocol):
 
 @dataclass(slots=True)
 class _Source:
+    """A sound that is playing or waiting. Places are in samples since the world began."""
+
     samples: Samples
     zero: int
     """Where its first sample would fall; it sounds from `start` up to `stop`."""

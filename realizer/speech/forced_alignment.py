@@ -39,6 +39,8 @@ _BOTH, _DOWN, _ACROSS = 0, 1, 2
 
 
 class _Features(NamedTuple):
+    """A sound frame by frame: its timbre, whether it is above the noise, and whether it takes part in the matching."""
+
     timbres: Table
     heard: NDArray[np.bool_]
     pauses: list[tuple[int, int]]

@@ -34,6 +34,8 @@ _AT_REST = 0.05
 
 
 class _Shape(NamedTuple):
+    """A viseme: the IPA letters that show it, and how strongly and how far it pulls at the sounds around it."""
+
     letters: str
     dominance: float
     before: float

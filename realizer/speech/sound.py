@@ -10,7 +10,6 @@ from pathlib import PurePosixPath
 from typing import Any
 
 import numpy as np
-import soxr
 from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError, TooLargeError
@@ -103,6 +102,8 @@ def _check_seconds(seconds: float) -> None:
 
 def resampled(samples: Samples, rate: int) -> Samples:
     """Samples of `rate` a second, at `SAMPLE_RATE`."""
+    import soxr
+
     if rate == SAMPLE_RATE:
         return samples
     # In floats, because soxr dithers integers at random; in pieces, to spare memory on long sounds.

@@ -24,6 +24,8 @@ _Points = dict[str, set[str]]
 
 @dataclass(frozen=True, slots=True)
 class _Dialect:
+    """How a dialect is recognized, and the steps that rewrite it as BML 1.0."""
+
     name: str
     recognizes: Callable[[Context], bool]
     steps: Sequence[Callable[[Context], None]]
