@@ -64,7 +64,7 @@ class IdleMotion(Protocol):
 
 
 class MotorPlanner:
-    """It keeps `plan` up to date. Times are the world's [s], and never go back."""
+    """Keeps one character's `plan` up to date with its units' layers. Times are the world's [s], and never go back."""
 
     def __init__(self, plan: AnimationPlan, idle: IdleMotion | None, now: float) -> None:
         self.plan, self.idle = plan, idle

@@ -42,7 +42,7 @@ class TimedMotionUnit(TimedUnit):
         for clip in self.clips:
             clip.with_values({name: value})
 
-    def flaw(self) -> str | None:
+    def timing_warning(self) -> str | None:
         if self.arrives_by:
             seconds = (self.time(self.arrives_by) - self.times[0]) / SECOND
             if effort.farthest(seconds) < _VISIBLE * self.preparation_distance:
@@ -51,4 +51,4 @@ class TimedMotionUnit(TimedUnit):
                     f"hand there, so hardly anything will be seen; allow it "
                     f"{effort.least_time(self.preparation_distance):.2f} s"
                 )
-        return super().flaw()
+        return super().timing_warning()

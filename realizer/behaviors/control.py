@@ -15,10 +15,10 @@ _INSTANT = (fixed_phase(0),)
 
 
 class TimedWaitUnit(TimedUnit):
-    def fault(self) -> str | None:
+    def timing_error(self) -> str | None:
         if not self.rigid and "end" not in self.anchored:
             return "a <wait> needs a duration or an end"
-        return super().fault()
+        return super().timing_error()
 
 
 @dataclass(eq=False, kw_only=True)

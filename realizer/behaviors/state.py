@@ -37,10 +37,8 @@ def state_unit(
     claim = None
     if part and "relax" in points and not persistent:
         claim = Claim((frozenset([part]),), "start", "start", points[1], steady=True)
-    elif (
-        part
-    ):  # A later shift takes over at once, or sets out from a posture's end; only two that begin together conflict.
-        finishes = behavior.kind == "postureShift"
+    elif part:  # A later shift takes over, so only two that begin together conflict.
+        finishes = behavior.kind == "postureShift"  # The next one sets out from its end.
         claim = Claim((frozenset([f"resting {part}"]),), "start", "start", "start", finishes=finishes)
     own = (phases[0], *[fixed_phase(0)] * 3, *phases[1:]) if persistent else phases[: len(points) - 1]
     points = GESTURE_POINTS if persistent else points

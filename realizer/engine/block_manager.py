@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from heapq import heappop, heappush
 from itertools import chain, count
+from operator import attrgetter
 from typing import NamedTuple
 
 from realizer.animation.motor_planner import MotorPlanner
@@ -21,7 +22,7 @@ from realizer.bml.model import Block
 from realizer.bml.problems import BmlError, Dropped, Problem, Problems, Refusal, WarningType
 from realizer.engine.character import Character
 from realizer.engine.composition import Composition, check_order, compose
-from realizer.engine.planning import IMPOSSIBLE, Surroundings, conflict, may_start_early, plan_block
+from realizer.engine.planning import IMPOSSIBLE, SchedulingContext, conflict, may_start_early, plan_block
 from realizer.engine.references import Referents
 from realizer.engine.request import Request
 from realizer.engine.results import Receipt
@@ -35,7 +36,7 @@ from realizer.timing.phases import MOVING
 from realizer.timing.scheduler import Scheduler
 from realizer.timing.unit import TimedUnit
 
-_RUN_UP = micros(0.25)
+_RESTART = micros(0.25)
 """What a gesture that was paused on its way to a stroke gets to be on its word again."""
 _FAILED = WarningType.CANNOT_CREATE_BEHAVIOR
 
@@ -56,7 +57,10 @@ class EndedBlock(NamedTuple):
 
 
 class BlockManager:
-    """After a change from outside, call `settle`. Planners get this as their handle on blocks."""
+    """It plans the blocks that arrive, keeps their times in step with the pegs, and passes their events in order.
+
+    After any other change to them, call `settle`.
+    """
 
     def __init__(
         self, scheduler: Scheduler, outbox: Outbox, anticipators: Anticipators, targets: Targets, assets: Assets
@@ -72,14 +76,18 @@ class BlockManager:
         """Whether a block may start before all its speech is made. Its times then depend on the voice's speed."""
         self.incomplete: dict[TimedSpeechUnit, ScheduledBlock] = {}
         """The speeches that have so started, and whose later pieces are still being made."""
-        self.behavior_count, self.next_event = 0, UNKNOWN
+        self.next_event = UNKNOWN
         self._scheduler, self._anticipators, self._targets, self._assets = scheduler, anticipators, targets, assets
         self._numbers, self._unnamed = count(), 1
         self._walks: dict[TimedLocomotionUnit, ScheduledBlock] = {}
         self._parameter_changes: dict[TimedParameterUnit, ScheduledBlock] = {}
-        self._turns: dict[ScheduledBlock, tuple[int, bool, int, ScheduledBlock]] = {}
+        self._next_events: dict[ScheduledBlock, tuple[int, bool, int, ScheduledBlock]] = {}
         self._heap: list[tuple[int, bool, int, ScheduledBlock]] = []
         """Each block's next event, and some out of date. At one time, ends go before starts, and older blocks first."""
+
+    @property
+    def behavior_count(self) -> int:
+        return sum(map(attrgetter("behavior_count"), self.running.values()))
 
     def open_blocks(self, character: Character | None = None) -> list[ScheduledBlock]:
         """Those that have not ended, planned or not; of everyone, or of one character."""
@@ -131,9 +139,7 @@ class BlockManager:
         for request in list(self.waiting):
             if request not in self.waiting:
                 continue
-            is_made = request.is_made
-            is_due = is_made or (self.starts_early and request.is_worth_a_trial)
-            if not (is_due and all(map(request.may_overtake, held)) and (is_made or self._may_start(request, now))):
+            if not self._is_ready(request, held, now):
                 held.append(request)
                 continue
             del self.waiting[request]
@@ -178,41 +184,54 @@ class BlockManager:
 
     def _prepare(
         self, request: Request, problems: Problems, now: int
-    ) -> tuple[Composition, PlanningContext, Surroundings]:
+    ) -> tuple[Composition, PlanningContext, SchedulingContext]:
         block, character, target = request.block, request.character, request.target
         composition = compose(block, character, self.running, problems)
-        earliest = target.start.time if request.is_clause else UNKNOWN if block.preplan else now
-        start = max(now, earliest, *(peg.time for peg in composition.after))
+        after = [target.start] if request.is_clause else composition.after
+        start = UNKNOWN if block.preplan else max([now, *(peg.time for peg in after)])
         gone = {*composition.later, *composition.replaced, *chain(*composition.removed.values())}
-        others = partial(self._units_on, character, gone)
+        others = partial(self.units_on, character, gone)
         referents = Referents(self.running, self.ended, self._anticipators, request.named_pegs, now)
-        around = Surroundings(target.id, start, now, self._scheduler, others, composition.taken_over, referents)
-        world, motor = (self._assets.lexicon, self._targets, self._assets), character.motor
-        context = PlanningContext(
-            block, *world, request.speech_of, self, character, motor, motor.plan.rest, now / SECOND
+        scheduling = SchedulingContext(
+            target.id, start, now, self._scheduler, others, composition.taken_over, referents
         )
-        return composition, context, around
+        assets, motor = self._assets, character.motor
+        context = PlanningContext(
+            block,
+            assets.lexicon,
+            self._targets,
+            assets,
+            request.speech_of,
+            self,
+            character,
+            motor,
+            motor.plan.rest,
+            now / SECOND,
+        )
+        return composition, context, scheduling
 
-    def _may_start(self, request: Request, now: int) -> bool:
+    def _is_ready(self, request: Request, earlier: list[Request], now: int) -> bool:
+        if request.is_made:
+            return all(map(request.may_overtake, earlier))
+        if not (self.starts_early and request.may_try_early and all(map(request.may_overtake, earlier))):
+            return False
         request.tried_with, problems = request.pieces_made, replace(request.problems, found=[])
         try:
-            _, context, around = self._prepare(request, problems, now)
-            return may_start_early(context, problems, around)
+            _, context, scheduling = self._prepare(request, problems, now)
+            return may_start_early(context, problems, scheduling)
         except BmlError:
             return False
 
     def _add(self, request: Request, now: int) -> Receipt:
         """Plan a request and put it in. If it is refused, all goes on as it was."""
         block, problems = request.target, request.problems
-        composition, context, around = self._prepare(request, problems, now)
-        plan = plan_block(context, problems, around)
+        composition, context, scheduling = self._prepare(request, problems, now)
+        plan = plan_block(context, problems, scheduling)
         check_order(composition, plan, request.block, problems)
         warnings = block.warn(*problems.reported)
         if not request.is_clause:
             block.enqueue(next(self._numbers), composition.after, composition.behind, now)
-        self.behavior_count -= block.behavior_count
         block.grow(plan)
-        self.behavior_count += block.behavior_count
         self._publish(block)
         for other in composition.prepended:
             other.wait_for(block.done)
@@ -271,7 +290,7 @@ class BlockManager:
             return
         units = [unit for block in paused for unit in block.units if unit.paused_from is not None]
         was_moving = any(unit.paused_from and unit.phases[unit.paused_from - 1].role in MOVING for unit in units)
-        at = now + _RUN_UP if was_moving else now
+        at = now + _RESTART if was_moving else now
         if any(unit.words for unit in units):
             others = [unit for block in blocks if block.paused_at is None for unit in block.units]
             at = max([at, *(unit.times[-1] for unit in others if "voice" in unit.parts and is_known(unit.times[-1]))])
@@ -332,16 +351,16 @@ class BlockManager:
                 block.publish()
                 continue
             block.reschedule(self._scheduler, now)
-            former_rivals = [rival for unit in block.units for rival in unit.rivals]
-            others = partial(self._units_on, block.character, {block})
+            former_contenders = [contender for unit in block.units for contender in unit.contenders]
+            others = partial(self.units_on, block.character, {block})
             # Nothing is dropped for a conflict that may pass: its loser is only marked.
             for unit, winner in share_body(block.units, others, max(now, block.start.time)).items():
                 loser, winner = (winner, unit) if unit.passed else (unit, winner)
                 loser.lose_to(winner)
-            self._publish(block, former_rivals)
+            self._publish(block, former_contenders)
         for block in self.board.take_changed():
             block.play(now)
-            self._note_turn(block)
+            self._queue_event(block)
         for walk, block in list(self._walks.items()):
             walk.follow(now, block.paused_at is not None)
             if walk.finished:
@@ -359,7 +378,7 @@ class BlockManager:
 
     def _pass_event(self, block: ScheduledBlock, now: int) -> None:
         _, starts_block, unit = block.next_event()
-        if unit and unit.loses_to and conflicts(unit, unit.loses_to):
+        if unit and unit.loses_to and unit.loses_to not in unit.stops and conflicts(unit, unit.loses_to):
             block.warn(Problem(IMPOSSIBLE, conflict(unit, unit.loses_to), unit.behavior.line, unit.name, "behavior"))
             block.stop([unit], now)
             return
@@ -367,7 +386,7 @@ class BlockManager:
         if block.ending:
             self._retire(block)
             return
-        self._note_turn(block)
+        self._queue_event(block)
         if starts_block:
             for name in block.block.named.get("onStart", ()):
                 try:
@@ -415,7 +434,7 @@ class BlockManager:
             self.stop_behaviors(block.id, None if walk.behavior.required else [walk.name], now)
         self.settle(now)
 
-    def _units_on(self, character: Character, but: Container[object], since: int) -> Iterator[TimedUnit]:
+    def units_on(self, character: Character, but: Container[object], since: int) -> Iterator[TimedUnit]:
         """The units that have a say over a body after the time `since`. Those that are paused have none."""
         for block in [block for block in self.running.values() if block.busy_until > since]:
             if block.character is character and block.paused_at is None and block not in but:
@@ -423,15 +442,15 @@ class BlockManager:
                     if (unit.stops or (unit.parts and unit.times[-1] > since)) and unit not in but:
                         yield unit
 
-    def _publish(self, block: ScheduledBlock, former_rivals: Iterable[TimedUnit] = ()) -> None:
+    def _publish(self, block: ScheduledBlock, former_contenders: Iterable[TimedUnit] = ()) -> None:
         """A block's own times, and those of the units that it cuts short, or has ceased to."""
-        rivals = list(former_rivals)
+        contenders = list(former_contenders)
         for unit in block.units:
-            for rival in unit.rivals:
-                rivals.append(rival)
-                rival.add_rival(unit)
+            for contender in unit.contenders:
+                contenders.append(contender)
+                contender.add_contender(unit)
         block.publish()
-        self._publish_blocks_of(rivals, but=block)
+        self._publish_blocks_of(contenders, but=block)
 
     def _publish_blocks_of(self, units: Iterable[TimedUnit], but: ScheduledBlock) -> None:
         for name in {unit.block_id for unit in units if unit.alive} - {but.id}:
@@ -439,11 +458,10 @@ class BlockManager:
 
     def _retire(self, block: ScheduledBlock) -> None:
         """A block has ended. It is remembered for a while."""
-        pegs, rivals = block.sync_pegs(), [rival for unit in block.units for rival in unit.rivals]
+        pegs, contenders = block.sync_pegs(), [contender for unit in block.units for contender in unit.contenders]
         times = {name: (tuple(own), array("q", [peg.time for peg in own.values()])) for name, own in pegs.items()}
         del self.running[block.id]
-        self.behavior_count -= block.behavior_count
-        self._turns.pop(block, None)
+        self._next_events.pop(block, None)
         self.ended.pop(block.id, None)
         self.ended[block.id] = EndedBlock(
             block.status, block.prediction, TimePeg(block.start.time), TimePeg(block.end.time), times
@@ -453,21 +471,21 @@ class BlockManager:
                 del self.incomplete[unit]
                 unit.job.cancel()
         block.retire()
-        self._publish_blocks_of(rivals, but=block)
+        self._publish_blocks_of(contenders, but=block)
         behaviors = sum(len(each.prediction.kinds) for each in self.ended.values())
         while len(self.ended) > limits().remembered_blocks or behaviors > limits().behaviors_in_world:
             behaviors -= len(self.ended.pop(next(iter(self.ended))).prediction.kinds)
 
-    def _note_turn(self, block: ScheduledBlock) -> None:
+    def _queue_event(self, block: ScheduledBlock) -> None:
         time, starts_block, _ = block.next_event()
-        self._turns[block] = time, starts_block, block.number, block
-        heappush(self._heap, self._turns[block])
-        if len(self._heap) > 2 * len(self._turns):
-            self._heap = sorted(self._turns.values())
+        self._next_events[block] = time, starts_block, block.number, block
+        heappush(self._heap, self._next_events[block])
+        if len(self._heap) > 2 * len(self._next_events):
+            self._heap = sorted(self._next_events.values())
 
     def _find_next_event(self) -> None:
         heap = self._heap
-        while heap and self._turns.get(heap[0][-1]) is not heap[0]:
+        while heap and self._next_events.get(heap[0][-1]) is not heap[0]:
             heappop(heap)
         self.next_event = min([heap[0][0] if heap else UNKNOWN, *(walk.due for walk in self._walks)])
 

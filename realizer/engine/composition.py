@@ -14,7 +14,7 @@ from realizer.timing.unit import TimedUnit
 
 
 class Composition(NamedTuple):
-    """Working it out changes nothing."""
+    """What a new block's `composition` and BMLA attributes mean among the blocks that are running."""
 
     after: list[TimePeg]
     """What the block waits for."""

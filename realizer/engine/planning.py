@@ -22,10 +22,10 @@ from realizer.timing.unit import TimedUnit
 
 IMPOSSIBLE = WarningType.IMPOSSIBLE_TO_SCHEDULE
 _PART_NAMES = {"l_arm": "left arm", "r_arm": "right arm"}
-_CULPRITS = 6
+_MOST_NAMED = 6
 
 
-class Surroundings(NamedTuple):
+class SchedulingContext(NamedTuple):
     """What a block finds when it is planned. Times are the world's [µs]."""
 
     id: str
@@ -49,12 +49,12 @@ class BlockPlan(NamedTuple):
     voice_failed: bool
 
 
-def plan_block(context: PlanningContext, problems: Problems, around: Surroundings) -> BlockPlan:
+def plan_block(context: PlanningContext, problems: Problems, scheduling: SchedulingContext) -> BlockPlan:
     """Plan the context's block. That changes nothing in the world; it raises `BmlError` if the block is refused."""
     block, voice_failed = context.block, False
     for behavior in sorted(block.behaviors, key=lambda behavior: behavior.kind in PARAMETER_CHANGES):
         if unit := _plan_forms(behavior, context, problems):
-            unit.join(around.id, around.replaces.get(behavior.id, ()))
+            unit.join(scheduling.id, scheduling.replaces.get(behavior.id, ()))
             context.planned[behavior.id] = unit
         else:
             voice_failed |= behavior.forms[-1].kind == "speech"
@@ -64,16 +64,16 @@ def plan_block(context: PlanningContext, problems: Problems, around: Surrounding
     overrides = [constraint for unit in units for constraint in unit.behavior.overrides]
     taken = {constraint.points[0].path for constraint in overrides}
     written = [each for each in block.constraints if not (each.behavior and each.points[0].path in taken)]
-    constraints = Resolver(units, problems, around.referents).resolve([*written, *overrides])
-    while _schedule_or_drop(units, constraints, problems, around):
+    constraints = Resolver(units, problems, scheduling.referents).resolve([*written, *overrides])
+    while _schedule_or_drop(units, constraints, problems, scheduling):
         problems.refuse_if_emptied(len(units))
     for unit in units:
-        if flaw := unit.flaw():
-            problems.add(Problem(IMPOSSIBLE, flaw, unit.behavior.line, unit.name))
-    return BlockPlan(units, constraints, around.start, voice_failed)
+        if warning := unit.timing_warning():
+            problems.add(Problem(IMPOSSIBLE, warning, unit.behavior.line, unit.name))
+    return BlockPlan(units, constraints, scheduling.start, voice_failed)
 
 
-def may_start_early(context: PlanningContext, problems: Problems, around: Surroundings) -> bool:
+def may_start_early(context: PlanningContext, problems: Problems, scheduling: SchedulingContext) -> bool:
     """Whether a block can start with the first pieces of its speech, however long the rest turns out to be.
 
     It is planned with the rest very short, and with the rest endless. What holds in both holds between them. If either
@@ -81,16 +81,16 @@ def may_start_early(context: PlanningContext, problems: Problems, around: Surrou
     """
     for hurried in (True, False):
         found = replace(problems, found=[])
-        units = plan_block(replace(context, hurried=hurried), found, around).units
+        units = plan_block(replace(context, hurried=hurried), found, scheduling).units
         if any(problem.warning is IMPOSSIBLE for problem in found.found):
             return False
     for unit in units:  # A movement must not begin with no knowing how fast it has to be. Only a hold can wait.
         for between, begins, ends in zip(unit.phases, unit.times, unit.times[1:], strict=False):
-            if between.role in MOVING and is_known(begins - around.start) and not is_known(ends - around.start):
+            if between.role in MOVING and is_known(begins - scheduling.start) and not is_known(ends - scheduling.start):
                 return False
     speeches = [unit for unit in units if isinstance(unit, TimedSpeechUnit)]
     first = min(speeches, key=lambda unit: unit.times[0], default=None)
-    return first is not None and bool(first.segments) and is_known(first.times[0] - around.start)
+    return first is not None and bool(first.segments) and is_known(first.times[0] - scheduling.start)
 
 
 def _plan_forms(behavior: Behavior, context: PlanningContext, problems: Problems) -> TimedUnit | None:
@@ -116,7 +116,7 @@ def _plan_forms(behavior: Behavior, context: PlanningContext, problems: Problems
 
 
 def _schedule_or_drop(
-    units: list[TimedUnit], constraints: list[Constraint], problems: Problems, around: Surroundings
+    units: list[TimedUnit], constraints: list[Constraint], problems: Problems, scheduling: SchedulingContext
 ) -> bool:
     """Give the units times and body parts. Returns whether something had to go, which may change the rest."""
 
@@ -124,7 +124,7 @@ def _schedule_or_drop(
         problems.add(Problem(IMPOSSIBLE, message, source.line, source.behavior, "constraint"), required=source.required)
 
     lost: dict[TimedUnit, str] = {}
-    contradictions = around.scheduler.schedule(units, constraints, around.start, around.now)
+    contradictions = scheduling.scheduler.schedule(units, constraints, scheduling.start, scheduling.now)
     for contradiction in contradictions:
         if owner := contradiction.constraint.owner:
             lost[owner] = explain(contradiction)
@@ -132,9 +132,12 @@ def _schedule_or_drop(
             lose(contradiction.constraint.source, explain(contradiction))
             constraints.remove(contradiction.constraint)
     if not contradictions:
-        lost = {unit: fault for unit in units if (fault := unit.fault())}
+        lost = {unit: fault for unit in units if (fault := unit.timing_error())}
     if not (contradictions or lost):
-        lost = {unit: conflict(unit, winner) for unit, winner in share_body(units, around.others, around.start).items()}
+        lost = {
+            unit: conflict(unit, winner)
+            for unit, winner in share_body(units, scheduling.others, scheduling.start).items()
+        }
     if lost:
         for unit, cause in lost.items():
             problem = Problem(IMPOSSIBLE, cause, unit.behavior.line, unit.name, "behavior")
@@ -151,7 +154,7 @@ def _schedule_or_drop(
 def conflict(unit: TimedUnit, winner: TimedUnit) -> str:
     """A warning that names the body part, and who has it."""
     shared = sorted(unit.parts & winner.parts)
-    parts = [_PART_NAMES[part] for part in shared if part in _PART_NAMES] or shared[:_CULPRITS]
+    parts = [_PART_NAMES[part] for part in shared if part in _PART_NAMES] or shared[:_MOST_NAMED]
     own = winner.block_id == unit.block_id
     name = winner.name if own else f"{winner.block_id}:{winner.name}"
     advice = "start it later" if own else 'start it later, or use composition="APPEND"'
@@ -160,8 +163,8 @@ def conflict(unit: TimedUnit, winner: TimedUnit) -> str:
 
 def explain(contradiction: Contradiction) -> str:
     """A warning that names what a constraint contradicts."""
-    against = [f"'{other.source}' (line {other.source.line})" for other in contradiction.others[:_CULPRITS]]
-    if names := ", ".join(f"'{unit.name}'" for unit in contradiction.units[:_CULPRITS]):
+    against = [f"'{other.source}' (line {other.source.line})" for other in contradiction.others[:_MOST_NAMED]]
+    if names := ", ".join(f"'{unit.name}'" for unit in contradiction.units[:_MOST_NAMED]):
         against.append(f"the order and length of {names}")
     if contradiction.too_early or not against:
         against.append("the start of the block")

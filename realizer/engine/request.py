@@ -75,7 +75,7 @@ class Request:
         return sum(made is not None for job in self._jobs.values() for made in job.made)
 
     @property
-    def is_worth_a_trial(self) -> bool:
+    def may_try_early(self) -> bool:
         """Trying to start early costs two plans, so that is done only when the speech that is made has doubled."""
         return self.pieces_made >= max(1, 2 * self.tried_with)
 
@@ -91,18 +91,23 @@ class Request:
 
     def may_overtake(self, earlier: "Request") -> bool:
         """Whether it can be planned before `earlier` with the result that it would have had after it."""
-        names = {earlier.block.id, *(behavior.id for behavior in earlier.block.behaviors)}
-        names -= {behavior.id for behavior in self.block.behaviors}
-        overrides = (c for b in self.block.behaviors for form in b.descriptions for c in form.overrides)
-        points = (p for c in (*self.block.constraints, *overrides) for p in (*c.points, c.anchor) if p and p.path)
-        targets = (behavior.string("target").partition(":")[0] for behavior in self.block.behaviors)
-        mentioned = {*(point.path[0] for point in points), *targets, *chain(*self.block.named.values())}
-        if not mentioned.isdisjoint(names):
+        if self._mentions(earlier.block):
             return False
         if self.character is not earlier.character or self.block.composition == "REPLACE":
             return True
         merges = self.block.composition == "MERGE" and "REPLACE" not in earlier.block.composition
         return merges and not self.speeches
+
+    def _mentions(self, other: Block) -> bool:
+        """Whether it may refer to that block, or to one of its behaviors."""
+        mentioned, constraints = set(chain(*self.block.named.values())), list(self.block.constraints)
+        for behavior in self.block.behaviors:
+            mentioned.add(behavior.string("target").partition(":")[0])
+            constraints += [constraint for form in behavior.descriptions for constraint in form.overrides]
+        for constraint in constraints:
+            mentioned.update(point.path[0] for point in (*constraint.points, constraint.anchor) if point and point.path)
+        mentioned -= {"", *(behavior.id for behavior in self.block.behaviors)}
+        return other.id in mentioned or any(behavior.id in mentioned for behavior in other.behaviors)
 
     def _pieces(self, form: Behavior) -> list[Piece]:
         if not (audio := _audio_of(form)):

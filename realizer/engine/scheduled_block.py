@@ -45,7 +45,7 @@ class Event(NamedTuple):
 
 
 class ScheduledBlock:
-    """Its constraints stay alive, and are solved again when a peg that they name moves."""
+    """A block's timed units and the constraints among them, which are solved again when a peg that they name moves."""
 
     _subsides_at = "relax"
 
@@ -67,8 +67,8 @@ class ScheduledBlock:
         """If it waits for all that came before it: the last of those, through which it waits for the rest."""
         self.busy_until: float = inf
         """After this, none of its units has a say over the body."""
-        self.behavior_count = 0
-        """What it takes of a world's limit: the units that had not ended when it last grew."""
+        self.behavior_count = len(block.behaviors)
+        """What it takes of a world's limit."""
         self.started = False
         self.paused_at: int | None = None
         self.voice_failed = False
@@ -83,9 +83,9 @@ class ScheduledBlock:
         self._seen: dict[TimePeg, int] = {}
         """The time that each outside peg had when the constraints were last solved."""
         self._touched: set[TimedUnit] = set()
-        self._bent: set[SyncConstraint] = set()
+        self._violated: set[SyncConstraint] = set()
         self._played: dict[TimedUnit, object] = {}
-        self._agenda: list[Event] = []
+        self._events: list[Event] = []
         """A heap of the block's own events, and the next one of each unit."""
         self._next_prediction, self._prediction_due = 0, UNKNOWN
 
@@ -119,7 +119,6 @@ class ScheduledBlock:
     def grow(self, plan: BlockPlan) -> None:
         """Take in units that have their times."""
         self.units += plan.units
-        self.behavior_count = sum(not unit.finished for unit in self.units)
         self.constraints += plan.constraints
         self.voice_failed |= plan.voice_failed
         outside = [peg for constraint in plan.constraints for peg in constraint.outside]
@@ -168,7 +167,7 @@ class ScheduledBlock:
             peg.followers.discard(self)
 
     def reschedule(self, scheduler: Scheduler, now: int) -> None:
-        """Solve again what is invalid. Each constraint gets one warning if it has to bend."""
+        """Solve again what is invalid. Each constraint gets one warning if it can no longer hold."""
         start, touched = self._start_time(now), self._touched
         if delay := start - self.start.time:
             for unit in self.units:
@@ -180,10 +179,10 @@ class ScheduledBlock:
             linked = connected(self.constraints, touched)
             units = [unit for unit in self.units if unit in linked]
             constraints = [each for each in self.constraints if not each.units.isdisjoint(linked)]
-            for bent in scheduler.reschedule(units, constraints, start, now, self._pauses):
-                if (source := bent.constraint.source) not in self._bent:
-                    self._bent.add(source)
-                    self.warn(Problem(IMPOSSIBLE, explain(bent), source.line, source.behavior, "constraint"))
+            for violation in scheduler.reschedule(units, constraints, start, now, self._pauses):
+                if (source := violation.constraint.source) not in self._violated:
+                    self._violated.add(source)
+                    self.warn(Problem(IMPOSSIBLE, explain(violation), source.line, source.behavior, "constraint"))
         self._seen = {peg: peg.time for constraint in self.constraints for peg in constraint.outside}
         self._touched = set()
         self.start.move(start)
@@ -246,22 +245,22 @@ class ScheduledBlock:
             events.append(Event(self.start.time, _START))
         if not self._subsiding and self.subsides.time < self.done.time:
             events.append(Event(self.subsides.time, _SUBSIDING))
-        self._agenda = sorted([*events, Event(self.end.time, _END)])
+        self._events = sorted([*events, Event(self.end.time, _END)])
         self._predict(now)
 
     def next_event(self) -> tuple[int, bool, TimedUnit | None]:
         """When it next has something to report; whether that is its start; and any unit that starts then."""
-        time, place, unit, _ = self._agenda[0]
+        time, place, unit, _ = self._events[0]
         if self._prediction_due <= time:
             return self._prediction_due, False, None
         return time, place == _START, unit if unit and not unit.passed else None
 
     def report_next(self) -> None:
         """Pass its next event."""
-        if self._prediction_due <= self._agenda[0].time:
+        if self._prediction_due <= self._events[0].time:
             self._predict(self._prediction_due)
             return
-        time, place, unit, is_word = heappop(self._agenda)
+        time, place, unit, is_word = heappop(self._events)
         if unit:
             if is_word:
                 self._report_word(unit, time, unit.words_begun, unit.words[unit.words_begun].offset)
@@ -272,7 +271,7 @@ class ScheduledBlock:
                 if unit.passed == 1 and unit.behavior.kind == "realizer:event":
                     self._send(EventProgress, unit.name, **self._at(time), message=unit.behavior.string("message"))
             if not unit.finished:
-                heappush(self._agenda, _next_of(unit, place))
+                heappush(self._events, _next_of(unit, place))
         elif place == _END:
             self._end(Status.INTERRUPTED if self.voice_failed else Status.DONE, time)
         else:

@@ -1,9 +1,9 @@
 """One `say`: a block that grows clause by clause. So it is queued, referred to, paused and interrupted as any is."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, count
+from itertools import count
 
 from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, unknown
 from realizer.base.limits import limits
@@ -36,7 +36,10 @@ _TIME_FOR_A_VOICE = micros(3)
 
 
 class Utterance(ScheduledBlock):
-    """Each clause has a speech unit. To the outside they are one, called `speech`, with the text as it was sent."""
+    """A scheduled block that takes its behaviors from a text stream.
+
+    Each clause has a speech unit. To the outside they are one, called `speech`, with the text as it was sent.
+    """
 
     _subsides_at = "end"
 
@@ -53,6 +56,7 @@ class Utterance(ScheduledBlock):
         self._clauses: dict[TimedUnit, Clause] = {}
         self._last_speech: TimedUnit | None = None
         self._last_heard: TimedUnit | None = None
+        self._first_start: TimePeg | None = None
         self._speech = {"start": TimePeg(), "end": TimePeg()}
         self._warnings: list[WarningFeedback] = []
         self._words = self._heard = 0
@@ -72,7 +76,8 @@ class Utterance(ScheduledBlock):
 
     def go_on(self, now: int) -> None:
         """Submit the clauses that are complete and due, each when the one before has been planned."""
-        self.warn(*self.stream.take_problems())
+        if problems := self.stream.take_problems():
+            self.warn(*problems)
         while self.is_growing and self.paused_at is None and is_known(self.start.time):
             if self._request:
                 if not self._request.receipt.done():
@@ -87,7 +92,7 @@ class Utterance(ScheduledBlock):
             left = self._voice_free_at() - now
             if left <= _AHEAD and not self._clause:
                 self._clause = self.stream.next_clause(has_time=left > _TIME_FOR_A_VOICE)
-            if not self._clause:
+            if not self._clause or self._is_voice_taken(max(now, now + left)):
                 return
             self._submit(self._clause, left)
 
@@ -95,6 +100,11 @@ class Utterance(ScheduledBlock):
         if self._last_speech is None:
             return self.start.time
         return self._last_speech.pegs["end"].time + micros(self._clauses[self._last_speech].pause)
+
+    def _is_voice_taken(self, time: int) -> bool:
+        """Whether another block will be speaking then. The clause waits for that, or it would be refused."""
+        others = self._blocks.units_on(self.character, {self}, time)
+        return any("voice" in unit.parts and unit.times[0] <= time for unit in others)
 
     def _submit(self, clause: Clause, left: int) -> None:
         """Speech follows the clause before it, and waits only for a tag that could otherwise not be met."""
@@ -146,14 +156,17 @@ class Utterance(ScheduledBlock):
         self._planned.append(plan.units)
         self.prediction, self._next_prediction = replace(self.prediction, links=[]), 0
         if self._clause and self._clause.has_words:
-            if self._last_speech is None:
-                self._speech["start"] = plan.units[0].pegs["start"]
             self._last_speech = plan.units[0]
+            self._last_speech.fix_parameters()  # A change would reach only this clause.
+            self._first_start = self._first_start or self._last_speech.pegs["start"]
             self._clauses[self._last_speech] = self._clause
 
     def publish(self) -> None:
         super().publish()
-        if self._last_speech and not self.is_growing:
+        self.behavior_count = sum(not unit.finished for unit in self.units)
+        if self._first_start:
+            self._speech["start"].move(self._first_start.time)
+        if self._last_speech and not (self.is_growing or self._said):
             self._speech["end"].move(self._last_speech.pegs["end"].time)
 
     def sync_pegs(self) -> dict[str, Mapping[str, TimePeg]]:
@@ -161,10 +174,38 @@ class Utterance(ScheduledBlock):
 
     def pause(self, at: int) -> None:
         """A clause that waits for its voice is submitted again afterwards, when its time is known."""
+        self._withdraw()
+        super().pause(at)
+
+    def stop(self, units: Sequence[TimedUnit], now: int, successor: TimedUnit | None = None) -> None:
+        """Where the speech of one clause is stopped, that of the whole ends, as it does when the voice fails."""
+        speeches, stopped = [unit for unit in self.units if unit.name == SPEECH], set(units)
+        first = next((n for n, unit in enumerate(speeches) if unit in stopped and not unit.finished), None)
+        if first is None:
+            super().stop(units, now, successor)
+            return
+        self._withdraw()
+        self.voice_failed, self._lasts_until = True, now
+        super().stop([*units, *(unit for unit in speeches[first:] if unit not in stopped)], now, successor)
+        if first and not speeches[first - 1].finished:
+            self._last_speech = speeches[first - 1]
+        else:
+            self._said = True
+            self._end_speech(now, is_cut=True)
+
+    def retire(self) -> None:
+        """If it never started, the utterance behind it waits for what it waited for."""
+        for follower in list(self.done.followers):
+            if isinstance(follower, Utterance) and not self.started:
+                for peg in self.after:
+                    if peg.time > self.end.time:
+                        follower.wait_for(peg)
+        super().retire()
+
+    def _withdraw(self) -> None:
         if self._request in self._blocks.waiting:
             self._blocks.withdraw(self._request)
             self._request = None
-        super().pause(at)
 
     def warn(self, *problems: Problem) -> list[WarningFeedback]:
         """The loss of a behavior that nobody asked for is no news. A clause is no block, and has no lines."""
@@ -187,6 +228,7 @@ class Utterance(ScheduledBlock):
         return behaviors
 
     def _report_point(self, unit: TimedUnit, point: str) -> None:
+        self.behavior_count -= point == "end"
         if unit.name != SPEECH or (point == "start" and not self._speaking):
             self._speaking |= unit.name == SPEECH
             self._send(SyncPointProgress, f"{unit.name}:{point}", **self._at(unit.pegs[point].time))
@@ -223,7 +265,8 @@ class Utterance(ScheduledBlock):
     def _end(self, status: Status, time: int) -> None:
         self.stream.discard()
         self._end_speech(time, is_cut=status is not Status.DONE and not self._said)
-        self._speech["end"].move(min(time, self._speech["end"].time))
+        for peg in self._speech.values():
+            peg.move(min(time, peg.time))
         self._clause = self._request = self._last_speech = self._last_heard = None
         self._planned.clear()
         self._clauses.clear()
@@ -255,19 +298,18 @@ class Utterances:
         self, piece: TextPiece, name: str | None, character: Character, character_id: str | None, auto: bool, now: int
     ) -> Utterance:
         """`character_id` is what the caller called the character."""
-        wanted, known = self._unnamed.get(character.id) if name is None else name, chain(self.open, self._cut_short)
-        if utterance := next((each for each in known if each.id == wanted and each.stream.takes_pieces(now)), None):
+        wanted = self._unnamed.get(character.id) if name is None else name
+        named = [each for each in (*self.open, *self._cut_short) if each.id == wanted]
+        if utterance := next((each for each in named if each.stream.takes_pieces(now)), None):
             piece = utterance.stream.checked(piece)
         else:
-            stream = TextStream(
-                self._assets.lexicon, auto=auto, by_sentence=self._voices.is_user_voice(character.voice)
-            )
+            by_sentence = self._voices.is_user_voice(character.voice)
+            stream = TextStream(self._assets.lexicon, auto=auto, by_sentence=by_sentence)
             piece = stream.checked(piece)
             if piece.sound == b"" and piece.final:  # No part of a file, but all that there is: that gets a warning.
                 piece = piece._replace(sound=Sound.of("piece", b""))
-            utterance = self._begin(
-                f"say~{next(self._numbers)}" if name is None else name, character, character_id, stream
-            )
+            block_id = f"say~{next(self._numbers)}" if name is None else name
+            utterance = self._begin(block_id, character, character_id, stream)
             self._blocks.admit(now)
             if name is None:
                 self._unnamed[character.id] = utterance.id
@@ -275,7 +317,7 @@ class Utterances:
         utterance.go_on(now)
         return utterance
 
-    def grow(self, now: int) -> None:
+    def update(self, now: int) -> None:
         """Time has passed, or blocks have been planned."""
         for utterance in list(self.open):
             if utterance.is_growing:

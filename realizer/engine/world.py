@@ -113,7 +113,7 @@ class World:
         """The last part of a step, after physics: report what the clock has passed."""
         self.blocks.advance(self.now)
         if self.utterances.open:
-            self.utterances.grow(self.now)
+            self.utterances.update(self.now)
 
     # Blocks.
 
@@ -161,7 +161,7 @@ class World:
             self.blocks.admit(self.now)
             tried = [request for request in waiting if request in self.blocks.waiting]
             if self.utterances.open:
-                self.utterances.grow(self.now)
+                self.utterances.update(self.now)
 
     def interrupt(self, block: str | None = None, character: str | None = None, *, preplanned: bool = False) -> None:
         """End one block; or all of a character's, but those that are preplanned only if asked. It ends a pause."""
@@ -258,7 +258,7 @@ class World:
         plan = AnimationPlan(rest, gait, PhysicalBody(rest, self._physics), idle.signals if idle else None)
         new = Character(name, looks, voice or self._voice, MotorPlanner(plan, idle, self.time), self.targets)
         if old:
-            self._dismiss(old, new)
+            self._take_out(old, new)
         self.characters[name] = new
         return new
 
@@ -268,7 +268,7 @@ class World:
             raise NotFoundError(unknown("character", name, self.characters))
         if len(self.characters) == 1:
             raise RealizerError(f"'{name}' is the world's last character; add another before removing it")
-        self._dismiss(self.characters[name], None)
+        self._take_out(self.characters[name], None)
         del self.characters[name]
         if name not in self._removed:
             self._removed.append(name)
@@ -336,7 +336,7 @@ class World:
         if len(self.characters) >= limits().characters_in_world:
             raise TooManyError(f"a world may have at most {limits().characters_in_world} characters")
 
-    def _dismiss(self, character: Character, successor: Character | None) -> None:
+    def _take_out(self, character: Character, successor: Character | None) -> None:
         self.interrupt(character=character.id, preplanned=True)
         with self._moving(self.targets.on(character)):
             self.targets.reattach(character, successor, self.time)

@@ -74,9 +74,7 @@ class ServedWorld:
         crowded = world.blocks.behavior_count > _MANY_BEHAVIORS or len(world.characters) > _MANY_CHARACTERS
         if crowded or len(world.blocks.waiting) > _MANY_BLOCKS or self.step_cost > _COSTLY_STEP:
             return True
-        return bool(world.blocks.incomplete) or any(
-            each.is_made or each.is_worth_a_trial for each in world.blocks.waiting
-        )
+        return bool(world.blocks.incomplete) or any(each.is_made or each.may_try_early for each in world.blocks.waiting)
 
     @property
     def seconds_idle(self) -> float:

@@ -45,7 +45,7 @@ def share_body(units: Collection[TimedUnit], others_since: OthersSince, now: int
         if winner := allocation.give_parts(unit, place):
             losses[unit] = winner
     if allocation.has_overlaps:
-        _find_rivals(earlier, [unit for unit in claimants if unit not in losses], stopped_at)
+        _find_contenders(earlier, [unit for unit in claimants if unit not in losses], stopped_at)
     return losses
 
 
@@ -97,13 +97,13 @@ class _Allocation:
         index, planned, choices, winner = self._index, unit.times, _choices(unit), None
         during = index.during(unit)
         if len(choices) > 1:
-            juniors = during >> (place + 1) << (place + 1)
-            choices.sort(key=lambda parts: self._demand(parts, during, juniors, planned))
+            lower = during >> (place + 1) << (place + 1)
+            choices.sort(key=lambda parts: self._demand(parts, during, lower, planned))
         for parts in choices:
-            if rivals := during & self._given.using(parts) & ~index.nested_with(unit):
+            if contenders := during & self._given.using(parts) & ~index.nested_with(unit):
                 in_preparation = index.core_ends.after(planned[0]) & index.core_ends.before(unit.time(unit.claim.peak))
-                _wait_for(unit, self._playing(rivals & in_preparation, planned))
-            if (conflict := self._first_conflict(unit, rivals, planned)) is None:
+                _wait_for(unit, self._playing(contenders & in_preparation, planned))
+            if (conflict := self._first_conflict(unit, contenders, planned)) is None:
                 unit.take_parts(parts)
                 self.has_overlaps |= bool(during & self._given.using(parts))
                 self._given.add(place, parts)
@@ -113,17 +113,17 @@ class _Allocation:
         unit.take_parts(choices[0], uncontested=False)
         return winner
 
-    def _demand(self, parts: frozenset[str], during: int, juniors: int, times: Sequence[int]) -> tuple[bool, bool]:
+    def _demand(self, parts: frozenset[str], during: int, lower: int, times: Sequence[int]) -> tuple[bool, bool]:
         """Whether these parts are in use at these times, and whether a unit of lower rank can use no others."""
-        taken, needed = during & self._given.using(parts), juniors & self._without_choice.using(parts)
+        taken, needed = during & self._given.using(parts), lower & self._without_choice.using(parts)
         return any(self._playing(taken, times)), any(_overlaps(each, times) for each in self._index.members(needed))
 
-    def _first_conflict(self, unit: TimedUnit, rivals: int, planned: Sequence[int]) -> TimedUnit | None:
-        if not rivals or (unit.claim and unit.claim.yields):
+    def _first_conflict(self, unit: TimedUnit, contenders: int, planned: Sequence[int]) -> TimedUnit | None:
+        if not contenders or (unit.claim and unit.claim.yields):
             return None
         index, (first, last) = self._index, unit.core
-        near = rivals & ~index.yielding & ~index.core_ends.before(first) & ~index.core_starts.after(last)
-        return next((rival for rival in self._playing(near, planned) if _cores_overlap(unit, rival)), None)
+        near = contenders & ~index.yielding & ~index.core_ends.before(first) & ~index.core_starts.after(last)
+        return next((contender for contender in self._playing(near, planned) if _cores_overlap(unit, contender)), None)
 
     def _playing(self, units: int, times: Sequence[int]) -> Iterator[TimedUnit]:
         """Those of them that do play at these times. Some have come to start later than the index has it."""
@@ -143,20 +143,20 @@ def _get_ready(unit: TimedUnit, others: Iterable[TimedUnit], now: int) -> None:
         unit.set_times([free_at, free_at + preparation.preferred, *unit.times[2:]])
 
 
-def _wait_for(unit: TimedUnit, rivals: Iterable[TimedUnit]) -> None:
-    """Hurry a unit's way to its peak, so that it begins when the strokes of these rivals have ended."""
+def _wait_for(unit: TimedUnit, contenders: Iterable[TimedUnit]) -> None:
+    """Hurry a unit's way to its peak, so that it begins when the strokes of these contenders have ended."""
     assert unit.claim is not None
     peak = unit.places[unit.claim.peak]
     pivot = next(index for index in range(peak + 1) if index == peak or not unit.is_free(index))
     if not pivot:
         return
-    free_at = max((rival.core[1] for rival in rivals if rival.core[1] < unit.times[pivot]), default=0)
+    free_at = max((contender.core[1] for contender in contenders if contender.core[1] < unit.times[pivot]), default=0)
     phases, room = unit.phases[:pivot], unit.times[pivot] - free_at
     if free_at > unit.times[0] and room >= sum(phase.shortest for phase in phases if phase.role is Role.STROKE):
         unit.set_times([*accumulate(share(phases, room), initial=free_at), *unit.times[pivot + 1 :]])
 
 
-def _find_rivals(
+def _find_contenders(
     earlier: Sequence[TimedUnit], granted: Sequence[TimedUnit], stopped_at: Mapping[TimedUnit, int]
 ) -> None:
     """Tell each granted unit which takes its part over for good, or loses it so."""
@@ -169,7 +169,7 @@ def _find_rivals(
         for successor in islice(index.members(outlasting & index.during(unit) & parts.using(unit.parts)), _SUCCESSORS):
             own, other = (successor, unit) if successor in new else (unit, successor)
             if own in new and stopped_at.get(other, UNKNOWN) > own.times[0]:
-                own.add_rival(other)
+                own.add_contender(other)
 
 
 def _overlaps(unit: TimedUnit, times: Sequence[int]) -> bool:

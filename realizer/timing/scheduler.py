@@ -24,7 +24,7 @@ _Delays = Mapping[tuple[TimedUnit | None, str], int]
 
 @dataclass(frozen=True)
 class Scheduler:
-    """It keeps the author's times even where no body could. What refers to a point that then comes late follows it."""
+    """Gives units their times. It keeps an author's even where no body could; what refers to a late point follows."""
 
     strokes_first: bool
     """Whether all strokes get their durations before any other phase; or else, as in SmartBody, each unit in turn."""
@@ -50,13 +50,13 @@ class Scheduler:
     def reschedule(
         self, units: Sequence[TimedUnit], constraints: Sequence[Constraint], start: int, now: int, pauses: Pauses
     ) -> list[Contradiction]:
-        """Solve again, with the past pinned. Constraints may now bend; returns those that deserve a warning."""
+        """Solve again, with the past pinned. Constraints are now kept as nearly as can be; returns what to warn of."""
         expected = _delays(units)
-        bent = self._solve(_problem(units, constraints, start, now, pauses, expected), start)
+        violated = self._solve(_problem(units, constraints, start, now, pauses, expected), start)
         if (delays := _delays(units)) != expected:
-            bent = self._solve(_problem(units, constraints, start, now, pauses, delays), start)
+            violated = self._solve(_problem(units, constraints, start, now, pauses, delays), start)
         _leave_open(units)
-        return [contradiction for contradiction, _ in bent if _is_impossible(contradiction)]
+        return [contradiction for contradiction, _ in violated if _is_impossible(contradiction)]
 
     def _solve(self, problem: SchedulingProblem, start: int) -> list[tuple[Contradiction, Priority]]:
         times, is_final = place_directly(problem)

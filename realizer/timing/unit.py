@@ -74,7 +74,7 @@ class TimedUnit:
         self.pegs: Mapping[str, TimePeg] = {point: TimePeg() for point in self.points}
         """The times that are reported, and that other blocks refer to: `times`, as the body really keeps them."""
         self.anchored: Set[str] = frozenset()
-        """The points that constraints mention, which no rival may move."""
+        """The points that constraints mention, which no contender may move."""
         self.asked: Mapping[str, int] = {}
         """The time that a constraint asks of a point, where it gets another."""
         self.not_before = 0
@@ -87,7 +87,7 @@ class TimedUnit:
         """While it is paused: the index of the first point that waits."""
         self.parts: frozenset[str] = frozenset()
         """Which of its claim's choices it got."""
-        self.rivals: Sequence[TimedUnit] = ()
+        self.contenders: Sequence[TimedUnit] = ()
         """The units that take one of its parts over while it plays, and those from which it takes one over."""
         self.loses_to: TimedUnit | None = None
         """One that it has come to conflict with since planning. If that lasts until its start, it is dropped."""
@@ -99,7 +99,7 @@ class TimedUnit:
 
     # What a modality may override.
 
-    def fault(self) -> str | None:
+    def timing_error(self) -> str | None:
         """Why the times that it was given cannot be performed, if they cannot."""
         times = [time for time in self.times if time < HORIZON]
         if times != sorted(times):
@@ -108,7 +108,7 @@ class TimedUnit:
             return f"it would last more than {limits().seconds:g} s"
         return None
 
-    def flaw(self) -> str | None:
+    def timing_warning(self) -> str | None:
         """What the author should know of times that are kept, though little will be seen."""
         if self.times[0] == self.times[-1] and "relax" in self.places and is_known(self.times[-1]):
             return f"the constraints leave '{self.name}' no time at all, so nothing of it will be seen"
@@ -247,7 +247,7 @@ class TimedUnit:
 
     def publish(self) -> bool:
         """Put its times on the pegs that it has yet to pass. Returns whether one moved."""
-        times = self._cut_short() if self.rivals else self.performed_times()
+        times = self._cut_short() if self.contenders else self.performed_times()
         moved = False
         if times != self._published:
             self._published = times
@@ -256,12 +256,12 @@ class TimedUnit:
         return moved
 
     def _cut_short(self) -> Sequence[int]:
-        """The performed times, with its hold and retraction cut where a rival takes the body over for good."""
+        """The performed times, with its hold and retraction cut where a contender takes the body over for good."""
         times = list(self.performed_times())
         if not self.claim or self.claim.finishes or (self.has_no_end and "relax" in self.pegs):
             return times
         first, last = self.core
-        successors = [r for r in self.rivals if r.alive and r.core[0] > first and r.times[-1] >= self.times[-1]]
+        successors = [r for r in self.contenders if r.alive and r.core[0] > first and r.times[-1] >= self.times[-1]]
         if successors:
             takeover = max(last, times[self.places[self.claim.last]], min(each.times[0] for each in successors))
             for index in range(1, len(times)):
@@ -275,11 +275,11 @@ class TimedUnit:
         """Use this choice of its claim. If it is `uncontested`, all earlier conflicts are over."""
         self.parts = parts
         if uncontested:
-            self.rivals, self.loses_to = (), None
+            self.contenders, self.loses_to = (), None
 
-    def add_rival(self, rival: "TimedUnit") -> None:
-        if rival not in self.rivals:
-            self.rivals = [*self.rivals, rival]
+    def add_contender(self, contender: "TimedUnit") -> None:
+        if contender not in self.contenders:
+            self.contenders = [*self.contenders, contender]
 
     def lose_to(self, winner: "TimedUnit") -> None:
         self.loses_to = winner
@@ -291,6 +291,10 @@ class TimedUnit:
 
     def pass_word(self) -> None:
         self.words_begun += 1
+
+    def fix_parameters(self) -> None:
+        """Let no behavior change them."""
+        self.parameters = {}
 
     def set_ramp(self, name: str, ramp: Ramp) -> None:
         """Let a parameter follow this ramp, in place of any earlier one."""
@@ -337,4 +341,4 @@ class TimedUnit:
 
     def retire(self) -> None:
         """It has left its block, or the block has ended."""
-        self.alive, self.rivals, self.stops, self.loses_to = False, (), (), None
+        self.alive, self.contenders, self.stops, self.loses_to = False, (), (), None

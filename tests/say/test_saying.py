@@ -390,3 +390,73 @@ def test_feedback_comes_in_the_same_ticks_whether_or_not_the_speech_was_cached()
         return [[message.to_dict() for message in tick.feedback] for tick in stage.play().ticks]
 
     assert ticks() == ticks()
+
+
+@pytest.mark.parametrize("ending", [lambda stage: stage.say("lo.", id="u"), lambda stage: stage.interrupt("u")])
+def test_bml_may_refer_to_the_start_of_speech_before_there_is_a_clause(ending):
+    stage = Stage(fps=5)
+    stage.say("Hel", id="u", final=False)
+    ending(stage.play(block('<head id="n" lexeme="NOD" start="u:speech:start"/>'), seconds=1))
+    stage.play().assert_clean()
+    assert stage.at("bml1:n:start") == ms(1)
+
+
+def test_a_clause_that_waits_for_its_voice_holds_up_no_block_without_speech():
+    stage, voice, made = Stage(fps=5), Parrot(), threading.Event()
+    stage.add_voice("own", voice)
+    stage.add_character("default", voice="own")
+    voice.speak = lambda text: made.wait(30) and Parrot().speak(text)
+    world = world_of(stage.realizer)
+    world.say("Hello there.", "u", True, None, True, None, ())
+    is_planned = world.submit(block('<head id="n" lexeme="NOD"/>')).receipt.done()
+    made.set()
+    assert is_planned
+
+
+@pytest.mark.parametrize(
+    ("other", "spoken"),
+    [
+        (block('<bmla:interrupt id="i" target="u" include="speech"/>'), []),
+        (block(speech("Stop.", "speech"), attributes='composition="MERGEANDREPLACE"'), ["Stop."]),
+        (block(speech("Stop.", "speech"), attributes='composition="REMOVEANDREPLACE"'), ["Stop."]),
+    ],
+)
+def test_stopping_the_speech_of_an_utterance_cuts_all_of_it(other, spoken):
+    stage = Stage(fps=10)
+    stage.say(STORY, id="u")
+    stage.play(seconds=0.3).play(other).assert_clean()
+    assert [word for word, *_ in words(stage)] == ["Well,", *spoken]
+    assert [(m["heard"], m["unheard"]) for m in stage.messages("speechCut")] == [(STORY[:5], STORY[5:])]
+    assert (stage.at("u:speech:end"), stage.progress("u:end")["status"]) == (ms(0.3), "INTERRUPTED")
+
+
+def test_the_volume_of_an_utterance_is_not_changed_for_one_clause_alone():
+    stage = Stage(fps=5)
+    stage.say(STORY, id="u")
+    with pytest.raises(BmlError, match="unknown parameter 'volume'"):
+        stage.perform(block('<bmlt:setparameter id="p" target="u:speech" parameter="volume" endvalue="0"/>'))
+
+
+def test_behaviors_that_have_ended_leave_room_for_later_clauses():
+    stage = Stage(Config(limits={"behaviors_in_world": 4}), fps=2)
+    stage.say("[nod, smile, wave] One. ", id="u", final=False)
+    stage.play().say("[nod] Two.", id="u")
+    stage.play().assert_clean()
+    assert [word for word, *_ in words(stage)] == ["One.", "Two."]
+
+
+def test_the_queue_closes_up_when_an_utterance_in_it_is_interrupted():
+    stage = Stage(fps=5)
+    for name, text in {"a": "One, two.", "b": "Never.", "c": "Three."}.items():
+        stage.say(text, id=name)
+    stage.play(seconds=0.2).interrupt("b")
+    stage.play().assert_clean()
+    assert [word for word, *_ in words(stage)] == ["One,", "two.", "Three."]
+
+
+def test_a_clause_waits_for_speech_that_has_begun_in_a_gap_of_its_stream():
+    stage = Stage(fps=5)
+    stage.say("One, ", id="u", final=False)
+    stage.play().play(block(speech("Just a moment.")), seconds=0.2).say("two.", id="u")
+    stage.play().assert_clean()
+    assert [word for word, *_ in words(stage)] == ["One,", "Just", "a", "moment.", "two."]
