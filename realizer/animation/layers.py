@@ -111,7 +111,7 @@ class Aim(NamedTuple):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ClipLayer(Layer):
-    """A baked motion unit. By itself, it shows the clip's last pose."""
+    """A baked motion unit. By itself, it goes to the clip's last pose, holds that and returns."""
 
     clip: Clip
     part: str = "trunk"
@@ -128,6 +128,9 @@ class ClipLayer(Layer):
     """From when to when nothing may be laid over it."""
     detour: Detour | None = None
     """What takes the hand round the body, from a posture and back to it."""
+
+    def started(self) -> Self:
+        return super().started() if self.abrupt else replace(self, weight=held_weight(self.times))
 
     def resumed(self, previous: Self, now: float) -> Self:
         warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now and self.keys else self.warp

@@ -3,8 +3,6 @@
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-import numpy as np
-
 from realizer.animation.layers import ClipLayer, ControlLayer, Layer, Level, TransitionLayer
 from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.base.errors import RealizerError, unknown
@@ -15,7 +13,7 @@ from realizer.body.joints import ARM, INDEX, named_joints
 from realizer.body.skeleton import Rest
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.unit_spec import attributes_of
-from realizer.motion.clip import Clip
+from realizer.motion.clip import still_clip
 from realizer.physics.column import column_of
 from realizer.physics.column_simulation import pelvis_heights
 from realizer.physics.controllers import COMPOUND, Controller, SimpleController, check_value, read_compound
@@ -95,7 +93,7 @@ def control_layers(controller: Controller, rest: Rest) -> list[Layer]:
     layers: list[Layer] = []
     for side, joints in ARM.items():
         if (part := f"{side}_arm") in controller.parts:
-            clip = Clip(rest.skeleton, joints, np.array([rest.rotations[[INDEX[joint] for joint in joints]]] * 2))
+            clip = still_clip(rest.skeleton, {joint: rest.rotations[INDEX[joint]] for joint in joints})
             layers.append(ClipLayer(level=Level.ARM, abrupt=True, clip=clip, part=part))
     return [*layers, ControlLayer(level=Level.ARM, abrupt=True, controller=controller)]
 

@@ -24,7 +24,7 @@ from realizer.engine.character import Character
 from realizer.engine.composition import Composition, check_order, compose
 from realizer.engine.planning import IMPOSSIBLE, SchedulingContext, conflict, may_start_early, plan_block
 from realizer.engine.references import Referents
-from realizer.engine.request import Request
+from realizer.engine.request import PlanningRequest
 from realizer.engine.results import Receipt
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.lexicon.assets import Assets
@@ -66,7 +66,7 @@ class BlockManager:
         self, scheduler: Scheduler, outbox: Outbox, anticipators: Anticipators, targets: Targets, assets: Assets
     ) -> None:
         self.board, self.outbox = PegBoard[ScheduledBlock](), outbox
-        self.waiting: dict[Request, None] = {}
+        self.waiting: dict[PlanningRequest, None] = {}
         """What has arrived and is not yet planned, in order."""
         self.running: dict[str, ScheduledBlock] = {}
         self.ended: dict[str, EndedBlock] = {}
@@ -129,13 +129,13 @@ class BlockManager:
             message = f"a world may have at most {limits().behaviors_in_world} behaviors in blocks that have not ended"
             problems.refuse(Problem(IMPOSSIBLE, message, block.line), Refusal.TOO_MANY)
 
-    def submit(self, request: Request) -> None:
+    def submit(self, request: PlanningRequest) -> None:
         """Take a request in. It is planned by the first `admit` after its speech is ready."""
         self.waiting[request] = None
 
     def admit(self, now: int) -> None:
         """Plan the requests whose speech is ready. They keep the order of their arrival wherever that matters."""
-        held: list[Request] = []
+        held: list[PlanningRequest] = []
         for request in list(self.waiting):
             if request not in self.waiting:
                 continue
@@ -154,7 +154,7 @@ class BlockManager:
             if request.block.composition == "REPLACE":
                 self.interrupt([earlier.target for earlier in held if earlier.character is request.character], now)
 
-    def withdraw(self, request: Request) -> None:
+    def withdraw(self, request: PlanningRequest) -> None:
         """Forget a request that waits."""
         del self.waiting[request]
         request.cancel()
@@ -183,7 +183,7 @@ class BlockManager:
             self.settle(now)
 
     def _prepare(
-        self, request: Request, problems: Problems, now: int
+        self, request: PlanningRequest, problems: Problems, now: int
     ) -> tuple[Composition, PlanningContext, SchedulingContext]:
         block, character, target = request.block, request.character, request.target
         composition = compose(block, character, self.running, problems)
@@ -210,7 +210,7 @@ class BlockManager:
         )
         return composition, context, scheduling
 
-    def _is_ready(self, request: Request, earlier: list[Request], now: int) -> bool:
+    def _is_ready(self, request: PlanningRequest, earlier: list[PlanningRequest], now: int) -> bool:
         if request.is_made:
             return all(map(request.may_overtake, earlier))
         if not (self.starts_early and request.may_try_early and all(map(request.may_overtake, earlier))):
@@ -222,7 +222,7 @@ class BlockManager:
         except BmlError:
             return False
 
-    def _add(self, request: Request, now: int) -> Receipt:
+    def _add(self, request: PlanningRequest, now: int) -> Receipt:
         """Plan a request and put it in. If it is refused, all goes on as it was."""
         block, problems = request.target, request.problems
         composition, context, scheduling = self._prepare(request, problems, now)

@@ -18,7 +18,7 @@ from realizer.timing.anticipators import Anticipator
 if TYPE_CHECKING:  # A client has no world, and starts three times as fast without the engine.
     from realizer.engine.world import World
 
-Seconds = Annotated[float, Field(strict=True)]
+Number = Annotated[float, Field(strict=True)]
 """Strict, or JSON's `true` would be read as 1."""
 Vector = Annotated[Sequence[float] | Array, in_json(Annotated[list[float], Field(min_length=3, max_length=3)])]
 Quaternion = Annotated[Sequence[float] | Array, in_json(list[float])]
@@ -54,7 +54,7 @@ class Commands:
         id: str | None = None,
         final: bool = True,
         audio: str | bytes | None = None,
-        words: InstanceOf[Sequence[tuple[str, Seconds, Seconds]]] | None = None,
+        words: InstanceOf[Sequence[tuple[str, Number, Number]]] | None = None,
         auto: bool = True,
         character: str | None = None,
     ) -> Receipt:
@@ -88,7 +88,7 @@ class Commands:
         self._world.push(impulse, character)
 
     @command("PUT /anticipators/{id}", idempotent=True)
-    def anticipate(self, id: str, points: InstanceOf[Mapping[str, Seconds | None]]) -> None:
+    def anticipate(self, id: str, points: InstanceOf[Mapping[str, Number | None]]) -> None:
         """Create or move these points of an anticipator, on the world's clock. None: expected, but when is unknown."""
         self._world.anticipate(id, points)
 
@@ -109,7 +109,7 @@ class Commands:
         self._world.remove_anticipator(id)
 
     @command("POST /anticipators/{id}/observations")
-    def observe(self, id: str, event: InstanceOf[Mapping[str, Any]], time: Seconds | None = None) -> None:
+    def observe(self, id: str, event: InstanceOf[Mapping[str, Any]], time: Number | None = None) -> None:
         """Tell an anticipator of something that happened at `time`, or now.
 
         The event `{}` is a tap, `{"bpm": 120}` a tempo, and `{"voice": true}` a voice that has begun.
@@ -163,7 +163,7 @@ class Commands:
         anticipator: str | None = None,
         speed: float | None = None,
         turn: float | None = None,
-        hold: Seconds = HOLD,
+        hold: Number = HOLD,
         character: str | None = None,
     ) -> None:
         """Give live input. Each part eases in over the plan, and out again when `hold` seconds bring no more of it.

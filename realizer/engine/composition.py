@@ -7,7 +7,7 @@ from realizer.base.errors import unknown
 from realizer.bml.model import Block
 from realizer.bml.problems import Problem, Problems
 from realizer.engine.character import Character
-from realizer.engine.planning import IMPOSSIBLE, BlockPlan
+from realizer.engine.planning import IMPOSSIBLE, ScheduledUnits
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.timing.pegs import TimePeg
 from realizer.timing.unit import TimedUnit
@@ -67,7 +67,7 @@ def compose(block: Block, character: Character, running: dict[str, ScheduledBloc
     return composition
 
 
-def check_order(composition: Composition, plan: BlockPlan, block: Block, problems: Problems) -> None:
+def check_order(composition: Composition, plan: ScheduledUnits, block: Block, problems: Problems) -> None:
     """Refuse a block that would wait for something which waits for it."""
     later = {peg for other in composition.later for peg in _pegs(other)}
     if later and not later.isdisjoint(chain(composition.after, *(each.outside for each in plan.constraints))):

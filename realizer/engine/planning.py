@@ -40,7 +40,7 @@ class SchedulingContext(NamedTuple):
     referents: Referents
 
 
-class BlockPlan(NamedTuple):
+class ScheduledUnits(NamedTuple):
     """Units with their times, in the document's order, and the constraints that were kept."""
 
     units: list[TimedUnit]
@@ -49,7 +49,7 @@ class BlockPlan(NamedTuple):
     voice_failed: bool
 
 
-def plan_block(context: PlanningContext, problems: Problems, scheduling: SchedulingContext) -> BlockPlan:
+def plan_block(context: PlanningContext, problems: Problems, scheduling: SchedulingContext) -> ScheduledUnits:
     """Plan the context's block. That changes nothing in the world; it raises `BmlError` if the block is refused."""
     block, voice_failed = context.block, False
     for behavior in sorted(block.behaviors, key=lambda behavior: behavior.kind in PARAMETER_CHANGES):
@@ -70,7 +70,7 @@ def plan_block(context: PlanningContext, problems: Problems, scheduling: Schedul
     for unit in units:
         if warning := unit.timing_warning():
             problems.add(Problem(IMPOSSIBLE, warning, unit.behavior.line, unit.name))
-    return BlockPlan(units, constraints, scheduling.start, voice_failed)
+    return ScheduledUnits(units, constraints, scheduling.start, voice_failed)
 
 
 def may_start_early(context: PlanningContext, problems: Problems, scheduling: SchedulingContext) -> bool:

@@ -29,7 +29,7 @@ def audio_names(block: Block) -> list[str]:
     return list(dict.fromkeys(audio.name for form in forms if (audio := _audio_of(form))))
 
 
-class Request:
+class PlanningRequest:
     """A parsed `block` for its `target`: the whole of a block of BML, or the next clause of an utterance.
 
     Making one starts the work on each speech. A further form, such as a recording's text, is made if one fails.
@@ -89,7 +89,7 @@ class Request:
             if job not in keeping:
                 job.cancel()
 
-    def may_overtake(self, earlier: "Request") -> bool:
+    def may_overtake(self, earlier: "PlanningRequest") -> bool:
         """Whether it can be planned before `earlier` with the result that it would have had after it."""
         if self._mentions(earlier.block):
             return False

@@ -24,7 +24,7 @@ from realizer.bml.feedback import (
 from realizer.bml.model import Block, SyncConstraint
 from realizer.bml.problems import Problem, Problems
 from realizer.engine.character import Character
-from realizer.engine.planning import IMPOSSIBLE, BlockPlan, explain
+from realizer.engine.planning import IMPOSSIBLE, ScheduledUnits, explain
 from realizer.speech.timed_speech import as_written
 from realizer.timing.constraint import Constraint, connected
 from realizer.timing.pegs import SECOND, UNKNOWN, PegBoard, TimePeg, is_known, micros, seconds
@@ -116,7 +116,7 @@ class ScheduledBlock:
         self._board.follow(self, after)
         self.start.move(self._start_time(now))
 
-    def grow(self, plan: BlockPlan) -> None:
+    def grow(self, plan: ScheduledUnits) -> None:
         """Take in units that have their times."""
         self.units += plan.units
         self.constraints += plan.constraints

@@ -13,8 +13,8 @@ from realizer.bml.problems import REFUSED, BmlError, Problem, Problems, Refusal,
 from realizer.bml.reference import Reference
 from realizer.engine.block_manager import BlockManager
 from realizer.engine.character import Character
-from realizer.engine.planning import BlockPlan
-from realizer.engine.request import Request
+from realizer.engine.planning import ScheduledUnits
+from realizer.engine.request import PlanningRequest
 from realizer.engine.results import Receipt
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.lexicon.assets import Assets
@@ -50,7 +50,7 @@ class Utterance(ScheduledBlock):
         self.stream, self._blocks, self._voices = stream, blocks, voices
         self._lasts_until = UNKNOWN  # Until its last clause has been planned.
         self._clause: Clause | None = None
-        self._request: Request | None = None
+        self._request: PlanningRequest | None = None
         """The next clause, and its request once that has been made."""
         self._planned: deque[list[TimedUnit]] = deque()
         self._clauses: dict[TimedUnit, Clause] = {}
@@ -118,7 +118,7 @@ class Utterance(ScheduledBlock):
             self.warn(*problems.found)
             self._pass_clause(refused=True)
             return
-        self._request = Request(
+        self._request = PlanningRequest(
             self, block, problems, self._voices, {clause.sound.name: clause.sound} if clause.sound else {}
         )
         self._request.named_pegs = {PREVIOUS_SPEECH: last.pegs["end"]} if last else {}
@@ -136,7 +136,7 @@ class Utterance(ScheduledBlock):
         self._blocks.settle(now)
         self._end_speech_if_said()
 
-    def grow(self, plan: BlockPlan) -> None:
+    def grow(self, plan: ScheduledUnits) -> None:
         """The clause was planned from a start of its own, and after a peg at the end of the speech before it."""
         since_start = plan.start - self.start.time - sum(length for _, length in self._pauses)
         previous = self._last_speech if self._last_speech and self._last_speech.alive else None
@@ -347,5 +347,5 @@ class Utterances:
             self._blocks.outbox.warn(problems, character.id)
             raise
         self.open.append(utterance := Utterance(block, character, stream, self._blocks, self._voices))
-        self._blocks.submit(Request(utterance, block, problems, self._voices, {}))
+        self._blocks.submit(PlanningRequest(utterance, block, problems, self._voices, {}))
         return utterance

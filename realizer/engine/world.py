@@ -20,7 +20,7 @@ from realizer.body.quaternion import Array
 from realizer.engine.block_manager import BlockManager
 from realizer.engine.character import Character
 from realizer.engine.config import Config, Role, user_folders
-from realizer.engine.request import Request
+from realizer.engine.request import PlanningRequest
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.engine.utterance import Utterance, Utterances
 from realizer.formats.avatar import Avatar, default_avatar, load_avatar
@@ -117,7 +117,7 @@ class World:
 
     # Blocks.
 
-    def submit(self, bml: str | bytes, performer: str | None = None) -> Request:
+    def submit(self, bml: str | bytes, performer: str | None = None) -> PlanningRequest:
         """Take a block in, and plan it if its speech is ready. `performer` is for one that names no character."""
         try:
             block, problems = parse_block(bml, self.blocks.unused_id())
@@ -133,7 +133,7 @@ class World:
         holder = self.blocks.find(block.id)  # If that is planned, it ends only when this block is accepted.
         self._end([*named, holder] if holder and holder.status is Status.IN_PREP else named)
         target = ScheduledBlock(block, character, self.blocks.board, self.outbox)
-        request = Request(target, block, problems, self.voices, self.assets.sounds)
+        request = PlanningRequest(target, block, problems, self.voices, self.assets.sounds)
         self.blocks.submit(request)
         self.admit()
         return request
@@ -156,7 +156,7 @@ class World:
 
     def admit(self) -> None:
         """Plan the blocks whose speech is ready, and the clauses that then follow."""
-        tried: list[Request] = []
+        tried: list[PlanningRequest] = []
         while (waiting := list(self.blocks.waiting)) != tried:
             self.blocks.admit(self.now)
             tried = [request for request in waiting if request in self.blocks.waiting]

@@ -228,3 +228,8 @@ def cached_on_clip(function: Callable[Concatenate[Clip, _Rest], _Value]) -> Call
         return result
 
     return wrapper
+
+
+def still_clip(skeleton: Skeleton, rotations: Mapping[str, Array]) -> Clip:
+    """A clip that holds one pose: local rotations (x, y, z, w), by joint."""
+    return Clip(skeleton, tuple(rotations), np.array([list(rotations.values())] * 2))

@@ -16,7 +16,7 @@ from starlette.requests import HTTPConnection
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
 from realizer.engine.command import Command, json_key
-from realizer.engine.commands import COMMANDS, Commands, Seconds
+from realizer.engine.commands import COMMANDS, Commands, Number
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
 from realizer.listening.anticipators import KINDS
@@ -108,8 +108,8 @@ class _Anticipate(CommandModel):
 class _AddAnticipator(CommandModel):
     anticipator: str = Field(validation_alias=AliasChoices("kind", "anticipator"))
     bpm: float | None = None
-    start: Seconds | None = None
-    patience: Seconds | None = None
+    start: Number | None = None
+    patience: Number | None = None
 
     def call(self, arguments: Arguments, world: World) -> Any:
         if self.anticipator not in KINDS:  # A request must not name other code.

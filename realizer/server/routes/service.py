@@ -12,7 +12,7 @@ from pydantic import Field
 from starlette.middleware import Middleware
 
 from realizer.base.limits import limits
-from realizer.engine.commands import Seconds
+from realizer.engine.commands import Number
 from realizer.server import metrics
 from realizer.server.access import HEALTH, READINESS
 from realizer.server.command_models import Body
@@ -88,7 +88,7 @@ async def end_world(world: str, directory: _TheDirectory) -> None:
 class TokenRequest(Body):
     """How long the token lasts, and what its holder can do."""
 
-    seconds: Annotated[Seconds, Field(gt=0, le=366 * 86_400)] = 3600
+    seconds: Annotated[Number, Field(gt=0, le=366 * 86_400)] = 3600
     can: Permission = "watch"
 
 
