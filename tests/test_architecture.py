@@ -57,5 +57,5 @@ def test_a_pose_that_a_new_modality_holds_comes_and_goes_with_no_jump(monkeypatc
     stage.interrupt()
     tilts = 2 * np.arcsin([frame.rotations[INDEX["skullbase"], 2] for frame in stage.play(seconds=1).frames])
     assert 0.17 < tilts.max() < 0.36
-    assert np.abs(np.diff(tilts)).max() < 0.04
+    assert np.abs(np.diff(tilts)).max() < 0.35 / 6  # It takes at least a tenth of a second.
     assert tilts[-1] == pytest.approx(0, abs=1e-6)
