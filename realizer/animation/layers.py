@@ -1,7 +1,8 @@
 """Layers: what a behavior does to one part of the character. Times are the world's [s].
 
 A planner says what a layer plays, its unit gives it times, and the motor planner a weight when it starts. A layer is
-replaced and never changed, so a plan can be evaluated at any time.
+replaced and never changed, so a plan can be evaluated at any time. The classes are not frozen only because that would
+make a move of a peg slower.
 """
 
 import cmath
@@ -69,7 +70,7 @@ def held_weight(times: Times, least: float = 0.0, delay: float = 0.0) -> WeightC
     return WeightCurve(rise, max(reached, rise + least), fall + delay, max(fallen, fall + delay + least))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class Layer:
     """What all layers have. Unless a kind says otherwise, one has full weight from `start` to `end`."""
 
@@ -109,7 +110,7 @@ class Aim(NamedTuple):
     """0 is left, 1 right."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class ClipLayer(Layer):
     """A baked motion unit. By itself, it goes to the clip's last pose, holds that and returns."""
 
@@ -138,7 +139,7 @@ class ClipLayer(Layer):
         return replace(self, weight=weight, warp=warp, clip=previous.clip, detour=previous.detour)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class GestureLayer(ClipLayer):
     """A stroke. Preparation and retraction are its weight rising and falling, as the motor planner decides."""
 
@@ -148,7 +149,7 @@ class GestureLayer(ClipLayer):
     """The clip as it was before it was fitted to a posture."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class PlaybackLayer(ClipLayer):
     """A clip from its start to its end, with no preparation."""
 
@@ -159,7 +160,7 @@ class PlaybackLayer(ClipLayer):
         return replace(self, weight=WeightCurve(start, start, end, end, brevity**2), warp=warp, stroke=(start, end))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class LoopLayer(ClipLayer):
     """A clip that ends as it begins, with a `period`. It fades in and out."""
 
@@ -169,7 +170,7 @@ class LoopLayer(ClipLayer):
         return replace(self, weight=weight, warp=TimeWarp([(start, 0.0), (start + self.period, 1.0)], eased=False))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class GazeLayer(Layer):
     """A look. The eyes jump to the target first; neck and spine follow by `weight`."""
 
@@ -209,7 +210,7 @@ class GazeLayer(Layer):
         return replace(self, weight=weight, eyes=eyes, bearing=previous.bearing)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class FaceLayer(Layer):
     """An expression, times the parameter `intensity`. At ground level it replaces the one before; above, it adds."""
 
@@ -233,7 +234,7 @@ class FaceLayer(Layer):
         return self.shapes
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class FaceFramesLayer(FaceLayer):
     """An expression that is given frame by frame: `shapes` has a row for each of the canonical times `phases`."""
 
@@ -260,7 +261,7 @@ class FaceFramesLayer(FaceLayer):
         return replace(self, weight=self.weight.resumed(previous.weight, now), warp=warp)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class LipLayer(Layer):
     """The lips of a speech, from `first` to `last` seconds into its sound. One that was paused has several."""
 
@@ -289,7 +290,7 @@ class LipLayer(Layer):
         return visemes
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class ControlLayer(Layer):
     """A physical controller."""
 
@@ -302,7 +303,7 @@ class ControlLayer(Layer):
         return self.controller.changed({name: ramp(time) for name, ramp in self.unit.ramps.items()})
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class TransitionLayer(Layer):
     """It moves `joints`; or, with none, the arms that were hanging and all that begins to move at its end."""
 

@@ -21,7 +21,7 @@ _CLIPS_THAT_SHOW = 16
 """In a flood of postures, the older ones are hidden."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(kw_only=True, eq=False)
 class PostureLayer(ClipLayer):
     """A posture that is blended in; or, if `change` is a `Change`, one that the body steps or lies down into."""
 

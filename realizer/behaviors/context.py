@@ -96,8 +96,8 @@ class PlanningContext:
 def expected_posture(context: PlanningContext) -> BodyState:
     """What the posture shifts that are planned so far lead to."""
     if not context.postures:
-        layers, ground = chain(context.motor.playing, context.motor.waiting), Level.GROUND
-        shifts = [layer.posture for layer in layers if layer.level is ground and isinstance(layer, PostureLayer)]
+        layers = chain(context.motor.playing, context.motor.waiting)
+        shifts = [layer.posture for layer in layers if type(layer) is PostureLayer and layer.level is Level.GROUND]
         last_stance = max((index for index, shift in enumerate(shifts) if shift.stance), default=0)
         state = at_rest(context.rest)
         for shift in (*shifts[last_stance : last_stance + 1], *shifts[last_stance + 1 :][-_LATEST_POSES:]):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
 from itertools import accumulate, islice
 from operator import ge, sub
 from typing import NamedTuple
@@ -66,7 +67,8 @@ class TimedUnit:
 
     def __post_init__(self) -> None:
         self.name, self.block_id = self.behavior.id, ""
-        self.places = {point: index for index, point in enumerate(self.points)}
+        self.places = _places(self.points)
+        """Each point's index."""
         self._performed: tuple[Sequence[int], Sequence[int]] | None = None
         self.set_phases(self.phases)
         self.times: Sequence[int] = []
@@ -342,3 +344,8 @@ class TimedUnit:
     def retire(self) -> None:
         """It has left its block, or the block has ended."""
         self.alive, self.contenders, self.stops, self.loses_to = False, (), (), None
+
+
+@lru_cache(maxsize=32)
+def _places(points: tuple[str, ...]) -> Mapping[str, int]:
+    return {point: index for index, point in enumerate(points)}
