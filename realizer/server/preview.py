@@ -37,7 +37,7 @@ class Slider:
 
 
 @dataclass
-class Rehearsal:
+class PreviewResult:
     """What came of a draft. Times are seconds from its start."""
 
     sliders: list[Slider] = field(default_factory=list)
@@ -48,7 +48,7 @@ class Rehearsal:
     interval: float = 0.0
 
 
-def stand_in(world: World) -> World:
+def preview_world(world: World) -> World:
     """An empty world whose character looks like that of `world`, and does nothing unasked."""
     other = World(Config(), _RATE, idle=False, physics=False, lexicon=world.lexicon)
     other.assets.avatars[_DRAFT] = world.first_character.avatar
@@ -57,7 +57,7 @@ def stand_in(world: World) -> World:
 
 
 def still(world: World, bml: bytes) -> Frame:
-    """The frame that says most about the one behavior of a block. `world` is a `stand_in`, and is used up."""
+    """The frame that says most about the one behavior of a block. `world` is a `preview_world`, and is used up."""
     behaviors = parse_block(bml)[0].behaviors
     if len(behaviors) != 1 or behaviors[0].kind not in _SHOWN:
         raise RealizerError(f"a still is of a block with one behavior: {', '.join(_SHOWN)}")
@@ -68,13 +68,13 @@ def still(world: World, bml: bytes) -> Frame:
     return step_worlds([world], max(1, round(time * _RATE)))[0].frames[DEFAULT]
 
 
-def rehearse(world: World, draft: bytes, values: Mapping[str, float], *, as_gesture: bool) -> Rehearsal:
-    """Play the text of a motion unit with these parameters. `world` is a `stand_in`, and is used up."""
+def preview_unit(world: World, draft: bytes, values: Mapping[str, float], *, as_gesture: bool) -> PreviewResult:
+    """Play the text of a motion unit with these parameters. `world` is a `preview_world`, and is used up."""
     world.assets.add(_DRAFT, draft)
     if _DRAFT not in world.assets.units:
         raise RealizerError("this is not a motion unit")
     unit, rest = world.assets.units[_DRAFT], world.character().motor.plan.rest
-    result = Rehearsal(warnings=unit_warnings(unit, rest.skeleton, rest.rotations))
+    result = PreviewResult(warnings=unit_warnings(unit, rest.skeleton, rest.rotations))
     defaults = dict.fromkeys(manner.RANGES if as_gesture else (), 1.0) | dict(unit.parameters)
     result.sliders = [_slider(name, default) for name, default in defaults.items()]
 

@@ -83,11 +83,11 @@ class Visit:
 
     def open(self, query="", through=None):
         self.page.goto(f"{through or self.service}/?world={self.world}{query}")
-        expect(self.page.locator("#stage.ready")).to_be_visible()
+        expect(self.page.locator("#viewport.ready")).to_be_visible()
         return self.page
 
     def painted(self):
-        """For a test that looks at the stage's pixels, or at how long they take."""
+        """For a test that looks at the viewport's pixels, or at how long they take."""
         self.page.add_init_script("window.paints = true;")
         return self
 

@@ -90,7 +90,7 @@ def test_the_manual_s_frame_shows_its_world_with_a_watch_token(guest, locked):
     guest.http.put("/targets/camera", json={"position": [9, 9, 9]}).raise_for_status()
     with site_with(manual_s_frame(locked, token)) as site:
         guest.page.goto(site)
-    expect(guest.page.frame_locator("iframe").locator("#stage.ready")).to_be_visible()
+    expect(guest.page.frame_locator("iframe").locator("#viewport.ready")).to_be_visible()
     guest.until(lambda: guest.target("camera")[2] < 3)
     now = guest.http.get("/clock").json()["time"]
     guest.until(lambda: guest.page.frames[1].evaluate("drawn.time") > now)

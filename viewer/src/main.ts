@@ -1,16 +1,16 @@
-/** Ties the service, the clock, the stage and the panels together. */
+/** Ties the service, the clock, the viewport and the panels together. */
 
 import { Authoring } from "./authoring/authoring.ts";
-import { Chooser } from "./company/chooser.ts";
-import { Taking } from "./company/taking.ts";
+import { Chooser } from "./characters/chooser.ts";
+import { ManualControl } from "./characters/control.ts";
 import { byId } from "./dom.ts";
 import { offerPushes } from "./interact/pushing.ts";
 import { notify, showConnection, showSound } from "./panels/notices.ts";
 import { Playback } from "./playback/playback.ts";
 import { Room } from "./room/room.ts";
-import { Stage } from "./scene/stage.ts";
 import { CAMERA } from "./scene/targets.ts";
 import { isPreset, type Viewpoint } from "./scene/viewpoint.ts";
+import { Viewport } from "./scene/viewport.ts";
 import { options, reasonOf } from "./service/http.ts";
 import { CommandSocket } from "./service/socket.ts";
 import { Workbench } from "./workbench.ts";
@@ -21,23 +21,23 @@ document.documentElement.classList.add(embedded ? "embedded" : "full");
 const commands = new CommandSocket();
 const playback = new Playback();
 const workbench = embedded ? undefined : new Workbench(commands, (stamp) => playback.timeAt(stamp));
-const stage = openStage();
-const authoring = workbench && new Authoring(commands, workbench.script, stage);
-const room = stage && workbench && new Room(stage, commands);
+const viewport = openStage();
+const authoring = workbench && new Authoring(commands, workbench.script, viewport);
+const room = viewport && workbench && new Room(viewport, commands);
 const chooser = workbench && new Chooser(commands);
-const taking = workbench && new Taking(commands);
+const taking = workbench && new ManualControl(commands);
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;
 const physics = { shown: false, parts: {} as Record<string, string[]> };
 
-function openStage(): Stage | undefined {
+function openStage(): Viewport | undefined {
   try {
-    const stage = new Stage(byId("view"), byId("handles"), embedded);
-    stage.targets.onMove = (id, target) => commands.tell({ op: "setTarget", id, ...target });
-    stage.viewpoint.controls.addEventListener("change", () => {
+    const viewport = new Viewport(byId("view"), byId("handles"), embedded);
+    viewport.targets.onMove = (id, target) => commands.tell({ op: "setTarget", id, ...target });
+    viewport.viewpoint.controls.addEventListener("change", () => {
       cameraMoved = true;
     });
-    return stage;
+    return viewport;
   } catch (error) {
     notify("The character cannot be drawn: this browser gives the page no WebGL 2", [reasonOf(error)]);
     byId("loading").hidden = true;
@@ -60,7 +60,7 @@ function offerPresets(viewpoint: Viewpoint): void {
 function choose(character: string): void {
   if (character !== commands.character) taking?.stop();
   commands.character = character;
-  stage?.choose(character);
+  viewport?.choose(character);
   if (workbench) workbench.character = character;
   if (room) room.character = character;
 }
@@ -71,22 +71,22 @@ function draw(): void {
   const pose = poses?.get(character);
   if (!poses || !pose) return;
   const draft = authoring?.pose();
-  stage?.show(draft ? new Map([[character, draft]]) : poses, physics.shown && !draft ? physics.parts : {});
+  viewport?.show(draft ? new Map([[character, draft]]) : poses, physics.shown && !draft ? physics.parts : {});
   workbench?.show(pose.time);
-  if (stage && cameraMoved) {
-    commands.tell({ op: "setTarget", id: CAMERA, position: stage.viewpoint.camera.position.toArray() });
+  if (viewport && cameraMoved) {
+    commands.tell({ op: "setTarget", id: CAMERA, position: viewport.viewpoint.camera.position.toArray() });
     cameraMoved = false;
   }
 }
 
 if (chooser) chooser.onChoose = choose;
-if (stage) offerPresets(stage.viewpoint);
-if (stage && !embedded) offerPushes(byId("view"), stage, commands);
+if (viewport) offerPresets(viewport.viewpoint);
+if (viewport && !embedded) offerPushes(byId("view"), viewport, commands);
 byId("physics").onclick = () => {
   physics.shown = !physics.shown;
   byId("physics").ariaPressed = String(physics.shown);
 };
-addEventListener("drawn", () => byId("stage").classList.add("ready"), { once: true });
+addEventListener("drawn", () => byId("viewport").classList.add("ready"), { once: true });
 
 commands.start({
   joined: () => workbench?.clear(),
@@ -107,16 +107,16 @@ playback.start({
   sound: showSound,
   header(header) {
     const [ids, wanted] = [header.characters.map(({ id }) => id), options.get("character") ?? ""];
-    if (chooser) chooser.cast(ids, wanted);
+    if (chooser) chooser.figures(ids, wanted);
     else choose(ids.includes(wanted) ? wanted : (ids[0] ?? ""));
-    workbench?.downloads.cast(ids);
-    stage?.cast.follow(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
+    workbench?.downloads.figures(ids);
+    viewport?.figures.follow(header).catch((error) => notify("The avatar could not be loaded", [reasonOf(error)]));
   },
   physical(parts) {
     physics.parts = parts;
   },
   targets(targets) {
-    stage?.targets.show(targets);
+    viewport?.targets.show(targets);
     if (workbench) workbench.script.completer.targets = Object.keys(targets);
   },
 });

@@ -4,7 +4,7 @@ import { byId } from "./dom.ts";
 import { Script } from "./editor/script.ts";
 import { SayBox } from "./interact/say.ts";
 import { type Clock, Strip } from "./interact/strip.ts";
-import { acceptAvatars } from "./panels/casting.ts";
+import { acceptAvatars } from "./panels/avatars.ts";
 import { Downloads } from "./panels/downloads.ts";
 import { Log } from "./panels/log.ts";
 import { notify } from "./panels/notices.ts";

@@ -18,7 +18,7 @@ from realizer.body.frame import Frame
 from realizer.body.joints import EYES
 from realizer.lexicon.gallery import gallery_entries
 from realizer.server.command_models import Body
-from realizer.server.preview import Slider, rehearse, stand_in, still
+from realizer.server.preview import Slider, preview_unit, preview_world, still
 from realizer.server.routes.requests import ThisWorld, read_body, read_json
 from realizer.server.wire import pose_bytes, to_json
 
@@ -99,7 +99,7 @@ async def source(unit: str, served: ThisWorld) -> Response:
 async def exhibit_still(group: str, request: Request, served: ThisWorld) -> Any:
     """The `Still` of an exhibit, whose block is the body."""
     bml = await read_body(request, limits().block_bytes)
-    frame = await asyncio.to_thread(still, stand_in(served.world), bml)
+    frame = await asyncio.to_thread(still, preview_world(served.world), bml)
     joints, room = _FRAMED[_FRAMING_OF.get(group, "whole")]
     points = np.array([frame.position(joint) for joint in joints])
     centre, width = (points.min(axis=0) + points.max(axis=0)) / 2, np.ptp(points, axis=0)[:2].max() + 2 * room
@@ -110,9 +110,9 @@ async def exhibit_still(group: str, request: Request, served: ThisWorld) -> Any:
 async def preview(request: Request, served: ThisWorld) -> Any:
     """The `Preview` of a `Draft`."""
     draft = await read_json(request, Draft)
-    world, text = stand_in(served.world), draft.unit.encode(errors="replace")
+    world, text = preview_world(served.world), draft.unit.encode(errors="replace")
     try:
-        done = await asyncio.to_thread(rehearse, world, text, draft.parameters, as_gesture=draft.as_gesture)
+        done = await asyncio.to_thread(preview_unit, world, text, draft.parameters, as_gesture=draft.as_gesture)
     except RealizerError as error:
         own = error.file is None or not Path(error.file).suffix  # Or it lies in a file that the draft includes.
         return to_json(Preview([DraftRemark(error.message, error.line if own else None, True)], [], {}, [], 0))

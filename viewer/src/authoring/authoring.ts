@@ -3,7 +3,7 @@
 import type { Script } from "../editor/script.ts";
 import { notify } from "../panels/notices.ts";
 import type { Pose } from "../playback/poses.ts";
-import type { Stage } from "../scene/stage.ts";
+import type { Viewport } from "../scene/viewport.ts";
 import { reasonOf } from "../service/http.ts";
 import type { CommandSocket } from "../service/socket.ts";
 import { Draft } from "./draft.ts";
@@ -14,8 +14,8 @@ export class Authoring {
   private tab: Tab = "bml";
   private draft?: Draft;
 
-  constructor(commands: CommandSocket, script: Script, stage?: Stage) {
-    const [tabs, gallery] = [new Tabs(), new Gallery(commands, stage)];
+  constructor(commands: CommandSocket, script: Script, viewport?: Viewport) {
+    const [tabs, gallery] = [new Tabs(), new Gallery(commands, viewport)];
     const failed = (heading: string) => (error: unknown) => notify(heading, [reasonOf(error)]);
     tabs.onChoose = (tab) => {
       this.tab = tab;
@@ -35,7 +35,7 @@ export class Authoring {
     };
   }
 
-  /** While a unit is being edited, the stage shows that instead of the world. */
+  /** While a unit is being edited, the viewport shows that instead of the world. */
   pose(): Pose | undefined {
     return this.tab === "unit" ? this.draft?.pose() : undefined;
   }

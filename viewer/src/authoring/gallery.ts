@@ -3,7 +3,7 @@
 import { byId, html } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
 import { decodePose } from "../playback/poses.ts";
-import type { Stage } from "../scene/stage.ts";
+import type { Viewport } from "../scene/viewport.ts";
 import { json, reasonOf, worldUrl } from "../service/http.ts";
 import type { GalleryEntry, Still } from "../service/messages.ts";
 import type { CommandSocket } from "../service/socket.ts";
@@ -25,7 +25,7 @@ export class Gallery {
   private readonly search = byId<HTMLInputElement>("search");
   private readonly group = byId<HTMLSelectElement>("group");
   private readonly commands: CommandSocket;
-  private readonly stage?: Stage;
+  private readonly viewport?: Viewport;
   private cards = new Map<Element, Card>();
   /** Those that are in view and have no picture yet. */
   private readonly wanting = new Set<Card>();
@@ -38,9 +38,9 @@ export class Gallery {
     void this.paint();
   });
 
-  constructor(commands: CommandSocket, stage?: Stage) {
+  constructor(commands: CommandSocket, viewport?: Viewport) {
     this.commands = commands;
-    this.stage = stage;
+    this.viewport = viewport;
     this.search.oninput = this.group.onchange = () => this.filter();
   }
 
@@ -92,14 +92,14 @@ export class Gallery {
   }
 
   private async paint(): Promise<void> {
-    if (this.painting || !this.stage) return;
+    if (this.painting || !this.viewport) return;
     this.painting = true;
     for (const card of this.wanting) {
       const { group, bml } = card.exhibit;
       const url = worldUrl(`gallery/still?${new URLSearchParams({ group })}`);
       // A card without a picture can still be tried, and then tells what is wrong.
       const still = await json<Still>(url, { method: "POST", body: bml }).catch(() => undefined);
-      if (still) await this.stage.portray(decodePose(still.pose, 0), still, card.picture);
+      if (still) await this.viewport.portray(decodePose(still.pose, 0), still, card.picture);
       card.element.classList.toggle("painted", Boolean(still));
       this.watcher.unobserve(card.element);
       this.wanting.delete(card);

@@ -2,7 +2,7 @@
 
 import { Vector3 } from "three";
 import { onStillClick } from "../scene/picking.ts";
-import type { Stage } from "../scene/stage.ts";
+import type { Viewport } from "../scene/viewport.ts";
 import type { CommandSocket } from "../service/socket.ts";
 
 /** Two at once are still less than what topples a body of the usual size [N s]. */
@@ -10,13 +10,13 @@ const IMPULSE = 30;
 /** A touch this far from the body's midline pushes as much sideways as away [m]. */
 const GLANCING = 0.2;
 
-export function offerPushes(canvas: HTMLElement, stage: Stage, commands: CommandSocket): void {
-  const { camera } = stage.viewpoint;
+export function offerPushes(canvas: HTMLElement, viewport: Viewport, commands: CommandSocket): void {
+  const { camera } = viewport.viewpoint;
   const push = (way: Vector3) => commands.tell({ op: "push", impulse: way.setY(0).setLength(IMPULSE).toArray() });
 
   onStillClick(canvas, camera, (ray) => {
-    if (!stage.figure?.isHitBy(ray)) return;
-    const middle = stage.figure.eyes;
+    if (!viewport.figure?.isHitBy(ray)) return;
+    const middle = viewport.figure.eyes;
     const inward = middle.clone().sub(ray.closestPointToPoint(middle, new Vector3()));
     push(ray.direction.clone().addScaledVector(inward.setY(0), 1 / GLANCING));
   });

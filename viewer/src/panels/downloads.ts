@@ -52,11 +52,11 @@ export class Downloads {
       return button;
     });
     menu.append(this.whose, ...buttons);
-    this.cast([]);
+    this.figures([]);
   }
 
   /** With several characters, there is a choice. */
-  cast(characters: string[]): void {
+  figures(characters: string[]): void {
     const chosen = this.whose.value;
     this.whose.replaceChildren(...characters.map((id) => html("option", { value: id }, id)));
     if (characters.includes(chosen)) this.whose.value = chosen;

@@ -4,7 +4,7 @@ import { GridHelper, Vector3 } from "three";
 import { byId } from "../dom.ts";
 import { notify } from "../panels/notices.ts";
 import { onStillClick, onTheLevel } from "../scene/picking.ts";
-import type { Stage } from "../scene/stage.ts";
+import type { Viewport } from "../scene/viewport.ts";
 import { json, Refusal, worldUrl } from "../service/http.ts";
 import type { Command, Feedback, Sight } from "../service/messages.ts";
 import type { CommandSocket } from "../service/socket.ts";
@@ -21,7 +21,7 @@ const BETWEEN_LOOKS_MS = 150;
 
 export class Room {
   character = "default";
-  private readonly stage: Stage;
+  private readonly viewport: Viewport;
   private readonly commands: CommandSocket;
   private readonly trail = new Trail();
   private readonly grid = new GridHelper(40, 40, 0x808080, 0x808080);
@@ -30,15 +30,15 @@ export class Room {
   /** The last walk that was asked for here. */
   private walk?: string;
 
-  constructor(stage: Stage, commands: CommandSocket) {
-    this.stage = stage;
+  constructor(viewport: Viewport, commands: CommandSocket) {
+    this.viewport = viewport;
     this.commands = commands;
     Object.assign(this.grid.material, { transparent: true, opacity: 0.22, depthWrite: false });
     for (const button of byId("furniture").querySelectorAll("button")) button.onclick = () => this.put(button.value);
-    stage.targets.onRemove = (id) => this.send({ op: "removeTarget", id });
-    stage.targets.onChoose = (id) => this.isOpen && this.goTo(id);
-    onStillClick(byId("view"), stage.viewpoint.camera, (ray) => {
-      const spot = this.isOpen && !stage.figure?.isHitBy(ray) && onTheLevel(ray, 0);
+    viewport.targets.onRemove = (id) => this.send({ op: "removeTarget", id });
+    viewport.targets.onChoose = (id) => this.isOpen && this.goTo(id);
+    onStillClick(byId("view"), viewport.viewpoint.camera, (ray) => {
+      const spot = this.isOpen && !viewport.figure?.isHitBy(ray) && onTheLevel(ray, 0);
       if (spot && spot.distanceTo(ray.origin) < FURTHEST) this.goTo(`${spot.x.toFixed(2)},${spot.z.toFixed(2)}`);
     });
   }
@@ -46,7 +46,7 @@ export class Room {
   open(isOpen: boolean): void {
     this.isOpen = isOpen;
     byId("room").hidden = !isOpen;
-    this.stage.decorate(isOpen ? [this.grid, this.trail.object] : []);
+    this.viewport.decorate(isOpen ? [this.grid, this.trail.object] : []);
     void this.keepLooking();
   }
 
@@ -71,7 +71,7 @@ export class Room {
 
   /** On the first free spot of a spiral about the character. */
   private put(kind: string): void {
-    const { figure, targets } = this.stage;
+    const { figure, targets } = this.viewport;
     const size = SIZES[kind] ?? [];
     const taken = targets.object.children.map((shape) => shape.position.clone().setY(0));
     const spot = new Vector3();
@@ -101,7 +101,7 @@ export class Room {
   private show(sight: Sight | null): void {
     byId("sight").hidden = !sight;
     this.trail.show(sight?.route ?? []);
-    this.stage.redraw();
+    this.viewport.redraw();
     if (!sight) return;
     byId("automaton").textContent = sight.automaton ?? "stands";
     drawView(byId("sight-view"), sight);

@@ -12,7 +12,7 @@ const COLOURS = { blue: "#4a7fd6", green: "#4aa56f", red: "#d6604a" };
 const PLAIN_COLOUR = "#c79a4b";
 const SHAPE_METRES = 0.11;
 const STEP_METRES = 0.05;
-/** How far a handle stays from the stage's edges [px]: at the top and bottom, clear of the buttons and subtitles. */
+/** How far a handle stays from the viewport's edges [px]: at the top and bottom, clear of the buttons and subtitles. */
 const INSET = { side: 20, end: 76 };
 const KEYS: Record<string, [number, number, number]> = {
   ArrowLeft: [-1, 0, 0],
@@ -64,7 +64,7 @@ export class Targets {
     return this.markers.has(id);
   }
 
-  /** Puts each handle over its shape; or at the stage's edge, on its side, if the shape is out of view. */
+  /** Puts each handle over its shape; or at the viewport's edge, on its side, if the shape is out of view. */
   layOut(width: number, height: number): void {
     const { camera } = this.viewpoint;
     for (const { shape, handle } of this.markers.values()) {

@@ -74,7 +74,7 @@ export class Viewpoint {
     this.controls = new OrbitControls(this.camera, movable ? canvas : null);
     Object.assign(this.controls, { minDistance: 0.3, maxDistance: 40, maxPolarAngle: 0.56 * Math.PI });
     if (!movable) return;
-    // On a phone the stage fills the width, so an upward swipe must still scroll the page.
+    // On a phone the viewport fills the width, so an upward swipe must still scroll the page.
     canvas.style.touchAction = "pan-y";
     // A click that moves nothing is a push, and keeps the preset.
     const leavePreset = () => this.choose(undefined);

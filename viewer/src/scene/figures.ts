@@ -1,12 +1,12 @@
-/** The figures on stage: one for each character of the header, once its avatar has loaded. */
+/** The figures in the scene: one for each character of the header, once its avatar has loaded. */
 
 import { Group } from "three";
 import type { CharacterData, Header } from "../service/messages.ts";
 import { Figure } from "./figure.ts";
 
-export class Cast {
+export class Figures {
   readonly object = new Group();
-  readonly figures = new Map<string, Figure>();
+  readonly byId = new Map<string, Figure>();
   onChange = () => {};
   /** The avatar that each is to have. */
   private readonly wanted = new Map<string, string>();
@@ -34,10 +34,10 @@ export class Cast {
   }
 
   private put(id: string, figure: Figure | undefined): void {
-    this.figures.get(id)?.dispose();
-    this.figures.delete(id);
+    this.byId.get(id)?.dispose();
+    this.byId.delete(id);
     if (figure) {
-      this.figures.set(id, figure);
+      this.byId.set(id, figure);
       this.object.add(figure.object);
     }
     this.onChange();

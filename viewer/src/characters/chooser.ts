@@ -30,7 +30,7 @@ export class Chooser {
   }
 
   /** `wanted` is chosen if no one has been yet. */
-  cast(ids: string[], wanted: string): void {
+  figures(ids: string[], wanted: string): void {
     const chosen = [this.awaited, this.menu.value, wanted, ids[0]].find((id) => id && ids.includes(id)) ?? "";
     if (chosen === this.awaited) this.awaited = undefined;
     this.ids = ids;

@@ -3,8 +3,8 @@
 import { Group, NeutralToneMapping, type Object3D, PerspectiveCamera, Vector2, Vector3, WebGLRenderer } from "three";
 import type { Pose } from "../playback/poses.ts";
 import type { Still } from "../service/messages.ts";
-import { Cast } from "./cast.ts";
 import type { Figure } from "./figure.ts";
+import { Figures } from "./figures.ts";
 import { makeLitScene } from "./lighting.ts";
 import { Targets } from "./targets.ts";
 import { Viewpoint } from "./viewpoint.ts";
@@ -33,10 +33,10 @@ function differs(pose: Pose, drawn?: Pose): boolean {
   return !drawn || pose.values.some((value, i) => Math.abs(value - (drawn.values[i] ?? 0)) > UNSEEN);
 }
 
-export class Stage {
+export class Viewport {
   readonly viewpoint: Viewpoint;
   readonly targets: Targets;
-  readonly cast = new Cast();
+  readonly figures = new Figures();
   private readonly lit = makeLitScene();
   private readonly decoration = new Group();
   private readonly renderer: WebGLRenderer;
@@ -64,14 +64,14 @@ export class Stage {
       this.lit.scene.add(this.targets.object, this.decoration);
       this.viewpoint.landmarks = () => [
         ...this.targets.object.children.map((shape) => shape.position),
-        ...[...this.cast.figures.values()].map((figure) => figure.eyes),
+        ...[...this.figures.byId.values()].map((figure) => figure.eyes),
       ];
     }
     const change = () => {
       this.changed = true;
     };
-    this.lit.scene.add(this.cast.object);
-    this.targets.onChange = this.cast.onChange = change;
+    this.lit.scene.add(this.figures.object);
+    this.targets.onChange = this.figures.onChange = change;
     this.viewpoint.controls.addEventListener("change", change);
     canvas.addEventListener("webglcontextrestored", () => {
       this.lastDrawing = null;
@@ -84,7 +84,7 @@ export class Stage {
 
   /** The figure of the character who is chosen. */
   get figure(): Figure | undefined {
-    return this.cast.figures.get(this.character);
+    return this.figures.byId.get(this.character);
   }
 
   /** Turns the camera to this character. */
@@ -118,7 +118,7 @@ export class Stage {
         const size = renderer.getSize(new Vector2());
         figure.take(pose);
         figure.tint([]);
-        for (const each of this.cast.figures.values()) each.object.visible = each === figure;
+        for (const each of this.figures.byId.values()) each.object.visible = each === figure;
         lit.floor.visible = targets.object.visible = this.decoration.visible = false;
         renderer.setViewport(0, 0, side / renderer.getPixelRatio(), side / renderer.getPixelRatio());
         renderer.render(lit.scene, camera);
@@ -148,7 +148,7 @@ export class Stage {
       viewpoint.resize(width / height);
     }
     if (drawn) this.portrait?.(figure);
-    for (const [id, each] of this.cast.figures) {
+    for (const [id, each] of this.figures.byId) {
       const own = poses.get(id);
       each.object.visible = Boolean(own);
       if (own) each.take(own);
@@ -168,7 +168,7 @@ export class Stage {
     this.met = figure;
     this.resized = false;
     this.changed = Boolean(this.portrait);
-    const detail = { time: pose.time, figure, figures: this.cast.figures };
+    const detail = { time: pose.time, figure, figures: this.figures.byId };
     canvas.dispatchEvent(new CustomEvent<Drawn>("drawn", { bubbles: true, detail }));
   }
 

@@ -30,7 +30,7 @@ const ARROWS = ["ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 /** Well within the time for which the service holds an input, so that a page which is gone stops its character. */
 const REPEAT_MS = 150;
 
-export class Taking {
+export class ManualControl {
   private readonly commands: CommandSocket;
   private readonly button = byId("take");
   private readonly held = new Set<string>();

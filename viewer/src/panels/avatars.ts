@@ -4,7 +4,7 @@ import { byId } from "../dom.ts";
 import { json, reasonOf, request, worldUrl } from "../service/http.ts";
 import { dismiss, notify } from "./notices.ts";
 
-async function cast(file: File, character: string): Promise<void> {
+async function figures(file: File, character: string): Promise<void> {
   notify(`Loading ${file.name}…`);
   const name = file.name.replace(/[^\w.-]+/g, "_");
   const asset = worldUrl(`assets/${name}`);
@@ -14,19 +14,19 @@ async function cast(file: File, character: string): Promise<void> {
       method: "PUT",
       body: JSON.stringify({ avatar: name }),
     });
-    if (warnings.length) notify(`${file.name} is on stage, but not all of it will move`, warnings);
+    if (warnings.length) notify(`${file.name} is in the viewport, but not all of it will move`, warnings);
     else dismiss();
   } catch (error) {
     notify(`${file.name} cannot be used`, [reasonOf(error)]);
   }
 }
 
-/** `character` gives the id of the character on stage. */
+/** `character` gives the id of the character in the viewport. */
 export function acceptAvatars(character: () => string): void {
   const input = byId<HTMLInputElement>("avatar-file");
   byId("choose-avatar").onclick = () => input.click();
   input.onchange = () => {
-    if (input.files?.[0]) void cast(input.files[0], character());
+    if (input.files?.[0]) void figures(input.files[0], character());
     input.value = "";
   };
   const handle = (event: DragEvent) => {
@@ -36,7 +36,7 @@ export function acceptAvatars(character: () => string): void {
     event.stopPropagation();
     document.body.classList.toggle("dropping", event.type === "dragover");
     const file = event.dataTransfer.files[0];
-    if (event.type === "drop" && file) void cast(file, character());
+    if (event.type === "drop" && file) void figures(file, character());
   };
   for (const type of ["dragover", "dragleave", "drop"] as const) addEventListener(type, handle, true);
 }
