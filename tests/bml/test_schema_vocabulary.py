@@ -5,7 +5,7 @@ from lxml import etree
 
 from realizer import Realizer
 from realizer.base.files import data_folder
-from realizer.bml.namespaces import XML, prefixed
+from realizer.bml.namespaces import OURS, XML, prefixed
 from realizer.bml.vocabulary import BEHAVIORS, BLOCK, PARTS
 from realizer.body.face import SHAPES
 from realizer.body.joints import JOINTS, STAND_INS
@@ -55,6 +55,7 @@ def test_both_have_the_same_elements():
     assert {name for kind, name in DECLARED if kind == "element"} == {*FORMS, *STRUCTURE}
     listed = {kind for kind in BEHAVIORS if not kind.startswith("realizer:")}  # Ours are let in by their namespace.
     assert {named_by(node) for node in DECLARED["group", "item"].iter("{*}element")} == {*listed, "constraint"}
+    assert [dict(node.attrib) for node in DECLARED["group", "item"].iter("{*}any")] == [{"namespace": OURS}]
 
 
 @pytest.mark.parametrize("kind", [*BEHAVIORS, *PARTS])

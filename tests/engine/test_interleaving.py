@@ -75,7 +75,8 @@ class Interleaving:
         assert times == sorted(times)
         for cut in stage.messages("speechCut"):
             assert cut["heard"] + cut["unheard"] == TEXT.replace("{m}", "")
-        assert world_of(stage.realizer).blocks.open_blocks() == []
+        blocks = world_of(stage.realizer).blocks
+        assert (blocks.open_blocks(), blocks.board._followed) == ([], {})
 
 
 @pytest.mark.together
