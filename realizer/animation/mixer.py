@@ -26,6 +26,7 @@ from realizer.motion.floor import NEAR_FLOOR, kept_above_floor, lift_of_feet
 from realizer.motion.idle_pose import IdlePose
 from realizer.motion.pointing import aim_arms, stretch
 from realizer.physics.column import SWAYED
+from realizer.physics.trajectory import vector_at
 from realizer.scene.floor import Place
 
 _ALL = slice(None)
@@ -174,7 +175,12 @@ class PoseBatch:
 def _sways(plans: Sequence[AnimationPlan], times: Sequence[float]) -> Array | None:
     """(n, swayed joints, 4), unless no body sways."""
     bodies = [plan.physical_body for plan in plans]
-    sways = [body.sway.at(time) if body and body.is_active else None for body, time in zip(bodies, times, strict=True)]
+    sways = [
+        np.ravel([vector_at(body.sway.trajectory, time, j) for j in range(len(SWAYED))])
+        if body and body.sway.is_active
+        else None
+        for body, time in zip(bodies, times, strict=True)
+    ]
     if all(sway is None for sway in sways):
         return None
     vectors = np.array([_NO_SWAY if sway is None else sway for sway in sways])

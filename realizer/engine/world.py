@@ -11,6 +11,7 @@ from realizer.animation.motor_planner import MotorPlanner
 from realizer.animation.plan import AnimationPlan
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.base.files import read_file
+from realizer.base.jit.kernels import load_kernels
 from realizer.base.limits import MAX_IMPULSE, MAX_RADIANS, limits
 from realizer.bml.feedback import Outbox, Status
 from realizer.bml.parser import parse_block
@@ -58,6 +59,7 @@ class World:
         physics: bool = True,
         lexicon: Lexicon | None = None,
     ) -> None:
+        load_kernels()
         self.limits = limits()
         """Those in force when it was made. Worlds with different limits may be stepped in one batch."""
         self.assets, self.voices = Assets(lexicon or user_folders(config).lexicon), config.voice_registry()

@@ -1,8 +1,6 @@
 """An articulated chain, its state, and the springs at its joints. The standing body is one, and so is each arm."""
 
-import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,9 +16,6 @@ _LOOKAHEAD = 0.05
 _DEEPEST = 0.5
 """Beyond this angle a limit pushes no harder [rad]."""
 _HEADROOM = 1.5
-
-_EXTRAPOLATION = 0.02
-"""How far it is continued beyond its ends [s]."""
 
 
 class State:
@@ -116,19 +111,3 @@ class JointSprings:
 def stable_inertia(stiffness: Array | float, damping: Array | float) -> Array:
     """The least inertia on which an explicit spring and damper do not overshoot within a step [kg m^2]."""
     return np.asarray(STEP * damping + STEP**2 * stiffness)
-
-
-@dataclass(frozen=True, slots=True)
-class Trajectory:
-    """A stretch of simulated motion: two or more rows, `step` apart from `start` on [s], interpolated linearly."""
-
-    start: float
-    step: float
-    rows: Sequence[Array] | Array
-
-    def __call__(self, time: float) -> Array:
-        lasts = self.step * (len(self.rows) - 1)
-        place = min(max(time - self.start, -_EXTRAPOLATION), lasts + _EXTRAPOLATION) / self.step
-        row = min(max(math.floor(place), 0), len(self.rows) - 2)
-        before: Array = self.rows[row]
-        return before + (self.rows[row + 1] - before) * (place - row)

@@ -15,10 +15,11 @@ from realizer.body.joints import INDEX, PARENT_INDEX, SIDES
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.skeleton import Skeleton
 from realizer.physics import bullet
-from realizer.physics.bullet import TICK
-from realizer.physics.chain import STEP, Chain, JointSprings, State, Trajectory
+from realizer.physics.bullet import STEPS_IN_TICK, TICK
+from realizer.physics.chain import STEP, Chain, JointSprings, State
 from realizer.physics.effects import PARTS, Drag, Drive, Effect
 from realizer.physics.masses import GRAVITY, mass_model
+from realizer.physics.trajectory import Trajectory, vector_at
 
 _MOST_JOLT = 30.0
 """Of the shoulder [m/s^2]."""
@@ -70,13 +71,14 @@ class HangingArm:
         angles, later = quat.to_rotation_vector(poses[:, self.joints])
         self.state = State(np.array([angles, blending.spins(poses[:, self.joints], step)]) * free)
         later = np.where(np.abs(later - angles).max(axis=1, keepdims=True) < 1, later, angles)  # Not past a half turn.
-        self._trajectory = Trajectory(now, step, [angles * free, later * free])
+        self.trajectory = Trajectory.empty(self.joints, STEPS_IN_TICK + 1)
+        self.trajectory.set(now, step, np.array([angles, later]) * free)
         self._shoulders: deque[Array] = deque(maxlen=3)
         self._strength = [sign * _STRENGTH.repeat(3, 1) * self._size**3 for sign in (-1, 1)]
         self._set_effects(())
 
     def __call__(self, time: float) -> Array:
-        return quat.from_rotation_vector(self._trajectory(time))
+        return quat.from_rotation_vector(np.array([vector_at(self.trajectory, time, link) for link in range(3)]))
 
     @property
     def is_calm(self) -> bool:
@@ -88,7 +90,8 @@ class HangingArm:
         if effects != self._effects:
             self._set_effects(effects)
         if not self._shoulders:
-            self.state = State(np.array([self._trajectory(time), self.state.spins]))
+            angles = [vector_at(self.trajectory, time, link) for link in range(len(self.joints))]
+            self.state = State(np.array([angles, self.state.spins]))
         shoulder, axes = positions[self.joints[0]], quat.to_matrix(orientations[PARENT_INDEX[self.joints[0]]])
         capsules = (self._collider.capsules(positions, orientations) - shoulder) @ axes
         contact, speed = self._collider.against(self.state, capsules, self._masses)
@@ -106,7 +109,7 @@ class HangingArm:
         self.state = states[-1]
         if not np.isfinite(self.state.both).all():
             return False
-        self._trajectory = Trajectory(time, STEP, [state.angles for state in (before, *states)])
+        self.trajectory.set(time, STEP, np.array([state.angles for state in (before, *states)]))
         return True
 
     def _gravity_at(self, shoulder: Array, gap: bool) -> Array:

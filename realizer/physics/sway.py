@@ -9,10 +9,11 @@ from realizer.body import blending
 from realizer.body.joints import INDEX, ROOT, SIDES
 from realizer.body.quaternion import Array
 from realizer.physics.bullet import STEPS_IN_TICK
-from realizer.physics.chain import STEP, State, Trajectory
-from realizer.physics.column import WAIST, Column, steadying
+from realizer.physics.chain import STEP, State
+from realizer.physics.column import SWAYED, WAIST, Column, steadying
 from realizer.physics.column_simulation import ColumnSimulation
 from realizer.physics.effects import Effect
+from realizer.physics.trajectory import Trajectory, has_motion
 
 _LEGS = np.array([INDEX[ROOT], *(INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("hip", "knee"))])
 _HANDED_OVER, _TAKEN_BACK = np.cos(np.array([0.4, 0.3]) / 2)
@@ -47,17 +48,14 @@ class Sway:
         self._column, self._rest = column, rest[_LEGS]
         self.simulation: ColumnSimulation | None = None
         self._decays: list[_Decay] = []
-        self._trajectory: Trajectory | None = None
+        self.trajectory = Trajectory.empty(SWAYED, STEPS_IN_TICK + 1)
+        """What is added to the joints `SWAYED`."""
         self._room, self._undone = 1.0, np.zeros(6)
-
-    def at(self, time: float) -> Array | None:
-        """Rotation vectors for the joints `SWAYED`, in a row; None if there is no sway."""
-        return None if self._trajectory is None else self._trajectory(time).dot(self._column.spread)
 
     @property
     def is_active(self) -> bool:
         """Whether anything is simulated, or still on its way back."""
-        return self._trajectory is not None
+        return has_motion(self.trajectory)
 
     @property
     def is_calm(self) -> bool:
@@ -107,7 +105,10 @@ class Sway:
         if self.is_settled:
             rows[-2] = rows[-1]
         rows = np.concatenate([rows, self._steadied(rows)], axis=1)
-        self._trajectory = Trajectory(time, STEP, rows) if self.simulation or self._decays else None
+        if self.simulation or self._decays:
+            self.trajectory.set(time, STEP, rows.dot(self._column.spread).reshape(len(rows), -1, 3))
+        else:
+            self.trajectory.clear()
         return stands
 
     def _steadied(self, rows: Array) -> Array:

@@ -1,0 +1,1 @@
+"""Compiling functions with numba. It is imported only when a kernel is first needed."""

@@ -1,0 +1,119 @@
+"""Teaching numba to read a `Struct`, and compiling a function for the types of its annotations."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache, partial
+from typing import Any, get_args, get_origin, get_type_hints
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba import extending, types
+from numba.core import cgutils
+from numba.core.typing.templates import AttributeTemplate
+
+from realizer.base.jit.structs import addresses, array_kind, layout_of, struct_class
+
+# Counting references to arrays would take longer than the arithmetic, so nothing is allocated.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_NUMBERS = {float: types.float64, int: types.int64, bool: types.boolean, complex: types.complex128}
+_WORD = ir.IntType(64)
+
+
+def dispatcher_of(function: Callable[..., Any], callees: Iterable[Callable[..., Any]]) -> Any:
+    """numba's object for a kernel. It keeps machine code in the folder that `numba.config.CACHE_DIR` now names."""
+    for callee in callees:
+        _register(callee)
+    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+
+
+def machine_code_of(dispatcher: Any) -> Callable[..., Any]:
+    """The compiled function, from the cache if it is there. It takes the same arguments as the plain one."""
+    annotations = get_type_hints(dispatcher.py_func, include_extras=True)
+    del annotations["return"]
+    entry = dispatcher.compile(tuple(map(_numba_type, annotations.values())))
+    converters = [_converter(annotation) for annotation in annotations.values()]
+    return lambda *values: entry(*[convert(value) for convert, value in zip(converters, values, strict=True)])
+
+
+@cache
+def _register(function: Callable[..., Any]) -> None:
+    extending.register_jitable(**_OPTIONS)(function)
+
+
+def _converter(annotation: Any) -> Callable[[Any], Any]:
+    if kind := array_kind(annotation):
+        return kind.check
+    if struct_class(annotation):
+        return lambda value: 0 if value is None else value.address
+    if get_origin(annotation) is Sequence:
+        if get_args(annotation)[0] is float:
+            return partial(np.array, dtype=np.float64)
+        return lambda values: np.frombuffer(addresses(values), np.int64)
+    return lambda value: value
+
+
+def _numba_type(annotation: Any) -> Any:
+    """All arrays may have any strides, so that each function is compiled only once."""
+    if kind := array_kind(annotation):
+        return types.Array(numba.from_dtype(kind.dtype), kind.dimensions, "A")
+    if cls := struct_class(annotation):
+        return StructType(cls)
+    if items := get_args(annotation):
+        item = _numba_type(items[0])
+        return types.Array(item, 1, "A") if get_origin(annotation) is Sequence else types.UniTuple(item, len(items))
+    return _NUMBERS[annotation]
+
+
+class StructType(types.Type):
+    """A pointer to a struct of one class."""
+
+    def __init__(self, cls: type) -> None:
+        self.cls = cls
+        super().__init__(f"{cls.__module__}.{cls.__qualname__}")
+
+
+extending.register_model(StructType)(extending.models.OpaqueModel)
+
+
+@extending.unbox(StructType)
+def _from_address(_: StructType, address: Any, call: Any) -> Any:
+    return extending.NativeValue(call.pyapi.long_as_voidptr(address))
+
+
+@extending.infer_getattr
+class _FieldTypes(AttributeTemplate):
+    key = StructType
+
+    def generic_resolve(self, owner: StructType, name: str) -> Any:
+        fields = layout_of(owner.cls).fields
+        return next((_numba_type(field.annotation) for field in fields if field.name == name), None)
+
+
+@extending.lower_getattr_generic(StructType)
+def _read_field(context: Any, builder: Any, owner: StructType, pointer: Any, name: str) -> Any:
+    field = next(field for field in layout_of(owner.cls).fields if field.name == name)
+    kind = _numba_type(field.annotation)
+
+    def load(what: Any, word: int = 0) -> Any:
+        return builder.load(cgutils.pointer_add(builder, pointer, field.offset + 8 * word, what.as_pointer()))
+
+    if kind is types.boolean:
+        return cgutils.is_not_null(builder, load(_WORD))
+    if not isinstance(kind, types.Array):
+        return load(context.get_value_type(kind))
+    array, item = context.make_array(kind)(context, builder), context.get_data_type(kind.dtype)
+    sizes = [load(_WORD, 1 + word) for word in range(2 * kind.ndim)]
+    shape, strides = sizes[: kind.ndim], sizes[kind.ndim :]
+    data, size = load(item.as_pointer()), context.get_abi_sizeof(item)
+    context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
+    return array._getvalue()
+
+
+@extending.type_callable(bool)
+def _type_of_truth(_: Any) -> Callable[[Any], Any]:
+    return lambda value: types.boolean if isinstance(value, StructType) else None
+
+
+@extending.lower_builtin(bool, StructType)
+def _is_there(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return cgutils.is_not_null(builder, arguments[0])

@@ -1,0 +1,118 @@
+"""Keeping machine code in the user's cache folder, so that a kernel is compiled once for all processes."""
+
+import inspect
+import logging
+import os
+import shutil
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from types import ModuleType
+from typing import Any
+
+import numba
+import numpy as np
+import platformdirs
+from filelock import FileLock
+from numba.core import event
+
+from realizer.base.jit import backend, structs
+
+_log = logging.getLogger(__name__)
+
+_Function = Callable[..., Any]
+
+
+def load_or_compile(kernels: Sequence[_Function], compiled: Container[_Function]) -> list[_Function]:
+    """The machine code of each kernel. They may call the functions that are `compiled`."""
+    root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("realizer", appauthor=False)) / "kernels"
+    codes = []
+    with event.install_listener("numba:compile", _Announcer(root)):
+        for kernel in kernels:
+            callees = _callees(kernel, compiled)
+            with _cache_in(root / f"{kernel.__name__}-{_fingerprint([kernel, *callees])}"):
+                codes.append(backend.machine_code_of(backend.dispatcher_of(kernel, callees)))
+    return codes
+
+
+class _Announcer(event.Listener):
+    """Says, once, that there is something to compile."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._has_announced = folder, False
+
+    def on_start(self, _: object) -> None:
+        if not self._has_announced:
+            self._has_announced = True
+            _log.warning("realizer is compiling its animation code, once, into %s; allow a minute", self._folder)
+
+    def on_end(self, _: object) -> None:
+        pass
+
+
+@contextmanager
+def _cache_in(folder: Path) -> Iterator[None]:
+    """Other processes wait meanwhile. numba only reads a folder that it can write to, so any other is copied."""
+    with TemporaryDirectory() as spare:
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+        if not os.access(folder, os.W_OK):
+            with suppress(OSError):
+                shutil.copytree(folder, spare, dirs_exist_ok=True)
+            folder = Path(spare)
+            for copied in (folder, *folder.rglob("*")):
+                copied.chmod(0o700)
+        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+        try:
+            with FileLock(folder / "lock"):
+                yield
+        finally:
+            numba.config.CACHE_DIR = before
+
+
+def _callees(kernel: _Function, compiled: Container[_Function]) -> list[_Function]:
+    found = [kernel]
+    for function in found:
+        for value in _globals_of(function):
+            if inspect.isfunction(value) and value in compiled and value not in found:
+                found.append(value)
+    return found[1:]
+
+
+@cache
+def _globals_of(function: _Function) -> list[object]:
+    """What it names in its module, and in those of our modules that it names."""
+    names, scope = function.__code__.co_names, function.__globals__
+    values = [scope[name] for name in names if name in scope]
+    modules = [each for each in values if isinstance(each, ModuleType) and each.__name__.startswith("realizer.")]
+    return values + [vars(module)[name] for module in modules for name in names if name in vars(module)]
+
+
+def _fingerprint(functions: Sequence[_Function]) -> str:
+    """Of all that ends up in machine code. numba's own check sees no change outside the kernel's file."""
+    digest = sha256(numba.__version__.encode())
+    for file in dict.fromkeys([backend.__file__, structs.__file__, *map(inspect.getfile, functions)]):
+        digest.update(Path(file).read_bytes())
+    classes: list[type] = []
+    for function in functions:
+        for value in [*_globals_of(function), *function.__annotations__.values()]:
+            digest.update(_describe(value, classes))
+    for cls in classes:  # It grows by the structs that these point to.
+        for field in structs.layout_of(cls).fields:
+            digest.update(f"{field.name} {field.annotation}".encode() + _describe(field.annotation, classes))
+    return digest.hexdigest()[:16]
+
+
+def _describe(value: Any, classes: list[type]) -> bytes:
+    """A constant's value. Any struct that it names is added to `classes`."""
+    if isinstance(value, np.ndarray):
+        return f"{value.dtype} {value.shape}".encode() + value.tobytes()
+    if isinstance(value, int | float | complex | tuple):
+        return repr(value).encode()
+    for annotation in (value, *getattr(value, "__args__", ())):
+        if (cls := structs.struct_class(annotation)) and cls not in classes:
+            classes.append(cls)
+    return repr([getattr(value, "_fields", None), getattr(value, "__members__", None)]).encode()
