@@ -1,7 +1,10 @@
 """Print each figure with its bound, and exit with 1 if one is missed."""
 
 import argparse
+import os
 import sys
+from functools import partial
+from pathlib import Path
 
 from benchmarks import (
     admission,
@@ -13,6 +16,7 @@ from benchmarks import (
     gestures,
     growth,
     life,
+    peers,
     physics,
     planning,
     plugins,
@@ -43,6 +47,7 @@ MEASURES = {
     "plugins": plugins.measure,
     "growth": growth.measure,
     "frames": frames.measure,
+    "peers": peers.measure,
     "gestures": gestures.measure,
     "sweep": sweep.measure,
     "physics": physics.measure,
@@ -59,15 +64,37 @@ MEASURES = {
 }
 LONG = {"soak": soak.measure, "service-soak": service_soak.measure}
 """They take a third of an hour each, and so run only by name."""
+_NEEDS_AVATAR = (
+    "peers needs --peer-avatar FILE, a .glb for TalkingHead such as avatars/brunette-t.glb of its repository"
+)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     known = MEASURES | LONG
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(known)}; by default all but the soaks")
-    names = parser.parse_args().names or list(MEASURES)
+    corpus = os.environ.get("REALIZER_CORPUS")
+    parser.add_argument(
+        "--peer-avatar",
+        type=Path,
+        default=Path(corpus, "avatars", "brunette-t.glb") if corpus else None,
+        metavar="FILE",
+        help="the avatar that TalkingHead animates in peers; by default $REALIZER_CORPUS/avatars/brunette-t.glb",
+    )
+    arguments = parser.parse_args()
+    names, avatar = arguments.names or list(MEASURES), arguments.peer_avatar
     if strange := [name for name in names if name not in known]:
         parser.error(f"unknown measure '{strange[0]}'; choose from {', '.join(known)}")
+    if "peers" in names:
+        if avatar and avatar.is_file():
+            known["peers"] = partial(peers.measure, avatar)
+        elif avatar:
+            parser.error(f"there is no file {avatar}; {_NEEDS_AVATAR}")
+        elif arguments.names:
+            parser.error(_NEEDS_AVATAR)
+        else:
+            names.remove("peers")
+            print(f"Skipping one measure: {_NEEDS_AVATAR}")
     print(f"{'measure':<62}{'figure':>9}{'bound':>13}")
     missed = False
     for name in names:
