@@ -19,10 +19,10 @@ _NUMBERS = count()
 
 
 def measure() -> Iterator[Figure]:
-    yield Figure("plan speech with three linked beats", _usual_plan(block(SPEECH, BEATS), 300), "ms", 1)
+    yield Figure("plan speech with three linked beats", _usual_plan(block(SPEECH, BEATS), 300), "ms", 0.6)
     with ProcessPoolExecutor(1, get_context("spawn")) as new_process:
         yield Figure("  the first time, with nothing baked", new_process.submit(_first_plan).result(), "ms")
-    yield Figure("plan 30 linked behaviors", _usual_plan(block(*chained(30)), 60), "ms", 5)
+    yield Figure("plan 30 linked behaviors", _usual_plan(block(*chained(30)), 60), "ms", 1.5)
     yield Figure("plan 300 linked behaviors", _usual_plan(block(*chained(300)), 7), "ms", 200)
 
 

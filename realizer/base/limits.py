@@ -1,6 +1,6 @@
 """How large input may be. Each limit lies well above real use, and belongs to the settings that name it."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import asdict, dataclass
@@ -93,10 +93,8 @@ USUAL_LIMITS = Limits()
 
 _in_force = ContextVar("limits", default=USUAL_LIMITS)
 
-
-def limits() -> Limits:
-    """The limits in force: those of the `Realizer`, command or service for which the calling code works."""
-    return _in_force.get()
+limits: Callable[[], Limits] = _in_force.get
+"""The limits in force: those of the `Realizer`, command or service for which the calling code works."""
 
 
 @contextmanager

@@ -3,18 +3,19 @@
 import codecs
 import math
 import re
+import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from types import MappingProxyType
-from typing import cast
+from typing import TypeGuard, cast
 
 from lxml import etree
 
 from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.files import read_file
 from realizer.base.limits import limits
+from realizer.base.record import record
 
 _SCHEMA_HINTS = "{http://www.w3.org/2001/XMLSchema-instance}"
 _THOUSANDS = re.compile(r"\s*[+-]?[1-9][0-9]{0,2},[0-9]{3}\s*")
@@ -49,7 +50,7 @@ _ADVICE = {
 """By libxml2's message: what the author can do about it."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Element:
     """An XML element. Attributes of another namespace are keyed `{namespace}name`."""
 
@@ -61,7 +62,7 @@ class Element:
     file: str | None = None
 
     def __iter__(self) -> Iterator["Element"]:
-        return iter([item for item in self.content if isinstance(item, Element)])
+        return filter(_is_element, self.content)
 
     @property
     def text(self) -> str:
@@ -116,7 +117,8 @@ class Element:
 
     def choice(self, name: str, choices: Collection[str], default: str | None = None) -> str:
         """An attribute that is one of `choices` in any letter case, spelled as it is there."""
-        value = self.string(name, default)
+        if (value := self.string(name, default)) in choices:
+            return value
         for choice in choices:
             if choice.lower() == value.lower():
                 return choice
@@ -125,6 +127,26 @@ class Element:
     def flag(self, name: str, default: bool) -> bool:
         """An attribute that is `true` or `false`."""
         return self.choice(name, ("true", "false"), str(default)) == "true"
+
+
+def _is_element(item: Element | str) -> TypeGuard[Element]:
+    return isinstance(item, Element)
+
+
+class _Parsers(threading.local):
+    """Each thread has its own, since a parser keeps the warnings of its last document."""
+
+    def __init__(self) -> None:
+        # Text is already decoded, whatever encoding its declaration names.
+        self.of_bytes, self.of_text = (
+            etree.XMLParser(
+                encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
+            )
+            for encoding in (None, "utf-8")
+        )
+
+
+_PARSERS = _Parsers()
 
 
 def finite(text: str) -> float | None:
@@ -148,22 +170,18 @@ def read_xml(
     source: str | bytes, file: str | None = None, prefixes: Mapping[str, str] = {}, most_elements: float = math.inf
 ) -> Element:
     """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration."""
-    # Text is already decoded, whatever encoding its declaration names.
-    encoding = "utf-8" if isinstance(source, str) else None
     data = _unwrapped(source.encode(errors="replace") if isinstance(source, str) else source, file)
     if not data.strip():
         raise RealizerError("the document is empty", file=file, line=1)
-    parser = etree.XMLParser(
-        encoding=encoding, resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True
-    )
+    parser = _PARSERS.of_text if isinstance(source, str) else _PARSERS.of_bytes
     root = _parse(data, parser, {"xsi": _SCHEMA_HINTS.strip("{}"), **prefixes}, file)
-    doctype = root.getroottree().docinfo.internalDTD
-    if doctype is not None and doctype.entities():
-        raise RealizerError(_NO_ENTITIES, file=file, line=1)
-    # Beside an external DTD, libxml2 takes an undeclared entity out of an attribute with a mere warning.
-    for entry in parser.error_log:
-        if entry.type_name == "WAR_UNDECLARED_ENTITY":
-            raise RealizerError(f"entities are not allowed: {entry.message}", file=file, line=entry.line)
+    if (doctype := root.getroottree().docinfo.internalDTD) is not None:
+        if doctype.entities():
+            raise RealizerError(_NO_ENTITIES, file=file, line=1)
+        # Beside an external DTD, libxml2 takes an undeclared entity out of an attribute with a mere warning.
+        for entry in parser.error_log:
+            if entry.type_name == "WAR_UNDECLARED_ENTITY":
+                raise RealizerError(f"entities are not allowed: {entry.message}", file=file, line=entry.line)
     if data.count(b"<") > most_elements and cast(float, root.xpath("count(//*)")) > most_elements:
         raise TooLargeError(f"it may have at most {most_elements} elements", file=file, line=root.sourceline)
     return _freeze(root, file, depth=1)
@@ -183,6 +201,8 @@ def pretty_xml(root: etree._Element) -> bytes:
 def _unwrapped(data: bytes, file: str | None) -> bytes:
     """Without a Markdown fence and the prose around it, and with its declaration first. Lines keep their numbers."""
     data = data.removeprefix(codecs.BOM_UTF8)
+    if data.startswith(b"<"):
+        return data
     if not data.lstrip().startswith(b"<"):
         fenced = [found for found in _FENCED.finditer(data) if found[1].lstrip().startswith(b"<")]
         if len(fenced) > 1:
@@ -225,10 +245,12 @@ def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
     if len(node.attrib) > limits().xml_attributes:  # lxml takes quadratic time to list them.
         raise RealizerError(f"an element may have at most {limits().xml_attributes} attributes", file=file, line=line)
     content: list[Element | str] = [text] if (text := node.text) else []
-    for child in node:
+    for child in node if len(node) else ():  # Even an empty loop costs lxml an iterator.
         content.append(_freeze(child, file, depth + 1))
         if tail := child.tail:
             content.append(tail)
     namespace, _, name = tag.removeprefix("{").rpartition("}")
-    attributes = {key: value for key, value in node.items() if _SCHEMA_HINTS not in key}
+    attributes = dict(node.items())
+    if _SCHEMA_HINTS in "".join(attributes):
+        attributes = {key: value for key, value in attributes.items() if _SCHEMA_HINTS not in key}
     return Element(name, namespace, MappingProxyType(attributes), tuple(content), line, file)

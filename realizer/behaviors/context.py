@@ -1,7 +1,7 @@
 """What planners are handed: the character, its world, and a handle on other blocks."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import field
 from itertools import chain
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from realizer.animation.layers import Level
 from realizer.animation.motor_planner import MotorPlanner
 from realizer.animation.postures import PostureLayer
 from realizer.base.errors import RealizerError
+from realizer.base.record import record
 from realizer.bml.model import Behavior, Block
 from realizer.bml.problems import WarningType
 from realizer.body.quaternion import Array
@@ -50,7 +51,7 @@ class Blocks(Protocol):
     def motor_of(self, block: str) -> MotorPlanner | None: ...
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class PlanningContext:
     """The same for all behaviors of one block."""
 

@@ -1,8 +1,8 @@
 """Finding the planner for a behavior, among those that the modules of this package offer."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import replace
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 from pkgutil import iter_modules
 from threading import Lock
@@ -21,6 +21,7 @@ Planner = Callable[[Behavior, PlanningContext], TimedUnit]
 
 _ALIKE = ("gesture", "head", "faceLexeme")
 """Only the lexicon and the posture have a say in how these are planned, so two that are alike share the work."""
+_MOVES_LEGS = attrgetter("moves_legs")
 
 _PLANNERS: dict[str, Planner] = {}
 for _module in iter_modules([str(Path(__file__).parent)]):
@@ -35,10 +36,10 @@ def plan_behavior(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     if behavior.kind not in _ALIKE:
         unit = _PLANNERS[behavior.kind](behavior, context)
     elif model := _model(behavior, context):
-        unit = replace(model, behavior=behavior)
+        unit = model.copy_for(behavior)
     else:
         unit = plan_bound_controller(behavior, context)
-    moves_legs = isinstance(unit, TimedMotionUnit) and any(clip.moves_legs for clip in unit.clips)
+    moves_legs = isinstance(unit, TimedMotionUnit) and any(map(_MOVES_LEGS, unit.clips))
     if moves_legs and expected_posture(context).pose.is_on_floor(context.rest.skeleton):
         unit.add_note("it moves the legs, so it has no effect but on the arms of one who lies")
     return unit
@@ -46,7 +47,8 @@ def plan_behavior(behavior: Behavior, context: PlanningContext) -> TimedUnit:
 
 def _likeness(behavior: Behavior, context: PlanningContext) -> Hashable:
     asked = behavior.kind, tuple(behavior.attributes.items()), tuple(behavior.parameters.items())
-    return asked, context.lexicon, context.rest, expected_posture(context).pose.rotations.tobytes()
+    pose = expected_posture(context).pose.rotations
+    return asked, context.lexicon, context.rest, None if pose is context.rest.rotations else pose.tobytes()
 
 
 @cached(LRUCache(256), key=_likeness, lock=Lock())

@@ -33,6 +33,22 @@ def read_id(element: Element, attribute: str = "id") -> str:
 
 def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[str] = ()) -> Mapping[str, Value]:
     """The attributes of `form`, with its defaults. Any other but those in `also` is ignored with a warning."""
+    for key in element.attributes:
+        if key not in form.attributes and key not in also:
+            element = _renamed(element, form, warn, also)
+            break
+    values: dict[str, Value] = {}
+    given = element.attributes
+    for name, attribute in form.attributes.items():
+        if attribute.required or (name in given and given[name].strip()):
+            values[name] = _read_value(element, name, attribute, warn)
+        elif attribute.default is not None:
+            values[name] = attribute.default
+    return MappingProxyType(values)
+
+
+def _renamed(element: Element, form: Form, warn: Warn, also: Collection[str]) -> Element:
+    """With only the attributes of `form`, under the names that they have there."""
     given = {}
     for key, text in element.attributes.items():
         name = prefixed_attribute(key) if key[0] == "{" else key
@@ -43,14 +59,7 @@ def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[s
         elif name not in also:
             message = unknown("attribute", name, [*form.attributes, *also])
             warn(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, f"on <{element.name}>: {message}", element.line)
-    renamed = element if given.items() <= element.attributes.items() else replace(element, attributes=given)
-    values: dict[str, Value] = {}
-    for name, attribute in form.attributes.items():
-        if attribute.required or (name in given and given[name].strip()):
-            values[name] = _read_value(renamed, name, attribute, warn)
-        elif attribute.default is not None:
-            values[name] = attribute.default
-    return MappingProxyType(values)
+    return replace(element, attributes=given)
 
 
 def warn_of_text(element: Element, warn: Warn) -> None:

@@ -1,14 +1,15 @@
 """Reading one behavior, with its sync attributes and descriptions."""
 
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from types import MappingProxyType
+from typing import Any
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.attributes import kind_of, read_attributes, warn_of_text
-from realizer.bml.delivery import Audio, Style, TimedWord
+from realizer.bml.delivery import PLAIN, Audio, Style, TimedWord
 from realizer.bml.model import Behavior, Part, SyncConstraint
 from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
@@ -35,13 +36,24 @@ class BehaviorReader:
         self._id = behavior_id
         self._required = required
         self._problems = problems
-        self._warn = partial(problems.warn, behavior=behavior_id)
         self._constraints: dict[str, SyncConstraint] = {}
 
-    def read(self, element: Element) -> tuple[Behavior, list[SyncConstraint]]:
+    def read(self, element: Element, kind: str) -> tuple[Behavior, list[SyncConstraint]]:
         """The behavior, and the constraints that its sync attributes stand for."""
-        behavior = self._read_form(element)
-        own, ranked = self._constraints, []
+        behavior = self._read_form(element, kind)
+        constraints = list(self._constraints.values())
+        if element.content and (descriptions := self._read_descriptions(element, behavior)):
+            behavior = replace(behavior, descriptions=descriptions)
+        elif kind == "speech" and not _has_text(element):
+            raise element.error("<speech> needs its words in a <text> element")
+        return behavior, constraints
+
+    def _warn(self, warning: WarningType, message: str, line: int) -> None:
+        self._problems.warn(warning, message, line, self._id)
+
+    def _read_descriptions(self, element: Element, behavior: Behavior) -> tuple[Behavior, ...]:
+        """Those that we understand, the most wanted first."""
+        ranked = []
         for description in [child for child in element if kind_of(child) == "description"]:
             self._constraints = {}
             read_attributes(description, BARE, self._warn, also=("priority", "type"))
@@ -56,24 +68,29 @@ class BehaviorReader:
                 continue
             if described is not None:
                 ranked.append((priority, replace(described, overrides=tuple(self._constraints.values()))))
-        if behavior.kind == "speech" and not ranked and not any(kind_of(child) == "text" for child in element):
-            raise element.error("<speech> needs its words in a <text> element")
-        ranked.sort(key=lambda entry: -entry[0])
-        if ranked:
-            behavior = replace(behavior, descriptions=tuple(described for _, described in ranked))
-        return behavior, list(own.values())
+        return tuple(described for _, described in sorted(ranked, key=lambda entry: -entry[0]))
 
-    def _read_form(self, element: Element) -> Behavior:
-        kind = kind_of(element)
+    def _read_form(self, element: Element, kind: str) -> Behavior:
         form = BEHAVIORS[kind]
         attributes = read_attributes(element, form, self._warn, also=("id", *form.points))
+        content, marks = self._read_content(element, kind) if element.content or kind == "speech" else ({}, ())
+        for point in form.points:
+            if point in element.attributes:
+                self._synchronize(point, element.attributes[point], element.line)
+        for point, mark in marks:
+            self._synchronize(point, mark.attributes["ref"], mark.line)
+        return Behavior(kind, attributes, element.line, self._id, self._required, **content)
+
+    def _read_content(self, element: Element, kind: str) -> tuple[dict[str, Any], Sequence[tuple[str, Element]]]:
+        """What stands inside a behavior, as its fields; and the marks in that which have a `ref`."""
+        form = BEHAVIORS[kind]
         speech_text, parts, parameters, inline = SpeechText(self._warn), [], {}, None
         if kind == "bmlt:text":  # Its words stand directly inside it.
             words = [item for item in element.content if isinstance(item, str) or kind_of(item) != "description"]
             speech_text.read_text(replace(element, content=tuple(words)))
             element = replace(element, content=())
-        if kind == "speech":
-            speech_text.set_style(self._style_of(element))
+        style = self._style_of(element) if kind == "speech" else PLAIN
+        speech_text.set_style(style)
         for child in element:
             child_kind = kind_of(child)
             if child_kind == "description":
@@ -83,7 +100,7 @@ class BehaviorReader:
                 self._warn(WarningType.PARSING_FAILURE, f"in <{element.name}>: {message}", child.line)
             elif child_kind == "text":
                 read_attributes(child, BARE, self._warn, also=("xml:lang",))
-                speech_text.read_speech(child, self._style_of(element))
+                speech_text.read_speech(child, style)
                 speech_text.check_changes(child)
             elif child_kind in PARTS:
                 values = read_attributes(child, PARTS[child_kind], self._warn)
@@ -95,24 +112,10 @@ class BehaviorReader:
                     parts.append(part)
             else:
                 inline = child
-        if kind != "speech" or any(kind_of(child) == "text" for child in element):
+        if kind != "speech" or _has_text(element):
             warn_of_text(element, self._warn)
-        for point in form.points:
-            if point in element.attributes:
-                self._synchronize(point, element.attributes[point], element.line)
-        for point, mark in speech_text.synchronized:
-            self._synchronize(point, mark.attributes["ref"], mark.line)
-        return Behavior(
-            kind=kind,
-            id=self._id,
-            line=element.line,
-            required=self._required,
-            attributes=attributes,
-            parts=tuple(parts),
-            parameters=MappingProxyType(parameters),
-            inline=inline,
-            **speech_text.fields(),
-        )
+        fields = {"parts": tuple(parts), "parameters": MappingProxyType(parameters), "inline": inline}
+        return fields | speech_text.fields(), speech_text.synchronized
 
     def _read_description(self, element: Element, behavior: Behavior, description: Element) -> Behavior | None:
         """None for a type that we do not understand, which BML says to pass over."""
@@ -134,7 +137,7 @@ class BehaviorReader:
             kind = _DESCRIBED_UNITS[content_type]
             for child in description:
                 if kind_of(child) == kind:
-                    return self._read_form(child)
+                    return self._read_form(child, kind)
             raise description.error(f"a description of type '{content_type}' needs a <{kind}>")
         return None
 
@@ -143,7 +146,8 @@ class BehaviorReader:
         voice = speech.string(f"{{{BMLT}}}voice", "")
         elements = [*(child for child in speech if kind_of(child) == "text"), speech]
         languages = [*(element.string(LANGUAGE, "") for element in elements), self._language]
-        return Style(voice=voice, language="" if voice else next(filter(None, languages), ""))
+        language = "" if voice else next(filter(None, languages), "")
+        return Style(voice=voice, language=language) if voice or language else PLAIN
 
     def _synchronize(self, point: str, text: str, line: int) -> None:
         try:
@@ -154,6 +158,10 @@ class BehaviorReader:
             self._problems.add(problem, required=self._required)
             return
         self._constraints[point] = SyncConstraint("synchronize", points, line, None, self._required, self._id)
+
+
+def _has_text(speech: Element) -> bool:
+    return "text" in map(kind_of, speech)
 
 
 def _read_audio(description: Element) -> Audio:

@@ -25,6 +25,9 @@ class Style:
     language: str = ""
 
 
+PLAIN = Style()
+
+
 class Span(NamedTuple):
     """A style that holds from this character offset up to the next span."""
 

@@ -1,9 +1,10 @@
 """A block of BML, parsed: immutable, and every part with its line."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Literal, NamedTuple
 
+from realizer.base.record import record
 from realizer.base.xml import Element
 from realizer.bml.delivery import Audio, Break, Span
 from realizer.bml.reference import Reference
@@ -35,7 +36,7 @@ class SyncConstraint(NamedTuple):
         return f"{', '.join(points)} {self.relation} {self.anchor}"
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Mark:
     """A `<sync>` in speech, at a character offset in its text."""
 
@@ -43,7 +44,7 @@ class Mark:
     offset: int
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Part:
     """An element with its attributes checked and its defaults filled in, such as a `<stance>`."""
 
@@ -66,7 +67,7 @@ class Part:
         return float(self.attributes[name])
 
 
-@dataclass(frozen=True, slots=True, kw_only=True)
+@record
 class Behavior(Part):
     """One thing for the character to do."""
 
@@ -96,7 +97,7 @@ class Behavior(Part):
         return (*spoken, self) if self.text.strip() or not spoken else spoken
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Block:
     """A `<bml>` element: behaviors for one character, and the constraints between them."""
 

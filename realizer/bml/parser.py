@@ -1,6 +1,6 @@
 """From BML text to a `Block`, losing no more than what is at fault."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from types import MappingProxyType
 
@@ -17,6 +17,7 @@ from realizer.bml.reference import Reference, parse_reference
 from realizer.bml.vocabulary import BARE, BEHAVIORS, BLOCK, BLOCK_LISTS
 
 _RELATIONS: dict[str, Relation] = {"synchronize": "synchronize", "before": "before", "after": "after"}
+_LISTS = [(name, f"bmla:{name}") for name in BLOCK_LISTS]
 
 
 def parse_block(source: str | bytes, unnamed: str = UNNAMED) -> tuple[Block, Problems]:
@@ -40,7 +41,7 @@ def parse_block(source: str | bytes, unnamed: str = UNNAMED) -> tuple[Block, Pro
         constraints=constraints,
         line=root.line,
         preplan=head.string("bmla:preplan") == "true",
-        named=MappingProxyType({name: head.names(f"bmla:{name}") for name in BLOCK_LISTS}),
+        named=MappingProxyType({name: head.names(key) if key in head.attributes else () for name, key in _LISTS}),
     )
     return block, problems
 
@@ -91,8 +92,8 @@ def _read_content(
     behaviors: dict[str, Behavior] = {}
     constraints: list[SyncConstraint] = []
     behavior_elements = 0
-    for element, required in _items(root, False, problems):
-        if kind_of(element) == "constraint":
+    for element, kind, required in _items(root, False, problems):
+        if kind == "constraint":
             for relation in _relations(element, problems):
                 _check_count(len(constraints) + 1, limits().constraints_in_block, "constraints", relation.line)
                 if constraint := _read_constraint(relation, required, problems):
@@ -100,29 +101,29 @@ def _read_content(
             continue
         behavior_elements += 1
         _check_count(behavior_elements, limits().behaviors_in_block, "behaviors", element.line)
-        if found := _read_behavior(element, required, language, behaviors, problems):
+        if found := _read_behavior(element, kind, required, language, behaviors, problems):
             behavior, sync_attributes = found
             behaviors[behavior.id] = behavior
             constraints += sync_attributes
     return tuple(behaviors.values()), tuple(constraints)
 
 
-def _items(parent: Element, required: bool, problems: Problems) -> Iterator[tuple[Element, bool]]:
-    """The behaviors and constraints, each with whether it lies in `<required>`."""
+def _items(parent: Element, required: bool, problems: Problems) -> Iterator[tuple[Element, str, bool]]:
+    """The behaviors and constraints, each with its kind and whether it lies in `<required>`."""
     warn_of_text(parent, problems.warn)
     for child in parent:
-        if kind_of(child) == "required":
+        if (kind := kind_of(child)) == "required":
             read_attributes(child, BARE, problems.warn)
             yield from _items(child, True, problems)
         else:
-            yield child, required
+            yield child, kind, required
 
 
 def _read_behavior(
-    element: Element, required: bool, language: str, earlier: dict[str, Behavior], problems: Problems
+    element: Element, kind: str, required: bool, language: str, earlier: dict[str, Behavior], problems: Problems
 ) -> tuple[Behavior, list[SyncConstraint]] | None:
     """A behavior and the constraints of its sync attributes; None if it is dropped."""
-    kind, warning = kind_of(element), WarningType.PARSING_FAILURE
+    warning = WarningType.PARSING_FAILURE
     try:
         if kind not in BEHAVIORS:
             if element.namespace not in (CORE, ""):
@@ -133,7 +134,7 @@ def _read_behavior(
             raise element.error("the id 'bml' is reserved")
         if name in earlier:
             raise element.error(f"duplicate id '{name}': line {earlier[name].line} has it too")
-        return BehaviorReader(name, required, problems, language).read(element)
+        return BehaviorReader(name, required, problems, language).read(element, kind)
     except BmlError:
         raise
     except RealizerError as error:
@@ -182,12 +183,15 @@ def _read_reference(element: Element) -> Reference:
 def _check_children(document: Element) -> None:
     """Refuse a block that is plainly too large. What translation adds, and what is `<required>`, is counted later."""
     behaviors = constraints = spoken = 0
+    most_behaviors, most_constraints = limits().behaviors_in_block, limits().constraints_in_block
     for child in document:
         name = child.name.lower()
         constraints += name == "constraint"
         behaviors += name not in ("constraint", "required")
-        _check_count(behaviors, limits().behaviors_in_block, "behaviors", child.line)
-        _check_count(constraints, limits().constraints_in_block, "constraints", child.line)
+        if behaviors > most_behaviors:
+            raise _too_large(most_behaviors, "behaviors", child.line)
+        if constraints > most_constraints:
+            raise _too_large(most_constraints, "constraints", child.line)
         if name == "speech":
             spoken += sum(len(text.text) for text in child if text.name == "text")
     _check_count(spoken, limits().speech_characters_in_block, "characters of speech", document.line)
@@ -195,9 +199,20 @@ def _check_children(document: Element) -> None:
 
 def _check_content(behaviors: Collection[Behavior], line: int) -> None:
     """Refuse too much speech or too many inline units: each unit is baked while the block is planned."""
-    spoken = sum(max(len(form.text) for form in (each, *each.descriptions)) for each in behaviors)
+    spoken, units = 0, []
+    for behavior in behaviors:
+        longest = 0
+        for form in (behavior, *behavior.descriptions):
+            longest = max(longest, len(form.text))
+            if form.inline is not None:
+                units.append(form.inline)
+        spoken += longest
     _check_count(spoken, limits().speech_characters_in_block, "characters of speech", line)
-    units = [form.inline for each in behaviors for form in (each, *each.descriptions) if form.inline is not None]
+    if units:
+        _check_inline_units(units)
+
+
+def _check_inline_units(units: Sequence[Element]) -> None:
     elements = [element for unit in units for element in unit.walk()]
     characters = sum(len(value) for element in elements for value in element.attributes.values())
     for count, limit, what in (

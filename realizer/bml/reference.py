@@ -1,7 +1,6 @@
 """Times and sync references: `1.5`, `500ms`, `g1:stroke`, `g1:stroke:2 - 0.1`, `b1:s1:mark + 200ms`."""
 
 import re
-from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
@@ -13,6 +12,7 @@ UNIT = r"(?i:ms|(?:msec|millisecond|sec|second|min|minute)s?|s)"
 _WITH_UNIT = re.compile(rf"(.*[0-9.])\s*({UNIT})")
 
 _OFFSET = re.compile(rf"[+-]\s*([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?(\s*{UNIT})?$")
+_USUAL = re.compile(r"(\w+):(\w+)([+-][0-9]+\.?[0-9]*)?")
 _SIGN = re.compile(r"^([+-])\s+")
 
 
@@ -66,9 +66,10 @@ def parse_reference(text: str) -> Reference:
     return reference
 
 
-@lru_cache(maxsize=4096)
 def _parsed(text: str) -> Reference | None:
-    """None if its number is not finite. All worlds share this cache, so it must read no limit."""
+    """None if its number is not finite."""
+    if usual := _USUAL.fullmatch(text):
+        return Reference(usual.group(1, 2), float(usual[3] or 0))
     if ":" in text:
         offset = _OFFSET.search(text)
         seconds = _seconds("".join(offset[0].split())) if offset else 0.0
@@ -80,9 +81,10 @@ def _parsed(text: str) -> Reference | None:
 
 
 def _seconds(text: str) -> float | None:
-    number, _ = split_unit(text)
-    if (seconds := seconds_in(text)) is None and finite(number.replace(",", ".")) is not None:
-        raise RealizerError(f"'{number}' {no_number(number)}")
+    if (seconds := seconds_in(text)) is None:
+        number, _ = split_unit(text)
+        if finite(number.replace(",", ".")) is not None:
+            raise RealizerError(f"'{number}' {no_number(number)}")
     return seconds
 
 

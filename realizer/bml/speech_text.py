@@ -9,7 +9,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.attributes import Warn, read_attributes, read_id
-from realizer.bml.delivery import PARAGRAPH_PAUSE, SENTENCE_PAUSE, Break, Span, Style
+from realizer.bml.delivery import PARAGRAPH_PAUSE, PLAIN, SENTENCE_PAUSE, Break, Span, Style
 from realizer.bml.model import Mark
 from realizer.bml.namespaces import LANGUAGE, prefixed_attribute
 from realizer.bml.problems import WarningType
@@ -138,7 +138,7 @@ class SpeechText:
         """Have what follows spoken in this style."""
         if self.spans and self.spans[-1].offset == len(self.text):
             self.spans.pop()
-        if style != (self.spans[-1].style if self.spans else Style()):
+        if style is not (last := self.spans[-1].style if self.spans else PLAIN) and style != last:
             self.spans.append(Span(len(self.text), style))
 
     def read_text(self, text: Element) -> None:

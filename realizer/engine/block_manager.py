@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from heapq import heappop, heappush
+from heapq import heappop, heappush, heapreplace
 from itertools import chain, count
 from operator import attrgetter
 from typing import NamedTuple
@@ -340,11 +340,26 @@ class BlockManager:
 
     def settle(self, now: int) -> None:
         """Let every block follow the pegs that have moved."""
+        if self._parameter_changes:
+            self._check_parameter_changes(now)
+        if self.board.invalid:
+            self._reschedule(now)
+        if self.board.changed:
+            for block in self.board.take_changed():
+                block.play(now)
+                self._queue_event(block)
+        if self._walks:
+            self._follow_walks(now)
+        self._find_next_event()
+
+    def _check_parameter_changes(self, now: int) -> None:
         for change, block in list(self._parameter_changes.items()):
             if change.has_lost_its_target:
                 block.stop([change], now)
             if change.finished:
                 del self._parameter_changes[change]
+
+    def _reschedule(self, now: int) -> None:
         for block in self.board.spread():
             self.board.changed.add(block)
             if block.paused_at is not None and block.started:  # Resuming catches up with what has moved.
@@ -358,19 +373,17 @@ class BlockManager:
                 loser, winner = (winner, unit) if unit.passed else (unit, winner)
                 loser.lose_to(winner)
             self._publish(block, former_contenders)
-        for block in self.board.take_changed():
-            block.play(now)
-            self._queue_event(block)
+
+    def _follow_walks(self, now: int) -> None:
         for walk, block in list(self._walks.items()):
             walk.follow(now, block.paused_at is not None)
             if walk.finished:
                 del self._walks[walk]
-        self._find_next_event()
 
     def advance(self, time: int) -> None:
         """Report all that happens up to `time`."""
         while (now := self.next_event) <= time:
-            if walk := next((walk for walk in self._walks if walk.due == now), None):
+            if self._walks and (walk := next((walk for walk in self._walks if walk.due == now), None)):
                 self._step_walk(walk, self._walks[walk], now)
             else:
                 self._pass_event(self._heap[0][-1], now)
@@ -458,8 +471,8 @@ class BlockManager:
 
     def _retire(self, block: ScheduledBlock) -> None:
         """A block has ended. It is remembered for a while."""
-        pegs, contenders = block.sync_pegs(), [contender for unit in block.units for contender in unit.contenders]
-        times = {name: (tuple(own), array("q", [peg.time for peg in own.values()])) for name, own in pegs.items()}
+        contenders = [contender for unit in block.units for contender in unit.contenders]
+        times = {name: (points, array("q", own)) for name, (points, own) in block.sync_times().items()}
         del self.running[block.id]
         self._next_events.pop(block, None)
         self.ended.pop(block.id, None)
@@ -478,16 +491,21 @@ class BlockManager:
 
     def _queue_event(self, block: ScheduledBlock) -> None:
         time, starts_block, _ = block.next_event()
-        self._next_events[block] = time, starts_block, block.number, block
-        heappush(self._heap, self._next_events[block])
-        if len(self._heap) > 2 * len(self._next_events):
+        entry = self._next_events[block] = time, starts_block, block.number, block
+        if self._heap and self._heap[0][-1] is block:
+            heapreplace(self._heap, entry)
+        elif len(self._heap) < 2 * len(self._next_events):
+            heappush(self._heap, entry)
+        else:
             self._heap = sorted(self._next_events.values())
 
     def _find_next_event(self) -> None:
         heap = self._heap
         while heap and self._next_events.get(heap[0][-1]) is not heap[0]:
             heappop(heap)
-        self.next_event = min([heap[0][0] if heap else UNKNOWN, *(walk.due for walk in self._walks)])
+        self.next_event = heap[0][0] if heap else UNKNOWN
+        for walk in self._walks:
+            self.next_event = min(self.next_event, walk.due)
 
 
 def _waiting_for_lost_marks(block: ScheduledBlock, speech: TimedUnit) -> list[TimedUnit]:

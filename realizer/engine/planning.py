@@ -63,7 +63,7 @@ def plan_block(context: PlanningContext, problems: Problems, scheduling: Schedul
     # The sync attributes of a description that is performed take the place of the behavior's.
     overrides = [constraint for unit in units for constraint in unit.behavior.overrides]
     taken = {constraint.points[0].path for constraint in overrides}
-    written = [each for each in block.constraints if not (each.behavior and each.points[0].path in taken)]
+    written = [each for each in block.constraints if not (taken and each.behavior and each.points[0].path in taken)]
     constraints = Resolver(units, problems, scheduling.referents).resolve([*written, *overrides])
     while _schedule_or_drop(units, constraints, problems, scheduling):
         problems.refuse_if_emptied(len(units))

@@ -1,13 +1,11 @@
 """Finding what a block's sync references mean."""
 
-from collections.abc import Iterable, Mapping
-from functools import cache
+from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple, Protocol
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.model import SyncConstraint
 from realizer.bml.problems import Problem, Problems, WarningType
-from realizer.bml.reference import Reference
 from realizer.timing.anticipators import Anticipators
 from realizer.timing.constraint import Constraint, Point
 from realizer.timing.pegs import TimePeg, micros
@@ -43,28 +41,29 @@ class Resolver:
         self._units, self._problems, self._referents = {unit.name: unit for unit in units}, problems, referents
         lost = {problem.behavior for problem in problems.found if problem.dropped == "behavior"}
         self._dropped = lost - {None, *self._units}
-        self._sync_pegs = cache(lambda block: (referents.running.get(block) or referents.ended[block]).sync_pegs())
+        self._pegs_of_blocks: dict[str, Mapping[str, Mapping[str, TimePeg]]] = {}
 
     def resolve(self, written: Iterable[SyncConstraint]) -> list[Constraint]:
         """A reference that finds nothing is reported and left out; the rest of its constraint still holds."""
         constraints = []
         for source in written:
-            if source.behavior not in self._dropped:
-                references = [source.anchor, *source.points] if source.anchor else source.points
-                points = [self._try(reference, source) for reference in references]
-                found = [point for point in points if point]
-                if len(found) > 1 and (points[0] or not source.anchor):
-                    constraints.append(Constraint(source, found))
+            if source.behavior in self._dropped:
+                continue
+            points, has_anchor = [], True
+            for reference in (source.anchor, *source.points) if source.anchor else source.points:
+                try:
+                    points.append(self._find(reference.path, micros(reference.offset)))
+                except RealizerError as error:
+                    self._report(source, error)
+                    has_anchor &= reference is not source.anchor
+            if len(points) > 1 and has_anchor:
+                constraints.append(Constraint(source, points))
         return constraints
 
-    def _try(self, reference: Reference, source: SyncConstraint) -> Point | None:
-        try:
-            return self._find(reference.path, micros(reference.offset))
-        except RealizerError as error:
-            message = f"cannot keep '{source}': {error.message}"
-            problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
-            self._problems.add(problem, required=source.required)
-            return None
+    def _report(self, source: SyncConstraint, error: RealizerError) -> None:
+        message = f"cannot keep '{source}': {error.message}"
+        problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
+        self._problems.add(problem, required=source.required)
 
     def _find(self, path: tuple[str, ...], offset: int) -> Point:
         own, (_, _, anticipators, named_pegs, now) = self._problems.block_id, self._referents
@@ -76,7 +75,7 @@ class Resolver:
         if len(path) == 3 and path[0] != own:
             return Point(offset, peg=self._in_block(*path))
         if unit := self._units.get(name):
-            _peg(name, point, unit.pegs)
+            _check_point(name, point, unit.places)
             return Point(offset, unit, point)
         if name in self._dropped:
             raise RealizerError(f"'{name}' was dropped")
@@ -109,10 +108,17 @@ class Resolver:
             return found.start if point == "start" else found.end
         if name not in (behaviors := self._sync_pegs(block)):
             raise RealizerError(unknown("behavior", name, behaviors))
-        return _peg(name, point, behaviors[name])
+        _check_point(name, point, behaviors[name])
+        return behaviors[name][point]
+
+    def _sync_pegs(self, block: str) -> Mapping[str, Mapping[str, TimePeg]]:
+        if block not in self._pegs_of_blocks:
+            self._pegs_of_blocks[block] = (
+                self._referents.running.get(block) or self._referents.ended[block]
+            ).sync_pegs()
+        return self._pegs_of_blocks[block]
 
 
-def _peg(behavior: str, point: str, pegs: Mapping[str, TimePeg]) -> TimePeg:
-    if point not in pegs:
-        raise RealizerError(f"'{behavior}' has an {unknown('sync point', point, pegs)}")
-    return pegs[point]
+def _check_point(behavior: str, point: str, points: Collection[str]) -> None:
+    if point not in points:
+        raise RealizerError(f"'{behavior}' has an {unknown('sync point', point, points)}")

@@ -2,12 +2,12 @@
 
 from collections.abc import Container, Iterator, Mapping
 from concurrent.futures import Future
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 
 from realizer.base.errors import NotFoundError, TooLargeError, unknown
 from realizer.base.limits import limits
-from realizer.bml.delivery import Audio, Style
+from realizer.bml.delivery import PLAIN, Audio, Style
 from realizer.bml.model import Behavior, Block
 from realizer.bml.problems import Problems
 from realizer.engine.results import Receipt
@@ -55,7 +55,8 @@ class PlanningRequest:
         self.speeches: dict[str, Future[None]] = {}
         """By behavior: done when there is nothing more to wait for."""
         self._jobs: dict[int, SpeechJob] = {}
-        self._sounds, self._seconds_of_audio, self._find_voice = sounds, 0.0, cache(voices.find)
+        self._sounds, self._seconds_of_audio, self._voices = sounds, 0.0, voices
+        self._found_voices: dict[tuple[str, str], VoiceSpec] = {}
         due = self.character.speaks_until if block.composition == "APPEND" else 0.0
         for behavior in block.behaviors:
             if behavior.kind in _SOUNDING:
@@ -117,11 +118,14 @@ class PlanningRequest:
         self._seconds_of_audio += sound.seconds
         if self._seconds_of_audio > limits().audio_seconds_in_block:
             raise TooLargeError(f"a block may play at most {limits().audio_seconds_in_block} s of audio")
-        language = self._voice_of(dict(form.spans).get(0, Style())).language
+        language = self._voice_of(dict(form.spans).get(0, PLAIN)).language
         return [Piece(0, AlignFile(form.text, sound, audio.words, language))]
 
     def _voice_of(self, style: Style) -> VoiceSpec:
-        return self._find_voice(style.voice or self.character.voice, style.language, chosen=bool(style.voice))
+        if (key := (style.voice, style.language)) not in self._found_voices:
+            name = style.voice or self.character.voice
+            self._found_voices[key] = self._voices.find(name, style.language, chosen=bool(style.voice))
+        return self._found_voices[key]
 
 
 def _try_in_turn(jobs: Iterator[SpeechJob], finished: Future[None]) -> None:

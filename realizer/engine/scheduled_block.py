@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
-from heapq import heappop, heappush
+from heapq import heappop, heapreplace
 from math import inf
-from typing import Any, NamedTuple
+from typing import Any
 
 from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.behaviors.speech import TimedSpeechUnit
@@ -27,7 +27,7 @@ from realizer.engine.character import Character
 from realizer.engine.planning import IMPOSSIBLE, ScheduledUnits, explain
 from realizer.speech.timed_speech import as_written
 from realizer.timing.constraint import Constraint, connected
-from realizer.timing.pegs import SECOND, UNKNOWN, PegBoard, TimePeg, is_known, micros, seconds
+from realizer.timing.pegs import HORIZON, SECOND, UNKNOWN, PegBoard, TimePeg, is_known, micros, seconds
 from realizer.timing.scheduler import Scheduler
 from realizer.timing.unit import TimedUnit
 
@@ -35,13 +35,11 @@ _PREDICTION, _START, _SUBSIDING, _END = -2.0, -1.0, 1e9, inf
 _BETWEEN_PREDICTIONS = micros(0.1)
 
 
-class Event(NamedTuple):
-    """Something to report. At one time the block's start comes first, then the document's order, then its end."""
+_Event = tuple[int, float, TimedUnit | None, bool]
+"""Something to report: its time, its place in the document, its unit, and whether it is a word.
 
-    time: int
-    place: float
-    unit: TimedUnit | None = None
-    is_word: bool = False
+At one time the block's start comes first, then the document's order, then its end.
+"""
 
 
 class ScheduledBlock:
@@ -85,9 +83,13 @@ class ScheduledBlock:
         self._touched: set[TimedUnit] = set()
         self._violated: set[SyncConstraint] = set()
         self._played: dict[TimedUnit, object] = {}
-        self._events: list[Event] = []
+        self._events: list[_Event] = []
         """A heap of the block's own events, and the next one of each unit."""
         self._next_prediction, self._prediction_due = 0, UNKNOWN
+        self._outline: dict[str, Any] = {}
+        """The fields of its predictions that no time changes."""
+        self._predicted: dict[str, dict[str, float | None]] | None = None
+        """Their `behaviors`, until a time changes."""
 
     @property
     def status(self) -> Status:
@@ -107,6 +109,10 @@ class ScheduledBlock:
         """What other blocks can refer to, by behavior and point."""
         return {unit.name: unit.pegs for unit in self.units}
 
+    def sync_times(self) -> dict[str, tuple[Sequence[str], Sequence[int]]]:
+        """Each behavior's points, and the present times of their pegs."""
+        return {unit.name: (unit.points, unit.reported) for unit in self.units}
+
     # Its times.
 
     def enqueue(self, number: int, after: Sequence[TimePeg], behind: set["ScheduledBlock"], now: int) -> None:
@@ -125,14 +131,11 @@ class ScheduledBlock:
         self._seen |= {peg: peg.time for peg in outside}
         self._board.follow(self, outside)
         self._board.changed.add(self)
-        tied = [constraint.source.points for constraint in plan.constraints if constraint.exact]
-        named = [[":".join(point.path) for point in points if point.path] for points in tied]
-        self.prediction = replace(
-            self.prediction,
-            kinds={unit.name: unit.behavior.kind for unit in self.units},
-            attributes=required_attributes(unit.behavior for unit in self.units),
-            links=[points for points in named if len(points) > 1],
-        )
+        self._outline = {
+            "kinds": {unit.name: unit.behavior.kind for unit in self.units},
+            "attributes": required_attributes(unit.behavior for unit in self.units),
+            "links": _links(plan.constraints),
+        }
 
     def wait_for(self, peg: TimePeg) -> None:
         """Do not start before this peg either."""
@@ -193,12 +196,15 @@ class ScheduledBlock:
         moved = False
         for unit in self.units:
             moved |= unit.publish()
-            pegs = unit.pegs
-            last, relax = pegs["end"].time, pegs.get(self._subsides_at, pegs["end"]).time
-            end = max(end, last)
-            if unit.endless and unit.has_no_end:
-                last = relax = pegs[unit.points[unit.leaving - 1]].time
-            done, subsides = max(done, last), max(subsides, relax)
+            last, relax = unit.reported[-1], unit.reported[unit.places.get(self._subsides_at, -1)]
+            if last > end:
+                end = last
+            if unit.has_no_end:
+                last = relax = unit.reported[unit.leaving - 1]
+            if last > done:
+                done = last
+            if relax > subsides:
+                subsides = relax
         if self.done.move(done) | self.end.move(end) | self.subsides.move(subsides) | moved:
             self._board.changed.add(self)
         self.busy_until = max([inf if unit.stops else unit.times[-1] for unit in self.units], default=0)
@@ -242,10 +248,10 @@ class ScheduledBlock:
             self.character.motor.update(now / SECOND, layers)
         events = [_next_of(unit, place) for place, unit in enumerate(self.units) if not unit.finished]
         if not self.started:
-            events.append(Event(self.start.time, _START))
+            events.append((self.start.time, _START, None, False))
         if not self._subsiding and self.subsides.time < self.done.time:
-            events.append(Event(self.subsides.time, _SUBSIDING))
-        self._events = sorted([*events, Event(self.end.time, _END)])
+            events.append((self.subsides.time, _SUBSIDING, None, False))
+        self._events, self._predicted = sorted([*events, (self.end.time, _END, None, False)]), None
         self._predict(now)
 
     def next_event(self) -> tuple[int, bool, TimedUnit | None]:
@@ -257,22 +263,28 @@ class ScheduledBlock:
 
     def report_next(self) -> None:
         """Pass its next event."""
-        if self._prediction_due <= self._events[0].time:
+        time, place, unit, is_word = self._events[0]
+        if self._prediction_due <= time:
             self._predict(self._prediction_due)
-            return
-        time, place, unit, is_word = heappop(self._events)
-        if unit:
+        elif unit is None:
+            heappop(self._events)
+            self._pass_own_event(time, place)
+        else:
             if is_word:
                 self._report_word(unit, time, unit.words_begun, unit.words[unit.words_begun].offset)
                 unit.pass_word()
             else:
-                self._report_point(unit, unit.points[unit.passed])
+                self._report_point(unit, unit.points[unit.passed], unit.reported[unit.passed])
                 unit.pass_point()
                 if unit.passed == 1 and unit.behavior.kind == "realizer:event":
                     self._send(EventProgress, unit.name, **self._at(time), message=unit.behavior.string("message"))
-            if not unit.finished:
-                heappush(self._events, _next_of(unit, place))
-        elif place == _END:
+            if unit.finished:
+                heappop(self._events)
+            else:
+                heapreplace(self._events, _next_of(unit, place))
+
+    def _pass_own_event(self, time: int, place: float) -> None:
+        if place == _END:
             self._end(Status.INTERRUPTED if self.voice_failed else Status.DONE, time)
         else:
             self.started, self._subsiding = True, place == _SUBSIDING
@@ -329,7 +341,7 @@ class ScheduledBlock:
                 self._report_cut(unit, *unit.split_at(now))
             for point in ("relax", "end"):
                 if has_begun and point in left:
-                    self._report_point(unit, point)
+                    self._report_point(unit, point, now)
         if layers:
             motor.update(now / SECOND, layers)
 
@@ -355,41 +367,70 @@ class ScheduledBlock:
         if self.status is self.prediction.status and now < self._next_prediction:
             self._prediction_due = self._next_prediction
             return
-        self._prediction_due = UNKNOWN
-        prediction = replace(
-            self.prediction,
-            status=self.status,
-            global_start=seconds(self.start.time),
-            global_end=seconds(self.end.time),
-            behaviors=self._predicted_times(),
-            endless=[unit.name for unit in self.units if unit.has_no_end] or None,
-            predicted_at=None if is_known(self.start.time) else now / SECOND,
+        self._prediction_due, last = UNKNOWN, self.prediction
+        status, start, end = self.status, seconds(self.start.time), seconds(self.end.time)
+        behaviors, endless = self._predicted_times(), [unit.name for unit in self.units if unit.has_no_end] or None
+        if (status, start, end, behaviors, endless) == (
+            last.status,
+            last.global_start,
+            last.global_end,
+            last.behaviors,
+            last.endless,
+        ):
+            return
+        prediction = PredictionFeedback(
+            seq=self._outbox.seq + 1,
+            character_id=self.character_id,
+            id=self.id,
+            status=status,
+            global_start=start,
+            global_end=end,
+            behaviors=behaviors,
+            endless=endless,
+            predicted_at=now / SECOND if start is None else None,
+            **self._outline,
         )
-        if prediction != self.prediction:
-            self.prediction, self._next_prediction = self._outbox.send(prediction), now + _BETWEEN_PREDICTIONS
+        self.prediction, self._next_prediction = self._outbox.send(prediction), now + _BETWEEN_PREDICTIONS
 
     def _predicted_times(self) -> dict[str, dict[str, float | None]]:
         """In seconds since the start. While that is unknown the pegs have no times, but the points have distances."""
-        start, behaviors = self.start.time, {}
-        for unit in self.units:
-            times = [peg.time for peg in unit.pegs.values()] if is_known(start) else unit.performed_times()
-            behaviors[unit.name] = {
-                point: seconds(time - start) for point, time in zip(unit.points, times, strict=True)
-            }
-        return behaviors
+        if self._predicted is None:
+            start, self._predicted = self.start.time, {}
+            for unit in self.units:
+                times = unit.reported if start < HORIZON else unit.performed_times()
+                points = self._predicted[unit.name] = {}
+                for point, place in unit.places.items():
+                    since = times[place] - start
+                    points[point] = since / SECOND if since < HORIZON else None
+        return self._predicted
 
-    def _report_point(self, unit: TimedUnit, point: str) -> None:
-        asked = unit.target_time(point)
-        target_time = None if asked is None else (asked - self.start.time) / SECOND
-        self._send(
-            SyncPointProgress, f"{unit.name}:{point}", **self._at(unit.pegs[point].time), target_time=target_time
+    def _report_point(self, unit: TimedUnit, point: str, time: int) -> None:
+        asked, start = unit.target_time(point), self.start.time
+        progress = SyncPointProgress(
+            seq=self._outbox.seq + 1,
+            character_id=self.character_id,
+            id=f"{self.id}:{unit.name}:{point}",
+            time=(time - start) / SECOND,
+            global_time=time / SECOND,
+            target_time=None if asked is None else (asked - start) / SECOND,
         )
+        self._outbox.send(progress)
 
     def _report_word(self, unit: TimedUnit, time: int, index: int, offset: int) -> None:
         word = unit.words[unit.words_begun].text
         written = as_written(unit.behavior.text, unit.words, unit.words_begun)
-        fields = {"word": word, "index": index, "offset": offset, "written": None if written == word else written}
-        self._send(WordProgress, unit.name, **self._at(time), **fields)
+        progress = WordProgress(
+            seq=self._outbox.seq + 1,
+            character_id=self.character_id,
+            id=f"{self.id}:{unit.name}",
+            word=word,
+            index=index,
+            offset=offset,
+            time=(time - self.start.time) / SECOND,
+            global_time=time / SECOND,
+            written=None if written == word else written,
+        )
+        self._outbox.send(progress)
 
     def _report_cut(self, unit: TimedUnit, heard: str, unheard: str) -> None:
         self._send(SpeechCut, unit.name, heard=heard, unheard=unheard)
@@ -402,12 +443,24 @@ class ScheduledBlock:
         return {"time": (time - self.start.time) / SECOND, "global_time": time / SECOND}
 
 
-def _next_of(unit: TimedUnit, place: float) -> Event:
+def _links(constraints: Iterable[Constraint]) -> list[list[str]]:
+    """The points that are synchronized, in groups, as the author named them."""
+    links = []
+    for constraint in constraints:
+        if constraint.exact:
+            names = [":".join(path) for path, _ in constraint.source.points if path]
+            if len(names) > 1:
+                links.append(names)
+    return links
+
+
+def _next_of(unit: TimedUnit, place: float) -> _Event:
     """A unit's next sync point; or its next word, if that begins before it."""
-    point = unit.points[unit.passed]
-    time = unit.pegs[point].time
+    time = unit.reported[unit.passed]
     if unit.passed and unit.words_begun < len(unit.words):
         begins = unit.word_time(unit.words[unit.words_begun])
-        if begins < time or (point == "end" and is_known(time)):
-            return Event(min(begins, time), place, unit, is_word=True)
-    return Event(time, place, unit)
+        if begins < time:
+            return begins, place, unit, True
+        if unit.points[unit.passed] == "end" and is_known(time):
+            return time, place, unit, True
+    return time, place, unit, False

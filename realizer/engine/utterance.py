@@ -154,7 +154,7 @@ class Utterance(ScheduledBlock):
             self._clauses = {unit: clause for unit, clause in self._clauses.items() if unit not in old}
         super().grow(plan._replace(constraints=[Constraint(c.source, [*map(own, c.points)]) for c in plan.constraints]))
         self._planned.append(plan.units)
-        self.prediction, self._next_prediction = replace(self.prediction, links=[]), 0
+        self._outline["links"], self._next_prediction = [], 0
         if self._clause and self._clause.has_words:
             self._last_speech = plan.units[0]
             self._last_speech.fix_parameters()  # A change would reach only this clause.
@@ -171,6 +171,9 @@ class Utterance(ScheduledBlock):
 
     def sync_pegs(self) -> dict[str, Mapping[str, TimePeg]]:
         return super().sync_pegs() | {SPEECH: self._speech}
+
+    def sync_times(self) -> dict[str, tuple[Sequence[str], Sequence[int]]]:
+        return super().sync_times() | {SPEECH: (tuple(self._speech), [peg.time for peg in self._speech.values()])}
 
     def pause(self, at: int) -> None:
         """A clause that waits for its voice is submitted again afterwards, when its time is known."""
@@ -219,7 +222,7 @@ class Utterance(ScheduledBlock):
         return warnings
 
     def _predicted_times(self) -> dict[str, dict[str, float | None]]:
-        behaviors = super()._predicted_times()
+        behaviors = dict(super()._predicted_times())
         if SPEECH in behaviors:
             start = self.start.time
             behaviors[SPEECH] = {
@@ -227,11 +230,11 @@ class Utterance(ScheduledBlock):
             }
         return behaviors
 
-    def _report_point(self, unit: TimedUnit, point: str) -> None:
+    def _report_point(self, unit: TimedUnit, point: str, time: int) -> None:
         self.behavior_count -= point == "end"
         if unit.name != SPEECH or (point == "start" and not self._speaking):
             self._speaking |= unit.name == SPEECH
-            self._send(SyncPointProgress, f"{unit.name}:{point}", **self._at(unit.pegs[point].time))
+            self._send(SyncPointProgress, f"{unit.name}:{point}", **self._at(time))
         elif point == "end" and not self._cut:
             self._heard, self._last_heard = self._clauses[unit].end, unit
             self._end_speech_if_said()

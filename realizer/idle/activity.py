@@ -54,6 +54,8 @@ class Activity:
     has_lids_until: float = -inf
     emitters: dict[str, TimedUnit] = field(default_factory=dict)
     """By their element's name."""
+    lids: dict[Layer, bool] = field(default_factory=dict, compare=False)
+    """For each expression that is held: whether it has the eyelids."""
 
     def speaks(self, now: float) -> bool:
         """Whether the character has the turn."""
@@ -67,11 +69,11 @@ class Activity:
                 start, end = layer.times["start"], layer.times["end"]
                 new.spoken[layer] = self.spoken.get(layer) or Spoken(layer.speech, start, end, start - layer.first)
         for layer in playing:
-            new._note(layer, rest)
+            new._note(layer, rest, self)
         new.shifts.sort()
         return new
 
-    def _note(self, layer: Layer, rest: Rest) -> None:
+    def _note(self, layer: Layer, rest: Rest, before: "Activity") -> None:
         if isinstance(layer, GazeLayer):
             self.gazes = True
             self.has_head |= not layer.leads_eyes
@@ -79,8 +81,10 @@ class Activity:
         elif isinstance(layer, ClipLayer):
             self.has_head |= layer.level > Level.HELD and "skullbase" in layer.clip.names
             self.has_legs |= layer.clip.moves_legs and not only_stands(layer.clip, rest)
-        elif isinstance(layer, FaceLayer) and layer.level is Level.HELD and layer.shapes[..., _LIDS].max() > 0.8:
-            until = min(layer.weight.fallen, layer.weight.rise + _LONGEST_STARE)
-            self.has_lids_until = max(self.has_lids_until, until)
+        elif isinstance(layer, FaceLayer) and layer.level is Level.HELD:
+            self.lids[layer] = before.lids[layer] if layer in before.lids else layer.shapes.take(_LIDS, -1).max() > 0.8
+            if self.lids[layer]:
+                until = min(layer.weight.fallen, layer.weight.rise + _LONGEST_STARE)
+                self.has_lids_until = max(self.has_lids_until, until)
         elif layer.unit.behavior.kind.endswith("emitter"):
             self.emitters[layer.unit.behavior.kind] = layer.unit

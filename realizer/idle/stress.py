@@ -61,6 +61,7 @@ def _loudest(spoken: Spoken, first: float, last: float) -> float | None:
     samples = spoken.speech.samples[start:stop]
     if (hops := len(samples) // _HOP) < len(_SYLLABLE):
         return None
-    levels = np.abs(samples[: hops * _HOP], dtype=np.float32).reshape(hops, _HOP).dot(_MEAN)
-    syllables = np.convolve(levels, _SYLLABLE, "same")
-    return first + int(syllables.argmax()) * _HOP / SAMPLE_RATE if syllables.max() > _QUIET else None
+    levels = np.abs(samples[: hops * _HOP].astype(np.float32)).reshape(hops, _HOP).dot(_MEAN)
+    syllables = np.correlate(levels, _SYLLABLE, "same")
+    loudest = int(syllables.argmax())
+    return first + loudest * _HOP / SAMPLE_RATE if syllables.item(loudest) > _QUIET else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import field
 from pathlib import Path, PurePath
 
 import numpy as np
@@ -11,6 +11,7 @@ from lxml.builder import E
 from realizer.base.errors import RealizerError, naming_file, unknown
 from realizer.base.files import read_file
 from realizer.base.limits import limits
+from realizer.base.record import record
 from realizer.base.xml import Element, pretty_xml, read_xml
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body import quaternion as quat
@@ -35,7 +36,7 @@ _MOST_FRAMES = 4096
 """A baked clip has no more."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class MotionFile(Element):
     """A motion file among the documents of a user's folder. It is imported only when it is first named."""
 

@@ -20,7 +20,7 @@ class Speak:
     spans: tuple[Span, ...] = ()
     goes_on: bool = False
     """Whether its sentence goes on after it."""
-    limits: Limits = field(default_factory=limits, repr=False)
+    limits: Limits = field(default_factory=limits, repr=False, hash=False)
 
     def voice_input(self, abilities: Abilities) -> VoiceInput:
         """What a voice with these abilities is to read."""
@@ -59,7 +59,7 @@ class AlignFile:
     sound: Sound
     words: tuple[TimedWord, ...]
     language: str
-    limits: Limits = field(default_factory=limits, repr=False)
+    limits: Limits = field(default_factory=limits, repr=False, hash=False)
 
 
 @dataclass(frozen=True, slots=True)

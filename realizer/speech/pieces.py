@@ -8,7 +8,7 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from realizer.bml.delivery import SENTENCE_PAUSE, Span, Style
+from realizer.bml.delivery import PLAIN, SENTENCE_PAUSE, Span, Style
 from realizer.bml.model import Behavior
 from realizer.speech.messages import AlignFile, Speak
 from realizer.speech.text import has_words
@@ -55,8 +55,9 @@ class Piece(NamedTuple):
 
 def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]:
     """Pieces that cover all of the text, in order."""
-    text = speech.text
-    spans = list(_with_languages(text, [Span(0, Style()), *speech.spans], voice_of))
+    text, spans = speech.text, [Span(0, PLAIN), *speech.spans]
+    if not text.isascii():
+        spans = list(_with_languages(text, spans, voice_of))
     ends = [*(span.offset for span in spans[1:]), len(text)]
     spoken = [span for span, end in zip(spans, ends, strict=True) if any(map(str.isalnum, text[span.offset : end]))]
     # Punctuation after a change of voice belongs to the words before it.
@@ -88,6 +89,8 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
 
 def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterator[int]:
     """Where in doubt there is no cut: that costs only a little time, and a wrong one would be heard."""
+    if last - first < shortest:
+        return
     start = first
     for end in _SENTENCE_END.finditer(text, first, last):
         word, sign, following = end.groups(default="")
@@ -126,10 +129,12 @@ def _pause_after(text: str) -> float:
 
 def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:
     """Counted from `first`, and only if any is not plain."""
+    if len(spans) == 1:  # It is the plain one that every speech begins with.
+        return ()
     holding = bisect_right(spans, first, key=attrgetter("offset")) - 1
     inside = spans[holding : bisect_left(spans, last, key=attrgetter("offset"))]
     styles = {max(offset - first, 0): replace(style, voice="", language="") for offset, style in inside}
-    return tuple(map(Span, styles, styles.values())) if set(styles.values()) != {Style()} else ()
+    return tuple(map(Span, styles, styles.values())) if set(styles.values()) != {PLAIN} else ()
 
 
 def _with_languages(text: str, spans: Sequence[Span], voice_of: Callable[[Style], VoiceSpec]) -> Iterator[Span]:
@@ -137,7 +142,7 @@ def _with_languages(text: str, spans: Sequence[Span], voice_of: Callable[[Style]
 
     A voice of the user's or the system's gets any script.
     """
-    for (first, style), (last, _) in pairwise([*spans, Span(len(text), Style())]):
+    for (first, style), (last, _) in pairwise([*spans, Span(len(text), PLAIN)]):
         yield Span(first, style)
         if style.phonemes:
             continue

@@ -93,6 +93,14 @@ class Synthesizer:
         """
         return self.request("Ready.", voice) if voice.kind in SHIPPED else self.submit(Load(voice))
 
+    def cached(self, request: Request) -> TimedSpeech | None:
+        """The answer, if it has been made and is still kept."""
+        with self._lock:
+            try:
+                return self._cache[request].speech
+            except KeyError:
+                return None
+
     def submit(self, request: Request, due: float | None = None) -> Future[Any]:
         """Never blocks. A queue begins with what is `due` first, on the monotonic clock [s]; by default, now.
 
@@ -301,6 +309,8 @@ class SpeechJob:
             offset, request, _ = self.pieces[len(self.made)]
             if request is None:
                 self.made.append(None)
+            elif speech := shared_synthesizer().cached(request):
+                self.made.append(speech)
             elif (future := shared_synthesizer().submit(request, self._due + offset / _CHARACTERS_A_SECOND)).done():
                 self._keep(future)
             else:

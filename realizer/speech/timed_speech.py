@@ -27,6 +27,10 @@ class Phoneme:
 
 def as_written(text: str, words: Sequence[Word], index: int) -> str:
     """A word with the unspoken marks that stand apart from it: those that open before it, and the others after it."""
+    first = words[index - 1].offset + len(words[index - 1].text) if index else 0
+    around = text[first : words[index + 1].offset if index + 1 < len(words) else None].split()
+    if around == [words[index].text]:
+        return around[0]
 
     def end_of(index: int) -> int:
         end, following = words[index].offset + len(words[index].text), words[index + 1 : index + 2]

@@ -79,9 +79,9 @@ class VoiceRegistry:
         One that was `chosen` for this very speech is kept even if there is another with just the right accent.
         """
         spec = self._added.get(name.lower()) or self._shipped(name, trusted=False)
-        tag, family = language.lower().replace("_", "-"), _family(language)
-        if not language or (chosen and _family(spec.language) == family):
+        if not language or (chosen and _family(spec.language) == _family(language)):
             return spec
+        tag, family = language.lower().replace("_", "-"), _family(language)
         if tag in self._added:
             return self._added[tag]
         speakers = [each for each in (spec, *self._added.values()) if _family(each.language) == family]
@@ -125,16 +125,17 @@ class VoiceRegistry:
             return _espeak_voice(model or "en-us")
         if name in _installed():
             return self._plugin(name)
-        return replace(_espeak_voice(name), other_names=(*self._added, PIPER, SYSTEM))
+        return _espeak_voice(name, (*self._added, PIPER, SYSTEM))
 
     def _plugin(self, kind: str) -> VoiceSpec:
         folders = [self._folder] if self._folder else [Path(sys.path[0]).resolve(), Path.cwd()]
         return VoiceSpec(kind, folders=tuple(folders))
 
 
-def _espeak_voice(name: str) -> VoiceSpec:
+def _espeak_voice(name: str, other_names: tuple[str, ...] = ()) -> VoiceSpec:
     """One of espeak-ng's, by its name, which may end in a `+variant`. Only the worker knows whether it exists."""
-    return VoiceSpec(ESPEAK, name.lower(), name.lower().replace("_", "-").partition("+")[0] or "en-us")
+    language = name.lower().replace("_", "-").partition("+")[0] or "en-us"
+    return VoiceSpec(ESPEAK, name.lower(), language, other_names=other_names)
 
 
 def _is_piper(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, islice
+from operator import itemgetter
 
 from realizer.timing.pegs import UNKNOWN, is_known, micros
 from realizer.timing.phases import Role, share
@@ -12,6 +13,7 @@ OthersSince = Callable[[int], Iterable[TimedUnit]]
 """The units of other blocks that have a say over the body after a time."""
 
 _LATENESS = micros(0.25)
+_NO_PARTS = frozenset[str]()
 _SUCCESSORS = 4
 """Only the first to take a part over cuts a hold short. The others are kept in case that one is withdrawn."""
 
@@ -65,13 +67,21 @@ def _choices(unit: TimedUnit) -> list[frozenset[str]]:
 
 
 def _are_contested(claimants: Sequence[TimedUnit], earlier: Sequence[TimedUnit]) -> bool:
-    """Whether any two want the same part at all, or one has to get ready for an unknown time."""
-    taken = set[str]().union(*[other.parts for other in earlier])
+    """Whether any two want the same part at once, or one has to get ready for an unknown time."""
+    wishes = []
     for unit in claimants:
-        wanted = frozenset[str]().union(*_choices(unit))
-        if not taken.isdisjoint(wanted) or unit.awaits_stroke:
+        if unit.awaits_stroke:
             return True
-        taken |= wanted
+        wishes.append((unit.times[0], unit.times[-1], _NO_PARTS.union(*_choices(unit))))
+    if earlier:
+        wanted = _NO_PARTS.union(*[parts for _, _, parts in wishes])
+        wishes += [(other.times[0], other.times[-1], other.parts & wanted) for other in earlier]
+    free_at: dict[str, int] = {}
+    for start, end, parts in sorted(wishes, key=itemgetter(0, 1)):
+        for part in parts:
+            if start < free_at.get(part, start):
+                return True
+            free_at[part] = end
     return False
 
 

@@ -29,11 +29,17 @@ class Constraint:
         self.source, self.points, self.exact = source, points, source.relation == "synchronize"
         self.owner = points[0].unit if source.behavior else None
         """The unit that has it as an attribute, and is dropped if it cannot hold."""
-        self.own = [(point.unit, point.name) for point in points if point.unit]
+        self.own: list[tuple[TimedUnit, str]] = []
         """The sync points of its own block."""
-        self.units = {unit for unit, _ in self.own}
-        self.outside = [point.peg for point in points if point.peg]
+        self.units: set[TimedUnit] = set()
+        self.outside: list[TimePeg] = []
         """The pegs of other blocks, and of anticipators."""
+        for _, unit, name, peg in points:
+            if unit:
+                self.own.append((unit, name))
+                self.units.add(unit)
+            elif peg:
+                self.outside.append(peg)
 
     def without(self, units: Set[TimedUnit]) -> "Constraint | None":
         """What is left of it when these units are gone, if anything."""

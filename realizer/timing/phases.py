@@ -60,6 +60,9 @@ def share(phases: Sequence[Phase], total: int) -> list[int]:
         if own and excess > 0 and role is Role.HOLD:
             durations[own[-1]] += excess
             return durations
+        if len(own) == 1 and phases[own[0]].shortest <= durations[own[0]] + excess <= phases[own[0]].longest:
+            durations[own[0]] += excess
+            return durations
         room = [abs((phases[i].longest if excess > 0 else phases[i].shortest) - durations[i]) for i in own]
         taken = max(-sum(room), min(excess, sum(room)))
         for index, part in zip(own, _split(taken, room), strict=True):

@@ -20,6 +20,7 @@ _Dependency = tuple[Point, Point, bool]
 def place_directly(problem: SchedulingProblem) -> tuple[dict[TimedUnit, list[int]], bool]:
     """Each unit's times; and whether they are final, in that they keep every constraint and leave nothing to choose."""
     dependencies: dict[TimedUnit, list[_Dependency]] = defaultdict(list)
+    referents: dict[TimedUnit, list[TimedUnit | None]] = defaultdict(list)
     mentioned = mentioned_points(problem.pairs.values())
     is_final = True
     for constraint, pairs in problem.pairs.items():
@@ -27,19 +28,22 @@ def place_directly(problem: SchedulingProblem) -> tuple[dict[TimedUnit, list[int
         for early, late in pairs:
             if constraint.exact and early.unit and (late.unit is None or early.unit is constraint.owner):
                 dependencies[early.unit].append((early, late, True))
+                referents[early.unit].append(late.unit)
             elif late.unit:
                 dependencies[late.unit].append((late, early, constraint.exact))
+                referents[late.unit].append(early.unit)
 
-    referents = {unit: [other.unit for _, other, _ in own] for unit, own in dependencies.items()}
     times: dict[TimedUnit, list[int]] = {}
     grounded: set[TimedUnit | None] = {None, *problem.pinned}  # These depend on a fixed time.
     bridges = False  # Whether a unit depends both on a fixed time and on a unit that is free to start later.
     for unit in referents_first(problem.units, referents):
         pins, agrees = _pins(problem, unit, dependencies[unit], times)
-        others = {other for other in referents.get(unit, ()) if other is None or other in times}
-        floats = not others <= grounded
-        if not others.isdisjoint(grounded):
-            grounded.add(unit)
+        floats = False
+        for other in referents[unit]:
+            if other is None or (other in times and other in grounded):
+                grounded.add(unit)
+            elif other in times:
+                floats = True
         bridges |= floats and unit in grounded
         own = times[unit] = times_through(unit, pins)
         done = len(problem.pinned.get(unit, ()))
@@ -60,7 +64,8 @@ def _pins(
     problem: SchedulingProblem, unit: TimedUnit, dependencies: list[_Dependency], times: Mapping[TimedUnit, list[int]]
 ) -> tuple[dict[int, int], bool]:
     """The times that are given for some of a unit's points, by index; and whether all that it depends on agrees."""
-    pins, start, agrees = dict(enumerate(problem.pinned.get(unit, ()))), problem.now, True
+    pins = dict(enumerate(problem.pinned[unit])) if unit in problem.pinned else {}
+    start, agrees = problem.now, True
     for own, (offset, other, point, _), exact in dependencies:
         if other and other not in times:
             agrees = False
@@ -74,7 +79,7 @@ def _pins(
             agrees &= time == pins.get(place, pins[last] + unit.offsets[place] - unit.offsets[last])
         else:
             agrees &= time == pins.setdefault(place, time)
-    return dict(sorted(pins.items())) or {0: start}, agrees
+    return dict(sorted(pins.items())) if len(pins) > 1 else pins or {0: start}, agrees
 
 
 def _has_room(
@@ -91,9 +96,10 @@ def _has_room(
             for place, phase in enumerate(unit.phases[first:last], first):
                 if phase.role <= Role.STROKE and times[place + 1] - times[place] != phase.preferred:
                     return False
+    if not (least := problem.least.get(unit)):
+        return True
     ahead = max(done - 1, 0)
-    least = problem.least.get(unit)
-    return not least or all(map(ge, map(sub, times[ahead + 1 :], times[ahead:]), least[ahead:]))
+    return all(map(ge, map(sub, times[ahead + 1 :], times[ahead:]), least[ahead:]))
 
 
 def mentioned_points(constraints: Iterable[Sequence[tuple[Point, Point]]]) -> dict[TimedUnit | None, set[str]]:
@@ -141,5 +147,7 @@ def referents_first(
             order[stack.pop()] = None
         else:
             met.add(unit)
-            stack += [other for other in reversed(referents.get(unit, ())) if other and other not in met]
+            for other in reversed(referents.get(unit, ())):
+                if other and other not in met:
+                    stack.append(other)
     return list(order)

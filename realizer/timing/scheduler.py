@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from itertools import chain
 from operator import sub
 
+from realizer.bml.model import Relation
 from realizer.timing.constraint import Constraint, Contradiction, Point, Priority, SchedulingProblem
 from realizer.timing.pegs import UNKNOWN, is_known
 from realizer.timing.phases import MOVING, Role
@@ -90,18 +91,27 @@ def _problem(
 ) -> SchedulingProblem:
     zero = start if is_known(start) else now
     pairs, priorities, pinned, least = {}, {}, {}, {}
+    inner = Priority.HARD if first else Priority.INNER
     for constraint in constraints:
         points = _delayed(constraint, delays) if delays else constraint.points
-        anchor, *others = [point if point.unit else _as_offset(point, zero, pauses) for point in points]
-        before = constraint.source.relation == "before"
-        pairs[constraint] = [(other, anchor) if before else (anchor, other) for other in others]
-        priorities[constraint] = _priority(constraint, zero, first)
-    if not first or any(priority is not Priority.HARD for priority in priorities.values()):
+        if constraint.outside or pauses:
+            points = [point if point.unit else _as_offset(point, zero, pauses) for point in points]
+        pairs[constraint] = _pairs(points, constraint.source.relation)
+        priorities[constraint] = _outer_priority(constraint, zero, first) if constraint.outside else inner
+    if not first or set(priorities.values()) - {Priority.HARD}:
         for unit in units:
             if past := _pinned_times(unit, now):
                 pinned[unit] = [time - zero for time in past]
             least[unit] = _least_durations(unit, past, now)
     return SchedulingProblem(units, pairs, priorities, pinned, least, max(0, now - zero))
+
+
+def _pairs(points: Sequence[Point], relation: Relation) -> list[tuple[Point, Point]]:
+    """The first point with each other, the earlier of the two first."""
+    pairs = []
+    for other in points[1:]:
+        pairs.append((other, points[0]) if relation == "before" else (points[0], other))
+    return pairs
 
 
 def _as_offset(point: Point, zero: int, pauses: Pauses) -> Point:
@@ -115,9 +125,7 @@ def _as_offset(point: Point, zero: int, pauses: Pauses) -> Point:
     return Point(offset)
 
 
-def _priority(constraint: Constraint, zero: int, first: bool) -> Priority:
-    if not constraint.outside:
-        return Priority.HARD if first else Priority.INNER
+def _outer_priority(constraint: Constraint, zero: int, first: bool) -> Priority:
     # A time that has passed, or that nobody knows yet, is no reason to drop anything.
     times = [point.peg.time + point.offset for point in constraint.points if point.peg]
     if first and min(times) >= zero and is_known(max(times)):
@@ -159,7 +167,7 @@ def _pinned_times(unit: TimedUnit, now: int) -> list[int]:
             break
         if index == 0 or (unit.phases[index - 1].role in MOVING and unit.phases[index - 1].preferred):
             count = index + 1
-    return [*(unit.pegs[point].time for point in unit.points[: unit.passed]), *unit.times[unit.passed : count]]
+    return [*unit.reported[: unit.passed], *unit.times[unit.passed : count]]
 
 
 def _least_durations(unit: TimedUnit, pinned: list[int], now: int) -> list[int]:

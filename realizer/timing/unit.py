@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
-from itertools import accumulate, islice
+from itertools import accumulate
 from operator import ge, sub
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from realizer.base.limits import limits
 from realizer.bml.delivery import Word
 from realizer.bml.model import Behavior
-from realizer.timing.pegs import HORIZON, UNKNOWN, TimePeg, is_known, micros
+from realizer.timing.pegs import HORIZON, SECOND, UNKNOWN, TimePeg, is_known, micros
 from realizer.timing.phases import MOVING, Phase, Role, fixed_phase
 from realizer.timing.ramp import Ramp
 
@@ -73,8 +73,9 @@ class TimedUnit:
         self.set_phases(self.phases)
         self.times: Sequence[int] = []
         """The times that the scheduler gave its points."""
-        self.pegs: Mapping[str, TimePeg] = {point: TimePeg() for point in self.points}
-        """The times that are reported, and that other blocks refer to: `times`, as the body really keeps them."""
+        self.reported: Sequence[int] = [UNKNOWN] * len(self.points)
+        """The times that feedback gives, and that other blocks refer to: `times`, as the body really keeps them."""
+        self._pegs: Mapping[str, TimePeg] = {}
         self.anchored: Set[str] = frozenset()
         """The points that constraints mention, which no contender may move."""
         self.asked: Mapping[str, int] = {}
@@ -97,16 +98,22 @@ class TimedUnit:
         """The latest change of each parameter that has had one."""
         self.alive = True
         """Whether it is still in a block that has not ended."""
-        self._published: Sequence[int] = []
+
+    def copy_for(self, behavior: Behavior) -> Self:
+        """A unit for another behavior that asks for the same. This one must not have joined a block."""
+        unit = object.__new__(type(self))  # No method changes an attribute in place, so the two can share them all.
+        unit.__dict__ = self.__dict__.copy()
+        unit.behavior, unit.name = behavior, behavior.id
+        return unit
 
     # What a modality may override.
 
     def timing_error(self) -> str | None:
         """Why the times that it was given cannot be performed, if they cannot."""
-        times = [time for time in self.times if time < HORIZON]
+        times = self.times if max(self.times) < HORIZON else list(filter(is_known, self.times))
         if times != sorted(times):
             return "its sync points are out of order"
-        if times and times[-1] - times[0] > micros(limits().seconds):
+        if times and times[-1] - times[0] > limits().seconds * SECOND:
             return f"it would last more than {limits().seconds:g} s"
         return None
 
@@ -134,6 +141,12 @@ class TimedUnit:
         """It has been broken off after its start."""
 
     # Its times.
+
+    @property
+    def pegs(self) -> Mapping[str, TimePeg]:
+        """A peg at each `reported` time, by point. They are made only when another block asks for them."""
+        self._pegs = self._pegs or dict(zip(self.points, map(TimePeg, self.reported), strict=True))
+        return self._pegs
 
     @property
     def finished(self) -> bool:
@@ -173,12 +186,18 @@ class TimedUnit:
 
     def target_time(self, point: str) -> int | None:
         """The time that a constraint asks of a point, if it gets another."""
-        is_late = point in self.anchored and self.pegs[point].time > self.time(point)
-        return self.asked.get(point, self.time(point) if is_late else None)
+        if point in self.asked:
+            return self.asked[point]
+        place = self.places[point]
+        return self.times[place] if self.reported[place] > self.times[place] and point in self.anchored else None
 
     def time_into(self, offset: int) -> int:
         """For a rigid unit: when it has played for `offset`, its pauses not counted."""
-        return self.times[0] + offset + sum(length for at, length in self.pauses if at <= offset)
+        time = self.times[0] + offset
+        for at, length in self.pauses:
+            if at <= offset:
+                time += length
+        return time
 
     def played_by(self, time: int) -> int:
         """For a rigid unit: how long it has played by `time`, its pauses not counted."""
@@ -190,7 +209,7 @@ class TimedUnit:
     def is_free(self, index: int) -> bool:
         """Whether the point at `index` may be moved to share the body: nothing depends on it."""
         point = self.points[index]
-        return index >= self.passed and point not in self.anchored and not self.pegs[point].followers
+        return index >= self.passed and point not in self.anchored and not (self._pegs and self._pegs[point].followers)
 
     def performed_times(self) -> Sequence[int]:
         """When the body passes its points: later than scheduled, where a phase is too short for it."""
@@ -199,9 +218,9 @@ class TimedUnit:
         return self._performed[1]
 
     def _as_performed(self, times: Sequence[int]) -> Sequence[int]:
-        least = [phase.least for phase in self.phases]
-        if all(map(ge, map(sub, times[1:], times), least)) or (times[0] == times[-1] and "relax" in self.places):
+        if all(map(ge, map(sub, times[1:], times), self._least)) or (times[0] == times[-1] and "relax" in self.places):
             return times
+        least = list(self._least)
         if self.arrives_by:
             size = min(1.0, (self.time(self.arrives_by) - times[0]) / max(least[0], 1))
             least[0], least[-1] = min(least[0], self.time("strokeStart") - times[0]), round(size * least[-1])
@@ -217,9 +236,9 @@ class TimedUnit:
 
     # Planning and scheduling.
 
-    def join(self, block_id: str, replaces: Iterable["TimedUnit"]) -> None:
+    def join(self, block_id: str, replaces: Sequence["TimedUnit"]) -> None:
         """Become part of a block, in which it `replaces` these units of others when it starts."""
-        self.block_id, self.stops = block_id, [*self.stops, *replaces]
+        self.block_id, self.stops = block_id, (*self.stops, *replaces)
 
     def add_note(self, note: str) -> None:
         self.notes = [*self.notes, note]
@@ -227,7 +246,7 @@ class TimedUnit:
     def set_phases(self, phases: Iterable[Phase]) -> None:
         """Prefer other durations. They count when it is next scheduled."""
         self.phases = tuple(phases)
-        self._performed = None
+        self._performed, self._least = None, [phase.least for phase in self.phases]
         self.offsets: Sequence[int] = list(accumulate([phase.preferred for phase in self.phases], initial=0))
         """Each point's time from `start`, if every phase has the duration that it prefers."""
         self.rigid = {phase.role for phase in self.phases} <= {Role.FIXED}
@@ -248,19 +267,26 @@ class TimedUnit:
         self.asked = {point: time + delay for point, time in self.asked.items()}
 
     def publish(self) -> bool:
-        """Put its times on the pegs that it has yet to pass. Returns whether one moved."""
+        """Let the points that it has yet to pass be `reported` at their times. Returns whether one moved."""
         times = self._cut_short() if self.contenders else self.performed_times()
-        moved = False
-        if times != self._published:
-            self._published = times
-            for peg, time in islice(zip(self.pegs.values(), times, strict=True), self.passed, None):
-                moved |= peg.move(time)
+        if times != self.reported and (self.passed or max(times) >= HORIZON):
+            times = [
+                *self.reported[: self.passed],
+                *(time if time < HORIZON else UNKNOWN for time in times[self.passed :]),
+            ]
+        return self._report_at(times)
+
+    def _report_at(self, times: Sequence[int]) -> bool:
+        moved, self.reported = times != self.reported, times
+        if moved and self._pegs:
+            for peg, time in zip(self._pegs.values(), times, strict=True):
+                peg.move(time)
         return moved
 
     def _cut_short(self) -> Sequence[int]:
         """The performed times, with its hold and retraction cut where a contender takes the body over for good."""
         times = list(self.performed_times())
-        if not self.claim or self.claim.finishes or (self.has_no_end and "relax" in self.pegs):
+        if not self.claim or self.claim.finishes or (self.has_no_end and "relax" in self.places):
             return times
         first, last = self.core
         successors = [r for r in self.contenders if r.alive and r.core[0] > first and r.times[-1] >= self.times[-1]]
@@ -332,10 +358,11 @@ class TimedUnit:
 
     def stop(self, now: int) -> None:
         """Break it off: `relax` and `end` are now, and the points between are skipped."""
-        skipped = self.points[self.passed :]
-        for point in skipped:
-            if point in ("relax", "end") or not is_known(self.pegs[point].time):
-                self.pegs[point].move(now)
+        skipped, times = self.points[self.passed :], list(self.reported)
+        for place, point in enumerate(skipped, self.passed):
+            if point in ("relax", "end") or not is_known(times[place]):
+                times[place] = now
+        self._report_at(times)
         self.asked = {point: time for point, time in self.asked.items() if point not in skipped}
         if self.passed:
             self.on_stop(now)

@@ -1,11 +1,12 @@
 """From whatever was sent to a tree of BML 1.0: which dialect it is, and the steps for that."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from math import inf
 
 from realizer.base.errors import RealizerError
+from realizer.base.record import record
 from realizer.base.xml import SECOND_DOCUMENT, Element, finite, read_xml
 from realizer.bml.dialects import draft, greta, smartbody, vienna
 from realizer.bml.dialects.spelling import FORMS, respell, respell_points, spell_out_composition
@@ -18,7 +19,7 @@ UNNAMED = "block1"
 """The id of a block whose dialect needs none, unless the caller has a better one."""
 
 _PLAIN_REFERENCE = re.compile(r"[0-9.]+|(?:(\w+):)?(\w+):(\w+)([+-][0-9.]+)?")
-_Points = dict[str, set[str]]
+_Points = dict[str, Collection[str]]
 """The sync points of each behavior, by its id."""
 
 
@@ -44,7 +45,7 @@ _DIALECTS = (
 """Each has forms of those after it, so the first that fits is the one."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Translation:
     """A block in BML 1.0. Its lines are those of the text that was sent."""
 
@@ -94,7 +95,8 @@ def _is_standard(document: Element) -> bool:
     references: list[str] = []
     if (document.namespace, document.name) != (CORE, "bml") or not _is_exact(document, "bml", points, references):
         return False
-    return all(_is_exact_reference(text, document.string("id", ""), points) for text in references)
+    block_id = document.string("id", "")
+    return all(_is_exact_reference(text, block_id, points) for text in references)
 
 
 def _is_exact(element: Element, kind: str, points: _Points, references: list[str]) -> bool:
@@ -111,7 +113,7 @@ def _is_exact(element: Element, kind: str, points: _Points, references: list[str
                 return False
     if form.points:
         marks = [inner.string("id", "") for inner in element.walk() if inner.name == "sync"] if element.content else []
-        points.setdefault(element.string("id", ""), {*form.points, *marks})
+        points.setdefault(element.string("id", ""), {*form.points, *marks} if marks else form.points)
     for item in element.content:
         if isinstance(item, str):
             if kind != "text" and item.strip():
