@@ -22,14 +22,15 @@ const GESTURES = [
 const TARGETS = [new Vector3(0, 1.6, 2), new Vector3(1, 1, 1)];
 /** What has to move, and its least range: a viseme's weight; a wrist's height [m]; a turn [rad]. */
 const MOTIONS = {
-  lips: { least: 0.2, read: (head) => openestViseme(head.morphs.find((mesh) => "viseme_aa" in mesh.morphTargetDictionary)) },
+  lips: { least: 0.2, read: strongestViseme },
   "left arm": { least: 0.25, read: (head) => height(head, "LeftHand") },
   "right arm": { least: 0.25, read: (head) => height(head, "RightHand") },
   head: { least: 0.03, read: (head) => head.objectHead.rotation.y },
 };
 const FRAMES_BETWEEN_SAMPLES = 10;
 
-function openestViseme(mesh) {
+function strongestViseme(head) {
+  const mesh = head.morphs.find((each) => "viseme_aa" in each.morphTargetDictionary);
   const visemes = Object.entries(mesh.morphTargetDictionary).filter(([name]) => name.startsWith("viseme_"));
   return Math.max(...visemes.map(([, index]) => mesh.morphTargetInfluences[index]));
 }
