@@ -15,7 +15,7 @@ from realizer.lexicon.bindings import Binding
 from realizer.lexicon.unit_spec import attributes_of
 from realizer.motion.clip import still_clip
 from realizer.physics.column import column_of
-from realizer.physics.column_simulation import pelvis_heights
+from realizer.physics.column_gains import pelvis_heights
 from realizer.physics.controllers import COMPOUND, Controller, SimpleController, check_value, read_compound
 from realizer.timing.phases import Role, phase
 from realizer.timing.unit import Claim, TimedUnit

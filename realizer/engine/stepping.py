@@ -12,7 +12,7 @@ from realizer.body.frame import Frame
 from realizer.engine.character import Character
 from realizer.engine.results import Tick
 from realizer.engine.world import World
-from realizer.physics.bullet import TICK
+from realizer.physics.chain import TICK
 from realizer.physics.physical_body import tick_all
 from realizer.speech.audio_mixer import sample_at
 from realizer.timing.pegs import SECOND

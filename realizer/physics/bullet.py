@@ -1,152 +1,151 @@
-"""Stepping a chain in pybullet. One client serves the process.
+"""Stepping chains in pybullet. One client serves the process.
 
 pybullet can only step all that a client holds, and a client costs 29 MB. So the state of a chain stays with its
-character, and the client has one scratch body for each kind of chain, into which the state is put for its steps.
+character, and the client has one scratch body for each kind of chain, into which the state is put for a step.
 """
 
-import math
 import os
+import struct
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Iterable
 from functools import cache, partial
+from itertools import zip_longest
 from threading import Lock
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from realizer.body.quaternion import Array
 from realizer.physics.chain import STEP, Chain, State
-
-STEPS_IN_TICK = 2
-TICK = STEPS_IN_TICK * STEP
-"""The plan is looked at this often [s]."""
+from realizer.physics.masses import GRAVITY
 
 _MOST_BODIES = 12
-_MOST_UNUSED_CALLS = 5000
-"""Each body slows every step a little, so one that nobody has used for this many calls is cleared away."""
+_MOST_UNUSED_STEPS = 10_000
+"""Each body slows every step, so one that nobody has used for this many is cleared away."""
 _LOCK = Lock()
 
 
-def simulate(
-    chain: Chain, inertias: Array, gravity: Array, state: State, torques: Callable[[State], Array]
-) -> list[State]:
-    """The state after each step of one tick.
-
-    `inertias` (links, 3) stand in for those of the segments, and `gravity` is in the axes of the base. `torques`
-    gives each joint's, in the axes of its link.
-    """
+def step(states: Iterable[State]) -> None:
+    """Advance each by one step, under its torques and under `GRAVITY` in the axes of its base."""
+    kinds: dict[Chain, list[State]] = {}
+    for state in states:
+        kinds.setdefault(state.chain, []).append(state)
     with _LOCK:
-        client = _client()
-        body, states = client.body(chain), []
-        body.load(inertias, state)
-        client.set_gravity(gravity)
-        for _ in range(STEPS_IN_TICK):
-            state = body.step(torques(state))
-            states.append(state)
-        return states
+        _client().step(kinds)
 
 
 class _Body:
-    """pybullet's multibody for one kind of chain."""
+    """pybullet's multibody for one kind of chain. Its calls are most of what physics costs, so they are direct."""
 
-    def __init__(self, bullet: Any, chain: Chain) -> None:
-        self._bullet, self._inertias = bullet, b""
-        self._hinges, self._joints, none = chain.hinges, list(range(len(chain.names))), [-1] * len(chain.names)
-        upright = [(0, 0, 0, 1)] * len(none)
-        self._id = bullet.createMultiBody(
-            baseMass=0,
-            linkMasses=chain.masses.tolist(),
-            linkCollisionShapeIndices=none,
-            linkVisualShapeIndices=none,
-            linkPositions=chain.offsets.tolist(),
-            linkOrientations=upright,
-            linkInertialFramePositions=chain.centres.tolist(),
-            linkInertialFrameOrientations=upright,
-            linkParentIndices=self._joints,
-            linkJointTypes=[
-                bullet.JOINT_REVOLUTE if j in chain.hinges else bullet.JOINT_SPHERICAL for j in self._joints
-            ],
-            linkJointAxis=[(1, 0, 0)] * len(none),
-        )
-        # A new body is damped, and has a motor that locks each joint.
-        bullet.changeDynamics(self._id, -1, linearDamping=0, angularDamping=0)
-        for joint in self._joints:
-            if joint in self._hinges:
-                bullet.setJointMotorControl2(self._id, joint, bullet.VELOCITY_CONTROL, force=0)
-            else:
-                bullet.setJointMotorControlMultiDof(self._id, joint, bullet.POSITION_CONTROL, upright[0], force=[0] * 3)
-        for link in (-1, *self._joints):
-            bullet.setCollisionFilterGroupMask(self._id, link, 0, 0)
+    def __init__(self, client: "_Client", chain: Chain) -> None:
+        self._pybullet, self._client, self._id = client.pybullet, client.id, _create_body(client.bound, chain)
+        self._joints, self._hinge, self._inertias = list(range(len(chain.names))), chain.hinge, b""
+        # A hinge has one number where a ball joint has four, or three. The rest are padded with zeros.
+        fields = [f"d{8 * (size - 1)}x" if j == chain.hinge else f"{size}d" for size in (4, 3) for j in self._joints]
+        self._coordinates = struct.Struct("".join(fields))
         self.last_used = 0
 
-    def load(self, inertias: Array, state: State) -> None:
-        if (given := inertias.tobytes()) != self._inertias:  # Most characters have the same.
-            self._inertias = given
-            for link, inertia in enumerate(inertias.tolist()):
-                self._bullet.changeDynamics(self._id, link, localInertiaDiagonal=inertia)
-        angles, spins = state.both.tolist()
-        positions = [_quaternion(*angle) for angle in angles]
-        for joint in self._hinges:
-            positions[joint], spins[joint] = angles[joint][:1], spins[joint][:1]
-        self._bullet.resetJointStatesMultiDof(self._id, self._joints, positions, spins)
+    def load(self, state: State) -> None:
+        pybullet, body, joints, hinge = self._pybullet, self._id, self._joints, self._hinge
+        if state.inertias != self._inertias:  # Most characters have the same.
+            self._inertias = state.inertias
+            for link, inertia in enumerate(np.frombuffer(state.inertias).reshape(-1, 3).tolist()):
+                pybullet.changeDynamics(body, link, localInertiaDiagonal=inertia, physicsClientId=self._client)
+        positions, spins, torques = state.positions.tolist(), state.spin_rows.tolist(), state.torque_rows.tolist()
+        if hinge >= 0:
+            del positions[hinge][1:], spins[hinge][1:], torques[hinge][1:]
+        pybullet.resetJointStatesMultiDof(body, joints, positions, spins, self._client)
+        pybullet.setJointMotorControlMultiDofArray(
+            body, joints, pybullet.TORQUE_CONTROL, forces=torques, physicsClientId=self._client
+        )
 
-    def step(self, torques: Array) -> State:
-        bullet, forces = self._bullet, torques.tolist()
-        for joint in self._hinges:
-            del forces[joint][1:]
-        bullet.setJointMotorControlMultiDofArray(self._id, self._joints, bullet.TORQUE_CONTROL, forces=forces)
-        bullet.stepSimulation()
-        angles: list[float] = []
+    def store(self, state: State) -> None:
+        positions: list[float] = []
         spins: list[float] = []
-        for position, spin, _, _ in bullet.getJointStatesMultiDof(self._id, self._joints):
-            if len(spin) == 1:
-                angles += position[0], 0.0, 0.0
-                spins += spin[0], 0.0, 0.0
-            else:
-                angles += _rotation_vector(*position)
-                spins += spin
-        return State(np.array(angles + spins).reshape(2, -1, 3))
+        for position, spin, _, _ in self._pybullet.getJointStatesMultiDof(self._id, self._joints, self._client):
+            positions += position
+            spins += spin
+        self._coordinates.pack_into(state.coordinates, 0, *positions, *spins)
 
 
 class _Client:
     """A connection to pybullet, and a body in it for each chain that is in use."""
 
     def __init__(self) -> None:
-        self.bullet = _connect()
+        self.pybullet = _import_pybullet()
+        self.id, names = self.pybullet.connect(self.pybullet.DIRECT), vars(self.pybullet)
+        functions = {name: partial(value, physicsClientId=self.id) for name, value in names.items() if callable(value)}
+        self.bound = SimpleNamespace(**names | functions)
+        """pybullet, bound to this client. An application may have others."""
         self._bodies: dict[Chain, _Body] = {}
-        self._calls = 0
-        self._gravity: Array | None = None
+        self._steps = 0
         self._clear()
 
-    def body(self, chain: Chain) -> _Body:
-        self._calls += 1
-        crowded = chain not in self._bodies and len(self._bodies) == _MOST_BODIES
-        if crowded or any(body.last_used < self._calls - _MOST_UNUSED_CALLS for body in self._bodies.values()):
-            self._clear()
-        if chain not in self._bodies:
-            self._bodies[chain] = _Body(self.bullet, chain)
-        self._bodies[chain].last_used = self._calls
-        return self._bodies[chain]
+    def step(self, kinds: dict[Chain, list[State]]) -> None:
+        """All bodies are stepped anyway, so one state of each kind goes at a time."""
+        bodies = self._bodies_for(kinds)
+        for states in zip_longest(*kinds.values()):
+            for state in states:
+                if state:
+                    bodies[state.chain].load(state)
+            self.pybullet.stepSimulation(self.id)
+            for state in states:
+                if state:
+                    bodies[state.chain].store(state)
+            self._steps += 1
+        for chain in kinds:
+            bodies[chain].last_used = self._steps
 
-    def set_gravity(self, gravity: Array) -> None:
-        if gravity is not self._gravity:
-            self._gravity = gravity
-            self.bullet.setGravity(*gravity.tolist())
+    def _bodies_for(self, chains: Collection[Chain]) -> dict[Chain, _Body]:
+        bodies = self._bodies
+        if bodies.keys() != set(chains):
+            unused = [body.last_used for chain, body in bodies.items() if chain not in chains]
+            if unused and (len(unused) + len(chains) > _MOST_BODIES or min(unused) < self._steps - _MOST_UNUSED_STEPS):
+                self._clear()
+            bodies |= {chain: _Body(self, chain) for chain in chains if chain not in bodies}
+        return bodies
 
     def _clear(self) -> None:
         """Removing bodies one by one would leak."""
         self._bodies.clear()
-        self._gravity = None
-        self.bullet.resetSimulation()
-        self.bullet.setPhysicsEngineParameter(fixedTimeStep=STEP, numSolverIterations=1)
+        self.bound.resetSimulation()
+        self.bound.setPhysicsEngineParameter(fixedTimeStep=STEP, numSolverIterations=1)
+        self.bound.setGravity(*GRAVITY)
 
 
 _client = cache(_Client)
 
 
-def _connect() -> Any:
-    """pybullet, bound to a client of our own, so that an application may use it too. The import prints from C."""
+def _create_body(bullet: Any, chain: Chain) -> int:
+    joints, none = list(range(len(chain.names))), [-1] * len(chain.names)
+    upright = [(0, 0, 0, 1)] * len(none)
+    body: int = bullet.createMultiBody(
+        baseMass=0,
+        linkMasses=chain.masses.tolist(),
+        linkCollisionShapeIndices=none,
+        linkVisualShapeIndices=none,
+        linkPositions=chain.offsets.tolist(),
+        linkOrientations=upright,
+        linkInertialFramePositions=chain.centres.tolist(),
+        linkInertialFrameOrientations=upright,
+        linkParentIndices=joints,
+        linkJointTypes=[bullet.JOINT_REVOLUTE if j == chain.hinge else bullet.JOINT_SPHERICAL for j in joints],
+        linkJointAxis=[(1, 0, 0)] * len(none),
+    )
+    # A new body is damped, and has a motor that locks each joint.
+    bullet.changeDynamics(body, -1, linearDamping=0, angularDamping=0)
+    for joint in joints:
+        if joint == chain.hinge:
+            bullet.setJointMotorControl2(body, joint, bullet.VELOCITY_CONTROL, force=0)
+        else:
+            bullet.setJointMotorControlMultiDof(body, joint, bullet.POSITION_CONTROL, upright[0], force=[0] * 3)
+    for link in (-1, *joints):
+        bullet.setCollisionFilterGroupMask(body, link, 0, 0)
+    return body
+
+
+def _import_pybullet() -> Any:
+    """The import prints from C."""
     sys.stderr.flush()
     stderr = os.dup(2)
     try:
@@ -156,19 +155,4 @@ def _connect() -> Any:
     finally:
         os.dup2(stderr, 2)
         os.close(stderr)
-    client, names = pybullet.connect(pybullet.DIRECT), vars(pybullet)
-    functions = {name: partial(value, physicsClientId=client) for name, value in names.items() if callable(value)}
-    return SimpleNamespace(**names | functions)
-
-
-def _quaternion(x: float, y: float, z: float) -> Sequence[float]:
-    angle = math.hypot(x, y, z)
-    scale = math.sin(angle / 2) / angle if angle else 0.0
-    return x * scale, y * scale, z * scale, math.cos(angle / 2)
-
-
-def _rotation_vector(x: float, y: float, z: float, w: float) -> Sequence[float]:
-    """Not the short way round: an arm that is raised past a half turn must not flip."""
-    sine = math.hypot(x, y, z)
-    scale = 2 * math.atan2(sine, w) / sine if sine else 0.0
-    return x * scale, y * scale, z * scale
+    return pybullet

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from realizer.base.jit.structs import Array1, Indices, Struct
 from realizer.body.joint_limits import left_range
 from realizer.body.joints import INDEX, JOINTS, ROOT, SIDES
 from realizer.body.quaternion import Array, X, Z
@@ -22,10 +23,10 @@ ANKLES, KNEES, HIPS, WAIST, CHEST, NECK = range(6)
 _COLLARS, _SHOULDERS = ([f"{side}_{joint}" for side in SIDES] for joint in ("sternoclavicular", "shoulder"))
 SWAYED = np.array([INDEX[joint] for joint in (ROOT, *LEG_LINKS, *SPINE_LINKS, *_COLLARS, *_SHOULDERS)])
 """The skeleton's joints that the column turns. The shoulders come last."""
-_STEADIED = np.repeat([0.07, 0.12], 3)
-"""Arms and head undo a tilt that is well below these [rad], as a person's do. So strokes keep their time."""
-_TILTS = np.kron(np.tri(6)[CHEST:].T, np.eye(3))
-"""From the column's angles to the sums of those up to the chest, and up to the neck."""
+ANGLES = 3 * (NECK + 1)
+"""How many the column has."""
+TILTS = 6
+"""How many angles arms and head undo: the chest's tilt about each axis, then the neck's."""
 
 # Each link's joints in the skeleton, and its segments.
 _LINKS = {
@@ -42,6 +43,16 @@ _SPINE_RANGES = 0.75 * np.radians(
 
 
 @dataclass(frozen=True, eq=False)
+class Spread(Struct):
+    """From the column's angles and then the tilts to the joints `SWAYED`: a matrix, as its entries that are not 0."""
+
+    sources: Indices
+    joints: Indices
+    axes: Indices
+    weights: Array1
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     """The legs and the spine of one skeleton as a chain, and how that chain's angles map to the skeleton's joints."""
 
@@ -55,15 +66,7 @@ class Column:
     """The branches' masses times their places from the root, at rest [kg m]."""
     bend: float
     """Of the knees at rest [rad]."""
-    spread: Array
-    """(24, swayed joints * 3): from the column's angles, and the tilts that arms and head undo, to the skeleton's."""
-
-
-def steadying(angles: Array) -> Array:
-    """(..., 6): the tilts that arms and head undo, for the column's angles (..., 18) [rad]."""
-    tilts = angles.dot(_TILTS)
-    undone: Array = tilts / (1 + np.square(np.square(tilts / _STEADIED)))
-    return undone
+    spread: Spread
 
 
 def column_of(skeleton: Skeleton, rest: Array) -> Column:
@@ -91,7 +94,9 @@ def _column(skeleton: Skeleton, rest: bytes) -> Column:
     standing, seated = (Chain(names[i:], offsets[i:], segments[i:], ranges[i:], "knees") for i in (ANKLES, WAIST))
     branches = lumped(model, [joint for branch in BRANCHES for joint in branch], *posed, np.zeros(3))
     stance = posed[0][INDEX["l_hip"], 0] / (joints[HIPS, 1] - joints[ANKLES, 1])
-    spread = np.array([_spread(angles, stance).ravel() for angles in np.eye(24).reshape(24, -1, 3)])
+    matrix = np.array([_spread(angles.reshape(-1, 3), stance) for angles in np.eye(ANGLES + TILTS)])
+    sources, swayed, axes = np.nonzero(matrix)
+    spread = Spread(sources, swayed, axes, matrix[sources, swayed, axes])
     moment = branches.mass * branches.centre
     return Column(standing, seated, model.size, -joints[CHEST], moment, bend, spread)
 

@@ -1,7 +1,5 @@
 """The physical side of one character: which parts are simulated, and what acts on them."""
 
-import math
-from collections import deque
 from collections.abc import Sequence
 from math import inf
 from typing import NamedTuple, Protocol
@@ -9,25 +7,20 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Rest, forward_kinematics
-from realizer.physics import newton_euler
-from realizer.physics.bullet import TICK
+from realizer.body.skeleton import Rest
+from realizer.physics import bullet
+from realizer.physics.chain import STEPS_IN_TICK, TICK
 from realizer.physics.column import column_of
+from realizer.physics.column_simulation import exert_on_columns, read_columns
 from realizer.physics.controllers import Controller
 from realizer.physics.effects import LEG_LINKS, Effect
-from realizer.physics.hanging_arm import HangingArm
-from realizer.physics.sway import Sway
+from realizer.physics.hanging_arm import HangingArm, exert_on_arms, place_arms
+from realizer.physics.newton_euler import Branches, react
+from realizer.physics.pushes import Pushes
+from realizer.physics.sway import Sway, legs_nearness, spread_sways
 
-_WRENCHES = tuple(sign * np.repeat([400.0, 150.0], 3) for sign in (-1, 1))
-"""The least and the most that the branches exert [N, N m]."""
 _SETTLING, _CALM_FOR = 5.0, 0.25
 """After a push or a new controller, the body counts as moving for at most the first, or until it is calm [s]."""
-
-_MOST_IMPULSE = 65.0
-"""Of a push, for de Leva's subject [N s]. A harder push would take a step to catch."""
-_PUSH_TIME = 0.2
-_CHEST = np.array([0.0, 0.32, 0.0])
-"""Where a push acts, from the root [m]."""
 
 
 class ActiveController(Protocol):
@@ -59,7 +52,8 @@ class PhysicalBody:
     def __init__(self, rest: Rest, balances: bool) -> None:
         self._rest, self._balances = rest, balances
         column = column_of(rest.skeleton, rest.rotations)
-        self.sway, self.pushes = Sway(column, rest.rotations), Pushes(column.size)
+        self.branches = Branches(rest.skeleton)
+        self.sway, self.pushes = Sway(column, rest.rotations, self.branches), Pushes(column.size)
         self.is_active = balances
         """Whether it needs ticks."""
         self.arms: dict[str, HangingArm] = {}
@@ -68,13 +62,11 @@ class PhysicalBody:
         self.sample = self._last = PoseSample(-1.0, rest.root, rest.rotations, rest.root, rest.rotations)
         self.faults: list[str] = []
         """What has gone wrong, for the owner to take and report."""
-        self.masses = newton_euler.mass_table(rest.skeleton)
-        self._snapshots: deque[Array] = deque(maxlen=3)
         self._controls: Sequence[ActiveController] = ()
         self._switched_off: set[object] = set()
         self._warned: set[object] = set()
         self._effects: Sequence[Effect] = ()
-        self._unchanged, self._gap, self._pose = 0, True, b""
+        self._unchanged, self._pose = 0, b""
         self._disturbed = self._moved = -inf
 
     @property
@@ -111,52 +103,55 @@ class PhysicalBody:
         self._update_parts()
         return list(freed.values())
 
-    def begin_tick(self) -> bool:
-        """Begin a tick at the time of `sample`: choose the split. Returns whether there is anything to simulate."""
+    def begin_tick(self, nearness: float) -> bool:
+        """Begin a tick at the time of `sample`, which has this `legs_nearness`. False if all is at rest."""
         sample, last, self._last = self.sample, self._last, self.sample
-        self._gap = sample.time - last.time > 1.5 * TICK
         pose = sample.planned.tobytes() + sample.planned_root.tobytes()
         self._unchanged, self._pose = self._unchanged + 1 if pose == self._pose else 0, pose
-        effects = [effect for each in self._controls for effect in each.effects(sample.time)]
-        wanted = self._balances or any("legs" in each.controller.parts for each in self._controls)
-        wanted &= not sample.walks
-        simulation = self.sway.simulation
-        self.sway.split(
-            sample.time, spine=self.feels_pushes, legs=wanted and self.sway.leaves_legs_free(sample.planned)
-        )
-        if self.sway.simulation is not simulation:
-            self._update_parts()
-        if self._controls and "legs" not in self.parts:
-            self._warn_of_legs()
-        if effects != self._effects or self.sway.simulation is not simulation:
-            self._effects, self._unchanged = effects, 0
-        return bool(self.arms or self.pushes.under_way) or self._unchanged < 3 or not self.sway.is_settled
+        self._split(nearness)
+        if self._controls or self._effects:
+            self._follow_controllers()
+        if self._unchanged >= 3 and not (self.arms or self.pushes.under_way) and self.sway.is_settled:
+            return False
+        if gap := sample.time - last.time > 1.5 * TICK:
+            self.branches.history.forget()
+        push = self.pushes.wrench(sample.time, sample.time + TICK) if self.pushes.under_way else None
+        if self.sway.simulation:
+            self.sway.simulation.begin_tick(self._effects, push)
+        for arm in self.arms.values():
+            arm.begin_tick(sample.time, self._effects, gap)
+        return True
 
-    def remember(self, snapshot: Array) -> Sequence[Array]:
-        """The last three snapshots of the plan; or this one three times, while they would tell of no true motion."""
-        if self._gap:  # What is simulated has stood still meanwhile, so even this one is out of line with the next.
-            self._snapshots.clear()
-        else:
-            self._snapshots.append(snapshot)
-        return [*self._snapshots] if len(self._snapshots) == 3 else [snapshot] * 3
-
-    def tick(self, wrench: Array, moment: Array) -> None:
-        """Simulate from the time of the last sample, with the reaction of the branches."""
-        time, _, _, root, rotations, _ = self._last
-        if self.pushes.under_way:
-            wrench = wrench + self.pushes.wrench(time, time + TICK)
-        if not self.sway.tick(time, self._effects, self._last.planned, wrench, moment):
+    def end_tick(self) -> None:
+        """After its steps."""
+        time = self._last.time
+        if not self.sway.end_tick(time, self._last.planned):
             self._fail("the body fell", {"legs", "spine"})
         self._update_activity()
-        if self.arms:
-            posed = forward_kinematics(self._rest.skeleton.offsets, root, rotations)
-            for part, arm in self.arms.items():
-                if not arm.tick(time, self._effects, *posed, self._gap):
-                    self._fail("the simulation of an arm broke down", {part})
+        for part, arm in self.arms.items():
+            if not arm.end_tick(time):
+                self._fail("the simulation of an arm broke down", {part})
         if time < self._disturbed + _SETTLING and not (
             self.sway.is_calm and all(a.is_calm for a in self.arms.values())
         ):
             self._moved = time
+
+    def _split(self, nearness: float) -> None:
+        """Choose what of legs and spine is simulated."""
+        sway, simulation = self.sway, self.sway.simulation
+        wanted = self._balances or any("legs" in each.controller.parts for each in self._controls)
+        legs = wanted and not self._last.walks and sway.leaves_legs_free(nearness)
+        sway.split(self._last.time, spine=self.feels_pushes, legs=legs)
+        if sway.simulation is not simulation:
+            self._unchanged = 0
+            self._update_parts()
+
+    def _follow_controllers(self) -> None:
+        effects = tuple(effect for each in self._controls for effect in each.effects(self._last.time))
+        if effects != self._effects:
+            self._effects, self._unchanged = effects, 0
+        if "legs" not in self.parts:
+            self._warn_of_legs()
 
     def _warn_of_legs(self) -> None:
         """Once for each controller that wants the legs while the plan has them."""
@@ -184,47 +179,35 @@ class PhysicalBody:
 
 
 def tick_all(everyone: Sequence[PhysicalBody]) -> None:
-    """Simulate each from the time at which it was seen, for one tick. Newton-Euler is done for all at once."""
-    bodies = [body for body in everyone if body.begin_tick()]
-    if not bodies:
+    """Simulate each for one tick, from the time of its `sample`. Each stage is done for all at once."""
+    planned = np.array([body.sample.planned for body in everyone])
+    nearness = legs_nearness([body.sway for body in everyone], planned)
+    rows = [row for row, body in enumerate(everyone) if body.begin_tick(nearness[row])]
+    if not rows:
         return
-    roots, rotations = np.array([p.sample.planned_root for p in bodies]), np.array([p.sample.planned for p in bodies])
-    snapshots = newton_euler.snapshot(roots, rotations)
-    histories = np.array([body.remember(snapshot) for body, snapshot in zip(bodies, snapshots, strict=True)])
-    forces, torques, moments = newton_euler.reaction(np.array([p.masses for p in bodies]), histories, TICK)
-    wrenches = np.add.reduce(np.concatenate([forces, torques], axis=-1), 1).clip(*_WRENCHES)
-    for body, wrench, moment in zip(bodies, wrenches, moments, strict=True):
-        body.tick(wrench, moment)
+    bodies = [everyone[row] for row in rows]
+    roots = np.array([body.sample.planned_root for body in bodies])
+    react([body.branches for body in bodies], roots, planned.take(rows, 0))
+    _take_steps(bodies)
+    for body in bodies:
+        body.end_tick()
+    swaying = [body for body in bodies if body.sway.is_active]
+    spread_sways([body.sway for body in swaying], [body.sample.time for body in swaying])
 
 
-class Pushes:
-    """The pushes on the chest that are under way, each half a sine of force. `size` is as in `MassModel`."""
-
-    def __init__(self, size: float) -> None:
-        self._most = _MOST_IMPULSE * size**2.5
-        """The greatest impulse that the body is given within a short time [N s]."""
-        self._lever = _CHEST * size
-        self.under_way: list[tuple[float, Array]] = []
-        self._spent, self._spent_at = 0.0, 0.0
-
-    def add(self, time: float, impulse: Array) -> float:
-        """Begin a push at `time`, as far as those just before it leave room. Returns its size [N s]."""
-        self._spent, self._spent_at = self._spent * max(0.0, 1 - 2 * (time - self._spent_at)), time
-        asked = math.hypot(*impulse)
-        given = min(asked, self._most - self._spent)
-        if given > 0:
-            self._spent += given
-            self.under_way.append((time, impulse * (given / asked)))
-        return given
-
-    def wrench(self, start: float, end: float) -> Array:
-        """The mean force, and torque about the root, between two times."""
-        force = sum(impulse * (_share_given(end - at) - _share_given(start - at)) for at, impulse in self.under_way) / (
-            end - start
-        )
-        self.under_way = [push for push in self.under_way if push[0] + _PUSH_TIME > end]
-        return np.concatenate([force, np.cross(self._lever, force)])
-
-
-def _share_given(time: float) -> float:
-    return (1 - math.cos(math.pi * min(max(time / _PUSH_TIME, 0.0), 1.0))) / 2
+def _take_steps(bodies: Sequence[PhysicalBody]) -> None:
+    columns = [body.sway.simulation for body in bodies if body.sway.simulation]
+    arms = [arm for body in bodies for arm in body.arms.values()]
+    gains, springs = [column.gains for column in columns], [arm.springs for arm in arms]
+    states = [column.state for column in columns] + [arm.state for arm in arms]
+    if arms:
+        poses = [body.sample for body in bodies for _ in body.arms]
+        place_arms(arms, np.array([pose.root for pose in poses]), np.array([pose.rotations for pose in poses]))
+    for step in range(STEPS_IN_TICK):
+        exert_on_columns(columns, gains, step)
+        if arms:
+            exert_on_arms(arms, springs, step)
+        bullet.step(states)
+    read_columns(columns)
+    if arms:
+        exert_on_arms(arms, springs, STEPS_IN_TICK)

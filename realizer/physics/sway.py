@@ -1,29 +1,38 @@
 """The physical legs and spine, as a sway on top of the plan; and handing them to the plan and back."""
 
 from collections.abc import Sequence
+from math import cos
 from typing import NamedTuple
 
 import numpy as np
 
+from realizer.base.jit.kernels import Kernel, compiled
+from realizer.base.jit.structs import Array1, Array2, Array3, Struct
 from realizer.body import blending
+from realizer.body import rotation as rot
+from realizer.body import vector as vec
+from realizer.body.easing import clamp
 from realizer.body.joints import INDEX, ROOT, SIDES
 from realizer.body.quaternion import Array
-from realizer.physics.bullet import STEPS_IN_TICK
-from realizer.physics.chain import STEP, State
-from realizer.physics.column import SWAYED, WAIST, Column, steadying
+from realizer.physics.chain import STEP, STEPS_IN_TICK
+from realizer.physics.column import ANGLES, CHEST, SWAYED, TILTS, WAIST, Column, Spread
 from realizer.physics.column_simulation import ColumnSimulation
-from realizer.physics.effects import Effect
-from realizer.physics.trajectory import Trajectory, has_motion
+from realizer.physics.newton_euler import Branches
+from realizer.physics.trajectory import Trajectory, set_timing
 
 _LEGS = np.array([INDEX[ROOT], *(INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("hip", "knee"))])
-_HANDED_OVER, _TAKEN_BACK = np.cos(np.array([0.4, 0.3]) / 2)
+_HANDED_OVER, _TAKEN_BACK = cos(0.4 / 2), cos(0.3 / 2)
 """The plan has the legs while it turns them this far from rest [rad]."""
 _BRAKING, _SHORTEST_RETURN, _RETURN_PACE = 0.3, 0.6, 1.0
 """What is handed over stops in the first time, and returns in the second and a third for each radian [s]."""
 _CROWDED = 0.45, 1.5
 """As the plan bends both knees from the first angle to the second, what is left of the legs' sway makes way [rad]."""
-_STEADYING = 0.6 * STEP * np.arange(STEPS_IN_TICK + 1)[:, None]
-"""How far arms and head can change what they undo by each step of a tick [rad]."""
+_STEADIED = 0.07, 0.12
+"""Arms and head undo a tilt that is well below these [rad], as a person's do. So strokes keep their time."""
+_STEADYING = 0.6
+"""How fast they can change what they undo [rad/s]."""
+_SHARES = np.linspace(0, 1, STEPS_IN_TICK + 1)
+"""Of a tick, as it begins and after each step."""
 _KNEES = [2, 4]
 _CALM = 0.01
 """A joint that turns more slowly than this has nearly stopped [rad/s]."""
@@ -38,24 +47,31 @@ class _Decay(NamedTuple):
     spins: Array
 
 
-class Sway:
+class Sway(Struct):
     """The simulated turns of legs and spine, which are added to the planned pose. Times are the world's [s].
 
-    `rest` has the rotations of the rest pose.
+    After the steps of a tick come `end_tick` and, if it is still active, `spread_sways`.
     """
 
-    def __init__(self, column: Column, rest: Array) -> None:
-        self._column, self._rest = column, rest[_LEGS]
-        self.simulation: ColumnSimulation | None = None
-        self._decays: list[_Decay] = []
-        self.trajectory = Trajectory.empty(SWAYED, STEPS_IN_TICK + 1)
-        """What is added to the joints `SWAYED`."""
-        self._room, self._undone = 1.0, np.zeros(6)
+    trajectory: Trajectory
+    """What is added to the joints `SWAYED`."""
+    path: Array2
+    """(steps + 1, `ANGLES + TILTS`): the column's angles in the last tick, and what arms and head undo of those."""
+    spread: Spread
+    rest: Array2
+    """The rotations of the legs in the rest pose."""
 
-    @property
-    def is_active(self) -> bool:
-        """Whether anything is simulated, or still on its way back."""
-        return has_motion(self.trajectory)
+    def __init__(self, column: Column, rest: Array, branches: Branches) -> None:
+        """`rest` has all rotations of the rest pose."""
+        self._column, self._branches, self.spread, self.rest = column, branches, column.spread, rest[_LEGS]
+        self.simulation: ColumnSimulation | None = None
+        self.is_active = False
+        """Whether anything was simulated in the last tick, or still on its way back."""
+        self.trajectory = Trajectory.empty(SWAYED, STEPS_IN_TICK + 1)
+        self.path = np.zeros((STEPS_IN_TICK + 1, ANGLES + TILTS))
+        self._angles = self.path[:, :ANGLES]
+        self._decays: list[_Decay] = []
+        self._rooms = 1.0, 1.0
 
     @property
     def is_calm(self) -> bool:
@@ -67,65 +83,116 @@ class Sway:
         """Whether there is nothing to simulate until something acts on it."""
         return not self._decays and (self.simulation is None or self.simulation.is_settled)
 
-    def leaves_legs_free(self, planned: Array) -> bool:
-        """Whether these rotations keep the legs so near to rest that the column can stand for them."""
-        nearness = min(map(abs, np.vecdot(planned.take(_LEGS, 0), self._rest).tolist()))
-        return bool(nearness > (_HANDED_OVER if self.simulation and self.simulation.legs else _TAKEN_BACK))
+    def leaves_legs_free(self, nearness: float) -> bool:
+        """Whether this `legs_nearness` has the legs so near to rest that the column can stand for them."""
+        return nearness > (_HANDED_OVER if self.simulation and self.simulation.legs else _TAKEN_BACK)
 
     def split(self, time: float, *, spine: bool, legs: bool) -> None:
         """Choose what is physical. What ceases to be goes on at its speed, and then returns to the plan."""
         old = self.simulation
         if old and (not spine or (old.legs and not legs)):
-            self._hand_over(time, old.state, slice(WAIST if spine else None))
+            self._hand_over(time, old.state.angles, old.state.spins, slice(3 * WAIST if spine else None))
         if not spine:
             self.simulation = None
         elif old is None or old.legs != legs:
-            self.simulation = ColumnSimulation(self._column, legs, old.state if old else None)
+            state = old.state if old else None
+            self.simulation = ColumnSimulation(self._column, legs, self._branches, self._angles, state)
 
-    def tick(self, time: float, effects: Sequence[Effect], planned: Array, wrench: Array, moment: Array) -> bool:
-        """Simulate from `time` on, under the rotations `planned`. False if the body has fallen, and returns to rest."""
-        rows, stands = np.zeros((STEPS_IN_TICK + 1, 18)), True
-        if self.simulation is not None:
-            before = self.simulation.state
-            states = self.simulation.step(effects, wrench, moment)
-            if stands := not self.simulation.has_fallen:
-                for row, state in enumerate((before, *states)):
-                    rows[row, -before.angles.size :] = state.angles.ravel()
-            else:
-                self._hand_over(time, before, slice(None))
-                self.simulation = None
-        self._decays = [each for each in self._decays if each.start + each.lasts > time]
-        before_room, self._room = self._room, self._room_under(planned) if self._decays else 1.0
-        for start, lasts, angles, spins in self._decays:
-            left = np.array(
-                [blending.decayed(angles, spins, lasts, time + step * STEP - start) for step in range(len(rows))]
-            )
-            left[:, : 3 * WAIST] *= np.linspace(before_room, self._room, len(rows))[:, None]
-            rows += left
+    def end_tick(self, time: float, planned: Array) -> bool:
+        """For the tick from `time` on, under the rotations `planned`. False if the body fell, and returns to rest."""
+        simulation, stands = self.simulation, True
+        if simulation and not (stands := simulation.end_tick()):
+            self._hand_over(time, simulation.state.path[0], simulation.first_spins, slice(None))
+            self.simulation = None
+        if self.simulation is None:
+            self._angles[:] = 0
+        if self._decays:
+            self._add_decays(time, planned)
         if self.is_settled:
-            rows[-2] = rows[-1]
-        rows = np.concatenate([rows, self._steadied(rows)], axis=1)
-        if self.simulation or self._decays:
-            self.trajectory.set(time, STEP, rows.dot(self._column.spread).reshape(len(rows), -1, 3))
-        else:
+            self._angles[-2] = self._angles[-1]
+        self.is_active = bool(self.simulation or self._decays)
+        if not self.is_active:
+            self.path[:] = 0
             self.trajectory.clear()
         return stands
 
-    def _steadied(self, rows: Array) -> Array:
-        """What arms and head undo at each step. A trunk that swings through upright would otherwise flick them."""
-        undone: Array = self._undone + (steadying(rows) - self._undone).clip(-_STEADYING, _STEADYING)
-        self._undone = undone[-1]
-        return undone
+    def _add_decays(self, time: float, planned: Array) -> None:
+        self._decays = [each for each in self._decays if each.start + each.lasts > time]
+        rooms = *self._rooms, self._room_under(planned)
+        self._rooms = rooms[1:] if self._decays else (1.0, 1.0)
+        room = _through_tick(*rooms).clip(0, 1)[:, None]
+        for start, lasts, angles, spins in self._decays:
+            times = [time + step * STEP - start for step in range(len(self.path))]
+            left = np.array([blending.decayed(angles, spins, lasts, each) for each in times])
+            left[:, : 3 * WAIST] *= room
+            self._angles += left
 
     def _room_under(self, planned: Array) -> float:
         """A crouch that is handed over must not add to the bend of sitting down."""
-        bent = 2 * np.arccos(min(np.abs(np.vecdot(planned[_LEGS], self._rest))[_KNEES].max(), 1))
+        bent = 2 * np.arccos(min(np.abs(np.vecdot(planned[_LEGS], self.rest))[_KNEES].max(), 1))
         return float(np.interp(bent, _CROWDED, (1, 0)))
 
-    def _hand_over(self, time: float, state: State, links: slice) -> None:
-        whole = np.zeros((2, 6, 3))
-        whole[:, -len(state.angles) :] = np.nan_to_num(state.both)
-        angles, spins = np.zeros((2, 6, 3))
-        angles[links], spins[links] = whole[:, links]
-        returns, none = _SHORTEST_RETURN + _RETURN_PACE * float(np.abs(angles).max()), np.zeros(18)
-        self._decays += [_Decay(time, returns, angles.ravel(), none), _Decay(time, _BRAKING, none, spins.ravel())]
+    def _hand_over(self, time: float, angles: Array, spins: Array, axes: slice) -> None:
+        whole, handed = np.zeros((2, 2, ANGLES))
+        whole[:, -len(angles) :] = np.nan_to_num([angles, spins])
+        handed[:, axes] = whole[:, axes]
+        returns, none = _SHORTEST_RETURN + _RETURN_PACE * float(np.abs(handed[0]).max()), np.zeros(ANGLES)
+        self._decays += [_Decay(time, returns, handed[0], none), _Decay(time, _BRAKING, none, handed[1])]
+
+
+def _through_tick(earlier: float, first: float, last: float) -> Array:
+    """A value at each step from `first` to `last`, on the parabola that also has its value a tick `earlier`.
+
+    On a straight line all of its acceleration would fall on every second step, and joints would chatter.
+    """
+    values: Array = first + _SHARES * (last - first) + _SHARES * (_SHARES - 1) / 2 * (earlier - 2 * first + last)
+    return values
+
+
+def legs_nearness(sways: Sequence[Sway], planned: Array) -> list[float]:
+    """For each, the cosine of half the largest angle by which its planned rotations turn the legs from rest."""
+    nearness = np.ones(len(sways))
+    _measure_legs(sways, planned, nearness)
+    values: list[float] = nearness.tolist()
+    return values
+
+
+@Kernel
+def _measure_legs(sways: Sequence[Sway], planned: Array3, nearness: Array1) -> None:
+    for row in range(len(sways)):
+        for leg in range(len(_LEGS)):
+            own = abs(rot.dot(rot.get(planned[row], _LEGS[leg]), rot.get(sways[row].rest, leg)))
+            nearness[row] = min(nearness[row], own)
+
+
+@Kernel
+def spread_sways(sways: Sequence[Sway], times: Sequence[float]) -> None:
+    """Make the trajectory of each from its path, for the tick from its time on."""
+    for index in range(len(sways)):
+        sway = sways[index]
+        for tilt in range(TILTS):
+            _steady(sway.path, tilt)
+        for step in range(len(sway.path)):
+            _spread(sway.spread, sway.path[step], sway.trajectory.rows[step])
+        set_timing(sway.trajectory, times[index], STEP, len(sway.path))
+
+
+@compiled
+def _steady(path: Array2, tilt: int) -> None:
+    """What is undone of one tilt at each step. It changes slowly, or a trunk that swings through upright flicks it."""
+    part, axis, before = tilt // 3, tilt % 3, path[-1, ANGLES + tilt]
+    for step in range(len(path)):
+        angle = 0.0
+        for link in range(CHEST + part + 1):
+            angle += path[step, 3 * link + axis]
+        square = (angle / _STEADIED[part]) * (angle / _STEADIED[part])
+        most = _STEADYING * STEP * step
+        path[step, ANGLES + tilt] = before + clamp(angle / (1 + square * square) - before, -most, most)
+
+
+@compiled
+def _spread(spread: Spread, angles: Array1, turns: Array2) -> None:
+    for joint in range(len(turns)):
+        vec.put(turns, joint, vec.ZERO)
+    for entry in range(len(spread.weights)):
+        turns[spread.joints[entry], spread.axes[entry]] += spread.weights[entry] * angles[spread.sources[entry]]

@@ -34,10 +34,17 @@ class Trajectory(Struct):
         return cls(joints, np.zeros((most_rows, len(joints), 3)), np.zeros(3))
 
     def set(self, start: float, step: float, rows: Array) -> None:
-        self.rows[: len(rows)], self.timing[:] = rows, (start, step, len(rows))
+        self.rows[: len(rows)] = rows
+        set_timing(self, start, step, len(rows))
 
     def clear(self) -> None:
         self.timing[COUNT] = 0
+
+
+@compiled
+def set_timing(trajectory: Trajectory, start: float, step: float, count: int) -> None:
+    """After so many of its rows have been written."""
+    trajectory.timing[START], trajectory.timing[STEP], trajectory.timing[COUNT] = start, step, float(count)
 
 
 @compiled

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from itertools import cycle
 
 import numpy as np
 import pytest
@@ -61,10 +62,12 @@ def test_the_wrench_of_each_branch_is_the_rate_of_change_of_its_momentum():
     stage = Stage(fps=240).play(block(motion), seconds=2.5)
     frames, step = stage.frames[240:], 1 / 240
     segments, roots = mass_model(stage.skeleton()).segments, np.array([frame.root for frame in frames])
-    snapshots = newton_euler.snapshot(roots, np.array([frame.rotations for frame in frames]))
-    inner = slice(8, -8)
-    triples = np.stack([snapshots[4:-12], snapshots[inner], snapshots[12:-4]], axis=1)
-    reaction = newton_euler.reaction(newton_euler.mass_table(stage.skeleton())[None], triples, FRAME)
+    inner, reactions = slice(8, -8), []
+    bodies = [newton_euler.Branches(stage.skeleton()) for _ in range(4)]  # Each sees 60 frames a second.
+    for frame, branches in zip(frames[4:-4], cycle(bodies)):
+        newton_euler.react([branches], frame.root[None], frame.rotations[None])
+        reactions.append(np.array([branches.forces, branches.torques]))
+    forces, torques = np.swapaxes(reactions[8:], 0, 1)
 
     for index, branch in enumerate(newton_euler.BRANCHES):
         momentum, angular = 0, 0
@@ -77,7 +80,7 @@ def test_the_wrench_of_each_branch_is_the_rate_of_change_of_its_momentum():
         # Over the same 60th of a second: a baked track bends slightly at each of its samples.
         force, torque = (-(rate[10:-6] - rate[6:-10]) / FRAME for rate in (momentum, angular))
         torque -= np.cross(roots[inner], force)
-        for ours, oracle in ((reaction.forces, force), (reaction.torques, torque)):
+        for ours, oracle in ((forces, force), (torques, torque)):
             assert np.linalg.norm(ours[:, index] - oracle) < 0.02 * np.linalg.norm(oracle)
 
 
