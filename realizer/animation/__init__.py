@@ -1,1 +1,1 @@
-"""From timed units to poses: the motor planner makes layers of them, and the mixer evaluates those."""
+"""From timed units to poses: the motor planner makes layers of them, and the kernel evaluates those."""

@@ -1,24 +1,24 @@
 """Going from one plan to the next with no jump: hanging arms, transitions, and inertialization for all else."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
 
 import numpy as np
 from numpy.typing import NDArray
 
-from realizer.animation.inertialization import STEP, Poses, by_part, inertialize
+from realizer.animation.inertialization import STEP, Poses, by_part, inertialize, without_joints
+from realizer.animation.kernel.tables import TransitionCurve
 from realizer.animation.layers import ClipLayer, ControlLayer, Layer, Level, TransitionLayer
-from realizer.animation.legs import time_to_free_legs
-from realizer.animation.mixer import poses_of
-from realizer.animation.plan import AnimationPlan, with_layers
+from realizer.animation.plan import AnimationPlan
+from realizer.animation.poses import poses_of
+from realizer.animation.postures import time_to_free_legs
 from realizer.body import blending
 from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, JOINTS
 from realizer.body.quaternion import Array
 from realizer.motion import effort
 from realizer.motion.clip import PARTS
-from realizer.timing.unit import TimedUnit
 
 Predictor = Callable[[float], AnimationPlan]
 """What will be playing at a time [s]."""
@@ -33,25 +33,31 @@ def switch_plan(
     old: AnimationPlan, layers: Sequence[Layer], now: float, poses: Poses | None, looking_back: bool, predict: Predictor
 ) -> AnimationPlan:
     """The plan that plays these layers from `now` on. With `poses`, it goes on from those."""
-    new, body, gait = with_layers(old, layers), old.physical_body, old.gait
+    new, body, gait = old.with_layers(layers), old.physical_body, old.gait
     if body and (old.controls or old.transitions or new.controls or new.transitions):
         poses = poses or poses_of(old, now)
         # Added motion goes on above an override, so that begins without it.
-        bare = poses_of(replace(old, added=()), now, looking_back) if old.added else poses
-        curves = [_transition(layer, old, now, bare, predict) for layer in new.transitions]
+        bare = poses_of(without_added(old), now, looking_back) if old.added else poses
+        curves = {layer.unit: _transition(layer, old, now, bare, predict) for layer in new.transitions}
         limp = [arm for arm in ("l_arm", "r_arm") if _is_limp(arm, layers)]
-        released = body.control(now, new.controls, limp, bare.rotations, STEP)
-        new.overrides = [*curves, *body.arms.values()]
-        for joints in [each.joints for each in curves] + [arm.joints for arm in released]:
-            new.inertializations = [each.without(joints) for each in new.inertializations]
-    if new.body != list(old.body):
-        gait.posture_time = time_to_free_legs(new)
+        released, offsets = body.control(now, new.controls, limp, bare.rotations, STEP), new.inertializations
+        for joints in [each.joints for each in curves.values()] + [arm.joints for arm in released]:
+            offsets = [without_joints(each, joints) for each in offsets]
+        hanging = [arm.trajectory for arm in body.arms.values()]
+        new = replace(new, curves=curves, hanging_arms=hanging, inertializations=offsets)
+    if new.body != old.body:
+        gait.posture_time = time_to_free_legs(new.body, new.rest)
     if poses:
         walking = [gait.weight_at(time) if gait.is_active else 0.0 for time in (now, now + STEP)]
-        plain = poses_of(replace(new, inertializations=()), now)
+        plain = poses_of(replace(new, inertializations=()) if new.inertializations else new, now)
         if offset := inertialize(now, poses, plain, new.inertializations, walking):
-            new.inertializations = [*new.inertializations, offset]
+            new = replace(new, inertializations=[*new.inertializations, offset])
     return new
+
+
+def without_added(plan: AnimationPlan) -> AnimationPlan:
+    """The plan without the clips that add to all other motion."""
+    return plan.with_layers([layer for layer in plan.layers if layer not in plan.added])
 
 
 def _is_limp(arm: str, layers: Sequence[Layer]) -> bool:
@@ -66,29 +72,9 @@ def _is_limp(arm: str, layers: Sequence[Layer]) -> bool:
     return False
 
 
-@dataclass(frozen=True, slots=True)
-class _TransitionCurve:
-    """A cubic in the rotation vectors from `origin`. From rest to rest that is an eased slerp."""
-
-    unit: TimedUnit
-    joints: NDArray[np.intp]
-    origin: Array
-    start: float
-    lasts: float
-    powers: Array
-    """(3, joints, 3): what multiplies the share of the time gone by, its square and its cube."""
-    waits: bool = False
-
-    def __call__(self, time: float) -> Array:
-        u = (time - self.start) / self.lasts
-        u = min(u, 1.0 if self.waits else 1 + STEP / self.lasts)
-        first, second, third = self.powers
-        return quat.multiply(self.origin, quat.from_rotation_vector(u * (first + u * (second + u * third))))
-
-
 def _transition(
     layer: TransitionLayer, old: AnimationPlan, now: float, poses: Poses, predict: Predictor
-) -> _TransitionCurve:
+) -> TransitionCurve:
     """From `poses` at `now` to what is predicted for the layer's end.
 
     If a body cannot do that in the time, it gets as far as it can; the inertialization at the end does the rest.
@@ -99,9 +85,7 @@ def _transition(
     origin, lasts = poses.rotations[0, joints], max(end - now, STEP) if coming else _STOPPING
     coasted = blending.spins(poses.rotations[:, joints], STEP) * lasts
     if coming is None:
-        return _TransitionCurve(
-            layer.unit, joints, origin, now, lasts, np.array([coasted, -coasted / 2, 0 * coasted]), True
-        )
+        return TransitionCurve(joints, origin, now, lasts, np.array([coasted, -coasted / 2, 0 * coasted]), 1.0)
     goal = poses_of(coming, end).rotations[:, joints]
     there, later = quat.rotate(quat.inverse(origin), blending.turns(origin, goal, joints))
     is_steady = np.abs(later - there).max(axis=1, keepdims=True) < 1  # Not past a half turn.
@@ -117,7 +101,8 @@ def _transition(
     acceleration = max(metres(2 * second), metres(2 * second + 6 * third)) / lasts**2
     speed = metres(coasted + second + 0.75 * third) / lasts
     share = 1 / max(1.0, acceleration / effort.TOP_ACCELERATION, speed / effort.TOP_SPEED)
-    return _TransitionCurve(layer.unit, joints, origin, now, lasts, np.array([coasted, share * second, share * third]))
+    powers = np.array([coasted, share * second, share * third])
+    return TransitionCurve(joints, origin, now, lasts, powers, 1 + STEP / lasts)
 
 
 def _joints_of(layer: TransitionLayer, old: AnimationPlan, coming: list[ClipLayer]) -> NDArray[np.intp]:
@@ -125,7 +110,7 @@ def _joints_of(layer: TransitionLayer, old: AnimationPlan, coming: list[ClipLaye
         return np.array(sorted(INDEX[joint] for joint in layer.joints), dtype=np.intp)
     begins = layer.weight.fallen - _TOGETHER
     moved = [each.clip.joints for each in coming if each.level > Level.HELD and each.weight.rise >= begins]
-    moved += [
-        each.joints for each in old.overrides if not isinstance(each, _TransitionCurve) or each.unit is layer.unit
-    ]
+    moved += [arm.joints for arm in old.hanging_arms]
+    if layer.unit in old.curves:
+        moved.append(old.curves[layer.unit].joints)
     return np.array(sorted({int(joint) for joints in moved for joint in joints}), dtype=np.intp)

@@ -1,6 +1,5 @@
 """The two curves of the world's time [s] that a layer has: how far into its clip it is, and how strongly it plays."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -8,13 +7,13 @@ from math import inf
 
 import numpy as np
 
-from realizer.body.easing import minimum_jerk
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Struct
+from realizer.body.easing import Numbers, interval_of, minimum_jerk
 from realizer.body.quaternion import Array
 
 Key = tuple[float, float]
 """A time, and the canonical time that is reached then."""
-_Piece = tuple[float, float, float, float, float]
-"""From one key to the next: its start, and the terms of a cubic in the time since then."""
 
 _INSTANT = 1e-6
 _BRAKING = 0.2
@@ -27,12 +26,16 @@ _RAMP_PACE = 1 / 0.5
 """A rise or fall of a weight that has had to wait likes to take half a second in all."""
 
 
-class TimeWarp:
+class TimeWarp(Struct):
     """A monotone cubic through keys. It holds still outside them, and before a key that has no time yet.
 
     `eased` starts and ends it at rest; otherwise keys that are evenly spread give a straight line. `pace` is
     the canonical time that the unit likes to cover in a second.
     """
+
+    times: Sequence[float]
+    values: Sequence[float]
+    rates: Sequence[float]
 
     def __init__(self, keys: Iterable[Key], *, eased: bool = True, pace: float = 1.0) -> None:
         self._keys, self._eased, self._pace = list(keys), eased, pace
@@ -40,7 +43,7 @@ class TimeWarp:
 
     def resumed(self, previous: "TimeWarp", now: float) -> "TimeWarp":
         """A warp through the keys that are still to come, starting from where `previous` is at `now`, at its rate."""
-        value, rate = previous.at(now), previous.rate(now)
+        value, rate = phase_at(previous, now), previous.rate(now)
         ahead = [(time, max(key, value)) for time, key in self._keys if time > now]
         warp = TimeWarp(self._keys, eased=self._eased, pace=self._pace)
         if not ahead:
@@ -59,59 +62,61 @@ class TimeWarp:
         warp.waits = far
         return warp
 
-    def at(self, time: float) -> float:
-        """The canonical time."""
-        times = self.times
-        if time <= times[0]:
-            return self.values[0]
-        if time >= times[-1]:
-            return self.values[-1]
-        start, value, first, second, third = self._pieces[bisect_right(times, time) - 1]
-        time -= start
-        return value + time * (first + time * (second + time * third))
-
     def rate(self, time: float) -> float:
         """Canonical time per second."""
-        return max(0.0, (self.at(time + 1e-6) - self.at(time)) / 1e-6)
+        return max(0.0, (phase_at(self, time + 1e-6) - phase_at(self, time)) / 1e-6)
 
     def _fit(self, keys: list[Key], first_rate: float | None) -> None:
-        self.times, self.values = [keys[0][0]], [keys[0][1]]
+        times, values, slopes = [keys[0][0]], [keys[0][1]], []
         self.waits = keys[-1][0] == inf
         for time, value in keys[1:]:
-            if time < inf and (time > self.times[-1] or value != self.values[-1]):
-                self.times.append(max(time, self.times[-1] + _INSTANT))
-                self.values.append(value)
-        slopes = [(b - a) / (t1 - t0) for (t0, a), (t1, b) in pairwise(zip(self.times, self.values, strict=True))]
+            if time < inf and (time > times[-1] or value != values[-1]):
+                time = max(time, times[-1] + _INSTANT)
+                slopes.append((value - values[-1]) / (time - times[-1]))
+                times.append(time)
+                values.append(value)
         inner = [2 * a * b / (a + b) if a * b > 0 else 0.0 for a, b in pairwise(slopes)]
         flying = slopes and not self._eased
-        self.rates = [slopes[0] if flying else 0.0, *inner, slopes[-1] if flying and not self.waits else 0.0]
+        rates = [slopes[0] if flying else 0.0, *inner, slopes[-1] if flying and not self.waits else 0.0]
         if first_rate is not None:
-            self.rates[0] = first_rate
-        self._pieces = _pieces(self.times, self.values, self.rates)
+            rates[0] = first_rate
+        self.times, self.values, self.rates = times, values, rates
+
+
+@compiled
+def phase_at(warp: TimeWarp, time: float) -> float:
+    """The canonical time."""
+    times, values, last = warp.times, warp.values, len(warp.times) - 1
+    if time <= times[0] or not last:
+        return values[0]
+    if time >= times[last]:
+        return values[last]
+    key, _ = interval_of(times, time)
+    span = times[key + 1] - times[key]
+    return _hermite(time - times[key], span, values[key], values[key + 1], warp.rates[key], warp.rates[key + 1])
 
 
 def cubic_at(moments: Array, times: Sequence[float], values: Sequence[float], rates: Sequence[float]) -> Array:
     """A warp's values for an array of moments, from its two or more keys."""
-    moments = np.clip(moments, times[0], times[-1])
-    pieces = np.array(_pieces(times, values, rates)).T
-    start, value, first, second, third = pieces[:, pieces[0].searchsorted(moments, side="right") - 1]
-    passed = moments - start
-    result: Array = value + passed * (first + passed * (second + passed * third))
+    moments, keys = np.clip(moments, times[0], times[-1]), np.array([times, values, rates])
+    key = keys[0, :-1].searchsorted(moments, side="right") - 1
+    (start, value, leaving), (end, goal, arriving) = keys[:, key], keys[:, key + 1]
+    result: Array = _hermite(moments - start, end - start, value, goal, leaving, arriving)
     return result
 
 
-def _pieces(times: Sequence[float], values: Sequence[float], rates: Sequence[float]) -> list[_Piece]:
-    pieces = []
-    for (start, value, leaving), (end, goal, arriving) in pairwise(zip(times, values, rates, strict=False)):
-        span = end - start
-        slope = (goal - value) / span
-        second, third = (3 * slope - 2 * leaving - arriving) / span, (leaving + arriving - 2 * slope) / span**2
-        pieces.append((start, value, leaving, second, third))
-    return pieces
+@compiled
+def _hermite(
+    passed: Numbers, span: Numbers, value: Numbers, goal: Numbers, leaving: Numbers, arriving: Numbers
+) -> Numbers:
+    """The cubic that goes from `value` to `goal` in the time `span`, with these rates, after the time `passed`."""
+    slope = (goal - value) / span
+    second, third = (3 * slope - 2 * leaving - arriving) / span, (leaving + arriving - 2 * slope) / (span * span)
+    return value + passed * (leaving + passed * (second + passed * third))
 
 
-@dataclass(frozen=True, slots=True)
-class WeightCurve:
+@dataclass(eq=False)
+class WeightCurve(Struct):
     """A weight that rises to `size` and falls again, each with minimum jerk. Rise and fall may overlap."""
 
     rise: float
@@ -122,15 +127,6 @@ class WeightCurve:
     rising: TimeWarp | None = None
     falling: TimeWarp | None = None
     """Their progress, where they were retimed on the way."""
-
-    def at(self, time: float) -> float:
-        """The weight at a time [s]."""
-        weight = self.size
-        if time < self.risen:
-            weight *= _eased(time, self.rise, self.risen, self.rising)
-        if time >= self.fall:
-            weight *= 1.0 - _eased(time, self.fall, self.fallen, self.falling)
-        return weight
 
     def resumed(self, previous: "WeightCurve", now: float) -> "WeightCurve":
         """This curve from where `previous` is at `now`. What that has done stays done."""
@@ -155,9 +151,20 @@ def _resumed(start: float, end: float, previous: _Ramp, now: float) -> _Ramp:
     return began, end, keys.resumed(progress or TimeWarp([(began, 0.0), (ends, 1.0)], eased=False), now)
 
 
+@compiled
+def weight_at(curve: WeightCurve, time: float) -> float:
+    weight = curve.size
+    if time < curve.risen:
+        weight *= _eased(time, curve.rise, curve.risen, curve.rising)
+    if time >= curve.fall:
+        weight *= 1.0 - _eased(time, curve.fall, curve.fallen, curve.falling)
+    return weight
+
+
+@compiled
 def _eased(time: float, start: float, end: float, progress: TimeWarp | None) -> float:
     if time >= end:
         return 1.0
     if time <= start:
         return 0.0
-    return minimum_jerk(progress.at(time) if progress else (time - start) / (end - start))
+    return minimum_jerk(phase_at(progress, time) if progress else (time - start) / (end - start))

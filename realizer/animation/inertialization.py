@@ -5,12 +5,13 @@ offset on top of the new one, and dies away. Offsets add up, so changes may foll
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.animation.kernel.tables import Inertialization
 from realizer.body import blending
 from realizer.body.face import SHAPES
 from realizer.body.joints import INDEX, JOINTS, LEGS
@@ -45,30 +46,11 @@ class Poses(NamedTuple):
     faces: Array
 
 
-@dataclass(frozen=True, slots=True)
-class Inertialization:
-    """An offset that leaves `position` at `velocity` at the time `start`, and comes to rest at zero."""
-
-    start: float
-    end: float
-    position: Array
-    velocity: Array
-    durations: Array
-
-    def __call__(self, time: float) -> Array:
-        return blending.decayed(self.position, self.velocity, self.durations, time - self.start)
-
-    def without(self, joints: NDArray[np.intp]) -> "Inertialization":
-        """The same for all other joints."""
-        kept = np.ones_like(self.position)
-        kept[TURNS].reshape(-1, 3)[joints] = 0
-        return replace(self, position=self.position * kept, velocity=self.velocity * kept)
-
-
-def shown(holds: Sequence[float]) -> Array:
-    """How much is seen of each number of an offset, where a gait has the legs this far: a foot that stands stays."""
-    shares: Array = 1 - np.outer(holds, _OF_LEGS)
-    return shares
+def without_joints(offset: Inertialization, joints: NDArray[np.intp]) -> Inertialization:
+    """The same for all other joints."""
+    kept = np.ones_like(offset.position)
+    kept[TURNS].reshape(-1, 3)[joints] = 0
+    return replace(offset, position=offset.position * kept, velocity=offset.velocity * kept)
 
 
 def inertialize(
@@ -82,12 +64,12 @@ def inertialize(
     flipped = np.abs(turns[1] - turns[0]).max(axis=1) > 1  # The root's half turn came out the other way round.
     turns[1, flipped] = turns[0, flipped]
     offsets = np.concatenate([turns.reshape(2, -1), old.shifts - new.shifts, old.faces - new.faces], axis=1)
-    position, later = offsets / np.maximum(shown(holds), _HIDDEN)
+    position, later = offsets / np.maximum(1 - np.outer(holds, _OF_LEGS), _HIDDEN)  # The kernel hides that much of it.
     velocity = (later - position) / STEP
     for each in running:
-        now = each(time)
+        now = _offset_at(each, time)
         position -= now
-        velocity -= (each(time + STEP) - now) / STEP
+        velocity -= (_offset_at(each, time + STEP) - now) / STEP
     velocity[FACE] = 0
     if np.abs(position).max() < 1e-6 and np.abs(velocity).max() < 1e-3:
         return None
@@ -98,6 +80,10 @@ def inertialize(
     durations = np.full(len(position), _FACE_FADE)
     durations[TURNS], durations[SHIFT] = np.repeat(lasts @ _PART_OF_JOINT, 3), lasts[_TRUNK]
     return Inertialization(time, time + float(durations.max()), position, velocity, durations)
+
+
+def _offset_at(offset: Inertialization, time: float) -> Array:
+    return blending.decayed(offset.position, offset.velocity, offset.durations, time - offset.start)
 
 
 def _by_part(offset: Array) -> list[float]:

@@ -1,33 +1,39 @@
 """Layers: what a behavior does to one part of the character. Times are the world's [s].
 
 A planner says what a layer plays, its unit gives it times, and the motor planner a weight when it starts. A layer is
-replaced and never changed, so a plan can be evaluated at any time. The classes are not frozen only because that would
-make a move of a peg slower.
+replaced and never changed, so a plan can be evaluated at any time. The kernel reads its `row`. The classes are not
+frozen only because that would make a move of a peg slower.
 """
 
 import cmath
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
+from functools import cached_property
 from math import inf
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from realizer.animation.curves import TimeWarp, WeightCurve
+from realizer.animation.kernel.clips import phase_of
+from realizer.animation.kernel.tables import ClipRow, ClipTable, FaceRow, GazeRow, LipRow
+from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior
 from realizer.body.quaternion import Array
 from realizer.motion import gaze
-from realizer.motion.clip import Clip
+from realizer.motion.clip import Clip, cached_on_clip
 from realizer.motion.detour import Detour
+from realizer.motion.posture_change import Change
 from realizer.physics.controllers import Controller
 from realizer.physics.effects import Effect
 from realizer.scene.floor import Place, under, wrapped
 from realizer.scene.targets import Target
-from realizer.speech.lips import LIP_MARGIN, LIP_RATE
+from realizer.speech.lips import LIP_MARGIN
 from realizer.speech.timed_speech import TimedSpeech
+from realizer.timing.ramp import Ramp
 from realizer.timing.unit import TimedUnit
 
 Times = Mapping[str, float]
@@ -37,6 +43,7 @@ QUICKEST_FACE = 0.1
 """No face changes faster than lids close [s]."""
 NO_UNIT = TimedUnit(Behavior(kind="", id="", attributes={}, line=0), ("start",), ())
 _NEVER, _STILL = WeightCurve(inf, inf), TimeWarp([(0.0, 1.0)])
+_NO_SHIFT = np.zeros((0, 3))
 _PAST_BEHIND = 0.35
 """A look stays over its shoulder until the target is put this far to the other side of straight behind [rad]."""
 _OVERSHOOT_DECAY, _FRAMES_FADE, _LOOP_FADE = 0.4, 0.12, 0.8
@@ -102,6 +109,12 @@ class Layer:
         return replace(self, weight=self.weight.resumed(previous.weight, now))
 
 
+@cached_on_clip
+def clip_table(clip: Clip) -> ClipTable:
+    shift = _NO_SHIFT if clip.shift is None else clip.shift
+    return ClipTable(clip.joints, clip.table, shift, clip.moves_legs, isinstance(clip, Change))
+
+
 class Aim(NamedTuple):
     """Has a layer's arm from collarbone to wrist, its clip's first four joints, solved toward a target."""
 
@@ -137,6 +150,22 @@ class ClipLayer(Layer):
         warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now and self.keys else self.warp
         weight = self.weight.resumed(previous.weight, now)
         return replace(self, weight=weight, warp=warp, clip=previous.clip, detour=previous.detour)
+
+    @cached_property
+    def row(self) -> ClipRow:
+        side, target = int(self.part == "r_arm"), self.aim.target.motion if self.aim else None
+        return ClipRow(
+            clip_table(self.clip), self.weight, self.abrupt, self.warp, self.period, side, target, self.detour
+        )
+
+    def row_at(self, time: float) -> ClipRow:
+        """With its parameters as they are then. While one is changing, its unit is asked for that one pose."""
+        if ramps := self.unit.ramps:
+            phase = phase_of(self.row, time) if any(time < ramp.end for ramp in ramps.values()) else None
+            with suppress(RealizerError):  # Both ends of the change were tried, but not all that lies between.
+                clip = self.clip.with_values({name: ramp(time) for name, ramp in ramps.items()}, phase)
+                return replace(self.row, clip=clip_table(clip))
+        return self.row
 
 
 @dataclass(kw_only=True, eq=False)
@@ -179,8 +208,7 @@ class GazeLayer(Layer):
     """Yaw and pitch away from the target [rad]."""
     angle: float
     """About how far it is to turn [rad]."""
-    shares: Array
-    """From `gaze.share_table`."""
+    shares: gaze.ShareTable
     delay: float
     least: float
     """Neck and spine set out `delay` after the eyes, and take at least this long."""
@@ -209,6 +237,11 @@ class GazeLayer(Layer):
         weight, eyes = self.weight.resumed(previous.weight, now), self.eyes.resumed(previous.eyes, now)
         return replace(self, weight=weight, eyes=eyes, bearing=previous.bearing)
 
+    @cached_property
+    def row(self) -> GazeRow:
+        motion = self.target.motion
+        return GazeRow(motion, self.offset, self.bearing, self.shares, self.weight, self.eyes, self.leads_eyes)
+
 
 @dataclass(kw_only=True, eq=False)
 class FaceLayer(Layer):
@@ -230,8 +263,16 @@ class FaceLayer(Layer):
         weight, peak = self.weight.resumed(previous.weight, now), self.peak.resumed(previous.peak, now)
         return replace(self, weight=weight, peak=peak)
 
-    def shapes_at(self, time: float) -> Array:
-        return self.shapes
+    @cached_property
+    def row(self) -> FaceRow:
+        intensity, peak = self.unit.parameters["intensity"], self.peak if self.overshoot else None
+        steady = Ramp(0.0, 0.0, intensity, intensity)
+        return FaceRow(np.atleast_2d(self.shapes), self.weight, peak, steady, self.level is Level.GROUND)
+
+    def present_row(self) -> FaceRow:
+        """With the latest change of its intensity."""
+        ramp = self.unit.ramps.get("intensity")
+        return replace(self.row, intensity=ramp) if ramp else self.row
 
 
 @dataclass(kw_only=True, eq=False)
@@ -248,13 +289,8 @@ class FaceFramesLayer(FaceLayer):
         warp = TimeWarp([(self.times[point], key) for point, key in self.keys.items()], eased=False, pace=self.pace)
         return replace(self, weight=WeightCurve(start, start + _FRAMES_FADE, end, end + _FRAMES_FADE), warp=warp)
 
-    def shapes_at(self, time: float) -> Array:
-        phase = self.warp.at(time)
-        after = min(int(self.phases.searchsorted(phase, side="right")), len(self.phases) - 1)
-        before = max(after - 1, 0)
-        span = self.phases[after] - self.phases[before]
-        share = min((phase - self.phases[before]) / span, 1.0) if span else 1.0
-        return np.asarray(self.shapes[before] + share * (self.shapes[after] - self.shapes[before]))
+    def present_row(self) -> FaceRow:
+        return replace(super().present_row(), warp=self.warp, phases=self.phases.tolist())
 
     def resumed(self, previous: Self, now: float) -> Self:
         warp = self.warp.resumed(previous.warp, now) if previous.warp.times[0] < now else self.warp
@@ -277,17 +313,9 @@ class LipLayer(Layer):
         """It has its weight from the first, since nothing else has a say in that."""
         return self
 
-    def visemes_at(self, time: float) -> NDArray[np.float32]:
-        """Its 15 weights at full strength. While the layer fades, the lips keep their shape."""
-        weight, rows = self.weight, self.speech.visemes
-        time = weight.risen if time < weight.risen else weight.fall if time > weight.fall else time
-        place = (time - (self.times["start"] - self.first - LIP_MARGIN)) * LIP_RATE
-        row = int(place)
-        if row + 1 >= len(rows):
-            row, place = -1, -1
-        before = rows[row]
-        visemes: NDArray[np.float32] = before + (rows[row + 1] - before) * (place - row)
-        return visemes
+    @cached_property
+    def row(self) -> LipRow:
+        return LipRow(self.speech.visemes, self.times["start"] - self.first - LIP_MARGIN, self.shapes, self.weight)
 
 
 @dataclass(kw_only=True, eq=False)

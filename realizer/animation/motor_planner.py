@@ -13,12 +13,12 @@ from weakref import WeakSet
 
 import numpy as np
 
-from realizer.animation.continuity import switch_plan
-from realizer.animation.curves import TimeWarp, WeightCurve, cubic_at
+from realizer.animation.continuity import switch_plan, without_added
+from realizer.animation.curves import TimeWarp, WeightCurve, cubic_at, phase_at, weight_at
 from realizer.animation.inertialization import Poses
 from realizer.animation.layers import NO_UNIT, ClipLayer, GazeLayer, GestureLayer, Layer, Level, LipLayer, PlaybackLayer
-from realizer.animation.mixer import poses_of
-from realizer.animation.plan import AnimationPlan, with_layers
+from realizer.animation.plan import AnimationPlan
+from realizer.animation.poses import poses_of
 from realizer.animation.postures import (
     PostureLayer,
     held_pose,
@@ -39,6 +39,7 @@ from realizer.motion.detour import detour
 from realizer.scene.targets import Target
 from realizer.speech.audio_mixer import AudioMixer
 from realizer.timing.pegs import SECOND, seconds_or_never
+from realizer.timing.ramp import Ramp
 from realizer.timing.unit import TimedUnit
 
 _FORESEEN = 200
@@ -131,10 +132,21 @@ class MotorPlanner:
         times = dict.fromkeys(unit.points, inf) | {point: time / SECOND for point, time in passed}
         return unit.timed_layers(times | {"relax": relax, "end": end}) if end < inf else []
 
+    def set_ramp(self, unit: TimedMotionUnit, name: str, ramp: Ramp) -> None:
+        """Let a parameter of one of its units change, from the start of the ramp on, with no jump of the body."""
+        if unit.clips:
+            self.advance(ramp.start)
+            with self.changing(ramp.start):
+                unit.set_ramp(name, ramp)
+        else:
+            unit.set_ramp(name, ramp)
+            self.plan = self.plan.with_layers(self.plan.layers)
+
     def advance(self, time: float) -> None:
         """Begin and end the layers that are due by `time`, each at its own exact moment."""
         while (now := self.next_change) <= time:
-            self.plan.inertializations = [each for each in self.plan.inertializations if each.end > now]
+            if offsets := self.plan.inertializations:
+                self.plan = replace(self.plan, inertializations=[each for each in offsets if each.end > now])
             leaves = any(layer.abrupt and layer.weight.fallen <= now for layer in self.playing)
             comes = any(layer.abrupt for layer in self.waiting[: bisect_right(self.waiting, now, key=_beginning)])
             # A posture that a walk has faded does not hide the one that it replaces.
@@ -218,7 +230,7 @@ class MotorPlanner:
         def distance(row: int, time: float) -> float:
             """The longest way between this row and what may lie beneath at `time` [m]."""
             poses = [ground, *(pose for start, pose in postures if start <= time)]
-            poses += [other.clip.over(ground, other.clip.row(other.warp.at(time))) for other in beneath]
+            poses += [other.clip.over(ground, other.clip.row(phase_at(other.warp, time))) for other in beneath]
             shift = 0.0 if clip.shift is None else float(np.linalg.norm(clip.shift[row]))
             return shift + max(clip.travel(pose, row) for pose in poses)
 
@@ -264,7 +276,7 @@ class MotorPlanner:
                 if now <= fresh.weight.fall:
                     weight = replace(layer.weight, fall=fresh.weight.fall, fallen=fresh.weight.fallen)
                     # A detour has no effect at full weight, and so can be changed then.
-                    around = fresh.detour if weight.at(now) == 1 else layer.detour
+                    around = fresh.detour if weight_at(weight, now) == 1 else layer.detour
                     self.playing[place] = replace(layer, weight=weight, detour=around)
 
     def _fitted(self, layer: Layer, now: float, unmoved: Container[Target] = ()) -> Layer:
@@ -292,7 +304,7 @@ class MotorPlanner:
         for now in sorted({time, *(begins for begins in map(_beginning, self.waiting) if begins < time)}):
             ahead._pass(now)
         standing = Gait(gait.anatomy, gait.place(min(time, gait.path.end)))
-        return replace(with_layers(AnimationPlan(self.plan.rest, standing), ahead.playing), added=())
+        return without_added(AnimationPlan(self.plan.rest, standing, layers=ahead.playing))
 
     def _find_next_change(self, now: float) -> None:
         changes = [*map(_beginning, self.waiting[:1]), *(each.end for each in self.plan.inertializations)]
@@ -330,7 +342,7 @@ def _resumed(layer: Layer, previous: Layer, now: float) -> Layer:
 def _sized_for_parameters(layer: Layer) -> Layer:
     """The layer, made smaller if changes of its parameters ask for more than a body can do in its time."""
     if isinstance(layer, ClipLayer) and layer.unit.ramps:
-        with suppress(RealizerError):  # Then the mixer plays the clip as it was planned.
+        with suppress(RealizerError):  # Then the kernel plays the clip as it was planned.
             changed = layer.clip.with_values({name: ramp.target for name, ramp in layer.unit.ramps.items()})
             return _with_size(layer, min(layer.weight.size, _possible_size(changed, layer.warp)))
     return layer

@@ -1,15 +1,12 @@
 """All that plays on one character, until a layer next begins or ends."""
 
-from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import inf
 from operator import attrgetter
-from typing import Protocol, TypeVar
+from weakref import WeakKeyDictionary
 
-import numpy as np
-from numpy.typing import NDArray
-
-from realizer.animation.inertialization import Inertialization
+from realizer.animation.kernel.tables import Inertialization, LiveTable, PlanTable, RestTable, TransitionCurve
 from realizer.animation.layers import (
     ClipLayer,
     ControlLayer,
@@ -20,83 +17,106 @@ from realizer.animation.layers import (
     LipLayer,
     TransitionLayer,
 )
-from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest
 from realizer.locomotion.gait.gait import Gait
 from realizer.motion.idle_pose import IdleSignals
 from realizer.physics.physical_body import PhysicalBody
+from realizer.physics.trajectory import Trajectory
 from realizer.scene.targets import Target
+from realizer.timing.unit import TimedUnit
 
-_Kind = TypeVar("_Kind", bound=Layer)
-
-
-class JointOverride(Protocol):
-    """Some joints that something other than the layers moves: an arm that hangs, or a transition."""
-
-    @property
-    def joints(self) -> NDArray[np.intp]: ...
-
-    def __call__(self, time: float) -> Array:
-        """Their local rotations."""
-        ...
+_LEVEL = attrgetter("level")
+_REST_TABLES: WeakKeyDictionary[Rest, RestTable] = WeakKeyDictionary()
 
 
-class LiveLayer(Protocol):
-    """Live input. It has no future, so it is laid over the finished pose, in place."""
-
-    def move_body(self, time: float, root: Array, rotations: Array, walking: float) -> None: ...
-
-    def move_face(self, time: float, face: Array, rotations: Array) -> None: ...
-
-
-@dataclass(slots=True)
+@dataclass(eq=False, slots=True)
 class AnimationPlan:
-    """What the mixer evaluates. The layers are sorted by kind, and each kind has its lowest first."""
+    """What the kernel evaluates. It is replaced and never changed, so its table is made once, when it is needed."""
 
     rest: Rest
     gait: Gait
     physical_body: PhysicalBody | None = None
     idle: IdleSignals | None = None
-    live: LiveLayer | None = None
+    live: LiveTable | None = None
+    layers: Sequence[Layer] = ()
+    """In the order of their starts. The lists below have them by kind, each with its lowest first."""
     inertializations: Sequence[Inertialization] = ()
-    overrides: Sequence[JointOverride] = ()
-    body: Sequence[ClipLayer] = ()
-    arms: Sequence[ClipLayer] = ()
-    added: Sequence[ClipLayer] = ()
-    gazes: Sequence[GazeLayer] = ()
-    faces: Sequence[FaceLayer] = ()
-    lips: Sequence[LipLayer] = ()
-    controls: Sequence[ControlLayer] = ()
-    transitions: Sequence[TransitionLayer] = ()
-    targets: frozenset[Target] = frozenset()
+    curves: Mapping[TimedUnit, TransitionCurve] = field(default_factory=dict)
+    """Of the transitions."""
+    hanging_arms: Sequence[Trajectory] = ()
+
+    body: list[ClipLayer] = field(init=False)
+    arms: list[ClipLayer] = field(init=False)
+    added: list[ClipLayer] = field(init=False)
+    gazes: list[GazeLayer] = field(init=False)
+    faces: list[FaceLayer] = field(init=False)
+    lips: list[LipLayer] = field(init=False)
+    controls: list[ControlLayer] = field(init=False)
+    transitions: list[TransitionLayer] = field(init=False)
+    targets: set[Target] = field(init=False)
     """What gazes and arms are aimed at."""
-    aims_at_people: bool = False
-    moves_legs_late: bool = False
-    """Whether the legs may still change once gaze and arms have been solved."""
+    aims_at_people: bool = field(init=False)
+    _table: PlanTable | None = field(init=False)
+    _steady_from: float = field(init=False)
+    """Until then a parameter of a clip is changing, and no table holds for more than a moment [s]."""
 
+    def __post_init__(self) -> None:
+        self.body, self.arms, self.added, self.gazes, self.faces, self.lips = [], [], [], [], [], []
+        self.controls, self.transitions, self.targets = [], [], set()
+        self._table, self._steady_from = None, -inf
+        for layer in sorted(self.layers, key=_LEVEL):
+            if isinstance(layer, ClipLayer):
+                self._add_clip(layer)
+            elif isinstance(layer, GazeLayer):
+                self.gazes.append(layer)
+                self.targets.add(layer.target)
+            elif isinstance(layer, FaceLayer):
+                self.faces.append(layer)
+            elif isinstance(layer, LipLayer):
+                self.lips.append(layer)
+            elif isinstance(layer, ControlLayer):
+                self.controls.append(layer)
+            elif isinstance(layer, TransitionLayer):
+                self.transitions.append(layer)
+        self.aims_at_people = any(target.person for target in self.targets)
 
-def with_layers(plan: AnimationPlan, layers: Iterable[Layer]) -> AnimationPlan:
-    """The same plan with other layers, which come in the order of their starts."""
-    ordered = sorted(layers, key=attrgetter("level"))
+    def with_layers(self, layers: Sequence[Layer]) -> "AnimationPlan":
+        """The same plan with other layers. It is `replace`, which would take as long as all else at an event."""
+        parts = self.rest, self.gait, self.physical_body, self.idle, self.live
+        return AnimationPlan(*parts, tuple(layers), self.inertializations, self.curves, self.hanging_arms)
 
-    def only(kind: type[_Kind]) -> list[_Kind]:
-        return [layer for layer in ordered if isinstance(layer, kind)]
+    def table_at(self, time: float) -> PlanTable:
+        """For the kernel, at a time [s]."""
+        if time < self._steady_from:
+            return self._tabulate(time)
+        if self._table is None or self._table.gait is not self.gait.table:
+            self._table = self._tabulate(time)
+        return self._table
 
-    clips, gazes, transitions = only(ClipLayer), only(GazeLayer), only(TransitionLayer)
-    levels = [layer.level for layer in clips]
-    arms, added = bisect_left(levels, Level.ARM), bisect_left(levels, Level.ADDED)
-    targets = [layer.target for layer in gazes] + [layer.aim.target for layer in clips if layer.aim]
-    return replace(
-        plan,
-        body=clips[:arms],
-        arms=clips[arms:added],
-        added=clips[added:],
-        gazes=gazes,
-        faces=only(FaceLayer),
-        lips=only(LipLayer),
-        controls=only(ControlLayer),
-        transitions=transitions,
-        targets=frozenset(targets),
-        aims_at_people=any(target.person for target in targets),
-        moves_legs_late=bool(transitions) or any(layer.clip.moves_legs for layer in clips[added:]),
-    )
+    def _add_clip(self, layer: ClipLayer) -> None:
+        level = layer.level
+        (self.body if level < Level.ARM else self.arms if level is Level.ARM else self.added).append(layer)
+        if layer.aim:
+            self.targets.add(layer.aim.target)
+        for ramp in layer.unit.ramps.values():
+            self._steady_from = max(self._steady_from, ramp.end)
+
+    def _tabulate(self, time: float) -> PlanTable:
+        if (rest := _REST_TABLES.get(self.rest)) is None:
+            rest = _REST_TABLES[self.rest] = RestTable(self.rest.skeleton.offsets, self.rest.rotations)
+        return PlanTable(
+            rest,
+            self.gait.table,
+            self.idle,
+            self.physical_body.sway.trajectory if self.physical_body else None,
+            self.live,
+            [layer.row_at(time) for layer in self.body],
+            [layer.row_at(time) for layer in self.arms],
+            [layer.row_at(time) for layer in self.added],
+            [layer.row for layer in self.gazes],
+            [layer.present_row() for layer in self.faces],
+            [layer.row for layer in self.lips],
+            list(self.curves.values()),
+            self.hanging_arms,
+            self.inertializations,
+        )

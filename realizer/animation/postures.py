@@ -2,16 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from math import inf
 from operator import attrgetter
 from typing import Self
 
-from realizer.animation.curves import WeightCurve
-from realizer.animation.layers import NO_UNIT, ClipLayer, Layer, Level, held_weight
+import numpy as np
+
+from realizer.animation.curves import WeightCurve, weight_at
+from realizer.animation.kernel.tables import ClipRow, PostureRow
+from realizer.animation.layers import NO_UNIT, ClipLayer, Layer, Level, clip_table, held_weight
+from realizer.body.joints import INDEX, LEGS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
-from realizer.motion.clip import Clip
+from realizer.motion.clip import Clip, cached_on_clip
 from realizer.motion.posture import HURRIED, STANDING, BodyState, Posture, at_rest
 from realizer.motion.posture_change import TO_FLOOR, TO_STANCE, Change, on_feet_of
 
@@ -34,6 +39,43 @@ class PostureLayer(ClipLayer):
 
     def resumed(self, previous: Self, now: float) -> Self:
         return replace(previous, times=self.times, weight=self.weight.resumed(previous.weight, now))
+
+    @cached_property
+    def _row(self) -> ClipRow:
+        posture = PostureRow(
+            change=clip_table(self.change),
+            is_shift=self.level is Level.GROUND,
+            has_stance=bool(self.posture.stance),
+            stance=hash(self.stance),
+            on_floor=self.on_floor,
+            from_floor=self.from_floor,
+            is_left_to_walk=_is_left_to_walk(self.clip, self.posture.rest),
+        )
+        return replace(self.row, posture=posture)
+
+    def row_at(self, time: float) -> ClipRow:
+        return self._row
+
+
+@cached_on_clip
+def only_stands(clip: Clip, rest: Rest) -> bool:
+    """Whether it leaves the legs as they are at rest. Of a change, only where it ends counts."""
+    legs, rows = [INDEX[joint] for joint in LEGS], slice(-1 if isinstance(clip, Change) else 0, None)
+    return bool(np.abs(np.abs(clip.over(rest.rotations, rows)[:, legs]) - np.abs(rest.rotations[legs])).max() < 0.01)
+
+
+def time_to_free_legs(layers: Iterable[ClipLayer], rest: Rest) -> float:
+    """How long a walk needs to take the legs from these postures and gestures, or to give them back [s]."""
+    times = [0.0]
+    for layer in layers:
+        clip = layer.clip
+        if not isinstance(layer, PostureLayer):
+            times.append(_time_to_unbend(clip, rest) if clip.moves_legs else 0.0)
+        elif _is_left_to_walk(clip, rest):
+            times.append(
+                clip.seconds if isinstance(clip, Change) else effort.easy_time(clip.travel(rest.rotations, -1))
+            )
+    return max(times)
 
 
 def postures_among(layers: Iterable[Layer]) -> list[PostureLayer]:
@@ -130,12 +172,22 @@ def ways_back(broken_off: Sequence[Layer], playing: Sequence[Layer], now: float)
             layer = replace(layer, change=layer.clip, from_floor=False)
         if isinstance(layer.change, Change) or (fall > now and layer.change.moves_legs):
             seconds = layer.change.seconds if isinstance(layer.change, Change) else TO_STANCE
-            end = fall + seconds * max(weight.at(now) ** (1 / 3), 0.3)  # At its usual speed.
+            end = fall + seconds * max(weight_at(weight, now) ** (1 / 3), 0.3)  # At its usual speed.
             times = {"start": layer.times["start"], "relax": fall, "end": end}
-            weight = WeightCurve(weight.rise, weight.rise, fall, end, weight.at(now))
+            weight = WeightCurve(weight.rise, weight.rise, fall, end, weight_at(weight, now))
             going.append(replace(layer, unit=NO_UNIT, index=None, times=times, weight=weight))
             fall = fall if to_rest or end > now + _LONGEST_WAIT else end
     return going
+
+
+def _is_left_to_walk(clip: Clip, rest: Rest) -> bool:
+    return clip.moves_legs and not only_stands(clip, rest)
+
+
+@cached_on_clip
+def _time_to_unbend(clip: Clip, rest: Rest) -> float:
+    legs = clip.only(LEGS)
+    return effort.easy_time(max(legs.travel(rest.rotations, legs.row(phase)) for phase in np.linspace(0, 1, 9)))
 
 
 def _legs_free_at(posture: PostureLayer, beneath: Sequence[Layer]) -> float:

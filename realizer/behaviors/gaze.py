@@ -27,7 +27,7 @@ def plan_gaze(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         raise RealizerError("a character cannot look at its own face")
     shares = gaze.HEAD_ONLY if turns_head else gaze.INFLUENCES[behavior.string("influence")]
     offset = (0.0, 0.0) if turns_head else _offset(behavior)
-    yaw, pitch, _ = gaze.bearing(context.own(target) - context.rest.skeleton.centre(EYES[0]))
+    yaw, pitch, _ = gaze.bearing(tuple((context.own(target) - context.rest.skeleton.centre(EYES[0])).tolist()))
     angle = max(math.hypot(yaw + offset[0], pitch + offset[1]), _LEAST_ANGLE)
     there, (lumbar, thoracic, neck) = gaze.turn_time(angle, shares), shares
     quickest, covers = _QUICKEST_NECK if thoracic is None else _QUICKEST_SPINE, ["head"]

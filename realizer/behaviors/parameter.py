@@ -1,6 +1,5 @@
 """`<bmla:parametervaluechange>` and `<bmlt:setparameter>`: a parameter of another behavior changes. No time moves."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 
 from realizer.animation.timed_motion import TimedMotionUnit
@@ -10,7 +9,7 @@ from realizer.bml.model import Behavior
 from realizer.bml.vocabulary import SPAN_POINTS
 from realizer.timing.pegs import SECOND, seconds_or_never
 from realizer.timing.phases import Role, phase
-from realizer.timing.ramp import Ramp
+from realizer.timing.ramp import CURVES, Ramp
 from realizer.timing.unit import TimedUnit
 
 
@@ -37,7 +36,7 @@ class TimedParameterUnit(TimedUnit):
         if self.target:
             time = now / SECOND
             initial = self.target.parameter(self.changes, time) if self.initial is None else self.initial
-            self._set(Ramp(time, seconds_or_never(self.times[-1]), initial, self.final, self.curve))
+            self._set(Ramp(time, seconds_or_never(self.times[-1]), initial, self.final, CURVES[self.curve]))
 
     def on_retime(self, now: int) -> None:
         if self._ramp and self._ramp.end != (end := seconds_or_never(self.times[-1])):
@@ -53,10 +52,9 @@ class TimedParameterUnit(TimedUnit):
         target = self.target
         if target is None or (self._ramp and target.ramps.get(self.changes) is not self._ramp):
             return
-        motor = self.blocks.motor_of(target.block_id) if isinstance(target, TimedMotionUnit) and target.clips else None
-        if motor:
-            motor.advance(ramp.start)
-        with motor.changing(ramp.start) if motor else nullcontext():
+        if isinstance(target, TimedMotionUnit) and (motor := self.blocks.motor_of(target.block_id)):
+            motor.set_ramp(target, self.changes, ramp)
+        else:
             target.set_ramp(self.changes, ramp)
         self._ramp = ramp
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from realizer.animation.kernel import pointing
 from realizer.animation.layers import Aim, GestureLayer, Level
 from realizer.behaviors.context import PlanningContext
 from realizer.behaviors.gesture import stroke_unit
 from realizer.bml.model import Behavior
 from realizer.body.joints import INDEX, SIDES
 from realizer.lexicon.unit_spec import MotionUnitSpec, attributes_of
-from realizer.motion import pointing
 from realizer.motion.clip import Clip
 from realizer.timing.pegs import SECOND
 from realizer.timing.phases import Role, phase
@@ -17,7 +17,7 @@ from realizer.timing.unit import TimedUnit
 _KEYS = {"strokeStart": 0.0, "stroke": pointing.STROKE, "strokeEnd": 1.0}
 _THRUST = (phase(Role.STROKE, 0.22), phase(Role.STROKE, 0.15))
 _PACE = SECOND / sum(each.preferred for each in _THRUST)
-_SAMPLES = np.linspace(0, 1, 9)
+_SAMPLES = 9
 _LEFT, _RIGHT = range(2)
 _RIGHT_HANDED = 0.15
 """The right hand also takes what lies this far to the left [m]."""
@@ -43,13 +43,11 @@ def plan_pointing(behavior: Behavior, context: PlanningContext) -> TimedUnit:
 def _foreseen(aim: Aim, hand: Clip, context: PlanningContext) -> Clip:
     """The hand shape on the arm as it would point now, from which durations and sizes are worked out."""
     skeleton, root, rest = context.rest.skeleton, context.rest.root, context.rest.rotations
-    offsets, roots, poses = (np.array([array] * len(_SAMPLES)) for array in (skeleton.offsets, root, rest))
-    aims = np.array([[*context.own(aim.target), pointing.stretch(key)] for key in _SAMPLES])
-    arm = pointing.aim_arms(offsets, roots, poses, np.full(len(_SAMPLES), aim.side), aims)
     names = tuple(f"{SIDES[aim.side]}_{joint}" for joint in pointing.AIMED)
     others = tuple(name for name in hand.names if name not in names)
-    shape = hand.over(rest, -1)[[INDEX[name] for name in others]]
-    table = np.concatenate([arm, np.broadcast_to(shape, (len(_SAMPLES), *shape.shape))], axis=1)
+    table = np.tile(hand.over(rest, -1)[[INDEX[name] for name in (*names, *others)]], (_SAMPLES, 1, 1))
+    point = context.place.point_to_local(aim.target.position)
+    pointing.tabulate_pointing(skeleton.offsets, tuple(root.tolist()), rest, aim.side, point, table)
     return Clip(skeleton, (*names, *others), table)
 
 

@@ -10,10 +10,15 @@ In each function, `joints` has the places in a pose of the rotations (..., n, 4)
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Array2
 from realizer.body import quaternion as quat
+from realizer.body import rotation as rot
+from realizer.body.easing import Numbers
 from realizer.body.joint_limits import SHOULDER_CENTRE
 from realizer.body.joints import INDEX, JOINTS, ROOT
 from realizer.body.quaternion import Array
+from realizer.body.rotation import Rotation
 
 Joints = NDArray[np.intp] | slice
 
@@ -26,6 +31,15 @@ _IS_ROOT = np.array([[joint == ROOT] for joint in JOINTS])
 def blend(a: Array, b: Array, weight: Array, joints: Joints) -> Array:
     """Normalized linear interpolation; `weight` ends in an axis of length 1, or 4."""
     return quat.normalize(a * (1 - weight) + b * (weight * _signs(a, b, joints)))
+
+
+@compiled
+def blend_joint(pose: Array2, joint: int, goal: Rotation, weight: float) -> None:
+    """The same for one joint of a pose, in place."""
+    own = rot.get(pose, joint)
+    middle = (_MIDDLES[joint, 0], _MIDDLES[joint, 1], _MIDDLES[joint, 2], _MIDDLES[joint, 3]) if joint else own
+    signed = -weight if rot.dot(own, middle) * rot.dot(goal, middle) < 0 else weight
+    rot.put(pose, joint, rot.normalize(rot.weighted_sum(own, 1 - weight, goal, signed)))
 
 
 def angles(a: Array, b: Array, joints: Joints) -> Array:
@@ -47,10 +61,11 @@ def spins(rotations: Array, step: float) -> Array:
     return quat.to_rotation_vector(quat.multiply(quat.inverse(rotations[0]), rotations[1])) / step
 
 
-def decayed(offset: Array, velocity: Array, duration: Array | float, time: float) -> Array:
+@compiled
+def decayed(offset: Numbers, velocity: Numbers, duration: Numbers | float, time: float) -> Numbers:
     """An offset after `time` [s], if it comes to rest at zero in `duration`, with no acceleration at either end."""
     u = np.minimum(time / duration, 1.0)
-    left: Array = (1 - u) ** 3 * (offset * (1 + u * (3 + 6 * u)) + velocity * duration * u * (1 + 3 * u))
+    left: Numbers = (1 - u) ** 3 * (offset * (1 + u * (3 + 6 * u)) + velocity * duration * u * (1 + 3 * u))
     return left
 
 

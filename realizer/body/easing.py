@@ -1,5 +1,6 @@
 """Easing functions. Most take a number or an array from 0 to 1, and rise smoothly from 0 to 1."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -7,17 +8,18 @@ import numpy as np
 from realizer.base.jit.kernels import compiled
 from realizer.body.quaternion import Array
 
-_Share = TypeVar("_Share", float, Array)
+Numbers = TypeVar("Numbers", float, Array)
+"""Baking has arrays of what the kernel has one of."""
 
 
 @compiled
-def smooth_step(u: _Share) -> _Share:
+def smooth_step(u: Numbers) -> Numbers:
     """It has no speed at either end."""
     return u * u * (3.0 - 2.0 * u)
 
 
 @compiled
-def minimum_jerk(u: _Share) -> _Share:
+def minimum_jerk(u: Numbers) -> Numbers:
     """It has neither speed nor acceleration at its ends, as when people reach."""
     return u * u * u * (10.0 + u * (6.0 * u - 15.0))
 
@@ -47,6 +49,20 @@ def interval_at(place: float, count: int) -> tuple[int, float]:
     return index, place - index
 
 
-def lift_to_clear(height: Array, softness: float) -> Array:
+@compiled
+def interval_of(values: Sequence[float] | Array, value: float) -> tuple[int, float]:
+    """Between two or more rising values: the interval that is nearest to `value`, and the share of it, up to 1."""
+    low, high = 0, len(values) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if values[middle] <= value else (low, middle)
+    span = values[high] - values[low]
+    return low, min((value - values[low]) / span, 1.0) if span else 1.0
+
+
+@compiled
+def lift_to_clear(height: Numbers, softness: float) -> Numbers:
     """What raises a height to 0 or more. It sets in at `softness` above, so that what comes down is braked."""
-    return np.maximum(-height - softness, 0) + np.clip(softness - height, 0, 2 * softness) ** 2 / (4 * softness)
+    inside = np.minimum(np.maximum(softness - height, 0.0), 2 * softness)
+    lift: Numbers = np.maximum(-height - softness, 0.0) + inside * inside / (4 * softness)
+    return lift

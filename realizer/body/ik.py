@@ -5,7 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from realizer.base.jit.kernels import compiled
 from realizer.body import quaternion as quat
+from realizer.body.easing import Numbers
 from realizer.body.quaternion import Array, X, Y, Z
 
 _FULL_REACH = 0.999
@@ -36,16 +38,22 @@ def reach(limb: Limb, upper: ArrayLike, lower: ArrayLike, goal: Array, swivel: A
     a, b = np.asarray(upper, dtype=np.float64), np.asarray(lower, dtype=np.float64)
     asked = np.sqrt(quat.dot(goal, goal))
     line = np.where(asked > 1e-9, goal / (asked + 1e-300), limb.ahead)
-    distance = np.minimum(np.maximum(asked[..., 0], np.abs(a - b) + 1e-3), _FULL_REACH * (a + b))
-
-    square, a_square, b_square = distance * distance, a * a, b * b
-    lift = np.arccos((square + a_square - b_square) / (2 * distance * a))
-    bend = np.arccos((square - a_square - b_square) / (2 * a * b))
+    lift, bend = bone_angles(a, b, asked[..., 0])
     swivelled = quat.multiply(quat.between(limb.ahead, line), quat.about(-limb.ahead, swivel))
     return quat.multiply(swivelled, quat.about(X, limb.raised - limb.hinge * lift)), quat.about(X, limb.hinge * bend)
 
 
-def bend_for(upper: Array | float, lower: Array | float, square: Array | float) -> Array:
+@compiled
+def bone_angles(upper: Numbers, lower: Numbers, asked: Numbers) -> tuple[Numbers, Numbers]:
+    """The upper bone's angle to the line to the end, and the middle joint's bend [rad], for a distance [m]."""
+    distance = np.minimum(np.maximum(asked, np.abs(upper - lower) + 1e-3), _FULL_REACH * (upper + lower))
+    lift = np.arccos((distance * distance + upper * upper - lower * lower) / (2 * distance * upper))
+    return lift, bend_for(upper, lower, distance * distance)
+
+
+@compiled
+def bend_for(upper: Numbers | float, lower: Numbers | float, square: Numbers) -> Numbers:
     """The bend of the middle joint [rad] at which the distance from base to end has this `square` [m^2]."""
-    bend: Array = np.arccos(np.clip((square - upper**2 - lower**2) / (2 * upper * lower), -1, 1))
+    cosine = (square - upper * upper - lower * lower) / (2 * upper * lower)
+    bend: Numbers = np.arccos(np.minimum(np.maximum(cosine, -1.0), 1.0))
     return bend

@@ -24,6 +24,19 @@ def put(rows: Array2, row: int, q: Rotation) -> None:
 
 
 @compiled
+def copy(source: Array2, rows: Array2) -> None:
+    """Fill `rows` with the first of the `source`."""
+    for row in range(len(rows)):
+        put(rows, row, get(source, row))
+
+
+@compiled
+def turn_joint(pose: Array2, joint: int, turn: Rotation) -> None:
+    """Turn a joint further, about its parent's axes."""
+    put(pose, joint, multiply(turn, get(pose, joint)))
+
+
+@compiled
 def multiply(a: Rotation, b: Rotation) -> Rotation:
     """The rotation `b`, then `a`."""
     ax, ay, az, aw = a

@@ -10,9 +10,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Array2
 from realizer.body import quaternion as quat
+from realizer.body import rotation as rot
+from realizer.body import vector as vec
+from realizer.body.easing import Numbers
 from realizer.body.joints import INDEX, JOINTS, PARENT, PARENT_INDEX, SIDES, path_to
 from realizer.body.quaternion import Array
+from realizer.body.rotation import Rotation
+from realizer.body.vector import Vector
 
 _LEGS = np.array([path_to(f"{side}_ankle") for side in SIDES])
 _ALONG = np.ones(_LEGS.shape[1])
@@ -105,6 +112,27 @@ def forward_kinematics(offsets: Array, root: Array, rotations: Array) -> tuple[A
     return _ON_THE_WAY @ bones, orientations
 
 
+@compiled
+def locate_joint(offsets: Array2, root: Vector, pose: Array2, joint: int) -> tuple[Vector, Rotation]:
+    """One joint's position and orientation, in one pose."""
+    position, orientation = vec.ZERO, rot.get(pose, joint)
+    while joint:
+        position = vec.add(position, vec.get(offsets, joint))
+        joint = PARENT_INDEX[joint]
+        turn = rot.get(pose, joint)
+        position, orientation = rot.rotate(turn, position), rot.multiply(turn, orientation)
+    return vec.add(position, root), orientation
+
+
+@compiled
+def neutral_place(offsets: Array2, joint: int) -> Vector:
+    """Where a joint is when none is turned."""
+    position = vec.ZERO
+    while joint >= 0:
+        position, joint = vec.add(position, vec.get(offsets, joint)), PARENT_INDEX[joint]
+    return position
+
+
 def chained(offsets: Array, rotations: Array) -> Array:
     """The transform (..., 4, 4) from the last of a row of joints to the first one's parent.
 
@@ -146,21 +174,15 @@ class Rest:
 
 def planted_root(offsets: Array, rotations: Array) -> Array:
     """Where the root is (..., 3) if the feet that carry the body stay where they stand in the neutral pose."""
-    return offsets[..., 0, :] - carrying_lift(ankle_lift(offsets, rotations))
-
-
-def ankle_lift(offsets: Array, rotations: Array) -> Array:
-    """How far each ankle is from its neutral place (..., 2, 3), with the root in its own."""
     bones = offsets.take(_LEGS, -2)
-    return chained(bones, rotations.take(_LEGS, -2))[..., :3, 3] - _ALONG @ bones
+    lifts = chained(bones, rotations.take(_LEGS, -2))[..., :3, 3] - _ALONG @ bones
+    left, right = lifts[..., 0, :], lifts[..., 1, :]
+    root: Array = offsets[..., 0, :] - right - (left - right) * left_foot_share(left[..., 1:2] - right[..., 1:2])
+    return root
 
 
-def carrying_lift(lift: Array, standing: Array | float = 1.0, since: Array | None = None) -> Array:
-    """The mean (..., 3) of how far both ankles are moved (..., 2, 3), each by the weight that it carries.
-
-    The lower foot carries more, as far as the body is `standing`. With 0 both count alike, as they must for a walker,
-    whose carrying foot changes at each step. With an earlier lift, only the move `since` that counts.
-    """
-    left_share = 0.5 - 0.5 * np.tanh((lift[..., 0, 1:2] - lift[..., 1, 1:2]) * (standing / (2 * _WEIGHT_SHIFT)))
-    moved = lift if since is None else lift - since
-    return moved[..., 1, :] + (moved[..., 0, :] - moved[..., 1, :]) * left_share
+@compiled
+def left_foot_share(higher: Numbers) -> Numbers:
+    """Of the body's weight, if that foot is so much higher than the other [m]."""
+    share: Numbers = 0.5 - 0.5 * np.tanh(higher / (2 * _WEIGHT_SHIFT))
+    return share

@@ -3,16 +3,20 @@
 import math
 from math import inf
 
-from realizer.animation.mixer import PoseBatch
+from realizer.animation.kernel.evaluate import OWN_ROOT, PLANNED_ROOT
+from realizer.animation.kernel.gaze import viewpoint
+from realizer.animation.kernel.tables import PlanTable
 from realizer.animation.motor_planner import MotorPlanner
-from realizer.body.joints import EYES, path_to
+from realizer.animation.poses import PoseBatch
+from realizer.body import rotation as rot
+from realizer.body import vector as vec
+from realizer.body.joints import EYES, INDEX
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import follow
+from realizer.body.skeleton import locate_joint
 from realizer.formats.avatar import Avatar
 from realizer.live.control import LiveControl
 from realizer.locomotion.locomotion import Locomotion
 from realizer.locomotion.vision.perception import Perception
-from realizer.motion import gaze
 from realizer.physics.physical_body import PoseSample
 from realizer.scene.floor import Place, above, under
 from realizer.scene.targets import Cylinder, Targets
@@ -61,16 +65,23 @@ class Character:
         self.motor.advance(now)
         self.motor.audio.until(now)
 
+    def table_at(self, now: float) -> PlanTable:
+        """What the kernel needs for its pose at the present time."""
+        self.motor.advance(now)
+        if self.live:
+            self.live.overlay.advance(now)
+        return self.motor.plan.table_at(now)
+
     def pose(self, now: float) -> PoseSample:
         """Its pose in its own space, at the present time. That of a frame is used again."""
         self.motor.advance(now)
         if (self.physical_body.is_active or self.gait.is_active) and self.physical_body.sample.time == now:
             return self.physical_body.sample
-        return self.sample_in(PoseBatch([self.motor.plan], [now]).finish(), 0, now)
+        return self.sample_in(PoseBatch([self.table_at(now)], [now]), 0, now)
 
     def sample_in(self, batch: PoseBatch, row: int, now: float) -> PoseSample:
-        roots, rotations = batch.planned
-        return PoseSample(now, roots[row], rotations[row], batch.roots[row], batch.rotations[row], self.gait.is_active)
+        planned_root, root = batch.points[row, PLANNED_ROOT], batch.points[row, OWN_ROOT]
+        return PoseSample(now, planned_root, batch.planned[row], root, batch.own[row], self.gait.is_active)
 
     def note_head(self, now: float) -> None:
         """Keep its pose for the next look, which then needs none of its own."""
@@ -80,10 +91,10 @@ class Character:
         """See the scene from the height of its eyes, and as its head is turned."""
         if self._posed is None or now > self._posed.time + _FRESH:
             self._posed = self.pose(now)
-        eyes, axes = gaze.viewpoint(self.avatar.skeleton.offsets, self._posed.root, self._posed.rotations)
-        x, _, z = axes[:, 0].tolist()
+        eyes, head = viewpoint(self.avatar.skeleton.offsets, tuple(self._posed.root), self._posed.rotations)
+        x, _, z = rot.rotate(head, vec.X)
         spot, heading = self.gait.place(now)
-        # Rounded, so that the last digits of a pose, which depend on its batch, cannot change a route.
+        # Rounded, so that the last digits of a pose, which depend on the machine, cannot change a route.
         eye, height = Place(spot, heading + round(math.atan2(-z, x), 2)), max(round(float(eyes[1]), 2), 0.2)
         others = [person.cylinder(now) for person in self._scene.people.values() if person is not self]
         self.perception.look(now, eye, height, self._scene.solids, others)
@@ -106,7 +117,7 @@ class Character:
         """Where a joint is in the world; with None, the point between the eyes."""
         seen, offsets = self.pose(now), self.avatar.skeleton.offsets
         if joint is None:
-            own = gaze.viewpoint(offsets, seen.root, seen.rotations)[0]
+            own = viewpoint(offsets, tuple(seen.root), seen.rotations)[0]
         else:
-            own = seen.root + follow(offsets, seen.rotations, path_to(joint))[0]
+            own = locate_joint(offsets, tuple(seen.root), seen.rotations, INDEX[joint])[0]
         return above(self.gait.place(now).to_world(under(own)), own[1])

@@ -4,9 +4,8 @@ from collections.abc import Collection, Container, Sequence
 from itertools import zip_longest
 from math import ceil
 
-import numpy as np
-
-from realizer.animation.mixer import PoseBatch
+from realizer.animation.kernel.evaluate import ROOT
+from realizer.animation.poses import PoseBatch
 from realizer.base.limits import limit_scope, limits, use_limits
 from realizer.body.frame import Frame
 from realizer.engine.character import Character
@@ -65,8 +64,8 @@ def _step(worlds: Sequence[World], frames: int, hidden: Container[World]) -> lis
                 places.append(result.frames)
     use_limits(callers)
     if shown:
-        # Rows are copied, so that a frame which someone keeps does not keep the whole batch.
-        rows = (map(np.ndarray.copy, each) for each in _poses(shown).in_world())
+        batch = _poses(shown)
+        rows = batch.points[:, ROOT], batch.in_world, batch.faces
         for (character, time), by_id, root, rotations, face in zip(shown, places, *rows, strict=True):
             sound = character.motor.audio.until(time)
             if character.live:
@@ -93,7 +92,7 @@ def quiet_frames(world: World, most: int) -> int:
 
 def _poses(characters: Sequence[tuple[Character, float]]) -> PoseBatch:
     """Each at its time [s]. Physics and sight will use the same poses."""
-    batch = PoseBatch([one.motor.plan for one, _ in characters], [time for _, time in characters]).finish()
+    batch = PoseBatch([one.table_at(time) for one, time in characters], [time for _, time in characters])
     for row, (character, time) in enumerate(characters):
         if character.physical_body.is_active or character.gait.is_active:
             character.physical_body.sample = character.sample_in(batch, row, time)

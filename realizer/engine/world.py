@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from math import hypot
 from pathlib import Path, PurePath
 from typing import Any
@@ -287,15 +288,15 @@ class World:
     def drive(self, given: LiveInput, character_id: str | None, root: RootInput | None = None) -> None:
         """Take live input for a character."""
         character = self.character(character_id)
-        plan = character.motor.plan
+        motor = character.motor
         if given.anticipator is not None:
             self.anticipators.check_listens(given.anticipator)
         live = character.live or LiveControl(
-            character, self.targets, plan.rest, self.lexicon.visemes, self.time, 1 / self.fps
+            character, self.targets, motor.plan.rest, self.lexicon.visemes, self.time, 1 / self.fps
         )
         live.take(given, root, self.time)
         if not character.live:
-            character.live, plan.live = live, live.overlay
+            character.live, motor.plan = live, replace(motor.plan, live=live.overlay.table)
             self.driven.append(character)
 
     def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
@@ -308,7 +309,7 @@ class World:
         self.assets.lexicon = lexicon
         for character in self.characters.values():
             with character.motor.changing(self.time):
-                character.motor.plan.rest = resting(lexicon, character.avatar.skeleton)
+                character.motor.plan = replace(character.motor.plan, rest=resting(lexicon, character.avatar.skeleton))
 
     def _follow_drivers(self) -> None:
         """Steer those who are walked, tell anticipators of voices, and forget those who have been let go."""
@@ -326,7 +327,7 @@ class World:
                         self.observe(live.anticipator, {"voice": voice}, min(time, self.time))
             if has_left or live.is_finished:
                 self.driven.remove(character)
-                character.live = character.motor.plan.live = None
+                character.live, character.motor.plan = None, replace(character.motor.plan, live=None)
 
     def _check_newcomer(self, name: str) -> None:
         if not name.strip() or len(name) > limits().id_characters or ":" in name:

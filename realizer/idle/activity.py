@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 from math import inf
 
 from realizer.animation.layers import ClipLayer, FaceLayer, GazeLayer, Layer, Level, LipLayer
-from realizer.animation.legs import only_stands
+from realizer.animation.postures import only_stands
 from realizer.body.face import SHAPES
 from realizer.body.skeleton import Rest
 from realizer.speech.timed_speech import TimedSpeech

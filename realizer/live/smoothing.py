@@ -103,13 +103,14 @@ class MotionFilter:
 
 
 class ShiftFilter:
-    """A shift of the whole body [m] that follows its `goal` at a limited speed and acceleration."""
+    """A shift of the whole body [m] that follows the array `goal` at a limited speed and acceleration."""
 
-    def __init__(self) -> None:
-        self.goal, self._shift, self._velocity = np.zeros((3, 3))
+    def __init__(self, goal: Array) -> None:
+        self._goal = goal
+        self._shift, self._velocity = np.zeros((2, 3))
 
     def step(self) -> None:
-        error = self.goal - self._shift
+        error = self._goal - self._shift
         way = np.linalg.norm(error, axis=0)
         wanted = _GAIN * error * _limit_factor(_GAIN * way, min(np.sqrt(_SHIFT_ACCELERATION * way), _SHIFT_SPEED))
         change = _RESPONSE * (wanted - self._velocity)

@@ -8,35 +8,45 @@ from typing import NamedTuple
 
 import numpy as np
 
+from realizer.base.jit.kernels import compiled
 from realizer.body import ik
 from realizer.body import quaternion as quat
+from realizer.body.easing import Numbers
 from realizer.body.joint_limits import left_range
 from realizer.body.joints import ARM, INDEX
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 
 _COLLAR_RANGE = left_range("sternoclavicular")
-_DROOP, _MOST_SHRUG = np.array([0.0, 0.0, -0.1]), np.array([0.42, 0.2])
-"""The collarbone's Euler angles at rest; and its turn up for a hand far overhead, and forward for one far ahead."""
-_TOWARD, _AT_SHOULDER = np.array([[0.0, 1 / 1.45, 0.0], [-0.5, 0.0, 1.0]]).T, np.array([0.45 / 1.45, -0.2])
-"""From the wrist's place to how far overhead, and how far ahead, it is."""
-_SHRUG_POWERS = np.array([1.5, 2.0])
-_SHRUG_AXES = np.array([quat.Z, -quat.Y])
+_DROOP = 0.1
+"""How far the collarbone is turned down at rest [rad]."""
+_MOST_UP, _MOST_FORWARD = 0.42, 0.2
+"""Its turn for a hand far overhead, and for one far ahead [rad]."""
 
 _FOLDED = left_range("elbow")[0, 0]
 _NEARLY_STRAIGHT, _STRAIGHTENING = 0.94, 0.057
 """Shares of the arm's length."""
 
 
-def shrug_for(wrist: Array) -> Array:
-    """The collarbone's (..., 2) turns up and forward [rad] for a wrist here, in arm's lengths from the shoulder."""
-    shrug: Array = _MOST_SHRUG * (wrist @ _TOWARD + _AT_SHOULDER).clip(0, 1) ** _SHRUG_POWERS
-    return shrug
+@compiled
+def shrug_for(x: Numbers, y: Numbers, z: Numbers) -> tuple[Numbers, Numbers]:
+    """The collarbone's turns up and forward [rad] for a wrist here, in arm's lengths from the shoulder."""
+    overhead = np.minimum(np.maximum((y + 0.45) / 1.45, 0.0), 1.0)
+    ahead = np.minimum(np.maximum(z - 0.5 * x - 0.2, 0.0), 1.0)
+    return _MOST_UP * overhead**1.5, _MOST_FORWARD * ahead * ahead
+
+
+@compiled
+def collarbone_angles(up: Numbers, forward: Numbers) -> tuple[Numbers, Numbers]:
+    """Its Euler angles about Y and Z, within its range, for these turns from rest [rad]."""
+    yaw = np.minimum(np.maximum(-forward, _COLLAR_RANGE[0, 1]), _COLLAR_RANGE[1, 1])
+    return yaw, np.minimum(np.maximum(up - _DROOP, _COLLAR_RANGE[0, 2]), _COLLAR_RANGE[1, 2])
 
 
 def collarbone(shrug: Array) -> Array:
     """The collarbone's rotation, for (..., 2) turns up and forward from rest [rad]."""
-    return quat.from_euler((shrug @ _SHRUG_AXES + _DROOP).clip(*_COLLAR_RANGE))
+    yaw, roll = collarbone_angles(shrug[..., 0], shrug[..., 1])
+    return quat.from_euler(np.stack([np.zeros_like(yaw), yaw, roll], axis=-1))
 
 
 class Bones(NamedTuple):
@@ -74,7 +84,8 @@ class Arm:
 
     def reach(self, goal: Array, lift: Array, shrug: Array) -> Bones:
         """The wrist on `goal`, or as near as it gets, with the elbow lifted outward by `lift` [rad]."""
-        collar = collarbone(shrug + shrug_for((goal - self.socket) / (self.upper + self.lower)))
+        x, y, z = np.moveaxis((goal - self.socket) / (self.upper + self.lower), -1, 0)
+        collar = collarbone(shrug + np.stack(shrug_for(x, y, z), axis=-1))
         socket = self.pivot + quat.rotate(collar, self.collarbone)
         upper, elbow = ik.reach(ik.ARM, self.upper, self.lower, self._reachable(goal - socket), -lift)
         forearm = quat.multiply(upper, elbow)

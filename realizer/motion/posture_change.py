@@ -175,7 +175,8 @@ def _overreach(side: str, rotations: Array, roots: Array, held: Pose, skeleton: 
     hip, ankle = path_to(f"{side}_hip"), _foot(side, held, skeleton)[0]
     leg = held.root(skeleton) + follow(skeleton.offsets, held.rotations, hip)[0] - ankle
     x, y, z = (roots + follow(skeleton.offsets, rotations, hip)[0] - ankle).T
-    return lift_to_clear(np.sqrt(np.maximum(leg @ leg - x**2 - z**2, 0)) - y, _SINKING)
+    spare: Array = np.sqrt(np.maximum(leg @ leg - x**2 - z**2, 0)) - y
+    return lift_to_clear(spare, _SINKING)
 
 
 def _step(side: str, rotations: Array, roots: Array, shares: Array, start: Pose, end: Pose, skeleton: Skeleton) -> None:

@@ -47,7 +47,7 @@ _TOP_SPEED = 3.8
 
 
 class HangingArm(Struct):
-    """A simulated shoulder, elbow and wrist. Called with a time [s], it gives their local rotations.
+    """A simulated shoulder, elbow and wrist. Its `trajectory` has their local rotations.
 
     It begins where two `poses` have the arm, the first at `now` and the second a `step` later [s]. A tick is
     `begin_tick` and `place_arms`, then `exert_on_arms` before each step and after the last, and `end_tick`.
@@ -78,9 +78,6 @@ class HangingArm(Struct):
         self.shoulder, self.gravity, self.pull = History(), np.zeros(3), np.zeros(chain.free.size)
         self.strength = _STRENGTH * self._size**3
         self._set_effects(())
-
-    def __call__(self, time: float) -> Array:
-        return quat.from_rotation_vector(np.array([vector_at(self.trajectory, time, link) for link in range(3)]))
 
     @property
     def is_calm(self) -> bool:

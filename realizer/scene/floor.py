@@ -11,7 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.base.jit.kernels import compiled
 from realizer.body.quaternion import Array
+from realizer.body.vector import Vector
 
 Spots = NDArray[np.complex128]
 
@@ -32,17 +34,29 @@ class Place(NamedTuple):
 
     def to_local(self, spot: complex) -> complex:
         """From the world to its own space."""
-        return (spot - self.spot) / self.ahead
+        return local_spot(self, spot)
 
     def point_to_local(self, point: Array) -> tuple[float, float, float]:
         """A point (x, y, z) of the world in its own space."""
         x, y, z = point.tolist()
-        own = (complex(z, x) - self.spot) * cmath.rect(1.0, -self.heading)
-        return own.imag, y, own.real
+        return local_point(self, (x, y, z))
 
     def vector_to_local(self, vector: Array) -> Array:
         """A direction (x, y, z) of the world in its own axes."""
         return above(under(vector) / self.ahead, vector[1])
+
+
+@compiled
+def local_spot(place: Place, spot: complex) -> complex:
+    """From the world to the own space of a place."""
+    return (spot - place.spot) / cmath.rect(1.0, place.heading)
+
+
+@compiled
+def local_point(place: Place, point: Vector) -> Vector:
+    """The same for a point (x, y, z)."""
+    own = local_spot(place, complex(point[2], point[0]))
+    return own.imag, point[1], own.real
 
 
 def under(point: Sequence[float] | Array) -> complex:

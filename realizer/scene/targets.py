@@ -1,7 +1,7 @@
 """The targets of a world: named points, solid boxes, and joints of its characters."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
 from math import inf
 from typing import NamedTuple, Protocol
@@ -10,11 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Array2, Struct
 from realizer.base.limits import limits
 from realizer.base.spellings import Spellings
 from realizer.base.xml import finite
+from realizer.body import vector as vec
 from realizer.body.joints import JOINTS, index_of
 from realizer.body.quaternion import Array
+from realizer.body.vector import Vector
 
 CAMERA = "camera"
 NOTHING, FLOOR = 0, 1
@@ -52,10 +56,26 @@ class Person(Protocol):
 
 
 @dataclass(eq=False)
+class TargetMotion(Struct):
+    """A target as the kernel reads it. Its rows are overwritten when that moves."""
+
+    rows: Array2
+    """The position [m]; the velocity [m/s]; and, three times, when it was there [s]."""
+
+
+@compiled
+def position_at(motion: TargetMotion, time: float) -> Vector:
+    """For a time near the present [s]."""
+    rows = motion.rows
+    return vec.add(vec.get(rows, 0), vec.scale(vec.get(rows, 1), min(time - rows[2, 0], _LONGEST_GAP)))
+
+
+@dataclass(eq=False)
 class Target:
     """A point in the world [m]. Whoever aims at it keeps this object, and so follows it."""
 
     position: Array
+    """Change it by `put`."""
     size: Array | None = None
     """With a size it is also a solid box, centred on the position."""
     id: int = 0
@@ -63,29 +83,32 @@ class Target:
     person: Person | None = None
     joint: str | None = None
     """It is this joint of that person; with None, the point between the eyes."""
+    motion: TargetMotion = field(init=False)
     _located: float = -inf
-    _velocity: Array | None = None
 
-    def at(self, time: float) -> Array:
-        """Its position at a time near the present [s]."""
-        if self._velocity is None:
-            return self.position
-        return self.position + self._velocity * min(time - self._located, _LONGEST_GAP)
+    def __post_init__(self) -> None:
+        self.motion = TargetMotion(np.zeros((3, 3)))
+        self.put(self.position)
+
+    def put(self, position: Array, velocity: Array | float = 0.0) -> None:
+        rows = self.motion.rows
+        self.position = rows[0] = position
+        rows[1], rows[2] = velocity, self._located
 
     def update(self, time: float, position: Array) -> None:
         """Take a new position of its joint, and estimate the velocity from the last one."""
-        passed = time - self._located
-        self._velocity = (position - self.position) / passed if 0 < passed <= _LONGEST_GAP else None
-        self.position, self._located = position, time
+        passed, self._located = time - self._located, time
+        self.put(position, (position - self.position) / passed if 0 < passed <= _LONGEST_GAP else 0.0)
 
     def refresh(self, time: float) -> None:
         """Locate its joint now, unless `update` has just been called."""
         if self.person and time > self._located + _LONGEST_GAP:
-            self.position, self._velocity = self.person.locate(self.joint, time), None
+            self.put(self.person.locate(self.joint, time))
 
     def detach(self, time: float) -> None:
         """Its person has been removed. It stays where it was."""
-        self.position, self._velocity, self.person = self.at(time), None, None
+        self.person = None
+        self.put(np.array(position_at(self.motion, time)))
 
 
 class Targets:
@@ -143,7 +166,8 @@ class Targets:
             del self._on_people[person, target.joint]
             target.detach(now)
             if successor:
-                target.person, target.position = successor, successor.locate(target.joint, now)
+                target.person = successor
+                target.put(successor.locate(target.joint, now))
                 self._on_people[successor, target.joint] = target
 
     def set(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
@@ -151,7 +175,8 @@ class Targets:
         target = Target(metres(position, "position"), None if size is None else abs(metres(size, "size")))
         self.version += 1
         if name in self.by_id:
-            self.by_id[name].position, self.by_id[name].size = target.position, target.size
+            self.by_id[name].put(target.position)
+            self.by_id[name].size = target.size
             return
         if not name.strip() or len(name) > limits().id_characters:
             raise RealizerError(f"a target needs an id of 1 to {limits().id_characters} characters")

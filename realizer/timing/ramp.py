@@ -1,31 +1,41 @@
 """How a parameter of a behavior changes while that plays."""
 
-from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-CURVES: Mapping[str, Callable[[float], float]] = {
-    "linear": lambda u: u,
-    "instant": lambda u: 1.0,
-    "eased": lambda u: u * u * (3 - 2 * u),
-    "ease-in": lambda u: u * u,
-    "ease-out": lambda u: u * (2 - u),
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Struct
+
+Cubic = tuple[float, float, float, float]
+"""From the share of a ramp's time that has passed to the share of its way: the terms, the constant one first."""
+
+CURVES: dict[str, Cubic] = {
+    "linear": (0, 1, 0, 0),
+    "instant": (1, 0, 0, 0),
+    "eased": (0, 0, 3, -2),
+    "ease-in": (0, 0, 1, 0),
+    "ease-out": (0, 2, -1, 0),
 }
 
 
-@dataclass(frozen=True, slots=True)
-class Ramp:
+@dataclass(eq=False)
+class Ramp(Struct):
     """A value that follows a curve from the time `start` to `end` [s], and then stays."""
 
     start: float
     end: float
     initial: float
     target: float
-    curve: str = "linear"
+    curve: Cubic = CURVES["linear"]
 
     def __call__(self, time: float) -> float:
-        if time >= self.end:
-            return self.target
-        if time < self.start:
-            return self.initial
-        share = CURVES[self.curve]((time - self.start) / (self.end - self.start))
-        return self.initial + share * (self.target - self.initial)
+        return ramp_at(self, time)
+
+
+@compiled
+def ramp_at(ramp: Ramp, time: float) -> float:
+    if time >= ramp.end:
+        return ramp.target
+    if time < ramp.start:
+        return ramp.initial
+    u, (a, b, c, d) = (time - ramp.start) / (ramp.end - ramp.start), ramp.curve
+    return ramp.initial + (a + u * (b + u * (c + u * d))) * (ramp.target - ramp.initial)

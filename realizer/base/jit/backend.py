@@ -11,7 +11,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
 
-from realizer.base.jit.structs import addresses, array_kind, layout_of, struct_class
+from realizer.base.jit.structs import Array2, addresses, array_kind, layout_of, scratch, struct_class
 
 # Counting references to arrays would take longer than the arithmetic, so nothing is allocated.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -101,10 +101,27 @@ def _read_field(context: Any, builder: Any, owner: StructType, pointer: Any, nam
         return cgutils.is_not_null(builder, load(_WORD))
     if not isinstance(kind, types.Array):
         return load(context.get_value_type(kind))
-    array, item = context.make_array(kind)(context, builder), context.get_data_type(kind.dtype)
-    sizes = [load(_WORD, 1 + word) for word in range(2 * kind.ndim)]
-    shape, strides = sizes[: kind.ndim], sizes[kind.ndim :]
-    data, size = load(item.as_pointer()), context.get_abi_sizeof(item)
+    data, sizes = (
+        load(context.get_data_type(kind.dtype).as_pointer()),
+        [load(_WORD, 1 + n) for n in range(2 * kind.ndim)],
+    )
+    return _array(context, builder, kind, data, sizes[: kind.ndim], sizes[kind.ndim :])
+
+
+@extending.type_callable(scratch)
+def _type_of_scratch(_: Any) -> Callable[[Any, Any], Any]:
+    return lambda rows, columns: _numba_type(Array2)
+
+
+@extending.lower_builtin(scratch, types.Integer, types.Integer)
+def _allocate_scratch(context: Any, builder: Any, signature: Any, shape: Any) -> Any:
+    data = builder.alloca(ir.DoubleType(), builder.mul(*shape))
+    return _array(context, builder, signature.return_type, data, shape, [builder.mul(shape[1], _WORD(8)), _WORD(8)])
+
+
+def _array(context: Any, builder: Any, kind: Any, data: Any, shape: Any, strides: Any) -> Any:
+    """A view of memory that something else owns."""
+    array, size = context.make_array(kind)(context, builder), context.get_abi_sizeof(context.get_data_type(kind.dtype))
     context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=size, meminfo=None)
     return array._getvalue()
 

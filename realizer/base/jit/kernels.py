@@ -20,7 +20,7 @@ _INTERPRETED = ContextVar("interpreted", default=os.environ.get("NUMBA_DISABLE_J
 def compiled(function: _Function) -> _Function:
     """Let kernels call this function. It stays a plain function for Python.
 
-    It may use numbers, tuples, structs, loops and the items of arrays. It cannot make an array or a list.
+    It may use numbers, tuples, structs, loops and the items of arrays. It can make no list, and no array but `scratch`.
     """
     _COMPILED.add(function)
     return function

@@ -39,6 +39,11 @@ Singles2 = Annotated[NDArray[np.float32], ArrayKind(np.dtype(np.float32), 2)]
 Indices = Annotated[NDArray[np.intp], ArrayKind(np.dtype(np.intp), 1)]
 
 
+def scratch(rows: int, columns: int) -> Array2:
+    """In compiled code, an array on the stack that is not filled. Make none in a loop, and return none."""
+    return np.empty((rows, columns))
+
+
 class Struct:
     """The base of classes whose annotated, public attributes compiled code reads. Those never change once it has."""
 

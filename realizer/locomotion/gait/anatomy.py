@@ -5,13 +5,14 @@ its leg, and its times and speeds with the root of that (Alexander and Jayes 198
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
+from realizer.base.jit.structs import Struct
 from realizer.body import quaternion as quat
 from realizer.body.joints import INDEX, SIDES
 from realizer.body.quaternion import Array, Z
 from realizer.body.skeleton import Skeleton, forward_kinematics, leg_length
+from realizer.body.vector import Vector
 from realizer.scene.floor import Place, under
 
 _ADULT_LEG = 0.86
@@ -35,21 +36,24 @@ MANNERS = {"WALK": Manner(1.3, 2.1), "STROLL": Manner(0.85, 2.1), "RUN": Manner(
 TOP_SPEED = 3.6
 
 
-@dataclass(frozen=True, slots=True)
-class Anatomy:
+@dataclass(eq=False)
+class Anatomy(Struct):
     """The legs and feet of one body: lengths [m] in its own space, as it stands at rest."""
 
     size: float
     """Its leg's length against the adult's."""
+    pace: float
+    """The factor of its times and speeds, against the adult's."""
     leg: float
     thigh: float
-    root: Sequence[float]
-    hip: Sequence[float]
+    root: Vector
+    hip: Vector
     """The left one, from the root."""
-    ankle: Sequence[float]
+    ankle: Vector
     """The left one, in the neutral pose."""
-    stance: tuple[Place, Place]
-    """Where each ankle stands, the left first, and how far its toes are turned out."""
+    stands_on: tuple[complex, complex]
+    toed_out: tuple[float, float]
+    """Where each ankle stands, the left first, and how far its toes are turned out [rad]."""
     ball: complex
     heel: complex
     """What the foot rolls over, from the ankle: the real part is ahead, and the imaginary part above."""
@@ -66,12 +70,9 @@ class Anatomy:
         ball = complex(ahead, up) if ahead > 0.05 * size else complex(0.13 * size, -height)
         hip = skeleton.centre("l_hip") - skeleton.offsets[0]
         heel, thigh = complex(-0.05 * size, -height), skeleton.length("l_knee")
-        return cls(size, leg, thigh, root.tolist(), hip.tolist(), ankle.tolist(), (left, right), ball, heel)
-
-    @property
-    def pace(self) -> float:
-        """The factor of its times and speeds, against the adult's."""
-        return math.sqrt(self.size)
+        spots, headings = (left.spot, right.spot), (left.heading, right.heading)
+        points = tuple(root.tolist()), tuple(hip.tolist()), tuple(ankle.tolist())
+        return cls(size, math.sqrt(size), leg, thigh, *points, spots, headings, ball, heel)
 
     def step_time(self, speed: float, running: float) -> float:
         """From one footfall to the next [s]. `running` is from 0 to 1."""

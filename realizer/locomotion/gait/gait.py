@@ -6,11 +6,16 @@ and stays where it has landed. It changes only at exact times, so it does not de
 
 import cmath
 import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from realizer.body.easing import ramp
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Struct
+from realizer.body.easing import clamp, ramp
 from realizer.locomotion.gait.anatomy import MANNERS, TOP_SPEED, Anatomy, Manner
-from realizer.locomotion.gait.quintic import Quintic
-from realizer.locomotion.gait.step import HEEL_OFF_TIME, Step
+from realizer.locomotion.gait.quintic import Quintic, value_at
+from realizer.locomotion.gait.step import HEEL_OFF_TIME, Step, pitch_at
 from realizer.scene.floor import Place, wrapped
 
 RESPONSE = 0.7
@@ -46,6 +51,49 @@ _APART = 0.11
 """The least width between the ankles [m]."""
 
 
+@dataclass(eq=False)
+class Walk(Struct):
+    """What the kernel reads of a `Gait` that is active."""
+
+    anatomy: Anatomy
+    path: Quintic
+    turning: Quintic
+    running: Quintic
+    weight: Quintic
+    looks_ahead: Quintic
+    head_heading: Quintic
+    feet: Sequence[Step]
+    steps: Sequence[Step]
+
+
+@dataclass(eq=False)
+class GaitTable(Struct):
+    """A `Gait` until it next changes: its walk, or else the place where it stands."""
+
+    walk: Walk | None
+    spot: complex
+    heading: float
+
+
+@compiled
+def place_at(gait: GaitTable, time: float) -> Place:
+    if gait.walk:
+        return Place(value_at(gait.walk.path, time), value_at(gait.walk.turning, time).real)
+    return Place(gait.spot, gait.heading)
+
+
+@compiled
+def weight_of_gait(gait: GaitTable, time: float) -> float:
+    """Its blend weight over the animation plan, from 0 to 1."""
+    return _as_weight(value_at(gait.walk.weight, time)) if gait.walk else 0.0
+
+
+@compiled
+def _as_weight(value: complex) -> float:
+    """Rounded, so that the end of a blend is exactly 0 or 1."""
+    return clamp(round(value.real * 1e9) / 1e9, 0.0, 1.0)
+
+
 class Gait:
     """The path of one character over the floor, and its footsteps along that path.
 
@@ -60,7 +108,7 @@ class Gait:
         self.looks_ahead = Quintic.linear(0)
         """How far the head is kept to the way, from 0 to 1."""
         self.head_heading = Quintic.linear(place.heading)
-        """The heading of the head, which is_moving a turn."""
+        """The heading of the head, which leads a turn."""
         self.feet = [Step.standing(side, self._stance(side, place)) for side in range(2)]
         """The latest step that each foot has begun."""
         self.steps: list[Step] = []
@@ -77,12 +125,21 @@ class Gait:
         self._stands = place
         """Its place while it is not active."""
 
+    @cached_property
+    def table(self) -> GaitTable:
+        """It is made anew after each change."""
+        walk = None
+        if self.is_active:
+            curves = self.path, self.turning, self.running, self.weight, self.looks_ahead, self.head_heading
+            walk = Walk(self.anatomy, *curves, [*map(replace, self.feet)], [*map(replace, self.steps)])
+        return GaitTable(walk, *self._stands)
+
     def place(self, time: float) -> Place:
         return Place(self.path(time), self.turning(time).real) if self.is_active else self._stands
 
     def weight_at(self, time: float) -> float:
         """Its blend weight over the animation plan, from 0 to 1."""
-        return min(max(round(self.weight(time).real, 9), 0.0), 1.0)
+        return _as_weight(self.weight(time))
 
     @property
     def stands_at(self) -> float:
@@ -92,6 +149,7 @@ class Gait:
     def set_velocity(self, now: float, velocity: complex, heading: float, manner: Manner = MANNERS["WALK"]) -> None:
         """Go on at this velocity, facing this way, until told otherwise. Sideways and backward it is slower."""
         self.advance(now)
+        self._forget_table()
         most = min(self.top_speed(cmath.phase(velocity) - facing) for facing in (self.turning(now).real, heading))
         velocity *= min(1.0, most / (abs(velocity) or 1))
         changed, self._wanted = velocity != self._wanted, velocity
@@ -105,6 +163,7 @@ class Gait:
     def stop_at(self, now: float, spot: complex, heading: float) -> None:
         """Come to rest on a spot that is a step or two away."""
         self.advance(now)
+        self._forget_table()
         way = spot - self.path(now)
         self._wanted, self._runs = None, False
         if abs(way) > 1e-3 or self._must_turn(heading):
@@ -139,6 +198,7 @@ class Gait:
     def advance(self, time: float) -> None:
         """Lift the feet that are due by `time`."""
         while (now := self.next_lift) <= time:
+            self._forget_table()
             step = self.steps[-1]
             self._lift(step, now)
             self.next_lift = math.inf
@@ -154,6 +214,10 @@ class Gait:
                 self._released_at = self.weight.end
         if self.is_active and time >= self._released_at:
             self._stands, self.is_active = self.place(time), False
+            self._forget_table()
+
+    def _forget_table(self) -> None:
+        vars(self).pop("table", None)
 
     def _accelerate(self, now: float, velocity: complex) -> None:
         """Change the path to this velocity, limited to what the planned steps can cover."""
@@ -225,7 +289,7 @@ class Gait:
     def _lift(self, step: Step, now: float) -> None:
         """Begin the swing of a planned step."""
         anatomy, before = self.anatomy, self.feet[step.side]
-        earlier, pitch = (before.pitch(time, self.place(time), anatomy) for time in (now - 1e-3, now))
+        earlier, pitch = (pitch_at(before, time, self.place(time), anatomy) for time in (now - 1e-3, now))
         self.feet[step.side], step.path, step.turn = step, before.path, before.turn
         self.running = self.running.to_rest(now, step.running, step.period)
         self._aim(step, now)
@@ -254,14 +318,14 @@ class Gait:
             if abs(rest.spot - spot) < _SNAP_TO_REST * self.anatomy.size and abs(rest.heading - yaw) < 0.3:
                 (spot, yaw), over = rest, self.path.end
         speed = (self.path.velocity(over) / body.ahead).real / self.anatomy.pace
-        wide = abs(self.anatomy.stance[step.side].spot.imag) - _HALF_STEP_WIDTH * self.anatomy.size
+        wide = abs(self.anatomy.stands_on[step.side].imag) - _HALF_STEP_WIDTH * self.anatomy.size
         spot -= step.sign * 1j * body.ahead * max(wide, 0.0) * ramp(speed, 0.1, 1.0)
-        yaw -= 0.3 * self.anatomy.stance[step.side].heading * ramp(speed, 0.1, 1.0)
+        yaw -= 0.3 * self.anatomy.toed_out[step.side] * ramp(speed, 0.1, 1.0)
 
         other = self.feet[1 - step.side].footprint
         yaw = other.heading + step.sign * min(max(step.sign * (yaw - other.heading), -_TOED_IN), _TOED_OUT)
         between = Place(other.spot, (yaw + other.heading) / 2)
-        least = min(_APART * self.anatomy.size, abs(self.anatomy.stance[0].spot - self.anatomy.stance[1].spot))
+        least = min(_APART * self.anatomy.size, abs(self.anatomy.stands_on[0] - self.anatomy.stands_on[1]))
         spot += step.sign * 1j * between.ahead * max(0.9 * least - step.sign * between.to_local(spot).imag, 0.0)
         step.path, step.turn = (
             step.path.to_rest_cubic(now, spot, step.land - now),
@@ -276,5 +340,4 @@ class Gait:
         return abs(rest.spot - foot.footprint.spot) > 0.003 or abs(rest.heading - foot.footprint.heading) > 0.015
 
     def _stance(self, side: int, body: Place) -> Place:
-        own = self.anatomy.stance[side]
-        return Place(body.to_world(own.spot), body.heading + own.heading)
+        return Place(body.to_world(self.anatomy.stands_on[side]), body.heading + self.anatomy.toed_out[side])

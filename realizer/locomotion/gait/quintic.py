@@ -1,9 +1,13 @@
 """A smooth trajectory of a number, or of a spot on the floor, that can be given a new goal at any moment."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
+
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Struct
 
 
-class Quintic(NamedTuple):
+@dataclass(eq=False)
+class Quintic(Struct):
     """A polynomial in the time since `start`, for `seconds`. Before and after that it is a straight line."""
 
     start: float
@@ -21,23 +25,13 @@ class Quintic(NamedTuple):
         return self.start + self.seconds
 
     def __call__(self, time: float) -> complex:
-        t, beyond = time - self.start, 0.0
-        if t > self.seconds:
-            t, beyond = self.seconds, t - self.seconds
-        a, b, c, d, e, f = self.terms
-        if t < 0:
-            return a + b * t
-        return a + t * (b + t * (c + t * (d + t * (e + t * f)))) + self.final_velocity * beyond
+        return value_at(self, time)
 
     def velocity(self, time: float) -> complex:
-        t = max(time - self.start, 0.0)
-        _, b, c, d, e, f = self.terms
-        return self.final_velocity if t >= self.seconds else b + t * (2 * c + t * (3 * d + t * (4 * e + t * 5 * f)))
+        return velocity_at(self, time)
 
     def acceleration(self, time: float) -> complex:
-        t = max(time - self.start, 0.0)
-        _, _, c, d, e, f = self.terms
-        return 0j if t >= self.seconds else 2 * c + t * (6 * d + t * (12 * e + t * 20 * f))
+        return acceleration_at(self, time)
 
     def to_velocity(self, now: float, velocity: complex, seconds: float) -> "Quintic":
         """From its state at `now` to this velocity, with the least jerk."""
@@ -58,3 +52,28 @@ class Quintic(NamedTuple):
         p, v = self(now), self.velocity(now)
         way, run = value - p, v * seconds
         return Quintic(now, seconds, (p, v, (3 * way - 2 * run) / seconds**2, (run - 2 * way) / seconds**3, 0, 0))
+
+
+@compiled
+def value_at(curve: Quintic, time: float) -> complex:
+    t, beyond = time - curve.start, 0.0
+    if t > curve.seconds:
+        t, beyond = curve.seconds, t - curve.seconds
+    a, b, c, d, e, f = curve.terms
+    if t < 0:
+        return a + b * t
+    return a + t * (b + t * (c + t * (d + t * (e + t * f)))) + curve.final_velocity * beyond
+
+
+@compiled
+def velocity_at(curve: Quintic, time: float) -> complex:
+    t = max(time - curve.start, 0.0)
+    _, b, c, d, e, f = curve.terms
+    return curve.final_velocity if t >= curve.seconds else b + t * (2 * c + t * (3 * d + t * (4 * e + t * 5 * f)))
+
+
+@compiled
+def acceleration_at(curve: Quintic, time: float) -> complex:
+    t = max(time - curve.start, 0.0)
+    _, _, c, d, e, f = curve.terms
+    return 0j if t >= curve.seconds else 2 * c + t * (6 * d + t * (12 * e + t * 20 * f))

@@ -5,10 +5,12 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from realizer.base.jit.kernels import compiled
+from realizer.base.jit.structs import Struct
 from realizer.body.easing import ramp
 from realizer.locomotion.gait.anatomy import Anatomy
-from realizer.locomotion.gait.quintic import Quintic
-from realizer.scene.floor import Place
+from realizer.locomotion.gait.quintic import Quintic, value_at
+from realizer.scene.floor import Place, local_spot
 
 _HEEL_LEAVES, _TOES_LEAVE, _PUSH_OFF = 0.13, 0.55, 1.15
 """The heel rises from when the ankle is the first behind the body [m]; at the second, by the third [rad]."""
@@ -31,11 +33,11 @@ class Foot(NamedTuple):
     """0 on the floor, and 1 in the middle of a swing."""
 
 
-@dataclass(slots=True)
-class Step:
+@dataclass(eq=False)
+class Step(Struct):
     """One swing of a foot, and the stance after it. Times are the world's [s].
 
-    It is planned one step ahead; where it lands is revised until late in its swing.
+    It is planned one step ahead; where it lands is revised until late in its swing. So the kernel gets a copy.
     """
 
     side: int
@@ -79,33 +81,39 @@ class Step:
     def footprint(self) -> Place:
         return Place(self.path(self.land), self.turn(self.land).real)
 
-    def phase_pulse(self, time: float, peak: float) -> float:
-        """From 0 to `sign` and back, over two steps. Those of a row of steps add up to a cosine.
 
-        It peaks this share of a step after the foot lands.
-        """
-        top = self.land + peak * self.period
-        u = (time - top) / (self.period if time > top else min(self.period, top - self.planned))
-        return self.sign * (0.5 + 0.5 * math.cos(math.pi * u)) if -1 < u < 1 else 0.0
+@compiled
+def phase_pulse(step: Step, time: float, peak: float) -> float:
+    """From 0 to its `sign` and back, over two steps. Those of a row of steps add up to a cosine.
 
-    def pitch(self, time: float, body: Place, anatomy: Anatomy) -> float:
-        """Toes down [rad]."""
-        behind = -body.to_local(self.path(time)).real / anatomy.size + 0.05 * self.running
-        rise = _PUSH_OFF * math.pow(max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES), 2.9)
-        rise /= math.pow(1 + (rise / _STEEPEST) ** 4, 0.25)
-        rise = math.hypot(rise, _HEEL_OFF * ramp(time - self.lifts_again, -HEEL_OFF_TIME, HEEL_OFF_TIME / 2))
-        if time < self.land:
-            return self.roll(time).real + rise * ramp(time, 0.4 * self.lift + 0.6 * self.land, self.land)
-        return rise - self.strike * (1 - ramp(time, self.land, self.land + _FOOT_FLAT * self.period))
+    It peaks this share of a step after the foot lands.
+    """
+    top = step.land + peak * step.period
+    u = (time - top) / (step.period if time > top else min(step.period, top - step.planned))
+    return (1 - 2 * step.side) * (0.5 + 0.5 * math.cos(math.pi * u)) if -1 < u < 1 else 0.0
 
-    def foot(self, time: float, body: Place, anatomy: Anatomy) -> Foot:
-        pitch, yaw = self.pitch(time, body, anatomy), self.turn(time).real - body.heading
-        u = min(max((time - self.lift) / (self.land - self.lift), 0.0), 1.0)
-        aloft = 16 * (u * (1 - u)) ** 2
-        # On the floor it rolls over the ball or the heel. In the air the one passes smoothly into the other.
-        on_ball = (pitch + math.hypot(pitch, 0.3 * aloft)) / 2
-        rolled = anatomy.ball * (1 - cmath.rect(1, -on_ball)) + anatomy.heel * (1 - cmath.rect(1, on_ball - pitch))
-        arc = 15 * (self.heights[0] * u**1.35 * (1 - u) ** 3 + self.heights[1] * u**3 * (1 - u) ** 1.35)
-        spot = body.to_local(self.path(time)) + cmath.rect(rolled.real, yaw)
-        toes = on_ball if u == 1 else on_ball * (1 - ramp(u, 0.0, 0.4))
-        return Foot(spot, anatomy.ankle[1] + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))
+
+@compiled
+def pitch_at(step: Step, time: float, body: Place, anatomy: Anatomy) -> float:
+    """Toes down [rad]."""
+    behind = -local_spot(body, value_at(step.path, time)).real / anatomy.size + 0.05 * step.running
+    rise = _PUSH_OFF * math.pow(max(behind - _HEEL_LEAVES, 0.0) / (_TOES_LEAVE - _HEEL_LEAVES), 2.9)
+    rise /= math.pow(1 + (rise / _STEEPEST) ** 4, 0.25)
+    rise = math.hypot(rise, _HEEL_OFF * ramp(time - step.lifts_again, -HEEL_OFF_TIME, HEEL_OFF_TIME / 2))
+    if time < step.land:
+        return value_at(step.roll, time).real + rise * ramp(time, 0.4 * step.lift + 0.6 * step.land, step.land)
+    return rise - step.strike * (1 - ramp(time, step.land, step.land + _FOOT_FLAT * step.period))
+
+
+@compiled
+def foot_at(step: Step, time: float, body: Place, anatomy: Anatomy) -> Foot:
+    pitch, yaw = pitch_at(step, time, body, anatomy), value_at(step.turn, time).real - body.heading
+    u = min(max((time - step.lift) / (step.land - step.lift), 0.0), 1.0)
+    aloft = 16 * (u * (1 - u)) ** 2
+    # On the floor it rolls over the ball or the heel. In the air the one passes smoothly into the other.
+    on_ball = (pitch + math.hypot(pitch, 0.3 * aloft)) / 2
+    rolled = anatomy.ball * (1 - cmath.rect(1.0, -on_ball)) + anatomy.heel * (1 - cmath.rect(1.0, on_ball - pitch))
+    arc = 15 * (step.heights[0] * u**1.35 * (1 - u) ** 3 + step.heights[1] * u**3 * (1 - u) ** 1.35)
+    spot = local_spot(body, value_at(step.path, time)) + cmath.rect(rolled.real, yaw)
+    toes = on_ball if u == 1 else on_ball * (1 - ramp(u, 0.0, 0.4))
+    return Foot(spot, anatomy.ankle[1] + rolled.imag + arc, yaw, pitch, toes, 4 * u * (1 - u))

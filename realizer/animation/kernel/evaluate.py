@@ -1,0 +1,115 @@
+"""The kernel: any plans, each at any time, to poses."""
+
+from collections.abc import Sequence
+
+from realizer.animation.kernel import clips, face, feet, floor, gaze, idle, legs, live, overrides, walk
+from realizer.animation.kernel.tables import Ankles, PlanTable
+from realizer.base.jit.kernels import Kernel, compiled
+from realizer.base.jit.structs import Array1, Array2, Array3, scratch
+from realizer.body import rotation as rot
+from realizer.body import vector as vec
+from realizer.body.joints import LEGS
+from realizer.body.vector import Vector
+from realizer.locomotion.gait.gait import place_at, weight_of_gait
+
+SHIFT, PLANNED_ROOT, OWN_ROOT, ROOT = range(4)
+"""The rows of a body's `points`: how far layers have moved it from over its feet, and the root of each of its poses."""
+
+_LEG_JOINTS = len(LEGS)
+
+
+@Kernel
+def evaluate(
+    plans: Sequence[PlanTable],
+    times: Sequence[float],
+    finishes: bool,
+    planned: Array3,
+    own: Array3,
+    in_world: Array3,
+    points: Array3,
+    faces: Array2,
+) -> None:
+    """Fill a row of each array for each plan. It has no other effect, but on a `LiveResult`.
+
+    `planned` is the pose of the layers. Only if it `finishes` are there `own`, which has physics, live input and the
+    eyes too, and `in_world`, which is that where the body stands.
+    """
+    for body in range(len(plans)):
+        plan, time, marks = plans[body], times[body], points[body]
+        walking = weight_of_gait(plan.gait, time)
+        face.mix_face(plan, time, faces[body])
+        shift, gaze_point = _mix_body(plan, time, walking, planned[body])
+        shift = overrides.inertialize(plan, time, walking, planned[body], shift, faces[body])
+        root, ankles = feet.planted(plan.rest.offsets, planned[body], shift)
+        vec.put(marks, SHIFT, shift)
+        vec.put(marks, PLANNED_ROOT, root)
+        if finishes:
+            rot.copy(planned[body], own[body])
+            root = _finish(plan, time, walking, root, ankles, gaze_point, own[body], faces[body])
+            vec.put(marks, OWN_ROOT, root)
+            rot.copy(own[body], in_world[body])
+            vec.put(marks, ROOT, _put_in_place(plan, time, root, in_world[body]))
+
+
+@compiled
+def _mix_body(plan: PlanTable, time: float, walking: float, pose: Array2) -> tuple[Vector, Vector]:
+    """The layers, lowest first. Returns the body's shift, and the point at which the eyes are to look.
+
+    The trunk is finished before gaze and pointing are solved, so what BML aims stays aimed.
+    """
+    rot.copy(plan.rest.rotations, pose)
+    shift = clips.blend_body(plan, time, walking, pose)
+    if plan.idle:
+        idle.move_trunk(plan.idle, time, walking, pose)
+    gait_weight, walking_legs = 0.0, scratch(_LEG_JOINTS, 4)
+    if plan.gait.walk:
+        gait_weight = legs.gait_weight(plan, time, walking)
+        shift = walk.blend_walk(plan, plan.gait.walk, time, gait_weight, pose, shift)
+        rot.copy(pose, walking_legs)
+    root, ankles = feet.planted(plan.rest.offsets, pose, shift)
+    gaze_point = gaze.turn_to_targets(plan, time, root, pose)
+    if plan.idle:
+        idle.move_head(plan.idle, time, pose)
+    clips.blend_arms(plan, time, root, ankles, pose)
+    overrides.override(plan, time, pose)
+    added = clips.add_clips(plan, time, pose)
+    if plan.gait.walk:  # Nothing else is to move a foot that stands.
+        walk.blend_legs(pose, walking_legs, gait_weight)
+    return vec.add(shift, vec.scale(added, 1 - gait_weight)), gaze_point
+
+
+@compiled
+def _finish(
+    plan: PlanTable,
+    time: float,
+    walking: float,
+    root: Vector,
+    ankles: Ankles,
+    gaze_point: Vector,
+    pose: Array2,
+    weights: Array1,
+) -> Vector:
+    """Add the physical sway and live input. Aim the eyes last, so that they stay on their point. Returns the root."""
+    offsets = plan.rest.offsets
+    root = feet.add_sway(plan, time, root, ankles, pose)
+    if plan.live:
+        root = live.move_body(plan.live, offsets, walking, root, pose)
+    if legs.is_changing_posture(plan, time):
+        root = floor.with_soles_on_floor(offsets, root, pose)
+    floor.keep_above_floor(offsets, root, pose)
+    gaze.aim_eyes(offsets, root, pose, gaze_point)
+    face.clamp_weights(weights)
+    if plan.idle:
+        idle.move_face(plan.idle, time, pose, weights)
+    if plan.live:
+        live.move_face(plan.live, pose, weights)
+    return root
+
+
+@compiled
+def _put_in_place(plan: PlanTable, time: float, root: Vector, pose: Array2) -> Vector:
+    """From the body's own space to the world. Returns the root."""
+    spot, heading = place_at(plan.gait, time)
+    turn = rot.about(vec.Y, heading)
+    rot.turn_joint(pose, 0, turn)
+    return vec.add(rot.rotate(turn, root), (spot.imag, 0.0, spot.real))
