@@ -56,7 +56,8 @@ def _speak(layer: LipRow, time: float, face: Array1) -> None:
     row, share = interval_at((held - layer.start) * LIP_RATE, len(layer.visemes) - 1)
     for viseme in range(len(_KEPT)):
         before, after = float(layer.visemes[row, viseme]), float(layer.visemes[row + 1, viseme])
-        if strength := weight * (before + min(share, 1.0) * (after - before)):
+        strength = weight * (before + min(share, 1.0) * (after - before))
+        if strength:
             for shape in range(len(face)):
                 alone = min(silent[shape] * _KEPT[viseme, shape] + layer.shapes[viseme, shape], 1.0)
                 face[shape] += strength * (alone - silent[shape])

@@ -72,7 +72,8 @@ def with_soles_on_floor(offsets: Array2, root: Vector, pose: Array2) -> Vector:
 @compiled
 def _turn_up(offsets: Array2, root: Vector, pose: Array2, joint: int, point: Vector, flesh: float) -> None:
     """Turn a joint until a point below it is clear of the floor."""
-    if lift := _lift(offsets, point[1], flesh):
+    lift = _lift(offsets, point[1], flesh)
+    if lift:
         x, y, z = lever = vec.subtract(point, locate_joint(offsets, root, pose, joint)[0])
         turn = vec.scale(vec.cross(lever, vec.Y), lift / (x * x + z * z + (_STEEPEST * y) ** 2))
         _turn(offsets, pose, joint, rot.from_vector(turn))
@@ -86,7 +87,8 @@ def _raise_hand(offsets: Array2, root: Vector, pose: Array2, side: int) -> None:
     lowest = wrist[1]
     for tip in _TIPS[side]:
         lowest = min(lowest, locate_joint(offsets, root, pose, tip)[0][1])
-    if lift := _lift(offsets, lowest, _HAND):
+    lift = _lift(offsets, lowest, _HAND)
+    if lift:
         reach = vec.subtract(wrist, shoulder)
         goal = vec.add(reach, (0.0, lift, 0.0))
         upper, lower = offsets[_ELBOWS[side], 1], offsets[_WRISTS[side], 1]
