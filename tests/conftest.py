@@ -8,6 +8,7 @@ from hypothesis import settings
 from samples import corpus_folder
 from serving import Service
 
+from realizer import Realizer
 from realizer.speech.piper import USUAL_MODEL, downloaded
 from realizer.speech.voice_registry import VoiceRegistry
 
@@ -33,6 +34,7 @@ def pytest_configure(config):
 
     This is no fixture, since a test that has any is not stepped `together` with others.
     """
+    Realizer()  # A test that finds the kernel not yet compiled would time out, or see the message.
     folder = TemporaryDirectory()
     os.environ["XDG_CONFIG_HOME"] = folder.name
     config.add_cleanup(folder.cleanup)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from realizer.base.errors import RealizerError, naming_file
+from realizer.base.jit.kernels import interpreted
 from realizer.base.xml import Element
 from realizer.bml.dialects.translation import read_block
 from realizer.bml.feedback import WarningFeedback
@@ -41,7 +42,7 @@ def check_files(names: Sequence[str], config: Config, strict: bool = False) -> b
     for name in names:
         findings: list[_Finding] = []
         try:
-            with naming_file(name):
+            with naming_file(name), interpreted():  # One frame is not worth loading numba for.
                 for finding in _check(name, config, strict):
                     findings.append(finding)
         except RealizerError as error:
