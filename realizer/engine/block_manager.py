@@ -1,14 +1,13 @@
 """All blocks of a world, from their arrival to their end. Times are the world's [µs]."""
 
-from array import array
+import pickle
 from collections import deque
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from heapq import heappop, heappush, heapreplace
 from itertools import chain, count
 from operator import attrgetter
-from typing import NamedTuple
 
 from realizer.animation.motor_planner import MotorPlanner
 from realizer.base.errors import NotFoundError, RealizerError, unknown
@@ -17,7 +16,7 @@ from realizer.behaviors.context import PlanningContext
 from realizer.behaviors.locomotion import TimedLocomotionUnit
 from realizer.behaviors.parameter import TimedParameterUnit
 from realizer.behaviors.speech import TimedSpeechUnit
-from realizer.bml.feedback import Outbox, PredictionFeedback, Status
+from realizer.bml.feedback import Outbox, PredictionFeedback
 from realizer.bml.model import Block
 from realizer.bml.problems import BmlError, Dropped, Problem, Problems, Refusal, WarningType
 from realizer.engine.character import Character
@@ -41,19 +40,22 @@ _RESTART = micros(0.25)
 _FAILED = WarningType.CANNOT_CREATE_BEHAVIOR
 
 
-class EndedBlock(NamedTuple):
-    """What is remembered of a block. Its units and its sound would take many times as much."""
+class EndedBlock:
+    """What is remembered of a block. It is seldom asked for, so it is pickled, which takes far less memory."""
 
-    status: Status
-    prediction: PredictionFeedback
-    start: TimePeg
-    end: TimePeg
-    times: Mapping[str, tuple[Sequence[str], Sequence[int]]]
+    def __init__(self, block: ScheduledBlock) -> None:
+        self.status, self.start, self.end = block.status, TimePeg(block.start.time), TimePeg(block.end.time)
+        self.behavior_count = len(block.prediction.kinds)
+        self._pickled = pickle.dumps((block.prediction, block.sync_times()))
+
+    @property
+    def prediction(self) -> PredictionFeedback:
+        prediction: PredictionFeedback = pickle.loads(self._pickled)[0]
+        return prediction
 
     def sync_pegs(self) -> dict[str, Mapping[str, TimePeg]]:
-        return {
-            name: dict(zip(points, map(TimePeg, times), strict=True)) for name, (points, times) in self.times.items()
-        }
+        _, times = pickle.loads(self._pickled)
+        return {name: dict(zip(points, map(TimePeg, own), strict=True)) for name, (points, own) in times.items()}
 
 
 class BlockManager:
@@ -472,22 +474,19 @@ class BlockManager:
     def _retire(self, block: ScheduledBlock) -> None:
         """A block has ended. It is remembered for a while."""
         contenders = [contender for unit in block.units for contender in unit.contenders]
-        times = {name: (points, array("q", own)) for name, (points, own) in block.sync_times().items()}
         del self.running[block.id]
         self._next_events.pop(block, None)
         self.ended.pop(block.id, None)
-        self.ended[block.id] = EndedBlock(
-            block.status, block.prediction, TimePeg(block.start.time), TimePeg(block.end.time), times
-        )
+        self.ended[block.id] = EndedBlock(block)
         for unit in block.units:
             if isinstance(unit, TimedSpeechUnit) and unit in self.incomplete:
                 del self.incomplete[unit]
                 unit.job.cancel()
         block.retire()
         self._publish_blocks_of(contenders, but=block)
-        behaviors = sum(len(each.prediction.kinds) for each in self.ended.values())
+        behaviors = sum(each.behavior_count for each in self.ended.values())
         while len(self.ended) > limits().remembered_blocks or behaviors > limits().behaviors_in_world:
-            behaviors -= len(self.ended.pop(next(iter(self.ended))).prediction.kinds)
+            behaviors -= self.ended.pop(next(iter(self.ended))).behavior_count
 
     def _queue_event(self, block: ScheduledBlock) -> None:
         time, starts_block, _ = block.next_event()
