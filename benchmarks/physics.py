@@ -27,11 +27,11 @@ T = TypeVar("T")
 
 
 def measure() -> Iterator[Figure]:
-    yield Figure("physics adds to a busy character's frame, alone (CPU)", _added(BUSY, 1), "ms", 0.6)
-    yield Figure("  for each of 100 in one batch", _added(BUSY, WORLDS), "ms", 0.6)
+    yield Figure("physics adds to a busy character's frame, alone (CPU)", _added(BUSY, 1), "ms", 0.1)
+    yield Figure("  for each of 100 in one batch", _added(BUSY, WORLDS), "ms", 0.1)
     limp, held = (steps(bml, 1, physics=True).mean() for bml in (_HANGING, block(_NODDING)))
     yield Figure("  each arm that hangs, on top of that", (limp - held) / 2, "ms")
-    yield Figure("memory of a further world with physics, after 100 such blocks", _apart(_memory), "MB", 2)
+    yield Figure("memory of a further world with physics, after 100 such blocks", _apart(_memory), "MB", 1)
 
 
 def endure() -> Iterator[Figure]:
