@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import MappingProxyType
-from typing import TypeGuard, cast
+from typing import cast
 
 from lxml import etree
 
@@ -62,7 +62,7 @@ class Element:
     file: str | None = None
 
     def __iter__(self) -> Iterator["Element"]:
-        return filter(_is_element, self.content)
+        return iter([item for item in self.content if isinstance(item, Element)])
 
     @property
     def text(self) -> str:
@@ -127,10 +127,6 @@ class Element:
     def flag(self, name: str, default: bool) -> bool:
         """An attribute that is `true` or `false`."""
         return self.choice(name, ("true", "false"), str(default)) == "true"
-
-
-def _is_element(item: Element | str) -> TypeGuard[Element]:
-    return isinstance(item, Element)
 
 
 class _Parsers(threading.local):

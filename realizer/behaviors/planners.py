@@ -1,13 +1,11 @@
 """Finding the planner for a behavior, among those that the modules of this package offer."""
 
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from importlib import import_module
 from operator import attrgetter
 from pathlib import Path
 from pkgutil import iter_modules
-from threading import Lock
-
-from cachetools import LRUCache, cached
 
 from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.behaviors.context import PlanningContext, PlanningError, expected_posture
@@ -45,15 +43,18 @@ def plan_behavior(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     return unit
 
 
-def _likeness(behavior: Behavior, context: PlanningContext) -> Hashable:
-    asked = behavior.kind, tuple(behavior.attributes.items()), tuple(behavior.parameters.items())
-    pose = expected_posture(context).pose.rotations
-    return asked, context.lexicon, context.rest, None if pose is context.rest.rotations else pose.tobytes()
-
-
-@cached(LRUCache(256), key=_likeness, lock=Lock())
 def _model(behavior: Behavior, context: PlanningContext) -> TimedUnit | None:
     """A unit that is only ever copied. None if a binding gives the behavior to a controller, which has state."""
-    if behavior.kind != "faceLexeme" and controller_entry(behavior, context):
-        return None
-    return _PLANNERS[behavior.kind](behavior, context)
+    pose = expected_posture(context).pose.rotations
+    posture = None if pose is context.rest.rotations else pose.tobytes()
+    asked = behavior.kind, tuple(behavior.attributes.items()), tuple(behavior.parameters.items())
+    if not (kept := _kept_for(asked, context.lexicon, context.rest, posture)):
+        has_controller = behavior.kind != "faceLexeme" and controller_entry(behavior, context)
+        kept.append(None if has_controller else _PLANNERS[behavior.kind](behavior, context))
+    return kept[0]
+
+
+@lru_cache(maxsize=256)
+def _kept_for(*likeness: Hashable) -> list[TimedUnit | None]:
+    """Where the model of such behaviors is kept, for all worlds. It is empty at first."""
+    return []

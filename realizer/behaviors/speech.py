@@ -1,7 +1,7 @@
 """`<speech>` and `<bmlt:audiofile>`: they cannot stretch, so any one point places all of one."""
 
 from bisect import bisect_left
-from dataclasses import replace
+from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 from math import inf
 from operator import attrgetter
@@ -141,7 +141,7 @@ class TimedSpeechUnit(TimedMotionUnit):
             if speech:
                 self.segments.append((start, speech))
                 self._next_offset += micros(speech.duration)
-                words += [_moved(word, piece.offset, start / SECOND) for word in speech.words]
+                words += _moved(speech.words, piece.offset, start / SECOND)
         self.words = words
 
     def _phase_lengths(self, hurried: bool) -> list[int]:
@@ -170,10 +170,10 @@ def plan_audio_file(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     return unit
 
 
-def _moved(word: Word, characters: int, seconds: float) -> Word:
+def _moved(words: Sequence[Word], characters: int, seconds: float) -> Sequence[Word]:
     if not (characters or seconds):
-        return word
-    return replace(word, offset=word.offset + characters, start=word.start + seconds, end=word.end + seconds)
+        return words
+    return [Word(word.text, word.offset + characters, word.start + seconds, word.end + seconds) for word in words]
 
 
 PLANNERS = {"speech": plan_speech, "bmlt:audiofile": plan_audio_file}

@@ -91,7 +91,7 @@ class Behavior(Part):
     @property
     def forms(self) -> tuple["Behavior", ...]:
         """The ways to perform it, in the order in which they are tried. An empty text is no fallback."""
-        if self.kind != "speech":
+        if self.kind != "speech" or not self.descriptions:
             return (*self.descriptions, self)
         spoken = self.descriptions[:_SPOKEN_DESCRIPTIONS]
         return (*spoken, self) if self.text.strip() or not spoken else spoken

@@ -14,7 +14,7 @@ from pydantic import InstanceOf, SkipValidation
 
 from realizer.base.errors import RealizerError
 from realizer.base.files import note_inputs, tracking_inputs
-from realizer.base.limits import Limits, limit_scope, limits
+from realizer.base.limits import USUAL_LIMITS, Limits, limit_scope, limits
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import MotionUnit
 from realizer.engine.command import check_arguments
@@ -67,7 +67,7 @@ class Realizer(Commands):
         with tracking_inputs() as self._inputs:
             if not isinstance(config, Config):
                 config = Config() if config is None else read_config(Path(config))
-            with limit_scope(Limits(**config.limits)):
+            with limit_scope(Limits(**config.limits) if config.limits else USUAL_LIMITS):
                 if not 1 <= fps <= limits().frames_a_second:
                     raise RealizerError(f"fps must lie from 1 to {limits().frames_a_second}")
                 super().__init__(World(config, fps, seed=seed, idle=idle, physics=physics))

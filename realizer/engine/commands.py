@@ -42,8 +42,9 @@ class Commands:
     def perform(self, bml: str | bytes) -> Receipt:
         """Plan a block, speech included. Raises `BmlError` if the whole block is refused."""
         request = self._world.submit(bml)
-        wait([speech for each in self._world.blocks.waiting for speech in each.speeches.values()])
-        self._world.admit()
+        if waiting := self._world.blocks.waiting:
+            wait([speech for each in waiting for speech in each.speeches.values()])
+            self._world.admit()
         return request.receipt.result()
 
     @command("POST /say")

@@ -40,6 +40,8 @@ def compose(block: Block, character: Character, running: dict[str, ScheduledBloc
         """One that is unknown or has ended is nothing to wait for."""
         return [running[name] for name in block.named.get(relation, ()) if name in running]
 
+    if block.composition == "MERGE" and not any(block.named.values()):
+        return Composition([], set(), [], [], set(), [], {}, {})
     for name in (*block.named.get("prependBefore", ()), *block.named.get("chunkBefore", ())):
         if name not in running or running[name].started:
             queued = [other.id for other in running.values() if not other.started]

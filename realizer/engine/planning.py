@@ -52,7 +52,8 @@ class ScheduledUnits(NamedTuple):
 def plan_block(context: PlanningContext, problems: Problems, scheduling: SchedulingContext) -> ScheduledUnits:
     """Plan the context's block. That changes nothing in the world; it raises `BmlError` if the block is refused."""
     block, voice_failed = context.block, False
-    for behavior in sorted(block.behaviors, key=lambda behavior: behavior.kind in PARAMETER_CHANGES):
+    changes = [behavior for behavior in block.behaviors if behavior.kind in PARAMETER_CHANGES]
+    for behavior in [each for each in block.behaviors if each.kind not in PARAMETER_CHANGES] + changes:
         if unit := _plan_forms(behavior, context, problems):
             unit.join(scheduling.id, scheduling.replaces.get(behavior.id, ()))
             context.planned[behavior.id] = unit

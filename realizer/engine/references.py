@@ -52,7 +52,7 @@ class Resolver:
             points, has_anchor = [], True
             for reference in (source.anchor, *source.points) if source.anchor else source.points:
                 try:
-                    points.append(self._find(reference.path, micros(reference.offset)))
+                    points.append(self._find(*reference))
                 except RealizerError as error:
                     self._report(source, error)
                     has_anchor &= reference is not source.anchor
@@ -65,7 +65,10 @@ class Resolver:
         problem = Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, source.line, source.behavior, "constraint")
         self._problems.add(problem, required=source.required)
 
-    def _find(self, path: tuple[str, ...], offset: int) -> Point:
+    def _find(self, path: tuple[str, ...], seconds: float) -> Point:
+        offset = micros(seconds) if seconds else 0
+        if len(path) == 2 and (unit := self._units.get(path[0])) and path[1] in unit.places:
+            return Point(offset, unit, path[1])
         own, (_, _, anticipators, named_pegs, now) = self._problems.block_id, self._referents
         if not path or path in named_pegs:
             return Point(offset, peg=named_pegs.get(path))

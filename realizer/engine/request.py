@@ -21,6 +21,8 @@ from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.pegs import TimePeg
 
 _SOUNDING = ("speech", "bmlt:audiofile")
+_MADE: Future[None] = Future()
+_MADE.set_result(None)
 
 
 def audio_names(block: Block) -> list[str]:
@@ -60,11 +62,15 @@ class PlanningRequest:
         due = self.character.speaks_until if block.composition == "APPEND" else 0.0
         for behavior in block.behaviors:
             if behavior.kind in _SOUNDING:
-                jobs = {id(form): SpeechJob(partial(self._pieces, form), due) for form in behavior.forms}
-                self._jobs |= jobs
-                self.speeches[behavior.id] = Future()
-                due = self.character.speaks_until = next(iter(jobs.values())).due_until
-                _try_in_turn(iter(jobs.values()), self.speeches[behavior.id])
+                for form in behavior.forms:
+                    self._jobs[id(form)] = SpeechJob(partial(self._pieces, form), due)
+                jobs = list(map(self.speech_of, behavior.forms))
+                due = self.character.speaks_until = jobs[0].due_until
+                if jobs[0].take_cached():
+                    self.speeches[behavior.id] = _MADE
+                else:
+                    self.speeches[behavior.id] = Future()
+                    _try_in_turn(iter(jobs), self.speeches[behavior.id])
 
     @property
     def is_made(self) -> bool:

@@ -21,7 +21,7 @@ _LIDS = [index for index, shape in enumerate(SHAPES) if shape.startswith(("eyeBl
 _LONGEST_STARE = 4.0
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Spoken:
     """A stretch of speech on the world's clock [s]."""
 
@@ -34,10 +34,13 @@ class Spoken:
     @cached_property
     def phrases(self) -> list[tuple[float, float]]:
         """From when to when the voice goes on with no pause."""
-        gaps = [(self.zero + a.end, self.zero + b.start) for a, b in pairwise(self.speech.words)]
-        pauses = (gap for gap in gaps if gap[1] - gap[0] >= _PAUSE and self.start < gap[0] and gap[1] < self.end)
-        edges = [self.start, *chain.from_iterable(pauses), self.end]
-        return list(zip(edges[::2], edges[1::2], strict=True))
+        phrases, begins = [], self.start
+        for word, following in pairwise(self.speech.words):
+            ends, resumes = self.zero + word.end, self.zero + following.start
+            if resumes - ends >= _PAUSE and self.start < ends and resumes < self.end:
+                phrases.append((begins, ends))
+                begins = resumes
+        return [*phrases, (begins, self.end)]
 
 
 @dataclass(slots=True)
@@ -48,6 +51,8 @@ class Activity:
     """What is being said or has its time, in order."""
     shifts: list[tuple[float, float]] = field(default_factory=list)
     """When a gaze of BML's moves the eyes [s], and how far [rad]."""
+    has_turn: bool = False
+    """Whether the character `speaks` at the moment of the change."""
     gazes: bool = False
     has_head: bool = False
     has_legs: bool = False
@@ -61,8 +66,8 @@ class Activity:
         """Whether the character has the turn."""
         return any(each.start - _SAME_TURN <= now < each.end for each in self.spoken.values())
 
-    def after(self, playing: Sequence[Layer], waiting: Sequence[Layer], rest: Rest) -> "Activity":
-        """The one that these layers make."""
+    def after(self, now: float, playing: Sequence[Layer], waiting: Sequence[Layer], rest: Rest) -> "Activity":
+        """The one that these layers make at `now`."""
         new = Activity()
         for layer in chain(playing, waiting):
             if isinstance(layer, LipLayer) and layer.speech.duration:
@@ -71,6 +76,7 @@ class Activity:
         for layer in playing:
             new._note(layer, rest, self)
         new.shifts.sort()
+        new.has_turn = new.speaks(now)
         return new
 
     def _note(self, layer: Layer, rest: Rest, before: "Activity") -> None:

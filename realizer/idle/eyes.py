@@ -34,7 +34,7 @@ class Blinking(IdleGenerator):
         self._next = self.due = now + self._wait(now) * self.random.uniform(0.3, 1)
 
     def notice(self, now: float, before: Activity) -> None:
-        spoke, self._speaks = self._speaks, self.activity.speaks(now)
+        spoke, self._speaks = self._speaks, self.activity.has_turn
         if self.activity.emitters.get(_EMITTER) is not before.emitters.get(_EMITTER):
             self._next = now + self._wait(now)
         elif _EMITTER not in before.emitters:
@@ -68,8 +68,10 @@ class Blinking(IdleGenerator):
         return self.emitted(_EMITTER, now, _BETWEEN_LIDS) or self.about(_BETWEEN_BLINKS[self._speaks], 0.6)
 
     def _plan(self, now: float) -> None:
-        shifts = (time for time, _ in self.activity.shifts if time >= now and time > self._last_shift)
-        self.due = min(self._next, next(shifts, math.inf))
+        self.due = self._next
+        for time, _ in self.activity.shifts:
+            if now <= time < self.due and time > self._last_shift:
+                self.due = time
 
 
 class Glancing(IdleGenerator):
@@ -85,7 +87,7 @@ class Glancing(IdleGenerator):
 
     def notice(self, now: float, before: Activity) -> None:
         activity, spoke = self.activity, self._speaks
-        self._speaks = activity.speaks(now)
+        self._speaks = activity.has_turn
         if (activity.gazes and not before.gazes) or (activity.has_head and not before.has_head):
             self._turn_head(now, 0.0, 0.0, 0.4)
         if self._speaks and not spoke:  # People look away as they take the turn, and back as they give it.

@@ -18,7 +18,8 @@ class Idle:
     """Generators that each set the next stretch of some `signals`. Times are the world's [s]."""
 
     def __init__(self, seed: str, now: float) -> None:
-        self.signals, self._activity = IdleSignals(), Activity()
+        self.signals = IdleSignals()
+        self._activity: Activity | None = None
         common = self.signals, seed, now
         blinking = Blinking(*common)
         others = [Glancing(*common, blinking), Breathing(*common), Shifting(*common), Stressing(*common)]
@@ -32,8 +33,11 @@ class Idle:
             self.due = min(map(_DUE, self._generators))
 
     def follow(self, now: float, playing: Sequence[Layer], waiting: Sequence[Layer], rest: Rest) -> None:
-        """The layers have changed."""
-        before, self._activity = self._activity, self._activity.after(playing, waiting, rest)
+        """The layers have changed. Mostly, as when a gesture comes or goes, that concerns no generator."""
+        last, before = self._activity, self._activity or Activity()
+        self._activity = before.after(now, playing, waiting, rest)
+        if self._activity == last:
+            return
         for generator in self._generators:
             generator.activity = self._activity
             generator.notice(now, before)

@@ -31,7 +31,7 @@ class Stressing(IdleGenerator):
         if taken:
             self.signals.go(Signal.NOD, now, 0.0, _DIP)
         if self.activity.spoken.keys() != before.spoken.keys():
-            self._look_ahead(now)
+            self._stress, self.due = None, now
 
     def act(self, now: float) -> None:
         if self._stress is not None:
@@ -61,7 +61,7 @@ def _loudest(spoken: Spoken, first: float, last: float) -> float | None:
     samples = spoken.speech.samples[start:stop]
     if (hops := len(samples) // _HOP) < len(_SYLLABLE):
         return None
-    levels = np.abs(samples[: hops * _HOP].astype(np.float32)).reshape(hops, _HOP).dot(_MEAN)
+    levels = np.abs(samples[: hops * _HOP], dtype=np.float32).reshape(hops, _HOP).dot(_MEAN)
     syllables = np.correlate(levels, _SYLLABLE, "same")
     loudest = int(syllables.argmax())
     return first + loudest * _HOP / SAMPLE_RATE if syllables.item(loudest) > _QUIET else None

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 from realizer.base.limits import USUAL_LIMITS, Limits, limits
+from realizer.base.record import record
 from realizer.bml.delivery import Span, TimedWord
 from realizer.speech.sound import Sound
 from realizer.speech.voice import ESPEAK, PIPER, Abilities, Recording, VoiceSpec
 from realizer.speech.voice_input import VoiceInput
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class Speak:
     """Asks a voice to say a text. Answered by a `TimedSpeech`, or by the `AlignRecording` that leads to one."""
 

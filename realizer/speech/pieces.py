@@ -58,6 +58,8 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
     text, spans = speech.text, [Span(0, PLAIN), *speech.spans]
     if not text.isascii():
         spans = list(_with_languages(text, spans, voice_of))
+    if len(spans) == 1 and not speech.breaks and has_words(text) and _needs_no_cut(text, voice := voice_of(PLAIN)):
+        return [Piece(0, Speak(text, voice))]
     ends = [*(span.offset for span in spans[1:]), len(text)]
     spoken = [span for span, end in zip(spans, ends, strict=True) if any(map(str.isalnum, text[span.offset : end]))]
     # Punctuation after a change of voice belongs to the words before it.
@@ -73,8 +75,7 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
             pieces.append(Piece(first, None, breaks.get(last, 0.0) if first < last else 0.0))
             continue
         voice = next((voice for offset, voice in reversed(voices) if offset < last), voices[0][1])
-        shortest, longest = _QUICK_PIECE if voice.kind == ESPEAK else _PIECE
-        shortest = max(shortest, len(text) // _MOST_SENTENCES)
+        shortest, longest = _piece_lengths(text, voice)
         sentences = pairwise([first, *_sentence_starts(text, first, last, shortest), last])
         starts = [start for sentence in sentences for start in _part_starts(text, *sentence, longest)]
         starts = [start for start in starts if start == first or not _is_inside_phonemes(spans, start)]
@@ -87,10 +88,19 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
     return pieces
 
 
+def _piece_lengths(text: str, voice: VoiceSpec) -> tuple[int, int]:
+    """The fewest and the most characters."""
+    shortest, longest = _QUICK_PIECE if voice.kind == ESPEAK else _PIECE
+    return max(shortest, len(text) // _MOST_SENTENCES), longest
+
+
+def _needs_no_cut(text: str, voice: VoiceSpec) -> bool:
+    shortest, longest = _piece_lengths(text, voice)
+    return len(text) < shortest or (len(text) <= longest and not any(_sentence_starts(text, 0, len(text), shortest)))
+
+
 def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterator[int]:
     """Where in doubt there is no cut: that costs only a little time, and a wrong one would be heard."""
-    if last - first < shortest:
-        return
     start = first
     for end in _SENTENCE_END.finditer(text, first, last):
         word, sign, following = end.groups(default="")
@@ -129,8 +139,6 @@ def _pause_after(text: str) -> float:
 
 def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:
     """Counted from `first`, and only if any is not plain."""
-    if len(spans) == 1:  # It is the plain one that every speech begins with.
-        return ()
     holding = bisect_right(spans, first, key=attrgetter("offset")) - 1
     inside = spans[holding : bisect_left(spans, last, key=attrgetter("offset"))]
     styles = {max(offset - first, 0): replace(style, voice="", language="") for offset, style in inside}

@@ -298,6 +298,15 @@ class SpeechJob:
         characters = sum(len(piece.request.text) for piece in self.pieces if piece.request)
         self.due_until = self._due + characters / _CHARACTERS_A_SECOND
 
+    def take_cached(self) -> bool:
+        """Take its first pieces from the cache, as far as that has them. Returns whether it had all."""
+        for _, request, _ in self.pieces:
+            speech = shared_synthesizer().cached(request) if request else None
+            if request and not speech:
+                return False
+            self.made.append(speech)
+        return not self.error
+
     def start(self, finished: Callable[[], None]) -> None:
         """Go on as far as the cache allows, and from there whenever a piece comes. Any thread may call `finished`."""
 
@@ -309,8 +318,6 @@ class SpeechJob:
             offset, request, _ = self.pieces[len(self.made)]
             if request is None:
                 self.made.append(None)
-            elif speech := shared_synthesizer().cached(request):
-                self.made.append(speech)
             elif (future := shared_synthesizer().submit(request, self._due + offset / _CHARACTERS_A_SECOND)).done():
                 self._keep(future)
             else:

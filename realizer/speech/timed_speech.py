@@ -75,6 +75,8 @@ class TimedSpeech:
         if index == len(self.words):
             return self.words[-1].end if self.words else 0.0
         word = self.words[index]
+        if offset <= word.offset:
+            return word.start
         first, last = spoken_span(word.text)
         passed = offset - word.offset - first
         if passed <= 0:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
+from realizer.base.record import record
 from realizer.bml.delivery import Style, TimedWord
 from realizer.body.frame import Samples
 from realizer.speech.timed_speech import Phoneme
@@ -18,7 +19,7 @@ OBJECT = "object"
 """The kind of a voice that was handed over in Python, and so lives in the realizer's own process."""
 
 
-@dataclass(frozen=True, slots=True)
+@record
 class VoiceSpec:
     """All that it takes to make a voice. Equal ones share their cache."""
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from itertools import accumulate
-from operator import ge, sub
+from operator import lt, sub
 from typing import NamedTuple, Self
 
 from realizer.base.limits import limits
@@ -69,7 +69,7 @@ class TimedUnit:
         self.name, self.block_id = self.behavior.id, ""
         self.places = _places(self.points)
         """Each point's index."""
-        self._performed: tuple[Sequence[int], Sequence[int]] | None = None
+        self._performed: Sequence[int] | None = None
         self.set_phases(self.phases)
         self.times: Sequence[int] = []
         """The times that the scheduler gave its points."""
@@ -84,6 +84,10 @@ class TimedUnit:
         """Once it has begun: the earliest time at which it can end, whatever a constraint asks."""
         self.passed = self.words_begun = 0
         """How many of its points, and of its words, have been reported."""
+        self.finished = False
+        """Whether it has nothing more to report."""
+        self.has_no_end = self.endless
+        """Whether it goes on until it is stopped, so that nobody is to wait for it."""
         self.pauses: Sequence[tuple[int, int]] = ()
         """For a rigid unit: how far into it each pause falls, and how long that lasts."""
         self.paused_from: int | None = None
@@ -149,19 +153,9 @@ class TimedUnit:
         return self._pegs
 
     @property
-    def finished(self) -> bool:
-        """Whether it has nothing more to report."""
-        return self.passed == len(self.points)
-
-    @property
     def playing(self) -> bool:
         """Whether it has reported its start, and not yet its end."""
         return 0 < self.passed < len(self.points)
-
-    @property
-    def has_no_end(self) -> bool:
-        """Whether it goes on until it is stopped, so that nobody is to wait for it."""
-        return self.endless and self.anchored.isdisjoint(("relax", "end")) and not self.finished
 
     @property
     def awaits_stroke(self) -> bool:
@@ -213,12 +207,13 @@ class TimedUnit:
 
     def performed_times(self) -> Sequence[int]:
         """When the body passes its points: later than scheduled, where a phase is too short for it."""
-        if self._performed is None or self._performed[0] is not self.times:
-            self._performed = self.times, self._as_performed(self.times)
-        return self._performed[1]
+        if self._performed is None:
+            is_too_short = any(map(lt, map(sub, self.times[1:], self.times), self._least))
+            self._performed = self._delayed(self.times) if is_too_short else self.times
+        return self._performed
 
-    def _as_performed(self, times: Sequence[int]) -> Sequence[int]:
-        if all(map(ge, map(sub, times[1:], times), self._least)) or (times[0] == times[-1] and "relax" in self.places):
+    def _delayed(self, times: Sequence[int]) -> Sequence[int]:
+        if times[0] == times[-1] and "relax" in self.places:
             return times
         least = list(self._least)
         if self.arrives_by:
@@ -254,16 +249,17 @@ class TimedUnit:
 
     def anchor(self, points: Set[str]) -> None:
         """Forget its times, to be scheduled under constraints that mention these points."""
-        self.times, self.anchored = [], points
+        self.times, self._performed, self.anchored = [], None, points
+        self.has_no_end = self.endless and points.isdisjoint(("relax", "end"))
 
     def set_times(self, times: Sequence[int], asked: Mapping[str, int] | None = None) -> None:
-        self.times = times
+        self.times, self._performed = times, None
         if asked is not None:
             self.asked = asked
 
     def shift(self, delay: int) -> None:
         """Move as a whole, with the start of its block."""
-        self.times = [time + delay for time in self.times]
+        self._delay(0, delay)
         self.asked = {point: time + delay for point, time in self.asked.items()}
 
     def publish(self) -> bool:
@@ -316,6 +312,8 @@ class TimedUnit:
 
     def pass_point(self) -> None:
         self.passed += 1
+        if self.passed == len(self.points):
+            self.finished, self.has_no_end = True, False
 
     def pass_word(self) -> None:
         self.words_begun += 1
@@ -354,7 +352,7 @@ class TimedUnit:
             self.set_phases([*self.phases[: index - 1], longer, *self.phases[index:]])
 
     def _delay(self, index: int, delay: int) -> None:
-        self.times = [*self.times[:index], *(time + delay for time in self.times[index:])]
+        self.set_times([*self.times[:index], *[time + delay for time in self.times[index:]]])
 
     def stop(self, now: int) -> None:
         """Break it off: `relax` and `end` are now, and the points between are skipped."""
@@ -367,6 +365,7 @@ class TimedUnit:
         if self.passed:
             self.on_stop(now)
         self.passed, self.parts, self.stops = len(self.points), frozenset(), ()
+        self.finished, self.has_no_end = True, False
 
     def retire(self) -> None:
         """It has left its block, or the block has ended."""

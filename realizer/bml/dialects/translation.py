@@ -112,7 +112,7 @@ def _is_exact(element: Element, kind: str, points: _Points, references: list[str
             if attribute.range and finite(text) is None:
                 return False
     if form.points:
-        marks = [inner.string("id", "") for inner in element.walk() if inner.name == "sync"] if element.content else []
+        marks = _marks(element) if element.content else ()
         points.setdefault(element.string("id", ""), {*form.points, *marks} if marks else form.points)
     for item in element.content:
         if isinstance(item, str):
@@ -123,6 +123,18 @@ def _is_exact(element: Element, kind: str, points: _Points, references: list[str
         if inner not in form.children or inner not in FORMS or not _is_exact(item, inner, points, references):
             return False
     return True
+
+
+def _marks(element: Element) -> list[str]:
+    """The ids of every `<sync>` inside it."""
+    marks = []
+    for item in element.content:
+        if isinstance(item, Element):
+            if item.name == "sync":
+                marks.append(item.string("id", ""))
+            if item.content:
+                marks += _marks(item)
+    return marks
 
 
 def _is_exact_reference(text: str, block_id: str, points: _Points) -> bool:
