@@ -7,7 +7,6 @@ import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from types import MappingProxyType
 from typing import cast
 
 from lxml import etree
@@ -249,4 +248,4 @@ def _freeze(node: etree._Element, file: str | None, depth: int) -> Element:
     attributes = dict(node.items())
     if _SCHEMA_HINTS in "".join(attributes):
         attributes = {key: value for key, value in attributes.items() if _SCHEMA_HINTS not in key}
-    return Element(name, namespace, MappingProxyType(attributes), tuple(content), line, file)
+    return Element(name, namespace, attributes, tuple(content), line, file)

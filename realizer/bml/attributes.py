@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
-from types import MappingProxyType
 
 from realizer.base.errors import unknown
 from realizer.base.limits import limits
@@ -44,7 +43,7 @@ def read_attributes(element: Element, form: Form, warn: Warn, also: Collection[s
             values[name] = _read_value(element, name, attribute, warn)
         elif attribute.default is not None:
             values[name] = attribute.default
-    return MappingProxyType(values)
+    return values
 
 
 def _renamed(element: Element, form: Form, warn: Warn, also: Collection[str]) -> Element:

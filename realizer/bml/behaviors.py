@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from types import MappingProxyType
 from typing import Any
 
 from realizer.base.errors import RealizerError, unknown
@@ -114,7 +113,7 @@ class BehaviorReader:
                 inline = child
         if kind != "speech" or _has_text(element):
             warn_of_text(element, self._warn)
-        fields = {"parts": tuple(parts), "parameters": MappingProxyType(parameters), "inline": inline}
+        fields = {"parts": tuple(parts), "parameters": parameters, "inline": inline}
         return fields | speech_text.fields(), speech_text.synchronized
 
     def _read_description(self, element: Element, behavior: Behavior, description: Element) -> Behavior | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from realizer.base.record import record
 from realizer.base.xml import Element
@@ -18,7 +18,8 @@ _SPOKEN_DESCRIPTIONS = 2
 """A recording and SSML, say. Each that is tried may take a voice's whole time limit."""
 
 
-class SyncConstraint(NamedTuple):
+@record
+class SyncConstraint:
     """Points that coincide, or that all lie before or after `anchor`. Equality counts as both."""
 
     relation: Relation

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from types import MappingProxyType
 
 from realizer.base.errors import RealizerError, TooLargeError, unknown
 from realizer.base.limits import limits
@@ -41,7 +40,7 @@ def parse_block(source: str | bytes, unnamed: str = UNNAMED) -> tuple[Block, Pro
         constraints=constraints,
         line=root.line,
         preplan=head.string("bmla:preplan") == "true",
-        named=MappingProxyType({name: head.names(key) if key in head.attributes else () for name, key in _LISTS}),
+        named={name: head.names(key) if key in head.attributes else () for name, key in _LISTS},
     )
     return block, problems
 

@@ -2,10 +2,10 @@
 
 import re
 from math import isfinite
-from typing import NamedTuple
 
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
+from realizer.base.record import record
 from realizer.base.xml import finite, no_number
 
 UNIT = r"(?i:ms|(?:msec|millisecond|sec|second|min|minute)s?|s)"
@@ -33,7 +33,8 @@ def seconds_in(text: str) -> float | None:
     return value * unit if value is not None and isfinite(value * unit) else None
 
 
-class Reference(NamedTuple):
+@record
+class Reference:
     """A point in time, as the author wrote it."""
 
     path: tuple[str, ...]

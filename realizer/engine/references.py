@@ -52,7 +52,7 @@ class Resolver:
             points, has_anchor = [], True
             for reference in (source.anchor, *source.points) if source.anchor else source.points:
                 try:
-                    points.append(self._find(*reference))
+                    points.append(self._find(reference.path, reference.offset))
                 except RealizerError as error:
                     self._report(source, error)
                     has_anchor &= reference is not source.anchor

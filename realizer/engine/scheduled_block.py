@@ -165,7 +165,7 @@ class ScheduledBlock:
         if any(unit.places[point] < unit.passed for unit, point in tied):
             kept = TimePeg(peg.time)
             for index, constraint in enumerate(self.constraints):
-                points = [point._replace(peg=kept) if point.peg is peg else point for point in constraint.points]
+                points = [replace(point, peg=kept) if point.peg is peg else point for point in constraint.points]
                 self.constraints[index] = Constraint(constraint.source, points)
             peg.followers.discard(self)
 
@@ -448,7 +448,7 @@ def _links(constraints: Iterable[Constraint]) -> list[list[str]]:
     links = []
     for constraint in constraints:
         if constraint.exact:
-            names = [":".join(path) for path, _ in constraint.source.points if path]
+            names = [":".join(point.path) for point in constraint.source.points if point.path]
             if len(names) > 1:
                 links.append(names)
     return links

@@ -3,14 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from enum import IntEnum, auto
+from functools import cached_property
+from operator import attrgetter
 from typing import NamedTuple
 
+from realizer.base.record import record
 from realizer.bml.model import SyncConstraint
 from realizer.timing.pegs import TimePeg
 from realizer.timing.unit import TimedUnit
 
+_PEG = attrgetter("peg")
 
-class Point(NamedTuple):
+
+@record
+class Point:
     """A time: `offset` [µs] after the sync point `name` of a `unit`, after a `peg`, or else after the block's start."""
 
     offset: int
@@ -23,23 +29,21 @@ class Point(NamedTuple):
 class Constraint:
     """The other points lie at, before or after the first, as `source.relation` says. It holds or fails as a whole."""
 
-    __slots__ = ("exact", "outside", "own", "owner", "points", "source", "units")
-
     def __init__(self, source: SyncConstraint, points: Sequence[Point]) -> None:
         self.source, self.points, self.exact = source, points, source.relation == "synchronize"
         self.owner = points[0].unit if source.behavior else None
         """The unit that has it as an attribute, and is dropped if it cannot hold."""
-        self.own: list[tuple[TimedUnit, str]] = []
-        """The sync points of its own block."""
-        self.units: set[TimedUnit] = set()
-        self.outside: list[TimePeg] = []
+        self.outside: tuple[TimePeg, ...] = tuple(filter(None, map(_PEG, points)))
         """The pegs of other blocks, and of anticipators."""
-        for _, unit, name, peg in points:
-            if unit:
-                self.own.append((unit, name))
-                self.units.add(unit)
-            elif peg:
-                self.outside.append(peg)
+
+    @cached_property
+    def own(self) -> list[tuple[TimedUnit, str]]:
+        """The sync points of its own block."""
+        return [(point.unit, point.name) for point in self.points if point.unit]
+
+    @cached_property
+    def units(self) -> set[TimedUnit]:
+        return {point.unit for point in self.points if point.unit}
 
     def without(self, units: Set[TimedUnit]) -> "Constraint | None":
         """What is left of it when these units are gone, if anything."""

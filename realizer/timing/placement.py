@@ -48,7 +48,9 @@ def place_directly(problem: SchedulingProblem) -> tuple[dict[TimedUnit, list[int
         own = times[unit] = times_through(unit, pins)
         done = len(problem.pinned.get(unit, ()))
         is_late = unit in grounded and done < len(own) and own[done] < problem.now
-        is_final = is_final and agrees and not is_late and _has_room(problem, unit, own, pins, mentioned[unit])
+        is_final = is_final and agrees and not is_late
+        if is_final and (len(pins) > 1 or unit in problem.least):
+            is_final = _has_room(problem, unit, own, pins, mentioned[unit])
 
     # Those with no fixed time all start later, if one of them needs that for its preparation.
     floating = {unit: own for unit, own in times.items() if unit not in grounded}
@@ -66,12 +68,12 @@ def _pins(
     """The times that are given for some of a unit's points, by index; and whether all that it depends on agrees."""
     pins = dict(enumerate(problem.pinned[unit])) if unit in problem.pinned else {}
     start, agrees = problem.now, True
-    for own, (offset, other, point, _), exact in dependencies:
-        if other and other not in times:
+    for own, referent, exact in dependencies:
+        if (other := referent.unit) and other not in times:
             agrees = False
             continue
         place = unit.places[own.name]
-        time = offset - own.offset + (times[other][other.places[point]] if other else 0)
+        time = referent.offset - own.offset + (times[other][other.places[referent.name]] if other else 0)
         if not exact:
             start = max(start, time - unit.offsets[place])
         elif unit.rigid and pins:
@@ -121,17 +123,13 @@ def preparation_phases(unit: TimedUnit, mentioned: Set[str]) -> int:
 
 def times_through(unit: TimedUnit, pins: Mapping[int, int]) -> list[int]:
     """Every point's time, given those at some indices, in order. Between two of them the phases share the time."""
-    offsets, (first, time) = unit.offsets, next(iter(pins.items()))
-    shift = time - offsets[first]
-    times = [shift + offset for offset in offsets]
-    for last, time in pins.items():
-        if time != times[last]:
-            shift = time - offsets[last]
-            between = share(unit.phases[first:last], time - times[first])
-            times[first:] = accumulate(between, initial=times[first])
-            times += [shift + offset for offset in offsets[last + 1 :]]
+    first, *later = pins
+    start, durations = pins[first] - unit.offsets[first], list(unit.preferred)
+    for last in later:
+        if (total := pins[last] - pins[first]) != unit.offsets[last] - unit.offsets[first]:
+            durations[first:last] = share(unit.phases[first:last], total)
         first = last
-    return times
+    return list(accumulate(durations, initial=start))
 
 
 def referents_first(

@@ -5,7 +5,7 @@ Times are on the world's clock [µs]. `start` is the block's, and may be unknown
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from operator import sub
 
@@ -34,10 +34,10 @@ class Scheduler:
         self, units: Sequence[TimedUnit], constraints: Sequence[Constraint], start: int, now: int
     ) -> list[Contradiction]:
         """Give new units their times. If constraints cannot hold, those are returned instead."""
-        anchored: dict[TimedUnit, set[str]] = defaultdict(set)
+        anchored: dict[TimedUnit | None, set[str]] = defaultdict(set)
         for constraint in constraints:
-            for unit, point in constraint.own:
-                anchored[unit].add(point)
+            for point in constraint.points:
+                anchored[point.unit].add(point.name)
         for unit in units:
             unit.anchor(anchored[unit])
         contradictions = self._solve(_problem(units, constraints, start, now, (), {}, first=True), start)
@@ -150,7 +150,7 @@ def _delayed(constraint: Constraint, delays: _Delays) -> list[Point]:
     for index, point in enumerate(points):
         is_referent = constraint.owner is not None or (constraint.source.relation == "after" and index == 0)
         if is_referent and point.unit is not constraint.owner:
-            points[index] = point._replace(offset=point.offset + delays.get((point.unit, point.name), 0))
+            points[index] = replace(point, offset=point.offset + delays.get((point.unit, point.name), 0))
     return points
 
 
@@ -189,11 +189,11 @@ def _least_durations(unit: TimedUnit, pinned: list[int], now: int) -> list[int]:
 
 def _note_missed(points: list[Point], start: int) -> None:
     """Tell units what a constraint asked of the points that miss it. A fixed time counts first, and then speech."""
-    offset, unit, name, _ = sorted(points, key=lambda p: (p.unit is None, p.unit is not None and p.unit.rigid))[-1]
-    wanted = offset + (unit.time(name) if unit else start)
-    for offset, unit, name, _ in points:
-        if unit and is_known(wanted) and unit.time(name) != wanted - offset:
-            unit.set_times(unit.times, {**unit.asked, name: wanted - offset})
+    leader = sorted(points, key=lambda p: (p.unit is None, p.unit is not None and p.unit.rigid))[-1]
+    wanted = leader.offset + (leader.unit.time(leader.name) if leader.unit else start)
+    for point in points:
+        if (unit := point.unit) and is_known(wanted) and unit.time(point.name) != wanted - point.offset:
+            unit.set_times(unit.times, {**unit.asked, point.name: wanted - point.offset})
 
 
 def _leave_open(units: Iterable[TimedUnit]) -> None:

@@ -242,7 +242,8 @@ class TimedUnit:
         """Prefer other durations. They count when it is next scheduled."""
         self.phases = tuple(phases)
         self._performed, self._least = None, [phase.least for phase in self.phases]
-        self.offsets: Sequence[int] = list(accumulate([phase.preferred for phase in self.phases], initial=0))
+        self.preferred: Sequence[int] = [phase.preferred for phase in self.phases]
+        self.offsets: Sequence[int] = list(accumulate(self.preferred, initial=0))
         """Each point's time from `start`, if every phase has the duration that it prefers."""
         self.rigid = {phase.role for phase in self.phases} <= {Role.FIXED}
         """Whether it can only be moved as a whole."""

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count
-from types import MappingProxyType
 
 from realizer.base.xml import Element, finite
 from realizer.bml.namespaces import CORE, EXT, PREFIXES, XML, prefixed
@@ -58,7 +57,7 @@ class Node:
         attributes = {name if name.isalnum() else _key(name): value for name, value in self.attributes.items()}
         content = tuple([item.frozen() if isinstance(item, Node) else item for item in self.content])
         namespace, local = _split(self.kind)
-        return Element(local, namespace or CORE, MappingProxyType(attributes), content, self.line)
+        return Element(local, namespace or CORE, attributes, content, self.line)
 
     @property
     def name(self) -> str:
