@@ -71,7 +71,7 @@ class BehaviorReader:
 
     def _read_form(self, element: Element, kind: str) -> Behavior:
         form = BEHAVIORS[kind]
-        attributes = read_attributes(element, form, self._warn, also=("id", *form.points))
+        attributes = read_attributes(element, form, self._warn, also=form.id_and_points)
         content, marks = self._read_content(element, kind) if element.content or kind == "speech" else ({}, ())
         for point in form.points:
             if point in element.attributes:

@@ -144,9 +144,8 @@ def required_attributes(behaviors: Iterable[Behavior]) -> dict[str, dict[str, st
     """The `attributes` of a prediction of these."""
     found: dict[str, dict[str, str]] = {}
     for behavior in behaviors:
-        for name, attribute in BEHAVIORS[behavior.kind].attributes.items():
-            if attribute.required:
-                found.setdefault(behavior.id, {})[name] = behavior.string(name)
+        for name in BEHAVIORS[behavior.kind].required:
+            found.setdefault(behavior.id, {})[name] = behavior.string(name)
     return found
 
 

@@ -39,6 +39,16 @@ class Form:
     children: tuple[str, ...] = ()
 
     @cached_property
+    def required(self) -> list[str]:
+        """The attributes that must be given."""
+        return [name for name, attribute in self.attributes.items() if attribute.required]
+
+    @cached_property
+    def id_and_points(self) -> dict[str, None]:
+        """The attributes that a behavior may have besides its `attributes`, in order."""
+        return dict.fromkeys(("id", *self.points))
+
+    @cached_property
     def aliases(self) -> dict[str, str]:
         """The attributes that have another name, by that."""
         return {attribute.alias: name for name, attribute in self.attributes.items() if attribute.alias}

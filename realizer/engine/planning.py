@@ -10,7 +10,7 @@ from realizer.behaviors.context import PlanningContext, PlanningError
 from realizer.behaviors.parameter import PARAMETER_CHANGES
 from realizer.behaviors.planners import plan_behavior
 from realizer.behaviors.speech import TimedSpeechUnit
-from realizer.bml.model import Behavior, SyncConstraint
+from realizer.bml.model import Behavior, Block, SyncConstraint
 from realizer.bml.problems import Dropped, Problem, Problems, WarningType
 from realizer.engine.references import Referents, Resolver
 from realizer.timing.claims import OthersSince, share_body
@@ -52,8 +52,7 @@ class ScheduledUnits(NamedTuple):
 def plan_block(context: PlanningContext, problems: Problems, scheduling: SchedulingContext) -> ScheduledUnits:
     """Plan the context's block. That changes nothing in the world; it raises `BmlError` if the block is refused."""
     block, voice_failed = context.block, False
-    changes = [behavior for behavior in block.behaviors if behavior.kind in PARAMETER_CHANGES]
-    for behavior in [each for each in block.behaviors if each.kind not in PARAMETER_CHANGES] + changes:
+    for behavior in sorted(block.behaviors, key=lambda behavior: behavior.kind in PARAMETER_CHANGES):
         if unit := _plan_forms(behavior, context, problems):
             unit.join(scheduling.id, scheduling.replaces.get(behavior.id, ()))
             context.planned[behavior.id] = unit
@@ -61,11 +60,7 @@ def plan_block(context: PlanningContext, problems: Problems, scheduling: Schedul
             voice_failed |= behavior.forms[-1].kind == "speech"
     units = [context.planned[behavior.id] for behavior in block.behaviors if behavior.id in context.planned]
     problems.refuse_if_emptied(len(units))
-    # The sync attributes of a description that is performed take the place of the behavior's.
-    overrides = [constraint for unit in units for constraint in unit.behavior.overrides]
-    taken = {constraint.points[0].path for constraint in overrides}
-    written = [each for each in block.constraints if not (taken and each.behavior and each.points[0].path in taken)]
-    constraints = Resolver(units, problems, scheduling.referents).resolve([*written, *overrides])
+    constraints = Resolver(units, problems, scheduling.referents).resolve(_written_constraints(block, units))
     while _schedule_or_drop(units, constraints, problems, scheduling):
         problems.refuse_if_emptied(len(units))
     for unit in units:
@@ -92,6 +87,14 @@ def may_start_early(context: PlanningContext, problems: Problems, scheduling: Sc
     speeches = [unit for unit in units if isinstance(unit, TimedSpeechUnit)]
     first = min(speeches, key=lambda unit: unit.times[0], default=None)
     return first is not None and bool(first.segments) and is_known(first.times[0] - scheduling.start)
+
+
+def _written_constraints(block: Block, units: Sequence[TimedUnit]) -> Sequence[SyncConstraint]:
+    """The sync attributes of a description that is performed take the place of the behavior's."""
+    if not (overrides := [constraint for unit in units for constraint in unit.behavior.overrides]):
+        return block.constraints
+    taken = {constraint.points[0].path for constraint in overrides}
+    return [each for each in block.constraints if not (each.behavior and each.points[0].path in taken)] + overrides
 
 
 def _plan_forms(behavior: Behavior, context: PlanningContext, problems: Problems) -> TimedUnit | None:

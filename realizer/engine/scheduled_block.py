@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import replace
+from functools import cached_property
 from heapq import heappop, heapreplace
 from math import inf
 from typing import Any
@@ -73,8 +74,6 @@ class ScheduledBlock:
         """Whether a voice has lost some of its speech. It then does not end as done."""
         self.ending: Status | None = None
         self.character_id = block.character_id or character.id
-        self.prediction = PredictionFeedback(character_id=self.character_id, id=self.id, status=Status.IN_PREP)
-        """The one that was last sent."""
         self._board, self._outbox = board, outbox
         self._lasts_until, self._subsiding = 0, False
         self._pauses: list[tuple[int, int]] = []
@@ -90,6 +89,12 @@ class ScheduledBlock:
         """The fields of its predictions that no time changes."""
         self._predicted: dict[str, dict[str, float | None]] | None = None
         """Their `behaviors`, until a time changes."""
+        self._last_sent: object = None
+
+    @cached_property
+    def prediction(self) -> PredictionFeedback:
+        """The one that was last sent. Until then, one that says nothing."""
+        return PredictionFeedback(character_id=self.character_id, id=self.id, status=Status.IN_PREP)
 
     @property
     def status(self) -> Status:
@@ -240,8 +245,8 @@ class ScheduledBlock:
         """Pass its times, which have changed, on to the motor planner, and predict them."""
         layers = {}
         for unit in self.units:
-            if not unit.finished and self._played.get(unit) != (unit.times, unit.parts):
-                self._played[unit] = unit.times, unit.parts
+            if not unit.finished and self._played.get(unit) != (state := (unit.times, unit.parts)):
+                self._played[unit] = state
                 layers[unit] = unit.timed_layers() if isinstance(unit, TimedMotionUnit) else []
                 unit.on_retime(now)
         if layers:
@@ -364,20 +369,15 @@ class ScheduledBlock:
 
     def _predict(self, now: int) -> None:
         """Send the plan if it has changed: at once with a new status, and otherwise at a bounded rate."""
-        if self.status is self.prediction.status and now < self._next_prediction:
+        if now < self._next_prediction and self.status is self.prediction.status:
             self._prediction_due = self._next_prediction
             return
-        self._prediction_due, last = UNKNOWN, self.prediction
+        self._prediction_due = UNKNOWN
         status, start, end = self.status, seconds(self.start.time), seconds(self.end.time)
         behaviors, endless = self._predicted_times(), [unit.name for unit in self.units if unit.has_no_end] or None
-        if (status, start, end, behaviors, endless) == (
-            last.status,
-            last.global_start,
-            last.global_end,
-            last.behaviors,
-            last.endless,
-        ):
+        if (times := (status, start, end, behaviors, endless)) == self._last_sent:
             return
+        self._last_sent = times
         prediction = PredictionFeedback(
             seq=self._outbox.seq + 1,
             character_id=self.character_id,

@@ -18,7 +18,7 @@ from realizer.bml.vocabulary import GESTURE_POINTS
 UNNAMED = "block1"
 """The id of a block whose dialect needs none, unless the caller has a better one."""
 
-_PLAIN_REFERENCE = re.compile(r"[0-9.]+|(?:(\w+):)?(\w+):(\w+)([+-][0-9.]+)?")
+_PLAIN_REFERENCE = re.compile(r"[0-9.]+|(?:(\w++):)??(\w++):(\w++)([+-][0-9.]+)?")
 _Points = dict[str, Collection[str]]
 """The sync points of each behavior, by its id."""
 
