@@ -59,8 +59,8 @@ class Activity:
     has_lids_until: float = -inf
     emitters: dict[str, TimedUnit] = field(default_factory=dict)
     """By their element's name."""
-    lids: dict[Layer, bool] = field(default_factory=dict, compare=False)
-    """For each expression that is held: whether it has the eyelids."""
+    irrelevant: set[Layer] = field(default_factory=set, compare=False)
+    """The layers that play and mean nothing to idle motion, as most do. They are not looked at again."""
 
     def speaks(self, now: float) -> bool:
         """Whether the character has the turn."""
@@ -74,23 +74,28 @@ class Activity:
                 start, end = layer.times["start"], layer.times["end"]
                 new.spoken[layer] = self.spoken.get(layer) or Spoken(layer.speech, start, end, start - layer.first)
         for layer in playing:
-            new._note(layer, rest, self)
+            if layer in self.irrelevant or not new._note(layer, rest):
+                new.irrelevant.add(layer)
         new.shifts.sort()
         new.has_turn = new.speaks(now)
         return new
 
-    def _note(self, layer: Layer, rest: Rest, before: "Activity") -> None:
+    def _note(self, layer: Layer, rest: Rest) -> bool:
+        """Take in what a layer that plays has of the body. Returns whether it is relevant."""
         if isinstance(layer, GazeLayer):
             self.gazes = True
             self.has_head |= not layer.leads_eyes
             self.shifts += [(layer.times[point], layer.angle) for point in ("start", "relax") if point in layer.times]
         elif isinstance(layer, ClipLayer):
-            self.has_head |= layer.level > Level.HELD and "skullbase" in layer.clip.names
+            has_head = layer.level > Level.HELD and "skullbase" in layer.clip.names
+            self.has_head |= has_head
             self.has_legs |= layer.clip.moves_legs and not only_stands(layer.clip, rest)
-        elif isinstance(layer, FaceLayer) and layer.level is Level.HELD:
-            self.lids[layer] = before.lids[layer] if layer in before.lids else layer.shapes.take(_LIDS, -1).max() > 0.8
-            if self.lids[layer]:
-                until = min(layer.weight.fallen, layer.weight.rise + _LONGEST_STARE)
-                self.has_lids_until = max(self.has_lids_until, until)
+            return has_head or layer.clip.moves_legs
+        elif isinstance(layer, FaceLayer) and layer.level is Level.HELD and layer.shapes.take(_LIDS, -1).max() > 0.8:
+            until = min(layer.weight.fallen, layer.weight.rise + _LONGEST_STARE)
+            self.has_lids_until = max(self.has_lids_until, until)
         elif layer.unit.behavior.kind.endswith("emitter"):
             self.emitters[layer.unit.behavior.kind] = layer.unit
+        else:
+            return False
+        return True

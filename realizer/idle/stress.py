@@ -31,7 +31,7 @@ class Stressing(IdleGenerator):
         if taken:
             self.signals.go(Signal.NOD, now, 0.0, _DIP)
         if self.activity.spoken.keys() != before.spoken.keys():
-            self._stress, self.due = None, now
+            self._stress, self.due = None, now  # So a block's answer does not wait for the search of its sound.
 
     def act(self, now: float) -> None:
         if self._stress is not None:
