@@ -106,8 +106,7 @@ class TimedUnit:
     def copy_for(self, behavior: Behavior) -> Self:
         """A unit for another behavior that asks for the same. This one must not have joined a block."""
         unit = object.__new__(type(self))  # No method changes an attribute in place, so the two can share them all.
-        unit.__dict__ = self.__dict__.copy()
-        unit.behavior, unit.name = behavior, behavior.id
+        unit.__dict__ = self.__dict__ | {"behavior": behavior, "name": behavior.id}
         return unit
 
     # What a modality may override.

@@ -49,6 +49,7 @@ def heard(monkeypatch):
         return future
 
     monkeypatch.setattr(shared_synthesizer(), "submit", noting)
+    monkeypatch.setattr(shared_synthesizer(), "cached", lambda request: None)  # So that every request is seen.
     return lambda: "".join(letters(each.symbol) for future in made for each in future.result().phonemes)
 
 
