@@ -55,11 +55,14 @@ class Feedback:
 
     def to_dict(self) -> dict[str, Any]:
         """The message as JSON data. A field that is `optional` is left out while it has no value."""
+        kind: type = type(self)
         data: dict[str, Any] = {"type": self.type}
-        for entry in fields(self):
-            value = getattr(self, entry.name)
-            if value is not None or not entry.metadata.get("optional"):
-                data[camel_case(entry.name)] = value.value if isinstance(value, StrEnum) else _copied(value)
+        for name, key, is_optional in _json_fields(kind):
+            value = getattr(self, name)
+            if type(value) in (str, float, int):
+                data[key] = value
+            elif value is not None or not is_optional:
+                data[key] = value.value if isinstance(value, StrEnum) else _copied(value)
         return data
 
     def to_xml(self, posix_time: int | None = None) -> str:
@@ -77,6 +80,12 @@ class Feedback:
         data = self.to_dict()
         del data["type"], data["seq"]
         _set(root, {names.get(key, key): value for key, value in data.items()})
+
+
+@cache
+def _json_fields(kind: type) -> list[tuple[str, str, bool]]:
+    """Each field's name, its key in JSON, and whether it is optional."""
+    return [(entry.name, camel_case(entry.name), entry.metadata.get("optional", False)) for entry in fields(kind)]
 
 
 def _copied(value: object) -> object:

@@ -4,8 +4,9 @@ import asyncio
 import logging
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import lru_cache
+from time import monotonic
 
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
@@ -68,23 +69,52 @@ def world_of(connection: HTTPConnection) -> str:
 @contextmanager
 def send_timeout(connection: HTTPConnection, send: Send) -> Iterator[Send]:
     """A `send` that ends the `with` block if the client has left, or takes nothing for too long."""
-    has_socket = hasattr(connection.state, "abort")  # A worker has none, and leaves the timing to the front.
-
-    async def timed_send(message: Message) -> None:
-        try:
-            async with asyncio.timeout(limits().seconds_unread if has_socket else None):
-                await send(message)
-        except OSError as error:
-            if isinstance(error, TimeoutError):
-                _log.warning("world %r: a client that has stopped reading is cut off", world_of(connection))
-                connection.state.abort()
-                await asyncio.sleep(0)  # So that uvicorn knows that no more is to be sent.
-            raise _ClientGoneError from None
-
+    if not hasattr(connection.state, "abort"):  # A worker has no socket, and leaves this to the front.
+        yield send
+        return
     try:
-        yield timed_send
+        with closing(_TimedSender(connection, send)) as sender:
+            yield sender.send
     except* _ClientGoneError:
         pass
+
+
+class _TimedSender:
+    """One timer serves all messages, since one for each would cost about as much as sending it."""
+
+    def __init__(self, connection: HTTPConnection, send: Send) -> None:
+        self._connection, self._send = connection, send
+        self._under_way = 0
+        self._waiting_since = 0.0
+        self._is_cut_off = False
+        self._check()
+
+    async def send(self, message: Message) -> None:
+        if not self._under_way:
+            self._waiting_since = monotonic()
+        self._under_way += 1
+        try:
+            await self._send(message)
+        except OSError:
+            raise _ClientGoneError from None
+        finally:
+            self._under_way -= 1
+        if self._is_cut_off:
+            raise _ClientGoneError
+        if self._under_way:
+            self._waiting_since = monotonic()
+
+    def close(self) -> None:
+        self._timer.cancel()
+
+    def _check(self) -> None:
+        seconds_left = limits().seconds_unread - (monotonic() - self._waiting_since if self._under_way else 0)
+        if seconds_left > 0:
+            self._timer = asyncio.get_running_loop().call_later(seconds_left, self._check)
+        else:
+            _log.warning("world %r: a client that has stopped reading is cut off", world_of(self._connection))
+            self._is_cut_off = True
+            self._connection.state.abort()  # That ends the sends that wait.
 
 
 def _limit_body(connection: HTTPConnection, receive: Receive) -> Receive:

@@ -17,6 +17,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
 from realizer.engine.command import Command, json_key
 from realizer.engine.commands import COMMANDS, Commands, Number
+from realizer.engine.request import PlanningRequest
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
 from realizer.listening.anticipators import KINDS
@@ -199,16 +200,17 @@ SOCKET_MESSAGE: TypeAdapter[Any] = TypeAdapter(Annotated[_ANY_OP, Field(discrimi
 async def submit_block(
     served: ServedWorld, bml: str | bytes, character: str | None = None
 ) -> "asyncio.Future[Receipt]":
-    """Hand a block to a world. It is planned now, or by the first step at which enough of its speech is ready."""
+    """Hand a block to a world. It is planned now, or when enough of its speech is ready."""
     answer: Future[Receipt] = Future()
     answer.set_running_or_notify_cancel()  # So that a client which leaves cannot cancel it.
 
-    def submit(world: World) -> None:
+    def submit(world: World) -> PlanningRequest:
         began = time.perf_counter()
         request = world.submit(bml, performer=character)
         if request.receipt.done():
             metrics.PLANNING.observe(time.perf_counter() - began)
         request.receipt.add_done_callback(partial(resolve, request.block.id, world))
+        return request
 
     def resolve(block: str, world: World, receipt: Future[Receipt]) -> None:
         error = receipt.exception()
@@ -220,5 +222,7 @@ async def submit_block(
             faults.report(served.name, world, error, block)
             answer.set_exception(faults.InternalError())
 
-    await served.run(submit, slow=True)
+    request = await served.run(submit, slow=True)
+    if not request.receipt.done():
+        served.plan_when_made(request)
     return asyncio.wrap_future(answer)

@@ -17,6 +17,7 @@ _Form = TypeVar("_Form")
 
 _WEIGHT_PER_TURN = 20
 """The weight that a reader takes before others get their turn."""
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,8 @@ class StampedFeedback:
 
     def to_dict(self) -> dict[str, Any]:
         """The message as JSON data."""
-        data = self.message.to_dict() | {"posixTime": self.posix_time}
+        data = self.message.to_dict()
+        data["posixTime"] = self.posix_time
         return data | {"lost": self.lost} if self.lost else data
 
     async def to_xml(self) -> str:
@@ -44,7 +46,7 @@ class StampedFeedback:
 
     async def to_json(self) -> str:
         """The message as JSON text."""
-        return await serialize(lambda: json.dumps(self.to_dict(), separators=(",", ":")), self.weight)
+        return await serialize(lambda: _JSON.encode(self.to_dict()), self.weight)
 
 
 async def serialize(write: Callable[[], _Form], weight: int) -> _Form:
@@ -73,7 +75,7 @@ class FeedbackHistory:
         self._kept.extend(messages)
         self.seq = messages[-1].message.seq
         self._changed.set()
-        self._changed = asyncio.Event()
+        self._changed.clear()
 
     def close(self) -> None:
         """Let each reader end once it has read all."""

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
+import signal
 import socket
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import uvicorn
@@ -50,7 +52,8 @@ def _serve(config: Config, notify: Callable[[str], None]) -> None:
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            await directory.start()
+            with _ended_at_once_by_signals():
+                await directory.start()
             await super().startup(sockets)
             self._accepting = asyncio.create_task(connections.accept_forever(listener, self._protocol))
             self._tuning = asyncio.create_task(tune_interpreter())
@@ -83,3 +86,14 @@ def _serve(config: Config, notify: Callable[[str], None]) -> None:
         timeout_graceful_shutdown=1,
     )
     Server(settings).run(sockets=[])
+
+
+@contextmanager
+def _ended_at_once_by_signals() -> Iterator[None]:
+    """A first start compiles for a minute, and has no block to end yet. Workers end with their parent."""
+    handlers = {number: signal.signal(number, signal.SIG_DFL) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)

@@ -34,14 +34,17 @@ world_has_ended = Event()
 
 @contextmanager
 def tick_priority() -> Iterator[None]:
-    """Meanwhile, the event loop gets the GIL back at once from any thread that plans.
+    """Meanwhile, the event loop gets the GIL back at once from any thread that plans, and no garbage is collected.
 
-    numpy releases the GIL hundreds of times in a step, and a busy thread may take it for a whole interval each time.
+    Each kernel releases the GIL, and a busy thread may take it for a whole interval each time. Most of the objects
+    that a tick makes are gone at its end, with no collection.
     """
     sys.setswitchinterval(_SWITCH_INTERVAL_IN_TICK)
+    gc.disable()
     try:
         yield
     finally:
+        gc.enable()
         sys.setswitchinterval(_SWITCH_INTERVAL)
 
 

@@ -1,11 +1,15 @@
 """A world together with what the service adds to it: a lock, its recent feedback, and its viewers."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
+from contextlib import suppress
+from contextvars import copy_context
 from typing import Any, TypeVar
 
 from realizer.base.errors import NotFoundError, RealizerError
 from realizer.bml.feedback import Feedback
+from realizer.engine.request import PlanningRequest
 from realizer.engine.results import Receipt, Tick
 from realizer.engine.stepping import quiet_frames
 from realizer.engine.world import World
@@ -23,7 +27,7 @@ _MANY_BEHAVIORS = 100
 _MANY_CHARACTERS = 10
 _MANY_BLOCKS = 10
 _COSTLY_STEP = 0.006
-"""[s] of CPU for a frame; twice that of a busy character with physics."""
+"""[s] of CPU for a frame; over a third of the time between two ticks."""
 _MOST_SKIPPED_FRAMES = 60
 """Idle motion has to catch up afterwards."""
 _DEMAND_OF_FURTHER_VIEWER = 0.25
@@ -42,14 +46,15 @@ class ServedWorld:
         self.viewers: set[FrameSubscription] = set()
         self.recorder = Recorder()
         self.rate_limit = RateLimit()
-        self.on_change: Callable[[ServedWorld, bool], None] = lambda served, ticked: None
-        """Is called after each command and each tick, and may read the world."""
+        self.on_change: Callable[[Tick | None], None] = lambda tick: None
+        """Is called with each tick, and with None after each command. It may read the world."""
         self.ticker_frame: int | None = None
         """The ticker's frame up to which it has been stepped."""
         self.step_cost = 0.0
         """The CPU time of a frame when it was last stepped alone [s]."""
         self._world = world
         self._skippable_frames = 0
+        self._planning: asyncio.Task[None] | None = None
         self._epoch = time.time() - world.time
         """The wall-clock time of the world's time 0 [s since 1970]."""
         self._last_feedback_at = time.monotonic()
@@ -71,10 +76,12 @@ class ServedWorld:
     def is_heavy(self) -> bool:
         """Whether a step or a command may take long: it has speech to plan, or much to play."""
         world = self.world
-        crowded = world.blocks.behavior_count > _MANY_BEHAVIORS or len(world.characters) > _MANY_CHARACTERS
-        if crowded or len(world.blocks.waiting) > _MANY_BLOCKS or self.step_cost > _COSTLY_STEP:
+        blocks = world.blocks
+        if self.step_cost > _COSTLY_STEP or len(world.characters) > _MANY_CHARACTERS:
             return True
-        return bool(world.blocks.incomplete) or any(each.is_made or each.may_try_early for each in world.blocks.waiting)
+        if blocks.incomplete or blocks.behavior_count > _MANY_BEHAVIORS or len(blocks.waiting) > _MANY_BLOCKS:
+            return True
+        return bool(blocks.waiting) and any(each.is_made or each.may_try_early for each in blocks.waiting)
 
     @property
     def seconds_idle(self) -> float:
@@ -103,8 +110,9 @@ class ServedWorld:
 
     async def until_free(self) -> None:
         """Wait until no thread has the world. None takes it before the caller's next `await`."""
-        async with self.lock.held():
-            pass
+        if not self.lock.is_free:
+            async with self.lock.held():
+                pass
 
     async def run(self, work: Callable[[World], _Result], *, slow: bool = False) -> _Result:
         """Call `work` with the world locked; on a thread if it is `slow`, the world is heavy, or a plug-in may run."""
@@ -123,8 +131,28 @@ class ServedWorld:
             except Exception as error:
                 faults.report(self.name, world, error)
                 raise faults.InternalError from None
-            self.on_change(self, False)
+            self.on_change(None)
             return result
+
+    def plan_when_made(self, request: PlanningRequest) -> None:
+        """Plan as soon as its speech is made. The next tick would do that too, but would be late for it."""
+        loop, context = asyncio.get_running_loop(), copy_context()
+
+        def on_speech(_: object) -> None:
+            if request.is_made:
+                with suppress(RuntimeError):  # The service has stopped.
+                    loop.call_soon_threadsafe(self._start_planning, context=context)
+
+        for speech in request.speeches.values():
+            speech.add_done_callback(on_speech)
+
+    def _start_planning(self) -> None:
+        async def plan() -> None:
+            with suppress(RealizerError):  # The world has ended, or has been warned of the fault.
+                await self.run(plan_waiting_blocks, slow=True)
+
+        if self._planning is None or self._planning.done():
+            self._planning = asyncio.create_task(plan())
 
     async def close(self) -> None:
         """End the world's blocks, with their feedback, and then every stream."""
@@ -154,16 +182,18 @@ class ServedWorld:
     def stamp_tick(self, tick: Tick, posix_time: float) -> list[StampedFeedback]:
         """The feedback of a tick that was due at `posix_time` [s]. A large block gives thousands of messages."""
         self._epoch = posix_time - tick.time
-        return self._count_and_stamp(tick.feedback)
+        return self._count_and_stamp(tick.feedback) if tick.feedback else []
 
     def publish(self, tick: Tick, feedback: list[StampedFeedback]) -> None:
         """Pass a tick on to the viewers, and its stamped feedback to the streams."""
-        for viewer in self.viewers:
-            viewer.offer(tick)
-        self.recorder.offer(tick)
         self._publish_feedback(feedback)
-        self.on_change(self, True)
-        self._skippable_frames = 0 if self.viewers else quiet_frames(self._world, _MOST_SKIPPED_FRAMES)
+        self.on_change(tick)
+        if self.viewers:
+            for viewer in self.viewers:
+                viewer.offer(tick)
+            self.recorder.offer(tick)
+        else:
+            self._skippable_frames = quiet_frames(self._world, _MOST_SKIPPED_FRAMES)
 
     # Output
 
@@ -217,3 +247,12 @@ class ServedWorld:
 
     def _posix_time(self, world_time: float) -> int:
         return round(1000 * (self._epoch + world_time))
+
+
+def plan_waiting_blocks(world: World) -> None:
+    """Plan those whose speech is ready, and time that."""
+    began, waiting = time.perf_counter(), len(world.blocks.waiting)
+    world.admit()
+    planned = waiting - len(world.blocks.waiting)
+    for _ in range(planned):
+        metrics.PLANNING.observe((time.perf_counter() - began) / planned)

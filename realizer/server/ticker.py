@@ -7,19 +7,18 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from realizer.engine.results import Tick
 from realizer.engine.stepping import CAUGHT_UP, step_worlds
-from realizer.engine.world import World
 from realizer.server import metrics
 from realizer.server.admission import FPS, Admission
 from realizer.server.history import StampedFeedback
 from realizer.server.interpreter import tick_priority
-from realizer.server.served_world import ServedWorld
+from realizer.server.served_world import ServedWorld, plan_waiting_blocks
 
 _log = logging.getLogger(__name__)
 
 _LONGEST_CATCH_UP = 5 * FPS
 """Frames. After a longer stall, such as a laptop's sleep, the clocks go on from there instead."""
-_SLOW_BATCH = 0.5 / FPS
-"""[s] of CPU. After each such batch another world is stepped alone, to find any that is costly."""
+_SLOW_BATCH, _SLOW_FOR_EACH = 0.5 / FPS, 0.000_15
+"""[s] of CPU. After each batch that takes over both, another world is stepped alone, to find any that is costly."""
 
 
 class Ticker:
@@ -51,7 +50,7 @@ class Ticker:
             metrics.TICK.labels("together").observe(time.monotonic() - began)
             metrics.LATENESS.labels("together").observe(self._lateness() + (frames - 1) / FPS)
         cpu_seconds = time.thread_time() - cpu_began
-        self._was_slow = cpu_seconds > _SLOW_BATCH
+        self._was_slow = cpu_seconds > max(_SLOW_BATCH, _SLOW_FOR_EACH * len(batch))
         self._admission.note_step(cpu_seconds)
         await asyncio.sleep(0)  # The viewers' tasks send their frames now.
         self._admission.note_tick(self._lateness() + (frames - 1) / FPS)
@@ -81,10 +80,11 @@ class Ticker:
         return batch
 
     def _step_batch(self, batch: Sequence[ServedWorld], frames: int) -> None:
-        goals = [served.world.frame + frames for served in batch]
+        worlds = [served.world for served in batch]
+        goals = [world.frame + frames for world in worlds]
+        unwatched = {world for world, served in zip(worlds, batch, strict=True) if not served.viewers}
         try:
-            unwatched = {served.world for served in batch if not served.viewers}
-            ticks = step_worlds([served.world for served in batch], frames, unwatched)
+            ticks = step_worlds(worlds, frames, unwatched)
         except Exception:
             _log.exception("a step has failed; each world is now stepped alone")
             metrics.FAULTS.inc()
@@ -128,7 +128,7 @@ class Ticker:
             return tick, served.stamp_tick(tick, posix_time), cpu_seconds
 
         def plan_and_step() -> tuple[Tick, list[StampedFeedback], float]:
-            _plan_waiting_blocks(world)
+            plan_waiting_blocks(world)
             return step()
 
         with metrics.TICK.labels("apart").time():
@@ -149,11 +149,3 @@ class Ticker:
     def _posix_time(self) -> float:
         """When it became due [s since 1970]."""
         return time.time() - self._lateness()
-
-
-def _plan_waiting_blocks(world: World) -> None:
-    began, waiting = time.perf_counter(), len(world.blocks.waiting)
-    world.admit()
-    planned = waiting - len(world.blocks.waiting)
-    for _ in range(planned):
-        metrics.PLANNING.observe((time.perf_counter() - began) / planned)

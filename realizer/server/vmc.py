@@ -56,7 +56,8 @@ class Vmc:
                 await served.until_free()
                 if not served.closed:
                     served.add_viewer(subscription)
-                    async for time, frames in subscription.frames():
+                    while tick := await subscription.next():
+                        time, frames = tick
                         name = self._config.vmc_character or next(iter(frames))
                         with suppress(OSError):  # Nobody listens yet, or the network is down for a while.
                             for datagram in self._datagrams(time, frames.get(name), served.world.characters.get(name)):

@@ -10,6 +10,7 @@ from realizer.bml.feedback import camel_case
 from realizer.body.face import SHAPES
 from realizer.body.frame import SAMPLE_RATE, Frame
 from realizer.body.joints import JOINTS, PARENT_INDEX
+from realizer.engine.character import Character
 from realizer.engine.world import World
 from realizer.formats.compact.parameters import Coding
 from realizer.speech.audio_mixer import sample_at
@@ -17,6 +18,7 @@ from realizer.speech.audio_mixer import sample_at
 VERSION = 1
 _FIXED = struct.Struct("<dQII")
 """Time, the index of the first sample, the character's place in the header, the number of samples."""
+_FLOAT32, _INT16 = np.dtype("<f4"), np.dtype("<i2")
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,14 +80,14 @@ class PhysicalMessage:
     parts: dict[str, list[str]]
 
 
-def header_of(world: World, names: list[str], fps: float) -> Header:
+def header_of(characters: list[Character], fps: float) -> Header:
     """The header for these characters."""
-    characters = []
-    for name in names:
-        avatar = world.characters[name].avatar
+    data = []
+    for character in characters:
+        avatar = character.avatar
         skeleton = SkeletonData(list(JOINTS), PARENT_INDEX.tolist(), avatar.skeleton.offsets.tolist())
-        characters.append(CharacterData(name, skeleton, avatar.digest))
-    return Header(VERSION, fps, SAMPLE_RATE, list(SHAPES), characters)
+        data.append(CharacterData(character.id, skeleton, avatar.digest))
+    return Header(VERSION, fps, SAMPLE_RATE, list(SHAPES), data)
 
 
 def target_data(world: World) -> dict[str, TargetData]:
@@ -113,12 +115,12 @@ def to_json(value: Any) -> Any:
 def binary_frame(time: float, place: int, frame: Frame) -> bytes:
     """The fixed part; root, rotations and face as float32; then the samples as int16. All little-endian."""
     fixed = _FIXED.pack(time, sample_at(time) - len(frame.audio), place, len(frame.audio))
-    return b"".join([fixed, pose_bytes(frame), pcm(frame)])
+    return fixed + pose_bytes(frame) + frame.audio.astype(_INT16, copy=False).tobytes()
 
 
 def pose_bytes(frame: Frame) -> bytes:
     """Root, rotations and face, as little-endian float32."""
-    return b"".join(array.astype("<f4").tobytes() for array in (frame.root, frame.rotations, frame.weights))
+    return np.concatenate((frame.root, frame.rotations.ravel(), frame.weights), dtype=_FLOAT32).tobytes()
 
 
 def json_frame(time: float, name: str, frame: Frame) -> dict[str, Any]:
@@ -135,14 +137,9 @@ def json_frame(time: float, name: str, frame: Frame) -> dict[str, Any]:
     }
 
 
-def pcm(frame: Frame) -> bytes:
-    """The sound alone."""
-    return frame.audio.astype("<i2").tobytes()
-
-
 def mixed_pcm(frames: list[Frame]) -> bytes:
     """The sound of them all. They end together, but a newcomer's may begin later."""
     mix = np.zeros(max(len(frame.audio) for frame in frames), np.int32)
     for frame in frames:
         mix[len(mix) - len(frame.audio) :] += frame.audio
-    return mix.clip(-(2**15), 2**15 - 1).astype("<i2").tobytes()
+    return mix.clip(-(2**15), 2**15 - 1).astype(_INT16).tobytes()

@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
 from contextlib import nullcontext, suppress
-from dataclasses import replace
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Header, Query, Request, WebSocket, WebSocketDisconnect
@@ -12,17 +11,15 @@ from starlette.requests import HTTPConnection
 
 from realizer.base.limits import limits
 from realizer.bml.namespaces import CORE
-from realizer.formats.compact.parameters import QUALITIES, USUAL_QUALITY, Coding
-from realizer.formats.compact.stream import Encoder
-from realizer.server import wire
+from realizer.formats.compact.parameters import QUALITIES, USUAL_QUALITY
 from realizer.server.admission import FPS
+from realizer.server.frame_encoder import Format, FrameEncoder, FrameOptions
 from realizer.server.history import StampedFeedback
 from realizer.server.local_worlds import LocalWorlds
 from realizer.server.routes.command_socket import CommandSocket
 from realizer.server.routes.requests import AllWorlds, ThisWorld
 from realizer.server.served_world import ServedWorld
 from realizer.server.subscription import FrameSubscription
-from realizer.speech.audio_mixer import sample_at
 
 router = APIRouter()
 
@@ -71,7 +68,7 @@ async def frames(
     websocket: WebSocket,
     worlds: AllWorlds,
     served: ThisWorld,
-    format: Literal["binary", "json", "pcm", "compact"] = "binary",
+    format: Format = "binary",
     fps: Annotated[float, Query(ge=1, allow_inf_nan=False)] = FPS,
     character: Annotated[str | None, Query(alias="characterId")] = None,
     targets: bool = False,
@@ -87,38 +84,17 @@ async def frames(
     only = None if character is None else served.world.character(character).id
     fps = min(fps, FPS)
     subscription = FrameSubscription(fps)
-    coding = Coding.at(quality) if format == "compact" else None
+    encoder = FrameEncoder(FrameOptions(format, fps, only, targets, physical, quality, sound))
 
     async def ignore_input() -> None:
         while (await websocket.receive())["type"] != "websocket.disconnect":
             pass
 
     async def send_frames() -> None:
-        sent: dict[type, object] = {}
-        encoders: list[Encoder] = []
-        async for time, played in subscription.frames():
+        while tick := await subscription.next():
             await served.until_free()
-            names = [name for name in played if only in (None, name) and name in served.world.characters]
-            for message in _changes(served, names, fps, targets, sent):
-                if coding and isinstance(message, wire.Header):
-                    message = replace(message, coding=coding)
-                    encoders = [Encoder(coding, place) for place in range(len(names))]
-                await websocket.send_json(wire.to_json(message))
-            if physical:
-                parts = {name: sorted(played[name].physical) for name in names}
-                if sent.get(wire.PhysicalMessage) != parts:
-                    sent[wire.PhysicalMessage] = parts
-                    await websocket.send_json(wire.to_json(wire.PhysicalMessage(parts)))
-            if format == "pcm" and names:
-                await websocket.send_bytes(wire.mixed_pcm([played[name] for name in names]))
-            for place, name in enumerate(names):
-                if format == "json":
-                    await websocket.send_json(wire.json_frame(time, name, played[name]))
-                elif format == "compact":
-                    for packet in encoders[place].packets(sample_at(time), played[name], sound=sound):
-                        await websocket.send_bytes(packet)
-                elif format == "binary":
-                    await websocket.send_bytes(wire.binary_frame(time, place, played[name]))
+            for data in encoder.messages(served.world, *tick):
+                await websocket.send({"type": "websocket.send", "text" if isinstance(data, str) else "bytes": data})
 
     websocket.state.cursor = 0
     if served.closed:  # While the viewer waited.
@@ -151,21 +127,6 @@ def _follow(connection: HTTPConnection, served: ServedWorld, *asked: int | None)
 def _may_record(worlds: LocalWorlds, served: ServedWorld) -> bool:
     others = (each for each in worlds.by_name.values() if each is not served)
     return sum(each.recorder.viewers > 0 for each in others) < limits().recorded_worlds
-
-
-def _changes(
-    served: ServedWorld, names: list[str], fps: float, targets: bool, sent: dict[type, object]
-) -> list[object]:
-    """The header and the targets, where they differ from what `sent` remembers of them."""
-    world, changes = served.world, list[object]()
-    characters = [world.characters[name] for name in names]
-    if sent.get(wire.Header) != characters:
-        sent[wire.Header] = characters
-        changes.append(wire.header_of(world, names, fps))
-    if targets and sent.get(wire.TargetsMessage) != world.targets.version:
-        sent[wire.TargetsMessage] = world.targets.version
-        changes.append(wire.TargetsMessage(wire.target_data(world)))
-    return changes
 
 
 async def _until_either_ends(websocket: WebSocket, *work: Coroutine[Any, Any, None]) -> None:

@@ -77,13 +77,15 @@ class Channel:
     def _handle(self, kind: _Kind, content: Any) -> None:
         if kind is _Kind.ITEM:
             self._inbox.append(content)
+            self._arrived.set()
         elif kind is _Kind.ACKNOWLEDGE:
             self._in_flight -= content
+            self._room.set()
         else:
             self.is_closed = True
             self._link._channels.pop(self._number, None)
-        self._arrived.set()
-        self._room.set()
+            self._arrived.set()
+            self._room.set()
 
 
 class Link:

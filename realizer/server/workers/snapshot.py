@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from time import monotonic
 
 from realizer.engine.character import Character
+from realizer.engine.results import Tick
 from realizer.engine.world import World
 from realizer.formats.avatar import load_avatar
 from realizer.scene.floor import Place, above, wrapped
@@ -51,23 +52,38 @@ class Snapshot:
 class SnapshotWriter:
     """Runs in the worker, as a world's `on_change`, and sends the front what has changed."""
 
-    def __init__(self, send: Callable[[dict[str, object]], None], usual_avatars: set[str]) -> None:
-        self._send, self._usual_avatars = send, usual_avatars
+    def __init__(self, served: ServedWorld, send: Callable[[dict[str, object]], None], usual_avatars: set[str]) -> None:
+        self._served, self._send, self._usual_avatars = served, send, usual_avatars
+        self._second = self._targets = -1
         self._block_state: tuple[int, int, int] | None = None
+        self._blocks: list[OpenBlock] | None = None
         self._characters: list[Character] = []
         self._places: dict[str, Place] = {}
-        self._second = self._targets = -1
+        self._was_commanded = False
+        self._write({"instance": served.history.instance} | self._scene_changes(served.world))
 
-    def __call__(self, served: ServedWorld, ticked: bool) -> None:
-        """After a command only the blocks are looked at: a target may be moved a thousand times a second."""
-        world, changes = served.world, dict[str, object]()
-        history = served.history
-        block_state = history.seq, world.outbox.seq, len(world.blocks.waiting)
-        if block_state != self._block_state:
-            self._block_state = block_state
-            changes |= {"instance": history.instance, "seq": history.seq, "blocks": faults.open_blocks(world)}
-        if ticked:
-            changes |= self._scene_changes(world)
+    def __call__(self, tick: Tick | None) -> None:
+        """After a tick, or with none after a command.
+
+        A target may be moved a thousand times a second, so the scene is looked at only in the tick after a command;
+        and once a second, for those who walk.
+        """
+        if tick is None:
+            self._was_commanded = True
+            self._write({})
+        elif self._was_commanded or int(tick.time) != self._second:
+            self._was_commanded = False
+            self._write(self._scene_changes(self._served.world))
+        elif tick.feedback:
+            self._write({})
+
+    def _write(self, changes: dict[str, object]) -> None:
+        """These, and those of the blocks."""
+        world, seq = self._served.world, self._served.history.seq
+        if (block_state := (seq, world.outbox.seq, len(world.blocks.waiting))) != self._block_state:
+            self._block_state, changes["seq"] = block_state, seq
+            if (blocks := faults.open_blocks(world)) != self._blocks:
+                self._blocks = changes["blocks"] = blocks
         if changes:
             self._send(changes | {"time": world.time})
 

@@ -21,6 +21,7 @@ _Result = TypeVar("_Result")
 _HEARTBEAT_TIMEOUT = 10.0
 """[s] after which a worker counts as dead."""
 _START_TIMEOUT = 120.0
+"""The same while it starts."""
 _REPLACEMENT_TIMEOUT = 30.0
 """[s] for which a client waits while its worker is replaced."""
 _RETRY_INTERVAL = 5.0
@@ -140,6 +141,6 @@ class Supervisor:
             case SnapshotUpdate(world, changes) if changes:
                 self.snapshots.setdefault(world, Snapshot()).update(changes)
             case Heartbeat(load):
-                self.load, self._seconds_left = load, _HEARTBEAT_TIMEOUT
+                self.load, self._seconds_left = load, _HEARTBEAT_TIMEOUT if self.up.is_set() else _START_TIMEOUT
             case str():
                 self._notify(message)

@@ -6,14 +6,14 @@ import os
 import socket
 import time
 from collections.abc import Awaitable, Callable, Coroutine
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from prometheus_client import Metric
 from starlette.middleware import Middleware
 from starlette.types import Message, Scope
 
 from realizer.base.errors import RealizerError
+from realizer.base.jit.kernels import load_kernels
 from realizer.base.limits import USUAL_LIMITS, Limits, limit_scope, use_limits
 from realizer.engine.config import Config
 from realizer.engine.world import World
@@ -37,15 +37,13 @@ _LARGEST_PIECE = 250_000
 """Of a response. Copying a whole avatar at once would make a tick late."""
 
 
-@dataclass(frozen=True, slots=True)
-class Heartbeat:
+class Heartbeat(NamedTuple):
     """Tells the front that a worker is alive."""
 
     load: float
 
 
-@dataclass(frozen=True, slots=True)
-class SnapshotUpdate:
+class SnapshotUpdate(NamedTuple):
     """Tells the front that a world's `Snapshot` has changed; with no changes, that the world has ended."""
 
     world: str
@@ -77,6 +75,10 @@ class Worker:
         log_to_standard_error(level)
         self._limits = Limits(**config.limits)
         use_limits(self._limits)
+        loading = asyncio.create_task(asyncio.to_thread(load_kernels))
+        while not (await asyncio.wait([loading], timeout=HEARTBEAT_INTERVAL))[0]:  # Compiling may take minutes.
+            self._link.notify(Heartbeat(0.0))
+        loading.result()
         self._worlds = LocalWorlds(config, self._link.notify, has_default=has_default, is_replacement=is_replacement)
         self._usual_avatars = {character.avatar.digest for character in self._worlds.new_world().characters.values()}
         self._worlds.on_add, self._worlds.on_remove = self._start_snapshots, self._drop_snapshot
@@ -113,9 +115,8 @@ class Worker:
 
     def _start_snapshots(self, served: ServedWorld) -> None:
         served.on_change = SnapshotWriter(
-            lambda changes: self._link.notify(SnapshotUpdate(served.name, changes)), self._usual_avatars
+            served, lambda changes: self._link.notify(SnapshotUpdate(served.name, changes)), self._usual_avatars
         )
-        served.on_change(served, True)
 
     def _drop_snapshot(self, name: str) -> None:
         self._link.notify(SnapshotUpdate(name, None))
