@@ -7,31 +7,42 @@ character, and the client has one scratch body for each kind of chain, into whic
 import os
 import struct
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cache, partial
-from itertools import zip_longest
 from threading import Lock
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 
-from realizer.physics.chain import STEP, Chain, State
+from realizer.physics.chain import STEP, STEPS_IN_TICK, Chain, State
 from realizer.physics.masses import GRAVITY
 
 _MOST_BODIES = 12
-_MOST_UNUSED_STEPS = 10_000
-"""Each body slows every step, so one that nobody has used for this many is cleared away."""
+_MOST_UNUSED_ROUNDS = 5000
+"""Each body slows every step, so one that nobody has used for this many rounds is cleared away."""
 _LOCK = Lock()
 
 
-def step(states: Iterable[State]) -> None:
-    """Advance each by one step, under its torques and under `GRAVITY` in the axes of its base."""
+def simulate(states: Iterable[State], exert: Callable[[int], None]) -> None:
+    """Take the steps of one tick. Before each, `exert` is called with its number, and sets the torques of the states.
+
+    Every chain has `GRAVITY` in the axes of its base.
+    """
     kinds: dict[Chain, list[State]] = {}
     for state in states:
         kinds.setdefault(state.chain, []).append(state)
     with _LOCK:
-        _client().step(kinds)
+        client = _client()
+        rounds = client.rounds(kinds)
+        for step in range(STEPS_IN_TICK):
+            exert(step)
+            for pairs in rounds:
+                for body, state in pairs:
+                    body.load(state)
+                client.step()
+                for body, state in pairs:
+                    body.store(state)
 
 
 class _Body:
@@ -78,32 +89,27 @@ class _Client:
         self.bound = SimpleNamespace(**names | functions)
         """pybullet, bound to this client. An application may have others."""
         self._bodies: dict[Chain, _Body] = {}
-        self._steps = 0
+        self.step, self._rounds = partial(self.pybullet.stepSimulation, self.id), 0
         self._clear()
 
-    def step(self, kinds: dict[Chain, list[State]]) -> None:
-        """All bodies are stepped anyway, so one state of each kind goes at a time."""
-        bodies = self._bodies_for(kinds)
-        for states in zip_longest(*kinds.values()):
-            for state in states:
-                if state:
-                    bodies[state.chain].load(state)
-            self.pybullet.stepSimulation(self.id)
-            for state in states:
-                if state:
-                    bodies[state.chain].store(state)
-            self._steps += 1
-        for chain in kinds:
-            bodies[chain].last_used = self._steps
+    def rounds(self, kinds: dict[Chain, list[State]]) -> list[list[tuple[_Body, State]]]:
+        """Which states are stepped together, and in which bodies. All bodies are stepped anyway, so each takes one."""
+        if self._bodies.keys() != kinds.keys():
+            self._make_bodies(kinds)
+        rounds: list[list[tuple[_Body, State]]] = [[] for _ in range(max(map(len, kinds.values())))]
+        self._rounds += len(rounds)
+        for chain, states in kinds.items():
+            body = self._bodies[chain]
+            body.last_used = self._rounds
+            for index, state in enumerate(states):
+                rounds[index].append((body, state))
+        return rounds
 
-    def _bodies_for(self, chains: Collection[Chain]) -> dict[Chain, _Body]:
-        bodies = self._bodies
-        if bodies.keys() != set(chains):
-            unused = [body.last_used for chain, body in bodies.items() if chain not in chains]
-            if unused and (len(unused) + len(chains) > _MOST_BODIES or min(unused) < self._steps - _MOST_UNUSED_STEPS):
-                self._clear()
-            bodies |= {chain: _Body(self, chain) for chain in chains if chain not in bodies}
-        return bodies
+    def _make_bodies(self, chains: Collection[Chain]) -> None:
+        unused = [body.last_used for chain, body in self._bodies.items() if chain not in chains]
+        if unused and (len(unused) + len(chains) > _MOST_BODIES or min(unused) < self._rounds - _MOST_UNUSED_ROUNDS):
+            self._clear()
+        self._bodies |= {chain: _Body(self, chain) for chain in chains if chain not in self._bodies}
 
     def _clear(self) -> None:
         """Removing bodies one by one would leak."""

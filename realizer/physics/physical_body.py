@@ -199,15 +199,18 @@ def _take_steps(bodies: Sequence[PhysicalBody]) -> None:
     columns = [body.sway.simulation for body in bodies if body.sway.simulation]
     arms = [arm for body in bodies for arm in body.arms.values()]
     gains, springs = [column.gains for column in columns], [arm.springs for arm in arms]
-    states = [column.state for column in columns] + [arm.state for arm in arms]
-    if arms:
-        poses = [body.sample for body in bodies for _ in body.arms]
-        place_arms(arms, np.array([pose.root for pose in poses]), np.array([pose.rotations for pose in poses]))
-    for step in range(STEPS_IN_TICK):
+    if not (columns or arms):
+        return
+
+    def exert(step: int) -> None:
         exert_on_columns(columns, gains, step)
         if arms:
             exert_on_arms(arms, springs, step)
-        bullet.step(states)
+
+    if arms:
+        poses = [body.sample for body in bodies for _ in body.arms]
+        place_arms(arms, np.array([pose.root for pose in poses]), np.array([pose.rotations for pose in poses]))
+    bullet.simulate([column.state for column in columns] + [arm.state for arm in arms], exert)
     read_columns(columns)
     if arms:
         exert_on_arms(arms, springs, STEPS_IN_TICK)

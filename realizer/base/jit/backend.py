@@ -1,5 +1,6 @@
 """Teaching numba to read a `Struct`, and compiling a function for the types of its annotations."""
 
+import operator
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from typing import Any, get_args, get_origin, get_type_hints
@@ -11,7 +12,7 @@ from numba import extending, types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
 
-from realizer.base.jit.structs import Array2, addresses, array_kind, layout_of, scratch, struct_class
+from realizer.base.jit.structs import Array2, array_kind, layout_of, scratch, struct_class
 
 # Counting references to arrays would take longer than the arithmetic, so nothing is allocated.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -32,7 +33,7 @@ def machine_code_of(dispatcher: Any) -> Callable[..., Any]:
     del annotations["return"]
     entry = dispatcher.compile(tuple(map(_numba_type, annotations.values())))
     converters = [_converter(annotation) for annotation in annotations.values()]
-    return lambda *values: entry(*[convert(value) for convert, value in zip(converters, values, strict=True)])
+    return lambda *values: entry(*map(operator.call, converters, values))
 
 
 @cache
@@ -48,7 +49,7 @@ def _converter(annotation: Any) -> Callable[[Any], Any]:
     if get_origin(annotation) is Sequence:
         if get_args(annotation)[0] is float:
             return partial(np.array, dtype=np.float64)
-        return lambda values: np.frombuffer(addresses(values), np.int64)
+        return lambda values: np.array([each.address for each in values], np.int64)
     return lambda value: value
 
 
