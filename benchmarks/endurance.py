@@ -1,7 +1,7 @@
 """Random gestures, postures, controllers, transitions and pushes, with a frame for each step of the physics."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -25,7 +25,7 @@ class Record:
     peaks: dict[str, Peak] = field(default_factory=dict)
     """For each of `continuity.BOUNDS`, in every second frame."""
     chatter: int = 0
-    """The longest run of steps in which a joint's acceleration changes sign at each."""
+    """As `chatter` counts it."""
     finite: bool = True
     falls: int = 0
     switches: int = 0
@@ -70,15 +70,20 @@ def _behaviors(rng: random.Random, lexemes: list[str]) -> str:
 
 
 def _note(record: Record, frames: list[Frame]) -> None:
-    skeleton, rotations = frames[0].skeleton, np.array([frame.rotations for frame in frames])
+    rotations = np.array([frame.rotations for frame in frames])
     record.finite &= bool(np.isfinite(rotations).all() and np.isfinite([frame.root for frame in frames]).all())
     record.peaks = {kind: max(peak, record.peaks.get(kind, peak)) for kind, peak in peaks(frames[1::2]).items()}
     record.switches += sum(a.physical != b.physical for a, b in pairwise(frames[11:]))
+    record.chatter = max(record.chatter, chatter(frames))
 
-    rotations = unflipped(rotations)
-    changes = 2 * FPS * np.diff(rotations[:, [i for i, n in enumerate(skeleton.names) if "eye" not in n]], n=2, axis=0)
+
+def chatter(frames: Sequence[Frame]) -> int:
+    """The longest run of these frames, at `FPS`, in which a joint's acceleration changes sign at each."""
+    joints = [index for index, name in enumerate(frames[0].skeleton.names) if "eye" not in name]
+    changes = 2 * FPS * np.diff(unflipped(np.array([frame.rotations[joints] for frame in frames])), n=2, axis=0)
     flips = (changes[1:] * changes[:-1] < 0) & (np.minimum(np.abs(changes[1:]), np.abs(changes[:-1])) > 0.02)
-    run = np.zeros(flips.shape[1:], dtype=int)
+    run, longest = np.zeros(flips.shape[1:], dtype=int), 0
     for step in flips:
         run = (run + 1) * step
-        record.chatter = max(record.chatter, int(run.max()))
+        longest = max(longest, int(run.max()))
+    return longest

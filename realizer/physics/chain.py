@@ -104,7 +104,7 @@ def read_angles(state: State, step: int) -> None:
 
 @compiled
 def slow_down(state: State, factor: float) -> None:
-    """Divide its spins by `factor`, if that is above 1."""
+    """Divide its spins by `factor`, if that is above 1. Do it before every step: once a tick, joints would chatter."""
     if factor > 1:
         for axis in range(len(state.spins)):
             state.spins[axis] /= factor

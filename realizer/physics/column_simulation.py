@@ -146,8 +146,8 @@ def exert_on_columns(columns: Sequence[ColumnSimulation], gains: Sequence[Column
         read_angles(column.state, step)
         if step == 0:
             linear.copy(column.first_spins, column.state.spins)
-            slow_down(column.state, _top_spin(column.state) / _TOP_SPIN)
             _update_load(column)
+        slow_down(column.state, _top_spin(column.state) / _TOP_SPIN)
         _hold(column, gains[index], (step + 1) / STEPS_IN_TICK)
         add_limits(gains[index].springs, column.state)
         add_drags(gains[index].springs, column.state)

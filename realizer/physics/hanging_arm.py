@@ -144,7 +144,6 @@ def place_arms(arms: Sequence[HangingArm], roots: Array2, rotations: Array3) -> 
                 vec.put(arm.collider.ends[capsule], end, rot.rotate(rot.inverse(base), vec.subtract(place, shoulder)))
         follow(arm.collider.points, arm.state.angles)
         measure_gaps(arm.collider)
-        slow_down(arm.state, wrist_speed(arm.collider, arm.state.spins) / _TOP_SPEED)
 
 
 @compiled
@@ -177,6 +176,7 @@ def exert_on_arms(arms: Sequence[HangingArm], springs: Sequence[JointSprings], s
         arm = arms[index]
         read_angles(arm.state, step)
         if step < STEPS_IN_TICK:
+            slow_down(arm.state, wrist_speed(arm.collider, arm.state.spins) / _TOP_SPEED)
             for joint in range(len(arm.joints)):
                 _drive(arm, springs[index], joint)
             _add_gravity(arm)
