@@ -5,12 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from math import inf
 
-import numpy as np
-
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Struct
-from realizer.body.easing import Numbers, interval_of, minimum_jerk
-from realizer.body.quaternion import Array
+from realizer.body.easing import interval_of, minimum_jerk
 
 Key = tuple[float, float]
 """A time, and the canonical time that is reached then."""
@@ -86,33 +83,22 @@ class TimeWarp(Struct):
 @compiled
 def phase_at(warp: TimeWarp, time: float) -> float:
     """The canonical time."""
-    times, values, last = warp.times, warp.values, len(warp.times) - 1
+    return spline_at(warp.times, warp.values, warp.rates, time)
+
+
+@compiled
+def spline_at(times: Sequence[float], values: Sequence[float], rates: Sequence[float], time: float) -> float:
+    """The piecewise cubic that has these values and rates at these times, and holds still outside them."""
+    last = len(times) - 1
     if time <= times[0] or not last:
         return values[0]
     if time >= times[last]:
         return values[last]
     key, _ = interval_of(times, time)
-    span = times[key + 1] - times[key]
-    return _hermite(time - times[key], span, values[key], values[key + 1], warp.rates[key], warp.rates[key + 1])
-
-
-def cubic_at(moments: Array, times: Sequence[float], values: Sequence[float], rates: Sequence[float]) -> Array:
-    """A warp's values for an array of moments, from its two or more keys."""
-    moments, keys = np.clip(moments, times[0], times[-1]), np.array([times, values, rates])
-    key = keys[0, :-1].searchsorted(moments, side="right") - 1
-    (start, value, leaving), (end, goal, arriving) = keys[:, key], keys[:, key + 1]
-    result: Array = _hermite(moments - start, end - start, value, goal, leaving, arriving)
-    return result
-
-
-@compiled
-def _hermite(
-    passed: Numbers, span: Numbers, value: Numbers, goal: Numbers, leaving: Numbers, arriving: Numbers
-) -> Numbers:
-    """The cubic that goes from `value` to `goal` in the time `span`, with these rates, after the time `passed`."""
-    slope = (goal - value) / span
+    span, passed, leaving, arriving = times[key + 1] - times[key], time - times[key], rates[key], rates[key + 1]
+    slope = (values[key + 1] - values[key]) / span
     second, third = (3 * slope - 2 * leaving - arriving) / span, (leaving + arriving - 2 * slope) / (span * span)
-    return value + passed * (leaving + passed * (second + passed * third))
+    return values[key] + passed * (leaving + passed * (second + passed * third))
 
 
 @dataclass(eq=False)

@@ -7,14 +7,14 @@ from copy import copy
 from dataclasses import replace
 from heapq import merge
 from itertools import takewhile
-from math import inf, sqrt
+from math import inf
 from typing import Protocol
 from weakref import WeakSet
 
 import numpy as np
 
 from realizer.animation.continuity import switch_plan, without_added
-from realizer.animation.curves import TimeWarp, WeightCurve, cubic_at, phase_at, weight_at
+from realizer.animation.curves import TimeWarp, WeightCurve, phase_at, weight_at
 from realizer.animation.inertialization import Poses
 from realizer.animation.layers import NO_UNIT, ClipLayer, GazeLayer, GestureLayer, Layer, Level, LipLayer, PlaybackLayer
 from realizer.animation.plan import AnimationPlan
@@ -28,13 +28,13 @@ from realizer.animation.postures import (
     poses_of_postures,
     ways_back,
 )
+from realizer.animation.sizing import possible_size
 from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.base.errors import RealizerError
-from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest
 from realizer.locomotion.gait.gait import Gait
 from realizer.motion import effort
-from realizer.motion.clip import PARTS, Clip, cached_on_clip
+from realizer.motion.clip import PARTS
 from realizer.motion.detour import detour
 from realizer.scene.targets import Target
 from realizer.speech.audio_mixer import AudioMixer
@@ -48,10 +48,6 @@ _FROM_A_SWING = 0.35
 """The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
 _LETTING_GO = 0.5
 """In which a state fades once the one that replaces it is there [s]."""
-_FRAME = 1 / 60
-_MOST_FRAMES = 1200
-_DIFFERENCES = np.array([[-1, 1, 0], [0, -1, 1], np.array([1, -2, 1]) / _FRAME]) / _FRAME
-"""From three places a frame apart to the two velocities between them, and the acceleration."""
 
 
 class IdleMotion(Protocol):
@@ -72,6 +68,8 @@ class MotorPlanner:
         self.audio = AudioMixer(now)
         self.next_change = inf
         """When a layer or an inertialization next begins or ends."""
+        self.due = idle.due if idle else inf
+        """When `advance` next has something to do, unless the gait is active."""
         self.playing: list[Layer] = []
         self.waiting: list[Layer] = []
         """Both are in the order of their starts."""
@@ -145,34 +143,42 @@ class MotorPlanner:
     def advance(self, time: float) -> None:
         """Begin and end the layers that are due by `time`, each at its own exact moment."""
         while (now := self.next_change) <= time:
+            self._advance_others(now)
             if offsets := self.plan.inertializations:
                 self.plan = replace(self.plan, inertializations=[each for each in offsets if each.end > now])
             leaves = any(layer.abrupt and layer.weight.fallen <= now for layer in self.playing)
             comes = any(layer.abrupt for layer in self.waiting[: bisect_right(self.waiting, now, key=_beginning)])
             # A posture that a walk has faded does not hide the one that it replaces.
-            uncovers = self.plan.gait.is_active and bool(self._superseded(now))
-            with self.changing(now, needed=leaves or comes or uncovers, looking_back=leaves):
+            if leaves or comes or (self.plan.gait.is_active and self._superseded(now)):
+                with self.changing(now, looking_back=leaves):
+                    self._pass(now)
+            else:
                 self._pass(now)
+                self._replan(now, None)
             self._find_next_change(now)
+        self._advance_others(time)
+
+    @contextmanager
+    def changing(self, now: float, *, looking_back: bool = False) -> Iterator[None]:
+        """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
+        self._advance_others(now)
+        old = poses_of(self.plan, now, looking_back)
+        positions = {target: target.position for target in self.plan.targets}
+        yield
+        unmoved = {target for target, position in positions.items() if target.position is position}
+        self.playing = [self._fitted(layer, now, unmoved) for layer in self.playing]
+        self._replan(now, old, looking_back)
+
+    def _advance_others(self, time: float) -> None:
+        """Idle motion and the gait."""
         if self.idle and self.idle.due <= time:
             self.idle.advance(time)
+            self._expect(self.next_change)
         if self.plan.gait.is_active:
             self.plan.gait.advance(time)
 
-    @contextmanager
-    def changing(self, now: float, *, needed: bool = True, looking_back: bool = False) -> Iterator[None]:
-        """Whatever is changed inside, the body goes on from where it is at `now`, at the speed that it has."""
-        if self.idle:
-            self.idle.advance(now)
-        if self.plan.gait.is_active:
-            self.plan.gait.advance(now)
-        old = poses_of(self.plan, now, looking_back) if needed else None
-        positions = {target: target.position for target in self.plan.targets}
-        yield
-        if needed:
-            unmoved = {target for target, position in positions.items() if target.position is position}
-            self.playing = [self._fitted(layer, now, unmoved) for layer in self.playing]
-        self._replan(now, old, looking_back)
+    def _expect(self, next_change: float) -> None:
+        self.next_change, self.due = next_change, min(next_change, self.idle.due) if self.idle else next_change
 
     def _pass(self, now: float) -> None:
         superseded = self._superseded(now)
@@ -203,7 +209,7 @@ class MotorPlanner:
                 if _beginning(layer) >= now:  # Not again when it is retimed.
                     self.playing[:place] = making_way(self.playing[:place], layer)
             elif isinstance(layer := layer.started(), ClipLayer):
-                layer = _with_size(layer, layer.weight.size * _possible_size(layer.clip, layer.warp))
+                layer = _with_size(layer, layer.weight.size * possible_size(layer.clip, layer.warp))
             self.playing.insert(place, self._fitted(layer, now))
         if has_posture:
             self._hand_over(now, PARTS)
@@ -242,7 +248,7 @@ class MotorPlanner:
             max(times["ready"], rise + effort.least_time(way_in)), times["stroke" if layer.aim else "strokeStart"]
         )
         reached = effort.farthest(risen - rise) / max(way_in, 1e-9)
-        size = min(1.0, reached, _possible_size(layer.whole or clip, warp))
+        size = min(1.0, reached, possible_size(layer.whole or clip, warp))
 
         fall = times["relax"]
         retraction = times["end"] - fall if times["end"] < inf else 0.0
@@ -295,7 +301,8 @@ class MotorPlanner:
 
     def _replan(self, now: float, old: Poses | None, looking_back: bool = False) -> None:
         self.plan = switch_plan(self.plan, self.playing, now, old, looking_back, self._predict)
-        self.next_change = min([self.next_change, *(each.end for each in self.plan.inertializations)])
+        for offset in self.plan.inertializations:
+            self._expect(min(self.next_change, offset.end))
 
     def _predict(self, time: float) -> AnimationPlan:
         """The plan at a future time, of its layers alone, and without those that are added."""
@@ -312,9 +319,9 @@ class MotorPlanner:
             changes.append(layer.weight.fallen)
             if layer.level is Level.GROUND and layer.weight.risen > now:
                 changes.append(layer.weight.risen)
-        self.next_change = min(changes, default=inf)
         if self.idle:
             self.idle.follow(now, self.playing, self.waiting[:_FORESEEN], self.plan.rest)
+        self._expect(min(changes, default=inf))
 
 
 def _beginning(layer: Layer) -> float:
@@ -335,7 +342,7 @@ def _resumed(layer: Layer, previous: Layer, now: float) -> Layer:
     resumed = layer.resumed(previous, now)
     if isinstance(layer, GestureLayer | PlaybackLayer) and isinstance(resumed, ClipLayer):
         most = layer.weight.size if layer.abrupt else previous.weight.size
-        return _sized_for_parameters(_with_size(resumed, min(most, _possible_size(layer.clip, resumed.warp))))
+        return _sized_for_parameters(_with_size(resumed, min(most, possible_size(layer.clip, resumed.warp))))
     return resumed
 
 
@@ -344,37 +351,5 @@ def _sized_for_parameters(layer: Layer) -> Layer:
     if isinstance(layer, ClipLayer) and layer.unit.ramps:
         with suppress(RealizerError):  # Then the kernel plays the clip as it was planned.
             changed = layer.clip.with_values({name: ramp.target for name, ramp in layer.unit.ramps.items()})
-            return _with_size(layer, min(layer.weight.size, _possible_size(changed, layer.warp)))
+            return _with_size(layer, min(layer.weight.size, possible_size(changed, layer.warp)))
     return layer
-
-
-def _possible_size(clip: Clip, warp: TimeWarp) -> float:
-    """How much of its size a clip can keep under this warp, with no hand, head or joint going faster than it could."""
-    if len(warp.times) == 1:
-        return 1.0
-    times = tuple(round(time - warp.times[0], 7) for time in warp.times)
-    return _size_for_keys(clip, times, tuple(warp.values), tuple(round(rate, 4) for rate in warp.rates))
-
-
-@cached_on_clip
-def _size_for_keys(clip: Clip, times: tuple[float, ...], values: tuple[float, ...], rates: tuple[float, ...]) -> float:
-    """Most gestures play at the durations that they prefer, so the same question comes again and again."""
-    first, last = times[0], times[-1]
-    moments = np.arange(first, last + _FRAME / 4, max(_FRAME / 2, (last - first) / _MOST_FRAMES))
-    moments = np.concatenate([moments, times])[:, None] + [-_FRAME, 0, _FRAME]
-    rows = cubic_at(moments, times, values, rates) * clip.steps
-    before = np.minimum(rows.astype(int), clip.steps - 1)
-    shares, inside = (rows - before)[..., None], (moments[:, 0] >= first) & (moments[:, 2] <= last) | (rates[0] == 0)
-
-    def excess(table: Array) -> float:
-        low, high = table.reshape(len(table), -1).take([before, before + 1], 0)
-        changes = (_DIFFERENCES @ (low + (high - low) * shares)).reshape(len(rows), 3, -1, 3)
-        squares = np.vecdot(changes, changes)
-        speed, acceleration = sqrt(squares[:, :2].max()), sqrt(squares[inside, 2].max(initial=0))
-        return max(1.0, speed / effort.TOP_SPEED, acceleration / effort.TOP_ACCELERATION)
-
-    low, high = clip.turned.take([before, before + 1], 0)
-    turn = np.diff(low + (high - low) * shares, axis=1).max(initial=0) / _FRAME
-    size = 1 / max(excess(clip.tips), turn / effort.TOP_TURN)
-    # A smaller gesture has a straighter arm, on which the same turn of the shoulder carries the hand further.
-    return size if size == 1 else size / excess(clip.tips_at(size))

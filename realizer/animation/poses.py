@@ -19,10 +19,13 @@ class PoseBatch:
     They are new for each batch, so a frame that is a view of them never changes.
     """
 
-    def __init__(self, tables: Sequence[PlanTable], times: Sequence[float], finishes: bool = True) -> None:
+    def __init__(
+        self, tables: Sequence[PlanTable], times: Sequence[float], *, finishes: bool = True, keeps_stages: bool = True
+    ) -> None:
+        """Unless it `keeps_stages`, `planned` and `own` are of no use. In a crowd they would fill the CPU's cache."""
         count = len(tables)
-        shape = count, len(JOINTS), 4
-        self.planned, self.own, self.in_world = np.empty(shape), np.empty(shape), np.empty(shape)
+        stage = count if keeps_stages else 1, len(JOINTS), 4
+        self.planned, self.own, self.in_world = np.empty(stage), np.empty(stage), np.empty((count, len(JOINTS), 4))
         self.points, self.faces = np.empty((count, ROOT + 1, 3)), np.empty((count, len(SHAPES)))
         evaluate(tables, times, finishes, self.planned, self.own, self.in_world, self.points, self.faces)
 

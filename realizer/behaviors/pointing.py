@@ -8,8 +8,10 @@ from realizer.behaviors.context import PlanningContext
 from realizer.behaviors.gesture import stroke_unit
 from realizer.bml.model import Behavior
 from realizer.body.joints import INDEX, SIDES
+from realizer.body.skeleton import Rest
+from realizer.body.vector import Vector
 from realizer.lexicon.unit_spec import MotionUnitSpec, attributes_of
-from realizer.motion.clip import Clip
+from realizer.motion.clip import Clip, cached_on_clip
 from realizer.timing.pegs import SECOND
 from realizer.timing.phases import Role, phase
 from realizer.timing.unit import TimedUnit
@@ -27,27 +29,26 @@ def plan_pointing(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     target = context.target_of(behavior)
     binding = context.lexicon.bindings.require("pointing", attributes_of(behavior), "mode", "pointing mode")
     spec = MotionUnitSpec.bound(binding, behavior, context.lexicon)
-    hand = spec.clip(context.rest.skeleton)
+    hand, point = spec.clip(context.rest.skeleton), context.place.point_to_local(target.position)
 
     def arm(side: int) -> GestureLayer:
         aim, part = Aim(target, side), f"{SIDES[side]}_arm"
-        clip = _foreseen(aim, (hand.mirror.parts | hand.parts)[part], context)
+        clip = _foreseen((hand.mirror.parts | hand.parts)[part], context.rest, side, point)
         return GestureLayer(level=Level.ARM, part=part, clip=clip, keys=_KEYS, pace=_PACE, aim=aim)
 
-    nearer = _LEFT if context.own(target)[0] - context.rest.root[0] > _RIGHT_HANDED else _RIGHT
+    nearer = _LEFT if point[0] - context.rest.root[0] > _RIGHT_HANDED else _RIGHT
     modes = {"LEFT_HAND": [[_LEFT]], "RIGHT_HAND": [[_RIGHT]], "BOTH_HANDS": [[_LEFT, _RIGHT]]}
     options = [[arm(side) for side in sides] for sides in modes.get(behavior.string("mode"), [[nearer], [1 - nearer]])]
     return stroke_unit(behavior, context, options, _THRUST, spec)
 
 
-def _foreseen(aim: Aim, hand: Clip, context: PlanningContext) -> Clip:
+@cached_on_clip
+def _foreseen(hand: Clip, rest: Rest, side: int, point: Vector) -> Clip:
     """The hand shape on the arm as it would point now, from which durations and sizes are worked out."""
-    skeleton, root, rest = context.rest.skeleton, context.rest.root, context.rest.rotations
-    names = tuple(f"{SIDES[aim.side]}_{joint}" for joint in pointing.AIMED)
+    skeleton, names = rest.skeleton, tuple(f"{SIDES[side]}_{joint}" for joint in pointing.AIMED)
     others = tuple(name for name in hand.names if name not in names)
-    table = np.tile(hand.over(rest, -1)[[INDEX[name] for name in (*names, *others)]], (_SAMPLES, 1, 1))
-    point = context.place.point_to_local(aim.target.position)
-    pointing.tabulate_pointing(skeleton.offsets, tuple(root.tolist()), rest, aim.side, point, table)
+    table = np.tile(hand.over(rest.rotations, -1)[[INDEX[name] for name in (*names, *others)]], (_SAMPLES, 1, 1))
+    pointing.tabulate_pointing(skeleton.offsets, tuple(rest.root.tolist()), rest.rotations, side, point, table)
     return Clip(skeleton, (*names, *others), table)
 
 

@@ -7,6 +7,8 @@ neither of them. Only the root has no range, and takes the short way.
 In each function, `joints` has the places in a pose of the rotations (..., n, 4).
 """
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,7 +16,7 @@ from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array2
 from realizer.body import quaternion as quat
 from realizer.body import rotation as rot
-from realizer.body.easing import Numbers
+from realizer.body.easing import Numbers, clamp
 from realizer.body.joint_limits import SHOULDER_CENTRE
 from realizer.body.joints import INDEX, JOINTS, ROOT
 from realizer.body.quaternion import Array
@@ -37,15 +39,13 @@ def blend(a: Array, b: Array, weight: Array, joints: Joints) -> Array:
 def blend_joint(pose: Array2, joint: int, goal: Rotation, weight: float) -> None:
     """The same for one joint of a pose, in place."""
     own = rot.get(pose, joint)
-    middle = (_MIDDLES[joint, 0], _MIDDLES[joint, 1], _MIDDLES[joint, 2], _MIDDLES[joint, 3]) if joint else own
-    signed = -weight if rot.dot(own, middle) * rot.dot(goal, middle) < 0 else weight
-    rot.put(pose, joint, rot.normalize(rot.weighted_sum(own, 1 - weight, goal, signed)))
+    rot.put(pose, joint, rot.normalize(rot.weighted_sum(own, 1 - weight, goal, weight * _sign(own, goal, joint))))
 
 
-def angles(a: Array, b: Array, joints: Joints) -> Array:
-    """(..., n): how far each turns [rad], which may be more than pi."""
-    turned: Array = 2 * np.arccos((quat.dot(a, b) * _signs(a, b, joints))[..., 0].clip(-1, 1))
-    return turned
+@compiled
+def angle_between(a: Rotation, b: Rotation, joint: int) -> float:
+    """How far one joint turns [rad], which may be more than pi."""
+    return 2 * math.acos(clamp(rot.dot(a, b) * _sign(a, b, joint), -1.0, 1.0))
 
 
 def turns(a: Array, b: Array, joints: Joints) -> Array:
@@ -73,3 +73,10 @@ def _signs(a: Array, b: Array, joints: Joints) -> Array:
     """What puts `b` in the same hemisphere as `a`, about the middle."""
     middles = np.where(_IS_ROOT[joints], a, _MIDDLES[joints])
     return np.copysign(1.0, quat.dot(a, middles) * quat.dot(b, middles))
+
+
+@compiled
+def _sign(a: Rotation, b: Rotation, joint: int) -> float:
+    """The same for one joint."""
+    middle = (_MIDDLES[joint, 0], _MIDDLES[joint, 1], _MIDDLES[joint, 2], _MIDDLES[joint, 3]) if joint else a
+    return -1.0 if rot.dot(a, middle) * rot.dot(b, middle) < 0 else 1.0

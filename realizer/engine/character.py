@@ -10,6 +10,7 @@ from realizer.animation.motor_planner import MotorPlanner
 from realizer.animation.poses import PoseBatch
 from realizer.body import rotation as rot
 from realizer.body import vector as vec
+from realizer.body.frame import Frame
 from realizer.body.joints import EYES, INDEX
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import locate_joint
@@ -20,6 +21,7 @@ from realizer.locomotion.vision.perception import Perception
 from realizer.physics.physical_body import PoseSample
 from realizer.scene.floor import Place, above, under
 from realizer.scene.targets import Cylinder, Targets
+from realizer.speech.audio_mixer import sample_at
 
 _STATURE = 1.07
 """In heights of the eyes."""
@@ -40,6 +42,7 @@ class Character:
         """The walk that it is on."""
         self.live: LiveControl | None = None
         """While a person drives it."""
+        self._skeleton = avatar.skeleton
         self._scene, self._seen_as = scene, -scene.new_id()
         self._stature = _STATURE * float(avatar.skeleton.centre(EYES[0])[1])
         self._posed: PoseSample | None = None
@@ -51,11 +54,16 @@ class Character:
         is_swaying = self.physical_body.is_active and not self.physical_body.is_calm
         return self.motor.next_change == inf and not (is_swaying or self.gait.is_active or self.live)
 
-    def needs_tick(self, time: float) -> bool:
-        """Whether a tick of physics at this time, or before, may have anything to do with it."""
-        if self.motor.next_change <= time or self.physical_body.is_active or self.motor.plan.aims_at_people:
+    @property
+    def goes_by_ticks(self) -> bool:
+        """Whether it has physics, a look at someone, or a look at the scene to keep up in every tick of physics."""
+        if self.physical_body.is_active or self.motor.plan.aims_at_people:
             return True
         return self.locomotion is not None or bool(self.perception.image)
+
+    def needs_tick(self, time: float) -> bool:
+        """Whether a tick of physics at this time, or before, may have anything to do with it."""
+        return self.motor.next_change <= time or self.goes_by_ticks
 
     def catch_up(self, now: float) -> None:
         self.motor.advance(now)
@@ -66,11 +74,17 @@ class Character:
         self.motor.audio.until(now)
 
     def table_at(self, now: float) -> PlanTable:
-        """What the kernel needs for its pose at the present time."""
-        self.motor.advance(now)
+        """What the kernel needs for its pose at the present time, up to which the motor planner has advanced."""
         if self.live:
             self.live.overlay.advance(now)
         return self.motor.plan.table_at(now)
+
+    def frame(self, now: float, root: Array, rotations: Array, face: Array) -> Frame:
+        """This pose, with the sound since the last frame."""
+        sound = self.motor.audio.until(now)
+        if self.live:
+            sound = self.live.overlay.audio.played_over(sound, sample_at(now))
+        return Frame(self._skeleton, root, rotations, face, sound, self.physical_body.parts)
 
     def pose(self, now: float) -> PoseSample:
         """Its pose in its own space, at the present time. That of a frame is used again."""
@@ -91,7 +105,7 @@ class Character:
         """See the scene from the height of its eyes, and as its head is turned."""
         if self._posed is None or now > self._posed.time + _FRESH:
             self._posed = self.pose(now)
-        eyes, head = viewpoint(self.avatar.skeleton.offsets, tuple(self._posed.root), self._posed.rotations)
+        eyes, head = viewpoint(self._skeleton.offsets, tuple(self._posed.root), self._posed.rotations)
         x, _, z = rot.rotate(head, vec.X)
         spot, heading = self.gait.place(now)
         # Rounded, so that the last digits of a pose, which depend on the machine, cannot change a route.
@@ -115,7 +129,7 @@ class Character:
 
     def locate(self, joint: str | None, now: float) -> Array:
         """Where a joint is in the world; with None, the point between the eyes."""
-        seen, offsets = self.pose(now), self.avatar.skeleton.offsets
+        seen, offsets = self.pose(now), self._skeleton.offsets
         if joint is None:
             own = viewpoint(offsets, tuple(seen.root), seen.rotations)[0]
         else:

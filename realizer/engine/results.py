@@ -15,9 +15,9 @@ class Receipt:
     warnings: list[WarningFeedback]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tick:
-    """One step of a world."""
+    """One step of a world. Later steps do not change it."""
 
     time: float
     """Seconds since the world began."""

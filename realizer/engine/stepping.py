@@ -13,7 +13,6 @@ from realizer.engine.results import Tick
 from realizer.engine.world import World
 from realizer.physics.chain import TICK
 from realizer.physics.physical_body import tick_all
-from realizer.speech.audio_mixer import sample_at
 from realizer.timing.pegs import SECOND
 
 _TICKS_A_SECOND = round(1 / TICK)
@@ -32,47 +31,45 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
 
     The tick of an `unwatched` world has no frames, and while such a world is idle its physics rests too.
     """
-    with limit_scope(limits()):  # Each world puts its own in force, in its turn.
-        return _step(worlds, frames, {world for world in worlds if world in unwatched and not world.driven})
-
-
-def _step(worlds: Sequence[World], frames: int, hidden: Container[World]) -> list[Tick]:
-    callers = limits()
+    hidden = {world for world in worlds if world in unwatched and not world.driven} if unwatched else ()
+    due: list[World] = []
     ticking: list[tuple[World, list[int]]] = []
     for world in worlds:
         before, rests = world.now, world in hidden and world.is_idle
-        use_limits(world.limits)
         world.move_clock(frames)
-        if not rests and _needs_ticks(world):
-            ticking.append((world, _ticks(world, before)))
-    for moments in zip_longest(*[ticks for _, ticks in ticking]):
-        _tick([(world, moment) for (world, _), moment in zip(ticking, moments, strict=True) if moment is not None])
+        if not world.is_quiet:
+            due.append(world)
+            if not rests and _needs_ticks(world):
+                ticking.append((world, _ticks(world, before)))
+    if due:
+        with limit_scope(limits()):  # Each world puts its own in force, in its turn.
+            for moments in zip_longest(*[ticks for _, ticks in ticking]):
+                _tick([(world, at) for (world, _), at in zip(ticking, moments, strict=True) if at is not None])
+            for world in due:
+                use_limits(world.limits)
+                world.catch_up()
+    return _results(worlds, hidden)
 
+
+def _results(worlds: Sequence[World], hidden: Container[World]) -> list[Tick]:
     results: list[Tick] = []
-    shown: list[tuple[Character, float]] = []
+    shown: list[Character] = []
+    times: list[float] = []
     places: list[dict[str, Frame]] = []
     for world in worlds:
-        use_limits(world.limits)
-        world.catch_up()
         results.append(result := Tick(world.time, world.outbox.take(), {}))
         for character in world.characters.values():
             if world in hidden:
                 character.skip_frame(world.time)
             else:
-                character.motor.advance(world.time)
-                shown.append((character, world.time))
+                shown.append(character)
+                times.append(world.time)
                 places.append(result.frames)
-    use_limits(callers)
     if shown:
-        batch = _poses(shown)
-        rows = batch.points[:, ROOT], batch.in_world, batch.faces
-        for (character, time), by_id, root, rotations, face in zip(shown, places, *rows, strict=True):
-            sound = character.motor.audio.until(time)
-            if character.live:
-                sound = character.live.overlay.audio.played_over(sound, sample_at(time))
-            by_id[character.id] = Frame(
-                character.motor.plan.rest.skeleton, root, rotations, face, sound, character.physical_body.parts
-            )
+        batch = _poses(shown, times)
+        rows = zip(shown, times, places, batch.points[:, ROOT], batch.in_world, batch.faces, strict=False)
+        for character, time, frames, root, rotations, face in rows:
+            frames[character.id] = character.frame(time, root, rotations, face)
     return results
 
 
@@ -90,12 +87,12 @@ def quiet_frames(world: World, most: int) -> int:
     return min(most, ceil(until * world.fps - 1e-3) - 1 - world.frame)
 
 
-def _poses(characters: Sequence[tuple[Character, float]]) -> PoseBatch:
+def _poses(characters: Sequence[Character], times: Sequence[float]) -> PoseBatch:
     """Each at its time [s]. Physics and sight will use the same poses."""
-    batch = PoseBatch([one.table_at(time) for one, time in characters], [time for _, time in characters])
-    for row, (character, time) in enumerate(characters):
-        if character.physical_body.is_active or character.gait.is_active:
-            character.physical_body.sample = character.sample_in(batch, row, time)
+    sampled = [row for row, one in enumerate(characters) if one.physical_body.is_active or one.gait.is_active]
+    batch = PoseBatch([*map(Character.table_at, characters, times)], times, keeps_stages=bool(sampled))
+    for row in sampled:
+        characters[row].physical_body.sample = characters[row].sample_in(batch, row, times[row])
     return batch
 
 
@@ -110,7 +107,7 @@ def _tick(due: Sequence[tuple[World, int]]) -> None:
             if character.physical_body.is_active:
                 active.append((character, moment / SECOND))
     if unposed := [(character, time) for character, time in active if character.physical_body.sample.time != time]:
-        _poses(unposed)
+        _poses([character for character, _ in unposed], [time for _, time in unposed])
     if active:
         tick_all([character.physical_body for character, _ in active])
     for world, moment in due:

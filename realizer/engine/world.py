@@ -13,7 +13,7 @@ from realizer.animation.plan import AnimationPlan
 from realizer.base.errors import NotFoundError, RealizerError, TooManyError, unknown
 from realizer.base.files import read_file
 from realizer.base.jit.kernels import load_kernels
-from realizer.base.limits import MAX_IMPULSE, MAX_RADIANS, limits
+from realizer.base.limits import MAX_IMPULSE, MAX_RADIANS, limit_scope, limits
 from realizer.bml.feedback import Outbox, Status
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
@@ -102,21 +102,40 @@ class World:
 
     def move_clock(self, frames: int) -> None:
         """The first part of a step; `catch_up` is the last. Planning may take long, so it is left to `admit`."""
-        if self.blocks.incomplete:
-            self.blocks.take_speech(self.now)
-        if self.driven:
-            self._follow_drivers()
         self.frame += frames
-        then, self.now = self.now, round(self.frame * SECOND / self.fps)
-        self.time = self.now / SECOND
-        if self.anticipators.by_id and self.anticipators.ask_all(self.now, then):
-            self.blocks.settle(then)
+        now = round(self.frame * SECOND / self.fps)
+        if self.blocks.incomplete or self.driven or self.anticipators.by_id:
+            with limit_scope(self.limits):
+                self._take_input(now)
+        else:
+            self.now, self.time = now, now / SECOND
+
+    @property
+    def is_quiet(self) -> bool:
+        """Whether nothing is due by the present time, so that the rest of a step has only frames to make."""
+        if self.blocks.next_event <= self.now or self.utterances.open:
+            return False
+        for character in self.characters.values():
+            if character.motor.due <= self.time or character.gait.is_active or character.goes_by_ticks:
+                return False
+        return True
 
     def catch_up(self) -> None:
-        """The last part of a step, after physics: report what the clock has passed."""
+        """The last part of a step, after physics: report what the clock has passed, and bring the plans up to it."""
         self.blocks.advance(self.now)
         if self.utterances.open:
             self.utterances.update(self.now)
+        for character in self.characters.values():
+            character.motor.advance(self.time)
+
+    def _take_input(self, now: int) -> None:
+        """From voices, trackers and anticipators, as the clock goes on to `now`."""
+        if self.blocks.incomplete:
+            self.blocks.take_speech(self.now)
+        self._follow_drivers()
+        then, self.now, self.time = self.now, now, now / SECOND
+        if self.anticipators.by_id and self.anticipators.ask_all(now, then):
+            self.blocks.settle(then)
 
     # Blocks.
 

@@ -148,7 +148,7 @@ class Clip:
 
     def travel(self, pose: Array, row: int) -> float:
         """How far it is from a whole `pose` to that pose with this row laid over it [m]."""
-        return effort.travel(pose.take(self.joints, 0), self.table[row], self.joints)
+        return effort.travel_of_joints(pose, self.joints, self.table[row])
 
     def only(self, joints: Collection[str], shift: bool = True) -> "Clip":
         """The clip of these joints alone."""

@@ -3,9 +3,11 @@
 import math
 
 import numpy as np
-from numpy.typing import NDArray
 
-from realizer.body import blending
+from realizer.base.jit.kernels import Kernel
+from realizer.base.jit.structs import Array2, Indices
+from realizer.body import rotation as rot
+from realizer.body.blending import angle_between
 from realizer.body.joints import ARM, JOINTS, NECK, ROOT, SPINE
 from realizer.body.quaternion import Array
 
@@ -26,11 +28,22 @@ _LEVERS |= {f"{s}_{joint}": 0.22 for s in ARM for joint in ("hip", "knee")}
 _LEVERS |= {joint: lever for s in ARM for joint, lever in zip(ARM[s], (0.6, 0.6, 0.55, 0.28, 0.04), strict=False)}
 LEVERS = np.array([_LEVERS.get(joint, 0.002) for joint in JOINTS])
 """About how far a radian at each joint moves a wrist or the head [m]."""
+_ALL = np.arange(len(JOINTS))
 
 
-def travel(before: Array, after: Array, joints: NDArray[np.intp] | slice = slice(None)) -> float:
-    """The length of the path from one pose of these joints to another [m], rather too long than too short."""
-    return float(blending.angles(before, after, joints).dot(LEVERS[joints]))
+def travel(before: Array, after: Array) -> float:
+    """The length of the path from one whole pose to another [m], rather too long than too short."""
+    return travel_of_joints(before, _ALL, after)
+
+
+@Kernel
+def travel_of_joints(pose: Array2, joints: Indices, goals: Array2) -> float:
+    """The same from a whole pose, if only these joints turn, each to a row of `goals`."""
+    way = 0.0
+    for row in range(len(joints)):
+        joint = joints[row]
+        way += LEVERS[joint] * angle_between(rot.get(pose, joint), rot.get(goals, row), joint)
+    return float(way)
 
 
 def easy_time(distance: float) -> float:

@@ -62,21 +62,21 @@ class AudioMixer:
         """Those that start after the sample `_horizon`. No frame looks through them, as a queue may be long."""
         self._horizon = self._position + _AHEAD
         self._alone: _Source | None = None
-        """The one that sounds by itself and as it is, up to the sample `_alone_until`."""
-        self._alone_until = 0
+        self._plain_until = 0
+        """Up to this sample, only `_alone` sounds, and as it is; or with None there is silence."""
 
     def play(self, key: Hashable, samples: Samples, start: float, span: tuple[float, float], volume: Volume) -> None:
         """Have this `span` [s] of `samples` sound from `start` [s], in place of what `key` had."""
         first, last = sample_at(span[0]), len(samples) if span[1] == inf else min(sample_at(span[1]), len(samples))
         zero = sample_at(start) - first
         gain = self._sources[key].gain if key in self._sources else None
-        source, self._alone = _Source(samples, zero, zero + first, zero + last, volume, gain), None
+        source, self._plain_until = _Source(samples, zero, zero + first, zero + last, volume, gain), 0
         self._later.pop(key, None)
         (self._sources if key in self._sources or source.start <= self._horizon else self._later)[key] = source
 
     def cut(self, key: Hashable, time: float) -> None:
         """Fade `key` out at `time` [s]; if it has not begun by then, it never will."""
-        source, self._alone = self._sources.pop(key, None) or self._later.pop(key, None), None
+        source, self._plain_until = self._sources.pop(key, None) or self._later.pop(key, None), 0
         if source and source.start < sample_at(time):
             source.stop = min(source.stop, sample_at(time) + _FADE)
             self._sources[object()] = source
@@ -85,18 +85,14 @@ class AudioMixer:
         """The samples since the last call, up to `time` [s]."""
         first = self._position
         last = self._position = round(time * SAMPLE_RATE)
-        alone = self._alone
-        if alone and last <= self._alone_until and not alone.volume.ramps:
-            return alone.samples[first - alone.zero : last - alone.zero]
-        if last > self._horizon:
-            self._look_ahead(last + _AHEAD)
+        if last > self._plain_until:
+            self._look_ahead(first, last)
+        if last <= self._plain_until:
+            if (alone := self._alone) is None:
+                return _SILENCE[: last - first]
+            if not alone.volume.ramps:
+                return alone.samples[first - alone.zero : last - alone.zero]
         sounding = [source for source in self._sources.values() if source.start < last]
-        if not sounding and last - first <= len(_SILENCE):
-            return _SILENCE[: last - first]
-        if len(sounding) == 1 and _is_plain(source := sounding[0], first, last):
-            others = (other.start for other in self._sources.values() if other is not source)
-            self._alone, self._alone_until = source, min([source.stop - _FADE, self._horizon, *others])
-            return source.samples[first - source.zero : last - source.zero]
         self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
         mix = np.zeros(last - first)
         for source in sounding:
@@ -105,14 +101,25 @@ class AudioMixer:
                 mix[a - first : b - first] += _shaped(source, a, b)
         return np.clip(mix, -_FULL_SCALE - 1, _FULL_SCALE).astype(np.int16)
 
-    def _look_ahead(self, horizon: int) -> None:
-        self._horizon = horizon
-        for key in [key for key, source in self._later.items() if source.start <= horizon]:
-            self._sources[key] = self._later.pop(key)
-
-
-def _is_plain(source: _Source, first: int, last: int) -> bool:
-    return source.start + _FADE <= first and last <= source.stop - _FADE and not source.volume.ramps
+    def _look_ahead(self, first: int, last: int) -> None:
+        """Find out how long, from the sample `first` on, there is nothing to mix."""
+        if last > self._horizon:
+            self._horizon = last + _AHEAD
+            for key in [key for key, source in self._later.items() if source.start <= self._horizon]:
+                self._sources[key] = self._later.pop(key)
+        sounding, self._plain_until = [], self._horizon
+        for source in self._sources.values():
+            if source.start < last:
+                sounding.append(source)
+            else:
+                self._plain_until = min(self._plain_until, source.start)
+        self._alone = alone = sounding[0] if sounding else None
+        if alone is None:
+            self._plain_until = min(self._plain_until, first + len(_SILENCE))
+        elif len(sounding) == 1 and alone.start + _FADE <= first:
+            self._plain_until = min(self._plain_until, alone.stop - _FADE)
+        else:
+            self._plain_until = 0
 
 
 def _gain(source: _Source, sample: int) -> float:

@@ -32,22 +32,23 @@ def evaluate(
     """Fill a row of each array for each plan. It has no other effect, but on a `LiveResult`.
 
     `planned` is the pose of the layers. Only if it `finishes` are there `own`, which has physics, live input and the
-    eyes too, and `in_world`, which is that where the body stands.
+    eyes too, and `in_world`, which is that where the body stands. `planned` and `own` may have one row for all.
     """
     for body in range(len(plans)):
         plan, time, marks = plans[body], times[body], points[body]
+        pose, finished = planned[body % len(planned)], own[body % len(own)]
         walking = weight_of_gait(plan.gait, time)
         face.mix_face(plan, time, faces[body])
-        shift, gaze_point = _mix_body(plan, time, walking, planned[body])
-        shift = overrides.inertialize(plan, time, walking, planned[body], shift, faces[body])
-        root, ankles = feet.planted(plan.rest.offsets, planned[body], shift)
+        shift, gaze_point = _mix_body(plan, time, walking, pose)
+        shift = overrides.inertialize(plan, time, walking, pose, shift, faces[body])
+        root, ankles = feet.planted(plan.rest.offsets, pose, shift)
         vec.put(marks, SHIFT, shift)
         vec.put(marks, PLANNED_ROOT, root)
         if finishes:
-            rot.copy(planned[body], own[body])
-            root = _finish(plan, time, walking, root, ankles, gaze_point, own[body], faces[body])
+            rot.copy(pose, finished)
+            root = _finish(plan, time, walking, root, ankles, gaze_point, finished, faces[body])
             vec.put(marks, OWN_ROOT, root)
-            rot.copy(own[body], in_world[body])
+            rot.copy(finished, in_world[body])
             vec.put(marks, ROOT, _put_in_place(plan, time, root, in_world[body]))
 
 
