@@ -11,7 +11,7 @@ A field of a `Struct` is one of these, and compiled code reads it as Python does
 import struct
 from array import array
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from types import UnionType
 from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
@@ -51,21 +51,11 @@ class Struct:
     def address(self) -> int:
         """Of its memory. That, and all that it points to, lives as long as this object."""
         cls: type = type(self)
-        layout, words, kept = layout_of(cls), list[Any](), list[object]()
-        for name, _, _, flatten in layout.fields:
-            value = getattr(self, name)
-            if flatten is None:
-                words.append(value)
-            else:
-                kept.append(value)
-                words += flatten(value, kept)
+        kept = list(vars(self).values())
+        packed = array("q", layout_of(cls).pack(self, kept))
         # Two threads may be here at once. Both then use the memory of the first.
-        memory: array[int] = vars(self).setdefault("_memory", (array("q", layout.format.pack(*words)), kept))[0]
+        memory: array[int] = vars(self).setdefault("_memory", (packed, kept))[0]
         return memory.buffer_info()[0]
-
-
-_Flatten = Callable[[Any, list[object]], Sequence[Any]]
-"""From a value to its words of eight bytes. It adds to the list what else has to be kept alive."""
 
 
 class Field(NamedTuple):
@@ -73,24 +63,26 @@ class Field(NamedTuple):
     annotation: Any
     offset: int
     """In bytes."""
-    flatten: _Flatten | None
 
 
 class Layout(NamedTuple):
     fields: list[Field]
-    format: struct.Struct
+    pack: Callable[[Struct, list[object]], bytes]
+    """Gives a struct's bytes. It adds to the list any memory that it makes for those to point to."""
 
 
 @cache
 def layout_of(cls: type) -> Layout:
-    """Where each field lies."""
-    fields, codes = [], ""
+    """Where each field lies. As in a dataclass, the code is generated, since a loop takes three times as long."""
+    fields, codes, expressions = [], "", []
     for name, annotation in get_type_hints(cls, include_extras=True).items():
         if not name.startswith("_"):
-            own, flatten = _words(annotation)
-            fields.append(Field(name, annotation, 8 * len(codes), flatten))
+            own, expression = _words(annotation, f"self.{name}")
+            fields.append(Field(name, annotation, 8 * len(codes)))
             codes += own
-    return Layout(fields, struct.Struct(codes))
+            expressions.append(expression)
+    scope = globals() | {"pack": struct.Struct(codes).pack}
+    return Layout(fields, eval(f"lambda self, kept: pack({', '.join(expressions)})", scope))
 
 
 def array_kind(annotation: Any) -> ArrayKind | None:
@@ -109,34 +101,32 @@ def addresses(structs: Sequence[Struct]) -> "array[int]":
     return array("q", [each.address for each in structs])
 
 
-def _words(annotation: Any) -> tuple[str, _Flatten | None]:
-    """The `struct` module's codes for a field, and what gives their values."""
-    if annotation in (float, int, bool):
-        return "d" if annotation is float else "q", None
-    if annotation is complex:
-        return "dd", lambda value, _: (value.real, value.imag)
-    if struct_class(annotation):
-        return "q", lambda value, _: (0 if value is None else value.address,)
-    if kind := array_kind(annotation):
-        return "q" * (1 + 2 * kind.dimensions), lambda value, _: _array_words(kind.check(value))
+def _words(annotation: Any, value: str) -> tuple[str, str]:
+    """A field as words of eight bytes: their codes for the `struct` module, and the expressions that give them."""
     origin, items = get_origin(annotation), get_args(annotation)
+    if annotation in (float, int, bool):
+        return "d" if annotation is float else "q", value
+    if annotation is complex:
+        return "dd", f"{value}.real, {value}.imag"
+    if struct_class(annotation):
+        return "q", f"0 if {value} is None else {value}.address"
+    if kind := array_kind(annotation):
+        return "q" * (1 + 2 * kind.dimensions), f"*_array_words({value}, {kind.dtype.name!r}, {kind.dimensions})"
     if origin is Sequence:
-        return "qqq", partial(_sequence_words, partial(array, "d") if items[0] is float else addresses)
-    if origin is tuple and items[0] is complex:
-        return "dd" * len(items), lambda values, _: [part for value in values for part in (value.real, value.imag)]
-    if origin is tuple and items[0] is float:
-        return "d" * len(items), lambda values, _: values
+        words = f"array('d', {value})" if items[0] is float else f"addresses({value})"
+        return "qqq", f"*(_sequence_words({words}, kept) if len({value}) else (0, 0, 8))"
+    if origin is tuple:
+        codes, expressions = zip(*(_words(item, f"{value}[{place}]") for place, item in enumerate(items)), strict=True)
+        return "".join(codes), ", ".join(expressions)
     raise TypeError(f"a struct cannot have a field of the type {annotation}")
 
 
-def _array_words(values: NDArray[Any]) -> Sequence[int]:
+def _array_words(values: NDArray[Any], dtype: str, dimensions: int) -> Sequence[int]:
+    ArrayKind(np.dtype(dtype), dimensions).check(values)
     return values.ctypes.data, *values.shape, *values.strides
 
 
-def _sequence_words(make: Callable[[Any], "array[Any]"], values: Sequence[Any], kept: list[object]) -> Sequence[int]:
+def _sequence_words(items: "array[Any]", kept: list[object]) -> Sequence[int]:
     """Those of an array with one dimension."""
-    if not values:
-        return 0, 0, 8
-    items = make(values)
-    kept += items, tuple(values)
+    kept.append(items)
     return *items.buffer_info(), 8
