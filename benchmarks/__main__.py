@@ -43,6 +43,7 @@ MEASURES = {
     "flood": flood.measure,
     "crowd": crowd.measure,
     "workers": workers.measure,
+    "actors": workers.measure_actors,
     "admission": admission.measure,
     "plugins": plugins.measure,
     "growth": growth.measure,

@@ -6,7 +6,6 @@ It needs Linux and two cores: the service has one of them, and its clients the r
 import asyncio
 import os
 import signal
-import struct
 import subprocess
 import sys
 import time
@@ -18,7 +17,6 @@ from multiprocessing import get_context
 from pathlib import Path
 
 import httpx
-from websockets.asyncio.client import ClientConnection
 from websockets.exceptions import InvalidStatus
 
 from benchmarks.figure import Figure
@@ -93,22 +91,15 @@ async def _viewers_afterwards(crowd: Crowd, blocks: Iterator[str]) -> None:
 
 async def _watch(crowd: Crowd, url: str, blocks: Iterator[str]) -> bool:
     """Whether the viewer is admitted. Its world then begins to talk."""
-
-    async def take_frames(viewer: ClientConnection) -> None:
-        async with viewer:
-            async for data in viewer:
-                if isinstance(data, bytes):
-                    conversation.frames.append(struct.unpack_from("<d", data)[0])
-
     conversation = Conversation(url)
     try:
-        viewer = await conversation.socket("/frames")
+        viewer = await conversation.viewer(FPS)
     except InvalidStatus as error:
         if error.response.status_code != 503:
             raise
         return False
     crowd.conversations.append(conversation)
-    crowd.tasks += [asyncio.create_task(take_frames(viewer)), asyncio.create_task(conversation.talk(blocks))]
+    crowd.tasks += [asyncio.create_task(viewer.stay_open()), asyncio.create_task(conversation.talk(blocks))]
     return True
 
 

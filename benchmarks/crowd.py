@@ -12,7 +12,9 @@ import numpy as np
 
 from benchmarks.figure import Figure
 from benchmarks.service import NEVER_FULL, megabytes, serving
-from benchmarks.talking import crowd_at, new_sentences
+from benchmarks.talking import Crowd, crowd_at, new_sentences
+from realizer.body.frame import SAMPLE_RATE
+from realizer.speech.synthesizer import CACHE_BYTES
 
 _SECONDS = 30
 _ARRIVING = 10
@@ -27,6 +29,7 @@ def measure() -> Iterator[Figure]:
 def _crowd(title: str, count: int, watched_at: float | None = None, bound: float | None = None) -> list[Figure]:
     async def talk(url: str, pid: int) -> list[Figure]:
         async with crowd_at(url) as crowd:
+            await _fill_speech_cache(crowd)
             await crowd.add(new_sentences(), watched_at)
             await asyncio.sleep(_ARRIVING / 2)
             alone = megabytes(pid)
@@ -48,9 +51,18 @@ def _crowd(title: str, count: int, watched_at: float | None = None, bound: float
                 ),
                 Figure("  median", float(np.median(at_client)), "ms"),
                 Figure("  share of a core for each world, synthesis aside", 100 * busy / count, "%"),
-                # The speech cache is filled meanwhile, and is most of this where the worlds are few.
-                Figure("  memory for each further world, with the shared cache", each, "MB", bound and 2),
+                Figure("  memory for each further world, the shared cache aside", each, "MB", 1),
             ]
 
     with serving(settings=f"physics = false\n{NEVER_FULL}") as (url, pid):
         return asyncio.run(talk(url, pid))
+
+
+async def _fill_speech_cache(crowd: Crowd) -> None:
+    """So that it does not grow while the worlds' own memory is measured."""
+    size, sentences = 0.0, new_sentences()
+    while size < CACHE_BYTES:
+        receipt = (await crowd.http.post("/bml", content=next(sentences))).raise_for_status().json()
+        (await crowd.http.delete(f"/blocks/{receipt['id']}")).raise_for_status()
+        speech = receipt["prediction"]["behaviors"]["s"]
+        size += 2 * SAMPLE_RATE * (speech["end"] - speech["start"])

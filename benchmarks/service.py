@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 
 REALIZER = Path(sys.executable).with_name("realizer")
-NEVER_FULL = "[limits]\nworker_load = 100"
+NEVER_FULL = "[limits]\nworker_load = 100\nworlds_in_worker = 1000"
 """The settings for measuring what a service carries, and not what it admits."""
 
 

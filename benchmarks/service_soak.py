@@ -13,6 +13,7 @@ from statistics import mean, median
 from typing import Any
 
 import numpy as np
+from websockets.asyncio.client import connect
 
 from benchmarks.figure import Figure, milliseconds
 from benchmarks.service import NEVER_FULL, megabytes, serving
@@ -56,7 +57,7 @@ class _Witness(Conversation):
     async def listen(self) -> None:
         """Keeps the last second of sound, to find in it where a speech begins."""
         sound, first = np.zeros(0, np.int16), None
-        async with self.socket("/frames") as socket:
+        async with connect(self.address("/frames"), proxy=None, ping_interval=None, close_timeout=1) as socket:
             await socket.recv()  # The header.
             async for data in socket:
                 assert isinstance(data, bytes)

@@ -1,11 +1,12 @@
 """Conversations with a real service, many in one event loop, and what their clients see."""
 
 import asyncio
+import gc
 import json
 import math
 import struct
 import time
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from itertools import count
@@ -15,9 +16,10 @@ import httpx
 import numpy as np
 from prometheus_client.parser import text_string_to_metric_families
 from prometheus_client.samples import Sample
-from websockets.asyncio.client import connect
+from websockets.frames import BINARY, Frame
 
 from benchmarks.blocks import BEATS, SPEECH, block
+from benchmarks.websocket import Socket
 
 FPS = 60
 _LOOK = '<gaze id="look" target="bluebox" start="s:b" end="s:end"/>'
@@ -44,27 +46,37 @@ class Conversation:
     """Messages of feedback, by the gaps in `seq`."""
     blocks: int = 0
 
-    async def talk(self, blocks: Iterable[str]) -> None:
+    async def talk(self, blocks: Iterator[str]) -> None:
+        """Until it is cancelled."""
         seq = 0
-        async with self.socket("/ws?since=0") as socket:
-            for bml in blocks:
-                await socket.send(bml)
-                async for text in socket:
-                    message = json.loads(text)
-                    self.lost, seq = self.lost + message["seq"] - seq - 1, message["seq"]
-                    self.note(message)
-                    if message["id"] == "b:end":
-                        self.blocks += 1
-                        break
+
+        def on_feedback(text: Frame) -> None:
+            nonlocal seq
+            message = json.loads(bytes(text.data))
+            self.lost, seq = self.lost + message["seq"] - seq - 1, message["seq"]
+            self.note(message)
+            if message["id"] == "b:end":
+                self.blocks += 1
+                socket.send(next(blocks))
+
+        socket = Socket(self.address("/ws?since=0"), on_feedback)
+        await socket.open()
+        socket.send(next(blocks))
+        await socket.stay_open()
 
     async def watch(self, fps: float) -> None:
-        async with self.socket(f"/frames?fps={fps}") as socket:
-            async for data in socket:
-                if isinstance(data, bytes):
-                    self.frames.append(struct.unpack_from("<d", data)[0])
+        await (await self.viewer(fps)).stay_open()
 
-    def socket(self, path: str) -> connect:
-        return connect(self.url.replace("http", "ws", 1) + path, proxy=None, ping_interval=None, close_timeout=1)
+    async def viewer(self, fps: float) -> Socket:
+        def on_message(message: Frame) -> None:
+            if message.opcode is BINARY:
+                self.frames.append(struct.unpack_from("<d", message.data)[0])
+
+        await (socket := Socket(self.address(f"/frames?fps={fps}"), on_message)).open()
+        return socket
+
+    def address(self, path: str) -> str:
+        return self.url.replace("http", "ws", 1) + path
 
     def note(self, message: dict[str, Any]) -> None:
         if "warning" in message:
@@ -109,7 +121,7 @@ class Crowd:
         """Make a world, and give its address."""
         return str((await self.http.put(f"/worlds/{name}")).raise_for_status().url)
 
-    async def add(self, blocks: Iterable[str], watched_at: float | None = None) -> Conversation:
+    async def add(self, blocks: Iterator[str], watched_at: float | None = None) -> Conversation:
         """Begin another, perhaps with a viewer that asks for so many frames a second."""
         self.conversations.append(new := Conversation(await self.world(f"w{len(self.conversations)}")))
         self.tasks.append(asyncio.create_task(new.talk(blocks)))
@@ -136,9 +148,11 @@ async def crowd_at(url: str) -> AsyncIterator[Crowd]:
     """In the end it raises if a client has failed, since the figures would flatter."""
     async with httpx.AsyncClient(base_url=url, timeout=_PATIENCE, trust_env=False) as http:
         crowd = Crowd(http)
+        gc.freeze()  # Or a full collection in this process would count as the service's lateness.
         try:
             yield crowd
         finally:
+            gc.unfreeze()
             for task in crowd.tasks:
                 task.cancel()
             outcomes = await asyncio.gather(*crowd.tasks, return_exceptions=True)

@@ -2,12 +2,13 @@
 
 import asyncio
 import json
+import pickle
 import secrets
+import zlib
 from collections import deque
-from collections.abc import AsyncIterator, Callable, Sequence
-from dataclasses import dataclass
-from itertools import islice
-from typing import Any, TypeVar
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple, TypeVar
 
 from realizer.base.limits import limits
 from realizer.bml.feedback import Feedback, PredictionFeedback, WarningFeedback
@@ -17,11 +18,12 @@ _Form = TypeVar("_Form")
 
 _WEIGHT_PER_TURN = 20
 """The weight that a reader takes before others get their turn."""
+_PAGE_WEIGHT = 40
+"""Compressing a page takes some tenths of a millisecond."""
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
-@dataclass(frozen=True, slots=True)
-class StampedFeedback:
+class StampedFeedback(NamedTuple):
     """Feedback with the wall-clock time of what it reports [ms since 1970]."""
 
     message: Feedback
@@ -54,6 +56,17 @@ async def serialize(write: Callable[[], _Form], weight: int) -> _Form:
     return await asyncio.to_thread(write) if weight > _WEIGHT_PER_TURN else write()
 
 
+class _Page(NamedTuple):
+    """Older messages, compressed. They take a tenth of the memory, and the garbage collector has nothing to visit."""
+
+    length: int
+    data: bytes
+
+    def messages(self) -> list[StampedFeedback]:
+        messages: list[StampedFeedback] = pickle.loads(zlib.decompress(self.data))
+        return messages
+
+
 class FeedbackHistory:
     """Used from the event loop only."""
 
@@ -63,16 +76,24 @@ class FeedbackHistory:
         self.seq = seq
         """That of the latest message."""
         self.closed = False
-        self._kept: deque[StampedFeedback] = deque()
+        self._pages: deque[_Page] = deque()
+        self._recent: deque[StampedFeedback] = deque()
+        self._in_pages = 0
+        self._weights: deque[int] = deque()
+        """Of each message that is remembered. The first page may hold some more."""
         self._weight = 0
         self._changed = asyncio.Event()
 
     def add(self, messages: Sequence[StampedFeedback]) -> None:
         """Room is made first, so a reader that keeps up misses nothing, however many come at once."""
-        self._weight += sum(stamped.weight for stamped in messages)
-        while self._kept and self._weight > limits().remembered_feedback:
-            self._weight -= self._kept.popleft().weight
-        self._kept.extend(messages)
+        weights = [stamped.weight for stamped in messages]
+        self._weight += sum(weights)
+        if self._weight > limits().remembered_feedback:
+            self._forget_oldest()
+        if len(self._recent) >= 2 * _PAGE_WEIGHT:
+            self._fill_page()
+        self._weights += weights
+        self._recent += messages
         self.seq = messages[-1].message.seq
         self._changed.set()
         self._changed.clear()
@@ -88,16 +109,44 @@ class FeedbackHistory:
             if since >= self.seq:
                 await self._changed.wait()
                 continue
-            unread = list(islice(reversed(self._kept), self.seq - since))
-            if lost := self.seq - since - len(unread):
-                unread.append(_loss_warning(lost, before=unread[-1]))
+            remembered = min(self.seq - since, len(self._weights))
+            unread, lost = self._latest(remembered), self.seq - since - remembered
+            if lost:
+                first = next(unread)
+                unread = chain([_loss_warning(lost, before=first), first], unread)
             since, taken = self.seq, 0
-            for stamped in reversed(unread):
+            for stamped in unread:
                 yield stamped
                 taken += stamped.weight
                 if taken >= _WEIGHT_PER_TURN:
                     taken = 0
                     await asyncio.sleep(0)
+
+    def _latest(self, count: int) -> Iterator[StampedFeedback]:
+        """So many of the messages that there are now, in order. A page is opened when its turn comes."""
+        recent = list(islice(reversed(self._recent), count))[::-1]
+        if len(recent) == count:
+            return iter(recent)
+        pages, surplus = deque(self._pages), self._in_pages + len(recent) - count
+        while surplus >= pages[0].length:
+            surplus -= pages.popleft().length
+        return chain(islice(chain.from_iterable(map(_Page.messages, pages)), surplus, None), recent)
+
+    def _forget_oldest(self) -> None:
+        while self._weights and self._weight > limits().remembered_feedback:
+            self._weight -= self._weights.popleft()
+        while self._pages and self._in_pages - self._pages[0].length + len(self._recent) >= len(self._weights):
+            self._in_pages -= self._pages.popleft().length
+        while len(self._recent) > len(self._weights):
+            self._recent.popleft()
+
+    def _fill_page(self) -> None:
+        messages, weight = list[StampedFeedback](), 0
+        while weight < _PAGE_WEIGHT:
+            messages.append(self._recent.popleft())
+            weight += messages[-1].weight
+        self._pages.append(_Page(len(messages), zlib.compress(pickle.dumps(messages), level=1)))
+        self._in_pages += len(messages)
 
 
 def _loss_warning(lost: int, before: StampedFeedback) -> StampedFeedback:

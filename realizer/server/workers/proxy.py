@@ -65,7 +65,8 @@ class _ProxiedRequest:
         with closing(link.open(self._scope | {"state": {"cursor": self._cursor}})) as channel:
             sending = asyncio.create_task(self._send_to_worker(channel))
             try:
-                await self._send_to_client(channel)
+                # In a task of its own, or each frame would resume every middleware above.
+                await asyncio.create_task(self._send_to_client(channel))
             finally:
                 sending.cancel()
         if channel.is_cut and self._cursor is None:
