@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import cached_property
 from math import inf
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -95,9 +95,10 @@ class Layer:
     weight: WeightCurve = _NEVER
 
     def timed(self, unit: TimedUnit, index: int, times: Times) -> Self:
-        """This layer as its unit plays it. A move of a peg makes many, and `replace` takes twice as long."""
-        fields: dict[str, Any] = {**vars(self), "unit": unit, "index": index, "times": times}
-        return type(self)(**fields)
+        """This layer as its unit plays it. Planning makes many, and `replace` takes four times as long."""
+        layer = object.__new__(type(self))
+        layer.__dict__ = vars(self) | {"unit": unit, "index": index, "times": times}
+        return layer
 
     def started(self) -> Self:
         """This layer with the curves that its times ask for."""

@@ -300,6 +300,12 @@ class MotorPlanner:
             self.audio.play(key, lips.speech.samples, lips.times["start"], (lips.first, lips.last), lips.unit)
 
     def _replan(self, now: float, old: Poses | None, looking_back: bool = False) -> None:
+        if (
+            old is None
+            and tuple(self.playing) == self.plan.layers
+            and not (self.plan.transitions or self.plan.controls)
+        ):
+            return  # Only what waits has changed.
         self.plan = switch_plan(self.plan, self.playing, now, old, looking_back, self._predict)
         for offset in self.plan.inertializations:
             self._expect(min(self.next_change, offset.end))

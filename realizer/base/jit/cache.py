@@ -5,7 +5,7 @@ import logging
 import os
 import shutil
 from collections.abc import Callable, Container, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
@@ -56,21 +56,23 @@ class _Announcer(event.Listener):
 @contextmanager
 def _cache_in(folder: Path) -> Iterator[None]:
     """Other processes wait meanwhile. numba only reads a folder that it can write to, so any other is copied."""
-    with TemporaryDirectory() as spare:
+    with ExitStack() as stack:
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
         if not os.access(folder, os.W_OK):
-            with suppress(OSError):
-                shutil.copytree(folder, spare, dirs_exist_ok=True)
-            folder = Path(spare)
-            for copied in (folder, *folder.rglob("*")):
-                copied.chmod(0o700)
-        before, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            with FileLock(folder / "lock"):
-                yield
-        finally:
-            numba.config.CACHE_DIR = before
+            folder = _writable_copy(folder, Path(stack.enter_context(TemporaryDirectory())))
+        stack.enter_context(FileLock(folder / "lock"))
+        stack.callback(setattr, numba.config, "CACHE_DIR", numba.config.CACHE_DIR)
+        numba.config.CACHE_DIR = str(folder)
+        yield
+
+
+def _writable_copy(folder: Path, copy: Path) -> Path:
+    with suppress(OSError):
+        shutil.copytree(folder, copy, dirs_exist_ok=True)
+    for path in (copy, *copy.rglob("*")):
+        path.chmod(0o700)
+    return copy
 
 
 def _callees(kernel: _Function, compiled: Container[_Function]) -> list[_Function]:
@@ -84,10 +86,11 @@ def _callees(kernel: _Function, compiled: Container[_Function]) -> list[_Functio
 
 @cache
 def _globals_of(function: _Function) -> list[object]:
-    """What it names in its module, and in those of our modules that it names."""
+    """What it names in its module, and in the modules of its package that it names."""
     names, scope = function.__code__.co_names, function.__globals__
+    package = function.__module__.partition(".")[0] + "."
     values = [scope[name] for name in names if name in scope]
-    modules = [each for each in values if isinstance(each, ModuleType) and each.__name__.startswith("realizer.")]
+    modules = [each for each in values if isinstance(each, ModuleType) and each.__name__.startswith(package)]
     return values + [vars(module)[name] for module in modules for name in names if name in vars(module)]
 
 
