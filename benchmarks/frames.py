@@ -44,7 +44,7 @@ def measure() -> Iterator[Figure]:
     yield Figure("a busy character's frame, no physics, 100 worlds (CPU)", 1000 * together.mean() / WORLDS, "µs", 40)
     yield Figure("  the step of them all, 99th percentile", float(np.percentile(together, 99)), "ms", 8)
     yield Figure("  the same with feedback only, and no frames", float(np.percentile(unwatched, 99)), "ms", 8)
-    yield Figure("  one world", alone.mean(), "ms", 0.5)
+    yield Figure("  one world", 1000 * alone.mean(), "µs", 60)
 
 
 def steps(bml: str, count: int, *, physics: bool = False, watched: bool = True) -> Array:

@@ -44,16 +44,16 @@ def measure(avatar: Path) -> Iterator[Figure]:
     sentence = script["frames"]
 
     with _talkinghead(avatar, 1, script) as peer:
-        sides = [peer, _Characters(1, sentence, physics=False).play]
+        sides = [peer, Characters(1, sentence, physics=False).play]
         turn = _SENTENCES_ALONE * sentence
-        theirs, ours = _best_frames(sides, warm_up=3 * turn, turn=turn)
+        theirs, ours = best_frames(sides, warm_up=3 * turn, turn=turn)
     yield Figure("one busy character's frame: TalkingHead (CPU)", theirs, "µs")
     yield Figure("  ours, no physics", ours, "µs")
     yield Figure("    as a multiple of TalkingHead's", ours / theirs, "x", 0.8)
 
     with _talkinghead(avatar, WORLDS, script) as peer:
-        sides = [peer, *(_Characters(WORLDS, sentence, physics=physics).play for physics in (False, True))]
-        theirs, ours, with_physics = (each / WORLDS for each in _best_frames(sides, warm_up=sentence, turn=FPS))
+        sides = [peer, *(Characters(WORLDS, sentence, physics=physics).play for physics in (False, True))]
+        theirs, ours, with_physics = (each / WORLDS for each in best_frames(sides, warm_up=sentence, turn=FPS))
     yield Figure(f"each of {WORLDS}: TalkingHead (CPU)", theirs, "µs")
     yield Figure("  ours, no physics", ours, "µs")
     yield Figure("    as a multiple of TalkingHead's", ours / theirs, "x", 0.1)
@@ -61,12 +61,17 @@ def measure(avatar: Path) -> Iterator[Figure]:
     yield Figure("    as a multiple of TalkingHead's", with_physics / theirs, "x", 0.35)
 
 
-def _best_frames(sides: Sequence[Play], *, warm_up: int, turn: int) -> list[float]:
+def best_frames(sides: Sequence[Play], *, warm_up: int, turn: int) -> list[float]:
     """Each side's mean frame in its best turn [µs]. `warm_up` and `turn` are numbers of frames."""
     for play in sides:
         play(warm_up)
     turns = [[play(turn) / turn for play in sides] for _ in range(_TURNS)]
     return [min(of_side) for of_side in zip(*turns, strict=True)]
+
+
+def sentence_frames() -> int:
+    """How many our block lasts."""
+    return ceil(FPS * Realizer().perform(BUSY).prediction.global_end)
 
 
 def _script() -> dict[str, Any]:
@@ -83,7 +88,7 @@ def _script() -> dict[str, Any]:
     ends = [*starts[1:], times_of("speech")[0]["end"]]
     return {
         "fps": FPS,
-        "frames": ceil(FPS * plan.global_end),
+        "frames": sentence_frames(),
         "words": [
             {"text": word.word, "start": start, "end": end}
             for word, start, end in zip(words, starts, ends, strict=True)
@@ -93,7 +98,7 @@ def _script() -> dict[str, Any]:
     }
 
 
-class _Characters:
+class Characters:
     """Our side: worlds that each begin the block every `period` frames, evenly out of step."""
 
     def __init__(self, count: int, period: int, *, physics: bool) -> None:

@@ -19,7 +19,7 @@ from realizer.animation.layers import (
 )
 from realizer.body.skeleton import Rest
 from realizer.locomotion.gait.gait import Gait
-from realizer.motion.idle_pose import IdleSignals
+from realizer.motion.idle_signals import IdleSignals
 from realizer.physics.physical_body import PhysicalBody
 from realizer.physics.trajectory import Trajectory
 from realizer.scene.targets import Target

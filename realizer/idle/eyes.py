@@ -5,7 +5,7 @@ import math
 from realizer.idle.activity import Activity
 from realizer.idle.generator import IdleGenerator
 from realizer.motion.gaze import saccade_time
-from realizer.motion.idle_pose import IdleSignals, Signal
+from realizer.motion.idle_signals import IdleSignals, Signal
 
 _EMITTER = "bmlt:blinkemitter"
 

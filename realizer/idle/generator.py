@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from random import Random
 
 from realizer.idle.activity import Activity
-from realizer.motion.idle_pose import IdleSignals
+from realizer.motion.idle_signals import IdleSignals
 
 
 class IdleGenerator(ABC):

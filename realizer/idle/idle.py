@@ -9,7 +9,7 @@ from realizer.idle.activity import Activity
 from realizer.idle.eyes import Blinking, Glancing
 from realizer.idle.stress import Stressing
 from realizer.idle.trunk import Breathing, Shifting
-from realizer.motion.idle_pose import IdleSignals
+from realizer.motion.idle_signals import IdleSignals
 
 _DUE = attrgetter("due")
 

@@ -7,7 +7,7 @@ import numpy as np
 from realizer.body.frame import SAMPLE_RATE
 from realizer.idle.activity import Activity, Spoken
 from realizer.idle.generator import IdleGenerator
-from realizer.motion.idle_pose import IdleSignals, Signal
+from realizer.motion.idle_signals import IdleSignals, Signal
 
 _DIP, _RISE = 0.2, 0.35
 _HORIZON = 0.7

@@ -5,7 +5,7 @@ from math import inf
 
 from realizer.idle.activity import Activity
 from realizer.idle.generator import IdleGenerator
-from realizer.motion.idle_pose import IdleSignals, Signal
+from realizer.motion.idle_signals import IdleSignals, Signal
 
 _BREATH = 60 / 15
 """Seconds, at rest."""

@@ -18,7 +18,7 @@ from realizer.body.vector import Vector
 from realizer.locomotion.gait.gait import place_at
 from realizer.locomotion.gait.quintic import value_at
 from realizer.motion.gaze import KEPT_OUT, bearing, toward
-from realizer.motion.idle_pose import Signal, signal_at
+from realizer.motion.idle_signals import Signal, signal_at
 from realizer.scene.floor import local_point
 from realizer.scene.targets import position_at
 

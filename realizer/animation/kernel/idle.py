@@ -12,7 +12,7 @@ from realizer.body import rotation as rot
 from realizer.body.easing import clamp
 from realizer.body.face import SHAPE_INDEX, SHAPES
 from realizer.body.joints import EYES, INDEX
-from realizer.motion.idle_pose import IdleSignals, Signal, signal_at
+from realizer.motion.idle_signals import IdleSignals, Signal, signal_at
 
 _Turns = Mapping[str, tuple[float, float, float]]
 """Rotation vectors [rad] for a signal of 1."""

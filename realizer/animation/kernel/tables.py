@@ -9,7 +9,7 @@ from realizer.body.vector import Vector
 from realizer.locomotion.gait.gait import GaitTable
 from realizer.motion.detour import Detour
 from realizer.motion.gaze import ShareTable
-from realizer.motion.idle_pose import IdleSignals
+from realizer.motion.idle_signals import IdleSignals
 from realizer.physics.trajectory import Trajectory
 from realizer.scene.targets import TargetMotion
 from realizer.timing.ramp import Ramp
