@@ -56,10 +56,13 @@ class Character:
 
     @property
     def goes_by_ticks(self) -> bool:
-        """Whether it has physics, a look at someone, or a look at the scene to keep up in every tick of physics."""
-        if self.physical_body.is_active or self.motor.plan.aims_at_people:
-            return True
-        return self.locomotion is not None or bool(self.perception.image)
+        """Whether it has anything to keep up in every tick of physics."""
+        return self.physical_body.is_active or self.watches
+
+    @property
+    def watches(self) -> bool:
+        """Whether it aims at someone, or looks at the scene."""
+        return self.motor.plan.aims_at_people or self.locomotion is not None or bool(self.perception.image)
 
     def needs_tick(self, time: float) -> bool:
         """Whether a tick of physics at this time, or before, may have anything to do with it."""

@@ -98,25 +98,32 @@ def _poses(characters: Sequence[Character], times: Sequence[float]) -> PoseBatch
 
 def _tick(due: Sequence[tuple[World, int]]) -> None:
     """One tick of physics for each world, from its moment on [µs]."""
-    active = []
+    bodies, unposed, times = [], [], []
     for world, moment in due:
+        time = moment / SECOND
         use_limits(world.limits)
         world.blocks.advance(moment)
         for character in world.characters.values():
-            character.motor.advance(moment / SECOND)
-            if character.physical_body.is_active:
-                active.append((character, moment / SECOND))
-    if unposed := [(character, time) for character, time in active if character.physical_body.sample.time != time]:
-        _poses([character for character, _ in unposed], [time for _, time in unposed])
-    if active:
-        tick_all([character.physical_body for character, _ in active])
+            character.motor.advance(time)
+            if (body := character.physical_body).is_active:
+                bodies.append(body)
+                if body.sample.time != time:
+                    unposed.append(character)
+                    times.append(time)
+    if unposed:
+        _poses(unposed, times)
+    if bodies:
+        tick_all(bodies)
     for world, moment in due:
+        watches = False
         for character in world.characters.values():
             if faults := character.physical_body.faults:
                 with character.motor.changing(moment / SECOND):  # Controllers may have been switched off.
                     while faults:
                         world.warn_of(character, faults.pop(0))
-        _follow_people(world.characters.values(), moment)
+            watches |= character.watches
+        if watches:
+            _follow_people(world.characters.values(), moment)
 
 
 def _follow_people(characters: Collection[Character], moment: int) -> None:
@@ -137,11 +144,12 @@ def _follow_people(characters: Collection[Character], moment: int) -> None:
 
 def _needs_ticks(world: World) -> bool:
     """Whether anything in it goes by the ticks, or may have come to do so by the last one of this step."""
-    last = round((_ticks_before(world.now) - 1) * _TICK)
     for character in world.characters.values():
-        if character.needs_tick(last / SECOND):
+        if character.goes_by_ticks:
             return True
-    return world.blocks.next_event <= last
+    last = round((_ticks_before(world.now) - 1) * _TICK)
+    changes = any(character.needs_tick(last / SECOND) for character in world.characters.values())
+    return changes or world.blocks.next_event <= last
 
 
 def _ticks(world: World, before: int) -> list[int]:

@@ -66,7 +66,7 @@ class PhysicalBody:
         self._switched_off: set[object] = set()
         self._warned: set[object] = set()
         self._effects: Sequence[Effect] = ()
-        self._unchanged, self._pose = 0, b""
+        self._unchanged, self._pose = 0, (b"", b"")
         self._disturbed = self._moved = -inf
 
     @property
@@ -105,21 +105,21 @@ class PhysicalBody:
 
     def begin_tick(self, nearness: float) -> bool:
         """Begin a tick at the time of `sample`, which has this `legs_nearness`. False if all is at rest."""
-        sample, last, self._last = self.sample, self._last, self.sample
-        pose = sample.planned.tobytes() + sample.planned_root.tobytes()
+        (time, root, rotations, _, _, _), before, self._last = self.sample, self._last.time, self.sample
+        pose = rotations.tobytes(), root.tobytes()
         self._unchanged, self._pose = self._unchanged + 1 if pose == self._pose else 0, pose
         self._split(nearness)
         if self._controls or self._effects:
             self._follow_controllers()
         if self._unchanged >= 3 and not (self.arms or self.pushes.under_way) and self.sway.is_settled:
             return False
-        if gap := sample.time - last.time > 1.5 * TICK:
+        if gap := time - before > 1.5 * TICK:
             self.branches.history.forget()
-        push = self.pushes.wrench(sample.time, sample.time + TICK) if self.pushes.under_way else None
+        push = self.pushes.wrench(time, time + TICK) if self.pushes.under_way else None
         if self.sway.simulation:
             self.sway.simulation.begin_tick(self._effects, push)
         for arm in self.arms.values():
-            arm.begin_tick(sample.time, self._effects, gap)
+            arm.begin_tick(time, self._effects, gap)
         return True
 
     def end_tick(self) -> None:
@@ -138,11 +138,9 @@ class PhysicalBody:
 
     def _split(self, nearness: float) -> None:
         """Choose what of legs and spine is simulated."""
-        sway, simulation = self.sway, self.sway.simulation
         wanted = self._balances or any("legs" in each.controller.parts for each in self._controls)
-        legs = wanted and not self._last.walks and sway.leaves_legs_free(nearness)
-        sway.split(self._last.time, spine=self.feels_pushes, legs=legs)
-        if sway.simulation is not simulation:
+        legs = wanted and not self._last.walks and self.sway.leaves_legs_free(nearness)
+        if self.sway.split(self._last.time, spine=self.feels_pushes, legs=legs):
             self._unchanged = 0
             self._update_parts()
 

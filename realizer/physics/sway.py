@@ -87,16 +87,16 @@ class Sway(Struct):
         """Whether this `legs_nearness` has the legs so near to rest that the column can stand for them."""
         return nearness > (_HANDED_OVER if self.simulation and self.simulation.legs else _TAKEN_BACK)
 
-    def split(self, time: float, *, spine: bool, legs: bool) -> None:
-        """Choose what is physical. What ceases to be goes on at its speed, and then returns to the plan."""
+    def split(self, time: float, *, spine: bool, legs: bool) -> bool:
+        """Choose what is physical; True if that is a change. What ceases to be goes on, then returns to the plan."""
         old = self.simulation
-        if old and (not spine or (old.legs and not legs)):
+        if (spine and old.legs == legs) if old else not spine:
+            return False
+        if old and not (spine and legs):
             self._hand_over(time, old.state.angles, old.state.spins, slice(3 * WAIST if spine else None))
-        if not spine:
-            self.simulation = None
-        elif old is None or old.legs != legs:
-            state = old.state if old else None
-            self.simulation = ColumnSimulation(self._column, legs, self._branches, self._angles, state)
+        state = old.state if old else None
+        self.simulation = ColumnSimulation(self._column, legs, self._branches, self._angles, state) if spine else None
+        return True
 
     def end_tick(self, time: float, planned: Array) -> bool:
         """For the tick from `time` on, under the rotations `planned`. False if the body fell, and returns to rest."""
