@@ -2,10 +2,10 @@
 
 import asyncio
 import logging
-import signal
+import os
 import socket
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import uvicorn
@@ -23,6 +23,7 @@ from realizer.speech.synthesizer import shared_synthesizer
 _UNSENT_BYTES = 32_000
 """The kernel would hold megabytes for a slow viewer, which would then see old frames instead of skipping them."""
 _SECONDS_FOR_LAST_FEEDBACK = 2
+_SECONDS_BETWEEN_CHECKS = 0.1
 _BACKLOG = 2048
 
 
@@ -52,8 +53,7 @@ def _serve(config: Config, notify: Callable[[str], None]) -> None:
 
     class Server(uvicorn.Server):
         async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-            with _ended_at_once_by_signals():
-                await directory.start()
+            await self._start_directory()
             await super().startup(sockets)
             self._accepting = asyncio.create_task(connections.accept_forever(listener, self._protocol))
             self._tuning = asyncio.create_task(tune_interpreter())
@@ -71,6 +71,21 @@ def _serve(config: Config, notify: Callable[[str], None]) -> None:
             await directory.stop()
             shared_synthesizer().close()
 
+        def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+            self._signal = sig
+            super().handle_exit(sig, frame)
+
+        async def _start_directory(self) -> None:
+            """A first start compiles for a minute. A signal does not wait for that."""
+            starting = asyncio.create_task(directory.start())
+            while not starting.done():
+                if self.should_exit:
+                    starting.cancel()
+                    await directory.stop()
+                    os._exit(128 + self._signal)  # Python would wait for the thread that compiles.
+                await asyncio.wait([starting], timeout=_SECONDS_BETWEEN_CHECKS)
+            starting.result()
+
         def _protocol(self, state: dict[str, Any]) -> asyncio.Protocol:
             make: Callable[..., asyncio.Protocol] = self.config.http_protocol_class
             return make(config=self.config, server_state=self.server_state, app_state=state)
@@ -86,14 +101,3 @@ def _serve(config: Config, notify: Callable[[str], None]) -> None:
         timeout_graceful_shutdown=1,
     )
     Server(settings).run(sockets=[])
-
-
-@contextmanager
-def _ended_at_once_by_signals() -> Iterator[None]:
-    """A first start compiles for a minute, and has no block to end yet. Workers end with their parent."""
-    handlers = {number: signal.signal(number, signal.SIG_DFL) for number in (signal.SIGINT, signal.SIGTERM)}
-    try:
-        yield
-    finally:
-        for number, handler in handlers.items():
-            signal.signal(number, handler)

@@ -19,6 +19,7 @@ _TIMER_SLACK = 2_000_000
 """[ns] by which the timeouts of a thread with low priority may be late."""
 _YOUNG_COLLECTIONS = 1
 """Between two of the middle generation. After Python's 10, one takes 5 ms."""
+_YOUNG_OBJECTS, _SECONDS_BETWEEN_COUNTS = 1_000, 0.04
 _NEVER = 2**31 - 1
 _GROWTH = 1.4
 """By which the number of objects must have grown, for a full collection to be worth its stall if no world has ended."""
@@ -61,16 +62,26 @@ def lower_thread_priority() -> None:
 
 
 async def tune_interpreter() -> None:
-    """Make the settings for the whole process, and then run its full garbage collections, for ever.
-
-    One stops every thread, and Python would make one for each large block, although blocks leave no cycles.
-    """
+    """Make the settings for the whole process, and then run its garbage collections, for ever."""
     sys.setswitchinterval(_SWITCH_INTERVAL)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(initializer=lower_thread_priority))
     if platform.libc_ver()[0] == "glibc":  # Or each thread gets a heap of its own, which stays at its peak.
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     gc.freeze()
     gc.set_threshold(gc.get_threshold()[0], _YOUNG_COLLECTIONS, _NEVER)
+    await asyncio.gather(_collect_young_objects(), _collect_all_objects())
+
+
+async def _collect_young_objects() -> None:
+    """Python goes by the growth in objects. Where old ones go as new ones come, it would wait for tens of thousands."""
+    while True:
+        await asyncio.sleep(_SECONDS_BETWEEN_COUNTS)
+        if len(gc.get_objects(generation=0)) > _YOUNG_OBJECTS:
+            gc.collect(generation=1)
+
+
+async def _collect_all_objects() -> None:
+    """That stops every thread, and Python would do it for each large block, although blocks leave no cycles."""
     needed = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)

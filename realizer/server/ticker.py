@@ -17,6 +17,8 @@ _log = logging.getLogger(__name__)
 
 _LONGEST_CATCH_UP = 5 * FPS
 """Frames. After a longer stall, such as a laptop's sleep, the clocks go on from there instead."""
+_TIMER_STEP = 0.001
+"""[s] by which the event loop rounds a sleep up. The last of the wait for a tick is therefore not left to it."""
 _SLOW_BATCH, _SLOW_FOR_EACH = 0.5 / FPS, 0.000_15
 """[s] of CPU. After each batch that takes over both, another world is stepped alone, to find any that is costly."""
 
@@ -38,7 +40,9 @@ class Ticker:
     async def run(self) -> None:
         """For ever."""
         while True:
-            await asyncio.sleep(max(0.0, 1 / FPS - self._lateness()))
+            await asyncio.sleep(1 / FPS - self._lateness() - _TIMER_STEP)
+            if (rest := 1 / FPS - self._lateness()) > 0:
+                time.sleep(rest)
             with tick_priority():
                 await self._tick(frames=max(1, int(self._lateness() * FPS)))
 

@@ -42,6 +42,17 @@ def test_a_signal_ends_blocks_with_feedback_and_leaves_nothing_behind(sign, stat
         os.kill(worker, 0)
 
 
+def test_a_signal_ends_a_service_that_is_still_compiling(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
+    service = Service()
+    try:
+        service.await_log("compiling")
+    finally:
+        service.__exit__()
+    assert service.process.returncode == 128 + signal.SIGTERM
+    assert "ready" not in service.log
+
+
 def test_settings_reach_every_world_and_clients_that_leave_are_not_logged(tmp_path):
     (tmp_path / "stick.glb").write_bytes(stick_figure().data())
     (tmp_path / "realizer.toml").write_text('voice = "de"\navatar = "stick.glb"\n')

@@ -3,8 +3,10 @@
 import os
 import signal
 import subprocess
+import sys
 import time
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from server.remote import BRIEF, ENDLESS, Remote, block, chatter, messages, narrow, problem, speech, until
@@ -165,3 +167,13 @@ def test_what_keeps_a_worker_from_starting_is_said(tmp_path):
     assert done.returncode == 1
     (line,) = done.stderr.splitlines()
     assert "broken.glb" in line
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads /proc")
+def test_only_the_workers_load_the_compiler(running, service):
+    with Remote(service) as world:
+        world.post(block(speech("Hi")), wait="end")
+        workers = {worker["pid"] for worker in world.get("/workers")}
+    everyone = [running.process.pid, *descendants(running.process.pid)]
+    assert {pid for pid in everyone if "llvmlite" in Path(f"/proc/{pid}/maps").read_text()} == workers
+    assert len(everyone) > 1 + len(workers)

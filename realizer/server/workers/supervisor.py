@@ -75,6 +75,7 @@ class Supervisor:
             await self.stop()
             raise
         if not self._link.is_cut:
+            self._seconds_left = _HEARTBEAT_TIMEOUT
             self.up.set()
 
     async def restart_forever(self) -> None:
