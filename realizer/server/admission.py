@@ -16,7 +16,7 @@ _TICKS = 60
 _PERCENTILE = 0.9
 _TICKS_OF_ONE_STALL = 3
 """The most that one late tick counts for, with those that it has missed. So a single stall refuses nobody."""
-_LOAD_OF_VIEWER = 1 / 6
+_LOAD_OF_VIEWER = 1 / 24
 """The most that a viewer of one character adds, on half a core. Lateness beyond that is the doing of other programs."""
 _TICKS_TO_SHOW = 20
 """Until the real load of a new viewer shows."""

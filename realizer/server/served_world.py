@@ -30,9 +30,6 @@ _COSTLY_STEP = 0.006
 """[s] of CPU for a frame; over a third of the time between two ticks."""
 _MOST_SKIPPED_FRAMES = 60
 """Idle motion has to catch up afterwards."""
-_DEMAND_OF_FURTHER_VIEWER = 0.25
-_DEMAND_WITH_NO_VIEWER = 0.25
-"""Both as a share of what a character with one viewer costs."""
 
 
 class ServedWorld:
@@ -95,16 +92,16 @@ class ServedWorld:
 
     @property
     def demand(self) -> float:
-        """Roughly what it takes of a tick, where one character with one viewer is 1."""
+        """Roughly the most that it takes of a tick, where one character with one viewer is 1.
+
+        Physics costs nearly as much with no viewer, and so does a further viewer's compact stream.
+        """
         world = self._world
-        if self.viewers:
-            return len(world.characters) * (1 + _DEMAND_OF_FURTHER_VIEWER * (len(self.viewers) - 1))
-        is_active = world.blocks.running or world.driven or world.anticipators.by_id
-        return _DEMAND_WITH_NO_VIEWER * len(world.characters) if is_active else 0
+        is_active = bool(world.blocks.running or world.driven or world.anticipators.by_id)
+        return len(world.characters) * max(len(self.viewers), is_active)
 
     def demand_of_new_viewer(self) -> float:
-        """Only for the first one do frames have to be made."""
-        return len(self._world.characters) * (_DEMAND_OF_FURTHER_VIEWER if self.viewers else 1)
+        return len(self._world.characters)
 
     # Commands
 

@@ -42,7 +42,7 @@ class Ticker:
         while True:
             await asyncio.sleep(1 / FPS - self._lateness() - _TIMER_STEP)
             if (rest := 1 / FPS - self._lateness()) > 0:
-                time.sleep(rest)
+                time.sleep(rest)  # noqa: ASYNC251
             with tick_priority():
                 await self._tick(frames=max(1, int(self._lateness() * FPS)))
 

@@ -42,17 +42,17 @@ def await_readiness(service, status):
 @pytest.mark.parametrize("options", [[], ["--workers", 1]], ids=["one process", "workers"])
 def test_late_ticks_keep_out_new_viewers_and_worlds_but_not_the_first_few(options):
     with Service(*options) as running, Remote(running.url) as service:
-        for number in range(20):
+        for number in range(25):
             service.http.put(f"/worlds/w{number}").raise_for_status()
         viewers = []
         with throttled(service.get("/workers")[0]["pid"]):
             service.post(block('<wait id="w" duration="0.4"/>'), wait="end")
             assert service.get("/readyz") == {"status": "ready"}
             with pytest.raises(InvalidStatus) as refusal:
-                for number in range(20):
+                for number in range(25):
                     viewers.append(service.socket(f"/worlds/w{number}/frames?fps=1"))
             assert (refusal.value.response.status_code, refusal.value.response.headers["retry-after"]) == (503, "5")
-            assert len(viewers) == 5
+            assert len(viewers) == 20
             assert "ticks are late" in problem(service.http.put("/worlds/more"), 503)["detail"]
             assert "ticks are late" in problem(await_readiness(service, 503), 503)["detail"]
 

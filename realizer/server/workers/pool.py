@@ -19,7 +19,7 @@ from realizer.server.workers.processes import ProcessLauncher
 from realizer.server.workers.supervisor import Launcher, Supervisor
 from realizer.server.workers.worker import Worker
 
-_RESERVED_LOAD = 0.02
+_RESERVED_LOAD = 0.01
 """The load that a world counts for besides its measured one: a new world is idle, but will soon talk."""
 _SECONDS_TO_ANSWER = 3
 _PROXY_DEMAND = 0.2
