@@ -171,3 +171,9 @@ def test_sitting_down_from_a_crouch_does_not_sink_through_the_seat():
 def test_walking_off_from_a_crouch_does_not_jolt():
     root = lowered('<locomotion id="w" start="2" target="0,2"/>').path("HumanoidRoot")
     assert np.linalg.norm(np.diff(root, n=2, axis=0), axis=1).max() * 60 < 0.5
+
+
+def test_both_feet_stay_in_a_crouch_while_a_gesture_turns_the_hips():
+    twist = '<gesture id="g" lexeme="TWIST" start="0.5"/>'
+    stage = standing().play(block(controller("BalanceController", pelvisheight=0.65) + twist), seconds=2.5)
+    assert strayed(stage, *FEET).max() < 0.005

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from realizer.animation.kernel import clips, face, feet, floor, gaze, idle, legs, live, overrides, walk
+from realizer.animation.kernel import clips, crouch, face, feet, floor, gaze, idle, legs, live, overrides, walk
 from realizer.animation.kernel.tables import Ankles, PlanTable
 from realizer.base.jit.kernels import Kernel, compiled
 from realizer.base.jit.structs import Array1, Array2, Array3, scratch
@@ -46,7 +46,7 @@ def evaluate(
         vec.put(marks, PLANNED_ROOT, root)
         if finishes:
             rot.copy(pose, finished)
-            root = _finish(plan, time, walking, root, ankles, gaze_point, finished, faces[body])
+            root = _finish(plan, time, walking, root, ankles, gaze_point, pose, finished, faces[body])
             vec.put(marks, OWN_ROOT, root)
             rot.copy(finished, in_world[body])
             vec.put(marks, ROOT, _put_in_place(plan, time, root, in_world[body]))
@@ -84,15 +84,17 @@ def _finish(
     plan: PlanTable,
     time: float,
     walking: float,
-    root: Vector,
+    planned_root: Vector,
     ankles: Ankles,
     gaze_point: Vector,
+    planned: Array2,
     pose: Array2,
     weights: Array1,
 ) -> Vector:
     """Add the physical sway and live input. Aim the eyes last, so that they stay on their point. Returns the root."""
     offsets = plan.rest.offsets
-    root = feet.add_sway(plan, time, root, ankles, pose)
+    root = feet.add_sway(plan, time, planned_root, ankles, pose)
+    crouch.keep_feet(plan, time, walking, planned_root, planned, root, pose)
     if plan.live:
         root = live.move_body(plan.live, offsets, walking, root, pose)
     if legs.is_changing_posture(plan, time):

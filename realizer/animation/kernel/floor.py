@@ -76,7 +76,7 @@ def _turn_up(offsets: Array2, root: Vector, pose: Array2, joint: int, point: Vec
     if lift:
         x, y, z = lever = vec.subtract(point, locate_joint(offsets, root, pose, joint)[0])
         turn = vec.scale(vec.cross(lever, vec.Y), lift / (x * x + z * z + (_STEEPEST * y) ** 2))
-        _turn(offsets, pose, joint, rot.from_vector(turn))
+        turn_in_own_space(offsets, pose, joint, rot.from_vector(turn))
 
 
 @compiled
@@ -96,7 +96,7 @@ def _raise_hand(offsets: Array2, root: Vector, pose: Array2, side: int) -> None:
         wanted = min(bend_for(upper, lower, vec.dot(goal, goal)), _MOST_BEND)
         rot.turn_joint(pose, _ELBOWS[side], rot.about(vec.X, bent - wanted))
         reach = vec.subtract(locate_joint(offsets, root, pose, _WRISTS[side])[0], shoulder)
-        _turn(offsets, pose, _SHOULDERS[side], rot.between(vec.normalize(reach), vec.normalize(goal)))
+        turn_in_own_space(offsets, pose, _SHOULDERS[side], rot.between(vec.normalize(reach), vec.normalize(goal)))
 
 
 @compiled
@@ -106,7 +106,7 @@ def _lift(offsets: Array2, height: float, flesh: float) -> float:
 
 
 @compiled
-def _turn(offsets: Array2, pose: Array2, joint: int, turn: Rotation) -> None:
+def turn_in_own_space(offsets: Array2, pose: Array2, joint: int, turn: Rotation) -> None:
     """`turn` is about the axes of the body's own space."""
     _, parent = locate_joint(offsets, vec.ZERO, pose, PARENT_INDEX[joint])
     rot.turn_joint(pose, joint, rot.multiply(rot.inverse(parent), rot.multiply(turn, parent)))
