@@ -20,6 +20,7 @@ _WEIGHT_PER_TURN = 20
 """The weight that a reader takes before others get their turn."""
 _PAGE_WEIGHT = 40
 """Compressing a page takes some tenths of a millisecond."""
+_MOST_RECENT = 2 * _PAGE_WEIGHT
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
@@ -90,13 +91,13 @@ class FeedbackHistory:
         self._weight += sum(weights)
         if self._weight > limits().remembered_feedback:
             self._forget_oldest()
-        if len(self._recent) >= 2 * _PAGE_WEIGHT:
-            self._fill_page()
         self._weights += weights
         self._recent += messages
         self.seq = messages[-1].message.seq
         self._changed.set()
         self._changed.clear()
+        if len(self._recent) >= _MOST_RECENT:
+            asyncio.get_running_loop().call_later(0, self._fill_page)  # After the readers of all worlds.
 
     def close(self) -> None:
         """Let each reader end once it has read all."""
@@ -141,6 +142,8 @@ class FeedbackHistory:
             self._recent.popleft()
 
     def _fill_page(self) -> None:
+        if len(self._recent) < _MOST_RECENT:
+            return
         messages, weight = list[StampedFeedback](), 0
         while weight < _PAGE_WEIGHT:
             messages.append(self._recent.popleft())

@@ -51,6 +51,8 @@ class ServedWorld:
         """The CPU time of a frame when it was last stepped alone [s]."""
         self._world = world
         self._skippable_frames = 0
+        self._skipped_frames = 0
+        """By which its clock has yet to be moved."""
         self._planning: asyncio.Task[None] | None = None
         self._epoch = time.time() - world.time
         """The wall-clock time of the world's time 0 [s since 1970]."""
@@ -62,6 +64,9 @@ class ServedWorld:
         """Safe until the next `await`. If a thread has the world, the whole service waits for that."""
         self._skippable_frames = 0  # The caller may change it.
         self.lock.block_until_thread_ends()
+        if self._skipped_frames:
+            self._world.move_clock(self._skipped_frames)
+            self._skipped_frames = 0
         return self._world
 
     @property
@@ -169,11 +174,11 @@ class ServedWorld:
     # Ticks
 
     def skip_frames(self, frames: int) -> bool:
-        """Move the clock with no step, if nobody would notice. Most frames of a world with no viewer are like that."""
+        """Let them pass with no step, if nobody would notice. Most frames of a world with no viewer are like that."""
         if frames > self._skippable_frames:
             return False
         self._skippable_frames -= frames
-        self._world.move_clock(frames)
+        self._skipped_frames += frames
         return True
 
     def stamp_tick(self, tick: Tick, posix_time: float) -> list[StampedFeedback]:
@@ -207,7 +212,7 @@ class ServedWorld:
 
     def clock(self) -> dict[str, float]:
         """The world's time [s], and the wall clock's at that moment [ms since 1970]."""
-        now = self._world.time
+        now = self.world.time
         return {"time": now, "posixTime": self._posix_time(now)}
 
     async def receipt_data(self, receipt: Receipt) -> dict[str, Any]:
