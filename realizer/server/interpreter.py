@@ -19,7 +19,8 @@ _TIMER_SLACK = 2_000_000
 """[ns] by which the timeouts of a thread with low priority may be late."""
 _YOUNG_COLLECTIONS = 1
 """Between two of the middle generation. After Python's 10, one takes 5 ms."""
-_YOUNG_OBJECTS, _SECONDS_BETWEEN_COUNTS = 1_000, 0.04
+_WORK_BETWEEN_YOUNG_COLLECTIONS = 0.01
+"""[s] of CPU."""
 _NEVER = 2**31 - 1
 _GROWTH = 1.4
 """By which the number of objects must have grown, for a full collection to be worth its stall if no world has ended."""
@@ -75,9 +76,10 @@ async def tune_interpreter() -> None:
 async def _collect_young_objects() -> None:
     """Python goes by the growth in objects. Where old ones go as new ones come, it would wait for tens of thousands."""
     while True:
-        await asyncio.sleep(_SECONDS_BETWEEN_COUNTS)
-        if len(gc.get_objects(generation=0)) > _YOUNG_OBJECTS:
-            gc.collect(generation=1)
+        due = time.process_time() + _WORK_BETWEEN_YOUNG_COLLECTIONS
+        while time.process_time() < due:  # noqa: ASYNC110
+            await asyncio.sleep(2 * _WORK_BETWEEN_YOUNG_COLLECTIONS)
+        gc.collect(generation=1)
 
 
 async def _collect_all_objects() -> None:
