@@ -56,7 +56,7 @@ def _serve(config: Config, notify: Callable[[str], None]) -> None:
             await self._start_directory()
             await super().startup(sockets)
             self._accepting = asyncio.create_task(connections.accept_forever(listener, self._protocol))
-            self._tuning = asyncio.create_task(tune_interpreter())
+            self._tuning = asyncio.create_task(tune_interpreter(lambda: len(directory.names())))
             host = f"[{config.host}]" if ipv6 else config.host
             notify(f"realizer is ready at http://{host}:{listener.getsockname()[1]}")
 

@@ -7,7 +7,7 @@ import os
 import platform
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from threading import Event
@@ -24,6 +24,8 @@ _WORK_BETWEEN_YOUNG_COLLECTIONS = 0.01
 _NEVER = 2**31 - 1
 _GROWTH = 1.4
 """By which the number of objects must have grown, for a full collection to be worth its stall if no world has ended."""
+_OBJECTS_IN_WORLD = 8_000
+"""About twice what a talking world and its clients have. So growth by new worlds alone causes none."""
 _SHARE_FOR_COLLECTING = 0.004
 """Of the time, that full collections may take."""
 _SECONDS_BETWEEN_CHECKS = 10.0
@@ -62,7 +64,7 @@ def lower_thread_priority() -> None:
             os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
-async def tune_interpreter() -> None:
+async def tune_interpreter(count_worlds: Callable[[], int]) -> None:
     """Make the settings for the whole process, and then run its garbage collections, for ever."""
     sys.setswitchinterval(_SWITCH_INTERVAL)
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(initializer=lower_thread_priority))
@@ -70,7 +72,7 @@ async def tune_interpreter() -> None:
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     gc.freeze()
     gc.set_threshold(gc.get_threshold()[0], _YOUNG_COLLECTIONS, _NEVER)
-    await asyncio.gather(_collect_young_objects(), _collect_all_objects())
+    await asyncio.gather(_collect_young_objects(), _collect_all_objects(count_worlds))
 
 
 async def _collect_young_objects() -> None:
@@ -82,12 +84,12 @@ async def _collect_young_objects() -> None:
         gc.collect(generation=1)
 
 
-async def _collect_all_objects() -> None:
+async def _collect_all_objects(count_worlds: Callable[[], int]) -> None:
     """That stops every thread, and Python would do it for each large block, although blocks leave no cycles."""
     needed = sys.getallocatedblocks()
     while True:
         await asyncio.sleep(_SECONDS_BETWEEN_CHECKS)
-        if world_has_ended.is_set() or sys.getallocatedblocks() > _GROWTH * needed:
+        if world_has_ended.is_set() or sys.getallocatedblocks() > _GROWTH * needed + _OBJECTS_IN_WORLD * count_worlds():
             world_has_ended.clear()
             began = time.thread_time()
             gc.collect()

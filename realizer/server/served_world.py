@@ -141,9 +141,8 @@ class ServedWorld:
         loop, context = asyncio.get_running_loop(), copy_context()
 
         def on_speech(_: object) -> None:
-            if request.is_made:
-                with suppress(RuntimeError):  # The service has stopped.
-                    loop.call_soon_threadsafe(self._start_planning, context=context)
+            with suppress(RuntimeError):  # The service has stopped.
+                loop.call_soon_threadsafe(self._start_planning, context=context)
 
         for speech in request.speeches.values():
             speech.add_done_callback(on_speech)

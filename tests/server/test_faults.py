@@ -1,17 +1,19 @@
 """The service in this process, where a world can be made to fail or to take long."""
 
+import gc
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fastapi import Request
 from fastapi.testclient import TestClient
-from server.remote import BRIEF, ENDLESS, block, problem, until
+from server.remote import BRIEF, ENDLESS, block, problem, speech, until
 from serving import PATIENCE
 from starlette.websockets import WebSocketDisconnect
 
 from realizer import Config
 from realizer.base.limits import USUAL_LIMITS
+from realizer.engine.request import PlanningRequest
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.engine.world import World
 from realizer.server.app import create_app
@@ -121,6 +123,20 @@ def test_a_world_that_is_costly_to_step_is_found_and_set_apart(client, monkeypat
     world.catch_up = costly
     assert all(on_threads.acquire(timeout=PATIENCE) for _ in range(10))
     assert not any(places[4:])
+
+
+def test_a_block_that_waited_for_its_speech_is_freed_with_no_garbage_collection(client):
+    gc.collect()
+    gc.set_debug(gc.DEBUG_SAVEALL)
+    try:
+        client.post("/bml", content=block(speech("No other test has had this spoken."))).raise_for_status()
+        client.delete("/blocks/b").raise_for_status()
+        assert plays(client)
+        gc.collect()
+        assert not any(isinstance(each, PlanningRequest | ScheduledBlock) for each in gc.garbage)
+    finally:
+        gc.set_debug(0)
+        gc.garbage.clear()
 
 
 def test_a_new_route_has_a_bounded_body_and_rate_without_asking():

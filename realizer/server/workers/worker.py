@@ -98,7 +98,7 @@ class Worker:
             world.move_clock(round((time.monotonic() - began) * world.fps))  # Avatars and voices have taken a while.
             worlds.add(name, world, FeedbackHistory(lost[name].instance, lost[name].seq))
         await self._worlds.start()
-        self._spawn(tune_interpreter())
+        self._spawn(tune_interpreter(lambda: len(worlds.by_name)))
         self._spawn(self._send_heartbeats())
 
     async def make(self, name: str) -> None:
