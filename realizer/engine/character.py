@@ -2,8 +2,9 @@
 
 import math
 from math import inf
+from typing import NamedTuple
 
-from realizer.animation.kernel.evaluate import OWN_ROOT, PLANNED_ROOT
+from realizer.animation.kernel.evaluate import OWN_ROOT
 from realizer.animation.kernel.gaze import viewpoint
 from realizer.animation.kernel.tables import PlanTable
 from realizer.animation.motor_planner import MotorPlanner
@@ -18,7 +19,7 @@ from realizer.formats.avatar import Avatar
 from realizer.live.control import LiveControl
 from realizer.locomotion.locomotion import Locomotion
 from realizer.locomotion.vision.perception import Perception
-from realizer.physics.physical_body import PoseSample
+from realizer.physics.pose_sample import SWAYING
 from realizer.scene.floor import Place, above, under
 from realizer.scene.targets import Cylinder, Targets
 from realizer.speech.audio_mixer import sample_at
@@ -27,6 +28,12 @@ _STATURE = 1.07
 """In heights of the eyes."""
 _FRESH = 0.11
 """A pose that is no older than this [s] will do for a look."""
+
+
+class _Pose(NamedTuple):
+    time: float
+    root: Array
+    rotations: Array
 
 
 class Character:
@@ -45,7 +52,7 @@ class Character:
         self._skeleton = avatar.skeleton
         self._scene, self._seen_as = scene, -scene.new_id()
         self._stature = _STATURE * float(avatar.skeleton.centre(EYES[0])[1])
-        self._posed: PoseSample | None = None
+        self._posed: _Pose | None = None
         self.perception = Perception(self._stature)
 
     @property
@@ -89,16 +96,14 @@ class Character:
             sound = self.live.overlay.audio.played_over(sound, sample_at(now))
         return Frame(self._skeleton, root, rotations, face, sound, self.physical_body.parts)
 
-    def pose(self, now: float) -> PoseSample:
+    def pose(self, now: float) -> _Pose:
         """Its pose in its own space, at the present time. That of a frame is used again."""
         self.motor.advance(now)
-        if (self.physical_body.is_active or self.gait.is_active) and self.physical_body.sample.time == now:
-            return self.physical_body.sample
-        return self.sample_in(PoseBatch([self.table_at(now)], [now]), 0, now)
-
-    def sample_in(self, batch: PoseBatch, row: int, now: float) -> PoseSample:
-        planned_root, root = batch.points[row, PLANNED_ROOT], batch.points[row, OWN_ROOT]
-        return PoseSample(now, planned_root, batch.planned[row], root, batch.own[row], self.gait.is_active)
+        sample = self.physical_body.sample
+        if (self.physical_body.is_active or self.gait.is_active) and sample.time == now:
+            return _Pose(now, sample.roots[SWAYING].copy(), sample.rotations.copy())
+        batch = PoseBatch([self.table_at(now)], [now])
+        return _Pose(now, batch.points[0, OWN_ROOT], batch.own[0])
 
     def note_head(self, now: float) -> None:
         """Keep its pose for the next look, which then needs none of its own."""

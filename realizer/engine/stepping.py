@@ -4,7 +4,9 @@ from collections.abc import Collection, Container, Sequence
 from itertools import zip_longest
 from math import ceil
 
-from realizer.animation.kernel.evaluate import ROOT
+import numpy as np
+
+from realizer.animation.kernel.evaluate import OWN_ROOT, PLANNED_ROOT, ROOT
 from realizer.animation.poses import PoseBatch
 from realizer.base.limits import limit_scope, limits, use_limits
 from realizer.body.frame import Frame
@@ -13,6 +15,7 @@ from realizer.engine.results import Tick
 from realizer.engine.world import World
 from realizer.physics.chain import TICK
 from realizer.physics.physical_body import tick_all
+from realizer.physics.pose_sample import take_samples
 from realizer.timing.pegs import SECOND
 
 _TICKS_A_SECOND = round(1 / TICK)
@@ -91,8 +94,12 @@ def _poses(characters: Sequence[Character], times: Sequence[float]) -> PoseBatch
     """Each at its time [s]. Physics and sight will use the same poses."""
     sampled = [row for row, one in enumerate(characters) if one.physical_body.is_active or one.gait.is_active]
     batch = PoseBatch([*map(Character.table_at, characters, times)], times, keeps_stages=bool(sampled))
-    for row in sampled:
-        characters[row].physical_body.sample = characters[row].sample_in(batch, row, times[row])
+    if sampled:
+        samples = [characters[row].physical_body.sample for row in sampled]
+        for sample, row in zip(samples, sampled, strict=True):
+            sample.time, sample.walks = times[row], characters[row].gait.is_active
+        roots = batch.points[:, PLANNED_ROOT : OWN_ROOT + 1]
+        take_samples(samples, np.array(sampled), times, roots, batch.planned, batch.own)
     return batch
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from realizer.base.jit.kernels import compiled
-from realizer.base.jit.structs import Array1, Array2, Struct
+from realizer.base.jit.structs import Array1, Array2, Indices, Struct
 from realizer.body import quaternion as quat
 from realizer.body import rotation as rot
 from realizer.body import vector as vec
@@ -64,6 +64,8 @@ class State(Struct):
     """For the next step, in the axes of each link [N m]."""
     path: Array2
     """(steps + 1, axes): the angles as the last tick began, and after each of its steps."""
+    is_slowed: Indices
+    """One number: 1 if `slow_down` has changed the spins for the next step."""
 
     def __init__(self, chain: Chain) -> None:
         self.chain, joints = chain, len(chain.names)
@@ -74,6 +76,7 @@ class State(Struct):
         self.angles, self.torques = np.zeros((2, 3 * joints))
         self.spin_rows, self.torque_rows = self.spins.reshape(-1, 3), self.torques.reshape(-1, 3)
         self.path = np.zeros((STEPS_IN_TICK + 1, 3 * joints))
+        self.is_slowed = np.zeros(1, np.intp)
         self.inertias = chain.inertias.tobytes()
         """What stands in for those of the segments (links, 3). As bytes they are quick to compare."""
         self.set_angles(self.angles)
@@ -105,6 +108,7 @@ def read_angles(state: State, step: int) -> None:
 @compiled
 def slow_down(state: State, factor: float) -> None:
     """Divide its spins by `factor`, if that is above 1. Do it before every step: once a tick, joints would chatter."""
+    state.is_slowed[0] = factor > 1
     if factor > 1:
         for axis in range(len(state.spins)):
             state.spins[axis] /= factor

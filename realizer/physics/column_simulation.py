@@ -5,7 +5,7 @@ from math import isfinite, isnan
 
 import numpy as np
 
-from realizer.base.jit.kernels import Kernel, compiled
+from realizer.base.jit.kernels import Kernel, brief, compiled
 from realizer.base.jit.structs import Array1, Array2, Struct
 from realizer.body import quaternion as quat
 from realizer.body.easing import clamp
@@ -33,7 +33,7 @@ _MOST_FORCE, _MOST_TORQUE = 400.0, 150.0
 class ColumnSimulation(Struct):
     """The state of the whole column; or, without `legs`, of its spine on a pelvis that the plan moves.
 
-    A tick is `begin_tick`, then `exert_on_columns` before each step, then `read_columns` and `end_tick`.
+    A tick is `begin_tick`, then `exert` before each step, then `read_columns` and `end_tick`.
     """
 
     state: State
@@ -42,8 +42,10 @@ class ColumnSimulation(Struct):
     """The posture that it holds now, on the way to the goal of its gains [rad]."""
     loading: Array2
     """(9, axes): to torques from a force on the chest, a torque about the root, and the branches' moment."""
+    steady: Array1
+    """The torques that hold the aim."""
     given: Array1
-    """The torques of this tick that come neither from the branches nor from the state."""
+    """Those of a push, and of an aim that moves. Each tick uses them up."""
     last_load: Array1
     load: Array1
     """All that does not come from the state, in the last tick and in this. NaN if the gains have changed since."""
@@ -62,7 +64,7 @@ class ColumnSimulation(Struct):
             shared = slice(3 * WAIST - ANGLES, None)
             self.state.angles[shared], self.state.spins[shared] = spine.angles[shared], spine.spins[shared]
             self.state.set_angles(self.state.angles)
-        self.aim, self.given, self.last_load, self.load, self.first_spins = np.zeros((5, axes))
+        self.aim, self.steady, self.given, self.last_load, self.load, self.first_spins = np.zeros((6, axes))
         self.loading, self.extremes = np.zeros((9, axes)), np.zeros(2)
         self._set_gains(usual_gains(column, self._chain))
         self.aim[:] = self._halfway = self.gains.goal.ravel()
@@ -81,12 +83,14 @@ class ColumnSimulation(Struct):
         if effects != self.gains.effects:
             self._change_gains(effects)
         if self._is_easing:
-            easing = self._ease()
-            self.given[:] = self._steady + easing
-        else:
-            self.given[:] = self._steady
+            self.given += self._ease()
         if push is not None:
             self.given += push @ self.loading[:6]
+
+    @staticmethod
+    def exert(columns: Sequence["ColumnSimulation"], step: int) -> None:
+        """Set the torques for a step of the tick, counted from 0."""
+        _exert(columns, [column.gains for column in columns], step)
 
     def end_tick(self) -> bool:
         """False if there is no getting back from its state."""
@@ -134,13 +138,13 @@ class ColumnSimulation(Struct):
         carrying = gains.give.copy()
         if self.legs:
             carrying[:, :3] += quat.crossing(GRAVITY)
-        self._steady = holding + gains.stiffness @ self.aim - self._column.moment @ carrying
+        self.steady[:] = holding + gains.stiffness @ self.aim - self._column.moment @ carrying
         self.loading[:], self._calm = np.vstack([jacobians[-1], carrying]), 0
 
 
 @Kernel
-def exert_on_columns(columns: Sequence[ColumnSimulation], gains: Sequence[ColumnGains], step: int) -> None:
-    """Set the torques for a step of the tick, counted from 0."""
+@brief
+def _exert(columns: Sequence[ColumnSimulation], gains: Sequence[ColumnGains], step: int) -> None:
     for index in range(len(columns)):
         column = columns[index]
         read_angles(column.state, step)
@@ -157,7 +161,9 @@ def exert_on_columns(columns: Sequence[ColumnSimulation], gains: Sequence[Column
 def _update_load(column: ColumnSimulation) -> None:
     branches = column.branches
     linear.copy(column.last_load, column.load)
-    linear.copy(column.load, column.given)
+    linear.copy(column.load, column.steady)
+    linear.add_scaled(column.load, column.given, 1.0)
+    linear.clear(column.given)
     for axis in range(3):
         force, torque, moment = 0.0, 0.0, 0.0
         for branch in range(len(branches.forces)):

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from realizer.base.jit.kernels import Kernel, compiled
-from realizer.base.jit.structs import Array1, Array2, Array3, Indices, Struct
+from realizer.base.jit.kernels import Kernel, brief, compiled
+from realizer.base.jit.structs import Array1, Array2, Indices, Struct
 from realizer.body import blending
 from realizer.body import quaternion as quat
 from realizer.body import rotation as rot
@@ -25,6 +25,7 @@ from realizer.physics.effects import PARTS, Drag, Drive, Effect
 from realizer.physics.history import History, acceleration, advance
 from realizer.physics.jacobians import Points, centres_of, follow
 from realizer.physics.masses import GRAVITY, mass_model
+from realizer.physics.pose_sample import SWAYING, PoseSample
 from realizer.physics.springs import JointSprings, add_drags, add_limits
 from realizer.physics.trajectory import Trajectory, vector_at
 
@@ -50,7 +51,7 @@ class HangingArm(Struct):
     """A simulated shoulder, elbow and wrist. Its `trajectory` has their local rotations.
 
     It begins where two `poses` have the arm, the first at `now` and the second a `step` later [s]. A tick is
-    `begin_tick` and `place_arms`, then `exert_on_arms` before each step and after the last, and `end_tick`.
+    `begin_tick` and `place_arms`, then `exert` before each step and after the last, and `end_tick`.
     """
 
     joints: Indices
@@ -93,6 +94,11 @@ class HangingArm(Struct):
         if gap:
             self.shoulder.forget()
 
+    @staticmethod
+    def exert(arms: Sequence["HangingArm"], step: int) -> None:
+        """Read the angles after so many steps of the tick, and set the torques for the next, if there is one."""
+        _exert(arms, [arm.springs for arm in arms], step)
+
     def end_tick(self, time: float) -> bool:
         """For the tick from `time` on. False if it diverged."""
         if not np.isfinite(self.state.coordinates).all():
@@ -130,17 +136,17 @@ def _chain(skeleton: Skeleton, part: str) -> Chain:
 
 
 @Kernel
-def place_arms(arms: Sequence[HangingArm], roots: Array2, rotations: Array3) -> None:
+def place_arms(arms: Sequence[HangingArm], samples: Sequence[PoseSample]) -> None:
     """Begin a tick of each beside this pose of its body."""
     for row in range(len(arms)):
-        arm = arms[row]
-        shoulder, base = _carried(arm, rotations[row], PARENT_INDEX[arm.joints[0]], vec.get(arm.offsets, arm.joints[0]))
-        advance(arm.shoulder, vec.add(vec.get(roots, row), shoulder))
+        arm, rotations = arms[row], samples[row].rotations
+        shoulder, base = _carried(arm, rotations, PARENT_INDEX[arm.joints[0]], vec.get(arm.offsets, arm.joints[0]))
+        advance(arm.shoulder, vec.add(vec.get(samples[row].roots, SWAYING), shoulder))
         _find_gravity(arm, base)
         for capsule in range(len(CARRIERS)):
             for end in range(2):
                 offset = vec.get(arm.collider.carried_ends[capsule], end)
-                place, _ = _carried(arm, rotations[row], CARRIERS[capsule, end], offset)
+                place, _ = _carried(arm, rotations, CARRIERS[capsule, end], offset)
                 vec.put(arm.collider.ends[capsule], end, rot.rotate(rot.inverse(base), vec.subtract(place, shoulder)))
         follow(arm.collider.points, arm.state.angles)
         measure_gaps(arm.collider)
@@ -170,8 +176,8 @@ def _find_gravity(arm: HangingArm, base: Rotation) -> None:
 
 
 @Kernel
-def exert_on_arms(arms: Sequence[HangingArm], springs: Sequence[JointSprings], step: int) -> None:
-    """Read the angles after so many steps of the tick, and set the torques for the next, if there is one."""
+@brief
+def _exert(arms: Sequence[HangingArm], springs: Sequence[JointSprings], step: int) -> None:
     for index in range(len(arms)):
         arm = arms[index]
         read_angles(arm.state, step)

@@ -10,7 +10,7 @@ from functools import lru_cache
 import numpy as np
 
 from realizer.base.jit.kernels import Kernel, compiled
-from realizer.base.jit.structs import Array1, Array2, Array3, Struct
+from realizer.base.jit.structs import Array1, Array2, Struct
 from realizer.body import rotation as rot
 from realizer.body import vector as vec
 from realizer.body.joints import ARM, INDEX, NECK, PARENT, ROOT, SIDES, SPINE
@@ -20,6 +20,7 @@ from realizer.body.vector import Vector
 from realizer.physics.chain import TICK
 from realizer.physics.history import MIDDLE, NEWEST, OLDEST, History, acceleration, advance, is_full
 from realizer.physics.masses import mass_model
+from realizer.physics.pose_sample import PLANNED, PoseSample
 
 BRANCHES = (("vl3", "vt10", "skullbase"), *(ARM[side][2:5] for side in SIDES))
 """The segments of each."""
@@ -75,11 +76,11 @@ def _build_of(skeleton: Skeleton) -> _Build:
 
 
 @Kernel
-def react(bodies: Sequence[Branches], roots: Array2, rotations: Array3) -> None:
-    """Give each its pose at the next tick, and work out its reaction."""
+def react(bodies: Sequence[Branches], samples: Sequence[PoseSample]) -> None:
+    """Give each its planned pose at the next tick, and work out its reaction."""
     for row in range(len(bodies)):
         branches = bodies[row]
-        _remember(branches.history, vec.get(roots, row), rotations[row])
+        _remember(branches.history, vec.get(samples[row].roots, PLANNED), samples[row].planned)
         orientations = branches.history.orientations[MIDDLE if is_full(branches.history) else NEWEST]
         _find_spins(branches)
         _pass_outward(branches, orientations)

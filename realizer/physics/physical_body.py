@@ -2,25 +2,26 @@
 
 from collections.abc import Sequence
 from math import inf
-from typing import NamedTuple, Protocol
-
-import numpy as np
+from typing import Protocol
 
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest
 from realizer.physics import bullet
 from realizer.physics.chain import STEPS_IN_TICK, TICK
 from realizer.physics.column import column_of
-from realizer.physics.column_simulation import exert_on_columns, read_columns
+from realizer.physics.column_simulation import ColumnSimulation, read_columns
 from realizer.physics.controllers import Controller
 from realizer.physics.effects import LEG_LINKS, Effect
-from realizer.physics.hanging_arm import HangingArm, exert_on_arms, place_arms
+from realizer.physics.hanging_arm import HangingArm, place_arms
 from realizer.physics.newton_euler import Branches, react
+from realizer.physics.pose_sample import PoseSample
 from realizer.physics.pushes import Pushes
-from realizer.physics.sway import Sway, legs_nearness, spread_sways
+from realizer.physics.sway import Sway, spread_sways
 
 _SETTLING, _CALM_FOR = 5.0, 0.25
 """After a push or a new controller, the body counts as moving for at most the first, or until it is calm [s]."""
+_STILL_FOR = 2.999 * TICK
+"""When nothing has changed for so long, the branches tell of no more motion [s]."""
 
 
 class ActiveController(Protocol):
@@ -32,17 +33,6 @@ class ActiveController(Protocol):
     def effects(self, time: float) -> tuple[Effect, ...]: ...
 
 
-class PoseSample(NamedTuple):
-    """A character at one time [s], in its own space: as the plan has it, and with the sway."""
-
-    time: float
-    planned_root: Array
-    planned: Array
-    root: Array
-    rotations: Array
-    walks: bool = False
-
-
 class PhysicalBody:
     """The simulated parts of one character, and the controllers and pushes that act on them.
 
@@ -52,32 +42,30 @@ class PhysicalBody:
     def __init__(self, rest: Rest, balances: bool) -> None:
         self._rest, self._balances = rest, balances
         column = column_of(rest.skeleton, rest.rotations)
-        self.branches = Branches(rest.skeleton)
-        self.sway, self.pushes = Sway(column, rest.rotations, self.branches), Pushes(column.size)
+        self.sample, self.branches = PoseSample(rest.root, rest.rotations), Branches(rest.skeleton)
+        self.sway, self.pushes = Sway(column, self.sample, self.branches), Pushes(column.size)
         self.is_active = balances
         """Whether it needs ticks."""
+        self._wants_legs = balances
+        self.feels_pushes = balances
+        """Whether its spine is physical, or about to be."""
         self.arms: dict[str, HangingArm] = {}
         self.parts: frozenset[str] = frozenset()
         """Those that are simulated now: `legs`, `spine`, `l_arm`, `r_arm`."""
-        self.sample = self._last = PoseSample(-1.0, rest.root, rest.rotations, rest.root, rest.rotations)
         self.faults: list[str] = []
         """What has gone wrong, for the owner to take and report."""
         self._controls: Sequence[ActiveController] = ()
         self._switched_off: set[object] = set()
         self._warned: set[object] = set()
         self._effects: Sequence[Effect] = ()
-        self._unchanged, self._pose = 0, (b"", b"")
-        self._disturbed = self._moved = -inf
+        self._time = -1.0
+        """Of the last tick."""
+        self._changed = self._disturbed = self._moved = -inf
 
     @property
     def is_calm(self) -> bool:
         """Whether pushes and controllers have run their course. The sway that gestures leave does not count."""
-        return self._last.time > min(self._disturbed + _SETTLING, self._moved + _CALM_FOR)
-
-    @property
-    def feels_pushes(self) -> bool:
-        """Whether its spine is physical, or about to be."""
-        return self._balances or any({"spine", "legs"} & each.controller.parts for each in self._controls)
+        return self._time > min(self._disturbed + _SETTLING, self._moved + _CALM_FOR)
 
     def push(self, now: float, impulse: Array) -> float:
         """Push the chest [N s]. Returns the size of the impulse that is given, which may be less."""
@@ -99,33 +87,36 @@ class PhysicalBody:
             self._disturbed = self._moved = now
         self.arms = {part: arm for part, arm in (self.arms | freed).items() if part in limp}
         self._controls = controls
+        self._wants_legs = self._balances or any("legs" in each.controller.parts for each in controls)
+        self.feels_pushes = self._wants_legs or any("spine" in each.controller.parts for each in controls)
         self._update_activity()
         self._update_parts()
         return list(freed.values())
 
-    def begin_tick(self, nearness: float) -> bool:
-        """Begin a tick at the time of `sample`, which has this `legs_nearness`. False if all is at rest."""
-        (time, root, rotations, _, _, _), before, self._last = self.sample, self._last.time, self.sample
-        pose = rotations.tobytes(), root.tobytes()
-        self._unchanged, self._pose = self._unchanged + 1 if pose == self._pose else 0, pose
-        self._split(nearness)
+    def begin_tick(self) -> bool:
+        """Begin a tick at the time of `sample`. False if all is at rest."""
+        time, before, sway = self.sample.time, self._time, self.sway
+        self._time = time
+        if sway.split(time, spine=self.feels_pushes, legs=self._wants_legs and sway.has_free_legs()):
+            self._changed = time
+            self._update_parts()
         if self._controls or self._effects:
             self._follow_controllers()
-        if self._unchanged >= 3 and not (self.arms or self.pushes.under_way) and self.sway.is_settled:
+        if sway.is_settled and not (self.arms or self.pushes.under_way) and self._is_unchanged():
             return False
         if gap := time - before > 1.5 * TICK:
             self.branches.history.forget()
         push = self.pushes.wrench(time, time + TICK) if self.pushes.under_way else None
-        if self.sway.simulation:
-            self.sway.simulation.begin_tick(self._effects, push)
+        if sway.simulation:
+            sway.simulation.begin_tick(self._effects, push)
         for arm in self.arms.values():
             arm.begin_tick(time, self._effects, gap)
         return True
 
     def end_tick(self) -> None:
         """After its steps."""
-        time = self._last.time
-        if not self.sway.end_tick(time, self._last.planned):
+        time = self._time
+        if not self.sway.end_tick(time):
             self._fail("the body fell", {"legs", "spine"})
         self._update_activity()
         for part, arm in self.arms.items():
@@ -136,18 +127,13 @@ class PhysicalBody:
         ):
             self._moved = time
 
-    def _split(self, nearness: float) -> None:
-        """Choose what of legs and spine is simulated."""
-        wanted = self._balances or any("legs" in each.controller.parts for each in self._controls)
-        legs = wanted and not self._last.walks and self.sway.leaves_legs_free(nearness)
-        if self.sway.split(self._last.time, spine=self.feels_pushes, legs=legs):
-            self._unchanged = 0
-            self._update_parts()
+    def _is_unchanged(self) -> bool:
+        return bool(self._time > max(self._changed, self.sample.changed[0]) + _STILL_FOR)
 
     def _follow_controllers(self) -> None:
-        effects = tuple(effect for each in self._controls for effect in each.effects(self._last.time))
+        effects = tuple(effect for each in self._controls for effect in each.effects(self._time))
         if effects != self._effects:
-            self._effects, self._unchanged = effects, 0
+            self._effects, self._changed = effects, self._time
         if "legs" not in self.parts:
             self._warn_of_legs()
 
@@ -163,7 +149,7 @@ class PhysicalBody:
     def _fail(self, cause: str, parts: set[str]) -> None:
         causes = {each.controller for each in self._controls if parts & each.controller.parts}
         self._switched_off |= causes
-        self._disturbed = self._moved = self._last.time
+        self._disturbed = self._moved = self._time
         also = "; its controllers are switched off" if causes else ""
         self.faults.append(f"{cause}, and returns to rest{also}")
 
@@ -178,14 +164,10 @@ class PhysicalBody:
 
 def tick_all(everyone: Sequence[PhysicalBody]) -> None:
     """Simulate each for one tick, from the time of its `sample`. Each stage is done for all at once."""
-    planned = np.array([body.sample.planned for body in everyone])
-    nearness = legs_nearness([body.sway for body in everyone], planned)
-    rows = [row for row, body in enumerate(everyone) if body.begin_tick(nearness[row])]
-    if not rows:
+    bodies = [body for body in everyone if body.begin_tick()]
+    if not bodies:
         return
-    bodies = [everyone[row] for row in rows]
-    roots = np.array([body.sample.planned_root for body in bodies])
-    react([body.branches for body in bodies], roots, planned.take(rows, 0))
+    react([body.branches for body in bodies], [body.sample for body in bodies])
     _take_steps(bodies)
     for body in bodies:
         body.end_tick()
@@ -195,20 +177,14 @@ def tick_all(everyone: Sequence[PhysicalBody]) -> None:
 
 def _take_steps(bodies: Sequence[PhysicalBody]) -> None:
     columns = [body.sway.simulation for body in bodies if body.sway.simulation]
-    arms = [arm for body in bodies for arm in body.arms.values()]
-    gains, springs = [column.gains for column in columns], [arm.springs for arm in arms]
-    if not (columns or arms):
-        return
-
-    def exert(step: int) -> None:
-        exert_on_columns(columns, gains, step)
-        if arms:
-            exert_on_arms(arms, springs, step)
-
+    arms = [arm for body in bodies if body.arms for arm in body.arms.values()]
+    if columns:
+        ColumnSimulation.exert(columns, 0)
     if arms:
-        poses = [body.sample for body in bodies for _ in body.arms]
-        place_arms(arms, np.array([pose.root for pose in poses]), np.array([pose.rotations for pose in poses]))
-    bullet.simulate([column.state for column in columns] + [arm.state for arm in arms], exert)
-    read_columns(columns)
+        place_arms(arms, [body.sample for body in bodies for _ in body.arms])
+        HangingArm.exert(arms, 0)
+    if columns or arms:
+        bullet.simulate([*columns, *arms])
+        read_columns(columns)
     if arms:
-        exert_on_arms(arms, springs, STEPS_IN_TICK)
+        HangingArm.exert(arms, STEPS_IN_TICK)

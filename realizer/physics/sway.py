@@ -7,20 +7,18 @@ from typing import NamedTuple
 import numpy as np
 
 from realizer.base.jit.kernels import Kernel, compiled
-from realizer.base.jit.structs import Array1, Array2, Array3, Struct
+from realizer.base.jit.structs import Array1, Array2, Struct
 from realizer.body import blending
-from realizer.body import rotation as rot
 from realizer.body import vector as vec
 from realizer.body.easing import clamp
-from realizer.body.joints import INDEX, ROOT, SIDES
 from realizer.body.quaternion import Array
 from realizer.physics.chain import STEP, STEPS_IN_TICK
 from realizer.physics.column import ANGLES, CHEST, SWAYED, TILTS, WAIST, Column, Spread
 from realizer.physics.column_simulation import ColumnSimulation
 from realizer.physics.newton_euler import Branches
+from realizer.physics.pose_sample import LEGS, PoseSample
 from realizer.physics.trajectory import Trajectory, set_timing
 
-_LEGS = np.array([INDEX[ROOT], *(INDEX[f"{side}_{joint}"] for side in SIDES for joint in ("hip", "knee"))])
 _HANDED_OVER, _TAKEN_BACK = cos(0.4 / 2), cos(0.3 / 2)
 """The plan has the legs while it turns them this far from rest [rad]."""
 _BRAKING, _SHORTEST_RETURN, _RETURN_PACE = 0.3, 0.6, 1.0
@@ -58,12 +56,9 @@ class Sway(Struct):
     path: Array2
     """(steps + 1, `ANGLES + TILTS`): the column's angles in the last tick, and what arms and head undo of those."""
     spread: Spread
-    rest: Array2
-    """The rotations of the legs in the rest pose."""
 
-    def __init__(self, column: Column, rest: Array, branches: Branches) -> None:
-        """`rest` has all rotations of the rest pose."""
-        self._column, self._branches, self.spread, self.rest = column, branches, column.spread, rest[_LEGS]
+    def __init__(self, column: Column, sample: PoseSample, branches: Branches) -> None:
+        self._column, self._sample, self._branches, self.spread = column, sample, branches, column.spread
         self.simulation: ColumnSimulation | None = None
         self.is_active = False
         """Whether anything was simulated in the last tick, or still on its way back."""
@@ -83,9 +78,10 @@ class Sway(Struct):
         """Whether there is nothing to simulate until something acts on it."""
         return not self._decays and (self.simulation is None or self.simulation.is_settled)
 
-    def leaves_legs_free(self, nearness: float) -> bool:
-        """Whether this `legs_nearness` has the legs so near to rest that the column can stand for them."""
-        return nearness > (_HANDED_OVER if self.simulation and self.simulation.legs else _TAKEN_BACK)
+    def has_free_legs(self) -> bool:
+        """Whether the plan has the legs so near to rest that the column can stand for them."""
+        least = _HANDED_OVER if self.simulation and self.simulation.legs else _TAKEN_BACK
+        return not self._sample.walks and self._sample.nearness.item() > least
 
     def split(self, time: float, *, spine: bool, legs: bool) -> bool:
         """Choose what is physical; True if that is a change. What ceases to be goes on, then returns to the plan."""
@@ -98,8 +94,8 @@ class Sway(Struct):
         self.simulation = ColumnSimulation(self._column, legs, self._branches, self._angles, state) if spine else None
         return True
 
-    def end_tick(self, time: float, planned: Array) -> bool:
-        """For the tick from `time` on, under the rotations `planned`. False if the body fell, and returns to rest."""
+    def end_tick(self, time: float) -> bool:
+        """For the tick from `time` on. False if the body fell, and returns to rest."""
         simulation, stands = self.simulation, True
         if simulation and not (stands := simulation.end_tick()):
             self._hand_over(time, simulation.state.path[0], simulation.first_spins, slice(None))
@@ -107,7 +103,7 @@ class Sway(Struct):
         if self.simulation is None:
             self._angles[:] = 0
         if self._decays:
-            self._add_decays(time, planned)
+            self._add_decays(time)
         if self.is_settled:
             self._angles[-2] = self._angles[-1]
         self.is_active = bool(self.simulation or self._decays)
@@ -116,9 +112,9 @@ class Sway(Struct):
             self.trajectory.clear()
         return stands
 
-    def _add_decays(self, time: float, planned: Array) -> None:
+    def _add_decays(self, time: float) -> None:
         self._decays = [each for each in self._decays if each.start + each.lasts > time]
-        rooms = *self._rooms, self._room_under(planned)
+        rooms = *self._rooms, self._room()
         self._rooms = rooms[1:] if self._decays else (1.0, 1.0)
         room = _through_tick(*rooms).clip(0, 1)[:, None]
         for start, lasts, angles, spins in self._decays:
@@ -127,9 +123,9 @@ class Sway(Struct):
             left[:, : 3 * WAIST] *= room
             self._angles += left
 
-    def _room_under(self, planned: Array) -> float:
+    def _room(self) -> float:
         """A crouch that is handed over must not add to the bend of sitting down."""
-        bent = 2 * np.arccos(min(np.abs(np.vecdot(planned[_LEGS], self.rest))[_KNEES].max(), 1))
+        bent = 2 * np.arccos(min(np.abs(np.vecdot(self._sample.planned[LEGS], self._sample.rest))[_KNEES].max(), 1))
         return float(np.interp(bent, _CROWDED, (1, 0)))
 
     def _hand_over(self, time: float, angles: Array, spins: Array, axes: slice) -> None:
@@ -147,22 +143,6 @@ def _through_tick(earlier: float, first: float, last: float) -> Array:
     """
     values: Array = first + _SHARES * (last - first) + _SHARES * (_SHARES - 1) / 2 * (earlier - 2 * first + last)
     return values
-
-
-def legs_nearness(sways: Sequence[Sway], planned: Array) -> list[float]:
-    """For each, the cosine of half the largest angle by which its planned rotations turn the legs from rest."""
-    nearness = np.ones(len(sways))
-    _measure_legs(sways, planned, nearness)
-    values: list[float] = nearness.tolist()
-    return values
-
-
-@Kernel
-def _measure_legs(sways: Sequence[Sway], planned: Array3, nearness: Array1) -> None:
-    for row in range(len(sways)):
-        for leg in range(len(_LEGS)):
-            own = abs(rot.dot(rot.get(planned[row], _LEGS[leg]), rot.get(sways[row].rest, leg)))
-            nearness[row] = min(nearness[row], own)
 
 
 @Kernel

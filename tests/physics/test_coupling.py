@@ -13,6 +13,7 @@ from stage import Stage, block, eye_error, finger_error, forward
 from realizer import step_all
 from realizer.physics import newton_euler
 from realizer.physics.masses import mass_model
+from realizer.physics.pose_sample import PoseSample
 
 pytestmark = pytest.mark.together
 
@@ -65,7 +66,7 @@ def test_the_wrench_of_each_branch_is_the_rate_of_change_of_its_momentum():
     inner, reactions = slice(8, -8), []
     bodies = [newton_euler.Branches(stage.skeleton()) for _ in range(4)]  # Each sees 60 frames a second.
     for frame, branches in zip(frames[4:-4], cycle(bodies)):
-        newton_euler.react([branches], frame.root[None], frame.rotations[None])
+        newton_euler.react([branches], [PoseSample(frame.root, frame.rotations)])
         reactions.append(np.array([branches.forces, branches.torques]))
     forces, torques = np.swapaxes(reactions[8:], 0, 1)
 

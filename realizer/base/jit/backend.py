@@ -20,11 +20,11 @@ _NUMBERS = {float: types.float64, int: types.int64, bool: types.boolean, complex
 _WORD = ir.IntType(64)
 
 
-def dispatcher_of(function: Callable[..., Any], callees: Iterable[Callable[..., Any]]) -> Any:
+def dispatcher_of(function: Callable[..., Any], callees: Iterable[Callable[..., Any]], keeps_gil: bool) -> Any:
     """numba's object for a kernel. It keeps machine code in the folder that `numba.config.CACHE_DIR` now names."""
     for callee in callees:
         _register(callee)
-    return numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    return numba.njit(cache=True, nogil=not keeps_gil, **_OPTIONS)(function)
 
 
 def machine_code_of(dispatcher: Any) -> Callable[..., Any]:

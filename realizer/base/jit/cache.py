@@ -26,15 +26,17 @@ _log = logging.getLogger(__name__)
 _Function = Callable[..., Any]
 
 
-def load_or_compile(kernels: Sequence[_Function], compiled: Container[_Function]) -> list[_Function]:
-    """The machine code of each kernel. They may call the functions that are `compiled`."""
+def load_or_compile(
+    kernels: Sequence[_Function], compiled: Container[_Function], brief: Container[_Function]
+) -> list[_Function]:
+    """The machine code of each kernel. They may call the functions that are `compiled`. The `brief` keep the GIL."""
     root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("realizer", appauthor=False)) / "kernels"
     codes = []
     with event.install_listener("numba:compile", _Announcer(root)):
         for kernel in kernels:
             callees = _callees(kernel, compiled)
             with _cache_in(root / f"{kernel.__name__}-{_fingerprint([kernel, *callees])}"):
-                codes.append(backend.machine_code_of(backend.dispatcher_of(kernel, callees)))
+                codes.append(backend.machine_code_of(backend.dispatcher_of(kernel, callees, kernel in brief)))
     return codes
 
 
