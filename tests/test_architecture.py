@@ -59,3 +59,16 @@ def test_a_pose_that_a_new_modality_holds_comes_and_goes_with_no_jump(monkeypatc
     assert 0.17 < tilts.max() < 0.36
     assert np.abs(np.diff(tilts)).max() < 0.35 / 6  # It takes at least a tenth of a second.
     assert tilts[-1] == pytest.approx(0, abs=1e-6)
+
+
+def test_every_method_that_changes_a_world_makes_its_next_step_due():
+    (world,) = (
+        node
+        for node in SOURCES[Path(realizer.__file__).parent / "engine" / "world.py"].body
+        if isinstance(node, ast.ClassDef)
+    )
+    public = [node for node in world.body if isinstance(node, ast.FunctionDef) and not node.name.startswith("_")]
+    unmarked = {
+        node.name for node in public if not {"_change", "property"} & set(map(ast.unparse, node.decorator_list))
+    }
+    assert unmarked == {"move_clock", "catch_up", "character"}

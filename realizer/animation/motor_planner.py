@@ -139,6 +139,7 @@ class MotorPlanner:
         else:
             unit.set_ramp(name, ramp)
             self.plan = self.plan.with_layers(self.plan.layers)
+        self.audio.note_change_of_volume()
 
     def advance(self, time: float) -> None:
         """Begin and end the layers that are due by `time`, each at its own exact moment."""

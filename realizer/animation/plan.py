@@ -56,14 +56,14 @@ class AnimationPlan:
     targets: set[Target] = field(init=False)
     """What gazes and arms are aimed at."""
     aims_at_people: bool = field(init=False)
-    _table: PlanTable | None = field(init=False)
-    _steady_from: float = field(init=False)
+    steady_from: float = field(init=False)
     """Until then a parameter of a clip is changing, and no table holds for more than a moment [s]."""
+    _table: PlanTable | None = field(init=False)
 
     def __post_init__(self) -> None:
         self.body, self.arms, self.added, self.gazes, self.faces, self.lips = [], [], [], [], [], []
         self.controls, self.transitions, self.targets = [], [], set()
-        self._table, self._steady_from = None, -inf
+        self._table, self.steady_from = None, -inf
         for layer in sorted(self.layers, key=_LEVEL):
             if isinstance(layer, ClipLayer):
                 self._add_clip(layer)
@@ -87,7 +87,7 @@ class AnimationPlan:
 
     def table_at(self, time: float) -> PlanTable:
         """For the kernel, at a time [s]."""
-        if time < self._steady_from:
+        if time < self.steady_from:
             return self._tabulate(time)
         if self._table is None or self._table.gait is not self.gait.table:
             self._table = self._tabulate(time)
@@ -99,7 +99,7 @@ class AnimationPlan:
         if layer.aim:
             self.targets.add(layer.aim.target)
         for ramp in layer.unit.ramps.values():
-            self._steady_from = max(self._steady_from, ramp.end)
+            self.steady_from = max(self.steady_from, ramp.end)
 
     def _tabulate(self, time: float) -> PlanTable:
         if (rest := _REST_TABLES.get(self.rest)) is None:

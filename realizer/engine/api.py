@@ -181,7 +181,7 @@ def step_all(realizers: Iterable[Realizer]) -> list[Tick]:
 
 def _caught_up(world: World) -> World:
     """With the clauses planned that are due. Here the clock waits for the voice."""
-    while world.blocks.waiting:
+    while world.due <= world.time and world.blocks.waiting:
         wait([speech for request in world.blocks.waiting for speech in request.speeches.values()])
         with limit_scope(world.limits):
             world.admit()

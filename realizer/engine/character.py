@@ -49,7 +49,11 @@ class Character:
         """The walk that it is on."""
         self.live: LiveControl | None = None
         """While a person drives it."""
-        self._skeleton = avatar.skeleton
+        self.table: PlanTable | None = None
+        """That of its last frame, while it holds."""
+        self.is_sampled = False
+        """Whether physics or sight will use the pose of its next frame."""
+        self._skeleton, self._audio = avatar.skeleton, motor.audio
         self._scene, self._seen_as = scene, -scene.new_id()
         self._stature = _STATURE * float(avatar.skeleton.centre(EYES[0])[1])
         self._posed: _Pose | None = None
@@ -78,20 +82,28 @@ class Character:
     def catch_up(self, now: float) -> None:
         self.motor.advance(now)
 
+    def advance(self, now: float) -> float:
+        """Bring its plan up to the present. Returns the time up to which that will not change by itself."""
+        motor, walks = self.motor, self.gait.is_active
+        motor.advance(now)
+        self.table, self.is_sampled = None, self.physical_body.is_active or self.gait.is_active
+        return now if walks or now < motor.plan.steady_from else motor.due
+
     def skip_frame(self, now: float) -> None:
         """Advance to this time with no frame. The sound up to then is dropped."""
         self.motor.advance(now)
-        self.motor.audio.until(now)
+        self._audio.until(now)
 
     def table_at(self, now: float) -> PlanTable:
         """What the kernel needs for its pose at the present time, up to which the motor planner has advanced."""
         if self.live:
             self.live.overlay.advance(now)
-        return self.motor.plan.table_at(now)
+        self.table = self.motor.plan.table_at(now)
+        return self.table
 
     def frame(self, now: float, root: Array, rotations: Array, face: Array) -> Frame:
         """This pose, with the sound since the last frame."""
-        sound = self.motor.audio.until(now)
+        sound = self._audio.until(now)
         if self.live:
             sound = self.live.overlay.audio.played_over(sound, sample_at(now))
         return Frame(self._skeleton, root, rotations, face, sound, self.physical_body.parts)

@@ -7,6 +7,7 @@ from math import ceil
 import numpy as np
 
 from realizer.animation.kernel.evaluate import OWN_ROOT, PLANNED_ROOT, ROOT
+from realizer.animation.kernel.tables import PlanTable
 from realizer.animation.poses import PoseBatch
 from realizer.base.limits import limit_scope, limits, use_limits
 from realizer.body.frame import Frame
@@ -35,19 +36,18 @@ def step_worlds(worlds: Sequence[World], frames: int = 1, unwatched: Container[W
     The tick of an `unwatched` world has no frames, and while such a world is idle its physics rests too.
     """
     hidden = {world for world in worlds if world in unwatched and not world.driven} if unwatched else ()
-    due: list[World] = []
     ticking: list[tuple[World, list[int]]] = []
     for world in worlds:
         before, rests = world.now, world in hidden and world.is_idle
         world.move_clock(frames)
-        if not world.is_quiet:
-            due.append(world)
-            if not rests and _needs_ticks(world):
-                ticking.append((world, _ticks(world, before)))
-    if due:
+        if not rests and (_needs_ticks(world) if world.due <= world.time else world.goes_by_ticks):
+            ticking.append((world, _ticks(world, before)))
+    if ticking:
         with limit_scope(limits()):  # Each world puts its own in force, in its turn.
             for moments in zip_longest(*[ticks for _, ticks in ticking]):
                 _tick([(world, at) for (world, _), at in zip(ticking, moments, strict=True) if at is not None])
+    if due := [world for world in worlds if world.due <= world.time]:
+        with limit_scope(limits()):
             for world in due:
                 use_limits(world.limits)
                 world.catch_up()
@@ -69,7 +69,8 @@ def _results(worlds: Sequence[World], hidden: Container[World]) -> list[Tick]:
                 times.append(world.time)
                 places.append(result.frames)
     if shown:
-        batch = _poses(shown, times)
+        tables = [character.table or character.table_at(time) for character, time in zip(shown, times, strict=True)]
+        batch = _poses(shown, tables, times, [row for row, character in enumerate(shown) if character.is_sampled])
         rows = zip(shown, times, places, batch.points[:, ROOT], batch.in_world, batch.faces, strict=False)
         for character, time, frames, root, rotations, face in rows:
             frames[character.id] = character.frame(time, root, rotations, face)
@@ -90,10 +91,11 @@ def quiet_frames(world: World, most: int) -> int:
     return min(most, ceil(until * world.fps - 1e-3) - 1 - world.frame)
 
 
-def _poses(characters: Sequence[Character], times: Sequence[float]) -> PoseBatch:
-    """Each at its time [s]. Physics and sight will use the same poses."""
-    sampled = [row for row, one in enumerate(characters) if one.physical_body.is_active or one.gait.is_active]
-    batch = PoseBatch([*map(Character.table_at, characters, times)], times, keeps_stages=bool(sampled))
+def _poses(
+    characters: Sequence[Character], tables: Sequence[PlanTable], times: Sequence[float], sampled: Sequence[int]
+) -> PoseBatch:
+    """Each at its time [s]. Physics and sight get the rows that are `sampled`."""
+    batch = PoseBatch(tables, times, keeps_stages=bool(sampled))
     if sampled:
         samples = [characters[row].physical_body.sample for row in sampled]
         for sample, row in zip(samples, sampled, strict=True):
@@ -108,17 +110,19 @@ def _tick(due: Sequence[tuple[World, int]]) -> None:
     bodies, unposed, times = [], [], []
     for world, moment in due:
         time = moment / SECOND
-        use_limits(world.limits)
-        world.blocks.advance(moment)
+        if world.due <= time:
+            use_limits(world.limits)
+            world.blocks.advance(moment)
+            for character in world.characters.values():
+                character.motor.advance(time)
         for character in world.characters.values():
-            character.motor.advance(time)
             if (body := character.physical_body).is_active:
                 bodies.append(body)
                 if body.sample.time != time:
                     unposed.append(character)
                     times.append(time)
     if unposed:
-        _poses(unposed, times)
+        _poses(unposed, [*map(Character.table_at, unposed, times)], times, range(len(unposed)))
     if bodies:
         tick_all(bodies)
     for world, moment in due:

@@ -1,12 +1,13 @@
 """One world: a clock, its characters, its targets and its blocks. It does no I/O, and waits for nothing."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import replace
-from math import hypot
+from functools import wraps
+from math import hypot, inf
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from realizer.animation.motor_planner import MotorPlanner
 from realizer.animation.plan import AnimationPlan
@@ -46,6 +47,22 @@ from realizer.timing.scheduler import SCHEDULERS
 DEFAULT = "default"
 _REMEMBERED_IDS = 10_000
 
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+
+def _change(
+    method: Callable[Concatenate["World", _Arguments], _Result],
+) -> Callable[Concatenate["World", _Arguments], _Result]:
+    """For every method that changes a world between its steps: the next step is then due."""
+
+    @wraps(method)
+    def change(self: "World", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs) -> _Result:
+        self.due = -inf
+        return method(self, *args, **kwargs)
+
+    return change
+
 
 class World:
     """What `Realizer` and the service both drive."""
@@ -67,6 +84,10 @@ class World:
         self.fps, self.frame = fps, 0
         self.now, self.time = 0, 0.0
         """The clock, in microseconds and in seconds."""
+        self.due = -inf
+        """Before this time [s] a step has nothing to do, but for physics and frames."""
+        self.goes_by_ticks = False
+        """Whether a character does, as of the last step that was due."""
         self.characters: dict[str, Character] = {}
         self.driven: list[Character] = []
         """Those that a person drives."""
@@ -104,29 +125,25 @@ class World:
         """The first part of a step; `catch_up` is the last. Planning may take long, so it is left to `admit`."""
         self.frame += frames
         now = round(self.frame * SECOND / self.fps)
-        if self.blocks.incomplete or self.driven or self.anticipators.by_id:
+        if self.due <= self.time and self._takes_input():
             with limit_scope(self.limits):
                 self._take_input(now)
         else:
             self.now, self.time = now, now / SECOND
 
-    @property
-    def is_quiet(self) -> bool:
-        """Whether nothing is due by the present time, so that the rest of a step has only frames to make."""
-        if self.blocks.next_event <= self.now or self.utterances.open:
-            return False
-        for character in self.characters.values():
-            if character.motor.due <= self.time or character.gait.is_active or character.goes_by_ticks:
-                return False
-        return True
-
     def catch_up(self) -> None:
-        """The last part of a step, after physics: report what the clock has passed, and bring the plans up to it."""
+        """The last part of a step, if it is `due`: report what the clock has passed, and bring the plans up to it."""
         self.blocks.advance(self.now)
         if self.utterances.open:
             self.utterances.update(self.now)
+        is_waiting = self.blocks.waiting or self.utterances.open or self._takes_input()
+        self.due, self.goes_by_ticks = self.time if is_waiting else self.blocks.next_event / SECOND, False
         for character in self.characters.values():
-            character.motor.advance(self.time)
+            self.due = min(self.due, character.advance(self.time))
+            self.goes_by_ticks |= character.goes_by_ticks
+
+    def _takes_input(self) -> bool:
+        return bool(self.blocks.incomplete or self.driven or self.anticipators.by_id)
 
     def _take_input(self, now: int) -> None:
         """From voices, trackers and anticipators, as the clock goes on to `now`."""
@@ -139,6 +156,7 @@ class World:
 
     # Blocks.
 
+    @_change
     def submit(self, bml: str | bytes, performer: str | None = None) -> PlanningRequest:
         """Take a block in, and plan it if its speech is ready. `performer` is for one that names no character."""
         try:
@@ -160,6 +178,7 @@ class World:
         self.admit()
         return request
 
+    @_change
     def say(
         self,
         text: str,
@@ -176,6 +195,7 @@ class World:
         self.admit()
         return utterance
 
+    @_change
     def admit(self) -> None:
         """Plan the blocks whose speech is ready, and the clauses that then follow."""
         tried: list[PlanningRequest] = []
@@ -185,6 +205,7 @@ class World:
             if self.utterances.open:
                 self.utterances.update(self.now)
 
+    @_change
     def interrupt(self, block: str | None = None, character: str | None = None, *, preplanned: bool = False) -> None:
         """End one block; or all of a character's, but those that are preplanned only if asked. It ends a pause."""
         if block is None:
@@ -198,16 +219,19 @@ class World:
             self._end(self.blocks.named(block))
         self.resume(whose.id)
 
+    @_change
     def end_all(self) -> None:
         """End every block of every character."""
         for name in self.characters:
             self.interrupt(character=name, preplanned=True)
 
+    @_change
     def pause(self, character: str | None = None) -> None:
         """Hold a character's blocks from the next gap between words on. New blocks are not held."""
         self.blocks.pause(self.character(character), self.now)
         self.blocks.settle(self.now)
 
+    @_change
     def resume(self, character: str | None = None) -> None:
         """Let the blocks that are held go on."""
         self.blocks.resume(self.character(character), self.now)
@@ -220,21 +244,25 @@ class World:
 
     # Anticipators.
 
+    @_change
     def anticipate(self, name: str, points: Points) -> None:
         """Create or move points of an anticipator."""
         self.anticipators.set_points(name, points, self.now)
         self.blocks.settle(self.now)
 
+    @_change
     def add_anticipator(self, name: str, anticipator: Anticipator) -> None:
         """Let an object predict under this name."""
         self.anticipators.add(name, anticipator, self.now)
         self.blocks.settle(self.now)
 
+    @_change
     def remove_anticipator(self, name: str) -> None:
         """Forget an anticipator."""
         self.anticipators.remove(name, self.now)
         self.blocks.settle(self.now)
 
+    @_change
     def observe(self, name: str, event: Mapping[str, Any], time: float | None) -> None:
         """Feed an anticipator with something that happened at `time` [s], or now."""
         if time is not None and not abs(time - self.time) <= limits().seconds:
@@ -259,6 +287,7 @@ class World:
         """The one that has been here longest. It stands for all where a message concerns none in particular."""
         return next(iter(self.characters.values()))
 
+    @_change
     def add_character(
         self,
         name: str,
@@ -284,6 +313,7 @@ class World:
         self.characters[name] = new
         return new
 
+    @_change
     def remove_character(self, name: str) -> None:
         """Its blocks end. What is aimed at it stays aimed at its last place."""
         if name not in self.characters:
@@ -295,6 +325,7 @@ class World:
         if name not in self._removed:
             self._removed.append(name)
 
+    @_change
     def push(self, impulse: Sequence[float] | Array, character_id: str | None) -> None:
         """Shove a character's chest [N s]."""
         character = self.character(character_id)
@@ -304,6 +335,7 @@ class World:
         elif (given := character.physical_body.push(self.time, felt)) < (asked := hypot(*felt)):
             self.warn_of(character, f"a push of {asked:.3g} N s would topple the body; it is given {given:.3g} N s")
 
+    @_change
     def drive(self, given: LiveInput, character_id: str | None, root: RootInput | None = None) -> None:
         """Take live input for a character."""
         character = self.character(character_id)
@@ -318,11 +350,13 @@ class World:
             character.live, motor.plan = live, replace(motor.plan, live=live.overlay.table)
             self.driven.append(character)
 
+    @_change
     def set_target(self, name: str, position: Sequence[float] | Array, size: Sequence[float] | Array | None) -> None:
         """Make or move a target. Whoever is looking or pointing at it follows without a jump."""
         with self._moving([self.targets.by_id.get(name)]):
             self.targets.set(name, position, size)
 
+    @_change
     def use_lexicon(self, lexicon: Lexicon) -> None:
         """Plan new blocks with another lexicon, and stand as that has it. What is planned goes on as it was."""
         self.assets.lexicon = lexicon
@@ -374,10 +408,12 @@ class World:
 
     # Warnings that belong to no block.
 
+    @_change
     def warn_of(self, character: Character, message: str) -> None:
         problem = Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, None)
         self.outbox.warn(Problems(character.id, None, [problem]), character.id)
 
+    @_change
     def warn_of_file(self, fault: RealizerError) -> None:
         """Tell clients of a file of the user's that cannot be used. They get its name, and not its folder."""
         problem = Problem(WarningType.PARSING_FAILURE, f"{fault.message}; the last good version stays", fault.line)

@@ -61,9 +61,9 @@ class AudioMixer:
         self._later: dict[Hashable, _Source] = {}
         """Those that start after the sample `_horizon`. No frame looks through them, as a queue may be long."""
         self._horizon = self._position + _AHEAD
-        self._alone: _Source | None = None
+        self._plain: tuple[Samples, int] = _SILENCE, 0
         self._plain_until = 0
-        """Up to this sample, only `_alone` sounds, and as it is; or with None there is silence."""
+        """Up to this sample there is nothing to mix: `_plain` has the samples as they are, and where they begin."""
 
     def play(self, key: Hashable, samples: Samples, start: float, span: tuple[float, float], volume: Volume) -> None:
         """Have this `span` [s] of `samples` sound from `start` [s], in place of what `key` had."""
@@ -81,6 +81,10 @@ class AudioMixer:
             source.stop = min(source.stop, sample_at(time) + _FADE)
             self._sources[object()] = source
 
+    def note_change_of_volume(self) -> None:
+        """The behavior of a sound has a new ramp."""
+        self._plain_until = 0
+
     def until(self, time: float) -> Samples:
         """The samples since the last call, up to `time` [s]."""
         first = self._position
@@ -88,10 +92,8 @@ class AudioMixer:
         if last > self._plain_until:
             self._look_ahead(first, last)
         if last <= self._plain_until:
-            if (alone := self._alone) is None:
-                return _SILENCE[: last - first]
-            if not alone.volume.ramps:
-                return alone.samples[first - alone.zero : last - alone.zero]
+            samples, zero = self._plain
+            return samples[first - zero : last - zero]
         sounding = [source for source in self._sources.values() if source.start < last]
         self._sources = {key: source for key, source in self._sources.items() if source.stop > last}
         mix = np.zeros(last - first)
@@ -113,11 +115,10 @@ class AudioMixer:
                 sounding.append(source)
             else:
                 self._plain_until = min(self._plain_until, source.start)
-        self._alone = alone = sounding[0] if sounding else None
-        if alone is None:
-            self._plain_until = min(self._plain_until, first + len(_SILENCE))
-        elif len(sounding) == 1 and alone.start + _FADE <= first:
-            self._plain_until = min(self._plain_until, alone.stop - _FADE)
+        if not sounding:
+            self._plain, self._plain_until = (_SILENCE, first), min(self._plain_until, first + len(_SILENCE))
+        elif len(sounding) == 1 and (alone := sounding[0]).start + _FADE <= first and not alone.volume.ramps:
+            self._plain, self._plain_until = (alone.samples, alone.zero), min(self._plain_until, alone.stop - _FADE)
         else:
             self._plain_until = 0
 

@@ -51,6 +51,7 @@ def test_a_world_that_raises_is_ended_with_its_feedback_and_the_rest_play_on(cli
         until(iter(talker.receive_json, None), "b:start")
         world = world_of(client, "other")
         setattr(*((world, "catch_up") if part == "engine" else (world.character().motor, "advance")), broken)
+        client.post("/worlds/other/resume")  # Any command makes the next step due.
         *_, warning, end = until(iter(talker.receive_json, None), "b:end")
         with pytest.raises(WebSocketDisconnect):
             talker.receive_json()
@@ -66,6 +67,7 @@ def test_a_world_that_raises_is_ended_with_its_feedback_and_the_rest_play_on(cli
 def test_the_default_world_begins_anew(client):
     failing = world_of(client, "default")
     failing.catch_up = broken
+    client.post("/resume")
     for _ in range(100):
         assert plays(client, "/worlds/other")
         if world_of(client, "default") is not failing:
@@ -111,16 +113,16 @@ def test_a_world_goes_on_while_another_plans_or_loads(client, monkeypatch, slow,
 def test_a_world_that_is_costly_to_step_is_found_and_set_apart(client, monkeypatch):
     monkeypatch.setattr("realizer.server.served_world._MOST_SKIPPED_FRAMES", 3)
     world, on_threads = world_of(client, "other"), threading.Semaphore(0)
-    catch_up, ticker = world.catch_up, client.portal.call(threading.current_thread)
+    take, ticker = world.outbox.take, client.portal.call(threading.current_thread)
     places = []
 
     def costly():
         sum(range(3_000_000))
-        catch_up()
         places.append(threading.current_thread() is ticker)
         on_threads.release()
+        return take()
 
-    world.catch_up = costly
+    world.outbox.take = costly
     assert all(on_threads.acquire(timeout=PATIENCE) for _ in range(10))
     assert not any(places[4:])
 
