@@ -21,7 +21,6 @@ _MIRROR: Array = np.array([1.0, -1.0, -1.0, 1.0])
 _MATRIX = np.einsum("akm,mbi,b->abik", _PRODUCT[:, :3], _PRODUCT[:, :, :3], _CONJUGATE)
 _TRANSFORM = np.zeros((4, 4, 4, 4))
 _TRANSFORM[..., :3, :3], _TRANSFORM[..., 3, 3] = _MATRIX, np.eye(4)
-_WHOLE = np.dtype((np.void, IDENTITY.nbytes))
 _ONES = {size: np.ones((size, size)) for size in (2, 3, 4)}
 
 
@@ -204,11 +203,6 @@ def blend(a: Array, b: Array, weight: Array) -> Array:
 def slerp(a: Array, b: Array, weight: Array) -> Array:
     """Interpolation at constant angular speed; `weight` ends in an axis of length 1."""
     return multiply(a, from_rotation_vector(weight * to_rotation_vector(multiply(inverse(a), b))))
-
-
-def put(turns: Array, places: NDArray[np.intp], new: Array) -> None:
-    """`turns[places] = new`, for contiguous arrays (n, 4). Taken as single items they move twice as fast."""
-    turns.view(_WHOLE).put(places, new.view(_WHOLE))
 
 
 def unflipped(turns: Array) -> Array:

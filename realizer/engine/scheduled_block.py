@@ -32,7 +32,7 @@ from realizer.timing.pegs import HORIZON, SECOND, UNKNOWN, PegBoard, TimePeg, is
 from realizer.timing.scheduler import Scheduler
 from realizer.timing.unit import TimedUnit
 
-_PREDICTION, _START, _SUBSIDING, _END = -2.0, -1.0, 1e9, inf
+_START, _SUBSIDING, _END = -1.0, 1e9, inf
 _BETWEEN_PREDICTIONS = micros(0.1)
 
 

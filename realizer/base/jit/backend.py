@@ -102,10 +102,8 @@ def _read_field(context: Any, builder: Any, owner: StructType, pointer: Any, nam
         return cgutils.is_not_null(builder, load(_WORD))
     if not isinstance(kind, types.Array):
         return load(context.get_value_type(kind))
-    data, sizes = (
-        load(context.get_data_type(kind.dtype).as_pointer()),
-        [load(_WORD, 1 + n) for n in range(2 * kind.ndim)],
-    )
+    data = load(context.get_data_type(kind.dtype).as_pointer())
+    sizes = [load(_WORD, 1 + word) for word in range(2 * kind.ndim)]
     return _array(context, builder, kind, data, sizes[: kind.ndim], sizes[kind.ndim :])
 
 
