@@ -73,6 +73,15 @@ def test_processes_compile_once_between_them_and_again_after_any_change(toy):
     assert sorted(path.name for path in toy.package.iterdir()) == sorted(FILES)
 
 
+def test_a_damaged_cache_is_made_anew_and_another_install_uses_it(toy, tmp_path):
+    outcome(toy.start())
+    for file in (tmp_path / "cache").rglob("*.nbc"):
+        file.write_bytes(file.read_bytes()[:100])
+    assert outcome(toy.start()) == (21, 1)
+    (tmp_path / "elsewhere").mkdir()
+    assert outcome(Toy(tmp_path / "elsewhere").start(cache="../cache")) == (21, 0)
+
+
 def test_it_runs_where_there_can_be_no_cache(toy):
     (toy.folder / "file").touch()
     assert outcome(toy.start(cache="file/cache")) == (21, 1)

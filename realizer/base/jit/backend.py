@@ -20,16 +20,14 @@ _NUMBERS = {float: types.float64, int: types.int64, bool: types.boolean, complex
 _WORD = ir.IntType(64)
 
 
-def dispatcher_of(function: Callable[..., Any], callees: Iterable[Callable[..., Any]], keeps_gil: bool) -> Any:
-    """numba's object for a kernel. It keeps machine code in the folder that `numba.config.CACHE_DIR` now names."""
+def machine_code_of(
+    function: Callable[..., Any], callees: Iterable[Callable[..., Any]], keeps_gil: bool
+) -> Callable[..., Any]:
+    """A kernel compiled, or loaded from where numba's settings now point. It takes the same arguments as before."""
     for callee in callees:
         _register(callee)
-    return numba.njit(cache=True, nogil=not keeps_gil, **_OPTIONS)(function)
-
-
-def machine_code_of(dispatcher: Any) -> Callable[..., Any]:
-    """The compiled function, from the cache if it is there. It takes the same arguments as the plain one."""
-    annotations = get_type_hints(dispatcher.py_func, include_extras=True)
+    dispatcher = numba.njit(cache=True, nogil=not keeps_gil, **_OPTIONS)(function)
+    annotations = get_type_hints(function, include_extras=True)
     del annotations["return"]
     entry = dispatcher.compile(tuple(map(_numba_type, annotations.values())))
     converters = [_converter(annotation) for annotation in annotations.values()]

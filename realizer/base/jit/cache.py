@@ -6,9 +6,10 @@ import os
 import shutil
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
+from pickle import UnpicklingError
 from tempfile import TemporaryDirectory
 from types import ModuleType
 from typing import Any
@@ -17,7 +18,7 @@ import numba
 import numpy as np
 import platformdirs
 from filelock import FileLock
-from numba.core import event
+from numba.core import caching, event
 
 from realizer.base.jit import backend, structs
 
@@ -35,8 +36,14 @@ def load_or_compile(
     with event.install_listener("numba:compile", _Announcer(root)):
         for kernel in kernels:
             callees = _callees(kernel, compiled)
-            with _cache_in(root / f"{kernel.__name__}-{_fingerprint([kernel, *callees])}"):
-                codes.append(backend.machine_code_of(backend.dispatcher_of(kernel, callees, kernel in brief)))
+            load = partial(backend.machine_code_of, kernel, callees, kernel in brief)
+            with _cache_in(root / f"{kernel.__name__}-{_fingerprint([kernel, *callees])}") as folder:
+                try:
+                    codes.append(load())
+                except (EOFError, UnpicklingError):  # A file was cut short, as by a loss of power.
+                    for file in folder.glob("*.nb?"):
+                        file.unlink()
+                    codes.append(load())
     return codes
 
 
@@ -55,8 +62,19 @@ class _Announcer(event.Listener):
         pass
 
 
+class _Locator(caching.UserProvidedCacheLocator):
+    """The same sources share their machine code, wherever they are installed."""
+
+    @classmethod
+    def get_suitable_cache_subpath(cls, _: str) -> str:
+        return ""
+
+    def get_source_stamp(self) -> None:
+        """The folder's name stands for the sources."""
+
+
 @contextmanager
-def _cache_in(folder: Path) -> Iterator[None]:
+def _cache_in(folder: Path) -> Iterator[Path]:
     """Other processes wait meanwhile. numba only reads a folder that it can write to, so any other is copied."""
     with ExitStack() as stack:
         with suppress(OSError):
@@ -64,9 +82,10 @@ def _cache_in(folder: Path) -> Iterator[None]:
         if not os.access(folder, os.W_OK):
             folder = _writable_copy(folder, Path(stack.enter_context(TemporaryDirectory())))
         stack.enter_context(FileLock(folder / "lock"))
-        stack.callback(setattr, numba.config, "CACHE_DIR", numba.config.CACHE_DIR)
-        numba.config.CACHE_DIR = str(folder)
-        yield
+        for name, value in (("CACHE_DIR", str(folder)), ("CACHE_LOCATOR_CLASSES", f"{__name__}._Locator")):
+            stack.callback(setattr, numba.config, name, getattr(numba.config, name))
+            setattr(numba.config, name, value)
+        yield folder
 
 
 def _writable_copy(folder: Path, copy: Path) -> Path:
