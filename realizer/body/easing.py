@@ -12,7 +12,6 @@ Numbers = TypeVar("Numbers", float, Array)
 """Baking has arrays of what the kernel has one of."""
 
 
-@compiled
 def smooth_step(u: Numbers) -> Numbers:
     """It has no speed at either end."""
     return u * u * (3.0 - 2.0 * u)

@@ -385,7 +385,7 @@ class ScheduledBlock:
             status=status,
             global_start=start,
             global_end=end,
-            behaviors=behaviors,
+            behaviors={name: points.copy() for name, points in behaviors.items()},  # Its reader may change them.
             endless=endless,
             predicted_at=now / SECOND if start is None else None,
             **self._outline,

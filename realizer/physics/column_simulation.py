@@ -5,7 +5,7 @@ from math import isfinite, isnan
 
 import numpy as np
 
-from realizer.base.jit.kernels import Kernel, brief, compiled
+from realizer.base.jit.kernels import Kernel, compiled, keeps_gil
 from realizer.base.jit.structs import Array1, Array2, Struct
 from realizer.body import quaternion as quat
 from realizer.body.easing import clamp
@@ -143,7 +143,7 @@ class ColumnSimulation(Struct):
 
 
 @Kernel
-@brief
+@keeps_gil
 def _exert(columns: Sequence[ColumnSimulation], gains: Sequence[ColumnGains], step: int) -> None:
     for index in range(len(columns)):
         column = columns[index]

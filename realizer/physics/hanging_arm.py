@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from realizer.base.jit.kernels import Kernel, brief, compiled
+from realizer.base.jit.kernels import Kernel, compiled, keeps_gil
 from realizer.base.jit.structs import Array1, Array2, Indices, Struct
 from realizer.body import blending
 from realizer.body import quaternion as quat
@@ -176,7 +176,7 @@ def _find_gravity(arm: HangingArm, base: Rotation) -> None:
 
 
 @Kernel
-@brief
+@keeps_gil
 def _exert(arms: Sequence[HangingArm], springs: Sequence[JointSprings], step: int) -> None:
     for index in range(len(arms)):
         arm = arms[index]

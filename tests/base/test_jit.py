@@ -41,9 +41,9 @@ class Toy:
         for name, source in FILES.items():
             (self.package / name).write_text(source)
 
-    def start(self, cache="cache"):
+    def start(self, cache="cache", after_import="pass"):
         variables = {"NUMBA_CACHE_DIR": str(self.folder / cache), "NUMBA_DISABLE_JIT": "0"}
-        command = [sys.executable, "-B", "-c", "from toy.entry import run; print(run(10.0))"]
+        command = [sys.executable, "-B", "-c", f"from toy.entry import run; {after_import}; print(run(10.0))"]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, env=os.environ | variables, text=True, **pipes)
 
@@ -84,7 +84,18 @@ def test_a_damaged_cache_is_made_anew_and_another_install_uses_it(toy, tmp_path)
 
 def test_it_runs_where_there_can_be_no_cache(toy):
     (toy.folder / "file").touch()
-    assert outcome(toy.start(cache="file/cache")) == (21, 1)
+    printed, errors = toy.start(cache="file/cache").communicate()
+    assert (float(printed), "set NUMBA_CACHE_DIR" in errors) == (21, True)
+
+
+def test_what_was_imported_is_not_kept_as_the_code_of_a_file_that_has_changed_since(toy):
+    edit = f"open('toy/callee.py', 'w').write({FILES['callee.py'].replace('2 *', '3 *')!r})"
+    assert outcome(toy.start(after_import=edit)) == (21, 1)
+    assert outcome(toy.start()) == (31, 1)
+
+
+def test_an_application_may_switch_numba_off(toy):
+    assert outcome(toy.start(after_import="import numba; numba.config.DISABLE_JIT = True")) == (21, 0)
 
 
 @dataclass

@@ -63,3 +63,13 @@ def test_a_tick_that_is_kept_stays_as_it_was():
     kept.position("r_wrist")[:] = 0
     stage.play()
     assert all(map(np.array_equal, before, (kept.rotations, kept.weights, kept.audio, kept.position("r_wrist"))))
+
+
+def test_changing_a_prediction_changes_no_later_one():
+    realizer = Realizer(idle=False, physics=False)
+    points = realizer.perform(block('<gesture id="g" lexeme="BEAT"/>')).prediction.behaviors["g"]
+    expected = points.copy()
+    points.clear()
+    later = [each for tick in realizer.run() for each in tick.feedback if each.type == "predictionFeedback"][1:]
+    assert later
+    assert all(each.behaviors["g"] == expected for each in later)

@@ -2,7 +2,6 @@
 
 import inspect
 import logging
-import os
 import shutil
 from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
@@ -10,7 +9,7 @@ from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from pickle import UnpicklingError
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from types import ModuleType
 from typing import Any
 
@@ -25,19 +24,23 @@ from realizer.base.jit import backend, structs
 _log = logging.getLogger(__name__)
 
 _Function = Callable[..., Any]
+_NOT_KEPT = "as it will at each start, since it cannot write to {}; set NUMBA_CACHE_DIR to another folder"
 
 
 def load_or_compile(
-    kernels: Sequence[_Function], compiled: Container[_Function], brief: Container[_Function]
+    kernels: Sequence[_Function], compiled: Container[_Function], keeps_gil: Container[_Function]
 ) -> list[_Function]:
-    """The machine code of each kernel. They may call the functions that are `compiled`. The `brief` keep the GIL."""
+    """The machine code of each kernel. They may call the functions that are `compiled`."""
+    if numba.config.DISABLE_JIT:
+        return list(kernels)
     root = Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("realizer", appauthor=False)) / "kernels"
-    codes = []
-    with event.install_listener("numba:compile", _Announcer(root)):
+    codes, announcer = [], _Announcer()
+    with event.install_listener("numba:compile", announcer):
         for kernel in kernels:
             callees = _callees(kernel, compiled)
-            load = partial(backend.machine_code_of, kernel, callees, kernel in brief)
+            load = partial(backend.machine_code_of, kernel, callees, kernel in keeps_gil)
             with _cache_in(root / f"{kernel.__name__}-{_fingerprint([kernel, *callees])}") as folder:
+                announcer.fate = f"once, into {root}" if folder.parent == root else _NOT_KEPT.format(root)
                 try:
                     codes.append(load())
                 except (EOFError, UnpicklingError):  # A file was cut short, as by a loss of power.
@@ -48,15 +51,15 @@ def load_or_compile(
 
 
 class _Announcer(event.Listener):
-    """Says, once, that there is something to compile."""
+    """Says, once, that there is something to compile, and what is the `fate` of the result."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder, self._has_announced = folder, False
+    def __init__(self) -> None:
+        self.fate, self._has_announced = "", False
 
     def on_start(self, _: object) -> None:
         if not self._has_announced:
             self._has_announced = True
-            _log.warning("realizer is compiling its animation code, once, into %s; allow a minute", self._folder)
+            _log.warning("realizer is compiling its animation code, %s; allow a minute", self.fate)
 
     def on_end(self, _: object) -> None:
         pass
@@ -77,9 +80,11 @@ class _Locator(caching.UserProvidedCacheLocator):
 def _cache_in(folder: Path) -> Iterator[Path]:
     """Other processes wait meanwhile. numba only reads a folder that it can write to, so any other is copied."""
     with ExitStack() as stack:
-        with suppress(OSError):
+        try:
             folder.mkdir(parents=True, exist_ok=True)
-        if not os.access(folder, os.W_OK):
+            TemporaryFile(dir=folder).close()
+            (folder / "lock").open("a").close()
+        except OSError:
             folder = _writable_copy(folder, Path(stack.enter_context(TemporaryDirectory())))
         stack.enter_context(FileLock(folder / "lock"))
         for name, value in (("CACHE_DIR", str(folder)), ("CACHE_LOCATOR_CLASSES", f"{__name__}._Locator")):
@@ -122,6 +127,8 @@ def _fingerprint(functions: Sequence[_Function]) -> str:
         digest.update(Path(file).read_bytes())
     classes: list[type] = []
     for function in functions:
+        code = function.__code__  # The file may have changed since it was imported.
+        digest.update(code.co_code + repr((code.co_consts, code.co_names, function.__annotations__)).encode())
         for value in [*_globals_of(function), *function.__annotations__.values()]:
             digest.update(_describe(value, classes))
     for cls in classes:  # It grows by the structs that these point to.

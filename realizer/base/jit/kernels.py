@@ -12,7 +12,7 @@ _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
 
 _COMPILED: set[Callable[..., Any]] = set()
-_BRIEF: set[Callable[..., Any]] = set()
+_KEEPING_GIL: set[Callable[..., Any]] = set()
 _KERNELS: list["Kernel[..., Any]"] = []
 _LOADING = Lock()
 _INTERPRETED = ContextVar("interpreted", default=os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0"))
@@ -27,14 +27,14 @@ def compiled(function: _Function) -> _Function:
     return function
 
 
-def brief(function: _Function) -> _Function:
+def keeps_gil(function: _Function) -> _Function:
     """For a kernel that is called many times in a step: it keeps the GIL, which would be slow to get back."""
-    _BRIEF.add(function)
+    _KEEPING_GIL.add(function)
     return function
 
 
 class Kernel(Generic[_Arguments, _Result]):
-    """A decorator for a compiled function that Python calls. It releases the GIL unless `brief`, and checks no index.
+    """A decorator for a compiled function that Python calls. It checks no index, and as a rule releases the GIL.
 
     Its parameters are annotated as the fields of a `Struct` are, and given by position.
     """
@@ -60,7 +60,7 @@ def load_kernels() -> None:
         if missing and not _INTERPRETED.get():
             from realizer.base.jit.cache import load_or_compile
 
-            codes = load_or_compile([kernel.function for kernel in missing], _COMPILED, _BRIEF)
+            codes = load_or_compile([kernel.function for kernel in missing], _COMPILED, _KEEPING_GIL)
             for kernel, code in zip(missing, codes, strict=True):
                 kernel.machine_code = code
 

@@ -57,6 +57,10 @@ class Struct:
         memory: array[int] = vars(self).setdefault("_memory", (packed, kept))[0]
         return memory.buffer_info()[0]
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy gets memory of its own."""
+        return {name: value for name, value in vars(self).items() if name not in ("address", "_memory")}
+
 
 class Field(NamedTuple):
     name: str
