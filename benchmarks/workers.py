@@ -41,9 +41,9 @@ class _Look:
     """The same for the busiest worker."""
 
     def step(self, workers: int) -> int:
-        """How many to add: half as many as there seems to be room for."""
-        used = max(self.busiest, self.cores / (os.cpu_count() or 1), 1 / 3)
-        return max(_LEAST_STEP * workers, round(self.worlds * (1 / used - 1) / 2))
+        """How many to add: a third as many as there seems to be room for."""
+        used = max(self.busiest, self.cores / (os.cpu_count() or 1), 1 / 4)
+        return max(_LEAST_STEP * workers, round(self.worlds * (1 / used - 1) / 3))
 
 
 def measure() -> Iterator[Figure]:
