@@ -10,6 +10,8 @@ import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
+from numba.core.caching import FunctionCache
+from numba.core.registry import cpu_target
 from numba.core.typing.templates import AttributeTemplate
 
 from realizer.base.jit.structs import Array2, array_kind, layout_of, scratch, struct_class
@@ -24,14 +26,27 @@ def machine_code_of(
     function: Callable[..., Any], callees: Iterable[Callable[..., Any]], keeps_gil: bool
 ) -> Callable[..., Any]:
     """A kernel compiled, or loaded from where numba's settings now point. It takes the same arguments as before."""
-    for callee in callees:
-        _register(callee)
-    dispatcher = numba.njit(cache=True, nogil=not keeps_gil, **_OPTIONS)(function)
     annotations = get_type_hints(function, include_extras=True)
     del annotations["return"]
-    entry = dispatcher.compile(tuple(map(_numba_type, annotations.values())))
+    signature = tuple(map(_numba_type, annotations.values()))
+    if kept := FunctionCache(function).load_overload(signature, _LoadingContext()):
+        entry = kept.entry_point
+    else:
+        for callee in callees:
+            _register(callee)
+        entry = numba.njit(cache=True, nogil=not keeps_gil, **_OPTIONS)(function).compile(signature)
     converters = [_converter(annotation) for annotation in annotations.values()]
     return lambda *values: entry(*map(operator.call, converters, values))
+
+
+class _LoadingContext:
+    """numba's context, without the step that imports all that it can compile. That takes half a second, and 40 MB."""
+
+    def refresh(self) -> None:
+        pass
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(cpu_target.target_context, name)
 
 
 @cache
