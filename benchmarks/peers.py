@@ -5,8 +5,8 @@ gazes, at the same times and over its own idle life. It is spared our nods, smil
 is one call of `animate`. Ours is a public step, and taking the pose and the face from the tick. Neither side is
 charged for planning or queueing a sentence.
 
-The sides are warmed up, and then take turns, so that the host's noise falls on both. A figure is the mean frame of the
-side's best turn, with its events and garbage collection.
+The sides are warmed up, and then take turns, so that the host's noise falls on both. A turn counts with its mean frame,
+events and garbage collection included. A multiple is the median of those of neighbouring turns.
 """
 
 import json
@@ -17,13 +17,17 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import ceil
 from pathlib import Path
+from statistics import median
 from typing import Any
+
+import numpy as np
 
 from benchmarks.blocks import perform_whole
 from benchmarks.figure import Figure, milliseconds
 from benchmarks.frames import BUSY, WORLDS
 from realizer import Realizer, step_all
 from realizer.bml.feedback import WordProgress
+from realizer.body.quaternion import Array
 
 TALKINGHEAD = Path(__file__).resolve().parent / "talkinghead"
 FPS = 60
@@ -46,27 +50,29 @@ def measure(avatar: Path) -> Iterator[Figure]:
     with _talkinghead(avatar, 1, script) as peer:
         sides = [peer, Characters(1, sentence, physics=False).play]
         turn = _SENTENCES_ALONE * sentence
-        theirs, ours = best_frames(sides, warm_up=3 * turn, turn=turn)
-    yield Figure("one busy character's frame: TalkingHead (CPU)", theirs, "µs")
-    yield Figure("  ours, no physics", ours, "µs")
-    yield Figure("    as a multiple of TalkingHead's", ours / theirs, "x", 0.8)
+        theirs, ours = frames_in_turns(sides, warm_up=3 * turn, turn=turn)
+    yield Figure("one busy character's frame: TalkingHead (CPU)", median(theirs), "µs")
+    yield from _ours("no physics", ours, theirs, 0.8)
 
     with _talkinghead(avatar, WORLDS, script) as peer:
         sides = [peer, *(Characters(WORLDS, sentence, physics=physics).play for physics in (False, True))]
-        theirs, ours, with_physics = (each / WORLDS for each in best_frames(sides, warm_up=sentence, turn=FPS))
-    yield Figure(f"each of {WORLDS}: TalkingHead (CPU)", theirs, "µs")
-    yield Figure("  ours, no physics", ours, "µs")
-    yield Figure("    as a multiple of TalkingHead's", ours / theirs, "x", 0.1)
-    yield Figure("  ours, default settings", with_physics, "µs")
-    yield Figure("    as a multiple of TalkingHead's", with_physics / theirs, "x", 0.35)
+        theirs, ours, with_physics = frames_in_turns(sides, warm_up=sentence, turn=FPS) / WORLDS
+    yield Figure(f"each of {WORLDS}: TalkingHead (CPU)", median(theirs), "µs")
+    yield from _ours("no physics", ours, theirs, 0.1)
+    yield from _ours("default settings", with_physics, theirs, 0.35)
 
 
-def best_frames(sides: Sequence[Play], *, warm_up: int, turn: int) -> list[float]:
-    """Each side's mean frame in its best turn [µs]. `warm_up` and `turn` are numbers of frames."""
+def _ours(settings: str, ours: Array, theirs: Array, bound: float) -> Iterator[Figure]:
+    yield Figure(f"  ours, {settings}", median(ours), "µs")
+    yield Figure("    as a multiple of TalkingHead's", median(ours / theirs), "x", bound)
+    yield Figure("    the same of each side's best turn", ours.min() / theirs.min(), "x")
+
+
+def frames_in_turns(sides: Sequence[Play], *, warm_up: int, turn: int) -> Array:
+    """(sides, turns): the mean frame of each turn [µs]. `warm_up` and `turn` are numbers of frames."""
     for play in sides:
         play(warm_up)
-    turns = [[play(turn) / turn for play in sides] for _ in range(_TURNS)]
-    return [min(of_side) for of_side in zip(*turns, strict=True)]
+    return np.array([[play(turn) / turn for play in sides] for _ in range(_TURNS)]).T
 
 
 def sentence_frames() -> int:

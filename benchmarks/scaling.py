@@ -1,17 +1,19 @@
 """How the CPU time of a step grows with the number of worlds, and with the layers on a character.
 
-The sizes take turns, and each counts with its best, so that the host's noise falls on all.
+The sizes take turns, as the sides do in `peers`, so that the host's noise falls on all.
 """
 
 import time
 from collections.abc import Iterator, Sequence
 from functools import partial
+from statistics import median
 
 from benchmarks.blocks import block, perform_whole
 from benchmarks.figure import Figure, milliseconds
-from benchmarks.peers import Characters, Play, best_frames, sentence_frames
+from benchmarks.peers import Characters, Play, frames_in_turns, sentence_frames
 from realizer import Realizer, step_all
 from realizer.bml.namespaces import BMLT
+from realizer.body.quaternion import Array
 from realizer.engine.api import world_of
 
 _BOUND = 15
@@ -29,16 +31,16 @@ def measure() -> Iterator[Figure]:
     for physics in (False, True):
         sides = [Characters(count, sentence, physics=physics).play for count in _WORLDS]
         what = "busy worlds with physics" if physics else "busy worlds"
-        yield from _figures(what, _WORLDS, best_frames(sides, warm_up=sentence, turn=_TURN))
-    steps = best_frames([_layered(count) for count in _LAYERS], warm_up=_TURN, turn=_TURN)
-    yield from _figures("layers on a character", _LAYERS, [step / _LAYERED_WORLDS for step in steps])
+        yield from _figures(what, _WORLDS, frames_in_turns(sides, warm_up=sentence, turn=_TURN))
+    steps = frames_in_turns([_layered(count) for count in _LAYERS], warm_up=_TURN, turn=_TURN)
+    yield from _figures("layers on a character", _LAYERS, steps / _LAYERED_WORLDS)
 
 
-def _figures(what: str, sizes: Sequence[int], steps: Sequence[float]) -> Iterator[Figure]:
+def _figures(what: str, sizes: Sequence[int], steps: Array) -> Iterator[Figure]:
     for index, (size, step) in enumerate(zip(sizes, steps, strict=True)):
-        yield Figure(f"a step of {size} {what} (CPU)", step, "µs")
+        yield Figure(f"a step of {size} {what} (CPU)", median(step), "µs")
         if index:
-            yield Figure(f"  as a multiple of that of {sizes[index - 1]}", step / steps[index - 1], "x", _BOUND)
+            yield Figure(f"  as a multiple of that of {sizes[index - 1]}", median(step / steps[index - 1]), "x", _BOUND)
 
 
 def _layered(count: int) -> Play:
