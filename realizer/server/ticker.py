@@ -38,7 +38,8 @@ class Ticker:
         self._was_slow = False
 
     async def run(self) -> None:
-        """For ever."""
+        """For ever. The time since it was made, as for compiling, is not made up for."""
+        self._began = time.monotonic()
         while True:
             await asyncio.sleep(1 / FPS - self._lateness() - _TIMER_STEP)
             if (rest := 1 / FPS - self._lateness()) > 0:
