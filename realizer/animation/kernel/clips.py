@@ -25,7 +25,7 @@ def blend_body(plan: PlanTable, time: float, walking: float, pose: Array2) -> Ve
             shift = _blend(layer.clip, phase, weight, 0, pose, shift)
             shift = _blend(layer.posture.change, change_phase, change_weight, 0, pose, shift)
         else:
-            weight = _weight(layer, time)
+            weight = weight_of(layer, time)
             if layer.clip.moves_legs:
                 weight *= legs.standing_share(plan, place, time, walking)
             shift = _blend(layer.clip, phase_of(layer, time), weight, 0, pose, shift)
@@ -37,7 +37,7 @@ def blend_arms(plan: PlanTable, time: float, root: Vector, ankles: Ankles, pose:
     """Clips on the arms. One that points has its first joints solved, and only the hand's shape from its clip."""
     left, right = 1.0, 1.0  # How much of each arm the postures still have.
     for layer in plan.arms:
-        phase, weight, solved = phase_of(layer, time), _weight(layer, time), 0
+        phase, weight, solved = phase_of(layer, time), weight_of(layer, time), 0
         if not weight:
             continue
         if layer.target:
@@ -60,7 +60,7 @@ def add_clips(plan: PlanTable, time: float, pose: Array2) -> Vector:
     """Clips that add to all other motion. Returns the shift that they add."""
     shift = vec.ZERO
     for layer in plan.added:
-        clip, weight = layer.clip, _weight(layer, time)
+        clip, weight = layer.clip, weight_of(layer, time)
         if not weight:
             continue
         row, share = _rows_at(clip, phase_of(layer, time))
@@ -79,7 +79,7 @@ def phase_of(layer: ClipRow, time: float) -> float:
 
 
 @compiled
-def _weight(layer: ClipRow, time: float) -> float:
+def weight_of(layer: ClipRow, time: float) -> float:
     return layer.weight.size if layer.abrupt else weight_at(layer.weight, time)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from realizer.animation.kernel import clips, crouch, face, feet, floor, gaze, idle, legs, live, overrides, walk
+from realizer.animation.kernel import clips, contact, crouch, face, feet, floor, gaze, idle, legs, live, overrides, walk
 from realizer.animation.kernel.tables import Ankles, PlanTable
 from realizer.base.jit.kernels import Kernel, compiled
 from realizer.base.jit.structs import Array1, Array2, Array3, scratch
@@ -74,6 +74,7 @@ def _mix_body(plan: PlanTable, time: float, walking: float, pose: Array2) -> tup
     clips.blend_arms(plan, time, root, ankles, pose)
     overrides.override(plan, time, pose)
     added = clips.add_clips(plan, time, pose)
+    contact.keep_contacts(plan, time, walking, root, ankles, pose)
     if plan.gait.walk:  # Nothing else is to move a foot that stands.
         walk.blend_legs(pose, walking_legs, gait_weight)
     return vec.add(shift, vec.scale(added, 1 - gait_weight)), gaze_point

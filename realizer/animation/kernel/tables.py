@@ -7,6 +7,7 @@ from realizer.animation.curves import TimeWarp, WeightCurve
 from realizer.base.jit.structs import Array1, Array2, Array3, Indices, Singles2, Struct
 from realizer.body.vector import Vector
 from realizer.locomotion.gait.gait import GaitTable
+from realizer.motion.contact import Contact
 from realizer.motion.detour import Detour
 from realizer.motion.gaze import ShareTable
 from realizer.motion.idle_signals import IdleSignals
@@ -25,6 +26,7 @@ class ClipTable(Struct):
     moves_legs: bool
     is_change: bool
     """Whether it is a whole `Change` of posture."""
+    contacts: Sequence[Contact]
 
 
 @dataclass(eq=False)
