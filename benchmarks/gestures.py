@@ -1,7 +1,7 @@
 """A minute of speech with gestures, against motion capture of people who gesture."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -38,14 +38,8 @@ _SPEAKER = np.array(
 
 
 def measure() -> Iterator[Figure]:
-    text = " ".join(_TALK.split())
-    yield from _figures("from BML", lambda realizer: realizer.perform(talk()))
-    yield from _figures("by rule, from say", lambda realizer: realizer.say(_GESTURE.sub("", text), id="talk"))
-
-
-def _figures(source: str, begin: Callable[[Realizer], object]) -> Iterator[Figure]:
     with Realizer(fps=_FPS) as realizer:
-        begin(realizer)
+        realizer.perform(talk())
         ticks = list(realizer.run())
     frames = [tick.frames["default"] for tick in ticks]
     raw = np.array([[frame.position(joint) for joint in ("l_wrist", "r_wrist", "HumanoidRoot")] for frame in frames])
@@ -54,7 +48,7 @@ def _figures(source: str, begin: Callable[[Realizer], object]) -> Iterator[Figur
     strokes = _strokes([message.to_dict() for tick in ticks for message in tick.feedback])
     peaks = [speed[first:last].max() for first, last in strokes]
 
-    yield Figure(f"speech with {len(strokes)} gestures {source}", len(frames) / _FPS, "s")
+    yield Figure(f"speech with {len(strokes)} gestures from BML", len(frames) / _FPS, "s")
     yield Figure("  peak wrist speed in the slowest stroke, m/s", min(peaks), "", 2.5, 0.35)
     yield Figure("  in the fastest stroke", max(peaks), "", 2.5, 0.35)
     yield Figure("  at any time", float(speed.max()), "", 5)
@@ -84,7 +78,7 @@ def _strokes(feedback: Sequence[dict[str, Any]]) -> list[tuple[int, int]]:
         raise RuntimeError(warning["message"])
     passed = (message for message in feedback if message["type"] == "syncPointProgress")
     rows = {message["id"]: round(message["globalTime"] * _FPS) for message in passed}
-    starts = (name for name in rows if re.search(r":(gesture|auto_beat).*:strokeStart", name))
+    starts = (name for name in rows if re.search(r":gesture.*:strokeStart", name))
     return [(rows[name], rows[name.replace("strokeStart", "strokeEnd")]) for name in starts]
 
 
