@@ -5,6 +5,8 @@ import pytest
 from stage import Stage, block, speech
 
 from realizer import BmlError, Realizer
+from realizer.export.model import Model
+from realizer.formats.avatar import default_avatar
 
 pytestmark = pytest.mark.together
 
@@ -24,7 +26,26 @@ def test_every_expression_has_a_meaning_and_a_look_of_its_own():
     assert min(np.abs(a - b).max() for a, b in combinations(looks, 2)) >= 0.2
 
 
-@pytest.mark.parametrize("lexeme", ["WINK", "ASLEEP"])
+def test_at_the_default_amount_no_expression_is_nearly_neutral_or_nearly_another_on_the_default_avatar():
+    model = Model(default_avatar())
+
+    def vertices(body):
+        frame = Stage(fps=1).play(block(body), seconds=1).frames[0]
+        return np.concatenate([surface.positions for surface in model.pose(frame)])
+
+    def millimetres(a, b):
+        return 1000 * np.sqrt(np.square(a - b).sum(axis=1).max())
+
+    neutral = vertices(face("SMILE", more='amount="0"'))
+    looks = {entry["name"]: vertices(face(entry["name"], more="")) for entry in Realizer().lexicon()["faces"]}
+    least = {"WIDEN_EYES": 2, "OPEN_LIPS": 2}  # The whites and the teeth show with little motion.
+    assert [name for name, look in looks.items() if millimetres(look, neutral) < least.get(name, 5)] == []
+    moving = np.any([look != neutral for look in looks.values()], axis=(0, 2))
+    looks = {name: look[moving] for name, look in looks.items()}
+    assert [(a, b) for a, b in combinations(looks, 2) if millimetres(looks[a], looks[b]) < 3] == []
+
+
+@pytest.mark.parametrize("lexeme", ["WINK", "ASLEEP", "CONTENT", "PAIN", "CRYING", "KISS"])
 def test_an_eye_that_has_to_be_shut_is_so_at_the_default_amount(lexeme):
     assert Stage(fps=1).play(block(face(lexeme, more="")), seconds=1).frames[0].face["eyeBlinkLeft"] == 1
 
@@ -48,6 +69,13 @@ def test_lips_close_under_an_expression(lexeme):
     plain, under = opening(), opening(face(lexeme))
     assert under.min() == pytest.approx(plain.min(), abs=0.01)
     assert under.max() > plain.max() + 0.1
+
+
+def test_the_jaw_opens_and_closes_in_speech_under_every_expression():
+    for entry in Realizer().lexicon()["faces"]:
+        stage = Stage(fps=30).play(block(speech("Obama", attributes='start="0.5"') + face(entry["name"])), seconds=1)
+        jaw = [frame.face["jawOpen"] for frame in stage.frames_between(0.55, 0.95)]
+        assert min(jaw) < 0.05 and max(jaw) > 0.25, entry["name"]
 
 
 def yawn(parameter=""):
