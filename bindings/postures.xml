@@ -7,6 +7,7 @@
   </RestPoseSpec>
   <RestPoseSpec>
     <constraints><constraint name="stance" value="SITTING"/></constraints>
+    <parameterdefaults><parameterdefault name="arms" value="postures/hands_on_thighs"/></parameterdefaults>
     <RestPose type="ProcAnimation" file="postures/sitting.xml"/>
   </RestPoseSpec>
   <RestPoseSpec>

@@ -1,6 +1,6 @@
 <KeyPoses version="1" description="The fingers touch the lips and send a kiss">
   <Pose hold="0.25">
-    <RightHand on="mouth" with="fingertips" forward="0.02" shape="flat" palm="back" fingers="up up in"/>
+    <RightHand on="mouth" with="fingertips" shape="flat" palm="back" fingers="up up in"/>
     <Head bend="3"/>
   </Pose>
   <Pose after="0.5" sync="stroke" hold="0.4">

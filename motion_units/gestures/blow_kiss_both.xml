@@ -1,6 +1,6 @@
 <KeyPoses version="1" description="The fingers of both hands touch the lips and send a kiss">
   <Pose hold="0.25">
-    <Hands on="mouth" with="fingertips" out="0.045" forward="0.02" shape="flat" palm="back" fingers="up up up in"/>
+    <Hands on="mouth" with="fingertips" out="0.03" shape="flat" palm="back" fingers="up up up in"/>
     <Head bend="3"/>
   </Pose>
   <Pose after="0.55" sync="stroke" hold="0.4">

@@ -4,7 +4,8 @@
     <Head tilt="0"/>
   </Pose>
   <Pose after="0.35" sync="stroke" hold="0.7">
-    <RightHand on="cheek" with="knuckles" out="0.045" up="-0.01" forward="0.015" palm="in back" fingers="up in in forward forward" elbow="45"/>
-    <Head tilt="8"/>
+    <RightHand on="ear" with="thumb" up="-0.005" forward="0.005" palm="in back" fingers="-0.6 0.7 0.4" elbow="42"/>
+    <Head turn="-18" tilt="8"/>
+    <RightShoulder forward="-15" lift="-5"/>
   </Pose>
 </KeyPoses>

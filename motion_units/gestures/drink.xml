@@ -4,10 +4,11 @@
     <Head bend="0"/>
   </Pose>
   <Pose after="0.5">
-    <RightHand on="mouth" with="thumb" out="0.02" up="-0.05" forward="0.03" palm="in back" fingers="forward in in up"/>
+    <RightHand on="mouth" with="thumb" out="0.015" up="-0.08" forward="0.04" fingers="forward forward forward up"/>
+    <Head turn="20"/>
   </Pose>
   <Pose after="0.35" sync="stroke" hold="0.4">
-    <RightHand out="0.01" up="-0.02" forward="0.025" palm="in in down" fingers="up forward in" elbow="45"/>
-    <Head bend="-15"/>
+    <RightHand out="0.01" up="-0.04" forward="0.035" palm="in forward" fingers="up up forward forward forward out" elbow="45"/>
+    <Head bend="-24" turn="30"/>
   </Pose>
 </KeyPoses>

@@ -4,7 +4,7 @@
     <Head bend="0"/>
   </Pose>
   <Pose after="0.42" sync="stroke" hold="1">
-    <Hands on="eye" out="0.025" up="-0.03" forward="0.015" shape="flat" palm="back back back in"/>
+    <Hands on="eye" out="0.025" up="-0.03" shape="flat" palm="back back back in"/>
     <Head bend="22"/>
   </Pose>
 </KeyPoses>

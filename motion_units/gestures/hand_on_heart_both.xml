@@ -5,8 +5,8 @@
     <Head tilt="0"/>
   </Pose>
   <Pose after="0.4" sync="stroke" hold="0.9">
-    <LeftHand on="chest" shape="open"/>
-    <RightHand on="chest" forward="0.04" shape="cup"/>
+    <LeftHand on="chest" shape="flat"/>
+    <RightHand on="chest" forward="0.03" touch="hand" shape="soft"/>
     <Head tilt="6" bend="6"/>
   </Pose>
 </KeyPoses>

@@ -1,6 +1,6 @@
 <KeyPoses version="1" description="A finger leaps up from the temple: I have it">
   <Pose hold="0.15">
-    <RightHand on="temple" with="index" out="0.02" shape="one" palm="in forward" fingers="up up in"/>
+    <RightHand on="temple" with="index" shape="one" palm="in forward" fingers="up up in"/>
     <Head bend="5"/>
   </Pose>
   <Pose after="0.26" sync="stroke" hold="0.55">

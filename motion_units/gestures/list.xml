@@ -6,16 +6,16 @@
   </Pose>
   <Pose after="0.24" sync="stroke" hold="0.15">
     <LeftHand shape="thumb"/>
-    <RightHand out="-0.085" up="0.05" forward="0"/>
+    <RightHand touch="hand" out="-0.085" up="0.05" forward="0"/>
   </Pose>
-  <Pose after="0.2"><RightHand out="0.02" up="0.06" forward="0.04"/></Pose>
+  <Pose after="0.2"><RightHand touch="nothing" out="0.02" up="0.06" forward="0.04"/></Pose>
   <Pose after="0.2" sync="second" hold="0.15">
     <LeftHand shape="ell"/>
-    <RightHand out="0" up="-0.005" forward="0.06"/>
+    <RightHand touch="hand" out="0" up="-0.005" forward="0.06"/>
   </Pose>
-  <Pose after="0.2"><RightHand out="0.06" up="0.01"/></Pose>
+  <Pose after="0.2"><RightHand touch="nothing" out="0.06" up="0.01"/></Pose>
   <Pose after="0.2" sync="third" hold="0.25">
     <LeftHand shape="trio"/>
-    <RightHand out="0.025" up="-0.055" forward="0.065"/>
+    <RightHand touch="hand" out="0.025" up="-0.055" forward="0.065"/>
   </Pose>
 </KeyPoses>

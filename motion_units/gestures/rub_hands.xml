@@ -1,6 +1,6 @@
 <KeyPoses version="1" description="The palms rub against each other: let us get started">
   <Pose>
-    <Hands at="centre ribs ahead" with="palm" out="0.012" up="0.04" shape="flat" palm="in" fingers="forward forward up"/>
+    <Hands at="centre ribs ahead" with="palm" touch="hand" out="0.012" up="0.04" shape="flat" palm="in" fingers="forward forward up"/>
   </Pose>
   <Pose after="0.16" sync="stroke">
     <RightHand forward="0.025"/>

@@ -7,13 +7,11 @@
   </Pose>
   <Pose after="1" sync="stroke" hold="0.6">
     <RightHand at="inner overhead beside" forward="0.06" palm="in down" fingers="up in"/>
-    <LeftHand out="0.04" up="0.05"/>
     <Spine tilt="-32"/>
     <Hips right="0.06" tilt="-3"/>
   </Pose>
   <Pose after="1">
     <RightHand at="outer crown beside" out="0.06" forward="0.08" palm="in forward" fingers="up"/>
-    <LeftHand out="0" up="0"/>
     <Spine tilt="0"/>
     <Hips right="0" tilt="0"/>
   </Pose>

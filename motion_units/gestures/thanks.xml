@@ -4,7 +4,7 @@
     <Head bend="0"/>
   </Pose>
   <Pose after="0.35" sync="stroke">
-    <Hands out="0.008" forward="0.02" up="0.04" shape="flat" fingers="up up up forward"/>
+    <Hands touch="hand" out="0.008" forward="0.02" up="0.04" shape="flat" fingers="up up up forward"/>
   </Pose>
   <Pose after="0.35" hold="0.5">
     <Hands up="0.03"/>

@@ -5,8 +5,8 @@
     <Head tilt="0"/>
   </Pose>
   <Pose after="0.4" sync="stroke" hold="1.2">
-    <RightHand on="chin" with="index" out="-0.015" up="-0.01" forward="0.005" shape="hook" palm="back in" fingers="up up in" elbow="10"/>
-    <LeftHand at="centre waist near" out="-0.02" up="0.05" forward="0" shape="curled" palm="down back"/>
-    <Head tilt="7" bend="-4" turn="8"/>
+    <RightHand on="chin" with="knuckles" up="0" forward="0.01" shape="curled" palm="back in" fingers="up up in" elbow="10"/>
+    <LeftHand at="opposite ribs near" with="palm" touch="elbow" out="0.02" up="-0.03" forward="0.03" shape="cup" palm="up up back" fingers="in"/>
+    <Head tilt="7" bend="-8" turn="8"/>
   </Pose>
 </KeyPoses>

@@ -5,12 +5,12 @@
     <Shoulders lift="0"/>
   </Pose>
   <Pose after="0.6" sync="stroke" hold="0.7">
-    <RightHand on="mouth" forward="0.03" out="0.02" up="-0.05" shape="cup" fingers="in in in up"/>
+    <RightHand on="mouth" with="fingertips" out="-0.035" up="0" shape="soft" fingers="in in up"/>
     <Head bend="-10"/>
     <Shoulders lift="10"/>
   </Pose>
   <Pose after="0.5">
-    <RightHand up="-0.08" forward="0.05"/>
+    <RightHand up="-0.06" forward="0.06"/>
     <Head bend="2"/>
     <Shoulders lift="0"/>
   </Pose>

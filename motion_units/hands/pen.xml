@@ -1,13 +1,13 @@
 <ProcAnimation version="1" description="A right hand that holds a pen">
-  <Rotation target="r_thumb1" rotation="-0.03; 0.03; 0.46"/>
-  <Rotation target="r_thumb2" rotation="0.57; 0.32; 0.32"/>
-  <Rotation target="r_thumb3" rotation="0.74; 0.52; 0.52"/>
-  <Rotation target="r_index1" rotation="0; 0; 0.84"/>
-  <Rotation target="r_index2" rotation="0; 0; 1.01"/>
-  <Rotation target="r_index3" rotation="0; 0; 0.59"/>
-  <Rotation target="r_middle1" rotation="0; 0; 1.15"/>
-  <Rotation target="r_middle2" rotation="0; 0; 1.5"/>
-  <Rotation target="r_middle3" rotation="0; 0; 0.7"/>
+  <Rotation target="r_thumb1" rotation="0.27; 0.25; 0.5"/>
+  <Rotation target="r_thumb2" rotation="0.27; 0.09; 0.08"/>
+  <Rotation target="r_thumb3" rotation="0.16; 0.07; 0.06"/>
+  <Rotation target="r_index1" rotation="0; 0; 0.8"/>
+  <Rotation target="r_index2" rotation="0; 0; 0.6"/>
+  <Rotation target="r_index3" rotation="0; 0; 0.25"/>
+  <Rotation target="r_middle1" rotation="0; 0; 0.95"/>
+  <Rotation target="r_middle2" rotation="0; 0; 0.8"/>
+  <Rotation target="r_middle3" rotation="0; 0; 0.3"/>
   <Rotation target="r_ring1" rotation="0; 0; 1.3"/>
   <Rotation target="r_ring2" rotation="0; 0; 1.5"/>
   <Rotation target="r_ring3" rotation="0; 0; 0.7"/>

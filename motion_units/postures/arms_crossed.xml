@@ -4,11 +4,12 @@
     <LeftHand at="side waist ahead" shape="soft" palm="in" fingers="forward"/>
   </Pose>
   <Pose after="0.4" through="true">
-    <RightHand at="inner ribs ahead" out="-0.06" up="0.1" palm="back" fingers="in"/>
-    <LeftHand at="inner waist ahead" out="-0.04" up="0.04" forward="-0.05" palm="back" fingers="in"/>
+    <RightHand at="inner ribs ahead" out="-0.03" up="0.08" forward="0.02" palm="back" fingers="in"/>
+    <LeftHand at="centre ribs near" out="0.05" forward="-0.02" shape="flat" palm="back" fingers="in"/>
   </Pose>
   <Pose after="0.4">
-    <RightHand at="centre ribs near" out="-0.11" up="0.06" forward="-0.005" shape="cup" palm="back" fingers="in in in back back" elbow="48"/>
-    <LeftHand at="centre ribs near" out="-0.07" up="-0.015" forward="-0.02" shape="curled" palm="back down" fingers="in in back" elbow="48"/>
+    <RightHand at="opposite chest near" with="palm" touch="upper_arm" out="-0.04" up="-0.045" forward="-0.05" shape="soft" fingers="in in in back up" elbow="48"/>
+    <LeftHand on="chest" out="-0.12" up="-0.11" forward="-0.03" palm="back out" fingers="in back" elbow="42"/>
+    <Shoulders forward="14"/>
   </Pose>
 </KeyPoses>

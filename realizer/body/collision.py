@@ -1,4 +1,7 @@
-"""Collision shapes for the trunk and the head, guessed from a skeleton's proportions."""
+"""Collision shapes for the trunk and the head, guessed from a skeleton's proportions.
+
+They lay out gesture space and keep elbows clear. What a hand touches is in `surface`.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -12,7 +15,7 @@ from realizer.body.skeleton import Skeleton
 
 _ADULT_TRUNK, _ADULT_SHOULDER, _ADULT_EYE = 0.474, 0.188, 0.031
 """From the hips up to the shoulders, and from the midline to a shoulder and to an eye [m]."""
-_SQUARENESS = 2.6
+SQUARENESS = 2.6
 """The solids are superellipsoids: 2 would be an egg."""
 _TIP = 0.85
 """A digit's last bone, against the one before it."""
@@ -46,7 +49,7 @@ class CollisionModel:
         axes = quat.to_matrix(orientations[..., joints, :])
         centres = positions[..., joints, :] + np.vecdot(axes, self.from_joints[:, None])
         away = points[..., None, :, :] - centres[..., None, :]
-        level = (np.abs(away @ axes / radii[:, None]) ** _SQUARENESS).sum(axis=-1, keepdims=True) ** (1 / _SQUARENESS)
+        level = (np.abs(away @ axes / radii[:, None]) ** SQUARENESS).sum(axis=-1, keepdims=True) ** (1 / SQUARENESS)
         moves: Array = away * np.maximum(1 / np.maximum(level, 1e-6) - 1, 0)
         return moves.swapaxes(-2, -3)
 

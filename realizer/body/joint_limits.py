@@ -31,7 +31,7 @@ _THUMB = {"thumb1": 70, "thumb2": 55, "thumb3": 80}
 """Its axes lie askew, so only the size of each turn is limited."""
 
 SHOULDER_CENTRE = quat.between(-Y, quat.normalize(np.array([0.75, -0.25, 0.6])))
-_SHOULDER_SWING, _SHOULDER_TWIST = np.radians(115), np.radians(110)
+SHOULDER_SWING, SHOULDER_TWIST = np.radians(115), np.radians(110)
 """The upper arm stays in a cone about the middle of its range, in which a twist has one meaning everywhere."""
 
 _OTHERS = {"sacroiliac": 20, JAW: 30, **dict.fromkeys(EYES, 50)} | {
@@ -62,8 +62,8 @@ def within_limits(rotations: Array, slack: float) -> Array:
     kept[others] = _at_most(left[others], np.radians(list(_OTHERS.values()))[:, None])
     turns = quat.multiply(quat.inverse(SHOULDER_CENTRE), left[_SHOULDERS])
     twists = quat.normalize(turns * [0, 1, 0, 1] + 1e-12 * quat.IDENTITY)
-    swings = _at_most(quat.multiply(turns, quat.inverse(twists)), _SHOULDER_SWING)
-    kept[_SHOULDERS] = quat.multiply(SHOULDER_CENTRE, quat.multiply(swings, _at_most(twists, _SHOULDER_TWIST)))
+    swings = _at_most(quat.multiply(turns, quat.inverse(twists)), SHOULDER_SWING)
+    kept[_SHOULDERS] = quat.multiply(SHOULDER_CENTRE, quat.multiply(swings, _at_most(twists, SHOULDER_TWIST)))
     return np.where(_ON_THE_RIGHT, quat.mirror(kept), kept)
 
 
@@ -82,7 +82,7 @@ def past_shoulder_limit(left: Array) -> Array:
     """By how much [rad] rotations (..., 4) of a left shoulder are out of range."""
     x, y, z, w = np.moveaxis(quat.multiply(quat.inverse(SHOULDER_CENTRE), left), -1, 0)
     swing, twist = 2 * np.arctan2(np.hypot(x, z), np.hypot(y, w)), 2 * np.arctan2(np.abs(y), np.abs(w))
-    past: Array = np.maximum(np.maximum(swing - _SHOULDER_SWING, twist - _SHOULDER_TWIST), 0)
+    past: Array = np.maximum(np.maximum(swing - SHOULDER_SWING, twist - SHOULDER_TWIST), 0)
     return past
 
 

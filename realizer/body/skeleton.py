@@ -5,8 +5,9 @@ With every rotation at identity the body stands with arms, fingers and legs stra
 toward the thighs, and every joint's frame is parallel to the world's.
 """
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from realizer.body.easing import Numbers
 from realizer.body.joints import INDEX, JOINTS, PARENT, PARENT_INDEX, SIDES, path_to
 from realizer.body.quaternion import Array
 from realizer.body.rotation import Rotation
+from realizer.body.skin import NO_SKIN, Skin
 from realizer.body.vector import Vector
 
 _LEGS = np.array([path_to(f"{side}_ankle") for side in SIDES])
@@ -62,6 +64,12 @@ class Skeleton:
 
     Elbows, wrists, knees and ankles lie straight below their parents, which inverse kinematics relies on.
     """
+    read_skin: Callable[[], Skin] | None = field(default=None, repr=False)
+
+    @cached_property
+    def skin(self) -> Skin:
+        """That of its avatar, if it has one. It is read when a hand first needs it."""
+        return self.read_skin() if self.read_skin else NO_SKIN
 
     @classmethod
     def from_centres(cls, centres: Mapping[str, Sequence[float] | Array]) -> "Skeleton":

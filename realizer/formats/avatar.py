@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cache, cached_property
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from hashlib import sha256
 from pathlib import PurePath
 
@@ -19,6 +19,7 @@ from realizer.body.node_tree import NodeTree
 from realizer.body.retarget import Humanoid, fit_rig, stand_on_floor
 from realizer.body.rig import Rig
 from realizer.body.skeleton import Skeleton, neutral_poses
+from realizer.formats.avatar_skin import read_skin
 from realizer.formats.glb import Geometry, Glb, pick, read_geometry, read_glb
 from realizer.formats.gltf_schema import Document
 from realizer.formats.vrm import Vrm, read_vrm
@@ -116,6 +117,7 @@ def _load(data: bytes, name: str) -> Avatar:
         jaw_opens_by_bone=not face.opens_mouth,
     )
     rig = _on_floor(fit_rig(humanoid), geometry)
+    rig = replace(rig, skeleton=Skeleton(rig.skeleton.offsets, partial(read_skin, data, rig)))
     warnings = (*bone_warnings(nodes, eyes_by_shapes=face.turns_eyes), *face.warnings)
     if not geometry:
         warnings += ("no mesh: the character moves, but nothing of it will be seen",)

@@ -1,14 +1,16 @@
 """Finding the clips of a stance and its poses in the bindings."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.body import quaternion as quat
-from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS
-from realizer.body.skeleton import Rest, Skeleton, planted_root
+from realizer.body.contact import Contact
+from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS, SIDES
+from realizer.body.skeleton import Rest, Skeleton, neutral_poses, planted_root
 from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.unit_spec import MotionUnitSpec
@@ -77,7 +79,12 @@ def _entry(named: tuple[str, str], stance: str, lexicon: Lexicon) -> tuple[str, 
 
 
 def _baked(entry: Binding, lexicon: Lexicon, skeleton: Skeleton) -> Clip:
-    return MotionUnitSpec(lexicon.library.unit(entry.unit), entry.defaults).clip(skeleton)
+    clip = MotionUnitSpec(lexicon.library.unit(entry.unit), entry.defaults).clip(skeleton)
+    if "arms" not in entry.defaults:
+        return clip
+    arms = MotionUnitSpec(lexicon.library.unit(entry.defaults["arms"]), {}).clip(skeleton)
+    clips = [clip, arms.only((*ARM["l"], *ARM["r"]), shift=False)]
+    return _combined(clips, Pose(neutral_poses(), np.zeros(3)), False, skeleton)
 
 
 def _clip(named: tuple[str, str], stance: str, lexicon: Lexicon, skeleton: Skeleton) -> Clip | None:
@@ -114,7 +121,8 @@ def _parts(wanted: Wanted, lexicon: Lexicon, skeleton: Skeleton, stance: str, en
     base = rest.after(own)
     on_floor = base.is_on_floor(skeleton)
     whole = enters or any(part == "stance" for part, _ in wanted)
-    clips = [own if enters else _still(base, own.names, skeleton)] if whole else []
+    held = replace(_still(base, own.names, skeleton), contacts=[contact.at_end([1, 1]) for contact in own.contacts])
+    clips = [own if enters else held] if whole else []
     legs, placed, keeps_hips = base, set[str](), True
     for part, lexeme in _paired(wanted):
         if part == "stance" or not (clip := _clip((part, lexeme), stance, lexicon, skeleton)):
@@ -151,10 +159,12 @@ def _combined(clips: Sequence[Clip], rest: Pose, whole: bool, skeleton: Skeleton
     """One clip for all, each over those before it."""
     poses = np.tile(rest.rotations, (len(_SAMPLES), 1, 1))
     shift = np.zeros((len(_SAMPLES), 3))
+    contacts: list[Contact] = []
     for clip in clips:
+        contacts = [*(each for each in contacts if f"{SIDES[each.side]}_shoulder" not in clip.names), *clip.contacts]
         rows = [clip.row(time) for time in _SAMPLES]
         poses[:, clip.joints] = clip.table[rows]
         shift = shift if clip.shift is None else clip.shift[rows]
     names = tuple(j for j in JOINTS if (whole and j not in EYES) or any(j in clip.names for clip in clips))
     moves = whole or any(clip.shift is not None for clip in clips)
-    return Clip(skeleton, names, poses[:, [INDEX[name] for name in names]], shift if moves else None)
+    return Clip(skeleton, names, poses[:, [INDEX[name] for name in names]], shift if moves else None, contacts=contacts)

@@ -1,6 +1,6 @@
 """A motion unit baked to a table, so that playing it is a look-up. Retiming never touches the table."""
 
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, wraps
 from threading import Lock
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from realizer.body import blending
 from realizer.body import quaternion as quat
+from realizer.body.contact import Contact
 from realizer.body.joints import ARM, INDEX, JOINTS, LEGS, SIDES, mirrored, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, neutral_poses, planted_root
@@ -63,6 +64,8 @@ class Clip:
     shift: Array | None = None
     """(samples, 3): how far the unit moves the body from where its feet stand [m]."""
     recipe: Recipe | None = None
+    contacts: Sequence[Contact] = ()
+    """Their samples are at even steps too, but need not be as many."""
 
     @cached_property
     def joints(self) -> NDArray[np.intp]:
@@ -95,7 +98,8 @@ class Clip:
         """The same motion on the other side."""
         shift = None if self.shift is None else self.shift * [-1, 1, 1]
         recipe = self.recipe and self.recipe._replace(mirrored=not self.recipe.mirrored)
-        return Clip(self.skeleton, tuple(map(mirrored, self.names)), quat.mirror(self.table), shift, recipe)
+        names, contacts = tuple(map(mirrored, self.names)), [contact.mirror() for contact in self.contacts]
+        return Clip(self.skeleton, names, quat.mirror(self.table), shift, recipe, contacts)
 
     @cached_property
     def parts(self) -> dict[str, "Clip"]:
@@ -155,7 +159,9 @@ class Clip:
         kept = [index for index, name in enumerate(self.names) if name in joints]
         in_a_row = kept and kept[-1] - kept[0] < len(kept)  # As the parts are, which then share the whole's table.
         table = self.table[:, kept[0] : kept[-1] + 1] if in_a_row else self.table.take(kept, 1)
-        return replace(self, names=tuple(self.names[i] for i in kept), table=table, shift=self.shift if shift else None)
+        names = tuple(self.names[index] for index in kept)
+        contacts = [contact for contact in self.contacts if set(ARM[SIDES[contact.side]][2:5]).issubset(names)]
+        return replace(self, names=names, table=table, shift=self.shift if shift else None, contacts=contacts)
 
     def with_values(self, values: Mapping[str, float], phase: float | None = None) -> "Clip":
         """The same clip with some parameters changed. With a `phase`, only that one pose is worked out."""
@@ -201,7 +207,9 @@ def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array
     poses = unit.sample(times, skeleton, dict(values))
     names = tuple(joint for joint in JOINTS if joint in poses.rotations)
     table = np.array([poses.rotations[name] for name in names]).reshape(-1, len(times), 4).swapaxes(0, 1)
-    clip = Clip(skeleton, names, quat.unflipped(np.ascontiguousarray(table)), recipe=Recipe(unit, values))
+    clip = Clip(
+        skeleton, names, quat.unflipped(np.ascontiguousarray(table)), None, Recipe(unit, values), poses.contacts
+    )
     if poses.root is None:
         return clip
     whole = clip.over(neutral_poses(), slice(None))

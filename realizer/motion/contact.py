@@ -1,19 +1,13 @@
 """Where a clip's hands touch the body."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from realizer.base.jit.structs import Struct
+from realizer.body.contact import Contact
 from realizer.motion.clip import Clip
 
-
-@dataclass(eq=False)
-class Contact(Struct):
-    """One hand on one part of the body."""
-
-    side: int
+__all__ = ["Contact", "contacts_of"]
 
 
 def contacts_of(clip: Clip) -> Sequence[Contact]:
     """Those of the hands that it moves."""
-    return ()
+    return clip.contacts

@@ -9,10 +9,11 @@ from realizer.base.jit.structs import Struct
 from realizer.body import blending
 from realizer.body import quaternion as quat
 from realizer.body import vector as vec
-from realizer.body.collision import collision_model, hand_points
+from realizer.body.collision import hand_points
 from realizer.body.joints import INDEX, JOINTS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import forward_kinematics
+from realizer.body.surface import body_surface
 from realizer.body.vector import Vector
 from realizer.motion.clip import Clip, cached_on_clip
 
@@ -76,9 +77,8 @@ def _best(arm: Clip, rows: tuple[int, ...], pose: bytes) -> Detour:
 
 
 def _depths(arm: Clip, side: str, poses: Array) -> Array:
-    """How far the hand is inside the trunk or head in each of these poses [m]."""
+    """How far the hand is inside the body in each of these poses [m]."""
     skeleton = arm.skeleton
     positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), poses)
     points = hand_points(skeleton, side, positions, orientations)
-    ways_out = collision_model(skeleton).way_out(points, positions, orientations)
-    return np.asarray(np.linalg.norm(ways_out, axis=-1).max(axis=(-2, -1)))
+    return np.asarray(body_surface(skeleton).depths(points, positions, orientations).max(axis=-1))

@@ -5,12 +5,13 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from realizer.body.collision import collision_model, hand_points
+from realizer.body.collision import hand_points
 from realizer.body.frame import Frame
 from realizer.body.joint_limits import past_limits
 from realizer.body.joints import INDEX, SIDE_WORDS, SIDES
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, forward_kinematics, planted_root
+from realizer.body.surface import body_surface
 from realizer.body.unit import MotionUnit
 from realizer.motion.clip import bake
 from realizer.motion.keyposes.unit import KeyPoses
@@ -76,14 +77,13 @@ def _faults(skeleton: Skeleton, roots: Array, rotations: Array, rate: float) -> 
             message = f"{joint} is {np.degrees(past.max()):.0f} degrees past its limit"
             yield Fault("limit", past.argmax() / rate, message)
     positions, orientations = forward_kinematics(skeleton.offsets, roots, rotations)
-    model = collision_model(skeleton)
+    surface = body_surface(skeleton)
     for side in SIDES:
         hand = f"the {SIDE_WORDS[side]} hand"
-        moves = model.way_out(hand_points(skeleton, side, positions, orientations), positions, orientations)
-        depths = np.linalg.norm(moves, axis=-1).max(axis=1)
+        depths = surface.depths(hand_points(skeleton, side, positions, orientations), positions, orientations)
         if depths.max() > _DEEP:
-            frame, solid = np.unravel_index(depths.argmax(), depths.shape)
-            message = f"{hand} is {depths.max():.2f} m inside the {list(model.solids)[solid]}"
+            frame, part = np.unravel_index(depths.argmax(), depths.shape)
+            message = f"{hand} is {depths.max():.2f} m inside the {list(surface.parts)[part]}"
             yield Fault("inside", frame / rate, message)
 
         velocities = np.diff(positions[:, INDEX[f"{side}_wrist"]], axis=0) * rate

@@ -162,9 +162,9 @@ class RepeatedUnit:
         anew = self.unit.sample(np.full(len(times), first), skeleton, {**values, "repeat": repeat + 1})
         share = smooth_step(u)
         rotations = {joint: quat.blend(turn, anew.rotations[joint], share) for joint, turn in poses.rotations.items()}
-        if poses.root is None or anew.root is None:
-            return Poses(rotations)
-        return Poses(rotations, poses.root + share * (anew.root - poses.root))
+        contacts = [end.blended(start, share) for end, start in zip(poses.contacts, anew.contacts, strict=True)]
+        root = None if poses.root is None or anew.root is None else poses.root + share * (anew.root - poses.root)
+        return Poses(rotations, root, contacts)
 
     @property
     def _cycle(self) -> float:

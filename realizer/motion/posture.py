@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from realizer.body.joints import JOINTS, LEGS
+from realizer.body.joints import LEGS
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
 from realizer.motion.clip import Clip
@@ -102,9 +102,8 @@ def _clips(posture: Posture, found: str, rotations: bytes, shift: bytes) -> Post
     is_still = np.ptp(clip.only(LEGS).table, axis=0).max(initial=0) < 1e-6
     if not (legs or by_floor or stays_down or (is_still and needs_steps(start, end, skeleton))):
         return PostureClips(held, clip)
-    names = tuple(joint for joint in JOINTS if joint in LEGS or joint in clip.names)
     ways = (_stages(posture, first, held) for first in (at_rest(posture.rest), BodyState(found, start)))
-    return PostureClips(held, *(Change.of(stages, names, skeleton) for stages in ways))
+    return PostureClips(held, *(Change.of(stages, clip) for stages in ways))
 
 
 def _stages(posture: Posture, start: BodyState, end: BodyState) -> list[Stage]:

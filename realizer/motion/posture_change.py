@@ -20,6 +20,8 @@ from realizer.motion.clip import Clip
 
 TO_STANCE, TO_FLOOR, _STEP = 1.4, 3.8, 1.1
 """How long it takes to change the stance, to lie down, and to move one foot [s]."""
+_ARRIVING = 0.6
+"""A hand begins to take its place on the body when its shoulder and elbow have this far to turn [rad]."""
 _ROWS_A_SECOND = 60
 _LEGS = slice_of(LEGS)
 _UPRIGHT = 0.88
@@ -81,11 +83,14 @@ class Change(Clip):
     """How long it takes with no hurry."""
 
     @classmethod
-    def of(cls, stages: Sequence[Stage], names: tuple[str, ...], skeleton: Skeleton) -> "Change":
-        """The stages one after another, for these joints."""
+    def of(cls, stages: Sequence[Stage], posture: Clip) -> "Change":
+        """The stages one after another, for the legs and the joints of the `posture` in which they end."""
+        names = tuple(joint for joint in JOINTS if joint in LEGS or joint in posture.names)
         rotations, shifts = (np.concatenate(rows) for rows in zip(*(stage.poses for stage in stages), strict=True))
         table = quat.unflipped(rotations.take([INDEX[name] for name in names], 1))
-        return cls(skeleton, names, table, shifts, seconds=sum(stage.seconds for stage in stages))
+        contacts = [contact.at_end(_arrived(rotations, SIDES[contact.side])) for contact in posture.contacts]
+        seconds = sum(stage.seconds for stage in stages)
+        return cls(posture.skeleton, names, table, shifts, contacts=contacts, seconds=seconds)
 
 
 def resting_on_floor(clip: Clip) -> Clip:
@@ -168,6 +173,12 @@ def on_feet_of(clip: Clip, rest: Pose, held: Pose) -> Clip:
     names = tuple(joint for joint in JOINTS if joint in LEGS or joint in clip.names)
     table = quat.unflipped(rotations.take([INDEX[name] for name in names], 1))
     return replace(clip, names=names, table=table, shift=roots - planted_root(skeleton.offsets, rotations))
+
+
+def _arrived(rotations: Array, side: str) -> Array:
+    """From 0 to 1: how near an arm is in each of these poses to the last."""
+    arm = rotations[:, [INDEX[f"{side}_shoulder"], INDEX[f"{side}_elbow"]]]
+    return fade(1 - 2 * np.arccos(np.minimum(np.abs(np.vecdot(arm, arm[-1])), 1)).sum(axis=1) / _ARRIVING)
 
 
 def _overreach(side: str, rotations: Array, roots: Array, held: Pose, skeleton: Skeleton) -> Array:

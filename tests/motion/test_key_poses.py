@@ -11,7 +11,7 @@ from stage import Stage, block, degrees_between, forward, ms
 from realizer import BmlError
 from realizer.base.files import data_folder
 from realizer.motion.keyposes import places
-from realizer.motion.keyposes.poses import CONTACTS, DIRECTIONS, HANDS, PARTS
+from realizer.motion.keyposes.poses import DIRECTIONS, HAND_PARTS, HANDS, PARTS, TOUCHES
 
 SWEEP = '<Pose><RightHand at="centre chest"/></Pose><Pose after="0.6"><RightHand at="wide chest"/></Pose>'
 
@@ -204,7 +204,8 @@ def test_a_fault_is_refused_with_its_cause(poses, parameters, cause):
 def test_the_schema_and_the_manual_have_the_words_that_are_read():
     path = data_folder("bml_schemas") / "key_poses.xsd"
     schema = etree.parse(path)
-    read = {*places.SIDEWAYS, *places.HEIGHTS, *places.DEPTHS, *places.ON_BODY, *CONTACTS, *DIRECTIONS, "free"}
+    read = {*places.SIDEWAYS, *places.HEIGHTS, *places.DEPTHS, *places.ON_BODY, *DIRECTIONS, "free"}
+    read |= {*HAND_PARTS, *TOUCHES}
     assert {node.get("value") for node in schema.iter("{*}enumeration")} == read
     elements = {*HANDS, *PARTS, "Pose"}
     assert {node.get("name") for node in schema.iter("{*}element")} == elements | {"KeyPoses"}

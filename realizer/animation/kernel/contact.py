@@ -1,11 +1,219 @@
-"""Keeping a hand on what it touches."""
+"""Keeping a hand on what it touches. A `side` is 0 for the left arm and 1 for the right one."""
 
-from realizer.animation.kernel.tables import Ankles, PlanTable
+import math
+
+import numpy as np
+
+from realizer.animation.kernel import clips, feet, legs
+from realizer.animation.kernel.tables import Ankles, ClipTable, PlanTable
 from realizer.base.jit.kernels import compiled
-from realizer.base.jit.structs import Array2
+from realizer.base.jit.structs import Array2, Indices, scratch
+from realizer.body import rotation as rot
+from realizer.body import vector as vec
+from realizer.body.clearance import BodyShape, keep_clear
+from realizer.body.contact import Contact
+from realizer.body.easing import interval_at, ramp
+from realizer.body.joints import INDEX, SIDES
+from realizer.body.reach import SHOULDERS, reach_with_hand, turn_between
+from realizer.body.rotation import Rotation
+from realizer.body.skeleton import locate_joint
 from realizer.body.vector import Vector
+from realizer.physics.column import SWAYED
+from realizer.physics.trajectory import has_motion, rotation_at
+
+_IN_SWAY = np.array([[list(SWAYED).index(joint) for joint in (shoulder - 2, shoulder)] for shoulder in SHOULDERS])
+"""The places there of each collarbone and shoulder."""
+_FIRST_OF_ARMS = min(INDEX[f"{side}_sternoclavicular"] for side in SIDES)
+_FAR = 0.22, 0.45
+"""Between these distances from where its clip has it, a hand stops following its place [m]."""
+_MOST_TURN = 0.6
+"""A hand turns this far with what it touches, and then lets that turn beneath it [rad]."""
+_EXACT = 12
+"""What else moves an arm is undone by this power of its layer's weight, so that a preparation keeps its path."""
+_GIVE, _LOOSE = 0.003, 0.15
+"""How far a hand that is held may be inside the body, and how much further one that is not held at all [m]."""
+
+_POINT, _MOVE, _TURN, _HELD = range(4)
+"""The rows of the sums over an arm's contacts, each by its weight: the point of the hand, its move, the hand's turn as
+a rotation vector, and the weights of all and of those on the other arm."""
 
 
 @compiled
 def keep_contacts(plan: PlanTable, time: float, walking: float, root: Vector, ankles: Ankles, pose: Array2) -> None:
-    """After all else that moves the trunk, the head and the arms."""
+    """After all else that moves the trunk, the head and the arms. It is solved on the swayed body."""
+    for layers in (plan.body, plan.arms):
+        for layer in layers:
+            if len(layer.clip.contacts):
+                _keep(plan, layer.clip.contacts[0].shape, time, walking, root, ankles, pose)
+                return
+
+
+@compiled
+def _keep(
+    plan: PlanTable, shape: BodyShape, time: float, walking: float, root: Vector, ankles: Ankles, pose: Array2
+) -> None:
+    swayed, sums = scratch(len(pose), 4), scratch(4, 3)
+    rot.copy(pose, swayed)
+    feet.add_sway(plan, time, root, ankles, swayed)
+    first, held = _first_side(plan), 1.0
+    for side in (first, 1 - first):
+        for row in range(len(sums)):
+            vec.put(sums, row, vec.ZERO)
+        _gather(plan, time, walking, side, held, swayed, sums)
+        held = sums[_HELD, 0]
+        if held > 0:
+            _solve(plan.rest.offsets, shape, side, sums, swayed)
+            _copy_arm(swayed, side, pose)
+            if plan.sway and has_motion(plan.sway):  # The plan is rid of what the sway will do to the arm.
+                for place in _IN_SWAY[side]:
+                    rot.turn_joint(pose, plan.sway.joints[place], rot.inverse(rotation_at(plan.sway, time, place)))
+
+
+@compiled
+def _first_side(plan: PlanTable) -> int:
+    """An arm that the other hand follows is solved first."""
+    first = 0
+    for layers in (plan.body, plan.arms):
+        for layer in layers:
+            for contact in layer.clip.contacts:
+                if contact.joint >= _FIRST_OF_ARMS:
+                    first = 1 - contact.side
+    return first
+
+
+@compiled
+def _gather(plan: PlanTable, time: float, walking: float, side: int, other: float, pose: Array2, sums: Array2) -> None:
+    """From the top layer down, each by what those above leave of the arm. `other` is how firmly the other is held."""
+    shown, offsets = _left_to_layers(plan, time, side), plan.rest.offsets
+    for place in range(len(plan.arms) - 1, -1, -1):
+        layer = plan.arms[place]
+        phase, weight = clips.phase_of(layer, time), clips.weight_of(layer, time)
+        shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, other, pose, sums)
+    for place in range(len(plan.body) - 1, -1, -1):
+        layer = plan.body[place]
+        if layer.posture:
+            phase, weight, change_phase, change_weight = legs.posture_samples(plan, place, layer.posture, time, walking)
+            shown = _add_clip(
+                offsets, layer.posture.change, change_phase, change_weight, shown, side, other, pose, sums
+            )
+            shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, other, pose, sums)
+
+
+@compiled
+def _left_to_layers(plan: PlanTable, time: float, side: int) -> float:
+    """How much of an arm is not in a transition, hanging, or moved by an added clip."""
+    shown = 1.0
+    for curve in plan.transitions:
+        shown *= not _moves_arm(curve.joints, side)
+    for arm in plan.hanging_arms:
+        shown *= not _moves_arm(arm.joints, side)
+    for layer in plan.added:
+        if _moves_arm(layer.clip.joints, side):
+            shown *= 1 - min(clips.weight_of(layer, time), 1.0)
+    return shown
+
+
+@compiled
+def _moves_arm(joints: Indices, side: int) -> bool:
+    """Whether its shoulder, elbow or wrist is among them."""
+    count = 0
+    for joint in joints:
+        count += 0 <= joint - SHOULDERS[side] < 3
+    return count > 0
+
+
+@compiled
+def _add_clip(
+    offsets: Array2,
+    clip: ClipTable,
+    phase: float,
+    weight: float,
+    shown: float,
+    side: int,
+    other: float,
+    pose: Array2,
+    sums: Array2,
+) -> float:
+    """Returns how much of the arm it leaves to the layers beneath."""
+    if not (weight * shown > 0 and _moves_arm(clip.joints, side)):
+        return shown
+    for contact in clip.contacts:
+        if contact.side == side:
+            firm = other if contact.joint >= _FIRST_OF_ARMS else 1.0
+            _add_contact(offsets, clip, contact, phase, weight * shown, firm, pose, sums)
+    return shown * (1 - weight)
+
+
+@compiled
+def _add_contact(
+    offsets: Array2,
+    clip: ClipTable,
+    contact: Contact,
+    phase: float,
+    weight: float,
+    firm: float,
+    pose: Array2,
+    sums: Array2,
+) -> None:
+    """The hand is to move as far as its place is from where the clip alone would have it on this trunk."""
+    steps = len(contact.weights) - 1
+    row, share = interval_at(phase * steps, steps)
+    firm *= contact.weights[row] + share * (contact.weights[row + 1] - contact.weights[row])
+    if not firm > 0:
+        return
+    origin, axes = locate_joint(offsets, vec.ZERO, pose, contact.joint)
+    place = vec.lerp(vec.get(contact.positions, row), vec.get(contact.positions, row + 1), share)
+    goal = vec.add(origin, rot.rotate(axes, place))
+    facing = rot.multiply(
+        axes, rot.blend(rot.get(contact.orientations, row), rot.get(contact.orientations, row + 1), share)
+    )
+
+    own, own_hand = _hand_in_clip(offsets, clip, contact, phase, pose)
+    wrist, hand = locate_joint(offsets, vec.ZERO, pose, SHOULDERS[contact.side] + 2)
+    now = vec.add(wrist, rot.rotate(hand, contact.point))
+    firm *= 1 - ramp(vec.length(vec.subtract(goal, own)), _FAR[0], _FAR[1])
+    exact = math.pow(weight, _EXACT)
+    rough, exact = firm * (weight - exact), firm * exact
+    _add(sums, _POINT, contact.point, firm * weight)
+    _add(sums, _MOVE, vec.subtract(goal, own), rough)
+    _add(sums, _MOVE, vec.subtract(goal, now), exact)
+    _add(sums, _TURN, turn_between(own_hand, facing, _MOST_TURN), rough)
+    _add(sums, _TURN, turn_between(hand, facing, _MOST_TURN), exact)
+    _add(sums, _HELD, (1.0, 1.0 * (contact.joint >= _FIRST_OF_ARMS), 0.0), firm * weight)
+
+
+@compiled
+def _hand_in_clip(
+    offsets: Array2, clip: ClipTable, contact: Contact, phase: float, pose: Array2
+) -> tuple[Vector, Rotation]:
+    """Where the contact's point would be if the clip had the whole arm, and how the hand would be turned."""
+    shoulder, steps = SHOULDERS[contact.side], len(clip.rotations) - 1
+    row, share = interval_at(phase * steps, steps)
+    alone = scratch(len(pose), 4)
+    rot.copy(pose, alone)
+    for column in range(len(clip.joints)):
+        if -2 <= clip.joints[column] - shoulder <= 2:
+            before, after = rot.get(clip.rotations[row], column), rot.get(clip.rotations[row + 1], column)
+            rot.put(alone, clip.joints[column], rot.blend(before, after, share))
+    wrist, hand = locate_joint(offsets, vec.ZERO, alone, shoulder + 2)
+    return vec.add(wrist, rot.rotate(hand, contact.point)), hand
+
+
+@compiled
+def _solve(offsets: Array2, shape: BodyShape, side: int, sums: Array2, pose: Array2) -> None:
+    held, on_other_arm, _ = vec.get(sums, _HELD)
+    point = vec.scale(vec.get(sums, _POINT), 1 / held)
+    reach_with_hand(offsets, pose, side, point, vec.get(sums, _MOVE), vec.get(sums, _TURN))
+    keep_clear(shape, offsets, pose, side, point, (_GIVE + _LOOSE * (1 - held), _GIVE + _LOOSE * (1 - on_other_arm)))
+
+
+@compiled
+def _copy_arm(source: Array2, side: int, pose: Array2) -> None:
+    """From the collarbone to the wrist."""
+    for joint in range(SHOULDERS[side] - 2, SHOULDERS[side] + 3):
+        rot.put(pose, joint, rot.get(source, joint))
+
+
+@compiled
+def _add(sums: Array2, row: int, value: Vector, weight: float) -> None:
+    vec.put(sums, row, vec.add(vec.get(sums, row), vec.scale(value, weight)))

@@ -4,62 +4,44 @@ The arm is a left one, so +X is out, and all is in the chest's axes.
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from realizer.body import quaternion as quat
-from realizer.body.collision import collision_model, hand_points
+from realizer.body.collision import collision_model
 from realizer.body.joint_limits import left_range, past_shoulder_limit
-from realizer.body.joints import ARM, INDEX, mirrored
-from realizer.body.quaternion import Array, X, Y
-from realizer.body.skeleton import Skeleton, forward_kinematics, neutral_poses
-from realizer.body.unit import MotionUnit
+from realizer.body.joints import FINGERS, INDEX
+from realizer.body.quaternion import Array, Y
+from realizer.body.skeleton import Skeleton, forward_kinematics
 from realizer.motion.arm import Arm, Bones
+from realizer.motion.keyposes.hand_shapes import shape_of
 from realizer.motion.keyposes.places import arm_scale, locate
 from realizer.motion.keyposes.poses import Hand
-
-DIGIT_JOINTS = ARM["l"][5:]
-_THICKNESS = 0.16
-"""From the bones to the skin of the palm, in lengths of the palm."""
 
 WRIST_RANGE = left_range("wrist") * [1, 0.89, 1]
 """With less than half a turn of twist, the short way from one gesture to the next is the way that a forearm goes."""
 _LIFTS = np.radians(np.arange(-24.0, 113, 8))
 _EASY_LIFT, _EASY_TWIST = np.radians(27), np.radians(-15)
 _WRIST_STRAIN = np.array([1.0, 0.1, 0.25])
-_ARM_RADIUS, _FINGER_RADIUS = 0.035, 0.008
+_ARM_RADIUS = 0.035
 _SOFTNESS = 0.02
 """Lifts whose costs differ by less than this are averaged, so that the choice is not tied to those that are tried."""
 
 
-class HandShape(NamedTuple):
-    """The joints and the points of a left hand that hangs from a wrist at the origin, with its palm toward -X."""
+class Body(NamedTuple):
+    """All joints in each pose."""
 
-    turns: Array
-    """A rotation vector for each of `DIGIT_JOINTS`."""
-    points: Array
-    contacts: dict[str, Array]
+    positions: Array
+    orientations: Array
 
-
-@lru_cache(maxsize=256)
-def shape_of(unit: MotionUnit, skeleton: Skeleton) -> HandShape:
-    """The last pose of a unit's right hand; of its left one, if it has no other."""
-    given = unit.sample(np.ones(1), skeleton, {}).rotations
-    pose = neutral_poses()
-    for joint in DIGIT_JOINTS:
-        if mirrored(joint) in given:
-            pose[INDEX[joint]] = quat.mirror(given[mirrored(joint)][0])
-        elif joint in given:
-            pose[INDEX[joint]] = given[joint][0]
-    points = hand_points(skeleton, "l", *forward_kinematics(skeleton.offsets, np.zeros(3), pose))
-    points -= points[0]
-    knuckles = points[2:6].mean(axis=0)
-    middle, skin = 0.65 * knuckles, _THICKNESS * np.linalg.norm(knuckles) * X
-    contacts = {"wrist": points[0], "palm": middle - skin, "back": middle + skin, "knuckles": knuckles}
-    contacts |= {"thumb": points[11], "index": points[12], "fingertips": points[12:15].mean(axis=0)}
-    return HandShape(quat.to_rotation_vector(pose[[INDEX[joint] for joint in DIGIT_JOINTS]]), points, contacts)
+    @classmethod
+    def in_chest(cls, poses: Array, skeleton: Skeleton) -> "Body":
+        """For whole `poses` (poses, joints, 4)."""
+        positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), poses)
+        to_chest = quat.inverse(orientations[:, INDEX["vt1"], None])
+        positions -= positions[:, [INDEX["vt1"]]]
+        return cls(quat.rotate(to_chest, positions), quat.multiply(to_chest, orientations))
 
 
 class Fit(NamedTuple):
@@ -69,20 +51,22 @@ class Fit(NamedTuple):
     lifts: Array
     angles: Array
     """The wrist's Euler triple: toward the little finger, the forearm's twist, and toward the back of the hand."""
+    curls: Array
+    """How much further than in its shape each finger is bent [rad]."""
+    targets: Array
     distances: Array
-    """How far the hand is from where it was asked to be [m]."""
+    """Where the hand was asked to be, and how far it is from there [m]."""
     turns: Array
     """How far it is turned from how it was asked to be [rad]."""
+    joints: Sequence[str | None]
+    """That of the part of the body which it touches."""
 
 
-def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, trunk: Array, shrugs: Array, size: float) -> Fit:
-    """`trunk` is the whole pose (poses, joints, 4) in which each of `hands` is to be, mirrored for a right arm."""
-    positions, orientations = forward_kinematics(skeleton.offsets, np.zeros(3), trunk)
-    to_chest = quat.inverse(orientations[:, INDEX["vt1"], None])
-    body = quat.rotate(to_chest, positions - positions[:, INDEX["vt1"], None]), quat.multiply(to_chest, orientations)
+def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, body: Body, shrugs: Array, size: float) -> Fit:
+    """The `body` is mirrored for a right arm."""
     model, scale = collision_model(skeleton), arm_scale(skeleton)
     wanted = _HandGoals(hands, arm, skeleton, shrugs)
-    asked = targets = _targets(hands, skeleton, *body, size)[:, None]
+    targets = _targets(hands, skeleton, *body, size)[:, None]
 
     free = np.array([[hand.elbow is None] for hand in hands])
     lifts = np.where(free, _LIFTS, [[hand.elbow or 0.0] for hand in hands])
@@ -99,18 +83,12 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, trunk: Array, shrug
     weights = np.exp((costs.min(axis=1, keepdims=True) - costs) / _SOFTNESS)
     lifts = (weights * lifts).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
 
-    points = np.array([shape_of(hand.shape, skeleton).points for hand in hands])
     best = wanted.attempt(targets, lifts)
-    for _ in range(3):  # A hand that would be in the body is laid on it.
-        moves = model.way_out(best.bones.at_wrist + quat.rotate(best.hand, points), *body, _FINGER_RADIUS * scale)
-        moves = moves.reshape(len(hands), -1, 3)
-        move = np.take_along_axis(moves, np.vecdot(moves, moves).argmax(axis=1)[:, None, None], axis=1)
-        if np.abs(move).max() < 1e-3:
-            break
-        targets = targets + move
-        best = wanted.attempt(targets, lifts)
-    distances = np.linalg.norm(best.bones.at_wrist + quat.rotate(best.hand, wanted.contacts) - asked, axis=-1)
-    return Fit(best.bones.at_wrist[:, 0], lifts, best.angles[:, 0], distances[:, 0], best.turn[:, 0])
+    distances = np.linalg.norm(best.bones.at_wrist + quat.rotate(best.hand, wanted.points) - targets, axis=-1)
+    curls, wrists = np.zeros((len(hands), len(FINGERS))), best.bones.at_wrist[:, 0]
+    return Fit(
+        wrists, lifts, best.angles[:, 0], curls, targets[:, 0], distances[:, 0], best.turn[:, 0], [None] * len(hands)
+    )
 
 
 def _targets(hands: Sequence[Hand], skeleton: Skeleton, positions: Array, orientations: Array, size: float) -> Array:
@@ -139,7 +117,7 @@ class _HandGoals:
 
     def __init__(self, hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, shrugs: Array) -> None:
         self._arm, self._shrugs = arm, shrugs[:, None]
-        self.contacts = np.array([[shape_of(hand.shape, skeleton).contacts[hand.contact]] for hand in hands])
+        self.points = np.array([[shape_of(hand.shape, skeleton).points[hand.part]] for hand in hands])
         self._palms = np.array([[hand.palm or (0.0, 0.0, 0.0)] for hand in hands])
         self._fingers = np.array([[hand.fingers or (0.0, 0.0, 0.0)] for hand in hands])
         self._has_palm, self._has_fingers = (v.any(axis=-1, keepdims=True) for v in (self._palms, self._fingers))
@@ -147,13 +125,13 @@ class _HandGoals:
     def attempt(self, targets: Array, lifts: Array) -> _Attempt:
         """Where the wrist must be depends on how the hand is turned, and that on the forearm; so go round."""
         goals = np.broadcast_to(targets, (*lifts.shape, 3))
-        shares = [1.0, 0.7, 0.7, 0.7, 0.7, 0.7] if self.contacts.any() else [1.0]
+        shares = [1.0, 0.7, 0.7, 0.7, 0.7, 0.7] if self.points.any() else [1.0]
         for share in shares:
             bones = self._arm.reach(goals, lifts, self._shrugs)
             wanted = self._orientation(bones.forearm)
             angles = np.clip(quat.to_euler(quat.multiply(quat.inverse(bones.forearm), wanted)), *WRIST_RANGE)
             hand = quat.multiply(bones.forearm, quat.from_euler(angles))
-            goals = goals + share * (targets - quat.rotate(hand, self.contacts) - goals)
+            goals = goals + share * (targets - quat.rotate(hand, self.points) - goals)
         return _Attempt(bones, angles, hand, 2 * np.arccos(np.minimum(np.abs(np.vecdot(hand, wanted)), 1)))
 
     def _orientation(self, forearm: Array) -> Array:

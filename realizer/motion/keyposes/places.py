@@ -1,11 +1,15 @@
 """The named places of gesture space and of the body, for a left hand; +X is out."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
 from realizer.body.collision import collision_model
-from realizer.body.joints import EYES
+from realizer.body.joints import EYES, JOINTS, NECK
 from realizer.body.quaternion import Array
-from realizer.body.skeleton import Skeleton
+from realizer.body.skeleton import Skeleton, forward_kinematics, neutral_poses
+from realizer.body.surface import body_surface
 
 _ADULT_ARM = 0.52
 
@@ -26,27 +30,47 @@ HEIGHTS = (*_TRUNK_HEIGHTS, *_HEAD_HEIGHTS)
 _BEFORE_CHEST = {"near": 0.07, "ahead": 0.17, "far": 0.32}
 DEPTHS = ("behind", "beside", *_BEFORE_CHEST)
 
-_ON_SOLIDS = {
-    "crown": ("head", 0.2, 1.0, 0.0),
-    "forehead": ("head", 0.0, 0.4, 0.98),
-    "temple": ("head", 0.9, 0.25, 0.55),
-    "eye": ("head", 0.38, -0.1, 1.0),
-    "ear": ("head", 1.05, -0.25, -0.1),
-    "nose": ("head", 0.0, -0.35, 1.14),
-    "cheek": ("head", 0.72, -0.55, 0.62),
-    "mouth": ("head", 0.0, -0.65, 1.03),
-    "chin": ("head", 0.0, -1.0, 0.88),
-    "nape": ("head", 0.0, -0.75, -0.85),
-    "shoulder": ("chest", 0.95, 0.95, -0.1),
-    "chest": ("chest", 0.0, 0.15, 1.0),
-    "belly": ("belly", 0.0, -0.1, 1.0),
-    "back": ("belly", 0.0, -0.6, -1.05),
-    "hip": ("belly", 1.0, -0.35, 0.0),
+
+class _OnBody(NamedTuple):
+    """A place is where a line leaves the body."""
+
+    part: str
+    through: tuple[float, float, float]
+    """A point of the line, in the measures of that part: see `_measures`."""
+    outward: tuple[float, float, float]
+
+
+_ON_BODY = {
+    "crown": _OnBody("head", (0.15, 1.0, -0.7), (0, 1, 0)),
+    "forehead": _OnBody("head", (0.0, 0.42, 0.2), (0, 0, 1)),
+    "temple": _OnBody("head", (0.6, 0.3, -0.2), (0.9, 0, 0.44)),
+    "eye": _OnBody("head", (0.28, 0.0, 0.2), (0, 0, 1)),
+    "ear": _OnBody("head", (0.7, -0.17, -0.75), (1, 0, 0)),
+    "nose": _OnBody("head", (0.0, -0.32, 0.3), (0, 0, 1)),
+    "cheek": _OnBody("head", (0.45, -0.5, -0.1), (0.8, 0, 0.6)),
+    "mouth": _OnBody("head", (0.0, -0.63, 0.2), (0, 0, 1)),
+    "chin": _OnBody("head", (0.0, -1.0, 0.1), (0, -0.6, 0.8)),
+    "nape": _OnBody("head", (0.0, -0.7, -1.4), (0, 0, -1)),
+    "neck": _OnBody("neck", (0.0, 0.55, 0.0), (1, 0, 0)),
+    "shoulder": _OnBody("chest", (0.8, 1.1, -0.1), (0, 1, 0)),
+    "chest": _OnBody("chest", (0.0, 0.78, 0.6), (0, 0, 1)),
+    "belly": _OnBody("belly", (0.0, 0.32, 0.6), (0, 0, 1)),
+    "back": _OnBody("belly", (0.0, 0.11, -0.6), (0, 0, -1)),
+    "hip": _OnBody("belly", (0.8, 0.21, 0.15), (1, 0, 0)),
+    "thigh": _OnBody("left thigh", (0.8, -0.35, 0.0), (1, 0, 0)),
+    "lap": _OnBody("left thigh", (0.1, -0.5, 0.75), (0, 0, 1)),
+    "knee": _OnBody("left thigh", (0.05, -0.92, 0.6), (0, 0, 1)),
 }
-"""In the radii of a solid, from its centre."""
-_ON_THIGH = {"thigh": (0.8, -0.35, 0.0), "lap": (0.1, -0.5, 0.75), "knee": (0.05, -0.92, 0.6)}
-"""Out and forward in half widths of the hips, and up in lengths of the thigh."""
-ON_BODY = (*_ON_SOLIDS, *_ON_THIGH)
+ON_BODY = tuple(_ON_BODY)
+_LINE = np.linspace(-0.2, 0.2, 201)[:, None]
+"""Where along its line a place is looked for, on an adult [m]."""
+_LIFTED = 0.02
+"""A hand that is this far outward of a place does not touch it [m]."""
+
+
+def is_on_surface(place: str, offset: tuple[float, float, float]) -> bool:
+    """Whether this offset from a place on the body leads along the body, rather than away from it."""
+    return sum(a * b for a, b in zip(offset, _ON_BODY[place].outward, strict=True)) < _LIFTED
 
 
 def arm_scale(skeleton: Skeleton) -> float:
@@ -56,14 +80,36 @@ def arm_scale(skeleton: Skeleton) -> float:
 
 def locate(place: tuple[str, str, str] | str, skeleton: Skeleton) -> tuple[str, Array]:
     """The joint that a place moves with, and where it is from that joint [m]."""
-    solids = collision_model(skeleton).solids
     if isinstance(place, tuple):
         return "vt1", _in_space(*place, skeleton) - skeleton.centre("vt1")
-    if place in _ON_THIGH:
-        width = skeleton.centre("l_hip")[0]
-        return "l_hip", np.array(_ON_THIGH[place]) * [width, skeleton.length("l_knee"), width]
-    solid = solids[_ON_SOLIDS[place][0]]
-    return solid.joint, solid.centre + solid.radii * _ON_SOLIDS[place][1:] - skeleton.centre(solid.joint)
+    return _on_body(place, skeleton)
+
+
+@lru_cache(maxsize=256)
+def _on_body(place: str, skeleton: Skeleton) -> tuple[str, Array]:
+    part, through, outward = _ON_BODY[place]
+    body, (origin, units) = body_surface(skeleton), _measures(part, skeleton)
+    line = origin + units * through + arm_scale(skeleton) * _LINE * outward
+    joints = forward_kinematics(skeleton.offsets, skeleton.offsets[0], neutral_poses())
+    inside = np.flatnonzero(body.distances(line, *joints, 0.0)[0].min(axis=0) < 0)
+    joint = JOINTS[body.parts[part].joint]
+    # Only as far as the line stays inside: further on it may meet another part.
+    last = inside[np.diff(inside, append=len(line) + 1) > 1] if len(inside) else np.array([len(line) // 2])
+    return joint, line[last[np.abs(last - len(line) // 2).argmin()]] - skeleton.centre(joint)
+
+
+def _measures(part: str, skeleton: Skeleton) -> tuple[Array, Array]:
+    """The origin of the places on a part, and their units along each axis [m]."""
+    hip, shoulder, eye, neck, skull = map(skeleton.centre, ("l_hip", "l_shoulder", EYES[0], NECK[0], NECK[-1]))
+    if part == "head":  # From between the eyes, in their height above the chin.
+        profile = body_surface(skeleton).parts[part].profile + skull
+        chin = profile[(profile @ [0, -1, 1]).argmax()]
+        return eye * [0, 1, 1], np.full(3, max(eye[1] - chin[1], 2 * eye[0]))
+    if part == "neck":
+        return neck, np.full(3, skull[1] - neck[1])
+    if part == "left thigh":
+        return hip, np.array([hip[0], skeleton.length("l_knee"), hip[0]])
+    return np.array([0, hip[1], (hip[2] + shoulder[2]) / 2]), np.array([shoulder[0], shoulder[1] - hip[1], shoulder[0]])
 
 
 def _in_space(sideways: str, height: str, depth: str, skeleton: Skeleton) -> Array:

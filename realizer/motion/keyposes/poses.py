@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from realizer.body.unit import MotionUnit
+from realizer.motion.keyposes.places import is_on_surface
 
 HANDS = {"RightHand": "r", "LeftHand": "l", "Hands": "lr"}
 OFFSETS = {"out": (-1.5, 1.5), "up": (-1.5, 1.5), "forward": (-1.5, 1.5)}
@@ -35,8 +36,11 @@ PARTS: Mapping[str, tuple[tuple[str, ...], Ranges]] = {
 
 Triple = tuple[float, float, float]
 
-CONTACTS = ("wrist", "palm", "back", "knuckles", "thumb", "index", "fingertips")
-"""The points of a hand that can be put in a place."""
+HAND_PARTS = ("wrist", "palm", "back", "knuckles", "thumb", "index", "fingertips")
+"""Those that can be put in a place."""
+OTHER_ARM = {"hand": "wrist", "forearm": "elbow", "elbow": "shoulder", "upper_arm": "shoulder"}
+"""The parts of it that a hand can touch, with their joints."""
+TOUCHES = ("body", *OTHER_ARM, "nothing")
 
 
 def to_si(element: str, attribute: str, value: float) -> float:
@@ -60,13 +64,23 @@ class Hand:
     """Words for side, height and depth in gesture space, or a place on the body."""
     offset: Triple
     """[m] on an adult."""
-    contact: str
+    part: str
+    """The one of `HAND_PARTS` that goes there."""
     shape: MotionUnit
     palm: Triple | None
     fingers: Triple | None
     elbow: float | None
     """How far it is lifted [rad]."""
     line: int
+    touch: str | None = None
+    """One of `TOUCHES`."""
+
+    @property
+    def touches(self) -> str | None:
+        """The body or a part of the other arm, if anything."""
+        if self.touch is None:
+            return "body" if isinstance(self.place, str) and is_on_surface(self.place, self.offset) else None
+        return None if self.touch == "nothing" else self.touch
 
 
 @dataclass(frozen=True, slots=True)

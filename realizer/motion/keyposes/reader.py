@@ -5,13 +5,26 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from realizer.base.errors import unknown
+from realizer.base.errors import RealizerError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element, finite
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body.unit import Durations, MotionUnit
 from realizer.motion.keyposes import places
-from realizer.motion.keyposes.poses import CONTACTS, DIRECTIONS, ELBOW, HANDS, OFFSETS, PARTS, Hand, Pose, Triple, to_si
+from realizer.motion.keyposes.poses import (
+    DIRECTIONS,
+    ELBOW,
+    HAND_PARTS,
+    HANDS,
+    OFFSETS,
+    OTHER_ARM,
+    PARTS,
+    TOUCHES,
+    Hand,
+    Pose,
+    Triple,
+    to_si,
+)
 from realizer.motion.keyposes.unit import KeyPoses
 
 Shapes = Callable[[str], MotionUnit]
@@ -51,6 +64,11 @@ def read_key_poses(root: Element, shapes: Shapes) -> KeyPoses:
         poses.append(replace(poses[0], time=_AFTER))
     if not (poses[-1].hands or poses[-1].parts):
         raise root.error(f"no <Pose> says anything; put in one of {', '.join([*HANDS, *PARTS])}")
+    for hand in (hand for pose in poses for hand in pose.hands.values()):
+        if hand.touch in OTHER_ARM and len(poses[-1].hands) < 2:
+            raise RealizerError(
+                f'touch="{hand.touch}" means that of the other arm, which no <Pose> places', line=hand.line
+            )
 
     lasts = poses[-1].time
     inner = {name: time / lasts for name, time in points.items()}
@@ -91,7 +109,7 @@ def _read_pose(element: Element, before: Pose | None, shapes: Shapes) -> Pose:
 
 
 def _read_hand(element: Element, before: Hand | None, shapes: Shapes) -> Hand:
-    element.allow("at", "on", *OFFSETS, "with", "shape", "palm", "fingers", "elbow")
+    element.allow("at", "on", *OFFSETS, "with", "touch", "shape", "palm", "fingers", "elbow")
     given = element.attributes
     if "at" in given and "on" in given:
         raise element.error(f"<{element.name}> may have 'at' or 'on', but not both")
@@ -100,9 +118,9 @@ def _read_hand(element: Element, before: Hand | None, shapes: Shapes) -> Hand:
     shape = before.shape if before and "shape" not in given else _shape(element, shapes)
     hand = before or Hand(_USUAL_PLACE, (0, 0, 0), "wrist", shape, None, None, None, element.line)
     if "at" in given:
-        hand = replace(hand, place=_in_space(element), offset=(0, 0, 0), contact="wrist")
+        hand = replace(hand, place=_in_space(element), offset=(0, 0, 0), part="wrist", touch=None)
     if "on" in given:
-        hand = replace(hand, place=element.choice("on", places.ON_BODY), offset=(0, 0, 0), contact="palm")
+        hand = replace(hand, place=element.choice("on", places.ON_BODY), offset=(0, 0, 0), part="palm", touch=None)
     out, up, forward = (_number(element, *item, old) for item, old in zip(OFFSETS.items(), hand.offset, strict=True))
     palm, fingers = _direction(element, "palm", hand.palm), _direction(element, "fingers", hand.fingers)
     if palm and fingers and abs(math.fsum(a * b for a, b in zip(palm, fingers, strict=True))) > _PARALLEL:
@@ -110,8 +128,9 @@ def _read_hand(element: Element, before: Hand | None, shapes: Shapes) -> Hand:
     elbow = hand.elbow
     if "elbow" in given:
         elbow = None if element.string("elbow") == _FREE else math.radians(_number(element, "elbow", ELBOW))
-    contact = element.choice("with", CONTACTS, hand.contact)
-    return Hand(hand.place, (out, up, forward), contact, shape, palm, fingers, elbow, element.line)
+    part = element.choice("with", HAND_PARTS, hand.part)
+    touch = element.choice("touch", TOUCHES) if "touch" in given else hand.touch
+    return Hand(hand.place, (out, up, forward), part, shape, palm, fingers, elbow, element.line, touch)
 
 
 def _shape(element: Element, shapes: Shapes) -> MotionUnit:

@@ -8,14 +8,17 @@ import numpy as np
 
 from realizer.body import ik
 from realizer.body import quaternion as quat
-from realizer.body.joints import ARM, FINGERS, INDEX, NECK, ROOT, SIDES, SPINE, mirrored
+from realizer.body.joints import ARM, FINGERS, INDEX, JOINTS, NECK, ROOT, SIDES, SPINE, mirrored
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import Skeleton, leg_length, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.arm import Arm, collarbone
-from realizer.motion.keyposes.arm_fit import DIGIT_JOINTS, WRIST_RANGE, Fit, fit, shape_of
+from realizer.motion.keyposes.arm_fit import WRIST_RANGE, Body, Fit, fit
+from realizer.motion.keyposes.contacts import contacts
 from realizer.motion.keyposes.curves import Curves
-from realizer.motion.keyposes.poses import PART_RANGES, Pose
+from realizer.motion.keyposes.hand_shapes import DIGIT_JOINTS, curled, shape_of
+from realizer.motion.keyposes.poses import OTHER_ARM, PART_RANGES, Pose
+from realizer.motion.keyposes.touch import settled
 from realizer.motion.manner import within_range
 
 _WRIST_DRAG, _FINGER_DRAG = np.array([0.16, 0, 0.26]), 0.16
@@ -23,6 +26,7 @@ _WRIST_DRAG, _FINGER_DRAG = np.array([0.16, 0, 0.26]), 0.16
 _FAST = 1.2
 _KNUCKLES = [DIGIT_JOINTS.index(f"l_{finger}1") for finger in FINGERS]
 _HANGING = quat.from_euler(np.array([0.03, -0.18, 0.18]))
+_MIRRORED = [INDEX[mirrored(joint)] for joint in JOINTS]
 _FAR_OFF, _ASKEW = 0.06, np.radians(35)
 
 _SPINE_SHARES = [(0.25, 0.07, 0.2)] * 2 + [(0.12, 0.08, 0.15)] + [(0.15, 0.3, 0.17)] * 2 + [(0.08, 0.18, 0.11)]
@@ -56,7 +60,8 @@ class KeyPoses:
             if side in self.poses[0].hands:
                 left = self._arm(side, skeleton, size, curves, parts.get(side, np.zeros(2)))
             rotations |= left if side == "l" else {mirrored(joint): quat.mirror(turn) for joint, turn in left.items()}
-        return Poses(rotations)
+        touched = {side: fitted.joints for side, fitted in _fitted(self, skeleton, size).items()}
+        return Poses(rotations, contacts=contacts(self.poses, touched, curves, rotations, skeleton))
 
     def line_at(self, time: float) -> int:
         """The line of the pose that is nearest to a canonical time."""
@@ -64,17 +69,16 @@ class KeyPoses:
 
     def misses(self, skeleton: Skeleton) -> Iterator[tuple[int, str]]:
         """The lines that ask clearly more of a hand than this body can do, each with what falls short."""
-        for side in self.poses[0].hands:
-            fitted = _fitted(self, side, skeleton, 1.0)
+        for side, fitted in _fitted(self, skeleton, 1.0).items():
             for pose, distance, turn in zip(self.poses, fitted.distances, fitted.turns, strict=True):
                 line = pose.hands[side].line
-                if distance > _FAR_OFF:
+                if distance > _FAR_OFF and pose.hands[side].touch not in OTHER_ARM:
                     yield line, f"the place is out of reach or inside the body: the hand stays {distance:.2f} m from it"
                 if turn > _ASKEW:
                     yield line, f"the wrist cannot turn so far here: the hand stays {np.degrees(turn):.0f} degrees off"
 
     def _arm(self, side: str, skeleton: Skeleton, size: float, curves: Curves, shrugs: Array) -> dict[str, Array]:
-        arm, fitted = Arm.of(skeleton, side), _fitted(self, side, skeleton, size)
+        arm, fitted = Arm.of(skeleton, side), _fitted(self, skeleton, size)[side]
         # Direction and distance from the shoulder change apart, which makes an arc of every line.
         spokes = fitted.wrists - arm.socket
         goals = arm.socket + quat.normalize(curves(spokes)) * curves(np.linalg.norm(spokes, axis=1, keepdims=True))
@@ -84,8 +88,10 @@ class KeyPoses:
         hand = quat.multiply(bones.forearm, quat.from_euler(angles))
         backward, _, thumbward = np.tanh(quat.rotate(quat.inverse(hand), curves.rate(spokes)) / _FAST).T
         angles += _WRIST_DRAG * np.stack([thumbward, thumbward, -backward], axis=1)
-        shapes = np.array([shape_of(pose.hands[side].shape, skeleton).turns.ravel() for pose in self.poses])
-        digits = curves.eased(shapes).reshape(len(goals), -1, 3)
+        shapes = curled(
+            np.array([shape_of(pose.hands[side].shape, skeleton).turns for pose in self.poses]), fitted.curls
+        )
+        digits = curves.eased(shapes.reshape(len(shapes), -1)).reshape(len(goals), -1, 3)
         looseness = np.clip(1 + digits[:, _KNUCKLES, 2], 0, 1)  # A closed hand stays closed.
         digits[:, _KNUCKLES, 2] -= _FINGER_DRAG * backward[:, None] * looseness
 
@@ -108,13 +114,17 @@ def _parts(unit: KeyPoses, size: float) -> dict[str, Array]:
 
 
 @lru_cache(maxsize=128)
-def _fitted(unit: KeyPoses, side: str, skeleton: Skeleton, size: float) -> Fit:
-    parts = _parts(unit, size)
+def _fitted(unit: KeyPoses, skeleton: Skeleton, size: float) -> dict[str, Fit]:
+    parts, hands = _parts(unit, size), {side: [pose.hands[side] for pose in unit.poses] for side in unit.poses[0].hands}
     trunk = neutral_poses(len(unit.poses))
     for joint, turn in _trunk_rotations(parts, skeleton).items():
-        trunk[:, INDEX[joint if side == "l" else mirrored(joint)]] = turn if side == "l" else quat.mirror(turn)
-    shrugs = parts.get(side, np.zeros((len(unit.poses), 2)))
-    return fit([pose.hands[side] for pose in unit.poses], Arm.of(skeleton, side), skeleton, trunk, shrugs, size)
+        trunk[:, INDEX[joint]] = turn
+    shrugs = {side: parts.get(side, np.zeros((len(trunk), 2))) for side in hands}
+    body, fits = Body.in_chest(trunk, skeleton), {}
+    for side in hands:
+        as_left = body if side == "l" else Body.in_chest(quat.mirror(trunk[:, _MIRRORED]), skeleton)
+        fits[side] = fit(hands[side], Arm.of(skeleton, side), skeleton, as_left, shrugs[side], size)
+    return settled(hands, fits, body, shrugs, skeleton)
 
 
 def _trunk_rotations(parts: Mapping[str, Array], skeleton: Skeleton) -> dict[str, Array]:

@@ -1,0 +1,46 @@
+"""Points on an avatar's meshes, from which the shape of its body is measured."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from realizer.body.joints import JOINTS
+from realizer.body.quaternion import Array
+
+_SPACING, _MOST_POINTS = 0.005, 120_000
+_STEPS = np.array([0.7548776662, 0.5698402910])
+"""The multiples of these fill a square evenly (Roberts' R2 sequence)."""
+
+
+@dataclass(frozen=True, eq=False)
+class Skin:
+    """Skin, clothes and hair in the neutral pose."""
+
+    points: Array
+    """(n, 3) [m]"""
+    joints: NDArray[np.intp]
+    """For each point, the joint that moves it most."""
+
+    @classmethod
+    def of_mesh(cls, vertices: Array, joints: NDArray[np.intp], triangles: NDArray[np.intp]) -> "Skin":
+        """Points that are spread evenly over the triangles, however large or small those are."""
+        a, b, c = vertices[triangles.T]
+        areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2)
+        if not len(areas) or not 0 < areas[-1] < np.inf:
+            return NO_SKIN
+        count = int(min(areas[-1] / _SPACING**2, _MOST_POINTS))
+        chosen = areas.searchsorted((np.arange(count) + 0.5) * (areas[-1] / max(count, 1)))
+        u, v = np.modf(_STEPS[:, None] * np.arange(count))[0]
+        shares = np.abs(np.where(u + v > 1, [u + v - 1, 1 - u, 1 - v], [1 - u - v, u, v]))
+        corners = triangles.take(chosen, axis=0)
+        points = np.einsum("cn,nck->nk", shares, vertices.take(corners, axis=0))
+        return cls(points, joints[corners[np.arange(count), shares.argmax(axis=0)]])
+
+    def moved_by(self, joints: Collection[str]) -> Array:
+        """The points of these joints."""
+        return self.points.compress(np.array([joint in joints for joint in JOINTS]).take(self.joints), axis=0)
+
+
+NO_SKIN = Skin(np.zeros((0, 3)), np.zeros(0, np.intp))
