@@ -39,6 +39,7 @@ _PRIVATE_MEMBERS = {
     *("BmlError.problems", "BmlError.refusal", "Config.folder", "Config.voice_registry", "Config.model_post_init"),
     *("Durations.recorded", "Durations.scaled", "Feedback.namespace", "Feedback.to_xml.posix_time"),
     *("Frame.weights", "Skeleton.centre", "Skeleton.from_centres", "Skeleton.length", "save.progress"),
+    *("Skeleton.read_skin", "Skeleton.skin"),
 }
 """The package's own parts use them, so they have no underscore."""
 _PLAYGROUND_ROUTES = re.compile(r"/(examples|gallery.*|performance.*|preview|characters/{id}/sight)")

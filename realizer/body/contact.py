@@ -1,5 +1,6 @@
 """A hand's place on the body, as a motion unit or a clip has it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from realizer.body import quaternion as quat
 from realizer.body.clearance import BodyShape
 from realizer.body.joints import INDEX, JOINTS, mirrored
 from realizer.body.quaternion import Array
+from realizer.body.unit import Poses
 from realizer.body.vector import Vector
 
 
@@ -50,3 +52,15 @@ class Contact(Struct):
         held = self.weights[-1] * np.asarray(weights, dtype=np.float64)
         last = np.full(len(held), -1)
         return replace(self, weights=held, positions=self.positions[last], orientations=self.orientations[last])
+
+
+@dataclass(frozen=True, slots=True)
+class TouchingPoses(Poses):
+    """What a motion unit gives that knows where its hands are on the body."""
+
+    contacts: Sequence[Contact] = ()
+
+
+def contacts_in(poses: Poses) -> Sequence[Contact]:
+    """None, unless their unit has told of any."""
+    return poses.contacts if isinstance(poses, TouchingPoses) else ()

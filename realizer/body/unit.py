@@ -1,10 +1,9 @@
 """What a motion unit is: a pose as a function of canonical time, which runs from 0 to 1."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from realizer.body.contact import Contact
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 
@@ -32,8 +31,6 @@ class Poses:
     """(samples, 4) local rotations, for the joints that the unit moves."""
     root: Array | None = None
     """(samples, 3): where the root is [m]. None leaves the feet where they stand."""
-    contacts: Sequence[Contact] = ()
-    """Where its hands are on the body."""
 
 
 class MotionUnit(Protocol):

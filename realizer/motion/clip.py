@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from realizer.body import blending
 from realizer.body import quaternion as quat
-from realizer.body.contact import Contact
+from realizer.body.contact import Contact, contacts_in
 from realizer.body.joints import ARM, INDEX, JOINTS, LEGS, SIDES, mirrored, path_to
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton, neutral_poses, planted_root
@@ -208,7 +208,7 @@ def _tabulate(unit: MotionUnit, skeleton: Skeleton, values: Values, times: Array
     names = tuple(joint for joint in JOINTS if joint in poses.rotations)
     table = np.array([poses.rotations[name] for name in names]).reshape(-1, len(times), 4).swapaxes(0, 1)
     clip = Clip(
-        skeleton, names, quat.unflipped(np.ascontiguousarray(table)), None, Recipe(unit, values), poses.contacts
+        skeleton, names, quat.unflipped(np.ascontiguousarray(table)), None, Recipe(unit, values), contacts_in(poses)
     )
     if poses.root is None:
         return clip

@@ -9,6 +9,7 @@ from realizer.base.errors import RealizerError
 from realizer.base.limits import USUAL_LIMITS, limits
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body import quaternion as quat
+from realizer.body.contact import TouchingPoses, contacts_in
 from realizer.body.easing import smooth_step
 from realizer.body.joint_limits import past_limits
 from realizer.body.joints import ARM, INDEX
@@ -162,9 +163,9 @@ class RepeatedUnit:
         anew = self.unit.sample(np.full(len(times), first), skeleton, {**values, "repeat": repeat + 1})
         share = smooth_step(u)
         rotations = {joint: quat.blend(turn, anew.rotations[joint], share) for joint, turn in poses.rotations.items()}
-        contacts = [end.blended(start, share) for end, start in zip(poses.contacts, anew.contacts, strict=True)]
+        contacts = [a.blended(b, share) for a, b in zip(contacts_in(poses), contacts_in(anew), strict=True)]
         root = None if poses.root is None or anew.root is None else poses.root + share * (anew.root - poses.root)
-        return Poses(rotations, root, contacts)
+        return TouchingPoses(rotations, root, contacts)
 
     @property
     def _cycle(self) -> float:

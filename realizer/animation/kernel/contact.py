@@ -26,9 +26,11 @@ _IN_SWAY = np.array([[list(SWAYED).index(joint) for joint in (shoulder - 2, shou
 _FIRST_OF_ARMS = min(INDEX[f"{side}_sternoclavicular"] for side in SIDES)
 _FAR = 0.22, 0.45
 """Between these distances from where its clip has it, a hand stops following its place [m]."""
+_TOO_SMALL = 0.8
+"""A gesture that is made this small, for lack of time, does not get to its place."""
 _MOST_TURN = 0.6
 """A hand turns this far with what it touches, and then lets that turn beneath it [rad]."""
-_EXACT = 12
+_EXACT = 30
 """What else moves an arm is undone by this power of its layer's weight, so that a preparation keeps its path."""
 _GIVE, _LOOSE = 0.003, 0.15
 """How far a hand that is held may be inside the body, and how much further one that is not held at all [m]."""
@@ -59,7 +61,7 @@ def _keep(
     for side in (first, 1 - first):
         for row in range(len(sums)):
             vec.put(sums, row, vec.ZERO)
-        _gather(plan, time, walking, side, held, swayed, sums)
+        _gather(plan, time, walking, side, held**4, swayed, sums)  # An arm that leaves is soon let go.
         held = sums[_HELD, 0]
         if held > 0:
             _solve(plan.rest.offsets, shape, side, sums, swayed)
@@ -88,7 +90,8 @@ def _gather(plan: PlanTable, time: float, walking: float, side: int, other: floa
     for place in range(len(plan.arms) - 1, -1, -1):
         layer = plan.arms[place]
         phase, weight = clips.phase_of(layer, time), clips.weight_of(layer, time)
-        shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, other, pose, sums)
+        whole = ramp(layer.weight.size, _TOO_SMALL, 1.0)
+        shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, (whole, whole * other), pose, sums)
     for place in range(len(plan.body) - 1, -1, -1):
         layer = plan.body[place]
         if layer.posture:
@@ -96,7 +99,7 @@ def _gather(plan: PlanTable, time: float, walking: float, side: int, other: floa
             shown = _add_clip(
                 offsets, layer.posture.change, change_phase, change_weight, shown, side, other, pose, sums
             )
-            shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, other, pose, sums)
+            shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, (1.0, other), pose, sums)
 
 
 @compiled
@@ -130,16 +133,16 @@ def _add_clip(
     weight: float,
     shown: float,
     side: int,
-    other: float,
+    firms: tuple[float, float],
     pose: Array2,
     sums: Array2,
 ) -> float:
-    """Returns how much of the arm it leaves to the layers beneath."""
+    """`firms` weighs contacts on the body and on the other arm. Returns how much of the arm it leaves to others."""
     if not (weight * shown > 0 and _moves_arm(clip.joints, side)):
         return shown
     for contact in clip.contacts:
         if contact.side == side:
-            firm = other if contact.joint >= _FIRST_OF_ARMS else 1.0
+            firm = firms[1] if contact.joint >= _FIRST_OF_ARMS else firms[0]
             _add_contact(offsets, clip, contact, phase, weight * shown, firm, pose, sums)
     return shown * (1 - weight)
 

@@ -13,9 +13,9 @@ from realizer.body.skeleton import Skeleton, forward_kinematics, neutral_poses
 from realizer.motion.keyposes.curves import Curves
 from realizer.motion.keyposes.hand_shapes import shape_of
 from realizer.motion.keyposes.places import locate
-from realizer.motion.keyposes.poses import OTHER_ARM, Pose
+from realizer.motion.keyposes.poses import OTHER_ARM, Hand, Pose
 
-_CHEST = "vt1"
+_CHEST, _HEAD = "vt1", "skullbase"
 
 
 def contacts(
@@ -51,13 +51,15 @@ def contacts(
 
 
 def _followed(pose: Pose, side: str, skeleton: Skeleton) -> str | None:
-    """A hand follows the other arm only if that is on the body. Else the two keep their places before the chest."""
+    """A hand follows the other arm only if the head carries that along. Else both keep their places on the chest."""
     hand, other = pose.hands[side], pose.hands.get("r" if side == "l" else "l")
-    joint = None
-    if other and hand.touch in OTHER_ARM:
-        joint = f"r_{OTHER_ARM[hand.touch]}" if other.touches == "body" else _CHEST
-    elif isinstance(hand.place, str):
-        joint = locate(hand.place, skeleton)[0]
-    elif other and other.touch in OTHER_ARM:
+    joint = _carrier(hand, skeleton)
+    if other and not joint and hand.touch in OTHER_ARM and _carrier(other, skeleton) == _HEAD:
+        joint = f"r_{OTHER_ARM[hand.touch]}"
+    elif other and not joint and (hand.touch in OTHER_ARM or other.touch in OTHER_ARM):
         joint = _CHEST
     return mirrored(joint) if joint and side == "r" else joint
+
+
+def _carrier(hand: Hand, skeleton: Skeleton) -> str | None:
+    return locate(hand.place, skeleton)[0] if isinstance(hand.place, str) else None

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from realizer.body import quaternion as quat
 from realizer.body.arm_spheres import ArmSpheres, arm_spheres
@@ -63,7 +64,7 @@ def curled(turns: Array, curls: Array) -> Array:
     """The `turns` (..., digit joints, 3) of a shape, with its fingers bent further by `curls` (..., 4)."""
     bends = turns[..., 2]
     further = np.clip(bends - curls @ _CURLING, np.minimum(bends, _MOST_BENT), np.maximum(bends, _STRAIGHTEST))
-    return turns + (further - bends)[..., None] * [0, 0, 1]
+    return np.asarray(turns + (further - bends)[..., None] * [0, 0, 1])
 
 
 def curled_spheres(shapes: Array, curls: Array, spheres: ArmSpheres) -> Array:
@@ -76,7 +77,7 @@ def curled_spheres(shapes: Array, curls: Array, spheres: ArmSpheres) -> Array:
 
 
 @lru_cache(maxsize=32)
-def _in_hand(spheres: ArmSpheres) -> tuple[Array, Array]:
+def _in_hand(spheres: ArmSpheres) -> tuple[NDArray[np.bool_], Array]:
     """Which spheres are the hand's, and (fingers, those) which of them each finger has."""
     own = ~spheres.of("shoulder", "elbow")
     return own, np.array([spheres.of(*(f"{finger}{n}" for n in (1, 2, 3)))[own] for finger in FINGERS], dtype=float)

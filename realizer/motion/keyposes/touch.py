@@ -127,7 +127,7 @@ class _Solver:
         self._numbers = self._first = np.hstack([fit.wrists, fit.lifts, fit.angles, fit.curls])
         self._wanted: Array | None = None
         self._nearest = np.zeros(len(hands), np.intp)
-        self.active: Mask = self._touching.any(axis=1)
+        self.active: Mask = np.array([bool(hand.touches) for hand in hands])
 
     def placed(self) -> _Placed:
         numbers = self._numbers[:, None] + (_NUDGES if self.active.any() else _NUDGES[:1])

@@ -8,6 +8,7 @@ import numpy as np
 
 from realizer.body import ik
 from realizer.body import quaternion as quat
+from realizer.body.contact import TouchingPoses
 from realizer.body.joints import ARM, FINGERS, INDEX, JOINTS, NECK, ROOT, SIDES, SPINE, mirrored
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import Skeleton, leg_length, neutral_poses
@@ -61,7 +62,7 @@ class KeyPoses:
                 left = self._arm(side, skeleton, size, curves, parts.get(side, np.zeros(2)))
             rotations |= left if side == "l" else {mirrored(joint): quat.mirror(turn) for joint, turn in left.items()}
         touched = {side: fitted.joints for side, fitted in _fitted(self, skeleton, size).items()}
-        return Poses(rotations, contacts=contacts(self.poses, touched, curves, rotations, skeleton))
+        return TouchingPoses(rotations, contacts=contacts(self.poses, touched, curves, rotations, skeleton))
 
     def line_at(self, time: float) -> int:
         """The line of the pose that is nearest to a canonical time."""
