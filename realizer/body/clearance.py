@@ -20,6 +20,8 @@ from realizer.body.vector import Vector
 
 _LEFT_WRIST, _TO_RIGHT = INDEX["l_wrist"], INDEX["r_wrist"] - INDEX["l_wrist"]
 _STEPS = 6
+_SOFT = 0.006
+"""Cloth and flesh push back only a little at first, for about this far [m]."""
 
 
 @dataclass(eq=False)
@@ -135,13 +137,14 @@ def _out_of_arm(
             origin, axes = locate_joint(offsets, vec.ZERO, pose, shape.arm_joints[link] + side * _TO_RIGHT)
             origin = vec.add(origin, rot.rotate(axes, (-x if side else x, y, z)))
             for sphere in range(len(placed)):
-                away = vec.subtract(vec.get(placed, sphere), origin)
-                _push(pushes, sphere, vec.normalize(away), radius + shape.radii[sphere] - vec.length(away) - give)
+                away, touching = vec.subtract(vec.get(placed, sphere), origin), radius + shape.radii[sphere]
+                if vec.dot(away, away) < touching * touching:
+                    _push(pushes, sphere, vec.normalize(away), touching - vec.length(away) - give)
 
 
 @compiled
 def _push(pushes: Array2, sphere: int, normal: Vector, depth: float) -> None:
     """Obstacles overlap, so one counts only as far as the others do not push that way already."""
     if depth > 0:
-        push = vec.get(pushes, sphere)
+        push, depth = vec.get(pushes, sphere), depth * depth / (depth + _SOFT)
         vec.put(pushes, sphere, vec.add(push, vec.scale(normal, clamp(depth - vec.dot(push, normal), 0.0, depth))))

@@ -34,7 +34,7 @@ _LEFT_RANGES = left_range("sternoclavicular"), left_range("wrist")
 _RANGES = np.array([[left, np.sort(left * [1, -1, -1], axis=0)] for left in _LEFT_RANGES])
 _STRAIGHTEST, _FOLDED = 0.1, -float(left_range("elbow")[0, 0])
 _TURNING_ROUNDS, _ROUNDS, _RESTORING_ROUNDS = 3, 7, 2
-_DAMPING, _LEAVING = 0.025**2, 0.07**2
+_DAMPING, _LEAVING = 0.025**2, 0.13**2
 """An axis with a lever that is shorter than the root of these [m] is hardly used: to reach, and to stay in place."""
 _LONGEST_STEP = 0.15
 """Of all axes together, to get out of something [rad]."""

@@ -32,12 +32,12 @@ _MOST_TURN = 0.6
 """A hand turns this far with what it touches, and then lets that turn beneath it [rad]."""
 _EXACT = 30
 """What else moves an arm is undone by this power of its layer's weight, so that a preparation keeps its path."""
-_GIVE, _LOOSE = 0.003, 0.15
-"""How far a hand that is held may be inside the body, and how much further one that is not held at all [m]."""
+_LOOSE = 0.15
+"""How far a hand that is not held at all may be inside the body [m]."""
 
 _POINT, _MOVE, _TURN, _HELD = range(4)
 """The rows of the sums over an arm's contacts, each by its weight: the point of the hand, its move, the hand's turn as
-a rotation vector, and the weights of all and of those on the other arm."""
+a rotation vector, and the weights themselves."""
 
 
 @compiled
@@ -57,14 +57,13 @@ def _keep(
     swayed, sums = scratch(len(pose), 4), scratch(4, 3)
     rot.copy(pose, swayed)
     feet.add_sway(plan, time, root, ankles, swayed)
-    first, held = _first_side(plan), 1.0
+    first, other = _first_side(plan), 0.0
     for side in (first, 1 - first):
-        for row in range(len(sums)):
-            vec.put(sums, row, vec.ZERO)
-        _gather(plan, time, walking, side, held**4, swayed, sums)  # An arm that leaves is soon let go.
-        held = sums[_HELD, 0]
-        if held > 0:
-            _solve(plan.rest.offsets, shape, side, sums, swayed)
+        sums[:] = 0.0
+        _gather(plan, time, walking, side, other, swayed, sums)
+        if sums[_HELD, 0] > 0:
+            _solve(plan.rest.offsets, shape, side, other, sums, swayed)
+            other = sums[_HELD, 0] ** 4  # An arm that leaves is soon let go.
             _copy_arm(swayed, side, pose)
             if plan.sway and has_motion(plan.sway):  # The plan is rid of what the sway will do to the arm.
                 for place in _IN_SWAY[side]:
@@ -95,10 +94,8 @@ def _gather(plan: PlanTable, time: float, walking: float, side: int, other: floa
     for place in range(len(plan.body) - 1, -1, -1):
         layer = plan.body[place]
         if layer.posture:
-            phase, weight, change_phase, change_weight = legs.posture_samples(plan, place, layer.posture, time, walking)
-            shown = _add_clip(
-                offsets, layer.posture.change, change_phase, change_weight, shown, side, other, pose, sums
-            )
+            phase, weight, changed, changing = legs.posture_samples(plan, place, layer.posture, time, walking)
+            shown = _add_clip(offsets, layer.posture.change, changed, changing, shown, side, (1.0, other), pose, sums)
             shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, (1.0, other), pose, sums)
 
 
@@ -182,7 +179,7 @@ def _add_contact(
     _add(sums, _MOVE, vec.subtract(goal, now), exact)
     _add(sums, _TURN, turn_between(own_hand, facing, _MOST_TURN), rough)
     _add(sums, _TURN, turn_between(hand, facing, _MOST_TURN), exact)
-    _add(sums, _HELD, (1.0, 1.0 * (contact.joint >= _FIRST_OF_ARMS), 0.0), firm * weight)
+    sums[_HELD, 0] += firm * weight
 
 
 @compiled
@@ -203,11 +200,12 @@ def _hand_in_clip(
 
 
 @compiled
-def _solve(offsets: Array2, shape: BodyShape, side: int, sums: Array2, pose: Array2) -> None:
-    held, on_other_arm, _ = vec.get(sums, _HELD)
+def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Array2, pose: Array2) -> None:
+    """The other arm is an obstacle as far as it is held, by `other`. One that is free may pass at any speed."""
+    held = sums[_HELD, 0]
     point = vec.scale(vec.get(sums, _POINT), 1 / held)
     reach_with_hand(offsets, pose, side, point, vec.get(sums, _MOVE), vec.get(sums, _TURN))
-    keep_clear(shape, offsets, pose, side, point, (_GIVE + _LOOSE * (1 - held), _GIVE + _LOOSE * (1 - on_other_arm)))
+    keep_clear(shape, offsets, pose, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
 
 
 @compiled
