@@ -1,18 +1,9 @@
 <!-- Gestures are written for the right hand, and mirrored when the mode asks for it. -->
 <gesturebinding version="1">
-  <!-- Beats -->
-  <MotionUnitSpec type="gesture">
-    <constraints><constraint name="lexeme" value="BEAT"/></constraints>
-    <parameterdefaults><parameterdefault name="postStrokeHoldDuration" value="0.15"/></parameterdefaults>
-    <MotionUnit type="ProcAnimation" file="gestures/beat.xml"/>
-  </MotionUnitSpec>
+  <!-- Beats with a tone of their own -->
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="CHOP"/></constraints>
     <MotionUnit type="KeyPoses" file="gestures/chop.xml"/>
-  </MotionUnitSpec>
-  <MotionUnitSpec type="gesture">
-    <constraints><constraint name="lexeme" value="BEAT_OPEN"/></constraints>
-    <MotionUnit type="KeyPoses" file="gestures/beat_open.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="POUND"/></constraints>
@@ -42,6 +33,10 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="ASK"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="RAISE_BROWS"/>
+      <parameterdefault name="faceAmount" value="0.6"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/ask.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -58,6 +53,10 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="DISMISS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="CONTEMPT"/>
+      <parameterdefault name="faceAmount" value="0.45"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/dismiss.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -90,6 +89,10 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="SO_SO"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="SKEPTICAL"/>
+      <parameterdefault name="faceAmount" value="0.6"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/so_so.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -224,27 +227,51 @@
   <!-- Emblems -->
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="WAVE"/></constraints>
-    <parameterdefaults><parameterdefault name="postStrokeHoldDuration" value="0.05"/></parameterdefaults>
+    <parameterdefaults>
+      <parameterdefault name="postStrokeHoldDuration" value="0.05"/>
+      <parameterdefault name="face" value="HAPPY"/>
+      <parameterdefault name="faceAmount" value="0.6"/>
+    </parameterdefaults>
     <MotionUnit type="ProcAnimation" file="gestures/wave.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="THUMBS_UP"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="HAPPY"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/thumbs_up.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="THUMBS_DOWN"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="DISGUSTED"/>
+      <parameterdefault name="faceAmount" value="0.45"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/thumbs_down.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="STOP"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="DETERMINED"/>
+      <parameterdefault name="faceAmount" value="0.6"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/stop.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="COME_HERE"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="SMILE"/>
+      <parameterdefault name="faceAmount" value="0.5"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/come_here.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="SHRUG"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="CONFUSED"/>
+      <parameterdefault name="faceAmount" value="0.6"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/shrug.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -269,6 +296,10 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="CLAP"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="HAPPY"/>
+      <parameterdefault name="faceAmount" value="0.8"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/clap.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -277,10 +308,18 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="OK"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="SMILE"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/ok.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="WAG_FINGER"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="LOWER_BROWS"/>
+      <parameterdefault name="faceAmount" value="0.6"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/wag_finger.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture"> <!-- One hand makes it, even if both are asked for. -->
@@ -295,22 +334,41 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="LISTEN"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="INTERESTED"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/listen_both.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="LISTEN"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="INTERESTED"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/listen.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="THANKS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="TENDER"/>
+      <parameterdefault name="faceAmount" value="0.8"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/thanks.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="WELCOME"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="HAPPY"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/welcome.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="CHEER"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="EXCITED"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/cheer.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -319,10 +377,18 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="HANDSHAKE"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="SMILE"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/handshake.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="SURRENDER"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="WORRIED"/>
+      <parameterdefault name="faceAmount" value="0.8"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/surrender.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -331,6 +397,10 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="IDEA"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="EXCITED"/>
+      <parameterdefault name="faceAmount" value="0.6"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/idea.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -347,38 +417,74 @@
   <!-- Touching oneself -->
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="THINKING"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="THINKING"/>
+      <parameterdefault name="faceAmount" value="0.8"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/thinking.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="HAND_ON_HEART"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="TENDER"/>
+      <parameterdefault name="faceAmount" value="0.8"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/hand_on_heart_both.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="HAND_ON_HEART"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="TENDER"/>
+      <parameterdefault name="faceAmount" value="0.8"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/hand_on_heart.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="SCRATCH_HEAD"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="CONFUSED"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/scratch_head.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture"> <!-- One hand makes it, even if both are asked for. -->
     <constraints><constraint name="lexeme" value="RUB_NECK"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="EMBARRASSED"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/rub_neck.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="RUB_NECK"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="EMBARRASSED"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/rub_neck.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="RUB_HANDS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="SMUG"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/rub_hands.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="FACEPALM"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="PAIN"/>
+      <parameterdefault name="faceAmount" value="0.5"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/facepalm_both.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="FACEPALM"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="PAIN"/>
+      <parameterdefault name="faceAmount" value="0.5"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/facepalm.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
@@ -388,10 +494,18 @@
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture"> <!-- One hand makes it, even if both are asked for. -->
     <constraints><constraint name="lexeme" value="WIPE_BROW"/><constraint name="mode" value="BOTH_HANDS"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="TIRED"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/wipe_brow.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture">
     <constraints><constraint name="lexeme" value="WIPE_BROW"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="face" value="TIRED"/>
+      <parameterdefault name="faceAmount" value="0.7"/>
+    </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/wipe_brow.xml"/>
   </MotionUnitSpec>
   <MotionUnitSpec type="gesture"> <!-- One hand makes it, even if both are asked for. -->

@@ -112,7 +112,7 @@ class WeightCurve(Struct):
     size: float = 1.0
     rising: TimeWarp | None = None
     falling: TimeWarp | None = None
-    """Their progress, where they were retimed on the way."""
+    """Their progress, where that is not even, as when they were retimed on the way."""
 
     def resumed(self, previous: "WeightCurve", now: float) -> "WeightCurve":
         """This curve from where `previous` is at `now`. What that has done stays done."""
@@ -139,12 +139,14 @@ def _resumed(start: float, end: float, previous: _Ramp, now: float) -> _Ramp:
 
 @compiled
 def weight_at(curve: WeightCurve, time: float) -> float:
-    weight = curve.size
-    if time < curve.risen:
-        weight *= _eased(time, curve.rise, curve.risen, curve.rising)
-    if time >= curve.fall:
-        weight *= 1.0 - _eased(time, curve.fall, curve.fallen, curve.falling)
-    return weight
+    risen, fallen = progress_at(curve, time)
+    return curve.size * risen * (1 - fallen)
+
+
+@compiled
+def progress_at(curve: WeightCurve, time: float) -> tuple[float, float]:
+    """How far it has risen, and how far it has fallen, each from 0 to 1."""
+    return _eased(time, curve.rise, curve.risen, curve.rising), _eased(time, curve.fall, curve.fallen, curve.falling)
 
 
 @compiled

@@ -19,7 +19,7 @@ import numpy as np
 
 from realizer.animation.curves import TimeWarp, WeightCurve
 from realizer.animation.kernel.clips import phase_of
-from realizer.animation.kernel.tables import ClipRow, ClipTable, FaceRow, GazeRow, LipRow
+from realizer.animation.kernel.tables import ClipRow, ClipTable, FaceRow, GazeRow, LipRow, Variation
 from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior
 from realizer.body.quaternion import Array
@@ -61,6 +61,8 @@ class Level(IntEnum):
     HELD = auto()
     """A posture, gaze or expression that returns to the ground."""
     TRUNK = auto()
+    OTHER_ARM = auto()
+    """What an arm does along with a gesture of the other."""
     ARM = auto()
     ADDED = auto()
 
@@ -140,10 +142,9 @@ class ClipLayer(Layer):
     period: float = 0.0
     """If it is given, the clip plays over and over, once in this time."""
     warp: TimeWarp = _STILL
-    stroke: tuple[float, float] = (0.0, 0.0)
-    """From when to when nothing may be laid over it."""
     detour: Detour | None = None
     """What takes the hand round the body, from a posture and back to it."""
+    varied: Variation | None = None
 
     def started(self) -> Self:
         return super().started() if self.abrupt else replace(self, weight=held_weight(self.times))
@@ -157,7 +158,15 @@ class ClipLayer(Layer):
     def row(self) -> ClipRow:
         side, target = int(self.part == "r_arm"), self.aim.target.motion if self.aim else None
         return ClipRow(
-            clip_table(self.clip), self.weight, self.abrupt, self.warp, self.period, side, target, self.detour
+            clip_table(self.clip),
+            self.weight,
+            self.abrupt,
+            self.warp,
+            self.period,
+            side,
+            target,
+            self.detour,
+            self.varied,
         )
 
     def row_at(self, time: float) -> ClipRow:
@@ -178,6 +187,19 @@ class GestureLayer(ClipLayer):
     """What `clip` is a part of. A trunk that bends swings the arms, so the parts are made smaller together."""
     planned: Clip | None = None
     """The clip as it was before it was fitted to a posture."""
+    variation: float = 0.0
+    """From 0 to 1: how much one playing may differ from another."""
+    other_hand: float = 0.0
+    """The chance that the other hand joins in."""
+    strength: float = 1.0
+    """The most that its weight may be."""
+
+    def resumed(self, previous: Self, now: float) -> Self:
+        """Its variation stays, and so does the time of a stroke that has passed."""
+        varied = previous.varied
+        if varied and self.varied and varied.stroke_at > now:
+            varied = replace(varied, stroke_at=max(self.varied.stroke_at, now))
+        return replace(super().resumed(previous, now), varied=varied)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -188,7 +210,7 @@ class PlaybackLayer(ClipLayer):
         start, end = self.times["start"], self.times["end"]
         warp = TimeWarp([(self.times[point], key) for point, key in self.keys.items()], eased=False, pace=self.pace)
         brevity = min(1.0, (end - start) / _CATCHING_UP) if self.abrupt else 1.0
-        return replace(self, weight=WeightCurve(start, start, end, end, brevity**2), warp=warp, stroke=(start, end))
+        return replace(self, weight=WeightCurve(start, start, end, end, brevity**2), warp=warp)
 
 
 @dataclass(kw_only=True, eq=False)
@@ -254,6 +276,8 @@ class FaceLayer(Layer):
     overshoot: float = 0.0
     """The attack goes this much further, and then settles, by the curve `peak`."""
     peak: WeightCurve = _NEVER
+    is_exact: bool = True
+    """If not, a lively character makes it uneven, and lets it rise and fade in its own way."""
 
     def started(self) -> Self:
         weight = held_weight(self.times, QUICKEST_FACE)
@@ -267,7 +291,7 @@ class FaceLayer(Layer):
 
     @cached_property
     def row(self) -> FaceRow:
-        intensity, peak = self.unit.parameters["intensity"], self.peak if self.overshoot else None
+        intensity, peak = self.unit.parameters["intensity"], self.peak if self.peak.size else None
         steady = Ramp(0.0, 0.0, intensity, intensity)
         return FaceRow(np.atleast_2d(self.shapes), self.weight, peak, steady, self.level is Level.GROUND)
 

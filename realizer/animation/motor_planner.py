@@ -6,36 +6,44 @@ from contextlib import contextmanager, suppress
 from copy import copy
 from dataclasses import replace
 from heapq import merge
-from itertools import takewhile
 from math import inf
 from typing import Protocol
 from weakref import WeakSet
 
-import numpy as np
-
 from realizer.animation.continuity import switch_plan, without_added
-from realizer.animation.curves import TimeWarp, WeightCurve, phase_at, weight_at
+from realizer.animation.curves import weight_at
+from realizer.animation.gestures import planned_gesture
 from realizer.animation.inertialization import Poses
-from realizer.animation.layers import NO_UNIT, ClipLayer, GazeLayer, GestureLayer, Layer, Level, LipLayer, PlaybackLayer
+from realizer.animation.layers import (
+    NO_UNIT,
+    ClipLayer,
+    FaceLayer,
+    GazeLayer,
+    GestureLayer,
+    Layer,
+    Level,
+    LipLayer,
+    PlaybackLayer,
+)
+from realizer.animation.moods import in_mood
 from realizer.animation.plan import AnimationPlan
 from realizer.animation.poses import poses_of
 from realizer.animation.postures import (
     PostureLayer,
-    held_pose,
     making_way,
-    on_feet_in_posture,
     planned_posture,
-    poses_of_postures,
     ways_back,
 )
+from realizer.animation.rest_positions import RestPositions
 from realizer.animation.sizing import possible_size
 from realizer.animation.timed_motion import TimedMotionUnit
+from realizer.animation.variation import Manners, lifelike, with_other_hand
 from realizer.base.errors import RealizerError
 from realizer.body.skeleton import Rest
 from realizer.locomotion.gait.gait import Gait
-from realizer.motion import effort
 from realizer.motion.clip import PARTS
-from realizer.motion.detour import detour
+from realizer.motion.idle_signals import IdleSignals, Signal
+from realizer.motion.style import Style
 from realizer.scene.targets import Target
 from realizer.speech.audio_mixer import AudioMixer
 from realizer.timing.pegs import SECOND, seconds_or_never
@@ -44,8 +52,8 @@ from realizer.timing.unit import TimedUnit
 
 _FORESEEN = 200
 """How many of the layers that wait idle motion takes into account."""
-_FROM_A_SWING = 0.35
-"""The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
+_NEW_STYLE = 1.0
+"""In which one style gives way to the next [s]."""
 _LETTING_GO = 0.5
 """In which a state fades once the one that replaces it is there [s]."""
 
@@ -53,7 +61,10 @@ _LETTING_GO = 0.5
 class IdleMotion(Protocol):
     """Unasked motion, which makes way for the layers. `idle.idle.Idle` is one."""
 
+    signals: IdleSignals
     due: float
+
+    def set_style(self, now: float, style: Style) -> None: ...
 
     def advance(self, time: float) -> None: ...
 
@@ -63,17 +74,33 @@ class IdleMotion(Protocol):
 class MotorPlanner:
     """Keeps one character's `plan` up to date with its units' layers. Times are the world's [s], and never go back."""
 
-    def __init__(self, plan: AnimationPlan, idle: IdleMotion | None, now: float) -> None:
-        self.plan, self.idle = plan, idle
+    def __init__(self, plan: AnimationPlan, idle: IdleMotion, seed: str, now: float) -> None:
+        self.plan, self.idle, self.style = plan, idle, Style()
         self.audio = AudioMixer(now)
         self.next_change = inf
         """When a layer or an inertialization next begins or ends."""
-        self.due = idle.due if idle else inf
+        self.due = inf
         """When `advance` next has something to do, unless the gait is active."""
         self.playing: list[Layer] = []
         self.waiting: list[Layer] = []
         """Both are in the order of their starts."""
         self._units = WeakSet[TimedUnit]()
+        self._manners, self._rests, self._created = Manners(seed), RestPositions(idle.signals, seed), now
+
+    def set_style(self, now: float, style: Style) -> None:
+        """It comes gradually, unless no time has passed since the character was made."""
+        self.advance(now)
+        old, self.style, seconds = self.style, style, _NEW_STYLE if now > self._created else 0.0
+        if style.mood is not old.mood:
+            self.playing = sorted(in_mood(self.playing, style.mood, self.plan.rest, now, seconds), key=_order)
+        if style.liveliness != old.liveliness:
+            for signal, value in ((Signal.ALIVE, float(style.liveliness > 0)), (Signal.GAIN, style.gain)):
+                self.idle.signals.go(signal, now, value, seconds)
+            signals = self.idle.signals if style.liveliness or seconds else None
+            self.plan = replace(self.plan, idle=signals)
+        self.idle.set_style(now, style)
+        self._replan(now, None)
+        self._find_next_change(now)
 
     def update(self, now: float, layers: Mapping[TimedUnit, Sequence[Layer]]) -> None:
         """Give these units new layers. With none, what a unit was doing is broken off."""
@@ -172,14 +199,14 @@ class MotorPlanner:
 
     def _advance_others(self, time: float) -> None:
         """Idle motion and the gait."""
-        if self.idle and self.idle.due <= time:
+        if self.idle.due <= time:
             self.idle.advance(time)
             self._expect(self.next_change)
         if self.plan.gait.is_active:
             self.plan.gait.advance(time)
 
     def _expect(self, next_change: float) -> None:
-        self.next_change, self.due = next_change, min(next_change, self.idle.due) if self.idle else next_change
+        self.next_change, self.due = next_change, min(next_change, self.idle.due)
 
     def _pass(self, now: float) -> None:
         superseded = self._superseded(now)
@@ -198,88 +225,47 @@ class MotorPlanner:
         return superseded
 
     def _start(self, now: float, count: int) -> int:
-        """Start so many of the layers that wait. Returns that count."""
-        has_posture = False
+        """Start so many of the layers that wait. Returns how many have started."""
+        has_posture, started = False, 0
         for _ in range(count):
             layer = self.waiting.pop(0)
-            place = bisect_right(self.playing, _order(layer), key=_order)
             if isinstance(layer, GestureLayer):
-                layer = self._planned_gesture(layer, self.playing[:place], self.playing[place:])
-            elif isinstance(layer, PostureLayer):
+                started += self._start_gesture(layer, now)
+                continue
+            place = bisect_right(self.playing, _order(layer), key=_order)
+            if isinstance(layer, PostureLayer):
                 layer, has_posture = planned_posture(layer, self.playing[:place]), True
                 if _beginning(layer) >= now:  # Not again when it is retimed.
                     self.playing[:place] = making_way(self.playing[:place], layer)
             elif isinstance(layer := layer.started(), ClipLayer):
-                layer = _with_size(layer, layer.weight.size * possible_size(layer.clip, layer.warp))
+                layer = _with_size(layer, layer.weight.size * min(possible_size(layer.clip, layer.warp), 1.0))
+            elif isinstance(layer, FaceLayer) and not layer.is_exact:
+                layer = lifelike(layer, manner) if (manner := self._manners.of(layer.unit, self.style)) else layer
             self.playing.insert(place, self._fitted(layer, now))
+            started += 1
         if has_posture:
             self._hand_over(now, PARTS)
-        return count
+        return started
 
-    def _planned_gesture(self, layer: GestureLayer, earlier: list[Layer], later: list[Layer]) -> GestureLayer:
-        """The gesture with its weight rising and falling over what lies beneath, so the hand comes from wherever it is.
+    def _start_gesture(self, layer: GestureLayer, now: float) -> int:
+        """Returns how many layers that makes, since the other hand may join in."""
+        manner, other = self._manners.of(layer.unit, self.style), None
+        if manner and layer.other_hand and not (self._rests.taken or self.plan.gait.is_active):
+            other = with_other_hand(layer, manner)
+        for each in (layer, other) if other else (layer,):
+            place = bisect_right(self.playing, _order(each), key=_order)
+            self.playing.insert(place, self._fitted(self._planned_gesture(each, place, self.playing[place:]), now))
+        return 2 if other else 1
 
-        If time is too short for that, the weight stays under 1: the gesture is made smaller.
-        """
-        times, rest = layer.times, self.plan.rest
-        clip = planned = layer.planned or layer.clip
-        ground, postures = rest.rotations, []
-        if any(isinstance(other, PostureLayer) for other in self.playing):
-            ground, postures = held_pose(earlier, times["start"], rest), poses_of_postures(self.playing, rest)
-            clip = on_feet_in_posture(clip, earlier, times["start"], rest) if clip.moves_legs else clip
-        keys = [(times[point], key) for point, key in layer.keys.items()]
-        warp = TimeWarp(keys, eased=not (layer.whole and layer.whole.eases_itself), pace=layer.pace)
-        stroke = times["strokeStart"], times["strokeEnd"]
-        first_row, last_row = clip.row(layer.keys["strokeStart"]), clip.row(layer.keys["strokeEnd"])
-        clips = [other for other in earlier if isinstance(other, ClipLayer)]
-        beneath = [other for other in clips if other.part == layer.part and other.level is not Level.ADDED]
-
-        def distance(row: int, time: float) -> float:
-            """The longest way between this row and what may lie beneath at `time` [m]."""
-            poses = [ground, *(pose for start, pose in postures if start <= time)]
-            poses += [other.clip.over(ground, other.clip.row(phase_at(other.warp, time))) for other in beneath]
-            shift = 0.0 if clip.shift is None else float(np.linalg.norm(clip.shift[row]))
-            return shift + max(clip.travel(pose, row) for pose in poses)
-
-        # The preparation begins when the strokes beneath have ended.
-        stroke_ends = [other.stroke[1] for other in beneath if other.stroke[1] < inf]
-        rise = max([times["start"], *(end for end in stroke_ends if end <= stroke[0])])
-        way_in = distance(first_row, rise)
-        risen = min(
-            max(times["ready"], rise + effort.least_time(way_in)), times["stroke" if layer.aim else "strokeStart"]
-        )
-        reached = effort.farthest(risen - rise) / max(way_in, 1e-9)
-        size = min(1.0, reached, possible_size(layer.whole or clip, warp))
-
-        fall = times["relax"]
-        retraction = times["end"] - fall if times["end"] < inf else 0.0
-        retraction = max(retraction, effort.least_time(size * distance(last_row, fall)))
-        if self.plan.gait.is_active:
-            risen, retraction = max(risen, rise + _FROM_A_SWING), max(retraction, _FROM_A_SWING)
-        if successor := self._successor(layer, later, fall + retraction / 2):
-            fall = max(fall, successor.times["ready"])  # The hand waits to be taken over, rather than dip first.
-        for other in beneath:
-            if inf > other.stroke[0] >= stroke[1]:  # It has cut into a long preparation, and must be gone in time.
-                fall = min(fall, max(stroke[1], other.stroke[0] - retraction))
-
-        weight = WeightCurve(rise, risen, fall, fall + retraction, size)
-        around = detour(clip, (first_row, last_row), postures[-1][1]) if postures and layer.part != "trunk" else None
-        return replace(layer, clip=clip, planned=planned, weight=weight, warp=warp, stroke=stroke, detour=around)
-
-    def _successor(self, layer: GestureLayer, later: list[Layer], before: float) -> Layer | None:
-        """The next gesture or playback on the same part, if it starts before this time."""
-        coming = merge(later, self.waiting, key=_order)
-        for other in takewhile(lambda other: _beginning(other) < before, coming):
-            is_on_part = isinstance(other, GestureLayer | PlaybackLayer) and other.part == layer.part
-            if is_on_part and other.times["ready"] < inf:
-                return other
-        return None
+    def _planned_gesture(self, layer: GestureLayer, place: int, later: list[Layer]) -> GestureLayer:
+        coming = merge(later, self.waiting, key=_order) if later else self.waiting
+        return planned_gesture(layer, self.playing, place, coming, self.plan, self._manners.of(layer.unit, self.style))
 
     def _hand_over(self, now: float, parts: Container[str]) -> None:
         """Plan the retractions on these parts again, for what now comes after them or lies beneath them."""
         for place, layer in enumerate(self.playing):
             if isinstance(layer, GestureLayer) and layer.part in parts and now <= layer.weight.fall < inf:
-                fresh = self._planned_gesture(layer, self.playing[:place], self.playing[place + 1 :])
+                fresh = self._planned_gesture(layer, place, self.playing[place + 1 :])
                 if now <= fresh.weight.fall:
                     weight = replace(layer.weight, fall=fresh.weight.fall, fallen=fresh.weight.fallen)
                     # A detour has no effect at full weight, and so can be changed then.
@@ -326,8 +312,9 @@ class MotorPlanner:
             changes.append(layer.weight.fallen)
             if layer.level is Level.GROUND and layer.weight.risen > now:
                 changes.append(layer.weight.risen)
-        if self.idle:
-            self.idle.follow(now, self.playing, self.waiting[:_FORESEEN], self.plan.rest)
+        foreseen = self.waiting[:_FORESEEN]
+        self._rests.follow(now, self.playing, foreseen, self.style)
+        self.idle.follow(now, self.playing, foreseen, self.plan.rest)
         self._expect(min(changes, default=inf))
 
 

@@ -16,9 +16,12 @@ from realizer.animation.layers import (
     Level,
     LipLayer,
     TransitionLayer,
+    clip_table,
 )
+from realizer.animation.moods import MoodLayer
 from realizer.body.skeleton import Rest
 from realizer.locomotion.gait.gait import Gait
+from realizer.motion.clip import Clip
 from realizer.motion.idle_signals import IdleSignals
 from realizer.physics.physical_body import PhysicalBody
 from realizer.physics.trajectory import Trajectory
@@ -44,7 +47,10 @@ class AnimationPlan:
     curves: Mapping[TimedUnit, TransitionCurve] = field(default_factory=dict)
     """Of the transitions."""
     hanging_arms: Sequence[Trajectory] = ()
+    raised_hands: Clip | None = None
+    """Where they wait between gestures."""
 
+    moods: list[MoodLayer] = field(init=False)
     body: list[ClipLayer] = field(init=False)
     arms: list[ClipLayer] = field(init=False)
     added: list[ClipLayer] = field(init=False)
@@ -62,7 +68,7 @@ class AnimationPlan:
 
     def __post_init__(self) -> None:
         self.body, self.arms, self.added, self.gazes, self.faces, self.lips = [], [], [], [], [], []
-        self.controls, self.transitions, self.targets = [], [], set()
+        self.moods, self.controls, self.transitions, self.targets = [], [], [], set()
         self._table, self.steady_from = None, -inf
         for layer in sorted(self.layers, key=_LEVEL):
             if isinstance(layer, ClipLayer):
@@ -78,12 +84,16 @@ class AnimationPlan:
                 self.controls.append(layer)
             elif isinstance(layer, TransitionLayer):
                 self.transitions.append(layer)
+            elif isinstance(layer, MoodLayer):
+                self.moods.append(layer)
         self.aims_at_people = any(target.person for target in self.targets)
 
     def with_layers(self, layers: Sequence[Layer]) -> "AnimationPlan":
         """The same plan with other layers. It is `replace`, which would take as long as all else at an event."""
         parts = self.rest, self.gait, self.physical_body, self.idle, self.live
-        return AnimationPlan(*parts, tuple(layers), self.inertializations, self.curves, self.hanging_arms)
+        return AnimationPlan(
+            *parts, tuple(layers), self.inertializations, self.curves, self.hanging_arms, self.raised_hands
+        )
 
     def table_at(self, time: float) -> PlanTable:
         """For the kernel, at a time [s]."""
@@ -95,7 +105,7 @@ class AnimationPlan:
 
     def _add_clip(self, layer: ClipLayer) -> None:
         level = layer.level
-        (self.body if level < Level.ARM else self.arms if level is Level.ARM else self.added).append(layer)
+        (self.body if level <= Level.TRUNK else self.arms if level <= Level.ARM else self.added).append(layer)
         if layer.aim:
             self.targets.add(layer.aim.target)
         for ramp in layer.unit.ramps.values():
@@ -109,7 +119,9 @@ class AnimationPlan:
             self.gait.table,
             self.idle,
             self.physical_body.sway.trajectory if self.physical_body else None,
+            clip_table(self.raised_hands) if self.raised_hands else None,
             self.live,
+            [layer.row for layer in self.moods],
             [layer.row_at(time) for layer in self.body],
             [layer.row_at(time) for layer in self.arms],
             [layer.row_at(time) for layer in self.added],

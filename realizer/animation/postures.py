@@ -16,7 +16,7 @@ from realizer.body.joints import INDEX, LEGS
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Rest
 from realizer.motion import effort
-from realizer.motion.clip import Clip, cached_on_clip
+from realizer.motion.clip import PARTS, Clip, cached_on_clip
 from realizer.motion.posture import HURRIED, STANDING, BodyState, Posture, at_rest
 from realizer.motion.posture_change import TO_FLOOR, TO_STANCE, Change, on_feet_of
 
@@ -24,6 +24,10 @@ _LONGEST_WAIT = 12.0
 """A posture waits no longer than this for the legs [s], so that a flood of them does not pile up."""
 _CLIPS_THAT_SHOW = 16
 """In a flood of postures, the older ones are hidden."""
+_AT_EASE = (STANDING, "SITTING")
+"""The stances in which hands come up before the body."""
+_OWN_PLACE = 0.35
+"""A pose that takes an arm this far from where its stance has it [m] keeps it there."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -36,6 +40,10 @@ class PostureLayer(ClipLayer):
     stance: str = STANDING
     on_floor: bool = False
     from_floor: bool = False
+    takes_arms: frozenset[str] = frozenset()
+    """Those of `l_arm` and `r_arm` that it gives a place of their own, so that they do nothing unasked."""
+    settles_arms: frozenset[str] = frozenset()
+    """Those that it moves at all."""
 
     def resumed(self, previous: Self, now: float) -> Self:
         return replace(previous, times=self.times, weight=self.weight.resumed(previous.weight, now))
@@ -125,6 +133,8 @@ def planned_posture(layer: PostureLayer, beneath: Sequence[Layer]) -> PostureLay
     least = max(effort.least_time(max(clip.travel(pose, -1) for pose in poses)), posture.least_time(found))
     on_floor, from_floor = posture.is_on_floor(reached.stance), posture.is_on_floor(found.stance)
     layer = replace(layer, clip=clip, change=change or clip, covers=frozenset(clip.names), stance=reached.stance)
+    layer.settles_arms = frozenset(clip.parts) - {"trunk"}
+    layer.takes_arms = frozenset(arm for arm in layer.settles_arms if _takes(arm, reached, posture))
 
     start = _legs_free_at(layer, beneath)
     gets_up = any(other.on_floor and start < other.weight.fallen < inf for other in postures_among(beneath))
@@ -178,6 +188,14 @@ def ways_back(broken_off: Sequence[Layer], playing: Sequence[Layer], now: float)
             going.append(replace(layer, unit=NO_UNIT, index=None, times=times, weight=weight))
             fall = fall if to_rest or end > now + _LONGEST_WAIT else end
     return going
+
+
+def _takes(arm: str, reached: BodyState, posture: Posture) -> bool:
+    if reached.stance not in _AT_EASE:
+        return True
+    usual = at_rest(posture.rest).pose.after(posture.stance_clip(reached.stance)).rotations
+    joints = np.array(sorted(INDEX[joint] for joint in PARTS[arm]))
+    return effort.travel_of_joints(usual, joints, reached.pose.rotations[joints]) > _OWN_PLACE
 
 
 def _is_left_to_walk(clip: Clip, rest: Rest) -> bool:

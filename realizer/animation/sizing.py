@@ -14,31 +14,32 @@ from realizer.motion.effort import TOP_ACCELERATION, TOP_SPEED, TOP_TURN
 
 _FRAME = 1 / 60
 _MOST_MOMENTS = 1200
+_LEAST_EXCESS = 0.5
 
 _Place = tuple[int, float]
 """A row of a clip, and the share of the way to the next."""
 
 
 def possible_size(clip: Clip, warp: TimeWarp) -> float:
-    """From 0 to 1."""
+    """From 0 to 2. Above 1, it could be made larger."""
     if len(warp.times) == 1:
-        return 1.0
+        return 1 / _LEAST_EXCESS
     # Rounded, so that a gesture has the same size whenever it is played.
     keys = [round(time - warp.times[0], 7) for time in warp.times], warp.values, [round(r, 4) for r in warp.rates]
     size = 1 / max(excess_of_clip(clip.tips, clip.turned, *keys))
     # A smaller gesture has a straighter arm, on which the same turn of the shoulder carries the hand further.
-    return size if size == 1 else size / excess_of_clip(clip.tips_at(size), clip.turned, *keys)[0]
+    return size if size >= 1 else size / max(excess_of_clip(clip.tips_at(size), clip.turned, *keys)[0], 1.0)
 
 
 @Kernel
 def excess_of_clip(
     tips: Array3, turned: Array2, times: Sequence[float], values: Sequence[float], rates: Sequence[float]
 ) -> tuple[float, float]:
-    """How many times too fast its tips go, and its joints; at least 1. The keys of its warp begin at the time 0.
+    """How many times too fast its tips go, and its joints. The keys of its warp begin at the time 0.
 
     It is looked at in every half frame and at every key, together with the frame before and the frame after.
     """
-    last, steps, of_tips, of_joints = times[len(times) - 1], len(tips) - 1, 1.0, 1.0
+    last, steps, of_tips, of_joints = times[len(times) - 1], len(tips) - 1, _LEAST_EXCESS, _LEAST_EXCESS
     step = max(_FRAME / 2, last / _MOST_MOMENTS)
     even = math.ceil((last + _FRAME / 4) / step)
     for index in range(even + len(times)):

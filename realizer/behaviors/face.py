@@ -39,7 +39,9 @@ def plan_face(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     else:
         shapes = _weights(behavior, lexicon)
     overshoot = float(behavior.attributes.get("ext:overshoot", 0.0))
-    layer = FaceLayer(level=state_level(behavior), covers=frozenset(["face"]), shapes=shapes, overshoot=overshoot)
+    is_exact = any("lexeme" not in part.attributes for part in behavior.parts or [behavior])
+    level, covers = state_level(behavior), frozenset(["face"])
+    layer = FaceLayer(level=level, covers=covers, shapes=shapes, overshoot=overshoot, is_exact=is_exact)
     parameters = {"intensity": intensity}
     return state_unit(
         behavior, [layer], there=0.3, hold=1.2, back=0.5, least=QUICKEST_FACE, parameters=parameters, parameter_limit=1

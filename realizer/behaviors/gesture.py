@@ -20,6 +20,8 @@ from realizer.timing.unit import Claim, TimedUnit
 _ARMS = {"RIGHT_HAND": ("r_arm",), "LEFT_HAND": ("l_arm",), "BOTH_HANDS": ("l_arm", "r_arm")}
 _SLOWER_BACK = 1.2
 """A retraction takes this much longer than a preparation over the same way."""
+_USUAL_VARIATION = 0.35
+_PARAMETERS = (*manner.RANGES, "face", "faceAmount", "variation", "otherHand")
 
 
 def stroke_unit(
@@ -71,16 +73,25 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         own_keys = _stroke_keys(spec.unit.keys)
         if list(own_keys) == list(keys):
             whole = spec.clip(skeleton)
-            layer = partial(GestureLayer, keys=own_keys, pace=spec.pace(own_keys), whole=whole)
-            parts = _for_arms(whole, arms).items()
+            parts, variation = _for_arms(whole, arms).items(), spec.share("variation", _USUAL_VARIATION)
+            is_open = not behavior.string("mode") and len(parts) == 1 and "trunk" not in whole.parts
+            joins = spec.share("otherHand", 0.0) * is_open
+            layer = partial(
+                GestureLayer,
+                keys=own_keys,
+                pace=spec.pace(own_keys),
+                whole=whole,
+                variation=variation,
+                other_hand=joins,
+            )
             options.append([layer(level=level_of(part), part=part, clip=clip) for part, clip in parts])
     if not options[0]:
         raise RealizerError("its motion unit moves no joint")
     parameters = first.values()
     # A unit that is fitted to the hand that `mode` chooses is not mirrored as well.
-    notes = first.notes([*manner.RANGES, "face"]) + first.without_effect("blending", *(["mirror"] if fitted_to else []))
+    notes = first.notes(_PARAMETERS) + first.without_effect("blending", *(["mirror"] if fitted_to else []))
     if face := _face(first.parameters.get("face", "NONE"), context.lexicon):
-        parameters["intensity"] = 1.0
+        parameters["intensity"] = first.share("faceAmount", 1.0)
     unit = stroke_unit(behavior, context, options, first.phases(keys), first)
     return replace(unit, layers=face, clips=[each.clip for each in options[0]], parameters=parameters, notes=notes)
 
@@ -89,9 +100,7 @@ def _face(lexeme: str, lexicon: Lexicon) -> list[FaceLayer]:
     """An expression that comes with the preparation, and goes with the retraction."""
     if lexeme.upper() == "NONE":
         return []
-    attributes = {"lexeme": lexeme, "amount": "1"}
-    binding = lexicon.bindings.require("faceLexeme", attributes, "lexeme", "face lexeme")
-    return [FaceLayer(level=Level.HELD, shapes=lexicon.face(binding, attributes))]
+    return [FaceLayer(level=Level.HELD, shapes=lexicon.expression(lexeme), is_exact=False)]
 
 
 @cached_on_clip

@@ -23,6 +23,7 @@ from realizer.lexicon.bindings import Bindings, read_aliases, read_bindings
 from realizer.lexicon.faces import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
+from realizer.lexicon.moods import MOOD_ROOT
 from realizer.lexicon.motion_files import is_motion_file_name
 from realizer.lexicon.postures import resting
 from realizer.lexicon.spelling import respelled
@@ -101,6 +102,8 @@ def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]
         check_face_file(root, lexicon.library.face_poses)
     elif root.name == TEXT_ROOT:
         lexicon.check_tags(TextBinding([root]))
+    elif root.name == MOOD_ROOT:
+        lexicon.moods_in(root)
     elif root.name in VISEME_ROOTS:
         bound_visemes([root], lexicon.library)
     else:

@@ -151,6 +151,17 @@ class Commands:
         """Take a character out, and end its blocks. The last one cannot be."""
         self._world.remove_character(id)
 
+    @command("POST /style", idempotent=True)
+    def set_style(
+        self, *, mood: str | None = None, liveliness: Number | None = None, character: str | None = None
+    ) -> None:
+        """Set how a character carries itself from now on. What is left out stays.
+
+        The moods are `neutral`, `happy`, `sad`, `angry`, `afraid`, `tired` and those of your own bindings.
+        `liveliness`, from 0 to 2, scales all motion that is added to what was asked for.
+        """
+        self._world.set_style(mood, liveliness, character)
+
     @command()
     def drive(
         self,

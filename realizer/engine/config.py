@@ -18,6 +18,7 @@ from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.folders import UserFolders
 from realizer.lexicon.postures import resting
+from realizer.motion.style import MOST_LIVELY, NEUTRAL
 from realizer.motion.user_unit import UserUnit
 from realizer.speech.synthesizer import DEFAULT_VOICE
 from realizer.speech.voice_registry import VoiceRegistry
@@ -50,6 +51,8 @@ class Role(BaseModel):
     position: tuple[float, float, float] | None = None
     heading: float | None = None
     """[rad]"""
+    mood: str = NEUTRAL
+    liveliness: float = Field(default=1.0, ge=0, le=MOST_LIVELY, strict=True)
 
 
 class Config(BaseModel):
@@ -72,7 +75,7 @@ class Config(BaseModel):
     bindings: tuple[Path, ...] = ()
     """Folders of bindings, which are tried before ours."""
     idle: bool = True
-    """Whether characters blink, breathe, glance and shift their weight by themselves."""
+    """If not, every character begins with a liveliness of 0."""
     physics: bool = True
     """Whether a standing character balances, and so answers to its own gestures and to pushes."""
     anticipators: dict[str, PluginSettings] = {}

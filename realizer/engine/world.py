@@ -31,11 +31,13 @@ from realizer.idle.idle import Idle
 from realizer.lexicon.assets import Assets
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.postures import resting
+from realizer.lexicon.rest_positions import raised_hands
 from realizer.listening.anticipators import make_anticipator
 from realizer.live.control import LiveControl
 from realizer.live.input import LiveInput, RootInput
 from realizer.locomotion.gait.anatomy import Anatomy
 from realizer.locomotion.gait.gait import Gait
+from realizer.motion.style import MOST_LIVELY, NEUTRAL, Style
 from realizer.physics.physical_body import PhysicalBody
 from realizer.say.stream import TextPiece, timed_words
 from realizer.scene.floor import Place, under
@@ -103,6 +105,7 @@ class World:
         self.utterances = Utterances(self.blocks, self.assets, self.voices)
         for name, role in (config.characters or {DEFAULT: Role()}).items():
             self.add_character(name, _read_avatar(role.avatar), role.voice, role.position, role.heading)
+            self.set_style(role.mood, role.liveliness if self._idle else 0.0, name)
         for name, settings in config.anticipators.items():
             self.add_anticipator(name, make_anticipator(settings.kind, settings.model_extra or {}, config.folder))
 
@@ -296,18 +299,17 @@ class World:
         position: Sequence[float] | Array | None = None,
         heading: float | None = None,
     ) -> Character:
-        """Add one; or replace the one with this id, whose blocks end, and whose place is then the default."""
+        """Add one; or replace the one with this id, whose blocks end, and whose place and style are kept."""
         looks = self.assets.avatar(avatar) if isinstance(avatar, str) else avatar or self._avatar
         if (old := self.characters.get(name)) is None:
             self._check_newcomer(name)
         place = _place_of(position, heading, old.gait.place(self.time) if old else Place())
-        rest, idle = (
-            resting(self.lexicon, looks.skeleton),
-            Idle(f"{self._seed} {name}", self.time) if self._idle else None,
-        )
+        rest, seed = resting(self.lexicon, looks.skeleton), f"{self._seed} {name}"
         gait = Gait(Anatomy.of(rest.skeleton, rest.root, rest.rotations), place)
-        plan = AnimationPlan(rest, gait, PhysicalBody(rest, self._physics), idle.signals if idle else None)
-        new = Character(name, looks, voice or self._voice, MotorPlanner(plan, idle, self.time), self.targets)
+        body, raised = PhysicalBody(rest, self._physics), raised_hands(self.lexicon, rest)
+        motor = MotorPlanner(AnimationPlan(rest, gait, body, raised_hands=raised), Idle(seed), seed, self.time)
+        motor.set_style(self.time, old.motor.style if old else Style(self.lexicon.mood(NEUTRAL), float(self._idle)))
+        new = Character(name, looks, voice or self._voice, motor, self.targets)
         if old:
             self._take_out(old, new)
         self.characters[name] = new
@@ -324,6 +326,15 @@ class World:
         del self.characters[name]
         if name not in self._removed:
             self._removed.append(name)
+
+    @_change
+    def set_style(self, mood: str | None, liveliness: float | None, character_id: str | None) -> None:
+        """What is None stays as it is."""
+        motor = self.character(character_id).motor
+        if liveliness is not None and not 0 <= liveliness <= MOST_LIVELY:
+            raise RealizerError(f"the liveliness must lie from 0 to {MOST_LIVELY:g}")
+        feels = motor.style.mood if mood is None else self.lexicon.mood(mood)
+        motor.set_style(self.time, Style(feels, motor.style.liveliness if liveliness is None else liveliness))
 
     @_change
     def push(self, impulse: Sequence[float] | Array, character_id: str | None) -> None:
@@ -361,8 +372,11 @@ class World:
         """Plan new blocks with another lexicon, and stand as that has it. What is planned goes on as it was."""
         self.assets.lexicon = lexicon
         for character in self.characters.values():
-            with character.motor.changing(self.time):
-                character.motor.plan = replace(character.motor.plan, rest=resting(lexicon, character.avatar.skeleton))
+            motor, rest = character.motor, resting(lexicon, character.avatar.skeleton)
+            with motor.changing(self.time):
+                motor.plan = replace(motor.plan, rest=rest, raised_hands=raised_hands(lexicon, rest))
+            if (mood := motor.style.mood.name) in lexicon.moods:
+                self.set_style(mood, None, character.id)
 
     def _follow_drivers(self) -> None:
         """Steer those who are walked, tell anticipators of voices, and forget those who have been let go."""

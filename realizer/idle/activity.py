@@ -1,10 +1,14 @@
 """What idle motion has to know of the layers: when there is speech, and which parts of the body BML has taken."""
 
-from collections.abc import Sequence
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise, zip_longest
 from math import inf
+from operator import attrgetter
+from typing import NamedTuple
 
 from realizer.animation.layers import ClipLayer, FaceLayer, GazeLayer, Layer, Level, LipLayer
 from realizer.animation.postures import only_stands
@@ -19,6 +23,16 @@ _SAME_TURN = 0.7
 """One who will speak within this time has the turn [s]."""
 _LIDS = [index for index, shape in enumerate(SHAPES) if shape.startswith(("eyeBlink", "eyeWide"))]
 _LONGEST_STARE = 4.0
+_QUESTION_MARKS = frozenset("?？؟")
+_STOP = re.compile(r"[.!?。！？؟]+(?=\W*$)")
+
+
+class Sentence(NamedTuple):
+    """On the world's clock [s]."""
+
+    start: float
+    end: float
+    is_question: bool
 
 
 @dataclass(eq=False)
@@ -41,6 +55,17 @@ class Spoken:
                 phrases.append((begins, ends))
                 begins = resumes
         return [*phrases, (begins, self.end)]
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        """As far as its text tells."""
+        sentences, begins, text, words = [], self.start, self.speech.text, self.speech.words
+        for word, following in zip_longest(words, words[1:]):
+            ends, written = self.zero + word.end, text[word.offset : following.offset if following else None]
+            if (stop := _STOP.search(written)) and begins < ends <= self.end + _PAUSE:
+                sentences.append(Sentence(begins, ends, not _QUESTION_MARKS.isdisjoint(stop[0])))
+                begins = self.zero + following.start if following else inf
+        return [*sentences, Sentence(begins, self.end, False)] if begins < self.end else sentences
 
 
 @dataclass(slots=True)
@@ -65,6 +90,18 @@ class Activity:
     def speaks(self, now: float) -> bool:
         """Whether the character has the turn."""
         return any(each.start - _SAME_TURN <= now < each.end for each in self.spoken.values())
+
+    def phrase_from(self, time: float) -> tuple[float, float]:
+        """The start and the end of the first phrase that begins at this time or later; or infinity."""
+        for spoken in self.spoken.values():
+            if (index := bisect_left(spoken.phrases, (time,))) < len(spoken.phrases):
+                return spoken.phrases[index]
+        return inf, inf
+
+    def sentences_from(self, time: float) -> Iterator[Sentence]:
+        """Those that have not ended by then."""
+        for spoken in self.spoken.values():
+            yield from islice(spoken.sentences, bisect_left(spoken.sentences, time, key=attrgetter("end")), None)
 
     def after(self, now: float, playing: Sequence[Layer], waiting: Sequence[Layer], rest: Rest) -> "Activity":
         """The one that these layers make at `now`."""

@@ -23,7 +23,7 @@ _SURE_BLINK = math.radians(33)
 _FACE = [(math.radians(yaw), math.radians(pitch)) for yaw, pitch in ((-1.2, 0), (1.2, 0), (0, 1.8), (0, 0))]
 """A partner's eyes, mouth and the bridge of the nose."""
 _WAYS = [way * math.pi / 4 for way in (*range(8), *range(0, 8, 2))]
-_HEAD_SHARE = 0.25
+_HEAD_SHARE = 0.4
 
 
 class Blinking(IdleGenerator):
@@ -60,7 +60,7 @@ class Blinking(IdleGenerator):
         if now < (free := max(self._last + _BETWEEN_LIDS, self.activity.has_lids_until)):
             self._next = max(self._next, free)
             return
-        pace = self.random.uniform(0.9, 1.15)
+        pace = self.random.uniform(0.9, 1.15) / min(self.tempo, 1.0)
         self.signals.pulse(Signal.BLINK, now, 1.0, [pace * time for time in _BLINK])
         self._last, self._next = now, now + self._wait(now)
 
@@ -88,7 +88,7 @@ class Glancing(IdleGenerator):
     def notice(self, now: float, before: Activity) -> None:
         activity, spoke = self.activity, self._speaks
         self._speaks = activity.has_turn
-        if (activity.gazes and not before.gazes) or (activity.has_head and not before.has_head):
+        if activity.has_head and not before.has_head:
             self._turn_head(now, 0.0, 0.0, 0.4)
         if self._speaks and not spoke:  # People look away as they take the turn, and back as they give it.
             self._turns_at = min(self._turns_at, now + 0.2 + self.random.random() ** 2 * _AT_PARTNER[True])
@@ -119,5 +119,5 @@ class Glancing(IdleGenerator):
         self.due = self._turns_at if self._away or next_look > self._turns_at - 0.3 else next_look
 
     def _turn_head(self, now: float, yaw: float, pitch: float, seconds: float) -> None:
-        self.signals.go(Signal.HEAD_YAW, now, yaw, seconds)
-        self.signals.go(Signal.HEAD_PITCH, now, pitch, seconds)
+        self.signals.go(Signal.GLANCE_YAW, now, yaw, seconds)
+        self.signals.go(Signal.GLANCE_PITCH, now, pitch, seconds)

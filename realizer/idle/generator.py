@@ -15,6 +15,8 @@ class IdleGenerator(ABC):
         self.signals, self.activity = signals, Activity()
         self.random = Random(f"{seed} {type(self).__name__}")
         self.due = math.inf
+        self.tempo = 1.0
+        """How many times as fast as usual the character moves."""
 
     @abstractmethod
     def act(self, now: float) -> None:

@@ -6,10 +6,13 @@ import numpy as np
 
 from realizer.body.frame import SAMPLE_RATE
 from realizer.idle.activity import Activity, Spoken
+from realizer.idle.expression import Expressing
 from realizer.idle.generator import IdleGenerator
 from realizer.motion.idle_signals import IdleSignals, Signal
 
-_DIP, _RISE = 0.2, 0.35
+_DIP, _RISE = 0.22, 0.4
+_NOD = 0.085
+"""On the strongest stress [rad]."""
 _HORIZON = 0.7
 """The loudest syllable in this much speech is the next stress [s]."""
 _HOP, _SYLLABLE = SAMPLE_RATE // 50, np.hanning(8) / np.hanning(8).sum()
@@ -19,30 +22,26 @@ _QUIET = 300.0
 
 
 class Stressing(IdleGenerator):
-    def __init__(self, signals: IdleSignals, seed: str, now: float) -> None:
+    def __init__(self, signals: IdleSignals, seed: str, now: float, expressing: Expressing) -> None:
         super().__init__(signals, seed, now)
+        self._expressing = expressing
         self._stress: float | None = None
         self._free_at = now
 
     def notice(self, now: float, before: Activity) -> None:
-        taken = self.activity.has_head and not before.has_head
-        if taken or (before.spoken and not self.activity.spoken):
-            self.signals.go(Signal.HEAD_ROLL, now, 0.0, 0.4 if taken else 1.2)
-        if taken:
+        if self.activity.has_head and not before.has_head:
             self.signals.go(Signal.NOD, now, 0.0, _DIP)
         if self.activity.spoken.keys() != before.spoken.keys():
             self._stress, self.due = None, now  # So a block's answer does not wait for the search of its sound.
 
     def act(self, now: float) -> None:
         if self._stress is not None:
-            strength = self.random.uniform(0.4, 1)
+            strength, times = self.random.uniform(0.3, 1), (_DIP, 0.0, _RISE / self.tempo)
             if not self.activity.has_head:
-                self.signals.pulse(Signal.NOD, now, 0.04 * strength, (_DIP, 0.0, _RISE))
-                if self.random.random() < 0.5:
-                    self.signals.go(Signal.HEAD_ROLL, now, self.random.uniform(-0.035, 0.035), _DIP + _RISE)
-            if strength > 0.75:
-                self.signals.pulse(Signal.BROWS, now, 0.35 * strength, (_DIP, 0.15, _RISE))
-            self._free_at = now + _DIP + _RISE
+                self.signals.pulse(Signal.NOD, now, _NOD * strength, times)
+                self.signals.go(Signal.NOD_YAW, now, _NOD * self.random.uniform(-0.5, 0.5), _DIP + _RISE / 2)
+            self._expressing.stress(now, strength)
+            self._free_at = now + sum(times) - _DIP
         self._look_ahead(now)
 
     def _look_ahead(self, now: float) -> None:

@@ -1,6 +1,5 @@
 """Breath, and shifts of weight."""
 
-from bisect import bisect_left
 from math import inf
 
 from realizer.idle.activity import Activity
@@ -39,17 +38,13 @@ class Breathing(IdleGenerator):
             self.signals.pulse(Signal.BREATH, now, min(1.2, 0.8 + inhale), (inhale, 0.0, exhale))
             self._next = now + inhale + exhale + _BEFORE_SPEECH
         else:
-            period = self.emitted("bmlt:breathingemitter", now, _PANTING) or self.about(_BREATH, 0.1)
+            period = self.emitted("bmlt:breathingemitter", now, _PANTING) or self.about(_BREATH / self.tempo, 0.1)
             self.signals.pulse(Signal.BREATH, now, self.about(0.8, 0.1), (_IN * period, 0.0, (1 - _IN) * period))
             self._next = now + period
         self._plan(now)
 
     def _plan(self, now: float) -> None:
-        earliest, self._phrase = max(now, self._last_phrase + _BREATH_GROUP[0]), (inf, inf)
-        for spoken in self.activity.spoken.values():
-            if (index := bisect_left(spoken.phrases, (earliest,))) < len(spoken.phrases):
-                self._phrase = spoken.phrases[index]
-                break
+        self._phrase = self.activity.phrase_from(max(now, self._last_phrase + _BREATH_GROUP[0]))
         inhale = max(now, self._phrase[0] - _BEFORE_SPEECH)
         self.due = inhale if inhale < self._next + 1.0 else self._next
 
@@ -63,12 +58,14 @@ class Shifting(IdleGenerator):
         self.due = now + self.random.uniform(1, 5)
 
     def notice(self, now: float, before: Activity) -> None:
+        if self.activity.has_legs != before.has_legs:
+            self.signals.go(Signal.LEGS_TAKEN, now, float(self.activity.has_legs), 0.6)
         if self.activity.has_legs and not before.has_legs:
             self._weight = 0.0
             self.signals.go(Signal.WEIGHT, now, 0.0, 0.6)
 
     def act(self, now: float) -> None:
-        seconds = self.random.uniform(1.6, 2.6)
+        seconds = self.random.uniform(1.6, 2.6) / self.tempo
         if not self.activity.has_legs:
             side = self.random.choice([side for side in (-1, 0, 1) if abs(side - self._weight) > 0.5])
             self._weight = side * self.random.uniform(0.6, 1)

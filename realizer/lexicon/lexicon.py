@@ -27,11 +27,13 @@ from realizer.lexicon.bindings import (
 )
 from realizer.lexicon.faces import face_frames, face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
+from realizer.lexicon.moods import MOOD_ROOT, read_moods
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
+from realizer.motion.style import Mood
 from realizer.physics.controllers import Controller, SimpleController, read_compound
 
-BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT)
+BINDING_ROOTS = (*ROOTS, *VISEME_ROOTS, TEXT_ROOT, MOOD_ROOT)
 
 
 class Meaning(NamedTuple):
@@ -69,7 +71,7 @@ class Lexicon:
             self.library.share(shipped_lexicon().library)
         self.controllers = {name: read_compound(root) for name, root in self.library.controllers.items()}
         documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
-        others = [root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT)]
+        others = [root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT, MOOD_ROOT)]
         self.text = TextBinding(root for root in documents if root.name == TEXT_ROOT)
         entries = (entry for root in others for entry in self.checked(read_bindings(root)))
         self.bindings = Bindings(entries, self.text.signs, (alias for root in others for alias in read_aliases(root)))
@@ -77,6 +79,23 @@ class Lexicon:
         self.check_tags(self.text)
         self.visemes = bound_visemes((root for root in documents if root.name in VISEME_ROOTS), self.library)
         """(15, 52): each viseme as face weights."""
+        moods = (mood for root in documents if root.name == MOOD_ROOT for mood in self.moods_in(root))
+        self.moods = {mood.name: mood for mood in reversed(list(moods))}
+
+    def mood(self, name: str) -> Mood:
+        """The one of this name, letter case aside."""
+        if (mood := self.moods.get(name.strip().lower())) is None:
+            raise RealizerError(unknown("mood", name, sorted(self.moods)))
+        return mood
+
+    def moods_in(self, root: Element) -> list[Mood]:
+        """Those of a `<moodbinding>`."""
+        return read_moods(root, self.library, self.expression)
+
+    def expression(self, lexeme: str) -> Array:
+        """The weights of a face lexeme, at an `amount` of 1."""
+        attributes = {"lexeme": lexeme, "amount": "1"}
+        return self.face(self.bindings.require("faceLexeme", attributes, "lexeme", "face lexeme"), attributes)
 
     def checked(self, entries: Iterable[Binding]) -> list[Binding]:
         """These entries, with a `fault` for a file of Elckerlyc's that is not there. Any other fault is raised."""

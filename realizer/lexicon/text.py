@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from realizer.base.xml import Element
 
 TEXT_ROOT = "textbinding"
+_APART = 32
+"""About two seconds of speech."""
 _VARIANTS = re.compile("[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff]")
 """Skin tones and the choice between a picture and a letter make no other sign."""
 
@@ -19,10 +21,12 @@ def sign_key(sign: str) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """A rule for automatic behavior: it puts `tag` on a word of which all its conditions hold."""
+    """A rule for automatic behavior: it puts one of its `tags` on a word of which all its conditions hold."""
 
-    tag: str
+    tags: tuple[str, ...]
     amount: float
+    apart: int
+    """The least number of characters to another behavior of the same kind."""
     words: frozenset[str]
     letters: int
     """The least."""
@@ -63,7 +67,7 @@ class TextBinding:
                     self.signs.setdefault(sign_key(sign), tags)
             elif element.name == "Rule":
                 rules.append(_read_rule(element))
-                self.uses.append((rules[-1].tag, element))
+                self.uses += [(tag, element) for tag in rules[-1].tags]
             else:
                 element.allow("text")
                 self.abbreviations.update(word.rstrip(".") for word in element.string("text").lower().split())
@@ -71,12 +75,13 @@ class TextBinding:
 
 
 def _read_rule(element: Element) -> Rule:
-    element.allow("tag", "amount", "words", "letters", "ending", "emphasized")
+    element.allow("tag", "amount", "apart", "words", "letters", "ending", "emphasized")
     if not 0 <= (amount := element.number("amount", 0.5)) <= 1:
         raise element.error("the amount of a <Rule> must lie from 0 to 1")
     return Rule(
-        tag=element.string("tag"),
+        tags=tuple(element.string("tag").split() or [""]),
         amount=amount,
+        apart=int(element.number("apart", _APART)),
         words=frozenset(element.string("words", "").lower().split()),
         letters=int(element.number("letters", 0)),
         ending=element.string("ending", ""),

@@ -139,6 +139,14 @@ class MotionUnitSpec:
         """The parameters that can be changed while it plays."""
         return {name: self._value(name) for name in self.unit.parameters if name not in HOLDS}
 
+    def share(self, name: str, default: float) -> float:
+        """A parameter from 0 to 1 that every gesture takes, unless its unit has one of that name."""
+        if name not in self.parameters or name in self.unit.parameters:
+            return default
+        if not 0 <= (value := self._number(name)) <= 1:
+            raise RealizerError(f"the parameter {name}={value:g} must lie from 0 to 1")
+        return value
+
     def _manner(self, name: str) -> float:
         """A parameter that every gesture takes, unless its unit has one of that name."""
         is_given = name in self.parameters and name not in self.unit.parameters

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
+from zlib import crc32
 
 from realizer.bml.delivery import Audio
 from realizer.bml.model import Behavior, Block, Part, SyncConstraint, Value
@@ -30,8 +31,6 @@ _CHARACTERS_A_SECOND = 18
 LEAD = 14
 """Characters of speech in which a hand can get ready for a stroke."""
 
-_APART = 32
-"""Characters between two behaviors of one kind: about two seconds."""
 _WORD = re.compile(r"\w+(?:['’]\w+)?")
 
 
@@ -102,7 +101,8 @@ def _cleaned(text: str) -> str:
 def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
     """Automatic behaviors for a clause. Earlier rules choose first, and each takes the longest words first.
 
-    Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words.
+    Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words. Of a
+    rule's tags, the text decides which is used.
     """
     words = list(_WORD.finditer(clause.text))
     longest_first = sorted(words, key=lambda word: -len(word[0]))
@@ -111,8 +111,9 @@ def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
         for word in longest_first:
             if not _holds(rule, word, clause, last=word is words[-1]):
                 continue
-            for meaning in lexicon.meanings[rule.tag.lower()]:
-                near = any(m.meaning.kind == meaning.kind and abs(m.place - word.start()) < _APART for m in marks)
+            choice = crc32(f"{word.start()} {clause.text}".encode(errors="replace")) % len(rule.tags)
+            for meaning in lexicon.meanings[rule.tags[choice].lower()]:
+                near = any(m.meaning.kind == meaning.kind and abs(m.place - word.start()) < rule.apart for m in marks)
                 if not near and not (first and word.start() < LEAD and meaning.kind == "gesture"):
                     marks.append(Mark(word.start(), meaning, rule.amount, automatic=True))
     return sorted(marks, key=lambda mark: mark.place)

@@ -1,18 +1,25 @@
-"""Which unit has which part of the body when [µs]. Holds and retractions yield to a later unit; strokes do not."""
+"""Which unit has which part of the body when [µs].
+
+Holds and retractions yield to a later unit. Two gestures that would otherwise conflict also give up the ends of their
+strokes.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import accumulate, islice
+from functools import partial
+from itertools import accumulate, islice, product, takewhile
 from operator import itemgetter
 
 from realizer.timing.pegs import UNKNOWN, is_known, micros
 from realizer.timing.phases import Role, share
-from realizer.timing.unit import TimedUnit
+from realizer.timing.unit import FOLLOW_THROUGH, TimedUnit
 from realizer.timing.unit_index import PartIndex, UnitIndex
 
 OthersSince = Callable[[int], Iterable[TimedUnit]]
 """The units of other blocks that have a say over the body after a time."""
 
 _LATENESS = micros(0.25)
+_BETWEEN_STROKES = micros(0.3)
+"""No arm makes the strokes of two gestures nearer together than this."""
 _NO_PARTS = frozenset[str]()
 _SUCCESSORS = 4
 """Only the first to take a part over cuts a hold short. The others are kept in case that one is withdrawn."""
@@ -55,7 +62,7 @@ def conflicts(unit: TimedUnit, other: TimedUnit) -> bool:
     """Whether pegs have moved these two onto the same part, for longer than a point that came late would explain."""
     if not other.alive or unit.parts.isdisjoint(other.parts) or not is_known(other.times[0]):
         return False
-    if not (_overlaps(unit, other.times) and _cores_overlap(unit, other)):
+    if not (_overlaps(unit, other.times) and _cores_overlap(unit, other)) or _can_follow(unit, other):
         return False
     early, late = sorted((unit.core, other.core))
     return early[1] - late[0] > min(_LATENESS, (late[1] - late[0]) // 2) or early[0] == late[0]
@@ -109,11 +116,14 @@ class _Allocation:
         if len(choices) > 1:
             lower = during >> (place + 1) << (place + 1)
             choices.sort(key=lambda parts: self._demand(parts, during, lower, planned))
-        for parts in choices:
+        for is_hurried, parts in product((False, True) if unit.arrives_by else (False,), choices):
             if contenders := during & self._given.using(parts) & ~index.nested_with(unit):
                 in_preparation = index.core_ends.after(planned[0]) & index.core_ends.before(unit.time(unit.claim.peak))
                 _wait_for(unit, self._playing(contenders & in_preparation, planned))
-            if (conflict := self._first_conflict(unit, contenders, planned)) is None:
+            if is_hurried:
+                _cut_in(unit, self._conflicts(unit, contenders, planned))
+            rivals = self._conflicts(unit, contenders, planned)
+            if (conflict := next((r for r in rivals if not (is_hurried and _can_follow(unit, r))), None)) is None:
                 unit.take_parts(parts)
                 self.has_overlaps |= bool(during & self._given.using(parts))
                 self._given.add(place, parts)
@@ -128,12 +138,12 @@ class _Allocation:
         taken, needed = during & self._given.using(parts), lower & self._without_choice.using(parts)
         return any(self._playing(taken, times)), any(_overlaps(each, times) for each in self._index.members(needed))
 
-    def _first_conflict(self, unit: TimedUnit, contenders: int, planned: Sequence[int]) -> TimedUnit | None:
+    def _conflicts(self, unit: TimedUnit, contenders: int, planned: Sequence[int]) -> Iterator[TimedUnit]:
         if not contenders or (unit.claim and unit.claim.yields):
-            return None
+            return iter(())
         index, (first, last) = self._index, unit.core
         near = contenders & ~index.yielding & ~index.core_ends.before(first) & ~index.core_starts.after(last)
-        return next((contender for contender in self._playing(near, planned) if _cores_overlap(unit, contender)), None)
+        return (contender for contender in self._playing(near, planned) if _cores_overlap(unit, contender))
 
     def _playing(self, units: int, times: Sequence[int]) -> Iterator[TimedUnit]:
         """Those of them that do play at these times. Some have come to start later than the index has it."""
@@ -155,15 +165,41 @@ def _get_ready(unit: TimedUnit, others: Iterable[TimedUnit], now: int) -> None:
 
 def _wait_for(unit: TimedUnit, contenders: Iterable[TimedUnit]) -> None:
     """Hurry a unit's way to its peak, so that it begins when the strokes of these contenders have ended."""
-    assert unit.claim is not None
-    peak = unit.places[unit.claim.peak]
-    pivot = next(index for index in range(peak + 1) if index == peak or not unit.is_free(index))
-    if not pivot:
+    if not (pivot := _first_fixed(unit)):
         return
     free_at = max((contender.core[1] for contender in contenders if contender.core[1] < unit.times[pivot]), default=0)
-    phases, room = unit.phases[:pivot], unit.times[pivot] - free_at
-    if free_at > unit.times[0] and room >= sum(phase.shortest for phase in phases if phase.role is Role.STROKE):
-        unit.set_times([*accumulate(share(phases, room), initial=free_at), *unit.times[pivot + 1 :]])
+    if unit.times[pivot] - free_at >= sum(phase.shortest for phase in unit.phases[:pivot] if phase.role is Role.STROKE):
+        _start_at(unit, free_at, pivot)
+
+
+def _cut_in(unit: TimedUnit, contenders: Iterable[TimedUnit]) -> None:
+    """Hurry a gesture's way to its peak, so that it begins just after the last stroke of the gesture before it."""
+    if pivot := _first_fixed(unit):
+        gestures = takewhile(partial(_can_follow, unit), contenders)
+        ends = (gesture.time(gesture.peaks[1]) + FOLLOW_THROUGH for gesture in gestures)
+        _start_at(unit, max((end for end in ends if end < unit.times[pivot]), default=0), pivot)
+
+
+def _first_fixed(unit: TimedUnit) -> int:
+    """The index of its peak, or of an earlier point that may not be moved."""
+    assert unit.claim is not None
+    peak = unit.places[unit.claim.peak]
+    return next(index for index in range(peak + 1) if index == peak or not unit.is_free(index))
+
+
+def _start_at(unit: TimedUnit, start: int, pivot: int) -> None:
+    """If that is later, with the point at the index `pivot` where it is."""
+    if start > unit.times[0]:
+        durations = share(unit.phases[:pivot], unit.times[pivot] - start)
+        unit.set_times([*accumulate(durations, initial=start), *unit.times[pivot + 1 :]])
+
+
+def _can_follow(a: TimedUnit, b: TimedUnit) -> bool:
+    """Whether these are gestures, of which one arm can make the one right after the other."""
+    if not (a.arrives_by and b.arrives_by):
+        return False
+    early, late = sorted([*map(unit.time, unit.peaks)] for unit in (a, b))
+    return late[0] - early[1] >= _BETWEEN_STROKES
 
 
 def _find_contenders(

@@ -176,6 +176,8 @@ def _least_durations(unit: TimedUnit, pinned: list[int], now: int) -> list[int]:
     if unit.rigid:
         return [0] * len(phases)
     usual = [phase.preferred // 2 if phase.role is Role.STROKE else phase.shortest for phase in phases]
+    if unit.arrives_by:  # A gesture is made smaller rather than late.
+        usual[0] = min(usual[0], COMMITMENT)
     least = list(map(min, usual, map(sub, times[1:], times))) if times else list(usual)
     current = len(pinned) - 1
     if 0 <= current < len(phases) and pinned[-1] <= now and usual[current]:

@@ -16,6 +16,8 @@ from realizer.timing.ramp import Ramp
 
 COMMITMENT = micros(0.1)
 """A limb that is this near to a sync point no longer follows changes to it."""
+FOLLOW_THROUGH = micros(0.1)
+"""A gesture goes on for this long after its last stroke, however soon the next one comes."""
 
 
 class Claim(NamedTuple):
@@ -173,6 +175,16 @@ class TimedUnit:
         timed_hold = self.claim.steady and not self.anchored.isdisjoint(self.points[-2:])
         return self.time(self.claim.first), self.times[-2] if timed_hold else self.time(self.claim.last)
 
+    @property
+    def peaks(self) -> tuple[str, str]:
+        """A gesture's first and last point inside its stroke, or its ends where the author timed those.
+
+        What comes before and after them can be given up to a neighbour.
+        """
+        first, last = self.places["strokeStart"], self.places["strokeEnd"]
+        first, last = first + ("strokeStart" not in self.anchored), last - ("strokeEnd" not in self.anchored)
+        return self.points[first], self.points[last]
+
     def time(self, point: str) -> int:
         """The scheduled time of a point."""
         return self.times[self.places[point]]
@@ -280,14 +292,17 @@ class TimedUnit:
         return moved
 
     def _cut_short(self) -> Sequence[int]:
-        """The performed times, with its hold and retraction cut where a contender takes the body over for good."""
+        """The performed times, cut where a contender takes the body over for good."""
         times = list(self.performed_times())
         if not self.claim or self.claim.finishes or (self.has_no_end and "relax" in self.places):
             return times
         first, last = self.core
         successors = [r for r in self.contenders if r.alive and r.core[0] > first and r.times[-1] >= self.times[-1]]
         if successors:
-            takeover = max(last, times[self.places[self.claim.last]], min(each.times[0] for each in successors))
+            kept = max(last, times[self.places[self.claim.last]])
+            if self.arrives_by and any(each.arrives_by and each.core[0] < last for each in successors):
+                kept = min(kept, times[self.places[self.peaks[1]]] + FOLLOW_THROUGH)
+            takeover = max(kept, min(each.times[0] for each in successors))
             for index in range(1, len(times)):
                 if self.is_free(index):
                     times[index] = max(times[index - 1], min(times[index], takeover))

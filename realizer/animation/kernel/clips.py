@@ -1,17 +1,24 @@
 """Sampling clips, and laying them over a pose."""
 
-from realizer.animation.curves import phase_at, weight_at
+import numpy as np
+
+from realizer.animation.curves import phase_at, progress_at, weight_at
 from realizer.animation.kernel import legs, pointing
-from realizer.animation.kernel.tables import Ankles, ClipRow, ClipTable, PlanTable
+from realizer.animation.kernel.tables import Ankles, ClipRow, ClipTable, PlanTable, Variation
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array2
 from realizer.body import rotation as rot
 from realizer.body import vector as vec
 from realizer.body.blending import blend_joint
 from realizer.body.easing import interval_at
+from realizer.body.joints import INDEX, SIDES
 from realizer.body.rotation import Rotation
 from realizer.body.vector import Vector
 from realizer.motion.detour import detour_at
+
+_ELBOWS = np.array([INDEX[f"{side}_elbow"] for side in SIDES])
+_ELBOW_LEAD, _HAND_LAG = 0.3, 0.6
+"""An elbow bends first and straightens last, which keeps the hand near the body. Wrist and fingers come after."""
 
 
 @compiled
@@ -45,7 +52,10 @@ def blend_arms(plan: PlanTable, time: float, root: Vector, ankles: Ankles, pose:
             solved = len(turns)
             for column in range(solved):
                 blend_joint(pose, layer.clip.joints[column], turns[column], weight)
-        _blend(layer.clip, phase, weight, solved, pose, vec.ZERO)
+        if layer.variation:
+            _blend_varied(layer, layer.variation, time, phase, solved, pose)
+        else:
+            _blend(layer.clip, phase, weight, solved, pose, vec.ZERO)
         if layer.detour:  # It is for the posture, and not for a hand that another gesture has.
             turn = vec.scale(detour_at(layer.detour, weight), right if layer.side else left)
             rot.turn_joint(pose, layer.detour.joint, rot.from_vector(turn))
@@ -92,6 +102,30 @@ def _blend(clip: ClipTable, phase: float, weight: float, first: int, pose: Array
     for column in range(first, len(clip.joints)):
         blend_joint(pose, clip.joints[column], _sample(clip, row, share, column), weight)
     return vec.lerp(shift, _sample_shift(clip, row, share), weight) if len(clip.shift) else shift
+
+
+@compiled
+def _blend_varied(layer: ClipRow, variation: Variation, time: float, phase: float, first: int, pose: Array2) -> None:
+    """The same for a gesture on an arm, with its own extent, and with joints that do not all set out together."""
+    clip, overlap, elbow = layer.clip, variation.overlap, _ELBOWS[layer.side]
+    (row, share), (peak, _) = _rows_at(clip, phase), _rows_at(clip, variation.peak)
+    risen, fallen = progress_at(layer.weight, time)
+    upper = layer.weight.size * risen * (1 - fallen)
+    lower = (
+        layer.weight.size * _trailing(risen, -_ELBOW_LEAD * overlap) * (1 - _trailing(fallen, _ELBOW_LEAD * overlap))
+    )
+    hand = layer.weight.size * _trailing(risen, _HAND_LAG * overlap) * (1 - _trailing(fallen, _HAND_LAG * overlap))
+    for column in range(first, len(clip.joints)):
+        joint, turn = clip.joints[column], _sample(clip, row, share, column)
+        if joint <= elbow:
+            turn = rot.blend(rot.get(clip.rotations[peak], column), turn, variation.extent)
+        blend_joint(pose, joint, turn, upper if joint < elbow else lower if joint == elbow else hand)
+
+
+@compiled
+def _trailing(progress: float, lag: float) -> float:
+    """One that begins and ends with this, and is behind it on the way."""
+    return progress - lag * progress * (1 - progress)
 
 
 @compiled

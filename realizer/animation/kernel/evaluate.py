@@ -2,7 +2,22 @@
 
 from collections.abc import Sequence
 
-from realizer.animation.kernel import clips, contact, crouch, face, feet, floor, gaze, idle, legs, live, overrides, walk
+from realizer.animation.kernel import (
+    arms,
+    clips,
+    contact,
+    crouch,
+    face,
+    feet,
+    floor,
+    gaze,
+    idle,
+    idle_face,
+    legs,
+    live,
+    overrides,
+    walk,
+)
 from realizer.animation.kernel.tables import Ankles, PlanTable
 from realizer.base.jit.kernels import Kernel, compiled
 from realizer.base.jit.structs import Array1, Array2, Array3, scratch
@@ -56,12 +71,14 @@ def evaluate(
 def _mix_body(plan: PlanTable, time: float, walking: float, pose: Array2) -> tuple[Vector, Vector]:
     """The layers, lowest first. Returns the body's shift, and the point at which the eyes are to look.
 
-    The trunk is finished before gaze and pointing are solved, so what BML aims stays aimed.
+    The trunk is finished before gaze, pointing and contacts are solved, so what BML aims stays aimed.
     """
     rot.copy(plan.rest.rotations, pose)
     shift = clips.blend_body(plan, time, walking, pose)
-    if plan.idle:
-        idle.move_trunk(plan.idle, time, walking, pose)
+    room, hands, signals = idle.room_to_lean(pose), arms.hands_of(plan, time, walking), plan.idle
+    idle.add_moods(plan, time, room, pose)
+    if signals:
+        idle.move_trunk(signals, time, walking, room, hands, pose)
     gait_weight, walking_legs = 0.0, scratch(_LEG_JOINTS, 4)
     if plan.gait.walk:
         gait_weight = legs.gait_weight(plan, time, walking)
@@ -69,9 +86,12 @@ def _mix_body(plan: PlanTable, time: float, walking: float, pose: Array2) -> tup
         rot.copy(pose, walking_legs)
     root, ankles = feet.planted(plan.rest.offsets, pose, shift)
     gaze_point = gaze.turn_to_targets(plan, time, root, pose)
-    if plan.idle:
-        idle.move_head(plan.idle, time, pose)
+    if signals:
+        idle.move_head(plan, signals, time, room, hands, pose)
+        arms.raise_hands(plan, time, walking, pose)
     clips.blend_arms(plan, time, root, ankles, pose)
+    if signals:
+        arms.vary_arms(plan, signals, time, walking, hands, pose)
     overrides.override(plan, time, pose)
     added = clips.add_clips(plan, time, pose)
     contact.keep_contacts(plan, time, walking, root, ankles, pose)
@@ -104,7 +124,7 @@ def _finish(
     gaze.aim_eyes(offsets, root, pose, gaze_point)
     face.clamp_weights(weights)
     if plan.idle:
-        idle.move_face(plan.idle, time, pose, weights)
+        idle_face.move_face(plan.idle, time, pose, weights)
     if plan.live:
         live.move_face(plan.live, pose, weights)
     return root

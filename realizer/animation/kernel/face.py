@@ -14,15 +14,23 @@ from realizer.timing.ramp import ramp_at
 _PARTING = ("jawOpen", "mouthClose", "mouthFunnel", "mouthLowerDown", "mouthUpperUp", "tongueOut")
 _KEPT = 1 - np.outer(np.isin(VISEMES, ("PP", "FF")), [float(shape.startswith(_PARTING)) for shape in SHAPES])
 """(15, 52): 0 for the shapes that each viseme takes away. p, b, m, f and v close the mouth, whatever the expression."""
+_OVER_A_MOOD = 1.5
+"""An expression hides a mood by this many times its own intensity."""
 
 
 @compiled
 def mix_face(plan: PlanTable, time: float, face: Array1) -> None:
-    """The layers of the face, from blank."""
+    """The layers of the face, from blank. A mood shows as far as no expression does."""
+    moody = 1.0
     for shape in range(len(face)):
         face[shape] = 0.0
     for expression in plan.faces:
         _express(expression, time, face)
+        moody *= 1 - min(_OVER_A_MOOD * ramp_at(expression.intensity, time), 1.0) * weight_at(expression.weight, time)
+    for mood in plan.moods:
+        weight = moody * weight_at(mood.weight, time)
+        for shape in range(len(face)):
+            face[shape] += weight * mood.face[shape]
     clamp_weights(face)  # What lies beyond 1 is not seen, and would make lips that close or part the quicker.
     for lips in plan.lips:
         _speak(lips, time, face)

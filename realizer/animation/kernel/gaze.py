@@ -55,7 +55,9 @@ def turn_to_targets(plan: PlanTable, time: float, root: Vector, pose: Array2) ->
     eyes, head = viewpoint(plan.rest.offsets, root, pose)
     free = (0.0, 0.0, _FAR)
     if plan.idle:
-        free = signal_at(plan.idle, Signal.EYE_YAW, time), signal_at(plan.idle, Signal.EYE_PITCH, time), _FAR
+        gain = min(signal_at(plan.idle, Signal.GAIN, time), 1.0)
+        yaw, pitch = signal_at(plan.idle, Signal.EYE_YAW, time), signal_at(plan.idle, Signal.EYE_PITCH, time)
+        free = gain * yaw, gain * pitch, _FAR
     yaws = pitches = led = vec.ZERO
     followed, not_led = free, 1.0  # Looks that lead the eyes lie over all that they only follow.
     for layer in plan.gazes:

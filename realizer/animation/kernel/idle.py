@@ -1,17 +1,18 @@
-"""What the signals of idle motion do to the joints and the face."""
+"""What unasked motion does to the trunk and the head: breath, weight, leans, a mood, and their answer to the arms."""
 
-import math
 from collections.abc import Mapping
 
 import numpy as np
 
-from realizer.animation.kernel.face import clamp_weights
+from realizer.animation.curves import weight_at
+from realizer.animation.kernel.tables import Hands, PlanTable
 from realizer.base.jit.kernels import compiled
-from realizer.base.jit.structs import Array1, Array2, Array3, Indices
+from realizer.base.jit.structs import Array2, Array3, Indices
 from realizer.body import rotation as rot
-from realizer.body.easing import clamp
-from realizer.body.face import SHAPE_INDEX, SHAPES
-from realizer.body.joints import EYES, INDEX
+from realizer.body import vector as vec
+from realizer.body.easing import clamp, ramp
+from realizer.body.joints import INDEX, SPINE
+from realizer.body.vector import Vector
 from realizer.motion.idle_signals import IdleSignals, Signal, signal_at
 
 _Turns = Mapping[str, tuple[float, float, float]]
@@ -31,6 +32,18 @@ _WEIGHT: _Turns = {
 }
 _FREE_KNEE = 0.16
 """The other knee bends by as much as its hip has sunk."""
+_MOST_WEIGHT = 1.4
+# The neck undoes a lean, so that the head and the free eyes stay toward whoever is ahead.
+_LEAN_PITCH: _Turns = {"vl3": (0.4, 0, 0), "vt10": (0.35, 0, 0), "vt6": (0.25, 0, 0), "vc4": (-1, 0, 0)}
+_LEAN_YAW: _Turns = {"vl3": (0, 0.2, 0), "vt10": (0, 0.45, 0), "vt6": (0, 0.35, 0), "vc4": (0, -1, 0)}
+_LEAN_ROLL: _Turns = {"vl3": (0, 0, 0.35), "vt10": (0, 0, 0.35), "vt6": (0, 0, 0.3), "vc4": (0, 0, -1)}
+_SHRUG: _Turns = {
+    **{"l_sternoclavicular": (0, 0, 1), "r_sternoclavicular": (0, 0, -1)},
+    **{"l_shoulder": (0, 0, -1), "r_shoulder": (0, 0, 1)},
+}
+_FIRST_OF_SPINE, _SPINE_JOINTS = INDEX[SPINE[0]], len(SPINE)
+_BENT = (0.25, 0.6)
+"""Over this range of its own turn [rad], a spine gives up leaning."""
 
 
 def _bent(side: str) -> _Turns:
@@ -49,54 +62,70 @@ def _basis(*columns: _Turns) -> tuple[Indices, Array3]:
     return np.array([INDEX[name] for name in names]), np.array(vectors, dtype=float)
 
 
-def _shapes(**weights: float) -> Array1:
-    return np.array([weights.get(shape.removesuffix("Left").removesuffix("Right"), 0.0) for shape in SHAPES])
-
-
-_TRUNK_JOINTS, _TRUNK_TURNS = _basis(_BREATH, _WEIGHT, _bent("r"), _bent("l"))
+_STANCE_JOINTS, _STANCE_TURNS = _basis(_BREATH, _WEIGHT, _bent("r"), _bent("l"))
+_LEAN_JOINTS, _LEAN_TURNS = _basis(_LEAN_PITCH, _LEAN_YAW, _LEAN_ROLL, _SHRUG)
 _NECK_JOINTS, _NECK_TURNS = _basis(_neck(1, 0, 0), _neck(0, 1, 0), _neck(0, 0, 1), _neck(1, 0, 0))
-_CLOSED, _RAISED = _shapes(eyeBlink=1), _shapes(browInnerUp=0.8, browOuterUp=1)
-_BROWS = np.flatnonzero(_RAISED + _shapes(browDown=1))
-_LIDS = _shapes(eyeBlink=1, eyeWide=1, eyeSquint=0.5, eyeLookUp=1, eyeLookDown=1)
-# For each eye: down, to the left, up and to the right.
-_WAYS = {"Left": ("Down", "Out", "Up", "In"), "Right": ("Down", "In", "Up", "Out")}
-_LOOKS = np.array([[SHAPE_INDEX[f"eyeLook{way}{eye}"] for way in ways] for eye, ways in _WAYS.items()])
-_BLINKS = np.array([SHAPE_INDEX[f"eyeBlink{eye}"] for eye in _WAYS])
-_EYES = np.array([INDEX[eye] for eye in EYES])
-_FULL_LOOK = math.sin(math.radians(35) / 2)
 
 
 @compiled
-def move_trunk(signals: IdleSignals, time: float, walking: float, pose: Array2) -> None:
-    """Breath, and weight as far as the body stands."""
-    breath, weight = signal_at(signals, Signal.BREATH, time), signal_at(signals, Signal.WEIGHT, time) * (1 - walking)
-    _add(_TRUNK_JOINTS, _TRUNK_TURNS, (breath, weight, weight * (weight + 1) / 2, weight * (weight - 1) / 2), pose)
+def room_to_lean(pose: Array2) -> float:
+    """1 for an upright trunk, down to 0 for one that lies or that is bent already."""
+    turned = 0.0
+    for joint in range(_FIRST_OF_SPINE, _FIRST_OF_SPINE + _SPINE_JOINTS):
+        turned += 2 * vec.length((pose[joint, 0], pose[joint, 1], pose[joint, 2]))
+    return ramp(rot.rotate(rot.get(pose, 0), vec.Y)[1], 0.5, 0.9) * (1 - ramp(turned, _BENT[0], _BENT[1]))
 
 
 @compiled
-def move_head(signals: IdleSignals, time: float, pose: Array2) -> None:
-    """The eyes are aimed after this, and so undo it."""
-    pitch, yaw = signal_at(signals, Signal.HEAD_PITCH, time), signal_at(signals, Signal.HEAD_YAW, time)
-    roll, nod = signal_at(signals, Signal.HEAD_ROLL, time), signal_at(signals, Signal.NOD, time)
-    _add(_NECK_JOINTS, _NECK_TURNS, (pitch, yaw, roll, nod), pose)
+def add_moods(plan: PlanTable, time: float, room: float, pose: Array2) -> None:
+    for mood in plan.moods:
+        weight = room * weight_at(mood.weight, time)
+        for place in range(len(mood.joints)):
+            rot.turn_joint(pose, mood.joints[place], rot.from_vector(vec.scale(vec.get(mood.turns, place), weight)))
 
 
 @compiled
-def move_face(signals: IdleSignals, time: float, pose: Array2, face: Array1) -> None:
-    """Lids that follow the eyes, brows and blinks, over a finished face. Brows that are in use are left alone."""
-    for side in range(2):
-        down, left, _, _ = rot.get(pose, _EYES[side])
-        turns, openness = (down, left, -down, -left), 1 - face[_BLINKS[side]]
-        for way in range(len(turns)):
-            face[_LOOKS[side, way]] += clamp(turns[way] / _FULL_LOOK, 0.0, 1.0) * openness
-    free = 1.0
-    for brow in _BROWS:
-        free = min(free, 1 - 3 * face[brow])
-    brows, blink = max(free, 0.0) * signal_at(signals, Signal.BROWS, time), signal_at(signals, Signal.BLINK, time)
-    for shape in range(len(face)):
-        raised = face[shape] + brows * _RAISED[shape]
-        face[shape] = raised + blink * (_CLOSED[shape] - _LIDS[shape] * raised)
-    clamp_weights(face)
+def move_trunk(signals: IdleSignals, time: float, walking: float, room: float, hands: Hands, pose: Array2) -> None:
+    """Breath, weight as far as the body stands, and a lean."""
+    gain, (pitch, yaw, roll) = signal_at(signals, Signal.GAIN, time), _chest_for(hands)
+    weight = signal_at(signals, Signal.WEIGHT, time) - 3 * yaw * (1 - signal_at(signals, Signal.LEGS_TAKEN, time))
+    weight = gain * weight / (1 + (gain * weight / _MOST_WEIGHT) ** 4) ** 0.25 * (1 - walking)
+    breath = signal_at(signals, Signal.BREATH, time) * min(gain, 1.0)
+    _add(_STANCE_JOINTS, _STANCE_TURNS, (breath, weight, weight * (weight + 1) / 2, weight * (weight - 1) / 2), pose)
+    pitch += signal_at(signals, Signal.LEAN_PITCH, time) + 0.15 * signal_at(signals, Signal.NOD, time)
+    yaw += signal_at(signals, Signal.LEAN_YAW, time)
+    roll += signal_at(signals, Signal.LEAN_ROLL, time)
+    share, shrug = gain * room * (1 - 0.7 * walking), signal_at(signals, Signal.SHRUG, time)
+    _add(_LEAN_JOINTS, _LEAN_TURNS, (share * pitch, share * yaw, share * roll, share * shrug), pose)
+
+
+@compiled
+def move_head(plan: PlanTable, signals: IdleSignals, time: float, room: float, hands: Hands, pose: Array2) -> None:
+    """Under a gaze it only nods and tilts. The eyes are aimed after this, and so undo it."""
+    gain = signal_at(signals, Signal.GAIN, time) * (0.3 + 0.7 * room)
+    free, (pitch, yaw, roll) = gain, _head_for(hands)
+    for layer in plan.gazes:
+        free *= 1 - clamp(weight_at(layer.weight, time), 0.0, 1.0)
+    pitch += signal_at(signals, Signal.HEAD_PITCH, time) + signal_at(signals, Signal.GLANCE_PITCH, time)
+    yaw += signal_at(signals, Signal.HEAD_YAW, time) + signal_at(signals, Signal.GLANCE_YAW, time)
+    yaw += signal_at(signals, Signal.NOD_YAW, time)
+    roll += signal_at(signals, Signal.HEAD_ROLL, time)
+    nod = signal_at(signals, Signal.NOD, time) * (gain + free) / 2
+    _add(_NECK_JOINTS, _NECK_TURNS, (free * pitch, free * yaw, (gain + free) / 2 * roll, nod), pose)
+
+
+@compiled
+def _chest_for(hands: Hands) -> Vector:
+    """Its pitch, yaw and roll. It follows a reach, brings the leading shoulder forward, and lifts the higher one."""
+    (x, y, z), (_, higher, leading) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
+    return 0.07 * z - 0.07 * y, 0.15 * x - 0.24 * leading, 0.09 * higher
+
+
+@compiled
+def _head_for(hands: Hands) -> Vector:
+    """The same for the head, which rises and falls with the hands, and goes toward the one that is in use."""
+    (x, y, z), (_, higher, _) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
+    return 0.08 * z - 0.09 * y, 0.25 * x + 0.08 * higher, -0.08 * higher
 
 
 @compiled

@@ -47,6 +47,28 @@ class PostureRow(Struct):
 
 
 @dataclass(eq=False)
+class Variation(Struct):
+    """How one playing of a gesture on an arm differs from its clip. Turns are those of a left arm [rad]."""
+
+    shoulder: Vector
+    bend: float
+    twist: float
+    curl: float
+    """More of each: the shoulder's rotation vector, the elbow's bend, the palm's turn upward and the fingers' curl."""
+    extent: float
+    peak: float
+    """The arm goes `extent` times as far from the pose at the canonical time `peak`."""
+    stroke_at: float
+    looseness: float
+    """After this time [s], the hand swings on and then sinks, by about so much of the usual."""
+    overlap: float
+    """From 0 to 1: how far the elbow leads the preparation, and wrist and fingers trail it."""
+    wrist: Array2
+    hanging: Vector
+    """The wrist's path over the clip, and its place with the arm hanging [m]."""
+
+
+@dataclass(eq=False)
 class ClipRow(Struct):
     """A `ClipLayer`."""
 
@@ -60,7 +82,18 @@ class ClipRow(Struct):
     target: TargetMotion | None
     """At which that arm points."""
     detour: Detour | None
+    variation: Variation | None = None
     posture: PostureRow | None = None
+
+
+@dataclass(eq=False)
+class MoodRow(Struct):
+    """A `MoodLayer`: weights of the face, and a rotation vector that is added to each of the `joints`."""
+
+    weight: WeightCurve
+    face: Array1
+    joints: Indices
+    turns: Array2
 
 
 @dataclass(eq=False)
@@ -186,7 +219,9 @@ class PlanTable(Struct):
     gait: GaitTable
     idle: IdleSignals | None
     sway: Trajectory | None
+    raised_hands: ClipTable | None
     live: LiveTable | None
+    moods: Sequence[MoodRow]
     body: Sequence[ClipRow]
     arms: Sequence[ClipRow]
     added: Sequence[ClipRow]
@@ -200,3 +235,7 @@ class PlanTable(Struct):
 
 Ankles = tuple[Vector, Vector]
 """How far the left and the right one are from their neutral places, with the root in its own."""
+Hands = tuple[Vector, Vector]
+"""How far the left and the right wrist are from where they would hang, in the chest's axes [m]."""
+ArmOffset = tuple[float, float, float, float, float, float, float, float, float]
+"""The turns that are added to an arm; how loose it is, and how far it is aimed."""

@@ -35,6 +35,8 @@ class Snapshot:
     blocks: list[OpenBlock] = field(default_factory=list)
     characters: dict[str, CharacterSnapshot] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
+    styles: dict[str, tuple[str, float]] = field(default_factory=dict)
+    """Each character's mood and liveliness."""
     targets: dict[str, TargetData] = field(default_factory=dict)
     _updated: float = 0.0
 
@@ -59,6 +61,7 @@ class SnapshotWriter:
         self._blocks: list[OpenBlock] | None = None
         self._characters: list[Character] = []
         self._places: dict[str, Place] = {}
+        self._styles: dict[str, tuple[str, float]] = {}
         self._was_commanded = False
         self._write({"instance": served.history.instance} | self._scene_changes(served.world))
 
@@ -98,6 +101,9 @@ class SnapshotWriter:
             places = {each.id: each.gait.place(world.time) for each in characters}
             if places != self._places:
                 self._places = changes["places"] = places
+        styles = {each.id: (each.motor.style.mood.name, each.motor.style.liveliness) for each in characters}
+        if styles != self._styles:
+            self._styles = changes["styles"] = styles
         if world.targets.version != self._targets:
             self._targets = world.targets.version
             changes["targets"] = target_data(world)
@@ -120,6 +126,8 @@ def restore(world: World, snapshot: Snapshot) -> World:
             avatars[character.digest] = load_avatar(character.file, character.avatar)
         spot, heading = snapshot.places[name]
         world.add_character(name, avatars.get(character.digest), character.voice, above(spot), wrapped(heading))
+        mood, liveliness = snapshot.styles[name]
+        world.set_style(mood if mood in world.lexicon.moods else None, liveliness, name)
         for unwanted in [other for other in world.characters if other not in snapshot.characters]:
             world.remove_character(unwanted)
     for name, target in snapshot.targets.items():

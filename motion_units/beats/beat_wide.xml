@@ -1,0 +1,11 @@
+<KeyPoses version="1" description="An open hand is spread to the side, palm up: there it is">
+  <Pose>
+    <RightHand at="side ribs ahead" out="-0.03" forward="-0.02" shape="relaxed" palm="in" fingers="forward forward up"/>
+  </Pose>
+  <Pose after="0.36" sync="stroke">
+    <RightHand at="outer ribs ahead" out="0.02" up="-0.03" forward="-0.07" shape="open" palm="up up in forward" fingers="forward out"/>
+  </Pose>
+  <Pose after="0.2" hold="0.1">
+    <RightHand up="-0.04"/>
+  </Pose>
+</KeyPoses>

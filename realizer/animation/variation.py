@@ -1,0 +1,177 @@
+"""What makes each gesture and expression of a character a little different from the last."""
+
+from dataclasses import replace
+from random import Random
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from realizer.animation.curves import TimeWarp, WeightCurve
+from realizer.animation.kernel.tables import Variation
+from realizer.animation.layers import FaceLayer, GestureLayer, Level
+from realizer.body import vector as vec
+from realizer.body.face import SHAPES
+from realizer.body.joints import SIDES
+from realizer.body.skeleton import Skeleton
+from realizer.body.vector import Vector
+from realizer.motion.clip import Clip, cached_on_clip
+from realizer.motion.contact import contacts_of
+from realizer.motion.style import Style
+from realizer.timing.unit import TimedUnit
+
+OTHER_HAND = -1
+"""The index of a layer that a unit gets for the arm which it has not claimed."""
+
+_OTHER = {"l_arm": "r_arm", "r_arm": "l_arm"}
+_CLOSE = (0.18, 0.36)
+"""Over this range of a wrist's distance from the head, or from the other one, a gesture becomes free to vary [m]."""
+_MOST_EXTENT = 1.35
+_ADDED_SPEED = 0.15
+"""The share by which the trunk's answer and the offsets may make a hand faster."""
+_SIDES_OF_FACE = np.array(
+    [[shape.endswith(side) and not shape.startswith("eyeBlink") for shape in SHAPES] for side in ("Left", "Right")]
+)
+_LIDS = [index for index, shape in enumerate(SHAPES) if shape.startswith("eyeBlink")]
+_UNEVEN, _FADING, _FADES_IN = 0.18, 0.15, 1.5
+"""One side of an expression is weaker by up to the first share. While it is held it loses the second, in seconds."""
+
+
+class Manner(NamedTuple):
+    """The choices for one unit, each from 0 to 1, and the style in which it began."""
+
+    style: Style
+    out: float
+    up: float
+    bend: float
+    tilt: float
+    twist: float
+    curl: float
+    extent: float
+    joins: float
+    weaker: float
+    lag: float
+
+    @property
+    def added_speed(self) -> float:
+        """The factor by which a hand may go faster than its clip says."""
+        return 1 + _ADDED_SPEED * self.style.gain
+
+
+class Manners:
+    """A manner for each unit of one character. A unit that is retimed keeps its own."""
+
+    def __init__(self, seed: str) -> None:
+        self._random, self._chosen = Random(f"{seed} manners"), WeakKeyDictionary[TimedUnit, Manner | None]()
+
+    def of(self, unit: TimedUnit, style: Style) -> Manner | None:
+        """None for one that is to play exactly as it is written."""
+        if unit not in self._chosen:
+            choices = (self._random.random() for _ in Manner._fields[1:])
+            self._chosen[unit] = Manner(style, *choices) if style.liveliness else None
+        return self._chosen[unit]
+
+
+def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> Variation:
+    """For a layer on an arm, whose clip could be `possible_size` times as large in its time."""
+    clip, side, style, peak = layer.clip, int(layer.part == "r_arm"), manner.style, layer.keys["stroke"]
+    freedom = 0.0 if layer.aim else _freedom(layer.whole or clip, clip)
+    amount, grown = layer.variation * freedom * style.gain, (style.size - 1) * freedom * min(2 * layer.variation, 1.0)
+    if layer.level is Level.OTHER_ARM:  # It is no exact mirror image.
+        manner = manner._replace(up=0.6 * manner.up + 0.4 * manner.lag, curl=manner.lag, tilt=manner.weaker)
+    wrist, hanging, (x, y, z) = _reach(clip, side, peak)
+    # A turn about the line to the stroke's place changes the direction of the stroke, and lifts the elbow.
+    tilt = amount * _between(-0.1, 0.35, manner.tilt)
+    out = max(amount * _between(-0.12, 0.5, manner.out**1.3) + 0.25 * grown, -0.12)
+    up = amount * _between(-0.15, 0.25, manner.up) + 0.2 * grown
+    bend = amount * _between(-0.25, 0.3, manner.bend) + 0.3 * grown
+    extent = min((1 + amount * _between(-0.25, 0.3, manner.extent)) * (1 + grown), _MOST_EXTENT)
+    if freedom:
+        extent = min(extent, max(possible_size, 1.0) / manner.added_speed)
+    return Variation(
+        shoulder=(tilt * x - up, tilt * y + out, tilt * z),
+        bend=bend,
+        twist=amount * _between(-0.4, 0.4, manner.twist),
+        curl=amount * _between(-0.12, 0.28, manner.curl),
+        extent=extent,
+        peak=peak,
+        stroke_at=layer.times[layer.unit.peaks[1]],
+        looseness=min(2 * amount, style.gain),
+        overlap=0.0 if layer.detour else min(style.gain, 1.0),
+        wrist=wrist,
+        hanging=hanging,
+    )
+
+
+def with_other_hand(layer: GestureLayer, manner: Manner) -> GestureLayer | None:
+    """The mirror image that the other arm makes beneath its own gestures, a little late and a little weaker."""
+    if manner.joins >= layer.other_hand * min(manner.style.gain * manner.style.size, 1.25):
+        return None
+    lag = _between(0.03, 0.07, manner.lag)
+    return replace(
+        layer,
+        level=Level.OTHER_ARM,
+        index=OTHER_HAND,
+        part=_OTHER[layer.part],
+        clip=layer.clip.mirror,
+        times={point: time + lag for point, time in layer.times.items()},
+        strength=_between(0.65, 0.95, manner.weaker),
+    )
+
+
+def lifelike(layer: FaceLayer, manner: Manner) -> FaceLayer:
+    """An expression that has started, made uneven. It sets in quickly, fades a little when held, and goes slowly."""
+    gain, weight, peak = min(manner.style.gain, 1.0), layer.weight, layer.peak
+    weaker = _SIDES_OF_FACE[int(manner.out < 0.5)]
+    shapes = layer.shapes * (1 - gain * _between(_UNEVEN / 2, _UNEVEN, manner.weaker) * weaker)
+    if not layer.overshoot and layer.level is Level.HELD and layer.shapes[_LIDS].max() < 0.5:
+        peak = WeightCurve(weight.risen, weight.risen + _FADES_IN, weight.fall, weight.fallen, -gain * _FADING)
+    rising, falling = _early(weight.rise, weight.risen, gain), _early(weight.fall, weight.fallen, gain)
+    return replace(
+        layer,
+        shapes=shapes,
+        weight=replace(weight, rising=rising, falling=falling),
+        peak=replace(peak, falling=falling),
+    )
+
+
+def _early(start: float, end: float, gain: float) -> TimeWarp | None:
+    """Progress that makes most of a change early. One that is quick already is left as it is."""
+    if not 0.25 <= end - start < np.inf:
+        return None
+    return TimeWarp([(start, 0.0), (_between(start, end, 0.5 - 0.15 * gain), 0.5), (end, 1.0)], eased=False)
+
+
+def _between(low: float, high: float, share: float) -> float:
+    return low + share * (high - low)
+
+
+@cached_on_clip
+def _reach(clip: Clip, side: int, peak: float) -> tuple[np.ndarray, Vector, Vector]:
+    """The wrist's path, its place when the arm hangs, and the direction from the shoulder to its `peak` as a left's."""
+    skeleton, path = clip.skeleton, clip.tips[:, side]
+    x, y, z = (path[clip.row(peak)] - skeleton.centre(f"{SIDES[side]}_shoulder")).tolist()
+    hanging = tuple(skeleton.centre(f"{SIDES[side]}_wrist").tolist())
+    return path, hanging, vec.normalize((-x if side else x, y, z))
+
+
+def _freedom(whole: Clip, part: Clip) -> float:
+    """From 0 for a gesture whose hand touches or is close to something, to 1."""
+    return min(_room(whole), _untouched(part))
+
+
+@cached_on_clip
+def _untouched(clip: Clip) -> float:
+    return 0.0 if contacts_of(clip) else 1.0
+
+
+@cached_on_clip
+def _room(clip: Clip) -> float:
+    left, right = clip.tips[:, 0], clip.tips[:, 1]
+    head = _head_of(clip.skeleton)
+    nearest = min(float(np.linalg.norm(a - b, axis=1).min()) for a, b in ((left, right), (left, head), (right, head)))
+    return float(np.interp(nearest, _CLOSE, (0, 1)))
+
+
+def _head_of(skeleton: Skeleton) -> np.ndarray:
+    return (skeleton.centre("l_eyeball_joint") + skeleton.centre("r_eyeball_joint")) / 2
