@@ -1,9 +1,9 @@
 <KeyPoses version="1" description="A hand rolls over, up and outward, and ends with its palm up: you see">
   <Pose>
-    <RightHand at="inner waist near" out="0.03" up="0.06" forward="0.03" shape="relaxed" palm="in back" fingers="forward in"/>
+    <RightHand at="side waist near" out="-0.02" up="0.04" forward="0.04" shape="relaxed" palm="in" fingers="forward forward forward in"/>
   </Pose>
   <Pose after="0.2" through="true">
-    <RightHand at="side chest ahead" out="-0.03" up="-0.04" forward="-0.03" palm="in back up" fingers="forward up"/>
+    <RightHand at="side chest ahead" up="-0.05" forward="-0.02" palm="in in up" fingers="forward up"/>
   </Pose>
   <Pose after="0.22" sync="stroke">
     <RightHand at="side waist ahead" out="0.09" up="0.07" forward="0.01" shape="soft" palm="up up in" fingers="forward forward forward out"/>

@@ -20,7 +20,7 @@ from realizer.timing.unit import FOLLOW_THROUGH
 
 _FROM_A_SWING = 0.35
 """The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
-_LONGEST_HOLD = 0.55
+_LONGEST_HOLD = 0.4
 """A lively hand stays where it is for a gesture that begins within this time [s]."""
 _FOLLOW_THROUGH = FOLLOW_THROUGH / SECOND
 

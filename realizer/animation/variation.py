@@ -27,6 +27,8 @@ _OTHER = {"l_arm": "r_arm", "r_arm": "l_arm"}
 _CLOSE = (0.18, 0.36)
 """Over this range of a wrist's distance from the head, or from the other one, a gesture becomes free to vary [m]."""
 _MOST_EXTENT = 1.35
+_FOREARM = 0.25
+"""[m]"""
 _ADDED_SPEED = 0.15
 """The share by which the trunk's answer and the offsets may make a hand faster."""
 _SIDES_OF_FACE = np.array(
@@ -45,6 +47,7 @@ class Manner(NamedTuple):
     up: float
     bend: float
     tilt: float
+    sweep: float
     twist: float
     curl: float
     extent: float
@@ -79,27 +82,30 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
     amount, grown = layer.variation * freedom * style.gain, (style.size - 1) * freedom * min(2 * layer.variation, 1.0)
     if layer.level is Level.OTHER_ARM:  # It is no exact mirror image.
         manner = manner._replace(up=0.6 * manner.up + 0.4 * manner.lag, curl=manner.lag, tilt=manner.weaker)
-    wrist, hanging, (x, y, z) = _reach(clip, side, peak)
+    wrist, hanging, reach = _reach(clip, side, peak)
+    out = max(amount * _between(-0.08, 0.6, manner.out) + 0.25 * grown, -0.1)
+    up = amount * _between(-0.2, 0.42, manner.up) + 0.2 * grown
+    bend = amount * _between(-0.35, 0.4, (manner.bend + manner.up) / 2) + 0.3 * grown
+    sweep = min(amount * 0.3, 0.7 * (out + 0.1)) * _between(-1, 1, manner.sweep)
     # A turn about the line to the stroke's place changes the direction of the stroke, and lifts the elbow.
-    tilt = amount * _between(-0.1, 0.35, manner.tilt)
-    out = max(amount * _between(-0.12, 0.5, manner.out**1.3) + 0.25 * grown, -0.12)
-    up = amount * _between(-0.15, 0.25, manner.up) + 0.2 * grown
-    bend = amount * _between(-0.25, 0.3, manner.bend) + 0.3 * grown
-    extent = min((1 + amount * _between(-0.25, 0.3, manner.extent)) * (1 + grown), _MOST_EXTENT)
+    shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(-0.2, 0.2, manner.tilt)))
+    x, y, z = vec.add(vec.cross(shoulder, reach), (0.0, _FOREARM * bend, 0.0))
+    extent = min((1 + amount * _between(-0.25, 0.35, manner.extent)) * (1 + grown), _MOST_EXTENT)
     if freedom:
         extent = min(extent, max(possible_size, 1.0) / manner.added_speed)
     return Variation(
-        shoulder=(tilt * x - up, tilt * y + out, tilt * z),
+        shoulder=shoulder,
         bend=bend,
         twist=amount * _between(-0.4, 0.4, manner.twist),
         curl=amount * _between(-0.12, 0.28, manner.curl),
+        sweep=sweep,
         extent=extent,
         peak=peak,
         stroke_at=layer.times[layer.unit.peaks[1]],
         looseness=min(2 * amount, style.gain),
         overlap=0.0 if layer.detour else min(style.gain, 1.0),
         wrist=wrist,
-        hanging=hanging,
+        hanging=vec.subtract(hanging, (-x if side else x, y, z)),
     )
 
 
@@ -148,11 +154,11 @@ def _between(low: float, high: float, share: float) -> float:
 
 @cached_on_clip
 def _reach(clip: Clip, side: int, peak: float) -> tuple[np.ndarray, Vector, Vector]:
-    """The wrist's path, its place when the arm hangs, and the direction from the shoulder to its `peak` as a left's."""
+    """The wrist's path, its place when the arm hangs, and the way from the shoulder to its `peak`, as a left arm's."""
     skeleton, path = clip.skeleton, clip.tips[:, side]
     x, y, z = (path[clip.row(peak)] - skeleton.centre(f"{SIDES[side]}_shoulder")).tolist()
     hanging = tuple(skeleton.centre(f"{SIDES[side]}_wrist").tolist())
-    return path, hanging, vec.normalize((-x if side else x, y, z))
+    return path, hanging, (-x if side else x, y, z)
 
 
 def _freedom(whole: Clip, part: Clip) -> float:

@@ -4,7 +4,7 @@ from realizer.idle.activity import Activity
 from realizer.idle.generator import IdleGenerator
 from realizer.motion.idle_signals import ArmSignal, IdleSignals, Signal, of_arm
 
-_BETWEEN = 4.0
+_BETWEEN = 3.0
 """Seconds."""
 _FIDGETS = 0.12
 """The share of the changes at which the fingers close and open, or the shoulders are eased."""
@@ -26,7 +26,7 @@ class Fidgeting(IdleGenerator):
         )
         for side in chance.choice(((0,), (1,), (0, 1))):
             curl = chance.uniform(-0.1, 0.22)
-            signals.go(of_arm(side, ArmSignal.BEND), now, 0.34 * chance.random() ** 1.5 - 0.04, seconds)
+            signals.go(of_arm(side, ArmSignal.BEND), now, 0.42 * chance.random() - 0.06, seconds)
             signals.go(of_arm(side, ArmSignal.TWIST), now, chance.uniform(-0.3, 0.2), seconds)
             if fidgets:
                 signals.pulse(of_arm(side, ArmSignal.CURL), now, 0.6, (0.45, 0.2, 0.8), curl)

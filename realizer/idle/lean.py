@@ -40,9 +40,9 @@ class Leaning(IdleGenerator):
         go(Signal.HEAD_YAW, now, yaw, seconds)
         go(Signal.HEAD_PITCH, now, size * spread(-0.05, 0.04), 1.3 * seconds)
         go(Signal.HEAD_ROLL, now, size * spread(-0.08, 0.08), 1.2 * seconds)
-        go(Signal.LEAN_YAW, now, size * (0.55 * yaw + spread(-0.03, 0.03)), 1.5 * seconds)
-        go(Signal.LEAN_PITCH, now, size * spread(-0.025, 0.05), 1.6 * seconds)
-        go(Signal.LEAN_ROLL, now, size * spread(-0.035, 0.035), 1.6 * seconds)
+        go(Signal.LEAN_YAW, now, size * (0.55 * yaw + spread(-0.03, 0.03)), 1.9 * seconds)
+        go(Signal.LEAN_PITCH, now, size * spread(-0.025, 0.05), 2 * seconds)
+        go(Signal.LEAN_ROLL, now, size * spread(-0.035, 0.035), 2 * seconds)
 
     def _plan(self, now: float) -> None:
         """A phrase that is near brings the next lean forward, or puts it off."""

@@ -36,7 +36,7 @@ _RAISED_HAND = (-0.06, 0.22, 0.22)
 """About how far a hand before the body is from one that hangs [m]."""
 _SHOULDER_RISE = 0.14
 """The collarbone's turn for each metre that the hand has risen [rad]."""
-_FOLLOW_THROUGH, _SINKING = 0.55, 1.6
+_FOLLOW_THROUGH, _SINKING = 0.55, 1.2
 """In which a wrist swings on after the stroke and settles, and in which a hand that holds sinks a little [s]."""
 _X, _Y, _Z, _BEND, _TWIST, _FLEX, _CURL, _LOOSE, _AIMED = range(9)
 
@@ -92,7 +92,7 @@ def vary_arms(plan: PlanTable, signals: IdleSignals, time: float, walking: float
     for layer in plan.arms:
         weight, own = weight_of(layer, time), (0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0)
         if layer.variation:
-            own = _gesture_offset(layer.variation, time, 1.0 if layer.target else 0.0)
+            own = _gesture_offset(layer.variation, time, phase_of(layer, time), 1.0 if layer.target else 0.0)
         for index in range(len(own)):
             offsets[layer.side, index] += weight * (own[index] - offsets[layer.side, index])
     alive = signal_at(signals, Signal.ALIVE, time)
@@ -128,12 +128,13 @@ def _rest_offset(signals: IdleSignals, side: int, time: float, walking: float, g
 
 
 @compiled
-def _gesture_offset(variation: Variation, time: float, aimed: float) -> ArmOffset:
+def _gesture_offset(variation: Variation, time: float, phase: float, aimed: float) -> ArmOffset:
     since = time - variation.stroke_at
     u, (x, y, z) = clamp(since / _FOLLOW_THROUGH, 0.0, 1.0), variation.shoulder
     swing = 40 * u * u * (1 - u) ** 2 * (0.65 - u)  # On by about 1, and back by a quarter of that.
     sunk = minimum_jerk(clamp(since / _SINKING, 0.0, 1.0))
     loose = variation.looseness
+    y += variation.sweep * (phase - variation.peak + 0.8 * sunk)
     bend, curl = variation.bend - 0.13 * loose * sunk, variation.curl + loose * (0.1 * sunk + 0.06 * swing)
     return x, y, z, bend, variation.twist, 0.12 * loose * swing, curl, min(loose, 1.0), aimed
 

@@ -92,7 +92,7 @@ def move_trunk(signals: IdleSignals, time: float, walking: float, room: float, h
     weight = gain * weight / (1 + (gain * weight / _MOST_WEIGHT) ** 4) ** 0.25 * (1 - walking)
     breath = signal_at(signals, Signal.BREATH, time) * min(gain, 1.0)
     _add(_STANCE_JOINTS, _STANCE_TURNS, (breath, weight, weight * (weight + 1) / 2, weight * (weight - 1) / 2), pose)
-    pitch += signal_at(signals, Signal.LEAN_PITCH, time) + 0.15 * signal_at(signals, Signal.NOD, time)
+    pitch += signal_at(signals, Signal.LEAN_PITCH, time) + 0.1 * signal_at(signals, Signal.NOD, time)
     yaw += signal_at(signals, Signal.LEAN_YAW, time)
     roll += signal_at(signals, Signal.LEAN_ROLL, time)
     share, shrug = gain * room * (1 - 0.7 * walking), signal_at(signals, Signal.SHRUG, time)
@@ -118,14 +118,14 @@ def move_head(plan: PlanTable, signals: IdleSignals, time: float, room: float, h
 def _chest_for(hands: Hands) -> Vector:
     """Its pitch, yaw and roll. It follows a reach, brings the leading shoulder forward, and lifts the higher one."""
     (x, y, z), (_, higher, leading) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
-    return 0.07 * z - 0.07 * y, 0.15 * x - 0.24 * leading, 0.09 * higher
+    return 0.14 * z - 0.15 * y, 0.24 * x - 0.32 * leading, 0.16 * higher
 
 
 @compiled
 def _head_for(hands: Hands) -> Vector:
     """The same for the head, which rises and falls with the hands, and goes toward the one that is in use."""
     (x, y, z), (_, higher, _) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
-    return 0.08 * z - 0.09 * y, 0.25 * x + 0.08 * higher, -0.08 * higher
+    return 0.11 * z - 0.13 * y, 0.25 * x + 0.08 * higher, -0.08 * higher
 
 
 @compiled

@@ -55,6 +55,8 @@ class Variation(Struct):
     twist: float
     curl: float
     """More of each: the shoulder's rotation vector, the elbow's bend, the palm's turn upward and the fingers' curl."""
+    sweep: float
+    """The shoulder turns outward by this much over the stroke, and goes on so in the hold."""
     extent: float
     peak: float
     """The arm goes `extent` times as far from the pose at the canonical time `peak`."""
@@ -65,7 +67,7 @@ class Variation(Struct):
     """From 0 to 1: how far the elbow leads the preparation, and wrist and fingers trail it."""
     wrist: Array2
     hanging: Vector
-    """The wrist's path over the clip, and its place with the arm hanging [m]."""
+    """The wrist's path over the clip, and its place with the arm hanging, less what these turns move it [m]."""
 
 
 @dataclass(eq=False)
