@@ -12,7 +12,7 @@ from realizer.animation.layers import ClipLayer, GestureLayer, Layer, Level, Pla
 from realizer.animation.plan import AnimationPlan
 from realizer.animation.postures import PostureLayer, held_pose, on_feet_in_posture, poses_of_postures
 from realizer.animation.sizing import possible_size
-from realizer.animation.variation import Manner, variation_of
+from realizer.animation.variation import Manner, variation_of, varied_keys
 from realizer.motion import effort
 from realizer.motion.detour import detour
 from realizer.timing.pegs import SECOND
@@ -20,7 +20,9 @@ from realizer.timing.unit import FOLLOW_THROUGH
 
 _FROM_A_SWING = 0.35
 """The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
-_LONGEST_HOLD = 0.4
+_RELAXING = 1.8
+"""How many times as long a retraction takes within a gesture unit."""
+_LONGEST_HOLD = 0.5
 """A lively hand stays where it is for a gesture that begins within this time [s]."""
 _FOLLOW_THROUGH = FOLLOW_THROUGH / SECOND
 
@@ -32,11 +34,13 @@ def planned_gesture(
     coming: Iterable[Layer],
     plan: AnimationPlan,
     manner: Manner | None,
+    unit_end: float,
 ) -> GestureLayer:
     """The gesture with its weight rising and falling over what lies beneath, so the hand comes from wherever it is.
 
     If time is too short for that, the weight stays under 1: the gesture is made smaller. It has this `place` among
-    the layers that are `playing`, and those that are `coming` begin after it, in their order.
+    the layers that are `playing`, and those that are `coming` begin after it, in their order. The hands stay up
+    until `unit_end` [s].
     """
     times, rest, earlier = layer.times, plan.rest, playing[:place]
     clip = planned = layer.planned or layer.clip
@@ -45,7 +49,7 @@ def planned_gesture(
         ground, postures = held_pose(earlier, times["start"], rest), poses_of_postures(playing, rest)
         clip = on_feet_in_posture(clip, earlier, times["start"], rest) if clip.moves_legs else clip
     keys = [(times[point], key) for point, key in layer.keys.items()]
-    warp = TimeWarp(keys, eased=not (layer.whole and layer.whole.eases_itself), pace=layer.pace)
+    warp = TimeWarp(varied_keys(keys, layer, manner) if manner else keys, eased=not (layer.whole and layer.whole.eases_itself), pace=layer.pace)
     first_row, last_row = clip.row(layer.keys["strokeStart"]), clip.row(layer.keys["strokeEnd"])
     clips = [other for other in earlier if isinstance(other, ClipLayer)]
     beneath = [other for other in clips if other.part == layer.part and other.level is not Level.ADDED]
@@ -77,7 +81,9 @@ def planned_gesture(
     if plan.gait.is_active:
         risen, retraction = max(risen, rise + _FROM_A_SWING), max(retraction, _FROM_A_SWING)
     may_hold = manner and layer.unit.anchored.isdisjoint(("relax", "end"))
-    if successor := _successor(layer, coming, fall + max(retraction / 2, _LONGEST_HOLD if may_hold else 0.0)):
+    if may_hold and fall < inf:  # With more to say, the hand only relaxes.
+        retraction = max(retraction, min(_RELAXING * retraction, unit_end - fall))
+    if successor := _successor(layer, coming, fall + (_LONGEST_HOLD if may_hold else retraction / 2)):
         fall = max(fall, successor.times["ready"])  # The hand waits to be taken over, rather than dip first.
     for other in rivals:
         if needed_at := _needed_again(other, layer):  # It has cut into a long preparation, and must be gone in time.

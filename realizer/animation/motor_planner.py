@@ -34,7 +34,7 @@ from realizer.animation.postures import (
     planned_posture,
     ways_back,
 )
-from realizer.animation.rest_positions import RestPositions
+from realizer.animation.rest_positions import RestPositions, end_of_unit
 from realizer.animation.sizing import possible_size
 from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.animation.variation import Manners, lifelike, with_other_hand
@@ -259,7 +259,9 @@ class MotorPlanner:
 
     def _planned_gesture(self, layer: GestureLayer, place: int, later: list[Layer]) -> GestureLayer:
         coming = merge(later, self.waiting, key=_order) if later else self.waiting
-        return planned_gesture(layer, self.playing, place, coming, self.plan, self._manners.of(layer.unit, self.style))
+        manner = self._manners.of(layer.unit, self.style)
+        unit_end = end_of_unit(layer.times["relax"], self.playing, self.waiting) if manner else -inf
+        return planned_gesture(layer, self.playing, place, coming, self.plan, manner, unit_end)
 
     def _hand_over(self, now: float, parts: Container[str]) -> None:
         """Plan the retractions on these parts again, for what now comes after them or lies beneath them."""

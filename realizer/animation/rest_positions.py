@@ -1,7 +1,7 @@
 """Where the hands wait while a character goes on gesturing and speaking: before the body, until its turn is over."""
 
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, islice
 from math import inf
 from random import Random
 
@@ -20,6 +20,7 @@ _AFTER_SPEECH, _RAISING, _LOWERING, _MOVING = 0.25, 0.7, 1.1, 0.9
 """How long they wait for more speech, and take to come up, to go down and to find another place [s]."""
 _HORIZON = 8.0
 """No need to look further ahead [s]: a layer begins or ends before then."""
+_FORESEEN = 200
 _TO_A_POSTURE = 0.5
 
 
@@ -46,7 +47,7 @@ class RestPositions:
         self.taken = taken
         if not style.liveliness or not (gesture or self._lowered_at > now):
             return
-        end = max(now, _end_of_unit(now, playing, waiting))
+        end = max(now, end_of_unit(now, playing, waiting))
         if self._lowered_at > now:
             if end != self._lowered_at:
                 self._lower_at(end)
@@ -66,16 +67,16 @@ class RestPositions:
     def _find_places(self, now: float, style: Style) -> None:
         """Much the same for both hands."""
         chance, grown = self._random, style.size - 1
-        out, lift = chance.uniform(-0.1, 0.3), chance.uniform(-0.32, 0.15) + 0.5 * grown
+        out, lift = chance.uniform(-0.1, 0.3), chance.uniform(-0.42, 0.08) + 0.5 * grown
         for side in range(2):
             self._signals.go(of_arm(side, ArmSignal.OUT), now, out * chance.uniform(0.5, 1.2), _MOVING)
             self._signals.go(of_arm(side, ArmSignal.LIFT), now, lift + chance.uniform(-0.12, 0.12), _MOVING)
 
 
-def _end_of_unit(now: float, playing: Sequence[Layer], waiting: Sequence[Layer]) -> float:
+def end_of_unit(now: float, playing: Sequence[Layer], waiting: Sequence[Layer]) -> float:
     """When the gestures and the speech that follow each other from now on are over."""
     end = -inf
-    for layer in chain(playing, waiting):
+    for layer in chain(playing, islice(waiting, _FORESEEN)):
         if layer.times["start"] > max(end, now) + _SAME_UNIT or end > now + _HORIZON:
             break
         if isinstance(layer, LipLayer) and layer.speech.duration:

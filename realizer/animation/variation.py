@@ -1,16 +1,18 @@
 """What makes each gesture and expression of a character a little different from the last."""
 
 from dataclasses import replace
+from math import inf
 from random import Random
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from realizer.animation.curves import TimeWarp, WeightCurve
+from realizer.animation.curves import Key, TimeWarp, WeightCurve
 from realizer.animation.kernel.tables import Variation
 from realizer.animation.layers import FaceLayer, GestureLayer, Level
 from realizer.body import vector as vec
+from realizer.body.easing import clamp, smooth_step
 from realizer.body.face import SHAPES
 from realizer.body.joints import SIDES
 from realizer.body.skeleton import Skeleton
@@ -48,6 +50,7 @@ class Manner(NamedTuple):
     bend: float
     tilt: float
     sweep: float
+    brisk: float
     twist: float
     curl: float
     extent: float
@@ -66,13 +69,19 @@ class Manners:
 
     def __init__(self, seed: str) -> None:
         self._random, self._chosen = Random(f"{seed} manners"), WeakKeyDictionary[TimedUnit, Manner | None]()
+        self._place = [0.0, 0.0]
 
     def of(self, unit: TimedUnit, style: Style) -> Manner | None:
         """None for one that is to play exactly as it is written."""
         if unit not in self._chosen:
-            choices = (self._random.random() for _ in Manner._fields[1:])
-            self._chosen[unit] = Manner(style, *choices) if style.liveliness else None
+            self._chosen[unit] = self._choose(style) if style.liveliness else None
         return self._chosen[unit]
+
+    def _choose(self, style: Style) -> Manner:
+        """A gesture's place is well away from the last one's, and more often at the edge of its range than inside."""
+        chance = self._random.random
+        self._place = [(share + 0.25 + 0.5 * chance()) % 1 for share in self._place]
+        return Manner(style, *map(smooth_step, self._place), *(chance() for _ in Manner._fields[3:]))
 
 
 def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> Variation:
@@ -83,12 +92,12 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
     if layer.level is Level.OTHER_ARM:  # It is no exact mirror image.
         manner = manner._replace(up=0.6 * manner.up + 0.4 * manner.lag, curl=manner.lag, tilt=manner.weaker)
     wrist, hanging, reach = _reach(clip, side, peak)
-    out = max(amount * _between(-0.08, 0.6, manner.out) + 0.25 * grown, -0.1)
-    up = amount * _between(-0.2, 0.42, manner.up) + 0.2 * grown
+    out = max(amount * _between(-0.04, 0.52, manner.out) + 0.25 * grown, -0.04)
+    up = amount * _between(-0.2, 0.41, manner.up) + 0.2 * grown
     bend = amount * _between(-0.35, 0.4, (manner.bend + manner.up) / 2) + 0.3 * grown
-    sweep = min(amount * 0.3, 0.7 * (out + 0.1)) * _between(-1, 1, manner.sweep)
+    sweep = min(amount * 0.36, 0.8 * (out + 0.06)) * _between(-1, 1, manner.sweep)
     # A turn about the line to the stroke's place changes the direction of the stroke, and lifts the elbow.
-    shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(-0.2, 0.2, manner.tilt)))
+    shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(-0.3, 0.25, manner.tilt)))
     x, y, z = vec.add(vec.cross(shoulder, reach), (0.0, _FOREARM * bend, 0.0))
     extent = min((1 + amount * _between(-0.25, 0.35, manner.extent)) * (1 + grown), _MOST_EXTENT)
     if freedom:
@@ -107,6 +116,16 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
         wrist=wrist,
         hanging=vec.subtract(hanging, (-x if side else x, y, z)),
     )
+
+
+def varied_keys(keys: list[Key], layer: GestureLayer, manner: Manner) -> list[Key]:
+    """The keys of its warp, with one more on the way to the first: a brisk stroke waits, and then goes quickly."""
+    (start, first), (end, second), *_ = keys
+    if not 0.15 < end - start < inf or layer.aim:
+        return keys
+    brisk = layer.variation * min(manner.style.gain, 1.0) * _between(-0.06, 0.16, manner.brisk)
+    share = clamp(0.5 - brisk - 0.3 * (manner.style.tempo - 1), 0.3, 0.62)
+    return [keys[0], ((start + end) / 2, _between(first, second, share)), *keys[1:]]
 
 
 def with_other_hand(layer: GestureLayer, manner: Manner) -> GestureLayer | None:
@@ -143,7 +162,7 @@ def lifelike(layer: FaceLayer, manner: Manner) -> FaceLayer:
 
 def _early(start: float, end: float, gain: float) -> TimeWarp | None:
     """Progress that makes most of a change early. One that is quick already is left as it is."""
-    if not 0.25 <= end - start < np.inf:
+    if not 0.25 <= end - start < inf:
         return None
     return TimeWarp([(start, 0.0), (_between(start, end, 0.5 - 0.15 * gain), 0.5), (end, 1.0)], eased=False)
 

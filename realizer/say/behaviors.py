@@ -101,18 +101,17 @@ def _cleaned(text: str) -> str:
 def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
     """Automatic behaviors for a clause. Earlier rules choose first, and each takes the longest words first.
 
-    Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words. Of a
-    rule's tags, the text decides which is used.
+    Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words. A rule's
+    tags are used in turn, from one that the text decides.
     """
     words = list(_WORD.finditer(clause.text))
     longest_first = sorted(words, key=lambda word: -len(word[0]))
-    marks: list[Mark] = []
+    marks, first_tag = list[Mark](), crc32(clause.text.encode(errors="replace"))
     for rule in lexicon.text.rules:
         for word in longest_first:
             if not _holds(rule, word, clause, last=word is words[-1]):
                 continue
-            choice = crc32(f"{word.start()} {clause.text}".encode(errors="replace")) % len(rule.tags)
-            for meaning in lexicon.meanings[rule.tags[choice].lower()]:
+            for meaning in lexicon.meanings[rule.tags[(first_tag + len(marks)) % len(rule.tags)].lower()]:
                 near = any(m.meaning.kind == meaning.kind and abs(m.place - word.start()) < rule.apart for m in marks)
                 if not near and not (first and word.start() < LEAD and meaning.kind == "gesture"):
                     marks.append(Mark(word.start(), meaning, rule.amount, automatic=True))

@@ -45,13 +45,14 @@ def clamp_weights(face: Array1) -> None:
 @compiled
 def _express(layer: FaceRow, time: float, face: Array1) -> None:
     weight = weight_at(layer.weight, time)
-    strength = (weight + weight_at(layer.peak, time) if layer.peak else weight) * ramp_at(layer.intensity, time)
+    strength, intensity = weight + weight_at(layer.peak, time) if layer.peak else weight, ramp_at(layer.intensity, time)
     kept, row, share = 1 - weight if layer.replaces else 1.0, 0, 0.0
     if layer.warp:
         row, share = interval_of(layer.phases, phase_at(layer.warp, time))
     before, after = layer.shapes[row], layer.shapes[min(row + 1, len(layer.shapes) - 1)]
     for shape in range(len(face)):
-        face[shape] = kept * face[shape] + strength * (before[shape] + share * (after[shape] - before[shape]))
+        full = intensity * (before[shape] + share * (after[shape] - before[shape]))
+        face[shape] = kept * face[shape] + strength * min(full, 1.0)
 
 
 @compiled

@@ -116,16 +116,16 @@ def move_head(plan: PlanTable, signals: IdleSignals, time: float, room: float, h
 
 @compiled
 def _chest_for(hands: Hands) -> Vector:
-    """Its pitch, yaw and roll. It follows a reach, brings the leading shoulder forward, and lifts the higher one."""
-    (x, y, z), (_, higher, leading) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
-    return 0.14 * z - 0.15 * y, 0.24 * x - 0.32 * leading, 0.16 * higher
+    """Its pitch, yaw and roll. It follows a reach, opens with the arms, and goes with the hand that leads."""
+    (x, y, z), (spread, higher, leading) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
+    return 0.12 * z - 0.16 * y - 0.14 * spread, 0.28 * x - 0.36 * leading, 0.18 * higher
 
 
 @compiled
 def _head_for(hands: Hands) -> Vector:
     """The same for the head, which rises and falls with the hands, and goes toward the one that is in use."""
     (x, y, z), (_, higher, _) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
-    return 0.11 * z - 0.13 * y, 0.25 * x + 0.08 * higher, -0.08 * higher
+    return 0.13 * z - 0.14 * y, 0.3 * x + 0.08 * higher, -0.08 * higher
 
 
 @compiled
