@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from math import inf
 
 import numpy as np
@@ -15,7 +15,8 @@ from realizer.animation.sizing import possible_size
 from realizer.animation.variation import Manner, variation_of, varied_keys
 from realizer.motion import effort
 from realizer.motion.detour import detour
-from realizer.timing.pegs import SECOND
+from realizer.timing.pegs import SECOND, micros
+from realizer.timing.phases import share
 from realizer.timing.unit import FOLLOW_THROUGH
 
 _FROM_A_SWING = 0.35
@@ -24,7 +25,26 @@ _RELAXING = 1.8
 """How many times as long a retraction takes within a gesture unit."""
 _LONGEST_HOLD = 0.5
 """A lively hand stays where it is for a gesture that begins within this time [s]."""
+_BEFORE_STROKE = ("ready", "strokeStart")
+_WITH_THE_STROKE = 1.25
+"""A preparation that overlaps the stroke counts as this much longer, since their speeds add up."""
 _FOLLOW_THROUGH = FOLLOW_THROUGH / SECOND
+
+
+def cutting_in(layer: GestureLayer, playing: Sequence[Layer], now: float) -> GestureLayer:
+    """A gesture with no `lead`. If the one before it has left it little time, it takes the end of that one's stroke."""
+    if not layer.lead:
+        return layer
+    unit, times, peak = layer.unit, layer.times, layer.unit.peaks[0]
+    before = (other for other in playing if isinstance(other, GestureLayer) and other.level is Level.ARM)
+    ends = [_peaks(other)[1] for other in before if other.part in unit.parts and other.unit is not unit]
+    start = max(times["start"] - layer.lead, now, max((end for end in ends if end < times[peak]), default=inf))
+    if start >= times["start"]:
+        return replace(layer, lead=0.0)
+    count = unit.places[peak]
+    offsets = accumulate(share(unit.phases[:count], micros(times[peak] - start)), initial=0)
+    earlier = {point: start + offset / SECOND for point, offset in zip(unit.points[:count], offsets, strict=False)}
+    return replace(layer, lead=0.0, times={**times, **earlier}, cuts_in=True)
 
 
 def planned_gesture(
@@ -65,10 +85,13 @@ def planned_gesture(
 
     rise = max([times["start"], *(_free_from(other, layer) for other in rivals)])
     way_in, deadline = distance(first_row, rise), times["stroke" if layer.aim else "strokeStart"]
-    if effort.farthest(deadline - rise) < way_in and layer.unit.anchored.isdisjoint(("ready", "strokeStart")):
+    is_hurried = rise > times["start"] or "start" not in layer.unit.anchored
+    if is_hurried and effort.farthest(deadline - rise) < way_in and layer.unit.anchored.isdisjoint(_BEFORE_STROKE):
         # The hand gets into the stroke on its way, so that at least its peak is in its place.
         peak = layer.unit.peaks[0]
-        way_in, deadline = max(way_in, distance(clip.row(layer.keys[peak]), rise)), times[peak]
+        further = _WITH_THE_STROKE * max(way_in, distance(clip.row(layer.keys[peak]), rise))
+        if effort.farthest(times[peak] - rise) / further > effort.farthest(deadline - rise) / way_in:
+            way_in, deadline = further, times[peak]
     risen = min(max(times["ready"], rise + effort.least_time(way_in)), deadline)
     possible = possible_size(layer.whole or clip, warp)
     size = min(layer.strength, effort.farthest(risen - rise) / max(way_in, 1e-9), possible)
@@ -114,10 +137,11 @@ def _peaks(layer: ClipLayer) -> tuple[float, float]:
 
 def _free_from(early: ClipLayer, late: ClipLayer) -> float:
     """When the `late` one can have the arm, if the `early` one is before it at all."""
-    for (_, ends), (begins, _) in ((_stroke(early), _stroke(late)), (_peaks(early), _peaks(late))):
-        if ends <= begins and ends < inf:
-            return ends
-    return -inf
+    ends = _stroke(early)[1]
+    if ends <= _stroke(late)[0] and ends < inf and not (isinstance(late, GestureLayer) and late.cuts_in):
+        return ends
+    ends = _peaks(early)[1]
+    return ends if ends <= _peaks(late)[0] and ends < inf else -inf
 
 
 def _needed_again(beneath: ClipLayer, above: ClipLayer) -> float | None:
@@ -130,7 +154,7 @@ def _needed_again(beneath: ClipLayer, above: ClipLayer) -> float | None:
 
 def _successor(layer: GestureLayer, coming: Iterable[Layer], before: float) -> Layer | None:
     """The next gesture or playback on the same part, if it starts before this time."""
-    for other in takewhile(lambda other: other.times["start"] < before, coming):
+    for other in takewhile(lambda other: other.times["start"] - other.lead < before, coming):
         is_on_part = isinstance(other, GestureLayer | PlaybackLayer) and other.part == layer.part
         if is_on_part and other.level is not Level.OTHER_ARM and other.times["ready"] < inf:
             return other

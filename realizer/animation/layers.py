@@ -34,6 +34,7 @@ from realizer.scene.floor import Place, under, wrapped
 from realizer.scene.targets import Target
 from realizer.speech.lips import LIP_MARGIN
 from realizer.speech.timed_speech import TimedSpeech
+from realizer.timing.pegs import SECOND
 from realizer.timing.ramp import Ramp
 from realizer.timing.unit import TimedUnit
 
@@ -49,6 +50,8 @@ _PAST_BEHIND = 0.35
 """A look stays over its shoulder until the target is put this far to the other side of straight behind [rad]."""
 _OVERSHOOT_DECAY, _FRAMES_FADE, _LOOP_FADE = 0.4, 0.12, 0.8
 """In which an overshoot settles, frames of the face are reached and left, and a loop comes and goes [s]."""
+_AT_EASE = 0.9
+"""A gesture is not hurried if it has this share of the time that it prefers."""
 _CATCHING_UP = 0.4
 """The body cannot catch up with a clip that sets in at once and lasts less than this [s], so that is made smaller."""
 
@@ -193,6 +196,16 @@ class GestureLayer(ClipLayer):
     """The chance that the other hand joins in."""
     strength: float = 1.0
     """The most that its weight may be."""
+    cuts_in: bool = False
+    """Whether its `times` before its peak are earlier than its unit's, in the stroke of the gesture before it."""
+
+    def timed(self, unit: TimedUnit, index: int, times: Times) -> Self:
+        """If it has been hurried, its `lead` is the time that it lacks to get to its peak at ease."""
+        layer, peak = super().timed(unit, index, times), unit.peaks[0]
+        lacking = _AT_EASE * unit.offsets[unit.places[peak]] / SECOND - (times[peak] - times["start"])
+        if lacking > 0 and unit.anchored.isdisjoint(("start", "ready")):
+            layer.lead = lacking
+        return layer
 
     def resumed(self, previous: Self, now: float) -> Self:
         """Its variation stays, and so does the time of a stroke that has passed."""

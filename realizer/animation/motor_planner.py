@@ -12,7 +12,7 @@ from weakref import WeakSet
 
 from realizer.animation.continuity import switch_plan, without_added
 from realizer.animation.curves import weight_at
-from realizer.animation.gestures import planned_gesture
+from realizer.animation.gestures import cutting_in, planned_gesture
 from realizer.animation.inertialization import Poses
 from realizer.animation.layers import (
     NO_UNIT,
@@ -249,7 +249,7 @@ class MotorPlanner:
 
     def _start_gesture(self, layer: GestureLayer, now: float) -> int:
         """Returns how many layers that makes, since the other hand may join in."""
-        manner, other = self._manners.of(layer.unit, self.style), None
+        layer, manner, other = cutting_in(layer, self.playing, now), self._manners.of(layer.unit, self.style), None
         if manner and layer.other_hand and not (self._rests.taken or self.plan.gait.is_active):
             other = with_other_hand(layer, manner)
         for each in (layer, other) if other else (layer,):

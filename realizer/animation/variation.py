@@ -110,7 +110,7 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
         sweep=sweep,
         extent=extent,
         peak=peak,
-        stroke_at=layer.times[layer.unit.peaks[1]],
+        stroke_at=layer.times[list(layer.keys)[-2]],
         looseness=min(2 * amount, style.gain),
         overlap=0.0 if layer.detour else min(style.gain, 1.0),
         wrist=wrist,

@@ -173,7 +173,7 @@ def _wait_for(unit: TimedUnit, contenders: Iterable[TimedUnit]) -> None:
 
 
 def _cut_in(unit: TimedUnit, contenders: Iterable[TimedUnit]) -> None:
-    """Hurry a gesture's way to its peak, so that it begins just after the last stroke of the gesture before it."""
+    """Hurry a gesture's way to its peak, so that it begins just after the stroke of the gesture before it."""
     if pivot := _first_fixed(unit):
         gestures = takewhile(partial(_can_follow, unit), contenders)
         ends = (gesture.time(gesture.peaks[1]) + FOLLOW_THROUGH for gesture in gestures)

@@ -17,7 +17,7 @@ from realizer.timing.ramp import Ramp
 COMMITMENT = micros(0.1)
 """A limb that is this near to a sync point no longer follows changes to it."""
 FOLLOW_THROUGH = micros(0.1)
-"""A gesture goes on for this long after its last stroke, however soon the next one comes."""
+"""A gesture goes on for this long after its stroke, however soon the next one comes."""
 
 
 class Claim(NamedTuple):
@@ -177,13 +177,13 @@ class TimedUnit:
 
     @property
     def peaks(self) -> tuple[str, str]:
-        """A gesture's first and last point inside its stroke, or its ends where the author timed those.
+        """The first and the last of a gesture's `stroke` and those other points of its stroke that the author timed.
 
         What comes before and after them can be given up to a neighbour.
         """
-        first, last = self.places["strokeStart"], self.places["strokeEnd"]
-        first, last = first + ("strokeStart" not in self.anchored), last - ("strokeEnd" not in self.anchored)
-        return self.points[first], self.points[last]
+        own = self.points[self.places["strokeStart"] : self.places["strokeEnd"] + 1]
+        kept = [point for point in own if point == "stroke" or point in self.anchored]
+        return kept[0], kept[-1]
 
     def time(self, point: str) -> int:
         """The scheduled time of a point."""

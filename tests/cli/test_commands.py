@@ -24,7 +24,7 @@ def test_check_reports_an_avatar_s_mapping_and_a_block_s_warnings_without_failin
 
 
 def test_check_gives_the_file_and_line_of_each_kind_of_bad_file(realizer):
-    beat, bindings = ((ROOT / name).read_text() for name in ("motion_units/gestures/beat.xml", "bindings/gestures.xml"))
+    beat, bindings = ((ROOT / name).read_text() for name in ("motion_units/gestures/beat.xml", "bindings/beats.xml"))
     files = {
         "block.xml": (block("<wait>"), r":3: not well-formed"),
         "other.xml": ("<html/>", r":1: .*<html>"),
@@ -55,7 +55,7 @@ def test_a_bad_realizer_toml_in_the_current_folder_is_refused_unless_another_is_
     Path("realizer.toml").write_text('\nvioce = "de"')
     error = realizer("list", status=1).stderr
     assert error.startswith("realizer.toml:2: unknown setting 'vioce' (did you mean 'voice'")
-    bindings = (ROOT / "bindings/gestures.xml").read_text()
+    bindings = (ROOT / "bindings/beats.xml").read_text()
     Path("own/mine").mkdir(parents=True)
     Path("own/mine/more.xml").write_text(bindings.replace('"BEAT"', '"THUMP"'))
     Path("own/settings.toml").write_text('bindings = "mine"')

@@ -23,7 +23,8 @@ def recorded(tmp_path_factory):
     """A wave of the left hand with a nod and a wink, in each format."""
     folder = tmp_path_factory.mktemp("clips")
     wink = '<bmlt:facemorph id="f" targetname="eyeBlinkLeft" start="0.3" attackPeak="0.8" relax="1.2" end="1.6"/>'
-    wave = '<gesture id="g" lexeme="WAVE" mode="LEFT_HAND"/><head id="h" lexeme="NOD" start="0.5"/>'
+    wave = '<gesture id="g" lexeme="WAVE" mode="LEFT_HAND"><bmlt:parameter name="face" value="NONE"/></gesture>'
+    wave += '<head id="h" lexeme="NOD" start="0.5"/>'
     stage = Stage(fps=30).play(block(wave + wink))
     save(stage.realizer, stage.ticks, *(folder / f"wave.{ending}" for ending in BODIES))
     save(stage.realizer, stage.ticks, folder / "wave.fap", fap_head=True)

@@ -21,9 +21,9 @@ def _shapes(**weights: float) -> Array1:
 
 
 _CLOSED = _shapes(eyeBlink=1)
-_RAISED = _shapes(browInnerUp=0.8, browOuterUpLeft=1, browOuterUpRight=0.85, eyeWide=0.3)
+_RAISED = _shapes(browInnerUp=0.8, browOuterUpLeft=1, browOuterUpRight=0.85, eyeWide=0.2)
 _DRAWN = _shapes(browDownLeft=0.85, browDownRight=1, eyeSquint=0.6)
-_FRIENDLY = _shapes(cheekSquint=1, eyeSquint=0.4, mouthSmileLeft=0.6, mouthSmileRight=0.5)
+_FRIENDLY = _shapes(cheekSquint=1, eyeSquint=0.4, mouthSmileLeft=0.5, mouthSmileRight=0.4)
 _BROWS = np.flatnonzero(_shapes(browInnerUp=1, browOuterUp=1, browDown=1))
 _UNFRIENDLY = np.flatnonzero(_shapes(browInnerUp=1, browDown=1, mouthFrown=1, noseSneer=1, eyeBlink=1))
 _LIDS = _shapes(eyeBlink=1, eyeWide=1, eyeSquint=0.5, eyeLookUp=1, eyeLookDown=1)
