@@ -25,9 +25,8 @@ _RELAXING = 1.8
 """How many times as long a retraction takes within a gesture unit."""
 _LONGEST_HOLD = 0.5
 """A lively hand stays where it is for a gesture that begins within this time [s]."""
-_BEFORE_STROKE = ("ready", "strokeStart")
-_WITH_THE_STROKE = 1.25
-"""A preparation that overlaps the stroke counts as this much longer, since their speeds add up."""
+_OF_THE_STROKE = 0.6
+"""The share of a stroke's top speed that may come together with that of a preparation."""
 _FOLLOW_THROUGH = FOLLOW_THROUGH / SECOND
 
 
@@ -69,7 +68,11 @@ def planned_gesture(
         ground, postures = held_pose(earlier, times["start"], rest), poses_of_postures(playing, rest)
         clip = on_feet_in_posture(clip, earlier, times["start"], rest) if clip.moves_legs else clip
     keys = [(times[point], key) for point, key in layer.keys.items()]
-    warp = TimeWarp(varied_keys(keys, layer, manner) if manner else keys, eased=not (layer.whole and layer.whole.eases_itself), pace=layer.pace)
+    warp = TimeWarp(
+        varied_keys(keys, layer, manner) if manner else keys,
+        eased=not (layer.whole and layer.whole.eases_itself),
+        pace=layer.pace,
+    )
     first_row, last_row = clip.row(layer.keys["strokeStart"]), clip.row(layer.keys["strokeEnd"])
     clips = [other for other in earlier if isinstance(other, ClipLayer)]
     beneath = [other for other in clips if other.part == layer.part and other.level is not Level.ADDED]
@@ -84,22 +87,23 @@ def planned_gesture(
         return added_speed * (shift + max(clip.travel(pose, row) for pose in poses))
 
     rise = max([times["start"], *(_free_from(other, layer) for other in rivals)])
-    way_in, deadline = distance(first_row, rise), times["stroke" if layer.aim else "strokeStart"]
-    is_hurried = rise > times["start"] or "start" not in layer.unit.anchored
-    if is_hurried and effort.farthest(deadline - rise) < way_in and layer.unit.anchored.isdisjoint(_BEFORE_STROKE):
-        # The hand gets into the stroke on its way, so that at least its peak is in its place.
-        peak = layer.unit.peaks[0]
-        further = _WITH_THE_STROKE * max(way_in, distance(clip.row(layer.keys[peak]), rise))
-        if effort.farthest(times[peak] - rise) / further > effort.farthest(deadline - rise) / way_in:
-            way_in, deadline = further, times[peak]
-    risen = min(max(times["ready"], rise + effort.least_time(way_in)), deadline)
     possible = possible_size(layer.whole or clip, warp)
-    size = min(layer.strength, effort.farthest(risen - rise) / max(way_in, 1e-9), possible)
+    way_in, deadline = distance(first_row, rise), times["stroke" if layer.aim else "strokeStart"]
+    size, takes = effort.farthest(deadline - rise) / max(way_in, 1e-9), effort.least_time(way_in)
+    is_hurried = rise > times["start"] or "start" not in layer.unit.anchored
+    if size < 1 and is_hurried and layer.unit.anchored.isdisjoint(("ready", "strokeStart")):
+        # The hand gets into the stroke on its way, so that at least its peak is in place. The two speeds add up.
+        peak = layer.unit.peaks[0]
+        further = max(way_in, distance(clip.row(layer.keys[peak]), rise))
+        overlapping = 1 / (further / max(effort.farthest(times[peak] - rise), 1e-9) + _OF_THE_STROKE / possible)
+        if overlapping > size or layer.aim:
+            size, way_in, deadline, takes = overlapping, further, times[peak], times[peak] - rise
+    risen, size = min(max(times["ready"], rise + takes), deadline), min(size, possible, layer.strength)
     if tempo > 1 and risen < inf:  # It waits, and then goes quickly.
-        rise = max(rise, risen - max((risen - rise) / tempo, effort.least_time(way_in)))
+        rise = max(rise, risen - max((risen - rise) / tempo, takes))
 
     fall = times["relax"]
-    retraction = (times["end"] - fall) / tempo if times["end"] < inf else 0.0
+    retraction = (times["end"] - fall) / min(tempo, 1.0) if times["end"] < inf else 0.0
     retraction = max(retraction, effort.least_time(size * distance(last_row, fall)))
     if plan.gait.is_active:
         risen, retraction = max(risen, rise + _FROM_A_SWING), max(retraction, _FROM_A_SWING)
@@ -110,11 +114,13 @@ def planned_gesture(
         fall = max(fall, successor.times["ready"])  # The hand waits to be taken over, rather than dip first.
     for other in rivals:
         if needed_at := _needed_again(other, layer):  # It has cut into a long preparation, and must be gone in time.
+            farthest = distance(clip.row(layer.keys["stroke"]), needed_at)
+            retraction = max(retraction, effort.least_time(size * farthest))
             fall = min(fall, max(_free_from(layer, other), needed_at - retraction))
 
     weight = WeightCurve(rise, risen, fall, fall + retraction, size)
     around = detour(clip, (first_row, last_row), postures[-1][1]) if postures and layer.part != "trunk" else None
-    layer = replace(layer, clip=clip, planned=planned, weight=weight, warp=warp, detour=around)
+    layer = replace(layer, clip=clip, planned=planned, weight=weight, warp=warp, detour=around, way_in=size * way_in)
     if manner and layer.part != "trunk":
         layer.varied = variation_of(layer, manner, possible)
     return layer

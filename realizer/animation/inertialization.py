@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from realizer.animation.kernel.joint_blend import WRISTS, sideways_bend
 from realizer.animation.kernel.tables import Inertialization
 from realizer.body import blending
 from realizer.body.face import SHAPES
@@ -79,7 +80,8 @@ def inertialize(
     ]
     durations = np.full(len(position), _FACE_FADE)
     durations[TURNS], durations[SHIFT] = np.repeat(lasts @ _PART_OF_JOINT, 3), lasts[_TRUNK]
-    return Inertialization(time, time + float(durations.max()), position, velocity, durations)
+    left, right = (sideways_bend(tuple(old.rotations[0, wrist].tolist())) for wrist in WRISTS)
+    return Inertialization(time, time + float(durations.max()), position, velocity, durations, (left, right))
 
 
 def _offset_at(offset: Inertialization, time: float) -> Array:

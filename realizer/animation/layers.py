@@ -17,13 +17,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from realizer.animation.curves import TimeWarp, WeightCurve
+from realizer.animation.curves import TimeWarp, WeightCurve, progress_at
 from realizer.animation.kernel.clips import phase_of
 from realizer.animation.kernel.tables import ClipRow, ClipTable, FaceRow, GazeRow, LipRow, Variation
 from realizer.base.errors import RealizerError
 from realizer.bml.model import Behavior
 from realizer.body.quaternion import Array
-from realizer.motion import gaze
+from realizer.motion import effort, gaze
 from realizer.motion.clip import Clip, cached_on_clip
 from realizer.motion.contact import contacts_of
 from realizer.motion.detour import Detour
@@ -196,6 +196,8 @@ class GestureLayer(ClipLayer):
     """The chance that the other hand joins in."""
     strength: float = 1.0
     """The most that its weight may be."""
+    way_in: float = 0.0
+    """How far the hand goes while its weight rises [m]."""
     cuts_in: bool = False
     """Whether its `times` before its peak are earlier than its unit's, in the stroke of the gesture before it."""
 
@@ -208,11 +210,14 @@ class GestureLayer(ClipLayer):
         return layer
 
     def resumed(self, previous: Self, now: float) -> Self:
-        """Its variation stays, and so does the time of a stroke that has passed."""
-        varied = previous.varied
+        """Its variation stays, and so does the time of a stroke that has passed. No preparation ends with a leap."""
+        varied, weight, left = previous.varied, self.weight, 1 - progress_at(previous.weight, now)[0]
+        if previous.weight.rise < now:
+            soonest = min(previous.weight.risen, now + effort.least_time(left * previous.way_in))
+            weight = replace(weight, risen=max(weight.risen, soonest))
         if varied and self.varied and varied.stroke_at > now:
             varied = replace(varied, stroke_at=max(self.varied.stroke_at, now))
-        return replace(super().resumed(previous, now), varied=varied)
+        return replace(super().resumed(previous, now), weight=weight.resumed(previous.weight, now), varied=varied)
 
 
 @dataclass(kw_only=True, eq=False)

@@ -334,10 +334,10 @@ def _with_size(layer: Layer, size: float) -> Layer:
 
 
 def _resumed(layer: Layer, previous: Layer, now: float) -> Layer:
-    """A retimed layer, made smaller if it has to go faster. A gesture never grows again."""
+    """A retimed layer, made smaller if it has to go faster. A gesture that has begun never grows again."""
     resumed = layer.resumed(previous, now)
     if isinstance(layer, GestureLayer | PlaybackLayer) and isinstance(resumed, ClipLayer):
-        most = layer.weight.size if layer.abrupt else previous.weight.size
+        most = layer.weight.size if layer.abrupt or now <= previous.weight.rise else previous.weight.size
         return _sized_for_parameters(_with_size(resumed, min(most, possible_size(layer.clip, resumed.warp))))
     return resumed
 

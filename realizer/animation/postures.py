@@ -127,7 +127,7 @@ def planned_posture(layer: PostureLayer, beneath: Sequence[Layer]) -> PostureLay
     reached, clip, change = posture.clips(found)
     ground, showing = held_pose(beneath, times["start"], posture.rest), list[Clip]()
     for below in beneath:
-        if isinstance(below, ClipLayer):
+        if isinstance(below, ClipLayer) and not _is_unasked(below, times["start"]):
             showing += [below.clip, below.change] if isinstance(below, PostureLayer) else [below.clip]
     poses = [ground, *(each.over(ground, -1) for each in showing[-_CLIPS_THAT_SHOW:])]
     least = max(effort.least_time(max(clip.travel(pose, -1) for pose in poses)), posture.least_time(found))
@@ -188,6 +188,11 @@ def ways_back(broken_off: Sequence[Layer], playing: Sequence[Layer], now: float)
             going.append(replace(layer, unit=NO_UNIT, index=None, times=times, weight=weight))
             fall = fall if to_rest or end > now + _LONGEST_WAIT else end
     return going
+
+
+def _is_unasked(layer: ClipLayer, time: float) -> bool:
+    """Whether it is there only by the character's style, which is to move no sync point."""
+    return layer.level is Level.OTHER_ARM or (layer.level >= Level.TRUNK and layer.times["end"] <= time)
 
 
 def _takes(arm: str, reached: BodyState, posture: Posture) -> bool:

@@ -14,14 +14,14 @@ from realizer.motion.effort import TOP_ACCELERATION, TOP_SPEED, TOP_TURN
 
 _FRAME = 1 / 60
 _MOST_MOMENTS = 1200
-_LEAST_EXCESS = 0.5
+_LEAST_EXCESS = 0.2
 
 _Place = tuple[int, float]
 """A row of a clip, and the share of the way to the next."""
 
 
 def possible_size(clip: Clip, warp: TimeWarp) -> float:
-    """From 0 to 2. Above 1, it could be made larger."""
+    """From 0 to 5. Above 1, it could be made larger."""
     if len(warp.times) == 1:
         return 1 / _LEAST_EXCESS
     # Rounded, so that a gesture has the same size whenever it is played.

@@ -181,7 +181,7 @@ def _reach(clip: Clip, side: int, peak: float) -> tuple[np.ndarray, Vector, Vect
 
 
 def _freedom(whole: Clip, part: Clip) -> float:
-    """From 0 for a gesture whose hand touches or is close to something, to 1."""
+    """From 0 for a gesture whose hand touches or is close to something, or is overhead, to 1."""
     return min(_room(whole), _untouched(part))
 
 
@@ -195,7 +195,8 @@ def _room(clip: Clip) -> float:
     left, right = clip.tips[:, 0], clip.tips[:, 1]
     head = _head_of(clip.skeleton)
     nearest = min(float(np.linalg.norm(a - b, axis=1).min()) for a, b in ((left, right), (left, head), (right, head)))
-    return float(np.interp(nearest, _CLOSE, (0, 1)))
+    overhead = float(clip.tips[:, :2, 1].max() - head[1])  # There the shoulder is at the end of its range.
+    return float(min(np.interp(nearest, _CLOSE, (0, 1)), np.interp(overhead, (0, _CLOSE[0]), (1, 0))))
 
 
 def _head_of(skeleton: Skeleton) -> np.ndarray:

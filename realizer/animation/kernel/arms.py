@@ -8,12 +8,12 @@ import math
 import numpy as np
 
 from realizer.animation.kernel.clips import phase_of, weight_of
+from realizer.animation.kernel.joint_blend import blend_in_range
 from realizer.animation.kernel.tables import ArmOffset, Hands, PlanTable, Variation
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array2, scratch
 from realizer.body import rotation as rot
 from realizer.body import vector as vec
-from realizer.body.blending import blend_joint
 from realizer.body.easing import clamp, interval_at, minimum_jerk
 from realizer.body.joint_limits import left_range
 from realizer.body.joints import ARM, FINGERS, INDEX, SIDES
@@ -78,7 +78,7 @@ def raise_hands(plan: PlanTable, time: float, walking: float, pose: Array2) -> N
         share = raised_share(plan, side, time, walking)
         if clip and share:
             for column in range(side * _ARM_JOINTS, (side + 1) * _ARM_JOINTS):
-                blend_joint(pose, clip.joints[column], rot.get(clip.rotations[0], column), share)
+                blend_in_range(pose, clip.joints[column], rot.get(clip.rotations[0], column), share)
 
 
 @compiled

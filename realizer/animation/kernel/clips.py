@@ -4,12 +4,12 @@ import numpy as np
 
 from realizer.animation.curves import phase_at, progress_at, weight_at
 from realizer.animation.kernel import legs, pointing
+from realizer.animation.kernel.joint_blend import blend_in_range
 from realizer.animation.kernel.tables import Ankles, ClipRow, ClipTable, PlanTable, Variation
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array2
 from realizer.body import rotation as rot
 from realizer.body import vector as vec
-from realizer.body.blending import blend_joint
 from realizer.body.easing import interval_at
 from realizer.body.joints import INDEX, SIDES
 from realizer.body.rotation import Rotation
@@ -51,7 +51,7 @@ def blend_arms(plan: PlanTable, time: float, root: Vector, ankles: Ankles, pose:
             turns = pointing.aimed_arm(plan, time, layer.target, layer.side, phase, root, ankles, pose)
             solved = len(turns)
             for column in range(solved):
-                blend_joint(pose, layer.clip.joints[column], turns[column], weight)
+                blend_in_range(pose, layer.clip.joints[column], turns[column], weight)
         if layer.variation:
             _blend_varied(layer, layer.variation, time, phase, solved, pose)
         else:
@@ -100,7 +100,7 @@ def _blend(clip: ClipTable, phase: float, weight: float, first: int, pose: Array
         return shift
     row, share = _rows_at(clip, phase)
     for column in range(first, len(clip.joints)):
-        blend_joint(pose, clip.joints[column], _sample(clip, row, share, column), weight)
+        blend_in_range(pose, clip.joints[column], _sample(clip, row, share, column), weight)
     return vec.lerp(shift, _sample_shift(clip, row, share), weight) if len(clip.shift) else shift
 
 
@@ -119,7 +119,7 @@ def _blend_varied(layer: ClipRow, variation: Variation, time: float, phase: floa
         joint, turn = clip.joints[column], _sample(clip, row, share, column)
         if joint <= elbow:
             turn = rot.blend(rot.get(clip.rotations[peak], column), turn, variation.extent)
-        blend_joint(pose, joint, turn, upper if joint < elbow else lower if joint == elbow else hand)
+        blend_in_range(pose, joint, turn, upper if joint < elbow else lower if joint == elbow else hand)
 
 
 @compiled

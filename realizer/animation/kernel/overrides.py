@@ -1,5 +1,6 @@
 """What has joints in place of the layers, and the offsets that keep a body from jumping."""
 
+from realizer.animation.kernel.joint_blend import WRISTS, sideways_bend, straighten_wrist
 from realizer.animation.kernel.tables import PlanTable, TransitionCurve
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array1, Array2
@@ -31,9 +32,15 @@ def inertialize(plan: PlanTable, time: float, walking: float, pose: Array2, shif
     """Add the offsets, and return the shift. As far as a gait has the legs, a foot that stands stays."""
     if not len(plan.inertializations):
         return shift
+    planned = sideways_bend(rot.get(pose, WRISTS[0])), sideways_bend(rot.get(pose, WRISTS[1]))
     for joint in range(len(pose)):
         shown = 1 - walking if joint < _LEG_JOINTS else 1.0
         rot.turn_joint(pose, joint, rot.from_vector(vec.scale(_vector(plan, time, 3 * joint), shown)))
+    for side in range(2):
+        least = most = planned[side]
+        for each in plan.inertializations:
+            least, most = min(least, each.wrist_bends[side]), max(most, each.wrist_bends[side])
+        straighten_wrist(pose, WRISTS[side], least, most)
     for shape in range(len(face)):
         face[shape] += _offset(plan, time, _FACE + shape)
     return vec.add(shift, vec.scale(_vector(plan, time, _SHIFT), 1 - walking))

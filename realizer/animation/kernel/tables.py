@@ -162,6 +162,8 @@ class Inertialization(Struct):
     position: Array1
     velocity: Array1
     durations: Array1
+    wrist_bends: tuple[float, float]
+    """Each wrist's `sideways_bend` at the start."""
 
 
 ORIGIN, HIPS, FOOT_SHIFT = range(3)
