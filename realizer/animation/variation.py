@@ -12,7 +12,7 @@ from realizer.animation.curves import Key, TimeWarp, WeightCurve
 from realizer.animation.kernel.tables import Variation
 from realizer.animation.layers import FaceLayer, GestureLayer, Level
 from realizer.body import vector as vec
-from realizer.body.easing import clamp, smooth_step
+from realizer.body.easing import clamp, ramp, smooth_step
 from realizer.body.face import SHAPES
 from realizer.body.joints import SIDES
 from realizer.body.skeleton import Skeleton
@@ -28,6 +28,8 @@ OTHER_HAND = -1
 _OTHER = {"l_arm": "r_arm", "r_arm": "l_arm"}
 _CLOSE = (0.18, 0.36)
 """Over this range of a wrist's distance from the head, or from the other one, a gesture becomes free to vary [m]."""
+_UNHURRIED = (0.2, 0.4)
+"""Over this range of a preparation's length, its joints get the time to set out one after the other [s]."""
 _MOST_EXTENT = 1.35
 _FOREARM = 0.25
 """[m]"""
@@ -112,7 +114,9 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
         peak=peak,
         stroke_at=layer.times[list(layer.keys)[-2]],
         looseness=min(2 * amount, style.gain),
-        overlap=0.0 if layer.detour else min(style.gain, 1.0),
+        overlap=0.0
+        if layer.detour
+        else min(style.gain, 1.0) * ramp(layer.weight.risen - layer.weight.rise, *_UNHURRIED),
         wrist=wrist,
         hanging=vec.subtract(hanging, (-x if side else x, y, z)),
     )

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.signal import find_peaks
+from scipy.spatial.transform import Rotation
 from stage import Stage, block, degrees_between, eye_error, finger_error, forward, speech
 
 from realizer import Config, Realizer, step_all
@@ -28,7 +29,9 @@ def blinks(stage):
 
 
 def shoulders(stage):
-    return (stage.path("l_shoulder") + stage.path("r_shoulder") - 2 * stage.path("vt1"))[:, 1] / 2
+    """How far they are up, along the chest's own axis."""
+    up = Rotation.from_quat([frame.orientation("vt1") for frame in stage.frames]).apply([0, 1, 0])
+    return np.vecdot(stage.path("l_shoulder") + stage.path("r_shoulder") - 2 * stage.path("vt1"), up) / 2
 
 
 def looks_away(stage):

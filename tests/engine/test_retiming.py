@@ -50,7 +50,7 @@ def test_a_stroke_that_cannot_be_reached_comes_late_and_says_so():
     stage.assert_smooth()
     progress = stage.progress("bml1:g:stroke")
     assert progress["targetTime"] == ms(1.1)
-    assert 1.3 < progress["time"] < 1.7
+    assert 1.15 < progress["time"] < 1.3
     assert lowest(stage, stage.at("bml1:g:ready"), stage.at("bml1:g:relax")) == pytest.approx(
         progress["time"], abs=FRAME
     )
