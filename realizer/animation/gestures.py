@@ -12,7 +12,7 @@ from realizer.animation.layers import ClipLayer, GestureLayer, Layer, Level, Pla
 from realizer.animation.plan import AnimationPlan
 from realizer.animation.postures import PostureLayer, held_pose, on_feet_in_posture, poses_of_postures
 from realizer.animation.sizing import possible_size
-from realizer.animation.variation import Manner, variation_of, varied_keys
+from realizer.animation.variation import Manner, strength_of, variation_of, varied_keys
 from realizer.motion import effort
 from realizer.motion.detour import detour
 from realizer.timing.pegs import SECOND, micros
@@ -98,7 +98,8 @@ def planned_gesture(
         overlapping = 1 / (further / max(effort.farthest(times[peak] - rise), 1e-9) + _OF_THE_STROKE / possible)
         if overlapping > size or layer.aim:
             size, way_in, deadline, takes = overlapping, further, times[peak], times[peak] - rise
-    risen, size = min(max(times["ready"], rise + takes), deadline), min(size, possible, layer.strength)
+    risen = min(max(times["ready"], rise + takes), deadline)
+    size = min(size, possible, strength_of(layer, manner) if manner else 1.0)
     if tempo > 1 and risen < inf:  # It waits, and then goes quickly.
         rise = max(rise, risen - max((risen - rise) / tempo, takes))
 

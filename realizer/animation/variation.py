@@ -33,7 +33,7 @@ _UNHURRIED = (0.2, 0.4)
 _MOST_EXTENT = 1.35
 _FOREARM = 0.25
 """[m]"""
-_ADDED_SPEED = 0.15
+_ADDED_SPEED = 0.2
 """The share by which the trunk's answer and the offsets may make a hand faster."""
 _SIDES_OF_FACE = np.array(
     [[shape.endswith(side) and not shape.startswith("eyeBlink") for shape in SHAPES] for side in ("Left", "Right")]
@@ -94,7 +94,7 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
     if layer.level is Level.OTHER_ARM:  # It is no exact mirror image.
         manner = manner._replace(up=0.6 * manner.up + 0.4 * manner.lag, curl=manner.lag, tilt=manner.weaker)
     wrist, hanging, reach = _reach(clip, side, peak)
-    out = max(amount * _between(-0.04, 0.52, manner.out) + 0.25 * grown, -0.04)
+    out = max(amount * min(style.size, 1.0) * _between(-0.04, 0.52, manner.out) + 0.25 * grown, -0.04)
     up = amount * _between(-0.2, 0.41, manner.up) + 0.2 * grown
     bend = amount * _between(-0.35, 0.4, (manner.bend + manner.up) / 2) + 0.3 * grown
     sweep = min(amount * 0.36, 0.8 * (out + 0.06)) * _between(-1, 1, manner.sweep)
@@ -120,6 +120,11 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
         wrist=wrist,
         hanging=vec.subtract(hanging, (-x if side else x, y, z)),
     )
+
+
+def strength_of(layer: GestureLayer, manner: Manner) -> float:
+    """The most that its weight may be. In a mood of small movements, a beat stays nearer to where the hand rests."""
+    return layer.strength * (1 - 0.5 * layer.variation**2 * max(1 - manner.style.size, 0.0))
 
 
 def varied_keys(keys: list[Key], layer: GestureLayer, manner: Manner) -> list[Key]:

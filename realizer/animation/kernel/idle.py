@@ -26,11 +26,11 @@ _BREATH: _Turns = {
 }
 # The legs lean as a parallelogram, the pelvis rises over the one that carries, and the spine rights the head.
 _WEIGHT: _Turns = {
-    **{"HumanoidRoot": (0, 0, 0.03), "vl5": (0, 0, -0.016), "vl1": (0, 0, -0.02), "vt6": (0, 0, -0.008)},
-    **{"vc4": (0, 0, 0.014), "l_hip": (0, 0, -0.06), "r_hip": (0, 0, -0.06)},
-    **{"l_ankle": (0, 0, 0.03), "r_ankle": (0, 0, 0.03)},
+    **{"HumanoidRoot": (0, 0, 0.042), "vl5": (0, 0, -0.02), "vl1": (0, 0, -0.026), "vt6": (0, 0, -0.01)},
+    **{"vc4": (0, 0, 0.014), "l_hip": (0, 0, -0.084), "r_hip": (0, 0, -0.084)},
+    **{"l_ankle": (0, 0, 0.042), "r_ankle": (0, 0, 0.042)},
 }
-_FREE_KNEE = 0.16
+_FREE_KNEE = 0.2
 """The other knee bends by as much as its hip has sunk."""
 _MOST_WEIGHT = 1.4
 # The neck undoes a lean, so that the head and the free eyes stay toward whoever is ahead.
