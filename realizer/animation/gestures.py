@@ -35,8 +35,11 @@ def cutting_in(layer: GestureLayer, playing: Sequence[Layer], now: float) -> Ges
     if not layer.lead:
         return layer
     unit, times, peak = layer.unit, layer.times, layer.unit.peaks[0]
-    before = (other for other in playing if isinstance(other, GestureLayer) and other.level is Level.ARM)
-    ends = [_peaks(other)[1] for other in before if other.part in unit.parts and other.unit is not unit]
+    ends = []
+    for other in playing:
+        if isinstance(other, GestureLayer) and other.level is Level.ARM and other.part in unit.parts:
+            is_kept = unit.behavior.automatic and not other.unit.behavior.automatic
+            ends += [(_stroke if is_kept else _peaks)(other)[1]] if other.unit is not unit else []
     start = max(times["start"] - layer.lead, now, max((end for end in ends if end < times[peak]), default=inf))
     if start >= times["start"]:
         return replace(layer, lead=0.0)

@@ -18,8 +18,8 @@ _WORTH_STAYING = 0.4
 """The hands stay up only if the unit goes on for this long after a gesture [s]."""
 _AFTER_SPEECH, _RAISING, _LOWERING, _MOVING = 0.25, 0.7, 1.1, 0.9
 """How long they wait for more speech, and take to come up, to go down and to find another place [s]."""
-_HORIZON = 8.0
-"""No need to look further ahead [s]: a layer begins or ends before then."""
+_HORIZON = 1.5
+"""A layer that begins later than this, while the hands are up anyway, is looked at when it does [s]."""
 _FORESEEN = 200
 _TO_A_POSTURE = 0.5
 
@@ -74,10 +74,11 @@ class RestPositions:
 
 
 def end_of_unit(now: float, playing: Sequence[Layer], waiting: Sequence[Layer]) -> float:
-    """When the gestures and the speech that follow each other from now on are over."""
+    """When the gestures and the speech that follow each other from now on are over, or a time that is far enough."""
     end = -inf
     for layer in chain(playing, islice(waiting, _FORESEEN)):
-        if layer.times["start"] > max(end, now) + _SAME_UNIT or end > now + _HORIZON:
+        start = layer.times["start"]
+        if start > now + _SAME_UNIT and (start > end + _SAME_UNIT or end > start > now + _HORIZON):
             break
         if isinstance(layer, LipLayer) and layer.speech.duration:
             end = max(end, layer.times["end"] + _AFTER_SPEECH)

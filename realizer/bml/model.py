@@ -74,6 +74,8 @@ class Behavior(Part):
 
     id: str
     required: bool = False
+    automatic: bool = False
+    """Whether a rule added it, so that it must cut nothing short that was asked for."""
     text: str = ""
     marks: tuple[Mark, ...] = ()
     spans: tuple[Span, ...] = ()

@@ -89,7 +89,7 @@ class Glancing(IdleGenerator):
         activity, spoke = self.activity, self._speaks
         self._speaks = activity.has_turn
         if activity.has_head and not before.has_head:
-            self._turn_head(now, 0.0, 0.0, 0.4)
+            self._turn_head(now, 0.0, 0.0, 0.33)
         if self._speaks and not spoke:  # People look away as they take the turn, and back as they give it.
             self._turns_at = min(self._turns_at, now + 0.2 + self.random.random() ** 2 * _AT_PARTNER[True])
         elif spoke and not self._speaks:

@@ -10,6 +10,7 @@ _BETWEEN = {False: 5.0, True: 1.7}
 """Seconds, by whether the character speaks."""
 _SHORTEST_PHRASE, _AHEAD = 0.9, 0.25
 """A lean stays for the first of these at least, and sets out the second before its phrase [s]."""
+_STOPPING = 0.3
 _TURNS = {False: (0.07, 0.15), True: (0.06, 0.16)}
 """How far the head turns to a side, at least and at most [rad]. The eyes stay on whoever is ahead."""
 
@@ -21,6 +22,9 @@ class Leaning(IdleGenerator):
         self._next = self.due = now + self.random.uniform(1, 3)
 
     def notice(self, now: float, before: Activity) -> None:
+        if (taken := self.activity.has_head) != before.has_head:  # A nod is to be lowest at its stroke.
+            self.signals.go(Signal.HEAD_TAKEN, now, float(taken), _STOPPING if taken else 1.0)
+            self.signals.go(Signal.HEAD_PITCH, now, self.signals.value(Signal.HEAD_PITCH, now), _STOPPING)
         if before.has_turn and not self.activity.has_turn:  # It faces the one who is to answer.
             self._lean(now, 0, 0.3, 1.2)
             self._next = now + self.about(_BETWEEN[False], 0.3)
@@ -38,7 +42,8 @@ class Leaning(IdleGenerator):
         """The trunk goes along with the head, but more slowly."""
         spread, go = self.random.uniform, self.signals.go
         go(Signal.HEAD_YAW, now, yaw, seconds)
-        go(Signal.HEAD_PITCH, now, size * spread(-0.05, 0.04), 1.3 * seconds)
+        if not self.activity.has_head:
+            go(Signal.HEAD_PITCH, now, size * spread(-0.05, 0.04), 1.3 * seconds)
         go(Signal.HEAD_ROLL, now, size * spread(-0.08, 0.08), 1.2 * seconds)
         go(Signal.LEAN_YAW, now, size * (0.52 * yaw + spread(-0.02, 0.02)), 1.9 * seconds)
         go(Signal.LEAN_PITCH, now, size * spread(-0.025, 0.05), 2 * seconds)

@@ -30,6 +30,8 @@ class Signal(IntEnum):
     LEAN_YAW = auto()
     LEAN_ROLL = auto()
     SHRUG = auto()
+    HEAD_TAKEN = auto()
+    """1 while a behavior moves the head."""
     HEAD_PITCH = auto()
     HEAD_YAW = auto()
     HEAD_ROLL = auto()

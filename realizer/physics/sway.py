@@ -25,9 +25,9 @@ _BRAKING, _SHORTEST_RETURN, _RETURN_PACE = 0.3, 0.6, 1.0
 """What is handed over stops in the first time, and returns in the second and a third for each radian [s]."""
 _CROWDED = 0.45, 1.5
 """As the plan bends both knees from the first angle to the second, what is left of the legs' sway makes way [rad]."""
-_STEADIED = 0.07, 0.12
+_STEADIED = 0.09, 0.22
 """Arms and head undo a tilt that is well below these [rad], as a person's do. So strokes keep their time."""
-_STEADYING = 0.6
+_STEADYING = 0.9
 """How fast they can change what they undo [rad/s]."""
 _SHARES = np.linspace(0, 1, STEPS_IN_TICK + 1)
 """Of a tick, as it begins and after each step."""

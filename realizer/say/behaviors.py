@@ -83,7 +83,8 @@ def _behavior(mark: Mark) -> Behavior:
     kind, given = mark.meaning
     values: dict[str, Value] = {"amount": mark.amount, **{name: _cleaned(text) for name, text in given.items()}}
     if kind not in _POSTURES:
-        return Behavior(kind=kind, id=mark.id, attributes=_attributes(BEHAVIORS[kind], values), line=1)
+        attributes = _attributes(BEHAVIORS[kind], values)
+        return Behavior(kind=kind, id=mark.id, attributes=attributes, line=1, automatic=mark.automatic)
     part, kind = Part(kind=kind, attributes=_attributes(PARTS[kind], values), line=1), _POSTURES[kind]
     return Behavior(kind=kind, id=mark.id, attributes=_attributes(BEHAVIORS[kind], {}), line=1, parts=(part,))
 

@@ -198,8 +198,10 @@ def _can_follow(a: TimedUnit, b: TimedUnit) -> bool:
     """Whether these are gestures, of which one arm can make the one right after the other."""
     if not (a.arrives_by and b.arrives_by):
         return False
-    early, late = sorted([*map(unit.time, unit.peaks)] for unit in (a, b))
-    return late[0] - early[1] >= _BETWEEN_STROKES
+    early, late = (a, b) if a.time("stroke") < b.time("stroke") else (b, a)
+    if late.behavior.automatic and not early.behavior.automatic:
+        return False
+    return late.time(late.peaks[0]) - early.time(early.peaks[1]) >= _BETWEEN_STROKES
 
 
 def _find_contenders(

@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 from scipy.spatial.transform import Rotation
-from stage import GESTURE, Stage, block, ms, speech
+from stage import GESTURE, Stage, block, forward, ms, speech
 
 from benchmarks import liveliness
 from realizer import BmlError, Realizer, step_all
@@ -98,6 +98,13 @@ def test_two_tags_close_together_are_both_performed():
     assert stage.at("u:contrast.1:stroke") < stage.at("u:ask.1:stroke")
 
 
+def test_a_beat_by_rule_does_not_cut_a_tag_short():
+    stage = lively()
+    stage.say("I really do not [shrug] know, at last.", id="u")
+    stage.play().assert_clean()
+    assert stage.at("u:shrug.1:strokeEnd") == ms(stage.at("u:shrug.1:stroke") + 0.8)
+
+
 @pytest.mark.parametrize("moved_at", [0.5, 2.2, 2.35, 2.5])
 @pytest.mark.parametrize("lexeme", ["BEAT", "ME"])
 def test_a_stroke_that_is_moved_close_ahead_is_on_time(lexeme, moved_at):
@@ -182,3 +189,18 @@ def test_the_chest_brings_the_shoulder_of_a_reaching_arm_forward(mode, leading):
 def test_a_share_beyond_its_range_is_named(name):
     with pytest.raises(BmlError, match=f"the parameter {name}=2 must lie from 0 to 1"):
         Stage().play(block(gesture("WAVE", inside=f'<bmlt:parameter name="{name}" value="2"/>')))
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_beat_and_a_nod_in_speech_are_lowest_at_their_strokes(seed):
+    stage = lively(seed=seed, physics=True)
+    nod = '<head id="n" lexeme="NOD" stroke="s:b"/>'
+    stage.play(block(speech(TALK) + gesture("BEAT", "a", stroke="s:a") + gesture("BEAT", "b", stroke="s:b") + nod))
+    wrist, nose = stage.path("r_wrist")[:, 1], np.array([forward(frame, "skullbase")[1] for frame in stage.frames])
+    for name, height in (("a", wrist), ("b", wrist), ("n", nose)):
+        inside = (stage.times > stage.at(f"bml1:{name}:strokeStart")) & (
+            stage.times < stage.at(f"bml1:{name}:strokeEnd")
+        )
+        assert stage.times[inside][height[inside].argmin()] == pytest.approx(
+            stage.at(f"bml1:{name}:stroke"), abs=1 / 60
+        )

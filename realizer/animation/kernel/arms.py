@@ -135,7 +135,7 @@ def _gesture_offset(variation: Variation, time: float, phase: float, aimed: floa
     sunk = minimum_jerk(clamp(since / _SINKING, 0.0, 1.0))
     loose = variation.looseness
     y += variation.sweep * (phase - variation.peak + 0.8 * sunk)
-    bend, curl = variation.bend - 0.13 * loose * sunk, variation.curl + loose * (0.1 * sunk + 0.06 * swing)
+    bend, curl = variation.bend - 0.08 * loose * sunk, variation.curl + loose * (0.1 * sunk + 0.06 * swing)
     return x, y, z, bend, variation.twist, 0.12 * loose * swing, curl, min(loose, 1.0), aimed
 
 

@@ -106,6 +106,7 @@ def move_head(plan: PlanTable, signals: IdleSignals, time: float, room: float, h
     free, (pitch, yaw, roll) = gain, _head_for(hands)
     for layer in plan.gazes:
         free *= 1 - clamp(weight_at(layer.weight, time), 0.0, 1.0)
+    pitch *= 1 - signal_at(signals, Signal.HEAD_TAKEN, time)
     pitch += signal_at(signals, Signal.HEAD_PITCH, time) + signal_at(signals, Signal.GLANCE_PITCH, time)
     yaw += signal_at(signals, Signal.HEAD_YAW, time) + signal_at(signals, Signal.GLANCE_YAW, time)
     yaw += signal_at(signals, Signal.NOD_YAW, time)

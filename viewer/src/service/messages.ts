@@ -258,7 +258,8 @@ export type Command =
   | { op: "removeTarget"; id: string }
   | { op: "addCharacter"; id: string; avatar?: string | null; voice?: string | null; position?: Array<number> | null; heading?: number | null }
   | { op: "removeCharacter"; id: string }
+  | { op: "setStyle"; mood?: string | null; liveliness?: number | null; characterId?: string | null }
   | { op: "drive"; joints?: Record<string, Array<number>> | null; face?: Record<string, number> | null; effectors?: Record<string, Array<number>> | null; audio?: string | Array<number> | null; sampleRate?: number; audible?: boolean; anticipator?: string | null; speed?: number | null; turn?: number | null; hold?: number; characterId?: string | null }
   | { op: "clock" };
 
-export const CHARACTER_OPS = ["perform", "say", "interrupt", "pause", "resume", "push", "drive"];
+export const CHARACTER_OPS = ["perform", "say", "interrupt", "pause", "resume", "push", "setStyle", "drive"];
