@@ -18,7 +18,6 @@ from realizer.body.joints import SIDES
 from realizer.body.skeleton import Skeleton
 from realizer.body.vector import Vector
 from realizer.motion.clip import Clip, cached_on_clip
-from realizer.motion.contact import contacts_of
 from realizer.motion.style import Style
 from realizer.timing.unit import TimedUnit
 
@@ -89,7 +88,7 @@ class Manners:
 def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> Variation:
     """For a layer on an arm, whose clip could be `possible_size` times as large in its time."""
     clip, side, style, peak = layer.clip, int(layer.part == "r_arm"), manner.style, layer.keys["stroke"]
-    freedom = 0.0 if layer.aim else _freedom(layer.whole or clip, clip)
+    freedom = 0.0 if layer.aim or clip.contacts else _freedom(layer.whole or clip)
     amount, grown = layer.variation * freedom * style.gain, (style.size - 1) * freedom * min(2 * layer.variation, 1.0)
     if layer.level is Level.OTHER_ARM:  # It is no exact mirror image.
         manner = manner._replace(up=0.6 * manner.up + 0.4 * manner.lag, curl=manner.lag, tilt=manner.weaker)
@@ -124,7 +123,9 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
 
 def strength_of(layer: GestureLayer, manner: Manner) -> float:
     """The most that its weight may be. In a mood of small movements, a beat stays nearer to where the hand rests."""
-    return layer.strength * (1 - 0.5 * layer.variation**2 * max(1 - manner.style.size, 0.0))
+    if manner.style.size >= 1 or layer.aim or layer.clip.contacts:
+        return layer.strength
+    return layer.strength * (1 - 0.5 * layer.variation**2 * (1 - manner.style.size))
 
 
 def varied_keys(keys: list[Key], layer: GestureLayer, manner: Manner) -> list[Key]:
@@ -189,18 +190,9 @@ def _reach(clip: Clip, side: int, peak: float) -> tuple[np.ndarray, Vector, Vect
     return path, hanging, (-x if side else x, y, z)
 
 
-def _freedom(whole: Clip, part: Clip) -> float:
-    """From 0 for a gesture whose hand touches or is close to something, or is overhead, to 1."""
-    return min(_room(whole), _untouched(part))
-
-
 @cached_on_clip
-def _untouched(clip: Clip) -> float:
-    return 0.0 if contacts_of(clip) else 1.0
-
-
-@cached_on_clip
-def _room(clip: Clip) -> float:
+def _freedom(clip: Clip) -> float:
+    """From 0, for a gesture whose hand is close to the head or the other hand, or is overhead, to 1."""
     left, right = clip.tips[:, 0], clip.tips[:, 1]
     head = _head_of(clip.skeleton)
     nearest = min(float(np.linalg.norm(a - b, axis=1).min()) for a, b in ((left, right), (left, head), (right, head)))

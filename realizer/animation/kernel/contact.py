@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from realizer.animation.kernel import clips, feet, legs
+from realizer.animation.kernel import arms, clips, feet, legs
 from realizer.animation.kernel.tables import Ankles, ClipTable, PlanTable
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array2, Indices, scratch
@@ -91,6 +91,7 @@ def _gather(plan: PlanTable, time: float, walking: float, side: int, other: floa
         phase, weight = clips.phase_of(layer, time), clips.weight_of(layer, time)
         whole = ramp(layer.weight.size, _TOO_SMALL, 1.0)
         shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, (whole, whole * other), pose, sums)
+    shown *= 1 - arms.raised_share(plan, side, time, walking)
     for place in range(len(plan.body) - 1, -1, -1):
         layer = plan.body[place]
         if layer.posture:
