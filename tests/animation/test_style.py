@@ -106,7 +106,8 @@ def test_an_expression_hides_a_mood():
 @pytest.mark.parametrize(("mood", "liveliness"), [("neutral", 2), ("sad", 1), ("afraid", 2)])
 def test_eyes_and_finger_are_as_exact_in_any_style(mood, liveliness):
     door = np.array([1.5, 1.2, 2.0])
-    aims = '<gaze id="g" target="1.5,1.2,2" start="0" relax="4"/><pointing id="p" target="1.5,1.2,2" stroke="1" relax="4"/>'
+    aims = '<gaze id="g" target="1.5,1.2,2" start="0" relax="4"/>'
+    aims += '<pointing id="p" target="1.5,1.2,2" stroke="1" relax="4"/>'
     stage, plain = styled(mood=mood, liveliness=liveliness).play(block(speech(TEXT) + aims)), Stage().play(block(aims))
     held = stage.frames_between(1, 4)
     assert max(eye_error(frame, door) for frame in held) < 0.1
