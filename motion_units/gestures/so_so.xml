@@ -4,10 +4,10 @@
     <Head tilt="0"/>
   </Pose>
   <Pose after="0.22" sync="stroke">
-    <RightHand palm="down down out" out="0.015"/>
-    <Head tilt="6"/>
+    <RightHand palm="down down down out out" out="0.025" elbow="42"/>
+    <Head tilt="10"/>
   </Pose>
-  <Pose after="0.2"><RightHand palm="down in" out="0"/></Pose>
-  <Pose after="0.2"><RightHand palm="down down out" out="0.015"/></Pose>
-  <Pose after="0.22" hold="0.15"><RightHand palm="down down in" out="0"/></Pose>
+  <Pose after="0.2"><RightHand palm="down in" out="0" elbow="free"/></Pose>
+  <Pose after="0.2"><RightHand palm="down down down out out" out="0.025" elbow="42"/></Pose>
+  <Pose after="0.22" hold="0.15"><RightHand palm="down down in" out="0" elbow="free"/></Pose>
 </KeyPoses>

@@ -10,6 +10,6 @@
   <Pose after="0.4">
     <RightHand at="opposite chest near" with="palm" touch="upper_arm" out="-0.04" up="-0.045" forward="-0.05" shape="soft" fingers="in in in back up" elbow="48"/>
     <LeftHand on="chest" out="-0.12" up="-0.11" forward="-0.03" palm="back out" fingers="in back" elbow="42"/>
-    <Shoulders forward="14"/>
+    <Shoulders forward="0" lift="-5"/>
   </Pose>
 </KeyPoses>

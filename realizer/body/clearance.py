@@ -19,9 +19,9 @@ from realizer.body.surface import Surface, body_surface, distance_to
 from realizer.body.vector import Vector
 
 _LEFT_WRIST, _TO_RIGHT = INDEX["l_wrist"], INDEX["r_wrist"] - INDEX["l_wrist"]
-_STEPS = 6
-_SOFT = 0.006
-"""Cloth and flesh push back only a little at first, for about this far [m]."""
+_STEPS = 5
+_GIVE, _SOFT = 0.002, 0.003
+"""Cloth and flesh give this much, and then push back only a little for about this far [m]."""
 
 
 @dataclass(eq=False)
@@ -64,8 +64,8 @@ def keep_clear(
             origin, turn = (wrist, hand) if shape.joints[sphere] >= _LEFT_WRIST else (elbow, forearm)
             vec.put(placed, sphere, vec.add(origin, rot.rotate(turn, vec.get(centres, sphere))))
             vec.put(pushes, sphere, vec.ZERO)
-        _out_of_body(shape, offsets, pose, wrist, length, gives[0], placed, pushes)
-        _out_of_arm(shape, offsets, pose, 1 - side, gives[1], placed, pushes)
+        _out_of_body(shape, offsets, pose, wrist, length, _GIVE + gives[0], placed, pushes)
+        _out_of_arm(shape, offsets, pose, 1 - side, _GIVE + gives[1], placed, pushes)
         depth = _mean_depth(shape, axes, pivots, placed, pushes, slopes)
         if not depth:
             break
@@ -131,15 +131,16 @@ def _out_of_arm(
     shape: BodyShape, offsets: Array2, pose: Array2, side: int, give: float, placed: Array2, pushes: Array2
 ) -> None:
     """Likewise for the upper arm and the forearm of this side."""
+    upper_arm = locate_joint(offsets, vec.ZERO, pose, SHOULDERS[side])
+    forearm = locate_joint(offsets, vec.ZERO, pose, SHOULDERS[side] + 1)
     for link in range(len(shape.arm_joints)):
         x, y, z, radius = rot.get(shape.arm, link)
-        if give < 2 * radius:
-            origin, axes = locate_joint(offsets, vec.ZERO, pose, shape.arm_joints[link] + side * _TO_RIGHT)
-            origin = vec.add(origin, rot.rotate(axes, (-x if side else x, y, z)))
-            for sphere in range(len(placed)):
-                away, touching = vec.subtract(vec.get(placed, sphere), origin), radius + shape.radii[sphere]
-                if vec.dot(away, away) < touching * touching:
-                    _push(pushes, sphere, vec.normalize(away), touching - vec.length(away) - give)
+        origin, axes = upper_arm if shape.arm_joints[link] == SHOULDERS[0] else forearm
+        origin = vec.add(origin, rot.rotate(axes, (-x if side else x, y, z)))
+        for sphere in range(len(placed) if give < 2 * radius else 0):
+            away, touching = vec.subtract(vec.get(placed, sphere), origin), radius + shape.radii[sphere]
+            if vec.dot(away, away) < touching * touching:
+                _push(pushes, sphere, vec.normalize(away), touching - vec.length(away) - give)
 
 
 @compiled

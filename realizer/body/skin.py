@@ -26,7 +26,7 @@ class Skin:
     @classmethod
     def of_mesh(cls, vertices: Array, joints: NDArray[np.intp], triangles: NDArray[np.intp]) -> "Skin":
         """Points that are spread evenly over the triangles, however large or small those are."""
-        a, b, c = vertices[triangles.T]
+        a, b, c = vertices.take(triangles.T, axis=0)
         areas = np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2)
         if not len(areas) or not 0 < areas[-1] < np.inf:
             return NO_SKIN

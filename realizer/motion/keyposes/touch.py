@@ -57,10 +57,20 @@ class _Placed(NamedTuple):
 
 
 class _Gaps(NamedTuple):
-    """(poses, obstacles, spheres): from each sphere of an arm to each part of the body, or sphere of the other arm."""
+    """From each sphere of an arm to each obstacle: the parts of the body, and then the spheres of the other arm."""
 
     sizes: Array
-    normals: Array
+    """(poses, obstacles, spheres)"""
+    body_normals: Array
+    centres: Array
+    other_centres: Array
+
+    def normals(self, obstacles: NDArray[np.intp]) -> Array:
+        """(poses, spheres, 3), for one obstacle of each sphere."""
+        poses, spheres = np.arange(len(obstacles))[:, None], np.arange(obstacles.shape[1])
+        count = self.body_normals.shape[1]
+        away = quat.normalize(self.centres - self.other_centres[poses, np.maximum(obstacles - count, 0)])
+        return np.where(obstacles[..., None] < count, self.body_normals[poses, obstacles % count, spheres], away)
 
 
 def settled(
@@ -179,35 +189,32 @@ class _Solver:
     def _gaps(self, own: _Placed, other: _Placed | None) -> _Gaps:
         centres, radii = own.spheres[:, 0], self._spheres.radii
         sizes, normals = self._surface.distances(centres, *self._body, _REACH * self._scale)
+        others = other.spheres[:, 0] if other else centres
         if other:
-            away = centres[:, None] - other.spheres[:, 0, :, None]
-            lengths = np.sqrt(np.vecdot(away, away)) + 1e-9
+            squares = np.vecdot(others, others)[..., None] + np.vecdot(centres, centres)[:, None]
+            lengths = np.sqrt(np.abs(squares - 2 * others @ centres.swapaxes(1, 2)))
             sizes = np.concatenate([sizes, lengths - radii[:, None]], axis=1)
-            normals = np.concatenate([normals, away / lengths[..., None]], axis=1)
-        return _Gaps(sizes - radii, normals)
+        return _Gaps(sizes - radii, normals, centres, others)
 
     def _errors(self, own: _Placed, gaps: _Gaps) -> Array:
         """(poses, nudges, errors), each against what it may be."""
         moves, parts = own.spheres - own.spheres[:, :1], self._parts
-        poses, spheres = np.ogrid[: len(moves), : moves.shape[2]]
+        count = len(self._surface.parts)
 
-        def nearest(sizes: Array) -> Array:
-            """(poses, nudges, spheres): each sphere's gap to its nearest obstacle."""
-            chosen = poses, sizes.argmin(axis=1), spheres
-            return np.asarray(sizes[chosen][:, None] + np.vecdot(moves, gaps.normals[chosen][:, None]))
+        def nearest(sizes: Array, first: int = 0) -> Array:
+            """(poses, nudges, spheres): each sphere's gap to the nearest of the obstacles from the `first` on."""
+            normals = gaps.normals(first + sizes.argmin(axis=1))
+            return np.asarray(sizes.min(axis=1)[:, None] + np.einsum("pnsk,psk->pns", moves, normals))
 
         # The body and the other arm are apart, since a hand may lie between them.
-        count = len(self._surface.parts)
-        is_body = (np.arange(gaps.sizes.shape[1]) < count)[:, None]
         weights = parts["hand"] / _HAND_INSIDE + parts["forearm"] / _FOREARM_INSIDE
-        inside = [
-            weights * _pressed(nearest(np.where(kind, gaps.sizes, 1.0))) for kind in (is_body, ~is_body) if kind.any()
-        ]
-        sizes = np.where(self._touched[:, : len(is_body), None], gaps.sizes, 1.0)
-        self._nearest = np.where(self._touching[:, None], sizes, 1.0).min(axis=2).argmin(axis=1)
-        to_touched, has_touched = nearest(sizes), sizes.min(axis=(1, 2)) < 1
+        kinds = zip(np.split(gaps.sizes, [count], axis=1), (0, count), strict=True)
+        inside = [weights * _pressed(nearest(sizes, first)) for sizes, first in kinds if sizes.size]
+        sizes = np.where(self._touched[:, : gaps.sizes.shape[1], None], gaps.sizes, 1.0)
+        self._nearest = np.where(self._touching[:, None], sizes[:, :count], 1.0).min(axis=2).argmin(axis=1)
+        to_touched, touches = nearest(sizes), self._touching.any(axis=1, keepdims=True)
         closest = np.where(self._touching, to_touched[:, 0], 1.0).argmin(axis=1)
-        gap = to_touched[poses[:, 0], :, closest] * has_touched[:, None]
+        gap = to_touched[np.arange(len(moves)), :, closest] * touches
         lying = (parts["pads"] & self._lies) + 0.7 * (parts["palm"] & self._touching)
 
         self._wanted = own.hand[:, :1] if self._wanted is None else self._wanted
@@ -217,7 +224,7 @@ class _Solver:
         errors = [
             *inside,
             gap[..., None] / _GAP,
-            (lying * has_touched[:, None])[:, None] * np.tanh(to_touched / (2 * _LYING)) * 2,
+            lying[:, None] * np.tanh(to_touched / (2 * _LYING)) * 2,
             (own.point - self._fit.targets[:, None]) / aside,
             quat.to_rotation_vector(quat.multiply(own.hand, quat.inverse(self._wanted))) / _TURNED,
             numbers[..., _LIFT, None] / _LIFTED,
