@@ -24,6 +24,7 @@
   </RestPoseSpec>
   <RestPoseSpec>
     <constraints><constraint name="ARMS" value="ARMS_CROSSED"/></constraints>
+    <parameterdefaults><parameterdefault name="speed" value="1.147"/></parameterdefaults>
     <RestPose type="KeyPoses" file="postures/arms_crossed.xml"/>
   </RestPoseSpec>
   <RestPoseSpec>

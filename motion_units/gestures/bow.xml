@@ -3,7 +3,7 @@
     <Hips bend="0"/>
     <Spine bend="0"/>
     <Head bend="0"/>
-    <Hands on="thigh" shape="flat" palm="in" fingers="down"/>
+    <Hands on="thigh" shape="flat" palm="in" fingers="down" elbow="21.2"/>
   </Pose>
   <Pose after="0.75" sync="stroke" hold="0.45">
     <Hips bend="26" forward="-0.07"/>

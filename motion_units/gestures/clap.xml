@@ -6,5 +6,5 @@
   <Pose after="0.18"><Hands out="0.1" touch="nothing"/></Pose>
   <Pose after="0.16"><Hands out="0.005" touch="hand"/></Pose>
   <Pose after="0.18"><Hands out="0.1" touch="nothing"/></Pose>
-  <Pose after="0.16" hold="0.1"><Hands out="0.005" touch="hand"/></Pose>
+  <Pose after="0.16" hold="0.1"><Hands out="0.005" touch="hand" forward="0.028"/></Pose>
 </KeyPoses>

@@ -8,7 +8,7 @@
     <Head turn="20"/>
   </Pose>
   <Pose after="0.35" sync="stroke" hold="0.4">
-    <RightHand out="0.01" up="-0.04" forward="0.035" palm="in forward" fingers="up up forward forward forward out" elbow="45"/>
+    <RightHand out="0.01" up="-0.04" forward="0.035" palm="in forward" fingers="up up forward forward forward out" elbow="41.5"/>
     <Head bend="-24" turn="30"/>
   </Pose>
 </KeyPoses>

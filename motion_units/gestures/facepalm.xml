@@ -4,7 +4,8 @@
     <Head bend="0"/>
   </Pose>
   <Pose after="0.38" sync="stroke" hold="1">
-    <RightHand on="eye" out="-0.01" up="-0.01" shape="open" palm="back" fingers="up up up in"/>
+    <RightHand on="eye" out="-0.01" up="-0.01" shape="open" palm="back" fingers="up up up in" elbow="12"/>
+    <RightShoulder lift="-5"/>
     <Head bend="20"/>
   </Pose>
 </KeyPoses>

@@ -4,7 +4,7 @@
     <Head tilt="0"/>
   </Pose>
   <Pose after="0.4" sync="stroke" hold="0.9">
-    <RightHand on="chest" out="-0.04" up="0.02" shape="flat"/>
+    <RightHand on="chest" out="-0.04" shape="flat" elbow="16"/>
     <Head tilt="6" bend="6"/>
   </Pose>
 </KeyPoses>

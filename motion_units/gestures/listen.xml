@@ -5,7 +5,8 @@
     <Spine tilt="0"/>
   </Pose>
   <Pose after="0.4" sync="stroke" hold="0.8">
-    <RightHand on="ear" with="thumb" out="0.005" up="-0.03" forward="-0.03" shape="cup" palm="forward forward in" fingers="up up up back" elbow="35"/>
+    <RightHand on="ear" with="thumb" out="0.005" up="-0.03" forward="-0.03" shape="cup" palm="forward forward in" fingers="up up up back" elbow="20"/>
+    <RightShoulder lift="-1"/>
     <Head turn="-24" tilt="-4"/>
     <Spine bend="7" tilt="3"/>
   </Pose>

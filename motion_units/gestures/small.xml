@@ -4,7 +4,7 @@
     <Head bend="0"/>
   </Pose>
   <Pose after="0.35" sync="stroke" hold="0.6">
-    <RightHand at="side shoulder ahead" out="0.08" up="0" shape="pinch" palm="in in forward" fingers="up up up out"/>
+    <RightHand at="side shoulder ahead" out="0.08" up="0" shape="pinch" palm="in in forward" fingers="up up up out" elbow="5"/>
     <Head bend="6" turn="18" tilt="5"/>
   </Pose>
 </KeyPoses>

@@ -7,7 +7,7 @@
     <Hands touch="hand" out="0.008" forward="0.02" up="0.04" shape="flat" fingers="up up up forward"/>
   </Pose>
   <Pose after="0.35" hold="0.5">
-    <Hands up="0.03"/>
+    <Hands up="0.03" forward="0.0377"/>
     <Head bend="14"/>
   </Pose>
 </KeyPoses>

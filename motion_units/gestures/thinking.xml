@@ -7,6 +7,7 @@
   <Pose after="0.4" sync="stroke" hold="1.2">
     <RightHand on="chin" with="knuckles" up="0" forward="0.01" shape="curled" palm="back in" fingers="up up in" elbow="10"/>
     <LeftHand at="opposite ribs near" with="palm" touch="elbow" out="0.02" up="-0.03" forward="0.03" shape="cup" palm="up up back" fingers="in"/>
+    <Shoulders lift="-0.5"/>
     <Head tilt="7" bend="-8" turn="8"/>
   </Pose>
 </KeyPoses>

@@ -4,6 +4,6 @@
     <RightHand at="inner ribs far" out="0.05" up="0.03" forward="-0.04" palm="in up" fingers="forward forward in"/>
   </Pose>
   <Pose after="0.45" sync="stroke" hold="0.35">
-    <RightHand on="chest" with="fingertips" out="0.05" up="-0.03" palm="back" fingers="in in back up"/>
+    <RightHand on="chest" with="fingertips" out="0.05" up="-0.03" palm="back" fingers="in in back up" elbow="33.5"/>
   </Pose>
 </KeyPoses>

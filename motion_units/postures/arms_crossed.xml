@@ -8,8 +8,8 @@
     <LeftHand at="centre ribs near" out="0.05" forward="-0.02" shape="flat" palm="back" fingers="in"/>
   </Pose>
   <Pose after="0.4">
-    <RightHand at="opposite chest near" with="palm" touch="upper_arm" out="-0.04" up="-0.045" forward="-0.05" shape="soft" fingers="in in in back up" elbow="48"/>
-    <LeftHand on="chest" out="-0.12" up="-0.11" forward="-0.03" palm="back out" fingers="in back" elbow="42"/>
-    <Shoulders forward="0" lift="-5"/>
+    <RightHand at="opposite chest near" with="palm" touch="upper_arm" out="-0.04" up="-0.035" forward="-0.05" shape="soft" fingers="in in in back up" elbow="55"/>
+    <LeftHand on="chest" out="-0.12" up="-0.125" forward="-0.03" palm="back out" fingers="in back" elbow="45"/>
+    <Shoulders forward="12"/>
   </Pose>
 </KeyPoses>

@@ -7,6 +7,6 @@
   </Pose>
   <Pose after="0.2" through="true"><Hands at="side shoulder far" out="0.04" forward="-0.02"/></Pose>
   <Pose after="0.1">
-    <Hands on="knee" up="0.035" palm="down down forward" fingers="forward forward forward up"/>
+    <Hands on="knee" up="0.035" palm="down down forward" fingers="forward forward forward up" elbow="6.5"/>
   </Pose>
 </KeyPoses>

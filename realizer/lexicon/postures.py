@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from realizer.base.errors import RealizerError, unknown
+from realizer.base.xml import finite
 from realizer.body import quaternion as quat
 from realizer.body.contact import Contact
 from realizer.body.joints import ARM, EYES, INDEX, JOINTS, LEGS, SIDES
@@ -15,6 +16,7 @@ from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.unit_spec import MotionUnitSpec
 from realizer.motion.clip import Clip
+from realizer.motion.manner import within_range
 from realizer.motion.posture import STANDING, Parts, Posture, at_rest
 from realizer.motion.posture_change import Pose, resting_on_floor
 
@@ -80,6 +82,8 @@ def _entry(named: tuple[str, str], stance: str, lexicon: Lexicon) -> tuple[str, 
 
 def _baked(entry: Binding, lexicon: Lexicon, skeleton: Skeleton) -> Clip:
     clip = MotionUnitSpec(lexicon.library.unit(entry.unit), entry.defaults).clip(skeleton)
+    if "speed" in entry.defaults and "speed" not in lexicon.library.unit(entry.unit).parameters:
+        clip = replace(clip, speed=within_range("speed", finite(entry.defaults["speed"]) or 0.0))
     if "arms" not in entry.defaults:
         return clip
     arms = MotionUnitSpec(lexicon.library.unit(entry.defaults["arms"]), {}).clip(skeleton)
@@ -167,4 +171,5 @@ def _combined(clips: Sequence[Clip], rest: Pose, whole: bool, skeleton: Skeleton
         shift = shift if clip.shift is None else clip.shift[rows]
     names = tuple(j for j in JOINTS if (whole and j not in EYES) or any(j in clip.names for clip in clips))
     moves = whole or any(clip.shift is not None for clip in clips)
-    return Clip(skeleton, names, poses[:, [INDEX[name] for name in names]], shift if moves else None, contacts=contacts)
+    table, speed = poses[:, [INDEX[name] for name in names]], max((clip.speed for clip in clips), default=1.0)
+    return Clip(skeleton, names, table, shift if moves else None, contacts=contacts, speed=speed)

@@ -66,6 +66,8 @@ class Clip:
     recipe: Recipe | None = None
     contacts: Sequence[Contact] = ()
     """Their samples are at even steps too, but need not be as many."""
+    speed: float = 1.0
+    """How many times faster than usual a posture may be taken."""
 
     @cached_property
     def joints(self) -> NDArray[np.intp]:
@@ -99,7 +101,7 @@ class Clip:
         shift = None if self.shift is None else self.shift * [-1, 1, 1]
         recipe = self.recipe and self.recipe._replace(mirrored=not self.recipe.mirrored)
         names, contacts = tuple(map(mirrored, self.names)), [contact.mirror() for contact in self.contacts]
-        return Clip(self.skeleton, names, quat.mirror(self.table), shift, recipe, contacts)
+        return Clip(self.skeleton, names, quat.mirror(self.table), shift, recipe, contacts, self.speed)
 
     @cached_property
     def parts(self) -> dict[str, "Clip"]:
@@ -151,8 +153,8 @@ class Clip:
         return poses
 
     def travel(self, pose: Array, row: int) -> float:
-        """How far it is from a whole `pose` to that pose with this row laid over it [m]."""
-        return effort.travel_of_joints(pose, self.joints, self.table[row])
+        """How far it is from a whole `pose` to that pose with this row laid over it [m], over its `speed`."""
+        return effort.travel_of_joints(pose, self.joints, self.table[row]) / self.speed
 
     def only(self, joints: Collection[str], shift: bool = True) -> "Clip":
         """The clip of these joints alone."""
