@@ -10,7 +10,7 @@
     <Shoulders lift="10"/>
   </Pose>
   <Pose after="0.5">
-    <RightHand up="-0.06" forward="0.06" elbow="66.5"/>
+    <RightHand up="-0.005" forward="0.045" elbow="52"/>
     <Head bend="2"/>
     <Shoulders lift="0"/>
   </Pose>
