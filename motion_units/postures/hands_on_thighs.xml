@@ -7,6 +7,6 @@
   <Pose after="0.5" through="true"><Hands at="side chin far" out="0.04" forward="-0.02" palm="down"/></Pose>
   <Pose after="0.25" through="true"><Hands at="side chest far" out="0.02" forward="-0.04"/></Pose>
   <Pose after="0.25">
-    <Hands on="lap" out="0.035" up="-0.025" shape="flat" palm="down down down in" fingers="forward" elbow="20"/>
+    <Hands on="lap" out="0.06" up="-0.02" shape="flat" palm="down down in" fingers="-0.2 0 1" elbow="30"/>
   </Pose>
 </KeyPoses>
