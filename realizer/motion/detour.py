@@ -25,6 +25,7 @@ _TURNS = np.array(
         (0, 0, 0.7),
         (0.4, 0, 0.5),
         (0.4, 0, 0.75),
+        (0.4, 0, 0.95),
         (0.5, 0.5, 0.9),
         (0, 0.5, 0.3),
         (-0.3, 0.5, 0),
@@ -33,7 +34,7 @@ _TURNS = np.array(
 """The rotation vectors that are tried on a left shoulder [rad]: back, twisted outward, and out."""
 _GIVE = 0.015
 """Cloth and flesh give this much [m]."""
-_COST = 0.025
+_COST = 0.008
 """A turn of a radian has to keep the hand this much further out of the body [m]."""
 
 

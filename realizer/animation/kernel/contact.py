@@ -31,13 +31,14 @@ _TOO_SMALL = 0.8
 _MOST_TURN = 0.6
 """A hand turns this far with what it touches, and then lets that turn beneath it [rad]."""
 _EXACT = 30
-"""What else moves an arm is undone by this power of its layer's weight, so that a preparation keeps its path."""
+"""What else moves an arm is undone by this power of its layers' weight, so that a preparation keeps its path."""
 _LOOSE = 0.15
 """How far a hand that is not held at all may be inside the body [m]."""
 
-_POINT, _MOVE, _TURN, _HELD = range(4)
-"""The rows of the sums over an arm's contacts, each by its weight: the point of the hand, its move, the hand's turn as
-a rotation vector, and the weights themselves."""
+_POINT, _MOVE, _TURN, _EXACT_MOVE, _EXACT_TURN, _HELD, _ROWS = range(7)
+"""The rows of the sums over an arm's contacts, each by its weight: the point of the hand; the move and the rotation
+vector that take it to its place from where its clip has it; the same from where it is; and the sums of the weights, of
+the contacts and of their layers."""
 
 
 @compiled
@@ -54,7 +55,7 @@ def keep_contacts(plan: PlanTable, time: float, walking: float, root: Vector, an
 def _keep(
     plan: PlanTable, shape: BodyShape, time: float, walking: float, root: Vector, ankles: Ankles, pose: Array2
 ) -> None:
-    swayed, sums = scratch(len(pose), 4), scratch(4, 3)
+    swayed, sums = scratch(len(pose), 4), scratch(_ROWS, 3)
     rot.copy(pose, swayed)
     feet.add_sway(plan, time, root, ankles, swayed)
     first, other = _first_side(plan), 0.0
@@ -138,10 +139,13 @@ def _add_clip(
     """`firms` weighs contacts on the body and on the other arm. Returns how much of the arm it leaves to others."""
     if not (weight * shown > 0 and _moves_arm(clip.joints, side)):
         return shown
+    touches = False
     for contact in clip.contacts:
         if contact.side == side:
+            touches = True
             firm = firms[1] if contact.joint >= _FIRST_OF_ARMS else firms[0]
             _add_contact(offsets, clip, contact, phase, weight * shown, firm, pose, sums)
+    sums[_HELD, 1] += touches * weight * shown
     return shown * (1 - weight)
 
 
@@ -173,13 +177,11 @@ def _add_contact(
     wrist, hand = locate_joint(offsets, vec.ZERO, pose, SHOULDERS[contact.side] + 2)
     now = vec.add(wrist, rot.rotate(hand, contact.point))
     firm *= 1 - ramp(vec.length(vec.subtract(goal, own)), _FAR[0], _FAR[1])
-    exact = math.pow(weight, _EXACT)
-    rough, exact = firm * (weight - exact), firm * exact
     _add(sums, _POINT, contact.point, firm * weight)
-    _add(sums, _MOVE, vec.subtract(goal, own), rough)
-    _add(sums, _MOVE, vec.subtract(goal, now), exact)
-    _add(sums, _TURN, turn_between(own_hand, facing, _MOST_TURN), rough)
-    _add(sums, _TURN, turn_between(hand, facing, _MOST_TURN), exact)
+    _add(sums, _MOVE, vec.subtract(goal, own), firm * weight)
+    _add(sums, _TURN, turn_between(own_hand, facing, _MOST_TURN), firm * weight)
+    _add(sums, _EXACT_MOVE, vec.subtract(goal, now), firm * weight)
+    _add(sums, _EXACT_TURN, turn_between(hand, facing, _MOST_TURN), firm * weight)
     sums[_HELD, 0] += firm * weight
 
 
@@ -203,9 +205,11 @@ def _hand_in_clip(
 @compiled
 def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Array2, pose: Array2) -> None:
     """The other arm is an obstacle as far as it is held, by `other`. One that is free may pass at any speed."""
-    held = sums[_HELD, 0]
+    held, exact = sums[_HELD, 0], math.pow(sums[_HELD, 1], _EXACT)
     point = vec.scale(vec.get(sums, _POINT), 1 / held)
-    reach_with_hand(offsets, pose, side, point, vec.get(sums, _MOVE), vec.get(sums, _TURN))
+    move = vec.lerp(vec.get(sums, _MOVE), vec.get(sums, _EXACT_MOVE), exact)
+    turn = vec.lerp(vec.get(sums, _TURN), vec.get(sums, _EXACT_TURN), exact)
+    reach_with_hand(offsets, pose, side, point, move, turn)
     keep_clear(shape, offsets, pose, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
 
 

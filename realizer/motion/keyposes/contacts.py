@@ -26,10 +26,8 @@ def contacts(
     skeleton: Skeleton,
 ) -> list[Contact]:
     """For the samples `rotations`. `touched` has for each side and pose the joint of the part that the hand lies on."""
-    followed = {
-        side: [joint or _followed(pose, side, skeleton) for pose, joint in zip(poses, joints, strict=True)]
-        for side, joints in touched.items()
-    }
+    each = [_followed(pose, {s: joints[n] for s, joints in touched.items()}, skeleton) for n, pose in enumerate(poses)]
+    followed = {side: [joints[side] for joints in each] for side in touched}
     if not any(map(any, followed.values())):
         return []
     whole = neutral_poses(len(next(iter(rotations.values()))))
@@ -44,22 +42,26 @@ def contacts(
             x, y, z = shape_of(hand.shape, skeleton).points[hand.part].tolist()
             point, to_joint = (x if side == "l" else -x, y, z), quat.inverse(orientations[:, INDEX[joint]])
             at = positions[:, wrist] + quat.rotate(orientations[:, wrist], np.array(point)) - positions[:, INDEX[joint]]
-            weights = curves.eased(np.array([[each == joint] for each in joints], dtype=float))[:, 0]
+            weights = curves.eased(np.array([[own == joint] for own in joints], dtype=float))[:, 0]
             place = quat.rotate(to_joint, at), quat.multiply(to_joint, orientations[:, wrist])
             found.append(Contact(SIDES.index(side), INDEX[joint], point, weights, *place, body_shape(skeleton)))
     return found
 
 
-def _followed(pose: Pose, side: str, skeleton: Skeleton) -> str | None:
-    """A hand follows the other arm only if the head carries that along. Else both keep their places on the chest."""
-    hand, other = pose.hands[side], pose.hands.get("r" if side == "l" else "l")
-    joint = _carrier(hand, skeleton)
-    if other and not joint and hand.touch in OTHER_ARM and _carrier(other, skeleton) == _HEAD:
-        joint = f"r_{OTHER_ARM[hand.touch]}"
-    elif other and not joint and (hand.touch in OTHER_ARM or other.touch in OTHER_ARM):
-        joint = _CHEST
-    return mirrored(joint) if joint and side == "r" else joint
+def _followed(pose: Pose, touched: Mapping[str, str | None], skeleton: Skeleton) -> dict[str, str | None]:
+    """Arms that touch follow the same joint, so that they stay together; but one that the head carries leads."""
+    joints = {side: joint or _carrier(pose.hands[side], side, skeleton) for side, joint in touched.items()}
+    for side, other in (SIDES, SIDES[::-1]):
+        if side in joints and (part := pose.hands[side].touch) in OTHER_ARM:
+            if joints[other] == _HEAD:
+                joints[side] = f"{other}_{OTHER_ARM[part]}"
+            else:  # An arm hangs from the chest, wherever its hand lies.
+                joints[side] = joints[other] = (joints[other] if part == "hand" else None) or _CHEST
+    return joints
 
 
-def _carrier(hand: Hand, skeleton: Skeleton) -> str | None:
-    return locate(hand.place, skeleton)[0] if isinstance(hand.place, str) else None
+def _carrier(hand: Hand, side: str, skeleton: Skeleton) -> str | None:
+    if not isinstance(hand.place, str):
+        return None
+    joint = locate(hand.place, skeleton)[0]
+    return joint if side == "l" else mirrored(joint)
