@@ -32,13 +32,15 @@ _MOST_TURN = 0.6
 """A hand turns this far with what it touches, and then lets that turn beneath it [rad]."""
 _EXACT = 30
 """What else moves an arm is undone by this power of its layers' weight, so that a preparation keeps its path."""
+_APART = 0.14
+"""On its way between places that lie about this far from their middle, a hand is not held [m]."""
 _LOOSE = 0.15
 """How far a hand that is not held at all may be inside the body [m]."""
 
 _POINT, _MOVE, _TURN, _EXACT_MOVE, _EXACT_TURN, _HELD, _ROWS = range(7)
 """The rows of the sums over an arm's contacts, each by its weight: the point of the hand; the move and the rotation
-vector that take it to its place from where its clip has it; the same from where it is; and the sums of the weights, of
-the contacts and of their layers."""
+vector that take it to its place from where its clip has it; the same from where it is; and three sums: of the contacts'
+weights, of their layers' weights, and of the squares of the exact moves."""
 
 
 @compiled
@@ -63,8 +65,9 @@ def _keep(
         sums[:] = 0.0
         _gather(plan, time, walking, side, other, swayed, sums)
         if sums[_HELD, 0] > 0:
-            _solve(plan.rest.offsets, shape, side, other, sums, swayed)
-            other = sums[_HELD, 0] ** 4  # An arm that leaves is soon let go.
+            other = (
+                _solve(plan.rest.offsets, shape, side, other, sums, swayed) ** 4
+            )  # An arm that leaves is soon let go.
             _copy_arm(swayed, side, pose)
             if plan.sway and has_motion(plan.sway):  # The plan is rid of what the sway will do to the arm.
                 for place in _IN_SWAY[side]:
@@ -182,7 +185,7 @@ def _add_contact(
     _add(sums, _TURN, turn_between(own_hand, facing, _MOST_TURN), firm * weight)
     _add(sums, _EXACT_MOVE, vec.subtract(goal, now), firm * weight)
     _add(sums, _EXACT_TURN, turn_between(hand, facing, _MOST_TURN), firm * weight)
-    sums[_HELD, 0] += firm * weight
+    _add(sums, _HELD, (1.0, 0.0, vec.length(vec.subtract(goal, now)) ** 2), firm * weight)
 
 
 @compiled
@@ -203,14 +206,17 @@ def _hand_in_clip(
 
 
 @compiled
-def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Array2, pose: Array2) -> None:
-    """The other arm is an obstacle as far as it is held, by `other`. One that is free may pass at any speed."""
-    held, exact = sums[_HELD, 0], math.pow(sums[_HELD, 1], _EXACT)
-    point = vec.scale(vec.get(sums, _POINT), 1 / held)
+def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Array2, pose: Array2) -> float:
+    """Returns how firmly the arm is held. The `other` is an obstacle by as much: a free one may pass at any speed."""
+    weight, covered, squares = vec.get(sums, _HELD)
+    point, mean = vec.scale(vec.get(sums, _POINT), 1 / weight), vec.get(sums, _EXACT_MOVE)
+    agreement = math.exp((vec.dot(mean, mean) / weight - squares) / _APART**2)
+    held, exact = agreement * weight, agreement * math.pow(covered, _EXACT)
     move = vec.lerp(vec.get(sums, _MOVE), vec.get(sums, _EXACT_MOVE), exact)
     turn = vec.lerp(vec.get(sums, _TURN), vec.get(sums, _EXACT_TURN), exact)
     reach_with_hand(offsets, pose, side, point, move, turn)
     keep_clear(shape, offsets, pose, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
+    return held
 
 
 @compiled
