@@ -34,6 +34,8 @@ _EXACT = 30
 """What else moves an arm is undone by this power of its layers' weight, so that a preparation keeps its path."""
 _APART = 0.14
 """On its way between places that lie about this far from their middle, a hand is not held [m]."""
+_CLEARING = 16
+"""An arm is kept out of the body by this power of how it is held: on its way, it would be thrown from side to side."""
 _LOOSE = 0.15
 """How far a hand that is not held at all may be inside the body [m]."""
 
@@ -66,7 +68,7 @@ def _keep(
         _gather(plan, time, walking, side, other, swayed, sums)
         if sums[_HELD, 0] > 0:
             other = (
-                _solve(plan.rest.offsets, shape, side, other, sums, swayed) ** 4
+                _solve(plan.rest.offsets, shape, side, other, sums, swayed) ** 12
             )  # An arm that leaves is soon let go.
             _copy_arm(swayed, side, pose)
             if plan.sway and has_motion(plan.sway):  # The plan is rid of what the sway will do to the arm.
@@ -215,7 +217,12 @@ def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Arr
     move = vec.lerp(vec.get(sums, _MOVE), vec.get(sums, _EXACT_MOVE), exact)
     turn = vec.lerp(vec.get(sums, _TURN), vec.get(sums, _EXACT_TURN), exact)
     reach_with_hand(offsets, pose, side, point, move, turn)
-    keep_clear(shape, offsets, pose, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
+    cleared = scratch(len(pose), 4)
+    rot.copy(pose, cleared)
+    keep_clear(shape, offsets, cleared, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
+    share = math.pow(held, _CLEARING)
+    for joint in range(SHOULDERS[side] - 2, SHOULDERS[side] + 3):
+        rot.put(pose, joint, rot.blend(rot.get(pose, joint), rot.get(cleared, joint), share))
     return held
 
 
