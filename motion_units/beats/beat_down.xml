@@ -1,6 +1,6 @@
 <KeyPoses version="1" description="A hand settles with its palm down: so much is certain">
   <Pose>
-    <RightHand at="side chest ahead" up="-0.04" forward="-0.04" shape="relaxed" palm="down in" fingers="forward forward up"/>
+    <RightHand at="side chest ahead" up="-0.06" forward="-0.03" shape="relaxed" palm="down in" fingers="forward forward up" elbow="10"/>
   </Pose>
   <Pose after="0.3" sync="stroke">
     <RightHand at="side waist ahead" out="0.04" up="0.02" forward="0.01" shape="soft" palm="down down in" fingers="forward"/>

@@ -6,9 +6,9 @@
     <RightHand at="side chest ahead" up="-0.05" forward="-0.02" palm="in in up" fingers="forward up"/>
   </Pose>
   <Pose after="0.22" sync="stroke">
-    <RightHand at="side waist ahead" out="0.09" up="0.07" forward="0.01" shape="soft" palm="up up in" fingers="forward forward forward out"/>
+    <RightHand at="side waist ahead" out="0.06" up="0.04" forward="0.01" shape="soft" palm="up up in" fingers="forward forward forward out"/>
   </Pose>
   <Pose after="0.2" hold="0.1">
-    <RightHand up="0.08"/>
+    <RightHand up="0.05"/>
   </Pose>
 </KeyPoses>

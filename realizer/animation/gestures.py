@@ -21,9 +21,9 @@ from realizer.timing.unit import FOLLOW_THROUGH
 
 _FROM_A_SWING = 0.35
 """The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
-_RELAXING = 1.8
+_RELAXING = 1.6
 """How many times as long a retraction takes within a gesture unit."""
-_LONGEST_HOLD = 0.5
+_LONGEST_HOLD = 0.2
 """A lively hand stays where it is for a gesture that begins within this time [s]."""
 _OF_THE_STROKE = 0.6
 """The share of a stroke's top speed that may come together with that of a preparation."""

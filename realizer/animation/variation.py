@@ -15,6 +15,7 @@ from realizer.body import vector as vec
 from realizer.body.easing import clamp, ramp, smooth_step
 from realizer.body.face import SHAPES
 from realizer.body.joints import SIDES
+from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.vector import Vector
 from realizer.motion.clip import Clip, cached_on_clip
@@ -31,7 +32,8 @@ _UNHURRIED = (0.2, 0.4)
 """Over this range of a preparation's length, its joints get the time to set out one after the other [s]."""
 _MOST_EXTENT = 1.35
 _FOREARM = 0.25
-"""[m]"""
+_WIDEST, _HIGHEST = 0.16, -0.06
+"""No variation takes a wrist much further out or up than this, from its shoulder [m]."""
 _ADDED_SPEED = 0.2
 """The share by which the trunk's answer and the offsets may make a hand faster."""
 _SIDES_OF_FACE = np.array(
@@ -48,7 +50,7 @@ class Manner(NamedTuple):
     style: Style
     out: float
     up: float
-    bend: float
+    ahead: float
     tilt: float
     sweep: float
     brisk: float
@@ -70,7 +72,7 @@ class Manners:
 
     def __init__(self, seed: str) -> None:
         self._random, self._chosen = Random(f"{seed} manners"), WeakKeyDictionary[TimedUnit, Manner | None]()
-        self._place = [0.0, 0.0]
+        self._place = [0.0, 0.0, 0.0]
 
     def of(self, unit: TimedUnit, style: Style) -> Manner | None:
         """None for one that is to play exactly as it is written."""
@@ -82,7 +84,7 @@ class Manners:
         """A gesture's place is well away from the last one's, and more often at the edge of its range than inside."""
         chance = self._random.random
         self._place = [(share + 0.25 + 0.5 * chance()) % 1 for share in self._place]
-        return Manner(style, *map(smooth_step, self._place), *(chance() for _ in Manner._fields[3:]))
+        return Manner(style, *map(smooth_step, self._place), *(chance() for _ in Manner._fields[4:]))
 
 
 def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> Variation:
@@ -92,13 +94,16 @@ def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> V
     amount, grown = layer.variation * freedom * style.gain, (style.size - 1) * freedom * min(2 * layer.variation, 1.0)
     if layer.level is Level.OTHER_ARM:  # It is no exact mirror image.
         manner = manner._replace(up=0.6 * manner.up + 0.4 * manner.lag, curl=manner.lag, tilt=manner.weaker)
-    wrist, hanging, reach = _reach(clip, side, peak)
-    out = max(amount * min(style.size, 1.0) * _between(-0.04, 0.52, manner.out) + 0.25 * grown, -0.04)
-    up = amount * _between(-0.2, 0.41, manner.up) + 0.2 * grown
-    bend = amount * _between(-0.35, 0.4, (manner.bend + manner.up) / 2) + 0.3 * grown
-    sweep = min(amount * 0.36, 0.8 * (out + 0.06)) * _between(-1, 1, manner.sweep)
+    wrist, hanging, reach, (wider, higher) = _reach(clip, side, peak)
+    out = max(amount * min(style.size, 1.0) * _between(-0.04, wider, manner.out) + 0.2 * grown, -0.04)
+    raised, ahead = (
+        amount * _between(-0.26, higher, manner.up) + 0.25 * grown,
+        amount * _between(-0.2, 0.62, manner.ahead),
+    )
+    up, bend = 0.6 * raised + ahead, raised - 1.1 * ahead
+    sweep = min(amount * 0.3, 0.8 * (out + 0.06)) * _between(-1, 0.7, manner.sweep)
     # A turn about the line to the stroke's place changes the direction of the stroke, and lifts the elbow.
-    shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(-0.3, 0.25, manner.tilt)))
+    shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(-0.28, 0.1, manner.tilt)))
     x, y, z = vec.add(vec.cross(shoulder, reach), (0.0, _FOREARM * bend, 0.0))
     extent = min((1 + amount * _between(-0.25, 0.35, manner.extent)) * (1 + grown), _MOST_EXTENT)
     if freedom:
@@ -181,13 +186,26 @@ def _between(low: float, high: float, share: float) -> float:
     return low + share * (high - low)
 
 
+class _Reach(NamedTuple):
+    """Where a clip takes a wrist [m]."""
+
+    path: Array
+    hanging: Vector
+    """Its place when the arm hangs."""
+    at_peak: Vector
+    """From the shoulder, as a left arm's."""
+    room: tuple[float, float]
+    """How far the arm can be turned outward, and raised, before the gesture is no longer a calm one [rad]."""
+
+
 @cached_on_clip
-def _reach(clip: Clip, side: int, peak: float) -> tuple[np.ndarray, Vector, Vector]:
-    """The wrist's path, its place when the arm hangs, and the way from the shoulder to its `peak`, as a left arm's."""
+def _reach(clip: Clip, side: int, peak: float) -> _Reach:
     skeleton, path = clip.skeleton, clip.tips[:, side]
-    x, y, z = (path[clip.row(peak)] - skeleton.centre(f"{SIDES[side]}_shoulder")).tolist()
-    hanging = tuple(skeleton.centre(f"{SIDES[side]}_wrist").tolist())
-    return path, hanging, (-x if side else x, y, z)
+    spokes = (path - skeleton.centre(f"{SIDES[side]}_shoulder")) * [-1 if side else 1, 1, 1]
+    widest, highest, _ = spokes.max(axis=0).tolist()
+    room = clamp((_WIDEST - widest) / _FOREARM, 0.1, 0.5), clamp((_HIGHEST - highest) / (2 * _FOREARM), 0.08, 0.3)
+    hanging = skeleton.centre(f"{SIDES[side]}_wrist")
+    return _Reach(path, tuple(hanging.tolist()), tuple(spokes[clip.row(peak)].tolist()), room)
 
 
 @cached_on_clip
@@ -200,5 +218,5 @@ def _freedom(clip: Clip) -> float:
     return float(min(np.interp(nearest, _CLOSE, (0, 1)), np.interp(overhead, (0, _CLOSE[0]), (1, 0))))
 
 
-def _head_of(skeleton: Skeleton) -> np.ndarray:
+def _head_of(skeleton: Skeleton) -> Array:
     return (skeleton.centre("l_eyeball_joint") + skeleton.centre("r_eyeball_joint")) / 2
