@@ -101,8 +101,8 @@
   <Rule tag="raise_brows" amount="0.4" words="very really so amazing great wonderful wow oh hello hi but"/>
   <Rule tag="nod" amount="0.3" ending="!！"/>
   <Rule tag="beat" emphasized="true" apart="14"/>
-  <Rule tag="beat beat_open beat_forward beat_side beat_down beat_roll beat beat_lift beat_forward beat_wide" letters="4" apart="19"/>
-  <Rule tag="beat_open beat_forward beat_side beat_down beat beat_lift" letters="2" apart="22"/>
+  <Rule tags="beat beat_open beat_forward beat_side beat_down beat_roll beat beat_lift beat_forward beat_wide" letters="4" apart="19"/>
+  <Rule tags="beat_open beat_forward beat_side beat_down beat beat_lift" letters="2" apart="22"/>
   <Rule tag="nod" amount="0.2" ending=".。" letters="7"/>
 
   <!-- A full stop after these ends no clause; nor does one after an initial, or in the likes of a.m. -->

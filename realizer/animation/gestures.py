@@ -12,7 +12,7 @@ from realizer.animation.layers import ClipLayer, GestureLayer, Layer, Level, Pla
 from realizer.animation.plan import AnimationPlan
 from realizer.animation.postures import PostureLayer, held_pose, on_feet_in_posture, poses_of_postures
 from realizer.animation.sizing import possible_size
-from realizer.animation.variation import Manner, strength_of, variation_of, varied_keys
+from realizer.animation.variation import Choices, strength_of, variation_of, varied_keys
 from realizer.motion import effort
 from realizer.motion.detour import detour
 from realizer.timing.pegs import SECOND, micros
@@ -23,8 +23,6 @@ _FROM_A_SWING = 0.35
 """The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
 _RELAXING = 1.6
 """How many times as long a retraction takes within a gesture unit."""
-_LONGEST_HOLD = 0.2
-"""A lively hand stays where it is for a gesture that begins within this time [s]."""
 _OF_THE_STROKE = 0.6
 """The share of a stroke's top speed that may come together with that of a preparation."""
 _FOLLOW_THROUGH = FOLLOW_THROUGH / SECOND
@@ -35,11 +33,8 @@ def cutting_in(layer: GestureLayer, playing: Sequence[Layer], now: float) -> Ges
     if not layer.lead:
         return layer
     unit, times, peak = layer.unit, layer.times, layer.unit.peaks[0]
-    ends = []
-    for other in playing:
-        if isinstance(other, GestureLayer) and other.level is Level.ARM and other.part in unit.parts:
-            is_kept = unit.behavior.automatic and not other.unit.behavior.automatic
-            ends += [(_stroke if is_kept else _peaks)(other)[1]] if other.unit is not unit else []
+    others = (other for other in playing if isinstance(other, GestureLayer) and other.unit is not unit)
+    ends = [_needed_until(other, layer) for other in others if other.level is Level.ARM and other.part in unit.parts]
     start = max(times["start"] - layer.lead, now, max((end for end in ends if end < times[peak]), default=inf))
     if start >= times["start"]:
         return replace(layer, lead=0.0)
@@ -49,85 +44,102 @@ def cutting_in(layer: GestureLayer, playing: Sequence[Layer], now: float) -> Ges
     return replace(layer, lead=0.0, times={**times, **earlier}, cuts_in=True)
 
 
-def planned_gesture(
-    layer: GestureLayer,
-    playing: Sequence[Layer],
-    place: int,
-    coming: Iterable[Layer],
-    plan: AnimationPlan,
-    manner: Manner | None,
-    unit_end: float,
-) -> GestureLayer:
-    """The gesture with its weight rising and falling over what lies beneath, so the hand comes from wherever it is.
+class GesturePlanning:
+    """Gives one gesture a weight that rises and falls over what lies beneath, so the hand comes from wherever it is."""
 
-    If time is too short for that, the weight stays under 1: the gesture is made smaller. It has this `place` among
-    the layers that are `playing`, and those that are `coming` begin after it, in their order. The hands stay up
-    until `unit_end` [s].
-    """
-    times, rest, earlier = layer.times, plan.rest, playing[:place]
-    clip = planned = layer.planned or layer.clip
-    ground, postures = rest.rotations, []
-    if any(isinstance(other, PostureLayer) for other in playing):
-        ground, postures = held_pose(earlier, times["start"], rest), poses_of_postures(playing, rest)
-        clip = on_feet_in_posture(clip, earlier, times["start"], rest) if clip.moves_legs else clip
-    keys = [(times[point], key) for point, key in layer.keys.items()]
-    warp = TimeWarp(
-        varied_keys(keys, layer, manner) if manner else keys,
-        eased=not (layer.whole and layer.whole.eases_itself),
-        pace=layer.pace,
-    )
-    first_row, last_row = clip.row(layer.keys["strokeStart"]), clip.row(layer.keys["strokeEnd"])
-    clips = [other for other in earlier if isinstance(other, ClipLayer)]
-    beneath = [other for other in clips if other.part == layer.part and other.level is not Level.ADDED]
-    rivals = [other for other in beneath if other.level is not Level.OTHER_ARM]
-    tempo, added_speed = (manner.style.tempo, manner.added_speed) if manner else (1.0, 1.0)
+    def __init__(
+        self, layer: GestureLayer, playing: Sequence[Layer], place: int, plan: AnimationPlan, choices: Choices | None
+    ) -> None:
+        """The gesture has this `place` among the layers that are `playing`."""
+        self._layer, self._choices, self._walks = layer, choices, plan.gait.is_active
+        self._tempo, self._added_speed = (choices.style.tempo, choices.added_speed) if choices else (1.0, 1.0)
+        start, rest, earlier = layer.times["start"], plan.rest, playing[:place]
+        self._clip, self._ground, self._postures = layer.planned or layer.clip, rest.rotations, []
+        if any(isinstance(other, PostureLayer) for other in playing):
+            self._ground, self._postures = held_pose(earlier, start, rest), poses_of_postures(playing, rest)
+            if self._clip.moves_legs:
+                self._clip = on_feet_in_posture(self._clip, earlier, start, rest)
+        clips = [other for other in earlier if isinstance(other, ClipLayer)]
+        self._beneath = [other for other in clips if other.part == layer.part and other.level is not Level.ADDED]
+        self._rivals = [other for other in self._beneath if _has_a_say(other, layer)]
 
-    def distance(row: int, time: float) -> float:
-        """The longest way between this row and what may lie beneath at `time` [m]."""
-        poses = [ground, *(pose for start, pose in postures if start <= time)]
-        poses += [other.clip.over(ground, other.clip.row(phase_at(other.warp, time))) for other in beneath]
+    def planned(self, coming: Iterable[Layer], unit_end: float) -> GestureLayer:
+        """The layers that are `coming` begin after it, in their order. The hands stay up until `unit_end` [s]."""
+        layer, choices, clip = self._layer, self._choices, self._clip
+        keys = [(layer.times[point], key) for point, key in layer.keys.items()]
+        eased = not (layer.whole and layer.whole.eases_itself)
+        warp = TimeWarp(varied_keys(keys, layer, choices) if choices else keys, eased=eased, pace=layer.pace)
+        possible = possible_size(layer.whole or clip, warp)
+        rise, risen, size, way_in = self._preparation(possible)
+        weight, around = WeightCurve(rise, risen, *self._retraction(size, coming, unit_end), size), None
+        if self._postures and layer.part != "trunk":
+            around = detour(clip, (self._row("strokeStart"), self._row("strokeEnd")), self._postures[-1][1])
+        planned = layer.planned or layer.clip
+        layer = replace(layer, clip=clip, planned=planned, weight=weight, warp=warp, detour=around, way_in=way_in)
+        if choices and layer.part != "trunk":
+            layer.varied = variation_of(layer, choices, possible)
+        return layer
+
+    def _preparation(self, possible: float) -> tuple[float, float, float, float]:
+        """When the weight rises and has risen, to what size, and how far the hand goes meanwhile [m].
+
+        If time is too short, the size stays under 1. The stroke by itself could be `possible` times as large.
+        """
+        layer, times, anchored = self._layer, self._layer.times, self._layer.unit.anchored
+        rise = max([times["start"], *(_free_from(other, layer) for other in self._rivals)])
+        way, deadline = self._distance("strokeStart", rise), times["stroke" if layer.aim else "strokeStart"]
+        size, takes = effort.farthest(deadline - rise) / max(way, 1e-9), effort.least_time(way)
+        is_hurried = rise > times["start"] or "start" not in anchored
+        if size < 1 and is_hurried and anchored.isdisjoint(("ready", "strokeStart")):
+            # The hand gets into the stroke on its way, so that at least its peak is in place. The two speeds add up.
+            peak = layer.unit.peaks[0]
+            further = max(way, self._distance(peak, rise))
+            overlapping = 1 / (further / max(effort.farthest(times[peak] - rise), 1e-9) + _OF_THE_STROKE / possible)
+            if overlapping > size or layer.aim:
+                size, way, deadline, takes = overlapping, further, times[peak], times[peak] - rise
+        risen = min(max(times["ready"], rise + takes), deadline)
+        size = min(size, possible, strength_of(layer, self._choices) if self._choices else 1.0)
+        if self._tempo > 1 and risen < inf:  # It waits, and then goes quickly.
+            rise = max(rise, risen - max((risen - rise) / self._tempo, takes))
+        return rise, max(risen, rise + _FROM_A_SWING) if self._walks else risen, size, size * way
+
+    def _retraction(self, size: float, coming: Iterable[Layer], unit_end: float) -> tuple[float, float]:
+        """When the weight falls, and has fallen."""
+        layer, fall, end = self._layer, self._layer.times["relax"], self._layer.times["end"]
+        takes = (end - fall) / min(self._tempo, 1.0) if end < inf else 0.0
+        takes = max(takes, effort.least_time(size * self._distance("strokeEnd", fall)), self._walks * _FROM_A_SWING)
+        waits = takes / 2
+        if self._choices and fall < inf and layer.unit.anchored.isdisjoint(("relax", "end")):
+            # With more to say, the hand only relaxes.
+            waits, takes = self._choices.hold_seconds, max(takes, min(_RELAXING * takes, unit_end - fall))
+        if successor := _successor(layer, coming, fall + waits):
+            fall = max(fall, successor.times["ready"])  # The hand waits to be taken over, rather than dip first.
+        for other in self._rivals:
+            if needed_at := _needed_again(other, layer):  # It has cut into a long preparation, and must go in time.
+                takes = max(takes, effort.least_time(size * self._distance("stroke", needed_at)))
+                fall = min(fall, max(_free_from(layer, other), needed_at - takes))
+        return fall, fall + takes
+
+    def _row(self, point: str) -> int:
+        return self._clip.row(self._layer.keys[point])
+
+    def _distance(self, point: str, time: float) -> float:
+        """The longest way between its pose at a sync point and what may lie beneath at `time` [m]."""
+        clip, row, ground = self._clip, self._row(point), self._ground
+        poses = [ground, *(pose for start, pose in self._postures if start <= time)]
+        poses += [other.clip.over(ground, other.clip.row(phase_at(other.warp, time))) for other in self._beneath]
         shift = 0.0 if clip.shift is None else float(np.linalg.norm(clip.shift[row]))
-        return added_speed * (shift + max(clip.travel(pose, row) for pose in poses))
+        return self._added_speed * (shift + max(clip.travel(pose, row) for pose in poses))
 
-    rise = max([times["start"], *(_free_from(other, layer) for other in rivals)])
-    possible = possible_size(layer.whole or clip, warp)
-    way_in, deadline = distance(first_row, rise), times["stroke" if layer.aim else "strokeStart"]
-    size, takes = effort.farthest(deadline - rise) / max(way_in, 1e-9), effort.least_time(way_in)
-    is_hurried = rise > times["start"] or "start" not in layer.unit.anchored
-    if size < 1 and is_hurried and layer.unit.anchored.isdisjoint(("ready", "strokeStart")):
-        # The hand gets into the stroke on its way, so that at least its peak is in place. The two speeds add up.
-        peak = layer.unit.peaks[0]
-        further = max(way_in, distance(clip.row(layer.keys[peak]), rise))
-        overlapping = 1 / (further / max(effort.farthest(times[peak] - rise), 1e-9) + _OF_THE_STROKE / possible)
-        if overlapping > size or layer.aim:
-            size, way_in, deadline, takes = overlapping, further, times[peak], times[peak] - rise
-    risen = min(max(times["ready"], rise + takes), deadline)
-    size = min(size, possible, strength_of(layer, manner) if manner else 1.0)
-    if tempo > 1 and risen < inf:  # It waits, and then goes quickly.
-        rise = max(rise, risen - max((risen - rise) / tempo, takes))
 
-    fall = times["relax"]
-    retraction = (times["end"] - fall) / min(tempo, 1.0) if times["end"] < inf else 0.0
-    retraction = max(retraction, effort.least_time(size * distance(last_row, fall)))
-    if plan.gait.is_active:
-        risen, retraction = max(risen, rise + _FROM_A_SWING), max(retraction, _FROM_A_SWING)
-    may_hold = manner and layer.unit.anchored.isdisjoint(("relax", "end"))
-    if may_hold and fall < inf:  # With more to say, the hand only relaxes.
-        retraction = max(retraction, min(_RELAXING * retraction, unit_end - fall))
-    if successor := _successor(layer, coming, fall + (_LONGEST_HOLD if may_hold else retraction / 2)):
-        fall = max(fall, successor.times["ready"])  # The hand waits to be taken over, rather than dip first.
-    for other in rivals:
-        if needed_at := _needed_again(other, layer):  # It has cut into a long preparation, and must be gone in time.
-            farthest = distance(clip.row(layer.keys["stroke"]), needed_at)
-            retraction = max(retraction, effort.least_time(size * farthest))
-            fall = min(fall, max(_free_from(layer, other), needed_at - retraction))
+def _has_a_say(beneath: ClipLayer, above: ClipLayer) -> bool:
+    """Whether the one `above` has to let its stroke be seen."""
+    return beneath.level is not Level.OTHER_ARM and not beneath.unit.gives_way_to(above.unit)
 
-    weight = WeightCurve(rise, risen, fall, fall + retraction, size)
-    around = detour(clip, (first_row, last_row), postures[-1][1]) if postures and layer.part != "trunk" else None
-    layer = replace(layer, clip=clip, planned=planned, weight=weight, warp=warp, detour=around, way_in=size * way_in)
-    if manner and layer.part != "trunk":
-        layer.varied = variation_of(layer, manner, possible)
-    return layer
+
+def _needed_until(early: GestureLayer, late: GestureLayer) -> float:
+    """The earliest time at which the `late` one can cut in."""
+    return _stroke(early)[1] if late.unit.gives_way_to(early.unit) else _peaks(early)[1]
 
 
 def _stroke(layer: ClipLayer) -> tuple[float, float]:

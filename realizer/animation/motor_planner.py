@@ -12,7 +12,7 @@ from weakref import WeakSet
 
 from realizer.animation.continuity import switch_plan, without_added
 from realizer.animation.curves import weight_at
-from realizer.animation.gestures import cutting_in, planned_gesture
+from realizer.animation.gestures import GesturePlanning, cutting_in
 from realizer.animation.inertialization import Poses
 from realizer.animation.layers import (
     NO_UNIT,
@@ -34,10 +34,10 @@ from realizer.animation.postures import (
     planned_posture,
     ways_back,
 )
-from realizer.animation.rest_positions import RestPositions, end_of_unit
+from realizer.animation.rest_positions import FORESEEN, RestPositions, end_of_unit
 from realizer.animation.sizing import possible_size
 from realizer.animation.timed_motion import TimedMotionUnit
-from realizer.animation.variation import Manners, lifelike, with_other_hand
+from realizer.animation.variation import Choices, Chooser, lifelike, with_other_hand
 from realizer.base.errors import RealizerError
 from realizer.body.skeleton import Rest
 from realizer.locomotion.gait.gait import Gait
@@ -50,8 +50,6 @@ from realizer.timing.pegs import SECOND, seconds_or_never
 from realizer.timing.ramp import Ramp
 from realizer.timing.unit import TimedUnit
 
-_FORESEEN = 200
-"""How many of the layers that wait idle motion takes into account."""
 _NEW_STYLE = 1.0
 """In which one style gives way to the next [s]."""
 _LETTING_GO = 0.5
@@ -85,7 +83,7 @@ class MotorPlanner:
         self.waiting: list[Layer] = []
         """Both are in the order of their starts."""
         self._units = WeakSet[TimedUnit]()
-        self._manners, self._rests, self._created = Manners(seed), RestPositions(idle.signals, seed), now
+        self._chooser, self._rests, self._created = Chooser(seed), RestPositions(idle.signals, seed), now
 
     def set_style(self, now: float, style: Style) -> None:
         """It comes gradually, unless no time has passed since the character was made."""
@@ -96,11 +94,20 @@ class MotorPlanner:
         if style.liveliness != old.liveliness:
             for signal, value in ((Signal.ALIVE, float(style.liveliness > 0)), (Signal.GAIN, style.gain)):
                 self.idle.signals.go(signal, now, value, seconds)
+            if not style.liveliness:
+                self.idle.signals.fade(now, seconds)
             signals = self.idle.signals if style.liveliness or seconds else None
             self.plan = replace(self.plan, idle=signals)
         self.idle.set_style(now, style)
         self._replan(now, None)
         self._find_next_change(now)
+
+    def expect_speech(self, now: float, source: Hashable, is_expected: bool) -> None:
+        """Whether more of an utterance is still to come. The hands then wait for it a little longer."""
+        if is_expected != (source in self._rests.open_utterances):
+            self.advance(now)
+            self._rests.open_utterances ^= {source}
+            self._find_next_change(now)
 
     def update(self, now: float, layers: Mapping[TimedUnit, Sequence[Layer]]) -> None:
         """Give these units new layers. With none, what a unit was doing is broken off."""
@@ -240,7 +247,7 @@ class MotorPlanner:
             elif isinstance(layer := layer.started(), ClipLayer):
                 layer = _with_size(layer, layer.weight.size * min(possible_size(layer.clip, layer.warp), 1.0))
             elif isinstance(layer, FaceLayer) and not layer.is_exact:
-                layer = lifelike(layer, manner) if (manner := self._manners.of(layer.unit, self.style)) else layer
+                layer = lifelike(layer, choices) if (choices := self._chooser.of(layer.unit, self.style)) else layer
             self.playing.insert(place, self._fitted(layer, now))
             started += 1
         if has_posture:
@@ -249,19 +256,22 @@ class MotorPlanner:
 
     def _start_gesture(self, layer: GestureLayer, now: float) -> int:
         """Returns how many layers that makes, since the other hand may join in."""
-        layer, manner, other = cutting_in(layer, self.playing, now), self._manners.of(layer.unit, self.style), None
-        if manner and layer.other_hand and not (self._rests.taken or self.plan.gait.is_active):
-            other = with_other_hand(layer, manner)
+        layer, choices, other = cutting_in(layer, self.playing, now), self._choices_for(layer), None
+        if choices and layer.other_hand and not (self._rests.taken or self.plan.gait.is_active):
+            other = with_other_hand(layer, choices)
         for each in (layer, other) if other else (layer,):
             place = bisect_right(self.playing, _order(each), key=_order)
             self.playing.insert(place, self._fitted(self._planned_gesture(each, place, self.playing[place:]), now))
         return 2 if other else 1
 
     def _planned_gesture(self, layer: GestureLayer, place: int, later: list[Layer]) -> GestureLayer:
-        coming = merge(later, self.waiting, key=_order) if later else self.waiting
-        manner = self._manners.of(layer.unit, self.style)
-        unit_end = end_of_unit(layer.times["relax"], self.playing, self.waiting) if manner else -inf
-        return planned_gesture(layer, self.playing, place, coming, self.plan, manner, unit_end)
+        choices, coming = self._choices_for(layer), merge(later, self.waiting, key=_order) if later else self.waiting
+        unit_end = end_of_unit(layer.times["relax"], self.playing, self.waiting) if choices else -inf
+        return GesturePlanning(layer, self.playing, place, self.plan, choices).planned(coming, unit_end)
+
+    def _choices_for(self, layer: GestureLayer) -> Choices | None:
+        """A gesture that moves the legs plays as it is written, since the times of a walk depend on it."""
+        return None if layer.whole and layer.whole.moves_legs else self._chooser.of(layer.unit, self.style)
 
     def _hand_over(self, now: float, parts: Container[str]) -> None:
         """Plan the retractions on these parts again, for what now comes after them or lies beneath them."""
@@ -314,7 +324,7 @@ class MotorPlanner:
             changes.append(layer.weight.fallen)
             if layer.level is Level.GROUND and layer.weight.risen > now:
                 changes.append(layer.weight.risen)
-        foreseen = self.waiting[:_FORESEEN]
+        foreseen = self.waiting[:FORESEEN]
         self._rests.follow(now, self.playing, foreseen, self.style)
         self.idle.follow(now, self.playing, foreseen, self.plan.rest)
         self._expect(min(changes, default=inf))

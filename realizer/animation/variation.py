@@ -28,8 +28,15 @@ OTHER_HAND = -1
 _OTHER = {"l_arm": "r_arm", "r_arm": "l_arm"}
 _CLOSE = (0.18, 0.36)
 """Over this range of a wrist's distance from the head, or from the other one, a gesture becomes free to vary [m]."""
-_UNHURRIED = (0.2, 0.4)
-"""Over this range of a preparation's length, its joints get the time to set out one after the other [s]."""
+_HURRIED, _UNHURRIED = (0.1, 0.3), (0.2, 0.4)
+"""Over these ranges of a preparation's length [s], there is time to vary, and for joints to set out in turn."""
+_OUT, _UP, _AHEAD, _SWEEP = (-0.04, 0.5), (-0.26, 0.3), (-0.2, 0.62), (-0.3, 0.2)
+_TILT, _TWIST, _CURL = (-0.28, 0.1), (-0.4, 0.4), (-0.12, 0.28)
+"""The ranges of the turns for a gesture that varies fully [rad]."""
+_EXTENT, _BRISK = (-0.25, 0.35), (-0.06, 0.16)
+"""The same for the shares by which its stroke is larger, and is behind at half its time."""
+_STRENGTH, _LAG, _HOLD = (0.65, 0.95), (0.03, 0.07), (0.0, 0.45)
+"""Of the other hand's part; how late that is [s]; and how long a hand waits for the next gesture [s]."""
 _MOST_EXTENT = 1.35
 _FOREARM = 0.25
 _WIDEST, _HIGHEST = 0.16, -0.06
@@ -40,11 +47,11 @@ _SIDES_OF_FACE = np.array(
     [[shape.endswith(side) and not shape.startswith("eyeBlink") for shape in SHAPES] for side in ("Left", "Right")]
 )
 _LIDS = [index for index, shape in enumerate(SHAPES) if shape.startswith("eyeBlink")]
-_UNEVEN, _FADING, _FADES_IN = 0.18, 0.15, 1.5
+_UNEVEN, _FADING, _FADING_TAKES = 0.18, 0.15, 1.5
 """One side of an expression is weaker by up to the first share. While it is held it loses the second, in seconds."""
 
 
-class Manner(NamedTuple):
+class Choices(NamedTuple):
     """The choices for one unit, each from 0 to 1, and the style in which it began."""
 
     style: Style
@@ -58,8 +65,15 @@ class Manner(NamedTuple):
     curl: float
     extent: float
     joins: float
-    weaker: float
+    strength: float
+    """Of the other hand, or of the weaker side of the face."""
     lag: float
+    hold: float
+
+    @property
+    def hold_seconds(self) -> float:
+        """The hand stays where it is for a gesture that begins within this time."""
+        return _between(*_HOLD, self.hold)
 
     @property
     def added_speed(self) -> float:
@@ -67,87 +81,86 @@ class Manner(NamedTuple):
         return 1 + _ADDED_SPEED * self.style.gain
 
 
-class Manners:
-    """A manner for each unit of one character. A unit that is retimed keeps its own."""
+class Chooser:
+    """Makes the choices for each unit of one character. A unit that is retimed keeps its own."""
 
     def __init__(self, seed: str) -> None:
-        self._random, self._chosen = Random(f"{seed} manners"), WeakKeyDictionary[TimedUnit, Manner | None]()
+        self._random, self._chosen = Random(f"{seed} choices"), WeakKeyDictionary[TimedUnit, Choices | None]()
         self._place = [0.0, 0.0, 0.0]
 
-    def of(self, unit: TimedUnit, style: Style) -> Manner | None:
+    def of(self, unit: TimedUnit, style: Style) -> Choices | None:
         """None for one that is to play exactly as it is written."""
         if unit not in self._chosen:
             self._chosen[unit] = self._choose(style) if style.liveliness else None
         return self._chosen[unit]
 
-    def _choose(self, style: Style) -> Manner:
+    def _choose(self, style: Style) -> Choices:
         """A gesture's place is well away from the last one's, and more often at the edge of its range than inside."""
         chance = self._random.random
         self._place = [(share + 0.25 + 0.5 * chance()) % 1 for share in self._place]
-        return Manner(style, *map(smooth_step, self._place), *(chance() for _ in Manner._fields[4:]))
+        return Choices(style, *map(smooth_step, self._place), *(chance() for _ in Choices._fields[4:]))
 
 
-def variation_of(layer: GestureLayer, manner: Manner, possible_size: float) -> Variation:
+def variation_of(layer: GestureLayer, choices: Choices, possible_size: float) -> Variation:
     """For a layer on an arm, whose clip could be `possible_size` times as large in its time."""
-    clip, side, style, peak = layer.clip, int(layer.part == "r_arm"), manner.style, layer.keys["stroke"]
-    freedom = 0.0 if layer.aim or clip.contacts else _freedom(layer.whole or clip)
+    clip, side, style, peak = layer.clip, int(layer.part == "r_arm"), choices.style, layer.keys["stroke"]
+    preparation = layer.weight.risen - layer.weight.rise
+    freedom = 0.0 if layer.aim or clip.contacts else _freedom(layer.whole or clip) * ramp(preparation, *_HURRIED)
     amount, grown = layer.variation * freedom * style.gain, (style.size - 1) * freedom * min(2 * layer.variation, 1.0)
     if layer.level is Level.OTHER_ARM:  # It is no exact mirror image.
-        manner = manner._replace(up=0.6 * manner.up + 0.4 * manner.lag, curl=manner.lag, tilt=manner.weaker)
+        choices = choices._replace(up=0.3 + 0.4 * choices.up, curl=1 - choices.curl, tilt=1 - choices.tilt)
     wrist, hanging, reach, (wider, higher) = _reach(clip, side, peak)
-    out = max(amount * min(style.size, 1.0) * _between(-0.04, wider, manner.out) + 0.2 * grown, -0.04)
+    out = max(amount * min(style.size, 1.0) * _between(_OUT[0], wider, choices.out) + 0.2 * grown, _OUT[0])
     raised, ahead = (
-        amount * _between(-0.26, higher, manner.up) + 0.25 * grown,
-        amount * _between(-0.2, 0.62, manner.ahead),
+        amount * _between(_UP[0], higher, choices.up) + 0.25 * grown,
+        amount * _between(*_AHEAD, choices.ahead),
     )
     up, bend = 0.6 * raised + ahead, raised - 1.1 * ahead
-    sweep = min(amount * 0.3, 0.8 * (out + 0.06)) * _between(-1, 0.7, manner.sweep)
+    sweep = min(amount, 2.5 * (out - _OUT[0])) * _between(*_SWEEP, choices.sweep)  # Never in past the range.
     # A turn about the line to the stroke's place changes the direction of the stroke, and lifts the elbow.
-    shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(-0.28, 0.1, manner.tilt)))
+    shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(*_TILT, choices.tilt)))
     x, y, z = vec.add(vec.cross(shoulder, reach), (0.0, _FOREARM * bend, 0.0))
-    extent = min((1 + amount * _between(-0.25, 0.35, manner.extent)) * (1 + grown), _MOST_EXTENT)
+    extent = min((1 + amount * _between(*_EXTENT, choices.extent)) * (1 + grown), _MOST_EXTENT)
     if freedom:
-        extent = min(extent, max(possible_size, 1.0) / manner.added_speed)
+        extent = min(extent, max(possible_size, 1.0) / choices.added_speed)
     return Variation(
         shoulder=shoulder,
         bend=bend,
-        twist=amount * _between(-0.4, 0.4, manner.twist),
-        curl=amount * _between(-0.12, 0.28, manner.curl),
+        twist=amount * _between(*_TWIST, choices.twist),
+        curl=amount * _between(*_CURL, choices.curl),
         sweep=sweep,
         extent=extent,
         peak=peak,
         stroke_at=layer.times[list(layer.keys)[-2]],
         looseness=min(2 * amount, style.gain),
-        overlap=0.0
-        if layer.detour
-        else min(style.gain, 1.0) * ramp(layer.weight.risen - layer.weight.rise, *_UNHURRIED),
+        overlap=0.0 if layer.detour else min(style.gain, 1.0) * ramp(preparation, *_UNHURRIED),
         wrist=wrist,
         hanging=vec.subtract(hanging, (-x if side else x, y, z)),
     )
 
 
-def strength_of(layer: GestureLayer, manner: Manner) -> float:
+def strength_of(layer: GestureLayer, choices: Choices) -> float:
     """The most that its weight may be. In a mood of small movements, a beat stays nearer to where the hand rests."""
-    if manner.style.size >= 1 or layer.aim or layer.clip.contacts:
+    if choices.style.size >= 1 or layer.aim or layer.clip.contacts:
         return layer.strength
-    return layer.strength * (1 - 0.5 * layer.variation**2 * (1 - manner.style.size))
+    return layer.strength * (1 - 0.5 * layer.variation**2 * (1 - choices.style.size))
 
 
-def varied_keys(keys: list[Key], layer: GestureLayer, manner: Manner) -> list[Key]:
+def varied_keys(keys: list[Key], layer: GestureLayer, choices: Choices) -> list[Key]:
     """The keys of its warp, with one more on the way to the first: a brisk stroke waits, and then goes quickly."""
     (start, first), (end, second), *_ = keys
     if not 0.15 < end - start < inf or layer.aim:
         return keys
-    brisk = layer.variation * min(manner.style.gain, 1.0) * _between(-0.06, 0.16, manner.brisk)
-    share = clamp(0.5 - brisk - 0.3 * (manner.style.tempo - 1), 0.3, 0.62)
+    brisk = layer.variation * min(choices.style.gain, 1.0) * _between(*_BRISK, choices.brisk)
+    share = clamp(0.5 - brisk - 0.3 * (choices.style.tempo - 1), 0.3, 0.62)
     return [keys[0], ((start + end) / 2, _between(first, second, share)), *keys[1:]]
 
 
-def with_other_hand(layer: GestureLayer, manner: Manner) -> GestureLayer | None:
+def with_other_hand(layer: GestureLayer, choices: Choices) -> GestureLayer | None:
     """The mirror image that the other arm makes beneath its own gestures, a little late and a little weaker."""
-    if manner.joins >= layer.other_hand * min(manner.style.gain * manner.style.size, 1.25):
+    if choices.joins >= layer.other_hand * min(choices.style.gain * choices.style.size, 1.25):
         return None
-    lag = _between(0.03, 0.07, manner.lag)
+    lag = _between(*_LAG, choices.lag)
     return replace(
         layer,
         level=Level.OTHER_ARM,
@@ -155,17 +168,17 @@ def with_other_hand(layer: GestureLayer, manner: Manner) -> GestureLayer | None:
         part=_OTHER[layer.part],
         clip=layer.clip.mirror,
         times={point: time + lag for point, time in layer.times.items()},
-        strength=_between(0.65, 0.95, manner.weaker),
+        strength=_between(*_STRENGTH, choices.strength),
     )
 
 
-def lifelike(layer: FaceLayer, manner: Manner) -> FaceLayer:
+def lifelike(layer: FaceLayer, choices: Choices) -> FaceLayer:
     """An expression that has started, made uneven. It sets in quickly, fades a little when held, and goes slowly."""
-    gain, weight, peak = min(manner.style.gain, 1.0), layer.weight, layer.peak
-    weaker = _SIDES_OF_FACE[int(manner.out < 0.5)]
-    shapes = layer.shapes * (1 - gain * _between(_UNEVEN / 2, _UNEVEN, manner.weaker) * weaker)
+    gain, weight, peak = min(choices.style.gain, 1.0), layer.weight, layer.peak
+    weaker = _SIDES_OF_FACE[int(choices.out < 0.5)]
+    shapes = layer.shapes * (1 - gain * _between(_UNEVEN / 2, _UNEVEN, choices.strength) * weaker)
     if not layer.overshoot and layer.level is Level.HELD and layer.shapes[_LIDS].max() < 0.5:
-        peak = WeightCurve(weight.risen, weight.risen + _FADES_IN, weight.fall, weight.fallen, -gain * _FADING)
+        peak = WeightCurve(weight.risen, weight.risen + _FADING_TAKES, weight.fall, weight.fallen, -gain * _FADING)
     rising, falling = _early(weight.rise, weight.risen, gain), _early(weight.fall, weight.fallen, gain)
     return replace(
         layer,
@@ -203,7 +216,10 @@ def _reach(clip: Clip, side: int, peak: float) -> _Reach:
     skeleton, path = clip.skeleton, clip.tips[:, side]
     spokes = (path - skeleton.centre(f"{SIDES[side]}_shoulder")) * [-1 if side else 1, 1, 1]
     widest, highest, _ = spokes.max(axis=0).tolist()
-    room = clamp((_WIDEST - widest) / _FOREARM, 0.1, 0.5), clamp((_HIGHEST - highest) / (2 * _FOREARM), 0.08, 0.3)
+    room = (
+        clamp((_WIDEST - widest) / _FOREARM, 0.1, _OUT[1]),
+        clamp((_HIGHEST - highest) / (2 * _FOREARM), 0.08, _UP[1]),
+    )
     hanging = skeleton.centre(f"{SIDES[side]}_wrist")
     return _Reach(path, tuple(hanging.tolist()), tuple(spokes[clip.row(peak)].tolist()), room)
 

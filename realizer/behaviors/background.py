@@ -39,7 +39,9 @@ def plan_emitter(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         endless=True,
         group=behavior.kind,
         parameters={name: behavior.number(name) for name in BEHAVIORS[behavior.kind].attributes},
-        notes=[] if context.motor.style.liveliness else [f"<{behavior.kind}> has no effect while idle life is off"],
+        notes=[]
+        if context.motor.style.liveliness
+        else [f"<{behavior.kind}> has no effect while idle life is off, at a liveliness of 0"],
         layers=[Layer(level=Level.ADDED)],
     )
 

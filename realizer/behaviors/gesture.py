@@ -74,8 +74,8 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         if list(own_keys) == list(keys):
             whole = spec.clip(skeleton)
             parts, variation = _for_arms(whole, arms).items(), spec.share("variation", _USUAL_VARIATION)
-            is_open = not behavior.string("mode") and len(parts) == 1 and "trunk" not in whole.parts
-            joins = spec.share("otherHand", 0.0) * is_open
+            leaves_an_arm = not behavior.string("mode") and len(parts) == 1 and "trunk" not in whole.parts
+            joins = spec.share("otherHand", 0.0) * leaves_an_arm
             layer = partial(
                 GestureLayer,
                 keys=own_keys,

@@ -75,7 +75,7 @@ class Behavior(Part):
     id: str
     required: bool = False
     automatic: bool = False
-    """Whether a rule added it, so that it must cut nothing short that was asked for."""
+    """Whether a rule added it, and nobody asked for it."""
     text: str = ""
     marks: tuple[Mark, ...] = ()
     spans: tuple[Span, ...] = ()

@@ -23,7 +23,7 @@ from realizer.lexicon.bindings import Bindings, read_aliases, read_bindings
 from realizer.lexicon.faces import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
 from realizer.lexicon.library import FACE_ROOTS
-from realizer.lexicon.moods import MOOD_ROOT
+from realizer.lexicon.mood_binding import MOOD_ROOT
 from realizer.lexicon.motion_files import is_motion_file_name
 from realizer.lexicon.postures import resting
 from realizer.lexicon.spelling import respelled
@@ -87,7 +87,7 @@ def _check_settings(name: str) -> None:
         Realizer(config)
         check_voices(config)
     except RealizerError as error:
-        raise RealizerError(str(error), file=name) from None
+        raise (error if error.file == name else RealizerError(str(error), file=name)) from None
 
 
 def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]:

@@ -275,7 +275,7 @@ def list_lexicon(
     kind: Annotated[
         str | None,
         typer.Argument(
-            help="gestures, heads, faces, actionUnits, postures, motionUnits, controllers, voices or elements."
+            help="gestures, heads, faces, actionUnits, postures, moods, motionUnits, controllers, voices or elements."
         ),
     ] = None,
     config: ConfigFile = None,

@@ -283,6 +283,9 @@ class BlockManager:
         at = max([now, *(unit.next_gap(now) or now for unit in speeches)])
         for block in blocks:
             block.pause(at)
+            # A beat that nobody asked for is not worth a hand that waits in the air.
+            if beats := [unit for unit in block.units if unit.behavior.automatic and unit.claim and unit.paused_from]:
+                block.stop(beats, now)
 
     def resume(self, character: Character, now: int) -> None:
         """Let a character's blocks that are held go on together, once its others have finished speaking."""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -106,11 +106,18 @@ class Config(BaseModel):
     """In the place of ours. They hold for the `Realizer` or the service that is made with this config."""
 
     _folder: Path | None = PrivateAttr(default=None)
+    _source: tuple[str | None, str] = PrivateAttr(default=(None, ""))
+    """The name and the text of its file."""
 
     @property
     def folder(self) -> Path | None:
         """Where the file was read from, and so where the modules that it names may lie."""
         return self._folder
+
+    def error(self, cause: str, *keys: str) -> RealizerError:
+        """One with the file and the line of the setting that these keys lead to."""
+        file, text = self._source
+        return RealizerError(cause, file=file, line=_line_of(text, keys))
 
     def voice_registry(self) -> VoiceRegistry:
         """Its voices. A Piper model that is not here is downloaded now."""
@@ -161,20 +168,24 @@ def read_config(path: Path) -> Config:
             cause = f"{key}: a path is written in quotes"
         elif fault["type"] == "int_type":
             cause = f"{key}: a whole number is written with no quotes"
-        lines = (
-            n
-            for n, line in enumerate(text.splitlines(), 1)
-            if re.match(rf"\W*{re.escape(folded(key))}\b", folded(line))
-        )
-        raise RealizerError(cause, file=str(path), line=next(lines, None)) from None
+        raise RealizerError(cause, file=str(path), line=_line_of(text, fault["loc"])) from None
 
     def placed(name: Path) -> Path:
         return path.parent / os.path.expanduser(name)  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
 
     folders = {key: tuple(map(placed, getattr(config, key))) for key in ("motion_units", "bindings")}
-    config._folder = path.parent.resolve()
+    config._folder, config._source = path.parent.resolve(), (str(path), text)
     cast = {n: r.model_copy(update={"avatar": r.avatar and placed(r.avatar)}) for n, r in config.characters.items()}
     return config.model_copy(update={**folders, "characters": cast, "avatar": config.avatar and placed(config.avatar)})
+
+
+def _line_of(text: str, keys: Sequence[str | int]) -> int | None:
+    """The first that begins with the first key; and from there on, each time the next that has the next key."""
+    lines, found = [folded(line) for line in text.splitlines()], None
+    for key in keys:
+        pattern = (r"\W*" if found is None else r".*\b") + re.escape(folded(str(key))) + r"\b"
+        found = next((n for n in range(found or 0, len(lines)) if re.match(pattern, lines[n])), found)
+    return None if found is None else found + 1
 
 
 def user_folders(

@@ -24,7 +24,7 @@ from realizer.say.stream import TextPiece, TextStream
 from realizer.speech.sound import Sound
 from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.constraint import Constraint, Point
-from realizer.timing.pegs import UNKNOWN, TimePeg, is_known, micros, seconds
+from realizer.timing.pegs import SECOND, UNKNOWN, TimePeg, is_known, micros, seconds
 from realizer.timing.unit import TimedUnit
 
 _AHEAD = micros(20)
@@ -78,6 +78,7 @@ class Utterance(ScheduledBlock):
         """Submit the clauses that are complete and due, each when the one before has been planned."""
         if problems := self.stream.take_problems():
             self.warn(*problems)
+        self.character.motor.expect_speech(now / SECOND, self.id, self.is_growing and self.paused_at is None)
         while self.is_growing and self.paused_at is None and is_known(self.start.time):
             if self._request:
                 if not self._request.receipt.done():
@@ -131,6 +132,7 @@ class Utterance(ScheduledBlock):
     def _close(self, now: int) -> None:
         """Every clause has been planned; or one has failed, and the rest is not spoken."""
         self._lasts_until, self._next_prediction = now, 0
+        self.character.motor.expect_speech(now / SECOND, self.id, False)
         self._board.changed.add(self)
         self.publish()
         self._blocks.settle(now)
@@ -267,6 +269,7 @@ class Utterance(ScheduledBlock):
 
     def _end(self, status: Status, time: int) -> None:
         self.stream.discard()
+        self.character.motor.expect_speech(time / SECOND, self.id, False)
         self._end_speech(time, is_cut=status is not Status.DONE and not self._said)
         for peg in self._speech.values():
             peg.move(min(time, peg.time))

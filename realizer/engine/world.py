@@ -31,7 +31,7 @@ from realizer.idle.idle import Idle
 from realizer.lexicon.assets import Assets
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.postures import resting
-from realizer.lexicon.rest_positions import raised_hands
+from realizer.lexicon.raised_hands import raised_hands
 from realizer.listening.anticipators import make_anticipator
 from realizer.live.control import LiveControl
 from realizer.live.input import LiveInput, RootInput
@@ -105,7 +105,10 @@ class World:
         self.utterances = Utterances(self.blocks, self.assets, self.voices)
         for name, role in (config.characters or {DEFAULT: Role()}).items():
             self.add_character(name, _read_avatar(role.avatar), role.voice, role.position, role.heading)
-            self.set_style(role.mood, role.liveliness if self._idle else 0.0, name)
+            try:
+                self.set_style(role.mood, role.liveliness if self._idle else 0.0, name)
+            except RealizerError as error:
+                raise config.error(f"characters.{name}.mood: {error.message}", "characters", name, "mood") from None
         for name, settings in config.anticipators.items():
             self.add_anticipator(name, make_anticipator(settings.kind, settings.model_extra or {}, config.folder))
 
@@ -333,8 +336,8 @@ class World:
         motor = self.character(character_id).motor
         if liveliness is not None and not 0 <= liveliness <= MOST_LIVELY:
             raise RealizerError(f"the liveliness must lie from 0 to {MOST_LIVELY:g}")
-        feels = motor.style.mood if mood is None else self.lexicon.mood(mood)
-        motor.set_style(self.time, Style(feels, motor.style.liveliness if liveliness is None else liveliness))
+        chosen = motor.style.mood if mood is None else self.lexicon.mood(mood)
+        motor.set_style(self.time, Style(chosen, motor.style.liveliness if liveliness is None else liveliness))
 
     @_change
     def push(self, impulse: Sequence[float] | Array, character_id: str | None) -> None:

@@ -45,6 +45,7 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
             for number, name in action_units(library.face_poses).items()
         ],
         "postures": [pose | {"part": part} for part in parts for pose in lexemes("posture", part, HOLD_POINTS)],
+        "moods": [_entry(name, mood.description, ()) for name, mood in lexicon.moods.items()],
         "motionUnits": [
             _entry(name, library.description(name), list(unit.keys), unit.parameters) for name, unit in units.items()
         ],

@@ -27,7 +27,7 @@ from realizer.lexicon.bindings import (
 )
 from realizer.lexicon.faces import face_frames, face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
-from realizer.lexicon.moods import MOOD_ROOT, read_moods
+from realizer.lexicon.mood_binding import MOOD_ROOT, read_moods
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
 from realizer.motion.style import Mood
@@ -80,7 +80,9 @@ class Lexicon:
         self.visemes = bound_visemes((root for root in documents if root.name in VISEME_ROOTS), self.library)
         """(15, 52): each viseme as face weights."""
         moods = (mood for root in documents if root.name == MOOD_ROOT for mood in self.moods_in(root))
-        self.moods = {mood.name: mood for mood in reversed(list(moods))}
+        self.moods: dict[str, Mood] = {}
+        for mood in moods:
+            self.moods.setdefault(mood.name, mood)
 
     def mood(self, name: str) -> Mood:
         """The one of this name, letter case aside."""

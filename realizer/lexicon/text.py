@@ -75,13 +75,15 @@ class TextBinding:
 
 
 def _read_rule(element: Element) -> Rule:
-    element.allow("tag", "amount", "apart", "words", "letters", "ending", "emphasized")
+    element.allow("tag", "tags", "amount", "apart", "words", "letters", "ending", "emphasized")
     if not 0 <= (amount := element.number("amount", 0.5)) <= 1:
         raise element.error("the amount of a <Rule> must lie from 0 to 1")
+    if (apart := element.number("apart", _APART)) < 1:
+        raise element.error("the behaviors of a <Rule> must be at least 1 character apart")
     return Rule(
-        tags=tuple(element.string("tag").split() or [""]),
+        tags=tuple(element.string("tags", "").split() or [element.string("tag")]),
         amount=amount,
-        apart=int(element.number("apart", _APART)),
+        apart=int(apart),
         words=frozenset(element.string("words", "").lower().split()),
         letters=int(element.number("letters", 0)),
         ending=element.string("ending", ""),

@@ -107,6 +107,11 @@ class IdleSignals(Struct):
         speed = (_curve_at(curve, now + _INSTANT) - value) / _INSTANT
         self.curves[signal] = value, speed, peak - value, now, there, final - peak, now + there + hold, back
 
+    def fade(self, now: float, seconds: float) -> None:
+        """Take all to 0, but those that tell which arms a posture has."""
+        for signal in set(range(len(self.curves))) - {of_arm(side, ArmSignal.TAKEN) for side in range(2)}:
+            self.go(signal, now, 0.0, seconds)
+
     def go_back_at(self, signal: int, time: float) -> None:
         """Move the end of a pulse's stay, which must still be to come."""
         self.curves[signal, _BACK_AT] = time

@@ -22,6 +22,7 @@ class Mood:
     """Its last pose is added to the trunk and the head."""
     tempo: float = 1.0
     size: float = 1.0
+    description: str = ""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Which unit has which part of the body when [µs].
 
 Holds and retractions yield to a later unit. Two gestures that would otherwise conflict also give up the ends of their
-strokes.
+strokes. One that a rule added gives way to any other.
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -65,7 +65,9 @@ def conflicts(unit: TimedUnit, other: TimedUnit) -> bool:
     if not (_overlaps(unit, other.times) and _cores_overlap(unit, other)) or _can_follow(unit, other):
         return False
     early, late = sorted((unit.core, other.core))
-    return early[1] - late[0] > min(_LATENESS, (late[1] - late[0]) // 2) or early[0] == late[0]
+    return (
+        unit.gives_way_to(other) or early[1] - late[0] > min(_LATENESS, (late[1] - late[0]) // 2) or early[0] == late[0]
+    )
 
 
 def _choices(unit: TimedUnit) -> list[frozenset[str]]:
@@ -101,6 +103,7 @@ class _Allocation:
         self.has_overlaps = False
         """Whether any part was given to two that play at once."""
         self._index, self._stopped_at = UnitIndex([*earlier, *claimants]), stopped_at
+        self._automatic = sum(1 << n for n, unit in enumerate([*earlier, *claimants]) if unit.behavior.automatic)
         self._given, self._without_choice = PartIndex(), PartIndex()
         for place, unit in enumerate(earlier):
             self._given.add(place, unit.parts)
@@ -119,12 +122,16 @@ class _Allocation:
         for is_hurried, parts in product((False, True) if unit.arrives_by else (False,), choices):
             if contenders := during & self._given.using(parts) & ~index.nested_with(unit):
                 in_preparation = index.core_ends.after(planned[0]) & index.core_ends.before(unit.time(unit.claim.peak))
-                _wait_for(unit, self._playing(contenders & in_preparation, planned))
+                before = self._playing(contenders & in_preparation, planned)
+                _wait_for(unit, (other for other in before if not other.gives_way_to(unit)))
             if is_hurried:
                 _cut_in(unit, self._conflicts(unit, contenders, planned))
             rivals = self._conflicts(unit, contenders, planned)
             if (conflict := next((r for r in rivals if not (is_hurried and _can_follow(unit, r))), None)) is None:
                 unit.take_parts(parts)
+                for other in self._playing(during & self._given.using(parts) & self._automatic, planned):
+                    if other.gives_way_to(unit):
+                        other.lose_to(unit)
                 self.has_overlaps |= bool(during & self._given.using(parts))
                 self._given.add(place, parts)
                 return None
@@ -142,7 +149,11 @@ class _Allocation:
         if not contenders or (unit.claim and unit.claim.yields):
             return iter(())
         index, (first, last) = self._index, unit.core
-        near = contenders & ~index.yielding & ~index.core_ends.before(first) & ~index.core_starts.after(last)
+        near = contenders & ~index.yielding
+        if not unit.behavior.automatic:
+            near &= ~self._automatic & ~index.core_ends.before(first) & ~index.core_starts.after(last)
+        elif unit.passed:  # It is only covered.
+            near &= self._automatic
         return (contender for contender in self._playing(near, planned) if _cores_overlap(unit, contender))
 
     def _playing(self, units: int, times: Sequence[int]) -> Iterator[TimedUnit]:
@@ -196,11 +207,9 @@ def _start_at(unit: TimedUnit, start: int, pivot: int) -> None:
 
 def _can_follow(a: TimedUnit, b: TimedUnit) -> bool:
     """Whether these are gestures, of which one arm can make the one right after the other."""
-    if not (a.arrives_by and b.arrives_by):
+    if not (a.arrives_by and b.arrives_by) or a.behavior.automatic != b.behavior.automatic:
         return False
     early, late = (a, b) if a.time("stroke") < b.time("stroke") else (b, a)
-    if late.behavior.automatic and not early.behavior.automatic:
-        return False
     return late.time(late.peaks[0]) - early.time(early.peaks[1]) >= _BETWEEN_STROKES
 
 
@@ -231,5 +240,7 @@ def _cores_overlap(a: TimedUnit, b: TimedUnit) -> bool:
     inside = outer[0] <= inner[0] and inner[-1] <= outer[-1] and (outer[0], outer[-1]) != (inner[0], inner[-1])
     if a.claim.yields or b.claim.yields or (inside and a.claim.steady and b.claim.steady):
         return False
+    if a.behavior.automatic != b.behavior.automatic:  # Then the preparations count too.
+        return a.times[0] < b.core[1] and b.times[0] < a.core[1]
     early, late = sorted((a.core, b.core))
     return late[0] < early[1] or early == late

@@ -185,6 +185,10 @@ class TimedUnit:
         kept = [point for point in own if point == "stroke" or point in self.anchored]
         return kept[0], kept[-1]
 
+    def gives_way_to(self, other: "TimedUnit") -> bool:
+        """What a rule added does so to what was asked for, whichever came first."""
+        return self.behavior.automatic and not other.behavior.automatic
+
     def time(self, point: str) -> int:
         """The scheduled time of a point."""
         return self.times[self.places[point]]

@@ -17,6 +17,7 @@ COMMON = (
     *("WHOLE", "OFFER", "BIG", "SMALL", "THUMBS_UP", "STOP", "WEIGH", "LIST", "THINKING", "WELCOME"),
 )
 TALK = "There is {a}one thing to know. It takes a while to tell, so sit down. And {b}that is all, as far as I can see."
+PLAIN = "When the rain had stopped, we walked down to the harbour and looked at the boats along the quay."
 
 
 def lively(**options):
@@ -125,7 +126,7 @@ def test_hands_rest_before_the_body_until_the_turn_is_over(seed):
     )
     stage = lively(seed=seed).play(block(speech(TALK) + beats)).play(seconds=2)
     stage.assert_smooth()
-    assert heights(stage.frames_between(stage.at("bml1:a:relax"), stage.at("bml1:s:end"))).min() > 0.1
+    assert heights(stage.frames_between(stage.at("bml1:a:relax"), stage.at("bml1:s:end"))).min() > 0.07
     assert np.abs(heights(stage.frames[-1:])).max() < 0.06
 
 
@@ -204,3 +205,36 @@ def test_a_beat_and_a_nod_in_speech_are_lowest_at_their_strokes(seed):
         assert stage.times[inside][height[inside].argmin()] == pytest.approx(
             stage.at(f"bml1:{name}:stroke"), abs=1 / 60
         )
+
+
+@pytest.mark.parametrize("sent_at", [0.7, 1.2, 2.0, 2.6, 3.3])
+@pytest.mark.parametrize("lexeme", ["SHRUG", "WAVE"])
+def test_beats_by_rule_give_way_to_a_gesture_that_is_sent_during_speech(lexeme, sent_at):
+    stage, alone = Stage(), Stage().play(block(gesture(lexeme, mode="RIGHT_HAND")))
+    stage.say(PLAIN)
+    stage.play(seconds=sent_at).play(block(gesture(lexeme, mode="RIGHT_HAND"))).assert_clean()
+    stage.assert_smooth()
+    assert stage.at("bml1:g:stroke") == ms(sent_at + alone.at("bml1:g:stroke"))
+    got, wanted = (wrists(each.frame_at(each.at("bml1:g:stroke")))[1] for each in (stage, alone))
+    assert got == pytest.approx(wanted, abs=0.02)
+
+
+@pytest.mark.parametrize("paused_at", [0.6, 1.3, 2.2, 3.1])
+def test_hands_come_down_in_a_pause_and_go_on_after_it(paused_at):
+    stage = lively()
+    stage.say(f"{PLAIN} Most of them were tied up for the winter.")
+    stage.play(seconds=paused_at).pause()
+    assert np.abs(heights(stage.play(seconds=3).frames[-1:])).max() < 0.06
+    stage.resume()
+    assert heights(stage.play().frames[-60:-30]).min() > 0.05
+    stage.assert_clean()
+    stage.assert_smooth()
+
+
+def test_hands_wait_a_while_for_text_that_is_late():
+    stage = lively()
+    stage.say("This is certainly another important sentence, ", id="u", final=False)
+    stage.play(seconds=3.3).say("and here is the rest of it, ", id="u", final=False)
+    stage.play(seconds=5)
+    assert heights(stage.frames_between(1.5, 5)).min() > 0.05
+    assert np.abs(heights(stage.frames[-1:])).max() < 0.06

@@ -194,3 +194,31 @@ def test_a_social_gesture_brings_its_expression(lexeme):
     stage = Stage().play(block(f'<gesture id="g" lexeme="{lexeme}"/>'))
     assert stage.frame_at(stage.at("bml1:g:stroke")).weights.max() > 0.4
     assert not stage.frames[-1].weights.any()
+
+
+@pytest.mark.parametrize("style", [{}, {"mood": "tired"}, {"mood": "afraid", "liveliness": 2}])
+def test_a_squat_does_not_jump_or_delay_a_walk_in_any_style(style):
+    def played(stage, **style):
+        stage.play(seconds=0.1).set_style(**style)
+        stage.play(seconds=1).play(block(speech(TEXT) + '<gesture id="g" lexeme="SQUAT"/>'), seconds=2.6)
+        return stage.play(block('<locomotion id="w" target="-1,0,2"/>', "bml2"))
+
+    stage = played(styled(), **style)
+    stage.assert_smooth()
+    assert stage.at("bml2:w:end") == played(Stage()).at("bml2:w:end")
+
+
+@pytest.mark.parametrize("seed", [3, 6])
+def test_nothing_of_old_speech_comes_back_with_liveliness(seed):
+    stage = styled(seed, fps=2)
+    stage.say(TEXT)
+    stage.play(seconds=2).set_style(liveliness=0)
+    stage.play().set_style(liveliness=1)
+    assert not weights(stage.play(seconds=3).frames[-6:], "cheekSquintLeft").any()
+
+
+@pytest.mark.parametrize(("setting", "cause"), [('mood = "hapy"', "unknown mood"), ("liveliness = 3", "2")])
+def test_a_bad_style_in_the_settings_is_named_with_its_line(tmp_path, setting, cause):
+    (tmp_path / "a.toml").write_text(f'[characters.ann]\nmood = "sad"\nliveliness = 1\n[characters.bob]\n{setting}\n')
+    with pytest.raises(RealizerError, match=f"a.toml:5: characters.bob.*{cause}"):
+        Realizer(tmp_path / "a.toml")

@@ -24,11 +24,11 @@ def _read_mood(element: Element, library: Library, face_of: Callable[[str], Arra
             raise element.error(f"the {name} of a <Mood> must lie from {low:g} to {high:g}")
         return value
 
-    element.allow("name", "face", "amount", "posture", "tempo", "size")
+    element.allow("name", "description", "face", "amount", "posture", "tempo", "size")
     name, face, posture = element.string("name"), element.string("face", ""), element.string("posture", "")
     amount, tempo, size = number("amount", 0.4, 0, 1), number("tempo", 1, 0.5, 1.5), number("size", 1, 0.5, 1.5)
     try:
         weights, unit = amount * face_of(face) if face else None, library.unit(posture) if posture else None
     except RealizerError as error:
         raise (error if error.file else element.error(error.message)) from None
-    return Mood(name.strip().lower(), weights, unit, tempo, size)
+    return Mood(name.strip().lower(), weights, unit, tempo, size, element.string("description", ""))
