@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks import (
     admission,
     compact,
+    contacts,
     crowd,
     driving,
     flood,
@@ -60,6 +61,7 @@ MEASURES = {
     "walking": walking.measure,
     "rooms": rooms.measure,
     "driving": driving.measure,
+    "contacts": contacts.measure,
     "life": life.measure,
     "compact": compact.measure,
     "speech": speech.measure,

@@ -13,6 +13,7 @@ from realizer.animation.plan import AnimationPlan
 from realizer.animation.postures import PostureLayer, held_pose, on_feet_in_posture, poses_of_postures
 from realizer.animation.sizing import possible_size
 from realizer.animation.variation import Choices, strength_of, variation_of, varied_keys
+from realizer.body import vector as vec
 from realizer.motion import effort
 from realizer.motion.detour import detour
 from realizer.timing.pegs import SECOND, micros
@@ -21,6 +22,8 @@ from realizer.timing.unit import FOLLOW_THROUGH
 
 _FROM_A_SWING = 0.35
 """The least time in which a gesture takes over a walker's arm, or gives it back [s]."""
+_FOR_A_DETOUR = 0.6
+"""With less time than this for its way [s], a hand makes less of a detour."""
 _RELAXING = 1.6
 """How many times as long a retraction takes within a gesture unit."""
 _OF_THE_STROKE = 0.6
@@ -52,7 +55,7 @@ class GesturePlanning:
     ) -> None:
         """The gesture has this `place` among the layers that are `playing`."""
         self._layer, self._choices, self._walks = layer, choices, plan.gait.is_active
-        self._tempo, self._added_speed = (choices.style.tempo, choices.added_speed) if choices else (1.0, 1.0)
+        self._tempo = choices.style.tempo if choices else 1.0
         start, rest, earlier = layer.times["start"], plan.rest, playing[:place]
         self._clip, self._ground, self._postures = layer.planned or layer.clip, rest.rotations, []
         if any(isinstance(other, PostureLayer) for other in playing):
@@ -74,6 +77,8 @@ class GesturePlanning:
         weight, around = WeightCurve(rise, risen, *self._retraction(size, coming, unit_end), size), None
         if self._postures and layer.part != "trunk":
             around = detour(clip, (self._row("strokeStart"), self._row("strokeEnd")), self._postures[-1][1])
+            hurry = min(risen - rise, weight.fallen - weight.fall if weight.fall < inf else inf) / _FOR_A_DETOUR
+            around = replace(around, turn=vec.scale(around.turn, hurry**2)) if around and hurry < 1 else around
         planned = layer.planned or layer.clip
         layer = replace(layer, clip=clip, planned=planned, weight=weight, warp=warp, detour=around, way_in=way_in)
         if choices and layer.part != "trunk":
@@ -93,7 +98,7 @@ class GesturePlanning:
         if size < 1 and is_hurried and anchored.isdisjoint(("ready", "strokeStart")):
             # The hand gets into the stroke on its way, so that at least its peak is in place. The two speeds add up.
             peak = layer.unit.peaks[0]
-            further = max(way, self._distance(peak, rise))
+            further = max(way, self._distance(peak, rise)) * (self._choices.added_speed if self._choices else 1.0)
             overlapping = 1 / (further / max(effort.farthest(times[peak] - rise), 1e-9) + _OF_THE_STROKE / possible)
             if overlapping > size or layer.aim:
                 size, way, deadline, takes = overlapping, further, times[peak], times[peak] - rise
@@ -129,7 +134,7 @@ class GesturePlanning:
         poses = [ground, *(pose for start, pose in self._postures if start <= time)]
         poses += [other.clip.over(ground, other.clip.row(phase_at(other.warp, time))) for other in self._beneath]
         shift = 0.0 if clip.shift is None else float(np.linalg.norm(clip.shift[row]))
-        return self._added_speed * (shift + max(clip.travel(pose, row) for pose in poses))
+        return shift + max(clip.travel(pose, row) for pose in poses)
 
 
 def _has_a_say(beneath: ClipLayer, above: ClipLayer) -> bool:

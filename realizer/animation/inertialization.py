@@ -33,7 +33,7 @@ _PART_OF_JOINT = np.array([[joint in joints for joint in JOINTS] for joints in P
 _TRUNK = int(_PART_OF_JOINT[:, INDEX["vl5"]].argmax())
 _OF_LEGS = np.zeros(3 * len(JOINTS) + 3 + len(SHAPES))
 _OF_LEGS[: 3 * len(LEGS)] = _OF_LEGS[SHIFT] = 1
-_HIDDEN = 0.01
+_HIDDEN, _MOSTLY_HIDDEN = 0.01, 0.1
 _FACE_FADE = 0.15
 _BRAKING = 0.14
 """Seconds to shed each metre a second."""
@@ -72,6 +72,8 @@ def inertialize(
         position -= now
         velocity -= (_offset_at(each, time + STEP) - now) / STEP
     velocity[FACE] = 0
+    # Where a gait hides nearly all of an offset, the least error in the legs' speed would come out as a great one.
+    velocity *= np.minimum((1 - holds[0] * _OF_LEGS) / _MOSTLY_HIDDEN, 1)
     if np.abs(position).max() < 1e-6 and np.abs(velocity).max() < 1e-3:
         return None
     lasts = [

@@ -25,7 +25,6 @@ from realizer.bml.model import Behavior
 from realizer.body.quaternion import Array
 from realizer.motion import effort, gaze
 from realizer.motion.clip import Clip, cached_on_clip
-from realizer.motion.contact import contacts_of
 from realizer.motion.detour import Detour
 from realizer.motion.posture_change import Change
 from realizer.physics.controllers import Controller
@@ -119,7 +118,7 @@ class Layer:
 @cached_on_clip
 def clip_table(clip: Clip) -> ClipTable:
     shift = _NO_SHIFT if clip.shift is None else clip.shift
-    return ClipTable(clip.joints, clip.table, shift, clip.moves_legs, isinstance(clip, Change), contacts_of(clip))
+    return ClipTable(clip.joints, clip.table, shift, clip.moves_legs, isinstance(clip, Change), clip.contacts)
 
 
 class Aim(NamedTuple):

@@ -12,13 +12,14 @@ from realizer.body import rotation as rot
 from realizer.body import vector as vec
 from realizer.body.arm_spheres import arm_spheres
 from realizer.body.easing import clamp
-from realizer.body.joints import INDEX, PARENT_INDEX
+from realizer.body.joints import INDEX, LEGS, PARENT_INDEX
 from realizer.body.reach import AXES, SHOULDERS, WRIST, lever, locate_axes, step_out
 from realizer.body.skeleton import Skeleton, locate_joint
 from realizer.body.surface import Surface, body_surface, distance_to
 from realizer.body.vector import Vector
 
 _LEFT_WRIST, _TO_RIGHT = INDEX["l_wrist"], INDEX["r_wrist"] - INDEX["l_wrist"]
+_FIRST_OF_LEGS, _AFTER_LEGS = INDEX["l_hip"], len(LEGS)
 _STEPS = 5
 _GIVE, _SOFT = 0.002, 0.003
 """Cloth and flesh give this much, and then push back only a little for about this far [m]."""
@@ -51,8 +52,12 @@ def body_shape(skeleton: Skeleton) -> BodyShape:
 @compiled
 def keep_clear(
     shape: BodyShape, offsets: Array2, pose: Array2, side: int, point: Vector, gives: tuple[float, float]
-) -> None:
-    """Move an arm about a `point` of its hand. It may stay in the body, and in the other arm, by `gives` [m]."""
+) -> float:
+    """Move an arm about a `point` of its hand. It may stay in the body, and in the other arm, by `gives` [m].
+
+    Returns how much deeper than that it was in a leg [m].
+    """
+    in_a_leg = 0.0
     count, length = len(shape.joints), -offsets[SHOULDERS[side] + 2, 1]
     centres, placed, pushes = scratch(count, 3), scratch(count, 3), scratch(count, 3)
     axes, pivots, slopes = scratch(AXES, 3), scratch(AXES, 3), scratch(AXES, 1)
@@ -64,12 +69,13 @@ def keep_clear(
             origin, turn = (wrist, hand) if shape.joints[sphere] >= _LEFT_WRIST else (elbow, forearm)
             vec.put(placed, sphere, vec.add(origin, rot.rotate(turn, vec.get(centres, sphere))))
             vec.put(pushes, sphere, vec.ZERO)
-        _out_of_body(shape, offsets, pose, wrist, length, _GIVE + gives[0], placed, pushes)
+        in_a_leg = max(in_a_leg, _out_of_body(shape, offsets, pose, wrist, length, _GIVE + gives[0], placed, pushes))
         _out_of_arm(shape, offsets, pose, 1 - side, _GIVE + gives[1], placed, pushes)
         depth = _mean_depth(shape, axes, pivots, placed, pushes, slopes)
         if not depth:
             break
         step_out(offsets, pose, side, point, slopes, depth)
+    return in_a_leg
 
 
 @compiled
@@ -113,8 +119,9 @@ def _out_of_body(
     give: float,
     placed: Array2,
     pushes: Array2,
-) -> None:
-    """Add to the `pushes` on spheres that are `placed` within `reach` of the wrist."""
+) -> float:
+    """Add to the `pushes` on spheres that are `placed` within `reach` of the wrist. Returns the deepest in a leg."""
+    in_a_leg = 0.0
     for surface in shape.surfaces:
         origin, axes = locate_joint(offsets, vec.ZERO, pose, surface.joint)
         origin = vec.add(origin, rot.rotate(axes, surface.from_joint))
@@ -123,7 +130,11 @@ def _out_of_body(
         for sphere in range(len(placed)):
             offset = rot.rotate(rot.inverse(axes), vec.subtract(vec.get(placed, sphere), origin))
             distance, normal = distance_to(surface, offset, shape.radii[sphere])
-            _push(pushes, sphere, rot.rotate(axes, normal), shape.radii[sphere] - distance - give)
+            depth = shape.radii[sphere] - distance - give
+            _push(pushes, sphere, rot.rotate(axes, normal), depth)
+            if _FIRST_OF_LEGS <= surface.joint < _AFTER_LEGS:
+                in_a_leg = max(in_a_leg, depth)
+    return in_a_leg
 
 
 @compiled

@@ -249,3 +249,23 @@ def test_no_face_weight_jumps_under_speech_expressions_and_interruptions(seed):
                 stage.perform(block(behavior, f"b{number}"))
         stage.play(seconds=chance.randint(1, 25) / 60)
     stage.assert_smooth()
+
+
+@pytest.mark.parametrize(
+    ("posture", "behavior"),
+    [
+        (stance("CROUCHING"), '<gesture id="g" lexeme="THINKING" start="2"/>'),
+        (stance("CROUCHING"), '<gesture id="g" lexeme="BEAT_LIFT" mode="LEFT_HAND" start="2"/>'),
+        (stance("CROUCHING"), '<posture id="g" start="0.4"><pose part="ARMS" lexeme="HANDS_TOGETHER"/></posture>'),
+        (arms("ARMS_CROSSED"), '<gesture id="g" lexeme="DRINK" mode="LEFT_HAND" start="2"/>'),
+        (arms("TIRED").replace("ARMS", "WHOLEBODY"), '<gesture id="g" lexeme="SQUAT" start="2"/>'),
+    ],
+)
+def test_a_hand_that_meets_a_knee_or_the_other_arm_on_its_way_does_not_jump(posture, behavior):
+    lively().play(block(posture + behavior)).assert_smooth()
+
+
+def test_a_transition_ends_in_a_walk():
+    hang = '<bmlt:controller id="d" name="leftarmhang" end="1"/><bmlt:transition id="t" start="d:end" end="2"/>'
+    stage = lively().play(block(hang), seconds=1.2)
+    stage.play(block('<locomotion id="l" target="-1,2"/>', "bml2")).assert_smooth()

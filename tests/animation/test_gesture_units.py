@@ -238,3 +238,9 @@ def test_hands_wait_a_while_for_text_that_is_late():
     stage.play(seconds=5)
     assert heights(stage.frames_between(1.5, 5)).min() > 0.05
     assert np.abs(heights(stage.frames[-1:])).max() < 0.06
+
+
+@pytest.mark.parametrize("lexeme", ["RAISE_HAND", "CHEER", "TALL"])
+def test_a_lively_gesture_that_has_its_time_is_not_made_smaller(lexeme):
+    plain, varied = (each.play(block(gesture(lexeme))) for each in (Stage(), lively()))
+    assert heights(varied.frames).max() > heights(plain.frames).max() - 0.03

@@ -100,3 +100,10 @@ def test_an_arm_stays_smooth_and_within_its_limits_when_the_head_turns_far(lexem
     stage.assert_smooth()
     assert np.ptp(stage.path("r_index3")[100:290], axis=0).max() > 0.08
     assert [fault for fault in inspect_frames(stage.frames) if fault.message.startswith(("l_", "r_"))] == []
+
+
+@pytest.mark.parametrize("lexeme", ["LEANING_FORWARD", "LEANING_BACKWARD"])
+def test_arms_hang_under_a_trunk_that_leans(lexeme):
+    stage = Stage().play(block(f'<postureShift id="p"><pose part="WHOLEBODY" lexeme="{lexeme}"/></postureShift>'))
+    upper_arms = stage.path("l_elbow") - stage.path("l_shoulder")
+    assert upper_arms[-1] == pytest.approx(upper_arms[0], abs=0.02)

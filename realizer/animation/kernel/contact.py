@@ -36,6 +36,10 @@ _APART = 0.14
 """On its way between places that lie about this far from their middle, a hand is not held [m]."""
 _CLEARING = 16
 """An arm is kept out of the body by this power of how it is held: on its way, it would be thrown from side to side."""
+_DEEP = 0.02, 0.05
+"""An arm that is this far inside a leg [m], as when one crouches, has no one way out, and is left there."""
+_LETTING_GO = 12
+"""By this power of how it is held, an arm is something that the other touches. So one that leaves is soon let go."""
 _LOOSE = 0.15
 """How far a hand that is not held at all may be inside the body [m]."""
 
@@ -63,13 +67,13 @@ def _keep(
     rot.copy(pose, swayed)
     feet.add_sway(plan, time, root, ankles, swayed)
     first, other = _first_side(plan), 0.0
+    # Arms that a posture has laid on each other have nothing to do with each other once a gesture takes one.
+    together = 1 - abs(_left_to_postures(plan, time, 0) - _left_to_postures(plan, time, 1))
     for side in (first, 1 - first):
         sums[:] = 0.0
         _gather(plan, time, walking, side, other, swayed, sums)
         if sums[_HELD, 0] > 0:
-            other = (
-                _solve(plan.rest.offsets, shape, side, other, sums, swayed) ** 12
-            )  # An arm that leaves is soon let go.
+            other = _solve(plan.rest.offsets, shape, side, other, sums, swayed) ** _LETTING_GO * together
             _copy_arm(swayed, side, pose)
             if plan.sway and has_motion(plan.sway):  # The plan is rid of what the sway will do to the arm.
                 for place in _IN_SWAY[side]:
@@ -104,6 +108,16 @@ def _gather(plan: PlanTable, time: float, walking: float, side: int, other: floa
             phase, weight, changed, changing = legs.posture_samples(plan, place, layer.posture, time, walking)
             shown = _add_clip(offsets, layer.posture.change, changed, changing, shown, side, (1.0, other), pose, sums)
             shown = _add_clip(offsets, layer.clip, phase, weight, shown, side, (1.0, other), pose, sums)
+
+
+@compiled
+def _left_to_postures(plan: PlanTable, time: float, side: int) -> float:
+    """How much of an arm no gesture has."""
+    shown = 1.0
+    for layer in plan.arms:
+        if layer.side == side:
+            shown *= 1 - clips.weight_of(layer, time)
+    return shown
 
 
 @compiled
@@ -219,8 +233,8 @@ def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Arr
     reach_with_hand(offsets, pose, side, point, move, turn)
     cleared = scratch(len(pose), 4)
     rot.copy(pose, cleared)
-    keep_clear(shape, offsets, cleared, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
-    share = math.pow(held, _CLEARING)
+    depth = keep_clear(shape, offsets, cleared, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
+    share = math.pow(held, _CLEARING) * (1 - ramp(depth, _DEEP[0], _DEEP[1]))
     for joint in range(SHOULDERS[side] - 2, SHOULDERS[side] + 3):
         rot.put(pose, joint, rot.blend(rot.get(pose, joint), rot.get(cleared, joint), share))
     return held

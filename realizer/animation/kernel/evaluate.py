@@ -11,6 +11,7 @@ from realizer.animation.kernel import (
     feet,
     floor,
     gaze,
+    hanging,
     idle,
     idle_face,
     legs,
@@ -75,6 +76,7 @@ def _mix_body(plan: PlanTable, time: float, walking: float, pose: Array2) -> tup
     """
     rot.copy(plan.rest.rotations, pose)
     shift = clips.blend_body(plan, time, walking, pose)
+    hanging.hang_arms(plan.rest.rotations, walking, pose)
     room, hands, signals = idle.room_to_lean(pose), arms.hands_of(plan, time, walking), plan.idle
     idle.add_moods(plan, time, room, pose)
     if signals:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from realizer.animation.curves import TimeWarp, WeightCurve
 from realizer.base.jit.structs import Array1, Array2, Array3, Indices, Singles2, Struct
+from realizer.body.contact import Contact
 from realizer.body.vector import Vector
 from realizer.locomotion.gait.gait import GaitTable
-from realizer.motion.contact import Contact
 from realizer.motion.detour import Detour
 from realizer.motion.gaze import ShareTable
 from realizer.motion.idle_signals import IdleSignals
