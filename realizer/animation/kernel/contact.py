@@ -36,7 +36,7 @@ _APART = 0.14
 """On its way between places that lie about this far from their middle, a hand is not held [m]."""
 _CLEARING = 16
 """An arm is kept out of the body by this power of how it is held: on its way, it would be thrown from side to side."""
-_DEEP = 0.02, 0.05
+_DEEP = 0.008, 0.04
 """An arm that is this far inside a leg [m], as when one crouches, has no one way out, and is left there."""
 _LETTING_GO = 12
 """By this power of how it is held, an arm is something that the other touches. So one that leaves is soon let go."""

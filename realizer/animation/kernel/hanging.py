@@ -14,6 +14,8 @@ from realizer.body.joints import INDEX, SPINE
 from realizer.body.reach import SHOULDERS
 
 _SPINE = np.array([INDEX[joint] for joint in SPINE])
+_MOST = 0.45
+"""A spine that is bent much further than this [rad] is on its way to the floor, and has the arms go along."""
 _POSED = 0.5
 """An arm whose shoulder and elbow are this far from rest is held there, and does not hang [rad]."""
 
@@ -26,6 +28,7 @@ def hang_arms(rest: Array2, walking: float, pose: Array2) -> None:
         bend += 2 * (pose[joint, 0] * math.copysign(1.0, pose[joint, 3]) - rest[joint, 0])
     if not bend:
         return
+    bend /= 1 + (bend / _MOST) ** 6
     for shoulder in SHOULDERS:
         away = 0.0
         for joint in (shoulder, shoulder + 1):
