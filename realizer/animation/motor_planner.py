@@ -327,7 +327,7 @@ class MotorPlanner:
         foreseen = self.waiting[:FORESEEN]
         self._rests.follow(now, self.playing, foreseen, self.style)
         self.idle.follow(now, self.playing, foreseen, self.plan.rest)
-        self._expect(min(changes, default=inf))
+        self._expect(max(now, min(changes, default=inf)))  # Speech that is resumed brings its past layers again.
 
 
 def _beginning(layer: Layer) -> float:

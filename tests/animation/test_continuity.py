@@ -269,3 +269,13 @@ def test_a_transition_ends_in_a_walk():
     hang = '<bmlt:controller id="d" name="leftarmhang" end="1"/><bmlt:transition id="t" start="d:end" end="2"/>'
     stage = lively().play(block(hang), seconds=1.2)
     stage.play(block('<locomotion id="l" target="-1,2"/>', "bml2")).assert_smooth()
+
+
+def test_speech_is_resumed_while_an_arm_is_taken_from_a_controller():
+    hang = '<bmlt:controller id="d" name="leftarmhang" end="{}"/>'
+    stage = lively().play(block(hang.format(1) + '<bmlt:transition id="t" start="d:end" end="2"/>'), seconds=0)
+    stage.play(block('<pointing id="p" target="2,1,2"/>', "bml2", 'composition="APPEND"'), seconds=0.6)
+    stage.play(block(hang.format(2), "bml3"), seconds=0).say("This is certainly another important sentence, you know.")
+    stage.play(seconds=0.6).pause()
+    stage.play(seconds=1).resume()
+    stage.play(seconds=2).assert_smooth()
