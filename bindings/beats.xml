@@ -5,7 +5,7 @@
     <parameterdefaults>
       <parameterdefault name="postStrokeHoldDuration" value="0.15"/>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.8"/>
     </parameterdefaults>
     <MotionUnit type="ProcAnimation" file="gestures/beat.xml"/>
   </MotionUnitSpec>
@@ -13,7 +13,7 @@
     <constraints><constraint name="lexeme" value="BEAT_OPEN"/></constraints>
     <parameterdefaults>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.35"/>
     </parameterdefaults>
     <MotionUnit type="KeyPoses" file="gestures/beat_open.xml"/>
   </MotionUnitSpec>
@@ -21,7 +21,7 @@
     <constraints><constraint name="lexeme" value="BEAT_SIDE"/></constraints>
     <parameterdefaults>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.35"/>
     </parameterdefaults>
     <MotionUnit type="KeyPoses" file="beats/beat_side.xml"/>
   </MotionUnitSpec>
@@ -29,7 +29,7 @@
     <constraints><constraint name="lexeme" value="BEAT_FORWARD"/></constraints>
     <parameterdefaults>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.8"/>
     </parameterdefaults>
     <MotionUnit type="KeyPoses" file="beats/beat_forward.xml"/>
   </MotionUnitSpec>
@@ -37,7 +37,7 @@
     <constraints><constraint name="lexeme" value="BEAT_DOWN"/></constraints>
     <parameterdefaults>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.8"/>
     </parameterdefaults>
     <MotionUnit type="KeyPoses" file="beats/beat_down.xml"/>
   </MotionUnitSpec>
@@ -45,7 +45,7 @@
     <constraints><constraint name="lexeme" value="BEAT_LIFT"/></constraints>
     <parameterdefaults>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.35"/>
     </parameterdefaults>
     <MotionUnit type="KeyPoses" file="beats/beat_lift.xml"/>
   </MotionUnitSpec>
@@ -53,7 +53,7 @@
     <constraints><constraint name="lexeme" value="BEAT_ROLL"/></constraints>
     <parameterdefaults>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.35"/>
     </parameterdefaults>
     <MotionUnit type="KeyPoses" file="beats/beat_roll.xml"/>
   </MotionUnitSpec>
@@ -61,8 +61,16 @@
     <constraints><constraint name="lexeme" value="BEAT_WIDE"/></constraints>
     <parameterdefaults>
       <parameterdefault name="variation" value="1"/>
-      <parameterdefault name="otherHand" value="0.7"/>
+      <parameterdefault name="otherHand" value="0.35"/>
     </parameterdefaults>
     <MotionUnit type="KeyPoses" file="beats/beat_wide.xml"/>
+  </MotionUnitSpec>
+  <MotionUnitSpec type="gesture">
+    <constraints><constraint name="lexeme" value="BEAT_CLOSE"/></constraints>
+    <parameterdefaults>
+      <parameterdefault name="variation" value="1"/>
+      <parameterdefault name="otherHand" value="0.8"/>
+    </parameterdefaults>
+    <MotionUnit type="KeyPoses" file="beats/beat_close.xml"/>
   </MotionUnitSpec>
 </gesturebinding>

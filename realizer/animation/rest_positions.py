@@ -73,10 +73,10 @@ class RestPositions:
     def _find_places(self, now: float, style: Style) -> None:
         """Much the same for both hands."""
         chance, grown = self._random, style.size - 1
-        out, lift = chance.uniform(-0.05, 0.15), chance.uniform(-0.25, 0.1) + 0.5 * grown
+        out, lift = chance.uniform(0.0, 0.1), chance.uniform(-0.28, 0.2) + 0.5 * grown
         for side in range(2):
             self._signals.go(of_arm(side, ArmSignal.OUT), now, out * chance.uniform(0.5, 1.2), _MOVING)
-            self._signals.go(of_arm(side, ArmSignal.LIFT), now, lift + chance.uniform(-0.12, 0.12), _MOVING)
+            self._signals.go(of_arm(side, ArmSignal.LIFT), now, lift + chance.uniform(-0.07, 0.07), _MOVING)
 
 
 def end_of_unit(now: float, playing: Sequence[Layer], waiting: Sequence[Layer]) -> float:

@@ -30,16 +30,16 @@ _CLOSE = (0.18, 0.36)
 """Over this range of a wrist's distance from the head, or from the other one, a gesture becomes free to vary [m]."""
 _HURRIED, _UNHURRIED = (0.1, 0.3), (0.2, 0.4)
 """Over these ranges of a preparation's length [s], there is time to vary, and for joints to set out in turn."""
-_OUT, _UP, _AHEAD, _SWEEP = (-0.04, 0.5), (-0.26, 0.3), (-0.2, 0.62), (-0.3, 0.2)
-_TILT, _TWIST, _CURL = (-0.28, 0.1), (-0.4, 0.4), (-0.12, 0.28)
+_OUT, _UP, _AHEAD, _SWEEP = (-0.04, 0.46), (-0.26, 0.3), (-0.2, 0.62), (-0.4, 0.3)
+_TILT, _TWIST, _CURL = (-0.28, 0.1), (-0.4, 0.2), (-0.06, 0.18)
 """The ranges of the turns for a gesture that varies fully [rad]."""
-_EXTENT, _BRISK = (-0.25, 0.35), (-0.06, 0.16)
+_EXTENT, _BRISK = (-0.25, 0.32), (-0.06, 0.16)
 """The same for the shares by which its stroke is larger, and is behind at half its time."""
-_STRENGTH, _LAG, _HOLD = (0.65, 0.95), (0.03, 0.07), (0.0, 0.45)
+_STRENGTH, _LAG, _HOLD = (0.65, 0.95), (0.03, 0.07), (0.0, 0.5)
 """Of the other hand's part; how late that is [s]; and how long a hand waits for the next gesture [s]."""
 _MOST_EXTENT = 1.35
 _FOREARM = 0.25
-_WIDEST, _HIGHEST = 0.16, -0.06
+_WIDEST, _HIGHEST = 0.155, -0.08
 """No variation takes a wrist much further out or up than this, from its shoulder [m]."""
 _ADDED_SPEED = 0.2
 """The share by which the trunk's answer and the offsets may make a hand faster."""

@@ -61,7 +61,7 @@ _KINDS = {
     **dict.fromkeys(_VRM_LOOKS, "lookAt"),
 }
 """The presets that others can override."""
-_SPEECH_RESIDUE = 0.35
+_SPEECH_RESIDUE = 0.2
 """Plain speech leaves up to this much in the estimate of an emotion. That must not block the lips or the lids."""
 
 

@@ -31,18 +31,18 @@ class Expressing(IdleGenerator):
         assert self._sentence
         start, end, _ = self._sentence
         if start > self._begun:
-            self._begun, self._is_warm = start, self.random.random() < (0.2 if self._is_warm else 0.5)
+            self._begun, self._is_warm = start, self.random.random() < (0.15 if self._is_warm else 0.42)
             self.signals.go(Signal.CHEEKS, now, self.random.uniform(*(0.25, 0.36) if self._is_warm else (0, 0.1)), 0.8)
         else:
             self._asked, self._asks_until = end, end + _AFTER_A_QUESTION
             hold = max(self._asks_until - now - 1.5 * _RISE, 0.0)
-            self.signals.pulse(Signal.BROWS, now, self.random.uniform(0.5, 0.65), (1.5 * _RISE, hold, 1.5 * _FALL))
+            self.signals.pulse(Signal.BROWS, now, self.random.uniform(0.45, 0.54), (1.5 * _RISE, hold, 1.5 * _FALL))
         self._plan(now)
 
     def stress(self, now: float, strength: float) -> None:
         """A stress of this strength, from 0 to 1, is about to come. The brows rise on many, and are drawn on a few."""
-        if strength > 0.62 and now > self._asks_until:
-            height = self.random.uniform(0.35, 0.55) * (-0.7 if self.random.random() < 0.15 else 1)
+        if strength > 0.67 and now > self._asks_until:
+            height = self.random.uniform(0.35, 0.52) * (-1 if self.random.random() < 0.15 else 1)
             times = _RISE, self.random.uniform(0.1, 0.5), _FALL / self.tempo
             self.signals.pulse(Signal.BROWS, now, height, times)
 

@@ -6,12 +6,12 @@ from realizer.idle.activity import Activity
 from realizer.idle.generator import IdleGenerator
 from realizer.motion.idle_signals import IdleSignals, Signal
 
-_BETWEEN = {False: 5.0, True: 1.7}
+_BETWEEN = {False: 5.0, True: 1.4}
 """Seconds, by whether the character speaks."""
 _SHORTEST_PHRASE, _AHEAD = 0.9, 0.25
 """A lean stays for the first of these at least, and sets out the second before its phrase [s]."""
 _STOPPING = 0.3
-_TURNS = {False: (0.07, 0.15), True: (0.06, 0.16)}
+_TURNS = {False: (0.07, 0.15), True: (0.08, 0.17)}
 """How far the head turns to a side, at least and at most [rad]. The eyes stay on whoever is ahead."""
 
 
@@ -45,7 +45,7 @@ class Leaning(IdleGenerator):
         if not self.activity.has_head:
             go(Signal.HEAD_PITCH, now, size * spread(-0.05, 0.04), 1.3 * seconds)
         go(Signal.HEAD_ROLL, now, size * spread(-0.08, 0.08), 1.2 * seconds)
-        go(Signal.LEAN_YAW, now, size * (0.52 * yaw + spread(-0.02, 0.02)), 1.9 * seconds)
+        go(Signal.LEAN_YAW, now, size * (0.55 * yaw + spread(-0.02, 0.02)), 1.9 * seconds)
         go(Signal.LEAN_PITCH, now, size * spread(-0.025, 0.05), 2 * seconds)
         go(Signal.LEAN_ROLL, now, size * spread(-0.035, 0.035), 2 * seconds)
 

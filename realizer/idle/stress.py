@@ -11,7 +11,7 @@ from realizer.idle.generator import IdleGenerator
 from realizer.motion.idle_signals import IdleSignals, Signal
 
 _DIP, _RISE = 0.22, 0.4
-_NOD = 0.1
+_NOD = 0.11
 """On the strongest stress [rad]."""
 _HORIZON = 0.7
 """The loudest syllable in this much speech is the next stress [s]."""

@@ -163,8 +163,8 @@ def repeated(lexeme, count=12, inside="", **attributes):
 
 
 def test_the_other_hand_often_joins_a_beat_unless_a_mode_is_given():
-    assert 4 <= (heights(repeated("BEAT_OPEN"))[:, 0] > 0.1).sum() <= 11
-    assert heights(repeated("BEAT_OPEN", mode="RIGHT_HAND"))[:, 0].max() < 0.1
+    assert 4 <= (heights(repeated("BEAT_FORWARD"))[:, 0] > 0.1).sum() <= 11
+    assert heights(repeated("BEAT_FORWARD", mode="RIGHT_HAND"))[:, 0].max() < 0.1
 
 
 def test_a_beat_varies_more_than_a_gesture_with_a_meaning_and_neither_if_it_is_told_not_to():

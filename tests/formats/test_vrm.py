@@ -13,6 +13,7 @@ from server.remote import Remote, messages, until
 from serving import PATIENCE, REALIZER, Service
 from stage import block
 
+from benchmarks.liveliness import TEXTS
 from realizer import RealizerError, save
 from realizer.formats.glb import read_glb
 
@@ -85,6 +86,15 @@ def test_a_glb_obeys_overrides_and_a_vrma_leaves_them_to_its_player(tmp_path):
     assert weights[-len(PRESETS) :] == approx([0.8, 0, 0, 0.2, 0], abs=1e-3)
     asked = animated(tmp_path / "a.vrma")
     assert [asked[name, "translation"][-3] for name in ("happy", "aa", "blink")] == approx([0.8, 1, 1], abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_face_that_goes_with_long_speech_is_no_emotion(tmp_path, seed):
+    stage = on_stage(model().data(), idle=True, seed=seed, fps=15)
+    stage.say(TEXTS["lesson"])
+    save(stage.realizer, stage.play().ticks, tmp_path / "a.vrma")
+    tracks = animated(tmp_path / "a.vrma")
+    assert [name for name in ("happy", "angry", "sad", "surprised") if tracks[name, "translation"].max() > 1e-9] == []
 
 
 def test_plain_speech_raises_no_emotion_that_would_block_the_lips(tmp_path):

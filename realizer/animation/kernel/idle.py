@@ -119,7 +119,7 @@ def move_head(plan: PlanTable, signals: IdleSignals, time: float, room: float, h
 def _chest_for(hands: Hands) -> Vector:
     """Its pitch, yaw and roll. It follows a reach, opens with the arms, and goes with the hand that leads."""
     (x, y, z), (spread, higher, leading) = vec.add(hands[0], hands[1]), vec.subtract(hands[0], hands[1])
-    return -0.04 * z - 0.14 * y - 0.12 * spread, 0.28 * x - 0.36 * leading, 0.18 * higher
+    return -0.05 * z - 0.16 * y - 0.14 * spread, 0.3 * x - 0.38 * leading, 0.2 * higher
 
 
 @compiled

@@ -21,9 +21,10 @@ def _shapes(**weights: float) -> Array1:
 
 
 _CLOSED = _shapes(eyeBlink=1)
-_RAISED = _shapes(browInnerUp=0.8, browOuterUpLeft=1, browOuterUpRight=0.85, eyeWide=0.2)
-_DRAWN = _shapes(browDownLeft=0.85, browDownRight=1, eyeSquint=0.6)
-_FRIENDLY = _shapes(cheekSquint=1, eyeSquint=0.4, mouthSmileLeft=0.5, mouthSmileRight=0.4)
+# None of these is so strong that a VRM would take it for an emotion, which may block its lips.
+_RAISED = _shapes(browInnerUp=0.9, browOuterUpLeft=1, browOuterUpRight=0.85, eyeWide=0.12)
+_DRAWN = _shapes(browDownLeft=0.35, browDownRight=0.4, eyeSquint=0.7)
+_FRIENDLY, _LEAST_SMILE = _shapes(cheekSquint=1, eyeSquint=0.4), _shapes(mouthSmileLeft=0.46, mouthSmileRight=0.38)
 _BROWS = np.flatnonzero(_shapes(browInnerUp=1, browOuterUp=1, browDown=1))
 _UNFRIENDLY = np.flatnonzero(_shapes(browInnerUp=1, browDown=1, mouthFrown=1, noseSneer=1, eyeBlink=1))
 _LIDS = _shapes(eyeBlink=1, eyeWide=1, eyeSquint=0.5, eyeLookUp=1, eyeLookDown=1)
@@ -54,6 +55,6 @@ def move_face(signals: IdleSignals, time: float, pose: Array2, face: Array1) -> 
     blink = alive * signal_at(signals, Signal.BLINK, time)
     for shape in range(len(face)):
         moved = face[shape] + (brows * _RAISED[shape] if brows > 0 else -brows * _DRAWN[shape])
-        moved += cheeks * _FRIENDLY[shape]
+        moved = max(moved + cheeks * _FRIENDLY[shape], cheeks * _LEAST_SMILE[shape])
         face[shape] = moved + blink * (_CLOSED[shape] - _LIDS[shape] * moved)
     clamp_weights(face)
