@@ -193,6 +193,8 @@ class GestureLayer(ClipLayer):
     """From 0 to 1: how much one playing may differ from another."""
     other_hand: float = 0.0
     """The chance that the other hand joins in."""
+    raised_hands: Clip | None = None
+    """Where the hands wait after it, within a gesture unit."""
     strength: float = 1.0
     """The most that its weight may be."""
     way_in: float = 0.0

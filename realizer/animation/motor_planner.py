@@ -257,6 +257,8 @@ class MotorPlanner:
     def _start_gesture(self, layer: GestureLayer, now: float) -> int:
         """Returns how many layers that makes, since the other hand may join in."""
         layer, choices, other = cutting_in(layer, self.playing, now), self._choices_for(layer), None
+        if layer.raised_hands is not self.plan.raised_hands and self._rests.are_down(now):
+            self.plan = replace(self.plan, raised_hands=layer.raised_hands)
         if choices and layer.other_hand and not (self._rests.taken or self.plan.gait.is_active):
             other = with_other_hand(layer, choices)
         for each in (layer, other) if other else (layer,):

@@ -65,6 +65,9 @@ class RestPositions:
             self._latest_start = gesture.times["start"]
             self._find_places(now, style)
 
+    def are_down(self, now: float) -> bool:
+        return all(abs(self._signals.value(of_arm(side, ArmSignal.RAISED), now)) < 1e-9 for side in range(2))
+
     def _lower_at(self, time: float) -> None:
         self._lowered_at = time
         for side in range(2):

@@ -11,6 +11,7 @@ from realizer.behaviors.context import PlanningContext, expected_posture
 from realizer.bml.model import Behavior
 from realizer.body.skeleton import Rest
 from realizer.lexicon.lexicon import Lexicon
+from realizer.lexicon.raised_hands import raised_hands
 from realizer.lexicon.unit_spec import MotionUnitSpec, attributes_of
 from realizer.motion import effort, manner
 from realizer.motion.clip import Clip, cached_on_clip
@@ -33,7 +34,10 @@ def stroke_unit(
 ) -> TimedMotionUnit:
     """A unit with the seven points of a gesture. Any of the `options` for its layers will do; the first is best."""
     by_parts: dict[frozenset[str], Sequence[Layer]] = {}
+    raised = raised_hands(context.lexicon, context.rest)
     for layers in options:
+        for layer in layers:
+            layer.raised_hands = raised
         arms = [layer.part for layer in layers if layer.part != "trunk"]
         by_parts.setdefault(frozenset(arms or layers[0].clip.names), layers)
     posture, rest, preferred = expected_posture(context).pose.rotations, context.rest, options[0]

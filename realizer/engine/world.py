@@ -31,7 +31,6 @@ from realizer.idle.idle import Idle
 from realizer.lexicon.assets import Assets
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.postures import resting
-from realizer.lexicon.raised_hands import raised_hands
 from realizer.listening.anticipators import make_anticipator
 from realizer.live.control import LiveControl
 from realizer.live.input import LiveInput, RootInput
@@ -309,8 +308,7 @@ class World:
         place = _place_of(position, heading, old.gait.place(self.time) if old else Place())
         rest, seed = resting(self.lexicon, looks.skeleton), f"{self._seed} {name}"
         gait = Gait(Anatomy.of(rest.skeleton, rest.root, rest.rotations), place)
-        body, raised = PhysicalBody(rest, self._physics), raised_hands(self.lexicon, rest)
-        motor = MotorPlanner(AnimationPlan(rest, gait, body, raised_hands=raised), Idle(seed), seed, self.time)
+        motor = MotorPlanner(AnimationPlan(rest, gait, PhysicalBody(rest, self._physics)), Idle(seed), seed, self.time)
         motor.set_style(self.time, old.motor.style if old else Style(self.lexicon.mood(NEUTRAL), float(self._idle)))
         new = Character(name, looks, voice or self._voice, motor, self.targets)
         if old:
@@ -377,7 +375,7 @@ class World:
         for character in self.characters.values():
             motor, rest = character.motor, resting(lexicon, character.avatar.skeleton)
             with motor.changing(self.time):
-                motor.plan = replace(motor.plan, rest=rest, raised_hands=raised_hands(lexicon, rest))
+                motor.plan = replace(motor.plan, rest=rest)
             if (mood := motor.style.mood.name) in lexicon.moods:
                 self.set_style(mood, None, character.id)
 

@@ -103,8 +103,8 @@ class IdleSignals(Struct):
     def pulse(self, signal: int, now: float, peak: float, times: Sequence[float], final: float = 0.0) -> None:
         """To `peak` and on to `final`, with the `times` to get there, to stay and to go back."""
         curve, (there, hold, back) = self.curves[signal].tolist(), times
-        value = _curve_at(curve, now)
-        speed = (_curve_at(curve, now + _INSTANT) - value) / _INSTANT
+        value, moves = _curve_at(curve, now), now < curve[_BACK_AT] + curve[_BACK_TAKES]
+        speed = (_curve_at(curve, now + _INSTANT) - value) / _INSTANT if moves else 0.0
         self.curves[signal] = value, speed, peak - value, now, there, final - peak, now + there + hold, back
 
     def fade(self, now: float, seconds: float) -> None:
