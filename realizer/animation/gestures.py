@@ -26,7 +26,9 @@ _FOR_A_DETOUR = 0.6
 """With less time than this for its way [s], a hand makes less of a detour."""
 _RELAXING = 1.6
 """How many times as long a retraction takes within a gesture unit."""
-_OF_THE_STROKE = 0.6
+_SHORT = 0.8
+"""With less than this share of the preparation that it prefers, a gesture leaves room for what a style adds."""
+_OF_THE_STROKE = 0.7
 """The share of a stroke's top speed that may come together with that of a preparation."""
 _FOLLOW_THROUGH = FOLLOW_THROUGH / SECOND
 
@@ -93,12 +95,15 @@ class GesturePlanning:
         layer, times, anchored = self._layer, self._layer.times, self._layer.unit.anchored
         rise = max([times["start"], *(_free_from(other, layer) for other in self._rivals)])
         way, deadline = self._distance("strokeStart", rise), times["stroke" if layer.aim else "strokeStart"]
+        is_short = deadline - rise < _SHORT * layer.unit.preferred[0] / SECOND
+        added_speed = self._choices.added_speed if self._choices and is_short else 1.0
+        way *= added_speed
         size, takes = effort.farthest(deadline - rise) / max(way, 1e-9), effort.least_time(way)
         is_hurried = rise > times["start"] or "start" not in anchored
         if size < 1 and is_hurried and anchored.isdisjoint(("ready", "strokeStart")):
             # The hand gets into the stroke on its way, so that at least its peak is in place. The two speeds add up.
             peak = layer.unit.peaks[0]
-            further = max(way, self._distance(peak, rise)) * (self._choices.added_speed if self._choices else 1.0)
+            further = max(way, added_speed * self._distance(peak, rise))
             overlapping = 1 / (further / max(effort.farthest(times[peak] - rise), 1e-9) + _OF_THE_STROKE / possible)
             if overlapping > size or layer.aim:
                 size, way, deadline, takes = overlapping, further, times[peak], times[peak] - rise

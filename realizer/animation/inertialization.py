@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from realizer.animation.kernel.joint_blend import WRISTS, sideways_bend
+from realizer.animation.kernel.joint_blend import WRISTS, hinge_angle, sideways_bend
 from realizer.animation.kernel.tables import Inertialization
 from realizer.body import blending
 from realizer.body.face import SHAPES
-from realizer.body.joints import INDEX, JOINTS, LEGS
+from realizer.body.joints import ARM, INDEX, JOINTS, LEGS
 from realizer.body.quaternion import Array
 from realizer.motion import effort
 from realizer.motion.clip import PARTS
@@ -33,6 +33,9 @@ _PART_OF_JOINT = np.array([[joint in joints for joint in JOINTS] for joints in P
 _TRUNK = int(_PART_OF_JOINT[:, INDEX["vl5"]].argmax())
 _OF_LEGS = np.zeros(3 * len(JOINTS) + 3 + len(SHAPES))
 _OF_LEGS[: 3 * len(LEGS)] = _OF_LEGS[SHIFT] = 1
+_OF_FINGERS = np.array([3 * INDEX[joint] + axis for arm in ARM.values() for joint in arm[5:] for axis in range(3)])
+_FINGER_RUN = 0.35
+"""A finger would bend backward if it ran on as long as its arm. Its speed times that duration is at most this [rad]."""
 _HIDDEN, _MOSTLY_HIDDEN = 0.01, 0.1
 _FACE_FADE = 0.15
 _BRAKING = 0.14
@@ -82,8 +85,12 @@ def inertialize(
     ]
     durations = np.full(len(position), _FACE_FADE)
     durations[TURNS], durations[SHIFT] = np.repeat(lasts @ _PART_OF_JOINT, 3), lasts[_TRUNK]
+    most = _FINGER_RUN / durations[_OF_FINGERS]
+    velocity[_OF_FINGERS] = np.clip(velocity[_OF_FINGERS], -most, most)
     left, right = (sideways_bend(tuple(old.rotations[0, wrist].tolist())) for wrist in WRISTS)
-    return Inertialization(time, time + float(durations.max()), position, velocity, durations, (left, right))
+    elbows = [hinge_angle(tuple(old.rotations[0, wrist - 1].tolist())) for wrist in WRISTS]
+    end = time + float(durations.max())
+    return Inertialization(time, end, position, velocity, durations, (left, right), (elbows[0], elbows[1]))
 
 
 def _offset_at(offset: Inertialization, time: float) -> Array:

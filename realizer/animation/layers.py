@@ -218,7 +218,8 @@ class GestureLayer(ClipLayer):
             weight = replace(weight, risen=max(weight.risen, soonest))
         if varied and self.varied and varied.stroke_at > now:
             varied = replace(varied, stroke_at=max(self.varied.stroke_at, now))
-        return replace(super().resumed(previous, now), weight=weight.resumed(previous.weight, now), varied=varied)
+        weight, way_in = weight.resumed(previous.weight, now), max(self.way_in, previous.way_in)
+        return replace(super().resumed(previous, now), weight=weight, varied=varied, way_in=way_in)
 
 
 @dataclass(kw_only=True, eq=False)

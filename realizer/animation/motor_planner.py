@@ -128,7 +128,6 @@ class MotorPlanner:
         kept = {(layer.unit, layer.index) for layer in new}
         if broken_off := [layer for key, layer in previous.items() if key not in kept]:
             self.playing += ways_back(broken_off, self.playing, now)
-        self._hand_over(now, {layer.part for layer in new if isinstance(layer, GestureLayer | PlaybackLayer)})
         self.playing.sort(key=_order)
         under_way = self._start(now, bisect_left(self.waiting, now, key=_beginning))
         # A layer that is only retimed goes on from where it is. Any other change takes an inertialization.
@@ -137,6 +136,7 @@ class MotorPlanner:
             if layer.unit in layers and (before := previous.pop((layer.unit, layer.index), None)):
                 self.playing[place] = _resumed(layer, before, now)
                 seamless &= self.playing[place].weight.size == before.weight.size
+        self._hand_over(now, {layer.part for layer in new if isinstance(layer, GestureLayer | PlaybackLayer)}, layers)
         self._replan(now, None if seamless and not previous else poses_of(self.plan, now))
         self._find_next_change(now)
 
@@ -275,10 +275,11 @@ class MotorPlanner:
         """A gesture that moves the legs plays as it is written, since the times of a walk depend on it."""
         return None if layer.whole and layer.whole.moves_legs else self._chooser.of(layer.unit, self.style)
 
-    def _hand_over(self, now: float, parts: Container[str]) -> None:
+    def _hand_over(self, now: float, parts: Container[str], fresh_units: Container[TimedUnit] = ()) -> None:
         """Plan the retractions on these parts again, for what now comes after them or lies beneath them."""
         for place, layer in enumerate(self.playing):
-            if isinstance(layer, GestureLayer) and layer.part in parts and now <= layer.weight.fall < inf:
+            is_concerned = layer.unit not in fresh_units and now <= layer.weight.fall < inf
+            if isinstance(layer, GestureLayer) and layer.part in parts and is_concerned:
                 fresh = self._planned_gesture(layer, place, self.playing[place + 1 :])
                 if now <= fresh.weight.fall:
                     weight = replace(layer.weight, fall=fresh.weight.fall, fallen=fresh.weight.fallen)

@@ -30,15 +30,18 @@ _TOO_SMALL = 0.8
 """A gesture that is made this small, for lack of time, does not get to its place."""
 _MOST_TURN = 0.6
 """A hand turns this far with what it touches, and then lets that turn beneath it [rad]."""
-_EXACT = 30
+_EXACT = 16
 """What else moves an arm is undone by this power of its layers' weight, so that a preparation keeps its path."""
 _APART = 0.14
 """On its way between places that lie about this far from their middle, a hand is not held [m]."""
 _CLEARING = 16
 """An arm is kept out of the body by this power of how it is held: on its way, it would be thrown from side to side."""
 _DEEP = 0.008, 0.04
-"""An arm that is this far inside a leg [m], as when one crouches, has no one way out, and is left there."""
-_LETTING_GO = 12
+"""An arm that is this far inside a leg [m], as when one crouches, has no one way out, and is left there.
+
+One that a posture has moves slowly, and is taken out from far deeper.
+"""
+_LETTING_GO = 5
 """By this power of how it is held, an arm is something that the other touches. So one that leaves is soon let go."""
 _LOOSE = 0.15
 """How far a hand that is not held at all may be inside the body [m]."""
@@ -68,12 +71,13 @@ def _keep(
     feet.add_sway(plan, time, root, ankles, swayed)
     first, other = _first_side(plan), 0.0
     # Arms that a posture has laid on each other have nothing to do with each other once a gesture takes one.
-    together = 1 - abs(_left_to_postures(plan, time, 0) - _left_to_postures(plan, time, 1))
+    posed = _left_to_postures(plan, time, 0), _left_to_postures(plan, time, 1)
+    together = 1 - abs(posed[0] - posed[1])
     for side in (first, 1 - first):
         sums[:] = 0.0
         _gather(plan, time, walking, side, other, swayed, sums)
         if sums[_HELD, 0] > 0:
-            other = _solve(plan.rest.offsets, shape, side, other, sums, swayed) ** _LETTING_GO * together
+            other = _solve(plan.rest.offsets, shape, side, other, posed[side], sums, swayed) ** _LETTING_GO * together
             _copy_arm(swayed, side, pose)
             if plan.sway and has_motion(plan.sway):  # The plan is rid of what the sway will do to the arm.
                 for place in _IN_SWAY[side]:
@@ -222,7 +226,9 @@ def _hand_in_clip(
 
 
 @compiled
-def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Array2, pose: Array2) -> float:
+def _solve(
+    offsets: Array2, shape: BodyShape, side: int, other: float, posed: float, sums: Array2, pose: Array2
+) -> float:
     """Returns how firmly the arm is held. The `other` is an obstacle by as much: a free one may pass at any speed."""
     weight, covered, squares = vec.get(sums, _HELD)
     point, mean = vec.scale(vec.get(sums, _POINT), 1 / weight), vec.get(sums, _EXACT_MOVE)
@@ -234,7 +240,7 @@ def _solve(offsets: Array2, shape: BodyShape, side: int, other: float, sums: Arr
     cleared = scratch(len(pose), 4)
     rot.copy(pose, cleared)
     depth = keep_clear(shape, offsets, cleared, side, point, (_LOOSE * (1 - held), _LOOSE * (1 - held * other)))
-    share = math.pow(held, _CLEARING) * (1 - ramp(depth, _DEEP[0], _DEEP[1]))
+    share = math.pow(held, _CLEARING) * (1 - ramp(depth - 2 * posed * _DEEP[1], _DEEP[0], _DEEP[1]))
     for joint in range(SHOULDERS[side] - 2, SHOULDERS[side] + 3):
         rot.put(pose, joint, rot.blend(rot.get(pose, joint), rot.get(cleared, joint), share))
     return held

@@ -14,6 +14,7 @@ from realizer.body.rotation import Rotation
 
 WRISTS = INDEX["l_wrist"], INDEX["r_wrist"]
 _LEFT_WRIST, _RIGHT_WRIST = WRISTS
+_FOLDED, _STRAIGHT = map(float, left_range("elbow")[:, 0])
 _LEAST, _MOST = map(math.sin, left_range("wrist")[:, 0])
 
 
@@ -40,3 +41,19 @@ def straighten_wrist(pose: Array2, joint: int, least: float, most: float) -> Non
     excess = clamp(-y, min(least, _LEAST), max(most, _MOST)) + y
     if excess:
         rot.turn_joint(pose, joint, rot.from_vector(vec.scale((z, 0.0, -x), excess / max(x * x + z * z, 0.5))))
+
+
+@compiled
+def hinge_angle(elbow: Rotation) -> float:
+    """About X [rad]; below 0 it is bent."""
+    _, y, z = rot.rotate(elbow, vec.Y)
+    return math.atan2(z, y) if z < 0 or y > 0 else math.atan2(z, y) - math.tau
+
+
+@compiled
+def stop_elbow(pose: Array2, joint: int, least: float, most: float) -> None:
+    """Keep its `hinge_angle` in its range, or from `least` to `most` where those lie further out."""
+    angle = hinge_angle(rot.get(pose, joint))
+    excess = clamp(angle, min(least, _FOLDED), max(most, _STRAIGHT)) - angle
+    if excess:
+        rot.turn_joint(pose, joint, rot.about(vec.X, excess))

@@ -1,6 +1,6 @@
 """What has joints in place of the layers, and the offsets that keep a body from jumping."""
 
-from realizer.animation.kernel.joint_blend import WRISTS, sideways_bend, straighten_wrist
+from realizer.animation.kernel.joint_blend import WRISTS, hinge_angle, sideways_bend, stop_elbow, straighten_wrist
 from realizer.animation.kernel.tables import PlanTable, TransitionCurve
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array1, Array2
@@ -33,14 +33,18 @@ def inertialize(plan: PlanTable, time: float, walking: float, pose: Array2, shif
     if not len(plan.inertializations):
         return shift
     planned = sideways_bend(rot.get(pose, WRISTS[0])), sideways_bend(rot.get(pose, WRISTS[1]))
+    elbows = hinge_angle(rot.get(pose, WRISTS[0] - 1)), hinge_angle(rot.get(pose, WRISTS[1] - 1))
     for joint in range(len(pose)):
         shown = 1 - walking if joint < _LEG_JOINTS else 1.0
         rot.turn_joint(pose, joint, rot.from_vector(vec.scale(_vector(plan, time, 3 * joint), shown)))
-    for side in range(2):
+    for side in range(2):  # An offset that runs on takes no wrist or elbow out of its range.
         least = most = planned[side]
+        folded = straight = elbows[side]
         for each in plan.inertializations:
             least, most = min(least, each.wrist_bends[side]), max(most, each.wrist_bends[side])
+            folded, straight = min(folded, each.elbow_angles[side]), max(straight, each.elbow_angles[side])
         straighten_wrist(pose, WRISTS[side], least, most)
+        stop_elbow(pose, WRISTS[side] - 1, folded, straight)
     for shape in range(len(face)):
         face[shape] += _offset(plan, time, _FACE + shape)
     return vec.add(shift, vec.scale(_vector(plan, time, _SHIFT), 1 - walking))

@@ -163,7 +163,8 @@ class Inertialization(Struct):
     velocity: Array1
     durations: Array1
     wrist_bends: tuple[float, float]
-    """Each wrist's `sideways_bend` at the start."""
+    elbow_angles: tuple[float, float]
+    """Each wrist's `sideways_bend` and each elbow's `hinge_angle` at the start. They may be out of range."""
 
 
 ORIGIN, HIPS, FOOT_SHIFT = range(3)
