@@ -25,6 +25,8 @@ Predictor = Callable[[float], AnimationPlan]
 
 _TOGETHER = 0.02
 """What begins this near to a transition's end is what it leads into [s]."""
+_CARRIED = 1.5
+"""A hand that is overhead goes this many times as fast as the trunk's levers say."""
 _STOPPING = 0.25
 """With no end in sight, the joints of a transition stop in this time and wait [s]."""
 
@@ -100,7 +102,11 @@ def _transition(
 
     acceleration = max(metres(2 * second), metres(2 * second + 6 * third)) / lasts**2
     speed = metres(coasted + second + 0.75 * third) / lasts
-    share = 1 / max(1.0, acceleration / effort.TOP_ACCELERATION, speed / effort.TOP_SPEED)
+    # A trunk that moves meanwhile carries the hands along, and leaves them less speed of their own.
+    others = blending.spins(poses.rotations, STEP)
+    others[joints] = 0
+    top_speed = max(effort.TOP_SPEED - _CARRIED * by_part(others)[-1], effort.TOP_SPEED / 2)
+    share = 1 / max(1.0, acceleration / effort.TOP_ACCELERATION, speed / top_speed)
     powers = np.array([coasted, share * second, share * third])
     return TransitionCurve(joints, origin, now, lasts, powers, 1 + STEP / lasts)
 

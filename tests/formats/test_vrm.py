@@ -90,7 +90,7 @@ def test_a_glb_obeys_overrides_and_a_vrma_leaves_them_to_its_player(tmp_path):
 
 @pytest.mark.parametrize("seed", range(2))
 def test_the_face_that_goes_with_long_speech_is_no_emotion(tmp_path, seed):
-    stage = on_stage(model().data(), idle=True, seed=seed, fps=15)
+    stage = on_stage(idle=True, seed=seed, fps=15)
     stage.say(TEXTS["lesson"])
     save(stage.realizer, stage.play().ticks, tmp_path / "a.vrma")
     tracks = animated(tmp_path / "a.vrma")

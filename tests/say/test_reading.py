@@ -145,7 +145,7 @@ def test_an_unknown_tag_is_named_with_the_nearest():
     ("text", "accompanied"),
     [
         ("Yes!", "<nod>Yes!"),
-        ("Do you want some coffee now?", "Do you want some <beat>coffee <raise_brows>now?"),
+        ("Do you want some coffee now?", "Do you want some <beat_side>coffee <raise_brows>now?"),
         ("That is not what I had in **my** memory", "That is <shake>not what I had in <raise_brows><beat>my memory"),
         ("Wonderfully done", "Wonderfully done"),
     ],

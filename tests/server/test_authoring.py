@@ -31,7 +31,7 @@ def test_the_gallery_has_every_group_and_each_card_shows_something_else(world):
     cards = world.get("/gallery")
     assert {card["group"] for card in cards} >= {"Gestures", "Head", "Faces", "Postures", "Hands"}
     assert all(card["description"] for card in cards)
-    sample = cards[1::9]
+    sample = [card for card in cards[1::9] if not card["name"].endswith("_NEUTRAL")]  # Those are STANDING again.
     stills = [world.http.post("/gallery/still", params={"group": c["group"]}, content=c["bml"]) for c in sample]
     assert len({still.raise_for_status().json()["pose"]["values"] for still in stills}) == len(sample)
 

@@ -26,6 +26,7 @@ COMMANDS = {
     "pause": {},
     "resume": {},
     "push": {"impulse": [0, 0, 50]},
+    "setStyle": {"mood": "angry"},
     "anticipate": {"id": "you", "points": {"go": 1}},
     "addAnticipator": {"id": "drum", "kind": "metronome"},
     "removeAnticipator": {"id": "taps"},
