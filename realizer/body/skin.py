@@ -10,6 +10,8 @@ from realizer.body.joints import JOINTS
 from realizer.body.quaternion import Array
 
 _SPACING, _MOST_POINTS = 0.005, 120_000
+_AT_ONCE = 4096
+"""So many points are made at a time. All at once would take 15 MB, which the process would keep."""
 _STEPS = np.array([0.7548776662, 0.5698402910])
 """The multiples of these fill a square evenly (Roberts' R2 sequence)."""
 
@@ -31,12 +33,15 @@ class Skin:
         if not len(areas) or not 0 < areas[-1] < np.inf:
             return NO_SKIN
         count = int(min(areas[-1] / _SPACING**2, _MOST_POINTS))
-        chosen = areas.searchsorted((np.arange(count) + 0.5) * (areas[-1] / max(count, 1)))
-        u, v = np.modf(_STEPS[:, None] * np.arange(count))[0]
-        shares = np.abs(np.where(u + v > 1, [u + v - 1, 1 - u, 1 - v], [1 - u - v, u, v]))
-        corners = triangles.take(chosen, axis=0)
-        points = np.einsum("cn,nck->nk", shares, vertices.take(corners, axis=0))
-        return cls(points, joints[corners[np.arange(count), shares.argmax(axis=0)]])
+        points, moved_by = np.empty((count, 3)), np.empty(count, np.intp)
+        for first in range(0, count, _AT_ONCE):
+            own = np.arange(first, min(first + _AT_ONCE, count))
+            u, v = np.modf(_STEPS[:, None] * own)[0]
+            shares = np.abs(np.where(u + v > 1, [u + v - 1, 1 - u, 1 - v], [1 - u - v, u, v]))
+            corners = triangles.take(areas.searchsorted((own + 0.5) * (areas[-1] / count)), axis=0)
+            points[own] = np.einsum("cn,nck->nk", shares, vertices.take(corners, axis=0))
+            moved_by[own] = joints[corners[own - first, shares.argmax(axis=0)]]
+        return cls(points, moved_by)
 
     def moved_by(self, joints: Collection[str]) -> Array:
         """The points of these joints."""
