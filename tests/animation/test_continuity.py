@@ -254,6 +254,7 @@ def test_no_face_weight_jumps_under_speech_expressions_and_interruptions(seed):
 @pytest.mark.parametrize(
     ("posture", "behavior"),
     [
+        ('<gesture id="t" lexeme="THINKING" stroke="1"/>', '<gesture id="g" lexeme="ME" stroke="1.8"/>'),
         (stance("CROUCHING"), '<gesture id="g" lexeme="THINKING" start="2"/>'),
         (stance("CROUCHING"), '<gesture id="g" lexeme="BEAT_LIFT" mode="LEFT_HAND" start="2"/>'),
         (stance("CROUCHING"), '<posture id="g" start="0.4"><pose part="ARMS" lexeme="HANDS_TOGETHER"/></posture>'),

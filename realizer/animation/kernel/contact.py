@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from realizer.animation.kernel import arms, clips, feet, legs
-from realizer.animation.kernel.tables import Ankles, ClipTable, PlanTable
+from realizer.animation.kernel.tables import Ankles, ClipRow, ClipTable, PlanTable
 from realizer.base.jit.kernels import compiled
 from realizer.base.jit.structs import Array2, Indices, scratch
 from realizer.body import rotation as rot
@@ -70,9 +70,14 @@ def _keep(
     rot.copy(pose, swayed)
     feet.add_sway(plan, time, root, ankles, swayed)
     first, other = _first_side(plan), 0.0
-    # Arms that a posture has laid on each other have nothing to do with each other once a gesture takes one.
-    posed = _left_to_postures(plan, time, 0), _left_to_postures(plan, time, 1)
-    together = 1 - abs(posed[0] - posed[1])
+    top = len(plan.arms)
+    posed = _left_by(plan, time, 0, 0), _left_by(plan, time, 1, 0)
+    # Arms that were laid on each other have nothing to do with each other once another gesture takes one.
+    together = min(posed[0], posed[1])
+    for left in range(top):
+        for right in range(top):
+            if plan.arms[left].side < plan.arms[right].side and _end(plan.arms[left]) == _end(plan.arms[right]):
+                together += min(_shown(plan, time, left), _shown(plan, time, right))
     for side in (first, 1 - first):
         sums[:] = 0.0
         _gather(plan, time, walking, side, other, swayed, sums)
@@ -115,13 +120,25 @@ def _gather(plan: PlanTable, time: float, walking: float, side: int, other: floa
 
 
 @compiled
-def _left_to_postures(plan: PlanTable, time: float, side: int) -> float:
-    """How much of an arm no gesture has."""
+def _left_by(plan: PlanTable, time: float, side: int, first: int) -> float:
+    """How much of an arm is left by the layers on it from the `first` on."""
     shown = 1.0
-    for layer in plan.arms:
-        if layer.side == side:
-            shown *= 1 - clips.weight_of(layer, time)
+    for place in range(first, len(plan.arms)):
+        if plan.arms[place].side == side:
+            shown *= 1 - clips.weight_of(plan.arms[place], time)
     return shown
+
+
+@compiled
+def _shown(plan: PlanTable, time: float, place: int) -> float:
+    """How much of its arm one layer has."""
+    return clips.weight_of(plan.arms[place], time) * _left_by(plan, time, plan.arms[place].side, place + 1)
+
+
+@compiled
+def _end(layer: ClipRow) -> float:
+    """Of its stroke, by which the two arms of one gesture are known."""
+    return layer.warp.times[len(layer.warp.times) - 1]
 
 
 @compiled
