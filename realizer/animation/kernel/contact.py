@@ -26,6 +26,8 @@ _IN_SWAY = np.array([[list(SWAYED).index(joint) for joint in (shoulder - 2, shou
 _FIRST_OF_ARMS = min(INDEX[f"{side}_sternoclavicular"] for side in SIDES)
 _FAR = 0.22, 0.45
 """Between these distances from where its clip has it, a hand stops following its place [m]."""
+_NECK, _BACK, _BEHIND = INDEX["vc4"], 0.04, 5.0
+"""An arm behind the back is at the end of its range. For a place this far behind the spine [m], it lets go sooner."""
 _TOO_SMALL = 0.8
 """A gesture that is made this small, for lack of time, does not get to its place."""
 _MOST_TURN = 0.6
@@ -216,7 +218,8 @@ def _add_contact(
     own, own_hand = _hand_in_clip(offsets, clip, contact, phase, pose)
     wrist, hand = locate_joint(offsets, vec.ZERO, pose, SHOULDERS[contact.side] + 2)
     now = vec.add(wrist, rot.rotate(hand, contact.point))
-    firm *= 1 - ramp(vec.length(vec.subtract(goal, own)), _FAR[0], _FAR[1])
+    is_behind = contact.joint < _NECK and contact.positions[steps, 2] < -_BACK
+    firm *= 1 - ramp(vec.length(vec.subtract(goal, own)) * (_BEHIND if is_behind else 1.0), _FAR[0], _FAR[1])
     _add(sums, _POINT, contact.point, firm * weight)
     _add(sums, _MOVE, vec.subtract(goal, own), firm * weight)
     _add(sums, _TURN, turn_between(own_hand, facing, _MOST_TURN), firm * weight)
