@@ -12,8 +12,8 @@ from realizer.body.joint_limits import past_limits
 
 pytestmark = pytest.mark.together
 
-SLACK, OF_A_SHOULDER = 5, 10
-"""Degrees. The first is what `realizer check` allows; the second is for an arm on its way overhead."""
+SLACK = 5
+"""Degrees, as `realizer check` allows."""
 GESTURES = [entry["name"] for entry in Realizer().lexicon()["gestures"]]
 BEATS = [name for name in GESTURES if name.startswith("BEAT")]
 MOODS = ["neutral", "happy", "sad", "angry", "afraid", "tired"]
@@ -57,7 +57,7 @@ def conversation(seed, liveliness, turns=12):
 def past_their_limits(stage):
     past = past_limits(np.array([frame.rotations for frame in stage.frames]))
     most = {joint: np.degrees(angles.max()) for joint, angles in past.items()}
-    return {joint: angle for joint, angle in most.items() if angle > (OF_A_SHOULDER if "shoulder" in joint else SLACK)}
+    return {joint: angle for joint, angle in most.items() if angle > SLACK}
 
 
 @pytest.mark.parametrize("seed", range(6))
