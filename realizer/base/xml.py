@@ -23,6 +23,7 @@ _FENCED = re.compile(rb"^[ \t]*(?:`{3,}|~{3,})[\w-]*(.*?)(?:^[ \t]*(?:`{3,}|~{3,
 """The closing fence may be missing: some language models stop at it."""
 _INDENTED_DECLARATION = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
 _UP_TO_ROOT_NAME = re.compile(rb"(?:[^<]+|<!--.*?-->|<[?!](?!--)[^>]*>)*+<[^\s/>\0]+(?=[\s/>])", re.DOTALL)
+_DECLARATION = re.compile(r"\xef\xbb\xbf|\ufeff|<\?xml\s[^<>]*>")
 _UNDECLARED_PREFIX = r"Namespace prefix (\S{1,80})\S* .*is not defined"
 
 SECOND_DOCUMENT = "a second document begins here; a file or request holds one block, so send them one at a time"
@@ -162,13 +163,21 @@ def no_number(text: str) -> str:
 
 
 def read_xml(
-    source: str | bytes, file: str | None = None, prefixes: Mapping[str, str] = {}, most_elements: float = math.inf
+    source: str | bytes,
+    file: str | None = None,
+    prefixes: Mapping[str, str] = {},
+    most_elements: float = math.inf,
+    repeatable: str = "",
 ) -> Element:
-    """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration."""
+    """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration.
+
+    Several documents in a row whose roots are named `repeatable` become the children of one more such root.
+    """
     data = _unwrapped(source.encode(errors="replace") if isinstance(source, str) else source, file)
     if not data.strip():
         raise RealizerError("the document is empty", file=file, line=1)
     parser = _PARSERS.of_text if isinstance(source, str) else _PARSERS.of_bytes
+    data = _joined(data, repeatable) if repeatable else data
     root = _parse(data, parser, {"xsi": _SCHEMA_HINTS.strip("{}"), **prefixes}, file)
     if (doctype := root.getroottree().docinfo.internalDTD) is not None:
         if doctype.entities():
@@ -205,6 +214,17 @@ def _unwrapped(data: bytes, file: str | None) -> bytes:
         if fenced:
             data = b"\n" * data.count(b"\n", 0, fenced[0].start()) + fenced[0][1]
     return _INDENTED_DECLARATION.sub(rb"\2\1", data)
+
+
+def _joined(data: bytes, name: str) -> bytes:
+    """With one root around all, if it begins with one of this name and has another. Lines keep their numbers."""
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "latin-1"
+    text, tag = data.decode(encoding, "replace"), rf"<(?:\w+:)?{name}[\s/>]"
+    first = re.match(rf"(?:[^<]+|<!--.*?-->|<[?!](?!--)[^>]*>)*+(?={tag})", text, re.DOTALL | re.IGNORECASE)
+    if not first or len(re.findall(tag, text, re.IGNORECASE)) < 2:
+        return data
+    roots = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text[first.end() :])
+    return f"{first[0]}<{name}>{roots}</{name}>".encode(encoding)
 
 
 def _parse(data: bytes, parser: etree.XMLParser, prefixes: Mapping[str, str], file: str | None) -> etree._Element:

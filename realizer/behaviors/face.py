@@ -1,5 +1,7 @@
 """The face's behaviors: lexemes, action units, morphs and frames. They add up, so they claim nothing."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,11 +18,13 @@ from realizer.body.quaternion import Array
 from realizer.lexicon.bindings import FACE_FRAMES, Binding
 from realizer.lexicon.faces import action_unit, face_frames, morphs
 from realizer.lexicon.lexicon import Lexicon
-from realizer.lexicon.unit_spec import attributes_of
+from realizer.lexicon.unit_spec import MotionUnitSpec, attributes_of
+from realizer.motion.murml.unit import Murml, face_of
 from realizer.timing.phases import Role, phase
 from realizer.timing.unit import TimedUnit
 
 _NEARLY = 0.9
+_MURML_PEAKS = np.array([0.1, 0.9])
 
 
 def plan_face(behavior: Behavior, context: PlanningContext) -> TimedUnit:
@@ -52,15 +56,39 @@ def plan_face_frames(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     library = context.lexicon.library
     if behavior.inline is None and not behavior.string("name"):
         raise RealizerError(f"<{behavior.kind}> needs a name, or a <FaceInterpolator> inside it")
-    root = behavior.inline or library.face_frames(behavior.string("name"))
-    return _frames_unit(behavior, *face_frames(root, behavior.string("type"), library.face_poses), 1.0)
+    if behavior.inline is None:
+        return _frames_unit(behavior, *library.face_frames(behavior.string("name"), behavior.string("type")), 1.0)
+    return _frames_unit(behavior, *face_frames(behavior.inline, behavior.string("type"), library.face_poses), 1.0)
 
 
-def _frames_unit(behavior: Behavior, times: Array, faces: Array, intensity: float) -> TimedUnit:
-    """For faces (frames, 52) at times [s]. `attackPeak` and `relax` are where it is first and last near its fullest."""
+def plan_murml_face(behavior: Behavior, context: PlanningContext) -> TimedUnit:
+    spec = MotionUnitSpec.named(behavior, context.assets)
+    unit = _frames_unit(behavior, *face_of(spec.unit), 1.0, _MURML_PEAKS)
+    moves_body = isinstance(spec.unit, Murml) and (spec.unit.key_poses or spec.unit.joints)
+    lost = ["<murmlface> plays only the face; for the rest, use <murmlgesture>"] if moves_body else []
+    return replace(unit, notes=[*spec.notes(), *lost])
+
+
+def face_layers(spec: MotionUnitSpec, points: Sequence[str]) -> list[FaceLayer]:
+    """The frames of the face that a motion unit may have, timed by these of its sync points."""
+    unit = spec.written
+    if not isinstance(unit, Murml) or not unit.morphs:
+        return []
+    (times, faces), keys = unit.face, {point: unit.keys[point] for point in points}
+    pace = spec.speed / unit.durations.preferred
+    return [FaceFramesLayer(level=Level.HELD, shapes=faces, phases=times / times[-1], keys=keys, pace=pace)]
+
+
+def _frames_unit(
+    behavior: Behavior, times: Array, faces: Array, intensity: float, peaks: Array | None = None
+) -> TimedUnit:
+    """For faces (frames, 52) at times [s].
+
+    `attackPeak` and `relax` are at the shares `peaks` of its time, or where it is first and last near its fullest.
+    """
     points, lasts = BEHAVIORS[behavior.kind].points, float(times[-1] - times[0]) or 1.0
     shares, fullness = (times - times[0]) / lasts, faces.sum(axis=1)
-    full = shares[fullness >= _NEARLY * fullness.max()]
+    full = shares[fullness >= _NEARLY * fullness.max()] if peaks is None else peaks
     keys = [0.0, float(full[0]), float(full[-1]), 1.0] if "relax" in points else [0.0, 1.0]
     phases = tuple(phase(Role.STROKE, (b - a) * lasts) for a, b in pairwise(keys))
     by_point = dict(zip(points, keys, strict=True))
@@ -89,4 +117,5 @@ def _binding(part: Part, lexicon: Lexicon) -> Binding:
 PLANNERS = {
     **dict.fromkeys(("faceLexeme", "ext:faceFacs", "face", "faceShift", "bmlt:facemorph"), plan_face),
     "bmlt:facekeyframe": plan_face_frames,
+    "murml:murmlface": plan_murml_face,
 }

@@ -1,4 +1,4 @@
-"""`<gesture>` and `<bmlt:procanimationgesture>`: a motion unit is the stroke; preparation and retraction are made."""
+"""`<gesture>` and its extensions: a motion unit is the stroke; preparation and retraction are made."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,6 +8,8 @@ from realizer.animation.layers import FaceLayer, GestureLayer, Layer, Level, lev
 from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.base.errors import RealizerError, unknown
 from realizer.behaviors.context import PlanningContext, expected_posture
+from realizer.behaviors.face import face_layers
+from realizer.behaviors.playback import playback_unit
 from realizer.bml.model import Behavior
 from realizer.body.skeleton import Rest
 from realizer.lexicon.lexicon import Lexicon
@@ -15,6 +17,7 @@ from realizer.lexicon.raised_hands import raised_hands
 from realizer.lexicon.unit_spec import MotionUnitSpec, attributes_of
 from realizer.motion import effort, manner
 from realizer.motion.clip import Clip, cached_on_clip
+from realizer.motion.murml.unit import Murml
 from realizer.timing.phases import Phase, Role, phase
 from realizer.timing.unit import Claim, TimedUnit
 
@@ -50,15 +53,16 @@ def stroke_unit(
                 ways.append(layer.clip.travel(posture, layer.clip.row(layer.keys[point])))
         return max(ways)
 
-    def transit(metres: float, slower: float) -> Phase:
+    def transit(metres: float, slower: float, asked: float = 0.0) -> Phase:
         least = effort.least_time(metres)
-        return phase(Role.TRANSIT, slower * max(effort.easy_time(metres) / spec.speed, least), least=least)
+        return phase(Role.TRANSIT, slower * max((asked or effort.easy_time(metres)) / spec.speed, least), least=least)
 
     way_in, (before, after) = distance("strokeStart"), spec.holds()
+    preparation = transit(way_in, 1, spec.unit.durations.preparation)
     return TimedMotionUnit(
         behavior,
         ("start", "ready", *preferred[0].keys, "relax", "end"),
-        (transit(way_in, 1), before, *stroke, after, transit(distance("strokeEnd"), _SLOWER_BACK)),
+        (preparation, before, *stroke, after, transit(distance("strokeEnd"), _SLOWER_BACK)),
         claim=Claim(tuple(by_parts), "strokeStart", "stroke", "strokeEnd"),
         arrives_by="stroke" if preferred[0].aim else "strokeStart",
         layers_by_parts=by_parts,
@@ -70,6 +74,11 @@ def stroke_unit(
 def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     skeleton, named = context.rest.skeleton, behavior.kind != "gesture"
     specs = [(MotionUnitSpec.named(behavior, context.assets), ())] if named else _by_mode(behavior, context)
+    written = specs[0][0].written
+    if isinstance(written, Murml) and written.is_of_the_head:  # Like a nod, it adds to where the head looks.
+        spec = specs[0][0]
+        return playback_unit(behavior, replace(spec, parameters={"blending": "ADDITIVE", **spec.parameters}), skeleton)
+    usual_variation = 0.0 if isinstance(written, Murml) else _USUAL_VARIATION  # In MURML, the form is the meaning.
     specs = [(spec.as_stroke(skeleton), arms) for spec, arms in specs]
     first, fitted_to = specs[0]
     keys, options = _stroke_keys(first.unit.keys), []
@@ -77,7 +86,7 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         own_keys = _stroke_keys(spec.unit.keys)
         if list(own_keys) == list(keys):
             whole = spec.clip(skeleton)
-            parts, variation = _for_arms(whole, arms).items(), spec.share("variation", _USUAL_VARIATION)
+            parts, variation = _for_arms(whole, arms).items(), spec.share("variation", usual_variation)
             leaves_an_arm = not behavior.string("mode") and len(parts) == 1 and "trunk" not in whole.parts
             joins = spec.share("otherHand", 0.0) * leaves_an_arm
             layer = partial(
@@ -94,7 +103,8 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     parameters = first.values()
     # A unit that is fitted to the hand that `mode` chooses is not mirrored as well.
     notes = first.notes(_PARAMETERS) + first.without_effect("blending", *(["mirror"] if fitted_to else []))
-    if face := _face(first.parameters.get("face", "NONE"), context.lexicon):
+    face = _face(first.parameters.get("face", "NONE"), context.lexicon)
+    if face := face + face_layers(first, ("start", "ready", "strokeStart", "strokeEnd")):
         parameters["intensity"] = first.share("faceAmount", 1.0)
     unit = stroke_unit(behavior, context, options, first.phases(keys), first)
     return replace(unit, layers=face, clips=[each.clip for each in options[0]], parameters=parameters, notes=notes)
@@ -151,4 +161,4 @@ def _for_arms(clip: Clip, arms: tuple[str, ...]) -> Mapping[str, Clip]:
     return clip.mirror.parts | (clip.parts if len(arms) == 2 else {})
 
 
-PLANNERS = dict.fromkeys(("gesture", "bmlt:procanimationgesture"), plan_gesture)
+PLANNERS = dict.fromkeys(("gesture", "bmlt:procanimationgesture", "murml:murmlgesture"), plan_gesture)

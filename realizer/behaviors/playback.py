@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
-from realizer.animation.layers import Level, PlaybackLayer, level_of
+from realizer.animation.layers import Layer, Level, PlaybackLayer, level_of
 from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.behaviors.context import PlanningContext
+from realizer.behaviors.face import face_layers
 from realizer.bml.model import Behavior
 from realizer.body.skeleton import Skeleton
 from realizer.lexicon.unit_spec import HOLDS, MotionUnitSpec, attributes_of
@@ -18,23 +19,26 @@ def plan_head(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     spec, count = MotionUnitSpec.bound(binding, behavior, context.lexicon), int(behavior.number("repetition"))
     if count > 1 and "repetition" not in binding.mapped:
         spec = replace(spec, unit=RepeatedUnit(spec.unit, count))
-    return _playback(behavior, spec, context.rest.skeleton)
+    return playback_unit(behavior, spec, context.rest.skeleton)
 
 
 def plan_animation(behavior: Behavior, context: PlanningContext) -> TimedUnit:
-    return _playback(behavior, MotionUnitSpec.named(behavior, context.assets), context.rest.skeleton)
+    return playback_unit(behavior, MotionUnitSpec.named(behavior, context.assets), context.rest.skeleton)
 
 
-def _playback(behavior: Behavior, spec: MotionUnitSpec, skeleton: Skeleton) -> TimedUnit:
+def playback_unit(behavior: Behavior, spec: MotionUnitSpec, skeleton: Skeleton) -> TimedUnit:
+    """A unit with the sync points of its motion unit."""
     whole, keys, parameters = spec.clip(skeleton), spec.unit.keys, spec.values()
     notes = [*spec.notes(), *spec.without_effect(*HOLDS)]
     if "joints" in spec.parameters and not whole.names and whole.shift is None:
         notes.append("its motion unit moves none of the joints that are named, so it has no effect")
     layer, claim = partial(PlaybackLayer, keys=keys, pace=spec.pace(keys)), None
+    layers: list[Layer] = [*face_layers(spec, list(spec.written.keys))]
+    parameters |= {"intensity": 1.0} if layers else {}
     if spec.switch("blending"):
-        layers = [layer(level=Level.ADDED, part="added", clip=whole, abrupt=not whole.rests_at_ends)]
+        layers += [layer(level=Level.ADDED, part="added", clip=whole, abrupt=not whole.rests_at_ends)]
     else:
-        layers = [layer(level=level_of(part), part=part, clip=clip, abrupt=True) for part, clip in whole.parts.items()]
+        layers += [layer(level=level_of(part), part=part, clip=clip, abrupt=True) for part, clip in whole.parts.items()]
         # Like a gesture, it has an arm to itself if it moves the hand; a shrug leaves the arms to others.
         arms = [f"{name[0]}_arm" for name in whole.names if name.endswith(("shoulder", "elbow", "wrist"))]
         claim = Claim((frozenset([*whole.names, *arms]),), "start", "start", "end")

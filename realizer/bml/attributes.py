@@ -7,7 +7,7 @@ from realizer.base.errors import unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.model import Value
-from realizer.bml.namespaces import prefixed, prefixed_attribute
+from realizer.bml.namespaces import MURML, prefixed, prefixed_attribute
 from realizer.bml.problems import WarningType
 from realizer.bml.vocabulary import Attribute, Form
 
@@ -16,8 +16,8 @@ Warn = Callable[[WarningType, str, int], None]
 
 
 def kind_of(element: Element) -> str:
-    """An element's name in the vocabulary."""
-    return prefixed(element.namespace, element.name)
+    """An element's name in the vocabulary. MURML's names say by themselves which namespace they are of."""
+    return prefixed(MURML if element.name.startswith("murml") else element.namespace, element.name)
 
 
 def read_id(element: Element, attribute: str = "id") -> str:

@@ -14,13 +14,15 @@ from realizer.bml.namespaces import BMLT, LANGUAGE
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference, parse_reference, seconds_in
 from realizer.bml.speech_text import SpeechText
-from realizer.bml.vocabulary import BARE, BEHAVIORS, PARTS
+from realizer.bml.vocabulary import BARE, BEHAVIORS, MURML_UNIT, PARTS
 
 _SSML = "application/ssml+xml"
 _DESCRIBED_UNITS = {
     "procanimation": "bmlt:procanimation",
     "procanimationgesture": "bmlt:procanimationgesture",
     "keyframe": "bmlt:keyframe",
+    "murmlgesture": "murml:murmlgesture",
+    "murmlface": "murml:murmlface",
 }
 
 _AUDIO_FILE_ATTRIBUTES = {"file": "ref", "audiofile": "fileName"}
@@ -83,7 +85,7 @@ class BehaviorReader:
     def _read_content(self, element: Element, kind: str) -> tuple[dict[str, Any], Sequence[tuple[str, Element]]]:
         """What stands inside a behavior, as its fields; and the marks in that which have a `ref`."""
         form = BEHAVIORS[kind]
-        speech_text, parts, parameters, inline = SpeechText(self._warn), [], {}, None
+        speech_text, parts, parameters, units = SpeechText(self._warn), [], {}, []
         if kind == "bmlt:text":  # Its words stand directly inside it.
             words = [item for item in element.content if isinstance(item, str) or kind_of(item) != "description"]
             speech_text.read_text(replace(element, content=tuple(words)))
@@ -110,11 +112,21 @@ class BehaviorReader:
                 else:
                     parts.append(part)
             else:
-                inline = child
+                units.append(child)
         if kind != "speech" or _has_text(element):
             warn_of_text(element, self._warn)
-        fields = {"parts": tuple(parts), "parameters": parameters, "inline": inline}
+        fields = {"parts": tuple(parts), "parameters": parameters, "inline": self._one_unit(units)}
         return fields | speech_text.fields(), speech_text.synchronized
+
+    def _one_unit(self, units: Sequence[Element]) -> Element | None:
+        """Several descriptions in MURML are played in turn, as those in one file are."""
+        if units[1:] and all(kind_of(unit) == MURML_UNIT for unit in units):
+            return replace(units[0], attributes={}, content=tuple(units))
+        for unit in units[:-1]:
+            self._warn(
+                WarningType.PARSING_FAILURE, f"this <{unit.name}> is ignored: a later unit follows it", unit.line
+            )
+        return units[-1] if units else None
 
     def _read_description(self, element: Element, behavior: Behavior, description: Element) -> Behavior | None:
         """None for a type that we do not understand, which BML says to pass over."""

@@ -4,12 +4,14 @@ CORE = "http://www.bml-initiative.org/bml/bml-1.0"
 EXT = "http://www.bml-initiative.org/bml/coreextensions-1.0"
 BMLT = "http://hmi.ewi.utwente.nl/bmlt"
 BMLA = "http://www.asap-project.org/bmla"
+MURML = "http://www.techfak.uni-bielefeld.de/ags/soa/murml"
+MURML_ROOT = "murml-description"
 OURS = "urn:bml-realizer:1"
 XML = "http://www.w3.org/XML/1998/namespace"
 LANGUAGE = f"{{{XML}}}lang"
 """The key of `xml:lang` among attributes."""
 
-PREFIXES = {"ext": EXT, "bmlt": BMLT, "bmla": BMLA, "realizer": OURS}
+PREFIXES = {"ext": EXT, "bmlt": BMLT, "bmla": BMLA, "murml": MURML, "realizer": OURS}
 _PREFIX_OF = {uri: prefix for prefix, uri in PREFIXES.items()} | {XML: "xml"}
 
 

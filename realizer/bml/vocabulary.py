@@ -6,6 +6,7 @@ from functools import cached_property
 
 from realizer.base.limits import MAX_PARAMETER_VALUE, USUAL_LIMITS
 from realizer.bml.model import Value
+from realizer.bml.namespaces import MURML_ROOT
 
 GESTURE_POINTS = ("start", "ready", "strokeStart", "stroke", "strokeEnd", "relax", "end")
 HOLD_POINTS = ("start", "ready", "relax", "end")
@@ -88,6 +89,8 @@ _EMITTER = {
     "range": Attribute(default=0.0, is_time=True, range=(0, USUAL_LIMITS.seconds)),
 }
 _PARAMETER = "bmlt:parameter"
+MURML_UNIT = f"murml:{MURML_ROOT}"
+_IN_A_UNIT = (_PARAMETER, "ProcAnimation", "KeyPoses", MURML_UNIT)
 
 BEHAVIORS: Mapping[str, Form] = {
     "speech": Form(SPAN_POINTS, {"bmlt:voice": Attribute(), "xml:lang": Attribute()}, ("text",)),
@@ -122,8 +125,8 @@ BEHAVIORS: Mapping[str, Form] = {
         },
     ),
     "wait": Form(SPAN_POINTS, {"duration": Attribute(is_time=True, range=(0, USUAL_LIMITS.seconds), alias="max-wait")}),
-    "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),
-    "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "ProcAnimation", "KeyPoses")),
+    "bmlt:procanimation": Form(GESTURE_POINTS, _UNIT, _IN_A_UNIT),
+    "bmlt:procanimationgesture": Form(GESTURE_POINTS, _UNIT, _IN_A_UNIT),
     "bmlt:keyframe": Form(GESTURE_POINTS, _UNIT, (_PARAMETER, "SkeletonInterpolator")),
     "bmlt:facemorph": Form(FACE_POINTS, {"targetname": _NEEDED, "intensity": _PART_AMOUNT}),
     "bmlt:facekeyframe": Form(
@@ -148,6 +151,8 @@ BEHAVIORS: Mapping[str, Form] = {
     "bmla:interrupt": Form(SPAN_POINTS, {"target": _NEEDED, "include": Attribute(), "exclude": Attribute()}),
     "bmla:activate": Form(SPAN_POINTS, {"target": _NEEDED}),
     "bmla:parametervaluechange": Form(SPAN_POINTS, {"target": _NEEDED, "paramId": _NEEDED}, ("bmla:trajectory",)),
+    "murml:murmlgesture": Form(GESTURE_POINTS, {**_UNIT, "bmla:priority": Attribute()}, (_PARAMETER, MURML_UNIT)),
+    "murml:murmlface": Form(FACE_POINTS, _UNIT, (MURML_UNIT,)),
     "realizer:event": Form(SPAN_POINTS, {"message": Attribute()}),
 }
 

@@ -17,10 +17,14 @@ class Durations:
     longest: float
     recorded: bool = False
     """Whether a stroke that is played alone takes only its share of them, rather than all."""
+    preparation: float = 0.0
+    """As a gesture: how long it likes the way to its stroke to take. With 0, that follows from the distance."""
 
     def scaled(self, factor: float) -> "Durations":
         """Those of a movement that is `factor` times as long."""
-        return Durations(factor * self.preferred, factor * self.shortest, factor * self.longest)
+        return Durations(
+            factor * self.preferred, factor * self.shortest, factor * self.longest, preparation=self.preparation
+        )
 
 
 @dataclass(frozen=True, slots=True)

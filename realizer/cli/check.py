@@ -7,7 +7,7 @@ from pathlib import Path
 from realizer.base.errors import RealizerError, naming_file
 from realizer.base.jit.kernels import interpreted
 from realizer.base.xml import Element
-from realizer.bml.dialects.translation import read_block
+from realizer.bml.dialects.tree import WELL_KNOWN
 from realizer.bml.feedback import WarningFeedback
 from realizer.bml.problems import BmlError
 from realizer.bml.standard import violations
@@ -18,7 +18,6 @@ from realizer.cli.sources import read_source
 from realizer.engine.api import Realizer, world_of
 from realizer.engine.config import Config, read_config
 from realizer.formats.avatar import is_avatar, load_avatar
-from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS
 from realizer.lexicon.bindings import Bindings, read_aliases, read_bindings
 from realizer.lexicon.faces import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS
@@ -26,13 +25,13 @@ from realizer.lexicon.library import FACE_ROOTS
 from realizer.lexicon.mood_binding import MOOD_ROOT
 from realizer.lexicon.motion_files import is_motion_file_name
 from realizer.lexicon.postures import resting
-from realizer.lexicon.spelling import respelled
+from realizer.lexicon.spelling import read_document
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
-from realizer.motion.inspection import unit_warnings
+from realizer.motion.inspection import faults_of, unit_warnings
+from realizer.motion.procanimation_xml import UNIT_ROOTS
 from realizer.physics.controllers import COMPOUND, read_compound
 
-_UNITS = ("ProcAnimation", "KeyPoses", *INTERPOLATOR_ELEMENTS)
 _Finding = tuple[RealizerError, bool]
 """Something to print, and whether it makes the file unusable."""
 
@@ -66,8 +65,8 @@ def _check(name: str, config: Config, strict: bool) -> Iterator[_Finding]:
         return
     if is_motion_file_name(name):
         raise RealizerError("this is a motion file; `realizer convert` reads it, and draws it if OUT is a .png")
-    root, realizer = respelled(read_block(data, name)), Realizer(config)
-    if root.name in (*_UNITS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
+    root, realizer = read_document(data, name, WELL_KNOWN), Realizer(config)
+    if root.name in (*UNIT_ROOTS, COMPOUND, *FACE_ROOTS, *BINDING_ROOTS):
         yield from _check_lexicon_file(root, realizer)
         return
     if strict:
@@ -92,7 +91,7 @@ def _check_settings(name: str) -> None:
 
 def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]:
     lexicon = world_of(realizer).lexicon
-    if root.name in _UNITS:
+    if root.name in UNIT_ROOTS:
         unit, rest = lexicon.library.read(root), resting(lexicon, realizer.skeleton())
         for line, message in unit_warnings(unit, rest.skeleton, rest.rotations):
             yield RealizerError(f"warning: {message}", file=root.file, line=line or root.line), False
@@ -109,8 +108,9 @@ def _check_lexicon_file(root: Element, realizer: Realizer) -> Iterator[_Finding]
     else:
         for entry in read_bindings(root):
             try:
-                if fault := lexicon.checked([entry])[0].fault:
-                    message = f"warning: {fault.message}; this entry is passed over"
+                (entry,) = lexicon.checked([entry])
+                for fault in [entry.fault] if entry.fault else faults_of(entry.inline) if entry.inline else ():
+                    message = f"warning: {fault.message}{'; this entry is passed over' if entry.fault else ''}"
                     yield RealizerError(message, file=fault.file, line=fault.line), False
             except RealizerError as error:
                 yield error, True

@@ -17,11 +17,12 @@ from realizer.base.files import check_outputs, open_text, read_file, tracking_in
 from realizer.bml.dialects.translation import read_block, translate
 from realizer.bml.parser import parse_block
 from realizer.bml.standard import write_block
-from realizer.cli.convert_motion import OUTPUTS, UNIT_ROOTS, Options, convert_motion
+from realizer.cli.convert_motion import OUTPUTS, Options, convert_motion
 from realizer.cli.output import print_line
 from realizer.cli.sources import read_source
 from realizer.formats.motion_files import is_motion_file
 from realizer.lexicon.greta.lexicon import GRETA_ROOTS, import_greta
+from realizer.motion.procanimation_xml import UNIT_ROOTS
 
 _XML = (".xml", ".bml")
 _LOG = "converted-1"
@@ -32,13 +33,13 @@ class _Input(StrEnum):
     """What can be converted, as errors list it."""
 
     BML = "any BML to BML 1.0 (IN OUT.xml, .bml)"
-    MOTION = f"BVH, GLB, VRMA, BAP, FAP, RZC or a unit (IN OUT{', '.join(OUTPUTS)})"
+    MOTION = f"BVH, GLB, VRMA, BAP, FAP, RZC, MURML or a unit (IN OUT{', '.join(OUTPUTS)})"
     GRETA = "Greta's gestuary, hand shapes and face library to a folder (IN... OUT/)"
 
 
 _BY_ROOT = {
     **dict.fromkeys(("bml", "act", "fml", "fml-apml"), _Input.BML),
-    **dict.fromkeys(map(str.lower, UNIT_ROOTS), _Input.MOTION),
+    **dict.fromkeys(map(str.lower, (*UNIT_ROOTS, "FaceInterpolator")), _Input.MOTION),
     **dict.fromkeys(map(str.lower, GRETA_ROOTS), _Input.GRETA),
 }
 _COMMENT_OR_TAG = re.compile(r"<!--.*?(?:-->|\Z)|<(?:\w+:)?([\w-]+)[\s>/]", re.DOTALL)

@@ -10,7 +10,7 @@ import typer
 
 from realizer.base.files import note_inputs, tracking_inputs
 from realizer.base.limits import limits
-from realizer.base.xml import finite, read_xml
+from realizer.base.xml import finite
 from realizer.body.joints import EYES, NECK
 from realizer.body.recorded_motion import RecordedMotion, recorded_root
 from realizer.body.skeleton import Skeleton
@@ -20,7 +20,6 @@ from realizer.engine.api import Realizer, world_of
 from realizer.export.contact_sheet import MOST_MOMENTS, Moment, contact_sheet
 from realizer.export.recording import Recording
 from realizer.formats.avatar import Avatar
-from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS
 from realizer.formats.motion_files import (
     MOTION_ENDINGS,
     ReadOptions,
@@ -34,7 +33,9 @@ from realizer.formats.mpeg4.bap import Signs
 from realizer.lexicon.faces import face_frames, weights_of
 from realizer.lexicon.library import Library
 from realizer.lexicon.motion_files import import_face, import_motion
-from realizer.lexicon.spelling import respelled
+from realizer.lexicon.spelling import read_document
+from realizer.motion.inspection import faults_of
+from realizer.motion.murml.unit import Murml
 
 UNIT, SHEET = ".xml", ".png"
 _READING = ("start", "end", "animation", "signs", "avatar")
@@ -47,7 +48,6 @@ OUTPUTS = {
 }
 """The endings of what a motion can become, each with the options that have a meaning for it."""
 
-UNIT_ROOTS = ("ProcAnimation", "KeyPoses", "FaceInterpolator", *INTERPOLATOR_ELEMENTS)
 _UNIT_RATE = 60
 _FACE = "face"
 
@@ -81,7 +81,8 @@ def convert_motion(name: str, data: bytes, ending: str, options: Options) -> tup
     if is_motion_file(data):
         motion, fps, read_notes = read_motion(data, name, wanted, weights_of(library.face_poses))
     else:
-        motion, fps, read_notes = wanted.cut(_unit_motion(name, data, library, avatar.skeleton)), _UNIT_RATE, []
+        motion, read_notes = _unit_motion(name, data, library, avatar.skeleton)
+        motion, fps = wanted.cut(motion), _UNIT_RATE
     if ending == UNIT:
         content, notes = _to_unit(name, motion, options)
     elif ending == SHEET:
@@ -98,11 +99,12 @@ def convert_motion(name: str, data: bytes, ending: str, options: Options) -> tup
     return content, [f"{name}: {note}" for note in (*read_notes, *notes)]
 
 
-def _unit_motion(name: str, data: bytes, library: Library, skeleton: Skeleton) -> RecordedMotion:
-    root = respelled(read_xml(data, name))
+def _unit_motion(name: str, data: bytes, library: Library, skeleton: Skeleton) -> tuple[RecordedMotion, list[str]]:
+    """With a note on each thing that is left out."""
+    root = read_document(data, name)
     if root.name == "FaceInterpolator":
         times, faces = face_frames(root, "MORPH", library.face_poses)
-        return RecordedMotion(times - times[0], {}, face=faces.clip(0, 1))
+        return RecordedMotion(times - times[0], {}, face=faces.clip(0, 1)), []
     library.used_files.clear()
     unit = library.read(root)
     note_inputs(library.used_files)
@@ -110,9 +112,10 @@ def _unit_motion(name: str, data: bytes, library: Library, skeleton: Skeleton) -
         raise root.error(f"a unit that is converted may last {limits().clip_seconds:g} s, not {lasts:g}")
     phases = np.linspace(0, 1, max(round(lasts * _UNIT_RATE), 1) + 1)
     poses = unit.sample(phases, skeleton, {})
-    return RecordedMotion(
-        phases * lasts, poses.rotations, None if poses.root is None else recorded_root(poses.root, skeleton.offsets[0])
-    )
+    root_path = None if poses.root is None else recorded_root(poses.root, skeleton.offsets[0])
+    face = unit.faces_at(phases * lasts) if isinstance(unit, Murml) and unit.morphs else None
+    notes = [f"warning: line {fault.line}: {fault.message}" for fault in faults_of(unit)]
+    return RecordedMotion(phases * lasts, poses.rotations, root_path, face), notes
 
 
 def _is_only_a_face(motion: RecordedMotion) -> bool:

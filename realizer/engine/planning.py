@@ -104,19 +104,24 @@ def _plan_forms(behavior: Behavior, context: PlanningContext, problems: Problems
             unit = plan_behavior(form, context)
         except RealizerError as error:
             warning = error.warning if isinstance(error, PlanningError) else WarningType.CANNOT_CREATE_BEHAVIOR
-            # A line in one of the lexicon's files belongs in the message; one in the block is the place.
-            message, line = error.message, error.line
-            if error.file:
-                message, line = str(RealizerError(message, file=PurePath(error.file).name, line=line)), None
+            message, line = _placed(error)
             if form is not forms[-1]:
                 message += "; this description is not used"
             dropped: Dropped = "behavior" if form is forms[-1] else None
             problems.add(Problem(warning, message, line or form.line, form.id, dropped), required=behavior.required)
             continue
         for note in unit.notes:
-            problems.add(Problem(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, note, form.line, form.id))
+            message, line = (note, None) if isinstance(note, str) else _placed(note)
+            problems.add(Problem(WarningType.CUSTOM_ATTRIBUTE_NOT_SUPPORTED, message, line or form.line, form.id))
         return unit
     return None
+
+
+def _placed(error: RealizerError) -> tuple[str, int | None]:
+    """Its message and its line in the block. A line in one of the lexicon's files belongs in the message."""
+    if error.file:
+        return str(RealizerError(error.message, file=PurePath(error.file).name, line=error.line)), None
+    return error.message, error.line
 
 
 def _schedule_or_drop(

@@ -2,12 +2,12 @@
 
 from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, unknown
 from realizer.base.limits import limits
-from realizer.base.xml import Element, read_xml
+from realizer.base.xml import Element
 from realizer.body.unit import MotionUnit
 from realizer.formats.avatar import Avatar, is_avatar, load_avatar
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.motion_files import imported, is_motion_file_name
-from realizer.lexicon.spelling import respelled
+from realizer.lexicon.spelling import read_document
 from realizer.physics.controllers import COMPOUND, read_compound
 from realizer.speech.sound import Sound, is_sound
 
@@ -51,7 +51,7 @@ class Assets:
             return load_avatar(data, name)
         if is_sound(name, data):
             return Sound.of(name, data).checked()
-        root = respelled(read_xml(data, name))
+        root = read_document(data, name)
         if root.name != COMPOUND:
             return self.lexicon.library.read(root)
         read_compound(root)

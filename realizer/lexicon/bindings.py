@@ -12,6 +12,7 @@ from realizer.base.spellings import Spellings
 from realizer.base.xml import Element
 from realizer.bml.namespaces import prefixed
 from realizer.bml.vocabulary import BEHAVIORS
+from realizer.body.unit import MotionUnit
 from realizer.lexicon.text import sign_key
 from realizer.physics import controllers
 
@@ -27,18 +28,20 @@ ROOTS = {
     "facebinding": ("FaceUnitSpec", "Alias"),
 }
 _SHIFTS = {"RestPoseSpec": "posture", "RestGazeSpec": "gazeShift"}
-_FACES_BUILT_IN = ("ext:faceFacs", "bmlt:facemorph", "bmlt:facekeyframe")
+_FACES_BUILT_IN = ("ext:faceFacs", "bmlt:facemorph", "bmlt:facekeyframe", "murml:murmlface")
 """These say all by themselves."""
 _CONTROLLED = ("bmlt:controller", "gesture", "head", "posture")
 
-_FILES = ("ProcAnimation", "KeyPoses", "Keyframe", "SkeletonPose")
+IN_MURML = "MURML"
+_FILES = ("ProcAnimation", "KeyPoses", "Keyframe", "SkeletonPose", IN_MURML)
 _BY_CLASS = ("class", "Gesture", "PhysicalController", "Transition")
+_FACE_TYPES = ("FacePose", "AU", "Morph", "Plutchik", "FACS", "FACS2Morph", "AU2Morph")
 _TYPES = {
     "MotionUnit": (*_FILES, *_BY_CLASS, controllers.COMPOUND),
-    "TimedMotionUnit": ("MURML",),
+    "TimedMotionUnit": (IN_MURML,),
     "RestPose": (*_FILES, *_BY_CLASS),
     "RestGaze": ("class",),
-    "FaceUnit": ("FacePose", "AU", "Morph", "Plutchik", "FACS", "FACS2Morph", "AU2Morph", "Keyframe", "class"),
+    "FaceUnit": (*_FACE_TYPES, "Keyframe", IN_MURML, "class"),
 }
 _ATTRIBUTES = ("type", "file", "class", "name", "filename", "facs2morphmappingresources", "facs2morphmappingfilename")
 
@@ -122,6 +125,8 @@ class Binding:
     source: Element
     fault: RealizerError | None = None
     """Why it cannot be used."""
+    inline: MotionUnit | None = None
+    """A unit that is written in the entry, and so has no name."""
 
     def matches(self, attributes: Mapping[str, str]) -> bool:
         """Whether every constraint holds, letter case aside."""
@@ -273,6 +278,8 @@ def _read_entry(spec: Element) -> Binding | None:
         unit_type, name = UNSUPPORTED, f"a controller needs a <MotionUnitSpec> for one of: {', '.join(_CONTROLLED)}"
     if kind == "posture" and "part" in constraints:
         unit_type, name = UNSUPPORTED, "it asks for `part`, which only the draft of BML gave a <posture>"
+    if spec.name == "TimedMotionUnitSpec" and (kind not in BEHAVIORS or kind == "faceLexeme"):
+        unit_type, name = UNSUPPORTED, f"a <{spec.name}> cannot bind <{kind}>"
     if unit_type == UNSUPPORTED:
         return Binding(kind, constraints, mapped, defaults, unit_type, "", unit, unit.error(name))
     if kind not in BEHAVIORS:
@@ -290,7 +297,7 @@ def _read_unit(unit: Element, defaults: Mapping[str, str]) -> tuple[str, str]:
     unit.allow(*_ATTRIBUTES)
     kind = unit.choice("type", _TYPES[unit.name])
     if kind in _FILES:
-        return FACE_FRAMES if unit.name == "FaceUnit" else MOTION, unit.string("file")
+        return FACE_FRAMES if unit.name == "FaceUnit" else MOTION, unit.string("file", "" if kind == IN_MURML else None)
     if kind in _BY_CLASS:
         name = unit.string("class").rpartition(".")[2]
         if name not in _CLASSES:
@@ -300,8 +307,6 @@ def _read_unit(unit: Element, defaults: Mapping[str, str]) -> tuple[str, str]:
         return _CLASSES[name], name
     if kind == controllers.COMPOUND:
         return COMPOUND, unit.string("file")
-    if kind == "MURML":
-        return UNSUPPORTED, f"{kind} is not supported"
     if kind in ("FacePose", "FACS", "FACS2Morph"):
         return "FacePose", unit.string("name" if kind == "FacePose" else "filename")
     return kind.removesuffix("2Morph"), ""

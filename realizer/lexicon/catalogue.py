@@ -22,7 +22,7 @@ def catalogue(lexicon: Lexicon, voices: Mapping[str, str]) -> dict[str, list[Ent
     def bound(name: str, entry: Binding, points: Sequence[str]) -> Entry:
         if entry.source.name == "FaceUnit":
             return _entry(name, lexicon.description(entry), points)
-        unit = library.unit(entry.unit)
+        unit = lexicon.unit(entry)
         own = list(unit.keys) if entry.kind in ("gesture", "head") else points
         common = dict.fromkeys(manner.RANGES if entry.kind == "gesture" else (), 1.0)
         return _entry(name, lexicon.description(entry), own, common | dict(unit.parameters))

@@ -120,6 +120,11 @@ def morphs(names: str, poses: Poses, weights: str = "") -> Array:
     return np.asarray(np.array(factors) @ np.array([_morph(target, poses) for target in targets]))
 
 
+def morph_targets(poses: Poses) -> dict[str, Array]:
+    """The weights of every name that `morphs` takes."""
+    return {name: _morph(name, poses) for name in (*SHAPES, *poses, *_ARMANDIA)}
+
+
 def face_unit(kind: str, parameters: Mapping[str, str], poses: Poses) -> Array:
     """A binding's `AU`, `Morph` or `Plutchik`, with these parameters."""
 
@@ -185,7 +190,7 @@ def _fap(name: str) -> int:
 
 def _morph(name: str, poses: Poses) -> Array:
     if name in SHAPE_INDEX:
-        return np.asarray(np.eye(len(SHAPES))[SHAPE_INDEX[name]])
+        return np.eye(1, len(SHAPES), SHAPE_INDEX[name]).ravel()
     if name not in poses and name not in _ARMANDIA:
         raise RealizerError(unknown("shape or face pose", name, [*SHAPES, *poses]))
     return poses[name if name in poses else _ARMANDIA[name]].weights

@@ -6,14 +6,15 @@ from contextlib import suppress
 from pathlib import Path
 
 from realizer.base.errors import RealizerError
-from realizer.base.xml import Element, read_xml_file
+from realizer.base.files import read_file
+from realizer.base.xml import Element
 from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.faces import check_face_file
 from realizer.lexicon.lexicon import BINDING_ROOTS, Lexicon, shipped_lexicon, xml_files
 from realizer.lexicon.library import FACE_ROOTS, Folder
 from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
-from realizer.lexicon.spelling import respelled
+from realizer.lexicon.spelling import read_document
 from realizer.motion.clip import bake
 
 Stamps = Mapping[Path, tuple[int, int, int]]
@@ -144,4 +145,4 @@ class UserFolders:
 
 
 def _read(path: Path) -> Element:
-    return MotionFile.at(path) if is_motion_file_name(path.name) else respelled(read_xml_file(path))
+    return MotionFile.at(path) if is_motion_file_name(path.name) else read_document(read_file(path), str(path))

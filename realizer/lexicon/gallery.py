@@ -37,11 +37,11 @@ def gallery_entries(lexicon: Lexicon) -> list[GalleryEntry]:
             if entry.kind != kind or not entry.constraints:
                 continue
             name = entry.constraints.get("lexeme") or list(entry.constraints.values())[-1]
-            unit = _file_of(entry.unit, lexicon) if entry.type == MOTION else None
+            unit = _file_of(entry.unit, lexicon) if entry.type == MOTION and not entry.inline else None
             card = GalleryEntry(group, name, lexicon.description(entry), block_of(_behavior(entry)), unit)
             found.setdefault((group, name.lower()), card)
             if entry.type == MOTION:
-                bound.add(library.unit(entry.unit))
+                bound.add(lexicon.unit(entry))
     for name in sorted(library.names, key=lambda name: not name.startswith(HANDS)):
         with suppress(RealizerError):  # Whoever names it is told what is wrong.
             if name.startswith(HANDS) or library.unit(name) not in bound:

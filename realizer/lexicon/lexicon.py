@@ -12,12 +12,14 @@ import numpy as np
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.files import data_folder
 from realizer.base.xml import Element, finite, read_xml_file
+from realizer.bml.namespaces import MURML_ROOT
 from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.bindings import (
     COMPOUND,
     CONTROLLER,
     FACE_FRAMES,
+    IN_MURML,
     MOTION,
     ROOTS,
     Binding,
@@ -25,11 +27,13 @@ from realizer.lexicon.bindings import (
     read_aliases,
     read_bindings,
 )
-from realizer.lexicon.faces import face_frames, face_unit
+from realizer.lexicon.faces import face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
 from realizer.lexicon.mood_binding import MOOD_ROOT, read_moods
+from realizer.lexicon.spelling import respelled
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
+from realizer.motion.murml.unit import face_of
 from realizer.motion.style import Mood
 from realizer.physics.controllers import Controller, SimpleController, read_compound
 
@@ -100,19 +104,33 @@ class Lexicon:
         return self.face(self.bindings.require("faceLexeme", attributes, "lexeme", "face lexeme"), attributes)
 
     def checked(self, entries: Iterable[Binding]) -> list[Binding]:
-        """These entries, with a `fault` for a file of Elckerlyc's that is not there. Any other fault is raised."""
+        """These entries, with a `fault` for a file of Elckerlyc's that is not there, and for MURML that cannot be used.
+
+        Any other fault is raised.
+        """
         checked = []
         for entry in entries:
+            is_murml = entry.source.string("type").upper() == IN_MURML
             try:
                 if not entry.fault:
+                    entry = replace(entry, inline=self._inline(entry.source)) if is_murml and not entry.unit else entry
                     self.description(entry)
             except RealizerError as error:
                 placed = error if error.file else entry.source.error(error.message)
-                if not (isinstance(error, MissingError) and entry.unit.startswith(RESOURCES)):
+                if not (is_murml or (isinstance(error, MissingError) and entry.unit.startswith(RESOURCES))):
                     raise placed from None
                 entry = replace(entry, fault=placed)
             checked.append(entry)
         return checked
+
+    def _inline(self, element: Element) -> MotionUnit:
+        if not any(child.name.lower() == MURML_ROOT for child in element):
+            raise element.error(f"<{element.name}> needs a file, or a <{MURML_ROOT}> inside it")
+        return self.library.read(respelled(replace(element, name=MURML_ROOT, attributes={})))
+
+    def unit(self, entry: Binding) -> MotionUnit:
+        """The motion unit of an entry."""
+        return entry.inline or self.library.unit(entry.unit)
 
     def check_tags(self, text: TextBinding) -> None:
         """Raise if a text binding names something that is no lexeme."""
@@ -123,8 +141,8 @@ class Lexicon:
     def description(self, entry: Binding) -> str:
         """What the unit of `entry` is said to be. Raises if there is no such unit, or it cannot be read."""
         if entry.type == MOTION:
-            self.library.unit(entry.unit)
-            return self.library.description(entry.unit)
+            self.unit(entry)
+            return "" if entry.inline else self.library.description(entry.unit)
         if entry.type == "FacePose":
             return self.library.face_pose(entry.unit).description
         if entry.type == COMPOUND:
@@ -152,7 +170,7 @@ class Lexicon:
 
     def face_frames(self, entry: Binding, attributes: Mapping[str, str]) -> tuple[Array, Array]:
         """The times [s] and weights of the frames that a face binding gives a behavior with these attributes."""
-        times, faces = face_frames(self.library.face_frames(entry.unit), "MORPH", self.library.face_poses)
+        times, faces = face_of(entry.inline) if entry.inline else self.library.face_frames(entry.unit)
         return times, faces * _intensity(entry, entry.parameters({**attributes, "amount": "1"}, {}))
 
 

@@ -1,15 +1,21 @@
 """The motion units, face poses and frames of the face in some folders, by name."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TypeVar
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
+from realizer.bml.namespaces import MURML_ROOT
+from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
-from realizer.lexicon.faces import FacePose, facs_configuration, read_face_poses
+from realizer.lexicon.faces import FacePose, face_frames, facs_configuration, morph_targets, read_face_poses
 from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
 from realizer.motion.keyposes.reader import read_key_poses
+from realizer.motion.murml.hand_shapes import HandShapes
+from realizer.motion.murml.reader import read_murml
+from realizer.motion.murml.unit import face_of
 from realizer.motion.procanimation_xml import read_procanimation
 from realizer.physics.controllers import COMPOUND
 
@@ -66,6 +72,8 @@ class Library:
         """A unit from elsewhere, which may include those of the library."""
         if document.name == "KeyPoses":
             return read_key_poses(document, self._hand_shape)
+        if document.name == MURML_ROOT:
+            return read_murml(document, HandShapes(self._hand_names, self._hand_shape), self._morph_targets)
         return read_procanimation(document, self.document)
 
     def document(self, name: str) -> Element:
@@ -97,11 +105,19 @@ class Library:
             raise MissingError(unknown("face pose", name, [*self._configurations, *self.face_poses])) from None
         return FacePose(facs_configuration(root, self.face_poses), "")
 
-    def face_frames(self, name: str) -> Element:
-        """A `<FaceInterpolator>`, or the face of a motion file as one."""
+    def face_frames(self, name: str, kind: str = "MORPH") -> tuple[Array, Array]:
+        """The times [s] and faces of a `<FaceInterpolator>` with this `kind` of parts, a motion file or MURML."""
         if is_motion_file_name(name):
-            return self._motion_file(name).imported(self.face_poses, face=True)
-        return self._face_frames[_full_name("FaceInterpolator", name, self._face_frames)]
+            return face_frames(self._motion_file(name).imported(self.face_poses, face=True), kind, self.face_poses)
+        in_murml = (other for other, root in self._documents.items() if root.name == MURML_ROOT)
+        name = _full_name("FaceInterpolator", name, [*in_murml, *self._face_frames])
+        if name in self._face_frames:
+            return face_frames(self._face_frames[name], kind, self.face_poses)
+        return face_of(self.unit(name))
+
+    @cached_property
+    def _morph_targets(self) -> dict[str, Array]:
+        return morph_targets(self.face_poses)
 
     def _motion_file(self, name: str) -> MotionFile:
         return self._used(self._motion_files[_full_name("motion file", name, self._motion_files)])
@@ -111,13 +127,16 @@ class Library:
             self.used_files.add(Path(root.file))
         return root
 
+    @property
+    def _hand_names(self) -> list[str]:
+        return [name.removeprefix(HANDS) for name in self._documents if name.startswith(HANDS)]
+
     def _hand_shape(self, name: str) -> MotionUnit:
         full = f"{HANDS}{name}".removesuffix(".xml")
         if full not in self._documents:
-            shapes = (other.removeprefix(HANDS) for other in self._documents if other.startswith(HANDS))
-            raise RealizerError(unknown("hand shape", name, shapes))
-        if self._documents[full].name == "KeyPoses":
-            raise RealizerError(f"the hand shape '{name}' must turn the fingers' joints, which <KeyPoses> does not")
+            raise RealizerError(unknown("hand shape", name, self._hand_names))
+        if (kind := self._documents[full].name) in ("KeyPoses", MURML_ROOT):
+            raise RealizerError(f"the hand shape '{name}' must turn the fingers' joints, which <{kind}> does not")
         return self.unit(full)
 
 

@@ -81,8 +81,8 @@ def _entry(named: tuple[str, str], stance: str, lexicon: Lexicon) -> tuple[str, 
 
 
 def _baked(entry: Binding, lexicon: Lexicon, skeleton: Skeleton) -> Clip:
-    clip = MotionUnitSpec(lexicon.library.unit(entry.unit), entry.defaults).clip(skeleton)
-    if "speed" in entry.defaults and "speed" not in lexicon.library.unit(entry.unit).parameters:
+    clip = MotionUnitSpec(lexicon.unit(entry), entry.defaults).clip(skeleton)
+    if "speed" in entry.defaults and "speed" not in lexicon.unit(entry).parameters:
         clip = replace(clip, speed=within_range("speed", finite(entry.defaults["speed"]) or 0.0))
     if "arms" not in entry.defaults:
         return clip

@@ -1,17 +1,19 @@
 """Users' motion units and bindings with names in another letter case, spelled as the schemas have them."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from realizer.base.files import data_folder
 from realizer.base.spellings import Spellings
-from realizer.base.xml import Element, read_xml_file
+from realizer.base.xml import Element, read_xml, read_xml_file
+from realizer.bml.namespaces import MURML_ROOT
 from realizer.body.face import SHAPES
 from realizer.body.joints import JOINTS, STAND_INS
 
-_SCHEMAS = (("motion_unit.xsd", "key_poses.xsd"), ("binding.xsd",))
+_SCHEMAS = (("motion_unit.xsd", "key_poses.xsd"), ("binding.xsd",), ("murml_description.xsd",))
 _JOINTS = Spellings([*JOINTS, *STAND_INS], str.lower)
 _SHAPES = Spellings(SHAPES, str.lower)
 
@@ -19,6 +21,11 @@ _SHAPES = Spellings(SHAPES, str.lower)
 class _Names(NamedTuple):
     element: Spellings
     attribute: Spellings
+
+
+def read_document(data: bytes, file: str, prefixes: Mapping[str, str] = {}) -> Element:
+    """A user's file, `respelled`. Only one in MURML may have several roots."""
+    return respelled(read_xml(data, file, prefixes, repeatable=MURML_ROOT))
 
 
 def respelled(root: Element) -> Element:

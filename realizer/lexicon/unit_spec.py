@@ -18,9 +18,10 @@ from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.spelling import respelled
 from realizer.motion import manner
 from realizer.motion.clip import Clip, bake
+from realizer.motion.inspection import faults_of
 from realizer.motion.manner import RepeatedUnit, way_back
-from realizer.motion.procanimation import ProcAnimation
 from realizer.timing.phases import Phase, Role, phase
+from realizer.timing.unit import Note
 
 HOLDS = ("preStrokeHoldDuration", "postStrokeHoldDuration")
 _SWITCHES = {"mirror": ("false", "true"), "blending": ("no", "additive")}
@@ -49,7 +50,7 @@ class MotionUnitSpec:
         """The unit and parameters that `binding` gives `behavior`."""
         parameters = binding.parameters(attributes_of(behavior), behavior.parameters)
         own = {*binding.defaults, *binding.mapped.values(), *binding.constraints}
-        return cls(lexicon.library.unit(binding.unit), parameters, from_binding=own)
+        return cls(lexicon.unit(binding), parameters, from_binding=own)
 
     @classmethod
     def named(cls, behavior: Behavior, assets: Assets) -> "MotionUnitSpec":
@@ -77,13 +78,17 @@ class MotionUnitSpec:
         back = way_back(once.clip(skeleton)) / once.unit.durations.preferred
         return replace(once, unit=RepeatedUnit(once.unit, int(count), back))
 
-    def notes(self, also: Iterable[str] = ()) -> list[str]:
-        """What to warn of: faults in the unit's file, and parameters that are neither its own nor in `also`."""
+    @property
+    def written(self) -> MotionUnit:
+        """The unit as its author wrote it, with no manner and no repetition."""
         unit = self.unit
         while isinstance(unit, manner.Stroke | RepeatedUnit):
             unit = unit.unit
-        faults = unit.faults if isinstance(unit, ProcAnimation) else ()
-        return [*(f"in its motion unit, {message}" for _, message in faults), *self.unknown_parameters(also)]
+        return unit
+
+    def notes(self, also: Iterable[str] = ()) -> list[Note]:
+        """What to warn of: faults in the unit's file, and parameters that are neither its own nor in `also`."""
+        return [*faults_of(self.written), *self.unknown_parameters(also)]
 
     def unknown_parameters(self, also: Iterable[str] = ()) -> list[str]:
         """A message for each parameter that the unit does not have."""

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from realizer.base.errors import RealizerError
 from realizer.body.collision import hand_points
 from realizer.body.frame import Frame
 from realizer.body.joint_limits import past_limits
@@ -15,6 +16,7 @@ from realizer.body.surface import body_surface
 from realizer.body.unit import MotionUnit
 from realizer.motion.clip import bake
 from realizer.motion.keyposes.unit import KeyPoses
+from realizer.motion.murml.unit import Murml
 from realizer.motion.procanimation import ProcAnimation
 
 RATE = 60
@@ -44,14 +46,20 @@ def inspect_frames(frames: Sequence[Frame]) -> list[Fault]:
     return list(_faults(frames[0].skeleton, roots, rotations, RATE))
 
 
+def faults_of(unit: MotionUnit) -> Sequence[RealizerError]:
+    """What was passed over when it was read."""
+    return unit.faults if isinstance(unit, ProcAnimation | Murml) else ()
+
+
 def unit_warnings(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> list[tuple[int | None, str]]:
     """What is wrong with a unit at the duration that it prefers, over the pose `rest`; with the line, if known."""
-    lasts, poses = unit.durations.preferred, unit if isinstance(unit, KeyPoses) else None
-    warnings: list[tuple[int | None, str]] = list(dict.fromkeys(poses.misses(skeleton))) if poses else []
-    if isinstance(unit, ProcAnimation):
-        warnings += unit.faults
+    lasts, poses = unit.durations.preferred, unit.key_poses if isinstance(unit, Murml) else unit
+    warnings = [(fault.line, fault.message) for fault in faults_of(unit)]
+    if isinstance(poses, KeyPoses):
+        warnings += dict.fromkeys(poses.misses(skeleton))
     for _, time, message in _unit_faults(unit, skeleton, rest):
-        warnings.append((poses.line_at(time / lasts) if poses else None, f"at {time:.2f} s, {message}"))
+        line = poses.line_at(time / lasts) if isinstance(poses, KeyPoses) else None
+        warnings.append((line, f"at {time:.2f} s, {message}"))
     return warnings
 
 

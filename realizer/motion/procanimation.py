@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from realizer.base.errors import RealizerError
 from realizer.body import ik
 from realizer.body import quaternion as quat
 from realizer.body.joints import ARM, INDEX, JOINTS, PARENT, ROOT, path_to
@@ -58,8 +59,8 @@ class ProcAnimation:
     effectors: Mapping[str, Effector]
     motions: Sequence[RecordedMotion] = ()
     """They lie under all the rest, and the later over the earlier."""
-    faults: Sequence[tuple[int, str]] = ()
-    """What is wrong in its file and was passed over: the line, and a message."""
+    faults: Sequence[RealizerError] = ()
+    """What is wrong in its file and was passed over."""
 
     def sample(self, times: Array, skeleton: Skeleton, values: Values) -> Poses:
         arm = skeleton.length("r_elbow") + skeleton.length("r_wrist")

@@ -7,6 +7,7 @@ from dataclasses import replace
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
 from realizer.base.xml import Element
+from realizer.bml.namespaces import MURML_ROOT
 from realizer.body.joints import ROOT, STAND_INS, mirrored
 from realizer.body.recorded_motion import RecordedMotion
 from realizer.body.unit import Durations
@@ -14,6 +15,8 @@ from realizer.formats.interpolator import INTERPOLATOR_ELEMENTS, known_joint, re
 from realizer.motion.formula import CONSTANTS, Formula
 from realizer.motion.key_positions import in_order, out_of_order
 from realizer.motion.procanimation import BUILT_IN, LIMBS, Effector, Key, ProcAnimation
+
+UNIT_ROOTS = ("ProcAnimation", "KeyPoses", *INTERPOLATOR_ELEMENTS, MURML_ROOT)
 
 _FORMULA_COUNTS = {"euler": 3, "quaternion": 4, "axisangles": 4}
 _ELEMENTS = ("Parameter", "KeyPosition", "Rotation", "Keyframes", "EndEffector", "Include", *INTERPOLATOR_ELEMENTS)
@@ -31,8 +34,7 @@ def read_procanimation(root: Element, include: Include) -> ProcAnimation:
         motion = read_interpolator(root)
         return ProcAnimation(_around(motion.duration), in_order({}), {}, {}, {}, [motion])
     if root.name != "ProcAnimation":
-        motions = " and ".join(f"<{name}>" for name in INTERPOLATOR_ELEMENTS)
-        raise root.error(f"<{root.name}> is not a motion unit; those are <ProcAnimation>, <KeyPoses>, {motions}")
+        raise root.error(f"<{root.name}> is not a motion unit; those are {', '.join(f'<{n}>' for n in UNIT_ROOTS)}")
     root.allow("prefDuration", "minDuration", "maxDuration", "description", "version")
     root.choice("version", ("1",), "1")
     reader = _Reader(include)
@@ -44,7 +46,7 @@ def read_procanimation(root: Element, include: Include) -> ProcAnimation:
     faults = []
     for point in out_of_order(reader.positions):
         message = f"the key position '{point}' ({reader.positions.pop(point):g}) is out of order, and is ignored"
-        faults.append((reader.position_lines[point], message))
+        faults.append(RealizerError(message, file=root.file, line=reader.position_lines[point]))
     with root.locating_errors():
         positions = in_order(reader.positions)
     durations = _durations(root, max((motion.duration for motion in reader.motions), default=0.0))
@@ -123,8 +125,8 @@ class _Reader:
             document = self._include(name)
         except RealizerError as error:
             raise element.error(str(error)) from None
-        if document.name == "KeyPoses":
-            raise element.error(f"'{name}' is written as <KeyPoses>, which cannot be included")
+        if document.name in ("KeyPoses", MURML_ROOT):
+            raise element.error(f"'{name}' is written as <{document.name}>, which cannot be included")
         other = _Reader(self._include)
         other.read(document, depth + 1)
         if mirror and other.effectors:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from operator import lt, sub
 from typing import NamedTuple, Self
 
+from realizer.base.errors import RealizerError
 from realizer.base.limits import limits
 from realizer.bml.delivery import Word
 from realizer.bml.model import Behavior
@@ -18,6 +19,10 @@ COMMITMENT = micros(0.1)
 """A limb that is this near to a sync point no longer follows changes to it."""
 FOLLOW_THROUGH = micros(0.1)
 """A gesture goes on for this long after its stroke, however soon the next one comes."""
+
+
+Note = str | RealizerError
+"""A warning. The second kind has a place of its own."""
 
 
 class Claim(NamedTuple):
@@ -64,7 +69,7 @@ class TimedUnit:
     parameter_limit: float | None = None
     """If it is given, each parameter goes from 0 to this."""
     words: Sequence[Word] = ()
-    notes: Sequence[str] = ()
+    notes: Sequence[Note] = ()
     """Warnings of what it was given and has no use for."""
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from realizer.base.xml import Element, finite
-from realizer.bml.namespaces import CORE, EXT, PREFIXES, XML, prefixed
+from realizer.bml.namespaces import CORE, EXT, MURML, MURML_ROOT, PREFIXES, XML, prefixed
 from realizer.bml.problems import Problem, WarningType
 from realizer.bml.vocabulary import BEHAVIORS
 
@@ -15,7 +15,9 @@ GRETA = "http://www.mindmakers.org/projects/BML"
 WELL_KNOWN = {**PREFIXES, "bml": CORE, "sbm": SMARTBODY, "greta": GRETA}
 """The prefixes that are often used and not declared."""
 
-_SIGNS = {"coreextensions": EXT} | dict.fromkeys(("bml-initiative", "mindmakers", "gretaname", "vibname"), CORE)
+_SIGNS = {"coreextensions": EXT, "murml": MURML} | dict.fromkeys(
+    ("bml-initiative", "mindmakers", "gretaname", "vibname"), CORE
+)
 """Namespaces are copied by hand and recalled by language models, so a part of one is enough."""
 _URIS = {**PREFIXES, "sbm": SMARTBODY, "xml": XML}
 _UNITS = {child.lower(): child for form in BEHAVIORS.values() for child in form.children if child[0].isupper()}
@@ -45,6 +47,8 @@ class Node:
         for item in element.content:
             if isinstance(item, str) or name == "description":
                 node.content.append(item)
+            elif is_behavior and item.name.lower() == MURML_ROOT:
+                node.content.append(replace(_in_murml(item), name=MURML_ROOT))
             elif is_behavior and item.name.lower() in _UNITS:
                 node.content.append(replace(item, name=_UNITS[item.name.lower()]))
             else:
@@ -134,6 +138,11 @@ class Node:
         taken = self.children(*names)
         self.content = [item for item in self.content if not (isinstance(item, Node) and item.name in names)]
         return taken
+
+
+def _in_murml(element: Element) -> Element:
+    content = tuple(item if isinstance(item, str) else _in_murml(item) for item in element.content)
+    return replace(element, namespace=MURML, content=content)
 
 
 def _usual(namespace: str, name: str) -> str:

@@ -10,21 +10,24 @@ import numpy as np
 
 from realizer.body import quaternion as quat
 from realizer.body.collision import collision_model
-from realizer.body.joint_limits import left_range, past_shoulder_limit
+from realizer.body.joint_limits import past_shoulder_limit
 from realizer.body.joints import FINGERS, INDEX
-from realizer.body.quaternion import Array, Y
+from realizer.body.quaternion import Array, Y, Z
 from realizer.body.skeleton import Skeleton, forward_kinematics
 from realizer.motion.arm import Arm, Bones
 from realizer.motion.keyposes.hand_shapes import shape_of
 from realizer.motion.keyposes.places import arm_scale, locate
-from realizer.motion.keyposes.poses import Hand
+from realizer.motion.keyposes.poses import ELBOW, Hand
+from realizer.motion.keyposes.wrist import nearest_wrist, wrist_range
 
-WRIST_RANGE = left_range("wrist") * [1, 0.89, 1]
-"""With less than half a turn of twist, the short way from one gesture to the next is the way that a forearm goes."""
-_LIFTS = np.radians(np.arange(-24.0, 113, 8))
+_LIFTS, _EXACT_LIFTS = np.radians(np.arange(-24.0, 113, 8)), np.radians(np.linspace(*ELBOW, 25))
 _EASY_LIFT, _EASY_TWIST = np.radians(27), np.radians(-15)
 _WRIST_STRAIN = np.array([1.0, 0.1, 0.25])
 _ARM_RADIUS = 0.035
+_OFF, _MISSED = np.radians([10, 18, 20]), [0.0, 1.0, 4.0]
+"""What it costs an exact hand to be turned off by these angles."""
+_CHANGING = np.array([1.0, 0.0, 0.3, 0.0])
+"""The cost of a change of the lift, and of the wrist's angles."""
 _SOFTNESS = 0.02
 """Lifts whose costs differ by less than this are averaged, so that the choice is not tied to those that are tried."""
 
@@ -69,7 +72,7 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, body: Body, shrugs:
     targets = _targets(hands, skeleton, *body, size)[:, None]
 
     free = np.array([[hand.elbow is None] for hand in hands])
-    lifts = np.where(free, _LIFTS, [[hand.elbow or 0.0] for hand in hands])
+    lifts = np.where(free, _EXACT_LIFTS if hands[0].is_exact else _LIFTS, [[hand.elbow or 0.0] for hand in hands])
     tried = wanted.attempt(targets, lifts)
     limb = np.concatenate([tried.bones.at_elbow, (tried.bones.at_elbow + tried.bones.at_wrist) / 2], axis=1)
     sunk = np.linalg.norm(model.way_out(limb, *body, _ARM_RADIUS * scale), axis=-1).max(axis=-1)
@@ -80,6 +83,8 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, body: Body, shrugs:
         + 20 * past_shoulder_limit(tried.bones.shoulder)
         + 300 * (sunk.reshape(len(hands), 2, -1).max(axis=1) / scale) ** 2
     )
+    if hands[0].is_exact:
+        costs = _with_neighbours(costs + np.interp(tried.turn, _OFF, _MISSED), lifts, tried.angles)
     weights = np.exp((costs.min(axis=1, keepdims=True) - costs) / _SOFTNESS)
     lifts = (weights * lifts).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
 
@@ -89,6 +94,17 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, body: Body, shrugs:
     return Fit(
         wrists, lifts, best.angles[:, 0], curls, targets[:, 0], distances[:, 0], best.turn[:, 0], [None] * len(hands)
     )
+
+
+def _with_neighbours(costs: Array, lifts: Array, angles: Array) -> Array:
+    """For each pose and lift, the least cost of all poses with it, if every change from one to the next costs too."""
+    states = np.concatenate([lifts[..., None], angles], axis=-1)
+    changes = ((states[:-1, :, None] - states[1:, None]) ** 2) @ _CHANGING
+    before, after = np.zeros_like(costs), np.zeros_like(costs)
+    for n in range(len(changes)):
+        before[n + 1] = ((before[n] + costs[n])[:, None] + changes[n]).min(axis=0)
+        after[-n - 2] = (after[-n - 1] + costs[-n - 1] + changes[-n - 1]).min(axis=1)
+    return before + costs + after
 
 
 def _targets(hands: Sequence[Hand], skeleton: Skeleton, positions: Array, orientations: Array, size: float) -> Array:
@@ -116,10 +132,11 @@ class _HandGoals:
     """What the poses ask of the hand. Arrays are (poses, attempts, ...)."""
 
     def __init__(self, hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, shrugs: Array) -> None:
-        self._arm, self._shrugs = arm, shrugs[:, None]
+        self._arm, self._shrugs, self._first = arm, shrugs[:, None], hands[0]
         self.points = np.array([[shape_of(hand.shape, skeleton).points[hand.part]] for hand in hands])
         self._palms = np.array([[hand.palm or (0.0, 0.0, 0.0)] for hand in hands])
         self._fingers = np.array([[hand.fingers or (0.0, 0.0, 0.0)] for hand in hands])
+        self._is_relative = np.array([[[hand.palm_is_relative]] for hand in hands])
         self._has_palm, self._has_fingers = (v.any(axis=-1, keepdims=True) for v in (self._palms, self._fingers))
 
     def attempt(self, targets: Array, lifts: Array) -> _Attempt:
@@ -129,16 +146,22 @@ class _HandGoals:
         for share in shares:
             bones = self._arm.reach(goals, lifts, self._shrugs)
             wanted = self._orientation(bones.forearm)
-            angles = np.clip(quat.to_euler(quat.multiply(quat.inverse(bones.forearm), wanted)), *WRIST_RANGE)
+            wrist = quat.multiply(quat.inverse(bones.forearm), wanted)
+            angles = np.clip(quat.to_euler(wrist), *wrist_range(self._first))
+            if self._first.is_exact:
+                angles, missed = nearest_wrist(wrist, angles, np.hstack([self._has_palm, self._has_fingers])[..., 0])
             hand = quat.multiply(bones.forearm, quat.from_euler(angles))
             goals = goals + share * (targets - quat.rotate(hand, self.points) - goals)
-        return _Attempt(bones, angles, hand, 2 * np.arccos(np.minimum(np.abs(np.vecdot(hand, wanted)), 1)))
+        turn = missed if self._first.is_exact else 2 * np.arccos(np.minimum(np.abs(np.vecdot(hand, wanted)), 1))
+        return _Attempt(bones, angles, hand, turn)
 
     def _orientation(self, forearm: Array) -> Array:
         easy = quat.to_matrix(quat.multiply(forearm, quat.about(Y, _EASY_TWIST)))
         along = 0.01 * Y - easy[..., 1]  # With the palm straight ahead of the forearm, the fingers go up.
-        fingers = np.where(self._has_fingers, self._fingers, along - self._palms * quat.dot(along, self._palms))
+        fixed = self._palms * ~self._is_relative
+        fingers = np.where(self._has_fingers, self._fingers, along - fixed * quat.dot(along, fixed))
         fingers = quat.normalize(fingers + 1e-9)
-        palm = np.where(self._has_palm, self._palms, quat.rotate(quat.between(-easy[..., 1], fingers), -easy[..., 0]))
+        palm = np.where(self._is_relative, quat.rotate(quat.between(Z, fingers), self._palms), fixed)
+        palm = np.where(self._has_palm, palm, quat.rotate(quat.between(-easy[..., 1], fingers), -easy[..., 0]))
         palm = quat.normalize(palm - fingers * quat.dot(palm, fingers))
         return quat.from_axes(-palm, -fingers, quat.cross(palm, fingers))

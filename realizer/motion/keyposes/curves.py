@@ -1,5 +1,7 @@
 """The splines that lead from one key pose to the next."""
 
+from functools import cached_property
+
 import numpy as np
 from numpy.polynomial import polynomial
 from numpy.typing import NDArray
@@ -20,15 +22,8 @@ class Curves:
     def __init__(self, knots: Array, through: NDArray[np.bool_], times: Array) -> None:
         spans = np.diff(knots)
         self._segment = np.clip(knots.searchsorted(times, side="right") - 1, 0, len(spans) - 1)
-        self._spans = spans[:, None]
+        self._spans, self._through = spans[:, None], through
         self._u = np.clip((times - knots[self._segment])[:, None] / self._spans[self._segment], 0, 1)
-        # Where it goes through, the slope is the one that keeps the acceleration continuous.
-        slopes, values = np.eye(len(knots)), np.zeros((len(knots), len(knots)))
-        for k in np.flatnonzero(through[1:-1]) + 1:
-            a, b = 1 / spans[k - 1], 1 / spans[k]
-            slopes[k, k - 1 : k + 2] = a, 2 * (a + b), b
-            values[k, k - 1 : k + 2] = -3 * a * a, 3 * (a * a - b * b), 3 * b * b
-        self._slopes = np.linalg.solve(slopes, values)
 
     def __call__(self, values: Array) -> Array:
         """(times, channels) for `values` (knots, channels)."""
@@ -39,9 +34,24 @@ class Curves:
         return self._at_times(polynomial.polyder(self._coefficients(values)) / self._spans)
 
     def eased(self, values: Array) -> Array:
-        """As if it stopped at every knot, and so never beyond the values."""
-        start, end = values[self._segment], values[self._segment + 1]
-        return start + (end - start) * smooth_step(self._u)
+        """Never beyond the values: a channel passes a knot only if it goes on the same way, and otherwise stops."""
+        rates, slopes = np.diff(values, axis=0) / self._spans, np.zeros(values.shape)
+        onward = np.maximum(rates[:-1] * rates[1:], 0) * self._through[1:-1, None]
+        np.divide(2 * onward, rates[:-1] + rates[1:], out=slopes[1:-1], where=onward > 0)
+        u, first, second = self._u, self._segment, self._segment + 1
+        passing = self._spans[first] * u * (1 - u) * (slopes[first] * (1 - u) - slopes[second] * u)
+        return np.asarray(values[first] + (values[second] - values[first]) * smooth_step(u) + passing)
+
+    @cached_property
+    def _slopes(self) -> Array:
+        """From the values to their slopes. Where it goes through, that keeps the acceleration continuous."""
+        count, spans = len(self._through), self._spans[:, 0]
+        slopes, values = np.eye(count), np.zeros((count, count))
+        for k in np.flatnonzero(self._through[1:-1]) + 1:
+            a, b = 1 / spans[k - 1], 1 / spans[k]
+            slopes[k, k - 1 : k + 2] = a, 2 * (a + b), b
+            values[k, k - 1 : k + 2] = -3 * a * a, 3 * (a * a - b * b), 3 * b * b
+        return np.asarray(np.linalg.solve(slopes, values))
 
     def _at_times(self, coefficients: Array) -> Array:
         return np.asarray(polynomial.polyval(self._u, coefficients[:, self._segment], tensor=False))

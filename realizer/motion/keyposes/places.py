@@ -1,5 +1,6 @@
 """The named places of gesture space and of the body, for a left hand; +X is out."""
 
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from realizer.body.skeleton import Skeleton, forward_kinematics, neutral_poses
 from realizer.body.surface import body_surface
 
 _ADULT_ARM = 0.52
+EYE_HEIGHT = 0.59
+"""An adult's, over `vl5` [m]."""
 
 SIDEWAYS = {
     "opposite": (-0.7, 0.0),
@@ -29,6 +32,19 @@ _HEAD_HEIGHTS = {"chin": -0.9, "eyes": 0.0, "crown": 1.1, "overhead": 2.2}
 HEIGHTS = (*_TRUNK_HEIGHTS, *_HEAD_HEIGHTS)
 _BEFORE_CHEST = {"near": 0.07, "ahead": 0.17, "far": 0.32}
 DEPTHS = ("behind", "beside", *_BEFORE_CHEST)
+
+
+@dataclass(frozen=True, slots=True)
+class FromSpine:
+    """A place as the sum of two vectors from `vl5` [m]. If that is inside the body, the place is in front of it."""
+
+    on_an_adult: tuple[float, float, float]
+    """Its height scales with that of the eyes, and the rest with the arm."""
+    on_anyone: tuple[float, float, float]
+
+
+Place = tuple[str, str, str] | str | FromSpine
+"""The first is words for side, height and depth in gesture space; the second is one of `ON_BODY`."""
 
 
 class _OnBody(NamedTuple):
@@ -64,6 +80,9 @@ _ON_BODY = {
 ON_BODY = tuple(_ON_BODY)
 _LINE = np.linspace(-0.2, 0.2, 201)[:, None]
 """Where along its line a place is looked for, on an adult [m]."""
+_FORWARD = np.linspace(0, 0.5, 51)[:, None] * [0, 0, 1]
+_WRIST = 0.05
+"""Its thickness [m]."""
 _LIFTED = 0.02
 """A hand that is this far outward of a place does not touch it [m]."""
 
@@ -78,11 +97,26 @@ def arm_scale(skeleton: Skeleton) -> float:
     return (skeleton.length("l_elbow") + skeleton.length("l_wrist")) / _ADULT_ARM
 
 
-def locate(place: tuple[str, str, str] | str, skeleton: Skeleton) -> tuple[str, Array]:
+def locate(place: Place, skeleton: Skeleton) -> tuple[str, Array]:
     """The joint that a place moves with, and where it is from that joint [m]."""
-    if isinstance(place, tuple):
-        return "vt1", _in_space(*place, skeleton) - skeleton.centre("vt1")
-    return _on_body(place, skeleton)
+    if isinstance(place, str):
+        return _on_body(place, skeleton)
+    point = _from_spine(place, skeleton) if isinstance(place, FromSpine) else _in_space(*place, skeleton)
+    return "vt1", point - skeleton.centre("vt1")
+
+
+@lru_cache(maxsize=256)
+def _from_spine(place: FromSpine, skeleton: Skeleton) -> Array:
+    origin, scale = skeleton.centre("vl5"), arm_scale(skeleton)
+    height = (skeleton.centre(EYES[0]) - origin)[1] / EYE_HEIGHT
+    line = origin + np.multiply(place.on_an_adult, [scale, height, scale]) + place.on_anyone + scale * _FORWARD
+    gaps = body_surface(skeleton).distances(line, *_standing(skeleton), _WRIST)[0].min(axis=0)
+    return np.asarray(line[(gaps >= scale * _WRIST / 2).argmax()])
+
+
+@lru_cache(maxsize=32)
+def _standing(skeleton: Skeleton) -> tuple[Array, Array]:
+    return forward_kinematics(skeleton.offsets, skeleton.offsets[0], neutral_poses())
 
 
 @lru_cache(maxsize=256)
@@ -90,8 +124,7 @@ def _on_body(place: str, skeleton: Skeleton) -> tuple[str, Array]:
     part, through, outward = _ON_BODY[place]
     body, (origin, units) = body_surface(skeleton), _measures(part, skeleton)
     line = origin + units * through + arm_scale(skeleton) * _LINE * outward
-    joints = forward_kinematics(skeleton.offsets, skeleton.offsets[0], neutral_poses())
-    inside = np.flatnonzero(body.distances(line, *joints, 0.0)[0].min(axis=0) < 0)
+    inside = np.flatnonzero(body.distances(line, *_standing(skeleton), 0.0)[0].min(axis=0) < 0)
     joint = JOINTS[body.parts[part].joint]
     # Only as far as the line stays inside: further on it may meet another part.
     last = inside[np.diff(inside, append=len(line) + 1) > 1] if len(inside) else np.array([len(line) // 2])

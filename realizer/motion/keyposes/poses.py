@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from realizer.body.unit import MotionUnit
-from realizer.motion.keyposes.places import is_on_surface
+from realizer.motion.keyposes.places import Place, is_on_surface
 
 HANDS = {"RightHand": "r", "LeftHand": "l", "Hands": "lr"}
 OFFSETS = {"out": (-1.5, 1.5), "up": (-1.5, 1.5), "forward": (-1.5, 1.5)}
@@ -60,8 +60,7 @@ PART_RANGES = {
 class Hand:
     """What a pose asks of one hand. None leaves a choice to the solver."""
 
-    place: tuple[str, str, str] | str
-    """Words for side, height and depth in gesture space, or a place on the body."""
+    place: Place
     offset: Triple
     """[m] on an adult."""
     part: str
@@ -74,6 +73,10 @@ class Hand:
     line: int
     touch: str | None = None
     """One of `TOUCHES`."""
+    palm_is_relative: bool = False
+    """Whether `palm` holds for fingers that point forward, and turns with them from there."""
+    is_exact: bool = False
+    """Whether its directions count for more than an easy arm, and it does not trail. All poses agree in this."""
 
     @property
     def touches(self) -> str | None:

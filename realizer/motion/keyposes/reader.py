@@ -30,6 +30,8 @@ from realizer.motion.keyposes.unit import KeyPoses
 Shapes = Callable[[str], MotionUnit]
 """Finds a hand shape by its name."""
 
+STILL_SECONDS = 0.3
+"""How long a stroke of one pose lasts."""
 _AFTER = 0.3
 _SECONDS = (0.01, 60.0)
 _SHORTEST, _LONGEST = 0.7, 1.6
@@ -61,7 +63,7 @@ def read_key_poses(root: Element, shapes: Shapes) -> KeyPoses:
             poses.append(replace(poses[-1], time=poses[-1].time + max(hold, _SECONDS[0])))
     points.setdefault("stroke", poses[-1].time)
     if len(poses) == 1:
-        poses.append(replace(poses[0], time=_AFTER))
+        poses.append(replace(poses[0], time=STILL_SECONDS))
     if not (poses[-1].hands or poses[-1].parts):
         raise root.error(f"no <Pose> says anything; put in one of {', '.join([*HANDS, *PARTS])}")
     for hand in (hand for pose in poses for hand in pose.hands.values()):
@@ -74,7 +76,12 @@ def read_key_poses(root: Element, shapes: Shapes) -> KeyPoses:
     inner = {name: time / lasts for name, time in points.items()}
     keys = {**dict.fromkeys(GESTURE_POINTS[:3], 0.0), **inner, **dict.fromkeys(GESTURE_POINTS[4:], 1.0)}
     parameters = {"size": 1.0} | ({"postStrokeHoldDuration": hold} if hold else {})
-    return KeyPoses(Durations(lasts, _SHORTEST * lasts, _LONGEST * lasts), keys, parameters, _completed(poses))
+    return KeyPoses(stroke_durations(lasts), keys, parameters, _completed(poses))
+
+
+def stroke_durations(seconds: float) -> Durations:
+    """Those of key poses that take this long as they are written."""
+    return Durations(seconds, _SHORTEST * seconds, _LONGEST * seconds)
 
 
 def _children(element: Element, *allowed: str) -> list[Element]:

@@ -5,6 +5,7 @@ triple, and how much further each finger is curled. A right arm has those of its
 """
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -19,14 +20,13 @@ from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.surface import body_surface
 from realizer.motion.arm import Arm
-from realizer.motion.keyposes.arm_fit import WRIST_RANGE, Body, Fit
+from realizer.motion.keyposes.arm_fit import Body, Fit
 from realizer.motion.keyposes.hand_shapes import CURLS, curled_spheres, shape_of
 from realizer.motion.keyposes.places import arm_scale
 from realizer.motion.keyposes.poses import ELBOW, Hand
+from realizer.motion.keyposes.wrist import wrist_range
 
 _GOAL, _LIFT, _ANGLES, _CURLS = slice(0, 3), 3, slice(4, 7), slice(7, 11)
-_LOW = np.array([*[-np.inf] * 3, np.radians(ELBOW[0]), *WRIST_RANGE[0], *[CURLS[0]] * 4])
-_HIGH = np.array([*[np.inf] * 3, np.radians(ELBOW[1]), *WRIST_RANGE[1], *[CURLS[-1]] * 4])
 _UNITS = np.array([1.0] * 3 + [8.0] * 4 + [12.0] * 4)
 """How much of each number moves the hand about a metre."""
 _NUDGE = 1e-5
@@ -82,10 +82,14 @@ def settled(
 ) -> dict[str, Fit]:
     """The `fits` of each side. Only those poses change in which a hand touches something, or is inside something."""
     arms = {side: _Solver(side, hands[side], fit, shrugs[side], body, skeleton) for side, fit in fits.items()}
+    pairs = zip(hands.get("l", ()), hands.get("r", ()), strict=False)
+    alike = [n for n, (left, right) in enumerate(pairs) if left.is_exact and left == replace(right, line=left.line)]
     for step in _STEPS:
         placed = {side: arm.placed() for side, arm in arms.items()}
         for side, arm in arms.items():  # Each sees the other as it was, so that a symmetric pose stays so.
             arm.improve(placed[side], next((placed[other] for other in arms if other != side), None), step)
+        if alike:  # No avatar is quite symmetric, and of two hands in one place either may go over the other.
+            arms["l"].average_with(arms["r"], alike)
         if not any(arm.active.any() for arm in arms.values()):
             return dict(fits)
     return {side: arm.result() for side, arm in arms.items()}
@@ -134,7 +138,10 @@ class _Solver:
         )
         # The fingers of a palm that lies on something close on that, unless it is the other palm.
         self._lies = np.array([[hand.part == "palm" and hand.touches not in (None, "hand")] for hand in hands])
-        self._numbers = self._first = np.hstack([fit.wrists, fit.lifts, fit.angles, fit.curls])
+        self._first = np.hstack([fit.wrists, fit.lifts, fit.angles, fit.curls])
+        self._numbers = self._first.copy()
+        ends = [*[(-np.inf, np.inf)] * 3, np.radians(ELBOW), *wrist_range(hands[0]).T, *[CURLS[[0, -1]]] * 4]
+        self._low, self._high = np.array(ends).T
         self._wanted: Array | None = None
         self._nearest = np.zeros(len(hands), np.intp)
         self.active: Mask = np.array([bool(hand.touches) for hand in hands])
@@ -162,13 +169,17 @@ class _Solver:
         errors = self._errors(own, gaps)
         slopes = (errors[:, 1:] - errors[:, :1]) / _NUDGE
         pull = -np.vecdot(slopes, errors[:, :1])
-        slopes[((self._numbers <= _LOW) & (pull < 0)) | ((self._numbers >= _HIGH) & (pull > 0))] = 0
+        slopes[((self._numbers <= self._low) & (pull < 0)) | ((self._numbers >= self._high) & (pull > 0))] = 0
         slopes[:, _CURLS] *= self._lies[..., None]
         stiffness = slopes @ slopes.swapaxes(1, 2) + np.eye(len(_UNITS)) / _STEP**2
         move = np.linalg.solve(stiffness, -slopes @ errors[:, 0, :, None])[..., 0]
         move *= 0.6 if other else 0.9  # The other arm goes part of the way too.
         move /= np.maximum(np.abs(move).max(axis=1, keepdims=True) / (step * self._scale), 1)
-        self._numbers = np.clip(self._numbers + self.active[:, None] * move * _UNITS, _LOW, _HIGH)
+        self._numbers = np.clip(self._numbers + self.active[:, None] * move * _UNITS, self._low, self._high)
+
+    def average_with(self, other: "_Solver", poses: list[int]) -> None:
+        """Make both arms the same in these poses."""
+        self._numbers[poses] = other._numbers[poses] = (self._numbers[poses] + other._numbers[poses]) / 2
 
     def result(self) -> Fit:
         numbers, parts = self._numbers, list(self._surface.parts.values())

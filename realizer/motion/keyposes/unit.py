@@ -14,12 +14,13 @@ from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import Skeleton, leg_length, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.arm import Arm, collarbone
-from realizer.motion.keyposes.arm_fit import WRIST_RANGE, Body, Fit, fit
+from realizer.motion.keyposes.arm_fit import Body, Fit, fit
 from realizer.motion.keyposes.contacts import contacts
 from realizer.motion.keyposes.curves import Curves
 from realizer.motion.keyposes.hand_shapes import DIGIT_JOINTS, curled, shape_of
 from realizer.motion.keyposes.poses import OTHER_ARM, PART_RANGES, Pose
 from realizer.motion.keyposes.touch import settled
+from realizer.motion.keyposes.wrist import wrist_range
 from realizer.motion.manner import within_range
 
 _WRIST_DRAG, _FINGER_DRAG = np.array([0.16, 0, 0.26]), 0.16
@@ -79,7 +80,7 @@ class KeyPoses:
                     yield line, f"the wrist cannot turn so far here: the hand stays {np.degrees(turn):.0f} degrees off"
 
     def _arm(self, side: str, skeleton: Skeleton, size: float, curves: Curves, shrugs: Array) -> dict[str, Array]:
-        arm, fitted = Arm.of(skeleton, side), _fitted(self, skeleton, size)[side]
+        arm, fitted, first = Arm.of(skeleton, side), _fitted(self, skeleton, size)[side], self.poses[0].hands[side]
         # Direction and distance from the shoulder change apart, which makes an arc of every line.
         spokes = fitted.wrists - arm.socket
         goals = arm.socket + quat.normalize(curves(spokes)) * curves(np.linalg.norm(spokes, axis=1, keepdims=True))
@@ -88,7 +89,7 @@ class KeyPoses:
         angles = curves(fitted.angles)
         hand = quat.multiply(bones.forearm, quat.from_euler(angles))
         backward, _, thumbward = np.tanh(quat.rotate(quat.inverse(hand), curves.rate(spokes)) / _FAST).T
-        angles += _WRIST_DRAG * np.stack([thumbward, thumbward, -backward], axis=1)
+        angles += (not first.is_exact) * _WRIST_DRAG * np.stack([thumbward, thumbward, -backward], axis=1)
         shapes = curled(
             np.array([shape_of(pose.hands[side].shape, skeleton).turns for pose in self.poses]), fitted.curls
         )
@@ -96,7 +97,7 @@ class KeyPoses:
         looseness = np.clip(1 + digits[:, _KNUCKLES, 2], 0, 1)  # A closed hand stays closed.
         digits[:, _KNUCKLES, 2] -= _FINGER_DRAG * backward[:, None] * looseness
 
-        wrist = quat.from_euler(np.clip(angles, *WRIST_RANGE))
+        wrist = quat.from_euler(np.clip(angles, *wrist_range(first)))
         turns = [bones.collar, np.broadcast_to(quat.IDENTITY, wrist.shape), bones.shoulder, bones.elbow, wrist]
         return dict(zip(ARM["l"], [*turns, *quat.from_rotation_vector(digits).swapaxes(0, 1)], strict=True))
 
@@ -124,7 +125,9 @@ def _fitted(unit: KeyPoses, skeleton: Skeleton, size: float) -> dict[str, Fit]:
     body, fits = Body.in_chest(trunk, skeleton), {}
     for side in hands:
         as_left = body if side == "l" else Body.in_chest(quat.mirror(trunk[:, _MIRRORED]), skeleton)
-        fits[side] = fit(hands[side], Arm.of(skeleton, side), skeleton, as_left, shrugs[side], size)
+        fits[side] = fit(
+            hands[side], Arm.of(skeleton, side), skeleton, as_left, shrugs[side], size
+        )
     return settled(hands, fits, body, shrugs, skeleton)
 
 

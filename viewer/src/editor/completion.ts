@@ -32,6 +32,8 @@ const LISTS: Record<string, Kind> = {
   "pose lexeme": "postures",
   "bmlt:procanimation name": "motionUnits",
   "bmlt:procanimationgesture name": "motionUnits",
+  "murml:murmlgesture name": "motionUnits",
+  "murml:murmlface name": "motionUnits",
 };
 
 /** The elements that only give a block its structure, and so are not in the lexicon. */
