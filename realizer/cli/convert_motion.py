@@ -1,7 +1,7 @@
 """The part of `realizer convert` that goes between motion formats and our units."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -32,7 +32,7 @@ from realizer.formats.motion_files import (
 from realizer.formats.mpeg4.bap import Signs
 from realizer.lexicon.faces import face_frames, weights_of
 from realizer.lexicon.library import Library
-from realizer.lexicon.motion_files import import_face, import_motion
+from realizer.lexicon.motion_files import PARTS, import_face, import_motion
 from realizer.lexicon.spelling import read_document
 from realizer.motion.inspection import faults_of
 from realizer.motion.murml.unit import Murml
@@ -78,13 +78,14 @@ def convert_motion(name: str, data: bytes, ending: str, options: Options) -> tup
     note_inputs(filter(None, [config.avatar, *(role.avatar for role in config.characters.values())]))
     library, avatar = world.lexicon.library, world.first_character.avatar
     wanted = ReadOptions(options.start, options.end, options.animation, None if ending == ".bap" else options.signs)
+    own_points: Mapping[str, float] = {}
     if is_motion_file(data):
         motion, fps, read_notes = read_motion(data, name, wanted, weights_of(library.face_poses))
     else:
-        motion, read_notes = _unit_motion(name, data, library, avatar.skeleton)
+        motion, own_points, read_notes = _unit_motion(name, data, library, avatar.skeleton)
         motion, fps = wanted.cut(motion), _UNIT_RATE
     if ending == UNIT:
-        content, notes = _to_unit(name, motion, options)
+        content, notes = _to_unit(name, motion, options, own_points)
     elif ending == SHEET:
         content, notes = _to_sheet(motion, avatar), []
     else:
@@ -99,12 +100,14 @@ def convert_motion(name: str, data: bytes, ending: str, options: Options) -> tup
     return content, [f"{name}: {note}" for note in (*read_notes, *notes)]
 
 
-def _unit_motion(name: str, data: bytes, library: Library, skeleton: Skeleton) -> tuple[RecordedMotion, list[str]]:
-    """With a note on each thing that is left out."""
+def _unit_motion(
+    name: str, data: bytes, library: Library, skeleton: Skeleton
+) -> tuple[RecordedMotion, dict[str, float], list[str]]:
+    """With its inner sync points [s], and a note on each thing that is left out."""
     root = read_document(data, name)
     if root.name == "FaceInterpolator":
         times, faces = face_frames(root, "MORPH", library.face_poses)
-        return RecordedMotion(times - times[0], {}, face=faces.clip(0, 1)), []
+        return RecordedMotion(times - times[0], {}, face=faces.clip(0, 1)), {}, []
     library.used_files.clear()
     unit = library.read(root)
     note_inputs(library.used_files)
@@ -114,27 +117,34 @@ def _unit_motion(name: str, data: bytes, library: Library, skeleton: Skeleton) -
     poses = unit.sample(phases, skeleton, {})
     root_path = None if poses.root is None else recorded_root(poses.root, skeleton.offsets[0])
     face = unit.faces_at(phases * lasts) if isinstance(unit, Murml) and unit.morphs else None
+    points = {point: key * lasts for point, key in unit.keys.items() if point not in ("start", "end")}
     notes = [f"warning: line {fault.line}: {fault.message}" for fault in faults_of(unit)]
-    return RecordedMotion(phases * lasts, poses.rotations, root_path, face), notes
+    return RecordedMotion(phases * lasts, poses.rotations, root_path, face), points, notes
 
 
 def _is_only_a_face(motion: RecordedMotion) -> bool:
     return motion.face is not None and motion.rotations.keys() <= {*EYES, *NECK}
 
 
-def _to_unit(name: str, motion: RecordedMotion, options: Options) -> tuple[bytes, list[str]]:
+def _to_unit(
+    name: str, motion: RecordedMotion, options: Options, own_points: Mapping[str, float]
+) -> tuple[bytes, list[str]]:
+    """Of a capture, only what moves is kept. A unit, which has `own_points`, stays whole unless it is cut."""
     parts = (options.parts or "").replace(",", " ").split()
     if _FACE in parts or (_is_only_a_face(motion) and not parts):
         if parts[1:] or options.sync:
             raise typer.BadParameter("a face is a file of its own, with no other parts and no sync points")
         return import_face(motion, name), ["kept the face"]
-    points = {}
+    points, span = {}, (options.start, options.end)
+    if own_points and span == (None, None):
+        points, span = {} if options.sync else dict(own_points), (0.0, motion.duration)
+        parts = parts or [part for part, joints in PARTS.items() if not motion.rotations.keys().isdisjoint(joints)]
     for text in options.sync or ():
         point, _, time = text.partition("=")
         if (seconds := finite(time)) is None:
             raise typer.BadParameter(f"'{text}' is not NAME=SECONDS, such as stroke=1.2", param_hint="--sync")
         points[point] = seconds
-    unit, notes = import_motion(motion, name, (options.start, options.end), parts, points)
+    unit, notes = import_motion(motion, name, span, parts, points)
     return unit, [*notes, *(["the face is left out; --parts face converts it"] if motion.face is not None else [])]
 
 

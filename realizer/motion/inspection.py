@@ -56,7 +56,7 @@ def unit_warnings(unit: MotionUnit, skeleton: Skeleton, rest: Array) -> list[tup
     lasts, poses = unit.durations.preferred, unit.key_poses if isinstance(unit, Murml) else unit
     warnings = [(fault.line, fault.message) for fault in faults_of(unit)]
     if isinstance(poses, KeyPoses):
-        warnings += dict.fromkeys(poses.misses(skeleton))
+        warnings += poses.misses(skeleton)
     for _, time, message in _unit_faults(unit, skeleton, rest):
         line = poses.line_at(time / lasts) if isinstance(poses, KeyPoses) else None
         warnings.append((line, f"at {time:.2f} s, {message}"))

@@ -142,6 +142,7 @@ class _Solver:
         self._numbers = self._first.copy()
         ends = [*[(-np.inf, np.inf)] * 3, np.radians(ELBOW), *wrist_range(hands[0]).T, *[CURLS[[0, -1]]] * 4]
         self._low, self._high = np.array(ends).T
+        self._turned = _TURNED / 2 if hands[0].is_exact else _TURNED
         self._wanted: Array | None = None
         self._nearest = np.zeros(len(hands), np.intp)
         self.active: Mask = np.array([bool(hand.touches) for hand in hands])
@@ -237,7 +238,7 @@ class _Solver:
             gap[..., None] / _GAP,
             lying[:, None] * np.tanh(to_touched / (2 * _LYING)) * 2,
             (own.point - self._fit.targets[:, None]) / aside,
-            quat.to_rotation_vector(quat.multiply(own.hand, quat.inverse(self._wanted))) / _TURNED,
+            quat.to_rotation_vector(quat.multiply(own.hand, quat.inverse(self._wanted))) / self._turned,
             numbers[..., _LIFT, None] / _LIFTED,
             numbers[..., _CURLS] / _CURLED,
             own.past_limit[..., None] / _PAST_LIMIT,

@@ -1,5 +1,6 @@
 """Key poses as a motion unit: splines through them, with the arms and the legs solved at every sample."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -71,13 +72,17 @@ class KeyPoses:
 
     def misses(self, skeleton: Skeleton) -> Iterator[tuple[int, str]]:
         """The lines that ask clearly more of a hand than this body can do, each with what falls short."""
+        distances, turns = defaultdict[int, float](float), defaultdict[int, float](float)
         for side, fitted in _fitted(self, skeleton, 1.0).items():
             for pose, distance, turn in zip(self.poses, fitted.distances, fitted.turns, strict=True):
-                line = pose.hands[side].line
-                if distance > _FAR_OFF and pose.hands[side].touch not in OTHER_ARM:
-                    yield line, f"the place is out of reach or inside the body: the hand stays {distance:.2f} m from it"
-                if turn > _ASKEW:
-                    yield line, f"the wrist cannot turn so far here: the hand stays {np.degrees(turn):.0f} degrees off"
+                hand = pose.hands[side]
+                distances[hand.line] = max(distances[hand.line], distance * (hand.touch not in OTHER_ARM))
+                turns[hand.line] = max(turns[hand.line], turn)
+        for line, distance in distances.items():
+            if distance > _FAR_OFF:
+                yield line, f"the place is out of reach or inside the body: the hand stays {distance:.2f} m from it"
+            if (turn := turns[line]) > _ASKEW:
+                yield line, f"the wrist cannot turn so far here: the hand stays {np.degrees(turn):.0f} degrees off"
 
     def _arm(self, side: str, skeleton: Skeleton, size: float, curves: Curves, shrugs: Array) -> dict[str, Array]:
         arm, fitted, first = Arm.of(skeleton, side), _fitted(self, skeleton, size)[side], self.poses[0].hands[side]
@@ -125,9 +130,7 @@ def _fitted(unit: KeyPoses, skeleton: Skeleton, size: float) -> dict[str, Fit]:
     body, fits = Body.in_chest(trunk, skeleton), {}
     for side in hands:
         as_left = body if side == "l" else Body.in_chest(quat.mirror(trunk[:, _MIRRORED]), skeleton)
-        fits[side] = fit(
-            hands[side], Arm.of(skeleton, side), skeleton, as_left, shrugs[side], size
-        )
+        fits[side] = fit(hands[side], Arm.of(skeleton, side), skeleton, as_left, shrugs[side], size)
     return settled(hands, fits, body, shrugs, skeleton)
 
 

@@ -10,7 +10,7 @@ from realizer.body.joint_limits import left_range
 from realizer.body.quaternion import Array
 from realizer.motion.keyposes.poses import Hand
 
-_RANGE, _EXACT_RANGE = (left_range("wrist") * [1, twist, 1] for twist in (0.89, 0.97))
+_RANGE, _EXACT_RANGE = (left_range("wrist") * [1, twist, 1] for twist in (0.89, 0.99))
 """With less than half a turn of twist, the short way from one gesture to the next is the way that a forearm goes."""
 _STEPS = (6, 25, 21)
 _CLOSE = np.cos(np.radians(4))

@@ -8,7 +8,7 @@ import numpy as np
 
 from realizer.body import quaternion as quat
 from realizer.body.joints import SIDES
-from realizer.body.quaternion import Array
+from realizer.body.quaternion import Array, X
 from realizer.motion.keyposes.places import FromSpine
 from realizer.motion.keyposes.poses import Hand, Pose, Triple
 from realizer.motion.murml.hand_shapes import Fingers
@@ -36,6 +36,8 @@ _HALFWAY = {FINGERS: [-0.3, 0.5, 1], PALM: [-1, -0.5, 0]}
 _OPPOSITE, _PARALLEL = -0.8, math.cos(math.radians(10))
 _STRAIGHT = 0.14
 """An arm's arc is near enough to a line for this far [m]."""
+_WRIST = 0.05
+"""The least distance between the two [m]."""
 _APART = 0.08
 """The least time from one pose to the next [s]."""
 
@@ -45,6 +47,8 @@ def key_poses(tracks: Mapping[Channel, Sequence[Key]], seconds: float, usual_sha
     whole = {channel: _completed(channel, tracks) for channel in tracks}
     times = _pose_times(whole, seconds)
     rows = {channel: sampled(keys, times, eased=channel.kind != LOCATION) for channel, keys in whole.items()}
+    if all(Channel(LOCATION, side) in rows for side in SIDES):
+        _keep_apart(*(rows[Channel(LOCATION, side)] for side in SIDES))
     poses = []
     for n, time in enumerate(times.tolist()):
         hands = {}
@@ -104,6 +108,17 @@ def _along(path: Sequence[Key]) -> Iterator[float]:
         yield from np.linspace(start.time, end.time, min(math.ceil(way / _STRAIGHT), 4) + 1)[1:-1].tolist()
 
 
+def _keep_apart(left: Array, right: Array) -> None:
+    """Where two paths meet, each wrist stays on the side that it came from."""
+    side = X
+    for n, between in enumerate(point_of(left - right)):
+        if math.hypot(*between) >= _WRIST:
+            side = quat.normalize(between)
+        else:
+            lacking = (_WRIST - between @ side) * side / 2
+            left[n, 3:], right[n, 3:] = left[n, 3:] + lacking, right[n, 3:] - lacking
+
+
 def _is_moving(keys: Sequence[Key], time: float) -> bool:
     nearest = min(keys, key=lambda key: abs(key.time - time))
     if abs(nearest.time - time) < _APART / 2:
@@ -118,7 +133,9 @@ def _hand(values: Mapping[str, Array], line: int) -> Hand:
     if fingers and palm and not is_relative and abs(np.dot(fingers, palm)) > _PARALLEL:
         palm = None  # The fingers' direction counts first, and leaves nothing of this.
     place, shape = FromSpine(_triple(location[:3]), _triple(location[3:])), Fingers(tuple(values[SHAPE].tolist()))
-    return Hand(place, (0, 0, 0), "wrist", shape, palm, fingers, None, line, palm_is_relative=is_relative, is_exact=True)
+    return Hand(
+        place, (0, 0, 0), "wrist", shape, palm, fingers, None, line, palm_is_relative=is_relative, is_exact=True
+    )
 
 
 def _triple(vector: Array) -> Triple:

@@ -38,6 +38,8 @@ _JOINT_NAMES = {name: name for name in (*JOINTS, *UNUSED)} | STAND_INS | _ACE_JO
 _JOINTS = Spellings(_JOINT_NAMES, str.lower)
 _ARM_JOINTS = frozenset(joint for joints in ARM.values() for joint in joints)
 _HANGING_OUT = 0.2
+HANGING = {"l_shoulder": quat.about(Z, _HANGING_OUT), "r_shoulder": quat.about(Z, -_HANGING_OUT)}
+"""With these turns, the hands hang beside the thighs."""
 _THUMB_AXES = {"r": quat.normalize(np.array([0.7, 0.5, 0.5])), "l": quat.normalize(np.array([-0.7, 0.5, 0.5]))}
 
 _MUSCLES: dict[str, tuple[Mapping[str, float], Mapping[str, float]]] = {"MUSCLE_KIEFER_AUF": ({"jawOpen": 1}, {})}

@@ -20,7 +20,7 @@ from realizer.motion.murml import symbols, tracks
 from realizer.motion.murml.faults import Faults
 from realizer.motion.murml.hand_shapes import HandShapes, hand_shape
 from realizer.motion.murml.key_poses import key_poses
-from realizer.motion.murml.keyframes import KeyframeReader
+from realizer.motion.murml.keyframes import HANGING, KeyframeReader
 from realizer.motion.murml.slots import ReadValue, segments
 from realizer.motion.murml.tracks import FINGERS, GAZE, JOINT, LOCATION, MORPH, PALM, SHAPE, Channel, Key, Span
 from realizer.motion.murml.unit import Murml
@@ -129,7 +129,7 @@ def _unit(span: Span, usual_shape: Array, faults: Sequence[RealizerError]) -> Mu
     joints, morphs = {}, []
     for channel, keys in span.tracks.items():
         if channel.kind == JOINT:
-            joints[channel.name] = _from_start(keys, before, np.append(quat.IDENTITY, 0))
+            joints[channel.name] = _from_start(keys, before, np.append(HANGING.get(channel.name, quat.IDENTITY), 0))
         elif channel.kind == MORPH:
             morphs.append(_from_start(keys, before, np.zeros(len(SHAPES))))
     named = {key.sync: key.time for keys in slots.values() for key in reversed(keys) if key.sync}

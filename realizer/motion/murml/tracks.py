@@ -56,7 +56,7 @@ class Span(NamedTuple):
 
 def point_of(location: Array) -> Array:
     """Where a location is on an adult [m]."""
-    return location[:3] + location[3:]
+    return location[..., :3] + location[..., 3:]
 
 
 def sampled(keys: Sequence[Key], times: Array, *, eased: bool = True) -> Array:
