@@ -191,6 +191,8 @@ class GestureLayer(ClipLayer):
     """The clip as it was before it was fitted to a posture."""
     variation: float = 0.0
     """From 0 to 1: how much one playing may differ from another."""
+    is_exact: bool = False
+    """Whether it plays as it is written whatever the style, and the trunk does not answer to it."""
     other_hand: float = 0.0
     """The chance that the other hand joins in."""
     raised_hands: Clip | None = None

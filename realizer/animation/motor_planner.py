@@ -273,7 +273,8 @@ class MotorPlanner:
 
     def _choices_for(self, layer: GestureLayer) -> Choices | None:
         """A gesture that moves the legs plays as it is written, since the times of a walk depend on it."""
-        return None if layer.whole and layer.whole.moves_legs else self._chooser.of(layer.unit, self.style)
+        is_exact = layer.is_exact or (layer.whole and layer.whole.moves_legs)
+        return None if is_exact else self._chooser.of(layer.unit, self.style)
 
     def _hand_over(self, now: float, parts: Container[str], fresh_units: Container[TimedUnit] = ()) -> None:
         """Plan the retractions on these parts again, for what now comes after them or lies beneath them."""

@@ -58,7 +58,7 @@ def stroke_unit(
         return phase(Role.TRANSIT, slower * max((asked or effort.easy_time(metres)) / spec.speed, least), least=least)
 
     way_in, (before, after) = distance("strokeStart"), spec.holds()
-    preparation = transit(way_in, 1, spec.unit.durations.preparation)
+    preparation = transit(way_in, 1, written.preparation if isinstance(written := spec.written, Murml) else 0.0)
     return TimedMotionUnit(
         behavior,
         ("start", "ready", *preferred[0].keys, "relax", "end"),
@@ -78,7 +78,6 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     if isinstance(written, Murml) and written.is_of_the_head:  # Like a nod, it adds to where the head looks.
         spec = specs[0][0]
         return playback_unit(behavior, replace(spec, parameters={"blending": "ADDITIVE", **spec.parameters}), skeleton)
-    usual_variation = 0.0 if isinstance(written, Murml) else _USUAL_VARIATION  # In MURML, the form is the meaning.
     specs = [(spec.as_stroke(skeleton), arms) for spec, arms in specs]
     first, fitted_to = specs[0]
     keys, options = _stroke_keys(first.unit.keys), []
@@ -86,7 +85,7 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         own_keys = _stroke_keys(spec.unit.keys)
         if list(own_keys) == list(keys):
             whole = spec.clip(skeleton)
-            parts, variation = _for_arms(whole, arms).items(), spec.share("variation", usual_variation)
+            parts, variation = _for_arms(whole, arms).items(), spec.share("variation", _USUAL_VARIATION)
             leaves_an_arm = not behavior.string("mode") and len(parts) == 1 and "trunk" not in whole.parts
             joins = spec.share("otherHand", 0.0) * leaves_an_arm
             layer = partial(
@@ -95,6 +94,7 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
                 pace=spec.pace(own_keys),
                 whole=whole,
                 variation=variation,
+                is_exact=isinstance(written, Murml) and "variation" not in spec.parameters,  # Its form is its meaning.
                 other_hand=joins,
             )
             options.append([layer(level=level_of(part), part=part, clip=clip) for part, clip in parts])

@@ -60,11 +60,16 @@ def within_limits(rotations: Array, slack: float) -> Array:
     kept[_HINGES] = quat.multiply(bend, quat.multiply(aside, twist))
     others = [INDEX[joint] for joint in _OTHERS]
     kept[others] = _at_most(left[others], np.radians(list(_OTHERS.values()))[:, None])
-    turns = quat.multiply(quat.inverse(SHOULDER_CENTRE), left[_SHOULDERS])
+    kept[_SHOULDERS] = within_shoulder_limit(left[_SHOULDERS])
+    return np.where(_ON_THE_RIGHT, quat.mirror(kept), kept)
+
+
+def within_shoulder_limit(left: Array) -> Array:
+    """Rotations (..., 4) of a left shoulder, brought into its range."""
+    turns = quat.multiply(quat.inverse(SHOULDER_CENTRE), left)
     twists = quat.normalize(turns * [0, 1, 0, 1] + 1e-12 * quat.IDENTITY)
     swings = _at_most(quat.multiply(turns, quat.inverse(twists)), SHOULDER_SWING)
-    kept[_SHOULDERS] = quat.multiply(SHOULDER_CENTRE, quat.multiply(swings, _at_most(twists, SHOULDER_TWIST)))
-    return np.where(_ON_THE_RIGHT, quat.mirror(kept), kept)
+    return quat.multiply(SHOULDER_CENTRE, quat.multiply(swings, _at_most(twists, SHOULDER_TWIST)))
 
 
 def _at_most(turns: Array, angle: Array | float) -> Array:

@@ -17,14 +17,10 @@ class Durations:
     longest: float
     recorded: bool = False
     """Whether a stroke that is played alone takes only its share of them, rather than all."""
-    preparation: float = 0.0
-    """As a gesture: how long it likes the way to its stroke to take. With 0, that follows from the distance."""
 
     def scaled(self, factor: float) -> "Durations":
         """Those of a movement that is `factor` times as long."""
-        return Durations(
-            factor * self.preferred, factor * self.shortest, factor * self.longest, preparation=self.preparation
-        )
+        return Durations(factor * self.preferred, factor * self.shortest, factor * self.longest)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,7 +7,7 @@ from realizer import BmlError, Realizer
 from realizer.bml.standard import violations
 from realizer.cli.convert import convert_bml
 
-NOT_COUNTED = re.compile("murml|invalid|unsupported|not-bml|testnoisechange|testtightmerge")
+NOT_COUNTED = re.compile("invalid|unsupported|not-bml|testnoisechange|testtightmerge")
 CAUSES = {
     "bmlt-audio": "unknown audio asset 'audio/audience.wav'",
     "bmltaudio": "unknown audio asset 'audio/audience.wav'",
@@ -39,13 +39,13 @@ def test_nine_in_ten_play_and_the_rest_name_their_cause(corpus):
         assert planned(converted) == (times, []), path
         assert violations(converted, path.name) == []
         playing[path.parent.name] += 1
-    assert playing == {"asap": 36, "greta": 19, "smartbody": 6}
+    assert playing == {"asap": 47, "greta": 19, "smartbody": 6}
     assert playing.total() >= 0.9 * len(paths)
 
 
 def test_those_that_are_not_counted_name_their_cause_too(corpus):
     causes = {"fml-not-bml-Welcome": "FML", "testnoisechange": "block 'b'", "testtightmerge": "block 'bml1'"}
-    causes |= {"murmlpalmorientation": "murmlgesture", "unsupported-locomotion": "target 'home'"}
+    causes |= {"unsupported-locomotion": "target 'home'"}
     for name, cause in causes.items():
         (path,) = corpus.glob(f"bml/*/{name}.xml")
         assert cause in planned(path.read_bytes())[1][0]

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import saiba
 from lxml import etree
+from murml import gesture, keyframes, static
 from sounds import audio_file
 from stage import Stage, block, speech
 
@@ -34,6 +35,7 @@ EVERY_KIND = [
     <bmlt:noise id="n" joint="vl5"/><bmlt:blinkemitter id="b"/><bmlt:breathingemitter id="r"/>
     <bmlt:facekeyframe id="k"><FaceInterpolator parts="jawOpen">0 0
     1 1</FaceInterpolator></bmlt:facekeyframe>""",
+    gesture(static(at="LocChest")) + gesture(keyframes({1: "(jawOpen 1 50)"}), 'id="f"', "murmlface"),
     """<locomotion id="l" target="0,1"/><gazeShift id="z" target="bluebox"/>
     <bmlt:procanimationgesture id="g" name="beat"/><bmla:activate id="a" target="later"/>
     <bmla:interrupt id="i" target="later" start="0.5"/>""",

@@ -66,9 +66,7 @@ def test_every_unit_of_elckerlyc_plays(corpus, folder):
 
 
 def assert_true_cause(entry, units):
-    if entry.source.string("type") == "MURML":
-        assert entry.fault.message == "MURML is not supported"
-    elif "part" in entry.constraints:
+    if "part" in entry.constraints:
         assert "only the draft of BML" in entry.fault.message
     else:
         assert f"'{entry.unit}' is in none of the folders" in entry.fault.message

@@ -5,6 +5,7 @@ from base64 import b64decode
 
 import numpy as np
 import pytest
+from murml import description, keyframes, parallel, static
 from server.remote import BRIEF, block
 
 from realizer.body.joints import INDEX
@@ -89,3 +90,10 @@ def test_a_value_that_breaks_a_draft_keeps_its_slider_and_one_that_is_no_number_
     assert world.http.post(
         "/preview", content=json.dumps({"unit": unit, "parameters": {"far": np.nan}})
     ).is_client_error
+
+
+def test_the_editor_plays_murml_and_marks_what_it_leaves_out(world):
+    turn = keyframes({0.5: "(vc2 3 0 0 20)", 1: "(vc2 3 0 0 0)"})
+    answer = preview(world, description(parallel(turn, static(at="LocChest"), "\n", static(palm="Up"))), asGesture=True)
+    assert [(remark["line"], remark["fatal"]) for remark in answer["remarks"]] == [(2, False)]
+    assert max(map(neck_turn, answer["poses"])) == pytest.approx(np.radians(20), abs=0.02)

@@ -4,6 +4,7 @@ The arm is a left one, so +X is out, and all is in the chest's axes.
 """
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ from realizer.body.skeleton import Skeleton, forward_kinematics
 from realizer.motion.arm import Arm, Bones
 from realizer.motion.keyposes.hand_shapes import shape_of
 from realizer.motion.keyposes.places import arm_scale, locate
-from realizer.motion.keyposes.poses import ELBOW, Hand
+from realizer.motion.keyposes.poses import ELBOW, Hand, Pose
 from realizer.motion.keyposes.wrist import nearest_wrist, wrist_range
 
 _LIFTS, _EXACT_LIFTS = np.radians(np.arange(-24.0, 113, 8)), np.radians(np.linspace(*ELBOW, 25))
@@ -28,6 +29,8 @@ _OFF, _MISSED = np.radians([10, 18, 20]), [0.0, 1.0, 4.0]
 """What it costs an exact hand to be turned off by these angles."""
 _CHANGING = np.array([1.0, 0.0, 0.3, 0.0])
 """The cost of a change of the lift, and of the wrist's angles."""
+_QUICKEST = np.radians([250, 200, 450, 400])
+"""The same four change by at most this much in a second [rad]."""
 _SOFTNESS = 0.02
 """Lifts whose costs differ by less than this are averaged, so that the choice is not tied to those that are tried."""
 
@@ -94,6 +97,17 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, body: Body, shrugs:
     return Fit(
         wrists, lifts, best.angles[:, 0], curls, targets[:, 0], distances[:, 0], best.turn[:, 0], [None] * len(hands)
     )
+
+
+def spread_out(fitted: Fit, poses: Sequence[Pose]) -> Fit:
+    """A wrist that cannot do as it is asked may flip from one limit to the other. The poses on the way share that."""
+    rows = np.hstack([fitted.lifts, fitted.angles])
+    for order in (range(len(poses)), reversed(range(len(poses)))):
+        for before, n in pairwise(order):
+            if poses[n].through:
+                most = _QUICKEST * abs(poses[n].time - poses[before].time)
+                rows[n] = np.clip(rows[n], rows[before] - most, rows[before] + most)
+    return fitted._replace(lifts=rows[:, :1], angles=rows[:, 1:])
 
 
 def _with_neighbours(costs: Array, lifts: Array, angles: Array) -> Array:

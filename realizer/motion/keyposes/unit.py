@@ -10,12 +10,13 @@ import numpy as np
 from realizer.body import ik
 from realizer.body import quaternion as quat
 from realizer.body.contact import TouchingPoses
+from realizer.body.joint_limits import within_shoulder_limit
 from realizer.body.joints import ARM, FINGERS, INDEX, JOINTS, NECK, ROOT, SIDES, SPINE, mirrored
 from realizer.body.quaternion import Array, Y
 from realizer.body.skeleton import Skeleton, leg_length, neutral_poses
 from realizer.body.unit import Durations, Poses
 from realizer.motion.arm import Arm, collarbone
-from realizer.motion.keyposes.arm_fit import Body, Fit, fit
+from realizer.motion.keyposes.arm_fit import Body, Fit, fit, spread_out
 from realizer.motion.keyposes.contacts import contacts
 from realizer.motion.keyposes.curves import Curves
 from realizer.motion.keyposes.hand_shapes import DIGIT_JOINTS, curled, shape_of
@@ -103,7 +104,9 @@ class KeyPoses:
         digits[:, _KNUCKLES, 2] -= _FINGER_DRAG * backward[:, None] * looseness
 
         wrist = quat.from_euler(np.clip(angles, *wrist_range(first)))
-        turns = [bones.collar, np.broadcast_to(quat.IDENTITY, wrist.shape), bones.shoulder, bones.elbow, wrist]
+        # An exact hand may take the elbow to the end of its range, which the way to the next pose would pass.
+        shoulder = within_shoulder_limit(bones.shoulder) if first.is_exact else bones.shoulder
+        turns = [bones.collar, np.broadcast_to(quat.IDENTITY, wrist.shape), shoulder, bones.elbow, wrist]
         return dict(zip(ARM["l"], [*turns, *quat.from_rotation_vector(digits).swapaxes(0, 1)], strict=True))
 
 
@@ -131,6 +134,7 @@ def _fitted(unit: KeyPoses, skeleton: Skeleton, size: float) -> dict[str, Fit]:
     for side in hands:
         as_left = body if side == "l" else Body.in_chest(quat.mirror(trunk[:, _MIRRORED]), skeleton)
         fits[side] = fit(hands[side], Arm.of(skeleton, side), skeleton, as_left, shrugs[side], size)
+        fits[side] = spread_out(fits[side], unit.poses) if hands[side][0].is_exact else fits[side]
     return settled(hands, fits, body, shrugs, skeleton)
 
 

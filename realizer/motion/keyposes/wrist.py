@@ -26,7 +26,7 @@ def wrist_range(hand: Hand) -> Array:
 def nearest_wrist(wanted: Array, clipped: Array, asked: NDArray[np.bool_]) -> tuple[Array, Array]:
     """The angles (poses, n, 3) with which the worse of palm and fingers is least off `wanted`, and how far that is.
 
-    `asked` (poses, 2) says which of the two count. Angles that are only `clipped` to their range may be twice as far off.
+    `asked` (poses, 2) says which of the two count. Angles that are merely `clipped` can be twice as far off.
     """
     (grid, tried), goals, angles = _grid(), _directions(wanted), clipped.copy()
     cosines = np.vecdot(_directions(quat.from_euler(angles)), goals)

@@ -90,13 +90,14 @@ class KeyframeReader:
         for name in dict.fromkeys(name for frame in frames for name in frame.morphs):
             given = [(time, f.morphs[name]) for time, f in zip(times, frames, strict=True) if name in f.morphs]
             columns[Channel(MORPH, name)] = self._faces(name, np.interp(times, *np.transpose([(0, 0), *given])))
-        first = float(times[0])
+        at_rest = not any(np.any(value) for value in (*frames[0].joints.values(), *frames[0].morphs.values()))
+        first = int(at_rest and times[0] == 0 < times[-1])  # That is the start frame, which the preparation stands for.
+        keys = [(n, float(times[n] - times[first]), first < n < len(frames) - 1) for n in range(first, len(frames))]
         tracks = {
-            channel: [Key(t - first, row, f.line, 0 < n < len(frames) - 1) for n, (t, row, f) in enumerate(keys)]
+            channel: [Key(time, rows[n], frames[n].line, through) for n, time, through in keys]
             for channel, rows in columns.items()
-            for keys in [zip(times.tolist(), rows, frames, strict=True)]
         }
-        return Span(tracks, float(times[-1]) - first, first)
+        return Span(tracks, keys[-1][1], float(times[first]))
 
     def _frames(self, keyframing: Element) -> list[_Frame]:
         """The times of a phase count from the last frame before it. Of two frames at one time, the later counts."""

@@ -134,7 +134,7 @@ def _unit(span: Span, usual_shape: Array, faults: Sequence[RealizerError]) -> Mu
             morphs.append(_from_start(keys, before, np.zeros(len(SHAPES))))
     named = {key.sync: key.time for keys in slots.values() for key in reversed(keys) if key.sync}
     points = {name: min((before + time) / seconds, 1.0) for name, time in {"ready": 0.0, **named}.items()}
-    durations = replace(stroke_durations(seconds), recorded=True, preparation=before)
+    durations = replace(stroke_durations(seconds), recorded=True)
     return Murml(durations, in_order(points), poses, joints, morphs, faults)
 
 

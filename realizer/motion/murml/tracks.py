@@ -102,8 +102,9 @@ def sequence(spans: Sequence[Span]) -> Span:
         start = end + max([span.preparation, *(change_seconds(c.kind, before[c], own[c][0].value) for c in untimed)])
         for channel, keys in own.items():
             track = tracks.setdefault(channel, [])
+            held = [] if keys[0].value is None or start == end else [Key(end, before[channel], keys[0].line)]
             later = [key._replace(time=start + key.time) for key in starting_from(before[channel], keys)]
-            for key in (*([Key(end, before[channel], keys[0].line)] if start > end else []), *later):
+            for key in (*held, *later):
                 if not track or key.time > track[-1].time + 1e-9:
                     track.append(key)
                 elif key.sync:

@@ -35,6 +35,11 @@ class Murml:
         return self.key_poses.parameters if self.key_poses else {}
 
     @property
+    def preparation(self) -> float:
+        """The time that its keyframes give the way to the first of them [s]; 0 if they give none."""
+        return self.keys["strokeStart"] * self.durations.preferred
+
+    @property
     def is_of_the_head(self) -> bool:
         """Whether it is only keyframes of the head and the face."""
         return self.key_poses is None and self.joints.keys() <= {*NECK, *EYES}
