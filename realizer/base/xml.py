@@ -6,13 +6,14 @@ import re
 import threading
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import cast
 
 from lxml import etree
 
 from realizer.base.errors import RealizerError, TooLargeError, unknown
-from realizer.base.files import read_file
+from realizer.base.files import open_text, read_file
 from realizer.base.limits import limits
 from realizer.base.record import record
 
@@ -23,7 +24,7 @@ _FENCED = re.compile(rb"^[ \t]*(?:`{3,}|~{3,})[\w-]*(.*?)(?:^[ \t]*(?:`{3,}|~{3,
 """The closing fence may be missing: some language models stop at it."""
 _INDENTED_DECLARATION = re.compile(rb"\A(\s+)(<\?xml\s[^>]*>)")
 _UP_TO_ROOT_NAME = re.compile(rb"(?:[^<]+|<!--.*?-->|<[?!](?!--)[^>]*>)*+<[^\s/>\0]+(?=[\s/>])", re.DOTALL)
-_DECLARATION = re.compile(r"\xef\xbb\xbf|\ufeff|<\?xml\s[^<>]*>")
+_DECLARATION = re.compile(r"\ufeff|<\?xml\s[^<>]*>")
 _UNDECLARED_PREFIX = r"Namespace prefix (\S{1,80})\S* .*is not defined"
 
 SECOND_DOCUMENT = "a second document begins here; a file or request holds one block, so send them one at a time"
@@ -163,21 +164,13 @@ def no_number(text: str) -> str:
 
 
 def read_xml(
-    source: str | bytes,
-    file: str | None = None,
-    prefixes: Mapping[str, str] = {},
-    most_elements: float = math.inf,
-    repeatable: str = "",
+    source: str | bytes, file: str | None = None, prefixes: Mapping[str, str] = {}, most_elements: float = math.inf
 ) -> Element:
-    """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration.
-
-    Several documents in a row whose roots are named `repeatable` become the children of one more such root.
-    """
+    """Parse a document. Entities are refused, and nothing is fetched. These `prefixes` need no declaration."""
     data = _unwrapped(source.encode(errors="replace") if isinstance(source, str) else source, file)
     if not data.strip():
         raise RealizerError("the document is empty", file=file, line=1)
     parser = _PARSERS.of_text if isinstance(source, str) else _PARSERS.of_bytes
-    data = _joined(data, repeatable) if repeatable else data
     root = _parse(data, parser, {"xsi": _SCHEMA_HINTS.strip("{}"), **prefixes}, file)
     if (doctype := root.getroottree().docinfo.internalDTD) is not None:
         if doctype.entities():
@@ -189,6 +182,16 @@ def read_xml(
     if data.count(b"<") > most_elements and cast(float, root.xpath("count(//*)")) > most_elements:
         raise TooLargeError(f"it may have at most {most_elements} elements", file=file, line=root.sourceline)
     return _freeze(root, file, depth=1)
+
+
+def split_documents(data: bytes, name: str, most: int) -> list[str]:
+    """The texts of documents in a row whose roots have this name. Lines keep their numbers."""
+    text = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), open_text(data).read())
+    marks = re.finditer(rf"<!--.*?(?:-->|\Z)|(</(?:\w+:)?{name}\s*>)|(<!DOCTYPE|<(?:\w+:)?{name})", text, re.S | re.I)
+    starts = [0, *(b.start() for a, b in pairwise(mark for mark in marks if mark.lastindex) if a[1] and b[2])]
+    if len(starts) > most:
+        raise TooLargeError(f"a file may have at most {most} documents")
+    return ["\n" * text.count("\n", 0, start) + text[start:end] for start, end in pairwise([*starts, len(text)])]
 
 
 def read_xml_file(path: Path) -> Element:
@@ -214,17 +217,6 @@ def _unwrapped(data: bytes, file: str | None) -> bytes:
         if fenced:
             data = b"\n" * data.count(b"\n", 0, fenced[0].start()) + fenced[0][1]
     return _INDENTED_DECLARATION.sub(rb"\2\1", data)
-
-
-def _joined(data: bytes, name: str) -> bytes:
-    """With one root around all, if it begins with one of this name and has another. Lines keep their numbers."""
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "latin-1"
-    text, tag = data.decode(encoding, "replace"), rf"<(?:\w+:)?{name}[\s/>]"
-    first = re.match(rf"(?:[^<]+|<!--.*?-->|<[?!](?!--)[^>]*>)*+(?={tag})", text, re.DOTALL | re.IGNORECASE)
-    if not first or len(re.findall(tag, text, re.IGNORECASE)) < 2:
-        return data
-    roots = _DECLARATION.sub(lambda found: "\n" * found[0].count("\n"), text[first.end() :])
-    return f"{first[0]}<{name}>{roots}</{name}>".encode(encoding)
 
 
 def _parse(data: bytes, parser: etree.XMLParser, prefixes: Mapping[str, str], file: str | None) -> etree._Element:

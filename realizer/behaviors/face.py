@@ -1,7 +1,5 @@
 """The face's behaviors: lexemes, action units, morphs and frames. They add up, so they claim nothing."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,10 +14,11 @@ from realizer.bml.vocabulary import BEHAVIORS
 from realizer.body.face import SHAPES
 from realizer.body.quaternion import Array
 from realizer.lexicon.bindings import FACE_FRAMES, Binding
-from realizer.lexicon.faces import action_unit, face_frames, morphs
+from realizer.lexicon.faces import action_unit, face_frames, mirrored_faces, morphs
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.unit_spec import MotionUnitSpec, attributes_of
-from realizer.motion.murml.unit import Murml, face_of
+from realizer.motion.manner import RepeatedUnit
+from realizer.motion.murml.unit import FaceFrames, Murml, face_of
 from realizer.timing.phases import Role, phase
 from realizer.timing.unit import TimedUnit
 
@@ -33,9 +32,9 @@ def plan_face(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         raise RealizerError("<face> needs a <lexeme> or an <ext:facs> inside it")
     intensity = behavior.number("intensity" if behavior.kind == "bmlt:facemorph" else "amount")
     if behavior.kind == "faceLexeme" and (entry := _binding(behavior, lexicon)).type == FACE_FRAMES:
-        times, faces = lexicon.face_frames(entry, attributes_of(behavior))
-        if times[-1] > times[0]:  # A single frame is a pose like any other.
-            return _frames_unit(behavior, times, faces, intensity)
+        frames = lexicon.face_frames(entry, attributes_of(behavior))
+        if frames.times[-1] > frames.times[0]:  # A single frame is a pose like any other.
+            return _frames_unit(behavior, frames, intensity)
     if behavior.kind in ("face", "faceShift"):
         shapes = sum(
             (part.number("amount") * _weights(part, lexicon) for part in behavior.parts), np.zeros(len(SHAPES))
@@ -57,35 +56,35 @@ def plan_face_frames(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     if behavior.inline is None and not behavior.string("name"):
         raise RealizerError(f"<{behavior.kind}> needs a name, or a <FaceInterpolator> inside it")
     if behavior.inline is None:
-        return _frames_unit(behavior, *library.face_frames(behavior.string("name"), behavior.string("type")), 1.0)
-    return _frames_unit(behavior, *face_frames(behavior.inline, behavior.string("type"), library.face_poses), 1.0)
+        return _frames_unit(behavior, library.face_frames(behavior.string("name"), behavior.string("type")), 1.0)
+    frames = FaceFrames(*face_frames(behavior.inline, behavior.string("type"), library.face_poses))
+    return _frames_unit(behavior, frames, 1.0)
 
 
 def plan_murml_face(behavior: Behavior, context: PlanningContext) -> TimedUnit:
-    spec = MotionUnitSpec.named(behavior, context.assets)
-    unit = _frames_unit(behavior, *face_of(spec.unit), 1.0, _MURML_PEAKS)
-    moves_body = isinstance(spec.unit, Murml) and (spec.unit.key_poses or spec.unit.joints)
-    lost = ["<murmlface> plays only the face; for the rest, use <murmlgesture>"] if moves_body else []
-    return replace(unit, notes=[*spec.notes(), *lost])
+    return _frames_unit(behavior, face_of(MotionUnitSpec.named(behavior, context.assets).unit), 1.0, _MURML_PEAKS)
 
 
-def face_layers(spec: MotionUnitSpec, points: Sequence[str]) -> list[FaceLayer]:
-    """The frames of the face that a motion unit may have, timed by these of its sync points."""
+def face_layers(spec: MotionUnitSpec, *, is_prepared: bool) -> list[FaceLayer]:
+    """The frames of the face that a unit may have. If it `is_prepared`, those before its stroke play meanwhile."""
     unit = spec.written
     if not isinstance(unit, Murml) or not unit.morphs:
         return []
-    (times, faces), keys = unit.face, {point: unit.keys[point] for point in points}
-    pace = spec.speed / unit.durations.preferred
-    return [FaceFramesLayer(level=Level.HELD, shapes=faces, phases=times / times[-1], keys=keys, pace=pace)]
+    times, faces, _ = unit.face
+    if isinstance(repeated := spec.unit, RepeatedUnit):
+        again, cycle = times >= min(unit.preparation + QUICKEST_FACE, times[-1]), repeated.cycle_seconds
+        faces = np.concatenate([faces, *[faces[again]] * (repeated.count - 1)])
+        times = np.concatenate([times, *(times[again] + n * cycle for n in range(1, repeated.count))])
+    keys, lasts = spec.unit.keys, float(times[-1])
+    if is_prepared:
+        keys = {"start": 0.0, **dict.fromkeys(("ready", "strokeStart"), unit.preparation / lasts), "strokeEnd": 1.0}
+    shapes = mirrored_faces(faces) if spec.switch("mirror") else faces
+    return [FaceFramesLayer(level=Level.HELD, shapes=shapes, phases=times / lasts, keys=keys, pace=spec.speed / lasts)]
 
 
-def _frames_unit(
-    behavior: Behavior, times: Array, faces: Array, intensity: float, peaks: Array | None = None
-) -> TimedUnit:
-    """For faces (frames, 52) at times [s].
-
-    `attackPeak` and `relax` are at the shares `peaks` of its time, or where it is first and last near its fullest.
-    """
+def _frames_unit(behavior: Behavior, frames: FaceFrames, intensity: float, peaks: Array | None = None) -> TimedUnit:
+    """`attackPeak` and `relax` are at the shares `peaks` of its time, or where it is first and last nearly full."""
+    times, faces, faults = frames
     points, lasts = BEHAVIORS[behavior.kind].points, float(times[-1] - times[0]) or 1.0
     shares, fullness = (times - times[0]) / lasts, faces.sum(axis=1)
     full = shares[fullness >= _NEARLY * fullness.max()] if peaks is None else peaks
@@ -95,7 +94,7 @@ def _frames_unit(
     layer = FaceFramesLayer(level=Level.HELD, shapes=faces, phases=shares, keys=by_point, pace=1 / lasts)
     parameters = {"intensity": intensity}
     return TimedMotionUnit(
-        behavior, points, phases, parameters=parameters, parameter_limit=1, layers=[layer], holds=True
+        behavior, points, phases, parameters=parameters, parameter_limit=1, layers=[layer], holds=True, notes=faults
     )
 
 

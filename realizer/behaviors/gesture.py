@@ -74,12 +74,10 @@ def stroke_unit(
 def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     skeleton, named = context.rest.skeleton, behavior.kind != "gesture"
     specs = [(MotionUnitSpec.named(behavior, context.assets), ())] if named else _by_mode(behavior, context)
-    written = specs[0][0].written
-    if isinstance(written, Murml) and written.is_of_the_head:  # Like a nod, it adds to where the head looks.
-        spec = specs[0][0]
-        return playback_unit(behavior, replace(spec, parameters={"blending": "ADDITIVE", **spec.parameters}), skeleton)
     specs = [(spec.as_stroke(skeleton), arms) for spec, arms in specs]
     first, fitted_to = specs[0]
+    if first.is_of_the_head:
+        return playback_unit(behavior, first, skeleton, also=manner.RANGES)
     keys, options = _stroke_keys(first.unit.keys), []
     for spec, arms in specs:
         own_keys = _stroke_keys(spec.unit.keys)
@@ -94,7 +92,8 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
                 pace=spec.pace(own_keys),
                 whole=whole,
                 variation=variation,
-                is_exact=isinstance(written, Murml) and "variation" not in spec.parameters,  # Its form is its meaning.
+                is_exact=isinstance(spec.written, Murml)
+                and "variation" not in spec.parameters,  # Its form is its meaning.
                 other_hand=joins,
             )
             options.append([layer(level=level_of(part), part=part, clip=clip) for part, clip in parts])
@@ -104,7 +103,7 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     # A unit that is fitted to the hand that `mode` chooses is not mirrored as well.
     notes = first.notes(_PARAMETERS) + first.without_effect("blending", *(["mirror"] if fitted_to else []))
     face = _face(first.parameters.get("face", "NONE"), context.lexicon)
-    if face := face + face_layers(first, ("start", "ready", "strokeStart", "strokeEnd")):
+    if face := face + face_layers(first, is_prepared=True):
         parameters["intensity"] = first.share("faceAmount", 1.0)
     unit = stroke_unit(behavior, context, options, first.phases(keys), first)
     return replace(unit, layers=face, clips=[each.clip for each in options[0]], parameters=parameters, notes=notes)

@@ -1,5 +1,6 @@
 """`<head>`, `<bmlt:procanimation>` and `<bmlt:keyframe>`: a motion unit played from its start to its end."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 
@@ -26,16 +27,16 @@ def plan_animation(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     return playback_unit(behavior, MotionUnitSpec.named(behavior, context.assets), context.rest.skeleton)
 
 
-def playback_unit(behavior: Behavior, spec: MotionUnitSpec, skeleton: Skeleton) -> TimedUnit:
-    """A unit with the sync points of its motion unit."""
+def playback_unit(behavior: Behavior, spec: MotionUnitSpec, skeleton: Skeleton, also: Iterable[str] = ()) -> TimedUnit:
+    """A unit with the sync points of its motion unit. It takes that one's parameters, and `also` these."""
     whole, keys, parameters = spec.clip(skeleton), spec.unit.keys, spec.values()
-    notes = [*spec.notes(), *spec.without_effect(*HOLDS)]
+    notes = [*spec.notes(also), *spec.without_effect(*HOLDS)]
     if "joints" in spec.parameters and not whole.names and whole.shift is None:
         notes.append("its motion unit moves none of the joints that are named, so it has no effect")
     layer, claim = partial(PlaybackLayer, keys=keys, pace=spec.pace(keys)), None
-    layers: list[Layer] = [*face_layers(spec, list(spec.written.keys))]
+    layers: list[Layer] = [*face_layers(spec, is_prepared=False)]
     parameters |= {"intensity": 1.0} if layers else {}
-    if spec.switch("blending"):
+    if spec.switch("blending") or spec.is_of_the_head:
         layers += [layer(level=Level.ADDED, part="added", clip=whole, abrupt=not whole.rests_at_ends)]
     else:
         layers += [layer(level=level_of(part), part=part, clip=clip, abrupt=True) for part, clip in whole.parts.items()]

@@ -17,7 +17,9 @@ Warn = Callable[[WarningType, str, int], None]
 
 def kind_of(element: Element) -> str:
     """An element's name in the vocabulary. MURML's names say by themselves which namespace they are of."""
-    return prefixed(MURML if element.name.startswith("murml") else element.namespace, element.name)
+    if element.name[:5].lower() == "murml":
+        return prefixed(MURML, element.name.lower())
+    return prefixed(element.namespace, element.name)
 
 
 def read_id(element: Element, attribute: str = "id") -> str:

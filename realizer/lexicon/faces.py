@@ -40,6 +40,11 @@ class FacePose:
         return np.where(_IS_RIGHT if side == "LEFT" else _IS_LEFT, 0.0, self.weights)
 
 
+def mirrored_faces(faces: Array) -> Array:
+    """Faces (..., 52) with left and right swapped."""
+    return faces[..., _OTHER_SIDE]
+
+
 def read_face_poses(documents: Iterable[Element], earlier: Mapping[str, FacePose] = {}) -> dict[str, FacePose]:
     """The poses of these documents by id. A pose may use those before it, and replaces one of its own id."""
     poses = dict(earlier)

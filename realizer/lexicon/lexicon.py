@@ -33,7 +33,7 @@ from realizer.lexicon.mood_binding import MOOD_ROOT, read_moods
 from realizer.lexicon.spelling import respelled
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
-from realizer.motion.murml.unit import face_of
+from realizer.motion.murml.unit import FaceFrames, face_of
 from realizer.motion.style import Mood
 from realizer.physics.controllers import Controller, SimpleController, read_compound
 
@@ -160,7 +160,7 @@ class Lexicon:
     def face(self, entry: Binding, attributes: Mapping[str, str]) -> Array:
         """The weights that a face binding gives a behavior with these attributes, at an `amount` of 1."""
         if entry.type == FACE_FRAMES:  # Where one face is wanted, that is its fullest.
-            faces = self.face_frames(entry, attributes)[1]
+            faces = self.face_frames(entry, attributes).faces
             return np.asarray(faces[faces.sum(axis=1).argmax()])
         parameters = entry.parameters({**attributes, "amount": "1"}, {})
         intensity = _intensity(entry, parameters)
@@ -168,10 +168,11 @@ class Lexicon:
             return intensity * self.library.face_pose(entry.unit).weights
         return intensity * face_unit(entry.type, parameters, self.library.face_poses)
 
-    def face_frames(self, entry: Binding, attributes: Mapping[str, str]) -> tuple[Array, Array]:
-        """The times [s] and weights of the frames that a face binding gives a behavior with these attributes."""
-        times, faces = face_of(entry.inline) if entry.inline else self.library.face_frames(entry.unit)
-        return times, faces * _intensity(entry, entry.parameters({**attributes, "amount": "1"}, {}))
+    def face_frames(self, entry: Binding, attributes: Mapping[str, str]) -> FaceFrames:
+        """The frames that a face binding gives a behavior with these attributes."""
+        frames = face_of(entry.inline) if entry.inline else self.library.face_frames(entry.unit)
+        intensity = _intensity(entry, entry.parameters({**attributes, "amount": "1"}, {}))
+        return frames._replace(faces=frames.faces * intensity)
 
 
 def _intensity(entry: Binding, parameters: Mapping[str, str]) -> float:

@@ -15,7 +15,7 @@ from realizer.lexicon.motion_files import MotionFile, is_motion_file_name
 from realizer.motion.keyposes.reader import read_key_poses
 from realizer.motion.murml.hand_shapes import HandShapes
 from realizer.motion.murml.reader import read_murml
-from realizer.motion.murml.unit import face_of
+from realizer.motion.murml.unit import FaceFrames, face_of
 from realizer.motion.procanimation_xml import read_procanimation
 from realizer.physics.controllers import COMPOUND
 
@@ -105,14 +105,15 @@ class Library:
             raise MissingError(unknown("face pose", name, [*self._configurations, *self.face_poses])) from None
         return FacePose(facs_configuration(root, self.face_poses), "")
 
-    def face_frames(self, name: str, kind: str = "MORPH") -> tuple[Array, Array]:
-        """The times [s] and faces of a `<FaceInterpolator>` with this `kind` of parts, a motion file or MURML."""
+    def face_frames(self, name: str, kind: str = "MORPH") -> FaceFrames:
+        """Those of a `<FaceInterpolator>` with this `kind` of parts, a motion file or MURML."""
         if is_motion_file_name(name):
-            return face_frames(self._motion_file(name).imported(self.face_poses, face=True), kind, self.face_poses)
+            root = self._motion_file(name).imported(self.face_poses, face=True)
+            return FaceFrames(*face_frames(root, kind, self.face_poses))
         in_murml = (other for other, root in self._documents.items() if root.name == MURML_ROOT)
         name = _full_name("FaceInterpolator", name, [*in_murml, *self._face_frames])
         if name in self._face_frames:
-            return face_frames(self._face_frames[name], kind, self.face_poses)
+            return FaceFrames(*face_frames(self._face_frames[name], kind, self.face_poses))
         return face_of(self.unit(name))
 
     @cached_property

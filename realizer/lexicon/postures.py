@@ -16,9 +16,12 @@ from realizer.lexicon.bindings import Binding
 from realizer.lexicon.lexicon import Lexicon
 from realizer.lexicon.unit_spec import MotionUnitSpec
 from realizer.motion.clip import Clip
+from realizer.motion.inspection import faults_of
 from realizer.motion.manner import within_range
+from realizer.motion.murml.unit import Murml
 from realizer.motion.posture import STANDING, Parts, Posture, at_rest
 from realizer.motion.posture_change import Pose, resting_on_floor
+from realizer.timing.unit import Note
 
 Wanted = tuple[tuple[str, str], ...]
 """Parts with their lexemes. The part `stance` comes first."""
@@ -53,10 +56,12 @@ def own_stance(wanted: Wanted, lexicon: Lexicon) -> str | None:
     return own
 
 
-def check_pose(named: tuple[str, str], own: str | None, found: str, lexicon: Lexicon, skeleton: Skeleton) -> list[str]:
+def check_pose(named: tuple[str, str], own: str | None, found: str, lexicon: Lexicon, skeleton: Skeleton) -> list[Note]:
     """Raise if a pose is unknown, or not made for the posture's `own` stance. For the one `found`, it is a note."""
-    if _clip(named, own or found, lexicon, skeleton):
-        return []
+    if _clip(named, own or found, lexicon, skeleton) and (entry := _entry(named, own or found, lexicon)):
+        unit = lexicon.unit(entry[1])
+        has_face = isinstance(unit, Murml) and unit.morphs
+        return [*faults_of(unit), *(["a posture does not play the face of its unit"] if has_face else [])]
     bindings, (part, lexeme) = lexicon.bindings, named
     suited = [name for name in bindings.by_value("posture", "stance") if _entry(named, name, lexicon)]
     if suited and part != "stance":

@@ -6,14 +6,17 @@ from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
+from realizer.base.errors import RealizerError, naming_file
 from realizer.base.files import data_folder
+from realizer.base.limits import limits
 from realizer.base.spellings import Spellings
-from realizer.base.xml import Element, read_xml, read_xml_file
+from realizer.base.xml import Element, read_xml, read_xml_file, split_documents
 from realizer.bml.namespaces import MURML_ROOT
 from realizer.body.face import SHAPES
 from realizer.body.joints import JOINTS, STAND_INS
 
 _SCHEMAS = (("motion_unit.xsd", "key_poses.xsd"), ("binding.xsd",), ("murml_description.xsd",))
+_BEGINS_AS_MURML = re.compile(rf"(?:\s+|<!--.*?-->|<[?!](?!--)[^>]*>)*+<(\w+:)?{MURML_ROOT}", re.S | re.I)
 _JOINTS = Spellings([*JOINTS, *STAND_INS], str.lower)
 _SHAPES = Spellings(SHAPES, str.lower)
 
@@ -24,8 +27,16 @@ class _Names(NamedTuple):
 
 
 def read_document(data: bytes, file: str, prefixes: Mapping[str, str] = {}) -> Element:
-    """A user's file, `respelled`. Only one in MURML may have several roots."""
-    return respelled(read_xml(data, file, prefixes, repeatable=MURML_ROOT))
+    """A user's file, `respelled`. Only one in MURML may have several roots, which become the children of one."""
+    try:
+        return respelled(read_xml(data, file, prefixes))
+    except RealizerError:
+        with naming_file(file):
+            texts = split_documents(data, MURML_ROOT, limits().keys_in_unit)
+        if len(texts) < 2 or not _BEGINS_AS_MURML.match(texts[0]):
+            raise
+    roots = tuple(respelled(read_xml(text, file, prefixes)) for text in texts)
+    return replace(roots[0], content=roots)
 
 
 def respelled(root: Element) -> Element:

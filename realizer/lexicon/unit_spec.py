@@ -20,6 +20,7 @@ from realizer.motion import manner
 from realizer.motion.clip import Clip, bake
 from realizer.motion.inspection import faults_of
 from realizer.motion.manner import RepeatedUnit, way_back
+from realizer.motion.murml.unit import Murml
 from realizer.timing.phases import Phase, Role, phase
 from realizer.timing.unit import Note
 
@@ -85,6 +86,11 @@ class MotionUnitSpec:
         while isinstance(unit, manner.Stroke | RepeatedUnit):
             unit = unit.unit
         return unit
+
+    @property
+    def is_of_the_head(self) -> bool:
+        """Whether it is MURML's keyframes of only the head and the face, which add to other motion as a nod does."""
+        return isinstance(unit := self.written, Murml) and unit.is_of_the_head
 
     def notes(self, also: Iterable[str] = ()) -> list[Note]:
         """What to warn of: faults in the unit's file, and parameters that are neither its own nor in `also`."""

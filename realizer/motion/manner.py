@@ -168,6 +168,11 @@ class RepeatedUnit:
         return TouchingPoses(rotations, root, contacts)
 
     @property
+    def cycle_seconds(self) -> float:
+        """From one stroke to the next, at the pace that it prefers."""
+        return self._cycle * self.unit.durations.preferred
+
+    @property
     def _cycle(self) -> float:
         return self.unit.keys["strokeEnd"] - self.unit.keys["strokeStart"] + self.back
 

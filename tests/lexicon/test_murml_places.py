@@ -22,7 +22,7 @@ from murml import (
 from samples import corpus_folder
 from stage import FACE, GESTURE, SmoothStage, Stage, block, ms
 
-from realizer import Config, Realizer
+from realizer import Config, Realizer, RealizerError
 from realizer.base.files import data_folder
 from realizer.bml.standard import violations
 from realizer.cli.convert import convert_bml
@@ -215,10 +215,12 @@ SEVERAL = (
         SEVERAL.format(' encoding="ISO-8859-1"').encode("latin-1"),
         SEVERAL.format(' encoding="UTF-16"').encode("utf-16"),
         codecs.BOM_UTF16_BE + SEVERAL.format("").encode("utf-16-be"),
+        SEVERAL.format(' encoding="UTF-16LE"').encode("utf-16-le"),
+        SEVERAL.format("").replace("\n<murml", "\n<!DOCTYPE murml-description>\n<murml").encode(),
         f"{description(LOW)}\n".encode("utf-8-sig") + description(HIGH).encode("utf-8-sig"),
         None,
     ],
-    ids=["plain", "windows", "latin-1", "utf-16", "big-endian", "joined", "inline"],
+    ids=["plain", "windows", "latin-1", "utf-16", "big-endian", "unmarked", "doctypes", "joined", "inline"],
 )
 def test_several_descriptions_play_in_turn(data):
     stage = Stage()
@@ -233,6 +235,34 @@ def test_a_later_description_keeps_its_lines():
     world.add_asset("two", SEVERAL.format("").replace("LocNeck", "LocKnee").encode())
     (warning,) = world.perform(block('<murmlgesture id="g" name="two"/>')).warnings
     assert warning.message.startswith("two:5: unknown location 'LocKnee'")
+
+
+def test_a_later_description_that_is_not_closed_is_named():
+    with pytest.raises(RealizerError, match=r"^two:5: not well-formed XML: .* line 5"):
+        Realizer().add_asset("two", SEVERAL.format("").removesuffix("</murml-description>").encode())
+
+
+def test_a_nod_that_is_bound_to_head_is_repeated_in_full(tmp_path):
+    nod = description(keyframes({0.3: "(vc2 3 0 10 0)", 0.6: "(vc2 3 0 0 0)"}))
+    (tmp_path / "mine.xml").write_text(binding("gesturebinding", "MotionUnit", f">{nod}", 'type="head"'))
+    stage = SmoothStage(Config(bindings=tmp_path)).play(block('<head id="g" lexeme="MINE" repetition="2"/>'))
+    pitches = [np.degrees(2 * at(stage, point).rotation("vc2")[0]) for point in ("start", "stroke", "stroke:2")]
+    assert np.diff(pitches) == pytest.approx([10, 0], abs=0.5)
+
+
+@pytest.mark.parametrize(
+    ("entry", "body"),
+    [
+        (("facebinding", "FaceUnit", 'type="faceLexeme"'), '<faceLexeme id="g" lexeme="MINE"/>'),
+        (("gesturebinding", "RestPose", "", "ARMS"), '<posture id="g"><pose part="ARMS" lexeme="MINE"/></posture>'),
+    ],
+)
+def test_a_face_and_a_posture_tell_what_they_leave_out(tmp_path, entry, body):
+    unit = f">{description(parallel(HIGH, JAW, '<no/>'))}"
+    (tmp_path / "mine.xml").write_text(binding(*entry[:2], unit, *entry[2:]))
+    first, second = Stage(Config(bindings=tmp_path), fps=5).play(block(body)).warnings
+    assert first["message"].startswith("mine.xml:2: unknown element 'no'")
+    assert "the face of its unit" in second["message"]
 
 
 def test_the_schema_takes_the_public_files_and_refuses_wrong_ones(corpus):

@@ -302,6 +302,51 @@ def test_aces_arms_bend_forward_and_twist_by_their_yaw():
         assert "index" not in stretched(frame)
 
 
+@pytest.mark.parametrize("more", ["(r_elbow 3 0 2 0)", "(r_elbow 3 0 -40 0) (le_eye 3 0 0 0)"])
+def test_an_arm_in_h_anims_axes_is_not_taken_for_aces(more):
+    assert wrist(at(played(keyframes({1: f"(r_shoulder 3 0 -70 0) {more}"})), "stroke"))[2] > 0.3
+
+
+def test_an_arm_goes_overhead_by_the_front():
+    stage = played(keyframes({0.5: "(r_shoulder 3 -10 0 0)", 2: "(r_shoulder 3 -10 -181 0)"}))
+    assert wrist(at(stage, "stroke", 0.75))[2] > 0.3
+
+
+def test_a_name_waits_until_the_frame_before_its_first():
+    frames = {1: "(r_elbow 3 0 -40 0)", 2: "(r_elbow 3 0 -90 0)", 3: "(l_shoulder 3 90 0 0) (jawOpen 1 100)"}
+    stage = played(keyframes(frames, attributes='easescale="0"'))
+    assert degrees_between(upper_arm(stage.frame_at(2), "l"), -UP) < 15
+    assert degrees_between(upper_arm(stage.frame_at(3), "l"), LEFT) < 15
+    assert [stage.frame_at(time).face.get("jawOpen", 0) for time in (2, 3)] == approx([0, 1], abs=0.02)
+
+
+@pytest.mark.parametrize("beside", ["", RISE], ids=["alone", "beside an arm"])
+def test_head_and_face_are_repeated_and_mirrored(beside):
+    frames = keyframes({0.5: "(vc2 3 0 12 0) (eyeBlinkLeft 1 100)", 1: "(vc2 3 0 0 0) (eyeBlinkLeft 1 0)"})
+    asked = '<bmlt:parameter name="repetition" value="3"/><bmlt:parameter name="mirror" value="true"/>'
+    stage = Stage().play(block(f'<murmlgesture id="g">{asked}{description(parallel(frames, beside))}</murmlgesture>'))
+    stage.assert_clean()
+    stage.assert_smooth()
+    down = (
+        np.array([forward(frame, "skullbase")[1] for frame in stage.frames])
+        < forward(stage.frames[0], "skullbase")[1] - 0.17
+    )
+    shut = np.array([frame.face.get("eyeBlinkRight", 0) > 0.85 for frame in stage.frames])
+    assert [(seen[1:] & ~seen[:-1]).sum() for seen in (down, shut)] == [3, 3]
+
+
+def test_each_segment_has_its_own_arm():
+    left = segment(start=LEFT_HIGH).replace("<dynamicElement", '<dynamicElement scope="left_arm"')
+    last = at(played(dynamic("at", segment(start=LOW, end=HIGH), left)), "strokeEnd")
+    assert max(off(last, AT_HIGH), off(last, place(0.42, 35, 0.25), "l")) < 0.01
+
+
+def test_a_sequence_may_hold_another():
+    stage = played(sequence(static(at=LOW), sequence(static(at=HIGH), static(shape="BSfist"))))
+    assert off(at(stage, "strokeEnd"), AT_HIGH) < 0.01
+    assert stretched(at(stage, "strokeEnd")) == set()
+
+
 def test_keyframes_and_slots_take_turns_on_one_arm():
     aside = keyframes({0.8: "(r_shoulder 3 -90 0 0) (r_elbow 3 0 0 0)"})
     stage = played(sequence(static(at=LOW), aside, static(at=HIGH)))
@@ -359,6 +404,10 @@ def test_one_gesture_has_slots_a_neck_and_a_face():
         (static("middle", palm="DirU"), "choose from right_arm, left_arm"),
         ('<static slot="Elbow" value="1"/>', "choose from HandLocation"),
         ('<static slot="HandShape"/>', "needs the attribute 'value'"),
+        (static(palm="DirD").replace("<parallel", '<parallel scope="leftarm"'), "did you mean 'left_arm'"),
+        (dynamic("at", segment("curve", start=LEFT_HIGH, direction="DirU", extent="Huge"), arm="left"), "Flat, Normal"),
+        (dynamic("at", segment(start=LEFT_HIGH, end=LEFT_HIGH, END=LOW), arm="left"), "has only one 'end'"),
+        (dynamic("palm", segment(end="DirD").replace('type="end', 'id="my-point')), "needs a name of letters"),
         ("<repeat/>", "choose from parallel, sequence"),
         (symmetrical(static(shape="ASL5"), "SymX"), "choose from Sym, SymMS"),
         (dynamic("at", segment("zigzag", start=LOW), arm="left"), "choose from linear, curve"),
@@ -388,9 +437,10 @@ def test_with_nothing_left_the_cause_is_the_error():
     [
         (sequence(*[static(shape="ASL5"), static(shape="ASLa")] * 3000), "at most 500 poses"),
         (dynamic("at", *[segment(start=LOW, end=HIGH), segment(end=LOW)] * 100), "may last 120 s"),
+        (dynamic("palm", f"<dynamicElement>{'<value/>' * 501}</dynamicElement>"), "at most 500 poses"),
         (parallel(*["<no/>"] * 5000), "over 100 faults; the first is: unknown element 'no'"),
     ],
-    ids=["poses", "seconds", "faults"],
+    ids=["poses", "seconds", "values", "faults"],
 )
 def test_too_much_is_refused(part, words):
     with pytest.raises(RealizerError, match=words):

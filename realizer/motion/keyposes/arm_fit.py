@@ -75,7 +75,9 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, body: Body, shrugs:
     targets = _targets(hands, skeleton, *body, size)[:, None]
 
     free = np.array([[hand.elbow is None] for hand in hands])
-    lifts = np.where(free, _EXACT_LIFTS if hands[0].is_exact else _LIFTS, [[hand.elbow or 0.0] for hand in hands])
+    lifts = np.where(
+        free, _EXACT_LIFTS if hands[0].keeps_directions else _LIFTS, [[hand.elbow or 0.0] for hand in hands]
+    )
     tried = wanted.attempt(targets, lifts)
     limb = np.concatenate([tried.bones.at_elbow, (tried.bones.at_elbow + tried.bones.at_wrist) / 2], axis=1)
     sunk = np.linalg.norm(model.way_out(limb, *body, _ARM_RADIUS * scale), axis=-1).max(axis=-1)
@@ -86,7 +88,7 @@ def fit(hands: Sequence[Hand], arm: Arm, skeleton: Skeleton, body: Body, shrugs:
         + 20 * past_shoulder_limit(tried.bones.shoulder)
         + 300 * (sunk.reshape(len(hands), 2, -1).max(axis=1) / scale) ** 2
     )
-    if hands[0].is_exact:
+    if hands[0].keeps_directions:
         costs = _with_neighbours(costs + np.interp(tried.turn, _OFF, _MISSED), lifts, tried.angles)
     weights = np.exp((costs.min(axis=1, keepdims=True) - costs) / _SOFTNESS)
     lifts = (weights * lifts).sum(axis=1, keepdims=True) / weights.sum(axis=1, keepdims=True)
@@ -162,11 +164,11 @@ class _HandGoals:
             wanted = self._orientation(bones.forearm)
             wrist = quat.multiply(quat.inverse(bones.forearm), wanted)
             angles = np.clip(quat.to_euler(wrist), *wrist_range(self._first))
-            if self._first.is_exact:
+            if self._first.keeps_directions:
                 angles, missed = nearest_wrist(wrist, angles, np.hstack([self._has_palm, self._has_fingers])[..., 0])
             hand = quat.multiply(bones.forearm, quat.from_euler(angles))
             goals = goals + share * (targets - quat.rotate(hand, self.points) - goals)
-        turn = missed if self._first.is_exact else 2 * np.arccos(np.minimum(np.abs(np.vecdot(hand, wanted)), 1))
+        turn = missed if self._first.keeps_directions else 2 * np.arccos(np.minimum(np.abs(np.vecdot(hand, wanted)), 1))
         return _Attempt(bones, angles, hand, turn)
 
     def _orientation(self, forearm: Array) -> Array:

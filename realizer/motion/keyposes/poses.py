@@ -75,7 +75,7 @@ class Hand:
     """One of `TOUCHES`."""
     palm_is_relative: bool = False
     """Whether `palm` holds for fingers that point forward, and turns with them from there."""
-    is_exact: bool = False
+    keeps_directions: bool = False
     """Whether its directions count for more than an easy arm, and it does not trail. All poses agree in this."""
 
     @property

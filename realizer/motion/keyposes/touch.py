@@ -83,7 +83,9 @@ def settled(
     """The `fits` of each side. Only those poses change in which a hand touches something, or is inside something."""
     arms = {side: _Solver(side, hands[side], fit, shrugs[side], body, skeleton) for side, fit in fits.items()}
     pairs = zip(hands.get("l", ()), hands.get("r", ()), strict=False)
-    alike = [n for n, (left, right) in enumerate(pairs) if left.is_exact and left == replace(right, line=left.line)]
+    alike = [
+        n for n, (left, right) in enumerate(pairs) if left.keeps_directions and left == replace(right, line=left.line)
+    ]
     for step in _STEPS:
         placed = {side: arm.placed() for side, arm in arms.items()}
         for side, arm in arms.items():  # Each sees the other as it was, so that a symmetric pose stays so.
@@ -142,7 +144,7 @@ class _Solver:
         self._numbers = self._first.copy()
         ends = [*[(-np.inf, np.inf)] * 3, np.radians(ELBOW), *wrist_range(hands[0]).T, *[CURLS[[0, -1]]] * 4]
         self._low, self._high = np.array(ends).T
-        self._turned = _TURNED / 2 if hands[0].is_exact else _TURNED
+        self._turned = _TURNED / 2 if hands[0].keeps_directions else _TURNED
         self._wanted: Array | None = None
         self._nearest = np.zeros(len(hands), np.intp)
         self.active: Mask = np.array([bool(hand.touches) for hand in hands])

@@ -95,7 +95,7 @@ class KeyPoses:
         angles = curves(fitted.angles)
         hand = quat.multiply(bones.forearm, quat.from_euler(angles))
         backward, _, thumbward = np.tanh(quat.rotate(quat.inverse(hand), curves.rate(spokes)) / _FAST).T
-        angles += (not first.is_exact) * _WRIST_DRAG * np.stack([thumbward, thumbward, -backward], axis=1)
+        angles += (not first.keeps_directions) * _WRIST_DRAG * np.stack([thumbward, thumbward, -backward], axis=1)
         shapes = curled(
             np.array([shape_of(pose.hands[side].shape, skeleton).turns for pose in self.poses]), fitted.curls
         )
@@ -105,7 +105,7 @@ class KeyPoses:
 
         wrist = quat.from_euler(np.clip(angles, *wrist_range(first)))
         # An exact hand may take the elbow to the end of its range, which the way to the next pose would pass.
-        shoulder = within_shoulder_limit(bones.shoulder) if first.is_exact else bones.shoulder
+        shoulder = within_shoulder_limit(bones.shoulder) if first.keeps_directions else bones.shoulder
         turns = [bones.collar, np.broadcast_to(quat.IDENTITY, wrist.shape), shoulder, bones.elbow, wrist]
         return dict(zip(ARM["l"], [*turns, *quat.from_rotation_vector(digits).swapaxes(0, 1)], strict=True))
 
@@ -134,7 +134,7 @@ def _fitted(unit: KeyPoses, skeleton: Skeleton, size: float) -> dict[str, Fit]:
     for side in hands:
         as_left = body if side == "l" else Body.in_chest(quat.mirror(trunk[:, _MIRRORED]), skeleton)
         fits[side] = fit(hands[side], Arm.of(skeleton, side), skeleton, as_left, shrugs[side], size)
-        fits[side] = spread_out(fits[side], unit.poses) if hands[side][0].is_exact else fits[side]
+        fits[side] = spread_out(fits[side], unit.poses) if hands[side][0].keeps_directions else fits[side]
     return settled(hands, fits, body, shrugs, skeleton)
 
 

@@ -20,7 +20,7 @@ _UNASKED = 0.05
 
 def wrist_range(hand: Hand) -> Array:
     """(2, 3): the least and the greatest angles."""
-    return _EXACT_RANGE if hand.is_exact else _RANGE
+    return _EXACT_RANGE if hand.keeps_directions else _RANGE
 
 
 def nearest_wrist(wanted: Array, clipped: Array, asked: NDArray[np.bool_]) -> tuple[Array, Array]:

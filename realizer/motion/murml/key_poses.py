@@ -16,6 +16,7 @@ from realizer.motion.murml.tracks import (
     ARM_SLOTS,
     FINGERS,
     GAZE,
+    HEAD,
     LOCATION,
     PALM,
     SHAPE,
@@ -26,7 +27,6 @@ from realizer.motion.murml.tracks import (
     sampled,
 )
 
-_HEAD = Channel(GAZE, "")
 _USUAL = np.array([0.17, 0.14, 0.27, 0, 0, 0])
 """Where a left hand is that is given no location: there its wrist can turn most ways."""
 _HANGING = {LOCATION: [0.24, -0.16, 0.05, 0, 0, 0], FINGERS: [0, -1, 0.2], PALM: [-1, 0, 0, 1]}
@@ -56,7 +56,7 @@ def key_poses(tracks: Mapping[Channel, Sequence[Key]], seconds: float, usual_sha
             if own := [Channel(slot, side) for slot in ARM_SLOTS if Channel(slot, side) in whole]:
                 values = {SHAPE: usual_shape} | {c.kind: _as_left(c, rows[c][n]) for c in own}
                 hands[side] = _hand(values, min(whole[own[0]], key=lambda key: abs(key.time - time)).line)
-        parts = {"Head": tuple(rows[_HEAD][n].tolist())} if _HEAD in rows else {}
+        parts = {"Head": tuple(rows[HEAD][n].tolist())} if HEAD in rows else {}
         through = 0 < n < len(times) - 1 and any(_is_moving(keys, time) for keys in whole.values())
         lines = [hand.line for hand in hands.values()] or [keys[0].line for keys in whole.values()]
         poses.append(Pose(time, through, hands, parts, lines[0]))
@@ -134,7 +134,7 @@ def _hand(values: Mapping[str, Array], line: int) -> Hand:
         palm = None  # The fingers' direction counts first, and leaves nothing of this.
     place, shape = FromSpine(_triple(location[:3]), _triple(location[3:])), Fingers(tuple(values[SHAPE].tolist()))
     return Hand(
-        place, (0, 0, 0), "wrist", shape, palm, fingers, None, line, palm_is_relative=is_relative, is_exact=True
+        place, (0, 0, 0), "wrist", shape, palm, fingers, None, line, palm_is_relative=is_relative, keeps_directions=True
     )
 
 

@@ -1,7 +1,6 @@
 """Reading `<keyframing>`: frames of joints, in H-Anim's terms or in ACE's, and of the face."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import NamedTuple
@@ -15,8 +14,8 @@ from realizer.base.xml import Element, finite, no_number
 from realizer.body import quaternion as quat
 from realizer.body.easing import fade
 from realizer.body.face import SHAPE_INDEX, SHAPES
-from realizer.body.joint_limits import within_limits
-from realizer.body.joints import ARM, EYES, FINGERS, INDEX, JOINTS, SIDES, STAND_INS, UNUSED
+from realizer.body.joint_limits import SHOULDER_CENTRE, within_limits
+from realizer.body.joints import ARM, EYES, FINGERS, INDEX, JOINTS, NECK, SIDES, SPINE, STAND_INS, UNUSED
 from realizer.body.quaternion import Array, X, Y, Z
 from realizer.body.skeleton import neutral_poses
 from realizer.motion import effort
@@ -40,6 +39,11 @@ _ARM_JOINTS = frozenset(joint for joints in ARM.values() for joint in joints)
 _HANGING_OUT = 0.2
 HANGING = {"l_shoulder": quat.about(Z, _HANGING_OUT), "r_shoulder": quat.about(Z, -_HANGING_OUT)}
 """With these turns, the hands hang beside the thighs."""
+_BENT = np.radians(20)
+_COLUMN, _OF_ITS_RANGE = [INDEX[joint] for joint in (*SPINE, *NECK)], 0.84
+"""Spine and neck keep room for breath and idle motion."""
+_MIDDLE_OF_RANGE = neutral_poses()
+_MIDDLE_OF_RANGE[[INDEX["l_shoulder"], INDEX["r_shoulder"]]] = SHOULDER_CENTRE, quat.mirror(SHOULDER_CENTRE)
 _THUMB_AXES = {"r": quat.normalize(np.array([0.7, 0.5, 0.5])), "l": quat.normalize(np.array([-0.7, 0.5, 0.5]))}
 
 _MUSCLES: dict[str, tuple[Mapping[str, float], Mapping[str, float]]] = {"MUSCLE_KIEFER_AUF": ({"jawOpen": 1}, {})}
@@ -64,7 +68,7 @@ class _Frame(NamedTuple):
 
     time: float
     joints: dict[str, Array]
-    morphs: dict[str, float]
+    morphs: dict[str, Array]
     line: int
 
 
@@ -87,10 +91,9 @@ class KeyframeReader:
         poses, joints = _poses(frames, times)
         times = _eased(times, ease, turning_point, poses)
         columns = {Channel(JOINT, joint): np.insert(poses[:, INDEX[joint]], 4, 1, axis=1) for joint in joints}
-        for name in dict.fromkeys(name for frame in frames for name in frame.morphs):
-            given = [(time, f.morphs[name]) for time, f in zip(times, frames, strict=True) if name in f.morphs]
-            columns[Channel(MORPH, name)] = self._faces(name, np.interp(times, *np.transpose([(0, 0), *given])))
-        at_rest = not any(np.any(value) for value in (*frames[0].joints.values(), *frames[0].morphs.values()))
+        weights = _columns([frame.morphs for frame in frames], times)
+        columns |= {Channel(MORPH, name): rows for name, rows in weights.items()}
+        at_rest = not any(values.any() for values in (*frames[0].joints.values(), *frames[0].morphs.values()))
         first = int(at_rest and times[0] == 0 < times[-1])  # That is the start frame, which the preparation stands for.
         keys = [(n, float(times[n] - times[first]), first < n < len(frames) - 1) for n in range(first, len(frames))]
         tracks = {
@@ -143,21 +146,21 @@ class KeyframeReader:
                 raise RealizerError("a joint needs 3 values: roll, pitch and yaw")
             frame.joints[joint] = np.radians(numbers)
         elif morph := self._morph_names.get(name):
-            frame.morphs[morph] = numbers[0] / (1 if morph.startswith("MUSCLE_") else 100)
+            frame.morphs[morph] = np.array(numbers[:1]) / (1 if morph.startswith("MUSCLE_") else 100)
         else:
             self._unknown.add(name)  # One warning is enough for all frames.
             names = [*_MUSCLES] if name.upper().startswith("MUSCLE") else [*self._morphs]
             raise RealizerError(unknown("joint", name, _JOINT_NAMES) if numbers[1:] else unknown("morph", name, names))
 
-    def _faces(self, name: str, weights: Array) -> Array:
-        """(frames, 52)"""
+    def faces_of(self, name: str) -> Array:
+        """(2, 52): the faces of a morph or muscle at 1, and at -1."""
         ends = np.zeros((2, len(SHAPES)))
         if name in self._morphs:
             ends[0] = self._morphs[name]
         else:
             for end, shapes in zip(ends, _MUSCLES[name], strict=True):
                 end[[SHAPE_INDEX[shape] for shape in shapes]] = list(shapes.values())
-        return np.clip(np.maximum(weights[:, None] * [1, -1], 0) @ ends, 0, 1)
+        return ends
 
 
 def _numbers(words: list[str]) -> list[float]:
@@ -171,27 +174,45 @@ def _numbers(words: list[str]) -> list[float]:
     return [number or 0.0 for number in numbers[1:] or numbers]
 
 
+def _columns(frames: list[dict[str, Array]], times: Array) -> dict[str, Array]:
+    """The values of each name in every frame. They are 0 up to the frame before the first that has the name."""
+    columns = {}
+    for name in dict.fromkeys(name for frame in frames for name in frame):
+        given = {n: frame[name] for n, frame in enumerate(frames) if name in frame}
+        given = {min(given) - 1: 0 * given[min(given)], **given} if min(given) else given
+        own = np.array(list(given.values())).T
+        columns[name] = np.column_stack([np.interp(times, times[list(given)], values) for values in own])
+    return columns
+
+
 def _poses(frames: list[_Frame], times: Array) -> tuple[Array, list[str]]:
     """A whole pose within the joints' limits for each frame, and the joints that any frame turns."""
-    given = defaultdict(list)
-    for time, frame in zip(times, frames, strict=True):
-        for name, angles in frame.joints.items():
-            given[name].append((time, *angles))
-    # Only an elbow of ACE's bends with a positive pitch.
-    elbows = sum(pitch for side in SIDES for _, _, pitch, _ in given.get(f"{side}_elbow", ()))
-    is_ace, poses, joints = elbows > 0 or any(name in _ACE_JOINTS for name in given), neutral_poses(len(frames)), []
-    for name, rows in given.items():
-        if (joint := _JOINT_NAMES[name]) in INDEX:
-            own_times, *columns = np.transpose(rows)
-            roll, pitch, yaw = (np.interp(times, own_times, column) for column in columns)
-            turns = _ace_turns(joint, roll, pitch, yaw) if is_ace else None
-            turns = quat.from_euler(np.column_stack([pitch, yaw, roll])) if turns is None else turns
-            poses[:, INDEX[joint]] = quat.multiply(poses[:, INDEX[joint]], turns)
-            joints.append(joint)
+    angles, poses = _columns([frame.joints for frame in frames], times), neutral_poses(len(frames))
+    if not (joints := {name: joint for name in angles if (joint := _JOINT_NAMES[name]) in INDEX}):
+        return poses, []
+    is_ace = _is_ace(angles)
+    for name, joint in joints.items():
+        roll, pitch, yaw = angles[name].T
+        turns = _ace_turns(joint, roll, pitch, yaw) if is_ace else None
+        turns = quat.from_euler(np.column_stack([pitch, yaw, roll])) if turns is None else turns
+        poses[:, INDEX[joint]] = quat.multiply(poses[:, INDEX[joint]], turns)
     if is_ace:
         _beside_the_thighs(poses)
-    poses = np.array([within_limits(pose, 0.0) for pose in poses]) if joints else poses
-    return quat.unflipped(poses * np.where(poses[0, :, 3:] < 0, -1, 1)), joints
+    poses[:, _COLUMN] = quat.from_rotation_vector(quat.to_rotation_vector(poses[:, _COLUMN]) / _OF_ITS_RANGE)
+    poses = np.array([within_limits(pose, 0.0) for pose in poses])
+    poses[:, _COLUMN] = quat.from_rotation_vector(quat.to_rotation_vector(poses[:, _COLUMN]) * _OF_ITS_RANGE)
+    # With these signs, the way from one frame to the next stays in a joint's range. The root has none.
+    poses *= np.where(quat.dot(poses, _MIDDLE_OF_RANGE) < 0, -1, 1)
+    poses[:, 0] = quat.unflipped(poses[:, 0])
+    return poses, list(joints.values())
+
+
+def _is_ace(angles: Mapping[str, Array]) -> bool:
+    """Its elbows bend with a positive pitch, and H-Anim's with a negative one. If none is bent, the names tell."""
+    pitches = [pitch for side in SIDES if f"{side}_elbow" in angles for pitch in angles[f"{side}_elbow"][:, 1]]
+    if abs(most := max(pitches, key=abs, default=0.0)) > _BENT:
+        return bool(most > 0)
+    return any(name in _ACE_JOINTS for name in angles)
 
 
 def _ace_turns(joint: str, roll: Array, pitch: Array, yaw: Array) -> Array | None:

@@ -1,17 +1,18 @@
 """Reading a `<murml-description>`, or several in a row. What cannot be used costs only its own element."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from realizer.base.errors import RealizerError, TooLargeError, unknown
+from realizer.base.errors import TooLargeError, unknown
 from realizer.base.limits import limits
 from realizer.base.xml import Element
 from realizer.bml.namespaces import MURML_ROOT
 from realizer.body import quaternion as quat
-from realizer.body.face import SHAPES
+from realizer.body.joints import EYES, NECK
 from realizer.body.quaternion import Array
 from realizer.motion.key_positions import in_order
 from realizer.motion.keyposes.reader import STILL_SECONDS, stroke_durations
@@ -22,8 +23,8 @@ from realizer.motion.murml.hand_shapes import HandShapes, hand_shape
 from realizer.motion.murml.key_poses import key_poses
 from realizer.motion.murml.keyframes import HANGING, KeyframeReader
 from realizer.motion.murml.slots import ReadValue, segments
-from realizer.motion.murml.tracks import FINGERS, GAZE, JOINT, LOCATION, MORPH, PALM, SHAPE, Channel, Key, Span
-from realizer.motion.murml.unit import Murml
+from realizer.motion.murml.tracks import FINGERS, GAZE, HEAD, JOINT, LOCATION, MORPH, PALM, SHAPE, Channel, Key, Span
+from realizer.motion.murml.unit import Morph, Murml
 
 _ATTRIBUTES = {
     MURML_ROOT: ("scope", "pointStroke", "description"),
@@ -34,16 +35,17 @@ _ATTRIBUTES = {
     "dynamic": ("scope", "slot", "value", "mode"),
 }
 _ARMS = {"right_arm": "r", "left_arm": "l"}
+_OTHER_SCOPES = ("hand", "head", "neck", "face", "body", "undef")
 _NO_TIME = 0.01
 _SYMMETRIES = ("Sym", "SymMS", "SymMT", "SymMF", "SymMST", "SymMSF", "SymMTF", "SymMSTF")
 
 
 def read_murml(root: Element, shapes: HandShapes, morphs: Mapping[str, Array]) -> Murml:
     """The unit that `root` describes, with these hand shapes, and these weights for the names in a face."""
-    faults = Faults()
+    reader = _Reader(shapes, morphs, faults := Faults())
     try:
-        if span := _Reader(shapes, morphs, faults).read(root, "r"):
-            return _unit(span, hand_shape("soft", shapes), faults.found)
+        if span := reader.read(root, "r"):
+            return reader.unit(span)
     except TooLargeError as error:
         error.file, error.line = root.file, error.line or root.line
         raise
@@ -71,19 +73,28 @@ class _Reader:
                 self._faults.add(element, f"the text '{stray[:40]}' in <{element.name}> is left out")
             if element.name in ("static", "dynamic"):
                 return self._leaf(element, side)
-            return self._group(element, _ARMS.get(element.string("scope", "").lower(), side))
+            return self._symmetrical(element) if element.name == "symmetrical" else self._group(element, side)
         return None
 
+    def _side(self, element: Element, usual: str) -> str:
+        return _ARMS.get(element.choice("scope", (*_ARMS, *_OTHER_SCOPES), "undef"), usual)
+
+    def _parts(self, element: Element, side: str) -> list[Span]:
+        return [span for child in element if (span := self.read(child, side))]
+
+    def _symmetrical(self, element: Element) -> Span | None:
+        side = _ARMS[element.choice("dominant", _ARMS, "right_arm")]
+        letters = element.choice("symmetry", _SYMMETRIES, "SymMS").removeprefix("Sym")
+        flips = np.array([-1 if letter in letters else 1 for letter in "STF"])
+        return (
+            tracks.symmetrical(tracks.parallel(spans), side, flips) if (spans := self._parts(element, side)) else None
+        )
+
     def _group(self, element: Element, side: str) -> Span | None:
-        flips = None
-        if element.name == "symmetrical":
-            side = _ARMS[element.choice("dominant", _ARMS, "right_arm")]
-            letters = element.choice("symmetry", _SYMMETRIES, "SymMS").removeprefix("Sym")
-            flips = np.array([-1 if letter in letters else 1 for letter in "STF"])
-        if not (spans := [span for child in element if (span := self.read(child, side))]):
+        with self._faults.leaving_out(element, "the attribute"):
+            side = self._side(element, side)
+        if not (spans := self._parts(element, side)):
             return None
-        if flips is not None:
-            return tracks.symmetrical(tracks.parallel(spans), side, flips)
         is_in_turn = element.name == "sequence" or any(child.name == MURML_ROOT for child in element)
         span = tracks.sequence(spans) if is_in_turn else tracks.parallel(spans)
         if element.name == MURML_ROOT and span.seconds < _NO_TIME:  # A still pose has to be seen for a moment.
@@ -107,35 +118,40 @@ class _Reader:
 
     def _slot(self, element: Element, inside: list[Element], side: str) -> list[Span]:
         slot = element.choice("slot", self._slots)
-        scoped = next((each for each in (element, *inside) if each.string("scope", "")), None)
-        if scoped and slot != GAZE and scoped.string("scope").lower() != "hand":
-            side = _ARMS[scoped.choice("scope", _ARMS)]
-        if inside:
-            keys = segments(inside, slot, self._slots[slot], self._faults)
-        else:
-            keys = [Key(0.0, self._slots[slot](element.string("value")), element.line)]
-        return [Span({Channel(slot, "" if slot == GAZE else side): keys}, keys[-1].time)] if keys else []
+        side, by_side = self._side(element, side), defaultdict(list)
+        for segment in inside:
+            with self._faults.leaving_out(segment):
+                side = self._side(segment, side)
+                by_side[side].append(segment)
+        keyed = {side: segments(own, slot, self._slots[slot], self._faults) for side, own in by_side.items()}
+        if not inside:
+            keyed[side] = [Key(0.0, self._slots[slot](element.string("value")), element.line)]
+        spans = [Span({HEAD if slot == GAZE else Channel(slot, s): k}, k[-1].time) for s, k in keyed.items() if k]
+        return [tracks.parallel(spans)] if spans else []
 
-
-def _unit(span: Span, usual_shape: Array, faults: Sequence[RealizerError]) -> Murml:
-    slots = {channel: keys for channel, keys in span.tracks.items() if channel.kind not in (JOINT, MORPH)}
-    before, seconds = span.preparation, span.preparation + span.seconds
-    if seconds > limits().clip_seconds:
-        raise TooLargeError(f"a MURML description may last {limits().clip_seconds:g} s, not {seconds:.0f}")
-    poses = None
-    if slots:
-        own = key_poses(slots, span.seconds, usual_shape)
-        poses = KeyPoses(stroke_durations(span.seconds), in_order({}), {"size": 1.0}, own)
-    joints, morphs = {}, []
-    for channel, keys in span.tracks.items():
-        if channel.kind == JOINT:
-            joints[channel.name] = _from_start(keys, before, np.append(HANGING.get(channel.name, quat.IDENTITY), 0))
-        elif channel.kind == MORPH:
-            morphs.append(_from_start(keys, before, np.zeros(len(SHAPES))))
-    named = {key.sync: key.time for keys in slots.values() for key in reversed(keys) if key.sync}
-    points = {name: min((before + time) / seconds, 1.0) for name, time in {"ready": 0.0, **named}.items()}
-    durations = replace(stroke_durations(seconds), recorded=True)
-    return Murml(durations, in_order(points), poses, joints, morphs, faults)
+    def unit(self, span: Span) -> Murml:
+        """The unit whose stroke is `span`."""
+        slots = {channel: keys for channel, keys in span.tracks.items() if channel.kind not in (JOINT, MORPH)}
+        turned = [channel.name for channel in span.tracks if channel.kind == JOINT]
+        is_of_the_head = not slots and {*NECK, *EYES}.issuperset(turned)
+        before = span.preparation or (STILL_SECONDS if is_of_the_head and turned else 0.0)
+        if (seconds := before + span.seconds) > limits().clip_seconds:
+            raise TooLargeError(f"a MURML description may last {limits().clip_seconds:g} s, not {seconds:.0f}")
+        poses = None
+        if slots:
+            own = key_poses(slots, span.seconds, self._slots[SHAPE]("soft"))
+            poses = KeyPoses(stroke_durations(span.seconds), in_order({}), {"size": 1.0}, own)
+        joints, morphs = {}, []
+        for (kind, name), keys in span.tracks.items():
+            if kind == JOINT:
+                joints[name] = _from_start(keys, before, np.append(HANGING.get(name, quat.IDENTITY), 0))
+            elif kind == MORPH:
+                morphs.append(Morph(_from_start(keys, before, np.zeros(1)), self._keyframes.faces_of(name)))
+        named = {"stroke": 0.0} | {key.sync: key.time for keys in slots.values() for key in reversed(keys) if key.sync}
+        points = {name: min((before + time) / seconds, 1.0) for name, time in named.items()}
+        points["ready"] = 0.0 if is_of_the_head else before / seconds  # A nod is repeated from its start.
+        durations = replace(stroke_durations(seconds), recorded=True)
+        return Murml(durations, in_order(points), poses, joints, morphs, is_of_the_head, self._faults.found)
 
 
 def _from_start(keys: Sequence[Key], preparation: float, neutral: Array) -> list[Key]:

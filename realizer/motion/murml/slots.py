@@ -11,7 +11,7 @@ from realizer.base.errors import RealizerError, unknown
 from realizer.base.xml import Element
 from realizer.bml.vocabulary import GESTURE_POINTS
 from realizer.body import quaternion as quat
-from realizer.body.quaternion import Array, Y
+from realizer.body.quaternion import Array, Y, Z
 from realizer.motion.murml import symbols
 from realizer.motion.murml.faults import Faults
 from realizer.motion.murml.tracks import LOCATION, Key, change_seconds, check_count, move_seconds, point_of
@@ -40,14 +40,13 @@ def segments(elements: list[Element], slot: str, read: ReadValue, faults: Faults
         faults.check_attributes(element, "type", "scope")
         with faults.leaving_out(element):
             is_curve = element.choice("type", _PATHS, _PATHS[0]) == "curve"
-            values = list(_values(element, faults))
+            check_count(len(keys) + len(values := list(_values(element, faults))))
             if not values:
                 raise element.error("<dynamicElement> needs a <value>")
             if slot == LOCATION:
-                _extend_path(keys, element, values, is_curve)
+                _extend_path(keys, element, _by_role(values, faults), is_curve)
             else:
-                _extend(keys, slot, values, read)
-        check_count(len(keys))
+                _extend(keys, slot, values, read, faults)
     return keys
 
 
@@ -64,43 +63,49 @@ def _role(value: Element) -> str:
     return (value.string("type", "") or value.string("id", "")).lower()
 
 
-def _sync(value: Element) -> str:
+def _sync(value: Element, faults: Faults) -> str:
     """An `id` names a sync point, unless it stands in for `type`."""
     name = value.string("id", "")
     if name.lower() in _OF_A_PATH or (name in GESTURE_POINTS and name != "stroke"):
         return ""
     if name and not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII):
-        raise value.error(f"the sync point '{name[:80]}' needs a name of letters, digits and '_'")
+        faults.add(value, f"the sync point '{name[:80]}' is left out: it needs a name of letters, digits and '_'")
+        return ""
     return name
 
 
-def _extend(keys: list[Key], slot: str, values: list[Element], read: ReadValue) -> None:
+def _extend(keys: list[Key], slot: str, values: list[Element], read: ReadValue, faults: Faults) -> None:
     """An orientation, shape or gaze passes its values in turn."""
-    ordered = sorted(values, key=lambda value: {"start": 0, "end": 2}.get(_role(value), 1))
-    read_keys = []
-    for value in ordered:
-        with value.locating_errors():
-            read_keys.append(Key(0.0, read(value.string("name")), value.line, sync=_sync(value)))
-    for value, key in zip(ordered, read_keys, strict=True):
-        seconds = change_seconds(slot, keys[-1].value, key.value) if keys else 0.0
-        if not keys:
-            keys.append(key)
-        elif seconds or key.sync or _role(value) != "start":
-            keys.append(key._replace(time=keys[-1].time + max(seconds, _SHORTEST)))
+    for value in sorted(values, key=lambda value: {"start": 0, "end": 2}.get(_role(value), 1)):
+        with faults.leaving_out(value):
+            key = Key(0.0, read(value.string("name")), value.line, sync=_sync(value, faults))
+            seconds = change_seconds(slot, keys[-1].value, key.value) if keys else 0.0
+            if not keys:
+                keys.append(key)
+            elif seconds or key.sync or _role(value) != "start":
+                keys.append(key._replace(time=keys[-1].time + max(seconds, _SHORTEST)))
 
 
-def _extend_path(keys: list[Key], element: Element, values: list[Element], is_curve: bool) -> None:
-    given, named_by = {}, {}
+def _by_role(values: list[Element], faults: Faults) -> dict[str, tuple[Array, str]]:
+    """The values of one segment of a path, each with its sync point."""
+    found = {}
     for value in values:
-        with value.locating_errors():
-            role = symbols.named("type of value", _role(value), _OF_A_PATH)
-            given[role], named_by[role] = np.asarray(_OF_A_PATH[role](value.string("name"))), _sync(value)
+        with faults.leaving_out(value):
+            if (role := symbols.named("type of value", _role(value), _OF_A_PATH)) in found:
+                raise RealizerError(f"a <dynamicElement> has only one '{role}'")
+            found[role] = np.asarray(_OF_A_PATH[role](value.string("name"))), _sync(value, faults)
+    return found
+
+
+def _extend_path(keys: list[Key], element: Element, values: Mapping[str, tuple[Array, str]], is_curve: bool) -> None:
+    given, points = {role: value for role, (value, _) in values.items()}, {r: s for r, (_, s) in values.items() if s}
     if not keys:
         if (first := next((role for role in ("start", "end") if role in given), None)) is None:
             raise RealizerError('a path needs a <value type="start">')
-        keys.append(Key(0.0, given.pop(first), element.line, sync=named_by[first]))
+        keys.append(Key(0.0, given.pop(first), element.line, sync=points.pop(first, "")))
         if given.keys().isdisjoint(("end", "direction")):
             return
+    keys[-1] = keys[-1]._replace(sync=points.pop("start", keys[-1].sync))
     start, began = keys[-1].value, keys[-1].time
     assert start is not None
     if "end" not in given and "direction" not in given:
@@ -112,16 +117,18 @@ def _extend_path(keys: list[Key], element: Element, values: list[Element], is_cu
     if is_curve and len(keys) > 1 and keys[-2].through:  # Two curves join to one.
         keys[-1] = keys[-1]._replace(through=True)
     keys += [Key(began + u * seconds, p, element.line, True) for p, (_, u) in zip(inner, _ON_A_CURVE, strict=False)]
-    keys.append(Key(began + seconds, end, element.line, sync=named_by.get("end", "")))
+    keys.append(Key(began + seconds, end, element.line, sync=next(iter(points.values()), "")))
 
 
 def _curve(start: Array, end: Array, given: Mapping[str, Array]) -> list[Array]:
     size = given.get("extent", given.get("extension", _USUAL_EXTENT))
-    aside = size * quat.cross(point_of(end - start), given.get("normal", Y))
+    x, _, z = way = point_of(end - start)
+    aside = size * quat.cross(way, given.get("normal", Y if x or z else Z))
     signs = given.get("shape", symbols.CURVE_SHAPES["RightS"])
     return [_moved(start + u * (end - start), sign * aside) for (u, _), sign in zip(_ON_A_CURVE, signs, strict=True)]
 
 
 def _moved(location: Array, offset: Array) -> Array:
     """The offset scales with the body as far as the location does."""
-    return location + np.roll(np.append(offset, np.zeros(3)), 3 * (not location[:3].any()))
+    is_in_words, nothing = location[:3].any(), np.zeros(3)
+    return location + np.array([*offset, *nothing] if is_in_words else [*nothing, *offset], float)

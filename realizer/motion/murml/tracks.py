@@ -28,13 +28,21 @@ class Channel(NamedTuple):
     """What a track moves."""
 
     kind: str
-    """A slot; `MORPH`, with 52 weights; or `JOINT`, with a local rotation and its weight against the slots."""
+    """A slot; `MORPH`, with its weight; or `JOINT`, with a local rotation and its weight against the slots."""
     name: str
     """The side of an arm's slot, the joint, or the morph."""
 
 
+HEAD = Channel(GAZE, "")
+_JOINTS_OF: dict[Channel, Sequence[str]] = {HEAD: NECK}
+for _side, _joints in ARM.items():
+    _to_fingers = _joints.index(f"{_side}_wrist") + 1
+    _JOINTS_OF |= {Channel(slot, _side): _joints[:_to_fingers] for slot in (LOCATION, FINGERS, PALM)}
+    _JOINTS_OF[Channel(SHAPE, _side)] = _joints[_to_fingers:]
+
+
 class Key(NamedTuple):
-    """A value at a time [s]."""
+    """A value at a time [s]. Those of slots are as `symbols` and `hand_shapes` give them."""
 
     time: float
     value: Array | None
@@ -141,11 +149,7 @@ def starting_from(value: Array | None, keys: Sequence[Key]) -> Sequence[Key]:
 
 def _taken_over(tracks: Mapping[Channel, Sequence[Key]], span: Span) -> dict[Channel, Sequence[Key]]:
     """For each joint that earlier keyframes have turned and that a slot of `span` moves: a key with no weight."""
-    moved: list[str] = []
-    for kind, name in span.tracks:
-        moved += (
-            NECK if kind == GAZE else ARM[name][5:] if kind == SHAPE else ARM[name][:5] if kind in ARM_SLOTS else ()
-        )
+    moved = {joint for channel in span.tracks for joint in _JOINTS_OF.get(channel, ())}
     last = {channel: keys[-1] for channel, keys in tracks.items() if channel.kind == JOINT and channel.name in moved}
     return {channel: [Key(0.0, np.asarray(key.value) * [1, 1, 1, 1, 0], key.line)] for channel, key in last.items()}
 

@@ -3,19 +3,35 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from realizer.base.errors import RealizerError
 from realizer.body import quaternion as quat
-from realizer.body.joints import EYES, NECK
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import Skeleton
 from realizer.body.unit import Durations, MotionUnit, Poses
 from realizer.motion.keyposes.unit import KeyPoses
 from realizer.motion.murml.tracks import Key, sampled
 
-_FACE_RATE = 60
+_FACE_RATE, _FRAMES_A_KEY = 60, 16
+
+
+class FaceFrames(NamedTuple):
+    """Faces (frames, 52) at times (frames,) [s], and what was left out of them."""
+
+    times: Array
+    faces: Array
+    faults: Sequence[RealizerError] = ()
+
+
+class Morph(NamedTuple):
+    """A track of weights, and the faces (2, 52) at 1 and at -1."""
+
+    keys: Sequence[Key]
+    faces: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +42,9 @@ class Murml:
     keys: Mapping[str, float]
     key_poses: KeyPoses | None
     joints: Mapping[str, Sequence[Key]]
-    morphs: Sequence[Sequence[Key]]
+    morphs: Sequence[Morph]
+    is_of_the_head: bool
+    """Whether it is only keyframes of the head and the face."""
     faults: Sequence[RealizerError]
     """What was left out."""
 
@@ -39,22 +57,19 @@ class Murml:
         """The time that its keyframes give the way to the first of them [s]; 0 if they give none."""
         return self.keys["strokeStart"] * self.durations.preferred
 
-    @property
-    def is_of_the_head(self) -> bool:
-        """Whether it is only keyframes of the head and the face."""
-        return self.key_poses is None and self.joints.keys() <= {*NECK, *EYES}
-
     @cached_property
-    def face(self) -> tuple[Array, Array]:
-        """The times (frames,) [s] and faces (frames, 52) of its `morphs`."""
-        seconds = self.durations.preferred
-        keyed = [key.time for keys in self.morphs for key in keys]
-        times = np.unique(np.round([*np.arange(0, seconds, 1 / _FACE_RATE), *keyed, seconds], 4))
-        return times, self.faces_at(times)
+    def face(self) -> FaceFrames:
+        """Its `morphs`, with enough frames for straight lines between them."""
+        keyed = np.unique([0, *(key.time for morph in self.morphs for key in morph.keys), self.durations.preferred])
+        counts = np.clip(np.diff(keyed) * _FACE_RATE, 1, _FRAMES_A_KEY).astype(int)
+        between = [np.linspace(a, b, count + 1)[1:] for (a, b), count in zip(pairwise(keyed), counts, strict=True)]
+        times = np.unique(np.concatenate([[0.0], *between]).round(4))
+        return FaceFrames(times, self.faces_at(times))
 
     def faces_at(self, times: Array) -> Array:
         """(times, 52), for times [s] from its start."""
-        return np.asarray(np.clip(sum(sampled(keys, times) for keys in self.morphs), 0, 1))
+        weights = np.hstack([sampled(morph.keys, times) * [1, -1] for morph in self.morphs])
+        return np.asarray(np.maximum(weights, 0) @ np.vstack([morph.faces for morph in self.morphs])).clip(0, 1)
 
     def sample(self, times: Array, skeleton: Skeleton, values: Mapping[str, float | Array]) -> Poses:
         rotations = {}
@@ -68,9 +83,10 @@ class Murml:
         return Poses(rotations)
 
 
-def face_of(unit: MotionUnit) -> tuple[Array, Array]:
-    """The `face` of a unit that is to have one."""
+def face_of(unit: MotionUnit) -> FaceFrames:
+    """The `face` of a unit, for a behavior that plays nothing else."""
     if not isinstance(unit, Murml) or not unit.morphs:
         faults = unit.faults if isinstance(unit, Murml) else ()
         raise RealizerError(faults[0].message if faults else "its motion unit has no MURML keyframes of the face")
-    return unit.face
+    lost = [RealizerError("this plays only the face of its unit; <murmlgesture> plays all")]
+    return unit.face._replace(faults=[*unit.faults, *(lost if unit.key_poses or unit.joints else ())])
