@@ -131,4 +131,4 @@ def _curve(start: Array, end: Array, given: Mapping[str, Array]) -> list[Array]:
 def _moved(location: Array, offset: Array) -> Array:
     """The offset scales with the body as far as the location does."""
     is_in_words, nothing = location[:3].any(), np.zeros(3)
-    return location + np.array([*offset, *nothing] if is_in_words else [*nothing, *offset], float)
+    return np.asarray(location + np.concatenate([offset, nothing] if is_in_words else [nothing, offset]))
