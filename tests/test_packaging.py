@@ -10,7 +10,9 @@ import httpx
 from serving import PATIENCE, serving
 
 ROOT = Path(__file__).resolve().parent.parent
-NOT_IN_A_CLONE = shutil.ignore_patterns(".venv", ".git", ".*_cache", "__pycache__", "dist", "node_modules")
+NOT_IN_A_CLONE = shutil.ignore_patterns(
+    ".venv", ".hypothesis", ".git", ".*_cache", "__pycache__", "dist", "node_modules"
+)
 
 
 def output_of(*command, cwd):
