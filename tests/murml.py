@@ -91,3 +91,25 @@ def off(frame, point, side="r"):
 
 def palm_and_fingers(frame, side="r"):
     return Rotation.from_quat(frame.orientation(f"{side}_wrist")).apply([LEFT if side == "r" else -LEFT, -UP])
+
+
+LOW, HIGH = "LocStomach LocPeripheryRight LocFar", "LocNeck LocPeripheryRight LocFar"
+AT_LOW, AT_HIGH = place(0.08, -35, 0.3), place(0.44, -35, 0.3)
+LEFT_HIGH = "LocShoulder LocPeripheryLeft LocNorm"
+RISE = dynamic("at", segment(start=LOW, end=HIGH))
+DIGITS = ("thumb", "index", "middle", "ring", "pinky")
+
+
+def lasts(stage, first="strokeStart", last="strokeEnd"):
+    return stage.at(f"bml1:g:{last}") - stage.at(f"bml1:g:{first}")
+
+
+def upper_arm(frame, side):
+    return frame.position(f"{side}_elbow") - frame.position(f"{side}_shoulder")
+
+
+def stretched(frame):
+    """The digits whose last joints are far from the little finger's side of the palm."""
+    middle = (frame.position("r_wrist") + frame.position("r_ring1")) / 2
+    far = {digit: np.linalg.norm(frame.position(f"r_{digit}3") - middle) for digit in DIGITS}
+    return {digit for digit, distance in far.items() if distance > (0.095 if digit == "thumb" else 0.075)}

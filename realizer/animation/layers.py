@@ -249,7 +249,8 @@ class LoopLayer(ClipLayer):
 class GazeLayer(Layer):
     """A look. The eyes jump to the target first; neck and spine follow by `weight`."""
 
-    target: Target
+    target: Target | None
+    """With none, it lets go of the looks beneath it, and leaves the head to clips."""
     offset: tuple[float, float]
     """Yaw and pitch away from the target [rad]."""
     angle: float
@@ -275,6 +276,8 @@ class GazeLayer(Layer):
 
     def aimed(self, place: Place) -> Self:
         """This layer with the `bearing` that its target now has from `place`."""
+        if self.target is None:
+            return self
         bearing = cmath.phase(place.to_local(under(self.target.position)))
         onward = self.bearing + wrapped(bearing - self.bearing)
         return replace(self, bearing=onward if abs(onward) < math.pi + _PAST_BEHIND else bearing)
@@ -285,7 +288,7 @@ class GazeLayer(Layer):
 
     @cached_property
     def row(self) -> GazeRow:
-        motion = self.target.motion
+        motion = self.target.motion if self.target else None
         return GazeRow(motion, self.offset, self.bearing, self.shares, self.weight, self.eyes, self.leads_eyes)
 
 

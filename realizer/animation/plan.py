@@ -75,7 +75,7 @@ class AnimationPlan:
                 self._add_clip(layer)
             elif isinstance(layer, GazeLayer):
                 self.gazes.append(layer)
-                self.targets.add(layer.target)
+                self.targets.update(filter(None, [layer.target]))
             elif isinstance(layer, FaceLayer):
                 self.faces.append(layer)
             elif isinstance(layer, LipLayer):

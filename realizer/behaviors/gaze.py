@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from realizer.animation.layers import GazeLayer
+from realizer.animation.layers import GazeLayer, Level
 from realizer.base.errors import RealizerError
 from realizer.behaviors.context import PlanningContext
 from realizer.behaviors.state import state_level, state_unit
@@ -48,6 +48,21 @@ def plan_gaze(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     part, notes = ("head", []) if turns_head else ("gaze", list(_without_effect(behavior)))
     return state_unit(
         behavior, [layer], there=there, hold=_HOLD, back=1.15 * there, least=least, part=part, notes=notes
+    )
+
+
+def released_gaze() -> GazeLayer:
+    """For a behavior whose clip says where to look: it takes head and eyes from any earlier gaze for a while."""
+    shares = gaze.share_table(gaze.HEAD_ONLY)
+    return GazeLayer(
+        level=Level.HELD,
+        target=None,
+        offset=(0.0, 0.0),
+        angle=_LEAST_ANGLE,
+        shares=shares,
+        delay=0.0,
+        least=_QUICKEST_NECK,
+        leads_eyes=True,
     )
 
 

@@ -9,6 +9,7 @@ from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.base.errors import RealizerError, unknown
 from realizer.behaviors.context import PlanningContext, expected_posture
 from realizer.behaviors.face import face_layers
+from realizer.behaviors.gaze import released_gaze
 from realizer.behaviors.playback import playback_unit
 from realizer.bml.model import Behavior
 from realizer.body.skeleton import Rest
@@ -106,7 +107,10 @@ def plan_gesture(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     if face := face + face_layers(first, is_prepared=True):
         parameters["intensity"] = first.share("faceAmount", 1.0)
     unit = stroke_unit(behavior, context, options, first.phases(keys), first)
-    return replace(unit, layers=face, clips=[each.clip for each in options[0]], parameters=parameters, notes=notes)
+    looks = [released_gaze()] if isinstance(first.written, Murml) and first.written.has_gaze else []
+    return replace(
+        unit, layers=[*face, *looks], clips=[each.clip for each in options[0]], parameters=parameters, notes=notes
+    )
 
 
 def _face(lexeme: str, lexicon: Lexicon) -> list[FaceLayer]:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 from formats.avatar_files import stick_figure
+from murml import description, static
 from playwright.sync_api import expect
 from pytest import approx
 from viewer.browsing import write
@@ -75,6 +76,20 @@ def test_the_stage_follows_the_text_and_the_sliders_and_keeps_the_last_good_unit
 
     page.get_by_role("button", name="BML", exact=True).click()
     quick.until(lifted(0))
+
+
+def test_the_editor_shows_murml_and_warns_of_what_it_leaves_out(quick):
+    page = quick.open()
+
+    def is_raised():
+        nodes = np.array(page.evaluate("drawn.nodes"))
+        return nodes[_FIGURE.index("RightHand")][1] > nodes[_FIGURE.index("RightArm")][1]
+
+    page.get_by_role("button", name="Unit").click()
+    write(page, description(static(at="LocEyes LocRight") + "\n" + static(palm="Up")), "Motion unit")
+    expect(page.locator("#unit-problems")).to_contain_text("Line 2")
+    page.get_by_role("button", name="Go to stroke", exact=True).press("Enter")
+    quick.until(is_raised)
 
 
 def test_both_editors_keep_their_text_over_a_reload(quick):

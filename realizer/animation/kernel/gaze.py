@@ -100,6 +100,8 @@ def viewpoint(offsets: Array2, root: Vector, pose: Array2) -> tuple[Vector, Rota
 @compiled
 def _look(plan: PlanTable, layer: GazeRow, time: float, eyes: Vector, head: Rotation) -> tuple[Vector, float, float]:
     """A layer's point as the head sees it; and how far its yaw is kept up, and the rest of it, from 0 to 1."""
+    if not layer.target:
+        return (0.0, 0.0, _FAR), 0.0, 0.0
     target = local_point(place_at(plan.gait, time), position_at(layer.target, time))
     around, turned = _going_round(math.atan2(target[0], target[2]), layer.bearing)
     away = math.hypot(target[0], target[2])

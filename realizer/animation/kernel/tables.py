@@ -102,7 +102,7 @@ class MoodRow(Struct):
 class GazeRow(Struct):
     """A `GazeLayer`."""
 
-    target: TargetMotion
+    target: TargetMotion | None
     offset: tuple[float, float]
     bearing: float
     shares: ShareTable

@@ -36,7 +36,7 @@ _ACE_JOINTS = {
 _JOINT_NAMES = {name: name for name in (*JOINTS, *UNUSED)} | STAND_INS | _ACE_JOINTS
 _JOINTS = Spellings(_JOINT_NAMES, str.lower)
 _ARM_JOINTS = frozenset(joint for joints in ARM.values() for joint in joints)
-_HANGING_OUT = 0.2
+_HANGING_OUT = 0.28
 HANGING = {"l_shoulder": quat.about(Z, _HANGING_OUT), "r_shoulder": quat.about(Z, -_HANGING_OUT)}
 """With these turns, the hands hang beside the thighs."""
 _BENT = np.radians(20)

@@ -55,6 +55,7 @@ def read_murml(root: Element, shapes: HandShapes, morphs: Mapping[str, Array]) -
 class _Reader:
     def __init__(self, shapes: HandShapes, morphs: Mapping[str, Array], faults: Faults) -> None:
         self._faults, self._keyframes = faults, KeyframeReader(morphs, faults)
+        self._points: dict[str, Element] = {}
         self._slots: dict[str, ReadValue] = {
             LOCATION: symbols.location,
             FINGERS: symbols.direction,
@@ -124,6 +125,7 @@ class _Reader:
                 side = self._side(segment, side)
                 by_side[side].append(segment)
         keyed = {side: segments(own, slot, self._slots[slot], self._faults) for side, own in by_side.items()}
+        self._points |= {key.sync: element for keys in keyed.values() for key in keys if key.sync}
         if not inside:
             keyed[side] = [Key(0.0, self._slots[slot](element.string("value")), element.line)]
         spans = [Span({HEAD if slot == GAZE else Channel(slot, s): k}, k[-1].time) for s, k in keyed.items() if k]
@@ -148,6 +150,8 @@ class _Reader:
             elif kind == MORPH:
                 morphs.append(Morph(_from_start(keys, before, np.zeros(1)), self._keyframes.faces_of(name)))
         named = {"stroke": 0.0} | {key.sync: key.time for keys in slots.values() for key in reversed(keys) if key.sync}
+        for name in [name for name in self._points if name not in named]:
+            self._faults.add(self._points[name], f"the sync point '{name}' is left out: another element has its slot")
         points = {name: min((before + time) / seconds, 1.0) for name, time in named.items()}
         points["ready"] = 0.0 if is_of_the_head else before / seconds  # A nod is repeated from its start.
         durations = replace(stroke_durations(seconds), recorded=True)

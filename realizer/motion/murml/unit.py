@@ -57,6 +57,11 @@ class Murml:
         """The time that its keyframes give the way to the first of them [s]; 0 if they give none."""
         return self.keys["strokeStart"] * self.durations.preferred
 
+    @property
+    def has_gaze(self) -> bool:
+        """Whether it says where to look."""
+        return self.key_poses is not None and "Head" in self.key_poses.poses[0].parts
+
     @cached_property
     def face(self) -> FaceFrames:
         """Its `morphs`, with enough frames for straight lines between them."""
