@@ -1,4 +1,4 @@
-<!-- What `say` makes of emoji, smileys, stage directions and plain words. -->
+<!-- What `say` makes of emoji, smileys, stage directions and abbreviations. -->
 <textbinding version="1">
   <!-- Faces -->
   <Sign text="🙂 ☺ 😊 😇 🙃 ✨ 🌟 :) :-) =) (: :] ^^ ^_^" tags="smile"/>
@@ -92,19 +92,6 @@
   <Sign text="leans_back" tags="leaning_backward"/>
   <Sign text="pauses coughs whispers whispering clears shakes raises leans leaning blinks ahem"/>
   <Sign text="adjusts glances stares rubs scratches sips fidgets gulps hugs hums mutters groans snorts"/>
-
-  <!-- For clauses with no tags. Earlier rules choose first. -->
-  <Rule tag="shake" amount="0.3" words="no not never nothing nobody cannot can't don't doesn't isn't won't"/>
-  <Rule tag="nod" amount="0.4" words="yes yeah sure right okay exactly absolutely certainly indeed thanks thank"/>
-  <Rule tag="raise_brows" amount="0.35" ending="?？"/>
-  <Rule tag="raise_brows" amount="0.38" emphasized="true"/>
-  <Rule tag="raise_brows" amount="0.3" words="very really so amazing great wonderful wow oh hello hi but"/>
-  <Rule tag="nod" amount="0.3" ending="!！"/>
-  <Rule tag="beat" emphasized="true" apart="14"/>
-  <Rule tags="beat beat_open beat_close beat_forward beat_side beat_close beat beat_roll beat_down beat_close beat_lift"
-        letters="4" apart="18"/>
-  <Rule tags="beat_close beat_forward beat_open beat beat_close beat_side" letters="2" apart="21"/>
-  <Rule tag="nod" amount="0.2" ending=".。" letters="7"/>
 
   <!-- A full stop after these ends no clause; nor does one after an initial, or in the likes of a.m. -->
   <Abbreviations text="Mr Mrs Ms Dr Prof St Mt Jr Sr Rev Gen Capt Lt Sgt Inc Ltd Co Corp Dept Ave Rd Blvd"/>

@@ -2,22 +2,17 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
-from math import inf
+from itertools import pairwise
 from operator import attrgetter
 
-from realizer.animation.curves import WeightCurve
-from realizer.animation.layers import Layer, Level, LipLayer, Times
-from realizer.animation.timed_motion import TimedMotionUnit
 from realizer.base.errors import RealizerError, unknown
 from realizer.behaviors.context import PlanningContext
+from realizer.behaviors.sound import TimedSoundUnit
 from realizer.bml.delivery import Word
 from realizer.bml.model import Behavior
 from realizer.body.quaternion import Array
-from realizer.speech.audio_mixer import USUAL_VOLUME
 from realizer.speech.lips import LIP_MARGIN
-from realizer.speech.timed_speech import TimedSpeech
-from realizer.timing.pegs import SECOND, UNKNOWN, is_known, micros, seconds_or_never
+from realizer.timing.pegs import SECOND, UNKNOWN, micros
 from realizer.timing.phases import fixed_phase
 from realizer.timing.unit import Claim, TimedUnit
 
@@ -29,18 +24,15 @@ _RUN_UP = micros(0.4)
 """What a gesture gets to reach a mark in a piece that has come late."""
 
 
-class TimedSpeechUnit(TimedMotionUnit):
-    """A row of pieces, the later ones perhaps still to come. Offsets count from its start, without pauses [µs]."""
+class TimedSpeechUnit(TimedSoundUnit):
+    """A row of pieces, the later ones perhaps still to come."""
 
     def __init__(self, behavior: Behavior, context: PlanningContext, visemes: Array) -> None:
         self.job = context.speech_of(behavior)
         if self.job.error:
             raise self.job.error
-        points = ("start", *(mark.id for mark in behavior.marks), "end")
-        super().__init__(behavior, points, (), parameters={"volume": USUAL_VOLUME}, parameter_limit=100)
-        self.segments: list[tuple[int, TimedSpeech]] = []
-        """The pieces that have a sound so far, each with its offset."""
-        self._visemes, self._noted = visemes, set[str]()
+        super().__init__(behavior, visemes)
+        self._noted = set[str]()
         self._pieces_timed = self._next_offset = 0
         self._mark_offsets: list[int] = []
         self._time_pieces(earliest=0)
@@ -81,7 +73,6 @@ class TimedSpeechUnit(TimedMotionUnit):
         return ["; ".join([*notes, *clamped])] if ignored or clamped else []
 
     def next_gap(self, now: int) -> int | None:
-        """When the word ends that is being spoken at `now`, if any is."""
         played = self.played_by(now)
         for word in self.words:
             if micros(word.start) <= played < micros(word.end):
@@ -89,7 +80,6 @@ class TimedSpeechUnit(TimedMotionUnit):
         return None
 
     def split_at(self, now: int) -> tuple[str, str]:
-        """The text that has been heard by `now`, and the rest. Half a word counts as heard."""
         text, words, played = self.behavior.text, self.words, self.played_by(now) / SECOND
         heard = sum((word.start + word.end) / 2 <= played for word in words)
         if heard < len(words):
@@ -99,33 +89,6 @@ class TimedSpeechUnit(TimedMotionUnit):
         else:
             cut = len(text) - len(text[self.job.pieces[self._pieces_timed].offset :].lstrip())
         return text[:cut], text[cut:]
-
-    def timed_layers(self, times: Times | None = None) -> list[Layer]:
-        """One for each stretch of a piece between pauses."""
-        layers: list[Layer] = []
-        for at, speech in self.segments:
-            length = micros(speech.duration)
-            firsts = sorted({0, *(pause - at for pause, _ in self.pauses if 0 < pause - at < length)})
-            for first, last in zip_longest(firsts, firsts[1:]):
-                if not is_known(begins := self.time_into(at + first)):
-                    continue
-                start, end = begins / SECOND, seconds_or_never(begins + (last or length) - first)
-                # The lips open and close by themselves at the ends of a piece; at a pause they have to be faded.
-                opened, closing = start if first else start - LIP_MARGIN, end if last else end + LIP_MARGIN
-                lips = LipLayer(
-                    level=Level.ADDED,
-                    lead=LIP_MARGIN,
-                    unit=self,
-                    times={"start": start, "end": end},
-                    weight=WeightCurve(start - LIP_MARGIN, opened, closing, end + LIP_MARGIN),
-                    speech=speech,
-                    shapes=self._visemes,
-                    first=first / SECOND,
-                    last=last / SECOND if last else inf,
-                    at=at / SECOND,
-                )
-                layers.append(lips)
-        return layers
 
     def _time_pieces(self, earliest: int) -> None:
         pieces, words = self.job.pieces, list(self.words)

@@ -79,7 +79,7 @@ class PlanningRequest:
 
     @property
     def pieces_made(self) -> int:
-        return sum(made is not None for job in self._jobs.values() for made in job.made)
+        return sum(job.progress for job in self._jobs.values())
 
     @property
     def may_try_early(self) -> bool:

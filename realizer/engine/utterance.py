@@ -20,7 +20,9 @@ from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.lexicon.assets import Assets
 from realizer.say.behaviors import PREVIOUS_SPEECH, SPEECH, clause_block
 from realizer.say.clause import SENTENCE, Clause
+from realizer.say.rules import BehaviorGenerator
 from realizer.say.stream import TextPiece, TextStream
+from realizer.scene.targets import Targets
 from realizer.speech.sound import Sound
 from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.constraint import Constraint, Point
@@ -282,13 +284,13 @@ class Utterance(ScheduledBlock):
 class Utterances:
     """A world's utterances: it finds the one that a piece belongs to, or begins it."""
 
-    def __init__(self, blocks: BlockManager, assets: Assets, voices: VoiceRegistry) -> None:
+    def __init__(self, blocks: BlockManager, assets: Assets, voices: VoiceRegistry, targets: Targets) -> None:
         self.open: list[Utterance] = []
         self._cut_short: deque[Utterance] = deque(maxlen=limits().remembered_blocks)
         """Those that ended before their last piece."""
         self._unnamed, self._numbers = dict[str, str](), count(1)
         """By character: the id that was given to its last utterance that came with none."""
-        self._blocks, self._assets, self._voices = blocks, assets, voices
+        self._blocks, self._assets, self._voices, self._targets = blocks, assets, voices, targets
 
     def sound_of(self, audio: str | bytes | None) -> Sound | bytes | None:
         """A caller's audio, checked."""
@@ -310,7 +312,9 @@ class Utterances:
             piece = utterance.stream.checked(piece)
         else:
             by_sentence = self._voices.is_user_voice(character.voice)
-            stream = TextStream(self._assets.lexicon, auto=auto, by_sentence=by_sentence)
+            lexicon, language = self._assets.lexicon, self._language_of(character)
+            generator = BehaviorGenerator(lexicon, language, self._targets.by_id) if auto else None
+            stream = TextStream(lexicon, generator, by_sentence=by_sentence)
             piece = stream.checked(piece)
             if piece.sound == b"" and piece.final:  # No part of a file, but all that there is: that gets a warning.
                 piece = piece._replace(sound=Sound.of("piece", b""))
@@ -333,6 +337,12 @@ class Utterances:
                 self.open.remove(utterance)
                 if utterance.stream.takes_pieces(now):
                     self._cut_short.append(utterance)
+
+    def _language_of(self, character: Character) -> str:
+        try:
+            return self._voices.find(character.voice).language
+        except RealizerError:  # Its first clause will say so.
+            return "en"
 
     def _begin(self, name: str, character: Character, character_id: str | None, stream: TextStream) -> Utterance:
         """It waits for the utterance before it, and for BML's speech; not for a long gaze, say."""

@@ -101,7 +101,7 @@ class World:
         self.blocks = BlockManager(
             SCHEDULERS[config.scheduler], self.outbox, self.anticipators, self.targets, self.assets
         )
-        self.utterances = Utterances(self.blocks, self.assets, self.voices)
+        self.utterances = Utterances(self.blocks, self.assets, self.voices, self.targets)
         for name, role in (config.characters or {DEFAULT: Role()}).items():
             self.add_character(name, _read_avatar(role.avatar), role.voice, role.position, role.heading)
             try:

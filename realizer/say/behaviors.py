@@ -1,17 +1,14 @@
-"""A clause as behaviors and constraints. One with no tags gets beats, nods and brows by the text binding's rules."""
+"""A clause as behaviors and constraints."""
 
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from zlib import crc32
 
 from realizer.bml.delivery import Audio
 from realizer.bml.model import Behavior, Block, Part, SyncConstraint, Value
 from realizer.bml.model import Mark as SpeechMark
 from realizer.bml.reference import Reference
 from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
-from realizer.lexicon.lexicon import Lexicon
-from realizer.lexicon.text import Rule
 from realizer.say.clause import Clause, Mark
 
 SPEECH = "speech"
@@ -30,8 +27,6 @@ _CHARACTERS_A_SECOND = 18
 
 LEAD = 14
 """Characters of speech in which a hand can get ready for a stroke."""
-
-_WORD = re.compile(r"\w+(?:['’]\w+)?")
 
 
 def clause_block(clause: Clause, start: Reference) -> Block:
@@ -97,32 +92,3 @@ def _attributes(form: Form, given: Mapping[str, Value]) -> dict[str, Value]:
 
 def _cleaned(text: str) -> str:
     return _NOT_TEXT.sub(" ", text).strip()
-
-
-def accompany(clause: Clause, lexicon: Lexicon, *, first: bool) -> list[Mark]:
-    """Automatic behaviors for a clause. Earlier rules choose first, and each takes the longest words first.
-
-    Speech waits for none of it, so the `first` clause of an utterance has no gesture on its opening words. A rule's
-    tags are used in turn, from one that the text decides.
-    """
-    words = list(_WORD.finditer(clause.text))
-    longest_first = sorted(words, key=lambda word: -len(word[0]))
-    marks, first_tag = list[Mark](), crc32(clause.text.encode(errors="replace"))
-    for rule in lexicon.text.rules:
-        for word in longest_first:
-            if not _holds(rule, word, clause, last=word is words[-1]):
-                continue
-            for meaning in lexicon.meanings[rule.tags[(first_tag + len(marks)) % len(rule.tags)].lower()]:
-                near = any(m.meaning.kind == meaning.kind and abs(m.place - word.start()) < rule.apart for m in marks)
-                if not near and not (first and word.start() < LEAD and meaning.kind == "gesture"):
-                    marks.append(Mark(word.start(), meaning, rule.amount, automatic=True))
-    return sorted(marks, key=lambda mark: mark.place)
-
-
-def _holds(rule: Rule, word: re.Match[str], clause: Clause, *, last: bool) -> bool:
-    return (
-        len(word[0]) >= rule.letters
-        and (not rule.words or word[0].lower().replace("’", "'") in rule.words)
-        and (not rule.ending or (last and not set(rule.ending).isdisjoint(clause.text[word.end() :])))
-        and (not rule.emphasized or word.start() in clause.emphases)
-    )

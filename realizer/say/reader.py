@@ -40,6 +40,11 @@ class Reader:
         """Whether a clause would be complete if only a space came next."""
         return self._undecided_break is not None and not self._clause.text[-2:-1].isdigit()
 
+    @property
+    def open_clause(self) -> Clause:
+        """What has been read of the clause that is not yet complete."""
+        return self._clause
+
     def read(self, piece: str, *, final: bool) -> None:
         """Take the next piece."""
         self.source.text += piece

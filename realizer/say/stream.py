@@ -10,9 +10,9 @@ from realizer.bml.delivery import TimedWord
 from realizer.bml.problems import Problem, WarningType
 from realizer.lexicon.lexicon import Lexicon
 from realizer.say.audio_pieces import AudioPieces, Recorded
-from realizer.say.behaviors import accompany
 from realizer.say.clause import Clause, Mark, first_sentence, joined
 from realizer.say.reader import Reader
+from realizer.say.rules import BehaviorGenerator
 from realizer.speech.sound import Sound
 from realizer.timing.pegs import SECOND, micros
 
@@ -40,14 +40,14 @@ def timed_words(words: Sequence[tuple[str, float, float]]) -> tuple[TimedWord, .
 
 
 class TextStream:
-    """One utterance's input. With `auto`, clauses with no tags get behaviors by rule; `by_sentence` joins clauses."""
+    """One utterance's input. A `generator` adds behaviors by rule; `by_sentence` joins clauses."""
 
-    def __init__(self, lexicon: Lexicon, *, auto: bool, by_sentence: bool) -> None:
+    def __init__(self, lexicon: Lexicon, generator: BehaviorGenerator | None, *, by_sentence: bool) -> None:
         self.automatic: set[str | None] = set()
         """The ids of the behaviors that nobody asked for."""
         self._reader, self._audio = Reader(lexicon), AudioPieces()
-        self._lexicon, self._auto, self._by_sentence = lexicon, auto, by_sentence
-        self._last_piece, self._has_spoken, self._is_discarded = 0, False, False
+        self._generator, self._by_sentence = generator, by_sentence
+        self._last_piece, self._is_discarded = 0, False
         self._counts: Counter[str] = Counter()
         self._problems: list[Problem] = []
 
@@ -131,10 +131,9 @@ class TextStream:
         if not count:
             return None
         parts = [reader.clauses.popleft() for _ in range(count)]
-        for part in parts:
-            if self._auto and not part.marks:
-                part.marks = accompany(part, self._lexicon, first=not self._has_spoken)
-            self._has_spoken |= part.has_words
+        if self._generator:
+            for part in parts:
+                part.marks = self._generator.marks(part)
         clause = joined(parts)
         clause.marks = [self._named(mark) for mark in clause.marks]
         return clause

@@ -298,6 +298,11 @@ class SpeechJob:
         characters = sum(len(piece.request.text) for piece in self.pieces if piece.request)
         self.due_until = self._due + characters / _CHARACTERS_A_SECOND
 
+    @property
+    def progress(self) -> int:
+        """How many of its pieces have a sound to play."""
+        return sum(made is not None for made in self.made)
+
     def take_cached(self) -> bool:
         """Take its first pieces from the cache, as far as that has them. Returns whether it had all."""
         for _, request, _ in self.pieces:

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from realizer.lexicon.lexicon import shipped_lexicon
-from realizer.say.behaviors import accompany
 from realizer.say.reader import Reader
+from realizer.say.rules import accompany
 
 
 def read(*pieces, final=True):
