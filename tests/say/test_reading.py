@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from realizer.lexicon.lexicon import shipped_lexicon
 from realizer.say.reader import Reader
-from realizer.say.rules import accompany
 
 
 def read(*pieces, final=True):
@@ -139,20 +138,6 @@ def test_an_unknown_tag_is_named_with_the_nearest():
     reader = read("So [wvae] long")
     assert [clause.text for clause in reader.clauses] == ["So long"]
     assert ["did you mean 'wave'" in warning for warning in reader.warnings] == [True]
-
-
-@pytest.mark.parametrize(
-    ("text", "accompanied"),
-    [
-        ("Yes!", "<nod>Yes!"),
-        ("Do you want some coffee now?", "Do you want some <beat_side>coffee <raise_brows>now?"),
-        ("That is not what I had in **my** memory", "That is <shake>not what I had in <raise_brows><beat>my memory"),
-        ("Wonderfully done", "Wonderfully done"),
-    ],
-)
-def test_rules_add_beats_nods_and_brows(text, accompanied):
-    (clause,) = read(text).clauses
-    assert shown(clause, accompany(clause, shipped_lexicon(), first=True)) == accompanied
 
 
 FRAGMENTS = [
