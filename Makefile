@@ -31,7 +31,7 @@ bench: .venv/.all
 # Pins the newest versions that pyproject.toml allows.
 constraints:
 	$(PYTHON) -m venv --clear .venv/fresh
-	.venv/fresh/bin/pip install --quiet '.[cluster,dev,neural,video]'
+	.venv/fresh/bin/pip install --quiet '.[cluster,dev,japanese,neural,video]'
 	.venv/fresh/bin/pip freeze --exclude bml-realizer > constraints.txt
 	rm -r .venv/fresh
 
@@ -50,5 +50,5 @@ $(BIN)/python:
 	@touch $@
 
 .venv/.all: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[cluster,dev,neural,video]'
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[cluster,dev,japanese,neural,video]'
 	@touch $@ .venv/.base
