@@ -1,8 +1,9 @@
 """What the synthesizer and its worker say to each other: pickles, over the worker's standard streams."""
 
 import pickle
+from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from realizer.base.limits import USUAL_LIMITS, Limits, limits
 from realizer.base.record import record
@@ -10,6 +11,9 @@ from realizer.bml.delivery import Span, TimedWord
 from realizer.speech.sound import Sound
 from realizer.speech.voice import ESPEAK, PIPER, Abilities, Recording, VoiceSpec
 from realizer.speech.voice_input import VoiceInput
+
+if TYPE_CHECKING:
+    from realizer.speech.espeak import EspeakVoice
 
 
 @record
@@ -68,12 +72,28 @@ class ListVoices:
     """Asks for the names of espeak-ng's voices."""
 
 
-Request = Speak | AlignRecording | Load | CheckLanguage | AlignFile | ListVoices
+class AlignmentTask(ABC):
+    """A request that brings its own code, for the worker that aligns users' recordings. Its answer is not cached.
+
+    A subclass must be hashable and picklable. Equal ones that are under way together share their answer.
+    """
+
+    __slots__ = ()
+
+    language: str
+    limits: Limits
+
+    @abstractmethod
+    def answer(self, espeak: "EspeakVoice") -> object:
+        """Runs in the worker, within `limits`. `espeak` speaks `language`."""
+
+
+Request = Speak | AlignRecording | Load | CheckLanguage | AlignFile | AlignmentTask | ListVoices
 
 
 def limits_of(request: Request) -> Limits:
     """The limits of whoever asked. Workers and the cache serve every `Realizer`, so a request carries its own."""
-    return request.limits if isinstance(request, Speak | AlignFile) else USUAL_LIMITS
+    return request.limits if isinstance(request, Speak | AlignFile | AlignmentTask) else USUAL_LIMITS
 
 
 def send(stream: IO[bytes], message: tuple[int, object]) -> None:

@@ -15,7 +15,16 @@ from cachetools import LRUCache
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limit_scope
 from realizer.speech import messages
-from realizer.speech.messages import AlignFile, AlignRecording, CheckLanguage, ListVoices, Load, Request, Speak
+from realizer.speech.messages import (
+    AlignFile,
+    AlignmentTask,
+    AlignRecording,
+    CheckLanguage,
+    ListVoices,
+    Load,
+    Request,
+    Speak,
+)
 from realizer.speech.pieces import Piece
 from realizer.speech.process import WorkerProcess
 from realizer.speech.timed_speech import TimedSpeech
@@ -236,7 +245,7 @@ def _queue_key(request: Request) -> Hashable:
         return voice.kind if voice.kind in (ESPEAK, SYSTEM) else voice
     if isinstance(request, ListVoices):
         return ESPEAK
-    return "recordings" if isinstance(request, AlignFile) else "voices", _is_long_audio(request)
+    return "recordings" if isinstance(request, AlignFile | AlignmentTask) else "voices", _is_long_audio(request)
 
 
 def _concurrency_for(request: Request) -> int | None:

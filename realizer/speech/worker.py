@@ -17,6 +17,7 @@ from realizer.speech.assembly import align_file, assemble_speech, silence
 from realizer.speech.espeak import EspeakVoice, open_voice, resolve_language, resolve_voice, voice_names
 from realizer.speech.messages import (
     AlignFile,
+    AlignmentTask,
     AlignRecording,
     CheckLanguage,
     Load,
@@ -139,6 +140,8 @@ class RequestHandler:
         if isinstance(request, AlignFile):
             recording = Recording(*request.sound.decode(), words=request.words)
             return align_file(request.text, recording, self._aligner(request.language))
+        if isinstance(request, AlignmentTask):
+            return request.answer(self._aligner(request.language))
         return voice_names()
 
     def preload(self) -> None:
