@@ -19,8 +19,8 @@ PREVIOUS_SPEECH = ("previous", "end")
 
 _PEAKS = {"faceLexeme": "attackPeak", "ext:faceFacs": "attackPeak", "gaze": "ready", "pose": "start", "stance": "start"}
 _POSTURES = {"pose": "posture", "stance": "postureShift"}
-_AUTOMATIC_HOLD = 0.3
-"""How long an expression is held that nobody asked for [s]."""
+_AUTOMATIC_HOLDS = {"attackPeak": 0.3, "ready": 1.2}
+"""How long an expression and a gaze that nobody asked for are held, from these points [s]."""
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _PREPARATIONS = {"stroke": 0.9, "ready": 0.45, "attackPeak": 0.3}
 _CHARACTERS_A_SECOND = 18
@@ -32,7 +32,7 @@ LEAD = 14
 def clause_block(clause: Clause, start: Reference) -> Block:
     """A clause's behaviors and constraints. Its first word comes at `start`, or later if a tag needs that."""
     asked = [mark for mark in clause.marks if not mark.automatic]
-    lead = max([0.0, *(_PREPARATIONS.get(_peak(mark), 0.0) - mark.place / _CHARACTERS_A_SECOND for mark in asked)])
+    lead = max([0.0, *(_PREPARATIONS.get(peak_of(mark), 0.0) - mark.place / _CHARACTERS_A_SECOND for mark in asked)])
     behaviors, constraints = list[Behavior](), list[SyncConstraint]()
 
     def synchronize(behavior: Behavior, point: str, time: Reference) -> None:
@@ -50,18 +50,19 @@ def clause_block(clause: Clause, start: Reference) -> Block:
         behaviors.append(_speech(clause))
         begin(behaviors[0], "start")
     for mark in clause.marks:
-        behaviors.append(behavior := _behavior(mark))
+        behaviors.append(behavior := behavior_of(mark))
         if not clause.has_words:
-            begin(behavior, _peak(mark))
+            begin(behavior, peak_of(mark))
             continue
         hurried = mark.automatic and mark.place < LEAD and mark.meaning.kind != "gesture"
-        synchronize(behavior, "start" if hurried else _peak(mark), Reference((SPEECH, f"at{mark.place}")))
-        if mark.automatic and _peak(mark) == "attackPeak":
-            synchronize(behavior, "relax", Reference((mark.id, "attackPeak"), _AUTOMATIC_HOLD))
+        synchronize(behavior, "start" if hurried else peak_of(mark), Reference((SPEECH, f"at{mark.place}")))
+        if mark.automatic and (hold := _AUTOMATIC_HOLDS.get(peak_of(mark))):
+            synchronize(behavior, "relax", Reference((mark.id, peak_of(mark)), hold))
     return Block("", None, "MERGE", tuple(behaviors), tuple(constraints), line=1)
 
 
-def _peak(mark: Mark) -> str:
+def peak_of(mark: Mark) -> str:
+    """The sync point of its behavior that belongs on its word."""
     return _PEAKS.get(mark.meaning.kind, "stroke")
 
 
@@ -74,7 +75,8 @@ def _speech(clause: Clause) -> Behavior:
     return replace(speech, descriptions=(replace(speech, audio=Audio(clause.sound.name, words)),))
 
 
-def _behavior(mark: Mark) -> Behavior:
+def behavior_of(mark: Mark) -> Behavior:
+    """It has those of the meaning's attributes that BML gives its element."""
     kind, given = mark.meaning
     values: dict[str, Value] = {"amount": mark.amount, **{name: _cleaned(text) for name, text in given.items()}}
     if kind not in _POSTURES:
@@ -87,7 +89,7 @@ def _behavior(mark: Mark) -> Behavior:
 def _attributes(form: Form, given: Mapping[str, Value]) -> dict[str, Value]:
     """Those of an element, with its defaults."""
     values = {name: given.get(name, attribute.default) for name, attribute in form.attributes.items()}
-    return {name: value for name, value in values.items() if value is not None}
+    return {name: float(v) if form.attributes[name].range else v for name, v in values.items() if v is not None}
 
 
 def _cleaned(text: str) -> str:
