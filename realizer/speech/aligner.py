@@ -6,6 +6,7 @@ really said. Engines' own word events are no use: they merge "of the" and split 
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,9 +46,9 @@ def align_words(
     if not tokens or not said:
         return ()
     read = [(read_as or {}).get(token.offset, token.text) for token in tokens]
-    alone = {word: letters(pronounce(word)) for word in dict.fromkeys(read)}
+    alone = expected_letters([token.text for token in tokens], read, pronounce)
     given = {offset: letters(ipa) for offset, ipa in (sounds or {}).items()}
-    expected = [given.get(token.offset, alone[word]) for token, word in zip(tokens, read, strict=True)]
+    expected = [given.get(token.offset, word) for token, word in zip(tokens, alone, strict=True)]
     written = [_BREAK + word if word else "" for word in expected]
     owners = [index for index, word in enumerate(written) for _ in word]
     if not owners:
@@ -58,6 +59,24 @@ def align_words(
             owner = owners[place]
             times[owner] = (times[owner][0] if owner in times else start, end)
     return _words(tokens, times)
+
+
+def expected_letters(written: Sequence[str], read: Sequence[str], pronounce: Callable[[str], str]) -> list[str]:
+    """The letters of IPA for each `written` word, from what is `read` for it.
+
+    Words that are read as one, such as "1 000 000", have that reading on the first of them, and share it equally.
+    """
+    alone = {word: letters(pronounce(word)) for word in dict.fromkeys(read)}
+    is_merged = [
+        any(map(str.isalnum, word)) and not any(map(str.isalnum, said))
+        for word, said in zip(written, read, strict=True)
+    ]
+    firsts = [index for index, merged in enumerate(is_merged) if not (merged and index)]
+    expected: list[str] = []
+    for first, last in pairwise([*firsts, len(read)]):
+        sounds, count = alone[read[first]], last - first
+        expected += [sounds[len(sounds) * part // count : len(sounds) * (part + 1) // count] for part in range(count)]
+    return expected
 
 
 def _said_letters(phonemes: Sequence[Phoneme]) -> tuple[str, list[tuple[float, float]]]:

@@ -12,13 +12,14 @@ import numpy as np
 from realizer.base.errors import RealizerError
 from realizer.bml.delivery import TimedWord, Word
 from realizer.body.frame import SAMPLE_RATE, Samples
-from realizer.speech.aligner import align_words
+from realizer.speech.aligner import align_words, expected_letters
 from realizer.speech.espeak import EspeakVoice
 from realizer.speech.forced_alignment import match_phonemes
 from realizer.speech.ipa import VOWELS, letters
 from realizer.speech.lips import LIP_RATE, visemes_from_audio, visemes_from_phonemes
+from realizer.speech.reading.reader import read_words
 from realizer.speech.sound import ONSET_LEVEL, first_above, resampled, rounded_peaks, sounding_span
-from realizer.speech.text import plain, spoken_tokens
+from realizer.speech.text import has_words, plain, spoken_tokens
 from realizer.speech.timed_speech import Phoneme, TimedSpeech
 from realizer.speech.voice import Recording
 from realizer.speech.voice_input import LOUDEST, VoiceInput
@@ -46,8 +47,12 @@ def assemble_speech(voice_input: VoiceInput, recording: Recording, espeak: Espea
     """What a voice said, trimmed, with the times of its words and lips. `espeak` speaks the same language."""
     text, samples = voice_input.text, resampled(recording.samples, recording.rate)
     peak = _peak(samples)
-    phonemes = _phonemes(voice_input, recording, samples, espeak) if peak else ()
+    read = voice_input.as_people_read(espeak.language)
+    phonemes = _phonemes(read, recording, samples, espeak) if peak else ()
+    notes = tuple(dict.fromkeys(voice_input.ignored)), tuple(dict.fromkeys(voice_input.clamped))
     if not phonemes:
+        if voice_input.clamped and not has_words(voice_input.spoken):
+            return replace(silence(text), clamped=notes[1])
         if any(character.isalnum() for character in text):
             raise RealizerError(f"this voice has no sound for '{plain(text)[:40]}'; choose another")
         return silence(text)
@@ -56,10 +61,9 @@ def assemble_speech(voice_input: VoiceInput, recording: Recording, espeak: Espea
     samples = np.pad(samples[first:last], (0, (first - last) % (SAMPLE_RATE // LIP_RATE)))
     duration = len(samples) / SAMPLE_RATE
     phonemes = _fit(phonemes, first / SAMPLE_RATE, duration)
-    aligned = align_words(text, phonemes, espeak.pronounce, voice_input.read_as, voice_input.sounds)
+    aligned = align_words(text, phonemes, espeak.pronounce, read.read_as, voice_input.sounds)
     words = tuple(from_onset(word, samples, peak) for word in aligned)
     lift_soft_onsets(samples, words, peak)
-    notes = tuple(dict.fromkeys(voice_input.ignored)), tuple(dict.fromkeys(voice_input.clamped))
     visemes = visemes_from_phonemes(phonemes, duration)
     return TimedSpeech(text, _at_volume(samples, words, voice_input), phonemes, words, visemes, *notes)
 
@@ -69,8 +73,9 @@ def align_file(text: str, recording: Recording, espeak: EspeakVoice) -> TimedSpe
     samples = resampled(recording.samples, recording.rate)
     if not spoken_tokens(text):
         return TimedSpeech(text, samples, (), (), visemes_from_audio(samples))
-    phonemes = _phonemes(VoiceInput(text), recording, samples, espeak)
-    words = align_words(text, phonemes, espeak.pronounce)
+    read = VoiceInput(text).as_people_read(espeak.language)
+    phonemes = _phonemes(read, recording, samples, espeak)
+    words = align_words(text, phonemes, espeak.pronounce, read.read_as)
     return TimedSpeech(text, samples, phonemes, words, visemes_from_phonemes(phonemes, len(samples) / SAMPLE_RATE))
 
 
@@ -88,7 +93,7 @@ def _phonemes(
     if recording.words:
         duration = len(samples) / SAMPLE_RATE
         check_word_times(recording.words, duration, recording.rate)
-        return timed_phonemes(recording.words, voice_input.spoken, duration, espeak.pronounce)
+        return timed_phonemes(recording.words, voice_input.spoken, duration, espeak.pronounce, espeak.language)
     plainly = VoiceInput(voice_input.spoken)
     model = assemble_speech(plainly, espeak.speak(plainly.passages), espeak)
     return match_phonemes(samples, model) if model.words else ()
@@ -173,13 +178,18 @@ def check_word_times(words: Sequence[TimedWord], duration: float, rate: int) -> 
 
 
 def timed_phonemes(
-    words: Sequence[TimedWord], text: str, duration: float, pronounce: Callable[[str], str]
+    words: Sequence[TimedWord], text: str, duration: float, pronounce: Callable[[str], str], language: str = ""
 ) -> tuple[Phoneme, ...]:
-    """Each word's sounds, spread over its time. The words need not be cut or spelled as they are in `text`."""
+    """Each word's sounds, spread over its time. The words need not be cut or spelled as they are in `text`.
+
+    With the tag of a `language`, the numbers and signs among them are read as people do.
+    """
+    texts = [word.text for word in words]
+    expected = expected_letters(texts, read_words(texts, language) if language else texts, pronounce)
     phonemes: list[Phoneme] = []
     latest = [min(word.start, duration) for word in words[1:]] + [duration]
-    for word, limit in zip(words, latest, strict=True):
-        if sounds := letters(pronounce(word.text)):
+    for word, limit, sounds in zip(words, latest, expected, strict=True):
+        if sounds:
             start, end = min(word.start, limit), min(word.end, limit)
             edges = list(accumulate((_VOWEL_LENGTH if sound in VOWELS else 1.0 for sound in sounds), initial=0.0))
             times = [start + (end - start) * edge / edges[-1] for edge in edges[:-1]] + [end]

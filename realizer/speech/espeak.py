@@ -40,8 +40,10 @@ _WITH_ACCENTS = ("en", "es", "fr", "pt")
 class EspeakVoice:
     """A `Voice` that is one language or accent of espeak-ng; see `open_voice`. Only its first `speak` is repeatable."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, language: str) -> None:
         self._engine = engine
+        self.language = language
+        """Its tag."""
         self._has_phoneme = cache(self._try_phoneme)
         self.abilities = Abilities(_BOUNDS, emphasis=True, can_pronounce=lambda ipa: bool(self._spelled(ipa)))
 
@@ -73,7 +75,7 @@ def open_voice(name: str) -> Iterator[EspeakVoice]:
     file = _voice_files()[voice]
     with fresh_engine() as engine:
         engine.select(file + plus + variant)
-        yield EspeakVoice(engine)
+        yield EspeakVoice(engine, voice)
 
 
 @cache

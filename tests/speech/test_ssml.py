@@ -83,10 +83,10 @@ def test_nothing_is_carried_into_the_next_utterance():
         ("characters", "nasa", "N-A-S-A"),
         ("digits", "1984", "1 9 8 4"),
         ("telephone", "555-0123", "5 5 5, 0 1 2 3"),
-        ("ordinal", "22", "22nd"),
+        ("ordinal", "22", "twenty second"),
         ("cardinal", "22", "22"),
-        ("date", "1984-03-05", "March 5th 19 84"),
-        ('date" format="dmy', "5/3/2005", "March 5th 2005"),
+        ("date", "1984-03-05", "March fifth nineteen eighty four"),
+        ('date" format="dmy', "5/3/2005", "March fifth two thousand five"),
         ("time", "9:05pm", "9 oh 5 P-M"),
     ],
 )

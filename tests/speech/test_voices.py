@@ -112,7 +112,7 @@ def test_a_voice_keeps_its_own_script_and_a_users_voice_gets_all_as_it_is_writte
     [
         ("$3.50, £1.05, €0.99 or $1,200.00", "3 dollars 50, 1 pound 5, 99 cents or 1,200 dollars"),
         ("$1.5 million or ~$20k", "1.5 million dollars or about 20 thousand dollars"),
-        ("#1 is 5–10 km/h at 3°C", "number 1 is 5 to 10 kilometres an hour at 3 degrees Celsius"),
+        ("#1 is 5–10 km/h at 3°C", "number 1 is 5 to 10 kilometers per hour at 3 degrees Celsius"),
         ("2 * 3 and x^2", "2 times 3 and x to the power of 2"),
         ("$0.01 or £0.01", "1 cent or 1 penny"),
     ],
