@@ -66,7 +66,7 @@ def _is_code(match: Match, language: Language) -> bool:
         return not re.fullmatch(r"\([0-9]{4}\) .*|0[0-9]\.[0-9]{2}-[0-9.]{5}", code)
     if length >= 8 and code.count("-") >= 2:
         return True
-    if len(groups) == 2 and re.fullmatch("[0-9]{3}-[0-9]{4}", code) and int(groups[1]) % 50:
+    if len(groups) == 2 and re.fullmatch("[0-9]{3}-[0-9]{4}|[0-9]{3} [03-9][0-9]{3}", code) and int(groups[1]) % 50:
         return not preceded(match, "from|in|years|between|circa")
     if language.is_english and (counts_something(match) and not followed(match, "if|is|as")):
         return False

@@ -45,6 +45,7 @@ _SIGN_LAST = rf"{START}{_AMOUNT}(?P<sign> ?(?P<currency>{_CURRENCY})(?:(?<=ру�
 
 def read_money(reading: Reading) -> None:
     """`$3.50` is 3 dollars 50. In English, `2.5M` is millions with no currency too."""
+    reading.replace(rf"(?<=llion)[-–](?=(?:{_CURRENCY})[0-9])", _to)
     reading.replace(rf"(?<=[0-9])[-–](?=(?:{_CURRENCY})[0-9]{{1,15}}[.,][0-9]{{2}}(?![0-9]))", _to)
     if "$" in reading.text and reading.language.decimal_sign == ",":
         # Dollars are often written as in English.

@@ -11,7 +11,9 @@ _DASH = (
     rf"(?P<dash> ?[-–~〜] ?|—)(?=[-−]?(?P<second>{NUMBER}))"
 )
 _NO_SUM = r"(?:won|win|lost|beat|drew|leads?|led|score[sd]?|result|ended|finished|open|from|hours)\b.*|(?-i:[A-Z])\w+"
-_NAMED = r"room|form|flight|model|gate|seat|part|item|figure|table|boeing|airbus|apartment|unit|id|no\.|number|.*#"
+_NAMED = (
+    r"room|form|flight|model|gate|seat|part|item|section|figure|table|boeing|airbus|apartment|unit|id|no\.|number|.*#"
+)
 
 
 def read_subtractions(reading: Reading) -> None:

@@ -12,8 +12,8 @@ Match = re.Match[str]
 Words = str | Mapping[str, str] | None
 """What is read for a whole match, or for some of its named groups; None leaves it as it is."""
 
-LETTER = r"[^\W\u3040-\u9fff\uac00-\ud7af]"
-"""Or digit; but not of the scripts in which a number has no space around it."""
+LETTER = "[0-9A-Z_a-zÀ-ÖØ-öø-žЁ-џ]"
+"""Or digit; Latin or Cyrillic. In Chinese and Japanese a number has no space around it."""
 START = rf"(?<!{LETTER})(?<![0-9][.,])"
 END = rf"(?!{LETTER}|[.,][0-9])"
 NUMBER = r"[0-9]{1,15}+(?:[.,][0-9]{1,15}+){0,5}+"

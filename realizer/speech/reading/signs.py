@@ -64,7 +64,7 @@ def read_signs(reading: Reading) -> None:
         reading.replace(rf"(?<=[\w)²³])(?: [*×·⋅] |[*×⋅])(?={_RIGHT})", _times)
     if phrases.minus:
         reading.replace(
-            rf"−|(?<![^\s(\[=:,\u3040-\u9fff])[-–](?=[0-9])|(?<== )-(?=\w)|(?<=[\w)])(?: - |-)(?={_RIGHT})", _minus
+            rf"−|(?<![^\s(\[=:,はがで、])[-–](?=[0-9])|(?<== )-(?=\w)|(?<=[\w)])(?: - |-)(?={_RIGHT})", _minus
         )
     reading.replace(r"[~〜]+(?![/\w]*/)", _tilde)
 
@@ -142,7 +142,7 @@ def _spaced_slash(match: Match, _: Language) -> str | None:
 
 def _minus(match: Match, language: Language) -> str | None:
     """A hyphen between terms is one only in a sum, or where it has spaces and a letter beside it."""
-    is_sign = match[0] == "−" or not re.search(r"[^\s(\[=:,\u3040-\u9fff]\Z", before(match))
+    is_sign = match[0] == "−" or not re.search(r"[^\s(\[=:,はがで、]\Z", before(match))
     if match[0] == "–" and re.search(r"[0-9] \Z", before(match)):
         return None
     has_variable = re.search(r"\b(?:[0-9]*[a-z]|eigh)\Z", before(match)) or re.match(r"[b-z]\b", after(match))

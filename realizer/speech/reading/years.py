@@ -14,7 +14,7 @@ _SURE = (
 _LIKELY = (
     r"from|until|till|by|of|before|after|between|around|born|died|founded|built|the|an?|room"
     r"|flight|[0-9]{4}(?:,| to| and| or)"
-    r"|.*\(|\A"
+    r"|.*\("
 )
 _OF_A_YEAR = r"results|sales|elections|earnings|figures|taxes|prices|rates|rules|guidelines|trends|goals|plans|finals"
 _AMOUNT = (
@@ -69,7 +69,9 @@ def _is_year(match: Match) -> bool:
         return (recent and match[0] != "2000") or not counts_something(match) or int(match[0]) % 100 > 0
     if counts_something(match) or followed(match, r"(?:to|and|or) [0-9],[0-9]{3} \w+"):
         return recent and bool(preceded(match, "the|our|its|their|your|my|his|her")) and not followed(match, "people")
-    return recent or bool(preceded(match, _LIKELY) or followed(match, r"(?:to|and) [0-9]{2,4}|was|saw"))
+    # `say` hands over what follows the comma of a date as a clause of its own.
+    is_alone = not match.start() and int(match[0]) > 1500 and int(match[0]) % 50 > 0
+    return recent or is_alone or bool(preceded(match, _LIKELY) or followed(match, r"(?:to|and) [0-9]{2,4}|was|saw"))
 
 
 def _german(match: Match, language: Language) -> str | None:
