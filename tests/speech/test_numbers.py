@@ -141,6 +141,15 @@ def test_what_only_looks_like_one_stays(text):
     assert read(text) == text
 
 
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [("Pay 5 € now", "Pay 5 euros now"), ("Pay € 5 now", "Pay 5 euros now")],
+)
+def test_a_sign_that_stands_apart_is_a_word_with_its_own_time(written, words):
+    times = [[word.start for word in spoken(text, "en-us").words] for text in (written, words)]
+    assert times[0] == pytest.approx(times[1], abs=0.001)
+
+
 def test_a_reading_reaches_over_marks_and_styles():
     stage = Stage(fps=2).play(block(speech('Take <prosody volume="soft">200</prosody> <sync id="m"/>mg now')))
     plain = spoken("Take 200 milligrams now", "en-us")

@@ -91,6 +91,9 @@ def _money(match: Match, language: Language) -> Words:
         last = next(group for group in ("scale", "short", "number") if match[group])
         words |= {"sign": " " * bool(preceded(match, r"\w+")), "code": "", "dash": f" {phrases.to} "}
         words[last] = words.get(last, match[last]) + name
+        if match["sign"].endswith(" ") and not (parts["low"] or parts["minus"]):
+            # Each of the two tokens gets something to say.
+            words["sign"], words["number"] = f" {number} ", words["number"].removeprefix(number)
         if low := re.fullmatch("(.*)([kKMB])", parts["low"]):
             words["low"] = f"{low[1]} {_scale(low[2], language.value(low[1]), language)}"
     return words | ({"slash": f" {phrases.per} "} if phrases.per else {})

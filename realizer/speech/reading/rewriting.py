@@ -57,7 +57,9 @@ class Reading:
             if words.strip() and not text[end : end + 1].strip():
                 words = words.rstrip()
             parts += text[done:start], words
-            origins += self.origins[done:start] + [self.origins[min(start, len(text) - 1)]] * len(words)
+            # A space belongs to the word before it, which these words do not stand for.
+            first = min(start + (text.startswith(" ", start) and end > start + 1), len(text) - 1)
+            origins += self.origins[done:start] + [self.origins[first]] * len(words)
             done = end
         if parts:
             self.text, self.origins = "".join(parts) + text[done:], origins + self.origins[done:]
