@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from realizer.animation.layers import GazeLayer, Level
+from realizer.animation.layers import GazeLayer, Layer, Level
 from realizer.base.errors import RealizerError
 from realizer.behaviors.context import PlanningContext
 from realizer.behaviors.state import state_level, state_unit
@@ -25,6 +25,8 @@ def plan_gaze(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     target, turns_head = context.target_of(behavior), behavior.kind == "headDirectionShift"
     if target.person is context.walker and target.joint in (None, *EYES, *NECK):
         raise RealizerError("a character cannot look at its own face")
+    if behavior.automatic and any(map(_is_resting_gaze, (*context.motor.playing, *context.motor.waiting))):
+        raise RealizerError("a rule does not take the eyes from a resting gaze")
     shares = gaze.HEAD_ONLY if turns_head else gaze.INFLUENCES[behavior.string("influence")]
     offset = (0.0, 0.0) if turns_head else _offset(behavior)
     yaw, pitch, _ = gaze.bearing(tuple((context.own(target) - context.rest.skeleton.centre(EYES[0])).tolist()))
@@ -49,6 +51,10 @@ def plan_gaze(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     return state_unit(
         behavior, [layer], there=there, hold=_HOLD, back=1.15 * there, least=least, part=part, notes=notes
     )
+
+
+def _is_resting_gaze(layer: Layer) -> bool:
+    return isinstance(layer, GazeLayer) and layer.level is Level.GROUND
 
 
 def released_gaze() -> GazeLayer:

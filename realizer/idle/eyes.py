@@ -15,6 +15,11 @@ _BETWEEN_BLINKS = {False: 60 / 16, True: 60 / 24}
 _AT_PARTNER, _AWAY = {False: 7.9, True: 3.1}, {False: 0.43, True: 0.93}
 """Seconds (Lee, Badler and Badler 2002)."""
 
+_LONG_TURN, _GIVING = 3.0, 1.0
+"""People look away as they take a turn of the first length, and at their partner for its end (Kendon 1967) [s]."""
+_LONGEST_PAUSE = 2.0
+"""Within a turn [s]."""
+
 _BLINK = (0.085, 0.03, 0.185)
 _BETWEEN_LIDS = 0.6
 """No blink follows another sooner than this [s]."""
@@ -82,6 +87,8 @@ class Glancing(IdleGenerator):
         self._blinking = blinking
         self._speaks = self._away = False
         self._point = (0.0, 0.0)
+        self._turn_start, self._turn_end = -math.inf, -math.inf
+        """Of the character's speech, as far as that is known. The start is forgotten once the eyes have left."""
         self._turns_at = now + 1 + self.random.random() * _AT_PARTNER[False]
         self.due = now + self.about(1.0)
 
@@ -90,17 +97,32 @@ class Glancing(IdleGenerator):
         self._speaks = activity.has_turn
         if activity.has_head and not before.has_head:
             self._turn_head(now, 0.0, 0.0, 0.33)
-        if self._speaks and not spoke:  # People look away as they take the turn, and back as they give it.
-            self._turns_at = min(self._turns_at, now + 0.2 + self.random.random() ** 2 * _AT_PARTNER[True])
-        elif spoke and not self._speaks:
+        if self._speaks:
+            self._follow_turn(now, is_new=not spoke)
+        elif spoke:
             self._turns_at = now + (0.15 if self._away else self.about(_AT_PARTNER[False]))
+        if self._away and activity.gazes:
+            self._turns_at = now
         self.due = min(self.due, self._turns_at)
+
+    def _follow_turn(self, now: float, *, is_new: bool) -> None:
+        """Streamed speech may prove to be a long turn only when it has begun."""
+        self._turn_end = _end_of_turn(self.activity, now)
+        if is_new:
+            self._turn_start = now
+        if self._turn_end - self._turn_start >= _LONG_TURN and now - self._turn_start < _LONG_TURN:
+            self._turn_start = -math.inf
+            self._turns_at = now + (_AWAY[True] if self._away else self.random.uniform(0.1, 0.35))
+        elif self._away and is_new:
+            self._turns_at = min(self._turns_at, now + 0.15)
 
     def act(self, now: float) -> None:
         was_away = self._away
         if now >= self._turns_at:
-            self._away = not was_away and not self.activity.gazes
-            self._turns_at = now + self.about((_AWAY if self._away else _AT_PARTNER)[self._speaks], 0.4)
+            left = self._turn_end - _GIVING - now if self._speaks else math.inf
+            self._away = not was_away and not self.activity.gazes and left > _AWAY[True]
+            stay = self.about((_AWAY if self._away else _AT_PARTNER)[self._speaks], 0.4)
+            self._turns_at = now + (min(stay, left) if self._away else stay)
         if self._away:
             way, angle = self.random.choice(_WAYS), math.radians(min(6 + self.random.expovariate(1 / 5), 20))
             point = angle * math.cos(way), angle * math.sin(way) * 0.7
@@ -121,3 +143,11 @@ class Glancing(IdleGenerator):
     def _turn_head(self, now: float, yaw: float, pitch: float, seconds: float) -> None:
         self.signals.go(Signal.GLANCE_YAW, now, yaw, seconds)
         self.signals.go(Signal.GLANCE_PITCH, now, pitch, seconds)
+
+
+def _end_of_turn(activity: Activity, now: float) -> float:
+    end = now
+    for spoken in activity.spoken.values():
+        if spoken.start - end < _LONGEST_PAUSE:
+            end = max(end, spoken.end)
+    return end

@@ -30,6 +30,7 @@ from realizer.lexicon.bindings import (
 from realizer.lexicon.faces import face_unit
 from realizer.lexicon.library import RESOURCES, Folder, Library, MissingError
 from realizer.lexicon.mood_binding import MOOD_ROOT, read_moods
+from realizer.lexicon.rules import RuleSet, read_rule
 from realizer.lexicon.spelling import respelled
 from realizer.lexicon.text import TEXT_ROOT, TextBinding
 from realizer.lexicon.visemes import VISEME_ROOTS, bound_visemes
@@ -76,11 +77,12 @@ class Lexicon:
         self.controllers = {name: read_compound(root) for name, root in self.library.controllers.items()}
         documents = [root for folder in (*reversed(bindings), _shipped("bindings")) for root in folder.values()]
         others = [root for root in documents if root.name not in (*VISEME_ROOTS, TEXT_ROOT, MOOD_ROOT)]
-        self.text = TextBinding(root for root in documents if root.name == TEXT_ROOT)
+        self.text = TextBinding(texts := [root for root in documents if root.name == TEXT_ROOT])
+        self.rules = RuleSet([read_rule(element) for element in root if element.name == "Rule"] for root in texts)
         entries = (entry for root in others for entry in self.checked(read_bindings(root)))
         self.bindings = Bindings(entries, self.text.signs, (alias for root in others for alias in read_aliases(root)))
         self.meanings = _meanings_by_name(self.bindings)
-        self.check_tags(self.text)
+        self._check_lexemes(self.text)
         self.visemes = bound_visemes((root for root in documents if root.name in VISEME_ROOTS), self.library)
         """(15, 52): each viseme as face weights."""
         moods = (mood for root in documents if root.name == MOOD_ROOT for mood in self.moods_in(root))
@@ -133,7 +135,11 @@ class Lexicon:
         return entry.inline or self.library.unit(entry.unit)
 
     def check_tags(self, text: TextBinding) -> None:
-        """Raise if a text binding names something that is no lexeme."""
+        """Raise if a text binding names something that is no lexeme, or has a faulty phrase."""
+        self._check_lexemes(text)
+        RuleSet([text.rules, *self.rules.bindings])
+
+    def _check_lexemes(self, text: TextBinding) -> None:
         for tag, element in text.uses:
             if tag.lower() not in self.meanings:
                 raise element.error(unknown("tag", tag, self.meanings))
