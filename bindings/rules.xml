@@ -53,9 +53,10 @@
   <Rule name="reassuring" phrases="^ no *problem|worries|trouble $, ^ no *problem|trouble at all, ^ not a *problem,
         ^ you're *welcome $, ^ you're very|most *welcome $, ^ you are *welcome $, ^ my *pleasure"/>
   <Rule name="unknowing" phrases="i don't *know $, i do not *know $, i really|just|honestly don't *know,
-        i don't *know what|why|how|where|who|when|whether|if|which|yet, i have no *idea|clue, ^ no *idea|clue, ^ who *knows,
+        i don't *know what|why|where|who|when|whether|if|which|yet, i don't *know how many|much|long|it|they,
+        i have no *idea|clue, ^ no *idea|clue, ^ who *knows,
         i'm not *sure|certain, i am not *sure|certain, i'm not quite|entirely|really|completely|totally *sure|certain,
-        ^ not *sure, hard to *say|tell, nobody *knows|knew, no one *knows|knew"/>
+        ^ not *sure, hard to *say|tell, nobody|one *knows|knew what|why|where|who|whose|how|whether, ^ nobody *knows|knew $"/>
   <Rule name="calming" phrases="^ don't *worry|panic, ^|please|but|so|and do not *worry|panic, please|but|so|and don't *worry|panic,
         ^|please *calm|slow down, ^ *take it easy, ^|please *take your time, ^ no *rush|hurry, no need to *worry|panic|rush|hurry,
         ^|just *relax $, nothing to *worry about"/>
@@ -82,15 +83,17 @@
         @not_verb wait $, @not_verb wait to|for|until, @not_verb help but, @not_verb help _ $, @not_verb but,
         @not_verb hesitate|forget|miss|mind|believe|resist|stop|hurt|disagree|bad|only|just|beat|recommend,
         @not_verb thank|stress|praise|get _ enough, @not_verb get enough, @not_verb go wrong, @not_verb be happier|better|easier|prouder,
-        do not hesitate|forget|miss, ^ @not_verb @subject, @link|why @not_verb @subject, never forget|stop"/>
-  <Rule language="en" idiom="true" phrases="you know|see $, ^ mind you, thank|bless you very|so, i mean, oh my, my god|goodness|gosh,
+        do not hesitate|forget|miss, ^ @not_verb @subject, @link|why @not_verb @subject, never forget|stop,
+        no one can|could deny, nobody can|could deny, no denying, nothing is impossible, impossible not, not that, @not_verb know about you,
+        @not_verb know how to thank, @not_verb deny"/>
+  <Rule language="en" idiom="true" phrases="you know|see $, ^ mind you, bless you, i mean, oh my, my god|goodness|gosh,
         excuse me, as you know, if you like|will, all right, at|after|above all, all of a sudden, all but|along|set|ears|in,
         all the same|best|more, first of all, in all, that's|is all $, for all i|we, on the whole $, a whole lot|new,
-        anything|everything|all but, but also, last but, every now|so|other|once, thanks to, no thanks"/>
-  <Rule language="en" idiom="true" phrases="big deal|brother|sister|time|day|fan|bang|apple|ben|data|mouth|shot|if, by and large,
+        anything|everything|everyone|everybody but, but also, last but, every now|so|other|once, thanks to, no thanks"/>
+  <Rule language="en" idiom="true" phrases="no small|big, big heart|deal|brother|sister|time|day|fan|bang|apple|ben|data|mouth|shot|if, by and large,
         at large, small talk|print|hours|wonder|world, a little, so far|long|that|what, or so, even so, too bad, just as|like,
         rise and, rising|falling and|or, give|gives|gave rise, sooner or later, as soon as, no time, @number @number,
-        @number and|or|to|point|by|in|times @number, @number and a half, @number out of, one of, at|number|chapter|page @number,
+        @number third|thirds|quarters|fifths|tenths,        @number and|or|to|point|by|in|times @number, @number and a half, @number out of, one of, at|number|chapter|page @number,
         at first, the second|first $, together with, pull _ together, get _ act together, may i|we"/>
 
   <!-- Targets. A name with no article, or with "a", may be any such thing, or a verb. -->
@@ -134,31 +137,31 @@
   <Rule language="en" tag="shake" amount="0.35" room="0.4 0.6" unless="?, @quoted, yes|yeah" phrases="^|oh *no|nope $"/>
   <Rule language="en" tag="shake" amount="0.28" room="0.4 0.6" again="3" unless="?, if|unless|whether|yes|yeah, @quoted"
         phrases="@not_verb, not|never|nothing|nobody|none|nowhere|neither|impossible, no _, i *disagree"/>
-  <Rule language="en" tag="negate" room="0.6 0.5" late="0.5" again="12" unless="?, if|unless|whether|yes|yeah, @quoted"
+  <Rule language="en" tag="negate" room="0.85 0.35" late="0.5" again="25" unless="?, if|unless|whether|yes|yeah, @quoted"
         phrases="never|nothing|nobody|none|nowhere|impossible, no way|one|longer|chance, absolutely|definitely|certainly *not,
         *not allowed|possible|true|permitted, must *not, under *no circumstances"/>
 
   <!-- Counting and lists -->
-  <Rule language="en" tag="count_1" room="0.45 0.5" late="0.7" again="6" unless="@negation"
+  <Rule language="en" tag="count_1" room="0.35 0.4" late="0.7" again="15" unless="@negation, @trouble"
         phrases="^ *first|firstly $, the *first thing|step|reason|rule|option|point, step *one, just|only *one _, *one more _"/>
-  <Rule language="en" tag="count_2" room="0.45 0.5" late="0.7" again="6" unless="@negation"
+  <Rule language="en" tag="count_2" room="0.35 0.4" late="0.7" again="15" unless="@negation, @trouble"
         phrases="^|and *second|secondly $, the *second thing|step|reason|rule|option|point, step *two, *two|2 @counted, *two _ @counted,
         these|those|are|have|see *two _"/>
-  <Rule language="en" tag="count_3" room="0.45 0.5" late="0.7" again="6" unless="@negation"
+  <Rule language="en" tag="count_3" room="0.35 0.4" late="0.7" again="15" unless="@negation, @trouble"
         phrases="^|and *third|thirdly $, the *third thing|step|reason|rule|option|point, step *three, *three|3 @counted, *three _ @counted,
         these|those|are|have|see *three _"/>
-  <Rule language="en" tag="count_4" room="0.45 0.5" late="0.5" again="6" unless="@negation"
+  <Rule language="en" tag="count_4" room="0.45 0.4" late="0.5" again="15" unless="@negation, @trouble"
         phrases="^|and *fourth $, step *four, *four|4 @counted, *four _ @counted"/>
-  <Rule language="en" tag="count_5" room="0.45 0.5" late="0.5" again="6" unless="@negation"
+  <Rule language="en" tag="count_5" room="0.45 0.4" late="0.5" again="15" unless="@negation, @trouble"
         phrases="^|and *fifth $, step *five, *five|5 @counted, *five _ @counted"/>
   <Rule language="en" tag="list" room="0.55 1.4" late="0.6" again="20" unless="@negation"
         phrases="such as *_, as *follows, the *following $, the *following @counted, *several @counted, a *list of,
         includes|including *_, a *few things|steps|options|ways|reasons|tips"/>
 
   <!-- Size and amount -->
-  <Rule language="en" tag="big" room="0.65 0.5" late="0.3" again="12" unless="@negation, @supposed, small|tiny|little|less|smaller"
+  <Rule language="en" tag="big" room="0.65 0.4" late="0.3" again="25" unless="@negation, @supposed, small|tiny|little|less|smaller"
         phrases="huge|enormous|gigantic|massive|vast|immense|giant|big|bigger|biggest|largest, @degree|@be *large|larger|wide"/>
-  <Rule language="en" tag="small" room="0.55 0.5" late="0.3" again="12" unless="@negation, @supposed, big|huge|large|bigger|larger"
+  <Rule language="en" tag="small" room="0.55 0.35" late="0.3" again="25" unless="@negation, @supposed, big|huge|large|bigger|larger"
         phrases="tiny|minuscule|microscopic|small|smaller|smallest|narrow|slightly, a *pinch of"/>
   <Rule language="en" tag="rising" room="0.95 0.4" late="0.3" again="20" unless="@negation, @supposed, @hindered, down|fall|fell|drop"
         phrases="increases|increased|increasing|rising|risen|soared|doubled|tripled, will|can|to *increase|rise, *rose|grew by|to|sharply|steadily,
@@ -176,17 +179,17 @@
         phrases="separate|separately|separates|separated|divided, *split into|up|it|them"/>
 
   <!-- Contrast and uncertainty -->
-  <Rule language="en" tag="contrast" room="0.55 1.1" late="0.7" again="12"
+  <Rule language="en" tag="contrast" room="0.55 1" late="0.7" again="30"
         phrases="^ *however|whereas|otherwise|instead|although|nevertheless, *but _ _ _, *instead of, *rather than, ^ *unlike, in|by *contrast,
         *difference between, versus, *either _ or, ^ *or is|do|would|should|are"/>
   <Rule name="unsure" phrases="maybe|perhaps|possibly, it|that *depends, *depending on, *might _, *may be|have|need, i *guess|suppose|wonder"/>
-  <Rule language="en" tag="weigh" phrases="@unsure" room="0.55 1.2" late="0.7" again="12" unless="@trouble, definitely|certainly"/>
+  <Rule language="en" tag="weigh" phrases="@unsure" room="0.5 1.1" late="0.8" again="12" unless="@trouble, definitely|certainly"/>
   <Rule language="en" tag="so_so" phrases="roughly|approximately, @be *sort|kind of" room="0.45 0.9" late="0.3" again="20" unless="@negation"/>
   <Rule language="en" tag="tilt" amount="0.3" room="0.5 0.7" again="5"
         phrases="@unsure, @unknowing, ^ *but|however|although, probably, ^ *hmm|um|well $, ^ *or _"/>
 
   <!-- Questions -->
-  <Rule tag="ask" ending="?？؟" room="0.55 0.35" late="0.3" again="6"/>
+  <Rule tag="ask" ending="?？؟" room="0.55 0.25" late="0.3" again="20"/>
   <Rule tags="beat_open beat_lift" ending="?？؟" room="0.5 0.35" again="3"/>
   <Rule tag="raise_brows" amount="0.35" ending="?？؟" room="0.4 0.6"/>
 
@@ -204,10 +207,10 @@
         except="must be|have|feel"/>
   <Rule language="en" tag="precise" room="0.5 0.4" again="15" unless="@negation, roughly|about|approximately"
         phrases="*exactly|precisely _, exact|precise|specific|specifically"/>
-  <Rule language="en" tag="chop" room="0.5 0.35" again="7" unless="@negation, @unsure, sorry"
+  <Rule language="en" tag="chop" room="0.5 0.3" again="15" unless="@negation, @unsure, sorry"
         phrases="very|extremely|incredibly|absolutely|completely|totally|entirely|really *_, always|definitely|immediately|best|worst,
         @be *so|too _" except="@function"/>
-  <Rule language="en" tag="raise_brows" amount="0.32" room="0.4 0.6" unless="@trouble"
+  <Rule language="en" tag="raise_brows" amount="0.32" room="0.4 0.6" unless="@trouble, @negation"
         phrases="very|really|extremely|incredibly|amazing|incredible|surprisingly|suddenly|huge|enormous, ^ *wow|oh|but|however|actually"/>
   <Rule tag="raise_brows" amount="0.38" emphasized="true" room="0.3 0.5"/>
   <Rule tag="raise_brows" amount="0.3" ending="!！" room="0.4 0.6"/>
@@ -219,27 +222,27 @@
   <Rule tag="beat" emphasized="true" room="0.4 0.3"/>
   <Rule language="en" tag="we" room="0.9 0.4" late="0.6" again="20" unless="@negation, @quoted"
         phrases="let's, *let us see|look|try|begin|start, *we can|could|should|all|both, *we are going, both|all of *us, *you and i|me"/>
-  <Rule language="en" tag="me" room="0.5 0.4" late="0.25" again="12" unless="@quoted"
+  <Rule language="en" tag="me" room="0.5 0.3" late="0.25" again="20" unless="@quoted"
         phrases="^|@link *i _, i'm|i'll|i've|i'd|myself|personally, *my _, for|to|with|tell|ask|let *me"/>
   <Rule language="en" tag="you" room="0.5 0.4" late="0.25" again="20" unless="@quoted, @trouble, @negation"
         phrases="up to *you, about|and *you ?, *your turn|choice|decision|own, yourself|yours, ^|do|can|did|are|have *you _"/>
-  <Rule language="en" tag="offer" room="0.55 0.4" late="0.3" again="8" unless="@quoted, @trouble, @negation"
+  <Rule language="en" tag="offer" room="0.55 0.25" late="0.3" again="15" unless="@quoted, @trouble, @negation"
         phrases="you|your|you'll|you're|you've|you'd, ^ *here's, ^ *here is|are, for *example|instance, ^ *please _"/>
 
   <!-- Mild gestures, which add little to a beat -->
-  <Rule language="en" tag="beat_wide" room="0.55 0.35" again="6" unless="@negation, only|few|little"
+  <Rule language="en" tag="beat_wide" room="0.5 0.27" again="8" unless="@negation, only|few|little"
         phrases="all|every|many|lots|plenty|large|wide|broad, a *lot"/>
-  <Rule language="en" tag="conduit" room="0.6 0.4" late="0.4" again="12" unless="@negation"
+  <Rule language="en" tag="conduit" room="0.55 0.25" late="0.4" again="20" unless="@negation"
         phrases="means|because|therefore|basically|essentially, that's|is *why|how, the *idea|point|reason, in *other words, ^ *so _"/>
-  <Rule language="en" tag="flick" room="0.5 0.3" late="0.4" again="12" unless="@trouble"
+  <Rule language="en" tag="flick" room="0.45 0.25" late="0.4" again="20" unless="@trouble"
         phrases="^ *anyway|besides|also|meanwhile, by the *way $, usually|sometimes|simply, ^|and *then, ^ *now $, ^ and|or *_ $"/>
-  <Rule tags="conduit offer" ending=":：" room="0.6 0.4" again="8"/>
+  <Rule tags="conduit offer" ending=":：" room="0.55 0.25" again="20"/>
 
   <!-- Beats: on new words that have content, then on old ones; in other languages, on the longest -->
-  <Rule language="en" new="true" except="@function" letters="3" room="0.55 0.4" again="3"
-        tags="beat beat_open beat_close beat_forward beat_side conduit beat_close beat beat_roll beat_down flick beat_lift"/>
-  <Rule language="en" except="@function" room="0.6 0.4" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
-  <Rule letters="4" except="@function" room="0.55 0.4" again="3"
-        tags="beat beat_open beat_close beat_forward beat_side beat_wide beat_close beat beat_roll beat_down conduit beat_lift flick"/>
-  <Rule letters="2" except="@function" room="0.7 0.4" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
+  <Rule language="en" new="true" except="@function" letters="3" room="0.45 0.27" again="3"
+        tags="beat beat_open beat_close beat_forward beat_side beat_close beat beat_roll beat_down beat_side beat_lift"/>
+  <Rule language="en" except="@function" room="0.5 0.27" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
+  <Rule letters="4" except="@function" room="0.45 0.27" again="3"
+        tags="beat beat_open beat_close beat_forward beat_side beat_wide beat_close beat beat_roll beat_down beat_lift beat_side"/>
+  <Rule letters="2" except="@function" room="0.5 0.27" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
 </textbinding>

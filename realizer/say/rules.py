@@ -93,8 +93,7 @@ class BehaviorGenerator:
     def _placed(self, rule: Rule, meaning: Meaning, words: Sequence[Word], index: int) -> Mark | None:
         """On the word at `index`, or the first with room that is not too `late`, or at the end of the clause."""
         spacing = self._spacing
-        ready = rule.room.before if rule.room and rule.late else 0.0  # At the start of an utterance.
-        latest = max(spacing.time(words[index].place), ready) + rule.late
+        latest = spacing.time(words[index].place) + rule.late
         while index < len(words) and spacing.time(place := words[index].place) <= latest:
             if spacing.has_room(meaning, place, rule):
                 spacing.add(mark := Mark(place, meaning, rule.amount, automatic=True), rule)
