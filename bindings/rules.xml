@@ -1,6 +1,5 @@
-<!-- The behaviors that `say` adds to plain words. Earlier rules choose first. The classes of words are after BEAT
-     (Cassell, Vilhjálmsson and Bickmore 2001) and NVBG (Lee and Marsella 2006). A gesture must never contradict the words,
-     so a rule asks for more than a single word wherever that has other meanings. What is left gets beats. -->
+<!-- The behaviors that `say` adds to plain words, after BEAT and NVBG. Earlier rules choose first. A gesture must never
+     contradict the words, so a rule asks for more than a single word wherever that has other meanings. What is left gets beats. -->
 <textbinding version="1">
   <!-- Whether text for an English voice is English: its commonest words, and those of other languages, that are not shared -->
   <Rule name="en" words="the and you your that this with it its it's they their there what which who how why when from not
@@ -120,7 +119,7 @@
   <Rule language="en" tag="smile" phrases="@greeting, @thanking, @welcoming, @praising, @glad" unless="@unmeant, @trouble"
         amount="0.5" room="0.4 0.8"/>
   <Rule language="en" tag="nod" phrases="@thanking, @praising" unless="@unmeant" amount="0.35" room="0.4 0.5"/>
-  <Rule language="en" tag="wave" idiom="true" phrases="@greeting" unless="@unmeant" room="0.3 1.2" late="1" again="20"/>
+  <Rule language="en" tag="wave" idiom="true" phrases="@greeting" unless="@unmeant" room="0.7 1.1" late="1" again="20"/>
   <Rule language="en" tag="welcome" phrases="@welcoming" unless="@unmeant" room="0.7 0.5" late="1" again="30"/>
   <Rule language="en" tag="thumbs_up" phrases="@praising" unless="@unmeant, @trouble" room="0.45 0.6" late="0.9" again="30"/>
   <Rule language="en" tag="hand_on_heart" idiom="true" unless="@unmeant" room="0.5 0.7" late="0.9" again="20"
@@ -138,21 +137,21 @@
   <Rule language="en" tag="shake" amount="0.28" room="0.4 0.6" again="3" unless="?, if|unless|whether|yes|yeah, @quoted"
         phrases="@not_verb, not|never|nothing|nobody|none|nowhere|neither|impossible, no _, i *disagree"/>
   <Rule language="en" tag="negate" room="0.85 0.35" late="0.5" again="25" unless="?, if|unless|whether|yes|yeah, @quoted"
-        phrases="never|nothing|nobody|none|nowhere|impossible, no way|one|longer|chance, absolutely|definitely|certainly *not,
+        phrases="never|nothing|impossible, no way|chance, *none|nobody at all, absolutely|definitely|certainly *not,
         *not allowed|possible|true|permitted, must *not, under *no circumstances"/>
 
   <!-- Counting and lists -->
-  <Rule language="en" tag="count_1" room="0.35 0.4" late="0.7" again="15" unless="@negation, @trouble"
+  <Rule language="en" tag="count_1" room="0.6 0.4" late="0.7" again="15" unless="@negation, @trouble"
         phrases="^ *first|firstly $, the *first thing|step|reason|rule|option|point, step *one, just|only *one _, *one more _"/>
-  <Rule language="en" tag="count_2" room="0.35 0.4" late="0.7" again="15" unless="@negation, @trouble"
+  <Rule language="en" tag="count_2" room="0.6 0.4" late="0.7" again="15" unless="@negation, @trouble"
         phrases="^|and *second|secondly $, the *second thing|step|reason|rule|option|point, step *two, *two|2 @counted, *two _ @counted,
         these|those|are|have|see *two _"/>
-  <Rule language="en" tag="count_3" room="0.35 0.4" late="0.7" again="15" unless="@negation, @trouble"
+  <Rule language="en" tag="count_3" room="0.6 0.4" late="0.7" again="15" unless="@negation, @trouble"
         phrases="^|and *third|thirdly $, the *third thing|step|reason|rule|option|point, step *three, *three|3 @counted, *three _ @counted,
         these|those|are|have|see *three _"/>
-  <Rule language="en" tag="count_4" room="0.45 0.4" late="0.5" again="15" unless="@negation, @trouble"
+  <Rule language="en" tag="count_4" room="0.6 0.4" late="0.5" again="15" unless="@negation, @trouble"
         phrases="^|and *fourth $, step *four, *four|4 @counted, *four _ @counted"/>
-  <Rule language="en" tag="count_5" room="0.45 0.4" late="0.5" again="15" unless="@negation, @trouble"
+  <Rule language="en" tag="count_5" room="0.6 0.4" late="0.5" again="15" unless="@negation, @trouble"
         phrases="^|and *fifth $, step *five, *five|5 @counted, *five _ @counted"/>
   <Rule language="en" tag="list" room="0.55 1.4" late="0.6" again="20" unless="@negation"
         phrases="such as *_, as *follows, the *following $, the *following @counted, *several @counted, a *list of,
@@ -164,8 +163,10 @@
   <Rule language="en" tag="small" room="0.55 0.35" late="0.3" again="25" unless="@negation, @supposed, big|huge|large|bigger|larger"
         phrases="tiny|minuscule|microscopic|small|smaller|smallest|narrow|slightly, a *pinch of"/>
   <Rule language="en" tag="rising" room="0.95 0.4" late="0.3" again="20" unless="@negation, @supposed, @hindered, down|fall|fell|drop"
-        phrases="increases|increased|increasing|rising|risen|soared|doubled|tripled, will|can|to *increase|rise, *rose|grew by|to|sharply|steadily,
-        go|goes|going|went|gone *up $, go|goes|going|went|gone *up by, climb|climbs|climbed *higher, @be *growing $|quickly|fast|rapidly|most"/>
+        phrases="rising|risen|soared|soaring|doubled|tripled, *rose|grew|increased|rise|rises|growing sharply|steadily|rapidly|quickly|fast,
+        climb|climbs|climbed *higher, *higher and higher"/>
+  <Rule language="en" tag="beat_lift" room="0.5 0.27" again="3" unless="@negation, @supposed, @hindered, down|fall|fell|drop"
+        phrases="increase|increases|increased|increasing, *rose|grew by|to, go|goes|going|went|gone *up"/>
   <Rule language="en" tag="falling" room="0.9 0.4" late="0.3" again="20" unless="@negation, @supposed, @hindered, up|rise|rose|increase"
         phrases="decrease|decreases|decreased|decreasing|plummeted|declining, *fell|dropped|drops|falls|fallen sharply|steadily|below,
         prices|sales|costs|temperature|temperatures|rates|numbers *fell|dropped|drop|drops|fall|falls, go|goes|going|went|gone *down $"/>
@@ -202,7 +203,7 @@
         phrases="right *now|here, at the *moment $, ^ *today, *here and now"/>
 
   <!-- Stress that has words of its own -->
-  <Rule language="en" tag="insist" room="0.5 0.4" late="0.5" again="20" unless="@negation, ?, sorry"
+  <Rule language="en" tag="insist" room="0.6 0.4" late="0.5" again="20" unless="@negation, ?, sorry"
         phrases="you|we *must _, @be|@degree|most *important|essential|crucial|vital, ^|please|and|but *remember, make *sure, be *careful"
         except="must be|have|feel"/>
   <Rule language="en" tag="precise" room="0.5 0.4" again="15" unless="@negation, roughly|about|approximately"

@@ -1,22 +1,27 @@
 """The words of a text in any script, and phrases that are looked for among them."""
 
-import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+
+import regex
 
 from realizer.base.errors import RealizerError
 
 ANY, START, END = "_", "^", "$"
 """The keys of any word, and of the two ends of a clause."""
 
-_UNSPACED = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR", "TIBETAN")
-"""How the names of letters begin in the scripts that put no spaces between words."""
-_RUN = re.compile("[wu][wum]*(?:'[wu][wum]*)?")
-_WORD = re.compile("um*|w[wm]*(?:'w[wm]*)?")
-"""These two read a text as the classes of its characters."""
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Tibetan}\p{Line_Break=Complex_Context}ー]"
+"""The letters of scripts that put no spaces between words."""
+_LETTER, _MARK = r"[\p{L}\p{N}_]", r"[\p{M}\u200c\u200d]"
+_LETTERS = rf"(?:{_LETTER}{_MARK}*)+"
+_SPACED = rf"(?:(?!{_UNSPACED}){_LETTER}{_MARK}*)+"
+_RUN = regex.compile(rf"{_LETTERS}(?:['’]{_LETTERS})?")
+_WORD = regex.compile(rf"{_SPACED}(?:['’]{_SPACED})?|{_LETTER}{_MARK}*")
+_JOINT = regex.compile(rf"(?<={_LETTER})[-‐‑–./,:](?!{_UNSPACED})(?={_LETTER})")
+"""As in "no-brainer" or "3.5", whose parts do not mean what they would alone."""
+_SIGN = regex.compile(r"[^\w\s^]")
 
 
 @dataclass(slots=True)
@@ -44,19 +49,15 @@ class Phrase:
 
 def words_of(text: str) -> list[Word]:
     """Those of a clause, between one for its `START` and one for its `END`, which has its signs as keys too."""
-    classes, words = "".join(map(_class_of, text)), [Word(0, 0, "", 0, {START})]
-    for run in _RUN.finditer(classes):
-        for part in _WORD.finditer(classes, *run.span()):
-            start, end = part.span()
-            word = Word(start, end, _plain(text[start:end]), len(run[0]), {ANY})
-            if start == run.start():
-                word.keys.add(run_key(text[start : run.end()]))
-            # A part of "no-brainer" or "3.5" does not mean what it would alone.
-            if part[0][0] == "u" or not (classes.endswith("w-", 0, start) or classes.startswith("-w", end)):
+    words, joints = [Word(0, 0, "", 0, {START})], {joint.start() for joint in _JOINT.finditer(text)}
+    for run in _RUN.finditer(text):
+        for part in _WORD.finditer(text, *run.span()):
+            words.append(word := Word(*part.span(), _plain(part[0]), len(run[0]), {ANY}))
+            if word.place == run.start():
+                word.keys.add(run_key(run[0]))
+            if joints.isdisjoint((word.place - 1, word.end)):
                 word.keys.add(word.text)
-            words.append(word)
-    signs = {sign for sign, kind in zip(text, classes, strict=True) if kind in " -"} - {START}
-    return [*words, Word(len(text), len(text), "", 0, {END, *signs})]
+    return [*words, Word(len(text), len(text), "", 0, {END, *_SIGN.findall(text)})]
 
 
 def run_key(letters: str) -> str:
@@ -66,14 +67,14 @@ def run_key(letters: str) -> str:
 
 def read_phrase(text: str, named: Callable[[str], Sequence[Phrase]]) -> Sequence[Phrase]:
     """The one that is written as `text`; or, if that is only an `@name`, all that are `named` so."""
-    if re.fullmatch(r"@[^\s|]+", text):
+    if regex.fullmatch(r"@[^\s|]+", text):
         return named(text[1:])
     keys, stressed = list[frozenset[str]](), list[int]()
     for written in text.split():
         if written.startswith("*"):
             stressed.append(len(keys))
         written = written.removeprefix("*")
-        if "|" in written or not set(map(_class_of, written)) <= set("uwm'"):
+        if not _RUN.fullmatch(written):
             keys.append(frozenset().union(*(_keys_of(each, named) for each in written.split("|"))))
         else:
             keys += [frozenset([word.text]) for word in words_of(written)[1:-1]]
@@ -115,20 +116,10 @@ def _keys_of(written: str, named: Callable[[str], Sequence[Phrase]]) -> frozense
         if any(len(phrase.keys) > 1 for phrase in phrases):
             raise RealizerError(f"{written} has phrases of several words, so it can only stand alone")
         return frozenset().union(*(phrase.keys[0] for phrase in phrases))
-    if len(written) == 1 or _WORD.fullmatch("".join(map(_class_of, written))):
+    if len(written) == 1 or _WORD.fullmatch(written):
         return frozenset([_plain(written)])
     raise RealizerError(f"'{written[:80]}' in a phrase is neither one word nor one sign")
 
 
 def _plain(letters: str) -> str:
     return unicodedata.normalize("NFC", letters.lower().replace("’", "'"))
-
-
-@lru_cache(maxsize=4096)
-def _class_of(character: str) -> str:
-    """`w` for a letter, `u` for an unspaced one, `m` for a combining mark, and `'` and `-` for what may join words."""
-    if unicodedata.category(character)[0] == "M" or character in "\u200c\u200d":
-        return "m"
-    if character.isalnum() or character == "_":
-        return "u" if unicodedata.name(character, "").startswith(_UNSPACED) else "w"
-    return "'" if character in "'’" else "-" if character in "-‐‑–./,:" else " "

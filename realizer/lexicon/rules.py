@@ -86,6 +86,8 @@ def read_rule(element: Element) -> Rule:
     if "aim" in given and given.keys() & {"tag", "tags"}:
         raise element.error("a <Rule> can have tags or 'aim', but not both")
     name, is_idiom = element.string("name", ""), element.flag("idiom", False)
+    if f"@{name}" in (TARGET, PROPER_TARGET):
+        raise element.error(f"a <Rule> cannot be named '{name}': @{name} stands for the world's targets")
     needs_tag = "tag" in given or not (name or is_idiom or given.keys() & {"aim", "include"})
     rule = Rule(
         source=element,
@@ -122,7 +124,7 @@ def language_of(tag: str) -> str:
 class RuleSet:
     """The rules in force, with their phrases. `bindings` has the rules of each text binding, the shipped ones last.
 
-    They come from the first binding that has any. Where that includes the shipped rules, those of the next stand.
+    They come from the first binding that has any. Its `include` stands for those of the next, and so on.
     """
 
     def __init__(self, bindings: Iterable[Sequence[Rule]]) -> None:
@@ -136,6 +138,8 @@ class RuleSet:
         self._own: dict[Rule, list[Phrase]] = {}
         for rule in every:
             self._phrases_of(rule)
+        for name in filter(None, self._by_name):
+            self._phrases_named(name)
         self.wanted_by = _rules_by_phrase({rule: self._own[rule] for rule in self.rules})
         self.excepted_by = _rules_by_phrase({rule: self._read(rule, rule.exceptions) for rule in every})
         self.shunned_by = _rules_by_phrase({rule: self._read(rule, rule.unless) for rule in every})
@@ -150,8 +154,6 @@ class RuleSet:
         if rule not in self._own:
             words = [Phrase((frozenset(map(run_key, rule.words)),))] if rule.words else []
             self._own[rule] = words + self._read(rule, rule.phrases)
-            if rule.name and not self._depth:
-                self._phrases_named(rule.name)
         return self._own[rule]
 
     def _read(self, rule: Rule, phrases: Iterable[str]) -> list[Phrase]:

@@ -72,7 +72,10 @@ class Spacing:
         if part in self._reserved or not _is_clear(self._asked[part], time, rule.room or _STROKE):
             return False
         if rule.room:
-            if not _is_clear(self._placed[part], time, rule.room) or (part == _HANDS and time < rule.room.before):
+            waits = place == len(self._times) - 1 and rule.late >= rule.room.before  # Words end before it is ready.
+            if part == _HANDS and time < rule.room.before and not waits:
+                return False
+            if not _is_clear(self._placed[part], time, rule.room):
                 return False
         elif self._is_opening and place < _OPENING and meaning.kind == _HANDS:
             return False
@@ -82,6 +85,8 @@ class Spacing:
 
     def add(self, mark: Mark, rule: Rule) -> None:
         time = self.time(mark.place)
+        if rule.room and _part(mark.meaning) == _HANDS:
+            time = max(time, rule.room.before)
         insort(self._placed[_part(mark.meaning)], _Placed(time, rule.room or _STROKE), key=_TIME)
         insort(self._uses[_name(mark.meaning)], time)
         insort(self._places[mark.meaning.kind], mark.place)
