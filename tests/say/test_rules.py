@@ -6,12 +6,13 @@ import numpy as np
 import pytest
 from lxml import etree
 from stage import Stage, block, degrees_between, eye_error, finger_error, forward, ms
+from typer.testing import CliRunner
 
 from benchmarks.liveliness import TEXTS
 from realizer import RealizerError
 from realizer.base.files import data_folder
 from realizer.base.xml import read_xml
-from realizer.cli.main import main
+from realizer.cli.main import app
 from realizer.lexicon.lexicon import Lexicon, shipped_lexicon
 from realizer.say.reader import Reader
 from realizer.say.rules import BehaviorGenerator
@@ -81,13 +82,16 @@ def test_words_get_what_they_mean(expected):
 @pytest.mark.parametrize(
     ("text", "wrong"),
     [
-        *[
-            (text, "shake negate")
-            for text in (
-                "No problem.|No wonder she left.|It is not only cheap.|That is not bad.|I can't wait to go.|"
-                "Isn't it lovely?|Please don't stop.|It is a no-brainer.|I couldn't agree more.|It is nothing but joy."
-            ).split("|")
-        ],
+        ("No problem.", "shake negate"),
+        ("No wonder she left.", "shake negate"),
+        ("It is not only cheap.", "shake negate"),
+        ("That is not bad.", "shake negate"),
+        ("I can't wait to go.", "shake negate"),
+        ("Isn't it lovely?", "shake negate"),
+        ("Please don't stop.", "shake negate"),
+        ("It is a no-brainer.", "shake negate"),
+        ("I couldn't agree more.", "shake negate"),
+        ("It is nothing but joy.", "shake negate"),
         *[(text, "nod") for text in ("I'm not sure.", "Turn right.", "Left, right, left.", "Of course not!", "Yes?")],
         ("The kitchen is not big.", "big beat_wide"),
         ("It isn't, in my view, enormous.", "big"),
@@ -170,7 +174,9 @@ def test_rules_move_neither_speech_nor_a_tags_stroke():
         stage = Stage(fps=2)
         stage.say("Hello! The hall is enormous, [shrug] but nobody ever [point bluebox] goes in.", id="u", auto=auto)
         stage.play().assert_clean()
-        return [stage.at(f"u:{point}") for point in ("speech:start", "speech:end", "shrug.1:stroke", "pointing.1:stroke")]
+        return [
+            stage.at(f"u:{point}") for point in ("speech:start", "speech:end", "shrug.1:stroke", "pointing.1:stroke")
+        ]
 
     assert times(True) == ms(times(False))
 
@@ -224,7 +230,10 @@ def test_users_extend_the_rules_from_several_files():
     assert "<round>ball" in shown("In the basket was a ball of wool.", lexicon)
     assert "<round>地球" in shown("我们大家都住在地球上。", lexicon)
     assert "round" not in labels("Nix in the basket was a ball of wool.", lexicon)
-    assert ["big" in labels(f"In the wood lived a giant {what}.", lexicon) for what in ("toad", "panda")] == [True, False]
+    assert ["big" in labels(f"In the wood lived a giant {what}.", lexicon) for what in ("toad", "panda")] == [
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -250,12 +259,12 @@ def test_a_faulty_rule_is_refused_with_its_place(rule, cause):
         own(f"\n<Rule {rule}/>")
 
 
-def test_check_knows_the_shipped_names_and_reports_a_faulty_phrase(tmp_path, capsys):
+def test_check_knows_the_shipped_names_and_reports_a_faulty_phrase(tmp_path):
     path = tmp_path / "text.xml"
     for name, status in (("negation", 0), ("negaton", 1)):
         path.write_text(f'<textbinding><Rule tag="nod" words="ja" unless="@{name}"/>{INCLUDE}</textbinding>', "utf-8")
-        assert main(["check", str(path)]) == status
-    assert "did you mean 'negation'" in "".join(capsys.readouterr())
+        assert (result := CliRunner().invoke(app, ["check", str(path)])).exit_code == status
+    assert "did you mean 'negation'" in result.output
 
 
 def test_the_schema_covers_rules_and_accents():
