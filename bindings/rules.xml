@@ -4,12 +4,13 @@
   <!-- Whether text for an English voice is English: its commonest words, and those of other languages, that are not shared -->
   <Rule name="en" words="the and you your that this with it its it's they their there what which who how why when from not
         are were has have been would could should can't don't i'm i'll i've that's you're she his our about yes if just
-        some then these those because thanks please hello very does did but at let's we'll isn't won't"/>
+        some then these those because thanks please hello very does did but at let's we'll isn't won't people can out up like more good
+        new here now know think want need make get many much every only never any than into after before them him"/>
   <Rule name="not_en" words="der die das und ist nicht ich ein eine zu sie wir mit auf für dem den auch sich wie aber nein ja
         het een niet ik dat zijn je ook maar voor naar hebben wij jij er heb
         el la los las que qué de del en es un una por para con se lo su muy pero sí está y yo hay gracias tengo
         le les des est et une pas vous nous il elle du au ce c'est qui dans sur avec mais oui à
-        di che non è sono gli della più ho ma grazie não você um uma os da na em eu é estou obrigado
+        di che non è sono gli della più ho ma grazie não você ela ele um uma os da na em eu é estou obrigado
         och att det är jag inte på og ikke jeg nie jest się że jak tak co jsem ve bir bu ei että yang dan ini itu tidak
         saya ang ng sa și nu az és nem không là và и в не на что это я 的 是 了 不 我 は の を"/>
 

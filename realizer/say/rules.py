@@ -15,7 +15,7 @@ from realizer.say.spacing import Spacing
 _GOES_ON = ",;:—，、；：،؛"
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _WORDS_IN_A_NAME = 6
-_WORDS_WITH_EVIDENCE = 6
+_WORDS_WITH_EVIDENCE = 9
 """A clause of this many words nearly always has one of its language's commonest."""
 
 

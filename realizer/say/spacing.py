@@ -42,7 +42,7 @@ class Spacing:
         """By behavior."""
         self._places = defaultdict[str, list[int]](list)
         """By kind, in this clause."""
-        self._reserved: set[str] = set()
+        self._reserved, self._has_tags = set[str](), False
 
     def begin(self, clause: Clause) -> None:
         """Go on to the next clause, and take in its tags. One for the head, face or eyes has that part throughout."""
@@ -50,6 +50,7 @@ class Spacing:
         self._next_start = self._times[-1] + clause.pause + _LENGTHENING * clause.has_words
         self._is_opening, self._has_spoken = not self._has_spoken, self._has_spoken or clause.has_words
         self._places.clear()
+        self._has_tags = bool(clause.marks)
         self._reserved = {_part(mark.meaning) for mark in clause.marks} - {_HANDS}
         for mark in clause.marks:
             room = _STROKE if mark.meaning.kind in ("gesture", "pointing", "head") else _STATE
@@ -69,7 +70,8 @@ class Spacing:
 
     def has_room(self, meaning: Meaning, place: int, rule: Rule) -> bool:
         part, time = _part(meaning), self.time(place)
-        if part in self._reserved or not _is_clear(self._asked[part], time, rule.room or _STROKE):
+        minds_tags = rule.room or self._has_tags  # With no room, a rule looks no further than its clause.
+        if part in self._reserved or (minds_tags and not _is_clear(self._asked[part], time, rule.room or _STROKE)):
             return False
         if rule.room:
             waits = place == len(self._times) - 1 and rule.late >= rule.room.before  # Words end before it is ready.

@@ -25,9 +25,9 @@ INCLUDE = '<Rule include="shipped"/>'
 LONG_TURN = "When the rain had stopped, we walked down to the harbour and looked at the boats in the evening light."
 
 
-def shown(text, lexicon=None, language="en-us", **options):
+def shown(text, lexicon=None, language="en-us", targets=TARGETS, **options):
     lexicon = lexicon or shipped_lexicon()
-    reader, generator, clauses = Reader(lexicon), BehaviorGenerator(lexicon, language, TARGETS), []
+    reader, generator, clauses = Reader(lexicon), BehaviorGenerator(lexicon, language, targets), []
     reader.read(text, final=True)
     for clause in reader.clauses:
         clauses.append(clause.text)
@@ -53,18 +53,18 @@ def own(*bindings):
         "In all those years she <shake><negate>never left.",
         "<nod>Yes, of course.",
         "No <smile><nod>problem.",
-        "The cheap one works, <contrast>but it is slow.",
+        "The cheaper one is fine by them, <contrast>but it is slow.",
         "Is the train on <ask>time?",
         "The decision is up to <you>you.",
         "The idea came from <me>my sister.",
-        "In the evening the <whole>whole town came.",
+        "Late in the evening the <whole>whole town came.",
         "The elephant was <big>enormous.",
         "The crack is <small>tiny.",
         "The recipe has <count_3>three steps.",
         "It works with fruit such as <list>apples.",
         "That was many years <past>ago.",
         "The parcel comes <future>tomorrow.",
-        "The ferry is late, <weigh>perhaps.",
+        "The ferry will <weigh>perhaps be late.",
         "The soup was very <chop>hot.",
         "<smile>Hello!<wave>",
         "<nod>Thank you so <hand_on_heart>much.",
@@ -120,7 +120,8 @@ def test_a_negation_ends_with_its_sentence():
 
 def test_beats_go_on_emphasized_words_and_on_new_ones_with_content():
     assert re.search(r"<\w+>cat\b", shown("The elephants saw a **cat** yawning."))
-    assert re.search(r"of <beat\w*>cats", shown("Consider elephants. There are tales of cats and elephants."))
+    assert re.search(r"<beat\w*>elephants", shown("And there were cats and elephants."))
+    assert re.search(r"<beat\w*>cats and elephants", shown("Elephants? And there were cats and elephants."))
     assert labels("That was what they had been.") == set()
 
 
@@ -165,7 +166,7 @@ def test_prose_has_many_gestures_and_all_are_performed(text):
     }
     points = (re.fullmatch(r"u:auto_(\w+)\.\d+:stroke", m["id"]) for m in stage.messages("syncPointProgress"))
     performed = [found[1] for found in points if found and found[1] in gestures]
-    assert performed == [name for name in re.findall(r"<(\w+)>", shown(text)) if name in gestures]
+    assert performed == [name for name in re.findall(r"<(\w+)>", shown(text, targets=())) if name in gestures]
     assert len(set(performed) - BEATS) >= 8
 
 

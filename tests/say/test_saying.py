@@ -106,7 +106,7 @@ def test_it_speaks_at_the_first_comma_and_goes_on_with_no_gap():
     whole = said(STORY, auto=False)
     assert word_at(streamed, "go?") - word_at(streamed, "Well,") == ms(word_at(whole, "go?") - word_at(whole, "Well,"))
     assert behaviors(whole) == ["u:speech:start"]
-    assert {"u:auto_beat.1:start", "u:auto_raise_brows.1:start"} <= set(behaviors(streamed))
+    assert {"u:auto_ask.1:start", "u:auto_raise_brows.1:start"} <= set(behaviors(streamed))
 
 
 def test_a_long_text_is_planned_as_it_goes():
