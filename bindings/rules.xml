@@ -91,9 +91,11 @@
         all the same|best|more, first of all, in all, that's|is all $, for all i|we, on the whole $, a whole lot|new,
         anything|everything|everyone|everybody but, but also, last but, every now|so|other|once, thanks to, no thanks"/>
   <Rule language="en" idiom="true" phrases="no small|big, big heart|deal|brother|sister|time|day|fan|bang|apple|ben|data|mouth|shot|if, by and large,
-        at large, small talk|print|hours|wonder|world, a little, so far|long|that|what, or so, even so, too bad, just as|like,
+        at large, as big|small|large|tiny, small fortune|talk|print|hours|wonder|world, a little, so far|long|that|what, or so, even so, too bad, just as|like,
+        doubled over|up|back|as, kind of you|him|her|them, his|her|their|my|your|our|its|military might, you may have a|an|one|some,
+        @be used to, the later, @be all over $|now,
         rise and, rising|falling and|or, give|gives|gave rise, sooner or later, as soon as, no time, @number @number,
-        @number third|thirds|quarters|fifths|tenths,        @number and|or|to|point|by|in|times @number, @number and a half, @number out of, one of, at|number|chapter|page @number,
+        @number third|thirds|quarters|fifths|tenths,        @number and|or|to|point|by|in|times @number, @number and a half, @number out of, one of, at|number|chapter|page|than|under|over|minus @number,
         at first, the second|first $, together with, pull _ together, get _ act together, may i|we"/>
 
   <!-- Targets. A name with no article, or with "a", may be any such thing, or a verb. -->
