@@ -94,7 +94,7 @@ def test_tags_in_clause(stage):
 
 
 def test_seconds_between_pieces(stage):
-    stage.say("Hi", id="u", final=False)
+    stage.say("Hi", id="u", final=False, auto=False)
     began = stage.time
     stage.play(seconds=USUAL_LIMITS.seconds_between_pieces + 2)
     assert "no piece has come for 60 s" in stage.warnings[0]["message"]
