@@ -14,6 +14,9 @@ from realizer.speech.voice_registry import VoiceRegistry
 
 pytest_plugins = ["together"]
 
+# Piper would be the default where it is installed. Processes that tests start inherit this.
+os.environ["REALIZER_VOICE"] = "en-us"
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -1,6 +1,7 @@
 """Rewrite the recordings in tests/reference, and print what moved: `python -m tools.reference`."""
 
 import argparse
+import os
 import sys
 
 from tests.reference.recording import FOLDER, Recording, differences
@@ -16,6 +17,7 @@ def main() -> int:
     if unknown := [name for name in names if name not in SCENARIOS]:
         parser.error(f"there is no scenario {unknown[0]}; there are {', '.join(SCENARIOS)}")
 
+    os.environ["REALIZER_VOICE"] = "en-us"
     changed = 0
     for name in names:
         recording = record(name)

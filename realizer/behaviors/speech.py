@@ -8,10 +8,14 @@ from operator import attrgetter
 from realizer.base.errors import RealizerError, unknown
 from realizer.behaviors.context import PlanningContext
 from realizer.behaviors.sound import TimedSoundUnit
+from realizer.behaviors.streamed_sentence import LOW_BUFFER, StreamedSentence
 from realizer.bml.delivery import Word
-from realizer.bml.model import Behavior
+from realizer.bml.model import Behavior, Block, Mark
 from realizer.body.quaternion import Array
 from realizer.speech.lips import LIP_MARGIN
+from realizer.speech.synthesizer import CHARACTERS_A_SECOND, START_BUFFER
+from realizer.speech.text import spoken_tokens
+from realizer.speech.timed_speech import TimedSpeech
 from realizer.timing.pegs import SECOND, UNKNOWN, micros
 from realizer.timing.phases import fixed_phase
 from realizer.timing.unit import Claim, TimedUnit
@@ -22,10 +26,16 @@ _NOT_YET = UNKNOWN + micros(60)
 """So far past it that a gesture on the first word to come has no reason to get ready now."""
 _RUN_UP = micros(0.4)
 """What a gesture gets to reach a mark in a piece that has come late."""
+_TIME_TO_FADE = micros(0.01)
+"""For a pause in sound whose words are not yet known, which may fall inside one."""
 
 
 class TimedSpeechUnit(TimedSoundUnit):
-    """A row of pieces, the later ones perhaps still to come."""
+    """A row of pieces, the later ones perhaps still to come.
+
+    A piece whose voice streams may begin before it is made. Its words and marks get their times when it is: the
+    present time, for those that have passed by then.
+    """
 
     def __init__(self, behavior: Behavior, context: PlanningContext, visemes: Array) -> None:
         self.job = context.speech_of(behavior)
@@ -35,7 +45,13 @@ class TimedSpeechUnit(TimedSoundUnit):
         self._noted = set[str]()
         self._pieces_timed = self._next_offset = 0
         self._mark_offsets: list[int] = []
-        self._time_pieces(earliest=0)
+        self._block = context.block
+        self._streaming: StreamedSentence | None = None
+        """The piece after those that have their times, if it has begun."""
+        self.missed_marks: set[str] = set()
+        """Those that got their times too late for a gesture to reach them."""
+        self._time_pieces(played=0)
+        self._stream(played=0)
         self._lengths = self._phase_lengths(context.hurried)
         self.set_phases(map(fixed_phase, self._lengths))
         self.notes = self.new_notes()
@@ -49,10 +65,11 @@ class TimedSpeechUnit(TimedSoundUnit):
         return self._pieces_timed == len(self.job.pieces)
 
     def extend(self, now: int) -> bool:
-        """Time the pieces that have come since; after a silence, if they are late. Returns whether there were any."""
-        if self._pieces_timed == len(self.job.made):
+        """Take the sound that has come since; after a silence, if it is late. Returns whether there was any."""
+        timed, played = self._pieces_timed, self.played_by(now) if self.passed else 0
+        self._time_pieces(played)
+        if not self._stream(played) and timed == self._pieces_timed:
             return False
-        self._time_pieces(earliest=self.played_by(now) + micros(LIP_MARGIN) if self.passed else 0)
         old, self._lengths = self._lengths, self._phase_lengths(hurried=False)
         # A pause has made its phase longer, which is to stay so.
         changes = zip(self.phases, old, self._lengths, strict=True)
@@ -77,7 +94,7 @@ class TimedSpeechUnit(TimedSoundUnit):
         for word in self.words:
             if micros(word.start) <= played < micros(word.end):
                 return self.times[-1] + 1 if word is self.words[-1] else self.time_into(micros(word.end))
-        return None
+        return now + _TIME_TO_FADE if self._streaming else None
 
     def split_at(self, now: int) -> tuple[str, str]:
         text, words, played = self.behavior.text, self.words, self.played_by(now) / SECOND
@@ -87,25 +104,92 @@ class TimedSpeechUnit(TimedSoundUnit):
         elif self.is_whole:
             cut = len(text)
         else:
-            cut = len(text) - len(text[self.job.pieces[self._pieces_timed].offset :].lstrip())
+            cut = len(text) - len(text[self._guess_heard(played) :].lstrip())
         return text[:cut], text[cut:]
 
-    def _time_pieces(self, earliest: int) -> None:
-        pieces, words = self.job.pieces, list(self.words)
+    def _guess_heard(self, played: float) -> int:
+        """Where in the text it is after `played` seconds, when that is beyond the words that have their times."""
+        first, request, _ = self.job.pieces[self._pieces_timed]
+        if not (self._streaming and request):
+            return first
+        seconds = sum(min(max(played - at / SECOND, 0), part.duration) for at, part in self._streaming.segments)
+        tokens = spoken_tokens(request.text)
+        heard = sum(token.offset + len(token.text) / 2 <= seconds * CHARACTERS_A_SECOND for token in tokens)
+        return first + (tokens[heard].offset if heard < len(tokens) else len(request.text))
+
+    def _time_pieces(self, played: int) -> None:
         for speech in self.job.made[self._pieces_timed :]:
-            piece, marks = pieces[self._pieces_timed], self.behavior.marks[len(self._mark_offsets) :]
+            piece, marks = self.job.pieces[self._pieces_timed], self._next_marks()
+            times = [speech.time_at(mark.offset - piece.offset) if speech else 0.0 for mark in marks]
+            if speech and self._streaming:
+                end = self._finish_stream(self._streaming, speech, dict(zip(marks, times, strict=True)), played)
+            else:
+                end = start = self._start_of_next(played, times)
+                self._mark_offsets += [start + micros(time) for time in times]
+                if speech:
+                    self.segments.append((start, speech))
+                    self.words = [*self.words, *_moved(speech.words, piece.offset, start / SECOND)]
+                    end += micros(speech.duration)
             self._pieces_timed += 1
-            if not self.is_whole:
-                marks = marks[: bisect_left(marks, pieces[self._pieces_timed].offset, key=attrgetter("offset"))]
-            times = [micros(speech.time_at(mark.offset - piece.offset)) if speech else 0 for mark in marks]
-            start = max(self._next_offset, earliest, earliest + _RUN_UP - times[0] if earliest and times else 0)
-            self._mark_offsets += [start + time for time in times]
-            self._next_offset = start + micros(piece.pause)
-            if speech:
-                self.segments.append((start, speech))
-                self._next_offset += micros(speech.duration)
-                words += _moved(speech.words, piece.offset, start / SECOND)
-        self.words = words
+            self._next_offset = end + micros(piece.pause)
+
+    def _next_marks(self) -> Sequence[Mark]:
+        """Those of the first piece that has no times, as far as they have none either."""
+        marks, following = self.behavior.marks, self.job.pieces[self._pieces_timed + 1 : self._pieces_timed + 2]
+        last = bisect_left(marks, following[0].offset, key=attrgetter("offset")) if following else None
+        return marks[len(self._mark_offsets) : last]
+
+    def _start_of_next(self, played: int, mark_times: Sequence[float]) -> int:
+        """The offset of the next piece, whose marks lie so far into it [s]."""
+        if not self.passed:
+            return self._next_offset
+        run_up = max(_RUN_UP - micros(mark_times[0]), 0) if mark_times else 0
+        return max(self._next_offset, played + micros(LIP_MARGIN) + run_up)
+
+    def _stream(self, played: int) -> bool:
+        """Play what there is of the piece that is being made, where that is needed. Returns whether it took any."""
+        if not (parts := self.job.sound_so_far(self._pieces_timed)):
+            return False
+        if not (sentence := self._streaming or self._start_stream(played)):
+            return False
+        earlier = self.segments[: len(self.segments) - len(sentence.segments)]
+        if not sentence.grow(parts, played, START_BUFFER):
+            return False
+        self.segments = [*earlier, *sentence.segments]
+        return True
+
+    def _start_stream(self, played: int) -> StreamedSentence | None:
+        """Not while there is still time for the whole piece; nor if a behavior that was asked for could miss a mark."""
+        if self.segments and self._next_offset - played > LOW_BUFFER:
+            return None
+        text, first = self.behavior.text, self.job.pieces[self._pieces_timed].offset
+        marks = self._next_marks()
+        leading = [0.0 for mark in marks if not text[first : mark.offset].strip()]
+        if not _needed_points(self._block, self.name).isdisjoint(mark.id for mark in marks[len(leading) :]):
+            return None
+        self._next_offset = self._start_of_next(played, leading)
+        self._mark_offsets += [self._next_offset] * len(leading)
+        self._streaming = StreamedSentence(self._next_offset)
+        return self._streaming
+
+    def _finish_stream(
+        self, sentence: StreamedSentence, speech: TimedSpeech, marks: dict[Mark, float], played: int
+    ) -> int:
+        """Give a piece that has begun its words and `marks`, which lie so far into it [s]. Returns where it ends."""
+        earlier, self._streaming = self.segments[: -len(sentence.segments)], None
+        sentence.finish(speech, played)
+        self.segments = [*earlier, *sentence.segments]
+
+        def offset(seconds: float) -> int:
+            return max(sentence.offset_of(seconds), played)
+
+        self._mark_offsets += map(offset, marks.values())
+        if self.passed:
+            self.missed_marks |= {mark.id for mark, time in marks.items() if offset(time) < played + _RUN_UP}
+        first = self.job.pieces[self._pieces_timed].offset
+        words = (Word(w.text, first + w.offset, offset(w.start) / SECOND, offset(w.end) / SECOND) for w in speech.words)
+        self.words = [*self.words, *words]
+        return max(sentence.end, played)
 
     def _phase_lengths(self, hurried: bool) -> list[int]:
         """What is still to come lies beyond all known time; or, if `hurried`, as early as it might."""
@@ -131,6 +215,15 @@ def plan_audio_file(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         if name != "lips":
             unit.add_note(unknown("parameter", name, ["lips"]))
     return unit
+
+
+def _needed_points(block: Block, speech: str) -> set[str]:
+    """The points of a speech that the block's constraints name, but for those of behaviors that a rule added."""
+    automatic = {behavior.id for behavior in block.behaviors if behavior.automatic}
+    overrides = (each for behavior in block.behaviors for form in behavior.descriptions for each in form.overrides)
+    asked = (each for each in (*block.constraints, *overrides) if each.behavior not in automatic)
+    paths = (point.path for each in asked for point in (*each.points, each.anchor) if point)
+    return {path[-1] for path in paths if path[-2:-1] == (speech,)}
 
 
 def _moved(words: Sequence[Word], characters: int, seconds: float) -> Sequence[Word]:

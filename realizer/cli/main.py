@@ -93,13 +93,15 @@ def serve(
     verbose: Annotated[bool, typer.Option("--verbose", help="Log each block and warning.")] = False,
 ) -> None:
     """Start the service."""
-    from realizer.cli.settings import checked_settings
+    from realizer.cli.settings import checked_settings, voice_advice
     from realizer.server import http_server
 
     origins = tuple(allow_origin) if allow_origin else None
     network = {"host": host, "port": port, "vmc": vmc, "vmc_in": vmc_in, "vmc_character": vmc_character}
     network |= {"workers": workers, "ray": ray}
     chosen = checked_settings(config, avatar=avatar, voice=voice, token=token, allow_origins=origins, **network)
+    if advice := voice_advice(chosen):
+        print(advice, file=sys.stderr)
     http_server.serve(chosen, lambda line: print(line, file=sys.stderr, flush=True), verbose=verbose)
 
 

@@ -169,13 +169,16 @@ class BlockManager:
                 continue
             if unit.alive and not unit.finished:
                 if unit.extend(now):
+                    if late := [each for each in _tied_to(block, unit, unit.missed_marks) if each.behavior.automatic]:
+                        block.stop(late, now)
                     block.renew(unit)
                     changed = True
                 if unit.job.error and unit.has_played_all(now):
                     message = f"{unit.job.error.message}; the rest of this speech is dropped"
                     block.warn(Problem(_FAILED, message, unit.behavior.line, unit.name, "behavior"))
                     block.voice_failed = changed = True
-                    block.stop([unit, *_waiting_for_lost_marks(block, unit)], now)
+                    lost = [point for point in unit.points[:-1] if not is_known(unit.time(point))]
+                    block.stop([unit, *_tied_to(block, unit, lost)], now)
             if unit.is_whole or unit.finished or not unit.alive:
                 del self.incomplete[unit]
                 unit.job.cancel()
@@ -510,9 +513,9 @@ class BlockManager:
             self.next_event = min(self.next_event, walk.due)
 
 
-def _waiting_for_lost_marks(block: ScheduledBlock, speech: TimedUnit) -> list[TimedUnit]:
-    """The units that wait for a mark of this speech which will never be spoken."""
-    lost = {(speech, point) for point in speech.points[:-1] if not is_known(speech.time(point))}
+def _tied_to(block: ScheduledBlock, speech: TimedUnit, marks: Iterable[str]) -> list[TimedUnit]:
+    """The units that wait for one of these marks of a speech."""
+    lost = {(speech, mark) for mark in marks}
     tied = {
         unit for constraint in block.constraints if not lost.isdisjoint(constraint.own) for unit in constraint.units
     }

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -20,8 +20,7 @@ from realizer.lexicon.folders import UserFolders
 from realizer.lexicon.postures import resting
 from realizer.motion.style import MOST_LIVELY, NEUTRAL
 from realizer.motion.user_unit import UserUnit
-from realizer.speech.synthesizer import DEFAULT_VOICE
-from realizer.speech.voice_registry import VoiceRegistry
+from realizer.speech.voice_registry import VOICE_VARIABLE, VoiceRegistry, default_voice
 from realizer.timing.scheduler import SCHEDULERS
 
 ENTRY_POINTS = "realizer.motion_units"
@@ -39,6 +38,9 @@ class PluginSettings(BaseModel):
     @classmethod
     def _kind_alone(cls, settings: object) -> object:
         return {"kind": settings} if isinstance(settings, str) else settings
+
+    def __repr_args__(self) -> Iterable[tuple[str | None, Any]]:
+        return [(name, value) for name, value in super().__repr_args__() if name != "api_key"]
 
 
 class Role(BaseModel):
@@ -58,12 +60,12 @@ class Role(BaseModel):
 class Config(BaseModel):
     """How worlds are made and served. Every setting has a default."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", hide_input_in_errors=True)
 
     version: Literal[1] = 1
     """The version of this format."""
     scheduler: str = "smartbody"
-    voice: str = DEFAULT_VOICE
+    voice: str = Field(default_factory=default_voice)
     voices: dict[str, PluginSettings] = {}
     """By the names that `voice` and BML use for them."""
     avatar: Path | None = None
@@ -123,8 +125,13 @@ class Config(BaseModel):
         """Its voices. A Piper model that is not here is downloaded now."""
         registry = VoiceRegistry(self._folder)
         for name, settings in self.voices.items():
-            registry.add(name, settings.kind, settings.model_extra)
-        for voice in (self.voice, *(role.voice for role in self.characters.values() if role.voice)):
+            try:
+                registry.add(name, settings.kind, settings.model_extra)
+            except RealizerError as error:
+                place = error if error.file else self.error(error.message, "voices", name)
+                error.file, error.line = place.file, place.line
+                raise
+        for voice in chosen_voices(self):
             registry.admit(voice)
         return registry
 
@@ -144,6 +151,13 @@ class Config(BaseModel):
     @classmethod
     def _one_or_more(cls, folders: object) -> object:
         return [folders] if isinstance(folders, str | Path) else folders
+
+
+def chosen_voices(config: Config) -> list[str]:
+    """The characters' voices, but for a default that nobody has asked for: that must never cause a download."""
+    is_chosen = "voice" in config.model_fields_set or os.environ.get(VOICE_VARIABLE, "").strip()
+    voices = [config.voice if is_chosen else None, *(role.voice for role in config.characters.values())]
+    return list(dict.fromkeys(voice for voice in voices if voice is not None))
 
 
 def read_config(path: Path) -> Config:

@@ -3,11 +3,12 @@
 import pickle
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from realizer.base.limits import USUAL_LIMITS, Limits, limits
 from realizer.base.record import record
 from realizer.bml.delivery import Span, TimedWord
+from realizer.body.frame import Samples
 from realizer.speech.sound import Sound
 from realizer.speech.voice import ESPEAK, PIPER, Abilities, Recording, VoiceSpec
 from realizer.speech.voice_input import VoiceInput
@@ -89,6 +90,12 @@ class AlignmentTask(ABC):
 
 
 Request = Speak | AlignRecording | Load | CheckLanguage | AlignFile | AlignmentTask | ListVoices
+
+
+class SoundPart(NamedTuple):
+    """Comes before the reply to a `Speak`: the next samples of a voice that streams."""
+
+    samples: Samples
 
 
 def limits_of(request: Request) -> Limits:

@@ -11,7 +11,8 @@ from itertools import count
 from pathlib import Path
 
 from realizer.base.errors import RealizerError
-from realizer.speech.messages import Request, receive, send
+from realizer.speech.messages import Request, SoundPart, receive, send
+from realizer.speech.voice import SoundListener
 
 
 class WorkerProcess:
@@ -33,11 +34,11 @@ class WorkerProcess:
         current = self._current
         return current.process.pid if current else None
 
-    def ask(self, request: Request, seconds: float) -> object:
+    def ask(self, request: Request, seconds: float, listener: SoundListener | None = None) -> object:
         """Wait at most `seconds` for the reply. Raises `RealizerError` for any failure."""
         with self._lock:
             connection = self._connection()
-            number, reply = connection.expect()
+            number, reply = connection.expect(listener)
 
         def time_out() -> None:
             with self._lock:
@@ -88,12 +89,18 @@ class WorkerProcess:
         connection.close()
 
 
+class _Reply(Future[object]):
+    def __init__(self, listener: SoundListener | None) -> None:
+        super().__init__()
+        self.listener = listener
+
+
 class _Connection:
     """One process, and a thread that hands each of its replies to whoever waits for it."""
 
     def __init__(self, process: subprocess.Popen[bytes]) -> None:
         self.process = process
-        self.replies: dict[int, Future[object]] = {}
+        self.replies: dict[int, _Reply] = {}
         """By the number of their request."""
         self._numbers = count()
         self._sending = threading.Lock()
@@ -104,9 +111,9 @@ class _Connection:
     def has_ended(self) -> bool:
         return self.process.poll() is not None
 
-    def expect(self) -> tuple[int, Future[object]]:
+    def expect(self, listener: SoundListener | None) -> tuple[int, Future[object]]:
         number = next(self._numbers)
-        self.replies[number] = Future()
+        self.replies[number] = _Reply(listener)
         return number, self.replies[number]
 
     def send(self, number: int, request: Request) -> None:
@@ -130,8 +137,11 @@ class _Connection:
             with suppress(Exception):
                 while True:
                     number, answer = receive(self.process.stdout)
-                    if reply := self.replies.get(number):
+                    reply = self.replies.get(number)
+                    if reply and not isinstance(answer, SoundPart):
                         _settle(reply, answer)
+                    elif reply and reply.listener:
+                        reply.listener(answer.samples)
             _kill(self.process)
         self.process.wait()
         self._fail_all()

@@ -14,6 +14,7 @@ from cachetools import LRUCache
 
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limit_scope
+from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech import messages
 from realizer.speech.messages import (
     AlignFile,
@@ -29,13 +30,15 @@ from realizer.speech.pieces import Piece
 from realizer.speech.process import WorkerProcess
 from realizer.speech.timed_speech import TimedSpeech
 from realizer.speech.voice import ESPEAK, OBJECT, SHIPPED, SYSTEM, VoiceSpec
-from realizer.speech.voice_registry import VoiceRegistry
+from realizer.speech.voice_registry import BUILT_IN_VOICE, VoiceRegistry
 
-DEFAULT_VOICE = "en-us"
 CACHE_BYTES = 64_000_000
 """Enough for some 17 minutes of speech."""
 TIME_LIMIT = 20.0
 """Seconds for a short text, the start of the worker included."""
+CHARACTERS_A_SECOND = 15
+START_BUFFER = SAMPLE_RATE // 4
+"""The samples that a voice which streams must have made before they are played."""
 
 _CHARACTERS_THAT_DOUBLE_THE_LIMIT = 5_000
 _LONG_AUDIO_BYTES = 2_000_000
@@ -48,7 +51,15 @@ _MOST_INSTANCES = 32
 _TIME_FOR_INSTANCES = 2.0
 """Seconds of processor time for making them all. A class that loads a large model so has just one."""
 _BYTES_PER_OBJECT = 200
-_CHARACTERS_A_SECOND = 15
+
+
+class Answer(Future[Any]):
+    """The future of a request."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.sound: list[Samples] = []
+        """The parts that a voice which streams has made so far, at `SAMPLE_RATE`. Another thread adds to them."""
 
 
 @dataclass(eq=False)
@@ -81,7 +92,7 @@ class Synthesizer:
         self._lock = threading.Lock()
         self._queues: dict[Hashable, _EngineQueue] = {}
         self._cache: LRUCache[Request, _Cached] = LRUCache(cache_bytes, lambda cached: cached.size)
-        self._pending: dict[Request, Future[Any]] = {}
+        self._pending: dict[Request, Answer] = {}
         self._voices: list[str] = []
         self._closed = False
 
@@ -91,7 +102,7 @@ class Synthesizer:
         queue = self._queues.get(ESPEAK)
         return queue.worker.pid if queue else None
 
-    def request(self, text: str, voice: str | VoiceSpec = DEFAULT_VOICE) -> Future[TimedSpeech]:
+    def request(self, text: str, voice: str | VoiceSpec = BUILT_IN_VOICE) -> Future[TimedSpeech]:
         """Have a plain `text` spoken in one piece."""
         return self.submit(Speak(text, VoiceRegistry().find(voice) if isinstance(voice, str) else voice))
 
@@ -110,12 +121,12 @@ class Synthesizer:
             except KeyError:
                 return None
 
-    def submit(self, request: Request, due: float | None = None) -> Future[Any]:
+    def submit(self, request: Request, due: float | None = None) -> Answer:
         """Never blocks. A queue begins with what is `due` first, on the monotonic clock [s]; by default, now.
 
         The future may be shared, and so cannot be cancelled. Any failure is a `RealizerError` on it.
         """
-        future: Future[Any] = Future()
+        future = Answer()
         future.set_running_or_notify_cancel()
         with self._lock:
             if cached := self._cache.get(request):
@@ -199,12 +210,15 @@ class Synthesizer:
             self._load(request.voice, queue, seconds)
         if isinstance(request, Speak | AlignFile):
             seconds *= 1 + len(request.text) / _CHARACTERS_THAT_DOUBLE_THE_LIMIT
+        with self._lock:
+            listener = self._pending[request].sound.append
         if isinstance(request, Speak) and request.voice.kind == OBJECT:
             voice_input = request.voice_input(request.voice.instance.abilities)
-            recording = request.voice.instance.speak_within(voice_input.passages, seconds)
+            recording = request.voice.instance.speak_within(voice_input.passages, listener, seconds)
             reply: object = AlignRecording(voice_input, replace(recording, language=request.voice.language))
         else:
-            reply = queue.worker.ask(request, seconds * (_LONG_AUDIO_TIME_FACTOR if _is_long_audio(request) else 1))
+            seconds *= _LONG_AUDIO_TIME_FACTOR if _is_long_audio(request) else 1
+            reply = queue.worker.ask(request, seconds, listener)
         # Not in the voice's own process: espeak-ng, which finds the words, changes the directory of all its threads.
         return self.submit(reply, due).result() if isinstance(reply, AlignRecording) else reply
 
@@ -299,18 +313,25 @@ class SpeechJob:
         """One for each of the first pieces; None for one that has no words."""
         self.error: RealizerError | None = None
         self._cancelled = False
+        self._streamed: tuple[int, Sequence[Samples]] = 0, ()
         try:
             self.pieces = cut()
         except RealizerError as error:
             self.error = error
         self._due = max(due, time.monotonic())
         characters = sum(len(piece.request.text) for piece in self.pieces if piece.request)
-        self.due_until = self._due + characters / _CHARACTERS_A_SECOND
+        self.due_until = self._due + characters / CHARACTERS_A_SECOND
 
     @property
     def progress(self) -> int:
-        """How many of its pieces have a sound to play."""
-        return sum(made is not None for made in self.made)
+        """How much sound it has to play: 2 for each piece that is made, and 1 for one that has begun to stream."""
+        return 2 * sum(made is not None for made in self.made) + bool(self.sound_so_far(len(self.made)))
+
+    def sound_so_far(self, piece: int) -> Sequence[Samples]:
+        """The parts that its voice has streamed of the piece with this index, once there are enough to start with."""
+        index, growing = self._streamed
+        parts = growing[:] if index == piece else ()
+        return parts if sum(map(len, parts)) >= START_BUFFER else ()
 
     def take_cached(self) -> bool:
         """Take its first pieces from the cache, as far as that has them. Returns whether it had all."""
@@ -332,9 +353,10 @@ class SpeechJob:
             offset, request, _ = self.pieces[len(self.made)]
             if request is None:
                 self.made.append(None)
-            elif (future := shared_synthesizer().submit(request, self._due + offset / _CHARACTERS_A_SECOND)).done():
+            elif (future := shared_synthesizer().submit(request, self._due + offset / CHARACTERS_A_SECOND)).done():
                 self._keep(future)
             else:
+                self._streamed = len(self.made), future.sound
                 future.add_done_callback(go_on)
                 return
         finished()

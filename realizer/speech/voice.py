@@ -17,6 +17,10 @@ SHIPPED = (ESPEAK, PIPER, SYSTEM)
 """Any other kind is a user's own."""
 OBJECT = "object"
 """The kind of a voice that was handed over in Python, and so lives in the realizer's own process."""
+OPENAI = "realizer.speech.openai_voice:OpenAIVoice"
+
+SoundListener = Callable[[Samples], None]
+"""Gets each next part of a sentence's sound while that is being made, at `SAMPLE_RATE`."""
 
 
 @record
@@ -28,8 +32,8 @@ class VoiceSpec:
     model: str = ""
     """Which voice of that kind. For espeak-ng, with nothing or only a `+variant`, the one for `language`."""
     language: str = "en"
-    options: str = "{}"
-    """The arguments of a user's class, as JSON."""
+    options: str = field(default="{}", repr=False)
+    """The arguments of a user's class, as JSON. They may hold a key."""
     time_limit: float | None = None
     concurrency: int | None = None
     """How many sentences it may be given at once, if the user has said so."""
@@ -67,6 +71,8 @@ class Recording:
     words: tuple[TimedWord, ...] = ()
     language: str = ""
     """If the voice knows it better than its settings do."""
+    streamed_from: int | None = None
+    """The first sample that a `SoundListener` got. From there on the sound may have been played, so it must stay."""
 
 
 @dataclass(frozen=True, slots=True)

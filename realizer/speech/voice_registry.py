@@ -1,6 +1,7 @@
 """The voices of one world, and which of them a name or a language means."""
 
 import json
+import os
 import re
 import sys
 from collections.abc import Mapping
@@ -15,8 +16,13 @@ from realizer.base.errors import RealizerError, TooManyError, unknown
 from realizer.base.limits import limits
 from realizer.speech import piper
 from realizer.speech.user_voice import ENTRY_POINTS, UserVoice, UserVoiceAdapter
-from realizer.speech.voice import ESPEAK, OBJECT, PIPER, SHIPPED, SYSTEM, VoiceSpec
+from realizer.speech.voice import ESPEAK, OBJECT, OPENAI, PIPER, SHIPPED, SYSTEM, VoiceSpec
 
+BUILT_IN_VOICE = "en-us"
+NEURAL_VOICE = f"{PIPER}:{piper.USUAL_MODEL}"
+VOICE_VARIABLE = "REALIZER_VOICE"
+
+_OPENAI = "openai"
 _PIPER_TIME_LIMIT = 60.0
 """Seconds; loading a model takes several."""
 _MOST_CONCURRENCY = 256
@@ -24,6 +30,13 @@ _MOST_CONCURRENCY = 256
 _CLASS = re.compile(r"[\w.]+:[\w.]+")
 _SYSTEM = {SYSTEM: "the system's usual voice"}
 _serial = count()
+
+
+def default_voice() -> str:
+    """That of `REALIZER_VOICE`; or else Piper's, if that needs no download; or else espeak-ng's."""
+    if name := os.environ.get(VOICE_VARIABLE, "").strip():
+        return name
+    return NEURAL_VOICE if piper.USUAL_MODEL in piper.downloaded() else BUILT_IN_VOICE
 
 
 class VoiceRegistry:
@@ -50,7 +63,14 @@ class VoiceRegistry:
         if not (concurrency is None or (type(concurrency) is int and 1 <= concurrency <= _MOST_CONCURRENCY)):
             allowed_values = f"a whole number from 1 to {_MOST_CONCURRENCY}"
             raise RealizerError(f"the concurrency of the voice '{name}' must be {allowed_values}")
-        if isinstance(voice, str):
+        if isinstance(voice, str) and _is_openai(voice):
+            from realizer.speech.openai_voice import check_options
+
+            if named := voice.partition(":")[2]:
+                options.setdefault("voice", named)
+            check_options(name, options)
+            spec = VoiceSpec(OPENAI, name)
+        elif isinstance(voice, str):
             spec = self._plugin(voice) if _is_plugin(voice) else self._shipped(voice, trusted=True)
         else:
             spec = VoiceSpec(OBJECT, str(next(_serial)), instance=UserVoiceAdapter(voice, name))
@@ -70,7 +90,7 @@ class VoiceRegistry:
 
     def admit(self, name: str) -> None:
         """Let requests use a name that the operator has used, whatever it stands for."""
-        if name.lower() not in self._added and (_is_plugin(name) or _is_piper(name)):
+        if name.lower() not in self._added and (_is_plugin(name) or _is_piper(name) or _is_openai(name)):
             self.add(name, name)
 
     def find(self, name: str, language: str = "", *, chosen: bool = False) -> VoiceSpec:
@@ -143,6 +163,10 @@ def _is_piper(name: str) -> bool:
     return named or name.endswith(".onnx") or bool(piper.MODEL_NAME.fullmatch(name))
 
 
+def _is_openai(name: str) -> bool:
+    return name.partition(":")[0].lower() == _OPENAI and name not in _installed()
+
+
 def _is_plugin(name: str) -> bool:
     if name.partition(":")[0].lower() in (ESPEAK, SYSTEM) or _is_piper(name):
         return False
@@ -161,4 +185,6 @@ def _family(tag: str) -> str:
 def _title(spec: VoiceSpec) -> str:
     if spec.kind == OBJECT:
         return "your own"
+    if spec.kind == OPENAI:
+        return f"{_OPENAI} {json.loads(spec.options)['model']}"
     return f"{spec.kind} {Path(spec.model).stem if spec.kind == PIPER else spec.model}".strip()

@@ -8,11 +8,13 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from queue import SimpleQueue
 from typing import IO
 
 from realizer.base.errors import RealizerError
 from realizer.base.limits import limit_scope
+from realizer.body.frame import Samples
 from realizer.speech.assembly import align_file, assemble_speech, silence
 from realizer.speech.espeak import EspeakVoice, open_voice, resolve_language, resolve_voice, voice_names
 from realizer.speech.messages import (
@@ -22,6 +24,7 @@ from realizer.speech.messages import (
     CheckLanguage,
     Load,
     Request,
+    SoundPart,
     Speak,
     limits_of,
     receive,
@@ -31,8 +34,9 @@ from realizer.speech.piper import PiperVoice
 from realizer.speech.system import SystemVoice
 from realizer.speech.text import spoken_tokens
 from realizer.speech.timed_speech import TimedSpeech
-from realizer.speech.user_voice import user_voice_factory
-from realizer.speech.voice import ESPEAK, PIPER, SYSTEM, Recording, Voice, VoiceSpec
+from realizer.speech.user_voice import UserVoiceAdapter, user_voice_factory
+from realizer.speech.voice import ESPEAK, PIPER, SYSTEM, Recording, SoundListener, Voice, VoiceSpec
+from realizer.speech.voice_answer import as_streamed
 
 _PARENT_CHECK_SECONDS = 0.25
 _Inbox = SimpleQueue[tuple[int, Request]]
@@ -90,13 +94,19 @@ class _Server:
         with suppress(BrokenPipeError):
             while True:
                 number, request = inbox.get()
-                answer = handler.answer(request)
+                answer = handler.answer(request, partial(self._send_sound, number))
                 # Before the reply, so that the next request finds it: only one thread may ever use espeak-ng.
                 self._free.append(inbox)
-                with self._sending:
-                    send(self._replies, (number, answer))
+                self._send(number, answer)
                 handler.preload()
         os._exit(0)
+
+    def _send_sound(self, number: int, samples: Samples) -> None:
+        self._send(number, SoundPart(samples))
+
+    def _send(self, number: int, message: object) -> None:
+        with self._sending:
+            send(self._replies, (number, message))
 
 
 def _exit_with_parent(parent: int) -> None:
@@ -116,21 +126,22 @@ class RequestHandler:
         self._expected: str | None = None
         self._ready: EspeakVoice | None = None
 
-    def answer(self, request: Request) -> object:
+    def answer(self, request: Request, listener: SoundListener | None = None) -> object:
         """The reply, or a `RealizerError` that says why there is none."""
         try:
             with limit_scope(limits_of(request)):
-                return self._reply(request)
+                return self._reply(request, listener)
         except RealizerError as error:
             return RealizerError(error.message)  # A user's own class of error could not be unpickled.
         except BaseException as error:
             return RealizerError(f"speech synthesis failed: {error!r}")
 
-    def _reply(self, request: Request) -> object:
+    def _reply(self, request: Request, listener: SoundListener | None) -> object:
         if isinstance(request, Speak):
-            return self._speak(request)
+            return self._speak(request, listener)
         if isinstance(request, AlignRecording):
-            return assemble_speech(request.voice_input, request.recording, self._aligner(request.recording.language))
+            speech = assemble_speech(request.voice_input, request.recording, self._aligner(request.recording.language))
+            return as_streamed(speech, request.recording)
         if isinstance(request, Load):
             self._voice(request.voice)
             return self._making_times[request.voice]
@@ -152,7 +163,7 @@ class RequestHandler:
             with suppress(RealizerError):
                 self._ready = self._stack.enter_context(open_voice(self._expected)) if self._expected else None
 
-    def _speak(self, request: Speak) -> TimedSpeech | AlignRecording:
+    def _speak(self, request: Speak, listener: SoundListener | None) -> TimedSpeech | AlignRecording:
         spec = request.voice
         name = resolve_voice(spec) if spec.kind == ESPEAK else None
         if not spoken_tokens(request.text):
@@ -163,7 +174,8 @@ class RequestHandler:
             return assemble_speech(voice_input, espeak.speak(voice_input.passages), espeak)
         voice = self._voice(spec)
         voice_input = request.voice_input(voice.abilities)
-        recording = voice.speak(voice_input.passages)
+        passages = voice_input.passages
+        recording = voice.speak(passages, listener) if isinstance(voice, UserVoiceAdapter) else voice.speak(passages)
         return AlignRecording(voice_input, replace(recording, language=recording.language or spec.language))
 
     def _voice(self, spec: VoiceSpec) -> Voice:

@@ -4,12 +4,12 @@ import textwrap
 
 import pytest
 
-from realizer.speech.synthesizer import DEFAULT_VOICE, shared_synthesizer
+from realizer.speech.synthesizer import shared_synthesizer
 
 
 @pytest.fixture(scope="session")
 def say():
-    return lambda text, voice=DEFAULT_VOICE: shared_synthesizer().request(text, voice).result(60)
+    return lambda text, voice="en-us": shared_synthesizer().request(text, voice).result(60)
 
 
 @pytest.fixture
