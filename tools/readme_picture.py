@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from realizer import Realizer
+from realizer import Config, Realizer
 from realizer.export.camera import View
 from realizer.export.portrait import PortraitRenderer
 from realizer.formats.avatar import default_avatar
@@ -15,7 +15,7 @@ _MOMENTS = (("wave", "strokeEnd", "upper"), ("nod", "start", "face"), ("show", "
 
 
 def main() -> None:
-    with Realizer() as realizer:
+    with Realizer(Config(voice="en-us")) as realizer:
         times = realizer.perform((_ROOT / "examples/hello.xml").read_bytes()).prediction.behaviors
         ticks = list(realizer.run())
     renderer = PortraitRenderer(default_avatar())

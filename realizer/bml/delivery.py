@@ -21,6 +21,8 @@ class Style:
     """The order of a date's parts, such as `dmy`."""
     phonemes: str = ""
     """In IPA: what is said in place of the words."""
+    alias: str = ""
+    """A respelling that is read in place of the words."""
     voice: str = ""
     language: str = ""
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, PrivateAttr, ValidationError, field_validator, model_validator
+from pydantic_core import PydanticCustomError
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.files import read_file
@@ -20,6 +21,7 @@ from realizer.lexicon.folders import UserFolders
 from realizer.lexicon.postures import resting
 from realizer.motion.style import MOST_LIVELY, NEUTRAL
 from realizer.motion.user_unit import UserUnit
+from realizer.speech.pronunciations import check_pronunciation
 from realizer.speech.voice_registry import VOICE_VARIABLE, VoiceRegistry, default_voice
 from realizer.timing.scheduler import SCHEDULERS
 
@@ -68,6 +70,8 @@ class Config(BaseModel):
     voice: str = Field(default_factory=default_voice)
     voices: dict[str, PluginSettings] = {}
     """By the names that `voice` and BML use for them."""
+    pronunciations: dict[str, str] = {}
+    """For a word or phrase: IPA between slashes, or a respelling."""
     avatar: Path | None = None
     """A GLB or VRM file."""
     characters: dict[str, Role] = {}
@@ -123,7 +127,7 @@ class Config(BaseModel):
 
     def voice_registry(self) -> VoiceRegistry:
         """Its voices. A Piper model that is not here is downloaded now."""
-        registry = VoiceRegistry(self._folder)
+        registry = VoiceRegistry(self._folder, frozenset(self.pronunciations.items()))
         for name, settings in self.voices.items():
             try:
                 registry.add(name, settings.kind, settings.model_extra)
@@ -141,6 +145,17 @@ class Config(BaseModel):
         if not (meant := Spellings(SCHEDULERS).get(name.strip())):
             raise ValueError(unknown("scheduler", name, SCHEDULERS))
         return meant
+
+    @field_validator("pronunciations", mode="before")
+    @classmethod
+    def _can_be_said(cls, entries: object) -> object:
+        for written, said in entries.items() if isinstance(entries, Mapping) else ():
+            try:
+                check_pronunciation(str(written), said)
+            except RealizerError as error:
+                entry = {"entry": str(written), "cause": error.message}
+                raise PydanticCustomError("pronunciation", "'{entry}': {cause}", entry) from None
+        return entries
 
     @field_validator("limits")
     @classmethod
@@ -182,7 +197,8 @@ def read_config(path: Path) -> Config:
             cause = f"{key}: a path is written in quotes"
         elif fault["type"] == "int_type":
             cause = f"{key}: a whole number is written with no quotes"
-        raise RealizerError(cause, file=str(path), line=_line_of(text, fault["loc"])) from None
+        keys = (key, fault["ctx"]["entry"]) if fault["type"] == "pronunciation" else fault["loc"]
+        raise RealizerError(cause, file=str(path), line=_line_of(text, keys)) from None
 
     def placed(name: Path) -> Path:
         return path.parent / os.path.expanduser(name)  # noqa: PTH111 (`Path.expanduser` raises for an unknown user)
@@ -197,8 +213,10 @@ def _line_of(text: str, keys: Sequence[str | int]) -> int | None:
     """The first that begins with the first key; and from there on, each time the next that has the next key."""
     lines, found = [folded(line) for line in text.splitlines()], None
     for key in keys:
-        pattern = (r"\W*" if found is None else r".*\b") + re.escape(folded(str(key))) + r"\b"
-        found = next((n for n in range(found or 0, len(lines)) if re.match(pattern, lines[n])), found)
+        name, later = re.escape(folded(str(key))), range(found or 0, len(lines))
+        as_key = rf"""(.*[.{{,])?\s*["']?{name}["']?\s*[=.\]]"""
+        patterns = [rf"\W*{name}\b"] if found is None else [as_key, rf".*\b{name}\b"]
+        found = next((n for pattern in patterns for n in later if re.match(pattern, lines[n])), found)
     return None if found is None else found + 1
 
 

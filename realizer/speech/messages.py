@@ -9,6 +9,7 @@ from realizer.base.limits import USUAL_LIMITS, Limits, limits
 from realizer.base.record import record
 from realizer.bml.delivery import Span, TimedWord
 from realizer.body.frame import Samples
+from realizer.speech.pronunciations import with_pronunciations
 from realizer.speech.sound import Sound
 from realizer.speech.voice import ESPEAK, PIPER, Abilities, Recording, VoiceSpec
 from realizer.speech.voice_input import VoiceInput
@@ -30,7 +31,9 @@ class Speak:
 
     def voice_input(self, abilities: Abilities) -> VoiceInput:
         """What a voice with these abilities is to read."""
-        read = VoiceInput(self.text, self.spans, self.voice.language, self.goes_on, self.voice.kind in (ESPEAK, PIPER))
+        voice = self.voice
+        spans = with_pronunciations(self.text, self.spans, voice.pronunciations, voice.language)
+        read = VoiceInput(self.text, spans, voice.language, self.goes_on, voice.kind in (ESPEAK, PIPER))
         read.adapt(abilities)
         return read
 

@@ -10,6 +10,7 @@ import numpy as np
 from realizer.base.record import record
 from realizer.bml.delivery import Style, TimedWord
 from realizer.body.frame import Samples
+from realizer.speech.pronunciations import Pronunciations
 from realizer.speech.timed_speech import Phoneme
 
 ESPEAK, PIPER, SYSTEM = "espeak", "piper", "pyttsx3"
@@ -39,6 +40,7 @@ class VoiceSpec:
     """How many sentences it may be given at once, if the user has said so."""
     folders: tuple[Path, ...] = ()
     """Where a user's module may lie."""
+    pronunciations: Pronunciations = field(default=frozenset(), repr=False)
     instance: Any = field(default=None, compare=False)
     """The object, for that kind."""
     other_names: tuple[str, ...] = field(default=(), compare=False)

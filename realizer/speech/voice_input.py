@@ -124,10 +124,13 @@ class VoiceInput:
         origins: list[int] = []
         stretches = pairwise([*self.spans, Span(len(self.text), Style())])
         # A reading may reach over a change of style, unless SSML says how those words are read.
-        for (kind, order, phonemes), group in groupby(stretches, lambda pair: _way_of_reading(pair[0].style)):
+        for (kind, order, phonemes, alias), group in groupby(stretches, lambda pair: _way_of_reading(pair[0].style)):
             edges = [span.offset for pair in group for span in pair]
             first, last = edges[0], edges[-1]
-            if kind:
+            if alias:
+                parts += [alias] * len(edges[::2])
+                origins += [start for start in edges[::2] for _ in alias]
+            elif kind:
                 for word in _WORD.finditer(self.text, first, last):
                     parts.append(self._said_as(word[0], kind, order, language) if word[0].strip() else " ")
                     origins += [word.start()] * len(parts[-1])
@@ -149,5 +152,5 @@ class VoiceInput:
         return words or word
 
 
-def _way_of_reading(style: Style) -> tuple[str, str, str]:
-    return style.say_as, style.format, style.phonemes
+def _way_of_reading(style: Style) -> tuple[str, str, str, str]:
+    return style.say_as, style.format, style.phonemes, style.alias

@@ -15,6 +15,7 @@ from typing import Any
 from realizer.base.errors import RealizerError, TooManyError, unknown
 from realizer.base.limits import limits
 from realizer.speech import piper
+from realizer.speech.pronunciations import Pronunciations
 from realizer.speech.user_voice import ENTRY_POINTS, UserVoice, UserVoiceAdapter
 from realizer.speech.voice import ESPEAK, OBJECT, OPENAI, PIPER, SHIPPED, SYSTEM, VoiceSpec
 
@@ -45,8 +46,8 @@ class VoiceRegistry:
     What is added comes from the operator. A name in a request is never a module, a path or a download.
     """
 
-    def __init__(self, folder: Path | None = None) -> None:
-        self._folder = folder
+    def __init__(self, folder: Path | None = None, pronunciations: Pronunciations = frozenset()) -> None:
+        self._folder, self._pronunciations = folder, pronunciations
         self._added: dict[str, VoiceSpec] = {}
 
     def add(self, name: str, voice: str | UserVoice, options: Mapping[str, Any] | None = None) -> None:
@@ -98,6 +99,10 @@ class VoiceRegistry:
 
         One that was `chosen` for this very speech is kept even if there is another with just the right accent.
         """
+        spec = self._choose(name, language, chosen)
+        return replace(spec, pronunciations=self._pronunciations) if self._pronunciations else spec
+
+    def _choose(self, name: str, language: str, chosen: bool) -> VoiceSpec:
         spec = self._added.get(name.lower()) or self._shipped(name, trusted=False)
         if not language or (chosen and _family(spec.language) == _family(language)):
             return spec
