@@ -1,7 +1,7 @@
-<!-- What `say` makes of emoji, smileys, stage directions and abbreviations. -->
+<!-- What `say` makes of emoji, smileys and stage directions. -->
 <textbinding version="1">
   <!-- Faces -->
-  <Sign text="🙂 ☺ 😊 😇 🙃 ✨ 🌟 :) :-) =) (: :] ^^ ^_^" tags="smile"/>
+  <Sign text="🙂 ☺ 😊 😇 🙃 ✨ 🌟 :) :-) =) (: :] :-] :') ^^ ^_^" tags="smile"/>
   <Sign text="😀 😃 😄 😁 😸 :D :-D =D" tags="happy"/>
   <Sign text="😆 😂 🤣 😅" tags="laughing"/>
   <Sign text="🤩 😍" tags="excited"/>
@@ -11,7 +11,7 @@
   <Sign text="😏 😈" tags="smug"/>
   <Sign text="😎" tags="smug proud"/>
   <Sign text="😒 🙄" tags="contempt arms_crossed"/>
-  <Sign text="🤨 🧐 :/ :-/" tags="skeptical"/>
+  <Sign text="🤨 🧐 :/ :-/ :-\" tags="skeptical"/>
   <Sign text="😕 😵 😵‍💫 ❓ :S :-S" tags="confused"/>
   <Sign text="🤔 💭" tags="thinking"/>
   <Sign text="👀" tags="interested leaning_forward"/>
@@ -31,7 +31,7 @@
   <Sign text="😐 😑 -_- :| :-|" tags="bored"/>
   <Sign text="😗 😙 😚 💋 :-*" tags="kiss"/>
   <Sign text="😘" tags="wink blow_kiss"/>
-  <Sign text="😛 😜 😝 😋 🤪 :P :p :-P :-p ;P" tags="playful"/>
+  <Sign text="😛 😜 😝 😋 🤪 :P :p :-P :-p ;P ;p =P" tags="playful"/>
   <Sign text="💪 🔥" tags="determined proud"/>
 
   <!-- Head and hands -->
@@ -61,9 +61,9 @@
   <Sign text="❤ ♥ 💖 💕 🫶" tags="tender hand_on_heart"/>
 
   <!-- Stage directions, which are tags too -->
-  <Sign text="nods nodding" tags="nod"/>
-  <Sign text="shakes_head shakes_his_head shakes_her_head shakes_my_head shake_head head_shake" tags="shake"/>
-  <Sign text="tilts_head tilts tilt_head" tags="tilt"/>
+  <Sign text="nods nodding nods_head nod_head head_nod" tags="nod"/>
+  <Sign text="shakes_head shakes_his_head shakes_her_head shakes_my_head shake_head head_shake shaking_head shakes_their_head" tags="shake"/>
+  <Sign text="tilts_head tilts tilt_head head_tilt" tags="tilt"/>
   <Sign text="smiles smiling" tags="smile"/>
   <Sign text="grin grins grinning beams beaming" tags="happy"/>
   <Sign text="laugh laughs chuckle chuckles chuckling giggle giggles giggling" tags="laughing"/>
@@ -80,8 +80,8 @@
   <Sign text="thinks ponders" tags="thinking"/>
   <Sign text="yawns yawning" tags="yawn"/>
   <Sign text="sigh sighs sighing" tags="tired"/>
-  <Sign text="waves waving" tags="wave"/>
-  <Sign text="shrugs shrugging" tags="shrug"/>
+  <Sign text="waves waving waves_hand wave_hand hand_wave" tags="wave"/>
+  <Sign text="shrugs shrugging shrugs_shoulders" tags="shrug"/>
   <Sign text="bows bowing" tags="bow"/>
   <Sign text="claps clapping applauds" tags="clap"/>
   <Sign text="cheers" tags="cheer"/>
@@ -90,11 +90,6 @@
   <Sign text="crosses_arms folds_arms crosses_his_arms crosses_her_arms" tags="arms_crossed"/>
   <Sign text="leans_in leans_forward" tags="leaning_forward"/>
   <Sign text="leans_back" tags="leaning_backward"/>
-  <Sign text="pauses coughs whispers whispering clears shakes raises leans leaning blinks ahem"/>
-  <Sign text="adjusts glances stares rubs scratches sips fidgets gulps hugs hums mutters groans snorts"/>
-
-  <!-- A full stop after these ends no clause; nor does one after an initial, or in the likes of a.m. -->
-  <Abbreviations text="Mr Mrs Ms Dr Prof St Mt Jr Sr Rev Gen Capt Lt Sgt Inc Ltd Co Corp Dept Ave Rd Blvd"/>
-  <Abbreviations text="vs etc approx ca cf fig vol pp ft oz lb lbs Jan Feb Aug Sep Sept Oct Nov Dec"/>
-  <Abbreviations text="Nr bzw usw Hr Fr dhr mevr bijv Mme Mlle Sra"/>
+  <Sign text="cough coughs whispers whispering clears shakes raises leans leaning blinks ahem"/>
+  <Sign text="adjusts glances stares rubs scratches sips fidgets gulps hugs hums mutters groans groan snorts sniffle"/>
 </textbinding>

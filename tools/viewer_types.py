@@ -16,6 +16,7 @@ from realizer.server.routes.gallery import Preview, Still
 from realizer.server.routes.playground import Interaction
 from realizer.server.routes.sight import Sight
 from realizer.server.wire import Header, PhysicalMessage, TargetsMessage
+from realizer.speech.sentences import SENTENCE_END
 
 OUTPUT = Path(__file__).resolve().parent.parent / "viewer/src/service/messages.ts"
 
@@ -108,7 +109,9 @@ def typescript() -> str:
         messages.type_of(answer)
     rig.type_of(RigDescription)
     notice = "// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing."
-    return "\n\n".join([notice, *messages.by_name.values(), *rig.by_name.values(), *unions, *_commands()]) + "\n"
+    sentence_end = f"export const SENTENCE_END = {json.dumps(SENTENCE_END, ensure_ascii=False)};"
+    parts = [notice, sentence_end, *messages.by_name.values(), *rig.by_name.values(), *unions, *_commands()]
+    return "\n\n".join(parts) + "\n"
 
 
 if __name__ == "__main__":

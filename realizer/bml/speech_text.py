@@ -30,7 +30,7 @@ _SSML_ATTRIBUTES = {
 }
 """The elements that are obeyed. Each may also have `xml:lang`."""
 
-_LONGEST_BREAK = 60.0
+LONGEST_BREAK = 60.0
 _STRENGTHS = {"none": 0.0, "x-weak": 0.05, "weak": 0.15, "medium": 0.3, "strong": 0.6, "x-strong": 1.0}
 _HEIGHTS = ("x-low", "low", "medium", "high", "x-high")
 _LABELS = {
@@ -54,7 +54,7 @@ _MARKS = ("mark", "sync")
 _SSML_SILENT = ("meta", "metadata", "lexicon", "desc")
 
 
-def _break_seconds(element: Element) -> float:
+def break_seconds(element: Element) -> float:
     """How long a `<break>` lasts."""
     if "time" not in element.attributes:
         return _STRENGTHS[element.choice("strength", _STRENGTHS, "medium")]
@@ -62,9 +62,9 @@ def _break_seconds(element: Element) -> float:
     amount = _AMOUNT.fullmatch(time.lower())
     if amount and not amount[1] and amount[3] in ("s", "ms"):
         seconds = float(amount[2]) / (1000 if amount[3] == "ms" else 1)
-        if seconds <= _LONGEST_BREAK:
+        if seconds <= LONGEST_BREAK:
             return seconds
-    raise element.error(f'time="{time[:40]}" on <break> must be like 250ms or 1.5s, and at most {_LONGEST_BREAK:g}s')
+    raise element.error(f'time="{time[:40]}" on <break> must be like 250ms or 1.5s, and at most {LONGEST_BREAK:g}s')
 
 
 def _with_attribute(element: Element, style: Style, attribute: str) -> Style:
@@ -167,7 +167,7 @@ class SpeechText:
             self._read_core_element(element)
             self.read_speech(element, outer)
             return
-        name, style = element.name, self._style_inside(element, outer)
+        name, style = element.name, self.style_inside(element, outer)
         if name in _SSML_PAUSES:
             self._pending_pause = max(self._pending_pause, _SSML_PAUSES[name])
             self._add_pending_pause()
@@ -218,7 +218,8 @@ class SpeechText:
             message = f"<{element.name}> in <text> is ignored; only {allowed} there"
             self.warn(WarningType.PARSING_FAILURE, message, element.line)
 
-    def _style_inside(self, element: Element, style: Style) -> Style:
+    def style_inside(self, element: Element, style: Style) -> Style:
+        """That of the words in an SSML element, which stands in text of this style."""
         if element.name not in (*_SSML_ATTRIBUTES, "description"):
             message = f"SSML's <{element.name}> is not supported; its words are spoken plainly"
             self.warn(WarningType.CUSTOM_BEHAVIOUR_NOT_SUPPORTED, message, element.line)
@@ -240,7 +241,7 @@ class SpeechText:
 
     def _add_break(self, element: Element) -> None:
         try:
-            seconds = _break_seconds(element)
+            seconds = break_seconds(element)
         except RealizerError as error:
             self.warn(WarningType.PARSING_FAILURE, f"{error.message}; a usual break is made", element.line)
             seconds = SENTENCE_PAUSE

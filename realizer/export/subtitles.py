@@ -1,20 +1,21 @@
 """WebVTT: a cue for each sentence, or for as much of it as can be read at once, with the time of every word."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from html import escape
 from itertools import pairwise
 
+import regex
+
 from realizer.bml.feedback import Feedback, SyncPointProgress, WordProgress
+from realizer.speech.sentences import COMMA, ends_sentence
 from realizer.speech.text import plain
 
 _LINE = 42
 """Characters; a cue has about two lines."""
 _LONGEST_WORD = 2.0
 """Feedback tells when a word begins. If nothing follows for this long [s], there is a pause."""
-_SENTENCE_END = re.compile("[.!?…。！？][\"'”’)»」 ]*$")
-_CLAUSE_END = re.compile("[,;:，、；：]$")
+_CLAUSE_END = regex.compile(f"(?:[,;:]|{COMMA})$")
 
 
 def write_vtt(feedback: Iterable[Feedback], span: tuple[float, float], *, voices: bool) -> bytes:
@@ -46,7 +47,7 @@ def _grouped(words: Sequence[WordProgress]) -> Iterator[list[WordProgress]]:
     for word in words:
         length = sum(len(earlier.word) + 1 for earlier in group)
         if group and (
-            _SENTENCE_END.search(group[-1].word)
+            ends_sentence(" ".join(earlier.word for earlier in group), word.word)
             or (length > _LINE and _CLAUSE_END.search(group[-1].word))
             or length + len(word.word) > 2 * _LINE
             or word.global_time - group[-1].global_time > _LONGEST_WORD

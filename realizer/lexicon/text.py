@@ -27,7 +27,7 @@ class TextBinding:
         self.rules: list[Rule] = []
         self.accents: list[AccentRule] = []
         self.abbreviations: set[str] = set()
-        """In lower case, without the full stop."""
+        """Besides the built-in ones; in lower case, without the full stop."""
         self.uses: list[tuple[str, Element]] = []
         """Every tag, with the element that names it."""
         for root in documents:

@@ -8,8 +8,9 @@ from realizer.bml.delivery import Audio
 from realizer.bml.model import Behavior, Block, Part, SyncConstraint, Value
 from realizer.bml.model import Mark as SpeechMark
 from realizer.bml.reference import Reference
-from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
+from realizer.bml.vocabulary import BEHAVIORS, PARTS, SPAN_POINTS, Attribute, Form
 from realizer.say.clause import Clause, Mark
+from realizer.say.tags import MOOD, PAUSE
 
 SPEECH = "speech"
 """The id of a clause's speech."""
@@ -17,47 +18,54 @@ PREVIOUS_SPEECH = ("previous", "end")
 """The path by which a clause refers to the end of the speech before it."""
 
 
-_PEAKS = {"faceLexeme": "attackPeak", "ext:faceFacs": "attackPeak", "gaze": "ready", "pose": "start", "stance": "start"}
+_PEAKS = {"faceLexeme": "attackPeak", "ext:faceFacs": "attackPeak", "gaze": "ready"}
+_PEAKS |= dict.fromkeys(("pose", "stance", MOOD), "start")
 _POSTURES = {"pose": "posture", "stance": "postureShift"}
 _AUTOMATIC_HOLDS = {"attackPeak": 0.3, "ready": 1.2}
 """How long an expression and a gaze that nobody asked for are held, from these points [s]."""
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_PREPARATIONS = {"stroke": 0.9, "ready": 0.45, "attackPeak": 0.3}
-_CHARACTERS_A_SECOND = 18
+_FORMS = {**BEHAVIORS, MOOD: Form(SPAN_POINTS, {"name": Attribute()})}
+_EARLY = 20
+"""Characters from a clause's start within which a word may come sooner than a body can get there."""
 
 LEAD = 14
 """Characters of speech in which a hand can get ready for a stroke."""
 
 
 def clause_block(clause: Clause, start: Reference) -> Block:
-    """A clause's behaviors and constraints. Its first word comes at `start`, or later if a tag needs that."""
-    asked = [mark for mark in clause.marks if not mark.automatic]
-    lead = max([0.0, *(_PREPARATIONS.get(peak_of(mark), 0.0) - mark.place / _CHARACTERS_A_SECOND for mark in asked)])
+    """A clause's behaviors and constraints. Its first word comes at `start`, unless a tag asks for another silence.
+
+    Speech waits for no movement: one that cannot be ready for its word comes as soon as it can.
+    """
     behaviors, constraints = list[Behavior](), list[SyncConstraint]()
 
     def synchronize(behavior: Behavior, point: str, time: Reference) -> None:
         points = Reference((behavior.id, point)), time
         constraints.append(SyncConstraint("synchronize", points, 1, None, behavior.required, behavior.id))
 
-    def begin(behavior: Behavior, point: str) -> None:
-        if not lead:
-            synchronize(behavior, point, start)
-        elif start.path:  # The lead counts from the planning, which comes only when a slow voice has spoken.
-            for earliest in (start, Reference((), round(lead, 3))):
-                constraints.append(SyncConstraint("after", (Reference((behavior.id, point)),), 1, earliest))
+    def put_after(behavior: Behavior, point: str, time: Reference) -> None:
+        constraints.append(SyncConstraint("after", (Reference((behavior.id, point)),), 1, time))
 
+    if clause.silence is not None:
+        start = Reference(start.path, clause.silence)
     if clause.has_words:
         behaviors.append(_speech(clause))
-        begin(behaviors[0], "start")
+        synchronize(behaviors[0], "start", start)
+    elif clause.silence:
+        behaviors.append(Behavior(kind=PAUSE, id="pause", attributes={}, line=1))
+        synchronize(behaviors[0], "start", Reference(start.path))
+        synchronize(behaviors[0], "end", start)
     for mark in clause.marks:
         behaviors.append(behavior := behavior_of(mark))
-        if not clause.has_words:
-            begin(behavior, peak_of(mark))
-            continue
-        hurried = mark.automatic and mark.place < LEAD and mark.meaning.kind != "gesture"
-        synchronize(behavior, "start" if hurried else peak_of(mark), Reference((SPEECH, f"at{mark.place}")))
-        if mark.automatic and (hold := _AUTOMATIC_HOLDS.get(peak_of(mark))):
-            synchronize(behavior, "relax", Reference((mark.id, peak_of(mark)), hold))
+        peak, word = peak_of(mark), Reference((SPEECH, f"at{mark.place}")) if clause.has_words else start
+        if mark.automatic:
+            synchronize(behavior, "start" if mark.place < LEAD and mark.meaning.kind != "gesture" else peak, word)
+        elif mark.place < _EARLY and peak != "start":
+            put_after(behavior, peak, word)
+        else:
+            synchronize(behavior, peak, word)
+        if mark.automatic and (hold := _AUTOMATIC_HOLDS.get(peak)):
+            synchronize(behavior, "relax", Reference((mark.id, peak), hold))
     return Block("", None, "MERGE", tuple(behaviors), tuple(constraints), line=1)
 
 
@@ -70,7 +78,7 @@ def _speech(clause: Clause) -> Behavior:
     marks = tuple(SpeechMark(f"at{place}", place) for place in sorted({mark.place for mark in clause.marks}))
     speech = Behavior(kind="speech", id=SPEECH, attributes={}, line=1, required=True, text=clause.text, marks=marks)
     if clause.sound is None:
-        return speech
+        return replace(speech, spans=tuple(clause.spans))
     words = tuple(word._replace(text=_cleaned(word.text)) for word in clause.words)
     return replace(speech, descriptions=(replace(speech, audio=Audio(clause.sound.name, words)),))
 
@@ -80,7 +88,7 @@ def behavior_of(mark: Mark) -> Behavior:
     kind, given = mark.meaning
     values: dict[str, Value] = {"amount": mark.amount, **{name: _cleaned(text) for name, text in given.items()}}
     if kind not in _POSTURES:
-        attributes = _attributes(BEHAVIORS[kind], values)
+        attributes = _attributes(_FORMS[kind], values)
         return Behavior(kind=kind, id=mark.id, attributes=attributes, line=1, automatic=mark.automatic)
     part, kind = Part(kind=kind, attributes=_attributes(PARTS[kind], values), line=1), _POSTURES[kind]
     return Behavior(kind=kind, id=mark.id, attributes=_attributes(BEHAVIORS[kind], {}), line=1, parts=(part,))

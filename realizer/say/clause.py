@@ -5,24 +5,29 @@ from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import regex
+
 from realizer.base.limits import limits
-from realizer.bml.delivery import TimedWord
+from realizer.bml.delivery import PLAIN, Span, Style, TimedWord
 from realizer.lexicon.lexicon import Meaning
 from realizer.say.source import Source
+from realizer.speech import sentences
 from realizer.speech.sound import Sound
 
-_CLOSERS = ".,;:!?)"
+_CLOSERS = ".,;:!?)。，！？"
 
 COMMA, SENTENCE = 0.16, 0.34
 
-_WIDE = dict.fromkeys("，、；：،؛", COMMA) | dict.fromkeys("。！？؟।", SENTENCE)
-_PAUSES = {",": COMMA, ";": 0.24, ":": 0.24, "—": COMMA} | dict.fromkeys(".!?…", SENTENCE)
-_TRAILING = "\"'”’»)*_"
+_PAUSES = {",": COMMA, ";": 0.24, ":": 0.24, "—": COMMA}
+_SIGNS = regex.compile(
+    rf"(?P<stop>{sentences.CLOSE_STOP}|{sentences.THAI_SPACE})|(?P<spaced>{sentences.SPACED_STOP}|[,;:—])"
+    rf"|(?P<comma>{sentences.COMMA})"
+)
+_NEEDS_THE_NEXT = regex.compile(r"(?<=\p{Script=Thai} |\p{Nd}．)")
+_LEFT_OVER = regex.compile(r"(?![.…])[\p{Terminal_Punctuation})\]”’»」』）】]")
+_TRAILING = "\"'”’»)]*_"
 _LONG, _LONGEST = 160, 300
 """With no punctuation, a clause ends at the first space past the one, or at the other [characters]."""
-_ORDINAL = re.compile(r"(?i)\b(?:am|im|vom|zum|zur|de[rnms]) [0-9]{1,2}\.\Z")
-"""As German writes it."""
-_INITIALS = re.compile(r"(\w{1,2}\.)+\w|[^\W\dI]")
 
 _LONGEST_SENTENCE = 400
 """Characters."""
@@ -63,22 +68,27 @@ class Clause:
     sound: Sound | None = None
     """Its recording, if it has one; `words` may time that."""
     words: tuple[TimedWord, ...] = ()
+    silence: float | None = None
+    """The silence that a tag asks for before it, in place of the `pause` of the clause before [s]."""
+    spans: list[Span] = field(default_factory=list)
     _parted: bool = False
 
-    def add(self, character: str, offset: int) -> None:
+    def add(self, character: str, offset: int, style: Style = PLAIN) -> None:
         """Append a character. White space runs together, and punctuation left from the last clause is dropped."""
         if character.isspace():
+            if self.text == ".":
+                self.text, self.offsets, self.spans = "", [], []
             if self.text[-1:].strip():
-                self._append(" ", offset)
+                self._append(" ", offset, style)
             return
-        if not self.text and character in ",;:!?)”’»」』）":
+        if not self.text and _LEFT_OVER.match(character):
             return
         if self._parted and character in _CLOSERS and self.text.endswith(" "):
             self.text = self.text[:-1]
             self.offsets.pop()
         elif self._parted and character.isalnum() and self.text[-1:].isalnum():
-            self._append(" ", offset)
-        self._append(character, offset)
+            self._append(" ", offset, style)
+        self._append(character, offset, style)
         self._parted = False
         self.has_words |= character.isalnum()
 
@@ -87,11 +97,16 @@ class Clause:
         self._parted = True
 
     @property
-    def last_word(self) -> str:
-        """The last word with its punctuation. It is empty after a space."""
-        return self.text.rpartition(" ")[2]
+    def is_quoting(self) -> bool:
+        """Whether a quotation or a bracket is open."""
+        count = self.text.count
+        return count('"') % 2 == 1 or any(count(opener) > count(closer) for opener, closer in ("“”", "()", "[]"))
 
-    def _append(self, character: str, offset: int) -> None:
+    def _append(self, character: str, offset: int, style: Style) -> None:
+        if self.spans and self.spans[-1].offset == len(self.text):
+            self.spans.pop()
+        if style != (self.spans[-1].style if self.spans else PLAIN):
+            self.spans.append(Span(len(self.text), style))
         self.text += character
         self.offsets.append(offset)
 
@@ -103,36 +118,28 @@ def pause_after(clause: Clause, source: Source, at: int, abbreviations: Set[str]
         return 0.0
     if not clause.has_words:
         return None
-    if character == "\n" or character in _WIDE:
-        return _WIDE.get(character, SENTENCE)
-    stem = clause.last_word.rstrip(_TRAILING)
-    if not stem or stem[-1] not in _PAUSES or character.isspace():
+    if character == "\n":
+        return SENTENCE
+    text = clause.text.rstrip(_TRAILING)
+    if character.isalnum():
         return None
-    word, sign = stem[:-1].lstrip("\"'“‘«("), stem[-1]
-    if sign == "." and (word.lower() in abbreviations or _INITIALS.fullmatch(word) or _numbers_an_item(clause)):
+    ahead = source[at + 1] if _NEEDS_THE_NEXT.match(text, len(text)) else ""
+    if not (sign := _SIGNS.match(text + ahead, len(text) - 1)):
         return None
-    if sign == "." and (_ORDINAL.search(clause.text) or (word == "No" and _is_before_a_number(source, at))):
-        return None
+    if not sign["spaced"]:
+        return SENTENCE if sign["stop"] else None if sign[0] == "．" else COMMA
+    word = text[:-1].rpartition(" ")[2]
+    following = source[at + 2] if word == "No" and sign[0] == "." and source[at + 1] == " " else ""
+    pause = SENTENCE if sentences.ends_sentence(text, following, abbreviations) else _PAUSES.get(sign[0])
     # Where nothing but a space or a quotation mark can follow, waiting for that would only cost time.
-    sure = character in ",!?—" and word[-1:].isalpha() and "/" not in word and not _is_quoting(clause)
-    return _PAUSES[sign] if sure or _is_followed_by_space(source, at) else None
+    sure = character in ",!?—" and word[-1:].isalpha() and "/" not in word and not clause.is_quoting
+    return pause if pause and (sure or _is_followed_by_space(source, at)) else None
 
 
 def _is_followed_by_space(source: Source, at: int) -> bool:
+    """Markup counts as one."""
     after = source[source.past_terminal_code(source.past("*_", at + 1))]
-    return not after.strip() or after == "[" or after >= "\u2600"
-
-
-def _is_before_a_number(source: Source, at: int) -> bool:
-    return source[at + 1] == " " and source[at + 2].isdigit()
-
-
-def _numbers_an_item(clause: Clause) -> bool:
-    return clause.text[:-1].isdecimal()
-
-
-def _is_quoting(clause: Clause) -> bool:
-    return clause.text.count('"') % 2 == 1 or any(clause.text.count(a) > clause.text.count(b) for a, b in ("“”", "()"))
+    return not after.strip() or after in "[<{¹²³⁴⁵⁶⁷⁸⁹" or after >= "\u2600"
 
 
 def first_sentence(clauses: Sequence[Clause]) -> tuple[int, bool]:
@@ -140,7 +147,8 @@ def first_sentence(clauses: Sequence[Clause]) -> tuple[int, bool]:
     characters = marks = 0
     for count, clause in enumerate(clauses):
         characters, marks = characters + len(clause.text) + 1, marks + len(clause.marks)
-        if count and (not _is_text(clause) or characters > _LONGEST_SENTENCE or marks > limits().tags_in_clause):
+        stands_apart = not _is_text(clause) or clause.silence is not None
+        if count and (stands_apart or characters > _LONGEST_SENTENCE or marks > limits().tags_in_clause):
             return count, True
         if not (_is_text(clause) and _goes_on(clause)):
             return count + 1, True
@@ -151,11 +159,15 @@ def joined(clauses: Sequence[Clause]) -> Clause:
     """One clause with all that these have."""
     if len(clauses) == 1:
         return clauses[0]
-    whole = Clause(end=clauses[-1].end, pause=clauses[-1].pause, has_words=True)
+    whole = Clause(end=clauses[-1].end, pause=clauses[-1].pause, has_words=True, silence=clauses[0].silence)
     for clause in clauses:
         if whole.text and clause.offsets[0] > whole.offsets[-1] + 1:
-            whole.add(" ", clause.offsets[0] - 1)
+            whole.text, whole.offsets = f"{whole.text} ", [*whole.offsets, clause.offsets[0] - 1]
         whole.marks += [mark._replace(place=len(whole.text) + mark.place) for mark in clause.marks]
+        whole.emphases += [len(whole.text) + place for place in clause.emphases]
+        if clause.spans or whole.spans:
+            styles = {0: PLAIN} | dict(clause.spans)
+            whole.spans += [Span(len(whole.text) + place, style) for place, style in styles.items()]
         whole.text += clause.text
         whole.offsets += clause.offsets[: len(clause.text)]
     return whole
@@ -167,5 +179,5 @@ def _is_text(clause: Clause) -> bool:
 
 def _goes_on(clause: Clause) -> bool:
     """Whether the sentence goes on: the clause was only too long, or ends in a comma or the like."""
-    ending = clause.text.rstrip("\"'”’»)")
-    return clause.pause == 0 or (clause.pause < SENTENCE and ending.endswith(tuple(",;:—，、；：،؛")))
+    ending = clause.text.rstrip(_TRAILING)[-1:]
+    return clause.pause == 0 or (clause.pause < SENTENCE and ending not in ".!?" and bool(_SIGNS.match(ending)))

@@ -9,9 +9,26 @@ from realizer.lexicon.faces import action_units
 from realizer.lexicon.lexicon import Lexicon, Meaning
 from realizer.lexicon.text import sign_key
 
+PAUSE, MOOD = "wait", "realizer:mood"
+"""The kinds of the meanings of `[pause]` and `[mood happy]`."""
+LABELS = ("gesture", "action", "emotion", "emote", "expression", "face", "head", "animation", "pose", "posture", "mood")
+"""What may stand before a tag, as in `[gesture: wave]`."""
+
+_LABELLED = re.compile(rf"(?:{'|'.join(LABELS)})\s*[:=\s]\s*(?:(?:name|type)=)?(.+)", re.IGNORECASE)
 _AIMED = re.compile(
-    r"(point|look|gaze)(?:s|ing)?[\s:]+(?:(?:at|to|towards?)\s+)?(?:the\s+)?(.+)", re.IGNORECASE | re.DOTALL
+    r"(point|look|gaze)(?:s|ing)?(?:[\s_-]*(?:at|to|towards?)(?=[\s:=_]))?[\s:=_]+(?:the\s+)?(\S+(?: \S+)?)",
+    re.IGNORECASE,
 )
+_PLAINLY_AIMED = re.compile(r"(?:point|look|gaze)(?:(?:s|ing)? (?:at|to the|towards?) |:)", re.IGNORECASE)
+_SETS_MOOD = re.compile(r"(?:set[ _]?)?mood\s*[:=\s_-]\s*[\"']?([\w-]+)[\"']?", re.IGNORECASE)
+_TIME = r"([0-9]{1,9}(?:[.,][0-9]*)?|\.[0-9]+)[ -]?(ms|milliseconds?|s|secs?|seconds?|)"
+_PAUSES = re.compile(
+    rf"(?:(short|brief|long)[ _-])?pauses?|(?:pauses?|break|silence|wait)(?: for)?[\s:=_(]*(?:\w+=)?[\"']?{_TIME}[\"')]?",
+    re.IGNORECASE,
+)
+_PAUSE_LENGTHS = {"": 0.5, "short": 0.3, "brief": 0.3, "long": 1.0}
+_FIRST_WORDS = ("point", "look", "gaze", "pause", "break", "silence", "wait", "short", "brief", "long", *LABELS)
+_MANNER = re.compile(r"_(?:[a-z]+ly|twice|again|a_(?:little|bit)|in_agreement|hello|goodbye)$|^[a-z]+ly_")
 _HANDS = {"left": "LEFT_HAND", "right": "RIGHT_HAND", "both": "BOTH_HANDS"}
 _OWN_BODY = re.compile(r"[a-z]{2,}[^\Wsiu]s (?:his|her|my|their) ", re.IGNORECASE)
 _VERB = re.compile(r"[a-z]{2,}[^\Wsiu]s \w")
@@ -20,6 +37,7 @@ _LEADS_TO_A_WORD = re.compile(r"\b(?:the|an?|of|in|as|are|is|he|she|who|only|nev
 """After these, "*waves*" is a word of the sentence."""
 _LEADING_WORDS = 3
 
+_FORMS = ("point TARGET", "look TARGET", "pause", "mood NAME")
 _KINDS = {"Head": ("head",), "Gestures": ("gesture",), "Face": ("faceLexeme",), "Postures": ("pose", "stance")}
 _ANATOMICAL = ("_left_", "_right_")
 """Lexemes for one side of the face are for authors of BML."""
@@ -27,7 +45,9 @@ _ANATOMICAL = ("_left_", "_right_")
 
 def of_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
     """The meanings of what stands between brackets; None if it is unknown."""
-    parts = [_of_one_tag(part, lexicon) for part in tag.split(",")]
+    if timed := _of_pause(tag.strip()):
+        return timed
+    parts = [_of_one_tag(part.strip(" *\"'"), lexicon) for part in re.split(r"[,;+&]| and ", tag)]
     return None if None in parts else [meaning for part in parts for meaning in part or ()]
 
 
@@ -35,17 +55,70 @@ def _of_one_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
     name = _name(tag)
     if (meanings := _of_name(name, lexicon)) is not None:
         return meanings
-    if aimed := _AIMED.fullmatch(tag.strip()):
-        return [Meaning("pointing" if aimed[1].lower() == "point" else "gaze", {"target": aimed[2]})]
-    lexeme, _, hand = name.rpartition("_")
-    if hand in _HANDS and (gestures := [m for m in lexicon.meanings.get(lexeme, ()) if m.kind == "gesture"]):
+    if timed := _of_pause(tag):
+        return timed
+    if mood := _SETS_MOOD.fullmatch(tag):
+        return [Meaning(MOOD, {"name": mood[1]})]
+    if (labelled := _LABELLED.fullmatch(tag)) and (meanings := of_tag(labelled[1], lexicon)) is not None:
+        return meanings
+    if (aimed := _AIMED.fullmatch(tag)) and (tag[0].islower() or " " not in aimed[2]):
+        return [Meaning("pointing" if aimed[1].lower() == "point" else "gaze", {"target": aimed[2].strip("\"'")})]
+    lexeme, _, hand = name.removesuffix("_hand").removesuffix("_hands").rpartition("_")
+    if hand in _HANDS and (gestures := [m for m in _of_name(lexeme, lexicon) or () if m.kind == "gesture"]):
         return [Meaning("gesture", gestures[0].attributes | {"mode": _HANDS[hand]})]
-    if hand.endswith("ly") and (meanings := _of_name(lexeme, lexicon)):  # As in "smiles warmly".
+    if (meanings := _of_name(_MANNER.sub("", name), lexicon)) is not None:  # As in "smiles warmly".
         return meanings
     if (unit := re.fullmatch("au_?([0-9]{1,2})", name)) and int(unit[1]) in action_units(lexicon.library.face_poses):
         return [Meaning("ext:faceFacs", {"au": unit[1]})]
     full = _unit_names(lexicon).get(name)
     return [Meaning("bmlt:procanimationgesture", {"name": full})] if full else None
+
+
+def pause(seconds: float) -> Meaning:
+    """A silence of this length."""
+    return Meaning(PAUSE, {"duration": str(seconds)})
+
+
+def seconds(time: str) -> float | None:
+    """A time such as `1.5`, `1.5s` or `500ms`."""
+    if not (found := re.fullmatch(_TIME, time.strip().lower())):
+        return None
+    return float(found[1].replace(",", ".")) / (1000 if found[2].startswith("m") else 1)
+
+
+def _of_pause(tag: str) -> list[Meaning]:
+    if not (found := _PAUSES.fullmatch(tag)):
+        return []
+    return [pause(seconds(found[2] + found[3]) or 0.0 if found[2] else _PAUSE_LENGTHS[(found[1] or "").lower()])]
+
+
+def is_action(tag: str, lexicon: Lexicon) -> bool:
+    """Whether it could hardly be prose, as "nods", "wave" and "thumbs up" could not, and "small" or "here" could."""
+    first = re.split(r"[,;+&]| and ", tag)[0].strip()
+    name, signs = _MANNER.sub("", _name(first)), lexicon.text.signs
+    name = re.sub(r"_(?:left|right|both)(?:_hands?)?$", "", name)
+    is_marked = (
+        _of_pause(first) or _PLAINLY_AIMED.match(first) or re.match(rf"(?i)(?:{'|'.join(LABELS)}) ?[:=]|mood ", tag)
+    )
+    return bool(is_marked or name in signs or f"{name}s" in signs or ("_" in name and name in lexicon.meanings))
+
+
+def may_begin_a_tag(word: str, lexicon: Lexicon) -> bool:
+    """Whether a tag or a stage direction can begin with this word."""
+    name = _name(word).partition("_")[0]
+    return name in _first_words(lexicon) or name in _joined_names(lexicon) or name.endswith("ly")
+
+
+@lru_cache(maxsize=8)
+def _first_words(lexicon: Lexicon) -> frozenset[str]:
+    words = [*_FIRST_WORDS, *(word + ending for word in _FIRST_WORDS[:4] for ending in ("s", "ing")), "gazing", "au"]
+    return frozenset(name.partition("_")[0] for name in (*lexicon.meanings, *lexicon.text.signs, *words))
+
+
+@lru_cache(maxsize=8)
+def _joined_names(lexicon: Lexicon) -> dict[str, str]:
+    """Those of several words, by how they are written as one: `thumbsup`."""
+    return {name.replace("_", ""): name for name in (*lexicon.text.signs, *lexicon.meanings) if name[0].isalpha()}
 
 
 @lru_cache(maxsize=8)
@@ -57,7 +130,7 @@ def _unit_names(lexicon: Lexicon) -> dict[str, str]:
 
 def unknown_tag(tag: str, lexicon: Lexicon) -> str:
     """The warning for a tag that means nothing."""
-    return f"{unknown('tag', tag.strip(), ['point TARGET', 'look TARGET', *lexicon.meanings])}; it is left out"
+    return f"{unknown('tag', tag.strip(), [*_FORMS, *lexicon.meanings])}; it is left out"
 
 
 def of_sign(sign: str, lexicon: Lexicon) -> list[Meaning]:
@@ -76,7 +149,21 @@ def of_direction(words: str, lexicon: Lexicon, *, lead: str, opens_sentence: boo
     names = name.split("_")
     acted = (names[0] in lexicon.text.signs or _OWN_BODY.match(words)) and not _LEADS_TO_A_WORD.search(lead)
     aside = apart and (not words[0].isupper() or name in lexicon.meanings or _NARRATED.match(words))
-    if acted or (opens_sentence and (aside or _VERB.match(words))):
+    timed = _of_pause(words)
+    if acted or (opens_sentence and (aside or _VERB.match(words))) or (timed and name != "pause"):
+        return timed or next(_known(names, lexicon), [])
+    return None
+
+
+def of_aside(words: str, lexicon: Lexicon, *, apart: bool) -> list[Meaning] | None:
+    """The meanings of a stage direction of several words in brackets, such as "clears throat"; None if it is prose.
+
+    It is `apart` if it does not stand inside a sentence.
+    """
+    names = _name(words).split("_")
+    is_verb = names[0] in lexicon.text.signs and names[0].endswith(("s", "ing")) and len(names) > 1
+    is_noun = is_verb and names[1] in ("of", "are", "is", "were", "was", "that", "can", "may", "will", "have", "such")
+    if is_verb and not is_noun and (apart or len(names) == 2 or _OWN_BODY.match(words)):
         return next(_known(names, lexicon), [])
     return None
 
@@ -92,13 +179,15 @@ def _known(names: list[str], lexicon: Lexicon) -> Iterator[list[Meaning]]:
 
 
 def _of_name(name: str, lexicon: Lexicon) -> list[Meaning] | None:
+    if name not in lexicon.meanings and sign_key(name) not in lexicon.text.signs:
+        name = _joined_names(lexicon).get(name.replace("_", ""), name)
     if name in lexicon.meanings:
         return lexicon.meanings[name]
     return of_sign(name, lexicon) if sign_key(name) in lexicon.text.signs else None
 
 
 def _name(words: str) -> str:
-    return re.sub(r"[\s_,.!-]+", "_", words.lower()).strip("_")
+    return re.sub(r"[\s_,.!:()-]+", "_", words.lower()).strip("_")
 
 
 def prompt(lexicon: Lexicon, targets: Iterable[str]) -> str:
@@ -106,7 +195,9 @@ def prompt(lexicon: Lexicon, targets: Iterable[str]) -> str:
     lines = [
         "Your words are spoken aloud by a character with a face and a body. Write plain spoken sentences, with no "
         "lists, headings or stage directions. To move, put a tag in square brackets right before the word that it "
-        'goes with, as in "[wave] Hello! That is [nod] right." Use at most one or two in a sentence, and only these:'
+        'goes with, as in "[wave] Hello! That is [nod] right." [pause] is a short silence, and [pause 1.5] one of '
+        f"that many seconds. [mood NAME] sets how you feel from then on, where NAME is one of: {', '.join(lexicon.moods)}. "
+        "Use at most one or two tags in a sentence, and besides those only these:"
     ]
     for title, kinds in _KINDS.items():
         names = (name for name, meanings in lexicon.meanings.items() if any(m.kind in kinds for m in meanings))

@@ -8,9 +8,12 @@ from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
+import regex
+
 from realizer.bml.delivery import PLAIN, SENTENCE_PAUSE, Span, Style
 from realizer.bml.model import Behavior
 from realizer.speech.messages import AlignFile, Speak
+from realizer.speech.sentences import CLOSE_STOP, CLOSERS, COMMA, OPENERS, SPACED_STOP, THAI_SPACE, ends_sentence
 from realizer.speech.text import has_words
 from realizer.speech.voice import ESPEAK, PIPER, VoiceSpec
 
@@ -23,9 +26,14 @@ _MOST_SENTENCES = 200
 """Each piece retimes its block, so a great many short sentences are taken together."""
 _FOLLOWING = 200
 """Characters in which a word must come for the speech to count as going on."""
-_SENTENCE_END = re.compile(r"(?<!\S)(\S*)([.!?…])[\"'’”)»]*(?=\s+[\"'‘“(«¿¡]*(\w))|[。！？]+[」』”）]*")
-_PART_ENDS = (re.compile(r"[.,;:!?](?=\s)|[，、；：]"), re.compile(r"\S(?=\s)"))
-_ABBREVIATIONS = re.compile(r"(?i)mrs?|ms|dr|st|vs|cf|ca|nr|etc|bzw|vgl|dhr|drs|ir|prof|mevr|approx|messrs")
+_CLOSERS, _OPENERS = regex.escape(CLOSERS), regex.escape(OPENERS)
+_SENTENCE_END = regex.compile(
+    rf"(?P<sign>{SPACED_STOP})[{_CLOSERS}]*(?=\s+[{_OPENERS}]*(?P<following>\w))"
+    rf"|{CLOSE_STOP}+(?:(?![{_OPENERS}])[{_CLOSERS}]|[\"'](?!\w))*|(?={THAI_SPACE})"
+)
+_PART_ENDS = (regex.compile(rf"[.,;:!?](?=\s)|{COMMA}"), regex.compile(r"\S(?=\s)"))
+_LONGEST_WORD = 40
+_NO_ABBREVIATION = regex.compile(r"[\p{L}\p{M}'’-]{5,}|[\p{Ll}\p{Lo}][\p{Ll}\p{Lo}\p{M}'’-]+|\p{Hangul}")
 
 _HAN, _KANA = "\u3400-\u9fff", "\u3040-\u30ff"
 _SCRIPTS = {
@@ -83,7 +91,7 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
             follows = has_words(text[end : end + _FOLLOWING])
             words = text[start:end]
             request = Speak(words, voice, _spans_within(spans, start, end), follows and words.rstrip()[-1:].isalnum())
-            pause = breaks.get(end, _pause_after(words) if follows else 0.0)
+            pause = breaks.get(end, _pause_after(words, text[end : end + _FOLLOWING].lstrip()) if follows else 0.0)
             pieces.append(Piece(start, request if has_words(words) else None, pause))
     return pieces
 
@@ -103,15 +111,18 @@ def _sentence_starts(text: str, first: int, last: int, shortest: int) -> Iterato
     """Where in doubt there is no cut: that costs only a little time, and a wrong one would be heard."""
     start = first
     for end in _SENTENCE_END.finditer(text, first, last):
-        word, sign, following = end.groups(default="")
-        word = word.lstrip("\"'‘“(«")
-        whole_word = word.replace("'", "").replace("’", "").replace("-", "").isalpha()
-        no_initials = len(word) > 4 or (len(word) > 1 and word.islower())
-        ends = sign != "." or (whole_word and no_initials and not _ABBREVIATIONS.fullmatch(word))
-        if not ends or following.islower() or end.end() - start < shortest:
+        before, following = text[max(end.start() - _LONGEST_WORD, 0) : end.start() + 1], end["following"] or ""
+        word = before.split()[-1].lstrip(OPENERS)[:-1] if end["sign"] else ""
+        ends = end["sign"] != "." or (_NO_ABBREVIATION.fullmatch(word) and ends_sentence(before, following))
+        if not ends or _is_lower_case(following) or end.end() - start < shortest:
             continue
         if has_words(text[start : end.end()]) and any(map(str.isalnum, text[end.end() : last])):
             yield (start := end.end())
+
+
+def _is_lower_case(letter: str) -> bool:
+    """Georgian begins no sentence with a capital, though it has them."""
+    return letter.title() != letter
 
 
 def _part_starts(text: str, first: int, last: int, longest: int) -> Iterator[int]:
@@ -130,11 +141,11 @@ def _is_inside_phonemes(spans: list[Span], offset: int) -> bool:
     return bool(span.style.phonemes) and span.offset < offset
 
 
-def _pause_after(text: str) -> float:
-    sign = text.rstrip().rstrip("\"'’”)»」』）")[-1:]
-    if sign.isalnum():
-        return 0.0
-    return SENTENCE_PAUSE if sign in tuple(".!?…。！？") else _CLAUSE_PAUSE
+def _pause_after(text: str, following: str) -> float:
+    text = text.rstrip().rstrip(CLOSERS)
+    if text.endswith(".") or ends_sentence(text, following):
+        return SENTENCE_PAUSE
+    return 0.0 if text[-1:].isalnum() else _CLAUSE_PAUSE
 
 
 def _spans_within(spans: list[Span], first: int, last: int) -> tuple[Span, ...]:

@@ -1,13 +1,13 @@
 /** The sentence that is being said, word by word as it is heard. If it is cut, what was not heard is struck out. */
 
 import { html } from "../dom.ts";
-import type { Feedback, SpeechCut, WordProgress } from "../service/messages.ts";
+import { type Feedback, SENTENCE_END, type SpeechCut, type WordProgress } from "../service/messages.ts";
 
 const MOST_WORDS = 14;
 const LINGER_SECONDS = 1.5;
 const CUT_LINGER_SECONDS = 4;
 const CUT_WORDS = 7;
-const SENTENCE_END = /[.!?。！？]["'”’)]*$/;
+const sentenceEnd = new RegExp(SENTENCE_END, "u");
 
 export class Subtitles {
   private readonly element: HTMLElement;
@@ -73,7 +73,8 @@ export class Subtitles {
 
   private add(word: WordProgress): void {
     const last = this.shown.at(-1);
-    const goesOn = last?.id === word.id && word.index > last.index && !SENTENCE_END.test(last.word);
+    const sentence = this.shown.map((earlier) => earlier.written ?? earlier.word).join(" ");
+    const goesOn = last?.id === word.id && word.index > last.index && !sentenceEnd.test(`${sentence}\n${word.word}`);
     if (!goesOn || this.shown.length >= MOST_WORDS) this.shown = [];
     this.element.replaceChildren(...this.shown.map((earlier) => `${earlier.word} `), html("b", {}, word.word));
     this.shown.push(word);

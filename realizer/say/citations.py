@@ -1,0 +1,76 @@
+"""References to sources, which are for the eye."""
+
+import regex
+
+from realizer.say.markup import LONGEST_ADDRESS, Markup
+from realizer.say.source import Source
+
+_NUMBER = r"[1-9][0-9]{0,2}"
+_NUMBERS = rf"{_NUMBER}(?: ?[,;–-] ?{_NUMBER})*"
+_SOURCE = r"(?i:sources?|src|cite|citations?|refs?|references?|doc(?:ument)?s?|web|post|file|chunk|footnote|oaicite)"
+_ADDRESS = r"\((?:https?://|www\.|#)(?:[^\s()]|\([^\s()]*\))*\)"
+_SURE = "|".join(
+    (
+        r"【[^【】\n]*†[^【】\n]*】",
+        r"\[[\w:]+†[^\]\n]*\]",
+        rf"【{_SOURCE}?[ :]?[0-9][0-9:,， -]*】",
+        r"(?<![^\n])\[\^[\w-]+\]:[^\n]*",  # A footnote's own line.
+        r"(?<=[^\n])\[\^(?:[0-9]+|[a-z]+[_-]?[0-9]+|[a-z]{4,})\^?\]",
+        r"\^\[[0-9, ]+\]\^?",
+        rf"\[{_SOURCE}(?::[^\]\n]+|[ _#-]{{0,2}}[0-9][^\]\n]{{0,60}}|_start|_end| needed)\](?:{_ADDRESS})?",
+        rf"\[(?:\[\^?{_NUMBERS}\]|\^?{_NUMBERS}|{_SOURCE})\]{_ADDRESS}",
+        rf"\[\[{_NUMBER}\]\]",
+        rf"\(\[[^\]\n]+\]{_ADDRESS}(?:[,;] ?\[[^\]\n]+\]{_ADDRESS})*\)",
+        r"\((?:[Ss]ources?|[Cc]itation|[Rr]ef)(?:: ?(?:[^()\n]|\([^()\n]*\))+| [0-9][0-9, ]*)\)",
+        r":contentReference\[[^\]\n]*\](?:\{[^}\n]*\})?",
+        r"\ue200[^\ue201\n]*\ue201",
+        r"(?:file)?cite(?:turn[0-9]+[a-z]+[0-9]+)+",
+        rf"<sup>\s*(?:<a [^<>]*>)?(?:\[{_NUMBERS}\])+(?:</a>)?\s*</sup>",
+        rf"(?<=\p{{L}}{{4}}|[.,!?])<sup>{_NUMBERS}</sup>",
+        r"(?<=\p{L}[.,;!?]|\p{L}{6})[⁰¹²³⁴-⁹]+",
+        r"<(?P<name>ref|citation|grok:render)(?: [^<>]*[^/])?>(?s:.*?)</(?P=name)>",
+        r"<(?P<name>cite|source)>[\d\s,\[\]]+</(?P=name)>",
+        r"\[REF\][^\[\n]*\[/REF\]",
+        r"</?co(?:: ?[0-9][0-9:,\[\] ]*)?>",
+    )
+)
+_FIRST_CHARACTERS = "[【(^:<\ue200cf⁰¹²³⁴⁵⁶⁷⁸⁹"
+
+_NAME_IN_CODE = (
+    r"(?:\b(?!(?:it|is|so|up|to|go|no|on|in|do|be|me|us|we|Hi|OK)\b)[A-Za-z]{1,2}|[A-Za-z]\w*_\w*|\b[a-z]+[A-Z]\w*"
+    r"|\b(?:arr|array|list|lst|items|nums|numbers|args|argv|values|vals|vec|vector|matrix|grid|row|buf|buffer|dict|map"
+    r"|str|obj|foo|bar|table|stack|queue|names|scores)|\w\.[a-z]+|\w\[\w+\])"
+)
+_LEADS_TO_A_VALUE = (
+    r"(?:\b(?i:in|is|of|to|the|an?|and|or|on|at|as|be|are|was|were|from|with|into|over|between|like|than|see|gives?"
+    r"|gets?|equals?|returns?|becomes?|prints?|yields?|contains?|list|array|interval|range|vector|set|pair|point|row"
+    r"|index|input|output|result|shape|press|type|enter|choose|select|pick|option|item|step|number|key|button|sort"
+    r"|take|have|use|given|reference|source)|[=+×∈:(\[]|\],?|^[\s*>-]*) ?"
+)
+
+
+def find_citation(source: Source, at: int) -> Markup | None:
+    """What begins at the offset `at`, if that refers to a source."""
+    if source[at] not in _FIRST_CHARACTERS:
+        return None
+    found = source.match(_SURE, at, LONGEST_ADDRESS)
+    return Markup(found.end(), ()) if found else _numbered(source, at)
+
+
+def is_index(source: Source, at: int) -> bool:
+    """Whether the bracket at the offset `at` follows what looks like a name in a program, as in `a[i]`."""
+    return source.follows(_NAME_IN_CODE, at)
+
+
+def _numbered(source: Source, at: int) -> Markup | None:
+    """Such as `[1]` or `[2, 3]`, unless the sentence needs it, as in "it lies in [1, 5]"."""
+    if source[at] != "[" or not (found := source.match(rf"\[{_NUMBERS}\](?:(?:,? |[,–-])?\[\^?{_NUMBERS}\])*", at)):
+        return None
+    is_attached = source.follows(r"[\w%)”\"*.,;!?。，]", at)
+    if is_index(source, at) or (not is_attached and source.follows(_LEADS_TO_A_VALUE, at)):
+        return None
+    numbers = list(map(int, regex.findall("[0-9]+", found[0].partition("]")[0])))
+    if numbers != sorted(set(numbers)) or source.match(r" ?[=+<>×] |\(", found.end()):
+        return None
+    stands_last = source.follows(r"[.!?] ", at) or source.match(r"[.,;:!?。，\r\n]|\Z", found.end())
+    return Markup(found.end(), ()) if is_attached or len(numbers) == 1 or stands_last else None
