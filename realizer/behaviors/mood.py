@@ -1,4 +1,4 @@
-"""The tag `[mood happy]`: a change of the character's mood, at a moment in its speech."""
+"""`<realizer:mood>`, and the tag `[mood happy]`: the character's mood changes, as by `set_style`."""
 
 from dataclasses import replace
 

@@ -76,6 +76,8 @@ class Behavior(Part):
     required: bool = False
     automatic: bool = False
     """Whether a rule added it, and nobody asked for it."""
+    may_be_late: bool = False
+    """Whether its peak is only tied to come no sooner than its word, as that of a tag is."""
     text: str = ""
     marks: tuple[Mark, ...] = ()
     spans: tuple[Span, ...] = ()

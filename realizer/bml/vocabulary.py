@@ -153,6 +153,7 @@ BEHAVIORS: Mapping[str, Form] = {
     "bmla:parametervaluechange": Form(SPAN_POINTS, {"target": _NEEDED, "paramId": _NEEDED}, ("bmla:trajectory",)),
     "murml:murmlgesture": Form(GESTURE_POINTS, {**_UNIT, "bmla:priority": Attribute()}, (_PARAMETER, MURML_UNIT)),
     "murml:murmlface": Form(FACE_POINTS, _UNIT, (MURML_UNIT,)),
+    "realizer:mood": Form(SPAN_POINTS, {"name": _NEEDED}),
     "realizer:event": Form(SPAN_POINTS, {"message": Attribute()}),
 }
 

@@ -8,7 +8,7 @@ from realizer.bml.delivery import Audio
 from realizer.bml.model import Behavior, Block, Part, SyncConstraint, Value
 from realizer.bml.model import Mark as SpeechMark
 from realizer.bml.reference import Reference
-from realizer.bml.vocabulary import BEHAVIORS, PARTS, SPAN_POINTS, Attribute, Form
+from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
 from realizer.say.clause import Clause, Mark
 from realizer.say.tags import MOOD, PAUSE
 
@@ -24,9 +24,6 @@ _POSTURES = {"pose": "posture", "stance": "postureShift"}
 _AUTOMATIC_HOLDS = {"attackPeak": 0.3, "ready": 1.2}
 """How long an expression and a gaze that nobody asked for are held, from these points [s]."""
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
-_FORMS = {**BEHAVIORS, MOOD: Form(SPAN_POINTS, {"name": Attribute()})}
-_EARLY = 20
-"""Characters from a clause's start within which a word may come sooner than a body can get there."""
 
 LEAD = 14
 """Characters of speech in which a hand can get ready for a stroke."""
@@ -44,7 +41,7 @@ def clause_block(clause: Clause, start: Reference) -> Block:
         constraints.append(SyncConstraint("synchronize", points, 1, None, behavior.required, behavior.id))
 
     def put_after(behavior: Behavior, point: str, time: Reference) -> None:
-        constraints.append(SyncConstraint("after", (Reference((behavior.id, point)),), 1, time))
+        constraints.append(SyncConstraint("before", (time,), 1, Reference((behavior.id, point)), False, behavior.id))
 
     if clause.silence is not None:
         start = Reference(start.path, clause.silence)
@@ -56,14 +53,12 @@ def clause_block(clause: Clause, start: Reference) -> Block:
         synchronize(behaviors[0], "start", Reference(start.path))
         synchronize(behaviors[0], "end", start)
     for mark in clause.marks:
-        behaviors.append(behavior := behavior_of(mark))
         peak, word = peak_of(mark), Reference((SPEECH, f"at{mark.place}")) if clause.has_words else start
-        if mark.automatic:
-            synchronize(behavior, "start" if mark.place < LEAD and mark.meaning.kind != "gesture" else peak, word)
-        elif mark.place < _EARLY and peak != "start":
+        behaviors.append(behavior := replace(behavior_of(mark), may_be_late=not mark.automatic and peak != "start"))
+        if behavior.may_be_late:
             put_after(behavior, peak, word)
         else:
-            synchronize(behavior, peak, word)
+            synchronize(behavior, "start" if mark.place < LEAD and mark.meaning.kind != "gesture" else peak, word)
         if mark.automatic and (hold := _AUTOMATIC_HOLDS.get(peak)):
             synchronize(behavior, "relax", Reference((mark.id, peak), hold))
     return Block("", None, "MERGE", tuple(behaviors), tuple(constraints), line=1)
@@ -88,7 +83,7 @@ def behavior_of(mark: Mark) -> Behavior:
     kind, given = mark.meaning
     values: dict[str, Value] = {"amount": mark.amount, **{name: _cleaned(text) for name, text in given.items()}}
     if kind not in _POSTURES:
-        attributes = _attributes(_FORMS[kind], values)
+        attributes = _attributes(BEHAVIORS[kind], values)
         return Behavior(kind=kind, id=mark.id, attributes=attributes, line=1, automatic=mark.automatic)
     part, kind = Part(kind=kind, attributes=_attributes(PARTS[kind], values), line=1), _POSTURES[kind]
     return Behavior(kind=kind, id=mark.id, attributes=_attributes(BEHAVIORS[kind], {}), line=1, parts=(part,))

@@ -16,7 +16,7 @@ _OTHERS = {"((": "))", "(": ")", "（": "）", "{{": "}}", "{": "}", "<<": ">>",
 _FIRST_CHARACTERS = frozenset(opener[0] for opener in _SQUARE | _OTHERS)
 _LONGEST_TAG, _LONGEST_ASIDE = 200, 80
 _WORD_ALONE = regex.compile(rf"(?:(?i:{'|'.join(tags.LABELS)}) ?[:=] ?[\w-]+|[a-z][a-z_-]*[a-z][0-9]?)")
-_NAMES_A_KEY = r"\b(?i:press|presses|pressing|click|clicking|tap|hit|select|choose|push|hold|type)(?: on)?(?: the)? "
+_NAMES_A_KEY = r"\b(?i:press|presses|pressing|click|clicking|tap|hit|select|choose|push|hold|type)(?: on)?(?: the)? |\p{Lu}\w*\] or "
 
 
 def find_bracket(source: Source, at: int, lexicon: Lexicon, *, opens_sentence: bool) -> Markup | None:
@@ -85,7 +85,11 @@ def _other(source: Source, at: int, opener: str, lexicon: Lexicon, opens_sentenc
     if meanings is None:
         meanings = tags.of_aside(tag, lexicon, apart=apart)
     elif not tags.is_action(tag, lexicon):
-        is_expression = opener not in "((（" and all(meaning.kind != "gesture" for meaning in meanings)
+        is_round = opener in "((（"
+        is_expression = not is_round and all(meaning.kind != "gesture" for meaning in meanings)
         is_aimed = any("target" in meaning.attributes for meaning in meanings)
-        meanings = meanings if (apart or is_expression) and not (is_aimed and opener in "((（") else None
+        is_remark = is_aimed or (
+            not tag.islower() and all(meaning.kind == "gesture" for meaning in meanings)
+        )  # As "(Thanks)" is.
+        meanings = meanings if (apart or is_expression) and not (is_remark and is_round) else None
     return None if meanings is None else Markup(end, meanings)

@@ -12,6 +12,8 @@ _ADDRESS = r"\((?:https?://|www\.|#)(?:[^\s()]|\([^\s()]*\))*\)"
 _SURE = "|".join(
     (
         r"【[^【】\n]*†[^【】\n]*】",
+        r"【turn[0-9]+\w+】",
+        r"[(\[]\p{Lu}[\w-]+ (?:et al\.|& \p{Lu}[\w-]+),? [12][0-9]{3}[^()\[\]\n]{0,60}[)\]]",
         r"\[[\w:]+†[^\]\n]*\]",
         rf"【{_SOURCE}?[ :]?[0-9][0-9:,， -]*】",
         r"(?<![^\n])\[\^[\w-]+\]:[^\n]*",  # A footnote's own line.
@@ -19,7 +21,8 @@ _SURE = "|".join(
         r"\^\[[0-9, ]+\]\^?",
         rf"\[{_SOURCE}(?::[^\]\n]+|[ _#-]{{0,2}}[0-9][^\]\n]{{0,60}}|_start|_end| needed)\](?:{_ADDRESS})?",
         rf"\[(?:\[\^?{_NUMBERS}\]|\^?{_NUMBERS}|{_SOURCE})\]{_ADDRESS}",
-        rf"\[\[{_NUMBER}\]\]",
+        rf"\[\[{_NUMBER}\]\]|\[{_NUMBER}, pp?\. ?[0-9–-]+\]",
+        rf"(?<= )\(\[{_NUMBER}\](?:,? ?\[{_NUMBER}\])*\)",
         rf"\(\[[^\]\n]+\]{_ADDRESS}(?:[,;] ?\[[^\]\n]+\]{_ADDRESS})*\)",
         r"\((?:[Ss]ources?|[Cc]itation|[Rr]ef)(?:: ?(?:[^()\n]|\([^()\n]*\))+| [0-9][0-9, ]*)\)",
         r":contentReference\[[^\]\n]*\](?:\{[^}\n]*\})?",
@@ -37,9 +40,9 @@ _SURE = "|".join(
 _FIRST_CHARACTERS = "[【(^:<\ue200cf⁰¹²³⁴⁵⁶⁷⁸⁹"
 
 _NAME_IN_CODE = (
-    r"(?:\b(?!(?:it|is|so|up|to|go|no|on|in|do|be|me|us|we|Hi|OK)\b)[A-Za-z]{1,2}|[A-Za-z]\w*_\w*|\b[a-z]+[A-Z]\w*"
+    r"(?:\b(?!(?:it|is|so|up|to|go|no|on|in|do|be|me|us|we|Hi|OK)\b)(?:[a-z]{1,2}|[A-Z])|[A-Za-z]\w*_\w*|\b[a-z]+[A-Z]\w*"
     r"|\b(?:arr|array|list|lst|items|nums|numbers|args|argv|values|vals|vec|vector|matrix|grid|row|buf|buffer|dict|map"
-    r"|str|obj|foo|bar|table|stack|queue|names|scores)|\w\.[a-z]+|\w\[\w+\])"
+    r"|str|obj|foo|bar|table|stack|queue|names|scores)|\w\.[a-z]+|\w\[\w+\]|\S [=+] \w+)"
 )
 _LEADS_TO_A_VALUE = (
     r"(?:\b(?i:in|is|of|to|the|an?|and|or|on|at|as|be|are|was|were|from|with|into|over|between|like|than|see|gives?"
@@ -73,4 +76,5 @@ def _numbered(source: Source, at: int) -> Markup | None:
     if numbers != sorted(set(numbers)) or source.match(r" ?[=+<>×] |\(", found.end()):
         return None
     stands_last = source.follows(r"[.!?] ", at) or source.match(r"[.,;:!?。，\r\n]|\Z", found.end())
-    return Markup(found.end(), ()) if is_attached or len(numbers) == 1 or stands_last else None
+    is_single = len(numbers) == 1 and not source.match(r" \p{Lu}", found.end())  # Or it numbers a choice.
+    return Markup(found.end(), ()) if is_attached or is_single or stands_last else None

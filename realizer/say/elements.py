@@ -24,10 +24,11 @@ _BLOCKS = (
 )
 _PAUSES = dict.fromkeys(_BLOCKS.split(), SENTENCE) | dict.fromkeys(("td", "th"), COMMA)
 _INLINE = (
-    "a span u s q del ins mark small sub sup code kbd samp tt img wbr font abbr dfn cite ruby strike thead tbody tfoot "
-    "html body speak break phoneme answer response reply final final_answer solution assistant"
+    "a span u s q del ins mark small sub sup code kbd samp tt img wbr font big abbr dfn cite ruby strike thead tbody tfoot "
+    "html body speak break phoneme"
 )
-_ELEMENTS = frozenset((*_CODE, *_EMPHATIC, *_STYLING, *_PAUSES, *_INLINE.split()))
+_ANSWERS = ("answer", "response", "reply", "final", "final_answer", "solution", "assistant")
+_ELEMENTS = frozenset((*_CODE, *_EMPHATIC, *_STYLING, *_PAUSES, *_INLINE.split(), *_ANSWERS))
 """Any other name may be a placeholder or a type, as in `List<int>`, unless it has attributes or is closed."""
 
 _VALUE = r"""(?:"[^"]*"|'[^']*'|“[^”]*”|\\"[^"]*"|[^\s"'“<>]+?)"""
@@ -57,7 +58,8 @@ def find_element(source: Source, at: int, lexicon: Lexicon) -> Markup | None:
         return None
     name = tag["name"].lower()
     if tag["closes"]:
-        return Markup(tag.end(), pause=_PAUSES.get(name), closes=name)
+        parts_words = name in _ANSWERS or name not in _ELEMENTS
+        return Markup(tag.end(), () if parts_words else None, pause=_PAUSES.get(name), closes=name)
     values = [unescape(value.strip(_QUOTES)) for value in tag.captures("value")]
     element = Element(name, "", dict(zip(map(str.lower, tag.captures("key")), values, strict=True)), (), 1)
     return _ssml(source, tag, element) or _performed(source, tag, element, lexicon) or _html(source, tag, name)
@@ -72,6 +74,9 @@ def _is_element(source: Source, tag: Match, lexicon: Lexicon) -> bool:
         return False
     if tag["closes"] or tag["empty"] or is_quoted:
         return True
+    is_closed = rf"[^\n]*?(?i:</{name}>)"
+    if len(name) == 1 and source.follows(r"\b[a-z]", tag.start()):  # As in "a<b>c".
+        return bool(source.match(is_closed, tag.end(), _LONGEST_CONTENT))
     if source.follows(r"[A-Za-z0-9]", tag.start()):
         return name in _ELEMENTS and (written.islower() or (written.isupper() and len(written) > 1))
     if name in _ELEMENTS or tag["key"] or ":" in name:
@@ -80,7 +85,7 @@ def _is_element(source: Source, tag: Match, lexicon: Lexicon) -> bool:
         return False
     # What opens a line may hold a whole answer, which must not wait for its end.
     wraps = source.follows(r"^|>", tag.start()) and source.match(r"[\r\n<\p{Lu}\p{Lo}]", tag.end())
-    return bool(wraps or source.match(rf"[^\n]*?(?i:</{name}>)", tag.end(), _LONGEST_CONTENT))
+    return bool(wraps or source.match(is_closed, tag.end(), _LONGEST_CONTENT))
 
 
 def _ssml(source: Source, tag: Match, element: Element) -> Markup | None:

@@ -10,7 +10,7 @@ _LINE_MARKS = "#-*+>•–="
 _BEFORE_A_LINE = re.compile(rf"[\s{re.escape(_LINE_MARKS)}]*")
 _INDENT, _LONGEST_LINE, _LONGEST_LABEL = 20, 300, 10
 _ADDRESS = re.compile(r"(<?(?:\w+://(?:[^/@]*@)?)?(?:www\.)?)([\w.-]*\w)(.*?)[.,;:!?)\"'”’*_\]，。]*", re.IGNORECASE)
-_HOST = r"\b[A-Za-z0-9-]{2,}\.(?:com|org|net|edu|gov|io|ai|dev|app|info|co|uk|de|nl|fr|eu|be|ly|me|tv)"
+_HOST = r"\b[A-Za-z0-9-]+\.(?:com|org|net|edu|gov|io|ai|dev|app|info|co|uk|de|nl|fr|eu|be|ly|me|tv)"
 _IN_AN_ADDRESS = r"[^\s，。、|<]*"
 _LANGUAGES = r"(?:python|json|js|javascript|typescript|bash|sh|sql|html|css|java|cpp|xml|yaml|tool_code|tool_call)\s"
 _DELIMITER_ROW = r" *\|? *:?-+:? *\|[-:| \r]*(?:\n|\Z)"
@@ -38,7 +38,7 @@ def _code_block(source: Source, at: int) -> Markup | None:
         is_fence = source.match(_LANGUAGES, end) or not source.find(source[at], end, _LONGEST_LINE)
     else:
         bare = r"| *\r?\n" if source.follows(r"[\s:]", at) else ""
-        is_fence = source[at] == "`" and source.match(rf"{_LANGUAGES}|[\w+#.-]+ *\r?\n{bare}", end)
+        is_fence = source.match(rf"{_LANGUAGES}|[\w+#.-]+ *\r?\n{bare}", end)
     return Markup(source.after(source.text[at:end], end), (), warning=CODE_WARNING) if is_fence else None
 
 

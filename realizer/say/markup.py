@@ -39,4 +39,5 @@ def unspoken(source: Source, at: int, closer: str, name: str = "") -> Markup:
     """All up to the end of the pattern `closer`. If that has a `name`, it is missed with a warning."""
     if found := source.search(closer, at):
         return Markup(found.end(), ())
-    return Markup(len(source.text), (), warning=f"{name} is missing, so the rest is not read aloud" if name else None)
+    warning = f"{name} is missing, so the rest is not read aloud" if name and source.text[at:].strip() else None
+    return Markup(len(source.text), (), warning=warning)

@@ -10,7 +10,7 @@ _THINK = r"think|thinking|thoughts?|reasoning"
 _ASIDE = (
     r"reflect(?:ions?)?|self[_-]?reflection|analysis|scratch[_-]?pad|plan(?:ning)?|reason|rationale|deliberation|cot"
     r"|chain[_-]of[_-]thought|(?:inner|internal|hidden|private)(?:[_-]?(?:monologue|voice|dialogue|notes?))?"
-    r"|monologue|observation|system[_-]\w+|\w*(?:thinking|thought|reasoning|analysis)\w*|\w+_think"
+    r"|critique|monologue|observation|system[_-]\w+|\w*(?:thinking|thought|reasoning|analysis)\w*|\w+_think"
 )
 """In a sentence these may be placeholders, as in "because of <reason>"."""
 _PREFIX = r"(?:[a-z]+:)?"
@@ -20,35 +20,41 @@ _THINK_END = rf"(?i:[<◁]\s?/\s?{_PREFIX}(?:{_THINK})\s?[>▷]|\[/(?:{_THINK})\
 _LONGEST_ASIDE = 2000
 
 _TOKEN = r"</?[|｜](?P<name>[^\s<>]{1,50}?)[|｜]?>|<(?P<name>\w{1,40})\|>"
-_BARE_TOKEN = r"<(?P<name>(?:start|end|begin)_\w+|eos|bos|eot|eom|pad|unk|sep|unused\d+|extra_id_\d+|SPECIAL_\d+)>"
-_BRACKETED_TOKEN = r"\[/?(?:INST|SYS|EOS|BOS|PAD|UNK|SEP|CLS|e~\[|gMASK)\]|<</?SYS>>"
+_BARE_TOKEN = r"<(?P<name>(?:start|end|begin)_\w+|eos|bos|eot|eom|pad|unk|sep|unused\d+|extra_id_\d+|SPECIAL_\d+|[A-Z_]+_TOKEN|EOS|BOS|PAD)>"
+_BRACKETED_TOKEN = r"\[/?(?:INST|SYS|EOS|BOS|PAD|UNK|SEP|CLS|e~\[|gMASK)\]|<</?SYS>>|\[end of text\]"
 _OPENING = regex.compile(r"(?i)start|begin")
-_UNSPOKEN_SPAN = regex.compile(r"(?i)think|thought|reason|reflect|tool|action|function|python|plan|header|role")
+_UNSPOKEN_SPAN = regex.compile(
+    r"(?i)think|thought|reason|reflect|analysis|monologue|tool|action|function|python|plan|header|role"
+)
 END_OF_TURN = (
     r"(?i:<[|｜](?:im_end|eo[mt](?:_id)?|end|call|return|endoftext|end[_▁]of[_▁]\w{1,20})[|｜]>|<end_of_turn>|<turn\|>"
-    r"|</s>|(?=<[|｜](?:assistant|im_start|start)[|｜]>))"
+    r"|</s>|(?=<[|｜](?:assistant|im_start|start|final)[|｜]>))"
 )
 _TURN = r"<\|(?:im_start\||turn|start_header_id\||header_start\||start_of_role\||BEGIN_OF_TURN\|)>|<start_of_turn>"
 _OTHERS = r"(?i:user|system|developer|tool|ipython|observation)"
 
 _ANSWER = r"(?:Final (?:Answer|answer|Response)|FINAL ANSWER)"
-_STEP = r"(?:Thought|THOUGHT|Action Input|Action|ACTION|Observation|OBSERVATION)(?: \d+)?"
+_STEP = r"(?:Thought|THOUGHT|Reasoning|Thinking|Action Input|Action|ACTION|Observation|OBSERVATION)(?: \d+)?"
 _LABEL_END = r"\**:\**"
 
 _CLOSER_ALONE = regex.compile(
-    rf"(?P<opener>(?i:[<\[◁]{_PREFIX}(?:{_THINK})\b)|`)"
-    rf"|(?:(?<![\w,] |[\"'])|(?=\S+\n))(?:{_THINK_END}|\.\.\.done thinking\.)(?=\s{{0,20}}\S)"
+    rf"(?P<opener>(?i:(?!^\[thinking)[<\[◁]{_PREFIX}(?:{_THINK})\b))"
+    rf"|(?:(?<![\w,] |[\"'])|(?=\S+\n))(?:{_THINK_END}|\.\.\.done thinking\.)(?=\s{{0,20}}[\S\n])"
 )
 _LONGEST_CLOSER = 60
 
 
 def find_model_output(source: Source, at: int) -> Markup | None:
     """What begins at the offset `at`, if that is not meant for the listener."""
+    if source[at] in "[(" and source.match(rf"(?i:.(?:internal |inner )?(?:{_THINK}):)", at):
+        return Markup(source.past_brackets(at), ())
     if source[at] in "<[◁":
         return _thought(source, at) or _channel(source, at) or _turn(source, at) or _token(source, at)
     if at == 0 and source.match(r"analysis(?=\p{Lu}\p{Ll}|I )", at):  # gpt-oss, whose tokens a server has removed.
         return unspoken(source, at, "assistantfinal", "the final channel")
-    return _react(source, at) if source[at] in "TAOF*" and source.follows(r"^ *", at) else None
+    if at == 0 and (role := source.match(r"(?:[Aa]ssistant|ASSISTANT)(?::|\n\n)", at)):
+        return Markup(role.end(), ())
+    return _react(source, at) if source[at] in "TAOFR*" and source.follows(r"^ *|[.!?] ", at) else None
 
 
 class UnopenedThought:
@@ -62,7 +68,7 @@ class UnopenedThought:
         if self._searched is None:
             return None
         for found in _CLOSER_ALONE.finditer(text, max(self._searched - _LONGEST_CLOSER, 0)):
-            if found[0] != "`" and not text.endswith("`", 0, found.start()):
+            if not text.endswith("`", 0, found.start()):
                 if found["opener"] and found.end() == len(text):
                     break
                 self._searched = None
@@ -86,7 +92,9 @@ def _thought(source: Source, at: int) -> Markup | None:
     if source.match(folded, at):
         return unspoken(source, at, "(?i:</details>)", "</details>")
     # `[thinking] Well` has a tag, and must not wait for a closer.
-    closed = source.match(rf"(?is:\[(?!thinking\] )({_THINK}|reflection|analysis)\].*?\[/\1\])", at, _LONGEST_ASIDE)
+    closed = source.match(
+        rf"(?is:\[(?!(?-i:[Tt]hinking)\] )({_THINK}|reflection|analysis)\].*?\[/\1\])", at, _LONGEST_ASIDE
+    )
     return Markup(closed.end(), ()) if closed else None
 
 
@@ -135,13 +143,16 @@ def _react(source: Source, at: int) -> Markup | None:
     if not regex.fullmatch(_STEP, label[1]):
         return Markup(label.end(), ()) if in_a_trace or regex.fullmatch(_ANSWER, label[1]) else None
     names_a_tool = r" *(?:[\w.-]+(?:\[|\(|\s*\n\W*Action Input)|[a-z]+_\w+ *(?:\n|\Z))"
-    is_step = label[1].lower().startswith(("thought", "action input")) or in_a_trace
+    opens_line = source.follows(r"^ *", at)
+    is_step = in_a_trace or (opens_line and label[1].lower().startswith(("th", "reasoning", "action input")))
     if not (is_step or (label[1].lower().startswith("action") and source.match(names_a_tool, label.end()))):
         return None
     following = rf"(?:(?<=\n) ?\**(?:{_STEP}|Answer|AI)|\**{_ANSWER}|(?<=[.!?] ){_STEP}){_LABEL_END}"
     found = source.search(rf"(?P<label>{following})|\n\n(?!\s{{0,9}}(?:{following}|[`{{]))", label.end())
     if found and found["label"]:
-        return Markup(found.start(), ())
+        return Markup(found.end() if regex.search("(?i)answer|response|^ ?AI", found[0]) else found.start(), ())
+    if label[1] in ("Reasoning", "Thinking"):  # With no answer after it, this is a part of one.
+        return None
     data = source.match(r"\s*(?=[{\[])", label.end())
     end = source.past_brackets(data.end()) if data else source.after("\n", label.end())
     is_all = at == 0 and not source.match(r"\s*\S", end)

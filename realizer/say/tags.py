@@ -11,24 +11,32 @@ from realizer.lexicon.text import sign_key
 
 PAUSE, MOOD = "wait", "realizer:mood"
 """The kinds of the meanings of `[pause]` and `[mood happy]`."""
-LABELS = ("gesture", "action", "emotion", "emote", "expression", "face", "head", "animation", "pose", "posture", "mood")
+LABELS = ("gesture", "action", "emotion", "emote", "expression", "face", "head", "animation", "anim", "pose", "mood")
 """What may stand before a tag, as in `[gesture: wave]`."""
 
 _LABELLED = re.compile(rf"(?:{'|'.join(LABELS)})\s*[:=\s]\s*(?:(?:name|type)=)?(.+)", re.IGNORECASE)
 _AIMED = re.compile(
-    r"(point|look|gaze)(?:s|ing)?(?:[\s_-]*(?:at|to|towards?)(?=[\s:=_]))?[\s:=_]+(?:the\s+)?(\S+(?: \S+)?)",
+    r"(point|look|gaze)(?:s|ing)?(?:[\s_-]*(?:at|to|towards?)(?=[\s:=_]))?[\s:=_]+(?:the\s+)?"
+    r"(?!taken$|(?:it|this|that|for|into) )(\S+(?: \S+){0,2})",
     re.IGNORECASE,
 )
 _PLAINLY_AIMED = re.compile(r"(?:point|look|gaze)(?:(?:s|ing)? (?:at|to the|towards?) |:)", re.IGNORECASE)
 _SETS_MOOD = re.compile(r"(?:set[ _]?)?mood\s*[:=\s_-]\s*[\"']?([\w-]+)[\"']?", re.IGNORECASE)
 _TIME = r"([0-9]{1,9}(?:[.,][0-9]*)?|\.[0-9]+)[ -]?(ms|milliseconds?|s|secs?|seconds?|)"
 _PAUSES = re.compile(
-    rf"(?:(short|brief|long)[ _-])?pauses?|(?:pauses?|break|silence|wait)(?: for)?[\s:=_(]*(?:\w+=)?[\"']?{_TIME}[\"')]?",
+    r"(?:(short|brief|long)[ _-])?pauses?"
+    rf"|(?:pauses?|break|silence|wait)(?: for)?[\s:=_(]*(?:\w+=)?[\"']?{_TIME}[\"')]?",
     re.IGNORECASE,
 )
 _PAUSE_LENGTHS = {"": 0.5, "short": 0.3, "brief": 0.3, "long": 1.0}
-_FIRST_WORDS = ("point", "look", "gaze", "pause", "break", "silence", "wait", "short", "brief", "long", *LABELS)
+_FIRST_WORDS = "point points pointing look looks looking gaze gazes pause pauses silence short brief long takes"
 _MANNER = re.compile(r"_(?:[a-z]+ly|twice|again|a_(?:little|bit)|in_agreement|hello|goodbye)$|^[a-z]+ly_")
+_ADJECTIVES = "big small slight gentle warm quick little soft wide friendly firm broad slow nervous light deep shy"
+_DESCRIBED = re.compile(rf"(?:{_ADJECTIVES.replace(' ', '|')})_(\w+)")
+_TAKES_AN_OBJECT = re.compile(
+    r"[a-z]{2,}[^\Wsiu]s (?:an? (?:deep |long )?(?:breath|sip|moment|step|seat)|his|her|their)\b"
+)
+_AFTER_A_VERB = re.compile(r"\w+ly|at|his|her|my|their|an?|the|with|in|back|head|throat|glasses|eyes|hands?")
 _HANDS = {"left": "LEFT_HAND", "right": "RIGHT_HAND", "both": "BOTH_HANDS"}
 _OWN_BODY = re.compile(r"[a-z]{2,}[^\Wsiu]s (?:his|her|my|their) ", re.IGNORECASE)
 _VERB = re.compile(r"[a-z]{2,}[^\Wsiu]s \w")
@@ -68,6 +76,8 @@ def _of_one_tag(tag: str, lexicon: Lexicon) -> list[Meaning] | None:
         return [Meaning("gesture", gestures[0].attributes | {"mode": _HANDS[hand]})]
     if (meanings := _of_name(_MANNER.sub("", name), lexicon)) is not None:  # As in "smiles warmly".
         return meanings
+    if (described := _DESCRIBED.fullmatch(name)) and is_action(described[1], lexicon):
+        return _of_name(described[1], lexicon)
     if (unit := re.fullmatch("au_?([0-9]{1,2})", name)) and int(unit[1]) in action_units(lexicon.library.face_poses):
         return [Meaning("ext:faceFacs", {"au": unit[1]})]
     full = _unit_names(lexicon).get(name)
@@ -87,7 +97,7 @@ def seconds(time: str) -> float | None:
 
 
 def _of_pause(tag: str) -> list[Meaning]:
-    if not (found := _PAUSES.fullmatch(tag)):
+    if not (found := _PAUSES.fullmatch(re.sub(r"(?i)^([0-9].*) (pause|silence)$", r"\2 \1", tag))):
         return []
     return [pause(seconds(found[2] + found[3]) or 0.0 if found[2] else _PAUSE_LENGTHS[(found[1] or "").lower()])]
 
@@ -106,12 +116,12 @@ def is_action(tag: str, lexicon: Lexicon) -> bool:
 def may_begin_a_tag(word: str, lexicon: Lexicon) -> bool:
     """Whether a tag or a stage direction can begin with this word."""
     name = _name(word).partition("_")[0]
-    return name in _first_words(lexicon) or name in _joined_names(lexicon) or name.endswith("ly")
+    return name in _first_words(lexicon) or name in _joined_names(lexicon)
 
 
 @lru_cache(maxsize=8)
 def _first_words(lexicon: Lexicon) -> frozenset[str]:
-    words = [*_FIRST_WORDS, *(word + ending for word in _FIRST_WORDS[:4] for ending in ("s", "ing")), "gazing", "au"]
+    words = (*_FIRST_WORDS.split(), *LABELS, *_ADJECTIVES.split())
     return frozenset(name.partition("_")[0] for name in (*lexicon.meanings, *lexicon.text.signs, *words))
 
 
@@ -163,7 +173,8 @@ def of_aside(words: str, lexicon: Lexicon, *, apart: bool) -> list[Meaning] | No
     names = _name(words).split("_")
     is_verb = names[0] in lexicon.text.signs and names[0].endswith(("s", "ing")) and len(names) > 1
     is_noun = is_verb and names[1] in ("of", "are", "is", "were", "was", "that", "can", "may", "will", "have", "such")
-    if is_verb and not is_noun and (apart or len(names) == 2 or _OWN_BODY.match(words)):
+    is_noun |= is_verb and words[0].isupper() and not _AFTER_A_VERB.fullmatch(names[1])
+    if _TAKES_AN_OBJECT.match(words) or (is_verb and not is_noun and (apart or len(names) == 2)):
         return next(_known(names, lexicon), [])
     return None
 
@@ -196,8 +207,8 @@ def prompt(lexicon: Lexicon, targets: Iterable[str]) -> str:
         "Your words are spoken aloud by a character with a face and a body. Write plain spoken sentences, with no "
         "lists, headings or stage directions. To move, put a tag in square brackets right before the word that it "
         'goes with, as in "[wave] Hello! That is [nod] right." [pause] is a short silence, and [pause 1.5] one of '
-        f"that many seconds. [mood NAME] sets how you feel from then on, where NAME is one of: {', '.join(lexicon.moods)}. "
-        "Use at most one or two tags in a sentence, and besides those only these:"
+        f"that many seconds. [mood NAME] sets how you feel from then on, where NAME is one of: "
+        f"{', '.join(lexicon.moods)}. Use at most one or two tags in a sentence, and besides those only these:"
     ]
     for title, kinds in _KINDS.items():
         names = (name for name, meanings in lexicon.meanings.items() if any(m.kind in kinds for m in meanings))

@@ -10,12 +10,12 @@ JSON_WARNING = "JSON is not read aloud"
 
 _CALL = (
     r"(?:tool|function)s?[_-]?(?:calls?|use|code|outputs?|responses?|results?|requests?)"
-    r"|use_mcp_tool|invoke|(?:search|execute|api)_(?:results?|query|command|call)"
+    r"|use_mcp_tool|invoke|(?:search|execute)(?=>\S)|(?:search|execute|api)_(?:results?|query|command|call)"
 )
-_CALL_WITH_A_NAME = r"(?:function|tool|action|call)(?==|\s+(?:name|id)=(?![^<>]*/>)|>\s*\{)"
+_CALL_WITH_A_NAME = r"(?:function|tool|action|call)(?==|\s+(?:name|id)=(?![^<>]*/>)|>\s*(?:\{|[\w.]+\())"
 _ELEMENT = rf"(?i:<((?:[a-z]+:)?(?:{_CALL}|{_CALL_WITH_A_NAME}))(?:[\s=][^<>]*)?>)(?! (?:tag|element)s?\b)"
 _OBJECT = r"""\{\s*(?:(?P<quote>\\?["'])(?P<key>[^"'\n\\]{1,60})(?P=quote)\s*:|(?P<key>\w+)\s*:\s*["'{\[])"""
-_FUNCTION = r"(?:functions\.\w+|[a-z]+(?:_[a-z0-9]+)+|[a-z]+(?:[A-Z][a-z]+)+)"
+_FUNCTION = r"(?:(?:to=)?functions\.\w+|[a-z]+(?:_[a-z0-9]+)+|[a-z]+(?:[A-Z][a-z]+)+)"
 _KEY_OF_A_CALL = regex.compile(r"(?i)name|id|type|arg(?:ument)?s|parameters|(?:tool|function|action|recipient).*")
 
 
@@ -24,8 +24,12 @@ def find_tool_call(source: Source, at: int) -> Markup | None:
     if source[at] == "<":
         return _element(source, at)
     if source[at] in "[{":
-        return _mistral(source, at) or _json(source, at) or _python(source, at)
-    return _python(source, at) if source[at].islower() and source.follows("^", at) else None
+        return _bracketed(source, at) or _json(source, at) or _python(source, at)
+    if not (source[at].isascii() and source[at].isalpha() and source.follows("^|[.!?] ", at)):
+        return None
+    if label := source.match(r"(?i:(?:tool|function)[ _]call: *)(?:[\w.]+ ?)?(?=[({\[])", at):
+        return Markup(source.past_brackets(label.end()), ())
+    return _python(source, at)
 
 
 def _element(source: Source, at: int) -> Markup | None:
@@ -40,12 +44,15 @@ def _element(source: Source, at: int) -> Markup | None:
     return unspoken(source, opener.end(), rf"(?i:</{opener[1]}\s?>)|{END_OF_TURN}", f"</{opener[1]}>")
 
 
-def _mistral(source: Source, at: int) -> Markup | None:
+def _bracketed(source: Source, at: int) -> Markup | None:
     if call := source.match(r"\[TOOL_CALLS?\]\s*[\w.-]*(?:\[CALL_ID\]\w*)?(?:\[ARGS\])?\s*", at):
         return Markup(source.past_brackets(call.end()) if source[call.end()] in ("{", "[", "(") else call.end(), ())
     if opener := source.match(r"\[((?:TOOL|FUNCTION)_(?:RESULTS?|REQUEST|RESPONSE|CALL)|AVAILABLE_TOOLS)\]", at):
         return unspoken(source, opener.end(), rf"\[(?:/|END_){opener[1]}\]", f"[/{opener[1]}]")
-    return None
+    is_noted = source.match(
+        r"(?i:\[(?:(?:tool|function)(?:[ _](?:call|use|result))?:|calling (?:tool|function|\w+_)))", at
+    )
+    return Markup(source.past_brackets(at), ()) if is_noted else None
 
 
 def _json(source: Source, at: int) -> Markup | None:
@@ -57,7 +64,7 @@ def _json(source: Source, at: int) -> Markup | None:
 
 
 def _python(source: Source, at: int) -> Markup | None:
-    """As in `[get_time(city="Leeds")]`; or the same with no brackets, on a line of its own."""
+    """As in `[get_time(city="Leeds")]`; or the same with no brackets, as a sentence that ends its line."""
     if source.match(rf"""\[\s*(?:[\w.]+\(\w+=["'\d]|{_FUNCTION}\((?:\w+=|\)|["'{{]))""", at):
         return Markup(source.past_brackets(at), ())
     if not (call := source.match(rf"""functools(?=\[)|{_FUNCTION} ?(?=\((?:\w+=|\)|["'{{])|\{{")""", at)):

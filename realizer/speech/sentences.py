@@ -14,7 +14,7 @@ SPACED_STOP = r"(?:[.!?…\u037e]|(?<=\p{Script=Greek});|(?<=\p{Script=Armenian}
 """These end a sentence only before a space. Greek has `;` for a question, and Armenian's stop is typed as `:`."""
 CLOSE_STOP = r"(?:(?![.!?．])[\p{Sentence_Terminal}།༎׃]|(?<!\p{Nd})．|．(?!\p{Nd}))"
 """These need no space after them."""
-COMMA = r"(?![,;:\u037e፡])\p{Terminal_Punctuation}"
+COMMA = r"(?![.!?,;:\u037e፡])\p{Terminal_Punctuation}"
 """Those of other scripts, which need no space either. It also matches their stops."""
 CLOSERS = "\"'”’“»«›)]）」』】》*_"
 OPENERS = "\"'“‘„«‹([¿¡"

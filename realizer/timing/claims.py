@@ -20,6 +20,8 @@ OthersSince = Callable[[int], Iterable[TimedUnit]]
 _LATENESS = micros(0.25)
 _BETWEEN_STROKES = micros(0.3)
 """No arm makes the strokes of two gestures nearer together than this."""
+_MOST_DELAY = micros(3)
+"""A gesture that would come later than this for want of an arm no longer goes with its word."""
 _NO_PARTS = frozenset[str]()
 _SUCCESSORS = 4
 """Only the first to take a part over cuts a hold short. The others are kept in case that one is withdrawn."""
@@ -41,6 +43,7 @@ def share_body(units: Collection[TimedUnit], others_since: OthersSince, now: int
             unit.take_parts(_choices(unit)[0])
         return {}
 
+    _put_in_order(claimants, earlier)
     stopped_at: dict[TimedUnit, int] = {}
     for stopper in (*others, *units):
         for stopped in stopper.stops:
@@ -161,6 +164,29 @@ class _Allocation:
         for unit in self._index.members(units):
             if _overlaps(unit, times) and self._stopped_at.get(unit, UNKNOWN) > times[0]:
                 yield unit
+
+
+def _put_in_order(claimants: Sequence[TimedUnit], earlier: Sequence[TimedUnit]) -> None:
+    """A gesture that may be late, and finds no arm in time, starts after the stroke of the one that has its arm."""
+    last_on: dict[str, TimedUnit] = {}
+
+    def delay(unit: TimedUnit, parts: frozenset[str]) -> int:
+        strokes = (last_on[part].time("stroke") for part in parts if part in last_on)
+        too_near = (stroke for stroke in strokes if unit.time("stroke") - stroke < _BETWEEN_STROKES)
+        soonest = max(unit.time("stroke") - unit.times[0] + FOLLOW_THROUGH, _BETWEEN_STROKES)
+        return max((stroke + soonest - unit.time("stroke") for stroke in too_near), default=0)
+
+    waiting = set(claimants)
+    for unit in (*(other for other in earlier if other.block_id == claimants[0].block_id), *claimants):
+        if not (unit.behavior.may_be_late and unit.arrives_by and is_known(unit.times[-1])):
+            continue
+        parts = unit.parts
+        if unit in waiting and not unit.passed:
+            parts = min(_choices(unit), key=partial(delay, unit))
+            if delay(unit, parts) > _MOST_DELAY:
+                continue
+            unit.shift(delay(unit, parts))
+        last_on |= dict.fromkeys(parts, unit)
 
 
 def _get_ready(unit: TimedUnit, others: Iterable[TimedUnit], now: int) -> None:
