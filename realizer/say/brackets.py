@@ -16,7 +16,10 @@ _OTHERS = {"((": "))", "(": ")", "（": "）", "{{": "}}", "{": "}", "<<": ">>",
 _FIRST_CHARACTERS = frozenset(opener[0] for opener in _SQUARE | _OTHERS)
 _LONGEST_TAG, _LONGEST_ASIDE = 200, 80
 _WORD_ALONE = regex.compile(rf"(?:(?i:{'|'.join(tags.LABELS)}) ?[:=] ?[\w-]+|[a-z][a-z_-]*[a-z][0-9]?)")
-_NAMES_A_KEY = r"\b(?i:press|presses|pressing|click|clicking|tap|hit|select|choose|push|hold|type)(?: on)?(?: the)? |\p{Lu}\w*\] or "
+_NAMES_A_KEY = (
+    r"\b(?i:press|presses|pressing|click|clicking|tap|hit|select|choose|push|hold|type)(?: on)?(?: the)? "
+    r"|\p{Lu}\w*\] or "
+)
 
 
 def find_bracket(source: Source, at: int, lexicon: Lexicon, *, opens_sentence: bool) -> Markup | None:

@@ -24,8 +24,8 @@ _BLOCKS = (
 )
 _PAUSES = dict.fromkeys(_BLOCKS.split(), SENTENCE) | dict.fromkeys(("td", "th"), COMMA)
 _INLINE = (
-    "a span u s q del ins mark small sub sup code kbd samp tt img wbr font big abbr dfn cite ruby strike thead tbody tfoot "
-    "html body speak break phoneme"
+    "a span u s q del ins mark small sub sup code kbd samp tt img wbr font big abbr dfn cite ruby strike "
+    "thead tbody tfoot html body speak break phoneme"
 )
 _ANSWERS = ("answer", "response", "reply", "final", "final_answer", "solution", "assistant")
 _ELEMENTS = frozenset((*_CODE, *_EMPHATIC, *_STYLING, *_PAUSES, *_INLINE.split(), *_ANSWERS))

@@ -15,7 +15,10 @@ _PICTURE = re.compile(
 _MODIFIER = re.compile("[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 _JOINER, _LONGEST_EMOJI = "\u200d", 20
 
-_SHORTCODE = r"(?<!(?<!\W:[\w+-]+|^:[\w+-]+):):(?P<name>[a-z][a-z0-9_-]*|[+-]1|100):(?::skin-tone-\d:)?(?![A-Za-z0-9])|<a?:(?P<name>\w+):\d+>"
+_SHORTCODE = (
+    r"(?<!(?<!\W:[\w+-]+|^:[\w+-]+):):(?P<name>[a-z][a-z0-9_-]*|[+-]1|100):(?::skin-tone-\d:)?(?![A-Za-z0-9])"
+    r"|<a?:(?P<name>\w+):\d+>"
+)
 _ARMS = r"[¯\\_/ヽノﾉ╯╰︵٩۶づっ✧*:･ﾟ゜┻━彡ง]"
 _FEATURES = r"\^´｀ω▽∀◕‿≧≦□ツ╥﹏•ᴗ｡･・＾ಠ͜ʖДд◠⌒◡＿＞＜≖ᵕ˘‸益ᴥ〇°"
 _KAOMOJI = (
@@ -26,7 +29,8 @@ _FACES = (
     r"(?<![A-Za-z0-9])(?:(?P<laughing>xD+|(?<!\p{Lu}\w* )XD+)|(?P<crying>T[_.]T|;[_-];|Q_Q)"
     r"|(?P<confused>[oO][_.][O0]|[O0]_[oO]|o_o)|(?P<smile>\^[.oω-]\^|[uU]w[uU]|[oO]w[oO](?<!owo)|(?<!\S):3|:\^\)|(?<!\S)[B8]-\))"
     r"|(?P<cheer>\\o/)|(?P<embarrassed>>[_.]<)|(?P<sad></3)|x_x"
-    r"|(?P<tender>(?<=\b(?:I|[Ww]e|you|[Tt]hanks) )<3|(?<!\b(?:\p{L}|\p{N}+) )<3+(?! ?[\p{Ll}%]|[.,]\d)))(?![A-Za-z0-9])"
+    r"|(?P<tender>(?<=\b(?:I|[Ww]e|you|[Tt]hanks) )<3"
+    r"|(?<!\b(?:\p{L}|\p{N}+) )<3+(?! ?[\p{Ll}%]|[.,]\d)))(?![A-Za-z0-9])"
 )
 """Those that could be words or formulas, so that what stands around them counts. A group is named for its tag."""
 _FIRST_OF_FACES = "B8xXT;QoO0^uU:\\><"

@@ -35,10 +35,10 @@ def _code_block(source: Source, at: int) -> Markup | None:
     if source[at] not in "`~" or (end := source.past(source[at], at)) - at < 3:
         return None
     if _opens_line(source, at):
-        is_fence = source.match(_LANGUAGES, end) or not source.find(source[at], end, _LONGEST_LINE)
+        is_fence = bool(source.match(_LANGUAGES, end)) or not source.find(source[at], end, _LONGEST_LINE)
     else:
         bare = r"| *\r?\n" if source.follows(r"[\s:]", at) else ""
-        is_fence = source.match(rf"{_LANGUAGES}|[\w+#.-]+ *\r?\n{bare}", end)
+        is_fence = bool(source.match(rf"{_LANGUAGES}|[\w+#.-]+ *\r?\n{bare}", end))
     return Markup(source.after(source.text[at:end], end), (), warning=CODE_WARNING) if is_fence else None
 
 

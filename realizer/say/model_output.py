@@ -20,7 +20,10 @@ _THINK_END = rf"(?i:[<◁]\s?/\s?{_PREFIX}(?:{_THINK})\s?[>▷]|\[/(?:{_THINK})\
 _LONGEST_ASIDE = 2000
 
 _TOKEN = r"</?[|｜](?P<name>[^\s<>]{1,50}?)[|｜]?>|<(?P<name>\w{1,40})\|>"
-_BARE_TOKEN = r"<(?P<name>(?:start|end|begin)_\w+|eos|bos|eot|eom|pad|unk|sep|unused\d+|extra_id_\d+|SPECIAL_\d+|[A-Z_]+_TOKEN|EOS|BOS|PAD)>"
+_BARE_TOKEN = (
+    r"<(?P<name>(?:start|end|begin)_\w+|eos|bos|eot|eom|pad|unk|sep|unused\d+|extra_id_\d+"
+    r"|SPECIAL_\d+|[A-Z_]+_TOKEN|EOS|BOS|PAD)>"
+)
 _BRACKETED_TOKEN = r"\[/?(?:INST|SYS|EOS|BOS|PAD|UNK|SEP|CLS|e~\[|gMASK)\]|<</?SYS>>|\[end of text\]"
 _OPENING = regex.compile(r"(?i)start|begin")
 _UNSPOKEN_SPAN = regex.compile(
@@ -39,7 +42,7 @@ _LABEL_END = r"\**:\**"
 
 _CLOSER_ALONE = regex.compile(
     rf"(?P<opener>(?i:(?!^\[thinking)[<\[◁]{_PREFIX}(?:{_THINK})\b))"
-    rf"|(?:(?<![\w,] |[\"'])|(?=\S+\n))(?:{_THINK_END}|\.\.\.done thinking\.)(?=\s{{0,20}}[\S\n])"
+    rf"|(?:(?<![\w,] |[\"'])|(?=\S{{1,20}}\n))(?:{_THINK_END}|\.\.\.done thinking\.)(?=\s{{0,20}}[\S\n])"
 )
 _LONGEST_CLOSER = 60
 

@@ -90,9 +90,10 @@ def cut(speech: Behavior, voice_of: Callable[[Style], VoiceSpec]) -> list[Piece]
         for start, end in pairwise([*starts, last]):
             follows = has_words(text[end : end + _FOLLOWING])
             words = text[start:end]
-            request = Speak(words, voice, _spans_within(spans, start, end), follows and words.rstrip()[-1:].isalnum())
-            pause = breaks.get(end, _pause_after(words, text[end : end + _FOLLOWING].lstrip()) if follows else 0.0)
-            pieces.append(Piece(start, request if has_words(words) else None, pause))
+            pause = _pause_after(words, text[end : end + _FOLLOWING].lstrip()) if follows else 0.0
+            goes_on = follows and not pause and words.rstrip()[-1:].isalnum()
+            request = Speak(words, voice, _spans_within(spans, start, end), goes_on)
+            pieces.append(Piece(start, request if has_words(words) else None, breaks.get(end, pause)))
     return pieces
 
 

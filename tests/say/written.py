@@ -20,6 +20,8 @@ REASONING = [
     ("Thought: I need the time.\nAction: get_time\nAction Input: {}\nObservation: 12\nFinal Answer: Noon.", "Noon."),
     ("Thought: a.\nStill a.\nAction: Search[Leeds]\nObservation: b\nc\nThought: d\nAnswer: In England.", "In England."),
     ("**Thought:** They are lost.\nThe lift is here.", "The lift is here."),
+    ("[THINKING] They want tea. [/THINKING] Here. [Thought: be quick] Enjoy.", "Here.|Enjoy."),
+    ("Reasoning: they are lost.\nAnswer: Turn left.", "Turn left."),
     ("Let me see.\nAction: search\nAction Input: trains", "Let me see."),
 ]
 CALLS = [
@@ -61,6 +63,7 @@ CALLS = [
     ),
     ("Asking. {'name': 'f', 'arguments': {'a': 'it}'}} Done.", "Asking.|Done."),
     ('Asking.\n{\n  "tool": "f",\n  "input": {\n    "a": 1\n  }\n}\nDone.', "Asking.|Done."),
+    ('Asking. functions.f({"a": 1})\n[tool_call: g(a=1)]\nTool call: h({"a": 1})', "Asking."),
     ('Asking. {name: "f", arguments: {a: 1}\n\nDone.', "Asking.|Done."),
 ]
 TOKENS = [
@@ -95,6 +98,7 @@ CITATIONS = [
 EMOTICONS = [
     ("Good :thumbsup: a :+1: b :party_parrot: c:wave: d <:hi:123>", "Good <thumbs_up>a <thumbs_up>b c<wave> d"),
     (r"Well ¯\_(ツ)_/¯ so (^_^) and (╯°□°）╯︵ ┻━┻ yes", "Well <shrug>so <smile>and yes"),
+    ("Nice :wink::wave: ヽ(°〇°)ﾉ yes", "Nice <wink><wave>yes"),
     ("Ha xD so T_T and thanks <3", "Ha <laughing>so <crying>and thanks|<tender>"),
 ]
 SPELLINGS = [
@@ -109,6 +113,7 @@ SPELLINGS = [
     *((f"{tag} Hi.", "<wave>Hi.") for tag in ("[Gesture: Wave]", "[action=waves]", "(gesture: wave)", r"\[wave\]")),
     *((f"{tag} Hi.", "<wave>Hi.") for tag in ('<gesture name="wave"/>', "<action>waves</action>", "[wave:left]")),
     *((f"{tag} Ok.", "<thumbs_up>Ok.") for tag in ("[thumbsUp]", "[Thumbs-Up]", "(thumbs up)", "<thumbs_up>")),
+    ("[big smile] Hi [takes a deep breath] there", "<smile>Hi there"),
     ("[emotion:happy] Hi <smile>there</smile> (smiles and waves)", "<happy>Hi <smile>there|<smile><wave>"),
     (
         "(happy) Hi [clears throat] there (points at bluebox) now [shakes his head]",
@@ -140,6 +145,8 @@ PROSE = [
     "Action: call the doctor.",
     "Thought: what if we left?",
     "Use Node.js/React and/or P(A | B) on 5 m² of x².",
+    "Reasoning: it is cheaper. (Thanks) Bye. (Smiles matter.) [Point taken] [look it up] [Cheers to you]",
+    "Choose [1] Yes [2] No if a<b>c.",
     "my_function(x=1) returns two.",
 ]
 """These are read as they stand."""
