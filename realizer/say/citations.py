@@ -46,7 +46,8 @@ _NAME_IN_CODE = (
 )
 _LEADS_TO_A_VALUE = (
     r"(?:\b(?i:in|is|of|to|the|an?|and|or|on|at|as|be|are|was|were|from|with|into|over|between|like|than|see|gives?"
-    r"|gets?|equals?|returns?|becomes?|prints?|yields?|contains?|list|array|interval|range|vector|set|pair|point|row"
+    r"|gets?|got|gave|becomes?|became|(?:equal|return|print|yield|contain|hold)(?:s|ed)?"
+    r"|list|array|interval|range|vector|set|pair|point|row"
     r"|index|input|output|result|shape|press|type|enter|choose|select|pick|option|item|step|number|key|button|sort"
     r"|take|have|use|given|reference|source)|[=+×∈:(\[]|\],?|^[\s*>-]*) ?"
 )
@@ -75,6 +76,9 @@ def _numbered(source: Source, at: int) -> Markup | None:
     numbers = list(map(int, regex.findall("[0-9]+", found[0].partition("]")[0])))
     if numbers != sorted(set(numbers)) or source.match(r" ?[=+<>×] |\(", found.end()):
         return None
-    stands_last = source.follows(r"[.!?] ", at) or source.match(r"[.,;:!?。，\r\n]|\Z", found.end())
-    is_single = len(numbers) == 1 and not source.match(r" \p{Lu}", found.end())  # Or it numbers a choice.
-    return Markup(found.end(), ()) if is_attached or is_single or stands_last else None
+    ends_sentence = source.follows(r"[.!?] ", at)
+    # It may number a choice, or be a list of which something is said.
+    is_needed = source.match(
+        r" \p{Lu}" if len(numbers) == 1 else r" (?:is|are|has|to|into|contains|holds)\b", found.end()
+    )
+    return Markup(found.end(), ()) if is_attached or ends_sentence or not is_needed else None

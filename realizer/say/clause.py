@@ -139,7 +139,7 @@ def pause_after(clause: Clause, source: Source, at: int, abbreviations: Set[str]
 def _is_followed_by_space(source: Source, at: int) -> bool:
     """Markup counts as one."""
     after = source[source.past_terminal_code(source.past("*_", at + 1))]
-    return not after.strip() or after in "[<{¹²³⁴⁵⁶⁷⁸⁹" or after >= "\u2600"
+    return not after.strip() or after in "[<{`¹²³⁴⁵⁶⁷⁸⁹" or after >= "\u2600"
 
 
 def first_sentence(clauses: Sequence[Clause]) -> tuple[int, bool]:

@@ -8,7 +8,7 @@ from realizer.say.source import Source
 
 _THINK = r"think|thinking|thoughts?|reasoning"
 _ASIDE = (
-    r"reflect(?:ions?)?|self[_-]?reflection|analysis|scratch[_-]?pad|plan(?:ning)?|reason|rationale|deliberation|cot"
+    r"reflect(?:ions?)?|self[_-]\w+|analysis|scratch[_-]?pad|plan(?:ning)?|reason|rationale|deliberation|cot"
     r"|chain[_-]of[_-]thought|(?:inner|internal|hidden|private)(?:[_-]?(?:monologue|voice|dialogue|notes?))?"
     r"|critique|monologue|observation|system[_-]\w+|\w*(?:thinking|thought|reasoning|analysis)\w*|\w+_think"
 )
@@ -22,9 +22,10 @@ _LONGEST_ASIDE = 2000
 _TOKEN = r"</?[|｜](?P<name>[^\s<>]{1,50}?)[|｜]?>|<(?P<name>\w{1,40})\|>"
 _BARE_TOKEN = (
     r"<(?P<name>(?:start|end|begin)_\w+|eos|bos|eot|eom|pad|unk|sep|unused\d+|extra_id_\d+"
-    r"|SPECIAL_\d+|[A-Z_]+_TOKEN|EOS|BOS|PAD)>"
+    r"|SPECIAL_\d+|[A-Z_]+_TOKEN|EOS|BOS|PAD|END|EOT)>"
 )
-_BRACKETED_TOKEN = r"\[/?(?:INST|SYS|EOS|BOS|PAD|UNK|SEP|CLS|e~\[|gMASK)\]|<</?SYS>>|\[end of text\]"
+_BRACKETED_TOKEN = r"\[/?(?:INST|SYS|EOS|BOS|PAD|UNK|SEP|CLS|e~\[|gMASK)\]|<</?SYS>>|\[end of text\]|\[\|\w+\|\]"
+_CUT_TOKEN = r"<[|｜][\w▁]+[|｜]?\Z"
 _OPENING = regex.compile(r"(?i)start|begin")
 _UNSPOKEN_SPAN = regex.compile(
     r"(?i)think|thought|reason|reflect|analysis|monologue|tool|action|function|python|plan|header|role"
@@ -83,7 +84,7 @@ class UnopenedThought:
 def _thought(source: Source, at: int) -> Markup | None:
     if opener := source.match(rf"(?i:[<◁] ?({_PREFIX}(?:{_THINK})){_ATTRIBUTES} ?[>▷]){_NAMED}", at):
         return unspoken(source, opener.end(), _THINK_END, f"</{opener[1]}>")
-    if opener := source.match(r"\[(THINK|THOUGHTS?|REASONING|REFLECTION|ANALYSIS)\]", at):
+    if opener := source.match(r"\[(THINK|THOUGHTS?|REASONING|REFLECTION|ANALYSIS|SCRATCHPAD)\]", at):
         return unspoken(source, opener.end(), rf"(?i:\[/{opener[1]}\])|{_THINK_END}", f"[/{opener[1]}]")
     if opener := source.match(rf"(?i:<({_PREFIX}(?:{_ASIDE})){_ATTRIBUTES}>){_NAMED}", at):
         closer = rf"(?i:</{opener[1]}\s?>)"
@@ -95,9 +96,7 @@ def _thought(source: Source, at: int) -> Markup | None:
     if source.match(folded, at):
         return unspoken(source, at, "(?i:</details>)", "</details>")
     # `[thinking] Well` has a tag, and must not wait for a closer.
-    closed = source.match(
-        rf"(?is:\[(?!(?-i:[Tt]hinking)\] )({_THINK}|reflection|analysis)\].*?\[/\1\])", at, _LONGEST_ASIDE
-    )
+    closed = source.match(rf"(?is:\[(?!(?-i:[Tt]hinking)\] )({_THINK}|{_ASIDE})\].*?\[/\1\])", at, _LONGEST_ASIDE)
     return Markup(closed.end(), ()) if closed else None
 
 
@@ -124,7 +123,7 @@ def _turn(source: Source, at: int) -> Markup | None:
 
 def _token(source: Source, at: int) -> Markup | None:
     """One that begins a thought or a call is passed over with all up to its fellow, which has "end" in its name."""
-    if not (token := source.match(f"{_TOKEN}|{_BARE_TOKEN}|{_BRACKETED_TOKEN}", at)):
+    if not (token := source.match(f"{_TOKEN}|{_BARE_TOKEN}|{_BRACKETED_TOKEN}|{_CUT_TOKEN}", at)):
         return None
     written, name = token[0], token["name"] or ""
     if not _UNSPOKEN_SPAN.search(name) or "/" in written or regex.search(r"(?i)(?<![a-z])end|sep$|^<\w+\|", written):

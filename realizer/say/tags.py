@@ -14,7 +14,7 @@ PAUSE, MOOD = "wait", "realizer:mood"
 LABELS = ("gesture", "action", "emotion", "emote", "expression", "face", "head", "animation", "anim", "pose", "mood")
 """What may stand before a tag, as in `[gesture: wave]`."""
 
-_LABELLED = re.compile(rf"(?:{'|'.join(LABELS)})\s*[:=\s]\s*(?:(?:name|type)=)?(.+)", re.IGNORECASE)
+_LABELLED = re.compile(rf"(?:{'|'.join(LABELS)})s?\s*[:=\s]\s*(?:(?:name|type)=)?(.+)", re.IGNORECASE)
 _AIMED = re.compile(
     r"(point|look|gaze)(?:s|ing)?(?:[\s_-]*(?:at|to|towards?)(?=[\s:=_]))?[\s:=_]+(?:the\s+)?"
     r"(?!taken$|(?:it|this|that|for|into) )(\S+(?: \S+){0,2})",
@@ -29,7 +29,9 @@ _PAUSES = re.compile(
     re.IGNORECASE,
 )
 _PAUSE_LENGTHS = {"": 0.5, "short": 0.3, "brief": 0.3, "long": 1.0}
-_FIRST_WORDS = "point points pointing look looks looking gaze gazes pause pauses silence short brief long takes"
+_FIRST_WORDS = (
+    "point points pointing look looks looking gaze gazes pause pauses silence short brief long takes gestures"
+)
 _MANNER = re.compile(r"_(?:[a-z]+ly|twice|again|a_(?:little|bit)|in_agreement|hello|goodbye)$|^[a-z]+ly_")
 _ADJECTIVES = "big small slight gentle warm quick little soft wide friendly firm broad slow nervous light deep shy"
 _DESCRIBED = re.compile(rf"(?:{_ADJECTIVES.replace(' ', '|')})_(\w+)")
@@ -108,7 +110,7 @@ def is_action(tag: str, lexicon: Lexicon) -> bool:
     name, signs = _MANNER.sub("", _name(first)), lexicon.text.signs
     name = re.sub(r"_(?:left|right|both)(?:_hands?)?$", "", name)
     is_marked = (
-        _of_pause(first) or _PLAINLY_AIMED.match(first) or re.match(rf"(?i)(?:{'|'.join(LABELS)}) ?[:=]|mood ", tag)
+        _of_pause(first) or _PLAINLY_AIMED.match(first) or re.match(rf"(?i)(?:{'|'.join(LABELS)})s? ?[:=]|mood ", tag)
     )
     return bool(is_marked or name in signs or f"{name}s" in signs or ("_" in name and name in lexicon.meanings))
 

@@ -26,7 +26,7 @@ EVERY_KIND = [
     <head id="h" lexeme="NOD" repetition="2"/><gaze id="z" target="bluebox"/><faceLexeme id="f" lexeme="SMILE"/>
     <ext:faceFacs id="a" au="12"/><face id="c"><lexeme lexeme="SAD"/></face><wait id="w" duration="1"/>
     <posture id="p"><pose part="WHOLEBODY" lexeme="LEANING_FORWARD"/></posture><realizer:event id="e" message="now"/>
-    <bmlt:setparameter id="v" target="f" parameter="intensity" endvalue="1"/>
+    <bmlt:setparameter id="v" target="f" parameter="intensity" endvalue="1"/><realizer:mood id="md" name="sad"/>
     <bmla:parametervaluechange id="u" target="s" paramId="volume"><bmla:trajectory targetValue="0.5"/>
     </bmla:parametervaluechange>""",
     """<pointing id="p" target="1,&#10;1,1"/><headDirectionShift id="d" target="bluebox"/>
@@ -122,7 +122,7 @@ def test_a_revoked_block_gives_its_end():
 @pytest.mark.parametrize("character", ["\x00", "\x1b", "\ud83d", "\uffff"], ids=ascii)
 def test_text_that_xml_cannot_hold_is_reported_with_spaces(character):
     stage = Stage()
-    stage.realizer.say(f"Well [wob{character}ble] and so on {character} and so forth")
+    stage.realizer.say(f"Well [point wob{character}ble] and so on {character} and so forth")
     stage.play(seconds=0.3).realizer.interrupt()
     written = {message.type: message.to_xml() for message in checked(stage.play())}
     assert "wob ble" in written["warningFeedback"]

@@ -64,6 +64,7 @@ CALLS = [
     ("Asking. {'name': 'f', 'arguments': {'a': 'it}'}} Done.", "Asking.|Done."),
     ('Asking.\n{\n  "tool": "f",\n  "input": {\n    "a": 1\n  }\n}\nDone.', "Asking.|Done."),
     ('Asking. functions.f({"a": 1})\n[tool_call: g(a=1)]\nTool call: h({"a": 1})', "Asking."),
+    ("Asking. {“name”: “f”} <function>get_time</function> Done.", "Asking.|Done."),
     ('Asking. {name: "f", arguments: {a: 1}\n\nDone.', "Asking.|Done."),
 ]
 TOKENS = [
@@ -73,10 +74,12 @@ TOKENS = [
     ("<bos><start_of_turn>model\nHello.<end_of_turn><eos><pad>", "Hello."),
     ("<s>[INST] Greet me. [/INST] Hello.</s>", "Hello."),
     ("<｜Assistant｜>你好。<｜end▁of▁sentence｜>", "你好。"),
+    ("Bye.[|endofturn|] <END> <|im_end|", "Bye."),
     ("<|assistant|>Hello.<|end|><|END_OF_TURN_TOKEN|>", "Hello."),
 ]
 MARKUP = [
     ("Try ```\nls -l\n``` now.", "Try now."),
+    ("Try:```js\nlet a\n```Then rest.", "Try:|Then rest."),
     ("Try ```bash ls -l``` now.", "Try now."),
     ("A|B\n:-|-:\nTea|2\n\nOr a | b.", "A|B|Tea|2|Or a | b."),
     ("See WWW.a.org/b, or a.com/x?y=1&z=2. Or ftp://b.net/c", "See a.org,|or a.com.|Or b.net"),
@@ -146,7 +149,7 @@ PROSE = [
     "Thought: what if we left?",
     "Use Node.js/React and/or P(A | B) on 5 m² of x².",
     "Reasoning: it is cheaper. (Thanks) Bye. (Smiles matter.) [Point taken] [look it up] [Cheers to you]",
-    "Choose [1] Yes [2] No if a<b>c.",
+    "It returned [1]. Choose [1] Yes [2] No if a<b>c.",
     "my_function(x=1) returns two.",
 ]
 """These are read as they stand."""
