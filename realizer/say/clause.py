@@ -138,8 +138,10 @@ def pause_after(clause: Clause, source: Source, at: int, abbreviations: Set[str]
 
 def _is_followed_by_space(source: Source, at: int) -> bool:
     """Markup counts as one."""
-    after = source[source.past_terminal_code(source.past("*_", at + 1))]
-    return not after.strip() or after in "[<{`¹²³⁴⁵⁶⁷⁸⁹" or after >= "\u2600"
+    end = source.past_terminal_code(source.past("*_", at + 1))
+    after, is_stop = source[end], source[at] in ".!?"
+    opens_markup = after in "[<{`¹²³⁴⁵⁶⁷⁸⁹" or after >= "\u2600" or (is_stop and after in "(:&\\")
+    return not after.strip() or opens_markup or (is_stop and source[end - 1] == "*" and after.isalpha())
 
 
 def first_sentence(clauses: Sequence[Clause]) -> tuple[int, bool]:

@@ -12,7 +12,9 @@ _CALL = (
     r"(?:tool|function)s?[_-]?(?:calls?|use|code|outputs?|responses?|results?|requests?)"
     r"|use_mcp_tool|invoke|(?:search|execute)(?=>\S)|(?:search|execute|api)_(?:results?|query|command|call)"
 )
-_CALL_WITH_A_NAME = r"(?:function|tool|action|call)(?==|\s+(?:name|id)=(?![^<>]*/>)|>\s*(?:\{|[\w.]+[(<]))"
+_CALL_WITH_A_NAME = (
+    r"(?:function|tool|action|call)(?==|\s+(?:name|id)=(?![^<>]*/>)|>\s*(?:\{|[\w.]+(?:\(|</(?:function|tool))))"
+)
 _ELEMENT = rf"(?i:<((?:[a-z]+:)?(?:{_CALL}|{_CALL_WITH_A_NAME}))(?:[\s=][^<>]*)?>)(?! (?:tag|element)s?\b)"
 _OBJECT = r"""\{\s*(?:\\?["'“](?P<key>[^"'”\n\\]{1,60})\\?["'”]\s*:|(?P<key>\w+)\s*:\s*["'{\[])"""
 _FUNCTION = r"(?:(?:to=)?functions\.\w+|[a-z]+(?:_[a-z0-9]+)+|[a-z]+(?:[A-Z][a-z]+)+)"
