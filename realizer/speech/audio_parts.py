@@ -4,6 +4,7 @@ A decoder stops at the end of the first, or plays the padding between them. So e
 """
 
 import re
+import struct
 import zlib
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,8 +14,10 @@ from realizer.base.limits import limits
 
 CUT_SHORT = "it is cut short"
 ID3V1_BYTES = 128
+TAG = "id3"
+LONGEST_SIGNATURE, SIZE_BYTES = 64, 10
+"""So many of a file's first bytes tell its kind, and any size that it begins with."""
 
-_TAG = "id3"
 _SIGNATURES = [
     ("wav", 0, rb"RIFF....WAVE"),
     ("aiff", 0, rb"FORM....AIF[FC]"),
@@ -22,7 +25,7 @@ _SIGNATURES = [
     ("ogg", 0, rb"OggS\0\x02\0{8}"),
     ("matroska", 0, rb"\x1a\x45\xdf\xa3.{1,40}?(webm|matroska)"),
     ("mp4", 4, rb"ftyp(?<=\0\0\0.ftyp)"),
-    (_TAG, 0, rb"ID3[\x02-\x04]\0[\0\x10\x20\x40\x80\xc0][\0-\x7f]{4}"),
+    (TAG, 0, rb"ID3[\x02-\x04]\0[\0\x10\x20\x40\x80\xc0][\0-\x7f]{4}"),
 ]
 """FFmpeg's name of a container, how far into a file its signature lies [bytes], and the signature."""
 _PATTERNS = [(container, offset, re.compile(signature, re.DOTALL)) for container, offset, signature in _SIGNATURES]
@@ -37,8 +40,8 @@ _FIRST_AUDIO = {"ogg": b"OggS\0\0", "matroska": b"\x1f\x43\xb6\x75"}
 _LONGEST_HEADERS = 1 << 16
 _UNKNOWN_SIZE = 1_000_000_000
 """A program that streams a WAV file gives it a size of 0, or one above this [bytes]."""
-_SEARCHED_AT_ONCE, _LONGEST_SIGNATURE = 1 << 20, 64
-_OGG_PAGE_HEADER = 27
+_SEARCHED_AT_ONCE = 1 << 20
+_OGG_PAGE_HEADER, _MOST_BOXES = 27, 20
 _BITS_REVERSED = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
@@ -56,18 +59,18 @@ def split(data: bytes) -> list[Part]:
     """The files in `data`, without ID3 tags. Raises `RealizerError` for one that plainly lacks its end."""
     starts: dict[int, str | None] = {0: None}
     current, inside_until = None, 0
-    for start, container in _signatures(data):
+    for start, container in signatures(data):
         if start < inside_until and (container != current or container not in _SIZED):
             continue
         starts[start] = current = container
-        inside_until = _own_bytes_until(data, start, container)
-        if container == _TAG or (container == "wav" and _MPEG_FRAME.match(data, inside_until)):
+        inside_until = own_bytes_until(data, start, container)
+        if container == TAG or (container == "wav" and _MPEG_FRAME.match(data, inside_until)):
             starts[inside_until] = None
     places = sorted(starts)
     parts = []
     for start, end in zip(places, [*places[1:], len(data)], strict=True):
         piece = data[start:end]
-        if starts[start] == _TAG or (starts[start] is None and is_trailer(piece)):
+        if starts[start] == TAG or (starts[start] is None and is_trailer(piece)):
             continue
         parts.append(_part(piece, starts[start]))
     _check_count(len(parts))
@@ -87,11 +90,11 @@ def is_trailer(data: bytes) -> bool:
     return not data or data.startswith(b"LYRICSBEGIN") or b"APETAGEX" in data[-2 * ID3V1_BYTES :]
 
 
-def _signatures(data: bytes) -> list[tuple[int, str]]:
+def signatures(data: bytes) -> list[tuple[int, str]]:
     """Where files may begin, in order. The search goes by windows, since it holds up all other threads."""
     found: set[tuple[int, str]] = set()
     for window in range(0, len(data), _SEARCHED_AT_ONCE):
-        found.update(_signatures_in(data, window, window + _SEARCHED_AT_ONCE + _LONGEST_SIGNATURE))
+        found.update(_signatures_in(data, window, window + _SEARCHED_AT_ONCE + LONGEST_SIGNATURE))
         _check_count(len(found) // 2)  # A file may have two: a tag's and its own.
     return sorted(found)
 
@@ -112,9 +115,9 @@ def _signatures_in(data: bytes, start: int, end: int) -> Iterator[tuple[int, str
                     yield match.start() - offset, "mp3"
 
 
-def _own_bytes_until(data: bytes, start: int, container: str) -> int:
+def own_bytes_until(data: bytes, start: int, container: str) -> int:
     """A signature before this place is part of the file at `start`, as with MP3 in WAV or FLAC in Ogg."""
-    if container == _TAG:
+    if container == TAG:
         size = sum(byte << 7 * place for place, byte in enumerate(reversed(data[start + 6 : start + 10])))
         has_footer = bool(data[start + 5] & 0x10)
         return start + 10 + size + 10 * has_footer
@@ -123,7 +126,7 @@ def _own_bytes_until(data: bytes, start: int, container: str) -> int:
         return start + 8 + (size if size < _UNKNOWN_SIZE else 0)
     if container in _FIRST_AUDIO:
         audio = data.find(_FIRST_AUDIO[container], start, start + _LONGEST_HEADERS)
-        return audio if audio > 0 else start
+        return audio if audio > 0 else start + _LONGEST_HEADERS
     return start
 
 
@@ -132,7 +135,7 @@ def _part(data: bytes, container: str | None) -> Part:
         return Part(data, container, _wav_outruns_header(data))
     if container == "mp3":
         return Part(data, container, _mp3_outruns_header(data))
-    if container == "aiff" and len(data) + 1 < _own_bytes_until(data, 0, container):
+    if container == "aiff" and len(data) + 1 < own_bytes_until(data, 0, container):
         raise RealizerError(CUT_SHORT)
     if container == "ogg":
         _check_last_page(data)
@@ -140,41 +143,114 @@ def _part(data: bytes, container: str | None) -> Part:
 
 
 def _mp3_outruns_header(mp3: bytes) -> bool:
-    info = next((info for pattern in _MP3_INFO if (info := pattern.search(mp3, 0, _LONGEST_SIGNATURE))), None)
+    info = next((info for pattern in _MP3_INFO if (info := pattern.search(mp3, 0, LONGEST_SIGNATURE))), None)
     if not info or info[0][-1] & 3 != 3:  # These flags say that it has counts of frames and bytes.
         return True
     frames, size = (int.from_bytes(mp3[place : place + 4]) for place in (info.end(), info.end() + 4))
     return not frames or size < len(mp3)
 
 
-def _wav_outruns_header(wav: bytes) -> bool:
+def wav_samples(wav: bytes) -> tuple[int, int | None]:
+    """Where its samples begin, and where they end if its header says so."""
+    place = _chunk_at(wav, b"data")
+    is_stated = place + 8 <= len(wav) and 0 < (size := _chunk_size(wav, place)) < _UNKNOWN_SIZE
+    return place + 8, place + 8 + size if is_stated else None
+
+
+def wav_format(wav: bytes) -> tuple[int, int, int, int]:
+    """Its codec's number, its channels, its samples a second, and the bytes of a block that decodes by itself."""
+    return struct.unpack_from("<HHI4xH", wav[_chunk_at(wav, b"fmt ") + 8 :][:14].ljust(14, b"\0"))
+
+
+def open_ended(wav: bytes) -> bytes:
+    """Its header, with no length."""
+    return b"RIFF" + bytes(4) + wav[8 : wav_samples(wav)[0] - 4] + bytes(4)
+
+
+def _chunk_at(wav: bytes, name: bytes) -> int:
     place = 12
-    while place < len(wav) and wav[place : place + 4] != b"data":
+    while place < len(wav) and wav[place : place + 4] != name:
         size = _chunk_size(wav, place)
         place += 8 + size + size % 2
-    size = _chunk_size(wav, place)
-    if size >= _UNKNOWN_SIZE:
-        return True
-    end = place + 8 + size
-    if size and end > len(wav):
+    return place
+
+
+def _wav_outruns_header(wav: bytes) -> bool:
+    start, end = wav_samples(wav)
+    if end and end > len(wav):
         raise RealizerError(f"{CUT_SHORT}: {end - len(wav)} bytes of its samples are missing")
-    rests = (wav[end:], wav[end + size % 2 :])  # Not every program pads a chunk to an even size.
-    return not any(is_trailer(rest) or _is_chunk(rest) for rest in rests)
+    if not end and _chunk_size(wav, start - 8):
+        return True
+    end = end or start
+    rests = (wav[end:], wav[end + (end - start) % 2 :])  # Not every program pads a chunk to an even size.
+    return not any(is_trailer(rest) or (is_chunk(rest) and 7 + _chunk_size(rest, 0) <= len(rest)) for rest in rests)
 
 
 def _chunk_size(wav: bytes, place: int) -> int:
     return int.from_bytes(wav[place + 4 : place + 8], "little")
 
 
-def _is_chunk(data: bytes) -> bool:
-    return bool(re.match(rb"[\w ]{4}", data)) and 8 + _chunk_size(data, 0) <= len(data) + 1
+def is_chunk(data: bytes) -> bool:
+    """Whether it begins as a chunk of a WAV file does, such as one with its title."""
+    return bool(re.match(rb"(?!RIFF|FORM|fLaC|OggS|caff)[\w ]{4}...\0", data, re.DOTALL))
+
+
+def ends_with_a_frame(mp3: bytes) -> bool:
+    """Whether it has several frames, of which the last is whole."""
+    import av
+
+    sizes = [packet.size for packet in av.CodecContext.create("mp3float", "r").parse(mp3)]
+    return len(sizes) > 2 and sum(sizes) == len(mp3)
+
+
+def forget_size(mp3: bytearray) -> None:
+    """Take its size out of its header. FFmpeg cuts no padding from a stream if it cannot confirm that size."""
+    for pattern in _MP3_INFO:
+        if (info := pattern.search(mp3, 0, LONGEST_SIGNATURE)) and info[0][-1] & 3 == 3:
+            mp3[info.end() + 4 : info.end() + 8] = bytes(4)
+
+
+def has_inner_page(ogg: bytes) -> bool:
+    """Whether it has a page of sound that is not its last."""
+    return bool(re.search(rb"OggS\0[\0\1](?!\0{8}|\xff{8}).{8}", ogg, re.DOTALL))
+
+
+def ogg_end(ogg: bytes) -> int | None:
+    """Its length, if it has the header of its last page."""
+    last = re.search(rb"OggS\0[\4\5].{21}", ogg, re.DOTALL)
+    return last and last.start() + _page_length(ogg[last.start() :])
+
+
+def _page_length(page: bytes) -> int:
+    body = _OGG_PAGE_HEADER + int.from_bytes(page[_OGG_PAGE_HEADER - 1 : _OGG_PAGE_HEADER])
+    return body + sum(page[_OGG_PAGE_HEADER:body])
+
+
+def mp4_has_index(data: bytearray) -> bool:
+    """Whether it can be decoded as it comes, since its index goes before its sound."""
+    return next((name for name, _ in _boxes(data) if name in (b"moov", b"mdat")), None) == b"moov"
+
+
+def mp4_end(data: bytearray) -> int | None:
+    """The length of one whose index is at its end, once that can be told."""
+    return None if mp4_has_index(data) else next((end for name, end in _boxes(data) if name == b"moov"), None)
+
+
+def _boxes(mp4: bytearray) -> Iterator[tuple[bytearray, int]]:
+    """The name and the end of each of the first."""
+    place = 0
+    for _ in range(_MOST_BOXES):
+        if place + 16 > len(mp4):
+            return
+        size, name = int.from_bytes(mp4[place : place + 4]), mp4[place + 4 : place + 8]
+        place += int.from_bytes(mp4[place + 8 : place + 16]) if size == 1 else size
+        yield name, place
 
 
 def _check_last_page(ogg: bytes) -> None:
     """An Ogg file's length is read from its last whole page, so only a broken page shows that more was to come."""
     page = ogg[ogg.rfind(b"OggS\0") :]
-    body = _OGG_PAGE_HEADER + int.from_bytes(page[_OGG_PAGE_HEADER - 1 : _OGG_PAGE_HEADER])
-    end = body + sum(page[_OGG_PAGE_HEADER:body])
+    end = _page_length(page)
     if end > len(page) or not is_trailer(page[end:]):
         raise RealizerError(f"{CUT_SHORT}: its last page is not whole")
     # Ogg's checksum is zlib's with the bits the other way round, over the page with its own place zeroed.

@@ -1,4 +1,4 @@
-"""Decoding one audio file with FFmpeg. Importing this is slow."""
+"""Decoding one audio file, and resampling a stream, with FFmpeg. Importing this is slow."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
+from typing import Protocol
 
 import av
 import numpy as np
@@ -15,6 +16,7 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
+from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.audio_parts import CUT_SHORT, ID3V1_BYTES, Part, is_trailer
 
 _CONTAINERS = ("wav", "w64", "aiff", "caf", "au", "flac", "ogg", "mp3", "aac", "mp4", "matroska")
@@ -32,7 +34,13 @@ _MOST_PADDING = 4_096
 """Samples that fill up the last frame of AAC or Vorbis."""
 _MOST_BYTES_BETWEEN_PACKETS = 1_024
 _MATROSKA_INDEX = b"\x1c\x53\xbb\x6b"
-_VALUES_AT_ONCE = 1 << 18
+_VALUES_AT_ONCE = 1 << 15
+_WITH_NO_DELAY = {"probesize": "32", "analyzeduration": "1"}
+"""Or FFmpeg would read seconds of a stream before it gives any sound."""
+
+
+class Readable(Protocol):
+    def read(self, size: int) -> bytes: ...
 
 
 def measure(part: Part, most: float) -> tuple[float, int]:
@@ -53,25 +61,47 @@ def measure(part: Part, most: float) -> tuple[float, int]:
         return stated if stated and seconds < stated + _SLACK else seconds, stream.rate
 
 
-def decode(part: Part) -> Iterator[tuple[NDArray[np.float32], int]]:
-    """Its sound in pieces: mono values from -1 to 1, and how many there are a second, which may change."""
-    with _opened(part) as (container, stream):
+def decode(part: Part, source: Readable | None = None) -> Iterator[tuple[NDArray[np.float32], int]]:
+    """Its sound in pieces: mono values from -1 to 1, and how many there are a second, which may change.
+
+    With a `source`, the bytes are read from that as they are needed, and each frame is handed out at once.
+    """
+    with _opened(part, source) as (container, stream):
         if stream.codec_context.name == "flac":
             stream.codec_context.options = {"err_detect": "crccheck+explode"}
         stated, seconds = _stated_seconds(part, container, stream), 0.0
-        for values, rate in _pieces(_frames(part, container, stream)):
+        for values, rate in _pieces(_frames(part, container, stream), 0 if source else _VALUES_AT_ONCE):
             seconds += len(values) / rate
+            stated = _stated_seconds(part, container, stream) if source else stated  # Each fragment adds to it.
             padding = round((seconds - stated) * rate) if stated and part.container in ("mp4", "ogg") else 0
             yield values[:-padding] if 0 < padding <= _MOST_PADDING else values, rate
         _check_length(seconds, stated)
 
 
+class Resampler:
+    """From `rate` to that of frames. It keeps back 2 ms at most, where soxr keeps up to 70."""
+
+    def __init__(self, rate: int) -> None:
+        self.rate, self._resampler = rate, av.AudioResampler("s16", "mono", SAMPLE_RATE)
+
+    def resample(self, samples: Samples | None) -> Samples:
+        """With None, the rest."""
+        frames = []
+        if samples is None:
+            frames = self._resampler.resample(None)
+        elif len(samples):
+            frame = AudioFrame.from_ndarray(samples[None], "s16", "mono")
+            frame.sample_rate = self.rate
+            frames = self._resampler.resample(frame)
+        return np.concatenate([np.zeros(0, np.int16), *(frame.to_ndarray()[0] for frame in frames)])
+
+
 @contextmanager
-def _opened(part: Part) -> Iterator[tuple[InputContainer, AudioStream]]:
-    options = _OPTIONS | {"ignore_length": str(int(part.outruns_header))}
+def _opened(part: Part, source: Readable | None = None) -> Iterator[tuple[InputContainer, AudioStream]]:
+    options = _OPTIONS | {"ignore_length": str(int(part.outruns_header))} | (_WITH_NO_DELAY if source else {})
     try:
         with av.open(
-            io.BytesIO(part.data), "r", part.container, container_options=options, metadata_errors="ignore"
+            source or io.BytesIO(part.data), "r", part.container, container_options=options, metadata_errors="ignore"
         ) as container:
             if not container.streams.audio:
                 raise RealizerError("it has no sound")
@@ -86,7 +116,7 @@ def _opened(part: Part) -> Iterator[tuple[InputContainer, AudioStream]]:
 
 def _packets(part: Part, container: InputContainer, stream: AudioStream) -> Iterator[av.Packet[AudioStream]]:
     """FFmpeg passes over damage in WebM without a word, and a streamed file has no length to miss it by."""
-    watched = part.container == "matroska" and len(container.streams) == 1
+    watched = part.container == "matroska" and part.data and len(container.streams) == 1
     read_until = None
     for packet in container.demux(stream):
         if not packet.size:
@@ -107,7 +137,7 @@ def _check_unread(data: bytes) -> None:
 def _frames(part: Part, container: InputContainer, stream: AudioStream) -> Iterator[AudioFrame]:
     decoder = stream.codec_context
     # FFmpeg misplaces the end of a Vorbis file of one page. Bare packets leave it to us to cut the padding.
-    bare = part.container == "ogg" and decoder.name == "vorbis"
+    bare = part.container == "ogg" and part.data and decoder.name == "vorbis"
     for packet in _packets(part, container, stream):
         data = bytes(packet)
         if container.format.name == "mp3" and is_trailer(data):
@@ -133,7 +163,7 @@ def _check_length(seconds: float, stated: float | None) -> None:
         raise RealizerError(f"{CUT_SHORT} or damaged: it has {seconds:.2f} s of its {stated:.2f} s")
 
 
-def _pieces(frames: Iterator[AudioFrame]) -> Iterator[tuple[NDArray[np.float32], int]]:
+def _pieces(frames: Iterator[AudioFrame], at_once: int) -> Iterator[tuple[NDArray[np.float32], int]]:
     """Frames are short, so many are converted at once."""
     for (rate, channels, planar), run in groupby(frames, _form):
         arrays, size = [], 0
@@ -141,7 +171,7 @@ def _pieces(frames: Iterator[AudioFrame]) -> Iterator[tuple[NDArray[np.float32],
             values = frame.to_ndarray()
             arrays.append(values if planar else values.reshape(-1, channels).T)
             size += values.size
-            if size >= _VALUES_AT_ONCE:
+            if size >= at_once:
                 yield _mono(np.concatenate(arrays, axis=1)), rate
                 arrays, size = [], 0
         if arrays:

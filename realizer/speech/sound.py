@@ -1,13 +1,13 @@
 """Users' audio files."""
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from operator import itemgetter
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +25,13 @@ ONSET_LEVEL, _END_LEVEL = 0.01, 0.005
 _ENDINGS = (".wav", ".flac", ".ogg", ".oga", ".opus", ".mp3", ".aif", ".aiff", ".m4a", ".aac", ".webm")
 _KNEE, _FULL_SCALE = 26_000, 32_767
 _RESAMPLED_AT_ONCE = 1 << 18
+
+
+class Decoded(NamedTuple):
+    """Mono samples, and how many there are a second."""
+
+    samples: Samples
+    rate: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +54,7 @@ class Sound:
         from realizer.speech import decoder
 
         seconds = 0.0
-        with self._named_in_errors():
+        with named_in_errors(self.name):
             for part in self._parts():
                 length, rate = decoder.measure(part, limits().audio_seconds - seconds)
                 _check_rate(rate)
@@ -55,20 +62,23 @@ class Sound:
                 _check_seconds(seconds)
         return replace(self, seconds=seconds)
 
-    def decode(self) -> tuple[Samples, int]:
-        """Its samples in mono, and how many there are a second. Parts of different rates get that of frames."""
+    def pieces(self) -> Iterator[Decoded]:
+        """Its sound, which is decoded as it is asked for."""
         from realizer.speech import decoder
 
-        pieces, seconds = [], 0.0
-        with self._named_in_errors():
+        seconds = 0.0
+        with named_in_errors(self.name):
             for part in self._parts():
-                for values, rate in decoder.decode(part):
-                    _check_rate(rate)
-                    seconds += len(values) / rate
+                for piece in checked_pieces(decoder.decode(part)):
+                    seconds += len(piece.samples) / piece.rate
                     _check_seconds(seconds)
-                    pieces.append((as_samples(values), rate))
+                    yield piece
         if not seconds:
             raise RealizerError(f"the audio '{self.name}' is empty")
+
+    def decode(self) -> tuple[Samples, int]:
+        """Its samples in mono, and how many there are a second. Parts of different rates get that of frames."""
+        pieces = self.pieces()
         runs = [(np.concatenate([samples for samples, _ in run]), rate) for rate, run in groupby(pieces, itemgetter(1))]
         if len(runs) == 1:
             return runs[0]
@@ -79,15 +89,24 @@ class Sound:
             raise RealizerError("it has no sound")
         return parts
 
-    @contextmanager
-    def _named_in_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except TooLargeError as error:
-            raise TooLargeError(f"the audio '{self.name}' {error.message}") from None
-        except RealizerError as error:
-            wanted = "it must be a whole WAV, FLAC, OGG, MP3, M4A, AAC or WebM file"
-            raise RealizerError(f"cannot read the audio '{self.name}' ({error.message}); {wanted}") from None
+
+@contextmanager
+def named_in_errors(name: str) -> Iterator[None]:
+    """Says of which audio the errors inside are, and what it should be."""
+    try:
+        yield
+    except TooLargeError as error:
+        raise TooLargeError(f"the audio '{name}' {error.message}") from None
+    except RealizerError as error:
+        wanted = "it must be a whole WAV, FLAC, OGG, MP3, M4A, AAC or WebM file, or raw samples with their sample rate"
+        raise RealizerError(f"cannot read the audio '{name}' ({error.message}); {wanted}") from None
+
+
+def checked_pieces(pieces: Iterable[tuple[NDArray[np.float32], int]]) -> Iterator[Decoded]:
+    """What a decoder gives, as samples."""
+    for values, rate in pieces:
+        _check_rate(rate)
+        yield Decoded(as_samples(values), rate)
 
 
 def _check_rate(rate: int) -> None:
