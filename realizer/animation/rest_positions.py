@@ -89,7 +89,7 @@ def end_of_unit(now: float, playing: Sequence[Layer], waiting: Sequence[Layer]) 
         start = layer.times["start"]
         if start > now + _SAME_UNIT and (start > end + _SAME_UNIT or end > start > now + _HORIZON):
             break
-        if isinstance(layer, LipLayer) and layer.speech.duration:
+        if isinstance(layer, LipLayer) and layer.speech.has_voice:
             end = max(end, layer.times["end"] + _AFTER_SPEECH)
         elif isinstance(layer, GestureLayer) and layer.level is Level.ARM and layer.times["relax"] < inf:
             end = max(end, layer.times["relax"])

@@ -1,6 +1,6 @@
 """What planners are handed: the character, its world, and a handle on other blocks."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import field
 from itertools import chain
 from typing import Protocol
@@ -61,6 +61,8 @@ class PlanningContext:
     assets: Assets
     speech_of: Callable[[Behavior], SpeechJob]
     """The sound of a speech, as far as it is made."""
+    given: Mapping[str, TimedUnit]
+    """By behavior: the units that have been made already."""
     blocks: Blocks
     walker: Walker
     motor: MotorPlanner

@@ -28,6 +28,8 @@ for _module in iter_modules([str(Path(__file__).parent)]):
 
 def plan_behavior(behavior: Behavior, context: PlanningContext) -> TimedUnit:
     """A new timed unit for the behavior, with no times yet."""
+    if given := context.given.get(behavior.id):
+        return given
     if behavior.kind not in _PLANNERS:
         message = f"<{behavior.kind}> is not supported; these are: {', '.join(_PLANNERS)}"
         raise PlanningError(WarningType.BEHAVIOR_TYPE_NOT_SUPPORTED, message)

@@ -34,9 +34,9 @@ class TimedSoundUnit(TimedMotionUnit, ABC):
         """The text that has been heard by `now`, and the rest. Half a word counts as heard."""
 
     def sound_played(self, now: int) -> float:
-        """How much of its sound has been played by `now` [s]. Waiting for more of it does not count."""
-        played = self.played_by(now) / SECOND
-        return sum(min(max(played - offset / SECOND, 0), speech.duration) for offset, speech in self.segments)
+        """How much of its sound has been played by `now` [s]. A pause of its block does not count."""
+        end = max((offset / SECOND + speech.duration for offset, speech in self.segments), default=0.0)
+        return min(max(self.played_by(now) / SECOND, 0.0), end)
 
     def timed_layers(self, times: Times | None = None) -> list[Layer]:
         """One for each stretch of a sound between pauses."""

@@ -235,6 +235,8 @@ class SpeechCut(Feedback):
 
     heard: str
     unheard: str
+    played: float = 0.0
+    """How much of its sound was played [s]."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -26,6 +26,7 @@ from realizer.engine.world import World
 from realizer.lexicon.catalogue import catalogue
 from realizer.motion.user_unit import UserUnit
 from realizer.say.tags import prompt
+from realizer.speech.raw_audio import RawFormat
 from realizer.speech.sound import is_sound
 from realizer.speech.synthesizer import shared_synthesizer, voices_of
 from realizer.speech.user_voice import UserVoice
@@ -113,9 +114,13 @@ class Realizer(Commands):
             yield self.step()
 
     @_public
-    def add_asset(self, name: str, data: bytes) -> None:
-        """Give the world audio, an avatar (`.glb`, `.vrm`) or a motion unit (`.xml`), for BML and calls to name."""
-        self._world.assets.add(name, data)
+    def add_asset(self, name: str, data: bytes, *, sample_rate: int | None = None, audio_format: str = "pcm16") -> None:
+        """Give the world audio, an avatar (`.glb`, `.vrm`) or a motion unit (`.xml`), for BML and calls to name.
+
+        With a `sample_rate` it is raw audio, as for `say`.
+        """
+        raw = RawFormat.given(audio_format, sample_rate)
+        self._world.assets.add(name, raw.as_wav(data) if raw else data)
         self._handed_over.add((len(data), sha256(data).digest()))
 
     @_public
@@ -181,6 +186,8 @@ def step_all(realizers: Iterable[Realizer]) -> list[Tick]:
 
 def _caught_up(world: World) -> World:
     """With the clauses planned that are due. Here the clock waits for the voice."""
+    if world.utterances.open:
+        wait([alignment for utterance in world.utterances.open for alignment in utterance.alignments])
     while world.due <= world.time and world.blocks.waiting:
         wait([speech for request in world.blocks.waiting for speech in request.speeches.values()])
         with limit_scope(world.limits):

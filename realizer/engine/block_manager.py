@@ -15,6 +15,7 @@ from realizer.base.limits import limits
 from realizer.behaviors.context import PlanningContext
 from realizer.behaviors.locomotion import TimedLocomotionUnit
 from realizer.behaviors.parameter import TimedParameterUnit
+from realizer.behaviors.sound import TimedSoundUnit
 from realizer.behaviors.speech import TimedSpeechUnit
 from realizer.bml.feedback import Outbox, PredictionFeedback
 from realizer.bml.model import Block
@@ -207,6 +208,7 @@ class BlockManager:
             self._targets,
             assets,
             request.speech_of,
+            request.given,
             self,
             character,
             motor,
@@ -281,7 +283,7 @@ class BlockManager:
         """Hold a character's blocks from the next gap between words on."""
         blocks = [block for block in self._set_paused(character, True) if block.paused_at is None]
         speeches = [
-            unit for block in blocks for unit in block.units if isinstance(unit, TimedSpeechUnit) and unit.playing
+            unit for block in blocks for unit in block.units if isinstance(unit, TimedSoundUnit) and unit.playing
         ]
         at = max([now, *(unit.next_gap(now) or now for unit in speeches)])
         for block in blocks:
@@ -299,7 +301,7 @@ class BlockManager:
         units = [unit for block in paused for unit in block.units if unit.paused_from is not None]
         was_moving = any(unit.paused_from and unit.phases[unit.paused_from - 1].role in MOVING for unit in units)
         at = now + _RESTART if was_moving else now
-        if any(unit.words for unit in units):
+        if any("voice" in unit.parts for unit in units):
             others = [unit for block in blocks if block.paused_at is None for unit in block.units]
             at = max([at, *(unit.times[-1] for unit in others if "voice" in unit.parts and is_known(unit.times[-1]))])
         for block in paused:

@@ -13,6 +13,8 @@ from realizer.engine.command import Command, command, in_json
 from realizer.engine.results import Receipt
 from realizer.listening.anticipators import make_anticipator
 from realizer.live.input import HOLD, LiveInput
+from realizer.say.piece import Piece, timed_words
+from realizer.speech.raw_audio import RawFormat
 from realizer.timing.anticipators import Anticipator
 
 if TYPE_CHECKING:  # A client has no world, and starts three times as fast without the engine.
@@ -50,21 +52,28 @@ class Commands:
     @command("POST /say")
     def say(
         self,
-        text: str,
+        text: str = "",
         *,
         id: str | None = None,
         final: bool = True,
         audio: str | bytes | None = None,
+        sample_rate: int | None = None,
+        audio_format: str = "pcm16",
+        transcript: str | None = None,
         words: InstanceOf[Sequence[tuple[str, Number, Number]]] | None = None,
         auto: bool = True,
         character: str | None = None,
     ) -> Receipt:
-        """Say plain text with tags such as `[nod]`: a whole utterance, or a piece of the one with this `id`.
+        """Say plain text with tags such as `[nod]`, or sound: a whole utterance, or a piece of the one with this `id`.
 
-        A piece may bring its `audio`, as an asset's name or a file's bytes, and its `words` as (word, start, end) in
-        seconds. With `auto`, beats, nods and brows are added where there are no tags.
+        `audio` is an asset's name, or bytes that are cut anywhere: those of a file, or with a `sample_rate` raw mono
+        samples in the `audio_format` pcm16, float32, mulaw or alaw. Its `text` may be timed by `words`, as (word,
+        start, end) in seconds. A `transcript` has the next words of the utterance's sound, and is never synthesized.
+        With `auto`, gestures, nods and brows are added that go with the words and the accents.
         """
-        utterance = self._world.say(text, id, final, character, auto, audio, words or ())
+        sound, raw = self._world.utterances.sound_of(audio), RawFormat.given(audio_format, sample_rate)
+        piece = Piece(text, sound, raw, timed_words(words or ()), transcript or "", final)
+        utterance = self._world.say(piece, id, character, auto)
         self._after_say(audio)
         return utterance.receipt()
 

@@ -19,6 +19,7 @@ from realizer.speech.synthesizer import SpeechJob
 from realizer.speech.voice import VoiceSpec
 from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.pegs import TimePeg
+from realizer.timing.unit import TimedUnit
 
 _SOUNDING = ("speech", "bmlt:audiofile")
 _MADE: Future[None] = Future()
@@ -44,7 +45,10 @@ class PlanningRequest:
         problems: Problems,
         voices: VoiceRegistry,
         sounds: Mapping[str, Sound],
+        given: Mapping[str, TimedUnit] = {},
     ) -> None:
+        self.given = given
+        """By behavior: the units that need no planner."""
         self.target, self.block, self.problems, self.character = target, block, problems, target.character
         self.is_clause = block is not target.block
         self.named_pegs: Mapping[tuple[str, ...], TimePeg] = {}
@@ -61,7 +65,7 @@ class PlanningRequest:
         self._found_voices: dict[tuple[str, str], VoiceSpec] = {}
         due = self.character.speaks_until if block.composition == "APPEND" else 0.0
         for behavior in block.behaviors:
-            if behavior.kind in _SOUNDING:
+            if behavior.kind in _SOUNDING and behavior.id not in given:
                 for form in behavior.forms:
                     self._jobs[id(form)] = SpeechJob(partial(self._pieces, form), due)
                 jobs = list(map(self.speech_of, behavior.forms))

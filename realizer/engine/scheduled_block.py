@@ -8,7 +8,7 @@ from math import inf
 from typing import Any
 
 from realizer.animation.timed_motion import TimedMotionUnit
-from realizer.behaviors.speech import TimedSpeechUnit
+from realizer.behaviors.sound import TimedSoundUnit
 from realizer.bml.feedback import (
     BlockProgress,
     EventProgress,
@@ -342,8 +342,8 @@ class ScheduledBlock:
             if left != ("end",) or "relax" not in unit.points:  # A retraction is left alone.
                 layers[unit] = motor.layers_until_replaced(unit, successor, now) if successor and has_begun else []
             unit.stop(now)
-            if has_begun and isinstance(unit, TimedSpeechUnit) and unit.behavior.kind == "speech":
-                self._report_cut(unit, *unit.split_at(now))
+            if has_begun and isinstance(unit, TimedSoundUnit) and unit.behavior.kind == "speech":
+                self._report_cut(unit, now)
             for point in ("relax", "end"):
                 if has_begun and point in left:
                     self._report_point(unit, point, now)
@@ -432,8 +432,9 @@ class ScheduledBlock:
         )
         self._outbox.send(progress)
 
-    def _report_cut(self, unit: TimedUnit, heard: str, unheard: str) -> None:
-        self._send(SpeechCut, unit.name, heard=heard, unheard=unheard)
+    def _report_cut(self, unit: TimedSoundUnit, now: int) -> None:
+        heard, unheard = unit.split_at(now)
+        self._send(SpeechCut, unit.name, heard=heard, unheard=unheard, played=round(unit.sound_played(now), 6))
 
     def _send(self, kind: Callable[..., Feedback], path: str, **fields: Any) -> None:
         outbox = self._outbox

@@ -2,33 +2,35 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import replace
-from itertools import count
+from typing import Any
 
-from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, unknown
-from realizer.base.limits import limits
-from realizer.bml.feedback import SpeechCut, Status, SyncPointProgress, WarningFeedback
+from realizer.behaviors.sound import TimedSoundUnit
+from realizer.behaviors.stream import TimedStreamUnit
+from realizer.bml.feedback import SpeechCut, Status, SyncPointProgress, WarningFeedback, WordProgress
 from realizer.bml.model import Block
-from realizer.bml.problems import REFUSED, BmlError, Problem, Problems, Refusal, WarningType
+from realizer.bml.problems import REFUSED, BmlError, Problem, Problems, WarningType
 from realizer.bml.reference import Reference
+from realizer.body.quaternion import Array
 from realizer.engine.block_manager import BlockManager
 from realizer.engine.character import Character
 from realizer.engine.planning import ScheduledUnits
 from realizer.engine.request import PlanningRequest
 from realizer.engine.results import Receipt
 from realizer.engine.scheduled_block import ScheduledBlock
-from realizer.lexicon.assets import Assets
+from realizer.engine.stream_player import StreamPlayer
 from realizer.say.behaviors import PREVIOUS_SPEECH, SPEECH, clause_block
 from realizer.say.clause import SENTENCE, Clause
-from realizer.say.rules import BehaviorGenerator
-from realizer.say.stream import TextPiece, TextStream
-from realizer.scene.targets import Targets
+from realizer.say.sound_clause import STREAM, SoundClause, marks_block, stream_block
+from realizer.say.stream import UtteranceInput
 from realizer.speech.sound import Sound
 from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.constraint import Constraint, Point
 from realizer.timing.pegs import SECOND, UNKNOWN, TimePeg, is_known, micros, seconds
 from realizer.timing.unit import TimedUnit
 
+_FAILED = WarningType.CANNOT_CREATE_BEHAVIOR
 _AHEAD = micros(20)
 """Clauses are planned until speech reaches this far."""
 _KEPT_CLAUSES = 30
@@ -46,7 +48,13 @@ class Utterance(ScheduledBlock):
     _subsides_at = "end"
 
     def __init__(
-        self, block: Block, character: Character, stream: TextStream, blocks: BlockManager, voices: VoiceRegistry
+        self,
+        block: Block,
+        character: Character,
+        stream: UtteranceInput,
+        blocks: BlockManager,
+        voices: VoiceRegistry,
+        visemes: Array,
     ) -> None:
         super().__init__(block, character, blocks.board, blocks.outbox)
         self.stream, self._blocks, self._voices = stream, blocks, voices
@@ -60,6 +68,9 @@ class Utterance(ScheduledBlock):
         self._last_heard: TimedUnit | None = None
         self._first_start: TimePeg | None = None
         self._speech = {"start": TimePeg(), "end": TimePeg()}
+        self._players: list[StreamPlayer] = []
+        self._visemes, self._played_before = visemes, 0.0
+        """The second is the sound of the clauses so far, with the pauses between them [s]."""
         self._warnings: list[WarningFeedback] = []
         self._words = self._heard = 0
         self._speaking = self._cut = self._said = False
@@ -76,28 +87,116 @@ class Utterance(ScheduledBlock):
         warnings, self._warnings = self._warnings, []
         return Receipt(self.id, replace(self.prediction, status=self.ending or self.prediction.status), warnings)
 
-    def go_on(self, now: int) -> None:
-        """Submit the clauses that are complete and due, each when the one before has been planned."""
+    @property
+    def will_go_on(self) -> bool:
+        """Whether it has more to do even if no more pieces come."""
+        return self.stream.will_go_on and (self.is_growing or bool(self._players))
+
+    @property
+    def audio_bytes(self) -> int:
+        """The size of the sound that waits."""
+        return self.stream.audio_bytes + sum(player.clause.audio.size for player in self._players)
+
+    @property
+    def alignments(self) -> list[Future[Any]]:
+        """Those that are under way."""
+        return [alignment for player in self._players if (alignment := player.clause.transcript.alignment)]
+
+    def go_on(self, now: int, *, has_piece: bool = False) -> None:
+        """Follow its streams, and submit the clauses that are complete and due, each when the one before is planned."""
+        if not has_piece:
+            self.stream.wait(now)
+        if self._request and self._request.receipt.done():
+            error, is_clause = (
+                self._request.receipt.exception(),
+                not self._request.named_pegs.keys() - {PREVIOUS_SPEECH},
+            )
+            self._request = None
+            if is_clause:
+                self._pass_clause(refused=error is not None)
+            if not isinstance(error, BmlError | None):
+                raise error
+        for player in list(self._players):
+            self._follow(player, now, has_piece=has_piece)
+        if self.is_growing:
+            self.character.motor.expect_speech(now / SECOND, self.id, self.paused_at is None)
+        while self.is_growing and self.paused_at is None and is_known(self.start.time) and not self._request:
+            if not self._submit_next(now):
+                break
         if problems := self.stream.take_problems():
             self.warn(*problems)
-        self.character.motor.expect_speech(now / SECOND, self.id, self.is_growing and self.paused_at is None)
-        while self.is_growing and self.paused_at is None and is_known(self.start.time):
-            if self._request:
-                if not self._request.receipt.done():
-                    return
-                error = self._request.receipt.exception()
-                self._pass_clause(refused=error is not None)
-                if not isinstance(error, BmlError | None):
-                    raise error
-            if self.voice_failed or (self.stream.is_exhausted and not self._clause):
-                self._close(now)
-                return
-            left = self._voice_free_at() - now
-            if left <= _AHEAD and not self._clause:
-                self._clause = self.stream.next_clause(has_time=left > _TIME_FOR_A_VOICE)
-            if not self._clause or self._is_voice_taken(max(now, now + left)):
-                return
-            self._submit(self._clause, left)
+
+    def forget_sound(self) -> None:
+        """No words can come for it any more."""
+        self._players.clear()
+        self.stream.sound = None
+
+    def _submit_next(self, now: int) -> bool:
+        """Returns whether there may be more to do."""
+        if isinstance(self._clause, SoundClause) and self._players[-1].is_planned:
+            self.stream.speak_instead(self._clause)
+            self._clause = None
+        if self.voice_failed or (self.stream.is_exhausted and not self._clause):
+            self._close(now)
+            return False
+        left = self._voice_free_at() - now
+        if left <= _AHEAD and not self._clause:
+            self._clause = self.stream.next_clause(has_time=left > _TIME_FOR_A_VOICE)
+            if isinstance(self._clause, SoundClause):
+                self._players.append(StreamPlayer(self._clause))
+                self._follow(self._players[-1], now, has_piece=True)
+                return True
+        is_sound = isinstance(self._clause, SoundClause)
+        if not self._clause or (is_sound and not self._players[-1].needs_unit):
+            return False
+        if self._is_voice_taken(max(now, now + left)):
+            return False
+        last = self._last_speech if left > 0 else None
+        pegs: dict[tuple[str, ...], TimePeg] = {PREVIOUS_SPEECH: last.pegs["end"]} if last else {}
+        start = Reference((), SENTENCE if left > 0 else 0.0)  # After another's speech, it leaves a pause.
+        start = Reference(PREVIOUS_SPEECH, self._clauses[last].pause) if last else start
+        if is_sound:
+            unit, buffer = self._players[-1].next_unit(STREAM, self._visemes, now)
+            self._submit(stream_block(start if left > 0 else Reference((), buffer)), pegs, given={SPEECH: unit})
+        else:
+            sound = self._clause.sound
+            self._submit(clause_block(self._clause, start), pegs, {sound.name: sound} if sound else {})
+        if not self._request:
+            self._pass_clause(refused=True)
+        return True
+
+    def _follow(self, player: StreamPlayer, now: int, *, has_piece: bool) -> None:
+        """Let a stream's unit take the sound that has come, report its words, and plan its behaviors."""
+        sound, unit = player.clause, player.units[-1] if player.units else None
+        if not self.ending and self.paused_at is None:
+            sound.decode(player.position(now), at_once=has_piece)
+            while sound.audio.errors:
+                self.warn(Problem(_FAILED, sound.audio.errors.pop(0).message, None, SPEECH, "behavior"))
+            if unit and not unit.finished and unit.extend(now):
+                self.renew(unit)
+        if not self.ending:
+            self._follow_accents(player, now)
+            player.update_transcript(now, may_align=not has_piece)
+        self._report_words(player, now)
+        if not (self.ending or self._request or self.paused_at is not None) and (due := player.due_marks(now)):
+            due = [timed._replace(mark=self.stream.named(timed.mark)) for timed in due]
+            self._submit(marks_block(due), {(timed.mark.id,): player.peg_for(timed) for timed in due})
+        if player.is_over and sound is not self.stream.sound and sound is not self._clause:
+            self._heard = max(self._heard, player.heard(now))
+            self._players.remove(player)
+
+    def _follow_accents(self, player: StreamPlayer, now: int) -> None:
+        if not self._request and (given_up := player.follow_accents(now)):
+            self.stop([unit for unit in self.units if unit.name == given_up], now)
+        if self._board.invalid:
+            self._blocks.settle(now)
+
+    def _report_words(self, player: StreamPlayer, now: int) -> None:
+        for word, time in player.due_words(now) if not self._cut else ():
+            written = None if word.written == word.text else word.written
+            where = {"index": self._words, "offset": word.offset, **self._at(time)}
+            self._send(WordProgress, SPEECH, word=word.text, written=written, **where)
+            self._words += 1
 
     def _voice_free_at(self) -> int:
         if self._last_speech is None:
@@ -109,27 +208,29 @@ class Utterance(ScheduledBlock):
         others = self._blocks.units_on(self.character, {self}, time)
         return any("voice" in unit.parts and unit.times[0] <= time for unit in others)
 
-    def _submit(self, clause: Clause, left: int) -> None:
-        """Speech follows the clause before it, and waits only for a tag that could otherwise not be met."""
-        last = self._last_speech if left > 0 else None
-        start = Reference((), SENTENCE if left > 0 else 0.0)  # After another's speech, it leaves a pause.
-        block = clause_block(clause, Reference(PREVIOUS_SPEECH, self._clauses[last].pause) if last else start)
+    def _submit(
+        self,
+        block: Block,
+        pegs: Mapping[tuple[str, ...], TimePeg],
+        sounds: Mapping[str, Sound] = {},
+        given: Mapping[str, TimedUnit] = {},
+    ) -> None:
+        """There is no request afterwards if the world has no room for it."""
         problems = Problems(self.id)
         try:
             self._blocks.check_room(block, problems, self.character)
         except BmlError:
             self.warn(*problems.found)
-            self._pass_clause(refused=True)
             return
-        self._request = PlanningRequest(
-            self, block, problems, self._voices, {clause.sound.name: clause.sound} if clause.sound else {}
-        )
-        self._request.named_pegs = {PREVIOUS_SPEECH: last.pegs["end"]} if last else {}
+        self._request = PlanningRequest(self, block, problems, self._voices, sounds, given)
+        self._request.named_pegs = pegs
         self._blocks.submit(self._request)
 
     def _pass_clause(self, *, refused: bool) -> None:
-        self.voice_failed |= refused and bool(self._clause and self._clause.has_words)
-        self._clause = self._request = None
+        """A stream stays, since it may need further units."""
+        is_sound = isinstance(self._clause, SoundClause)
+        self.voice_failed |= refused and bool(self._clause and (self._clause.has_words or is_sound))
+        self._clause = self._clause if is_sound else None
 
     def _close(self, now: int) -> None:
         """Every clause has been planned; or one has failed, and the rest is not spoken."""
@@ -142,25 +243,37 @@ class Utterance(ScheduledBlock):
 
     def grow(self, plan: ScheduledUnits) -> None:
         """The clause was planned from a start of its own, and after a peg at the end of the speech before it."""
-        since_start = plan.start - self.start.time - sum(length for _, length in self._pauses)
         previous = self._last_speech if self._last_speech and self._last_speech.alive else None
 
+        paused, follows = (
+            sum(length for _, length in self._pauses),
+            self._request and self._request.named_pegs.get(PREVIOUS_SPEECH),
+        )
+
         def own(point: Point) -> Point:
-            if point.peg:
+            if point.peg and point.peg is follows:
                 return Point(point.offset, previous, "end") if previous else point
-            return point if point.unit else Point(point.offset + since_start)
+            if point.peg and is_known(point.peg.time):  # So it goes along with a pause.
+                return Point(point.offset + point.peg.time - self.start.time - paused)
+            return point if point.unit or point.peg else Point(point.offset + plan.start - self.start.time - paused)
 
         while len(self._planned) >= _KEPT_CLAUSES and all(
-            unit.finished for unit in self._planned[0] + self._planned[1]
+            unit.finished or unit is self._last_speech for unit in self._planned[0] + self._planned[1]
         ):
-            old = set(self._planned.popleft()) - {self._last_speech}
+            old = set(self._planned.popleft())
+            if self._last_speech in old:
+                old.remove(self._last_speech)
+                self._planned.append([self._last_speech])
             self._drop(old)
             self._clauses = {unit: clause for unit, clause in self._clauses.items() if unit not in old}
+        del self.dropped[:-_KEPT_CLAUSES]
         super().grow(plan._replace(constraints=[Constraint(c.source, [*map(own, c.points)]) for c in plan.constraints]))
         self._planned.append(plan.units)
         self._outline["links"], self._next_prediction = [], 0
-        if self._clause and self._clause.has_words:
+        if self._clause and plan.units and plan.units[0].name == SPEECH:
             self._last_speech = plan.units[0]
+            if isinstance(self._last_speech, TimedStreamUnit):
+                self._players[-1].units.append(self._last_speech)
             self._last_speech.fix_parameters()  # A change would reach only this clause.
             self._first_start = self._first_start or self._last_speech.pegs["start"]
             self._clauses[self._last_speech] = self._clause
@@ -236,22 +349,41 @@ class Utterance(ScheduledBlock):
 
     def _report_point(self, unit: TimedUnit, point: str, time: int) -> None:
         self.behavior_count -= point == "end"
+        if unit.name == SPEECH and point == "start":
+            self._played_before = self._sound_played(time)
+            self._last_heard = None
         if unit.name != SPEECH or (point == "start" and not self._speaking):
             self._speaking |= unit.name == SPEECH
             self._send(SyncPointProgress, f"{unit.name}:{point}", **self._at(time))
         elif point == "end" and not self._cut:
-            self._heard, self._last_heard = self._clauses[unit].end, unit
+            assert isinstance(unit, TimedSoundUnit)
+            self._last_heard, self._played_before = unit, self._played_before + unit.sound_played(time)
+            if not isinstance(unit, TimedStreamUnit):
+                self._heard = self._clauses[unit].end
+            for player in self._players:
+                self._report_words(player, time)
             self._end_speech_if_said()
 
     def _report_word(self, unit: TimedUnit, time: int, index: int, offset: int) -> None:
         super()._report_word(unit, time, self._words, self._clauses[unit].offsets[offset])
         self._words += 1
 
-    def _report_cut(self, unit: TimedUnit, heard: str, unheard: str) -> None:
+    def _report_cut(self, unit: TimedSoundUnit, now: int) -> None:
         """The one cut of the whole text is reported at the end."""
-        self._cut = True
+        self._heard = max([self._heard, *(player.heard(now) for player in self._players)])
+        self._cut, self._played_before, (heard, unheard) = (
+            True,
+            self._played_before + unit.sound_played(now),
+            unit.split_at(now),
+        )
         if heard:
             self._heard = self._clauses[unit].offsets[len(heard)] if unheard else self._clauses[unit].end
+
+    def _sound_played(self, now: int) -> float:
+        """While no clause is being spoken [s]."""
+        if not (last := self._last_heard):
+            return self._played_before
+        return self._played_before + min(max(now - last.reported[-1], 0) / SECOND, self._clauses[last].pause)
 
     def _end_speech_if_said(self) -> None:
         last = self._last_speech
@@ -262,15 +394,21 @@ class Utterance(ScheduledBlock):
 
     def _end_speech(self, time: int, *, is_cut: bool) -> None:
         if is_cut:
-            text = self.stream.text
-            self._send(SpeechCut, SPEECH, heard=text[: self._heard], unheard=text[self._heard :])
+            text, played = self.stream.text, round(self._sound_played(time), 6)
+            heard = max([self._heard, *(player.heard(time) for player in self._players if not self._cut)])
+            self._send(SpeechCut, SPEECH, heard=text[:heard], unheard=text[heard:], played=played)
+            self._cut = True
         if self._speaking:
             self._speaking = False
             self._speech["end"].move(time)
             self._send(SyncPointProgress, f"{SPEECH}:end", **self._at(time))
 
     def _end(self, status: Status, time: int) -> None:
-        self.stream.discard()
+        self._withdraw()
+        if status is not Status.DONE:
+            self.stream.discard()
+        for player in self._players:
+            player.clause.audio.close()
         self.character.motor.expect_speech(time / SECOND, self.id, False)
         self._end_speech(time, is_cut=status is not Status.DONE and not self._said)
         for peg in self._speech.values():
@@ -279,89 +417,3 @@ class Utterance(ScheduledBlock):
         self._planned.clear()
         self._clauses.clear()
         super()._end(status, time)
-
-
-class Utterances:
-    """A world's utterances: it finds the one that a piece belongs to, or begins it."""
-
-    def __init__(self, blocks: BlockManager, assets: Assets, voices: VoiceRegistry, targets: Targets) -> None:
-        self.open: list[Utterance] = []
-        self._cut_short: deque[Utterance] = deque(maxlen=limits().remembered_blocks)
-        """Those that ended before their last piece."""
-        self._unnamed, self._numbers = dict[str, str](), count(1)
-        """By character: the id that was given to its last utterance that came with none."""
-        self._blocks, self._assets, self._voices, self._targets = blocks, assets, voices, targets
-
-    def sound_of(self, audio: str | bytes | None) -> Sound | bytes | None:
-        """A caller's audio, checked."""
-        if isinstance(audio, str):
-            if audio not in self._assets.sounds:
-                raise NotFoundError(unknown("audio asset", audio, self._assets.sounds))
-            return self._assets.sounds[audio]
-        if audio and len(audio) + sum(each.stream.audio_bytes for each in self.open) > limits().asset_bytes:
-            raise TooLargeError(f"at most {limits().asset_bytes} bytes of audio may wait to be said")
-        return None if audio is None else bytes(audio)
-
-    def add(
-        self, piece: TextPiece, name: str | None, character: Character, character_id: str | None, auto: bool, now: int
-    ) -> Utterance:
-        """`character_id` is what the caller called the character."""
-        wanted = self._unnamed.get(character.id) if name is None else name
-        named = [each for each in (*self.open, *self._cut_short) if each.id == wanted]
-        if utterance := next((each for each in named if each.stream.takes_pieces(now)), None):
-            piece = utterance.stream.checked(piece)
-        else:
-            by_sentence = self._voices.is_user_voice(character.voice)
-            lexicon, language = self._assets.lexicon, self._language_of(character)
-            generator = BehaviorGenerator(lexicon, language, self._targets.by_id) if auto else None
-            stream = TextStream(lexicon, generator, by_sentence=by_sentence)
-            piece = stream.checked(piece)
-            if piece.sound == b"" and piece.final:  # No part of a file, but all that there is: that gets a warning.
-                piece = piece._replace(sound=Sound.of("piece", b""))
-            block_id = f"say~{next(self._numbers)}" if name is None else name
-            utterance = self._begin(block_id, character, character_id, stream)
-            self._blocks.admit(now)
-            if name is None:
-                self._unnamed[character.id] = utterance.id
-        utterance.stream.add(piece, now)
-        utterance.go_on(now)
-        return utterance
-
-    def update(self, now: int) -> None:
-        """Time has passed, or blocks have been planned."""
-        for utterance in list(self.open):
-            if utterance.is_growing:
-                utterance.stream.wait(now)
-                utterance.go_on(now)
-            elif utterance.ending:
-                self.open.remove(utterance)
-                if utterance.stream.takes_pieces(now):
-                    self._cut_short.append(utterance)
-
-    def _language_of(self, character: Character) -> str:
-        try:
-            return self._voices.find(character.voice).language
-        except RealizerError:  # Its first clause will say so.
-            return "en"
-
-    def _begin(self, name: str, character: Character, character_id: str | None, stream: TextStream) -> Utterance:
-        """It waits for the utterance before it, and for BML's speech; not for a long gaze, say."""
-        if not name.isprintable() or "," in name or name.split() != [name]:
-            raise RealizerError(f"the id {name[:80]!r} must be one word, with no comma")
-        earlier = [each for each in self._blocks.open_blocks(character) if not each.awaits_activation]
-        after = [each.id for each in earlier if any(behavior.kind == "speech" for behavior in each.block.behaviors)]
-        after += [each.id for each in earlier if isinstance(each, Utterance)][-1:]
-        block = Block(name, character_id, "MERGE", (), (), line=1, named={"appendAfter": tuple(after)})
-        is_valid = ":" not in name and name != "bml" and len(name) <= limits().id_characters
-        problems = Problems(name if is_valid else "", character_id)
-        try:
-            if not is_valid:
-                message = f"an id has no colon, has at most {limits().id_characters} characters, and is not 'bml'"
-                problems.refuse(Problem(WarningType.PARSING_FAILURE, message, None), Refusal.UNREADABLE)
-            self._blocks.check_room(block, problems, character)
-        except BmlError:
-            self._blocks.outbox.warn(problems, character.id)
-            raise
-        self.open.append(utterance := Utterance(block, character, stream, self._blocks, self._voices))
-        self._blocks.submit(PlanningRequest(utterance, block, problems, self._voices, {}))
-        return utterance

@@ -25,7 +25,8 @@ from realizer.engine.character import Character
 from realizer.engine.config import Config, Role, user_folders
 from realizer.engine.request import PlanningRequest
 from realizer.engine.scheduled_block import ScheduledBlock
-from realizer.engine.utterance import Utterance, Utterances
+from realizer.engine.utterance import Utterance
+from realizer.engine.utterances import Utterances
 from realizer.formats.avatar import Avatar, default_avatar, load_avatar
 from realizer.idle.idle import Idle
 from realizer.lexicon.assets import Assets
@@ -38,7 +39,7 @@ from realizer.locomotion.gait.anatomy import Anatomy
 from realizer.locomotion.gait.gait import Gait
 from realizer.motion.style import MOST_LIVELY, NEUTRAL, Style
 from realizer.physics.physical_body import PhysicalBody
-from realizer.say.stream import TextPiece, timed_words
+from realizer.say.piece import Piece
 from realizer.scene.floor import Place, under
 from realizer.scene.targets import Target, Targets, metres, three_numbers
 from realizer.timing.anticipators import Anticipator, Anticipators, Points
@@ -120,7 +121,7 @@ class World:
         """Whether nothing more can happen without new input."""
         if is_known(self.blocks.next_event) or self.outbox.waiting or self.blocks.waiting or self.blocks.incomplete:
             return False
-        if any(utterance.is_growing and utterance.stream.will_go_on for utterance in self.utterances.open):
+        if any(utterance.will_go_on for utterance in self.utterances.open):
             return False
         return all(character.is_still for character in self.characters.values())
 
@@ -184,18 +185,8 @@ class World:
         return request
 
     @_change
-    def say(
-        self,
-        text: str,
-        name: str | None,
-        final: bool,
-        character: str | None,
-        auto: bool,
-        audio: str | bytes | None,
-        words: Sequence[tuple[str, float, float]],
-    ) -> Utterance:
+    def say(self, piece: Piece, name: str | None, character: str | None, auto: bool) -> Utterance:
         """Add a piece to the utterance `name`, or begin one with it."""
-        piece = TextPiece(text, self.utterances.sound_of(audio), timed_words(words), final)
         utterance = self.utterances.add(piece, name, self.character(character), character, auto, self.now)
         self.admit()
         return utterance
@@ -216,6 +207,8 @@ class World:
         if block is None:
             whose = self.character(character)
             self._end([each for each in self.blocks.open_blocks(whose) if preplanned or not each.awaits_activation])
+            if whose.live:
+                whose.live.overlay.audio.cut()
         else:
             found = self.blocks.find(block)
             whose = self.character(character) if character else found.character if found else self.first_character

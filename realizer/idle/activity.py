@@ -107,7 +107,7 @@ class Activity:
         """The one that these layers make at `now`."""
         new = Activity()
         for layer in chain(playing, waiting):
-            if isinstance(layer, LipLayer) and layer.speech.duration:
+            if isinstance(layer, LipLayer) and layer.speech.has_voice:
                 start, end = layer.times["start"], layer.times["end"]
                 new.spoken[layer] = self.spoken.get(layer) or Spoken(layer.speech, start, end, start - layer.first)
         for layer in playing:

@@ -1,53 +1,50 @@
 """The text and sound of one utterance as they arrive in pieces, and leave as clauses. Times are the world's [µs]."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter, deque
+from dataclasses import replace
 
 from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.limits import limits
 from realizer.bml.delivery import TimedWord
 from realizer.bml.problems import Problem, WarningType
 from realizer.lexicon.lexicon import Lexicon
-from realizer.say.audio_pieces import AudioPieces, Recorded
+from realizer.say.audio_pieces import begins_a_file, is_whole
 from realizer.say.clause import Clause, Mark, first_sentence, joined
+from realizer.say.piece import Piece
 from realizer.say.reader import Reader
 from realizer.say.rules import BehaviorGenerator
+from realizer.say.sound_clause import SoundClause
+from realizer.speech.audio_parts import container_of
 from realizer.speech.sound import Sound
-from realizer.timing.pegs import SECOND, micros
+from realizer.timing.pegs import SECOND, UNKNOWN, micros
 
-_AT_A_STOP = micros(0.25)
-"""How long a full stop at the end of a piece waits to see that it is no part of a word; and audio that may be
-whole, that no more of its file follows."""
+_AT_A_STOP, _AT_A_WORD = micros(0.25), micros(0.5)
+"""How long a full stop at the end of a piece waits to see that it is no part of a word; and a transcript's last
+word, that it does not go on."""
+_FOR_A_SOUND, _FLOWING = micros(2), micros(1.5)
+"""How long a final transcript waits for its sound; and after which one is no longer taken to be coming in."""
 _MOST_CLAUSES_AHEAD = 50
 
 
-class TextPiece(NamedTuple):
-    """What one call of `say` brings. Its sound is an asset, or the bytes of a file or of a part of one."""
+class UtteranceInput:
+    """A `generator` adds behaviors by rule; `by_sentence` joins clauses.
 
-    text: str
-    sound: Sound | bytes | None
-    words: tuple[TimedWord, ...]
-    final: bool
+    All text goes through one reader. While a stream of sound is open, what that reads is the stream's transcript.
+    """
 
-
-def timed_words(words: Sequence[tuple[str, float, float]]) -> tuple[TimedWord, ...]:
-    """A caller's words, checked."""
-    try:
-        return tuple(TimedWord(str(text), float(start), float(end)) for text, start, end in words)
-    except (TypeError, ValueError):
-        raise RealizerError("each of the words must be (word, start, end), with its times in seconds") from None
-
-
-class TextStream:
-    """One utterance's input. A `generator` adds behaviors by rule; `by_sentence` joins clauses."""
-
-    def __init__(self, lexicon: Lexicon, generator: BehaviorGenerator | None, *, by_sentence: bool) -> None:
-        self.automatic: set[str | None] = set()
-        """The ids of the behaviors that nobody asked for."""
-        self._reader, self._audio = Reader(lexicon), AudioPieces()
-        self._generator, self._by_sentence = generator, by_sentence
-        self._last_piece, self._is_discarded = 0, False
+    def __init__(
+        self, lexicon: Lexicon, language: str, generator: BehaviorGenerator | None, *, by_sentence: bool
+    ) -> None:
+        self.automatic: deque[str | None] = deque(maxlen=limits().behaviors_in_block)
+        """The ids of the latest behaviors that nobody asked for."""
+        self.sound: SoundClause | None = None
+        """The stream that is open, or with which the utterance ends."""
+        self._reader, self._clauses = Reader(lexicon), deque[Clause]()
+        self._lexicon, self._language, self._generator, self._by_sentence = lexicon, language, generator, by_sentence
+        self._timed: Piece | None = None
+        """The parts of a file with timed words, which is played when it is whole."""
+        self._last_piece, self._last_words, self._flush_at = 0, -UNKNOWN, UNKNOWN
+        self.is_final = self._is_discarded = self._lacks_sound = self._has_transcript = False
         self._counts: Counter[str] = Counter()
         self._problems: list[Problem] = []
 
@@ -59,84 +56,117 @@ class TextStream:
     @property
     def is_exhausted(self) -> bool:
         """Whether its last clause has been taken."""
-        return self._reader.source.complete and not (self._reader.is_behind or self._reader.clauses)
+        return self.is_final and not (self._clauses or (self._reader.is_behind and not self.sound))
 
     @property
     def will_go_on(self) -> bool:
-        """Whether it will give a clause in time, even if no more pieces come."""
+        """Whether it will give a clause or a word in time, even if no more pieces come."""
         reader = self._reader
-        return reader.waits_at_a_stop or (reader.is_behind and not reader.clauses) or self._audio.may_be_whole
+        is_waiting = reader.waits_at_a_stop or self._flush_at < UNKNOWN or self._lacks_sound
+        return not self._is_discarded and (is_waiting or (reader.is_behind and not self._clauses))
 
     @property
     def audio_bytes(self) -> int:
-        """The size of the sound that it holds."""
-        return self._audio.size + sum(len(clause.sound.data) for clause in self._reader.clauses if clause.sound)
+        """The size of the sound that it holds, but for the streams that have been taken."""
+        held = [each.audio.size for each in self._clauses if isinstance(each, SoundClause)]
+        held += [len(clause.sound.data) for clause in self._clauses if clause.sound]
+        return sum(held) + (len(self._timed.sound) if self._timed and isinstance(self._timed.sound, bytes) else 0)
 
-    def takes_pieces(self, now: int) -> bool:
-        """Whether more pieces may come. A discarded stream takes them only for as long as it would have waited."""
-        has_timed_out = self._is_discarded and now - self._last_piece >= micros(limits().seconds_between_pieces)
-        return not (self._reader.source.complete or has_timed_out)
+    def takes(self, piece: Piece, now: int) -> bool:
+        """A discarded input takes pieces only for as long as it would have waited. Words may follow the last sound."""
+        if not self.is_final:
+            return not (self._is_discarded and now - self._last_piece >= micros(limits().seconds_between_pieces))
+        if not self.sound or self._has_transcript or piece.sound or piece.text:
+            return False
+        return now < self._last_words + _FLOWING or bool(piece.transcript and self.sound.transcript.lacks_words)
 
-    def checked(self, piece: TextPiece) -> TextPiece:
+    def checked(self, piece: Piece) -> Piece:
         """The piece, with its timed words standing in for a missing text. Raises if it cannot be taken."""
-        held, (text, sound, words, _) = self._audio, piece
+        text, sound, _, words, transcript, _ = piece
+        held_text, held_words = (self._timed.text, self._timed.words) if self._timed else ("", ())
         if words and sound is None:
             raise RealizerError("the times of words need the audio that they belong to")
+        if transcript and (text or words):
+            raise RealizerError("give a piece's words as its text or as its transcript, not both")
         if words and not text:
-            text = " " * bool(held.text) + " ".join(word.text for word in words)
-        if len(text) + len(held.text) + len(self.text) > limits().said_characters:
+            text = " " * bool(held_text) + " ".join(word.text for word in words)
+        if len(text) + len(transcript) + len(held_text) + len(self.text) > limits().said_characters:
             raise TooLargeError(f"an utterance may have at most {limits().said_characters} characters")
-        if sound is not None and len(held.text + text) > limits().speech_characters_in_block:
+        if sound is not None and len(held_text + text) > limits().speech_characters_in_block:
             raise TooLargeError(f"a piece with audio may have at most {limits().speech_characters_in_block} characters")
-        if len(held.words) + len(words) > limits().timed_words:
+        if len(held_words) + len(words) > limits().timed_words:
             raise TooLargeError(f"a recording may have at most {limits().timed_words} timed words")
         return piece._replace(text=text)
 
-    def add(self, piece: TextPiece, now: int) -> None:
+    def add(self, piece: Piece, now: int) -> None:
         """Take the next piece."""
-        (text, sound, words, final), self._last_piece = piece, now
-        if self._is_discarded:
-            self._reader.source.complete = final
-            return
-        if isinstance(sound, bytes):
-            self._read(self._audio.add(sound, text, words, final=final))
-        elif sound:
-            self._read([*self._audio.flush(), Recorded(sound, text, words)])
-        elif text or final:
-            self._read(self._audio.flush())
-        self._reader.read(text if sound is None else "", final=final)
+        self._last_piece = now
+        if not self._is_discarded:
+            if piece.sound is not None:
+                self._add_sound(piece, now)
+            elif piece.text:
+                self._end_sound()
+                self._reader.read(piece.text, final=piece.final)
+            if piece.transcript:
+                self._transcribe(self._open_sound(), piece.transcript, now)
+        self._has_transcript |= piece.final and bool(piece.transcript)
+        if piece.final and piece.transcript and self.sound and not self.sound.has_audio:
+            self._lacks_sound = True
+        elif piece.final:
+            self._finish(may_lack_words=bool(piece.sound) and not (piece.text or piece.transcript))
+        self._take_clauses()
 
     def wait(self, now: int) -> None:
         """Time has passed: read on in a long text, and stop waiting for what does not come."""
+        if self._is_discarded:
+            return
         reader, quiet, timeout = self._reader, now - self._last_piece, micros(limits().seconds_between_pieces)
-        if reader.is_behind and len(reader.clauses) < _MOST_CLAUSES_AHEAD:
+        if reader.is_behind and (self.sound or len(self._clauses) < _MOST_CLAUSES_AHEAD):
             reader.go_on()
-        if quiet >= _AT_A_STOP and reader.waits_at_a_stop:
-            reader.flush()
-        if quiet >= (_AT_A_STOP if self._audio.may_be_whole else timeout):
-            self._read(self._audio.flush())
-        if quiet >= timeout and not reader.source.complete:
+        elif now >= self._flush_at or (quiet >= _AT_A_STOP and reader.waits_at_a_stop and not self.sound):
+            self._flush()
+        elif self._lacks_sound and quiet >= _FOR_A_SOUND:
+            self._finish()
+        elif quiet >= timeout and not self.is_final:
             message = f"no piece has come for {timeout / SECOND:g} s, so it is ended; mark the last one as final"
             self._problems.append(Problem(WarningType.IMPOSSIBLE_TO_SCHEDULE, message, None))
-            reader.read("", final=True)
+            self._finish()
+        else:
+            return
+        self._take_clauses()
 
     def next_clause(self, *, has_time: bool) -> Clause | None:
         """What is to be spoken in one go, with an id for each mark. If it `has_time`, a sentence is waited for."""
-        reader, count = self._reader, min(1, len(self._reader.clauses))
+        reader, count = self._reader, min(1, len(self._clauses))
+        if count and isinstance(self._clauses[0], SoundClause):
+            return self._clauses.popleft()
         if count and self._by_sentence:
-            count, is_whole = first_sentence(reader.clauses)
-            is_whole |= reader.source.complete and not reader.is_behind
+            count, is_whole = first_sentence(self._clauses)
+            is_whole |= self.is_final and not reader.is_behind
             if not is_whole and (has_time or reader.waits_at_a_stop):
                 return None
         if not count:
             return None
-        parts = [reader.clauses.popleft() for _ in range(count)]
+        parts = [self._clauses.popleft() for _ in range(count)]
         if self._generator:
             for part in parts:
                 part.marks = self._generator.marks(part)
         clause = joined(parts)
-        clause.marks = [self._named(mark) for mark in clause.marks]
+        clause.marks = [self.named(mark) for mark in clause.marks]
         return clause
+
+    def speak_instead(self, sound: SoundClause) -> None:
+        """It has turned out to have no samples."""
+        self._clauses.extendleft(reversed(sound.fallback))
+
+    def named(self, mark: Mark) -> Mark:
+        """With an id such as `nod.1`, `pointing.2` or `auto_beat.1`."""
+        label = f"auto_{mark.label}" if mark.automatic else mark.label
+        self._counts[label] += 1
+        mark = mark._replace(id=f"{label}.{self._counts[label]}")
+        if mark.automatic:
+            self.automatic.append(mark.id)
+        return mark
 
     def take_problems(self) -> list[Problem]:
         """What has gone wrong since the last call."""
@@ -148,20 +178,114 @@ class TextStream:
 
     def discard(self) -> None:
         """Nothing more of it will be spoken. The text of the sound that it still held becomes part of `text`."""
-        self._reader.source.text += self._audio.text
-        self._reader.clauses.clear()
-        self._audio, self._is_discarded = AudioPieces(), True
+        self._reader.source.text += self._timed.text if self._timed else ""
+        for clause in (*self._clauses, self.sound):
+            if isinstance(clause, SoundClause):
+                clause.audio.close()
+        self._clauses.clear()
+        self._timed, self._is_discarded = None, True
 
-    def _read(self, recordings: list[Recorded]) -> None:
-        for sound, text, words in recordings:
-            clause = self._reader.read_whole(text)
-            clause.sound, clause.words = sound, words
+    def _add_sound(self, piece: Piece, now: int) -> None:
+        text, sound, raw, words, _, final = piece
+        timed = self._timed
+        if timed and isinstance(timed.sound, bytes) and isinstance(sound, bytes):
+            if not (raw or begins_a_file(sound, container_of(timed.sound))):
+                self._timed = piece._replace(
+                    text=timed.text + text, sound=timed.sound + sound, words=timed.words + words
+                )
+                return
+        if timed:
+            self._end_sound()
+        if isinstance(sound, bytes) and raw:
+            is_new = bool(words or (text and final and not self.sound))
+            sound = Sound.of("piece", raw.as_wav(sound)) if is_new else sound
+        elif isinstance(sound, bytes):
+            after = self.sound.audio.container if self.sound else None
+            is_new = begins_a_file(sound, after)
+            if is_new and (final or (text and is_whole(sound, words))):
+                sound = Sound.of("piece", sound)
+        else:
+            is_new = True
+        if text and is_new:
+            self._end_sound()
+        if text and isinstance(sound, Sound):
+            self._add_recording(sound, text, words)
+        elif words and is_new:
+            self._timed = piece
+        elif sound:
+            stream = self._open_sound()
+            stream.audio.add(sound, raw)
+            stream.has_audio, stream.is_raw, self._lacks_sound = True, bool(raw), False
+            if text:
+                stream.may_fall_back = True
+                self._transcribe(stream, text, now)
+        elif text:
+            self._transcribe(self._open_sound(), text, now)
 
-    def _named(self, mark: Mark) -> Mark:
-        """With an id such as `nod.1`, `pointing.2` or `auto_beat.1`."""
-        label = f"auto_{mark.label}" if mark.automatic else mark.label
-        self._counts[label] += 1
-        mark = mark._replace(id=f"{label}.{self._counts[label]}")
-        if mark.automatic:
-            self.automatic.add(mark.id)
-        return mark
+    def _add_recording(self, sound: Sound, text: str, words: tuple[TimedWord, ...]) -> None:
+        clause = self._reader.read_whole(text)
+        clause.sound, clause.words = sound, words
+        self._take_clauses()
+
+    def _open_sound(self) -> SoundClause:
+        if not self.sound:
+            self._end_sound()
+            self._flush()
+            self.sound = SoundClause(self._lexicon, self._language, len(self.text), auto=self._generator is not None)
+            self._clauses.append(self.sound)
+        return self.sound
+
+    def _transcribe(self, sound: SoundClause, text: str, now: int) -> None:
+        self._reader.read(text, final=False)
+        sound.end, self._last_words, self._flush_at = len(self.text), now, now + _AT_A_WORD
+
+    def _end_sound(self) -> None:
+        """Text, or another recording, comes after it."""
+        if self._timed and isinstance(self._timed.sound, bytes):
+            self._add_recording(Sound.of("piece", self._timed.sound), self._timed.text, self._timed.words)
+        if self.sound:
+            self._flush()
+            self._end_audio(self.sound)
+        self.sound = self._timed = None
+
+    def _end_audio(self, sound: SoundClause) -> None:
+        if not (sound.has_audio or sound.audio.has_ended):
+            message = "no audio has come for its transcript, which is never spoken; send words to speak as text"
+            self._problems.append(Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, None, None, "behavior"))
+        sound.audio.end()
+        self._lacks_sound = False
+
+    def _finish(self, *, may_lack_words: bool = False) -> None:
+        """The last piece has come."""
+        if not (self._is_discarded or self.sound):
+            self._end_sound()
+            self._reader.read("", final=True)
+        elif self.sound and not self._is_discarded:
+            if not may_lack_words:
+                self._flush()
+            self._end_audio(self.sound)
+            left = self._reader.open_clause
+            if left.marks and not (left.has_words or self.is_final):  # No word has come for them.
+                self._clauses.append(Clause(marks=[mark._replace(place=0) for mark in left.marks], end=len(self.text)))
+                left.marks = []
+        self.is_final = True
+
+    def _flush(self) -> None:
+        self._reader.flush()
+        self._flush_at = UNKNOWN
+        self._take_clauses()
+
+    def _take_clauses(self) -> None:
+        reader, sound = self._reader, self.sound
+        while reader.clauses and not self._is_discarded:
+            clause = reader.clauses.popleft()
+            if not sound:
+                self._clauses.append(clause)
+                continue
+            if sound.may_fall_back and not sound.speech.duration:
+                sound.fallback.append(replace(clause))
+            if self._generator:
+                clause.marks = self._generator.marks(clause, beats=False)
+            sound.transcript.read(clause, is_complete=True)
+        if sound and not self._is_discarded and self._flush_at < UNKNOWN:
+            sound.transcript.read(reader.open_clause, is_complete=False)

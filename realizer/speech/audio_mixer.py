@@ -13,10 +13,10 @@ from realizer.speech.sound import rounded_peaks
 
 USUAL_VOLUME = 50.0
 """Of 100. It leaves the samples as they are."""
+FADE = SAMPLE_RATE // 200
+"""Samples in five milliseconds: too short to be heard as a fade, long enough not to click."""
 
 _AHEAD = 10 * SAMPLE_RATE
-_FADE = SAMPLE_RATE // 200
-"""Samples in five milliseconds: too short to be heard as a fade, long enough not to click."""
 _FULL_SCALE = 32_767
 _SILENCE = np.zeros(SAMPLE_RATE, dtype=np.int16)
 _SILENCE.flags.writeable = False
@@ -78,7 +78,7 @@ class AudioMixer:
         """Fade `key` out at `time` [s]; if it has not begun by then, it never will."""
         source, self._plain_until = self._sources.pop(key, None) or self._later.pop(key, None), 0
         if source and source.start < sample_at(time):
-            source.stop = min(source.stop, sample_at(time) + _FADE)
+            source.stop = min(source.stop, sample_at(time) + FADE)
             self._sources[object()] = source
 
     def note_change_of_volume(self) -> None:
@@ -117,8 +117,8 @@ class AudioMixer:
                 self._plain_until = min(self._plain_until, source.start)
         if not sounding:
             self._plain, self._plain_until = (_SILENCE, first), min(self._plain_until, first + len(_SILENCE))
-        elif len(sounding) == 1 and (alone := sounding[0]).start + _FADE <= first and not alone.volume.ramps:
-            self._plain, self._plain_until = (alone.samples, alone.zero), min(self._plain_until, alone.stop - _FADE)
+        elif len(sounding) == 1 and (alone := sounding[0]).start + FADE <= first and not alone.volume.ramps:
+            self._plain, self._plain_until = (alone.samples, alone.zero), min(self._plain_until, alone.stop - FADE)
         else:
             self._plain_until = 0
 
@@ -131,9 +131,9 @@ def _shaped(source: _Source, a: int, b: int) -> NDArray[np.float64]:
     """Its samples from `a` to `b`, at their volume, and faded where they were cut from the rest."""
     places, sound = np.arange(a, b), source.samples[a - source.zero : b - source.zero].astype(np.float64)
     if source.start > source.zero:
-        sound *= np.minimum((places - source.start) / _FADE, 1)
+        sound *= np.minimum((places - source.start) / FADE, 1)
     if source.stop < source.zero + len(source.samples):
-        sound *= np.minimum((source.stop - 1 - places) / _FADE, 1)
+        sound *= np.minimum((source.stop - 1 - places) / FADE, 1)
     if source.volume.ramps:
         if source.gain is None:
             source.gain = _gain(source, a) if a == source.start else 1.0

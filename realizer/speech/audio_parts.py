@@ -79,7 +79,15 @@ def split(data: bytes) -> list[Part]:
 
 def has_signature(data: bytes) -> bool:
     """Whether it begins as an audio file does."""
-    return bool(_MPEG_FRAME.match(data)) or any(pattern.match(data, offset) for _, offset, pattern in _PATTERNS)
+    return bool(container_of(data))
+
+
+def container_of(data: bytes) -> str:
+    """By how it begins; empty if that is not known."""
+    if _MPEG_FRAME.match(data):
+        return "mp3" if data[1] & 0b110 else "aac"
+    found = next((container for container, offset, pattern in _PATTERNS if pattern.match(data, offset)), "")
+    return "mp3" if found == TAG else found
 
 
 def is_trailer(data: bytes) -> bool:
@@ -236,13 +244,13 @@ def mp4_end(data: bytearray) -> int | None:
     return None if mp4_has_index(data) else next((end for name, end in _boxes(data) if name == b"moov"), None)
 
 
-def _boxes(mp4: bytearray) -> Iterator[tuple[bytearray, int]]:
+def _boxes(mp4: bytearray) -> Iterator[tuple[bytes, int]]:
     """The name and the end of each of the first."""
     place = 0
     for _ in range(_MOST_BOXES):
         if place + 16 > len(mp4):
             return
-        size, name = int.from_bytes(mp4[place : place + 4]), mp4[place + 4 : place + 8]
+        size, name = int.from_bytes(mp4[place : place + 4]), bytes(mp4[place + 4 : place + 8])
         place += int.from_bytes(mp4[place + 8 : place + 16]) if size == 1 else size
         yield name, place
 

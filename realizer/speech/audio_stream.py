@@ -9,6 +9,7 @@ import numpy as np
 
 from realizer.base.errors import RealizerError
 from realizer.body.frame import SAMPLE_RATE, Samples
+from realizer.speech.audio_parts import container_of
 from realizer.speech.file_stream import FileSplitter, StreamedFile
 from realizer.speech.raw_audio import RawFormat
 from realizer.speech.sound import Decoded, Sound
@@ -58,7 +59,7 @@ class AudioStream:
     def container(self) -> str | None:
         """That of the file which the next piece would continue, if one has begun."""
         file = self._open.file if isinstance(self._open, FileSplitter) else None
-        return (file.container or "mp3") if file and file.length else None
+        return (file.container or container_of(file.head)) if file and file.length else None
 
     def add(self, piece: bytes | Sound, raw: RawFormat | None = None) -> None:
         """Take the next bytes, or a whole file."""

@@ -58,7 +58,7 @@ class StreamedFile:
         if self.container == TAG or audio_parts.is_trailer(self.head) or audio_parts.is_chunk(self.head):
             return
         if self.container is None and not self.has_ended:  # Bare frames.
-            self.container = "mp3" if self.head[1] & 0b110 else "aac"
+            self.container = audio_parts.container_of(self.head)
         skipped, length = 0, self.length
         if not self.has_ended and self._may_be_whole():
             with suppress(RealizerError):
@@ -180,7 +180,9 @@ class FileSplitter:
         def begin(start: int, container: str | None) -> None:
             self.file.end_at(self.file.length - (self._length - start))
             self._go_on_with_samples(has_ended=True)
-            self._wav_header = audio_parts.open_ended(self.file.head) if self.file.container == "wav" and not container else b""
+            self._wav_header = (
+                audio_parts.open_ended(self.file.head) if self.file.container == "wav" and not container else b""
+            )
             self.file, self._start, self._length = StreamedFile(container), start, start
             begun.append(self.file)
 
@@ -193,7 +195,11 @@ class FileSplitter:
 
         for place, container in audio_parts.signatures(data):
             fill_by_size(start := first + place)
-            if (start > self._start or self.file.container is None) and start >= self._start and self._is_outside(start):
+            if (
+                (start > self._start or self.file.container is None)
+                and start >= self._start
+                and self._is_outside(start)
+            ):
                 begin(start, container)
         fill_by_size(first + len(data))
         self._recent = data[-LONGEST_SIGNATURE:]

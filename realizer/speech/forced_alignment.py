@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
 from realizer.body.frame import Samples
-from realizer.speech.spectrum import FRAME_RATE, Table, band_powers, sounding, timbres
+from realizer.speech.spectrum import FRAME_RATE, HOP, Table, band_powers, sounding, timbres
 from realizer.speech.timed_speech import Phoneme, TimedSpeech
 
 _SHORTEST_PAUSE = 16
@@ -35,6 +35,9 @@ _LEEWAY = 60
 """Frames by which the fine path may leave the coarse one."""
 _STRETCH = 0.1
 """What it costs to go on in one row of vectors and not in the other."""
+_FAIR_MATCH = 10
+"""A percentile of what a frame costs against all those of the reading."""
+_UNEVEN, _PAUSE_IN_A_WORD = 0.2, 3.0
 _BOTH, _DOWN, _ACROSS = 0, 1, 2
 
 
@@ -81,6 +84,36 @@ def match_phonemes(samples: Samples, reference: TimedSpeech) -> tuple[Phoneme, .
         if phonemes := reference.phonemes[firsts[words.start] : firsts[words.stop]]:
             matched += _laid_over(phonemes, ours, theirs, theirs.frames(frames.start, frames.stop))
     return tuple(matched)
+
+
+def common_beginning(samples: Samples, reference: TimedSpeech, *, has_all_words: bool) -> tuple[int, int]:
+    """How many words of `reference` the sound has, and in how many of its samples. Either may go on further.
+
+    Each frame of the sound takes the reading on by up to two frames. Past the reading's end, it costs what a fair
+    match would. So all paths are equally long, and the cheapest shows which of the two ends first.
+    """
+    ours, theirs = _Features.of(reference.samples), _Features.of(samples)
+    a, b = ours.frames(0, len(ours.kept)), theirs.frames(0, len(theirs.kept))
+    costs = 1 - theirs.timbres[b] @ ours.timbres[a].T
+    past_the_end = np.percentile(costs, _FAIR_MATCH, axis=1)
+    ends = np.searchsorted(a, [word.end * FRAME_RATE for word in reference.words]).clip(1, len(a))
+    from_a_boundary = np.abs(np.arange(len(a))[:, None] - ends).min(axis=1)
+    for first, _ in theirs.pauses[1:-1]:
+        costs[np.searchsorted(b, first)] += _PAUSE_IN_A_WORD * np.minimum(
+            from_a_boundary / FRAME_RATE / _NEAR_A_BOUNDARY, 1
+        )
+    totals, steps = np.full(len(a) + 3, np.inf), np.empty((len(b), len(a) + 1), np.uint8)
+    totals[2] = 0
+    for column, cost in enumerate(np.column_stack([costs, past_the_end])):
+        ways = np.stack([totals[2:] + _UNEVEN, totals[1:-1], totals[:-2] + _UNEVEN])
+        ways[0, -1] -= _UNEVEN
+        steps[column], totals[2:] = ways.argmin(axis=0), ways.min(axis=0) + cost
+    rows = [len(a) if has_all_words and totals[-1] < np.inf else int(totals[2:].argmin())]
+    for step in steps[:0:-1]:
+        rows.append(rows[-1] - int(step[rows[-1]]))
+    count = len(ends) if has_all_words else int(np.searchsorted(ends, rows[0] + 1, "right"))
+    column = np.searchsorted(rows[::-1], ends[count - 1])
+    return count, (int(b[min(column, len(b) - 1)]) + 1) * HOP
 
 
 def _stretches(ours: _Features, theirs: _Features, reference: TimedSpeech) -> Iterator[tuple[range, range]]:

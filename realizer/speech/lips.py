@@ -27,10 +27,12 @@ LIP_MARGIN = 0.1
 LIP_LEAD = 0.04
 """Seconds by which the lips are ahead. Viewers notice early sound far sooner than late sound."""
 
-_SMOOTHING = 0.035
+LIP_SMOOTHING = 0.035
 """Seconds, as a standard deviation."""
 _AT_REST = 0.05
 """Seconds in which the lips come from rest, and go back to it."""
+_MOUTH_HERTZ = ((100, 450), (600, 1_500), (1_800, 3_200), (4_000, 8_000), (600, 900), (900, 1_600))
+_MOUTH_BANDS = np.array([(low <= BAND_CENTRES) & (high > BAND_CENTRES) for low, high in _MOUTH_HERTZ], float).T
 
 
 class _Shape(NamedTuple):
@@ -185,36 +187,45 @@ def visemes_from_audio(samples: Samples) -> NDArray[np.float32]:
         return table
     frames = (np.arange(-1, len(powers) + 1) + 0.5) / FRAME_RATE - LIP_LEAD
     steps = np.arange(-20, 21) * (times[1] - times[0])
-    kernel = np.exp(-0.5 * (steps / _SMOOTHING) ** 2)
+    kernel = np.exp(-0.5 * (steps / LIP_SMOOTHING) ** 2)
     ends = np.minimum(np.minimum(times - times[0], times[-1] - times) / _AT_REST, 1)
-    for viseme, weights in mouths(powers, heard).items():
-        rows = np.interp(times, frames, np.pad(weights * heard, 1))
-        table[:, VISEMES.index(viseme)] = 0.999 * ends * np.convolve(rows, kernel / kernel.sum(), "same")
+    for viseme, weights in enumerate(mouths(powers, heard).T):
+        if weights.any():
+            rows = np.interp(times, frames, np.pad(weights * heard, 1))
+            table[:, viseme] = 0.999 * ends * np.convolve(rows, kernel / kernel.sum(), "same")
     return table
 
 
-def mouths(powers: Table, heard: NDArray[np.bool_]) -> dict[str, Array]:
-    """For each frame, how much of each viseme. They add up to at most 1."""
+def mouths(powers: Table, heard: NDArray[np.bool_]) -> Array:
+    """(frames, 15): how much of each viseme. They add up to at most 1."""
+    levels = mouth_levels(powers)
+    return mouths_at(levels - np.percentile(levels[heard], 90, axis=0))
 
-    def level(low: float, high: float) -> Array:
-        """Decibels in these hertz, against the speaker's loud moments there."""
-        decibels = 10 * np.log10(powers[:, (low <= BAND_CENTRES) & (high > BAND_CENTRES)].sum(axis=1) + 1.0)
-        against: Array = decibels - np.percentile(decibels[heard], 90)
-        return against
 
-    hum, formant, bright, hiss = level(100, 450), level(600, 1_500), level(1_800, 3_200), level(4_000, 8_000)
+def mouth_levels(powers: Table) -> Array:
+    """For each frame, the decibels in the bands that tell of the mouth."""
+    levels: Array = 10 * np.log10(powers @ _MOUTH_BANDS + 1.0)
+    return levels
+
+
+def mouths_at(levels: Array) -> Array:
+    """`mouths`, from `mouth_levels` less those of the speaker's loud moments."""
+    hum, formant, bright, hiss, low_formant, high_formant = levels.T
     hissing = _ramp(hiss - np.maximum(hum, formant), 0, 15)
     voiced = (1 - hissing) * _ramp(np.maximum(hum, formant), -40, -20)
-    opened = _ramp(0.8 * level(600, 900) + 0.2 * level(900, 1_600) - 0.5 * hum, -14, 3.5)
+    opened = _ramp(0.8 * low_formant + 0.2 * high_formant - 0.5 * hum, -14, 3.5)
     rounded = _ramp(np.maximum(hum, formant) - bright, 10, 25)
-    return {
-        "SS": hissing,
-        "aa": voiced * opened * (1 - rounded),
-        "oh": voiced * opened * rounded,
-        "ih": voiced * (1 - opened) * (1 - rounded),
-        "ou": voiced * (1 - opened) * rounded * _ramp(formant, -30, -15),
-    }
+    weights = np.zeros((len(levels), len(VISEMES)))
+    for viseme, weight in (
+        ("SS", hissing),
+        ("aa", voiced * opened * (1 - rounded)),
+        ("oh", voiced * opened * rounded),
+        ("ih", voiced * (1 - opened) * (1 - rounded)),
+        ("ou", voiced * (1 - opened) * rounded * _ramp(formant, -30, -15)),
+    ):
+        weights[:, VISEMES.index(viseme)] = weight
+    return weights
 
 
 def _ramp(values: Array, none: float, full: float) -> Array:
-    return np.clip((values - none) / (full - none), 0, 1)
+    return np.minimum(np.maximum((values - none) / (full - none), 0), 1)

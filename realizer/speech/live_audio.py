@@ -10,6 +10,7 @@ from realizer.base.limits import limits
 from realizer.body.face import VISEMES
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.body.quaternion import Array
+from realizer.speech.audio_mixer import FADE
 from realizer.speech.lips import mouths
 from realizer.speech.spectrum import Table, band_powers
 
@@ -73,8 +74,7 @@ class LiveAudio:
             self._windows.append((level, heard, band_powers(window)[1]))
         if heard:
             voiced = np.array([powers for _, was_heard, powers in self._windows if was_heard])
-            for viseme, weights in mouths(voiced, np.ones(len(voiced), bool)).items():
-                visemes[VISEMES.index(viseme)] = weights[-1]
+            visemes = mouths(voiced, np.ones(len(voiced), bool))[-1]
         self._note_voice(time, heard)
         return visemes
 
@@ -83,6 +83,10 @@ class LiveAudio:
         own, done = self._stretch(end - len(sound), len(sound)), max(end - self._first, 0)
         self._samples, self._first = self._samples[done:], self._first + done
         return (sound.astype(np.int32) + own).clip(-(2**15), 2**15 - 1).astype(np.int16) if self.audible else sound
+
+    def cut(self) -> None:
+        """Drop what waits. What is being played fades out."""
+        self._samples = (self._samples[:FADE] * np.linspace(1, 0, FADE)[: len(self._samples)]).astype(np.int16)
 
     def end_speech(self, time: float) -> None:
         """A voice that is on goes off."""

@@ -23,7 +23,7 @@ def _g711(law: str) -> Samples:
         sizes = (8 * mantissa + 132 << exponent) - 132
     else:
         sizes = 16 * mantissa + 8 + 256 * (exponent > 0) << np.maximum(exponent - 1, 0)
-    return np.where(codes & 0x80, -sizes, sizes).astype(np.int16)
+    return np.array(np.where(codes & 0x80, -sizes, sizes), np.int16)
 
 
 _TABLES = {law: _g711(law) for law in ("mulaw", "alaw")}

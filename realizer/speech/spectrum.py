@@ -12,26 +12,32 @@ Table = NDArray[np.float32]
 
 FRAME_RATE = 100
 """Spectra a second. Number i is centred at (i + 0.5) / FRAME_RATE seconds."""
+HOP, WINDOW = SAMPLE_RATE // FRAME_RATE, 512
+"""Samples."""
 
-_HOP, _WINDOW = SAMPLE_RATE // FRAME_RATE, 512
 _MELS = np.linspace(np.log1p(60 / 700), np.log1p(7_600 / 700), 28)
 _EDGES = 700 * np.expm1(_MELS)
 BAND_CENTRES = _EDGES[1:-1]
 """Hertz."""
 _FRAMES_AT_ONCE = 2_000
+_TAPER = np.hanning(WINDOW).astype(np.float32)
 _CEPSTRA = 13
 
 
 def band_powers(samples: Samples) -> Table:
     """(frames, bands): the power in each band of the mel scale."""
-    count = -(-len(samples) // _HOP)
-    windows = sliding_window_view(np.pad(samples, ((_WINDOW - _HOP) // 2, _WINDOW)), _WINDOW)[::_HOP][:count]
-    taper = np.hanning(_WINDOW).astype(np.float32)
-    powers = np.empty((count, len(BAND_CENTRES)), np.float32)
-    for first in range(0, count, _FRAMES_AT_ONCE):
+    count = -(-len(samples) // HOP)
+    return window_powers(np.pad(samples, ((WINDOW - HOP) // 2, WINDOW)))[:count]
+
+
+def window_powers(samples: Samples) -> Table:
+    """The same, of the windows that lie wholly within the samples."""
+    windows = sliding_window_view(samples, WINDOW)[::HOP]
+    powers = np.empty((len(windows), len(BAND_CENTRES)), np.float32)
+    for first in range(0, len(windows), _FRAMES_AT_ONCE):
         some = windows[first : first + _FRAMES_AT_ONCE].astype(np.float32)
         some -= some.mean(axis=1, keepdims=True)
-        powers[first : first + _FRAMES_AT_ONCE] = np.abs(np.fft.rfft(some * taper)) ** 2 @ _filters()
+        powers[first : first + _FRAMES_AT_ONCE] = np.abs(np.fft.rfft(some * _TAPER)) ** 2 @ _filters()
     return powers
 
 
@@ -60,6 +66,6 @@ def timbres(powers: Table, heard: NDArray[np.bool_]) -> Table:
 
 @cache
 def _filters() -> Table:
-    hertz = np.fft.rfftfreq(_WINDOW, 1 / SAMPLE_RATE)
+    hertz = np.fft.rfftfreq(WINDOW, 1 / SAMPLE_RATE)
     triangles = [np.interp(hertz, _EDGES[band : band + 3], (0, 1, 0)) for band in range(len(BAND_CENTRES))]
     return np.array(triangles, np.float32).T

@@ -55,6 +55,8 @@ class TimedSpeech:
     """What SSML asked for and the voice cannot do."""
     clamped: tuple[str, ...] = ()
     """A note for each value of SSML that the voice cannot reach."""
+    is_pause: bool = False
+    """Whether it is only the sound of the room, between two phrases of a stream."""
 
     def __post_init__(self) -> None:
         self.samples.setflags(write=False)
@@ -64,6 +66,10 @@ class TimedSpeech:
     def duration(self) -> float:
         """The length of the sound, in seconds."""
         return len(self.samples) / SAMPLE_RATE
+
+    @property
+    def has_voice(self) -> bool:
+        return len(self.samples) > 0 and not self.is_pause
 
     def time_at(self, offset: int) -> float:
         """The time, in seconds, of a mark placed before the character at `offset`.

@@ -1,0 +1,112 @@
+"""A world's utterances: finding the one that a piece of `say` belongs to, or beginning it."""
+
+from collections import deque
+from itertools import count
+
+from realizer.base.errors import NotFoundError, RealizerError, TooLargeError, unknown
+from realizer.base.limits import limits
+from realizer.bml.model import Block
+from realizer.bml.problems import BmlError, Problem, Problems, Refusal, WarningType
+from realizer.engine.block_manager import BlockManager
+from realizer.engine.character import Character
+from realizer.engine.request import PlanningRequest
+from realizer.engine.utterance import Utterance
+from realizer.lexicon.assets import Assets
+from realizer.say.piece import Piece
+from realizer.say.rules import BehaviorGenerator
+from realizer.say.stream import UtteranceInput
+from realizer.scene.targets import Targets
+from realizer.speech.sound import Sound
+from realizer.speech.voice_registry import VoiceRegistry
+from realizer.timing.pegs import micros
+
+_FOR_LATE_WORDS = micros(5)
+
+
+class Utterances:
+    def __init__(self, blocks: BlockManager, assets: Assets, voices: VoiceRegistry, targets: Targets) -> None:
+        self.open: list[Utterance] = []
+        """Those that have not ended, or for whose sound words may still come."""
+        self._cut_short: deque[Utterance] = deque(maxlen=limits().remembered_blocks)
+        """Those that ended before their last piece."""
+        self._unnamed, self._numbers = dict[str, str](), count(1)
+        """By character: the id that was given to its last utterance that came with none."""
+        self._blocks, self._assets, self._voices, self._targets = blocks, assets, voices, targets
+
+    def sound_of(self, audio: str | bytes | None) -> Sound | bytes | None:
+        """A caller's audio, checked."""
+        if isinstance(audio, str):
+            if audio not in self._assets.sounds:
+                raise NotFoundError(unknown("audio asset", audio, self._assets.sounds))
+            return self._assets.sounds[audio]
+        if audio and len(audio) + sum(each.audio_bytes for each in self.open) > limits().asset_bytes:
+            raise TooLargeError(f"at most {limits().asset_bytes} bytes of audio may wait to be said")
+        return None if audio is None else bytes(audio)
+
+    def add(
+        self, piece: Piece, name: str | None, character: Character, character_id: str | None, auto: bool, now: int
+    ) -> Utterance:
+        """`character_id` is what the caller called the character."""
+        wanted = self._unnamed.get(character.id) if name is None else name
+        named = [each for each in (*reversed(self.open), *self._cut_short) if each.id == wanted]
+        if utterance := next((each for each in named if each.stream.takes(piece, now)), None):
+            piece = utterance.stream.checked(piece)
+        else:
+            by_sentence = self._voices.is_user_voice(character.voice)
+            lexicon, language = self._assets.lexicon, self._language_of(character)
+            generator = BehaviorGenerator(lexicon, language, self._targets.by_id) if auto else None
+            stream = UtteranceInput(lexicon, language, generator, by_sentence=by_sentence)
+            piece = stream.checked(piece)
+            if (
+                piece.sound == b"" and piece.final and not piece.raw
+            ):  # No part of a file, but all that there is: that gets a warning.
+                piece = piece._replace(sound=Sound.of("piece", b""))
+            block_id = f"say~{next(self._numbers)}" if name is None else name
+            utterance = self._begin(block_id, character, character_id, stream)
+            self._blocks.admit(now)
+            if name is None:
+                self._unnamed[character.id] = utterance.id
+        utterance.stream.add(piece, now)
+        utterance.go_on(now, has_piece=True)
+        return utterance
+
+    def update(self, now: int) -> None:
+        """Time has passed, or blocks have been planned."""
+        for utterance in list(self.open):
+            if not utterance.ending or (utterance.stream.sound and now < utterance.end.time + _FOR_LATE_WORDS):
+                utterance.go_on(now)
+            else:
+                self.open.remove(utterance)
+                utterance.forget_sound()
+                if not utterance.stream.is_final:
+                    self._cut_short.append(utterance)
+
+    def _language_of(self, character: Character) -> str:
+        try:
+            return self._voices.find(character.voice).language
+        except RealizerError:  # Its first clause will say so.
+            return "en"
+
+    def _begin(self, name: str, character: Character, character_id: str | None, stream: UtteranceInput) -> Utterance:
+        """It waits for the utterance before it, and for BML's speech; not for a long gaze, say."""
+        if not name.isprintable() or "," in name or name.split() != [name]:
+            raise RealizerError(f"the id {name[:80]!r} must be one word, with no comma")
+        earlier = [each for each in self._blocks.open_blocks(character) if not each.awaits_activation]
+        after = [each.id for each in earlier if any(behavior.kind == "speech" for behavior in each.block.behaviors)]
+        after += [each.id for each in earlier if isinstance(each, Utterance)][-1:]
+        block = Block(name, character_id, "MERGE", (), (), line=1, named={"appendAfter": tuple(after)})
+        is_valid = ":" not in name and name != "bml" and len(name) <= limits().id_characters
+        problems = Problems(name if is_valid else "", character_id)
+        try:
+            if not is_valid:
+                message = f"an id has no colon, has at most {limits().id_characters} characters, and is not 'bml'"
+                problems.refuse(Problem(WarningType.PARSING_FAILURE, message, None), Refusal.UNREADABLE)
+            self._blocks.check_room(block, problems, character)
+        except BmlError:
+            self._blocks.outbox.warn(problems, character.id)
+            raise
+        self.open.append(
+            utterance := Utterance(block, character, stream, self._blocks, self._voices, self._assets.lexicon.visemes)
+        )
+        self._blocks.submit(PlanningRequest(utterance, block, problems, self._voices, {}))
+        return utterance
