@@ -37,10 +37,12 @@ class _Segment:
     sound: TimedSpeech
 
     @classmethod
-    def empty(cls, first: int, length: int, is_pause: bool) -> "_Segment":
-        samples = np.zeros(length, np.int16)
+    def empty(cls, first: int, is_pause: bool, end: int | None = None) -> "_Segment":
+        """With no `end`, it is the one that grows."""
+        samples = np.zeros(length := _LONGEST_SEGMENT if end is None else end - first, np.int16)
         visemes = np.zeros((-(-length // _ROW) + 2 * MARGIN_ROWS + 1, len(VISEMES)), np.float32)
-        return cls(first, samples, visemes, TimedSpeech("", samples[:], (), (), visemes[:], is_pause=is_pause))
+        sound = TimedSpeech("", samples[:], (), (), visemes[:], is_pause=is_pause, is_growing=end is None)
+        return cls(first, samples, visemes, sound)
 
     @property
     def end(self) -> int:
@@ -66,7 +68,7 @@ class TimedStreamUnit(TimedSoundUnit):
         """The sample that its start stands for."""
         changes = speech.prosody.changes
         is_pause = changes[0][1] if changes else not speech.prosody.is_in_phrase
-        self._segments = [_Segment.empty(self._zero, _LONGEST_SEGMENT, is_pause)]
+        self._segments = [_Segment.empty(self._zero, is_pause)]
 
     def position(self, now: int) -> float:
         """How far into the stream it is [s]. Before its start, that is less than where it begins."""
@@ -128,14 +130,14 @@ class TimedStreamUnit(TimedSoundUnit):
 
     def _begin_segment(self, first: int, is_pause: bool) -> _Segment:
         self._shorten(first)
-        self._segments.append(segment := _Segment.empty(first, _LONGEST_SEGMENT, is_pause))
+        self._segments.append(segment := _Segment.empty(first, is_pause))
         self._write_samples(segment, first)
         return segment
 
     def _shorten(self, end: int) -> None:
         latest = self._segments.pop()
         if end > latest.first:
-            self._segments.append(segment := _Segment.empty(latest.first, end - latest.first, latest.sound.is_pause))
+            self._segments.append(segment := _Segment.empty(latest.first, latest.sound.is_pause, end))
             self._write_samples(segment, latest.first)
 
     def _write_samples(self, segment: _Segment, since: int) -> None:

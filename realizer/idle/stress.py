@@ -17,6 +17,7 @@ _HORIZON = 0.7
 """The loudest syllable in this much speech is the next stress [s]."""
 _HOP, _SYLLABLE = SAMPLE_RATE // 50, np.hanning(8) / np.hanning(8).sum()
 _MEAN = np.full(_HOP, 1 / _HOP, dtype=np.float32)
+_LISTENING = 0.06
 _QUIET = 300.0
 """A mean sample size under which there is nothing to stress."""
 
@@ -53,6 +54,13 @@ class Stressing(IdleGenerator):
             first = max(soonest, spoken.start)
             self._stress = _loudest(spoken, first, min(first + _HORIZON, spoken.end))
             self.due = max(now, (first + _HORIZON if self._stress is None else self._stress) - _DIP)
+            if self._stress is None and spoken.speech.is_growing and spoken.start <= now:
+                # Sound that comes just in time is followed: a stress is what is louder than all just before it.
+                loudest = _loudest(spoken, max(now - _DIP, spoken.start), now + _DIP)
+                if loudest is not None and loudest >= now >= self._free_at:
+                    self._stress, self.due = loudest, now
+                else:
+                    self.due = max(now + _LISTENING, self._free_at)
 
 
 def _loudest(spoken: Spoken, first: float, last: float) -> float | None:

@@ -4,7 +4,7 @@ Times count from the sound's first sample [s].
 """
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from math import inf
 from random import Random
 from typing import NamedTuple
@@ -16,13 +16,19 @@ from realizer.speech.prosody import Syllable
 from realizer.speech.streamed_speech import StreamedSpeech
 
 _GESTURE = "gesture"
-_HORIZON, _CHOICE = 1.3, 0.4
+_HORIZON, _CHOICE = 1.3, 0.45
 """An accent is chosen this long ahead, as the strongest within so long of the first that would do."""
-_PREPARATION, _STROKE, _QUICKEST = 0.45, 0.15, 0.2
+_PREPARATION, _STROKE, _QUICKEST = 0.45, 0.12, 0.2
 """The least time in which a hand gets ready and makes its stroke; one that is ready does; and head or face do."""
-_AFTER_A_STROKE, _LONGEST_WAIT = 0.25, 0.6
+_AFTER_A_STROKE, _LONGEST_WAIT = 0.45, 0.6
 """A hand gets ready again after the first of these, and stays so for the second in a silence."""
-_GROWTH, _SIZES, _SIZE_STEP = 0.035, (0.5, 1.3), 0.2
+_USUAL_ENERGY, _ACCENT = 3.0, 3.0
+"""That of an accent which gets the usual size, and by how much an accent is louder than any syllable [dB]."""
+_SPEEDS = ("0.7", "0.85", "1", "1.25")
+"""A hand that waits takes the last."""
+_NOT_AGAIN = 7
+"""A tag that is among so many of the latest is avoided."""
+_GROWTH, _SIZES, _SIZE_STEP = 0.045, (0.5, 1.3), 0.2
 """For each decibel. Each size is a clip of its own, so there are few."""
 
 
@@ -31,21 +37,22 @@ class TimedMark(NamedTuple):
 
     mark: Mark
     time: float
-    size: float = 1.0
+    parameters: Mapping[str, str] = {}
+    """If it is a gesture."""
 
 
 class AccentChooser:
     """If the sound comes only just in time, a hand cannot get to an accent once that is known. It gets ready before."""
 
     def __init__(self, lexicon: Lexicon, speech: StreamedSpeech) -> None:
-        self._lexicon, self._speech, self._random = lexicon, speech, Random(0)
+        self._lexicon, self._speech = lexicon, speech
         self._rules: dict[str, list[AccentRule]] = {}
         for rule in lexicon.text.accents:
             self._rules.setdefault(lexicon.meanings[rule.tags[0].lower()][0].kind, []).append(rule)
         self._taken = {kind: deque[float](maxlen=8) for kind in self._rules}
         """The times of the latest behaviors of each kind."""
         self._chosen = dict.fromkeys(self._rules, -inf)
-        self._tag, self._energy = "", 0.0
+        self._tags, self._energy = deque[str](maxlen=_NOT_AGAIN), 0.0
         self._ready_at, self._voice_at = inf, -inf
 
     def keep_free(self, timed: TimedMark) -> None:
@@ -69,7 +76,7 @@ class AccentChooser:
                 chosen += self._marks(rule, max(syllable.time, played + _QUICKEST), syllable.energy)
             elif kind == _GESTURE and self._has_to_get_ready(played):
                 self._ready_at, self._voice_at = played + _PREPARATION - _STROKE, speech.duration
-                chosen += self._marks(self._rules[kind][-1], inf, self._energy + 3)[:1]
+                chosen += self._marks(self._rules[kind][0], inf, self._energy + _ACCENT)[:1]
         return chosen
 
     def stroke(self, played: float) -> float | None:
@@ -111,8 +118,12 @@ class AccentChooser:
         self._taken[kind].append(syllable.time)
 
     def _marks(self, rule: AccentRule, time: float, energy: float) -> list[TimedMark]:
-        self._tag = self._random.choice([tag for tag in rule.tags if tag != self._tag] or rule.tags)
-        size = min(max(1 + _GROWTH * energy, _SIZES[0]), _SIZES[1])
+        chance = Random(round(energy, 3))
+        self._tags.append(tag := chance.choice([tag for tag in rule.tags if tag not in self._tags] or rule.tags))
+        size = min(max(1 + _GROWTH * (energy - _USUAL_ENERGY), _SIZES[0]), _SIZES[1])
         stepped, amount = round(round(size / _SIZE_STEP) * _SIZE_STEP, 1), min(round(rule.amount * size * 20) / 20, 1.0)
-        meanings = self._lexicon.meanings[self._tag.lower()]
-        return [TimedMark(Mark(0, meaning, amount, automatic=True), time, stepped) for meaning in meanings]
+        parameters = {"size": str(stepped), "speed": chance.choice(_SPEEDS) if time < inf else _SPEEDS[-1]}
+        if time == inf:
+            parameters["otherHand"] = "1"
+        meanings = self._lexicon.meanings[tag.lower()]
+        return [TimedMark(Mark(0, meaning, amount, automatic=True), time, parameters) for meaning in meanings]

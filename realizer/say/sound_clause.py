@@ -79,10 +79,9 @@ def stream_block(start: Reference) -> Block:
 def marks_block(marks: list[TimedMark]) -> Block:
     """The peak of each behavior is on a peg that has its id as its path. A tag may come later, if it has to."""
     behaviors, constraints = [], []
-    for mark, _, size in marks:
+    for mark, _, parameters in marks:
         behavior, peak = behavior_of(mark), Reference((mark.id, peak_of(mark)))
-        is_sized = behavior.kind == "gesture" and size != 1
-        behaviors.append(replace(behavior, parameters={"size": str(size)}) if is_sized else behavior)
+        behaviors.append(replace(behavior, parameters=parameters) if behavior.kind == "gesture" else behavior)
         if mark.automatic:
             constraints.append(SyncConstraint("synchronize", (peak, Reference((mark.id,))), 1, None, False, mark.id))
         else:

@@ -25,7 +25,7 @@ _OVER_NOISE, _UNDER_SPEAKER, _THRESHOLDS = 10.0, 34.0, (-62.0, -32.0)
 """A voice is this much louder than the room and at most this much softer than its vowels, within a range [dB]."""
 _USUAL_LEVEL = -18.0
 """Of a vowel [dB of full scale]."""
-_NOISE_FRAMES, _SYLLABLES = 5 * FRAME_RATE, 30
+_NOISE_FRAMES, _SYLLABLES = 5 * FRAME_RATE, 10
 """The room and the speaker are judged by this many of the latest."""
 _ONSET, _PAUSE, _RELEASE = 3, 25, 5
 """Frames of voice that begin a phrase, frames of silence that end it, and how many of those belong to it."""

@@ -57,6 +57,8 @@ class TimedSpeech:
     """A note for each value of SSML that the voice cannot reach."""
     is_pause: bool = False
     """Whether it is only the sound of the room, between two phrases of a stream."""
+    is_growing: bool = False
+    """Whether its later samples are yet to be written, as the stream comes."""
 
     def __post_init__(self) -> None:
         self.samples.setflags(write=False)
