@@ -28,7 +28,7 @@ _LETTERS_IN_THE_PACE = 50
 _WINDOW, _WINDOW_LETTERS = 10.0, 170
 """The most that is aligned at once."""
 _AHEAD, _BETWEEN_ALIGNMENTS, _LEAST_VOICE = 6.0, 0.4, 0.3
-_CONTEXT, _CONTEXT_WORDS = 0.8, 2
+_CONTEXT, _CONTEXT_WORDS = 0.8, 6
 """A word is settled when this much voice, and so many words, follow it; or when a pause does."""
 _PAUSE, _BREATH = 0.5, 0.2
 """With less voice than the second, a stretch counts as silent."""
@@ -131,7 +131,7 @@ class Transcript:
         """Lay the words that are not aligned on the voice that is left."""
         speech, words = self._speech, list(self._unsettled)
         first = int((words[self._aligned - 1].end if self._aligned else self._settled_until) * FRAME_RATE)
-        voiced = (first + np.flatnonzero(speech.heard[first : speech.heard.end])) / FRAME_RATE
+        voiced = (first + np.flatnonzero(speech.spoken[first : speech.spoken.end])) / FRAME_RATE
         step, frame = self._pace * FRAME_RATE, 0.0
         if speech.is_complete:
             step = min(step, len(voiced) / max(sum(word.letters for word in words[self._aligned :]), 1))
@@ -144,7 +144,7 @@ class Transcript:
 
     def _align(self, now: float) -> None:
         speech, first = self._speech, int(self._settled_until * FRAME_RATE)
-        heard = speech.heard[first : speech.heard.end]
+        heard = speech.spoken[first : speech.spoken.end]
         start = (
             max(self._settled_until, (first + int(heard.argmax())) / FRAME_RATE - _BEFORE_A_WORD) if len(heard) else 0
         )
@@ -159,7 +159,7 @@ class Transcript:
         asked = start, voice, words[-1], is_all, end == start + _WINDOW
         if asked != self._asked and voice >= (1 / FRAME_RATE if is_all else _LEAST_VOICE):
             self._asked, self._window = asked, _Window(words, start, end, is_all)
-            samples = speech.samples[round(start * SAMPLE_RATE) : round(end * SAMPLE_RATE)]
+            samples = speech.without_noise(start, end)
             task = AlignStream(tuple(word.text for word in words), samples, is_all, self._language)
             self.alignment = shared_synthesizer().submit(task)
 

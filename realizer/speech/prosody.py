@@ -21,10 +21,13 @@ PITCH_WINDOW = 4 * HOP
 
 _FULL_SCALE = 133.0
 """The level of a frame at full scale, in `band_powers` [dB]."""
-_OVER_NOISE, _UNDER_SPEAKER, _THRESHOLDS = 10.0, 34.0, (-62.0, -32.0)
+_OVER_NOISE, _UNDER_SPEAKER, _THRESHOLDS = 10.0, 38.0, (-62.0, -32.0)
 """A voice is this much louder than the room and at most this much softer than its vowels, within a range [dB]."""
 _USUAL_LEVEL = -18.0
 """Of a vowel [dB of full scale]."""
+_BACKGROUND, _RISE, _FALL = 20.0, 0.1, 0.03
+"""What is so much softer than the speaker [dB] is in the background. The speaker's level follows a louder frame by the
+second as a share, and a softer one by the third [dB]."""
 _NOISE_FRAMES, _SYLLABLES = 5 * FRAME_RATE, 10
 """The room and the speaker are judged by this many of the latest."""
 _ONSET, _PAUSE, _RELEASE = 3, 25, 5
@@ -75,22 +78,30 @@ class Prosody:
         self._usual: tuple[float, float] | None = None
         """The level and the pitch of those."""
         self._syllable: Syllable | None = None
-        self._valley = -inf
+        self._valley, self._loud = -inf, _USUAL_LEVEL - _BACKGROUND / 2
+        """The second is the level of the speaker's loud syllables."""
 
-    def add(self, powers: Table, samples: Samples) -> NDArray[np.bool_]:
-        """Take the next frames; `samples` has a window for the pitch of each. Returns which of them are heard."""
+    def add(self, powers: Table, samples: Samples) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        """Take the next frames; `samples` has a window for the pitch of each.
+
+        Returns which of them are heard, and which are clearly the speaker's vowels.
+        """
         levels = _decibels(powers.sum(axis=1))
         self._levels = np.concatenate([self._levels[-_NOISE_FRAMES:], levels])
         noise = np.partition(self._levels, rank := len(self._levels) // 20)[rank]
-        faintest = (self._usual[0] if self._usual else _USUAL_LEVEL) - _UNDER_SPEAKER
+        faintest = self._loud - _UNDER_SPEAKER
         heard: NDArray[np.bool_] = levels > min(max(noise + _OVER_NOISE, faintest, _THRESHOLDS[0]), _THRESHOLDS[1])
         self._vowel_powers = np.concatenate([self._vowel_powers[1 - _SMOOTHING :], powers @ _VOWEL_BANDS])
         vowels = _decibels(np.convolve(self._vowel_powers, np.full(_SMOOTHING, 1 / _SMOOTHING), "valid"))
-        for is_heard, level, pitch in zip(heard.tolist(), vowels.tolist(), _pitches(samples).tolist(), strict=True):
+        frames, is_clear = zip(heard.tolist(), vowels.tolist(), _pitches(samples).tolist(), strict=True), np.zeros_like(heard)
+        for index, (is_heard, level, pitch) in enumerate(frames):
             self._follow_phrase(is_heard)
             self._follow_syllable(level, pitch if is_heard else 0.0)
+            if is_heard and pitch:
+                self._loud += (level - self._loud) * _RISE if level > self._loud else -_FALL
+                is_clear[index] = level > self._loud - _BACKGROUND
             self._frame += 1
-        return heard
+        return heard, is_clear
 
     def _follow_phrase(self, is_heard: bool) -> None:
         self._run = self._run + 1 if is_heard != self.is_in_phrase else 0
@@ -106,7 +117,7 @@ class Prosody:
             self._syllable, self._valley = None, level
         elif not syllable and (self._valley > level or self._valley == -inf):
             self._valley = level
-        elif pitch and level > (syllable.level if syllable else self._valley + _DIP):
+        elif pitch and level > self._loud - _BACKGROUND and level > (syllable.level if syllable else self._valley + _DIP):
             if not syllable:
                 self.syllables.append(syllable := Syllable(0.0, level, pitch))
             usual_level, usual_pitch = self._usual or (level, pitch)

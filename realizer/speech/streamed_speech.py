@@ -29,6 +29,8 @@ _BEYOND = (WINDOW - HOP) // 2
 """Samples by which a frame's window reaches past it."""
 _REACH, _HELD = 10, 5
 """Frames that have a say in a row of the lips, to either side; and for which the latest is taken to go on."""
+_CONSONANTS = 15
+"""The most frames that they last, to either side of a vowel."""
 _SPEAKER_FRAMES = 5 * FRAME_RATE
 _BLEND = 0.06
 """In which the lips from phonemes take over from those that they replace [s]."""
@@ -39,7 +41,8 @@ class StreamedSpeech:
     def __init__(self) -> None:
         self.samples = SlidingArray(np.int16)
         self.heard = SlidingArray(np.bool_)
-        """By frame: whether the voice is."""
+        self.spoken, self._vowels = SlidingArray(np.bool_), SlidingArray(np.bool_)
+        """By frame: whether anything is heard; and whether that is near a vowel, and so no noise."""
         self.visemes = SlidingArray(np.float32, len(VISEMES), start=-MARGIN_ROWS)
         """Row i is at `i / LIP_RATE`. The last rows are a guess."""
         self.version = 0
@@ -68,11 +71,18 @@ class StreamedSpeech:
     def forget(self, before: float) -> None:
         self.samples.forget(int(before * SAMPLE_RATE))
         self.heard.forget(int(before * FRAME_RATE))
+        self.spoken.forget(int(before * FRAME_RATE))
         self.visemes.forget(int(before * LIP_RATE))
 
     def voiced_between(self, start: float, end: float) -> float:
         """For how long the voice is heard."""
-        return int(self.heard[int(start * FRAME_RATE) : int(end * FRAME_RATE)].sum()) / FRAME_RATE
+        return int(self.spoken[int(start * FRAME_RATE) : int(end * FRAME_RATE)].sum()) / FRAME_RATE
+
+    def without_noise(self, start: float, end: float) -> Samples:
+        """The samples of the frames between these times, which are silent but for what is `spoken`."""
+        first, last = round(start * FRAME_RATE), round(end * FRAME_RATE)
+        is_kept = np.convolve(self.spoken[first - 2 : last + 2], np.ones(5), "valid") > 0
+        return self.samples[first * HOP : last * HOP] * np.repeat(is_kept, HOP)
 
     def gap_after(self, time: float) -> float:
         """The next silence; or, in a long word, the softest moment."""
@@ -99,8 +109,13 @@ class StreamedSpeech:
         if (first := self.heard.end) < until:
             end = until * HOP + _BEYOND
             powers = window_powers(self.samples[first * HOP - _BEYOND : end])
-            heard = self.prosody.add(powers, self.samples[(first + 1) * HOP + _BEYOND - PITCH_WINDOW : end])
+            heard, vowels = self.prosody.add(powers, self.samples[(first + 1) * HOP + _BEYOND - PITCH_WINDOW : end])
             self.heard.append(heard)
+            self._vowels.append(vowels)
+            since = max(first - _CONSONANTS, self.spoken.start)
+            near = np.convolve(self._vowels[since - _CONSONANTS : until + _CONSONANTS], np.ones(2 * _CONSONANTS + 1), "valid")
+            self.spoken.write(since, self.heard[since:until] & (near > 2))
+            self._vowels.forget(until - 2 * _CONSONANTS)
             levels = mouth_levels(powers)
             self._levels = np.concatenate([self._levels[-_SPEAKER_FRAMES:], levels[heard]])
             self._new_levels += int(heard.sum())
