@@ -182,7 +182,14 @@ def listen(
 
 @app.command()
 def say(
-    text: Annotated[str, typer.Argument(metavar="TEXT", help="With tags such as [nod]; - is standard input.")],
+    text: Annotated[
+        str | None, typer.Argument(metavar="TEXT", help="With tags such as [nod]; - is standard input.")
+    ] = None,
+    audio: Annotated[
+        str | None, typer.Option(metavar="FILE", help="A recording, with or without its TEXT; - is standard input.")
+    ] = None,
+    sample_rate: Annotated[int | None, typer.Option(metavar="HERTZ", help="The audio is raw and mono.")] = None,
+    audio_format: Annotated[str, typer.Option(help="Of raw audio: pcm16, float32, mulaw or alaw.")] = "pcm16",
     url: Url = _USUAL_URL,
     output: Annotated[
         list[Path] | None,
@@ -190,24 +197,31 @@ def say(
     ] = None,
     format: Format = "table",
     fap_head: FapHead = None,
-    auto: Annotated[bool, typer.Option(help="Add beats, nods and brows where there are no tags.")] = True,
+    auto: Annotated[bool, typer.Option(help="Add gestures, nods and brows by rule.")] = True,
     config: ConfigFile = None,
     avatar: Avatar = None,
     voice: Voice = None,
     token: Token = None,
 ) -> None:
-    """Have plain text said. Standard input is spoken as it comes."""
-    from realizer.cli.sources import read_pieces
-    from realizer.client.sender import send_text
+    """Have plain text or a recording said. Standard input is spoken as it comes."""
+    from realizer.cli.sources import pieces_to_say
+    from realizer.client.sender import send_pieces
 
+    if text is None and audio is None:
+        raise typer.BadParameter("give a text, or a recording with --audio", param_hint="TEXT")
+    if text == audio == "-" or (sample_rate and audio is None):
+        raise typer.BadParameter(
+            "only one of the two can be standard input" if audio else "--sample-rate needs --audio"
+        )
+    pieces = pieces_to_say(text or "", audio, sample_rate, audio_format, is_live=not output)
     if not output:
         if config or avatar or voice or fap_head:
             raise typer.BadParameter("--config, --avatar, --voice and --fap-head go with -o; a service has its own")
-        for message in send_text(read_pieces(text), url, token, auto=auto):
+        for message in send_pieces(pieces, url, token, auto=auto):
             print_message(message, format)
         return
 
-    from realizer.cli.run import check_names, perform_text
+    from realizer.cli.run import check_names, perform_piece
     from realizer.cli.settings import checked_settings
     from realizer.engine.api import Realizer
     from realizer.formats.motion_files import WriteOptions
@@ -215,7 +229,7 @@ def say(
     check_names(output)
     with Realizer(checked_settings(config, avatar=avatar, voice=voice)) as realizer:
         style = WriteOptions.given(fap_head=fap_head)
-        perform_text(realizer, "".join(read_pieces(text)), output, format, style, auto=auto)
+        perform_piece(realizer, next(pieces), output, format, style, auto=auto)
 
 
 @app.command()

@@ -1,8 +1,9 @@
 """`realizer run`, and `realizer say` with no service."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import typer
 
@@ -68,14 +69,14 @@ def perform_files(
     return not refused
 
 
-def perform_text(
-    realizer: Realizer, text: str, paths: Sequence[Path], format: str, style: WriteOptions, *, auto: bool
+def perform_piece(
+    realizer: Realizer, piece: Mapping[str, Any], paths: Sequence[Path], format: str, style: WriteOptions, *, auto: bool
 ) -> None:
-    """Say a text, and write the performance."""
+    """Call `say` with these arguments, and write the performance."""
     outputs = Outputs(realizer, paths, style)
     _warn_of_avatar(realizer, None)
-    realizer.say(text, id="say", auto=auto, character=world_of(realizer).first_character.id)
-    _write(outputs, outputs.needed(_printed(realizer.run(), format)))
+    realizer.say(**piece, id="say", auto=auto, character=world_of(realizer).first_character.id)
+    _write(outputs, outputs.needed(_printed(_within_length(realizer.run(), outputs), format)))
 
 
 def _warn_of_avatar(realizer: Realizer, character: str | None) -> None:

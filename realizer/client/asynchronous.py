@@ -23,6 +23,7 @@ from realizer.engine.command import Command
 from realizer.engine.commands import Commands, implement_commands
 from realizer.engine.results import Receipt, Tick
 from realizer.live.input import LiveInput
+from realizer.speech.raw_audio import RawFormat
 
 _FRAME = 1 / 60
 _UNREAD = 100_000
@@ -118,8 +119,12 @@ class AsyncClient(Commands):
         """A few lines that teach a language model the tags of `say`."""
         return (await self._request("GET", "/lexicon?format=prompt")).decode()
 
-    async def add_asset(self, name: str, data: bytes) -> None:
-        """Give the world audio, an avatar or a motion unit, for BML and calls to name."""
+    async def add_asset(
+        self, name: str, data: bytes, *, sample_rate: int | None = None, audio_format: str = "pcm16"
+    ) -> None:
+        """Give the world audio, an avatar or a motion unit, for BML and calls to name. See `say` for raw audio."""
+        if raw := RawFormat.given(audio_format, sample_rate):
+            data = raw.as_wav(data)
         await self._request("PUT", f"/assets/{quote(name, safe='')}", data)
 
     async def skeleton(self, *, character: str | None = None) -> Skeleton:

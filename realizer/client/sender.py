@@ -1,4 +1,4 @@
-"""For `realizer send` and `say`: hands a block or a text to a service, and follows it to its end."""
+"""For `realizer send` and `say`: hands a block, a text or a recording to a service, and follows it to its end."""
 
 import secrets
 from collections.abc import Iterable, Iterator, Mapping
@@ -28,13 +28,15 @@ def send_block(
         yield from _feedback(client, receipt)
 
 
-def send_text(pieces: Iterable[str], url: str, token: str | None, *, auto: bool) -> Iterator[dict[str, Any]]:
-    """Have each piece said as it comes, and then follow the utterance's feedback from its beginning."""
+def send_pieces(
+    pieces: Iterable[Mapping[str, Any]], url: str, token: str | None, *, auto: bool
+) -> Iterator[dict[str, Any]]:
+    """Call `say` with each piece as it comes, and then follow the utterance's feedback from its beginning."""
     with Client(url, token=token) as client:
         receipt = client.say("", id=f"say-{secrets.token_hex(3)}", final=False, auto=auto)
         try:
             for piece in pieces:
-                client.say(piece, id=receipt.id, final=False)
+                client.say(**piece, id=receipt.id, final=False)
         finally:
             client.say("", id=receipt.id)
         yield from _feedback(client, receipt)

@@ -5,16 +5,20 @@ from collections.abc import Iterator
 from math import inf
 
 from realizer.behaviors.stream import TimedStreamUnit
-from realizer.bml.model import Behavior
+from realizer.bml.model import Block
+from realizer.bml.problems import Problem, WarningType
+from realizer.bml.reference import Reference
 from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
+from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.say.accents import TimedMark
-from realizer.say.sound_clause import SoundClause
+from realizer.say.behaviors import SPEECH
+from realizer.say.sound_clause import SoundClause, stream_block
 from realizer.say.transcript import TranscribedWord
 from realizer.timing.pegs import SECOND, UNKNOWN, TimePeg, is_known, micros
 
 _RAW_BUFFER, _FILE_BUFFER, _LONGEST_BUFFER = 0.08, 0.2, 0.32
-"""How long the first sound waits for more [s]. A file is decoded in bursts. Each time that a piece is late, it doubles."""
+"""How long the first sound waits for more [s]. A file is decoded in bursts. A late piece doubles it."""
 _LATE, _AMPLE = micros(1), 2.0
 """A longer gap than the first is the sender's own pause. With as much sound as the second [s], nothing waits."""
 _KEPT_UNITS = 50
@@ -27,7 +31,7 @@ class StreamPlayer:
         self.clause = clause
         self.units: deque[TimedStreamUnit] = deque(maxlen=_KEPT_UNITS)
         """The latest that have been planned."""
-        self.waiting: tuple[str, TimePeg] | None = None
+        self._waiting: tuple[str, TimePeg] | None = None
         """The id of a gesture that waits for an accent, and the peg of its stroke."""
         self._buffer = 0.0
         self._word: TranscribedWord | None = None
@@ -58,17 +62,33 @@ class StreamPlayer:
         unit = self.units[-1] if self.units else None
         return unit.position(now) if unit and is_known(unit.times[0]) else 0.0
 
-    def next_unit(self, behavior: Behavior, visemes: Array, now: int) -> tuple[TimedStreamUnit, float]:
-        """With how long it should wait for more sound [s]."""
+    def next_unit(self, start: Reference | None, visemes: Array, now: int) -> tuple[Block, TimedStreamUnit]:
+        """With its block. If it has no `start` to keep, it begins when it has waited for some more sound."""
         clause, first = self.clause, self.taken
         ahead = clause.speech.duration - first / SAMPLE_RATE
         if not self.units:
             self._buffer = _RAW_BUFFER if clause.is_raw or ahead > 2 * _FILE_BUFFER else _FILE_BUFFER
         elif now < self.units[-1].reported[-1] + _LATE:
             self._buffer = min(2 * self._buffer, _LONGEST_BUFFER)
-        unit = TimedStreamUnit(behavior, visemes, clause.speech, first)
+        start = start or Reference((), 0.0 if clause.speech.is_complete or ahead >= _AMPLE else self._buffer)
+        if clause.silence and not self.units:
+            start = Reference(start.path, clause.silence)
+        block = stream_block(start)
+        unit = TimedStreamUnit(block.behaviors[0], visemes, clause.speech, first)
         unit.extend(now)
-        return unit, 0.0 if clause.speech.is_complete or ahead >= _AMPLE else self._buffer
+        return block, unit
+
+    def advance(self, block: ScheduledBlock, now: int, *, has_piece: bool) -> None:
+        """Let its unit take the sound that has come, and its words get their times. Aligning waits for a step."""
+        clause, position = self.clause, self.position(now)
+        if block.paused_at is None:
+            clause.decode(position, at_once=has_piece)
+            while clause.audio.errors:
+                message = clause.audio.errors.pop(0).message
+                block.warn(Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, None, SPEECH, "behavior"))
+            if self.units and not self.units[-1].finished and self.units[-1].extend(now):
+                block.renew(self.units[-1])
+        clause.transcript.update(position if self.units else -1.0, -inf if has_piece else now / SECOND)
 
     def due_words(self, now: int) -> Iterator[tuple[TranscribedWord, int]]:
         """Each once, with the time at which it began. That has long passed if the word has come late."""
@@ -100,23 +120,19 @@ class StreamPlayer:
     def peg_for(self, timed: TimedMark) -> TimePeg:
         peg = TimePeg(self.units[-1].time_at(timed.time) if timed.time < inf else UNKNOWN)
         if timed.time == inf:
-            self.waiting = timed.mark.id, peg
+            self._waiting = timed.mark.id, peg
         return peg
 
-    def follow_accents(self, now: int) -> str | None:
-        """Give the gesture that waits its time, if an accent has come. Returns its id if none will."""
-        if not (self.waiting and (accents := self.clause.accents)):
-            return None
-        (name, peg), unit = self.waiting, self.units[-1]
+    def follow_accents(self, block: ScheduledBlock, now: int) -> None:
+        """Give the gesture that waits its time, if an accent has come; or stop it, if none will."""
+        if not (self._waiting and (accents := self.clause.accents)):
+            return
+        (name, peg), unit = self._waiting, self.units[-1]
         stroke = None if unit.finished or unit.paused_from else accents.stroke(unit.position(now))
         if stroke is None:
-            self.waiting = None
+            self._waiting = None
             accents.stop_waiting()
-            return name
-        if stroke < inf:
-            self.waiting = None
+            block.stop([each for each in block.units if each.name == name], now)
+        elif stroke < inf:
+            self._waiting = None
             peg.move(unit.time_at(stroke))
-        return None
-
-    def update_transcript(self, now: int, *, may_align: bool) -> None:
-        self.clause.transcript.update(self.position(now) if self.units else -1.0, now / SECOND if may_align else -inf)

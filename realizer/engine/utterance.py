@@ -10,7 +10,7 @@ from realizer.behaviors.sound import TimedSoundUnit
 from realizer.behaviors.stream import TimedStreamUnit
 from realizer.bml.feedback import SpeechCut, Status, SyncPointProgress, WarningFeedback, WordProgress
 from realizer.bml.model import Block
-from realizer.bml.problems import REFUSED, BmlError, Problem, Problems, WarningType
+from realizer.bml.problems import REFUSED, BmlError, Problem, Problems
 from realizer.bml.reference import Reference
 from realizer.body.quaternion import Array
 from realizer.engine.block_manager import BlockManager
@@ -22,25 +22,24 @@ from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.engine.stream_player import StreamPlayer
 from realizer.say.behaviors import PREVIOUS_SPEECH, SPEECH, clause_block
 from realizer.say.clause import SENTENCE, Clause
-from realizer.say.sound_clause import STREAM, SoundClause, marks_block, stream_block
-from realizer.say.stream import UtteranceInput
+from realizer.say.sound_clause import SoundClause, marks_block
+from realizer.say.utterance_input import UtteranceInput
 from realizer.speech.sound import Sound
 from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.constraint import Constraint, Point
 from realizer.timing.pegs import SECOND, UNKNOWN, TimePeg, is_known, micros, seconds
 from realizer.timing.unit import TimedUnit
 
-_FAILED = WarningType.CANNOT_CREATE_BEHAVIOR
 _AHEAD = micros(20)
 """Clauses are planned until speech reaches this far."""
 _KEPT_CLAUSES = 30
 """Older ones that have been performed leave the block, and so its prediction."""
-_TIME_FOR_A_VOICE = micros(3)
-"""With more than this left to say, a user's voice is not given a sentence that has come only in part."""
+_TIME_FOR_A_VOICE = micros(1.5)
+"""With more than this left to say, a voice that takes sentences is not given one that has come only in part."""
 
 
 class Utterance(ScheduledBlock):
-    """A scheduled block that takes its behaviors from a text stream.
+    """A scheduled block that takes its behaviors from the pieces of `say`.
 
     Each clause has a speech unit. To the outside they are one, called `speech`, with the text as it was sent.
     """
@@ -107,12 +106,9 @@ class Utterance(ScheduledBlock):
         if not has_piece:
             self.stream.wait(now)
         if self._request and self._request.receipt.done():
-            error, is_clause = (
-                self._request.receipt.exception(),
-                not self._request.named_pegs.keys() - {PREVIOUS_SPEECH},
-            )
-            self._request = None
-            if is_clause:
+            request, self._request = self._request, None
+            error = request.receipt.exception()
+            if request.named_pegs.keys() <= {PREVIOUS_SPEECH}:  # The behaviors of a stream have pegs of their own.
                 self._pass_clause(refused=error is not None)
             if not isinstance(error, BmlError | None):
                 raise error
@@ -141,55 +137,47 @@ class Utterance(ScheduledBlock):
             return False
         left = self._voice_free_at() - now
         if left <= _AHEAD and not self._clause:
-            self._clause = self.stream.next_clause(has_time=left > _TIME_FOR_A_VOICE)
+            self._clause = self.stream.next_clause(now, has_time=left > _TIME_FOR_A_VOICE)
             if isinstance(self._clause, SoundClause):
                 self._players.append(StreamPlayer(self._clause))
                 self._follow(self._players[-1], now, has_piece=True)
                 return True
-        is_sound = isinstance(self._clause, SoundClause)
-        if not self._clause or (is_sound and not self._players[-1].needs_unit):
+        if not self._clause or (isinstance(self._clause, SoundClause) and not self._players[-1].needs_unit):
             return False
         if self._is_voice_taken(max(now, now + left)):
             return False
-        last = self._last_speech if left > 0 else None
-        pegs: dict[tuple[str, ...], TimePeg] = {PREVIOUS_SPEECH: last.pegs["end"]} if last else {}
-        start = Reference((), SENTENCE if left > 0 else 0.0)  # After another's speech, it leaves a pause.
-        start = Reference(PREVIOUS_SPEECH, self._clauses[last].pause) if last else start
-        if is_sound:
-            unit, buffer = self._players[-1].next_unit(STREAM, self._visemes, now)
-            self._submit(stream_block(start if left > 0 else Reference((), buffer)), pegs, given={SPEECH: unit})
-        else:
-            sound = self._clause.sound
-            self._submit(clause_block(self._clause, start), pegs, {sound.name: sound} if sound else {})
+        self._submit_clause(self._clause, left, now)
         if not self._request:
             self._pass_clause(refused=True)
         return True
 
+    def _submit_clause(self, clause: Clause, left: int, now: int) -> None:
+        """It follows the speech before it, of which so much is `left`."""
+        last = self._last_speech if left > 0 else None
+        pegs: dict[tuple[str, ...], TimePeg] = {PREVIOUS_SPEECH: last.pegs["end"]} if last else {}
+        start = Reference((), SENTENCE if left > 0 else 0.0)  # After another's speech, it leaves a pause.
+        start = Reference(PREVIOUS_SPEECH, self._clauses[last].pause) if last else start
+        if isinstance(clause, SoundClause):
+            block, unit = self._players[-1].next_unit(start if left > 0 else None, self._visemes, now)
+            self._submit(block, pegs, given={SPEECH: unit})
+        else:
+            self._submit(clause_block(clause, start), pegs, {clause.sound.name: clause.sound} if clause.sound else {})
+
     def _follow(self, player: StreamPlayer, now: int, *, has_piece: bool) -> None:
         """Let a stream's unit take the sound that has come, report its words, and plan its behaviors."""
-        sound, unit = player.clause, player.units[-1] if player.units else None
-        if not self.ending and self.paused_at is None:
-            sound.decode(player.position(now), at_once=has_piece)
-            while sound.audio.errors:
-                self.warn(Problem(_FAILED, sound.audio.errors.pop(0).message, None, SPEECH, "behavior"))
-            if unit and not unit.finished and unit.extend(now):
-                self.renew(unit)
         if not self.ending:
-            self._follow_accents(player, now)
-            player.update_transcript(now, may_align=not has_piece)
+            player.advance(self, now, has_piece=has_piece)
+            if not self._request:
+                player.follow_accents(self, now)
+            if self._board.invalid:
+                self._blocks.settle(now)
         self._report_words(player, now)
         if not (self.ending or self._request or self.paused_at is not None) and (due := player.due_marks(now)):
             due = [timed._replace(mark=self.stream.named(timed.mark)) for timed in due]
             self._submit(marks_block(due), {(timed.mark.id,): player.peg_for(timed) for timed in due})
-        if player.is_over and sound is not self.stream.sound and sound is not self._clause:
+        if player.is_over and player.clause is not self.stream.sound and player.clause is not self._clause:
             self._heard = max(self._heard, player.heard(now))
             self._players.remove(player)
-
-    def _follow_accents(self, player: StreamPlayer, now: int) -> None:
-        if not self._request and (given_up := player.follow_accents(now)):
-            self.stop([unit for unit in self.units if unit.name == given_up], now)
-        if self._board.invalid:
-            self._blocks.settle(now)
 
     def _report_words(self, player: StreamPlayer, now: int) -> None:
         for word, time in player.due_words(now) if not self._cut else ():
@@ -244,11 +232,8 @@ class Utterance(ScheduledBlock):
     def grow(self, plan: ScheduledUnits) -> None:
         """The clause was planned from a start of its own, and after a peg at the end of the speech before it."""
         previous = self._last_speech if self._last_speech and self._last_speech.alive else None
-
-        paused, follows = (
-            sum(length for _, length in self._pauses),
-            self._request and self._request.named_pegs.get(PREVIOUS_SPEECH),
-        )
+        paused = sum(length for _, length in self._pauses)
+        follows = self._request and self._request.named_pegs.get(PREVIOUS_SPEECH)
 
         def own(point: Point) -> Point:
             if point.peg and point.peg is follows:
@@ -371,11 +356,8 @@ class Utterance(ScheduledBlock):
     def _report_cut(self, unit: TimedSoundUnit, now: int) -> None:
         """The one cut of the whole text is reported at the end."""
         self._heard = max([self._heard, *(player.heard(now) for player in self._players)])
-        self._cut, self._played_before, (heard, unheard) = (
-            True,
-            self._played_before + unit.sound_played(now),
-            unit.split_at(now),
-        )
+        self._played_before += unit.sound_played(now)
+        self._cut, (heard, unheard) = True, unit.split_at(now)
         if heard:
             self._heard = self._clauses[unit].offsets[len(heard)] if unheard else self._clauses[unit].end
 

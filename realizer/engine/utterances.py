@@ -14,13 +14,15 @@ from realizer.engine.utterance import Utterance
 from realizer.lexicon.assets import Assets
 from realizer.say.piece import Piece
 from realizer.say.rules import BehaviorGenerator
-from realizer.say.stream import UtteranceInput
+from realizer.say.utterance_input import UtteranceInput
 from realizer.scene.targets import Targets
 from realizer.speech.sound import Sound
+from realizer.speech.voice import ESPEAK, SYSTEM, VoiceSpec
 from realizer.speech.voice_registry import VoiceRegistry
 from realizer.timing.pegs import micros
 
 _FOR_LATE_WORDS = micros(5)
+"""A transcript is taken for this long after its utterance has ended."""
 
 
 class Utterances:
@@ -49,17 +51,14 @@ class Utterances:
         """`character_id` is what the caller called the character."""
         wanted = self._unnamed.get(character.id) if name is None else name
         named = [each for each in (*reversed(self.open), *self._cut_short) if each.id == wanted]
-        if utterance := next((each for each in named if each.stream.takes(piece, now)), None):
+        taking = (each for each in named if each.stream.takes(piece, now, is_meant=bool(name and not each.ending)))
+        if utterance := next(taking, None):
             piece = utterance.stream.checked(piece)
         else:
-            by_sentence = self._voices.is_user_voice(character.voice)
-            lexicon, language = self._assets.lexicon, self._language_of(character)
-            generator = BehaviorGenerator(lexicon, language, self._targets.by_id) if auto else None
-            stream = UtteranceInput(lexicon, language, generator, by_sentence=by_sentence)
+            stream = self._new_input(character, auto)
             piece = stream.checked(piece)
-            if (
-                piece.sound == b"" and piece.final and not piece.raw
-            ):  # No part of a file, but all that there is: that gets a warning.
+            # No part of a file, but all that there is: that gets a warning.
+            if piece.sound == b"" and piece.final and not piece.raw:
                 piece = piece._replace(sound=Sound.of("piece", b""))
             block_id = f"say~{next(self._numbers)}" if name is None else name
             utterance = self._begin(block_id, character, character_id, stream)
@@ -81,11 +80,15 @@ class Utterances:
                 if not utterance.stream.is_final:
                     self._cut_short.append(utterance)
 
-    def _language_of(self, character: Character) -> str:
+    def _new_input(self, character: Character, auto: bool) -> UtteranceInput:
         try:
-            return self._voices.find(character.voice).language
+            voice = self._voices.find(character.voice)
         except RealizerError:  # Its first clause will say so.
-            return "en"
+            voice = VoiceSpec(ESPEAK)
+        lexicon = self._assets.lexicon
+        generator = BehaviorGenerator(lexicon, voice.language, self._targets.by_id) if auto else None
+        # The other voices choose their intonation by the whole sentence.
+        return UtteranceInput(lexicon, voice.language, generator, by_sentence=voice.kind not in (ESPEAK, SYSTEM))
 
     def _begin(self, name: str, character: Character, character_id: str | None, stream: UtteranceInput) -> Utterance:
         """It waits for the utterance before it, and for BML's speech; not for a long gaze, say."""
@@ -105,8 +108,7 @@ class Utterances:
         except BmlError:
             self._blocks.outbox.warn(problems, character.id)
             raise
-        self.open.append(
-            utterance := Utterance(block, character, stream, self._blocks, self._voices, self._assets.lexicon.visemes)
-        )
+        utterance = Utterance(block, character, stream, self._blocks, self._voices, self._assets.lexicon.visemes)
+        self.open.append(utterance)
         self._blocks.submit(PlanningRequest(utterance, block, problems, self._voices, {}))
         return utterance

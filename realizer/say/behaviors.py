@@ -21,7 +21,7 @@ PREVIOUS_SPEECH = ("previous", "end")
 _PEAKS = {"faceLexeme": "attackPeak", "ext:faceFacs": "attackPeak", "gaze": "ready"}
 _PEAKS |= dict.fromkeys(("pose", "stance", MOOD), "start")
 _POSTURES = {"pose": "posture", "stance": "postureShift"}
-_AUTOMATIC_HOLDS = {"attackPeak": 0.3, "ready": 1.2}
+AUTOMATIC_HOLDS = {"attackPeak": 0.3, "ready": 1.2}
 """How long an expression and a gaze that nobody asked for are held, from these points [s]."""
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -59,7 +59,7 @@ def clause_block(clause: Clause, start: Reference) -> Block:
             put_after(behavior, peak, word)
         else:
             synchronize(behavior, "start" if mark.place < LEAD and mark.meaning.kind != "gesture" else peak, word)
-        if mark.automatic and (hold := _AUTOMATIC_HOLDS.get(peak)):
+        if mark.automatic and (hold := AUTOMATIC_HOLDS.get(peak)):
             synchronize(behavior, "relax", Reference((mark.id, peak), hold))
     return Block("", None, "MERGE", tuple(behaviors), tuple(constraints), line=1)
 

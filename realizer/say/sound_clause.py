@@ -7,14 +7,11 @@ from realizer.bml.reference import Reference
 from realizer.body.frame import SAMPLE_RATE
 from realizer.lexicon.lexicon import Lexicon
 from realizer.say.accents import AccentChooser, TimedMark
-from realizer.say.behaviors import _AUTOMATIC_HOLDS as AUTOMATIC_HOLDS
-from realizer.say.behaviors import SPEECH, behavior_of, peak_of
+from realizer.say.behaviors import AUTOMATIC_HOLDS, SPEECH, behavior_of, peak_of
 from realizer.say.clause import Clause
 from realizer.say.transcript import Transcript
 from realizer.speech.audio_stream import AudioStream
 from realizer.speech.streamed_speech import StreamedSpeech
-
-STREAM = Behavior(kind="speech", id=SPEECH, attributes={}, line=1, required=True)
 
 _AHEAD, _KEPT = 20.0, 30.0
 """Sound is decoded this far ahead of what is played, and kept this long after it for words that come late [s]."""
@@ -26,10 +23,13 @@ _PREPARATIONS = {"stroke": 0.5, "ready": 0.3, "attackPeak": 0.2}
 
 
 class SoundClause(Clause):
-    """Times count from its first sample [s]. With `auto`, its accents get behaviors."""
+    """Times count from its first sample [s]. With `auto`, its accents get behaviors.
 
-    def __init__(self, lexicon: Lexicon, language: str, offset: int, *, auto: bool) -> None:
-        super().__init__(offsets=[offset], end=offset)
+    The clause `before` it has no words, but may have tags. Those go on its beginning.
+    """
+
+    def __init__(self, lexicon: Lexicon, language: str, before: Clause, *, auto: bool) -> None:
+        super().__init__(offsets=[before.end], end=before.end, marks=before.marks, silence=before.silence)
         self.audio, self.speech = AudioStream(), StreamedSpeech()
         self.transcript = Transcript(self.speech, language)
         self.accents = AccentChooser(lexicon, self.speech) if auto else None
@@ -57,7 +57,7 @@ class SoundClause(Clause):
 
     def due_marks(self, played: float) -> list[TimedMark]:
         """Those that should be planned now. A tag whose word has passed is performed as soon as can be."""
-        due, marks = [], self.transcript.marks
+        due, marks, self.marks = [TimedMark(mark, 0.0) for mark in self.marks], self.transcript.marks, []
         while marks and marks[0][0].start < played + (_MARKS_AHEAD if marks[0][0].is_settled else _MARKS_SURE):
             word, mark = marks.popleft()
             earliest = played + _PREPARATIONS.get(peak_of(mark), 0.0)
@@ -72,20 +72,22 @@ class SoundClause(Clause):
 
 def stream_block(start: Reference) -> Block:
     """That of a unit which plays a stream."""
+    speech = Behavior(kind="speech", id=SPEECH, attributes={}, line=1, required=True)
     begins = SyncConstraint("synchronize", (Reference((SPEECH, "start")), start), 1, None, True, SPEECH)
-    return Block("", None, "MERGE", (STREAM,), (begins,), line=1)
+    return Block("", None, "MERGE", (speech,), (begins,), line=1)
 
 
 def marks_block(marks: list[TimedMark]) -> Block:
     """The peak of each behavior is on a peg that has its id as its path. A tag may come later, if it has to."""
     behaviors, constraints = [], []
     for mark, _, parameters in marks:
-        behavior, peak = behavior_of(mark), Reference((mark.id, peak_of(mark)))
+        behavior = replace(behavior_of(mark), may_be_late=not mark.automatic)
+        peak, peg = Reference((mark.id, peak_of(mark))), Reference((mark.id,))
         behaviors.append(replace(behavior, parameters=parameters) if behavior.kind == "gesture" else behavior)
         if mark.automatic:
-            constraints.append(SyncConstraint("synchronize", (peak, Reference((mark.id,))), 1, None, False, mark.id))
+            constraints.append(SyncConstraint("synchronize", (peak, peg), 1, None, False, mark.id))
         else:
-            constraints.append(SyncConstraint("after", (peak,), 1, Reference((mark.id,))))
+            constraints.append(SyncConstraint("before", (peg,), 1, peak, False, mark.id))
         if mark.automatic and (hold := AUTOMATIC_HOLDS.get(peak_of(mark))):
             points = Reference((mark.id, "relax")), Reference(peak.path, hold)
             constraints.append(SyncConstraint("synchronize", points, 1, None, False, mark.id))

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from realizer.bml.delivery import Word
-from realizer.body.frame import SAMPLE_RATE
 from realizer.say.clause import Clause, Mark
 from realizer.speech.spectrum import FRAME_RATE
 from realizer.speech.stream_alignment import Alignment, AlignStream

@@ -4,6 +4,7 @@ A command needs a class here only if the service takes other keys than Python do
 """
 
 import asyncio
+import base64
 import operator
 import time
 from concurrent.futures import Future
@@ -61,6 +62,10 @@ class CommandModel(Body):
         """Whether a `watch` token may send it."""
         return False
 
+    def streaming_after(self, before: "CommandModel | None") -> "CommandModel | None":
+        """The command that a socket's binary messages stand for from now on, given the one `before`."""
+        return before
+
     async def apply(self, served: ServedWorld, arguments: Arguments) -> Any:
         """The part that runs in the event loop."""
         result = await served.run(partial(self.call, arguments), slow=self.is_slow)
@@ -87,12 +92,32 @@ class _Say(CommandModel):
     audio: str | None = None
     audio_data: Base64Bytes | None = None
 
+    def streaming_after(self, before: CommandModel | None) -> CommandModel | None:
+        """A piece of a transcript does not change the format, and the last piece ends the stream."""
+        own = self.arguments()
+        is_same = before is not None and before.arguments()["id"] == own["id"]
+        has_sound = own["sample_rate"] is not None or self.audio_data is not None
+        if own["final"]:
+            return None if is_same else before
+        if has_sound or not (is_same or self.text):
+            return self.model_copy(update={"text": "", "transcript": None, "words": None, "audio": None})
+        return before
+
     def call(self, arguments: Arguments, world: World) -> Any:
         if self.audio_data is not None:
             if self.audio is not None:
                 raise RealizerError("give audio or audioData, not both")
             arguments["audio"] = self.audio_data
+        elif self.audio is not None and arguments["sample_rate"] is not None:  # An asset would have its own rate.
+            arguments["audio"] = _from_base64(self.audio)
         return super().call(arguments, world)
+
+
+def _from_base64(text: str) -> bytes:
+    try:
+        return base64.b64decode(text, validate=True)
+    except ValueError:
+        raise RealizerError("with a sampleRate, audio must be the samples in Base64, and not an asset's name") from None
 
 
 class _Anticipate(CommandModel):

@@ -93,7 +93,10 @@ class Prosody:
         heard: NDArray[np.bool_] = levels > min(max(noise + _OVER_NOISE, faintest, _THRESHOLDS[0]), _THRESHOLDS[1])
         self._vowel_powers = np.concatenate([self._vowel_powers[1 - _SMOOTHING :], powers @ _VOWEL_BANDS])
         vowels = _decibels(np.convolve(self._vowel_powers, np.full(_SMOOTHING, 1 / _SMOOTHING), "valid"))
-        frames, is_clear = zip(heard.tolist(), vowels.tolist(), _pitches(samples).tolist(), strict=True), np.zeros_like(heard)
+        frames, is_clear = (
+            zip(heard.tolist(), vowels.tolist(), _pitches(samples).tolist(), strict=True),
+            np.zeros_like(heard),
+        )
         for index, (is_heard, level, pitch) in enumerate(frames):
             self._follow_phrase(is_heard)
             self._follow_syllable(level, pitch if is_heard else 0.0)
@@ -117,7 +120,9 @@ class Prosody:
             self._syllable, self._valley = None, level
         elif not syllable and (self._valley > level or self._valley == -inf):
             self._valley = level
-        elif pitch and level > self._loud - _BACKGROUND and level > (syllable.level if syllable else self._valley + _DIP):
+        elif (
+            pitch and level > self._loud - _BACKGROUND and level > (syllable.level if syllable else self._valley + _DIP)
+        ):
             if not syllable:
                 self.syllables.append(syllable := Syllable(0.0, level, pitch))
             usual_level, usual_pitch = self._usual or (level, pitch)

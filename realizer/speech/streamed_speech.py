@@ -113,7 +113,9 @@ class StreamedSpeech:
             self.heard.append(heard)
             self._vowels.append(vowels)
             since = max(first - _CONSONANTS, self.spoken.start)
-            near = np.convolve(self._vowels[since - _CONSONANTS : until + _CONSONANTS], np.ones(2 * _CONSONANTS + 1), "valid")
+            near = np.convolve(
+                self._vowels[since - _CONSONANTS : until + _CONSONANTS], np.ones(2 * _CONSONANTS + 1), "valid"
+            )
             self.spoken.write(since, self.heard[since:until] & (near > 2))
             self._vowels.forget(until - 2 * _CONSONANTS)
             levels = mouth_levels(powers)

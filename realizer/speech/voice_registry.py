@@ -118,11 +118,6 @@ class VoiceRegistry:
             in_language = spec if spec.language == tag else replace(in_language, model=plus + variant)
         return min(speakers, key=lambda each: tag not in (each.language.lower(), family), default=in_language)
 
-    def is_user_voice(self, name: str) -> bool:
-        """Whether this is the name of a user's own voice."""
-        spec = self._added.get(name.lower())
-        return spec.kind not in SHIPPED if spec else name in _installed()
-
     def model_files(self) -> set[Path]:
         """The files of its Piper voices."""
         models = (spec.model for spec in self._added.values() if spec.kind == PIPER)

@@ -14,6 +14,7 @@ from stage import GESTURE, Stage, block, finger_error, ms, speech
 
 from realizer import BmlError, Config, RealizerError
 from realizer.engine.api import world_of
+from realizer.engine.commands import Commands
 from realizer.engine.stepping import step_worlds
 from realizer.lexicon.lexicon import shipped_lexicon
 
@@ -321,7 +322,7 @@ def test_a_tag_has_its_time_to_prepare_though_the_voice_is_late():
     stage.say("Well, that is how it goes, ", id="u", final=False)
     world, made = world_of(stage.realizer), threading.Event()
     voice.speak = lambda text: made.wait(30) and Parrot().speak(text)
-    world.say("[wave] goodbye.", "u", True, None, True, None, ())  # As the service does, with no waiting.
+    Commands(world).say("[wave] goodbye.", id="u")  # As the service does, with no waiting.
     for _ in range(40):
         step_worlds([world])
     made.set()
@@ -407,7 +408,7 @@ def test_a_clause_that_waits_for_its_voice_holds_up_no_block_without_speech():
     stage.add_character("default", voice="own")
     voice.speak = lambda text: made.wait(30) and Parrot().speak(text)
     world = world_of(stage.realizer)
-    world.say("Hello there.", "u", True, None, True, None, ())
+    Commands(world).say("Hello there.", id="u")
     is_planned = world.submit(block('<head id="n" lexeme="NOD"/>')).receipt.done()
     made.set()
     assert is_planned

@@ -14,6 +14,7 @@ from stage import Stage, block, ms
 
 from realizer import RealizerError
 from realizer.engine.api import world_of
+from realizer.engine.commands import Commands
 from realizer.engine.stepping import step_worlds
 from realizer.speech.sound import Sound
 
@@ -114,9 +115,9 @@ def test_an_utterance_whose_voice_fails_inside_a_clause_says_no_more(more):
     world.blocks.starts_early = True
     stage.add_asset("none.wav", audio_file(np.zeros(RATE)))
     voice.allowed.release()
-    world.say("Here is one. There is two.", "u", not more, None, False, "none.wav", ())
+    Commands(world).say("Here is one. There is two.", id="u", final=not more, auto=False, audio="none.wav")
     if more:
-        world.say(more, "u", True, None, False, None, ())
+        Commands(world).say(more, id="u")
     assert voice.entered.acquire(timeout=PATIENCE)
     assert voice.entered.acquire(timeout=PATIENCE)
     (request,) = world.blocks.waiting

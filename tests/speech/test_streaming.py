@@ -14,6 +14,7 @@ from stage import Stage, block, ms, speech
 
 from realizer import BmlError, Config
 from realizer.engine.api import world_of
+from realizer.engine.commands import Commands
 
 TEXT = "Nobody knows how many people were walking along the river on that long summer evening."
 MARKED = TEXT.replace("knows", "{early}knows").replace("summer", "{late}summer")
@@ -128,7 +129,7 @@ class Early(Stage):
             yield samples[at : at + RATE // 10], RATE
 
     def begin(self, body=None, said=None):
-        self.world.submit(block(body)) if body else self.world.say(said, "u", True, None, True, None, ())
+        self.world.submit(block(body)) if body else Commands(self.world).say(said, id="u")
         (self.request,) = self.world.blocks.waiting
         assert self._waits.acquire(timeout=PATIENCE)
         return self

@@ -1,6 +1,7 @@
-"""What a client sends on `/ws`: blocks as they are, and commands as JSON."""
+"""What a client sends on `/ws`: blocks as they are, commands as JSON, and sound as it is."""
 
 import asyncio
+import re
 from contextlib import suppress
 from typing import Any
 
@@ -10,10 +11,12 @@ from starlette.exceptions import HTTPException
 
 from realizer.base.errors import RealizerError
 from realizer.engine.results import Receipt
-from realizer.server.command_models import SOCKET_MESSAGE, Clock, submit_block
+from realizer.server.command_models import SOCKET_MESSAGE, Clock, CommandModel, submit_block
 from realizer.server.permissions import check_may_drive
 from realizer.server.problems import problem_of, request_id_of
 from realizer.server.served_world import ServedWorld
+
+_XML = re.compile(rb"(\xef\xbb\xbf)?\s{0,99}<(\?xml|bml|!--)")
 
 
 class CommandSocket:
@@ -23,6 +26,8 @@ class CommandSocket:
         self._websocket = websocket
         self._served = served
         self._answers: set[asyncio.Task[None]] = set()
+        self._streaming: CommandModel | None = None
+        """The command that a binary message stands for, as its `audioData`."""
 
     async def listen(self) -> None:
         """Until the client leaves."""
@@ -30,6 +35,8 @@ class CommandSocket:
             text = message.get("text")
             if text is not None and text.lstrip().startswith("{"):
                 await self._command(text)
+            elif text is None and self._streaming and not _XML.match(message["bytes"]):
+                await self._execute(self._streaming.model_copy(update={"audio_data": message["bytes"]}), None)
             else:
                 await self._block(message["bytes"] if text is None else text)
 
@@ -47,6 +54,15 @@ class CommandSocket:
         request_id = request_id_of(text)
         try:
             command = SOCKET_MESSAGE.validate_json(text)
+        except ValidationError as error:
+            await self._send("error", request_id, problem_of(error))
+            return
+        if isinstance(command, CommandModel):
+            self._streaming = command.streaming_after(self._streaming)
+        await self._execute(command, request_id)
+
+    async def _execute(self, command: CommandModel | Clock, request_id: str | int | None) -> None:
+        try:
             await self._served.until_free()
             result = await command.execute(self._websocket, self._served)
         except (RealizerError, ValidationError, HTTPException) as error:

@@ -4,9 +4,9 @@ import asyncio
 import inspect
 import re
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Query, Request, Response
 from pydantic import ConfigDict
 
 from realizer.base.errors import RealizerError
@@ -23,6 +23,7 @@ from realizer.server.command_models import Body, body_model, submit_block
 from realizer.server.faults import UnavailableError
 from realizer.server.routes.requests import AllWorlds, ThisWorld, read_body, read_json, read_json_text, takes, takes_raw
 from realizer.server.served_world import ServedWorld
+from realizer.speech.raw_audio import RawFormat
 from realizer.speech.sound import Sound
 
 router = APIRouter()
@@ -60,7 +61,7 @@ async def perform(
 async def say(
     request: Request, response: Response, served: ThisWorld, wait: Literal["end"] | None = None
 ) -> dict[str, Any]:
-    """Say plain text with tags such as `[nod]`, whole or in pieces. Answers at once, or with `wait=end` at its end."""
+    """Say plain text with tags such as `[nod]`, or sound, whole or in pieces. With `wait=end`, answers at its end."""
     body = await read_json(request, _SAY)
     since, receipt = await served.run(lambda world: (world.outbox.seq, body.call(body.arguments(), world)), slow=True)
     data = await served.receipt_data(receipt)
@@ -96,12 +97,21 @@ async def anticipate(id: str, request: Request, served: ThisWorld) -> None:
 
 
 @router.put("/assets/{name:path}", status_code=204, openapi_extra=_FILE)
-async def add_asset(name: str, request: Request, served: ThisWorld, worlds: AllWorlds) -> None:
+async def add_asset(
+    name: str,
+    request: Request,
+    served: ThisWorld,
+    worlds: AllWorlds,
+    sample_rate: Annotated[int | None, Query(alias="sampleRate")] = None,
+    audio_format: Annotated[str, Query(alias="audioFormat")] = "pcm16",
+) -> None:
     """Give the world audio, an avatar or a motion unit, for others to name.
 
-    Audio is WAV, FLAC, OGG, MP3, M4A, AAC or WebM; an avatar is GLB or VRM.
+    Audio is WAV, FLAC, OGG, MP3, M4A, AAC or WebM, or raw with a `sampleRate`; an avatar is GLB or VRM.
     """
     data = await read_body(request, limits().asset_bytes)
+    if raw := RawFormat.given(audio_format, sample_rate):
+        data = await asyncio.to_thread(raw.as_wav, data)
     assets, skeleton = served.world.assets, served.world.first_character.avatar.skeleton
 
     def check_memory() -> None:

@@ -1,7 +1,7 @@
 """The text and sound of one utterance as they arrive in pieces, and leave as clauses. Times are the world's [µs]."""
 
 from collections import Counter, deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.limits import limits
@@ -14,16 +14,27 @@ from realizer.say.piece import Piece
 from realizer.say.reader import Reader
 from realizer.say.rules import BehaviorGenerator
 from realizer.say.sound_clause import SoundClause
-from realizer.speech.audio_parts import container_of
+from realizer.speech.audio_parts import LONGEST_SIGNATURE, container_of
 from realizer.speech.sound import Sound
 from realizer.timing.pegs import SECOND, UNKNOWN, micros
 
 _AT_A_STOP, _AT_A_WORD = micros(0.25), micros(0.5)
 """How long a full stop at the end of a piece waits to see that it is no part of a word; and a transcript's last
 word, that it does not go on."""
+_FOR_A_SENTENCE = micros(0.25)
+"""How long a clause that is due waits for the rest of its sentence."""
 _FOR_A_SOUND, _FLOWING = micros(2), micros(1.5)
 """How long a final transcript waits for its sound; and after which one is no longer taken to be coming in."""
 _MOST_CLAUSES_AHEAD = 50
+
+
+@dataclass(slots=True)
+class _TimedFile:
+    """The parts so far of a file with timed words, which is played when it is whole."""
+
+    data: bytearray
+    text: str
+    words: tuple[TimedWord, ...]
 
 
 class UtteranceInput:
@@ -41,9 +52,9 @@ class UtteranceInput:
         """The stream that is open, or with which the utterance ends."""
         self._reader, self._clauses = Reader(lexicon), deque[Clause]()
         self._lexicon, self._language, self._generator, self._by_sentence = lexicon, language, generator, by_sentence
-        self._timed: Piece | None = None
-        """The parts of a file with timed words, which is played when it is whole."""
+        self._timed: _TimedFile | None = None
         self._last_piece, self._last_words, self._flush_at = 0, -UNKNOWN, UNKNOWN
+        self._held_until = UNKNOWN
         self.is_final = self._is_discarded = self._lacks_sound = self._has_transcript = False
         self._counts: Counter[str] = Counter()
         self._problems: list[Problem] = []
@@ -62,7 +73,7 @@ class UtteranceInput:
     def will_go_on(self) -> bool:
         """Whether it will give a clause or a word in time, even if no more pieces come."""
         reader = self._reader
-        is_waiting = reader.waits_at_a_stop or self._flush_at < UNKNOWN or self._lacks_sound
+        is_waiting = reader.waits_at_a_stop or min(self._flush_at, self._held_until) < UNKNOWN or self._lacks_sound
         return not self._is_discarded and (is_waiting or (reader.is_behind and not self._clauses))
 
     @property
@@ -70,15 +81,19 @@ class UtteranceInput:
         """The size of the sound that it holds, but for the streams that have been taken."""
         held = [each.audio.size for each in self._clauses if isinstance(each, SoundClause)]
         held += [len(clause.sound.data) for clause in self._clauses if clause.sound]
-        return sum(held) + (len(self._timed.sound) if self._timed and isinstance(self._timed.sound, bytes) else 0)
+        return sum(held) + (len(self._timed.data) if self._timed else 0)
 
-    def takes(self, piece: Piece, now: int) -> bool:
-        """A discarded input takes pieces only for as long as it would have waited. Words may follow the last sound."""
+    def takes(self, piece: Piece, now: int, *, is_meant: bool) -> bool:
+        """A discarded input takes pieces only for as long as it would have waited.
+
+        Words may follow the last sound. Unless no other utterance can be meant, they must seem to be its own.
+        """
         if not self.is_final:
             return not (self._is_discarded and now - self._last_piece >= micros(limits().seconds_between_pieces))
         if not self.sound or self._has_transcript or piece.sound or piece.text:
             return False
-        return now < self._last_words + _FLOWING or bool(piece.transcript and self.sound.transcript.lacks_words)
+        has_room = bool(piece.transcript) and (is_meant or self.sound.transcript.lacks_words)
+        return has_room or now < self._last_words + _FLOWING
 
     def checked(self, piece: Piece) -> Piece:
         """The piece, with its timed words standing in for a missing text. Raises if it cannot be taken."""
@@ -124,7 +139,11 @@ class UtteranceInput:
         if reader.is_behind and (self.sound or len(self._clauses) < _MOST_CLAUSES_AHEAD):
             reader.go_on()
         elif now >= self._flush_at or (quiet >= _AT_A_STOP and reader.waits_at_a_stop and not self.sound):
-            self._flush()
+            if self.is_final:
+                self._end_clause()
+            else:
+                reader.flush()
+            self._flush_at = UNKNOWN
         elif self._lacks_sound and quiet >= _FOR_A_SOUND:
             self._finish()
         elif quiet >= timeout and not self.is_final:
@@ -135,7 +154,7 @@ class UtteranceInput:
             return
         self._take_clauses()
 
-    def next_clause(self, *, has_time: bool) -> Clause | None:
+    def next_clause(self, now: int, *, has_time: bool) -> Clause | None:
         """What is to be spoken in one go, with an id for each mark. If it `has_time`, a sentence is waited for."""
         reader, count = self._reader, min(1, len(self._clauses))
         if count and isinstance(self._clauses[0], SoundClause):
@@ -145,6 +164,10 @@ class UtteranceInput:
             is_whole |= self.is_final and not reader.is_behind
             if not is_whole and (has_time or reader.waits_at_a_stop):
                 return None
+            self._held_until = min(self._held_until, now + _FOR_A_SENTENCE)
+            if not is_whole and now < self._held_until:
+                return None
+            self._held_until = UNKNOWN
         if not count:
             return None
         parts = [self._clauses.popleft() for _ in range(count)]
@@ -188,12 +211,14 @@ class UtteranceInput:
     def _add_sound(self, piece: Piece, now: int) -> None:
         text, sound, raw, words, _, final = piece
         timed = self._timed
-        if timed and isinstance(timed.sound, bytes) and isinstance(sound, bytes):
-            if not (raw or begins_a_file(sound, container_of(timed.sound))):
-                self._timed = piece._replace(
-                    text=timed.text + text, sound=timed.sound + sound, words=timed.words + words
-                )
-                return
+        if (
+            timed
+            and isinstance(sound, bytes)
+            and not (raw or begins_a_file(sound, container_of(bytes(timed.data[:LONGEST_SIGNATURE]))))
+        ):
+            timed.data += sound
+            timed.text, timed.words = timed.text + text, timed.words + words
+            return
         if timed:
             self._end_sound()
         if isinstance(sound, bytes) and raw:
@@ -210,8 +235,8 @@ class UtteranceInput:
             self._end_sound()
         if text and isinstance(sound, Sound):
             self._add_recording(sound, text, words)
-        elif words and is_new:
-            self._timed = piece
+        elif words and is_new and isinstance(sound, bytes):
+            self._timed = _TimedFile(bytearray(sound), text, words)
         elif sound:
             stream = self._open_sound()
             stream.audio.add(sound, raw)
@@ -230,8 +255,7 @@ class UtteranceInput:
     def _open_sound(self) -> SoundClause:
         if not self.sound:
             self._end_sound()
-            self._flush()
-            self.sound = SoundClause(self._lexicon, self._language, len(self.text), auto=self._generator is not None)
+            self.sound = SoundClause(self._lexicon, self._language, self._end_clause(), auto=bool(self._generator))
             self._clauses.append(self.sound)
         return self.sound
 
@@ -241,10 +265,10 @@ class UtteranceInput:
 
     def _end_sound(self) -> None:
         """Text, or another recording, comes after it."""
-        if self._timed and isinstance(self._timed.sound, bytes):
-            self._add_recording(Sound.of("piece", self._timed.sound), self._timed.text, self._timed.words)
+        if self._timed:
+            self._add_recording(Sound.of("piece", bytes(self._timed.data)), self._timed.text, self._timed.words)
         if self.sound:
-            self._flush()
+            self._end_transcript()
             self._end_audio(self.sound)
         self.sound = self._timed = None
 
@@ -262,18 +286,21 @@ class UtteranceInput:
             self._reader.read("", final=True)
         elif self.sound and not self._is_discarded:
             if not may_lack_words:
-                self._flush()
+                self._end_transcript()
             self._end_audio(self.sound)
-            left = self._reader.open_clause
-            if left.marks and not (left.has_words or self.is_final):  # No word has come for them.
-                self._clauses.append(Clause(marks=[mark._replace(place=0) for mark in left.marks], end=len(self.text)))
-                left.marks = []
         self.is_final = True
 
-    def _flush(self) -> None:
-        self._reader.flush()
-        self._flush_at = UNKNOWN
+    def _end_transcript(self) -> None:
+        left = self._end_clause()
+        if (left.marks or left.silence) and not self.is_final:
+            self._clauses.append(Clause(marks=left.marks, silence=left.silence, end=left.end))
+
+    def _end_clause(self) -> Clause:
+        """Read all that has come, as if nothing followed. Returns the tags for which no word has come."""
+        self._reader.read_whole("")
+        left, self._flush_at = self._reader.clauses.pop(), UNKNOWN
         self._take_clauses()
+        return left
 
     def _take_clauses(self) -> None:
         reader, sound = self._reader, self.sound
