@@ -23,7 +23,6 @@ _ROW = SAMPLE_RATE // LIP_RATE
 _LONGEST_SEGMENT = 6 * SAMPLE_RATE
 _KEPT = SAMPLE_RATE // 2
 """A segment is dropped this long after its end."""
-_RAMP = (1 - np.cos(np.linspace(0, np.pi, FADE + 2)[1:-1])) / 2
 _AT_REST = np.clip(np.arange(MARGIN_ROWS) / (MARGIN_ROWS / 2), 0, 1, dtype=np.float32)[:, None]
 
 
@@ -102,7 +101,7 @@ class TimedStreamUnit(TimedSoundUnit):
         if is_new:
             self._version = speech.version
             self._write_lips()
-        if was_open == self.is_open and before == self._segments:
+        if self.segments and was_open == self.is_open and before == self._segments:
             return False
         self._segments = [each for each in self._segments[:-1] if each.end + _KEPT > position] + self._segments[-1:]
         self.segments = [(micros((each.first - self._zero) / SAMPLE_RATE), each.sound) for each in self._segments]
@@ -146,9 +145,9 @@ class TimedStreamUnit(TimedSoundUnit):
         stream = self._speech.samples
         samples = stream[since : min(self.last + FADE, segment.end)]
         if since < self.first:
-            samples[:FADE] = _RAMP * stream[self.first : self.first + 1]
+            samples[:FADE] = _ramp(stream[self.first : min(self.first + FADE, self.last)][::-1])[::-1]
         if len(after := samples[self.last - since :]):
-            after[:] = (_RAMP[::-1] * stream[self.last - 1 : self.last])[: len(after)]
+            after[:] = _ramp(stream[max(self.last - FADE, 0) : self.last])[: len(after)]
         segment.samples[since - segment.first :][: len(samples)] = samples
 
     def _close(self, position: int) -> None:
@@ -167,3 +166,9 @@ class TimedStreamUnit(TimedSoundUnit):
                 rows[-MARGIN_ROWS:] *= _AT_REST[::-1]
             else:
                 rows[-MARGIN_ROWS - 1 :] = 0
+
+
+def _ramp(samples: Samples) -> Array:
+    """`FADE` samples that lead from these to silence: as soon as can be with no steeper step than theirs."""
+    value, steepest = float(samples[-1]), np.abs(np.diff(samples.astype(float))).max(initial=1.0)
+    return value * np.maximum(1 - np.arange(1, FADE + 1) / min(max(abs(value) / steepest, 1), FADE), 0)

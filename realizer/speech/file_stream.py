@@ -17,8 +17,9 @@ _FIRST_READ = 320
 """FFmpeg goes back and forth in this many of the first bytes, which it can do only within one read."""
 _HELD_BACK = {"ogg": 0, "matroska": 0, "mp4": 8}
 """Bytes that may turn out to begin the next file, and would be misread. For the others, a whole signature's."""
-_PCM, _MP3 = 1, 0x55
-"""Codecs of WAV."""
+_RAW = {(1, 1, 2): "pcm16", (3, 1, 4): "float32", (6, 1, 1): "alaw", (7, 1, 1): "mulaw"}
+"""By a WAV file's codec, channels and bytes of a block."""
+_MP3_IN_WAV = 0x55
 
 
 class StreamedFile:
@@ -91,7 +92,7 @@ class StreamedFile:
             yield from Sound.of("piece", bytes(self.data)).pieces()
             return
         with named_in_errors("piece"):
-            in_blocks = self.container == "wav" and audio_parts.wav_format(self.head)[0] != _MP3
+            in_blocks = self.container == "wav" and audio_parts.wav_format(self.head)[0] != _MP3_IN_WAV
             yield from self._decoded_in_blocks() if in_blocks else self._decoded_on_a_thread()
 
     def _decoded_in_blocks(self) -> Iterator[Decoded | None]:
@@ -103,8 +104,8 @@ class StreamedFile:
         while (size := min(self._readable(), _HEAD) // block * block) or not self.has_ended:
             if not size:
                 yield None
-            elif (codec, channels, block) == (_PCM, 1, 2) and rate in RATES:
-                yield Decoded(RawFormat("pcm16", rate).samples(self.read(size)), rate)
+            elif (raw := _RAW.get((codec, channels, block))) and rate in RATES:
+                yield Decoded(RawFormat(raw, rate).samples(self.read(size)), rate)
             else:
                 from realizer.speech import decoder
 

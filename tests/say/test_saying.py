@@ -320,6 +320,7 @@ def test_a_tag_has_its_time_to_prepare_though_the_voice_is_late():
     stage.add_voice("own", voice)
     stage.add_character("default", voice="own")
     stage.say("Well, that is how it goes, ", id="u", final=False)
+    stage.play(seconds=0.5)
     world, made = world_of(stage.realizer), threading.Event()
     voice.speak = lambda text: made.wait(30) and Parrot().speak(text)
     Commands(world).say("[wave] goodbye.", id="u")  # As the service does, with no waiting.

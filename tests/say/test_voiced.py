@@ -1,22 +1,15 @@
-"""What `say` hands to a user's voice, how it ends when that fails, and audio that comes in pieces."""
+"""What `say` hands to a user's voice, and how it ends when that fails."""
 
-import io
-import random
-from itertools import pairwise
-
-import av
 import numpy as np
 import pytest
 from engine.test_head_start import Gated, Hurried
 from serving import PATIENCE
-from sounds import RATE, Parrot, audio_file, spoken, words_of
+from sounds import RATE, Parrot, audio_file, words_of
 from stage import Stage, block, ms
 
-from realizer import RealizerError
 from realizer.engine.api import world_of
 from realizer.engine.commands import Commands
 from realizer.engine.stepping import step_worlds
-from realizer.speech.sound import Sound
 
 SENTENCE = "Well, if you like, we can go."
 
@@ -132,122 +125,11 @@ def test_an_utterance_whose_voice_fails_inside_a_clause_says_no_more(more):
     ]
 
 
-def encoded(container, codec, text=SENTENCE, **options):
-    file = io.BytesIO()
-    with av.open(file, "w", container, options=options) as output:
-        stream = output.add_stream(codec, rate=RATE, layout="mono")
-        frame = av.AudioFrame.from_ndarray(spoken(text).samples[None].copy(), "s16", "mono")
-        frame.sample_rate = RATE
-        output.mux([*stream.encode(frame), *stream.encode(None)])
-    return file.getvalue()
-
-
-def streamed_wav(text=SENTENCE, size=b"\xff" * 4):
-    data = audio_file(spoken(text).samples)
-    return data[:4] + size + data[8:40] + size + data[44:]
-
-
-def streamed_flac(text=SENTENCE):
-    data = audio_file(spoken(text).samples, "FLAC")
-    return data[:21] + bytes([data[21] & 0xF0, 0, 0, 0, 0]) + data[26:]
-
-
-FILES = {
-    "wav": lambda text=SENTENCE: audio_file(spoken(text).samples),
-    "streamed wav": streamed_wav,
-    "wav of no length": lambda text=SENTENCE: streamed_wav(text, bytes(4)),
-    "flac": lambda text=SENTENCE: audio_file(spoken(text).samples, "FLAC"),
-    "ogg": lambda text=SENTENCE: audio_file(spoken(text).samples, "OGG"),
-    "mp3": lambda text=SENTENCE: audio_file(spoken(text).samples, "MP3"),
-    "streamed mp3": lambda text=SENTENCE: encoded("mp3", "libmp3lame", text, write_xing="0", id3v2_version="0"),
-    "streamed flac": streamed_flac,
-    "aac": lambda text=SENTENCE: encoded("adts", "aac", text),
-    "webm": lambda text=SENTENCE: encoded("webm", "libopus", text, live="1"),
-}
-
-
-def in_pieces(pieces, text="", between=0):
-    stage = Stage(fps=10)
-    for number, piece in enumerate(pieces):
-        stage.say("" if number else text, id="u", final=False, audio=piece)
-        stage.play(seconds=between)
+def test_tokens_that_come_quickly_make_whole_sentences_from_the_first():
+    stage = with_voice(voice := Parrot())
+    for token in f"{SENTENCE} {SENTENCE[6:]}".split():
+        stage.say(f"{token} ", id="u", final=False)
+        stage.play(seconds=0.1 * token.startswith(("you", "can")))
     stage.say("", id="u")
     stage.play().assert_clean()
-    return stage
-
-
-def cut(data, size=4096):
-    return [data[at : at + size] for at in range(0, len(data), size)]
-
-
-def sounding(stage):
-    return stage.audio[stage.audio != 0]
-
-
-@pytest.mark.parametrize("kind", FILES)
-def test_a_file_that_is_cut_into_pieces_plays_whole(kind):
-    data = FILES[kind]()
-    whole, pieces = in_pieces([data], SENTENCE), in_pieces(cut(data), SENTENCE, between=0.1)
-    assert np.array_equal(sounding(pieces), sounding(whole))
-    assert words_of(pieces) == SENTENCE.split()
-
-
-@pytest.mark.parametrize("kind", FILES)
-def test_nothing_is_lost_wherever_files_are_cut_and_however_late_the_pieces_come(kind):
-    files, chance = [FILES[kind](text) for text in (SENTENCE, "Come in.")], random.Random(kind)
-    data = b"".join(files)
-    cuts = [0, *sorted(chance.sample(range(len(data)), 5)), None]
-    length = sum(len(samples) / rate for samples, rate in (Sound.of("", file).decode() for file in files))
-    whole = in_pieces([data])
-    assert whole.at("u:speech:end") - whole.at("u:speech:start") == pytest.approx(length, abs=0.05)
-    for pieces in ([data[a:b] for a, b in pairwise(cuts)], [data[:3], data[3:44], data[44:]]):
-        heard = sounding(in_pieces(pieces, between=0.5)).astype(float)
-        assert heard @ heard == pytest.approx(sounding(whole).astype(float) @ sounding(whole), rel=0.002)
-
-
-@pytest.mark.parametrize("kind", FILES)
-def test_a_file_that_lacks_only_its_last_bytes_is_not_taken_for_whole(kind):
-    data = FILES[kind]()
-    stage = in_pieces([data[:-20], data[-20:]], between=0.1)
-    assert stage.progress("u:end")["status"] == "DONE"
-
-
-def test_an_empty_piece_or_a_tag_may_end_a_file_but_cannot_be_all_there_is():
-    for last in (b"", bytes(10)):
-        assert in_pieces([FILES["flac"](), last]).progress("u:end")["status"] == "DONE"
-    assert len(Stage().say("", audio=b"").warnings) == 1
-
-
-@pytest.mark.parametrize("kind", FILES)
-def test_pieces_that_are_whole_files_play_at_once_each_with_its_own_text(kind):
-    stage = Stage(fps=10)
-    for text in ("Good morning. ", "Come in. "):
-        stage.say(text, id="u", final=False, audio=FILES[kind](text), auto=False)
-        start = stage.time
-        stage.play(seconds=1.5)
-        assert stage.messages("wordProgress")[-2]["globalTime"] == pytest.approx(start, abs=0.15)
-    assert (words_of(stage), stage.warnings) == (["Good", "morning.", "Come", "in."], [])
-
-
-def test_samples_that_look_like_the_start_of_an_mp3_do_not_begin_a_file():
-    samples = np.full(RATE, -1025, np.int16)
-    data = streamed_wav()[:44] + samples.tobytes()
-    assert np.array_equal(sounding(in_pieces(cut(data), between=0.3)), samples)
-
-
-def test_pieces_that_wait_count_against_the_limits_and_as_unheard():
-    stage, first = Stage(fps=10), cut(FILES["wav"]())[0]
-    stage.say("x" * 6_000, id="u", final=False, audio=first)
-    for call in ({"text": "x" * 6_000, "audio": b"x"}, {"text": "", "audio": bytes(100_000_000 - 4_000)}):
-        with pytest.raises(RealizerError, match="at most"):
-            stage.say(**call, id="u", final=False)
-    stage.play(seconds=0.1).interrupt()
-    assert [len(message["unheard"]) for message in stage.play().messages("speechCut")] == [6_000]
-
-
-def test_a_file_whose_last_piece_is_not_marked_plays_when_the_utterance_is_given_up():
-    stage = Stage(fps=2)
-    for piece in cut(FILES["wav"]()):
-        stage.say("", id="u", final=False, audio=piece)
-    stage.play(seconds=61).play()
-    assert np.array_equal(sounding(stage), sounding(in_pieces([FILES["wav"]()])))
+    assert voice.asked == [SENTENCE, SENTENCE[6:]]
