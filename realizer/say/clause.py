@@ -23,7 +23,11 @@ _SIGNS = regex.compile(
     rf"(?P<stop>{sentences.CLOSE_STOP}|{sentences.THAI_SPACE})|(?P<spaced>{sentences.SPACED_STOP}|[,;:—])"
     rf"|(?P<comma>{sentences.COMMA})"
 )
-_NEEDS_THE_NEXT = regex.compile(r"(?<=\p{Script=Thai} |\p{Nd}．)")
+_NEEDS_THE_NEXT = regex.compile(r"(?<=\p{Script=Thai} |\p{Nd}[．：，])")
+_IN_A_QUANTITY = regex.compile(
+    r"(?<=(?:\d(?:\.\d+| ?\p{L}{1,4})?|\b[IVX]{2,})\.|(?<day>\b\p{Lu}\p{L}+\.? \d\d?(?:st|nd|rd|th)?,))"
+)
+"""The signs that may be part of `3 in. thick`, `14.03. um`, `XIV. war` or `March 14, 1879`."""
 _LEFT_OVER = regex.compile(r"(?![.…])[\p{Terminal_Punctuation})\]”’»」』）】]")
 _TRAILING = "\"'”’»)]*_"
 _LONG, _LONGEST = 160, 300
@@ -127,7 +131,10 @@ def pause_after(clause: Clause, source: Source, at: int, abbreviations: Set[str]
     if not (sign := _SIGNS.match(text + ahead, len(text) - 1)):
         return None
     if not sign["spaced"]:
-        return SENTENCE if sign["stop"] else None if sign[0] == "．" else COMMA
+        return SENTENCE if sign["stop"] else None if sign[0] == "．" or ahead.isdigit() else COMMA
+    quantity = _IN_A_QUANTITY.match(text, len(text))
+    if quantity and source[at + 1] == " " and (str.isdigit if quantity["day"] else str.islower)(source[at + 2]):
+        return None
     word = text[:-1].rpartition(" ")[2]
     following = source[at + 2] if word == "No" and sign[0] == "." and source[at + 1] == " " else ""
     pause = SENTENCE if sentences.ends_sentence(text, following, abbreviations) else _PAUSES.get(sign[0])

@@ -6,8 +6,8 @@ import regex
 
 ABBREVIATIONS = (
     "mr mrs ms messrs dr drs prof st mt jr sr rev gen gov sen capt lt sgt inc ltd co corp dept ave rd blvd "
-    "vs etc approx ca cf fig vol pp ft oz lb lbs jan feb aug sep sept oct nov dec "
-    "nr bzw usw vgl hr fr dhr mevr bijv ir mme mlle sra srta dra dott ул проф стр डॉ"
+    "vs etc approx ca cf fig vol pp ft fl oz lb lbs tsp tbsp ext rs jan feb aug sep sept oct nov dec "
+    "nr mio mrd std bzw usw vgl hr fr dhr mevr bijv ir mme mlle sra srta dra dott ул проф стр тыс डॉ"
 )
 
 SPACED_STOP = r"(?:[.!?…\u037e]|(?<=\p{Script=Greek});|(?<=\p{Script=Armenian}):)"
@@ -22,7 +22,7 @@ OPENERS = "\"'“‘„«‹([¿¡"
 _CLOSERS, _OPENERS = (signs.replace("[", r"\[").replace("]", r"\]") for signs in (CLOSERS, OPENERS))
 _LISTED = "|".join("".join(f"[{c}{c.upper()}]" for c in word) for word in ABBREVIATIONS.split())
 _INITIALS = r"(?:\p{L}{1,2}\.)+\p{L}|(?!I)\p{Cased}"
-_ORDINAL = r"(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd]e[rnms]) [0-9]{1,2}"
+_ORDINAL = r"(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[rnms]|ie|as)|[Ss]eit|[Ss]eine?[mnrs]?|[Aa]b) [0-9]{1,2}"
 """As German writes it."""
 _NO_STOP = rf"(?<=(?:^|[\s{_OPENERS}])(?:{_LISTED}|{_INITIALS}|{_ORDINAL})|^[0-9]+)\.|(?<=(?:^|\s)No)\.\n[0-9]"
 THAI_SPACE = r"(?<=\p{Script=Thai}{9}[ก-ๅ็-๎])\s(?=[ก-ไ])"

@@ -162,7 +162,6 @@ def test_a_louder_sound_gets_larger_gestures():
         frames = [[stage.frame_at(stage.at(f"{beat}:{p}")) for p in ("strokeStart", "stroke")] for beat in beats]
         return np.mean([max(dist(a.position(j), b.position(j)) for j in ("l_wrist", "r_wrist")) for a, b in frames])
 
-    print(stroke_length(gestured(hummed(2))), stroke_length(gestured(hummed(0.2))))
     assert stroke_length(gestured(hummed(2))) > 1.3 * stroke_length(gestured(hummed(0.2)))
 
 

@@ -7,6 +7,8 @@ import pytest
 from sounds import Parrot, audio_file, recorded, spoken, word_times, words_of
 from stage import Stage, block, ms, speech
 
+from realizer.lexicon.lexicon import shipped_lexicon
+from realizer.say.reader import Reader
 from realizer.speech.assembly import assemble_speech
 from realizer.speech.espeak import open_voice
 from realizer.speech.ipa import letters
@@ -201,3 +203,15 @@ def test_without_the_extra_kanji_are_left_out_and_the_command_is_named(text, kan
 @pytest.mark.parametrize("part", ["9", "1,", "1.", "1-", "1 ", "$1", "1/", "1:", "I", "~", "²"])
 def test_endless_digits_and_signs_are_no_error(language, part):
     assert isinstance(read(part * (5000 if part == "9" else 100), language), str)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Add 2 tbsp. of oil.", "It is 3 in. thick.", "On March 14, 1879 he came.", "Seit 1. Januar.", "８：３０に。"],
+)
+def test_say_ends_no_clause_inside_a_quantity(text):
+    reader = Reader(shipped_lexicon())
+    for character in text:
+        reader.read(character, final=False)
+    reader.read("", final=True)
+    assert [clause.text for clause in reader.clauses] == [text]
