@@ -32,6 +32,7 @@ from benchmarks import (
     soak,
     speech,
     startup,
+    streaming,
     sweep,
     voices,
     walking,
@@ -67,6 +68,7 @@ MEASURES = {
     "speech": speech.measure,
     "slow-voice": slow_voice.measure,
     "say": saying.measure,
+    "streaming": streaming.measure,
     "startup": startup.measure,
 }
 LONG = {"soak": soak.measure, "service-soak": service_soak.measure}

@@ -1,6 +1,6 @@
 // Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing.
 
-export const SENTENCE_END = "(?:(?!(?<=(?:^|[\\s\"'“‘„«‹(\\[¿¡])(?:[mM][rR]|[mM][rR][sS]|[mM][sS]|[mM][eE][sS][sS][rR][sS]|[dD][rR]|[dD][rR][sS]|[pP][rR][oO][fF]|[sS][tT]|[mM][tT]|[jJ][rR]|[sS][rR]|[rR][eE][vV]|[gG][eE][nN]|[gG][oO][vV]|[sS][eE][nN]|[cC][aA][pP][tT]|[lL][tT]|[sS][gG][tT]|[iI][nN][cC]|[lL][tT][dD]|[cC][oO]|[cC][oO][rR][pP]|[dD][eE][pP][tT]|[aA][vV][eE]|[rR][dD]|[bB][lL][vV][dD]|[vV][sS]|[eE][tT][cC]|[aA][pP][pP][rR][oO][xX]|[cC][aA]|[cC][fF]|[fF][iI][gG]|[vV][oO][lL]|[pP][pP]|[fF][tT]|[oO][zZ]|[lL][bB]|[lL][bB][sS]|[jJ][aA][nN]|[fF][eE][bB]|[aA][uU][gG]|[sS][eE][pP]|[sS][eE][pP][tT]|[oO][cC][tT]|[nN][oO][vV]|[dD][eE][cC]|[nN][rR]|[bB][zZ][wW]|[uU][sS][wW]|[vV][gG][lL]|[hH][rR]|[fF][rR]|[dD][hH][rR]|[mM][eE][vV][rR]|[bB][iI][jJ][vV]|[iI][rR]|[mM][mM][eE]|[mM][lL][lL][eE]|[sS][rR][aA]|[sS][rR][tT][aA]|[dD][rR][aA]|[dD][oO][tT][tT]|[уУ][лЛ]|[пП][рР][оО][фФ]|[сС][тТ][рР]|[डड][ॉॉ]|(?:\\p{L}{1,2}\\.)+\\p{L}|(?!I)\\p{Cased}|(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd]e[rnms]) [0-9]{1,2})|^[0-9]+)\\.|(?<=(?:^|\\s)No)\\.\\n[0-9])(?:[.!?…\\u037e]|(?<=\\p{Script=Greek});|(?<=\\p{Script=Armenian}):)|(?:(?![.!?．])[\\p{Sentence_Terminal}།༎׃]|(?<!\\p{Nd})．|．(?!\\p{Nd})))[ \"'”’“»«›)\\]）」』】》*_]*\\n|(?=\\n)(?<=\\p{Script=Thai}{9}[ก-ๅ็-๎])\\s(?=[ก-ไ])";
+export const SENTENCE_END = "(?:(?!(?<=(?:^|[\\s\"'“‘„«‹(\\[¿¡])(?:[mM][rR]|[mM][rR][sS]|[mM][sS]|[mM][eE][sS][sS][rR][sS]|[dD][rR]|[dD][rR][sS]|[pP][rR][oO][fF]|[sS][tT]|[mM][tT]|[jJ][rR]|[sS][rR]|[rR][eE][vV]|[gG][eE][nN]|[gG][oO][vV]|[sS][eE][nN]|[cC][aA][pP][tT]|[lL][tT]|[sS][gG][tT]|[iI][nN][cC]|[lL][tT][dD]|[cC][oO]|[cC][oO][rR][pP]|[dD][eE][pP][tT]|[aA][vV][eE]|[rR][dD]|[bB][lL][vV][dD]|[vV][sS]|[eE][tT][cC]|[aA][pP][pP][rR][oO][xX]|[cC][aA]|[cC][fF]|[fF][iI][gG]|[vV][oO][lL]|[pP][pP]|[fF][tT]|[fF][lL]|[oO][zZ]|[lL][bB]|[lL][bB][sS]|[tT][sS][pP]|[tT][bB][sS][pP]|[eE][xX][tT]|[rR][sS]|[jJ][aA][nN]|[fF][eE][bB]|[aA][uU][gG]|[sS][eE][pP]|[sS][eE][pP][tT]|[oO][cC][tT]|[nN][oO][vV]|[dD][eE][cC]|[nN][rR]|[mM][iI][oO]|[mM][rR][dD]|[sS][tT][dD]|[bB][zZ][wW]|[uU][sS][wW]|[vV][gG][lL]|[hH][rR]|[fF][rR]|[dD][hH][rR]|[mM][eE][vV][rR]|[bB][iI][jJ][vV]|[iI][rR]|[mM][mM][eE]|[mM][lL][lL][eE]|[sS][rR][aA]|[sS][rR][tT][aA]|[dD][rR][aA]|[dD][oO][tT][tT]|[уУ][лЛ]|[пП][рР][оО][фФ]|[сС][тТ][рР]|[тТ][ыЫ][сС]|[डड][ॉॉ]|(?:\\p{L}{1,2}\\.)+\\p{L}|(?!I)\\p{Cased}|(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[rnms]|ie|as)|[Ss]eit|[Ss]eine?[mnrs]?|[Aa]b) [0-9]{1,2})|^[0-9]+)\\.|(?<=(?:^|\\s)No)\\.\\n[0-9])(?:[.!?…\\u037e]|(?<=\\p{Script=Greek});|(?<=\\p{Script=Armenian}):)|(?:(?![.!?．])[\\p{Sentence_Terminal}།༎׃]|(?<!\\p{Nd})．|．(?!\\p{Nd})))[ \"'”’“»«›)\\]）」』】》*_]*\\n|(?=\\n)(?<=\\p{Script=Thai}{9}[ก-ๅ็-๎])\\s(?=[ก-ไ])";
 
 export type Status =
   | "IN_PREP"
@@ -87,6 +87,7 @@ export interface SpeechCut {
   id: string;
   heard: string;
   unheard: string;
+  played: number;
 }
 
 export interface EventProgress {
@@ -247,7 +248,7 @@ export type FramesMessage = Header | TargetsMessage | PhysicalMessage;
 
 export type Command =
   | { op: "perform"; bml: string; characterId?: string | null }
-  | { op: "say"; text?: string; audio?: string | null; audioData?: string | null; id?: string | null; final?: boolean; words?: Array<[string, number, number]> | null; auto?: boolean; characterId?: string | null }
+  | { op: "say"; text?: string; audio?: string | null; audioData?: string | null; id?: string | null; final?: boolean; sampleRate?: number | null; audioFormat?: string; transcript?: string | null; words?: Array<[string, number, number]> | null; auto?: boolean; characterId?: string | null }
   | { op: "interrupt"; block?: string | null; characterId?: string | null }
   | { op: "pause"; characterId?: string | null }
   | { op: "resume"; characterId?: string | null }
