@@ -170,7 +170,7 @@ class Transcript:
         last = words[count - 1].end if count else start
         has_pause = is_all or (end - last > _PAUSE and (is_full or count == len(words)))
         if not (has_pause and speech.voiced_between(last, end) < _BREATH):
-            firm = words[: min(count, len(words) - _CONTEXT_WORDS)]
+            firm = words[:-_CONTEXT_WORDS][:count]
             count = sum(speech.voiced_between(word.end, end) >= _CONTEXT for word in firm)
         if count:
             span = max(start - _LIPS_AROUND, played), words[count - 1].end + _LIPS_AROUND
