@@ -158,7 +158,8 @@
         phrases="^|and *fifth $, step *five, *five|5 @counted, *five _ @counted"/>
   <Rule language="en" tag="list" room="0.55 1.4" late="0.6" again="20" unless="@negation"
         phrases="such as *_, as *follows, the *following $, the *following @counted, *several @counted, a *list of,
-        includes|including *_, a *few things|steps|options|ways|reasons|tips"/>
+        includes|including *_, a *few things|steps|options|ways|reasons|tips, ^ _ and _ $"
+        except="@function, yes|back|now|again|more|up|over|slowly|little|ladies|round|sick|safe"/>
 
   <!-- Size and amount -->
   <Rule language="en" tag="big" room="0.65 0.4" late="0.3" again="25" unless="@negation, @supposed, small|tiny|little|less|smaller"
@@ -184,7 +185,7 @@
 
   <!-- Contrast and uncertainty -->
   <Rule language="en" tag="contrast" room="0.55 1" late="0.7" again="30"
-        phrases="^ *however|whereas|otherwise|instead|although|nevertheless, *but _ _ _, *instead of, *rather than, ^ *unlike, in|by *contrast,
+        phrases="^ *however|otherwise|instead, whereas|although|nevertheless|nonetheless, *but _ _ _, *instead of, *rather than, ^ *unlike, in|by *contrast,
         *difference between, versus, *either _ or, ^ *or is|do|would|should|are"/>
   <Rule name="unsure" phrases="maybe|perhaps|possibly, it|that *depends, *depending on, *might _, *may be|have|need, i *guess|suppose|wonder"/>
   <Rule language="en" tag="weigh" phrases="@unsure" room="0.5 1.1" late="0.8" again="12" unless="@trouble, definitely|certainly"/>
@@ -193,13 +194,13 @@
         phrases="@unsure, @unknowing, ^ *but|however|although, probably, ^ *hmm|um|well $, ^ *or _"/>
 
   <!-- Questions -->
-  <Rule tag="ask" ending="?？؟" room="0.55 0.25" late="0.3" again="20"/>
+  <Rule tag="ask" ending="?？؟" room="0.55 0.25" late="0.3" again="30"/>
   <Rule tags="beat_open beat_lift" ending="?？؟" room="0.5 0.35" again="3"/>
   <Rule tag="raise_brows" amount="0.35" ending="?？؟" room="0.4 0.6"/>
 
   <!-- Time -->
   <Rule language="en" tag="past" room="0.55 0.5" late="0.6" again="20" unless="@negation, tomorrow|next|will|future"
-        phrases="ago|yesterday, ^|_ *last @period $, ^ *last @period, in the *past $, *back then, ^ *back in, *once upon, *used to be"/>
+        phrases="ago|yesterday, ^|_ *last @period $, ^ *last @period, in the *past $, *back then, ^ *back in, *centuries|decades before|earlier, *originally|previously|formerly, *once upon, *used to be"/>
   <Rule language="en" tag="future" room="0.7 0.4" late="0.7" again="15" unless="@negation, yesterday|ago|past"
         phrases="tomorrow|later|soon|eventually|someday|afterwards, *next @period, the *future, *from now on, ^ *after that"/>
   <Rule language="en" tag="here" room="0.5 0.4" late="0.6" again="20" unless="@negation, @quoted"
@@ -211,8 +212,9 @@
         except="must be|have|feel"/>
   <Rule language="en" tag="precise" room="0.5 0.4" again="15" unless="@negation, roughly|about|approximately"
         phrases="*exactly|precisely _, exact|precise|specific|specifically"/>
-  <Rule language="en" tag="chop" room="0.5 0.3" again="15" unless="@negation, @unsure, sorry"
-        phrases="very|extremely|incredibly|absolutely|completely|totally|entirely|really *_, always|definitely|immediately|best|worst,
+  <Rule language="en" tag="chop" room="0.5 0.3" again="25" unless="@negation, @unsure, sorry"
+        phrases="very|extremely|incredibly|absolutely|completely|totally|entirely|really *_, always|definitely|immediately|significantly|dramatically|best|worst,
+       
         @be *so|too _" except="@function"/>
   <Rule language="en" tag="raise_brows" amount="0.32" room="0.4 0.6" unless="@trouble, @negation"
         phrases="very|really|extremely|incredibly|amazing|incredible|surprisingly|suddenly|huge|enormous, ^ *wow|oh|but|however|actually"/>
@@ -230,7 +232,7 @@
         phrases="^|@link *i _, i'm|i'll|i've|i'd|myself|personally, *my _, for|to|with|tell|ask|let *me"/>
   <Rule language="en" tag="you" room="0.5 0.4" late="0.25" again="20" unless="@quoted, @trouble, @negation"
         phrases="up to *you, about|and *you ?, *your turn|choice|decision|own, yourself|yours, ^|do|can|did|are|have *you _"/>
-  <Rule language="en" tag="offer" room="0.55 0.25" late="0.3" again="15" unless="@quoted, @trouble, @negation"
+  <Rule language="en" tag="offer" room="0.55 0.25" late="0.3" again="25" unless="@quoted, @trouble, @negation"
         phrases="you|your|you'll|you're|you've|you'd, ^ *here's, ^ *here is|are, for *example|instance, ^ *please _"/>
 
   <!-- Mild gestures, which add little to a beat -->
@@ -238,15 +240,15 @@
         phrases="all|every|many|lots|plenty|large|wide|broad, a *lot"/>
   <Rule language="en" tag="conduit" room="0.55 0.25" late="0.4" again="20" unless="@negation"
         phrases="means|because|therefore|basically|essentially, that's|is *why|how, the *idea|point|reason, in *other words, ^ *so _"/>
-  <Rule language="en" tag="flick" room="0.45 0.25" late="0.4" again="20" unless="@trouble"
+  <Rule language="en" tag="flick" room="0.45 0.25" late="0.4" again="30" unless="@trouble"
         phrases="^ *anyway|besides|also|meanwhile, by the *way $, usually|sometimes|simply, ^|and *then, ^ *now $, ^ and|or *_ $"/>
   <Rule tags="conduit offer" ending=":：" room="0.55 0.25" again="20"/>
 
   <!-- Beats: on new words that have content, then on old ones; in other languages, on the longest -->
-  <Rule language="en" new="true" except="@function" letters="3" room="0.45 0.27" again="3"
+  <Rule language="en" new="true" except="@function" letters="3" room="0.42 0.24" again="3"
         tags="beat beat_open beat_close beat_forward beat_side beat_close beat beat_roll beat_down beat_side beat_lift"/>
-  <Rule language="en" except="@function" room="0.5 0.27" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
-  <Rule letters="4" except="@function" room="0.45 0.27" again="3"
+  <Rule language="en" except="@function" room="0.46 0.24" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
+  <Rule letters="4" except="@function" room="0.42 0.24" again="3"
         tags="beat beat_open beat_close beat_forward beat_side beat_wide beat_close beat beat_roll beat_down beat_lift beat_side"/>
-  <Rule letters="2" except="@function" room="0.5 0.27" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
+  <Rule letters="2" except="@function" room="0.46 0.24" again="3" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
 </textbinding>
