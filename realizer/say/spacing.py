@@ -46,7 +46,8 @@ class Spacing:
 
     def begin(self, clause: Clause) -> None:
         """Go on to the next clause, and take in its tags. One for the head, face or eyes has that part throughout."""
-        self._times = list(accumulate(map(_duration, clause.text), initial=self._next_start))
+        start = self._next_start if clause.silence is None else self._times[-1] + clause.silence
+        self._times = list(accumulate(map(_duration, clause.text), initial=start))
         self._next_start = self._times[-1] + clause.pause + _LENGTHENING * clause.has_words
         self._is_opening, self._has_spoken = not self._has_spoken, self._has_spoken or clause.has_words
         self._places.clear()
