@@ -121,7 +121,11 @@ class _Allocation:
         during = index.during(unit)
         if len(choices) > 1:
             lower = during >> (place + 1) << (place + 1)
-            choices.sort(key=lambda parts: self._demand(parts, during, lower, planned))
+            # What a rule added changes neither the hand of what was asked for, nor that which is nearer to a target.
+            minded = (
+                during if unit.behavior.automatic and unit.behavior.kind != "pointing" else during & ~self._automatic
+            )
+            choices.sort(key=lambda parts: self._demand(parts, minded, lower & minded, planned))
         for is_hurried, parts in product((False, True) if unit.arrives_by else (False,), choices):
             if contenders := during & self._given.using(parts) & ~index.nested_with(unit):
                 in_preparation = index.core_ends.after(planned[0]) & index.core_ends.before(unit.time(unit.claim.peak))

@@ -120,7 +120,7 @@ def test_a_negation_ends_with_its_sentence():
 
 def test_beats_go_on_emphasized_words_and_on_new_ones_with_content():
     assert re.search(r"<\w+>cat\b", shown("The elephants saw a **cat** yawning."))
-    assert re.search(r"<beat\w*>elephants", shown("And there were cats and elephants."))
+    assert re.search(r"<beat\w*>(<\w+>)?elephants", shown("And there were cats and elephants."))
     assert re.search(r"<beat\w*>cats and elephants", shown("Elephants? And there were cats and elephants."))
     assert labels("That was what they had been.") == set()
 
@@ -180,6 +180,13 @@ def test_rules_move_neither_speech_nor_a_tags_stroke():
         ]
 
     assert times(True) == ms(times(False))
+
+
+def test_a_beat_does_not_take_the_hand_that_a_tag_would_have():
+    stage = Stage(fps=5)
+    stage.say("The children walked along the river. [point greensphere] There it is.", id="u")
+    frame = stage.play().frame_at(stage.at("u:pointing.1:stroke"))
+    assert finger_error(frame, np.array([-1.0, 1.7, 1.5]), "r") < 5
 
 
 @pytest.mark.parametrize("resting", [False, True])
