@@ -246,10 +246,10 @@
 
   <!-- Beats: on new words that have content, then on old ones; in other languages, on the longest. Brows now and then -->
   <Rule language="en" new="true" except="@function" letters="3" room="0.36 0.2" again="4"
-        tags="beat beat_open beat_close beat_forward beat_side beat_close beat beat_roll beat_down beat_side beat_lift"/>
+        tags="beat beat_open beat_close beat_forward beat_side beat_close beat beat_roll beat_down beat_forward beat_lift"/>
   <Rule language="en" except="@function" room="0.42 0.2" again="4" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
   <Rule letters="4" except="@function" room="0.36 0.2" again="4"
-        tags="beat beat_open beat_close beat_forward beat_side beat_wide beat_close beat beat_roll beat_down beat_lift beat_side"/>
+        tags="beat beat_open beat_close beat_forward beat_side beat_wide beat_close beat beat_roll beat_down beat_lift beat_forward"/>
   <Rule letters="2" except="@function" room="0.42 0.2" again="4" tags="beat_close beat_forward beat_open beat beat_close beat_side"/>
   <Rule tag="raise_brows" amount="0.3" new="true" letters="6" except="@function" unless="@trouble" room="0.4 0.6" again="6"/>
 </textbinding>

@@ -13,7 +13,7 @@ from realizer.lexicon.rules import Room, Rule
 from realizer.say.clause import Clause, Mark
 
 _LETTER = 0.05
-_SYLLABLES = {"CJK": 0.22, "HANGUL": 0.16, "HIRAGANA": 0.12, "KATAKANA": 0.12, "DIGIT": 0.25}
+_SYLLABLES = {"CJK": 0.18, "HANGUL": 0.16, "HIRAGANA": 0.12, "KATAKANA": 0.12, "DIGIT": 0.25}
 """How long a character takes to say, by the first word of its name."""
 _LENGTHENING = 0.08
 """Of a clause's last syllable."""
