@@ -170,5 +170,5 @@ class TimedStreamUnit(TimedSoundUnit):
 
 def _ramp(samples: Samples) -> Array:
     """`FADE` samples that lead from these to silence: as soon as can be with no steeper step than theirs."""
-    value, steepest = float(samples[-1]), np.abs(np.diff(samples.astype(float))).max(initial=1.0)
-    return value * np.maximum(1 - np.arange(1, FADE + 1) / min(1 + abs(value) / steepest, FADE), 0)
+    value, steepest = float(samples[-1]), float(np.abs(np.diff(samples.astype(float))).max(initial=1.0))
+    return np.interp(np.arange(1, FADE + 1), (0, min(1 + abs(value) / steepest, FADE)), (value, 0))
