@@ -121,8 +121,9 @@ def variation_of(layer: GestureLayer, choices: Choices, possible_size: float) ->
     shoulder = vec.add((-up, out, 0.0), vec.scale(vec.normalize(reach), amount * _between(*_TILT, choices.tilt)))
     x, y, z = vec.add(vec.cross(shoulder, reach), (0.0, _FOREARM * bend, 0.0))
     extent = min((1 + amount * _between(*_EXTENT, choices.extent)) * (1 + grown), _MOST_EXTENT)
-    if freedom:
-        extent = min(extent, max(possible_size, 1.0) / choices.added_speed)
+    if freedom:  # A stroke with no time yet may have to be as quick as a hand can be.
+        room = max(possible_size, 1.0) if layer.times["stroke"] < inf else choices.added_speed
+        extent = min(extent, room / choices.added_speed)
     return Variation(
         shoulder=shoulder,
         bend=bend,

@@ -22,10 +22,10 @@ _PREPARATION, _STROKE, _QUICKEST = 0.45, 0.12, 0.2
 """The least time in which a hand gets ready and makes its stroke; one that is ready does; and head or face do."""
 _AFTER_A_STROKE, _LONGEST_WAIT = 0.45, 0.6
 """A hand gets ready again after the first of these, and stays so for the second in a silence."""
-_USUAL_ENERGY, _ACCENT = 3.0, 3.0
+_USUAL_ENERGY, _ACCENT = 3.0, 5.0
 """That of an accent which gets the usual size, and by how much an accent is louder than any syllable [dB]."""
-_SPEEDS = ("0.7", "0.85", "1", "1.25")
-"""A hand that waits takes the last."""
+_SPEEDS, _WAITING = ("0.7", "0.85", "1", "1.25"), {"speed": "1.25", "otherHand": "0.85"}
+"""A beat has one of the first. One that waits has to be quick, and is seen less, so it mostly takes both hands."""
 _NOT_AGAIN = 7
 """A tag that is among so many of the latest is avoided."""
 _GROWTH, _SIZES, _SIZE_STEP = 0.045, (0.5, 1.3), 0.2
@@ -122,8 +122,6 @@ class AccentChooser:
         self._tags.append(tag := chance.choice([tag for tag in rule.tags if tag not in self._tags] or rule.tags))
         size = min(max(1 + _GROWTH * (energy - _USUAL_ENERGY), _SIZES[0]), _SIZES[1])
         stepped, amount = round(round(size / _SIZE_STEP) * _SIZE_STEP, 1), min(round(rule.amount * size * 20) / 20, 1.0)
-        parameters = {"size": str(stepped), "speed": chance.choice(_SPEEDS) if time < inf else _SPEEDS[-1]}
-        if time == inf:
-            parameters["otherHand"] = "1"
+        parameters = {"size": str(stepped), "speed": chance.choice(_SPEEDS)} | (_WAITING if time == inf else {})
         meanings = self._lexicon.meanings[tag.lower()]
         return [TimedMark(Mark(0, meaning, amount, automatic=True), time, parameters) for meaning in meanings]

@@ -25,6 +25,9 @@ AUTOMATIC_HOLDS = {"attackPeak": 0.3, "ready": 1.2}
 """How long an expression and a gaze that nobody asked for are held, from these points [s]."""
 _NOT_TEXT = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 
+_SHORT_CLAUSE = 20
+"""Characters."""
+
 LEAD = 14
 """Characters of speech in which a hand can get ready for a stroke."""
 
@@ -54,7 +57,10 @@ def clause_block(clause: Clause, start: Reference) -> Block:
         synchronize(behaviors[0], "end", start)
     for mark in clause.marks:
         peak, word = peak_of(mark), Reference((SPEECH, f"at{mark.place}")) if clause.has_words else start
-        behaviors.append(behavior := replace(behavior_of(mark), may_be_late=not mark.automatic and peak != "start"))
+        # A rule's gesture for a very short clause, such as a greeting, is worth being late for too.
+        follows_clause = mark.meaning.kind == "gesture" and mark.place == len(clause.text) < _SHORT_CLAUSE
+        may_be_late = (follows_clause or not mark.automatic) and peak != "start"
+        behaviors.append(behavior := replace(behavior_of(mark), may_be_late=may_be_late))
         if behavior.may_be_late:
             put_after(behavior, peak, word)
         else:
