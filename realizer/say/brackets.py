@@ -16,6 +16,8 @@ _OTHERS = {"((": "))", "(": ")", "（": "）", "{{": "}}", "{": "}", "<<": ">>",
 _FIRST_CHARACTERS = frozenset(opener[0] for opener in _SQUARE | _OTHERS)
 _LONGEST_TAG, _LONGEST_ASIDE = 200, 80
 _WORD_ALONE = regex.compile(rf"(?:(?i:{'|'.join(tags.LABELS)}) ?[:=] ?[\w-]+|[a-z][a-z_-]*[a-z][0-9]?)")
+_ADDRESS = r"""\]\((?:<[^<>\n]*>|(?:\([^\s()]*\)|[^\s)])*)(?: +(?:"[^"\n]*"|'[^'\n]*'))?\)"""
+"""That of a link, with its title."""
 _NAMES_A_KEY = (
     r"\b(?i:press|presses|pressing|click|clicking|tap|hit|select|choose|push|hold|type)(?: on)?(?: the)? "
     r"|\p{Lu}\w*\] or "
@@ -35,12 +37,8 @@ def find_bracket(source: Source, at: int, lexicon: Lexicon, *, opens_sentence: b
 
 def _link(source: Source, at: int) -> Markup | None:
     close = source.find("]", at, _LONGEST_TAG)
-    if close is None or source[close + 1] != "(" or not (end := source.find(")", close, LONGEST_ADDRESS)):
-        return None
-    address = source.text[close + 2 : end]
-    if " " in address.partition(' "')[0]:
-        return None
-    return Markup(at + 1, later=(close, source.past(")", end, 1 + address.count("("))))
+    address = None if close is None else source.match(_ADDRESS, close, LONGEST_ADDRESS)
+    return Markup(at + 1, later=address.span()) if address else None
 
 
 def _square(source: Source, at: int, opener: str, lexicon: Lexicon, opens_sentence: bool) -> Markup | None:

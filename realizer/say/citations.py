@@ -3,11 +3,14 @@
 import regex
 
 from realizer.say.markup import LONGEST_ADDRESS, Markup
-from realizer.say.source import Source
+from realizer.say.source import Match, Source
 
 _NUMBER = r"[1-9][0-9]{0,2}"
 _NUMBERS = rf"{_NUMBER}(?: ?[,;–-] ?{_NUMBER})*"
-_SOURCE = r"(?i:sources?|src|cite|citations?|refs?|references?|doc(?:ument)?s?|web|post|file|chunk|footnote|oaicite)"
+_PLAINLY_A_SOURCE = r"(?i:sources?|src|cite|citations?|chunk|footnote|oaicite)"
+_SOURCE = rf"(?:{_PLAINLY_A_SOURCE}|(?i:refs?|references?|doc(?:ument)?s?|web|post|file))"
+"""The others need a small number or a file's name: the listener needs "[Ref: XK42P]"."""
+_SMALL_NUMBER = r"[0-9]{1,3}(?!\w|-[0-9]{3})"
 _ADDRESS = r"\((?:https?://|www\.|#)(?:[^\s()]|\([^\s()]*\))*\)"
 _SURE = "|".join(
     (
@@ -19,18 +22,21 @@ _SURE = "|".join(
         r"(?<![^\n])\[\^[\w-]+\]:[^\n]*",  # A footnote's own line.
         r"(?<=[^\n])\[\^(?:[0-9]+|[a-z]+[_-]?[0-9]+|[a-z]{4,})\^?\]",
         r"\^\[[0-9, ]+\]\^?",
-        rf"\[{_SOURCE}(?::[^\]\n]+|[ _#-]{{0,2}}[0-9][^\]\n]{{0,60}}|_start|_end| needed)\](?:{_ADDRESS})?",
+        rf"\[(?:{_PLAINLY_A_SOURCE}(?:[ _#-]{{0,2}}[0-9]|:)|{_SOURCE}(?:[ :_#-]{{0,2}}{_SMALL_NUMBER}|: ?\S+\.[a-z]))"
+        rf"[^\]\n]*\](?:{_ADDRESS})?",
+        rf"\[{_SOURCE}(?:_start|_end| needed)\]",
         rf"\[(?:\[\^?{_NUMBERS}\]|\^?{_NUMBERS}|{_SOURCE})\]{_ADDRESS}",
         rf"\[\[{_NUMBER}\]\]|\[{_NUMBER}, pp?\. ?[0-9–-]+\]",
         rf"(?<= )\(\[{_NUMBER}\](?:,? ?\[{_NUMBER}\])*\)",
         rf"\(\[[^\]\n]+\]{_ADDRESS}(?:[,;] ?\[[^\]\n]+\]{_ADDRESS})*\)",
-        r"\((?:[Ss]ources?|[Cc]itation|[Rr]ef)(?:: ?(?:[^()\n]|\([^()\n]*\))+| [0-9][0-9, ]*)\)",
+        r"\((?:[Ss]ources?|[Cc]itation): ?(?:[^()\n]|\([^()\n]*\))+\)",
+        r"\((?:[Ss]ources?|[Cc]itation|[Rr]ef):? [0-9]{1,2}(?:, ?[0-9]{1,2})*\)",
         r":contentReference\[[^\]\n]*\](?:\{[^}\n]*\})?",
         r"\ue200[^\ue201\n]*\ue201",
         r"(?:file)?cite(?:turn[0-9]+[a-z]+[0-9]+)+",
         rf"<sup>\s*(?:<a [^<>]*>)?(?:\[{_NUMBERS}\])+(?:</a>)?\s*</sup>",
         rf"(?<=\p{{L}}{{4}}|[.,!?])<sup>{_NUMBERS}</sup>",
-        r"(?<=\p{L}[.,;!?]|\p{L}{6})[⁰¹²³⁴-⁹]+",
+        r"(?<=\p{L}[.,;!?])[⁰¹²³⁴-⁹]+|(?<=\p{L}{6})(?![²³](?![⁰¹²³⁴-⁹]))[⁰¹²³⁴-⁹]+",
         r"<(?P<name>ref|citation|grok:render)(?: [^<>]*[^/])?>(?s:.*?)</(?P=name)>",
         r"<(?P<name>cite|source)>[\d\s,\[\]]+</(?P=name)>",
         r"\[REF\][^\[\n]*\[/REF\]",
@@ -42,15 +48,19 @@ _FIRST_CHARACTERS = "[【(^:<\ue200cf⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NAME_IN_CODE = (
     r"(?:\b(?!(?:it|is|so|up|to|go|no|on|in|do|be|me|us|we|Hi|OK)\b)(?:[a-z]{1,2}|[A-Z])|[A-Za-z]\w*_\w*|\b[a-z]+[A-Z]\w*"
     r"|\b(?:arr|array|list|lst|items|nums|numbers|args|argv|values|vals|vec|vector|matrix|grid|row|buf|buffer|dict|map"
-    r"|str|obj|foo|bar|table|stack|queue|names|scores)|\w\.[a-z]+|\w\[\w+\]|\S [=+] \w+)"
+    r"|str|obj|foo|bar|table|stack|queue|names|scores|data|result|res|input|output|params|tuple|tensor|tokens"
+    r"|parts|fields|cols|rows|chars|line|lines|word|text|string|node|cell)|\w\.[a-z]+|\w\[\w+\]|\S [=+] \w+|\w\(\w+)"
 )
+_SAYS_WHAT_IT_IS = r" (?:is|are|has|to|into|contains|holds|equals|gives|returns)\b"
 _LEADS_TO_A_VALUE = (
     r"(?:\b(?i:in|is|of|to|the|an?|and|or|on|at|as|be|are|was|were|from|with|into|over|between|like|than|see|gives?"
     r"|gets?|got|gave|becomes?|became|(?:equal|return|print|yield|contain|hold)(?:s|ed)?"
     r"|list|array|interval|range|vector|set|pair|point|row"
     r"|index|input|output|result|shape|press|type|enter|choose|select|pick|option|item|step|number|key|button|sort"
-    r"|take|have|use|given|reference|source)|[=+×∈:(\[]|\],?|^[\s*>-]*) ?"
+    r"|take|have|use|given|reference|source|by|for|if|but|then|dial|say|reply|try|add|rolled|chose|picked"
+    r"|room|gate|page|line|level)|[=+×∈:(\[]|\],?|^[\s*>-]*|(?:^|[.!?] )\p{Lu}\p{Ll}+) ?"
 )
+"""A sentence's first word does too, as in "Merge [1, 2] with"."""
 
 
 def find_citation(source: Source, at: int) -> Markup | None:
@@ -76,9 +86,14 @@ def _numbered(source: Source, at: int) -> Markup | None:
     numbers = list(map(int, regex.findall("[0-9]+", found[0].partition("]")[0])))
     if numbers != sorted(set(numbers)) or source.match(r" ?[=+<>×] |\(", found.end()):
         return None
-    ends_sentence = source.follows(r"[.!?] ", at)
-    # It may number a choice, or be a list of which something is said.
-    is_needed = source.match(
-        r" \p{Lu}" if len(numbers) == 1 else r" (?:is|are|has|to|into|contains|holds)\b", found.end()
-    )
-    return Markup(found.end(), ()) if is_attached or ends_sentence or not is_needed else None
+    return None if _is_needed(source, found, numbers, is_attached) else Markup(found.end(), ())
+
+
+def _is_needed(source: Source, found: Match, numbers: list[int], is_attached: bool) -> bool:
+    """Whether it numbers a choice, or is a list or an item of which something is said."""
+    if is_attached:
+        return source.follows(r"\b[a-z]+", found.start()) and bool(source.match(_SAYS_WHAT_IT_IS, found.end()))
+    if source.follows(r"[.!?] ", found.start()):
+        return False
+    choice = r" \p{L}" if source.follows(r"[,;] ", found.start()) else r" \p{Lu}"
+    return bool(source.match(choice if len(numbers) == 1 else _SAYS_WHAT_IT_IS, found.end()))

@@ -70,8 +70,6 @@ def _is_element(source: Source, tag: Match, lexicon: Lexicon) -> bool:
     is_quoted = any(value[0] in _QUOTES for value in tag.captures("value"))
     if not (is_quoted or _FLAGS.issuperset(tag.captures("flag"))):  # As in "a<b and c>d".
         return False
-    if source.follows(r"\b(?i:the|an?) ", tag.start()) and source.match(r" (?:tag|element)s?\b", tag.end()):
-        return False
     if tag["closes"] or tag["empty"] or is_quoted:
         return True
     is_closed = rf"[^\n]*?(?i:</{name}>)"

@@ -1,6 +1,7 @@
 """Emoji, their shortcodes, and smileys."""
 
 import re
+import unicodedata
 
 from rich.emoji import Emoji
 
@@ -10,7 +11,11 @@ from realizer.say.markup import Markup
 from realizer.say.source import Source
 
 _PICTURE = re.compile(
+    "(?![♭♮♯❶-➓])"
     "[\U0001f000-\U0001faff\u2500-\u27bf\u2194-\u21aa\u2122\u2139\u00ae\u2b00-\u2bff\u231a\u231b\u23e9-\u23fa]"
+)
+_ENCLOSED_LETTER = re.compile(
+    "[⒜-ⓩ\U0001f110-\U0001f129\U0001f130-\U0001f149\U0001f150-\U0001f169\U0001f170-\U0001f189]"
 )
 _MODIFIER = re.compile("[\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]")
 _JOINER, _LONGEST_EMOJI = "\u200d", 20
@@ -26,7 +31,7 @@ _KAOMOJI = (
     rf"{{3,14}}(?<=[{_FEATURES}_][^(（]*))[)）](?:(?![*:]){_ARMS}(?: ?(?=┻)|{_ARMS})*)?"
 )
 _FACES = (
-    r"(?<![A-Za-z0-9])(?:(?P<laughing>xD+|(?<!\p{Lu}\w* )XD+)|(?P<crying>T[_.]T|;[_-];|Q_Q)"
+    r"(?<![A-Za-z0-9])(?:(?P<laughing>xD+|(?<!\p{Lu}\w* )XD+)|(?P<crying>T_T|T\.T(?!\.)|;[_-];|Q_Q)"
     r"|(?P<confused>[oO][_.][O0]|[O0]_[oO]|o_o)|(?P<smile>\^[.oω-]\^|[uU]w[uU]|[oO]w[oO](?<!owo)|(?<!\S):3|:\^\)|(?<!\S)[B8]-\))"
     r"|(?P<cheer>\\o/)|(?P<embarrassed>>[_.]<)|(?P<sad></3)|x_x"
     r"|(?P<tender>(?<=\b(?:I|[Ww]e|you|[Tt]hanks) )<3"
@@ -40,6 +45,9 @@ def find_emoji(source: Source, at: int, lexicon: Lexicon) -> Markup | None:
     """What begins at the offset `at`, if that is a picture."""
     if _MODIFIER.match(source[at]):
         return Markup(at + 1)
+    if _ENCLOSED_LETTER.match(source[at]):  # Unicode counts it as a symbol, so it would make no word.
+        name = unicodedata.name(source[at])
+        return Markup(at + 1, reads=[(name[-1].lower() if "SMALL" in name else name[-1], at)])
     found = _shortcode(source, at, lexicon) or _kaomoji(source, at, lexicon) or _smiley(source, at, lexicon)
     return found or _face(source, at, lexicon) or _emoji(source, at, lexicon)
 

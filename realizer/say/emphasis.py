@@ -28,7 +28,9 @@ def find_emphasis(source: Source, at: int, lexicon: Lexicon, *, opens_sentence: 
 
 def _direction(source: Source, at: int, end: int, lexicon: Lexicon, opens_sentence: bool) -> Markup | None:
     if source.text[at:end] != "*":  # Nearly always emphasis, so it must be plainly an action.
-        found = source.match(rf"([A-Za-z ]+){re.escape(source.text[at:end])}(?![\w:])", end, 40)
+        found = source.match(
+            rf"([A-Za-z ]+){re.escape(source.text[at:end])}(?![\w:]|(?<!(?:s|ing)[*_]+) [a-z])", end, 40
+        )
         is_action = found and (opens_sentence or source.follows(r"\W ", at)) and tags.is_action(found[1], lexicon)
         meanings = tags.of_tag(found[1], lexicon) if found and is_action else None
         return None if found is None or meanings is None else Markup(found.end(), meanings)

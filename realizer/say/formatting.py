@@ -10,7 +10,8 @@ _LINE_MARKS = "#-*+>•–="
 _BEFORE_A_LINE = re.compile(rf"[\s{re.escape(_LINE_MARKS)}]*")
 _INDENT, _LONGEST_LINE, _LONGEST_LABEL = 20, 300, 10
 _ADDRESS = re.compile(r"(<?(?:\w+://(?:[^/@]*@)?)?(?:www\.)?)([\w.-]*\w)(.*?)[.,;:!?)\"'”’*_\]，。]*", re.IGNORECASE)
-_HOST = r"\b[A-Za-z0-9-]+\.(?:com|org|net|edu|gov|io|ai|dev|app|info|co|uk|de|nl|fr|eu|be|ly|me|tv)"
+_DOMAINS = r"com|org|net|edu|gov|io|ai|dev|app|info|co|uk|nl|fr|eu|ly|tv"
+_HOST = rf"\b[A-Za-z0-9-]+\.(?:{_DOMAINS}|de|be|me)"
 _IN_AN_ADDRESS = r"[^\s，。、|<]*"
 _LANGUAGES = r"(?:python|json|js|javascript|typescript|bash|sh|sql|html|css|java|cpp|xml|yaml|tool_code|tool_call)\s"
 _DELIMITER_ROW = r" *\|? *:?-+:? *\|[-:| \r]*(?:\n|\Z)"
@@ -24,6 +25,13 @@ def find_layout(source: Source, at: int) -> Markup | None:
         return None
     finders = (_code_block, _inline_code, _table, _line_mark, _footer, _address, _path, _escape, _sign)
     return next(filter(None, (find(source, at) for find in finders)), None)
+
+
+def find_rest_of_host(source: Source, at: int) -> Markup | None:
+    """The "com" of an address whose "example." waited so long that it ended its sentence. It gets the dot again."""
+    if not (source.follows(r"[A-Za-z0-9]\.", at) and (domain := source.match(rf"(?:{_DOMAINS})\b", at))):
+        return None
+    return Markup(domain.end(), reads=[(".", at), *zip(domain[0], range(*domain.span()), strict=True)])
 
 
 def _opens_line(source: Source, at: int) -> bool:
@@ -69,7 +77,7 @@ def _line_mark(source: Source, at: int) -> Markup | None:
     if source[at] not in _LINE_MARKS or not _opens_line(source, at):
         return None
     end = source.past(source[at], at, _LONGEST_LINE)
-    if source[end].strip():
+    if source[end].strip() or source.has("= ", at):  # That goes on with a sum.
         return None
     boxed = any(source.has(f" [{tick}] ", end) for tick in " xX")
     return Markup(end + len(" [x]") if boxed else end, heads_item=source[end] == " ")

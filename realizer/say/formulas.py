@@ -15,7 +15,11 @@ _SIGNS = {
     **{"to": "→", "rightarrow": "→", "Rightarrow": "→", "lambda": "λ", "dots": "…", "ldots": "…", "cdots": "…"},
 }
 _LAYOUT = re.compile(r"left|right|[dt]?frac|text\w*|math\w+|operatorname|boxed|q?quad|displaystyle|[bB]igg?|limits")
-_TOKEN = re.compile(r"\\(?:begin|end)\{[^}]*\}|\^\{?\\circ\b|\\[a-zA-Z]+|\\.|\}\s*\{|[^\W\d_]{2,}-|.", re.DOTALL)
+_TOKEN = re.compile(
+    r"\\(?:begin|end)\{[^}]*\}|\^\{?\\circ\b|\^(?:\{-?[0-9]{1,3}\}|[0-9](?![0-9.]))|\\[a-zA-Z]+|\\.|\}\s*\{|[^\W\d_]{2,}-|.",
+    re.DOTALL,
+)
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TOKENS = {"{": "", "}": "", "_": " ", "&": " ", "~": " ", "-": " − ", "\\%": "%", "\\$": "$"}
 
 
@@ -55,11 +59,20 @@ def _read(text: str, first: int, last: int) -> list[tuple[str, int]]:
     read: list[tuple[str, int]] = []
     for token in _TOKEN.finditer(text, first, last):
         spoken = _spoken(token[0], after_fraction="frac" in text[first : token.start()])
+        if spoken[1:].strip("{-}").isdecimal() and spoken[0] == "^":
+            spoken = _power(spoken, "".join(character for character, _ in read[-4:]))
         offsets = range(*token.span()) if spoken == token[0] else [token.start()] * len(spoken)
         read += zip(spoken, offsets, strict=True)
     while read and read[-1][0].isspace():
         read.pop()
     return read
+
+
+def _power(token: str, base: str) -> str:
+    """Raised digits are read as a power, but after a word, where they would be a footnote's."""
+    digits = token.strip("^{}")
+    is_term = re.search(r"[\w)]\Z", base) and not (len(base) == 4 and base.isalpha())
+    return digits.translate(_RAISED) if is_term else f"^{digits}"
 
 
 def _spoken(token: str, *, after_fraction: bool) -> str:

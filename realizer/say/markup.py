@@ -8,6 +8,7 @@ from realizer.lexicon.lexicon import Meaning
 from realizer.say.source import Source
 
 LONGEST_ADDRESS = 2000
+_MOST_NESTED = 8
 CODE_WARNING = "a block of code is not read aloud"
 
 
@@ -35,9 +36,21 @@ class Markup(NamedTuple):
     """The name of an element."""
 
 
-def unspoken(source: Source, at: int, closer: str, name: str = "") -> Markup:
-    """All up to the end of the pattern `closer`. If that has a `name`, it is missed with a warning."""
-    if found := source.search(closer, at):
-        return Markup(found.end(), ())
+def unspoken(source: Source, at: int, closer: str, name: str = "", *, opener: str = "") -> Markup:
+    """All up to the end of the pattern `closer`. If that has a `name`, it is missed with a warning.
+
+    Each `opener` on the way needs a closer of its own. If one lacks it, it was a slip, and the answer is still read.
+    """
+    depth, end, closers, nested = 1, at, list[tuple[int, int]](), 0
+    while depth and (found := source.search(f"(?P<opener>{opener})|{closer}" if opener else closer, end)):
+        end = found.end()
+        if opener and found["opener"]:
+            depth, nested = depth + 1, nested + 1
+            opener = opener if nested < _MOST_NESTED else ""
+        else:
+            depth -= 1
+            closers.append((depth, end))
+    if closers:
+        return Markup(min(closers)[1], ())
     warning = f"{name} is missing, so the rest is not read aloud" if name and source.text[at:].strip() else None
     return Markup(len(source.text), (), warning=warning)

@@ -4,6 +4,7 @@ import regex
 
 from realizer.say.clause import SENTENCE
 from realizer.say.markup import Markup, unspoken
+from realizer.say.mentions import NOT_NAMED
 from realizer.say.source import Source
 
 _THINK = r"think|thinking|thoughts?|reasoning"
@@ -15,13 +16,14 @@ _ASIDE = (
 """In a sentence these may be placeholders, as in "because of <reason>"."""
 _PREFIX = r"(?:[a-z]+:)?"
 _ATTRIBUTES = r"(?:\s+[\w-]+=[^<>]*)?"
-_NAMED = r"(?! (?:tag|element|block|token)s?\b)"
 _THINK_END = rf"(?i:[<◁]\s?/\s?{_PREFIX}(?:{_THINK})\s?[>▷]|\[/(?:{_THINK})\])"
 _LONGEST_ASIDE = 2000
 
 _TOKEN = r"</?[|｜](?P<name>[^\s<>]{1,50}?)[|｜]?>|<(?P<name>\w{1,40})\|>"
+_SPANS = r"turn|think|thought|reason|working|tool|function|action|response|answer|solution|header|text|message|image"
+"""Other names, as in `<start_date>`, are placeholders."""
 _BARE_TOKEN = (
-    r"<(?P<name>(?:start|end|begin)_\w+|eos|bos|eot|eom|pad|unk|sep|unused\d+|extra_id_\d+"
+    rf"<(?P<name>(?:start|end|begin)_(?:of_\w+|\w*(?:{_SPANS})\w*)|eos|bos|eot|eom|pad|unk|sep|unused\d+|extra_id_\d+"
     r"|SPECIAL_\d+|[A-Z_]+_TOKEN|EOS|BOS|PAD|END|EOT)>"
 )
 _BRACKETED_TOKEN = r"\[/?(?:INST|SYS|EOS|BOS|PAD|UNK|SEP|CLS|e~\[|gMASK)\]|<</?SYS>>|\[end of text\]|\[\|\w+\|\]"
@@ -82,14 +84,16 @@ class UnopenedThought:
 
 
 def _thought(source: Source, at: int) -> Markup | None:
-    if opener := source.match(rf"(?i:[<◁] ?({_PREFIX}(?:{_THINK})){_ATTRIBUTES} ?[>▷]){_NAMED}", at):
-        return unspoken(source, opener.end(), _THINK_END, f"</{opener[1]}>")
+    if opener := source.match(rf"(?i:[<◁] ?({_PREFIX}(?:{_THINK})){_ATTRIBUTES} ?[>▷])", at):
+        # One that follows at once is the model's own, after the one that a program sent for it.
+        nested = rf"(?<![`\"']|(?i:<{opener[1]}>)\s{{0,9}})(?i:<{_PREFIX}(?:{_THINK})>){NOT_NAMED}"
+        return unspoken(source, opener.end(), _THINK_END, f"</{opener[1]}>", opener=nested)
     if opener := source.match(r"\[(THINK|THOUGHTS?|REASONING|REFLECTION|ANALYSIS|SCRATCHPAD)\]", at):
         return unspoken(source, opener.end(), rf"(?i:\[/{opener[1]}\])|{_THINK_END}", f"[/{opener[1]}]")
-    if opener := source.match(rf"(?i:<({_PREFIX}(?:{_ASIDE})){_ATTRIBUTES}>){_NAMED}", at):
+    if opener := source.match(rf"(?i:<({_PREFIX}(?:{_ASIDE})){_ATTRIBUTES}>)", at):
         closer = rf"(?i:</{opener[1]}\s?>)"
         if not source.follows(r"[\w,:] ?", at):
-            return unspoken(source, opener.end(), closer, f"</{opener[1]}>")
+            return unspoken(source, opener.end(), closer, f"</{opener[1]}>", opener=f"<{opener[1]}>{NOT_NAMED}")
         closed = source.match(rf"(?s:.*?){closer}", opener.end(), _LONGEST_ASIDE)
         return Markup(closed.end(), ()) if closed else None
     folded = r"""(?i:<details(?: type="(?:reasoning|tool_calls)"|[^<>]*>\s*<summary>\W*(?:think|thought|reasoning)))"""
@@ -146,14 +150,20 @@ def _react(source: Source, at: int) -> Markup | None:
         return Markup(label.end(), ()) if in_a_trace or regex.fullmatch(_ANSWER, label[1]) else None
     names_a_tool = r" *(?:[\w.-]+(?:\[|\(|\s*\n\W*Action Input)|[a-z]+_\w+ *(?:\n|\Z))"
     opens_line = source.follows(r"^ *", at)
+    is_heading = label[1] in ("Reasoning", "Thinking")  # Answers have these too.
+    if is_heading and not (in_a_trace or source.follows(r"\A\s*|>\s*", at)):
+        return None
     is_step = in_a_trace or (opens_line and label[1].lower().startswith(("th", "reasoning", "action input")))
     if not (is_step or (label[1].lower().startswith("action") and source.match(names_a_tool, label.end()))):
         return None
-    following = rf"(?:(?<=\n) ?\**(?:{_STEP}|Answer|AI)|\**{_ANSWER}|(?<=[.!?] ){_STEP}){_LABEL_END}"
+    following = rf"(?:(?<=\n) {{0,40}}\**(?:{_STEP}|Answer|AI)|\**{_ANSWER}|(?<=[.!?] )\**{_STEP}){_LABEL_END}"
     found = source.search(rf"(?P<label>{following})|\n\n(?!\s{{0,9}}(?:{following}|[`{{]))", label.end())
     if found and found["label"]:
-        return Markup(found.end() if regex.search("(?i)answer|response|^ ?AI", found[0]) else found.start(), ())
-    if label[1] in ("Reasoning", "Thinking"):  # With no answer after it, this is a part of one.
+        if regex.search("(?i)answer|response|^ *AI", found[0]):
+            return Markup(found.end(), ())
+        if in_a_trace or not is_heading or source.match(names_a_tool, found.end()):
+            return Markup(found.start(), ())
+    if is_heading:  # With no answer or call after it, this is a part of an answer.
         return None
     data = source.match(r"\s*(?=[{\[])", label.end())
     end = source.past_brackets(data.end()) if data else source.after("\n", label.end())

@@ -70,13 +70,12 @@ class Source:
         """The next match of a short pattern, however far that is."""
         first = self._searched.get((closer, offset), offset)
         found, tail = _compiled(closer).search(self.text, first), max(first, len(self.text) - _LONGEST_CLOSER)
+        self._searched[closer, offset] = min(found.start(), tail) if found else tail
         if self.complete or (found and found.start() < tail):
             return found
         reaching = _reaching_the_end(closer).search(self.text, tail, partial=True)
-        self._searched[closer, offset] = undecided = reaching.start() if reaching else len(self.text)
-        if found and found.start() < undecided:
+        if found and found.start() < (reaching.start() if reaching else len(self.text)):
             return found
-        self._searched[closer, offset] = min(undecided, tail)
         raise Undecided
 
     def after(self, closer: str, offset: int) -> int:

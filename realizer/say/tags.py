@@ -45,6 +45,11 @@ _VERB = re.compile(r"[a-z]{2,}[^\Wsiu]s \w")
 _NARRATED = re.compile(r"(?:He|She) \w+s\b|[A-Z][a-z]+s (?:an?|the|at|up|down|around|back|over|towards?) ")
 _LEADS_TO_A_WORD = re.compile(r"\b(?:the|an?|of|in|as|are|is|he|she|who|only|never|called) \Z", re.IGNORECASE)
 """After these, "*waves*" is a word of the sentence."""
+_LEADS_TO_A_VERB = re.compile(r"\b(?:I|we|you|they|to|not|can|could|will|would|should|must)\s\Z", re.IGNORECASE)
+"""And after these, "*laugh*" is."""
+_ADDRESSES_THE_LISTENER = re.compile(
+    r"(?:always|never|sometimes|perhaps|please|thanks for|note|do not|don['’]t|if|we|it is|this is|you (?:can|must))\s"
+)
 _LEADING_WORDS = 3
 
 _FORMS = ("point TARGET", "look TARGET", "pause", "mood NAME")
@@ -159,6 +164,8 @@ def of_direction(words: str, lexicon: Lexicon, *, lead: str, opens_sentence: boo
     """
     name = _name(words)
     names = name.split("_")
+    if _ADDRESSES_THE_LISTENER.match(words) or (_LEADS_TO_A_VERB.search(lead) and not names[0].endswith("s")):
+        return None
     acted = (names[0] in lexicon.text.signs or _OWN_BODY.match(words)) and not _LEADS_TO_A_WORD.search(lead)
     aside = apart and (not words[0].isupper() or name in lexicon.meanings or _NARRATED.match(words))
     timed = _of_pause(words)

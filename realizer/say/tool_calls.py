@@ -15,7 +15,7 @@ _CALL = (
 _CALL_WITH_A_NAME = (
     r"(?:function|tool|action|call)(?==|\s+(?:name|id)=(?![^<>]*/>)|>\s*(?:\{|[\w.]+(?:\(|</(?:function|tool))))"
 )
-_ELEMENT = rf"(?i:<((?:[a-z]+:)?(?:{_CALL}|{_CALL_WITH_A_NAME}))(?:[\s=][^<>]*)?>)(?! (?:tag|element)s?\b)"
+_ELEMENT = rf"(?i:<((?:[a-z]+:)?(?:{_CALL}|{_CALL_WITH_A_NAME}))(?:[\s=][^<>]*)?>)"
 _OBJECT = r"""\{\s*(?:\\?["'“](?P<key>[^"'”\n\\]{1,60})\\?["'”]\s*:|(?P<key>\w+)\s*:\s*["'{\[])"""
 _FUNCTION = r"(?:(?:to=)?functions\.\w+|[a-z]+(?:_[a-z0-9]+)+|[a-z]+(?:[A-Z][a-z]+)+)"
 _KEY_OF_A_CALL = regex.compile(r"(?i)name|id|type|arg(?:ument)?s|parameters|(?:tool|function|action|recipient).*")
@@ -69,7 +69,8 @@ def _python(source: Source, at: int) -> Markup | None:
     """As in `[get_time(city="Leeds")]`; or the same with no brackets, as a sentence that ends its line."""
     if source.match(rf"""\[\s*(?:[\w.]+\(\w+=["'\d]|{_FUNCTION}\((?:\w+=|\)|["'{{]))""", at):
         return Markup(source.past_brackets(at), ())
-    if not (call := source.match(rf"""functools(?=\[)|{_FUNCTION} ?(?=\((?:\w+=|\)|["'{{])|\{{")""", at)):
+    if not (call := source.match(rf"""functools(?=\[)|{_FUNCTION}(?=\((?:\w+=|["'{{])| ?\(?\{{")""", at)):
         return None
-    end = source.past_brackets(call.end())
-    return Markup(end, ()) if source.match(r" *(?:[\r\n<]|\Z)", end) else None
+    end = source.past_brackets(source.past(" ", call.end()))
+    is_call = source.match(r" *(?:[\r\n<]|\Z)", end)
+    return Markup(end, ()) if is_call else Markup(at, later=(end, end), verbatim=True)

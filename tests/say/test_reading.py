@@ -88,7 +88,7 @@ def test_what_is_read_and_where_it_breaks(text, clauses):
 @pytest.mark.parametrize(
     ("text", "spoken"),
     [
-        (r"Take $\frac{\pi}{2} \times r_1^{2}$ now", "Take π ÷ 2 × r 1^2 now"),
+        (r"Take $\frac{\pi}{2} \times r_1^{2}$ now", "Take π ÷ 2 × r 1² now"),
         (r"So $5 \cdot x-1 \leq 90^\circ$!", "So 5 × x − 1 ≤ 90°!"),
         (
             "\\[\n\\begin{aligned} y &= \\sin\\left(a\\right) \\text{ half-way}\\end{aligned}\n\\]",

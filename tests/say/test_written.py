@@ -22,6 +22,10 @@ from realizer.say.source import Source
 pytestmark = pytest.mark.together
 
 FAULTS = [json.loads(line) for line in Path(__file__).with_name("written.jsonl").read_text("utf-8").splitlines()]
+WARNINGS = {
+    "```": "a block of code is not read aloud",
+    "<prosody": "this voice cannot do <prosody rate>; those words are spoken without it",
+}
 TEXTS = [*(text for text, _ in READ), *PROSE, *(case["text"] for case in FAULTS)]
 
 
@@ -55,9 +59,8 @@ def test_a_users_voice_gets_only_what_is_to_be_heard(case, tmp_path):
     assert [each for each in case["must_say"] if not any(one in heard for one in each.split("|"))] == []
     assert [each for each in case["must_not_say"] if each in heard] == []
     assert len(voice.asked) >= case.get("sentences", 1)
-    assert [warning["message"] for warning in stage.warnings] == ["a block of code is not read aloud"] * (
-        "```" in case["text"]
-    )
+    expected = [warning for cause, warning in WARNINGS.items() if cause in case["text"]]
+    assert [warning["message"] for warning in stage.warnings] == expected
     if "pause" in case:
         assert gaps(stage) == pytest.approx([case["pause"]], abs=0.02)
     if "performs" in case:
@@ -142,6 +145,15 @@ def test_a_stream_that_stalls_inside_markup_speaks_none_of_it():
     said(*pieces, between=1, stage=with_voice(voices[0]))
     said("".join(pieces), stage=with_voice(voices[1]))
     assert voices[0].asked == voices[1].asked == ["Wait.", "It is.", 'No. 1 "Go."', "Now"]
+
+
+def test_an_address_that_stalls_after_its_dot_keeps_the_dot():
+    said("See example.", "com/help now.", "be quick.", between=1, stage=with_voice(voice := Parrot()))
+    assert voice.asked == ["See example.", ".com now.", "be quick."]
+
+
+def test_an_answer_does_not_wait_after_a_thought_that_was_opened_twice():
+    assert len(read("<think>", "<think>\nHm.</think>Yes, and", final=False).clauses) == 1
 
 
 def test_a_thought_with_no_opening_is_left_out_as_far_as_it_has_not_been_spoken():

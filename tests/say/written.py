@@ -23,6 +23,13 @@ REASONING = [
     ("[THINKING] They want tea. [/THINKING] Here. [Thought: be quick] Enjoy.", "Here.|Enjoy."),
     ("Reasoning: they are lost.\nAnswer: Turn left.", "Turn left."),
     ("Let me see.\nAction: search\nAction Input: trains", "Let me see."),
+    ("<think>a <think>b</think> c</think>Yes.", "Yes."),
+    ("<plan>a<plan>b</plan><plan>c</plan>d</plan>Yes.", "Yes."),
+    ("<think>a <think>b</think>Yes. <think>c</think>No.", "Yes.|No."),
+    ("<think>Use <think> tags, or `<think>`.</think>Yes.", "Yes."),
+    ("Reasoning: I need it.\nAction: get_time\nAction Input: {}", ""),
+    ("Problem: slow.\nReasoning: it is full.\nAnswer: tidy.", "Problem:|slow.|Reasoning:|it is full.|Answer:|tidy."),
+    ("Reasoning: it is faster.\nAction: book one.", "Reasoning:|it is faster.|Action:|book one."),
 ]
 CALLS = [
     (
@@ -89,6 +96,12 @@ MARKUP = [
     ('<?xml version="1.0"?><speak><s>One</s><s>Two</s><audio src="a.mp3"/></speak>', "One|Two"),
     ("<greeting>Hello, you.</greeting> H<sub>2</sub>O <my-tag>too</my-tag>", "Hello,|you.|H2O too"),
     ('<sub alias="A &amp; B. C">AB</sub>, <phoneme ph="kiː">qu, ay</phoneme>.', "A & B. C,|qu, ay."),
+    ("See [it](a_(b)_c 'T (1)') or [this](<my file.md>).", "See it or this."),
+    (r"So $10^{-3}$ or $x^2$ or $\text{mass}^2$ or $2^n$", "So 10⁻³ or x² or mass^2 or 2^n"),
+    ("5 + 3\n= 8", "5 + 3|= 8"),
+    ("Make it a <b> big</b> one and <br> go", "Make it a big one and|go"),
+    ("**Smile** for it. They *laugh* a lot. *please come early*", "Smile for it.|They laugh a lot.|please come early"),
+    ("*always wear a helmet* here", "always wear a helmet here"),
 ]
 CITATIONS = [
     ("It is old[1][2]. It is tall [3], and thin.[4, 5] Yes [6-8].", "It is old.|It is tall,|and thin.|Yes."),
@@ -97,12 +110,14 @@ CITATIONS = [
     ("It is old. :contentReference[oaicite:0]{index=0} Yes. \ue200cite\ue202turn0search1\ue201", "It is old.|Yes."),
     ("It is older<sup>1</sup> and tall.² It is <co: 0>thin</co: 0> (Source: a).", "It is older and tall.|It is thin."),
     ('It is <cite index="1-2">old</cite>. citeturn0search3', "It is old."),
+    ("It is large[1] and old [ref: 2] (ref 3) [file: a.pdf].", "It is large and old."),
 ]
 EMOTICONS = [
     ("Good :thumbsup: a :+1: b :party_parrot: c:wave: d <:hi:123>", "Good <thumbs_up>a <thumbs_up>b c<wave> d"),
     (r"Well ¯\_(ツ)_/¯ so (^_^) and (╯°□°）╯︵ ┻━┻ yes", "Well <shrug>so <smile>and yes"),
     ("Nice :wink::wave: ヽ(°〇°)ﾉ yes", "Nice <wink><wave>yes"),
     ("Ha xD so T_T and thanks <3", "Ha <laughing>so <crying>and thanks|<tender>"),
+    ("🅷🅸. ⓗⓞⓣⓔⓛ. Type 🅰️ here", "HI.|hotel.|Type A here"),
 ]
 SPELLINGS = [
     *(
@@ -151,5 +166,12 @@ PROSE = [
     "Reasoning: it is cheaper. (Thanks) Bye. (Smiles matter.) [Point taken] [look it up] [Cheers to you]",
     "It returned [1]. Choose [1] Yes [2] No if a<b>c.",
     "my_function(x=1) returns two.",
+    "Read data[2] and result[1], as prices[3] is wrong in print(cost[2]).",
+    "Quote it (Ref: XK42P) or (ref 48213) or [Reference: AB123] or [Ref 48213] or [Post: Manager].",
+    "Have [1] tea, [2] coffee, or dial [3]. Multiply [1, 2] by [3, 4].",
+    "Use <b> for bold and <script> for code. Wrap it in <pre> to keep it. A <style> block is first.",
+    "Models think in <think> and call with <tool_call>, so your <code> is ready from <start_date> to <end_date>.",
+    "It is easy. useState()",
+    "Play B♭ or C♯ on 5 metres², and press ❶ for T.T. Lee.",
 ]
 """These are read as they stand."""

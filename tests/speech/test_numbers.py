@@ -4,6 +4,7 @@ import sys
 
 import numpy as np
 import pytest
+from say.test_reading import read as read_clauses
 from sounds import Parrot, audio_file, recorded, spoken, word_times, words_of
 from stage import Stage, block, ms, speech
 
@@ -32,6 +33,25 @@ PRONOUNCED = [
     ("en-us", "Hello~ come in.", "Hello come in."),
     ("en-us", "This is 𝐛𝐨𝐥𝐝 and ｗｉｄｅ.", "This is bold and wide."),
     ("ja", "今日は天気がいいです。", "きょうわ てんきが いいです。"),
+]
+ALSO_PRONOUNCED = [
+    ("en-us", "The shop is open 9am–5:30pm.", "The shop is open nine A-M to five thirty P-M."),
+    ("en-us", "Your visit is on 12/25/2026.", "Your visit is on December twenty fifth twenty twenty six."),
+    ("en-us", "Disco was big in the 1970s.", "Disco was big in the nineteen seventies."),
+    ("en-us", "They raised $2.5M last spring.", "They raised two point five million dollars last spring."),
+    ("en-us", "Tonight it drops to -4°C.", "Tonight it drops to minus four degrees Celsius."),
+    ("en-us", "The limit here is 50 km/h.", "The limit here is fifty kilometers per hour."),
+    ("en-us", "He is 6'2\" and very shy.", "He is six foot two and very shy."),
+    ("en-us", "Our desk is staffed 24/7.", "Our desk is staffed twenty four seven."),
+    ("en-us", "In an emergency, dial 911.", "In an emergency, dial nine one one."),
+    ("en-us", "The flat has 85 m² of space.", "The flat has eighty five square meters of space."),
+    ("en-us", "It ended after World War II.", "It ended after World War two."),
+    ("fr", "Le train part à 14h30.", "Le train part à quatorze heures trente."),
+    ("en-us", "The walk takes ~20 minutes.", "The walk takes about twenty minutes."),
+    ("en-us", "Go to Settings > Privacy > Camera.", "Go to Settings, Privacy, Camera."),
+    ("en-us", "Remember that 6 * 7 != 41.", "Remember that six times seven is not equal to forty one."),
+    ("en-us", "Welcome to ᴛʜᴇ ɢʀᴀɴᴅ ⓗⓞⓣⓔⓛ.", "Welcome to the grand hotel."),
+    ("ja", "東京駅で友達を待っています。", "とうきょう えきで ともだちを まって います。"),
 ]
 
 READ = {
@@ -65,6 +85,7 @@ READ = {
         2 500 ml bottles | 2 500 milliliter bottles
         World War I, Chapter IV, an IV drip | World War 1, Chapter 4, an I-V drip
         x² >= 2^n | x squared greater than or equal to 2 to the power of n
+        5 metres², radius², older² | 5 metres squared , radius squared , older
         3x4, 2x faster, >50% | 3 by 4, 2 times faster, more than 50%
         ʜᴇʟʟᴏ 🄷🄸 s̶o̶ 𝟏𝟗𝟖𝟒 | hello HI so nineteen eighty four
     """,
@@ -122,6 +143,12 @@ def test_it_is_pronounced_as_the_words_are_and_reported_as_written(voice, writte
     )
     assert words_of(stage) == written.replace(" - ", " ").split()
     assert all(np.diff(word_times(stage)) > 0.03)
+
+
+@pytest.mark.parametrize(("voice", "written", "words"), ALSO_PRONOUNCED)
+def test_what_say_hands_on_is_pronounced_as_the_words_are(voice, written, words):
+    clauses = read_clauses(*written).clauses
+    assert sounds(spoken(" ".join(clause.text for clause in clauses), voice)) == sounds(spoken(words, voice))
 
 
 def test_piper_pronounces_them_too(piper):

@@ -21,6 +21,9 @@ from realizer.speech.reading.rewriting import (
 _LEFT = r"(?:[0-9)\]%²³]|\b[^\W\d]|[0-9][a-z])"
 _RIGHT = r"(?:[-−+(√]|[0-9]|[^\W\d]\b)"
 """The end and the start of a term: a number, a bracket, or a letter by itself."""
+_QUANTITIES = (
+    r"\w*met[er]{2}s?|feet|inch(?:es)?|miles?|seconds?|radius|height|width|length|side|base|hypotenuse|speed|velocity"
+)
 _ENGLISH = {
     r"<=|≤": " less than or equal to ",
     r">=|≥": " greater than or equal to ",
@@ -107,9 +110,10 @@ def _comparison(match: Match, language: Language) -> str | None:
 
 
 def _superscript(match: Match, language: Language) -> str | None:
-    """After a whole word it is a footnote's."""
+    """After a word that is no quantity it is a footnote's."""
     power, phrases = unicodedata.normalize("NFKC", match[0]), language.phrases
-    if re.search(r"[^\W\d]{4}\Z", before(match)) and not before(match).endswith("eigh"):
+    is_term = before(match).endswith("eigh") or (power in "23" and preceded(match, _QUANTITIES))
+    if re.search(r"[^\W\d]{4}\Z", before(match)) and not is_term:
         return ""
     if power == "2" or (power == "3" and language.is_english):
         return f" {phrases.squared if power == '2' else 'cubed'} "
