@@ -77,7 +77,7 @@
 
   <!-- Idioms whose words mean nothing by themselves -->
   <Rule language="en" idiom="true" phrases="no problem|problems|worries|wonder|doubt|matter|sooner|less|fewer|kidding|offense|offence,
-        not only|just|merely|least|bad|unlike|uncommon|unusual|unlikely|impossible|wrong|surprisingly, not so|too|half|that bad,
+        not only|just|merely|least|bad|unlike|uncommon|unusual|unlikely|impossible|wrong|surprisingly, not so|too|half|that|a bad,
         not to mention, not for nothing, why not, or not, if not, than not, or no, nothing but|short|less|beats, none other,
         second to none, now or never, than never, never been|felt|looked better|happier|easier, never fails, never know,
         @not_verb wait $, @not_verb wait to|for|until, @not_verb help but, @not_verb help _ $, @not_verb but,
@@ -130,9 +130,9 @@
   <Rule language="en" tag="oblique_brows" phrases="^|i'm|am|so|very|really|truly *sorry, ^ unfortunately|sadly" unless="@unmeant"
         amount="0.6" room="0.4 0.8"/>
 
-  <!-- Affirmation and negation -->
+  <!-- Affirmation and negation. "Yeah", "right" and "okay" get no nod, since they also lead into a refusal -->
   <Rule language="en" tag="nod" amount="0.4" room="0.4 0.5" unless="@unmeant, left|wrong|turn"
-        phrases="^|oh|ah *yes|yeah|yep, ^ *sure|right|okay|ok|exactly|absolutely|certainly|definitely|indeed|correct|agreed|true $,
+        phrases="^|oh|ah *yes|yep, ^ *sure|exactly|absolutely|certainly|definitely|indeed|correct|agreed|true $,
         ^ *good|great|perfect|excellent|wonderful $, ^ *of course, ^ *sure thing, i *agree, i completely|totally|fully *agree,
         that's|you're *right|correct|true $, that's|you're absolutely|exactly|quite *right|correct, that|you is|are *right|correct|true $,
         answer is *yes, that *works $, that makes *sense, ^ *sounds good|great, ^ i *see $, ^ i *understand $"/>
@@ -161,10 +161,12 @@
         includes|including *_, a *few things|steps|options|ways|reasons|tips, ^ _ and _ $"
         except="@function, yes|back|now|again|more|up|over|slowly|little|ladies|round|sick|safe"/>
 
-  <!-- Size and amount -->
-  <Rule language="en" tag="big" room="0.65 0.4" late="0.3" again="25" unless="@negation, @supposed, small|tiny|little|less|smaller"
+  <!-- Size and amount. A clause that has both sizes shows neither -->
+  <Rule name="large" words="huge enormous gigantic massive vast immense giant big bigger biggest large larger largest great major"/>
+  <Rule name="little" words="tiny minuscule microscopic small smaller smallest narrow slightly minor"/>
+  <Rule language="en" tag="big" room="0.65 0.4" late="0.3" again="25" unless="@negation, @supposed, @little, little|less"
         phrases="huge|enormous|gigantic|massive|vast|immense|giant|big|bigger|biggest|largest, @degree|@be *large|larger|wide"/>
-  <Rule language="en" tag="small" room="0.55 0.35" late="0.3" again="25" unless="@negation, @supposed, big|huge|large|bigger|larger"
+  <Rule language="en" tag="small" room="0.55 0.35" late="0.3" again="25" unless="@negation, @supposed, @large"
         phrases="tiny|minuscule|microscopic|small|smaller|smallest|narrow|slightly, a *pinch of"/>
   <Rule language="en" tag="rising" room="0.95 0.4" late="0.3" again="20" unless="@negation, @supposed, @hindered, down|fall|fell|drop"
         phrases="rising|risen|soared|soaring|doubled|tripled, *rose|grew|increased|rise|rises|growing sharply|steadily|rapidly|quickly|fast,
@@ -229,7 +231,7 @@
   <Rule language="en" tag="we" room="0.9 0.4" late="0.6" again="20" unless="@negation, @quoted"
         phrases="let's, *let us see|look|try|begin|start, *we can|could|should|all|both, *we are going, both|all of *us, *you and i|me"/>
   <Rule language="en" tag="me" room="0.5 0.3" late="0.25" again="20" unless="@quoted"
-        phrases="^|@link *i _, i'm|i'll|i've|i'd|myself|personally, *my _, for|to|with|tell|ask|let *me"/>
+        phrases="^|@link *i _, i'm|i'll|i've|i'd|myself|personally, *my _, for|to|with *me"/>
   <Rule language="en" tag="you" room="0.5 0.4" late="0.25" again="20" unless="@quoted, @trouble, @negation"
         phrases="up to *you, about|and *you ?, *your turn|choice|decision|own, yourself|yours, ^|do|can|did|are|have *you _"/>
   <Rule language="en" tag="offer" room="0.55 0.25" late="0.3" again="25" unless="@quoted, @trouble, @negation"

@@ -62,6 +62,8 @@ class TimedStreamUnit(TimedSoundUnit):
         """The samples of the stream that it has."""
         self.is_open = True
         """Whether it may get more."""
+        self.length: float | None = None
+        """That of the stream, if that is known before all of it has been decoded [s]."""
         self._speech, self._version, self._has_run_dry = speech, -1, False
         self._zero = first - FADE if first else 0
         """The sample that its start stands for."""
@@ -88,20 +90,23 @@ class TimedStreamUnit(TimedSoundUnit):
         """Its words are the utterance's."""
         return "", ""
 
-    def extend(self, now: int) -> bool:
-        """Take what has come since. Returns whether that has changed its layers or its end."""
+    def extend(self, now: int, length: float | None) -> bool:
+        """Take what has come since, and the stream's `length` [s]. Returns whether its layers or its end change."""
         speech, before = self._speech, list(self._segments)
         position = round(self.position(now) * SAMPLE_RATE) if self.times and self.passed else self._zero
-        was_open, is_new = self.is_open, speech.version != self._version and not self._has_run_dry
+        phases, is_new = self.phases, speech.version != self._version and not self._has_run_dry
         if is_new and self.is_open:
             self._take_samples()
         if self.is_open and (speech.is_complete or position > self.last):
             self._close(position)
             is_new = True
+        elif self.is_open and length is not None and self.length is None:
+            self.length = length
+            self._end_at(round(length * SAMPLE_RATE))
         if is_new:
             self._version = speech.version
             self._write_lips()
-        if self.segments and was_open == self.is_open and before == self._segments:
+        if self.segments and phases is self.phases and before == self._segments:
             return False
         self._segments = [each for each in self._segments[:-1] if each.end + _KEPT > position] + self._segments[-1:]
         self.segments = [(micros((each.first - self._zero) / SAMPLE_RATE), each.sound) for each in self._segments]
@@ -153,8 +158,11 @@ class TimedStreamUnit(TimedSoundUnit):
     def _close(self, position: int) -> None:
         self.is_open, self._has_run_dry = False, not self._speech.is_complete
         self._shorten(end := self.last + FADE * self._has_run_dry)
+        self._end_at(max(end, position))
+
+    def _end_at(self, sample: int) -> None:
         paused = sum(length for _, length in self.pauses)
-        self.set_phases([fixed_phase(micros((max(end, position) - self._zero) / SAMPLE_RATE) + paused)])
+        self.set_phases([fixed_phase(micros((sample - self._zero) / SAMPLE_RATE) + paused)])
 
     def _write_lips(self) -> None:
         """Each row belongs to one segment, so that theirs add up to the stream's."""

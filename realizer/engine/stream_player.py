@@ -19,8 +19,10 @@ from realizer.timing.pegs import SECOND, UNKNOWN, TimePeg, is_known, micros
 
 _RAW_BUFFER, _FILE_BUFFER, _LONGEST_BUFFER = 0.08, 0.2, 0.32
 """How long the first sound waits for more [s]. A file is decoded in bursts. A late piece doubles it."""
-_LATE, _AMPLE = micros(1), 2.0
-"""A longer gap than the first is the sender's own pause. With as much sound as the second [s], nothing waits."""
+_LATE = micros(1)
+"""A longer gap is the sender's own pause."""
+_AMPLE = 2.0
+"""With this much sound, nothing waits [s]."""
 _KEPT_UNITS = 50
 
 
@@ -50,8 +52,9 @@ class StreamPlayer:
     @property
     def is_planned(self) -> bool:
         """Whether all its sound has its time."""
-        speech = self.clause.speech
-        return speech.is_complete and speech.samples.end == self.taken and not (self.units and self.units[-1].is_open)
+        if self.units and self.units[-1].is_open:
+            return self.units[-1].length is not None
+        return self.clause.speech.is_complete and self.clause.speech.samples.end == self.taken
 
     @property
     def is_over(self) -> bool:
@@ -75,20 +78,20 @@ class StreamPlayer:
             start = Reference(start.path, clause.silence)
         block = stream_block(start)
         unit = TimedStreamUnit(block.behaviors[0], visemes, clause.speech, first)
-        unit.extend(now)
+        unit.extend(now, clause.length)
         return block, unit
 
     def advance(self, block: ScheduledBlock, now: int, *, has_piece: bool) -> None:
         """Let its unit take the sound that has come, and its words get their times. Aligning waits for a step."""
         clause, position = self.clause, self.position(now)
-        if block.paused_at is None:
+        if block.paused_at is None and not block.ending:
             clause.decode(position, at_once=has_piece)
             while clause.audio.errors:
                 message = clause.audio.errors.pop(0).message
                 block.warn(Problem(WarningType.CANNOT_CREATE_BEHAVIOR, message, None, SPEECH, "behavior"))
-            if self.units and not self.units[-1].finished and self.units[-1].extend(now):
+            if self.units and not self.units[-1].finished and self.units[-1].extend(now, clause.length):
                 block.renew(self.units[-1])
-        clause.transcript.update(position if self.units else -1.0, -inf if has_piece else now / SECOND)
+        clause.transcript.update(position if self.units else -1.0, -inf if has_piece or block.ending else now / SECOND)
 
     def due_words(self, now: int) -> Iterator[tuple[TranscribedWord, int]]:
         """Each once, with the time at which it began. That has long passed if the word has come late."""
@@ -107,7 +110,9 @@ class StreamPlayer:
         word, unspoken = self._word, self.clause.transcript.unspoken
         if not any(unit.passed for unit in self.units):
             return 0
-        if word and not self.is_over and (word.start + word.end) / 2 > self.position(now):
+        speech, position = self.clause.speech, self.position(now)
+        has_played_all = speech.is_complete and round(position * SAMPLE_RATE) >= speech.samples.end
+        if word and not has_played_all and (word.start + word.end) / 2 > position:
             return word.offset
         return (unspoken[0].offset if word else self.clause.offsets[0]) if unspoken else self.clause.end
 

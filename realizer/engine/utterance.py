@@ -50,17 +50,19 @@ class Utterance(ScheduledBlock):
         self,
         block: Block,
         character: Character,
-        stream: UtteranceInput,
+        pieces: UtteranceInput,
         blocks: BlockManager,
         voices: VoiceRegistry,
         visemes: Array,
     ) -> None:
         super().__init__(block, character, blocks.board, blocks.outbox)
-        self.stream, self._blocks, self._voices = stream, blocks, voices
+        self.input, self._blocks, self._voices = pieces, blocks, voices
         self._lasts_until = UNKNOWN  # Until its last clause has been planned.
         self._clause: Clause | None = None
         self._request: PlanningRequest | None = None
         """The next clause, and its request once that has been made."""
+        self._requests_marks = False
+        """Whether the request is for the behaviors of a stream instead."""
         self._planned: deque[list[TimedUnit]] = deque()
         self._clauses: dict[TimedUnit, Clause] = {}
         self._last_speech: TimedUnit | None = None
@@ -68,8 +70,9 @@ class Utterance(ScheduledBlock):
         self._first_start: TimePeg | None = None
         self._speech = {"start": TimePeg(), "end": TimePeg()}
         self._players: list[StreamPlayer] = []
-        self._visemes, self._played_before = visemes, 0.0
-        """The second is the sound of the clauses so far, with the pauses between them [s]."""
+        self._visemes = visemes
+        self._played_before = 0.0
+        """The sound of the clauses so far, with the pauses between them [s]."""
         self._warnings: list[WarningFeedback] = []
         self._words = self._heard = 0
         self._speaking = self._cut = self._said = False
@@ -89,12 +92,15 @@ class Utterance(ScheduledBlock):
     @property
     def will_go_on(self) -> bool:
         """Whether it has more to do even if no more pieces come."""
-        return self.stream.will_go_on and (self.is_growing or bool(self._players))
+        is_decoding = (
+            not self.ending and self.paused_at is None and any(p.clause.audio.is_behind for p in self._players)
+        )
+        return is_decoding or (self.input.will_go_on and (self.is_growing or bool(self._players)))
 
     @property
     def audio_bytes(self) -> int:
         """The size of the sound that waits."""
-        return self.stream.audio_bytes + sum(player.clause.audio.size for player in self._players)
+        return self.input.audio_bytes + sum(player.clause.audio.size for player in self._players)
 
     @property
     def alignments(self) -> list[Future[Any]]:
@@ -104,11 +110,11 @@ class Utterance(ScheduledBlock):
     def go_on(self, now: int, *, has_piece: bool = False) -> None:
         """Follow its streams, and submit the clauses that are complete and due, each when the one before is planned."""
         if not has_piece:
-            self.stream.wait(now)
+            self.input.wait(now)
         if self._request and self._request.receipt.done():
             request, self._request = self._request, None
             error = request.receipt.exception()
-            if request.named_pegs.keys() <= {PREVIOUS_SPEECH}:  # The behaviors of a stream have pegs of their own.
+            if not self._requests_marks:
                 self._pass_clause(refused=error is not None)
             if not isinstance(error, BmlError | None):
                 raise error
@@ -119,25 +125,25 @@ class Utterance(ScheduledBlock):
         while self.is_growing and self.paused_at is None and is_known(self.start.time) and not self._request:
             if not self._submit_next(now):
                 break
-        if problems := self.stream.take_problems():
+        if problems := self.input.take_problems():
             self.warn(*problems)
 
     def forget_sound(self) -> None:
         """No words can come for it any more."""
         self._players.clear()
-        self.stream.sound = None
+        self.input.sound = None
 
     def _submit_next(self, now: int) -> bool:
         """Returns whether there may be more to do."""
         if isinstance(self._clause, SoundClause) and self._players[-1].is_planned:
-            self.stream.speak_instead(self._clause)
+            self.input.speak_instead(self._clause)
             self._clause = None
-        if self.voice_failed or (self.stream.is_exhausted and not self._clause):
+        if self.voice_failed or (self.input.is_exhausted and not self._clause):
             self._close(now)
             return False
         left = self._voice_free_at() - now
         if left <= _AHEAD and not self._clause:
-            self._clause = self.stream.next_clause(now, has_time=left > _TIME_FOR_A_VOICE)
+            self._clause = self.input.next_clause(now, has_time=left > _TIME_FOR_A_VOICE)
             if isinstance(self._clause, SoundClause):
                 self._players.append(StreamPlayer(self._clause))
                 self._follow(self._players[-1], now, has_piece=True)
@@ -165,17 +171,18 @@ class Utterance(ScheduledBlock):
 
     def _follow(self, player: StreamPlayer, now: int, *, has_piece: bool) -> None:
         """Let a stream's unit take the sound that has come, report its words, and plan its behaviors."""
+        player.advance(self, now, has_piece=has_piece)
         if not self.ending:
-            player.advance(self, now, has_piece=has_piece)
             if not self._request:
                 player.follow_accents(self, now)
             if self._board.invalid:
                 self._blocks.settle(now)
         self._report_words(player, now)
         if not (self.ending or self._request or self.paused_at is not None) and (due := player.due_marks(now)):
-            due = [timed._replace(mark=self.stream.named(timed.mark)) for timed in due]
+            due = [timed._replace(mark=self.input.named(timed.mark)) for timed in due]
             self._submit(marks_block(due), {(timed.mark.id,): player.peg_for(timed) for timed in due})
-        if player.is_over and player.clause is not self.stream.sound and player.clause is not self._clause:
+            self._requests_marks = True
+        if player.is_over and player.clause is not self.input.sound and player.clause is not self._clause:
             self._heard = max(self._heard, player.heard(now))
             self._players.remove(player)
 
@@ -211,7 +218,7 @@ class Utterance(ScheduledBlock):
             self.warn(*problems.found)
             return
         self._request = PlanningRequest(self, block, problems, self._voices, sounds, given)
-        self._request.named_pegs = pegs
+        self._request.named_pegs, self._requests_marks = pegs, False
         self._blocks.submit(self._request)
 
     def _pass_clause(self, *, refused: bool) -> None:
@@ -316,7 +323,7 @@ class Utterance(ScheduledBlock):
         """The loss of a behavior that nobody asked for is no news. A clause is no block, and has no lines."""
         told = []
         for problem in problems:
-            if problem.behavior not in self.stream.automatic:
+            if problem.behavior not in self.input.automatic:
                 dropped = "behavior" if problem.dropped == "block" else problem.dropped
                 told.append(replace(problem, message=problem.message.removesuffix(REFUSED), line=None, dropped=dropped))
         warnings = super().warn(*told)
@@ -376,7 +383,7 @@ class Utterance(ScheduledBlock):
 
     def _end_speech(self, time: int, *, is_cut: bool) -> None:
         if is_cut:
-            text, played = self.stream.text, round(self._sound_played(time), 6)
+            text, played = self.input.text, round(self._sound_played(time), 6)
             heard = max([self._heard, *(player.heard(time) for player in self._players if not self._cut)])
             self._send(SpeechCut, SPEECH, heard=text[:heard], unheard=text[heard:], played=played)
             self._cut = True
@@ -388,7 +395,7 @@ class Utterance(ScheduledBlock):
     def _end(self, status: Status, time: int) -> None:
         self._withdraw()
         if status is not Status.DONE:
-            self.stream.discard()
+            self.input.discard()
         for player in self._players:
             player.clause.audio.close()
         self.character.motor.expect_speech(time / SECOND, self.id, False)

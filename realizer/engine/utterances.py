@@ -51,33 +51,33 @@ class Utterances:
         """`character_id` is what the caller called the character."""
         wanted = self._unnamed.get(character.id) if name is None else name
         named = [each for each in (*reversed(self.open), *self._cut_short) if each.id == wanted]
-        taking = (each for each in named if each.stream.takes(piece, now, is_meant=bool(name and not each.ending)))
+        taking = (each for each in named if each.input.takes(piece, now, is_meant=bool(name and not each.ending)))
         if utterance := next(taking, None):
-            piece = utterance.stream.checked(piece)
+            piece = utterance.input.checked(piece)
         else:
-            stream = self._new_input(character, auto)
-            piece = stream.checked(piece)
+            pieces = self._new_input(character, auto)
+            piece = pieces.checked(piece)
             # No part of a file, but all that there is: that gets a warning.
             if piece.sound == b"" and piece.final and not piece.raw:
                 piece = piece._replace(sound=Sound.of("piece", b""))
             block_id = f"say~{next(self._numbers)}" if name is None else name
-            utterance = self._begin(block_id, character, character_id, stream)
+            utterance = self._begin(block_id, character, character_id, pieces)
             self._blocks.admit(now)
             if name is None:
                 self._unnamed[character.id] = utterance.id
-        utterance.stream.add(piece, now)
+        utterance.input.add(piece, now)
         utterance.go_on(now, has_piece=True)
         return utterance
 
     def update(self, now: int) -> None:
         """Time has passed, or blocks have been planned."""
         for utterance in list(self.open):
-            if not utterance.ending or (utterance.stream.sound and now < utterance.end.time + _FOR_LATE_WORDS):
+            if not utterance.ending or (utterance.input.sound and now < utterance.end.time + _FOR_LATE_WORDS):
                 utterance.go_on(now)
             else:
                 self.open.remove(utterance)
                 utterance.forget_sound()
-                if not utterance.stream.is_final:
+                if not utterance.input.is_final:
                     self._cut_short.append(utterance)
 
     def _new_input(self, character: Character, auto: bool) -> UtteranceInput:
@@ -90,7 +90,7 @@ class Utterances:
         # The other voices choose their intonation by the whole sentence.
         return UtteranceInput(lexicon, voice.language, generator, by_sentence=voice.kind not in (ESPEAK, SYSTEM))
 
-    def _begin(self, name: str, character: Character, character_id: str | None, stream: UtteranceInput) -> Utterance:
+    def _begin(self, name: str, character: Character, character_id: str | None, pieces: UtteranceInput) -> Utterance:
         """It waits for the utterance before it, and for BML's speech; not for a long gaze, say."""
         if not name.isprintable() or "," in name or name.split() != [name]:
             raise RealizerError(f"the id {name[:80]!r} must be one word, with no comma")
@@ -104,11 +104,14 @@ class Utterances:
             if not is_valid:
                 message = f"an id has no colon, has at most {limits().id_characters} characters, and is not 'bml'"
                 problems.refuse(Problem(WarningType.PARSING_FAILURE, message, None), Refusal.UNREADABLE)
+            if isinstance(self._blocks.find(name), Utterance):
+                message = f"duplicate id: '{name}' has had its final piece, and has not ended yet; use another id"
+                problems.refuse(Problem(WarningType.PARSING_FAILURE, message, block.line), Refusal.ID_IN_USE)
             self._blocks.check_room(block, problems, character)
         except BmlError:
             self._blocks.outbox.warn(problems, character.id)
             raise
-        utterance = Utterance(block, character, stream, self._blocks, self._voices, self._assets.lexicon.visemes)
+        utterance = Utterance(block, character, pieces, self._blocks, self._voices, self._assets.lexicon.visemes)
         self.open.append(utterance)
         self._blocks.submit(PlanningRequest(utterance, block, problems, self._voices, {}))
         return utterance

@@ -1,5 +1,6 @@
 """Telling whether a piece of audio that comes with text is a recording of its own, or goes on with a stream."""
 
+import re
 from collections.abc import Sequence
 
 from realizer.base.errors import RealizerError
@@ -7,6 +8,7 @@ from realizer.bml.delivery import TimedWord
 from realizer.speech.audio_parts import LONGEST_SIGNATURE, has_signature, split
 from realizer.speech.sound import Sound
 
+_MESSAGE = re.compile(rb'\s*(\{\s*"|<[!h])[\t\n\r -~]{12}')
 _FRAME_SYNC = b"\xff"
 """Begins each frame of MP3 or AAC, which have no signature of their own; and many a sample too."""
 
@@ -16,6 +18,11 @@ def begins_a_file(piece: bytes, after: str | None) -> bool:
     if after is None or not has_signature(piece):
         return after is None
     return not piece.startswith(_FRAME_SYNC) or (after in ("mp3", "aac") and not _needs_earlier_frames(piece))
+
+
+def is_a_message(piece: bytes) -> bool:
+    """Whether it is JSON or HTML, which a voice service answers with when it fails."""
+    return bool(_MESSAGE.match(piece))
 
 
 def is_whole(piece: bytes, words: Sequence[TimedWord]) -> bool:

@@ -60,7 +60,8 @@ def clause_block(clause: Clause, start: Reference) -> Block:
         # A rule's gesture for a very short clause, such as a greeting, is worth being late for too.
         follows_clause = mark.meaning.kind == "gesture" and mark.place == len(clause.text) < _SHORT_CLAUSE
         may_be_late = (follows_clause or not mark.automatic) and peak != "start"
-        behaviors.append(behavior := replace(behavior_of(mark), may_be_late=may_be_late))
+        parameters = {"face": "NONE"} if _has_a_face_already(mark, clause) else {}
+        behaviors.append(behavior := replace(behavior_of(mark), may_be_late=may_be_late, parameters=parameters))
         if behavior.may_be_late:
             put_after(behavior, peak, word)
         else:
@@ -68,6 +69,12 @@ def clause_block(clause: Clause, start: Reference) -> Block:
         if mark.automatic and (hold := AUTOMATIC_HOLDS.get(peak)):
             synchronize(behavior, "relax", Reference((mark.id, peak), hold))
     return Block("", None, "MERGE", tuple(behaviors), tuple(constraints), line=1)
+
+
+def _has_a_face_already(mark: Mark, clause: Clause) -> bool:
+    """Whether it is a rule's gesture near an expression. With the gesture's own, the two would add up to a grimace."""
+    faces = (other for other in clause.marks if other.meaning.kind == "faceLexeme")
+    return mark.automatic and mark.meaning.kind == "gesture" and any(abs(f.place - mark.place) < LEAD for f in faces)
 
 
 def peak_of(mark: Mark) -> str:

@@ -36,15 +36,26 @@ class SoundClause(Clause):
         self.is_raw = self.has_audio = self.may_fall_back = False
         self.fallback: list[Clause] = []
         """Its text, for the voice to speak if no sound can be decoded."""
-        self._decoded_at = 0.0
+        self.length: float | None = None
+        """About how long it lasts, if that can be told before it is decoded."""
+        self._decoded_at, self._is_measured = 0.0, False
 
     def decode(self, played: float, *, at_once: bool) -> None:
         """Keep ahead of what is `played`. A caller who waits for a prediction has all of that done `at_once`."""
         speech, ahead = self.speech, self.speech.duration - played
         is_due = ahead < _PLENTY or (ahead < _AHEAD and (at_once or played > self._decoded_at + _AT_A_TIME / 4))
-        if speech.is_complete or not is_due:
-            return
-        seconds, self._decoded_at = _AHEAD - ahead if at_once else _AT_A_TIME + max(-ahead, 0), played
+        if not speech.is_complete and (is_due or self.audio.is_behind):
+            self._decode(_AHEAD - ahead if at_once else _AT_A_TIME + max(-ahead, 0), played)
+        if (
+            self.audio.has_ended
+            and not (speech.is_complete or self._is_measured)
+            and speech.duration > played + _PLENTY
+        ):
+            self._is_measured, left = True, self.audio.seconds_left()
+            self.length = None if left is None else speech.duration + left
+
+    def _decode(self, seconds: float, played: float) -> None:
+        speech, self._decoded_at = self.speech, played
         samples = self.audio.read(round(seconds * SAMPLE_RATE))
         if len(samples) or self.audio.is_exhausted:
             speech.add(samples, is_last=self.audio.is_exhausted)

@@ -23,6 +23,8 @@ from realizer.speech.timed_speech import as_written
 
 _PACE, _PACES = 0.058, (0.03, 0.12)
 """Seconds of voice for a letter: at first, and at least and at most."""
+_UNSURE = 0.4
+"""The share by which an estimate may be too short."""
 _LETTERS_IN_THE_PACE = 50
 _WINDOW, _WINDOW_LETTERS = 10.0, 170
 """The most that is aligned at once."""
@@ -71,8 +73,9 @@ class Transcript:
         self._unsettled: deque[TranscribedWord] = deque()
         self._aligned = 0
         """How many of those have been aligned."""
-        self._settled_until = self._forgotten = 0.0
-        """The second is the voice with no words whose sound is no longer kept."""
+        self._settled_until = 0.0
+        self._forgotten = 0.0
+        """The voice that has no words, and whose sound is no longer kept."""
         self._pace = _PACE
         self._window = _Window([], 0.0, 0.0, False)
         self._asked: object = None
@@ -83,7 +86,8 @@ class Transcript:
     def lacks_words(self) -> bool:
         """Whether the voice goes on after its last word."""
         end = self._unsettled[-1].end if self._unsettled else self._settled_until
-        return end < inf and self._speech.voiced_between(end, self._speech.duration) > _BREATH
+        doubt = sum(word.letters for word in list(self._unsettled)[self._aligned :]) * self._pace * _UNSURE
+        return end < inf and self._speech.voiced_between(end, self._speech.duration) > _BREATH + doubt
 
     def read(self, clause: Clause, *, is_complete: bool) -> None:
         """Take the new words of a clause. Until it is complete, its last may still grow."""

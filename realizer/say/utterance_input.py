@@ -2,13 +2,14 @@
 
 from collections import Counter, deque
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from realizer.base.errors import RealizerError, TooLargeError
 from realizer.base.limits import limits
 from realizer.bml.delivery import TimedWord
 from realizer.bml.problems import Problem, WarningType
 from realizer.lexicon.lexicon import Lexicon
-from realizer.say.audio_pieces import begins_a_file, is_whole
+from realizer.say.audio_pieces import begins_a_file, is_a_message, is_whole
 from realizer.say.clause import Clause, Mark, first_sentence, joined
 from realizer.say.piece import Piece
 from realizer.say.reader import Reader
@@ -23,9 +24,23 @@ _AT_A_STOP, _AT_A_WORD = micros(0.25), micros(0.5)
 word, that it does not go on."""
 _FOR_A_SENTENCE = micros(0.25)
 """How long a clause that is due waits for the rest of its sentence."""
-_FOR_A_SOUND, _FLOWING = micros(2), micros(1.5)
-"""How long a final transcript waits for its sound; and after which one is no longer taken to be coming in."""
+_FOR_A_SOUND = {False: micros(10), True: micros(2)}
+"""How long a transcript waits for its sound, by whether it is final."""
+_FLOWING = micros(1.5)
+"""After this long with no piece, a late transcript is no longer taken to be coming in."""
 _MOST_CLAUSES_AHEAD = 50
+
+
+class _Transcript(Enum):
+    """Whether words may come after the final piece."""
+
+    OPEN = auto()
+    COMPLETE = auto()
+    """It had words, and was then ended by a piece of its own."""
+    FOLLOWING = auto()
+    """Some have come after it."""
+    CLOSED = auto()
+    """A piece of the transcript was final."""
 
 
 @dataclass(slots=True)
@@ -55,7 +70,10 @@ class UtteranceInput:
         self._timed: _TimedFile | None = None
         self._last_piece, self._last_words, self._flush_at = 0, -UNKNOWN, UNKNOWN
         self._held_until = UNKNOWN
-        self.is_final = self._is_discarded = self._lacks_sound = self._has_transcript = False
+        self.is_final = self._is_discarded = self._lacks_sound = False
+        self._transcript = _Transcript.OPEN
+        self._decoded = 0.0
+        """How much of the open stream, when that last counted as a piece [s]."""
         self._counts: Counter[str] = Counter()
         self._problems: list[Problem] = []
 
@@ -90,10 +108,12 @@ class UtteranceInput:
         """
         if not self.is_final:
             return not (self._is_discarded and now - self._last_piece >= micros(limits().seconds_between_pieces))
-        if not self.sound or self._has_transcript or piece.sound or piece.text:
+        if not self.sound or piece.sound or piece.text or self._transcript is _Transcript.CLOSED:
             return False
-        has_room = bool(piece.transcript) and (is_meant or self.sound.transcript.lacks_words)
-        return has_room or now < self._last_words + _FLOWING
+        if self._transcript is _Transcript.FOLLOWING and now < self._last_words + _FLOWING:
+            return True
+        may_follow = self._transcript is not _Transcript.COMPLETE and self.sound.transcript.lacks_words
+        return bool(piece.transcript) and (is_meant or may_follow)
 
     def checked(self, piece: Piece) -> Piece:
         """The piece, with its timed words standing in for a missing text. Raises if it cannot be taken."""
@@ -124,7 +144,12 @@ class UtteranceInput:
                 self._reader.read(piece.text, final=piece.final)
             if piece.transcript:
                 self._transcribe(self._open_sound(), piece.transcript, now)
-        self._has_transcript |= piece.final and bool(piece.transcript)
+        if piece.final and (piece.transcript or self.is_final):
+            self._transcript = _Transcript.CLOSED
+        elif self.is_final:
+            self._transcript = _Transcript.FOLLOWING
+        elif piece.final and not piece.sound and self._last_words >= 0 and self._transcript is _Transcript.OPEN:
+            self._transcript = _Transcript.COMPLETE
         if piece.final and piece.transcript and self.sound and not self.sound.has_audio:
             self._lacks_sound = True
         elif piece.final:
@@ -135,6 +160,8 @@ class UtteranceInput:
         """Time has passed: read on in a long text, and stop waiting for what does not come."""
         if self._is_discarded:
             return
+        if self.sound and self.sound.speech.duration != self._decoded:  # A sender that is far ahead has to wait.
+            self._decoded, self._last_piece = self.sound.speech.duration, now
         reader, quiet, timeout = self._reader, now - self._last_piece, micros(limits().seconds_between_pieces)
         if reader.is_behind and (self.sound or len(self._clauses) < _MOST_CLAUSES_AHEAD):
             reader.go_on()
@@ -144,7 +171,7 @@ class UtteranceInput:
             else:
                 reader.flush()
             self._flush_at = UNKNOWN
-        elif self._lacks_sound and quiet >= _FOR_A_SOUND:
+        elif self.sound and not (self.sound.has_audio or self.is_final) and quiet >= _FOR_A_SOUND[self._lacks_sound]:
             self._finish()
         elif quiet >= timeout and not self.is_final:
             message = f"no piece has come for {timeout / SECOND:g} s, so it is ended; mark the last one as final"
@@ -222,12 +249,14 @@ class UtteranceInput:
         if timed:
             self._end_sound()
         if isinstance(sound, bytes) and raw:
-            is_new = bool(words or (text and final and not self.sound))
+            is_cut = len(sound) % raw.width or (self.sound and self.sound.audio.ends_inside_a_sample)
+            is_new = bool(words or (text and final and not self.sound)) and not is_cut
             sound = Sound.of("piece", raw.as_wav(sound)) if is_new else sound
         elif isinstance(sound, bytes):
             after = self.sound.audio.container if self.sound else None
-            is_new = begins_a_file(sound, after)
-            if is_new and (final or (text and is_whole(sound, words))):
+            has_failed = bool(text) and (is_a_message(sound) or (not sound and after is not None))
+            is_new = has_failed or begins_a_file(sound, after)
+            if is_new and (final or has_failed or (text and is_whole(sound, words))):
                 sound = Sound.of("piece", sound)
         else:
             is_new = True

@@ -99,7 +99,7 @@ class _Say(CommandModel):
         has_sound = own["sample_rate"] is not None or self.audio_data is not None
         if own["final"]:
             return None if is_same else before
-        if has_sound or not (is_same or self.text):
+        if has_sound or not (is_same or self.text or (before and own["transcript"])):
             return self.model_copy(update={"text": "", "transcript": None, "words": None, "audio": None})
         return before
 

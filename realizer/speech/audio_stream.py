@@ -3,11 +3,13 @@
 import weakref
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from realizer.base.errors import RealizerError
+from realizer.base.errors import RealizerError, TooLargeError
+from realizer.base.limits import limits
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.speech.audio_parts import container_of
 from realizer.speech.file_stream import FileSplitter, StreamedFile
@@ -16,6 +18,9 @@ from realizer.speech.sound import Decoded, Sound
 
 if TYPE_CHECKING:
     from realizer.speech.decoder import Resampler
+
+_MOST_WITHOUT_SOUND = 30
+"""Ends of files, and frames that are skipped, in one read. More would hold up the frames."""
 
 
 class _RawRun:
@@ -32,12 +37,17 @@ class _RawRun:
 
 
 class AudioStream:
-    """A queue of sound. A file that cannot be decoded is passed over, and its cause is put in `errors`."""
+    """A queue of sound. A file that cannot be decoded is passed over, and each cause is put once in `errors`."""
 
     def __init__(self) -> None:
         self.errors: list[RealizerError] = []
         self.has_ended = False
         """Whether no more will be added."""
+        self.is_behind = False
+        """Whether the last `read` stopped only because it had done much for little sound."""
+        self._reported: set[str] = set()
+        self._read_of_source = 0.0
+        """[s]"""
         self._sources: deque[_RawRun | StreamedFile | Sound] = deque()
         self._pieces: Iterator[Decoded | None] | None = None
         """Those of the first source."""
@@ -61,8 +71,26 @@ class AudioStream:
         file = self._open.file if isinstance(self._open, FileSplitter) else None
         return (file.container or container_of(file.head)) if file and file.length else None
 
+    @property
+    def ends_inside_a_sample(self) -> bool:
+        return isinstance(self._open, _RawRun) and len(self._open.data) % self._open.form.width > 0
+
+    def seconds_left(self) -> float | None:
+        """About how long that lasts which waits; None unless it is raw sound or one whole file."""
+        if len(self._sources) != 1:
+            return None
+        if isinstance(source := self._sources[0], _RawRun):
+            return len(source.data) // source.form.width / source.form.rate
+        with suppress(RealizerError):
+            if isinstance(source, Sound) or len(source.data) == source.length:
+                sound = source if isinstance(source, Sound) else Sound.of("piece", bytes(source.data))
+                return (sound.seconds or sound.checked().seconds) - self._read_of_source
+        return None
+
     def add(self, piece: bytes | Sound, raw: RawFormat | None = None) -> None:
         """Take the next bytes, or a whole file."""
+        if len(self._sources) > limits().joined_audio_files:
+            raise TooLargeError(f"at most {limits().joined_audio_files} files of audio may wait in an utterance")
         if isinstance(piece, Sound):
             self._end_source()
             self._sources.append(piece)
@@ -85,19 +113,23 @@ class AudioStream:
 
     def read(self, count: int) -> Samples:
         """The next samples: about so many, or all that can be decoded as yet."""
-        read = [np.zeros(0, np.int16)]
-        while count > 0 and self._sources:
+        read, empty = [np.zeros(0, np.int16)], 0
+        while count > 0 and self._sources and empty < _MOST_WITHOUT_SOUND:
             self._pieces = self._pieces or self._sources[0].pieces()
             try:
                 if (piece := next(self._pieces)) is None:
                     break
                 read.append(self._resampled(*piece))
-                count -= len(read[-1])
+                count, empty = count - len(read[-1]), empty + (not len(piece.samples))
+                self._read_of_source += len(piece.samples) / piece.rate
             except (StopIteration, RealizerError) as end:
-                self.errors += [end] if isinstance(end, RealizerError) else []
-                self._pieces = None
+                if isinstance(end, RealizerError) and end.message not in self._reported:
+                    self._reported.add(end.message)
+                    self.errors.append(end)
+                self._pieces, self._read_of_source, empty = None, 0.0, empty + 1
                 if isinstance(source := self._sources.popleft(), StreamedFile):
                     source.pass_over()
+        self.is_behind = empty >= _MOST_WITHOUT_SOUND
         if self.has_ended and not self._sources:
             read.append(self._resampled(read[0], SAMPLE_RATE))
         return np.concatenate(read)

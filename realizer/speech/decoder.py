@@ -30,6 +30,8 @@ _OPTIONS = {
 }
 _SLACK = 0.1
 """How much less sound than its header says a whole file may have, for the encoder's delay and padding [s]."""
+_LONGEST_GAP = 0.5
+"""Opus may leave out silences up to this long [s]."""
 _MOST_PADDING = 4_096
 """Samples that fill up the last frame of AAC or Vorbis."""
 _MOST_BYTES_BETWEEN_PACKETS = 1_024
@@ -70,7 +72,8 @@ def decode(part: Part, source: Readable | None = None) -> Iterator[tuple[NDArray
         if stream.codec_context.name == "flac":
             stream.codec_context.options = {"err_detect": "crccheck+explode"}
         stated, seconds = _stated_seconds(part, container, stream), 0.0
-        for values, rate in _pieces(_frames(part, container, stream), 0 if source else _VALUES_AT_ONCE):
+        frames = _frames(part, container, stream)
+        for values, rate in _pieces(_without_gaps(frames) if source else frames, 0 if source else _VALUES_AT_ONCE):
             seconds += len(values) / rate
             stated = _stated_seconds(part, container, stream) if source else stated  # Each fragment adds to it.
             padding = round((seconds - stated) * rate) if stated and part.container in ("mp4", "ogg") else 0
@@ -147,6 +150,18 @@ def _frames(part: Part, container: InputContainer, stream: AudioStream) -> Itera
         else:
             yield from decoder.decode(av.Packet(data) if bare else packet)
     yield from decoder.decode(None)
+
+
+def _without_gaps(frames: Iterator[AudioFrame]) -> Iterator[AudioFrame]:
+    """FFmpeg passes over damage in a stream. The times of the frames show it; the rest is played first."""
+    lost, expected = 0.0, None
+    for frame in frames:
+        if frame.time is not None:
+            lost += frame.time - expected if expected is not None and frame.time > expected + _LONGEST_GAP else 0.0
+            expected = frame.time + frame.samples / frame.sample_rate
+        yield frame
+    if lost:
+        raise RealizerError(f"it is damaged: {lost:.2f} s of it are missing")
 
 
 def _stated_seconds(part: Part, container: InputContainer, stream: AudioStream) -> float | None:

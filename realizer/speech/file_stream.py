@@ -56,18 +56,24 @@ class StreamedFile:
         """Its sound, with a None whenever more bytes have to come first. Raises `RealizerError` if it is damaged."""
         while not (self.has_ended or self._can_be_opened()):
             yield None
-        if self.container == TAG or audio_parts.is_trailer(self.head) or audio_parts.is_chunk(self.head):
+        is_unknown = not audio_parts.has_signature(self.head)
+        if self.container == TAG or (
+            is_unknown and (audio_parts.is_trailer(self.head) or audio_parts.is_chunk(self.head))
+        ):
             return
         if self.container is None and not self.has_ended:  # Bare frames.
             self.container = audio_parts.container_of(self.head)
-        skipped, length = 0, self.length
+        skipped, length, is_whole = 0, self.length, False
         if not self.has_ended and self._may_be_whole():
             with suppress(RealizerError):
                 for piece in Sound.of("piece", bytes(self.data)).pieces():
                     skipped += len(piece.samples)
                     yield piece
+                is_whole = True
         while skipped and self.length == length and not self.has_ended:
             yield None
+        if is_whole and self.length == length:
+            return
         for more in self._decoded_from_start():
             if more and skipped:
                 more, skipped = more._replace(samples=more.samples[skipped:]), max(skipped - len(more.samples), 0)
@@ -127,7 +133,7 @@ class StreamedFile:
     def _decode(self) -> None:
         from realizer.speech import decoder
 
-        part = Part(b"", self.container, outruns_header=self.container != "mp4")
+        part = Part(b"", self.container, outruns_header=self.container in ("wav", "aac"))
         if self.container == "mp3":
             audio_parts.forget_size(self.data)
         try:

@@ -10,7 +10,7 @@ import av
 import numpy as np
 import pytest
 import soundfile
-from sounds import RATE, audio_file, jaw, spoken, words_of
+from sounds import RATE, audio_file, jaw, spoken, word_times, words_of
 from stage import Stage, block, speech
 
 from realizer import Config, Realizer, RealizerError
@@ -386,3 +386,61 @@ def test_a_long_stream_takes_no_more_memory_as_it_goes_on():
         sizes += [tracemalloc.get_traced_memory()[0]] * (number % 12 == 0)
     tracemalloc.stop()
     assert sizes[-1] - sizes[0] < 1_000_000  # Two minutes of its samples are 5.8 MB.
+
+
+@pytest.mark.parametrize("failure", [b'{"error": "too many requests"}', b""])
+def test_the_voice_speaks_for_a_file_that_a_service_failed_to_make(failure):
+    stage = Stage(fps=10)
+    for text, sound in (("One. ", FILES["mp3"]("One.")), ("Two. ", failure), ("Three.", FILES["mp3"]("Three."))):
+        stage.say(text, audio=sound, id="u", final=False)
+    stage.say(id="u")
+    assert (words_of(stage.play()), len(stage.warnings)) == (["One.", "Two.", "Three."], 1)
+    assert np.diff(word_times(stage)).min() > 0.2
+
+
+@pytest.mark.parametrize("timed", [0, 1])
+def test_a_raw_piece_with_timed_words_may_be_cut_inside_a_sample(timed):
+    stage, data = Stage(fps=10), NOISE[:RATE].tobytes()
+    for number, piece in enumerate([data[:4_801], data[4_801:]]):
+        stage.say(audio=piece, sample_rate=RATE, words=[("One", 0, 0.09)] * (number == timed), id="u", final=number > 0)
+    assert np.array_equal(sounding(stage.play()), NOISE[:RATE])
+
+
+@pytest.mark.parametrize("form", [{}, {"sample_rate": RATE}])
+def test_the_end_of_a_long_sound_is_predicted_before_it_is_decoded(form):
+    stage, samples = Stage(fps=2), np.tile(NOISE, 9)
+    receipt = stage.say(audio=samples.tobytes() if form else audio_file(samples), id="u", auto=False, **form)
+    assert (receipt.prediction.global_end, stage.play().at("u:end")) == pytest.approx((27, 27), abs=1e-3)
+    assert len(sounding(stage)) == len(samples)
+
+
+def test_a_sender_that_is_minutes_ahead_may_wait_before_its_next_piece():
+    r = Realizer(fps=1, idle=False, physics=False)
+    r.say(audio=bytes(2 * 1_000 * 100), sample_rate=1_000, id="u", final=False)
+    assert [m for tick in r.run(90) for m in tick.feedback if m.type == "warningFeedback"] == []
+    assert r.say(audio=bytes(100), sample_rate=1_000, id="u").prediction.global_start == pytest.approx(0, abs=0.1)
+
+
+def test_a_flood_of_empty_files_gives_one_warning_and_is_refused_at_the_limit():
+    stage = Stage(Config(limits={"joined_audio_files": 300}), fps=10)
+    with pytest.raises(RealizerError, match="at most 300 files"):
+        for _ in range(10):
+            stage.say(audio=b"RIFF\0\0\0\0WAVE" * 200, id="u", final=False)
+    stage.say(id="u")
+    assert (len(stage.play().warnings), stage.blocks("end")) == (1, ["u"])
+
+
+def test_an_mp3_with_a_tag_at_its_end_is_played():
+    footer = b"APETAGEX" + bytes(24)
+    assert len(sounding(in_pieces([FILES["mp3"]() + footer]))) == len(sounding(in_pieces([FILES["mp3"]()])))
+
+
+@pytest.mark.parametrize(("kind", "is_cut"), [("ogg", False), ("webm", False), ("mp3", True), ("flac", True)])
+def test_damage_in_a_file_that_streams_gives_a_warning(kind, is_cut):
+    stage, data = Stage(fps=10), FILES[kind](SENTENCE * 4)
+    middle = len(data) // 2
+    for piece in cut(data[:middle] + (b"" if is_cut else bytes(5_000) + data[middle + 5_000 :]), 1_000):
+        stage.say(audio=piece, id="u", final=False)
+    stage.say(id="u")
+    (warning,) = stage.play().warnings
+    assert "damaged" in warning["message"]

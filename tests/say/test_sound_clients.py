@@ -47,6 +47,7 @@ def test_binary_messages_go_on_with_the_last_say_until_it_is_final(world):
     ask(socket, op="say", id="u", sampleRate=RATE, final=False)
     socket.send(sound[:-1_001])
     ask(socket, op="say", id="u", transcript=TEXT, final=False)
+    ask(socket, op="say", id="next", transcript="Come", final=False)
     socket.send(block('<wait id="w" duration="0"/>', id="meanwhile").encode())
     socket.send(sound[-1_001:])
     ask(socket, op="say", id="u")

@@ -105,7 +105,7 @@ def test_an_interruption_divides_the_transcript_where_the_sound_was(count):
 
 
 def test_tags_and_rules_put_behaviors_on_the_words_of_a_transcript():
-    text, stage = "It took a while, and then she said that it was not possible.", Stage(fps=10)
+    text, stage = "It took a while, and then we found that it was not possible.", Stage(fps=10)
     tagged = text.replace("then", "[wave] then")
     stage.say(audio=spoken(text).samples.tobytes(), sample_rate=RATE, transcript=tagged, id="u")
     stage.play().assert_clean()
@@ -180,3 +180,30 @@ def test_a_users_rules_for_accents_replace_the_shipped_ones(tmp_path):
     (tmp_path / "own.xml").write_text(own.format(8))
     with pytest.raises(RealizerError, match=r"own.xml:2: .* must lie from 0 to 1"):
         Stage(Config(bindings=[tmp_path]))
+
+
+@pytest.mark.parametrize(("id", "waits"), [("u", True), (None, True), (None, False)])
+@pytest.mark.parametrize("closes", [True, False])
+def test_the_words_of_the_next_turn_are_not_taken_for_late_ones(id, waits, closes):
+    stage, turns = Stage(fps=10), ("One two three.", "Four five six.")
+    for text in turns:
+        stage.say(transcript=text, id=id, final=False)
+        stage.say(audio=spoken(text).samples.tobytes(), sample_rate=RATE, id=id, final=not closes)
+        if closes:
+            stage.say(id=id)
+        stage.play(seconds=None if waits else 0)
+    assert [message["index"] for message in stage.play().messages("wordProgress")] == [0, 1, 2] * 2
+
+
+def test_a_word_that_has_only_begun_is_unheard_also_when_all_the_sound_has_come():
+    text, stage = "It is incomprehensible today.", Stage(fps=50)
+    stage.say(audio=spoken(text).samples.tobytes(), sample_rate=RATE, transcript=text)
+    stage.play(seconds=spoken(text).words[2].start + 0.15).interrupt()
+    assert [message["heard"] for message in stage.play().messages("speechCut")] == ["It is "]
+
+
+def test_words_that_come_after_the_end_have_their_times_in_the_sound():
+    text, stage = "Yes, of course I can.", Stage(fps=10)
+    stage.say(audio=spoken(text).samples.tobytes(), sample_rate=RATE, id="u", auto=False)
+    stage.play().say(transcript=text, id="u")
+    assert word_times(stage.play()) == pytest.approx([word.start for word in spoken(text).words], abs=0.35)

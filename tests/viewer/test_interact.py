@@ -167,11 +167,11 @@ def test_tap_along_strikes_on_the_taps(period):
     assert strokes == pytest.approx([1 + period * beat for beat in range(4, 12)], abs=0.001)
 
 
-def test_the_box_says_text_and_tells_of_an_unknown_tag(quick):
+def test_the_box_says_text_and_tells_of_an_unknown_target(quick):
     page = quick.open()
-    page.locator("#say-text").press_sequentially("So [nod] says [<b>] it")
+    page.locator("#say-text").press_sequentially("So [nod] says [point <b>] it")
     page.locator("#say-text").press("Enter")
     expect(page.locator("#feedback")).to_contain_text("says")
     expect(page.locator("#timeline")).to_contain_text("nod.1")
-    expect(page.locator("#notice-text")).to_contain_text("unknown tag '<b>'")
+    expect(page.locator("#notice-text")).to_contain_text("unknown target '<b>'")
     expect_state(page, "Idle")
