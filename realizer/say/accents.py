@@ -22,7 +22,7 @@ _PREPARATION, _STROKE, _QUICKEST = 0.45, 0.12, 0.2
 """The least time in which a hand gets ready and makes its stroke; one that is ready does; and head or face do."""
 _AFTER_A_STROKE, _LONGEST_WAIT = 0.45, 0.6
 """A hand gets ready again after the first of these, and stays so for the second in a silence."""
-_USUAL_ENERGY, _ACCENT = 3.0, 5.0
+_USUAL_ENERGY, _ACCENT = 1.0, 3.0
 """That of an accent which gets the usual size, and by how much an accent is louder than any syllable [dB]."""
 _SPEEDS, _WAITING = ("0.7", "0.85", "1", "1.25"), {"speed": "1.25", "otherHand": "0.85"}
 """A beat has one of the first. One that waits has to be quick, and is seen less, so it mostly takes both hands."""
@@ -98,7 +98,8 @@ class AccentChooser:
     def _has_to_get_ready(self, played: float) -> bool:
         speech, latest = self._speech, max(self._taken[_GESTURE], default=-inf)
         is_just_in_time = not speech.is_complete and speech.duration < played + _PREPARATION + _CHOICE
-        return is_just_in_time and speech.prosody.is_in_phrase and played > latest + _AFTER_A_STROKE
+        # Not before the sound is out: a process takes a while to prepare its first gesture.
+        return is_just_in_time and speech.prosody.is_in_phrase and played > max(latest + _AFTER_A_STROKE, _STROKE)
 
     def _fitting(self, kind: str, earliest: float, latest: float) -> Iterator[tuple[Syllable, AccentRule]]:
         """The syllables between these times, each with the first rule that holds of it."""
