@@ -7,6 +7,7 @@ import re
 import struct
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from realizer.base.errors import RealizerError, TooLargeError
@@ -33,6 +34,12 @@ _MP3_INFO = [re.compile(name + rb"\0\0\0[\0-\x0f]") for name in (b"Xing", b"Info
 _MP3_INFO_OFFSETS = (13, 21, 36)
 """Where an MP3's first frame has it, which depends on the rate and the channels."""
 _MPEG_FRAME = re.compile(rb"\xff[\xe2\xe3\xf1\xf2\xf3\xf9\xfa\xfb]")
+_MP3_KILOBITS = (
+    (8, 16, 24, 32, 40, 48, 56, 64, 80, 96, 112, 128, 144, 160),
+    (32, 40, 48, 56, 64, 80, 96, 112, 128, 160, 192, 224, 256, 320),
+)
+_WITHOUT_FRAMES, _FRAMES_IN_A_ROW = ("flac", "ogg", "matroska"), 4
+"""So many frames never stand in a row in these, unless another file has begun."""
 _SIZED = ("wav", "aiff")
 """These begin with their size, which may be too large: one never holds another of its kind."""
 _FIRST_AUDIO = {"ogg": b"OggS\0\0", "matroska": b"\x1f\x43\xb6\x75"}
@@ -72,9 +79,39 @@ def split(data: bytes) -> list[Part]:
         piece = data[start:end]
         if starts[start] == TAG or (starts[start] is None and is_trailer(piece)):
             continue
-        parts.append(_part(piece, starts[start]))
+        bare = bare_frames_at(piece, starts[start])
+        parts += [_part(piece[:bare], starts[start]), *([] if bare is None else [Part(piece[bare:], None)])]
     _check_count(len(parts))
     return parts
+
+
+def bare_frames_at(data: bytes, container: str | None) -> int | None:
+    """Where MP3 or AAC with no header of its own begins, among the bytes of a file of another kind."""
+    if container == "mp4":  # It may hold such frames itself.
+        end = max((end for name, end in _boxes(data) if name.isalnum()), default=0)
+        return end if _MPEG_FRAME.match(data, end) else None
+    if container not in _WITHOUT_FRAMES:
+        return None
+    for sync in islice(_MPEG_FRAME.finditer(data, 1), 100 + len(data) // 100):
+        place, frames = sync.start(), 0
+        while frames < _FRAMES_IN_A_ROW and (length := _frame_length(data[place : place + 6])):
+            place, frames = place + length, frames + 1
+        if frames == _FRAMES_IN_A_ROW:
+            return sync.start()
+    return None
+
+
+def _frame_length(header: bytes) -> int:
+    """Of MP3 or AAC; 0 if it is no frame."""
+    if len(header) < 6 or not _MPEG_FRAME.match(header):
+        return 0
+    if not header[1] & 0b110:
+        return int.from_bytes(header[3:6]) >> 5 & 0x1FFF
+    version, bit_rate, rate = header[1] >> 3 & 3, header[2] >> 4, header[2] >> 2 & 3
+    if rate == 3 or bit_rate in (0, 15):
+        return 0
+    bits = _MP3_KILOBITS[version == 3][bit_rate - 1] * (144_000 if version == 3 else 72_000)
+    return bits // ((44_100, 48_000, 32_000)[rate] >> (2, 0, 1, 0)[version]) + (header[2] >> 1 & 1)
 
 
 def has_signature(data: bytes) -> bool:
@@ -244,7 +281,7 @@ def mp4_end(data: bytearray) -> int | None:
     return None if mp4_has_index(data) else next((end for name, end in _boxes(data) if name == b"moov"), None)
 
 
-def _boxes(mp4: bytearray) -> Iterator[tuple[bytes, int]]:
+def _boxes(mp4: bytes | bytearray) -> Iterator[tuple[bytes, int]]:
     """The name and the end of each of the first."""
     place = 0
     for _ in range(_MOST_BOXES):

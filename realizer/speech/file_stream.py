@@ -13,6 +13,8 @@ from realizer.speech.raw_audio import RawFormat
 from realizer.speech.sound import RATES, Decoded, Sound, checked_pieces, named_in_errors
 
 _HEAD = 1 << 16
+_RECENT = 6_000
+"""Bytes that hold the first frames of any MP3 file."""
 _FIRST_READ = 320
 """FFmpeg goes back and forth in this many of the first bytes, which it can do only within one read."""
 _HELD_BACK = {"ogg": 0, "matroska": 0, "mp4": 8}
@@ -165,58 +167,61 @@ class StreamedFile:
 
 
 class FileSplitter:
-    """Hands bytes to the files that they belong to."""
+    """Hands bytes to the files that they belong to. Places count from the first byte of all."""
 
     def __init__(self) -> None:
         self.file = StreamedFile(None)
-        self._start = 0
-        """Of that file, in all the bytes."""
-        self._recent, self._length = b"", 0
+        self._start = self._handed = 0
+        """Where that file begins, and up to where it has its bytes."""
+        self._window, self._first = b"", 0
+        """The latest bytes, and where they begin."""
+        self._begun: list[StreamedFile] = []
         self._wav_header = b""
         """If the file follows a WAV's samples, it may be more of them than the header said."""
 
     def add(self, piece: bytes) -> list[StreamedFile]:
         """Returns the files that have begun with it."""
-        data, first = self._recent + piece, self._length - len(self._recent)
-        begun: list[StreamedFile] = []
-
-        def fill(until: int) -> None:
-            self.file.append(data[self._length - first : until - first])
-            self._length = max(self._length, until)
-
-        def begin(start: int, container: str | None) -> None:
-            self.file.end_at(self.file.length - (self._length - start))
-            self._go_on_with_samples(has_ended=True)
-            self._wav_header = (
-                audio_parts.open_ended(self.file.head) if self.file.container == "wav" and not container else b""
-            )
-            self.file, self._start, self._length = StreamedFile(container), start, start
-            begun.append(self.file)
-
-        def fill_by_size(until: int) -> None:
-            """A file may say itself where it ends."""
-            fill(until)
-            while (end := self._stated_end()) and self._start + end <= until:
-                begin(self._start + end, None)
-                fill(until)
-
-        for place, container in audio_parts.signatures(data):
-            fill_by_size(start := first + place)
-            if (
-                (start > self._start or self.file.container is None)
-                and start >= self._start
-                and self._is_outside(start)
-            ):
-                begin(start, container)
-        fill_by_size(first + len(data))
-        self._recent = data[-LONGEST_SIGNATURE:]
+        seen, self._window, self._begun = len(self._window), self._window + piece, []
+        for place, container in audio_parts.signatures(self._window):
+            if place + LONGEST_SIGNATURE >= seen:
+                self._hand_over(start := self._first + place)
+                if self._is_outside(start):
+                    self._begin(start, container)
+        self._hand_over(self._first + len(self._window))
+        self._window = self._window[-_RECENT:]
+        self._first = self._handed - len(self._window)
         self._go_on_with_samples(has_ended=False)
-        return begun
+        return self._begun
 
     def end(self) -> None:
         """No more bytes will come."""
         self._go_on_with_samples(has_ended=True)
         self.file.has_ended = True
+
+    def _hand_over(self, until: int) -> None:
+        """Up to this place there is no signature, but a file may say where it ends, or bare frames may follow it."""
+        while True:
+            self.file.append(self._window[self._handed - self._first : until - self._first])
+            self._handed, end = max(self._handed, until), self._stated_end()
+            end = self._start + end if end and self._start + end <= until else self._bare_frames_at(until)
+            if end is None:
+                return
+            self._begin(end, None)
+
+    def _begin(self, start: int, container: str | None) -> None:
+        self.file.end_at(self.file.length - (self._handed - start))
+        self._go_on_with_samples(has_ended=True)
+        if self.file.container == "wav" and not container:
+            self._wav_header = audio_parts.open_ended(self.file.head)
+        self.file, self._start, self._handed = StreamedFile(container), start, start
+        self._begun.append(self.file)
+
+    def _bare_frames_at(self, until: int) -> int | None:
+        since = max(self._start, self._first)
+        if self.file.container == "mp4" and since > self._start:  # Its boxes are found from its start.
+            return None
+        own = self._window[since - self._first : until - self._first]
+        return since + place if (place := audio_parts.bare_frames_at(own, self.file.container)) else None
 
     def _stated_end(self) -> int | None:
         file = self.file
@@ -232,6 +237,8 @@ class FileSplitter:
     def _is_outside(self, place: int) -> bool:
         """Whether a signature there is no part of the present file."""
         file = self.file
+        if place < self._start or (place == self._start and file.container):
+            return False
         if file.container in (None, "wav", "aiff") or file.length < audio_parts.SIZE_BYTES:
             return True
         return place - self._start >= audio_parts.own_bytes_until(file.head, 0, file.container or "")

@@ -5,6 +5,7 @@ import random
 import threading
 import tracemalloc
 from itertools import pairwise
+from pathlib import Path
 
 import av
 import numpy as np
@@ -444,3 +445,29 @@ def test_damage_in_a_file_that_streams_gives_a_warning(kind, is_cut):
     stage.say(id="u")
     (warning,) = stage.play().warnings
     assert "damaged" in warning["message"]
+
+
+@pytest.mark.parametrize("first", ["flac", "ogg", "webm", "m4a"])
+@pytest.mark.parametrize("second", ["streamed mp3", "aac"])
+def test_frames_with_no_header_may_follow_a_file_of_another_kind(first, second):
+    files = FILES[first](), FILES[second]("Come in.")
+    length = sum(len(samples) / rate for samples, rate in (Sound.of("", file).decode() for file in files))
+    for stage in (whole(b"".join(files)), in_pieces(cut(b"".join(files), 700))):
+        assert stage.at("u:speech:end") - stage.at("u:speech:start") == pytest.approx(length, abs=0.01)
+
+
+AS_SERVICES_SEND_THEM = {
+    **dict.fromkeys(["length-zero.wav", "length-unknown.flac", "opus.webm", "aac.m4a"], (0.645, {})),
+    **dict.fromkeys(["two-joined.mp3", "two-joined.ogg", "two-joined.wav"], (1.146, {})),
+    "raw-s16le-16000.pcm": (0.645, {"sample_rate": 16_000}),
+    "raw-mulaw-8000.ulaw": (0.645, {"sample_rate": 8_000, "audio_format": "mulaw"}),
+}
+
+
+@pytest.mark.parametrize("name", AS_SERVICES_SEND_THEM)
+def test_audio_as_services_send_it_is_played_whole_and_in_pieces(name):
+    """Each has "Good morning.", and the joined ones then "Come in."."""
+    data, (seconds, form) = (Path(__file__).parent / "audio" / name).read_bytes(), AS_SERVICES_SEND_THEM[name]
+    stage = whole(data, **form)
+    assert (stage.warnings, stage.at("u:speech:end")) == ([], pytest.approx(seconds, abs=0.002))
+    assert trimmed(streamed(at_random(data, name, 4_096), seconds, 100, **form)) == pytest.approx(trimmed(stage), abs=2)
