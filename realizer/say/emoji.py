@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-from rich.emoji import Emoji
-
 from realizer.lexicon.lexicon import Lexicon
 from realizer.say import tags
 from realizer.say.markup import Markup
@@ -56,6 +54,8 @@ def _shortcode(source: Source, at: int, lexicon: Lexicon) -> Markup | None:
     if source[at] not in ":<" or not (code := source.match(_SHORTCODE, at, 60)):
         return None
     name = code["name"]
+    from rich.emoji import Emoji  # Few texts need its table.
+
     picture = Emoji.replace(f":{name}:").strip(":")
     if source[at - 1].isalnum() and (picture == name or len(name) < 3 or name.isdigit()):
         return None

@@ -1,16 +1,19 @@
 """The user's list of how words and phrases are said, as styles on a text."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
-
-import regex
+from typing import TYPE_CHECKING
 
 from realizer.base.errors import RealizerError
 from realizer.bml.delivery import PLAIN, Span, Style
 from realizer.speech.ipa import letters
+
+if TYPE_CHECKING:
+    import regex
 
 Pronunciations = frozenset[tuple[str, str]]
 """Each as it is written, and as it is said: IPA between slashes, or a respelling."""
@@ -19,8 +22,8 @@ _MOST_CHARACTERS = 100
 _ONLY_IN_IPA = frozenset("ˈˌːɪʊʌɑɒɜɹʃ")
 # A word keeps its apostrophes, but for that of a possessive. In a script with no spaces, any character may begin one.
 _LETTERS = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+"
-_TOKEN = regex.compile(rf"(?V1){_LETTERS}(?:['’](?![sS]\b){_LETTERS})*|\s+|\X")
-_POSSESSIVE = regex.compile(r"['’][sS]\b")
+_TOKEN = rf"(?V1){_LETTERS}(?:['’](?![sS]\b){_LETTERS})*|\s+|\X"
+_POSSESSIVE = re.compile(r"['’][sS]\b")
 
 
 def check_pronunciation(written: str, said: object) -> None:
@@ -58,7 +61,7 @@ def with_pronunciations(text: str, spans: Sequence[Span], listed: Pronunciations
 
 def _matches(text: str, listed: Pronunciations) -> Iterator[tuple[int, int, str]]:
     """From where to where an entry stands, and how it is said. Of two that begin together, the longer counts."""
-    tokens, done = list(_TOKEN.finditer(text)), 0
+    tokens, done = _tokens(text), 0
     words = tuple(_folded(token[0]) for token in tokens)
     for index, word in enumerate(words):
         for entry, said in _by_first_word(listed).get(word.casefold(), ()) if index >= done else ():
@@ -72,11 +75,17 @@ def _matches(text: str, listed: Pronunciations) -> Iterator[tuple[int, int, str]
 @lru_cache(maxsize=8)
 def _by_first_word(listed: Pronunciations) -> dict[str, list[tuple[tuple[str, ...], str]]]:
     """The longest first, and then those with capitals."""
-    entries = [(tuple(map(_folded, _TOKEN.findall(written.strip()))), said) for written, said in listed]
+    entries = [(tuple(_folded(token[0]) for token in _tokens(written.strip())), said) for written, said in listed]
     table: dict[str, list[tuple[tuple[str, ...], str]]] = {}
     for entry, said in sorted(entries, key=lambda each: (-len(each[0]), each)):
         table.setdefault(entry[0].casefold(), []).append((entry, said))
     return table
+
+
+def _tokens(text: str) -> "list[regex.Match[str]]":
+    import regex  # Most workers have no list, and are spared its memory.
+
+    return list(regex.finditer(_TOKEN, text))
 
 
 def _folded(token: str) -> str:
