@@ -1,5 +1,6 @@
 """The text and sound of one utterance as they arrive in pieces, and leave as clauses. Times are the world's [µs]."""
 
+import re
 from collections import Counter, deque
 from dataclasses import dataclass, replace
 from enum import Enum, auto
@@ -29,6 +30,7 @@ _FOR_A_SOUND = {False: micros(10), True: micros(2)}
 _FLOWING = micros(1.5)
 """After this long with no piece, a late transcript is no longer taken to be coming in."""
 _MOST_CLAUSES_AHEAD = 50
+_OPEN_TAG, _LONGEST_TAG = re.compile(r"\[[^\]]*\Z"), 200
 
 
 class _Transcript(Enum):
@@ -166,8 +168,9 @@ class UtteranceInput:
         if reader.is_behind and (self.sound or len(self._clauses) < _MOST_CLAUSES_AHEAD):
             reader.go_on()
         elif now >= self._flush_at or (quiet >= _AT_A_STOP and reader.waits_at_a_stop and not self.sound):
-            if self.is_final:
-                self._end_clause()
+            if self.sound and not _OPEN_TAG.search(self.text[-_LONGEST_TAG:]):
+                left = self._end_clause()
+                reader.open_clause.marks = left.marks
             else:
                 reader.flush()
             self._flush_at = UNKNOWN

@@ -207,3 +207,15 @@ def test_words_that_come_after_the_end_have_their_times_in_the_sound():
     stage.say(audio=spoken(text).samples.tobytes(), sample_rate=RATE, id="u", auto=False)
     stage.play().say(transcript=text, id="u")
     assert word_times(stage.play()) == pytest.approx([word.start for word in spoken(text).words], abs=0.35)
+
+
+def test_a_transcript_that_stalls_keeps_its_signs_and_its_tags():
+    text, stage = "Oh look: it took a while, and then we found it.", Stage(fps=10)
+    stage.say(audio=bytes(8 * RATE) + spoken(text).samples.tobytes(), sample_rate=RATE, id="u", final=False)
+    for piece in ["Oh", " look:", " it took a while, [nod]", " and [wa", "ve] then we found it."]:
+        stage.say(transcript=piece, id="u", final=False)
+        stage.play(seconds=0.7)
+    stage.say(id="u")
+    stage.play().assert_clean()
+    assert words_of(stage) == text.split()
+    assert stage.at("u:nod.1:stroke") < stage.at("u:wave.1:stroke")
