@@ -331,6 +331,7 @@ class UtteranceInput:
         """Read all that has come, as if nothing followed. Returns the tags for which no word has come."""
         self._reader.read_whole("")
         left, self._flush_at = self._reader.clauses.pop(), UNKNOWN
+        left.marks, self._reader.open_clause.marks = self._reader.open_clause.marks, []
         self._take_clauses()
         return left
 

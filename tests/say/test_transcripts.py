@@ -219,3 +219,13 @@ def test_a_transcript_that_stalls_keeps_its_signs_and_its_tags():
     stage.play().assert_clean()
     assert words_of(stage) == text.split()
     assert stage.at("u:nod.1:stroke") < stage.at("u:wave.1:stroke")
+
+
+def test_tags_before_a_sound_and_after_its_last_word_are_performed():
+    stage = Stage(fps=10)
+    stage.say("[pause 1] [wave]", id="u", final=False)
+    stage.say(audio=spoken("Come in.").samples.tobytes(), sample_rate=RATE, id="u", final=False)
+    stage.say(transcript="Come in. [nod]", id="u")
+    stage.play().assert_clean()
+    assert (stage.at("u:speech:start"), stage.at("u:wave.1:stroke")) == pytest.approx((1, 1), abs=0.05)
+    assert stage.at("u:nod.1:stroke") >= stage.at("u:speech:end")
