@@ -26,8 +26,8 @@ class TimedSoundUnit(TimedMotionUnit, ABC):
         self._visemes = visemes
 
     @abstractmethod
-    def next_gap(self, now: int) -> int | None:
-        """When the word ends that is being spoken at `now`, if any is."""
+    def next_gap(self, now: int) -> int:
+        """When it can next be paused: at the end of the word that is being spoken at `now`, if any is."""
 
     @abstractmethod
     def split_at(self, now: int) -> tuple[str, str]:

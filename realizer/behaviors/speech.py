@@ -27,7 +27,7 @@ _NOT_YET = UNKNOWN + micros(60)
 _RUN_UP = micros(0.4)
 """What a gesture gets to reach a mark in a piece that has come late."""
 _TIME_TO_FADE = micros(0.01)
-"""For a pause in sound whose words are not yet known, which may fall inside one."""
+"""A pause that waits for no word may still fall in sound."""
 
 
 class TimedSpeechUnit(TimedSoundUnit):
@@ -89,12 +89,12 @@ class TimedSpeechUnit(TimedSoundUnit):
         notes = [f"this voice cannot do {', '.join(ignored)}; those words are spoken without it"] if ignored else []
         return ["; ".join([*notes, *clamped])] if ignored or clamped else []
 
-    def next_gap(self, now: int) -> int | None:
+    def next_gap(self, now: int) -> int:
         played = self.played_by(now)
         for word in self.words:
             if micros(word.start) <= played < micros(word.end):
                 return self.times[-1] + 1 if word is self.words[-1] else self.time_into(micros(word.end))
-        return now + _TIME_TO_FADE if self._streaming else None
+        return now + _TIME_TO_FADE
 
     def split_at(self, now: int) -> tuple[str, str]:
         text, words, played = self.behavior.text, self.words, self.played_by(now) / SECOND

@@ -83,7 +83,7 @@ class TimedStreamUnit(TimedSoundUnit):
             min(max(self.position(now) * SAMPLE_RATE, self.first), self.last) / SAMPLE_RATE - self.first / SAMPLE_RATE
         )
 
-    def next_gap(self, now: int) -> int | None:
+    def next_gap(self, now: int) -> int:
         return self.time_at(self._speech.gap_after(self.position(now)))
 
     def split_at(self, now: int) -> tuple[str, str]:

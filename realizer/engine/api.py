@@ -186,8 +186,9 @@ def step_all(realizers: Iterable[Realizer]) -> list[Tick]:
 
 def _caught_up(world: World) -> World:
     """With the clauses planned that are due. Here the clock waits for the voice."""
-    if world.utterances.open:
-        wait([alignment for utterance in world.utterances.open for alignment in utterance.alignments])
+    for utterance in world.utterances.open:
+        if alignments := utterance.alignments:
+            wait(alignments)
     while world.due <= world.time and world.blocks.waiting:
         wait([speech for request in world.blocks.waiting for speech in request.speeches.values()])
         with limit_scope(world.limits):

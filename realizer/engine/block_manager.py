@@ -285,7 +285,7 @@ class BlockManager:
         speeches = [
             unit for block in blocks for unit in block.units if isinstance(unit, TimedSoundUnit) and unit.playing
         ]
-        at = max([now, *(unit.next_gap(now) or now for unit in speeches)])
+        at = max([now, *(unit.next_gap(now) for unit in speeches)])
         for block in blocks:
             block.pause(at)
             # A beat that nobody asked for is not worth a hand that waits in the air.

@@ -109,6 +109,8 @@ class Utterance(ScheduledBlock):
 
     def go_on(self, now: int, *, has_piece: bool = False) -> None:
         """Follow its streams, and submit the clauses that are complete and due, each when the one before is planned."""
+        if not (has_piece or self._players or self.is_growing):
+            return
         if not has_piece:
             self.input.wait(now)
         if self._request and self._request.receipt.done():

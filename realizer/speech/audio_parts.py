@@ -183,7 +183,7 @@ def _part(data: bytes, container: str | None) -> Part:
     if container == "aiff" and len(data) + 1 < own_bytes_until(data, 0, container):
         raise RealizerError(CUT_SHORT)
     if container == "ogg":
-        _check_last_page(data)
+        check_last_page(data)
     return Part(data, container)
 
 
@@ -292,7 +292,7 @@ def _boxes(mp4: bytes | bytearray) -> Iterator[tuple[bytes, int]]:
         yield name, place
 
 
-def _check_last_page(ogg: bytes) -> None:
+def check_last_page(ogg: bytes) -> None:
     """An Ogg file's length is read from its last whole page, so only a broken page shows that more was to come."""
     page = ogg[ogg.rfind(b"OggS\0") :]
     end = _page_length(page)

@@ -31,8 +31,8 @@ class StreamedFile:
         self.container, self.has_ended = container, has_ended
         self.data = bytearray()
         """What the decoder has yet to read."""
-        self.head = b""
-        """Its first bytes."""
+        self.head = self._tail = b""
+        """Its first bytes; and of Ogg, enough of its last for a page."""
         self.length, self._is_wanted = 0, True
         self._requests = SimpleQueue[bool]()
         self._decoded = SimpleQueue[Decoded | Exception | None]()
@@ -41,12 +41,15 @@ class StreamedFile:
     def append(self, data: bytes) -> None:
         self.data += data if self._is_wanted else b""
         self.length += len(data)
+        if self.container == "ogg":
+            self._tail = (self._tail + data)[-2 * _HEAD :]
         if len(self.head) < _HEAD:
             self.head += data[: _HEAD - len(self.head)]
 
     def end_at(self, length: int) -> None:
         """The bytes after these belong to the next file."""
         del self.data[max(len(self.data) - (self.length - length), 0) :]
+        self._tail = self._tail[: max(len(self._tail) - (self.length - length), 0)]
         self.head, self.length, self.has_ended = self.head[:length], length, True
 
     def pass_over(self) -> None:
@@ -102,6 +105,8 @@ class StreamedFile:
         with named_in_errors("piece"):
             in_blocks = self.container == "wav" and audio_parts.wav_format(self.head)[0] != _MP3_IN_WAV
             yield from self._decoded_in_blocks() if in_blocks else self._decoded_on_a_thread()
+            if self.container == "ogg":
+                audio_parts.check_last_page(self._tail)
 
     def _decoded_in_blocks(self) -> Iterator[Decoded | None]:
         """FFmpeg would read 64 kB of a WAV stream before it gave any sound."""

@@ -130,6 +130,8 @@ def test_samples_that_look_like_the_start_of_an_mp3_do_not_begin_a_file():
     samples = np.full(RATE, -1025, np.int16)
     data = streamed_wav()[:44] + samples.tobytes()
     assert np.array_equal(sounding(in_pieces(cut(data, 9_600), between=0.1)), samples)
+    late = sounding(in_pieces(cut(data), between=0.3))
+    assert np.array_equal(late[late <= -1025], samples)  # The rest are the ramps at its gaps.
 
 
 def test_pieces_that_wait_count_against_the_limits_and_as_unheard():
@@ -436,7 +438,9 @@ def test_an_mp3_with_a_tag_at_its_end_is_played():
     assert len(sounding(in_pieces([FILES["mp3"]() + footer]))) == len(sounding(in_pieces([FILES["mp3"]()])))
 
 
-@pytest.mark.parametrize(("kind", "is_cut"), [("ogg", False), ("webm", False), ("mp3", True), ("flac", True)])
+@pytest.mark.parametrize(
+    ("kind", "is_cut"), [("ogg", False), ("webm", False), ("mp3", True), ("flac", True), ("opus", True)]
+)
 def test_damage_in_a_file_that_streams_gives_a_warning(kind, is_cut):
     stage, data = Stage(fps=10), FILES[kind](SENTENCE * 4)
     middle = len(data) // 2
@@ -444,7 +448,7 @@ def test_damage_in_a_file_that_streams_gives_a_warning(kind, is_cut):
         stage.say(audio=piece, id="u", final=False)
     stage.say(id="u")
     (warning,) = stage.play().warnings
-    assert "damaged" in warning["message"]
+    assert ("cut short" if kind == "opus" else "damaged") in warning["message"]
 
 
 @pytest.mark.parametrize("first", ["flac", "ogg", "webm", "m4a"])
@@ -471,3 +475,11 @@ def test_audio_as_services_send_it_is_played_whole_and_in_pieces(name):
     stage = whole(data, **form)
     assert (stage.warnings, stage.at("u:speech:end")) == ([], pytest.approx(seconds, abs=0.002))
     assert trimmed(streamed(at_random(data, name, 4_096), seconds, 100, **form)) == pytest.approx(trimmed(stage), abs=2)
+
+
+def test_a_pause_between_two_words_fades_the_sound():
+    stage, times = Stage(), [("One", 0.0, 0.2), ("two", 0.8, 1.0)]
+    stage.say("One two", audio=audio_file(np.full(RATE, 9_000)), words=times)
+    stage.play(seconds=0.5).pause()
+    heard = stage.play(seconds=0.2).audio[RATE // 4 :].astype(int)
+    assert heard[-1] == 0 and np.abs(np.diff(heard)).max() < 100
