@@ -1,5 +1,6 @@
 // Bundles src/ into dist/, with the licences of the packages that end up in it.
-import { copyFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { copyFileSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
 import { build } from "esbuild";
 
 rmSync("dist", { recursive: true, force: true });
@@ -8,8 +9,7 @@ const { metafile } = await build({
     main: "src/main.ts",
     docs: "src/docs.ts",
     style: "src/styles/index.css",
-    receiver: "src/playback/receiver.worker.ts",
-    speaker: "src/playback/speaker.worklet.ts",
+    ...Object.fromEntries(globSync("src/**/*.{worker,worklet}.ts").map((path) => [basename(path).split(".")[0], path])),
   },
   outdir: "dist",
   bundle: true,
