@@ -15,7 +15,14 @@ from realizer.server.command_models import OPS
 from realizer.server.routes.gallery import Preview, Still
 from realizer.server.routes.playground import Interaction
 from realizer.server.routes.sight import Sight
-from realizer.server.wire import Header, PhysicalMessage, TargetsMessage
+from realizer.server.wire import (
+    PICTURE_LANDMARKS,
+    PICTURE_OUTLINE,
+    Header,
+    PhysicalMessage,
+    PictureMessage,
+    TargetsMessage,
+)
 from realizer.speech.sentences import SENTENCE_END
 
 OUTPUT = Path(__file__).resolve().parent.parent / "viewer/src/service/messages.ts"
@@ -101,16 +108,18 @@ def _commands() -> list[str]:
 def typescript() -> str:
     """The text of `OUTPUT`."""
     messages, rig = _Declarations(camel_case), _Declarations(str)
+    frames_messages = (Header, TargetsMessage, PhysicalMessage, PictureMessage)
     unions = [
         f"export type {name} = {' | '.join(map(messages.type_of, kinds))};"
-        for name, kinds in {"Feedback": MESSAGES, "FramesMessage": (Header, TargetsMessage, PhysicalMessage)}.items()
+        for name, kinds in {"Feedback": MESSAGES, "FramesMessage": frames_messages}.items()
     ]
     for answer in (Interaction, GalleryEntry, Still, Preview, Sight):
         messages.type_of(answer)
     rig.type_of(RigDescription)
     notice = "// Generated from the Python definitions by tools/viewer_types.py. Run that again instead of editing."
-    sentence_end = f"export const SENTENCE_END = {json.dumps(SENTENCE_END, ensure_ascii=False)};"
-    parts = [notice, sentence_end, *messages.by_name.values(), *rig.by_name.values(), *unions, *_commands()]
+    values = {"SENTENCE_END": SENTENCE_END, "PICTURE_OUTLINE": PICTURE_OUTLINE, "PICTURE_LANDMARKS": PICTURE_LANDMARKS}
+    constants = [f"export const {name} = {json.dumps(value, ensure_ascii=False)};" for name, value in values.items()]
+    parts = [notice, *constants, *messages.by_name.values(), *rig.by_name.values(), *unions, *_commands()]
     return "\n\n".join(parts) + "\n"
 
 

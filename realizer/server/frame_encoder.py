@@ -12,6 +12,7 @@ from realizer.engine.world import World
 from realizer.formats.compact.parameters import Coding
 from realizer.formats.compact.stream import Encoder
 from realizer.server import wire
+from realizer.server.face_pictures import FacePictures
 from realizer.speech.audio_mixer import sample_at
 
 Format = Literal["binary", "json", "pcm", "compact"]
@@ -28,13 +29,16 @@ class FrameOptions:
     physical: bool
     quality: int
     sound: bool
+    pictures: bool
 
 
 class FrameEncoder:
     """It remembers what its viewer has been told, and tells it again only when that changes."""
 
-    def __init__(self, options: FrameOptions) -> None:
+    def __init__(self, options: FrameOptions, pictures: FacePictures) -> None:
         self._options = options
+        self._pictures = pictures
+        self._sent_pictures: dict[str, str | None] = {}
         self._coding = Coding.at(options.quality) if options.format == "compact" else None
         self._compact: list[Encoder] = []
         self._characters: list[Character] | None = None
@@ -49,6 +53,7 @@ class FrameEncoder:
         ]
         if characters != self._characters:
             self._characters = characters
+            self._sent_pictures.clear()
             messages.append(self._header(characters))
         if options.targets and world.targets.version != self._targets_version:
             self._targets_version = world.targets.version
@@ -58,6 +63,11 @@ class FrameEncoder:
             if parts != self._physical:
                 self._physical = parts
                 messages.append(_text(wire.PhysicalMessage(parts)))
+        if options.pictures:
+            for each in characters:
+                if (picture := self._pictures.message_of(each.id)) != self._sent_pictures.get(each.id):
+                    self._sent_pictures[each.id] = picture
+                    messages.append(picture or _text(wire.PictureMessage(each.id, None, [])))
         if options.format == "pcm" and characters:
             messages.append(wire.mixed_pcm([frames[each.id] for each in characters]))
         for place, character in enumerate(characters):

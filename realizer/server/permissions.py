@@ -37,6 +37,7 @@ _WATCH = _any_of(
 _DRIVE = _WATCH + _any_of(
     *(command.route for command in COMMANDS if command.route),
     "DELETE /blocks/{id:path}",
+    "WS /characters/{id}/picture",
     "PUT /assets/{name:path}",
     "DELETE /assets/{name:path}",
     "GET /gallery",

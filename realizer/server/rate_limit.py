@@ -15,7 +15,9 @@ _BURST = 2
 class RateLimit:
     """A token bucket, and a count of connections. Past a limit, it raises an `HTTPException`."""
 
-    def __init__(self) -> None:
+    def __init__(self, messages_a_second: int | None = None) -> None:
+        """By default, the rate is the limit of that name."""
+        self._rate = messages_a_second
         self._connections = 0
         self._spent_until = 0.0
         self._last_used = time.monotonic()
@@ -43,10 +45,10 @@ class RateLimit:
             self.mark_used()
 
     def take_message(self) -> None:
-        now = time.monotonic()
-        spent_until = max(now, self._spent_until) + 1 / limits().messages_a_second
+        now, rate = time.monotonic(), self._rate or limits().messages_a_second
+        spent_until = max(now, self._spent_until) + 1 / rate
         if spent_until > now + _BURST:
-            raise _too_many(f"at most {limits().messages_a_second} messages a second are taken; this one is not")
+            raise _too_many(f"at most {rate} messages a second are taken; this one is not")
         self._spent_until = spent_until
 
 

@@ -14,6 +14,7 @@ from realizer.engine.results import Receipt, Tick
 from realizer.engine.stepping import quiet_frames
 from realizer.engine.world import World
 from realizer.server import faults, metrics
+from realizer.server.face_pictures import FacePictures
 from realizer.server.history import FeedbackHistory, StampedFeedback, serialize
 from realizer.server.plugins import ThreadedAnticipator
 from realizer.server.rate_limit import RateLimit
@@ -42,6 +43,7 @@ class ServedWorld:
         self.history = history
         self.viewers: set[FrameSubscription] = set()
         self.recorder = Recorder()
+        self.pictures = FacePictures()
         self.rate_limit = RateLimit()
         self.on_change: Callable[[Tick | None], None] = lambda tick: None
         """Is called with each tick, and with None after each command. It may read the world."""
@@ -133,6 +135,7 @@ class ServedWorld:
             except Exception as error:
                 faults.report(self.name, world, error)
                 raise faults.InternalError from None
+            self.pictures.keep_only(world.characters)
             self.on_change(None)
             return result
 

@@ -20,6 +20,15 @@ _FIXED = struct.Struct("<dQII")
 """Time, the index of the first sample, the character's place in the header, the number of samples."""
 _FLOAT32, _INT16 = np.dtype("<f4"), np.dtype("<i2")
 
+PICTURE_OUTLINE = (10, 297, 284, 389, 454, 361, 397, 379, 400, 152, 176, 150, 172, 132, 234, 162, 54, 67)
+PICTURE_LANDMARKS = (
+    *PICTURE_OUTLINE,
+    *(33, 133, 362, 263),  # The corners of the eyes.
+    *(151, 105, 334, 168, 4, 2, 129, 358, 205, 425),  # Forehead, brows, nose and cheeks.
+    *(61, 291, 0, 81, 13, 311, 178, 14, 402, 17),  # The lips.
+)
+"""The points of MediaPipe's face mesh that come with a picture, in their order."""
+
 
 @dataclass(frozen=True, slots=True)
 class SkeletonData:
@@ -78,6 +87,19 @@ class PhysicalMessage:
     type: ClassVar[str] = "physical"
 
     parts: dict[str, list[str]]
+
+
+@dataclass(frozen=True, slots=True)
+class PictureMessage:
+    """The live picture of a face, for those who ask for it. With no `image` it is gone, as all are after a header."""
+
+    type: ClassVar[str] = "picture"
+
+    character_id: str
+    image: str | None
+    """A JPEG file in Base64."""
+    landmarks: list[list[float]]
+    """`PICTURE_LANDMARKS` as MediaPipe gives them: x and z in widths of the image, y in heights, from its top left."""
 
 
 def header_of(characters: list[Character], fps: float) -> Header:

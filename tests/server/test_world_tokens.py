@@ -9,8 +9,9 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
+from server.pictures import GONE, SENDING, WATCHING, next_picture, picture, pictures_so_far, relayed, showing
 from server.remote import BRIEF, ENDLESS, Remote, ask, block, messages, problem, received, until
-from server.routes import OPS, all_routes, filled, status
+from server.routes import OPS, all_routes, filled, handshake, status
 from serving import PATIENCE, serving
 from websockets.exceptions import ConnectionClosed
 
@@ -174,6 +175,20 @@ def test_a_watch_token_changes_nothing_but_the_viewer_s_place(operator, name):
     assert contents(operator, name)["targets"]["camera"]["position"] == [1, 2, 3]
     operator.http.put(f"{world}/targets/camera", json={"position": [3, 2, 1]}, headers=bearer(token)).raise_for_status()
     assert contents(operator, name)["targets"]["camera"]["position"] == [3, 2, 1]
+
+
+def test_only_a_driver_sends_the_picture_of_a_face_and_only_its_world_gets_it(operator, name):
+    watch, drive = (token_for(operator, name, can=can) for can in ("watch", "drive"))
+    world = f"/worlds/{name}"
+    assert handshake(operator, f"{world}{SENDING}?token={watch}") == 403
+    with (
+        operator.socket(f"{world}{WATCHING}&token={watch}") as watcher,
+        operator.socket(f"{WATCHING}&token={token_for(operator, 'default')}") as stranger,
+    ):
+        with operator.socket(f"{world}{SENDING}?token={drive}") as sender, showing(sender, picture()):
+            assert next_picture(watcher) == relayed(picture())
+            assert pictures_so_far(operator, stranger) == []
+        assert next_picture(watcher) == GONE
 
 
 def test_an_expired_or_altered_token_opens_nothing(operator, name):

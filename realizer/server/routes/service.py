@@ -124,7 +124,8 @@ def assemble(directory: Directory, middleware: Sequence[Middleware], signer: Sig
     app = FastAPI(
         title="realizer",
         summary="Send BML, and a virtual human performs it.",
-        description="Two sockets are not listed here: `/ws` (BML, commands and feedback) and `/frames`.",
+        description="The sockets are not listed here: `/ws` (BML, commands and feedback), `/frames`, "
+        "and `/characters/{id}/picture`.",
         version=version("bml-realizer"),
         lifespan=lifespan,
         middleware=middleware,

@@ -1,4 +1,4 @@
-"""The routes that stay open: the event stream, the socket for BML and feedback, and the socket for frames."""
+"""The routes that stay open: the event stream, and the sockets for BML and feedback, for frames, and for pictures."""
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine
@@ -17,6 +17,7 @@ from realizer.server.frame_encoder import Format, FrameEncoder, FrameOptions
 from realizer.server.history import StampedFeedback
 from realizer.server.local_worlds import LocalWorlds
 from realizer.server.routes.command_socket import CommandSocket
+from realizer.server.routes.picture_socket import PictureSocket
 from realizer.server.routes.requests import AllWorlds, ThisWorld
 from realizer.server.served_world import ServedWorld
 from realizer.server.subscription import FrameSubscription
@@ -75,6 +76,7 @@ async def frames(
     physical: bool = False,
     quality: Annotated[int, Query(ge=QUALITIES[0], le=QUALITIES[-1])] = USUAL_QUALITY,
     sound: bool = False,
+    pictures: bool = False,
     record: bool = False,
 ) -> None:
     """A header, and then every frame with its sound."""
@@ -84,7 +86,9 @@ async def frames(
     only = None if character is None else served.world.character(character).id
     fps = min(fps, FPS)
     subscription = FrameSubscription(fps)
-    encoder = FrameEncoder(FrameOptions(format, fps, only, targets, physical, quality, sound))
+    encoder = FrameEncoder(
+        FrameOptions(format, fps, only, targets, physical, quality, sound, pictures), served.pictures
+    )
 
     async def ignore_input() -> None:
         while (await websocket.receive())["type"] != "websocket.disconnect":
@@ -106,6 +110,19 @@ async def frames(
             await _until_either_ends(websocket, send_frames(), ignore_input())
     finally:
         served.viewers.discard(subscription)
+
+
+@router.websocket("/characters/{id}/picture")
+async def picture(websocket: WebSocket, served: ThisWorld, id: str) -> None:
+    """The live picture of a face in, for the viewers of `/frames?pictures=1`."""
+    pictures = PictureSocket(websocket, served, served.world.character(id).id)
+
+    async def until_world_ends() -> None:
+        async for _ in served.follow(served.history.seq):
+            pass
+
+    await websocket.accept()
+    await _until_either_ends(websocket, pictures.listen(), until_world_ends())
 
 
 def _follow(connection: HTTPConnection, served: ServedWorld, *asked: int | None) -> AsyncIterator[StampedFeedback]:

@@ -2,6 +2,10 @@
 
 export const SENTENCE_END = "(?:(?!(?<=(?:^|[\\s\"'“‘„«‹(\\[¿¡])(?:[mM][rR]|[mM][rR][sS]|[mM][sS]|[mM][eE][sS][sS][rR][sS]|[dD][rR]|[dD][rR][sS]|[pP][rR][oO][fF]|[sS][tT]|[mM][tT]|[jJ][rR]|[sS][rR]|[rR][eE][vV]|[gG][eE][nN]|[gG][oO][vV]|[sS][eE][nN]|[cC][aA][pP][tT]|[lL][tT]|[sS][gG][tT]|[iI][nN][cC]|[lL][tT][dD]|[cC][oO]|[cC][oO][rR][pP]|[dD][eE][pP][tT]|[aA][vV][eE]|[rR][dD]|[bB][lL][vV][dD]|[vV][sS]|[eE][tT][cC]|[aA][pP][pP][rR][oO][xX]|[cC][aA]|[cC][fF]|[fF][iI][gG]|[vV][oO][lL]|[pP][pP]|[fF][tT]|[fF][lL]|[oO][zZ]|[lL][bB]|[lL][bB][sS]|[tT][sS][pP]|[tT][bB][sS][pP]|[eE][xX][tT]|[rR][sS]|[jJ][aA][nN]|[fF][eE][bB]|[aA][uU][gG]|[sS][eE][pP]|[sS][eE][pP][tT]|[oO][cC][tT]|[nN][oO][vV]|[dD][eE][cC]|[nN][rR]|[mM][iI][oO]|[mM][rR][dD]|[sS][tT][dD]|[bB][zZ][wW]|[uU][sS][wW]|[vV][gG][lL]|[hH][rR]|[fF][rR]|[dD][hH][rR]|[mM][eE][vV][rR]|[bB][iI][jJ][vV]|[iI][rR]|[mM][mM][eE]|[mM][lL][lL][eE]|[sS][rR][aA]|[sS][rR][tT][aA]|[dD][rR][aA]|[dD][oO][tT][tT]|[уУ][лЛ]|[пП][рР][оО][фФ]|[сС][тТ][рР]|[тТ][ыЫ][сС]|[डड][ॉॉ]|(?:\\p{L}{1,2}\\.)+\\p{L}|(?!I)\\p{Cased}|(?:[AaIi]m|[Vv]om|[Zz]u[mr]|[Dd](?:e[rnms]|ie|as)|[Ss]eit|[Ss]eine?[mnrs]?|[Aa]b) [0-9]{1,2})|^[0-9]+)\\.|(?<=(?:^|\\s)No)\\.\\n[0-9])(?:[.!?…\\u037e]|(?<=\\p{Script=Greek});|(?<=\\p{Script=Armenian}):)|(?:(?![.!?．])[\\p{Sentence_Terminal}།༎׃]|(?<!\\p{Nd})．|．(?!\\p{Nd})))[ \"'”’“»«›)\\]）」』】》*_]*\\n|(?=\\n)(?<=\\p{Script=Thai}{9}[ก-ๅ็-๎])\\s(?=[ก-ไ])";
 
+export const PICTURE_OUTLINE = [10, 297, 284, 389, 454, 361, 397, 379, 400, 152, 176, 150, 172, 132, 234, 162, 54, 67];
+
+export const PICTURE_LANDMARKS = [10, 297, 284, 389, 454, 361, 397, 379, 400, 152, 176, 150, 172, 132, 234, 162, 54, 67, 33, 133, 362, 263, 151, 105, 334, 168, 4, 2, 129, 358, 205, 425, 61, 291, 0, 81, 13, 311, 178, 14, 402, 17];
+
 export type Status =
   | "IN_PREP"
   | "PENDING"
@@ -144,6 +148,13 @@ export interface PhysicalMessage {
   parts: Record<string, Array<string>>;
 }
 
+export interface PictureMessage {
+  type: "picture";
+  characterId: string;
+  image: string | null;
+  landmarks: Array<Array<number>>;
+}
+
 export interface Interaction {
   paused: boolean;
   anticipators: Record<string, Record<string, number | null>>;
@@ -244,7 +255,7 @@ export interface RigDescription {
 
 export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut | EventProgress;
 
-export type FramesMessage = Header | TargetsMessage | PhysicalMessage;
+export type FramesMessage = Header | TargetsMessage | PhysicalMessage | PictureMessage;
 
 export type Command =
   | { op: "perform"; bml: string; characterId?: string | null }
