@@ -1,4 +1,4 @@
-"""The build hook that puts the bundled playground into every kind of build."""
+"""The build hook that puts the bundled playground and the voice detector into every kind of build."""
 
 import runpy
 from pathlib import Path
@@ -14,7 +14,10 @@ class PlaygroundHook(BuildHookInterface):
         # An sdist brings the bundle along, so installing one needs no npm registry.
         if not ((root / "PKG-INFO").is_file() and bundled.is_dir()):
             runpy.run_path(str(root / "tools" / "viewer_build.py"))["bundle"]()
+        runpy.run_path(str(root / "tools" / "voice_model.py"))["unpack"]()
         if self.target_name == "sdist":
+            build_data["force_include"][str(root / "models")] = "models"
             build_data["force_include"][str(bundled)] = "viewer/dist"
         elif version != "editable":
+            build_data["force_include"][str(root / "models")] = "realizer/data/models"
             build_data["force_include"][str(bundled)] = "realizer/data/viewer/dist"

@@ -261,6 +261,8 @@ class GazeLayer(Layer):
     """Neck and spine set out `delay` after the eyes, and take at least this long."""
     leads_eyes: bool
     """If not, the eyes only go along as far as no other look has them."""
+    with_idle: bool = False
+    """Whether the idle motion of head and eyes goes on around the target, as a listener's does."""
     eyes: WeightCurve = _NEVER
     bearing: float = 0.0
     """The target's yaw from the body's place when the look began, or the target was last put somewhere [rad].
@@ -289,7 +291,9 @@ class GazeLayer(Layer):
     @cached_property
     def row(self) -> GazeRow:
         motion = self.target.motion if self.target else None
-        return GazeRow(motion, self.offset, self.bearing, self.shares, self.weight, self.eyes, self.leads_eyes)
+        return GazeRow(
+            motion, self.offset, self.bearing, self.shares, self.weight, self.eyes, self.leads_eyes, self.with_idle
+        )
 
 
 @dataclass(kw_only=True, eq=False)

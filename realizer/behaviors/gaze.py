@@ -45,6 +45,7 @@ def plan_gaze(behavior: Behavior, context: PlanningContext) -> TimedUnit:
         delay=_HEAD_DELAY,
         least=quickest,
         leads_eyes=not turns_head,
+        with_idle=behavior.automatic and behavior.string("realizer:persistent") == "true",
     )
     least = 0.0 if neck is None and thoracic is None else _HEAD_DELAY + quickest
     part, notes = ("head", []) if turns_head else ("gaze", list(_without_effect(behavior)))

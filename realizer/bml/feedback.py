@@ -34,6 +34,15 @@ class Status(StrEnum):
     REVOKED = "REVOKED"
 
 
+class Activity(StrEnum):
+    """What a person who is heard does."""
+
+    START = "start"
+    BACKCHANNEL = "backchannel"
+    INTERRUPTION = "interruption"
+    END = "end"
+
+
 @cache
 def camel_case(name: str) -> str:
     """A Python name as JSON and BML spell it."""
@@ -251,6 +260,18 @@ class EventProgress(Feedback):
     global_time: float
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class UserActivity(Feedback):
+    """A person (`user`) has begun to speak, has talked over a character, or has finished."""
+
+    type: ClassVar[str] = "userActivity"
+    namespace: ClassVar[str] = OURS
+
+    activity: Activity
+    global_time: float
+    """When that was so in the sound, which is before the message is sent."""
+
+
 MESSAGES = (
     PredictionFeedback,
     BlockProgress,
@@ -259,6 +280,7 @@ MESSAGES = (
     WordProgress,
     SpeechCut,
     EventProgress,
+    UserActivity,
 )
 
 

@@ -39,6 +39,11 @@ class Form:
     attributes: Mapping[str, Attribute] = field(default_factory=dict)
     children: tuple[str, ...] = ()
 
+    def with_defaults(self, given: Mapping[str, str | float]) -> dict[str, str | float]:
+        """The attributes of an element that is built and not parsed. Those that it does not have are left out."""
+        values = {name: given.get(name, attribute.default) for name, attribute in self.attributes.items()}
+        return {name: float(v) if self.attributes[name].range else v for name, v in values.items() if v is not None}
+
     @cached_property
     def required(self) -> list[str]:
         """The attributes that must be given."""

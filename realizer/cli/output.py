@@ -76,6 +76,8 @@ def _summary(message: dict[str, Any]) -> tuple[str, str]:
             return "word", message["word"]
         case "eventProgress":
             return "event", message["message"]
+        case "userActivity":
+            return "user", message["activity"]
         case "speechCut":
             return "cut", f"{message['heard']}| {message['unheard']}"
         case "warningFeedback":

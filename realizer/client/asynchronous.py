@@ -156,7 +156,7 @@ class AsyncClient(Commands):
                 return self._track(json.loads(await self._request("POST", "/bml", bml)))
             case "say", {"audio": bytes()}:
                 arguments["audio_data"] = arguments.pop("audio")
-            case "drive", {"audio": audio} if audio is not None:
+            case "drive" | "hear", {"audio": audio} if audio is not None:
                 live = LiveInput(audio=audio, sample_rate=arguments.get("sample_rate", SAMPLE_RATE))
                 arguments["audio"] = live.samples().astype("<i2").tobytes()
             case "add_anticipator", {"id": id, "anticipator": kind}:

@@ -17,7 +17,7 @@ from realizer.behaviors.locomotion import TimedLocomotionUnit
 from realizer.behaviors.parameter import TimedParameterUnit
 from realizer.behaviors.sound import TimedSoundUnit
 from realizer.behaviors.speech import TimedSpeechUnit
-from realizer.bml.feedback import Outbox, PredictionFeedback
+from realizer.bml.feedback import Outbox, PredictionFeedback, Status
 from realizer.bml.model import Block
 from realizer.bml.problems import BmlError, Dropped, Problem, Problems, Refusal, WarningType
 from realizer.engine.character import Character
@@ -279,9 +279,9 @@ class BlockManager:
                 block.interrupt(now)
                 self._retire(block)
 
-    def pause(self, character: Character, now: int) -> None:
-        """Hold a character's blocks from the next gap between words on."""
-        blocks = [block for block in self._set_paused(character, True) if block.paused_at is None]
+    def pause(self, blocks: Collection[ScheduledBlock], now: int) -> None:
+        """Hold these blocks of one character, planned or not, from the next gap between words on."""
+        blocks = [block for block in self._set_paused(blocks, True) if block.paused_at is None]
         speeches = [
             unit for block in blocks for unit in block.units if isinstance(unit, TimedSoundUnit) and unit.playing
         ]
@@ -292,27 +292,27 @@ class BlockManager:
             if beats := [unit for unit in block.units if unit.behavior.automatic and unit.claim and unit.paused_from]:
                 block.stop(beats, now)
 
-    def resume(self, character: Character, now: int) -> None:
-        """Let a character's blocks that are held go on together, once its others have finished speaking."""
-        blocks = self._set_paused(character, False)
-        paused = [block for block in blocks if block.paused_at is not None]
+    def resume(self, blocks: Collection[ScheduledBlock], now: int) -> None:
+        """Let those of them that are held go on together, once the character's others have finished speaking."""
+        paused = [block for block in self._set_paused(blocks, False) if block.paused_at is not None]
         if not paused:
             return
         units = [unit for block in paused for unit in block.units if unit.paused_from is not None]
         was_moving = any(unit.paused_from and unit.phases[unit.paused_from - 1].role in MOVING for unit in units)
         at = now + _RESTART if was_moving else now
         if any("voice" in unit.parts for unit in units):
-            others = [unit for block in blocks if block.paused_at is None for unit in block.units]
+            others = self.units_on(paused[0].character, (), now)
             at = max([at, *(unit.times[-1] for unit in others if "voice" in unit.parts and is_known(unit.times[-1]))])
         for block in paused:
             block.resume(at)
 
-    def _set_paused(self, character: Character, paused: bool) -> list[ScheduledBlock]:
-        """Mark the character's requests that wait. Returns its blocks that have been planned."""
+    def _set_paused(self, blocks: Collection[ScheduledBlock], paused: bool) -> list[ScheduledBlock]:
+        """Mark the requests of these blocks that wait. Returns the blocks that are running."""
+        chosen = set(blocks)
         for request in self.waiting:
-            if request.character is character:
+            if request.target in chosen:
                 request.paused = paused
-        return [block for block in self.running.values() if block.character is character]
+        return [block for block in self.running.values() if block in chosen]
 
     def units_of(self, block: str) -> list[TimedUnit]:
         """A running block's units; none if it has ended."""
@@ -424,6 +424,8 @@ class BlockManager:
             unit.on_start(now)
         except RealizerError as error:
             block.warn(Problem(_FAILED, error.message, unit.behavior.line, unit.name))
+        if unit.behavior.kind == "speech" and not block.is_automatic:
+            block.character.turn.begin(unit, now)
         for replaced in unit.stops:
             if replaced.name == unit.name and replaced.alive and not replaced.finished:
                 self.running[replaced.block_id].stop([replaced], now, unit)
@@ -485,7 +487,9 @@ class BlockManager:
         del self.running[block.id]
         self._next_events.pop(block, None)
         self.ended.pop(block.id, None)
-        self.ended[block.id] = EndedBlock(block)
+        if not block.is_automatic:  # Those would push out what the application may still refer to.
+            self.ended[block.id] = EndedBlock(block)
+        block.character.turn.note_end_of(block.id, is_done=block.ending is Status.DONE)
         for unit in block.units:
             if isinstance(unit, TimedSpeechUnit) and unit in self.incomplete:
                 del self.incomplete[unit]

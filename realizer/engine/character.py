@@ -15,7 +15,9 @@ from realizer.body.frame import Frame
 from realizer.body.joints import EYES, INDEX
 from realizer.body.quaternion import Array
 from realizer.body.skeleton import locate_joint
+from realizer.engine.speaking_turn import SpeakingTurn
 from realizer.formats.avatar import Avatar
+from realizer.listening.played_sound import PlayedSound
 from realizer.live.control import LiveControl
 from realizer.locomotion.locomotion import Locomotion
 from realizer.locomotion.vision.perception import Perception
@@ -39,12 +41,17 @@ class _Pose(NamedTuple):
 class Character:
     """A body with a voice, eyes, and a motor planner that moves it. Times are the world's [s]."""
 
-    def __init__(self, character_id: str, avatar: Avatar, voice: str, motor: MotorPlanner, scene: Targets) -> None:
+    def __init__(
+        self, character_id: str, avatar: Avatar, voice: str, motor: MotorPlanner, scene: Targets, seed: str
+    ) -> None:
         assert motor.plan.physical_body is not None
         self.id, self.avatar, self.voice, self.motor = character_id, avatar, voice, motor
         self.gait, self.physical_body = motor.plan.gait, motor.plan.physical_body
         self.speaks_until = 0.0
         """A guess at when its latest speech will end, by which the next is put in line; see `SpeechJob`."""
+        self.seed, self.turn = seed, SpeakingTurn()
+        self.played: PlayedSound | None = None
+        """While anyone listens to it, or a microphone may."""
         self.locomotion: Locomotion | None = None
         """The walk that it is on."""
         self.live: LiveControl | None = None
@@ -92,7 +99,9 @@ class Character:
     def skip_frame(self, now: float) -> None:
         """Advance to this time with no frame. The sound up to then is dropped."""
         self.motor.advance(now)
-        self._audio.until(now)
+        sound = self._audio.until(now)
+        if self.played:
+            self.played.add(sound, now)
 
     def table_at(self, now: float) -> PlanTable:
         """What the kernel needs for its pose at the present time, up to which the motor planner has advanced."""
@@ -106,6 +115,8 @@ class Character:
         sound = self._audio.until(now)
         if self.live:
             sound = self.live.overlay.audio.played_over(sound, sample_at(now))
+        if self.played:
+            self.played.add(sound, now)
         return Frame(self._skeleton, root, rotations, face, sound, self.physical_body.parts)
 
     def pose(self, now: float) -> _Pose:

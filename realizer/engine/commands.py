@@ -5,7 +5,7 @@ from concurrent.futures import wait
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 from numpy.typing import ArrayLike
-from pydantic import Base64Bytes, Field, InstanceOf, SkipValidation
+from pydantic import Base64Bytes, Field, InstanceOf, SkipValidation, StrictBool
 
 from realizer.body.frame import SAMPLE_RATE
 from realizer.body.quaternion import Array
@@ -13,6 +13,7 @@ from realizer.engine.command import Command, command, in_json
 from realizer.engine.results import Receipt
 from realizer.listening.anticipators import make_anticipator
 from realizer.live.input import HOLD, LiveInput
+from realizer.motion.style import Backchannels
 from realizer.say.piece import Piece, timed_words
 from realizer.speech.raw_audio import RawFormat
 from realizer.timing.anticipators import Anticipator
@@ -106,8 +107,8 @@ class Commands:
     def add_anticipator(self, /, id: str, anticipator: SkipValidation[Anticipator | str], **options: Any) -> None:
         """Let an object with `predict(now)` move the points; or name a kind, and give its options.
 
-        The kinds are `metronome`, `tempo-tracker` and `turn-end`. Only a `Realizer` also takes an object, the name of
-        an installed entry point, or `module:Class`.
+        The kinds are `metronome`, `tempo-tracker`, `music` and `turn-end`. Only a `Realizer` also takes an object, the
+        name of an installed entry point, or `module:Class`.
         """
         if isinstance(anticipator, str):
             anticipator = make_anticipator(anticipator, options)
@@ -162,14 +163,30 @@ class Commands:
 
     @command("POST /style", idempotent=True)
     def set_style(
-        self, *, mood: str | None = None, liveliness: Number | None = None, character: str | None = None
+        self,
+        *,
+        mood: str | None = None,
+        liveliness: Number | None = None,
+        backchannels: Backchannels | None = None,
+        yields: StrictBool | None = None,
+        character: str | None = None,
     ) -> None:
         """Set how a character carries itself from now on. What is left out stays.
 
         The moods are `neutral`, `happy`, `sad`, `angry`, `afraid`, `tired` and those of your own bindings.
         `liveliness`, from 0 to 2, scales all motion that is added to what was asked for.
+        A listener's `backchannels` are `none`, `nods` or `voice`. One that `yields` stops when a person talks over it.
         """
-        self._world.set_style(mood, liveliness, character)
+        self._world.set_style(mood, liveliness, character, backchannels, yields)
+
+    @command("POST /hear")
+    def hear(self, audio: LiveAudio, sample_rate: int, *, id: str = "user") -> None:
+        """Give the next mono samples of a person's microphone, which end now. Characters listen, and give way.
+
+        What the person does is reported as `userActivity`, and the anticipator `id` has the `start` and `end` of the
+        turn. If `id` is an anticipator of the kind `music`, only that gets the sound.
+        """
+        self._world.hear(id, LiveInput(audio=audio, sample_rate=sample_rate).samples(), sample_rate)
 
     @command()
     def drive(

@@ -99,7 +99,7 @@ def _queue_end(
     """The character's blocks, back to the last one that waits for all before it."""
     found = []
     for block in reversed(running.values()):
-        if block.character is character and block not in but:
+        if block.character is character and block not in but and not block.is_automatic:
             found.append(block)
             if block.behind:
                 break

@@ -19,7 +19,7 @@ from realizer.body.standard import STANDARD
 from realizer.body.unit import MotionUnit
 from realizer.lexicon.folders import UserFolders
 from realizer.lexicon.postures import resting
-from realizer.motion.style import MOST_LIVELY, NEUTRAL
+from realizer.motion.style import MOST_LIVELY, NEUTRAL, Backchannels
 from realizer.motion.user_unit import UserUnit
 from realizer.speech.pronunciations import check_pronunciation
 from realizer.speech.voice_registry import VOICE_VARIABLE, VoiceRegistry, default_voice
@@ -57,6 +57,8 @@ class Role(BaseModel):
     """[rad]"""
     mood: str = NEUTRAL
     liveliness: float = Field(default=1.0, ge=0, le=MOST_LIVELY, strict=True)
+    backchannels: Backchannels | None = None
+    yields: bool = Field(default=True, strict=True)
 
 
 class Config(BaseModel):

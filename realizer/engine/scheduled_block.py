@@ -68,6 +68,8 @@ class ScheduledBlock:
         """After this, none of its units has a say over the body."""
         self.behavior_count = len(block.behaviors)
         """What it takes of a world's limit."""
+        self.is_automatic = bool(block.behaviors) and block.behaviors[0].automatic
+        """Whether a listener has sent it. Nothing waits for such a block, and its losses are no news."""
         self.started = False
         self.paused_at: int | None = None
         self.voice_failed = False
@@ -109,6 +111,16 @@ class ScheduledBlock:
     @property
     def awaits_activation(self) -> bool:
         return self.block.preplan and not is_known(self.ready_at)
+
+    @property
+    def has_more_to_say(self) -> bool:
+        if self.number < 0:
+            return not self.ending and any(behavior.kind == "speech" for behavior in self.block.behaviors)
+        return any(unit.behavior.kind == "speech" and not unit.finished for unit in self.units)
+
+    def may_speak_by(self, time: int) -> bool:
+        speeches = (unit for unit in self.units if unit.behavior.kind == "speech" and not unit.finished)
+        return any(unit.times[0] <= time for unit in speeches)
 
     def sync_pegs(self) -> dict[str, Mapping[str, TimePeg]]:
         """What other blocks can refer to, by behavior and point."""
@@ -342,7 +354,12 @@ class ScheduledBlock:
             if left != ("end",) or "relax" not in unit.points:  # A retraction is left alone.
                 layers[unit] = motor.layers_until_replaced(unit, successor, now) if successor and has_begun else []
             unit.stop(now)
-            if has_begun and isinstance(unit, TimedSoundUnit) and unit.behavior.kind == "speech":
+            if (
+                has_begun
+                and isinstance(unit, TimedSoundUnit)
+                and unit.behavior.kind == "speech"
+                and not self.is_automatic
+            ):
                 self._report_cut(unit, now)
             for point in ("relax", "end"):
                 if has_begun and point in left:
@@ -365,7 +382,8 @@ class ScheduledBlock:
     # Its feedback.
 
     def warn(self, *problems: Problem) -> list[WarningFeedback]:
-        return self._outbox.warn(Problems(self.id, None, list(problems)), self.character_id)
+        told = [] if self.is_automatic else list(problems)
+        return self._outbox.warn(Problems(self.id, None, told), self.character_id)
 
     def _predict(self, now: int) -> None:
         """Send the plan if it has changed: at once with a new status, and otherwise at a bounded rate."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Container, Sequence
 from itertools import zip_longest
-from math import ceil
+from math import ceil, inf
 
 import numpy as np
 
@@ -81,7 +81,7 @@ def quiet_frames(world: World, most: int) -> int:
     """For how many frames from now `World.move_clock` does all that a step would, if nobody watches or commands."""
     if world.blocks.waiting or world.blocks.incomplete or world.outbox.waiting or world.utterances.open:
         return 0
-    if world.driven or world.anticipators.by_id:
+    if world.driven or world.anticipators.by_id or world.audience.due < inf:
         return 0
     if world.is_idle:
         return most

@@ -82,6 +82,13 @@ class Utterance(ScheduledBlock):
         """Whether more clauses may have to be planned."""
         return not (self.ending or is_known(self._lasts_until))
 
+    @property
+    def has_more_to_say(self) -> bool:
+        return self.is_growing or super().has_more_to_say
+
+    def may_speak_by(self, time: int) -> bool:
+        return (self.is_growing and self.start.time <= time) or super().may_speak_by(time)
+
     def receipt(self) -> Receipt:
         """How it stands, with the warnings since its last receipt."""
         if not self.prediction.seq:  # It waits for another block's speech, but clients need a `seq`.
@@ -203,7 +210,7 @@ class Utterance(ScheduledBlock):
     def _is_voice_taken(self, time: int) -> bool:
         """Whether another block will be speaking then. The clause waits for that, or it would be refused."""
         others = self._blocks.units_on(self.character, {self}, time)
-        return any("voice" in unit.parts and unit.times[0] <= time for unit in others)
+        return any("voice" in unit.parts and unit.times[0] <= time and not unit.behavior.automatic for unit in others)
 
     def _submit(
         self,

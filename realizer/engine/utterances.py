@@ -94,7 +94,8 @@ class Utterances:
         """It waits for the utterance before it, and for BML's speech; not for a long gaze, say."""
         if not name.isprintable() or "," in name or name.split() != [name]:
             raise RealizerError(f"the id {name[:80]!r} must be one word, with no comma")
-        earlier = [each for each in self._blocks.open_blocks(character) if not each.awaits_activation]
+        open_blocks = self._blocks.open_blocks(character)
+        earlier = [each for each in open_blocks if not (each.awaits_activation or each.is_automatic)]
         after = [each.id for each in earlier if any(behavior.kind == "speech" for behavior in each.block.behaviors)]
         after += [each.id for each in earlier if isinstance(each, Utterance)][-1:]
         block = Block(name, character_id, "MERGE", (), (), line=1, named={"appendAfter": tuple(after)})

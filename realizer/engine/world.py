@@ -18,11 +18,14 @@ from realizer.base.limits import MAX_IMPULSE, MAX_RADIANS, limit_scope, limits
 from realizer.bml.feedback import Outbox, Status
 from realizer.bml.parser import parse_block
 from realizer.bml.problems import BmlError, Problem, Problems, WarningType
+from realizer.body.frame import Samples
 from realizer.body.joints import EYES
 from realizer.body.quaternion import Array
+from realizer.engine.audience import Audience
 from realizer.engine.block_manager import BlockManager
 from realizer.engine.character import Character
 from realizer.engine.config import Config, Role, user_folders
+from realizer.engine.hearing import Hearing
 from realizer.engine.request import PlanningRequest
 from realizer.engine.scheduled_block import ScheduledBlock
 from realizer.engine.utterance import Utterance
@@ -37,7 +40,7 @@ from realizer.live.control import LiveControl
 from realizer.live.input import LiveInput, RootInput
 from realizer.locomotion.gait.anatomy import Anatomy
 from realizer.locomotion.gait.gait import Gait
-from realizer.motion.style import MOST_LIVELY, NEUTRAL, Style
+from realizer.motion.style import MOST_LIVELY, NEUTRAL, Backchannels, Style
 from realizer.physics.physical_body import PhysicalBody
 from realizer.say.piece import Piece
 from realizer.scene.floor import Place, under
@@ -103,10 +106,12 @@ class World:
             SCHEDULERS[config.scheduler], self.outbox, self.anticipators, self.targets, self.assets
         )
         self.utterances = Utterances(self.blocks, self.assets, self.voices, self.targets)
+        self.hearing = Hearing(self.blocks, self.anticipators, self.characters)
+        self.audience = Audience(self.blocks, self.hearing, self.characters, self.targets, self.voices)
         for name, role in (config.characters or {DEFAULT: Role()}).items():
             self.add_character(name, _read_avatar(role.avatar), role.voice, role.position, role.heading)
             try:
-                self.set_style(role.mood, role.liveliness if self._idle else 0.0, name)
+                self.set_style(role.mood, role.liveliness if self._idle else 0.0, name, role.backchannels, role.yields)
             except RealizerError as error:
                 raise config.error(f"characters.{name}.mood: {error.message}", "characters", name, "mood") from None
         for name, settings in config.anticipators.items():
@@ -121,7 +126,7 @@ class World:
         """Whether nothing more can happen without new input."""
         if is_known(self.blocks.next_event) or self.outbox.waiting or self.blocks.waiting or self.blocks.incomplete:
             return False
-        if any(utterance.will_go_on for utterance in self.utterances.open):
+        if self.audience.due < inf or any(utterance.will_go_on for utterance in self.utterances.open):
             return False
         return all(character.is_still for character in self.characters.values())
 
@@ -142,8 +147,13 @@ class World:
         self.blocks.advance(self.now)
         if self.utterances.open:
             self.utterances.update(self.now)
+        if self.hearing.clocks:
+            self.hearing.update(self.now)
+        if self.hearing.clocks or self.audience.is_needed:
+            self.audience.update(self.time)
         is_waiting = self.blocks.waiting or self.utterances.open or self._takes_input()
-        self.due, self.goes_by_ticks = self.time if is_waiting else self.blocks.next_event / SECOND, False
+        self.due = self.time if is_waiting else min(self.blocks.next_event / SECOND, self.audience.due)
+        self.goes_by_ticks = False
         for character in self.characters.values():
             self.due = min(self.due, character.advance(self.time))
             self.goes_by_ticks |= character.goes_by_ticks
@@ -226,13 +236,17 @@ class World:
     @_change
     def pause(self, character: str | None = None) -> None:
         """Hold a character's blocks from the next gap between words on. New blocks are not held."""
-        self.blocks.pause(self.character(character), self.now)
+        whose = self.character(character)
+        self.hearing.barge_in.held.pop(whose, None)  # The pause is now the caller's to end.
+        self.blocks.pause([each for each in self.blocks.open_blocks(whose) if not each.is_automatic], self.now)
         self.blocks.settle(self.now)
 
     @_change
     def resume(self, character: str | None = None) -> None:
         """Let the blocks that are held go on."""
-        self.blocks.resume(self.character(character), self.now)
+        whose = self.character(character)
+        held = self.hearing.barge_in.held.get(whose, ())
+        self.blocks.resume([each for each in self.blocks.open_blocks(whose) if each not in held], self.now)
         self.blocks.settle(self.now)
 
     def _end(self, blocks: Sequence[ScheduledBlock]) -> None:
@@ -267,6 +281,11 @@ class World:
             raise RealizerError(f"the time of an observation must lie near the world's, {self.time:.3f} s")
         self.anticipators.observe(name, event, self.now if time is None else micros(time), self.now)
         self.blocks.settle(self.now)
+
+    @_change
+    def hear(self, name: str, samples: Samples, sample_rate: int) -> None:
+        """Take a microphone's next samples, which end now."""
+        self.hearing.hear(name, samples, sample_rate, self.now)
 
     # Characters and targets.
 
@@ -303,7 +322,7 @@ class World:
         gait = Gait(Anatomy.of(rest.skeleton, rest.root, rest.rotations), place)
         motor = MotorPlanner(AnimationPlan(rest, gait, PhysicalBody(rest, self._physics)), Idle(seed), seed, self.time)
         motor.set_style(self.time, old.motor.style if old else Style(self.lexicon.mood(NEUTRAL), float(self._idle)))
-        new = Character(name, looks, voice or self._voice, motor, self.targets)
+        new = Character(name, looks, voice or self._voice, motor, self.targets, seed)
         if old:
             self._take_out(old, new)
         self.characters[name] = new
@@ -322,13 +341,26 @@ class World:
             self._removed.append(name)
 
     @_change
-    def set_style(self, mood: str | None, liveliness: float | None, character_id: str | None) -> None:
+    def set_style(
+        self,
+        mood: str | None,
+        liveliness: float | None,
+        character_id: str | None,
+        backchannels: Backchannels | None = None,
+        yields: bool | None = None,
+    ) -> None:
         """What is None stays as it is."""
         motor = self.character(character_id).motor
         if liveliness is not None and not 0 <= liveliness <= MOST_LIVELY:
             raise RealizerError(f"the liveliness must lie from 0 to {MOST_LIVELY:g}")
-        chosen = motor.style.mood if mood is None else self.lexicon.mood(mood)
-        motor.set_style(self.time, Style(chosen, motor.style.liveliness if liveliness is None else liveliness))
+        chosen = None if mood is None else self.lexicon.mood(mood)
+        given: dict[str, Any] = {
+            "mood": chosen,
+            "liveliness": liveliness,
+            "backchannels": backchannels,
+            "yields": yields,
+        }
+        motor.set_style(self.time, replace(motor.style, **{key: new for key, new in given.items() if new is not None}))
 
     @_change
     def push(self, impulse: Sequence[float] | Array, character_id: str | None) -> None:

@@ -120,7 +120,7 @@ class Activity:
     def _note(self, layer: Layer, rest: Rest) -> bool:
         """Take in what a layer that plays has of the body. Returns whether it is relevant."""
         if isinstance(layer, GazeLayer):
-            self.gazes = True
+            self.gazes |= not layer.with_idle
             self.has_head |= not layer.leads_eyes
             self.shifts += [(layer.times[point], layer.angle) for point in ("start", "relax") if point in layer.times]
         elif isinstance(layer, ClipLayer):

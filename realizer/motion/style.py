@@ -1,12 +1,14 @@
 """How a character carries itself, whatever it is asked to do."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from realizer.body.quaternion import Array
 from realizer.body.unit import MotionUnit
 
 NEUTRAL = "neutral"
 MOST_LIVELY = 2.0
+Backchannels = Literal["none", "nods", "voice"]
 _BEYOND_USUAL = 0.6
 """What liveliness above 1 counts for, so that the most is still within a body's range."""
 
@@ -31,6 +33,9 @@ class Style:
 
     mood: Mood = Mood(NEUTRAL)
     liveliness: float = 0.0
+    backchannels: Backchannels | None = None
+    """None is as `nods`, but that at a liveliness of 0 they are only for people."""
+    yields: bool = True
 
     @property
     def gain(self) -> float:

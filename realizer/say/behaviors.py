@@ -1,14 +1,13 @@
 """A clause as behaviors and constraints."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import replace
 
 from realizer.bml.delivery import Audio
 from realizer.bml.model import Behavior, Block, Part, SyncConstraint, Value
 from realizer.bml.model import Mark as SpeechMark
 from realizer.bml.reference import Reference
-from realizer.bml.vocabulary import BEHAVIORS, PARTS, Form
+from realizer.bml.vocabulary import BEHAVIORS, PARTS
 from realizer.say.clause import Clause, Mark
 from realizer.say.tags import MOOD, PAUSE
 
@@ -96,16 +95,10 @@ def behavior_of(mark: Mark) -> Behavior:
     kind, given = mark.meaning
     values: dict[str, Value] = {"amount": mark.amount, **{name: _cleaned(text) for name, text in given.items()}}
     if kind not in _POSTURES:
-        attributes = _attributes(BEHAVIORS[kind], values)
+        attributes = BEHAVIORS[kind].with_defaults(values)
         return Behavior(kind=kind, id=mark.id, attributes=attributes, line=1, automatic=mark.automatic)
-    part, kind = Part(kind=kind, attributes=_attributes(PARTS[kind], values), line=1), _POSTURES[kind]
-    return Behavior(kind=kind, id=mark.id, attributes=_attributes(BEHAVIORS[kind], {}), line=1, parts=(part,))
-
-
-def _attributes(form: Form, given: Mapping[str, Value]) -> dict[str, Value]:
-    """Those of an element, with its defaults."""
-    values = {name: given.get(name, attribute.default) for name, attribute in form.attributes.items()}
-    return {name: float(v) if form.attributes[name].range else v for name, v in values.items() if v is not None}
+    part, kind = Part(kind=kind, attributes=PARTS[kind].with_defaults(values), line=1), _POSTURES[kind]
+    return Behavior(kind=kind, id=mark.id, attributes=BEHAVIORS[kind].with_defaults({}), line=1, parts=(part,))
 
 
 def _cleaned(text: str) -> str:

@@ -17,7 +17,7 @@ from starlette.requests import HTTPConnection
 from realizer.base.errors import RealizerError, unknown
 from realizer.bml.feedback import camel_case
 from realizer.engine.command import Command, json_key
-from realizer.engine.commands import COMMANDS, Commands, Number
+from realizer.engine.commands import COMMANDS, Commands, LiveAudio, Number
 from realizer.engine.request import PlanningRequest
 from realizer.engine.results import Receipt
 from realizer.engine.world import World
@@ -30,6 +30,9 @@ from realizer.speech.synthesizer import shared_synthesizer
 
 Arguments = dict[str, Any]
 """By the names of the Python parameters."""
+
+_LONG_PIECE, _MOST_SURPLUS = 8_192, 0.5
+"""Bytes and seconds of sound."""
 
 
 class Body(BaseModel):
@@ -66,6 +69,10 @@ class CommandModel(Body):
         """The command that a socket's binary messages stand for from now on, given the one `before`."""
         return before
 
+    def with_sound(self, data: bytes) -> "CommandModel":
+        """The command that a binary message stands for."""
+        raise NotImplementedError
+
     async def apply(self, served: ServedWorld, arguments: Arguments) -> Any:
         """The part that runs in the event loop."""
         result = await served.run(partial(self.call, arguments), slow=self.is_slow)
@@ -95,13 +102,16 @@ class _Say(CommandModel):
     def streaming_after(self, before: CommandModel | None) -> CommandModel | None:
         """A piece of a transcript does not change the format, and the last piece ends the stream."""
         own = self.arguments()
-        is_same = before is not None and before.arguments()["id"] == own["id"]
+        is_same = isinstance(before, _Say) and before.arguments()["id"] == own["id"]
         has_sound = own["sample_rate"] is not None or self.audio_data is not None
         if own["final"]:
             return None if is_same else before
         if has_sound or not (is_same or self.text or (before and own["transcript"])):
             return self.model_copy(update={"text": "", "transcript": None, "words": None, "audio": None})
         return before
+
+    def with_sound(self, data: bytes) -> CommandModel:
+        return self.model_copy(update={"audio_data": data})
 
     def call(self, arguments: Arguments, world: World) -> Any:
         if self.audio_data is not None:
@@ -118,6 +128,24 @@ def _from_base64(text: str) -> bytes:
         return base64.b64decode(text, validate=True)
     except ValueError:
         raise RealizerError("with a sampleRate, audio must be the samples in Base64, and not an asset's name") from None
+
+
+class _Hear(CommandModel):
+    audio: LiveAudio = b""
+
+    def streaming_after(self, before: CommandModel | None) -> CommandModel | None:
+        """One with sound of its own leaves them to a stream of `say`."""
+        return before if isinstance(before, _Say) and self.audio else self
+
+    def with_sound(self, data: bytes) -> CommandModel:
+        return self.model_copy(update={"audio": data})
+
+    async def apply(self, served: ServedWorld, arguments: Arguments) -> Any:
+        """The first piece loads libraries. That runs on a thread, as does sound that comes faster than it is spoken."""
+        await served.until_free()
+        clock, is_long = served.world.hearing.clocks.get(arguments["id"]), len(arguments["audio"]) > _LONG_PIECE
+        is_slow = is_long or clock is None or not 0 < clock.surplus < _MOST_SURPLUS
+        return await served.run(partial(self.call, arguments), slow=is_slow)
 
 
 class _Anticipate(CommandModel):
@@ -186,6 +214,7 @@ class Clock(Body):
 _BASES: dict[Command[..., Any], type[CommandModel]] = {
     Commands.perform: _Perform,
     Commands.say: _Say,
+    Commands.hear: _Hear,
     Commands.anticipate: _Anticipate,
     Commands.add_anticipator: _AddAnticipator,
     Commands.observe: _Observe,

@@ -6,7 +6,7 @@ import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import groupby
-from typing import Protocol
+from typing import Any, Protocol
 
 import av
 import numpy as np
@@ -16,7 +16,7 @@ from av.container import InputContainer
 from numpy.typing import NDArray
 
 from realizer.base.errors import RealizerError
-from realizer.body.frame import SAMPLE_RATE, Samples
+from realizer.body.frame import SAMPLE_RATE
 from realizer.speech.audio_parts import CUT_SHORT, ID3V1_BYTES, Part, is_trailer
 
 _CONTAINERS = ("wav", "w64", "aiff", "caf", "au", "flac", "ogg", "mp3", "aac", "mp4", "matroska")
@@ -82,21 +82,22 @@ def decode(part: Part, source: Readable | None = None) -> Iterator[tuple[NDArray
 
 
 class Resampler:
-    """From `rate` to that of frames. It keeps back 2 ms at most, where soxr keeps up to 70."""
+    """From `rate` to another, for 16-bit integers or floats. It keeps back 2 ms at most, where soxr keeps up to 70."""
 
-    def __init__(self, rate: int) -> None:
-        self.rate, self._resampler = rate, av.AudioResampler("s16", "mono", SAMPLE_RATE)
+    def __init__(self, rate: int, to: int = SAMPLE_RATE, kind: type[np.int16 | np.float32] = np.int16) -> None:
+        self.rate, self._format, self._nothing = rate, "s16" if kind is np.int16 else "flt", np.zeros(0, kind)
+        self._resampler = av.AudioResampler(self._format, "mono", to)
 
-    def resample(self, samples: Samples | None) -> Samples:
+    def resample(self, samples: NDArray[Any] | None) -> NDArray[Any]:
         """With None, the rest."""
         frames = []
         if samples is None:
             frames = self._resampler.resample(None)
         elif len(samples):
-            frame = AudioFrame.from_ndarray(samples[None], "s16", "mono")
+            frame = AudioFrame.from_ndarray(samples[None], self._format, "mono")
             frame.sample_rate = self.rate
             frames = self._resampler.resample(frame)
-        return np.concatenate([np.zeros(0, np.int16), *(frame.to_ndarray()[0] for frame in frames)])
+        return np.concatenate([self._nothing, *(frame.to_ndarray()[0] for frame in frames)])
 
 
 @contextmanager

@@ -9,7 +9,7 @@ from realizer.base.limits import USUAL_LIMITS, Limits, limits
 from realizer.base.record import record
 from realizer.bml.delivery import Span, TimedWord
 from realizer.body.frame import Samples
-from realizer.speech.pronunciations import with_pronunciations
+from realizer.speech.pronunciations import with_hums, with_pronunciations
 from realizer.speech.sound import Sound
 from realizer.speech.voice import ESPEAK, PIPER, Abilities, Recording, VoiceSpec
 from realizer.speech.voice_input import VoiceInput
@@ -32,8 +32,10 @@ class Speak:
     def voice_input(self, abilities: Abilities) -> VoiceInput:
         """What a voice with these abilities is to read."""
         voice = self.voice
-        spans = with_pronunciations(self.text, self.spans, voice.pronunciations, voice.language)
-        read = VoiceInput(self.text, spans, voice.language, self.goes_on, voice.kind in (ESPEAK, PIPER))
+        is_spelled_out = voice.kind in (ESPEAK, PIPER)
+        listed = with_hums(voice.pronunciations, self.text) if is_spelled_out else voice.pronunciations
+        spans = with_pronunciations(self.text, self.spans, listed, voice.language)
+        read = VoiceInput(self.text, spans, voice.language, self.goes_on, is_spelled_out)
         read.adapt(abilities)
         return read
 

@@ -24,6 +24,7 @@ _ONLY_IN_IPA = frozenset("ˈˌːɪʊʌɑɒɜɹʃ")
 _LETTERS = r"[[\p{L}\p{M}\p{N}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+"
 _TOKEN = rf"(?V1){_LETTERS}(?:['’](?![sS]\b){_LETTERS})*|\s+|\X"
 _POSSESSIVE = re.compile(r"['’][sS]\b")
+_HUM = re.compile(r"(?<![\w-])m{1,3}-?hm{1,3}(?![\w-])", re.IGNORECASE)
 
 
 def check_pronunciation(written: str, said: object) -> None:
@@ -41,6 +42,13 @@ def check_pronunciation(written: str, said: object) -> None:
             raise RealizerError(f"'{wrong}' is no sign of IPA; a respelling is written with no slashes")
     elif "/" in said or not _ONLY_IN_IPA.isdisjoint(said):
         raise RealizerError("IPA needs a slash at each end")
+
+
+def with_hums(listed: Pronunciations, text: str) -> Pronunciations:
+    """With the text's spellings of "mm-hm" that are not listed. espeak-ng would read them as letters."""
+    hums = [hum for hum in _HUM.findall(text) if not hum.isupper()]
+    new = {(hum, "/əmhˈʌm/") for hum in hums if all(hum.lower() != written.lower() for written, _ in listed)}
+    return listed | new if new else listed
 
 
 def with_pronunciations(text: str, spans: Sequence[Span], listed: Pronunciations, language: str) -> Sequence[Span]:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from realizer.body.frame import SAMPLE_RATE, Samples
 from realizer.body.quaternion import Array
+from realizer.speech.pitch import FFT_SIZE, RATE, PitchFinder
 from realizer.speech.spectrum import BAND_CENTRES, FRAME_RATE, HOP, Table
 
 PITCH_WINDOW = 4 * HOP
@@ -37,11 +38,8 @@ _SMOOTHING = 5
 """Frames."""
 _DIP = 2.5
 """Between two syllables [dB]."""
-_PERIODIC = 0.45
-_DECIMATION = 3
-_LAGS = slice(SAMPLE_RATE // _DECIMATION // 450, SAMPLE_RATE // _DECIMATION // 65)
-_TAPER = np.hanning(PITCH_WINDOW // _DECIMATION)
-_TAPER_CORRELATION = np.correlate(_TAPER, _TAPER, "full")[len(_TAPER) - 1 :]
+_DECIMATION = SAMPLE_RATE // RATE
+_PITCH = PitchFinder(PITCH_WINDOW // _DECIMATION)
 _SEMITONE, _MOST_SEMITONES, _SPREAD = 0.6, 5.0, 2.5
 """What a semitone counts as [dB], and how many do; and the excess [dB] that makes a clear accent."""
 
@@ -139,13 +137,9 @@ def _decibels(powers: Table | Array) -> Array:
 
 
 def _pitches(samples: Samples) -> Array:
-    """For each window, by its autocorrelation [semitones above 1 Hz]; 0 where it is not periodic."""
+    """For each window [semitones above 1 Hz]; 0 where it is not periodic."""
     low = samples.reshape(-1, _DECIMATION).mean(axis=1)
-    windows = sliding_window_view(low, len(_TAPER))[:: HOP // _DECIMATION]
-    spectra = np.fft.rfft((windows - windows.mean(axis=1, keepdims=True)) * _TAPER, 512)
-    correlations = np.fft.irfft(np.abs(spectra) ** 2)
-    alike = correlations[:, _LAGS] / (correlations[:, :1] + 1.0) * (_TAPER_CORRELATION[0] / _TAPER_CORRELATION[_LAGS])
-    # Of the multiples of a period, the first is meant.
-    lags = _LAGS.start + (alike * np.linspace(1, 0.75, alike.shape[1])).argmax(axis=1)
-    pitches: Array = 12 * np.log2(SAMPLE_RATE / _DECIMATION / lags) * (alike.max(axis=1) > _PERIODIC)
+    windows = sliding_window_view(low, len(_PITCH.taper))[:: HOP // _DECIMATION]
+    spectra = np.fft.rfft((windows - windows.mean(axis=1, keepdims=True)) * _PITCH.taper, FFT_SIZE)
+    pitches: Array = 12 * np.log2(np.maximum(_PITCH.pitches(np.abs(spectra) ** 2), 1.0))
     return pitches

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Mapping
+from functools import partial
 from numbers import Real
 from typing import Any, Protocol
 
@@ -126,13 +127,16 @@ class Anticipators:
         observe = getattr(self._find(name).source, "observe", None)
         if observe is None:
             raise RealizerError(f"the anticipator '{name}' takes no observations")
-        try:
-            observe(event, time / SECOND)
-        except RealizerError:
-            raise
-        except FAILURES as error:
-            self._switch_off(name, error, now)
-        self._ask(name, now, now)
+        self._feed(name, partial(observe, event, time / SECOND), now)
+
+    def source(self, name: str) -> Anticipator | None:
+        """What predicts under this name, if anything does."""
+        return self.by_id[name].source if name in self.by_id else None
+
+    def hear(self, name: str, samples: object, sample_rate: int, end: float, now: int) -> bool:
+        """Give sound that ends at `end` [s] to one that has a method `hear`. Returns whether a peg may have moved."""
+        source: Any = self.source(name)
+        return self._feed(name, partial(source.hear, samples, sample_rate, end), now)
 
     def check_listens(self, name: str) -> None:
         """Raise unless an anticipator can be told of a voice."""
@@ -147,6 +151,16 @@ class Anticipators:
     def ask_all(self, time: int, now: int) -> bool:
         """Take the predictions for the frame that ends at `time`. Returns whether a peg may have moved."""
         return sum(self._ask(name, time, now) for name in self.by_id) > 0
+
+    def _feed(self, name: str, feed: Callable[[], object], now: int) -> bool:
+        try:
+            feed()
+        except RealizerError:
+            raise
+        except FAILURES as error:
+            self._switch_off(name, error, now)
+            return True
+        return self._ask(name, now, now)
 
     def _ask(self, name: str, time: int, now: int) -> bool:
         pegs = self.by_id[name]

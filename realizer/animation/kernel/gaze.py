@@ -65,6 +65,8 @@ def turn_to_targets(plan: PlanTable, time: float, root: Vector, pose: Array2) ->
         weight, eye_weight = weight_at(layer.weight, time), weight_at(layer.eyes, time)
         yaws = _shared_out(yaws, point[0], layer.shares.yaw, _MOST_YAW, yaw_kept, weight)
         pitches = _shared_out(pitches, point[1], layer.shares.pitch, _MOST_PITCH, kept, weight)
+        if layer.with_idle:
+            point = point[0] + free[0], point[1] + free[1], point[2]
         point = vec.lerp(free, point, kept)
         if layer.leads_eyes:
             led, not_led = vec.lerp(led, point, eye_weight), not_led * (1 - eye_weight)

@@ -105,7 +105,8 @@ def move_head(plan: PlanTable, signals: IdleSignals, time: float, room: float, h
     gain = signal_at(signals, Signal.GAIN, time) * (0.3 + 0.7 * room)
     free, (pitch, yaw, roll) = gain, _head_for(hands)
     for layer in plan.gazes:
-        free *= 1 - clamp(weight_at(layer.weight, time), 0.0, 1.0)
+        if not layer.with_idle:
+            free *= 1 - clamp(weight_at(layer.weight, time), 0.0, 1.0)
     pitch *= 1 - signal_at(signals, Signal.HEAD_TAKEN, time)
     pitch += signal_at(signals, Signal.HEAD_PITCH, time) + signal_at(signals, Signal.GLANCE_PITCH, time)
     yaw += signal_at(signals, Signal.HEAD_YAW, time) + signal_at(signals, Signal.GLANCE_YAW, time)

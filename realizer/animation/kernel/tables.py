@@ -109,6 +109,7 @@ class GazeRow(Struct):
     weight: WeightCurve
     eyes: WeightCurve
     leads_eyes: bool
+    with_idle: bool
 
 
 @dataclass(eq=False)

@@ -27,7 +27,7 @@ class CommandSocket:
         self._served = served
         self._answers: set[asyncio.Task[None]] = set()
         self._streaming: CommandModel | None = None
-        """The command that a binary message stands for, as its `audioData`."""
+        """The command that a binary message stands for."""
 
     async def listen(self) -> None:
         """Until the client leaves."""
@@ -36,7 +36,7 @@ class CommandSocket:
             if text is not None and text.lstrip().startswith("{"):
                 await self._command(text)
             elif text is None and self._streaming and not _XML.match(message["bytes"]):
-                await self._execute(self._streaming.model_copy(update={"audio_data": message["bytes"]}), None)
+                await self._execute(self._streaming.with_sound(message["bytes"]), None)
             else:
                 await self._block(message["bytes"] if text is None else text)
 

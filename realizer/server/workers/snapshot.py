@@ -8,11 +8,15 @@ from realizer.engine.character import Character
 from realizer.engine.results import Tick
 from realizer.engine.world import World
 from realizer.formats.avatar import load_avatar
+from realizer.motion.style import Backchannels, Style
 from realizer.scene.floor import Place, above, wrapped
 from realizer.server import faults
 from realizer.server.faults import OpenBlock
 from realizer.server.served_world import ServedWorld
 from realizer.server.wire import TargetData, target_data
+
+_Style = tuple[str, float, Backchannels | None, bool]
+"""A `Style` with its mood by name."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,8 +39,7 @@ class Snapshot:
     blocks: list[OpenBlock] = field(default_factory=list)
     characters: dict[str, CharacterSnapshot] = field(default_factory=dict)
     places: dict[str, Place] = field(default_factory=dict)
-    styles: dict[str, tuple[str, float]] = field(default_factory=dict)
-    """Each character's mood and liveliness."""
+    styles: dict[str, _Style] = field(default_factory=dict)
     targets: dict[str, TargetData] = field(default_factory=dict)
     _updated: float = 0.0
 
@@ -61,7 +64,7 @@ class SnapshotWriter:
         self._blocks: list[OpenBlock] | None = None
         self._characters: list[Character] = []
         self._places: dict[str, Place] = {}
-        self._styles: dict[str, tuple[str, float]] = {}
+        self._styles: dict[str, _Style] = {}
         self._was_commanded = False
         self._write({"instance": served.history.instance} | self._scene_changes(served.world))
 
@@ -101,7 +104,7 @@ class SnapshotWriter:
             places = {each.id: each.gait.place(world.time) for each in characters}
             if places != self._places:
                 self._places = changes["places"] = places
-        styles = {each.id: (each.motor.style.mood.name, each.motor.style.liveliness) for each in characters}
+        styles = {each.id: _style_of(each.motor.style) for each in characters}
         if styles != self._styles:
             self._styles = changes["styles"] = styles
         if world.targets.version != self._targets:
@@ -115,6 +118,10 @@ class SnapshotWriter:
         return CharacterSnapshot(character.voice, avatar.title, avatar.digest, file)
 
 
+def _style_of(style: Style) -> _Style:
+    return style.mood.name, style.liveliness, style.backchannels, style.yields
+
+
 def restore(world: World, snapshot: Snapshot) -> World:
     """Give a new world the clock, characters and targets of the snapshot, and the last feedback of its blocks."""
     avatars = {character.avatar.digest: character.avatar for character in world.characters.values()}
@@ -126,8 +133,8 @@ def restore(world: World, snapshot: Snapshot) -> World:
             avatars[character.digest] = load_avatar(character.file, character.avatar)
         spot, heading = snapshot.places[name]
         world.add_character(name, avatars.get(character.digest), character.voice, above(spot), wrapped(heading))
-        mood, liveliness = snapshot.styles[name]
-        world.set_style(mood if mood in world.lexicon.moods else None, liveliness, name)
+        mood, liveliness, backchannels, yields = snapshot.styles[name]
+        world.set_style(mood if mood in world.lexicon.moods else None, liveliness, name, backchannels, yields)
         for unwanted in [other for other in world.characters if other not in snapshot.characters]:
             world.remove_character(unwanted)
     for name, target in snapshot.targets.items():

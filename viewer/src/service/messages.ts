@@ -104,6 +104,21 @@ export interface EventProgress {
   globalTime: number;
 }
 
+export type Activity =
+  | "start"
+  | "backchannel"
+  | "interruption"
+  | "end";
+
+export interface UserActivity {
+  type: "userActivity";
+  seq: number;
+  characterId: string;
+  id: string;
+  activity: Activity;
+  globalTime: number;
+}
+
 export interface SkeletonData {
   names: Array<string>;
   parents: Array<number>;
@@ -253,7 +268,7 @@ export interface RigDescription {
   expressions: Array<Expression>;
 }
 
-export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut | EventProgress;
+export type Feedback = PredictionFeedback | BlockProgress | SyncPointProgress | WarningFeedback | WordProgress | SpeechCut | EventProgress | UserActivity;
 
 export type FramesMessage = Header | TargetsMessage | PhysicalMessage | PictureMessage;
 
@@ -272,7 +287,8 @@ export type Command =
   | { op: "removeTarget"; id: string }
   | { op: "addCharacter"; id: string; avatar?: string | null; voice?: string | null; position?: Array<number> | null; heading?: number | null }
   | { op: "removeCharacter"; id: string }
-  | { op: "setStyle"; mood?: string | null; liveliness?: number | null; characterId?: string | null }
+  | { op: "setStyle"; mood?: string | null; liveliness?: number | null; backchannels?: "none" | "nods" | "voice" | null; yields?: boolean | null; characterId?: string | null }
+  | { op: "hear"; audio?: string | Array<number>; sampleRate: number; id?: string }
   | { op: "drive"; joints?: Record<string, Array<number>> | null; face?: Record<string, number> | null; effectors?: Record<string, Array<number>> | null; audio?: string | Array<number> | null; sampleRate?: number; audible?: boolean; anticipator?: string | null; speed?: number | null; turn?: number | null; hold?: number; characterId?: string | null }
   | { op: "clock" };
 

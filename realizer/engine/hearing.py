@@ -1,0 +1,96 @@
+"""The microphones of a world: their sound goes to anticipators, and what people do is reported. `now` is in µs."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from realizer.base.errors import RealizerError, TooLargeError
+from realizer.base.limits import limits
+from realizer.bml.feedback import Activity, UserActivity
+from realizer.body.frame import Samples
+from realizer.engine.barge_in import BargeIn
+from realizer.engine.block_manager import BlockManager
+from realizer.engine.character import Character
+from realizer.listening.anticipators import TurnEnd
+from realizer.listening.audio_clock import AudioClock
+from realizer.listening.person import Person
+from realizer.listening.played_sound import PlayedSound
+from realizer.timing.anticipators import Anticipators
+from realizer.timing.pegs import SECOND
+
+
+class Hearing:
+    """A microphone lasts as long as the anticipator of its id. A character with that id is the person's own."""
+
+    def __init__(self, blocks: BlockManager, anticipators: Anticipators, characters: Mapping[str, Character]) -> None:
+        self.clocks: dict[str, AudioClock] = {}
+        self.people: dict[str, Person] = {}
+        self.barge_in = BargeIn(blocks, anticipators.by_id)
+        self._blocks, self._anticipators, self._characters = blocks, anticipators, characters
+
+    def hear(self, name: str, samples: Samples, sample_rate: int, now: int) -> None:
+        """Take a microphone's next samples."""
+        if len(samples) > limits().audio_seconds * sample_rate:
+            raise TooLargeError(f"at most {limits().audio_seconds} s of sound can be heard at once")
+        if not hasattr(source := self._anticipators.source(name), "hear"):
+            self._add_person(name, source, now)
+        if (person := self.people.get(name)) is not None:
+            self._tell_of_characters(name, person, now)
+        clock = self.clocks.get(name) or self.clocks.setdefault(name, AudioClock())
+        end = clock.add(len(samples) / sample_rate, now / SECOND)
+        has_moved = self._anticipators.hear(name, samples * np.float32(2**-15), sample_rate, end, now)
+        if has_moved:
+            self._blocks.settle(now)
+        if person is None or person.turns.events or person.turns.overlap is not None:
+            self.update(now)
+
+    def update(self, now: int) -> None:
+        """Report what people have done, and let the characters give way."""
+        for name, clock in list(self.clocks.items()):
+            source, person = self._anticipators.source(name), self.people.get(name)
+            if person is not None and source is not person:
+                del self.people[name]
+                person.turns.break_off()
+            elif person is not None and now / SECOND > clock.overdue_at:
+                self._tell_of_characters(name, person, now)
+                person.hear_nothing(now / SECOND)
+            if person is not None and person.turns.events:
+                self._report(name, person, now)
+            if not hasattr(source, "hear"):
+                del self.clocks[name]
+        overlapping = [name for name, person in self.people.items() if person.turns.overlap is not None]
+        if overlapping or self.barge_in.held:
+            self.barge_in.hold({each: None for name in overlapping for each in self._yielding(name, now)}, now)
+
+    def _add_person(self, name: str, source: object, now: int) -> None:
+        if not isinstance(source, TurnEnd | None):
+            raise RealizerError(f"the anticipator '{name}' takes no sound; remove it, or give `hear` another id")
+        self.update(now)  # One of this name may just have been removed.
+        person = Person()
+        self._anticipators.add(name, person, now)
+        self.people[name] = person
+        self._blocks.settle(now)
+
+    def _tell_of_characters(self, name: str, person: Person, now: int) -> None:
+        played, since = [], None
+        for character in self._characters.values():
+            if character.played is None:
+                character.played = PlayedSound()
+            played.append(character.played)
+            if character.id != name and self.barge_in.speaks(character, now):
+                since = min(character.turn.start / SECOND, since or now)
+        person.played, person.turns.character_speaks_since = played, since
+
+    def _yielding(self, name: str, now: int) -> list[Character]:
+        others = (each for each in self._characters.values() if each.id != name and each.motor.style.yields)
+        return [each for each in others if self.barge_in.speaks(each, now)]
+
+    def _report(self, name: str, person: Person, now: int) -> None:
+        events, person.turns.events = person.turns.events, []
+        for activity, time in events:
+            anyone = next(iter(self._characters))
+            message = UserActivity(character_id=anyone, id=name, activity=activity, global_time=round(time, 6))
+            self._blocks.outbox.send(message)
+            if activity is Activity.INTERRUPTION:
+                for character in self._yielding(name, now):
+                    self.barge_in.stop(character, now)

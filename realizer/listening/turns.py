@@ -1,0 +1,76 @@
+"""A person's turns, from when there is a voice. Times are the world's [s]."""
+
+from math import inf
+
+from realizer.bml.feedback import Activity
+
+_ONSET_LAG, _OFFSET_LAG = 0.064, 0.032
+"""The voice detector learns this much later that a voice has come, and that it has gone."""
+_PATIENCE = 0.7
+"""The silence that ends a turn."""
+_LONGEST_BACKCHANNEL, _AFTER_BACKCHANNEL = 0.8, 0.4
+"""Over a character's speech, a longer voice is an interruption; a shorter one is over after the second."""
+_TOGETHER, _REMARK = 0.3, 0.8
+"""A character that begins later than the first after the person cuts in on purpose, and may speak for the second."""
+
+
+class Turns:
+    """What it finds gathers in `events`, for the caller to take. Each start is followed by an end."""
+
+    def __init__(self) -> None:
+        self.events: list[tuple[Activity, float]] = []
+        self.start: float | None = None
+        """Of the turn that is under way."""
+        self.end: float | None = None
+        """Of the last turn, until the voice comes again."""
+        self.overlap: float | None = None
+        """Since when the person has talked over a character, while it is open what that means."""
+        self.character_speaks_since: float | None = None
+        self._has_voice, self._last_voice = False, -inf
+        self._interrupted: float | None = None
+        """The start of the speech that this turn has interrupted."""
+
+    @property
+    def expected_end(self) -> float | None:
+        """When the turn will be over if the silence goes on."""
+        return None if self._has_voice or self.overlap is not None else self._last_voice + _PATIENCE
+
+    def add(self, time: float, has_voice: bool) -> None:
+        """Take the window that ends at `time`."""
+        self._has_voice = has_voice
+        if has_voice:
+            if self.start is None:
+                self.start, self.end = max(time - _ONSET_LAG, self._last_voice), None
+                self.events.append((Activity.START, self.start))
+            self._last_voice = max(time - _OFFSET_LAG, self._last_voice, self.start)
+        if self.start is not None:
+            self._judge_overlap(self.start, time)
+        if self.start is not None and not has_voice and time >= self._last_voice + _PATIENCE:
+            self.end = self._last_voice
+            self._close()
+
+    def break_off(self) -> None:
+        """Nothing more will be heard."""
+        if self.start is not None:
+            self._close()
+
+    def _judge_overlap(self, start: float, time: float) -> None:
+        since = self.character_speaks_since
+        if since is None or since == self._interrupted:  # What overlaps a last word is an answer.
+            self.overlap = None
+        elif self.overlap is None:
+            begins = max(start, since) if since < start + _TOGETHER else since + _REMARK
+            if self._has_voice and time >= begins:
+                self.overlap = max(begins, time - _ONSET_LAG)
+        elif self._last_voice >= self.overlap + _LONGEST_BACKCHANNEL:
+            self.events.append((Activity.INTERRUPTION, self._last_voice))
+            self.overlap, self._interrupted = None, since
+        elif time >= self._last_voice + _AFTER_BACKCHANNEL:
+            if self.overlap < start + _TOGETHER:
+                self.events.append((Activity.BACKCHANNEL, self._last_voice))
+                self._close()
+            self.overlap = None
+
+    def _close(self) -> None:
+        self.events.append((Activity.END, self._last_voice))
+        self.start = self.overlap = self._interrupted = None
