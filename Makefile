@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 NODE := $(BIN)/python tools/viewer_build.py
 PAGE := viewer/dist/index.html
-PAGE_SOURCES := $(shell find viewer/src) viewer/build.mjs viewer/package-lock.json
+PAGE_SOURCES := $(shell find viewer/src) viewer/build.mjs viewer/holistic.mjs viewer/package-lock.json
 
 .PHONY: install run test lint bench constraints
 

@@ -2,6 +2,7 @@
 import { copyFileSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename } from "node:path";
 import { build } from "esbuild";
+import { copyHolistic } from "./holistic.mjs";
 
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
@@ -28,7 +29,7 @@ const folders = Object.keys(metafile.inputs).flatMap((path) => path.match(/^.*no
 const licences = [...new Set([...folders, swagger])].map(
   (folder) => `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/LICENSE`, "utf8")}`,
 );
-writeFileSync("dist/licences.txt", licences.join("\n\n"));
+writeFileSync("dist/licences.txt", [...licences, copyHolistic()].join("\n\n"));
 copyFileSync("src/docs.html", "dist/docs.html");
 copyFileSync("src/icon.svg", "dist/icon.svg");
 // Written last and afresh, because make takes its date for the bundle's.

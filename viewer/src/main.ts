@@ -1,6 +1,8 @@
 /** Ties the service, the clock, the viewport and the panels together. */
 
+import { Vector3 } from "three";
 import { Authoring } from "./authoring/authoring.ts";
+import { Webcam } from "./camera/webcam.ts";
 import { Chooser } from "./characters/chooser.ts";
 import { ManualControl } from "./characters/control.ts";
 import { byId } from "./dom.ts";
@@ -26,6 +28,7 @@ const authoring = workbench && new Authoring(commands, workbench.script, viewpor
 const room = viewport && workbench && new Room(viewport, commands);
 const chooser = workbench && new Chooser(commands);
 const taking = workbench && new ManualControl(commands);
+const webcam = workbench && new Webcam(commands);
 /** Whether the service has yet to hear where the camera is. */
 let cameraMoved = false;
 const physics = { shown: false, parts: {} as Record<string, string[]> };
@@ -61,6 +64,7 @@ function choose(character: string): void {
   if (character !== commands.character) taking?.stop();
   commands.character = character;
   viewport?.choose(character);
+  webcam?.choose(character);
   if (workbench) workbench.character = character;
   if (room) room.character = character;
 }
@@ -74,12 +78,19 @@ function draw(): void {
   viewport?.show(draft ? new Map([[character, draft]]) : poses, physics.shown && !draft ? physics.parts : {});
   workbench?.show(pose.time);
   if (viewport && cameraMoved) {
-    commands.tell({ op: "setTarget", id: CAMERA, position: viewport.viewpoint.camera.position.toArray() });
+    const { camera, controls } = viewport.viewpoint;
+    const aside = webcam?.offset.clone().multiplyScalar(controls.getDistance()) ?? new Vector3();
+    commands.tell({ op: "setTarget", id: CAMERA, position: camera.localToWorld(aside).toArray() });
     cameraMoved = false;
   }
 }
 
 if (chooser) chooser.onChoose = choose;
+if (webcam) {
+  webcam.onMove = () => {
+    cameraMoved = true;
+  };
+}
 if (viewport) offerPresets(viewport.viewpoint);
 if (viewport && !embedded) offerPushes(byId("view"), viewport, commands);
 byId("physics").onclick = () => {

@@ -20,8 +20,10 @@ BUNDLE = data_folder("viewer") / "dist"
 _NOT_BUILT = "The playground is not built. In the checkout, run `make run`, or `pip install --editable .` again.\n"
 # Whatever an avatar file names, a page asks no other host. The editor sets its styles inline.
 _POLICY = "default-src 'self' blob: data:; script-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'"
+# A worker runs under the policy that came with its script. The webcam's tracker is WebAssembly.
+_BUNDLE_POLICY = "default-src 'self' blob: data:; script-src 'self' 'wasm-unsafe-eval'; frame-ancestors 'self'"
 # Named here because Windows' registry may call a script plain text, which browsers refuse to run.
-_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".wasm": "application/wasm"}
 _LINK = re.compile(r'\b((?:src|href)="[\w./-]+)"')
 _PLAYGROUND_SECONDS = 86_400
 """The life of the world token that a page gets in exchange for the service's."""
@@ -45,12 +47,18 @@ def docs(request: Request) -> Response:
 
 
 @router.get("/playground/{name}")
-def bundled(name: str) -> Response:
-    """A file of the bundle."""
-    for path in BUNDLE.glob("*"):
-        if path.name == name:
-            return FileResponse(path, headers=_headers(False), media_type=_MEDIA_TYPES.get(path.suffix, "text/plain"))
-    raise HTTPException(404, "the playground has no such file")
+def bundled(name: str, request: Request) -> Response:
+    """A file of the bundle. The large ones are stored gzipped, and one that the browser has is not sent again."""
+    path = next((path for path in BUNDLE.glob("*") if path.name.removesuffix(".gz") == name), None)
+    if not path:
+        raise HTTPException(404, "the playground has no such file")
+    headers = {"Cache-Control": "no-cache", "Content-Security-Policy": _BUNDLE_POLICY}
+    encoding = {"Content-Encoding": "gzip"} if path.suffix == ".gz" else {}
+    media_type = _MEDIA_TYPES.get(Path(name).suffix, "text/plain")
+    response = FileResponse(path, headers=headers | encoding, media_type=media_type, stat_result=path.stat())
+    if request.headers.get("If-None-Match") == response.headers["ETag"]:
+        return Response(status_code=304, headers=headers | {"ETag": response.headers["ETag"]})
+    return response
 
 
 def _page(path: Path, request: Request, *, framed: bool) -> Response:
