@@ -1,6 +1,6 @@
 """Videos of the default avatar, and Chromium's fake camera, which plays them in a loop."""
 
-from itertools import cycle, islice
+from itertools import cycle, islice, pairwise
 
 import av
 import numpy as np
@@ -114,7 +114,7 @@ def compare(studio, tracked, frames):
     times = np.array([time for time, _, _ in frames])
     return [
         (studio.frames[number], frames[np.searchsorted(times, until, side="right") - 1][2])
-        for (number, _), (_, until) in zip(tracked, tracked[1:], strict=False)
+        for (number, _), (_, until) in pairwise(tracked)
     ]
 
 

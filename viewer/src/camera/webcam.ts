@@ -4,6 +4,7 @@ import { Vector3 } from "three";
 import { byId, setText } from "../dom.ts";
 import { openDevice } from "../microphone/devices.ts";
 import { dismiss, notify } from "../panels/notices.ts";
+import { PictureSender } from "../picture/sender.ts";
 import { CAMERA } from "../scene/targets.ts";
 import { Refusal, reasonOf } from "../service/http.ts";
 import type { Command } from "../service/messages.ts";
@@ -35,6 +36,8 @@ export class Webcam {
   private readonly commands: CommandSocket;
   private readonly video = byId<HTMLVideoElement>("webcam-video");
   private readonly mode = byId<HTMLSelectElement>("webcam-mode");
+  private readonly showsFace = byId<HTMLInputElement>("show-face");
+  private readonly sender = new PictureSender();
   /** There from the press of the button. Its abort releases all that was opened since. */
   private running?: AbortController;
   private calibration = new Calibration();
@@ -51,6 +54,8 @@ export class Webcam {
     byId("webcam-stop").onclick = () => this.stop();
     byId("calibrate").onclick = () => this.calibrate();
     this.mode.onchange = () => this.reset();
+    this.showsFace.onchange = () => this.showFace(this.showsFace.checked);
+    this.sender.onStop = () => this.showFace(false);
   }
 
   choose(character: string): void {
@@ -110,9 +115,17 @@ export class Webcam {
     if (byId("webcam-state").dataset.state === "tracking") this.show("calibrating");
   }
 
+  private showFace(shown: boolean): void {
+    this.showsFace.checked = shown;
+    if (shown) this.sender.start(this.character);
+    else this.sender.stop();
+  }
+
   /** Nothing carries over to another mode or character. */
   private reset(): void {
     [this.driver, this.responder, this.isLookedAt] = [new Driver(), new Responder(), false];
+    this.showFace(false);
+    byId("face-sharing").hidden = this.mode.value !== "drive";
     if (!this.offset.lengthSq()) return;
     this.offset.setScalar(0);
     this.onMove();
@@ -127,6 +140,7 @@ export class Webcam {
     this.show(now ? (rest ? "tracking" : "calibrating") : "lost");
     if (rest && this.mode.value === "drive") this.send(this.driver.command(landmarks, now, rest, seconds));
     else if (rest) this.watch(now, rest, time, seconds);
+    this.sender.offer(image, landmarks.face);
     image.close();
   }
 
