@@ -2,28 +2,31 @@
 
 from math import inf
 
-_JITTER = 0.25
-"""A piece that is later than this [s] comes after a gap in the sound."""
-_DRIFT = 0.002
-"""The most by which a sound card's clock is taken to lag, as a share."""
-_SILENCE = 0.5
+_SILENCE = 0.75
 """When no sound has come for this long after it was due [s], the microphone is off."""
+_LONGEST_PIECE = 2.0
+"""No longer piece is waited for [s]."""
+_CATCHING_UP = 0.5
+"""If every piece has been late for this long [s], sound was lost or the sound card's clock is slow."""
 
 
 class AudioClock:
     """Pieces come unevenly, but their samples follow each other. Times are the world's [s]."""
 
     def __init__(self) -> None:
-        self.end = -inf
-        """Of the latest sample."""
-        self.overdue_at = inf
+        self.end = self.overdue_at = -inf
+        """The first is that of the latest sample."""
         self.surplus = 0.0
         """How much more sound than time there has lately been."""
+        self._least_late, self._catches_up_at, self._arrival = 0.0, -inf, -inf
 
     def add(self, seconds: float, now: float) -> float:
         """Take a piece that has come `now`. Returns the time of its end, which is never later."""
-        self.surplus = max(self.surplus - (now - self.end), 0.0) + seconds
-        following = self.end + seconds * (1 + _DRIFT)
-        self.end = following if now - _JITTER < following < now else now
-        self.overdue_at = now + min(seconds, 2.0) + _SILENCE
+        self.end = now if now > self.overdue_at else min(self.end + seconds, now)
+        self._least_late = min(self._least_late, now - self.end)
+        if now >= self._catches_up_at:
+            self.end += self._least_late
+            self._least_late, self._catches_up_at = inf, now + _CATCHING_UP
+        self.surplus = max(self.surplus - (now - self._arrival), 0.0) + seconds
+        self._arrival, self.overdue_at = now, now + min(seconds, _LONGEST_PIECE) + _SILENCE
         return self.end

@@ -9,6 +9,7 @@ import numpy as np
 from realizer.base.errors import RealizerError
 from realizer.listening.backchannels import BackchannelRules
 from realizer.listening.echo import LONGEST_ECHO, EchoDetector
+from realizer.listening.pitch_history import PitchHistory
 from realizer.listening.played_sound import PlayedSound
 from realizer.listening.turns import Turns
 from realizer.listening.voice_detector import VoiceDetector
@@ -29,7 +30,8 @@ class Person:
     """The anticipator of `hear`, with the points `start` and `end`."""
 
     def __init__(self) -> None:
-        self.turns, self.backchannels = Turns(), BackchannelRules()
+        pitches = PitchHistory()
+        self.turns, self.backchannels = Turns(pitches), BackchannelRules(pitches)
         self.played: Sequence[PlayedSound] = ()
         """What may come back as an echo."""
         self._detector, self._echo = VoiceDetector(), EchoDetector()
@@ -91,7 +93,8 @@ class Person:
         powers = spectrum(window)
         if sounding:
             played = sum((each.window(end) for each in sounding[1:]), sounding[0].window(end))
-            has_voice &= not self._echo.is_echo(band_powers(powers), band_powers(spectrum(played)))
+            self._echo.add(heard := band_powers(powers), band_powers(spectrum(played)))
+            has_voice = has_voice and not self._echo.explains(heard)
         elif not has_voice:
             self._echo.note_noise(band_powers(powers))
         self._add(end, has_voice, pitch(powers) if has_voice else 0.0)
