@@ -8,10 +8,16 @@ from viewer.browsing import FLAGS, SMALL, Visit, find_chromium
 
 
 @pytest.fixture(scope="module")
-def browser():
+def launch():
+    """Starts a browser with these flags beside the usual ones."""
     with sync_playwright() as playwright:
-        flags = [*FLAGS, "--autoplay-policy=document-user-activation-required"]
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=flags)
+        usual = [*FLAGS, "--autoplay-policy=document-user-activation-required"]
+        yield lambda *flags: playwright.chromium.launch(executable_path=find_chromium(), args=[*usual, *flags])
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    return launch()
 
 
 @pytest.fixture

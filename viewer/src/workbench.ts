@@ -4,6 +4,8 @@ import { byId } from "./dom.ts";
 import { Script } from "./editor/script.ts";
 import { SayBox } from "./interact/say.ts";
 import { type Clock, Strip } from "./interact/strip.ts";
+import { Answerer } from "./microphone/answerer.ts";
+import { Microphone } from "./microphone/microphone.ts";
 import { acceptAvatars } from "./panels/avatars.ts";
 import { Downloads } from "./panels/downloads.ts";
 import { Log } from "./panels/log.ts";
@@ -23,6 +25,7 @@ export class Workbench {
   private readonly panels = [this.timeline, new Log(byId("feedback")), new Subtitles(byId("subtitles"))];
   private readonly strip: Strip;
   private readonly sayBox: SayBox;
+  private readonly microphone: Microphone;
   /** Keeps up with what feedback does not tell: the anticipators' times, and whether the character is paused. */
   private readonly refresh = oneAtATime(async () => {
     // The socket tells of a service that is gone, and its return brings another refresh.
@@ -36,6 +39,15 @@ export class Workbench {
     this.script = new Script(commands);
     this.strip = new Strip(commands, clock);
     this.sayBox = new SayBox(commands);
+    this.microphone = new Microphone(commands);
+    const answerer = new Answerer(this.sayBox);
+    this.microphone.onSwitch = (on) => {
+      this.strip.microphone(on);
+      answerer.offer(on);
+    };
+    this.microphone.onTurnEnd = () => {
+      if (!this.strip.hasAnswer) answerer.answer();
+    };
     this.script.onPerform = (bml) => this.strip.prepare(bml);
     this.strip.onChange = () => void this.refresh();
     acceptAvatars(() => this.character);
@@ -47,6 +59,7 @@ export class Workbench {
       if (error instanceof Refusal) notify("The examples and the lexicon could not be loaded", [error.message]);
     });
     this.strip.connection(open);
+    this.microphone.connection(open);
     if (open) void this.refresh();
   }
 
@@ -60,6 +73,7 @@ export class Workbench {
     this.sayBox.feedback(message);
     for (const panel of this.panels) panel.feedback(message);
     this.strip.feedback(message, this.timeline.running);
+    this.microphone.feedback(message);
     if (message.type === "predictionFeedback" || message.type === "blockProgress") void this.refresh();
   }
 

@@ -7,11 +7,15 @@ import type { Command, Feedback, Interaction } from "../service/messages.ts";
 import type { CommandSocket } from "../service/socket.ts";
 import { onPress } from "./press.ts";
 
+/** The id of the person at this page, and of the anticipator that follows their turns. */
+export const USER = "user";
 /** The anticipators that the strip feeds. */
 const FED = [
   { id: "taps", kind: "tempo-tracker", button: "tap" },
-  { id: "user", kind: "turn-end", button: "speak" },
+  { id: USER, kind: "turn-end", button: "speak" },
 ];
+/** How the ids begin of the blocks that a listening character sends itself. */
+const LISTENING = "listen~";
 
 /** The world's time [s] that was seen and heard at an event's time stamp, if that is known. */
 export type Clock = (stamp: number) => number | undefined;
@@ -26,9 +30,13 @@ export class Strip {
   private known: Interaction = { paused: false, anticipators: {}, followed: {} };
   private justConnected = false;
   private running = false;
+  private listening = false;
   private interrupted = false;
   private tapped = false;
   private userSpeaks = false;
+  private microphoneIsOn = false;
+  /** Whether the service has reported the start of the user's voice, and not yet its end. */
+  private userIsHeard = false;
   /** Whether the character was paused for the user's voice, and so goes on when that stops. */
   private yielded = false;
 
@@ -47,6 +55,18 @@ export class Strip {
     this.show();
   }
 
+  /** Whether the character is speaking, or a block is tied to the user's turn. */
+  get hasAnswer(): boolean {
+    const points = Object.values(this.known.followed).flatMap(Object.keys);
+    return this.speeches.size > 0 || points.some((point) => point.split(":").at(-2) === USER);
+  }
+
+  /** `hear` takes the user's anticipator over, and the button gets it back. */
+  microphone(on: boolean): void {
+    this.microphoneIsOn = on;
+    if (!on) this.send({ op: "addAnticipator", id: USER, kind: "turn-end" });
+  }
+
   connection(open: boolean): void {
     byId<HTMLFieldSetElement>("interact").disabled = !open;
     this.justConnected = open;
@@ -54,7 +74,7 @@ export class Strip {
 
   clear(): void {
     this.speeches.clear();
-    this.running = this.interrupted = this.tapped = this.yielded = false;
+    this.running = this.listening = this.interrupted = this.tapped = this.yielded = this.userIsHeard = false;
     this.known = { paused: false, anticipators: {}, followed: {} };
   }
 
@@ -68,17 +88,23 @@ export class Strip {
     }
   }
 
-  /** `running`: whether any block has yet to end. */
-  feedback(message: Feedback, running: boolean): void {
-    this.running = running;
+  /** `blocks`: the ids of those that have yet to end. */
+  feedback(message: Feedback, blocks: string[]): void {
+    this.running = blocks.some((id) => !id.startsWith(LISTENING));
+    this.listening = blocks.some((id) => id.startsWith(LISTENING));
+    if (!message.id.startsWith(LISTENING)) this.follow(message);
+    this.show();
+  }
+
+  private follow(message: Feedback): void {
+    if (message.type === "userActivity" && message.id === USER) this.userIsHeard = message.activity !== "end";
     this.speeches.delete(message.id);
     if (message.type === "blockProgress") this.interrupted = message.status === "INTERRUPTED";
     if (message.type === "wordProgress") {
       this.speeches.add(`${message.id}:end`);
       this.yieldToUser();
     }
-    if (!running) this.yielded = false;
-    this.show();
+    if (!this.running) this.yielded = false;
   }
 
   learn(interaction: Interaction): void {
@@ -98,7 +124,7 @@ export class Strip {
 
   private voice(on: boolean, stamp: number): void {
     this.userSpeaks = on;
-    this.observe("user", { voice: on }, stamp);
+    this.observe(USER, { voice: on }, stamp);
     this.yieldToUser();
     if (!on && this.yielded) {
       this.yielded = false;
@@ -108,6 +134,8 @@ export class Strip {
   }
 
   private yieldToUser(): void {
+    // The anticipator of `hear` has a `start`, and the service then gives way by itself.
+    if (this.microphoneIsOn || "start" in (this.known.anticipators[USER] ?? {})) return;
     if (!this.userSpeaks || !this.speeches.size || this.yielded || this.known.paused) return;
     this.yielded = true;
     this.send({ op: "pause" });
@@ -138,8 +166,9 @@ export class Strip {
   }
 
   private state(): string {
-    if (!this.running) return this.interrupted ? "Interrupted" : "Idle";
-    if (this.known.paused) return this.yielded ? "Paused for you" : "Paused";
+    if (!this.running && this.interrupted) return "Interrupted";
+    if (!this.running) return this.listening ? "Listening" : "Idle";
+    if (this.known.paused) return this.yielded || this.userIsHeard ? "Paused for you" : "Paused";
     if (this.speeches.size) return "Speaking";
     const waits = Object.values(this.known.followed).some((points) => Object.values(points).includes(null));
     return waits ? "Waiting for you" : "Performing";

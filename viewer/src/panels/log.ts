@@ -25,6 +25,8 @@ function describe(message: Feedback): [kind: string, ...text: Array<string | Nod
       return ["event", message.message];
     case "speechCut":
       return ["cut", message.heard, html("del", { title: "Not heard" }, message.unheard)];
+    case "userActivity":
+      return ["person", message.activity];
   }
 }
 

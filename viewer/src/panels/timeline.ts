@@ -21,8 +21,9 @@ export class Timeline {
     }).observe(element);
   }
 
-  get running(): boolean {
-    return [...this.blocks.values()].some((block) => !block.end);
+  /** The ids of the blocks that have yet to end. */
+  get running(): string[] {
+    return [...this.blocks].flatMap(([id, block]) => (block.end ? [] : [id]));
   }
 
   clear(): void {
