@@ -12,33 +12,42 @@ import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator
 from threading import Event, Thread
+from typing import Any, TypeVar
 
 import httpx
 from playing import World, play
 
+from realizer import Tick
+
 History = list[dict[str, str]]
-Coming = deque[str | None]
-"""Text that another thread adds to. None comes last."""
+Piece = TypeVar("Piece")
+Coming = deque[Piece | None]
+"""Pieces that another thread adds to. None comes last."""
+
+
+def post(url: str, key: str | None, **request: Any) -> Iterator[str]:
+    """The lines of an endpoint's answer. No redirect is followed, and no proxy gets to read a request."""
+    headers = {"Authorization": f"Bearer {key}"} if key else {}
+    with httpx.stream("POST", url, headers=headers, timeout=60, trust_env=url.startswith("https"), **request) as answer:
+        if not answer.is_success:
+            raise httpx.HTTPError(f"status {answer.status_code}: {error_message(answer.read())}")
+        yield from answer.iter_lines()
 
 
 def completion(history: History, unwanted: Event) -> Iterator[str]:
     """The model's answer, piece by piece."""
-    url, key = os.environ["OPENAI_BASE_URL"].rstrip("/"), os.environ.get("OPENAI_API_KEY")
+    url = f"{os.environ['OPENAI_BASE_URL'].rstrip('/')}/chat/completions"
     request = {"model": os.environ.get("OPENAI_MODEL", ""), "messages": history, "stream": True}
-    headers = {"Authorization": f"Bearer {key}"} if key else {}
     try:
-        with httpx.stream("POST", f"{url}/chat/completions", json=request, headers=headers, timeout=60) as response:
-            if not response.is_success:
-                raise httpx.HTTPError(f"status {response.status_code}: {error_message(response.read())}")
-            for line in response.iter_lines():
-                data = line.removeprefix("data:").strip()
-                if unwanted.is_set() or data == "[DONE]":
-                    return
-                event = json.loads(data) if line.startswith(("data:", '{"error"')) else {}
-                if event.get("error"):
-                    raise httpx.HTTPError(error_message(data.encode()))
-                for choice in event.get("choices", ()):
-                    yield choice["delta"].get("content") or ""
+        for line in post(url, os.environ.get("OPENAI_API_KEY"), json=request):
+            data = line.removeprefix("data:").strip()
+            if unwanted.is_set() or data == "[DONE]":
+                return
+            event = json.loads(data) if line.startswith(("data:", '{"error"')) else {}
+            if event.get("error"):
+                raise httpx.HTTPError(error_message(data.encode()))
+            for choice in event.get("choices", ()):
+                yield choice["delta"].get("content") or ""
     except httpx.HTTPError as error:
         print(f"{url}: {error}", file=sys.stderr)
 
@@ -52,8 +61,8 @@ def error_message(body: bytes) -> str:
         return body.decode(errors="replace").strip()
 
 
-def in_background(pieces: Iterable[str]) -> Coming:
-    queue: Coming = deque()
+def in_background(pieces: Iterable[Piece]) -> Coming[Piece]:
+    queue: Coming[Piece] = deque()
 
     def fill() -> None:
         try:
@@ -66,37 +75,58 @@ def in_background(pieces: Iterable[str]) -> Coming:
     return queue
 
 
-def answer(r: World, history: History, typed: Coming) -> str:
-    """Speak the model's answer as it comes. Returns as much of it as was heard."""
-    id, said, cut = uuid.uuid4().hex, "", Event()
-    pieces = in_background(completion(list(history), cut))
-    while True:
-        while pieces and not cut.is_set():
-            piece = pieces.popleft()
-            said += piece or ""
-            r.say(piece or "", id=id, final=piece is None)
-        if typed and typed[0] and not cut.is_set():
-            cut.set()
-            if not said:
-                r.say("", id=id, final=False)  # So that there is something to end.
-            r.interrupt(id)
-        for message in r.step().feedback:
-            if message.type == "speechCut" and message.id.startswith(id):
-                said = message.heard
-            elif message.id == f"{id}:end":
-                cut.set()
-                return said
+class Answer:
+    """The model's answer to a history, spoken as it comes."""
+
+    def __init__(self, r: World, history: History) -> None:
+        self.text = ""
+        """Once it is over, as much as was heard."""
+        self.words_heard, self.is_over = 0, False
+        self._r, self._id, self._unwanted = r, uuid.uuid4().hex, Event()
+        self._pieces = in_background(completion(list(history), self._unwanted))
+
+    def follow(self, tick: Tick) -> None:
+        """Call it with each tick."""
+        for message in tick.feedback:
+            if message.type == "wordProgress" and message.id.startswith(self._id):
+                self.words_heard += 1
+            elif message.type == "speechCut" and message.id.startswith(self._id):
+                self.text = message.heard
+                self._unwanted.set()
+            elif message.id == f"{self._id}:end":
+                self.is_over = True
+                self._unwanted.set()
+        while self._pieces and not self._unwanted.is_set():
+            piece = self._pieces.popleft()
+            self.text += piece or ""
+            self._r.say(piece or "", id=self._id, final=piece is None)
+
+    def break_off(self) -> None:
+        if not self._unwanted.is_set():
+            self._unwanted.set()
+            if not self.text:
+                self._r.say("", id=self._id, final=False)  # So that there is something to end.
+            self._r.interrupt(self._id)
 
 
-def chat(r: World, typed: Coming) -> History:
-    history = [{"role": "system", "content": f"You are a friendly guide. Be brief.\n{r.prompt()}"}]
+def new_history(r: World) -> History:
+    return [{"role": "system", "content": f"You are a friendly guide. Be brief.\n{r.prompt()}"}]
+
+
+def chat(r: World, typed: Coming[str]) -> History:
+    history = new_history(r)
     while True:
         while not typed:
             r.step()
         if (line := typed.popleft()) is None:
             return history
         history.append({"role": "user", "content": line.strip()})
-        if heard := answer(r, history, typed).strip():
+        answer = Answer(r, history)
+        while not answer.is_over:
+            if typed and typed[0]:
+                answer.break_off()
+            answer.follow(r.step())
+        if heard := answer.text.strip():
             history.append({"role": "assistant", "content": heard})
             print(heard, flush=True)
 
