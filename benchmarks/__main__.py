@@ -16,6 +16,7 @@ from benchmarks import (
     frames,
     gestures,
     growth,
+    hearing,
     life,
     liveliness,
     peers,
@@ -69,6 +70,7 @@ MEASURES = {
     "slow-voice": slow_voice.measure,
     "say": saying.measure,
     "streaming": streaming.measure,
+    "hearing": hearing.measure,
     "startup": startup.measure,
 }
 LONG = {"soak": soak.measure, "service-soak": service_soak.measure}

@@ -3,7 +3,6 @@
 from collections import deque
 from math import inf
 
-from realizer.listening.pitch_history import PitchHistory
 from realizer.listening.windows import PERIOD
 
 _PAUSE = 0.12
@@ -11,7 +10,7 @@ _PAUSE = 0.12
 _SAME_SPEECH = 0.4
 
 # Ward and Tsukahara 2000: after some speech, the pitch stays among the speaker's lowest for a while.
-_LOW_AFTER, _LOW_WINDOWS, _LOW_DELAY = 0.7, 3, 0.7
+_LOW_AFTER, _LOW_SHARE, _LOW_WINDOWS, _LOW_DELAY = 0.7, 0.26, 3, 0.7
 # Truong, Poppe and Heylen 2010: a pause follows some speech, at whose end the pitch has risen or fallen [Hz].
 _PAUSE_AFTER, _LONG_PAUSE, _CHANGE, _CHANGE_WINDOWS = 1.0, 0.4, 30.0, 4
 
@@ -19,28 +18,31 @@ _APART = 1.5
 _SPEECH_FOR_EACH, _FIRST_AFTER, _OVERDUE = 7.5, 1.5, 2.5
 """The rules find twice as many places as people like. So each is earned by this much voice, and the first sooner.
 Places at a pause are preferred, until one is overdue by the third."""
+_REMEMBERED, _SORTED_EVERY = round(30 / PERIOD), 16
+"""Pitches."""
 
 
 class BackchannelRules:
     """For one speaker. The moments that it chooses gather in `moments`, for the caller to take."""
 
-    def __init__(self, pitches: PitchHistory) -> None:
+    def __init__(self) -> None:
         self.moments: list[float] = []
-        self._pitches, self._low_windows = pitches, 0
+        self._pitches: deque[float] = deque(maxlen=_REMEMBERED)
+        self._count, self._low, self._low_windows = 0, 0.0, 0
+        """How many pitches there have been, below what one is low, and how many in a row have been."""
         self._speech_start = self._last_voice = self._last_moment = -inf
         self._predicted: deque[float] = deque()
         """By the rule of low pitch."""
         self._earned = _SPEECH_FOR_EACH - _FIRST_AFTER
 
     def add(self, time: float, has_voice: bool, pitch: float) -> None:
-        """Take the window that ends at `time`. Its `pitch` is in Hz, or 0, and is added to the history."""
+        """Take the window that ends at `time`. Its `pitch` is in Hz, or 0."""
         if has_voice:
             if time > self._last_voice + _SAME_SPEECH:
                 self._speech_start = time
             self._last_voice, self._earned = time, min(self._earned + PERIOD, 2 * _SPEECH_FOR_EACH)
             if pitch:
-                self._pitches.add(pitch)
-                self._follow_low_pitch(time, pitch)
+                self._add_pitch(time, pitch)
         silence, is_overdue = time - self._last_voice, self._earned >= _SPEECH_FOR_EACH + _OVERDUE
         while self._predicted and self._predicted[0] <= time:
             if time < self._predicted.popleft() + _PAUSE and (silence >= _PAUSE or is_overdue):
@@ -49,14 +51,18 @@ class BackchannelRules:
         if has_paused and self._last_voice >= self._speech_start + _PAUSE_AFTER and (is_overdue or self._has_moved()):
             self._choose(time)
 
-    def _follow_low_pitch(self, time: float, pitch: float) -> None:
-        self._low_windows = self._low_windows + 1 if pitch <= self._pitches.low else 0
+    def _add_pitch(self, time: float, pitch: float) -> None:
+        self._pitches.append(pitch)
+        self._count += 1
+        if self._count % _SORTED_EVERY == 0:
+            self._low = sorted(self._pitches)[int(_LOW_SHARE * len(self._pitches))]
+        self._low_windows = self._low_windows + 1 if pitch <= self._low else 0
         if self._low_windows >= _LOW_WINDOWS and time >= self._speech_start + _LOW_AFTER:
             self._predicted.append(time + _LOW_DELAY)
 
     def _has_moved(self) -> bool:
-        latest = self._pitches.latest(_CHANGE_WINDOWS)
-        return bool(latest) and abs(latest[0] - latest[-1]) >= _CHANGE
+        pitches = self._pitches
+        return len(pitches) >= _CHANGE_WINDOWS and abs(pitches[-1] - pitches[-_CHANGE_WINDOWS]) >= _CHANGE
 
     def _choose(self, time: float) -> None:
         if self._earned >= _SPEECH_FOR_EACH and time >= self._last_moment + _APART:

@@ -3,7 +3,6 @@
 from math import floor
 
 from realizer.listening.backchannels import BackchannelRules
-from realizer.listening.pitch_history import PitchHistory
 from realizer.listening.played_sound import PlayedSound
 from realizer.listening.windows import PERIOD, pitch, spectrum
 
@@ -15,7 +14,7 @@ class CharacterVoice:
     """It finds the places for backchannels in a character's speech. That sound is clean, and needs no detector."""
 
     def __init__(self) -> None:
-        self.backchannels, self._next = BackchannelRules(PitchHistory()), 0
+        self.backchannels, self._next = BackchannelRules(), 0
 
     def follow(self, played: PlayedSound, since: float, until: float) -> None:
         """Take the windows between these times that are new."""

@@ -9,7 +9,6 @@ import numpy as np
 from realizer.base.errors import RealizerError
 from realizer.listening.backchannels import BackchannelRules
 from realizer.listening.echo import LONGEST_ECHO, EchoDetector
-from realizer.listening.pitch_history import PitchHistory
 from realizer.listening.played_sound import PlayedSound
 from realizer.listening.turns import Turns
 from realizer.listening.voice_detector import VoiceDetector
@@ -30,8 +29,7 @@ class Person:
     """The anticipator of `hear`, with the points `start` and `end`."""
 
     def __init__(self) -> None:
-        pitches = PitchHistory()
-        self.turns, self.backchannels = Turns(pitches), BackchannelRules(pitches)
+        self.turns, self.backchannels = Turns(), BackchannelRules()
         self.played: Sequence[PlayedSound] = ()
         """What may come back as an echo."""
         self._detector, self._echo = VoiceDetector(), EchoDetector()

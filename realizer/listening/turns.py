@@ -1,17 +1,13 @@
 """A person's turns, from when there is a voice. Times are the world's [s]."""
 
-from math import exp, inf, log2
-from statistics import median
+from math import inf
 
 from realizer.bml.feedback import Activity
-from realizer.listening.pitch_history import PitchHistory
 
 _ONSET_LAG, _OFFSET_LAG = 0.064, 0.032
 """The voice detector learns this much later that a voice has come, and that it has gone."""
-_PATIENCE, _RANGE = 0.75, 0.4
-"""The silence that ends a turn; and the most by which the last phrase changes that, as the logarithm of a factor."""
-_PHRASE_GAP, _USUAL_PHRASE, _USUAL_STEP = 0.2, 1.0, 3.0
-"""The silence between phrases, a phrase's length, and how far its end lies from the speaker's median [semitones]."""
+_PATIENCE = 0.7
+"""The silence that ends a turn. Varying it by the last phrase's pitch and length was no better on recorded calls."""
 _LONGEST_BACKCHANNEL, _AFTER_BACKCHANNEL = 0.85, 0.5
 """Over a character's speech, a longer voice is an interruption; a shorter one is over after the second."""
 _TOGETHER, _REMARK = 0.3, 0.8
@@ -21,7 +17,7 @@ _TOGETHER, _REMARK = 0.3, 0.8
 class Turns:
     """What it finds gathers in `events`, for the caller to take. Each start is followed by an end."""
 
-    def __init__(self, pitches: PitchHistory) -> None:
+    def __init__(self) -> None:
         self.events: list[tuple[Activity, float]] = []
         self.start: float | None = None
         """Of the turn that is under way."""
@@ -31,30 +27,25 @@ class Turns:
         """Since when the person has talked over a character, while it is open what that means."""
         self.character_speaks_since: float | None = None
         self._has_voice, self._last_voice = False, -inf
-        self._pitches, self._phrase_start, self._patience = pitches, -inf, _PATIENCE
         self._interrupted: float | None = None
         """The start of the speech that this turn has interrupted."""
 
     @property
     def expected_end(self) -> float | None:
         """When the turn will be over if the silence goes on."""
-        return None if self._has_voice or self.overlap is not None else self._last_voice + self._patience
+        return None if self._has_voice or self.overlap is not None else self._last_voice + _PATIENCE
 
     def add(self, time: float, has_voice: bool) -> None:
         """Take the window that ends at `time`."""
-        if self._has_voice and not has_voice:
-            self._patience = _PATIENCE * exp(-_RANGE * self._finality())
         self._has_voice = has_voice
         if has_voice:
-            if time > self._last_voice + _PHRASE_GAP:
-                self._phrase_start = time - _ONSET_LAG
             if self.start is None:
                 self.start, self.end = max(time - _ONSET_LAG, self._last_voice), None
                 self.events.append((Activity.START, self.start))
             self._last_voice = max(time - _OFFSET_LAG, self._last_voice, self.start)
         if self.start is not None:
             self._judge_overlap(self.start, time)
-        if self.start is not None and not has_voice and time >= self._last_voice + self._patience:
+        if self.start is not None and not has_voice and time >= self._last_voice + _PATIENCE:
             self.end = self._last_voice
             self._close()
 
@@ -62,13 +53,6 @@ class Turns:
         """Nothing more will be heard."""
         if self.start is not None:
             self._close()
-
-    def _finality(self) -> float:
-        """From -1 to 1. A speaker who will go on often stops after a few words, and at a middle pitch."""
-        length = log2(max(self._last_voice - self._phrase_start, _OFFSET_LAG) / _USUAL_PHRASE)
-        middle = self._pitches.median
-        step = abs(12 * log2(median(self._pitches.latest(3)) / middle)) / _USUAL_STEP - 1 if middle else 0.0
-        return sum(min(max(cue, -1.0), 1.0) for cue in (length, step)) / 2
 
     def _judge_overlap(self, start: float, time: float) -> None:
         since = self.character_speaks_since
