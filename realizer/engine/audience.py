@@ -62,14 +62,14 @@ class Audience:
             self._follow_characters(now)
         for name, person in self._hearing.people.items():
             self._pass_on(name, person.backchannels.moments, 0.0, now)
-        self.due = self._next_round if any(not each.is_person for each in speakers.values()) else inf
+        people = self._hearing.people
+        goes_on = any(name not in people or people[name].is_active for name in speakers)
+        self.due = self._next_round if goes_on else inf
         for character, listener in list(self.listeners.items()):
             listener.update(now)
             self.due = min(self.due, listener.lets_go_at)
             if listener.is_done or self._characters.get(character.id) is not character:
                 del self.listeners[character]
-        if any(person.is_active for person in self._hearing.people.values()):
-            self.due = now
 
     def _find_speakers(self, now: float) -> dict[str, Speaker]:
         speakers = {}

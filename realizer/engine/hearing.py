@@ -1,6 +1,7 @@
 """The microphones of a world: their sound goes to anticipators, and what people do is reported. `now` is in µs."""
 
 from collections.abc import Mapping
+from math import inf
 
 import numpy as np
 
@@ -18,31 +19,37 @@ from realizer.listening.played_sound import PlayedSound
 from realizer.timing.anticipators import Anticipators
 from realizer.timing.pegs import SECOND
 
+_TO_FLOAT = np.float32(2**-15)
+
 
 class Hearing:
     """A microphone lasts as long as the anticipator of its id. A character with that id is the person's own."""
 
     def __init__(self, blocks: BlockManager, anticipators: Anticipators, characters: Mapping[str, Character]) -> None:
         self.clocks: dict[str, AudioClock] = {}
+        self.due = inf
+        """When an open turn goes on without sound, unless more comes [s]."""
         self.people: dict[str, Person] = {}
         self.barge_in = BargeIn(blocks, anticipators.by_id)
         self._blocks, self._anticipators, self._characters = blocks, anticipators, characters
 
-    def hear(self, name: str, samples: Samples, sample_rate: int, now: int) -> None:
-        """Take a microphone's next samples."""
+    def hear(self, name: str, samples: Samples, sample_rate: int, now: int) -> bool:
+        """Take a microphone's next samples. Returns whether anything has happened."""
         if len(samples) > limits().audio_seconds * sample_rate:
             raise TooLargeError(f"at most {limits().audio_seconds} s of sound can be heard at once")
         if not hasattr(source := self._anticipators.source(name), "hear"):
             self._add_person(name, source, now)
-        if (person := self.people.get(name)) is not None:
+        person = self.people.get(name)
+        if person is not None:
             self._tell_of_characters(name, person, now)
         clock = self.clocks.get(name) or self.clocks.setdefault(name, AudioClock())
         end = clock.add(len(samples) / sample_rate, now / SECOND)
-        has_moved = self._anticipators.hear(name, samples * np.float32(2**-15), sample_rate, end, now)
-        if has_moved:
-            self._blocks.settle(now)
-        if person is None or person.turns.events or person.turns.overlap is not None:
-            self.update(now)
+        has_moved = self._anticipators.hear(name, samples * _TO_FLOAT, sample_rate, end, now)
+        if person is not None and not (has_moved or person.has_news or self.barge_in.held):
+            return False
+        self._blocks.settle(now)
+        self.update(now)
+        return True
 
     def update(self, now: int) -> None:
         """Report what people have done, and let the characters give way."""
@@ -58,6 +65,8 @@ class Hearing:
                 self._report(name, person, now)
             if not hasattr(source, "hear"):
                 del self.clocks[name]
+        speaking = (name for name, person in self.people.items() if person.is_active)
+        self.due = min((self.clocks[name].overdue_at for name in speaking), default=inf)
         overlapping = [name for name, person in self.people.items() if person.turns.overlap is not None]
         if overlapping or self.barge_in.held:
             self.barge_in.hold({each: None for name in overlapping for each in self._yielding(name, now)}, now)

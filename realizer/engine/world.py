@@ -126,9 +126,14 @@ class World:
         """Whether nothing more can happen without new input."""
         if is_known(self.blocks.next_event) or self.outbox.waiting or self.blocks.waiting or self.blocks.incomplete:
             return False
-        if self.audience.due < inf or any(utterance.will_go_on for utterance in self.utterances.open):
+        if self.listening_due < inf or any(utterance.will_go_on for utterance in self.utterances.open):
             return False
         return all(character.is_still for character in self.characters.values())
+
+    @property
+    def listening_due(self) -> float:
+        """When a turn or a listener next changes with no new input [s]."""
+        return min(self.hearing.due, self.audience.due)
 
     # The clock.
 
@@ -152,14 +157,14 @@ class World:
         if self.hearing.clocks or self.audience.is_needed:
             self.audience.update(self.time)
         is_waiting = self.blocks.waiting or self.utterances.open or self._takes_input()
-        self.due = self.time if is_waiting else min(self.blocks.next_event / SECOND, self.audience.due)
+        self.due = self.time if is_waiting else min(self.blocks.next_event / SECOND, self.listening_due)
         self.goes_by_ticks = False
         for character in self.characters.values():
             self.due = min(self.due, character.advance(self.time))
             self.goes_by_ticks |= character.goes_by_ticks
 
     def _takes_input(self) -> bool:
-        return bool(self.blocks.incomplete or self.driven or self.anticipators.by_id)
+        return bool(self.blocks.incomplete or self.driven or (self.anticipators.by_id and self.anticipators.are_polled))
 
     def _take_input(self, now: int) -> None:
         """From voices, trackers and anticipators, as the clock goes on to `now`."""
@@ -282,10 +287,10 @@ class World:
         self.anticipators.observe(name, event, self.now if time is None else micros(time), self.now)
         self.blocks.settle(self.now)
 
-    @_change
     def hear(self, name: str, samples: Samples, sample_rate: int) -> None:
-        """Take a microphone's next samples, which end now."""
-        self.hearing.hear(name, samples, sample_rate, self.now)
+        """Take a microphone's next samples, which end now. Most change nothing, and make no step due."""
+        if self.hearing.hear(name, samples, sample_rate, self.now) or self.anticipators.are_polled:
+            self.due = -inf
 
     # Characters and targets.
 

@@ -3,7 +3,7 @@
 from collections import deque
 from math import inf
 
-from realizer.listening.windows import PERIOD
+from realizer.listening.windows import PERIOD, Floats, pitches
 
 _PAUSE = 0.12
 """A shorter silence is part of a word."""
@@ -20,6 +20,8 @@ _SPEECH_FOR_EACH, _FIRST_AFTER, _OVERDUE = 7.5, 1.5, 2.5
 Places at a pause are preferred, until one is overdue by the third."""
 _REMEMBERED, _SORTED_EVERY = round(30 / PERIOD), 16
 """Pitches."""
+_BATCH = 8
+"""Windows of voice whose pitches are found together. That is far cheaper, and both rules can wait so long."""
 
 
 class BackchannelRules:
@@ -27,6 +29,7 @@ class BackchannelRules:
 
     def __init__(self) -> None:
         self.moments: list[float] = []
+        self._voiced: list[tuple[float, Floats]] = []
         self._pitches: deque[float] = deque(maxlen=_REMEMBERED)
         self._count, self._low, self._low_windows = 0, 0.0, 0
         """How many pitches there have been, below what one is low, and how many in a row have been."""
@@ -35,8 +38,19 @@ class BackchannelRules:
         """By the rule of low pitch."""
         self._earned = _SPEECH_FOR_EACH - _FIRST_AFTER
 
-    def add(self, time: float, has_voice: bool, pitch: float) -> None:
-        """Take the window that ends at `time`. Its `pitch` is in Hz, or 0."""
+    def add(self, time: float, voice: Floats | None) -> None:
+        """Take the window that ends at `time`, or None if that has no voice."""
+        if voice is not None:
+            self._voiced.append((time, voice))
+        if self._voiced and (voice is None or len(self._voiced) == _BATCH):
+            times, windows = zip(*self._voiced, strict=True)
+            self._voiced.clear()
+            for end, pitch in zip(times, pitches(windows), strict=True):
+                self._follow(end, True, pitch)
+        if voice is None:
+            self._follow(time, False, 0.0)
+
+    def _follow(self, time: float, has_voice: bool, pitch: float) -> None:
         if has_voice:
             if time > self._last_voice + _SAME_SPEECH:
                 self._speech_start = time
@@ -61,8 +75,8 @@ class BackchannelRules:
             self._predicted.append(time + _LOW_DELAY)
 
     def _has_moved(self) -> bool:
-        pitches = self._pitches
-        return len(pitches) >= _CHANGE_WINDOWS and abs(pitches[-1] - pitches[-_CHANGE_WINDOWS]) >= _CHANGE
+        latest = self._pitches
+        return len(latest) >= _CHANGE_WINDOWS and abs(latest[-1] - latest[-_CHANGE_WINDOWS]) >= _CHANGE
 
     def _choose(self, time: float) -> None:
         if self._earned >= _SPEECH_FOR_EACH and time >= self._last_moment + _APART:

@@ -4,7 +4,7 @@ from math import floor
 
 from realizer.listening.backchannels import BackchannelRules
 from realizer.listening.played_sound import PlayedSound
-from realizer.listening.windows import PERIOD, pitch, spectrum
+from realizer.listening.windows import PERIOD
 
 _SILENT = 10 ** (-50 / 10)
 """A power, as a share of full scale."""
@@ -22,5 +22,4 @@ class CharacterVoice:
         for index in range(first, self._next):
             window = played.window(index * PERIOD)
             latest = window[len(window) // 2 :]
-            has_voice = bool(latest @ latest > _SILENT * len(latest))
-            self.backchannels.add(index * PERIOD, has_voice, pitch(spectrum(window)) if has_voice else 0.0)
+            self.backchannels.add(index * PERIOD, window if latest @ latest > _SILENT * len(latest) else None)

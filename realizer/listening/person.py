@@ -12,7 +12,7 @@ from realizer.listening.echo import LONGEST_ECHO, EchoDetector
 from realizer.listening.played_sound import PlayedSound
 from realizer.listening.turns import Turns
 from realizer.listening.voice_detector import VoiceDetector
-from realizer.listening.windows import HOP, PERIOD, WINDOW, Floats, band_powers, pitch, spectrum
+from realizer.listening.windows import HOP, PERIOD, WINDOW, Floats, band_powers
 from realizer.speech.pitch import RATE
 
 if TYPE_CHECKING:
@@ -20,6 +20,8 @@ if TYPE_CHECKING:
 
 _NOT_YET = 0.05
 """Until the silence that ends a turn has been heard, the end is put at least this far ahead."""
+_GAP = 4 * PERIOD
+"""Between two windows this far apart, sound is missing."""
 _NOISE_EVERY = 8
 """Windows, while nothing is played."""
 _VOICE = {True: True, False: False, "on": True, "off": False}
@@ -34,8 +36,10 @@ class Person:
         """What may come back as an echo."""
         self._detector, self._echo = VoiceDetector(), EchoDetector()
         self._resampler: Resampler | None = None
+        self._rate, self._waiting = RATE, np.zeros(0, np.float32)
+        """The microphone's, and its samples that are too few for a window."""
         self._samples: Floats = np.zeros(WINDOW - HOP, np.float32)
-        """From the start of the next window."""
+        """Resampled, from the start of the next window."""
         self._heard_until, self._windows = -inf, 0
         self._is_told_of_voice = False
 
@@ -43,6 +47,15 @@ class Person:
     def is_active(self) -> bool:
         """Whether a turn is under way that will end by itself."""
         return self.turns.start is not None and not self._is_told_of_voice
+
+    @property
+    def has_news(self) -> bool:
+        return bool(self.turns.events or self.backchannels.moments) or self.turns.overlap is not None
+
+    @property
+    def waits_for_sound(self) -> bool:
+        """Whether its points stay as they are until there is more."""
+        return not self._is_told_of_voice and (self.turns.start is None or self.turns.expected_end is None)
 
     def predict(self, now: float) -> Mapping[str, float | None]:
         turns = self.turns
@@ -60,44 +73,41 @@ class Person:
 
     def hear(self, samples: Floats, sample_rate: int, time: float) -> None:
         """Take the next samples, which end at `time`."""
-        if sample_rate != RATE:
-            if self._resampler is None or self._resampler.rate != sample_rate:
-                from realizer.speech.decoder import Resampler
+        if sample_rate != self._rate:
+            from realizer.speech.decoder import Resampler
 
-                self._resampler = Resampler(sample_rate, RATE, np.float32)
-            samples = self._resampler.resample(samples)
-        samples, first = np.concatenate([self._samples, samples]), 0
+            self._rate, self._waiting = sample_rate, samples[:0]
+            self._resampler = None if sample_rate == RATE else Resampler(sample_rate, RATE, np.float32)
+        self._waiting = samples = np.concatenate([self._waiting, samples]) if len(self._waiting) else samples
+        if len(samples) * RATE < (WINDOW - len(self._samples)) * sample_rate:  # A call of the resampler costs much.
+            return
+        self._waiting, first = samples[:0], 0
+        samples = np.concatenate([self._samples, self._resampler.resample(samples) if self._resampler else samples])
         while (left := len(samples) - first - WINDOW) >= 0:
-            end = time - left / RATE
-            if end > self._heard_until + 4 * PERIOD and self.turns.start is not None:
+            end, window = time - left / RATE, samples[first : first + WINDOW]
+            if end > self._heard_until + _GAP:
                 self.hear_nothing(end - PERIOD)
-            self._analyse(samples[first : first + WINDOW], end)
+            self._add(end, window if self._has_voice(window, end) else None)
             first += HOP
         self._samples = samples[first:]
 
     def hear_nothing(self, until: float) -> None:
         """No sound has come for the time up to this."""
         while self.turns.start is not None and self._heard_until + PERIOD <= until:
-            self._add(self._heard_until + PERIOD, False, 0.0)
+            self._add(self._heard_until + PERIOD, None)
         if self._is_told_of_voice and self.turns.start is None:
-            self._add(until, False, 0.0)
+            self._add(until, None)
 
-    def _analyse(self, window: Floats, end: float) -> None:
+    def _has_voice(self, window: Floats, end: float) -> bool:
         has_voice, self._windows = self._detector.has_voice(window), self._windows + 1
-        sounding = [played for played in self.played if played.silent_from > end - LONGEST_ECHO]
-        if not (has_voice or sounding or self._windows % _NOISE_EVERY == 1):
-            self._add(end, False, 0.0)
-            return
-        powers = spectrum(window)
-        if sounding:
-            played = sum((each.window(end) for each in sounding[1:]), sounding[0].window(end))
-            self._echo.add(heard := band_powers(powers), band_powers(spectrum(played)))
-            has_voice = has_voice and not self._echo.explains(heard)
-        elif not has_voice:
-            self._echo.note_noise(band_powers(powers))
-        self._add(end, has_voice, pitch(powers) if has_voice else 0.0)
+        if sounding := [played.window(end) for played in self.played if played.silent_from > end - LONGEST_ECHO]:
+            self._echo.add(heard := band_powers(window), band_powers(sum(sounding[1:], sounding[0])))
+            return has_voice and not self._echo.explains(heard)
+        if self._windows % _NOISE_EVERY == 1 and not has_voice:
+            self._echo.note_noise(band_powers(window))
+        return has_voice
 
-    def _add(self, time: float, has_voice: bool, pitch: float) -> None:
+    def _add(self, time: float, voice: Floats | None) -> None:
         self._heard_until = time
-        self.turns.add(time, has_voice or self._is_told_of_voice)
-        self.backchannels.add(time, has_voice, pitch)
+        self.turns.add(time, voice is not None or self._is_told_of_voice)
+        self.backchannels.add(time, voice)

@@ -1,5 +1,6 @@
 """Heard sound is analysed in windows of 64 ms, one every 32 ms, and up to 4 kHz."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -23,20 +24,20 @@ _FIRST_BINS = np.round(_BAND_STARTS * WINDOW / RATE).astype(int)
 BANDS = len(_FIRST_BINS)
 
 
-def spectrum(window: Floats) -> Array:
-    """Its power in each bin, on the scale of 16 bits. The window may have a higher sample rate."""
-    powers: Array = np.abs(np.fft.rfft(window * _taper(len(window)))[: WINDOW // 2 + 1]) ** 2
+def band_powers(window: Floats) -> Array:
+    return np.add.reduceat(_spectrum(window), _FIRST_BINS)
+
+
+def pitches(windows: Sequence[Floats]) -> list[float]:
+    """[Hz]; 0 where there is none."""
+    found: list[float] = _PITCH.pitches(_spectrum(np.array(windows))).tolist()
+    return found
+
+
+def _spectrum(window: Floats) -> Array:
+    """Its power in each bin, on the scale of 16 bits. It may have a higher sample rate, and be a row of several."""
+    powers: Array = np.abs(np.fft.rfft(window * _taper(window.shape[-1]))[..., : WINDOW // 2 + 1]) ** 2
     return powers
-
-
-def band_powers(powers: Array) -> Array:
-    """Of a spectrum."""
-    return np.add.reduceat(powers, _FIRST_BINS)
-
-
-def pitch(powers: Array) -> float:
-    """Of a spectrum [Hz]; 0 if it has none."""
-    return float(_PITCH.pitches(powers))
 
 
 @cache

@@ -95,6 +95,12 @@ class Anticipators:
         self.by_id: dict[str, AnticipatedPegs] = {}
         self._warn = warn
 
+    @property
+    def are_polled(self) -> bool:
+        """Whether any has to be asked in every frame."""
+        sources = (pegs.source for pegs in self.by_id.values())
+        return any(source is not None and not getattr(source, "waits_for_sound", False) for source in sources)
+
     def peg(self, name: str, point: str, now: int) -> TimePeg:
         """The peg that `anticipators:name:point` means."""
         pegs = self._find(name)
