@@ -201,6 +201,41 @@ def test_the_character_looks_at_the_person_and_answers_a_smile_and_a_nod(quick, 
     quick.until(lambda: abs(quick.target("camera")[0]) < 0.1)
 
 
+def test_the_face_is_sent_only_while_its_box_is_ticked(quick, page):
+    box = page.get_by_label("Show my face")
+
+    def pictures():
+        return page.evaluate("sent.filter(({ image }) => image).length")
+
+    def tick_until_sent():
+        expect(box).not_to_be_checked()
+        before = pictures()
+        box.check()
+        quick.until(lambda: pictures() > before)
+
+    def sends_none():
+        expect(box).not_to_be_checked()
+        before, count = pictures(), page.evaluate("tracked.length")
+        quick.until(f"tracked.length > {count + 1}")
+        return pictures() == before
+
+    start(page)
+    assert pictures() == 0
+    tick_until_sent()
+    quick.http.put("/characters/anna", json={"avatar": "guest.glb", "position": [1, 0, 0]}).raise_for_status()
+    page.get_by_label("Who performs").select_option("anna")
+    assert sends_none()
+    tick_until_sent()
+    page.get_by_label("What the webcam does").select_option("watch")
+    expect(box).to_be_hidden()
+    page.get_by_label("What the webcam does").select_option("drive")
+    assert sends_none()
+    tick_until_sent()
+    press(page)
+    expect(box).not_to_be_checked()
+    quick.until("[...sockets].every(({ url, readyState }) => !url.includes('/picture') || readyState > 1)")
+
+
 def test_each_failure_has_its_message_and_frees_the_camera(quick, page):
     def is_told(message):
         expect(page.locator("#notice")).to_contain_text(message)
@@ -214,7 +249,7 @@ def test_each_failure_has_its_message_and_frees_the_camera(quick, page):
     page.evaluate("streams[0].getTracks()[0].dispatchEvent(new Event('ended'))")
     is_told("The camera was unplugged")
 
-    for name in ("tracker.js", "holistic.js", "*.data"):
+    for name in ("tracker.js", "holistic.js", "*.data.planes"):
         page.context.route(f"**/{name}", lambda route: route.fulfill(status=404), times=1)
         press(page)
         is_told("The webcam's tracker failed")

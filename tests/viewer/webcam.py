@@ -19,7 +19,7 @@ _BITS, _CELL = 10, 8
 
 # For each picture that the tracker has answered, `tracked` gets its number and the world's time after its command.
 WATCH_TRACKER = f"""
-window.picture = -1; window.tracked = []; window.sent = []; window.streams = [];
+window.picture = -1; window.tracked = []; window.sent = []; window.streams = []; window.sockets = new Set();
 const {{ getUserMedia }} = MediaDevices.prototype, {{ send }} = WebSocket.prototype;
 MediaDevices.prototype.getUserMedia = async function (wanted) {{
   streams.push(await getUserMedia.call(this, wanted));
@@ -40,6 +40,7 @@ window.Worker = class extends Worker {{
 }};
 WebSocket.prototype.send = function (text) {{
   send.call(this, text);
+  sockets.add(this);
   sent.push(JSON.parse(text));
   if (sent.at(-1).op !== "drive") return;
   this.onclock ??= this.addEventListener("message", ({{ data }}) => {{

@@ -110,6 +110,7 @@ commands.start({
     // An embedded page has no masthead, and its character would only freeze.
     if (embedded && refusal?.status === 401) notify("The character is no longer available", [refusal.detail]);
     workbench?.connection(open);
+    if (open) webcam?.reconnected();
     cameraMoved = open;
   },
 });

@@ -121,7 +121,7 @@ function solveHand(seen: Points, arm: { shoulder: Quaternion; elbow: Quaternion 
     const [first, second, third] = [bone(knuckle), bone(knuckle + 1), bone(knuckle + 2)];
     const bend = MathUtils.clamp(Math.atan2(-first.x, -first.y), -0.3, 1.55);
     // Fingers close up as they bend.
-    const spread = MathUtils.clamp(Math.asin(first.z), -0.35, 0.35) * Math.cos(bend);
+    const spread = Math.asin(MathUtils.clamp(first.z, -0.35, 0.35)) * Math.cos(bend);
     rotations[`${finger}1`] = about(Z, -bend).multiply(about(X, -spread));
     rotations[`${finger}2`] = about(Z, -Math.min(first.angleTo(second), 1.75));
     rotations[`${finger}3`] = about(Z, -Math.min(second.angleTo(third), 1.4));

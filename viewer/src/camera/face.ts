@@ -3,15 +3,17 @@
 import { Euler, MathUtils, Quaternion, Vector3 } from "three";
 import { FOCAL_LENGTH, mean, orientation, type Points } from "./landmarks.ts";
 
-const AHEAD = new Vector3(0, 0, 1);
 const SIDES = ["Left", "Right"] as const;
 /** By side, as in `SIDES`. */
 const EYES = [
   { corners: [263, 362], lids: [386, 374], iris: 473, brow: [334, 293], mouth: 291 },
   { corners: [33, 133], lids: [159, 145], iris: 468, brow: [105, 63], mouth: 61 },
 ] as const;
-/** No expression moves these much. */
 const NOSE_BRIDGE = [168, 6, 197];
+const NOSE_BASE = [2, 98, 327];
+const BEFORE_EARS = [234, 454, 127, 356];
+/** The tracker's face turns less than the real one. */
+const TURN_GAIN = { yaw: 1.1, pitch: 1.4 };
 /** How far an iris is seen to move for the sine of the eye's turn. The lids hide some of its way up and down. */
 const IRIS_TRAVEL = { across: 0.13, up: 0.085 };
 /** The turn of an eye at which an `eyeLook` weight is 1 [rad], as in the service. */
@@ -21,27 +23,28 @@ const FULL_LOOK = MathUtils.degToRad(35);
 export type FaceMeasures = ReturnType<typeof measureFace>;
 
 export function measureFace(seen: Points) {
-  // Neither the jaw nor the brows have a part in the head's axes.
-  const left = mean(seen, 263, 356, 454, 251).sub(mean(seen, 33, 127, 234, 21));
-  const ahead = left.clone().cross(mean(seen, 10, 109, 338).sub(mean(seen, 2, 98, 327)));
-  const apparent = orientation(ahead.clone().cross(left), ahead);
+  // No expression has a part in the head's axes.
   const [origin, unit] = [mean(seen, ...NOSE_BRIDGE), seen(33).distanceTo(seen(263))];
+  const left = mean(seen, 263, 356, 454, 251).sub(mean(seen, 33, 127, 234, 21));
+  const ahead = origin.clone().sub(mean(seen, ...BEFORE_EARS));
+  const apparent = orientation(ahead.clone().cross(left), ahead);
   const toHead = apparent.clone().invert();
   const at: Points = (index) => seen(index).sub(origin).applyQuaternion(toHead).divideScalar(unit);
   const apart = ([one, other]: readonly [number, number]) => at(one).distanceTo(at(other));
 
+  const head = new Euler().setFromQuaternion(apparent, "YXZ");
+  head.set(TURN_GAIN.pitch * head.x, TURN_GAIN.yaw * head.y, head.z);
   // A face beside the middle of the picture is seen from its side, though it has not turned.
-  const toCamera = new Vector3(-origin.x, -origin.y, FOCAL_LENGTH).normalize();
-  const head = new Euler().setFromQuaternion(
-    new Quaternion().setFromUnitVectors(AHEAD, toCamera).multiply(apparent),
-    "YXZ",
-  );
+  const [across, up] = [origin.x / FOCAL_LENGTH, origin.y / FOCAL_LENGTH];
+  const toCamera = new Quaternion().setFromUnitVectors(new Vector3(0, 0, 1), new Vector3(-across, -up, 1).normalize());
+  head.setFromQuaternion(toCamera.multiply(new Quaternion().setFromEuler(head)));
+  const nose = mean(at, ...NOSE_BASE).y;
   const [l, r] = EYES;
   const iris = mean(at, l.iris, r.iris).sub(mean(at, ...l.corners, ...r.corners));
   return {
     /** The tangents of its direction from the camera: to the person's left, and up. */
-    across: origin.x / FOCAL_LENGTH,
-    up: origin.y / FOCAL_LENGTH,
+    across,
+    up,
     yaw: head.y,
     pitch: head.x,
     roll: head.z,
@@ -54,8 +57,8 @@ export function measureFace(seen: Points) {
     eyeRight: apart(r.lids) / apart(r.corners),
     browLeft: mean(at, ...l.brow).y,
     browRight: mean(at, ...r.brow).y,
-    cornerLeft: at(l.mouth).y,
-    cornerRight: at(r.mouth).y,
+    cornerLeft: at(l.mouth).y - nose,
+    cornerRight: at(r.mouth).y - nose,
   };
 }
 
@@ -78,7 +81,13 @@ function ramp(value: number, from: number, to: number): number {
   return MathUtils.clamp((value - from) / (to - from), 0, 1);
 }
 
-export function faceWeights(now: FaceMeasures, rest: FaceMeasures): Record<string, number> {
+/** Of both eyes, as a share of that at rest. */
+export function eyeOpening(now: FaceMeasures, rest: FaceMeasures): number {
+  return (now.eyeLeft + now.eyeRight) / (rest.eyeLeft + rest.eyeRight);
+}
+
+/** `shut` is the `eyeOpening` of a whole blink, if that is known. */
+export function faceWeights(now: FaceMeasures, rest: FaceMeasures, shut = 0): Record<string, number> {
   const change = (name: keyof FaceMeasures) => now[name] - rest[name];
   const [jaw, pucker] = [ramp(change("lipGap"), 0.01, 0.38), ramp(-change("mouthWidth"), 0.04, 0.17)];
   const weights: Record<string, number> = {
@@ -91,8 +100,8 @@ export function faceWeights(now: FaceMeasures, rest: FaceMeasures): Record<strin
   for (const side of SIDES) {
     const open = now[`eye${side}`] / rest[`eye${side}`];
     // A jaw that drops takes the corners of the mouth along.
-    const corner = change(`corner${side}`) + 0.35 * Math.max(change("lipGap"), 0);
-    const [blink, smile] = [ramp(open, 0.82, 0.28), ramp(corner, 0.025, 0.11)];
+    const corner = change(`corner${side}`) + 0.26 * Math.max(change("lipGap"), 0);
+    const [blink, smile] = [ramp(open, 0.84, shut), ramp(corner, 0.02, 0.095)];
     const teeth = 0.5 * smile * ramp(change("lipGap"), 0.015, 0.08);
     const look = (angle: number) => ramp(angle, 0, FULL_LOOK) * (1 - blink);
     const outward = side === "Left" ? eyes.y : -eyes.y;
@@ -109,7 +118,7 @@ export function faceWeights(now: FaceMeasures, rest: FaceMeasures): Record<strin
       mouthUpperUp: teeth,
       mouthLowerDown: teeth,
       cheekSquint: 0.4 * smile,
-      mouthFrown: ramp(-corner, 0.035, 0.11),
+      mouthFrown: ramp(-corner, 0.03, 0.1),
       mouthStretch: ramp(change("mouthWidth"), 0.05, 0.2) * (1 - smile),
     };
     for (const [name, weight] of Object.entries(own)) weights[name + side] = weight;

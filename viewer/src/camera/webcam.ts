@@ -26,8 +26,10 @@ const STATES = {
   tracking: "Tracking",
   lost: "Face lost",
 };
-/** The share of the way to the face that the viewer's place goes in a second, as a rate [1/s]. */
+/** How quickly the viewer's place follows the face [1/s]. */
 const FOLLOWING = 8;
+/** On a slow line, poses past this many are left out and not queued. */
+const MOST_UNANSWERED = 15;
 
 export class Webcam {
   /** Where the person is, from where they sat at calibration: in the view's axes, as a share of its distance. */
@@ -46,6 +48,7 @@ export class Webcam {
   private character = "";
   private isLookedAt = false;
   private lastTime = 0;
+  private unanswered = 0;
 
   constructor(commands: CommandSocket) {
     this.commands = commands;
@@ -61,6 +64,11 @@ export class Webcam {
   choose(character: string): void {
     if (character !== this.character) this.reset();
     this.character = character;
+  }
+
+  /** The service may have started again, with a character that looks at no one. */
+  reconnected(): void {
+    this.isLookedAt = false;
   }
 
   private async run(): Promise<void> {
@@ -160,11 +168,16 @@ export class Webcam {
   }
 
   private send(command?: Command): void {
-    if (!command) return;
-    this.commands.ask(command).catch((error) => {
-      // The masthead tells of a lost connection. A character that has just left is followed by another.
-      if (error instanceof Refusal && error.problem.status === 403) this.fail("The webcam has stopped", error.message);
-    });
+    if (!command || (command.op === "drive" && this.unanswered >= MOST_UNANSWERED)) return;
+    this.unanswered++;
+    this.commands
+      .ask(command)
+      .catch((error) => {
+        // The masthead tells of a lost connection. A character that has just left is followed by another.
+        if (error instanceof Refusal && error.problem.status === 403)
+          this.fail("The webcam has stopped", error.message);
+      })
+      .finally(() => this.unanswered--);
   }
 
   private show(state?: keyof typeof STATES): void {
