@@ -101,7 +101,8 @@ def test_a_video_of_one_avatar_drives_another(quick, page, witness, camera, stud
     start(page)
     assert [url for url in quick.asked if "holistic" in url]
     camera.show(*video)
-    quick.until(f"new Set(tracked.map(([number]) => number)).size > {0.7 * LENGTH}")
+    played = witness.frames[-1][0] + LENGTH / FPS
+    quick.until(f"tracked.at(-1)?.[1] > {played} && new Set(tracked.map(([number]) => number)).size > {LENGTH / 2}")
     tracked = [each for each in page.evaluate("tracked") if each[0] >= first]
     quick.until(lambda: witness.frames[-1][0] > tracked[-1][1])
 

@@ -34,6 +34,10 @@ def test_the_jitter_buffer():
     node("--test", "test/pacer.test.mjs")
 
 
+def test_the_webcam_answers_smiles_and_nods_sparingly():
+    node("--test", "test/responder.test.mjs")
+
+
 def test_examples_are_listed_under_their_first_comment(service):
     hello = next(each for each in httpx.get(f"{service.rstrip('/')}/examples").json() if each["name"] == "hello")
     assert hello["bml"] == (ROOT / "examples/hello.xml").read_text()
