@@ -56,9 +56,7 @@ def main() -> None:
     print(f"{1 / np.mean(np.diff(times)):.1f} pictures tracked a second")
     for shape in ("jawOpen", "eyeBlinkLeft", "eyeBlinkRight"):
         print(f"{shape}: r = {correlation(pairs, shape):.3f}")
-    print(
-        f"head: {np.mean(errors):.1f}° off on average, {np.percentile(errors, 95):.1f}° at 95%, {max(errors):.1f}° at most"
-    )
+    print(f"head off: mean {np.mean(errors):.1f}°, 95% {np.percentile(errors, 95):.1f}°, most {max(errors):.1f}°")
 
 
 def _track(pictures: list[bytes], slower: int) -> tuple[np.ndarray, np.ndarray, list]:
