@@ -80,9 +80,9 @@ def plain_world(**options: object) -> Realizer:
     return Realizer(**{"fps": FPS, "physics": False, **options})
 
 
-def listen(r: Realizer, sound: Floats, rate: int = SAMPLE_RATE, echo: float = 0.0, delay: float = 0.12) -> list[Tick]:
-    """Step through a sound. With `echo`, the character's own comes back in it, at that amplitude."""
-    ticks, size, returning = [], rate // FPS, np.zeros(round(delay * rate))
+def listen(r: Realizer, sound: Floats, rate: int = SAMPLE_RATE, *, echo: float = 0.0, fps: int = FPS) -> list[Tick]:
+    """Step through a sound. With `echo`, the character's own comes back in it 120 ms late, at that amplitude."""
+    ticks, size, returning = [], rate // fps, np.zeros(round(0.12 * rate))
     for first in range(0, len(sound) - size + 1, size):
         ticks.append(tick := r.step())
         piece = sound[first : first + size]

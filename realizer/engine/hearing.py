@@ -27,11 +27,16 @@ class Hearing:
 
     def __init__(self, blocks: BlockManager, anticipators: Anticipators, characters: Mapping[str, Character]) -> None:
         self.clocks: dict[str, AudioClock] = {}
-        self.due = inf
-        """When an open turn goes on without sound, unless more comes [s]."""
         self.people: dict[str, Person] = {}
         self.barge_in = BargeIn(blocks, anticipators.by_id)
         self._blocks, self._anticipators, self._characters = blocks, anticipators, characters
+
+    @property
+    def due(self) -> float:
+        """When an open turn goes on without sound, unless more comes [s]."""
+        if not self.people:
+            return inf
+        return min(self.clocks[name].overdue_at if each.is_active else inf for name, each in self.people.items())
 
     def hear(self, name: str, samples: Samples, sample_rate: int, now: int) -> bool:
         """Take a microphone's next samples. Returns whether anything has happened."""
@@ -61,12 +66,12 @@ class Hearing:
             elif person is not None and now / SECOND > clock.overdue_at:
                 self._tell_of_characters(name, person, now)
                 person.hear_nothing(now / SECOND)
+                self._anticipators.ask(name, now)
+                self._blocks.settle(now)
             if person is not None and person.turns.events:
                 self._report(name, person, now)
             if not hasattr(source, "hear"):
                 del self.clocks[name]
-        speaking = (name for name, person in self.people.items() if person.is_active)
-        self.due = min((self.clocks[name].overdue_at for name in speaking), default=inf)
         overlapping = [name for name, person in self.people.items() if person.turns.overlap is not None]
         if overlapping or self.barge_in.held:
             self.barge_in.hold({each: None for name in overlapping for each in self._yielding(name, now)}, now)

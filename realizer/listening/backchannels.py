@@ -33,13 +33,14 @@ class BackchannelRules:
         self._pitches: deque[float] = deque(maxlen=_REMEMBERED)
         self._count, self._low, self._low_windows = 0, 0.0, 0
         """How many pitches there have been, below what one is low, and how many in a row have been."""
-        self._speech_start = self._last_voice = self._last_moment = -inf
+        self._now = self._speech_start = self._last_voice = self._last_moment = -inf
         self._predicted: deque[float] = deque()
         """By the rule of low pitch."""
         self._earned = _SPEECH_FOR_EACH - _FIRST_AFTER
 
     def add(self, time: float, voice: Floats | None) -> None:
         """Take the window that ends at `time`, or None if that has no voice."""
+        self._now = time
         if voice is not None:
             self._voiced.append((time, voice))
         if self._voiced and (voice is None or len(self._voiced) == _BATCH):
@@ -60,10 +61,10 @@ class BackchannelRules:
         silence, is_overdue = time - self._last_voice, self._earned >= _SPEECH_FOR_EACH + _OVERDUE
         while self._predicted and self._predicted[0] <= time:
             if time < self._predicted.popleft() + _PAUSE and (silence >= _PAUSE or is_overdue):
-                self._choose(time)
+                self._choose()
         has_paused = _LONG_PAUSE <= silence < _LONG_PAUSE + _PAUSE
         if has_paused and self._last_voice >= self._speech_start + _PAUSE_AFTER and (is_overdue or self._has_moved()):
-            self._choose(time)
+            self._choose()
 
     def _add_pitch(self, time: float, pitch: float) -> None:
         self._pitches.append(pitch)
@@ -78,7 +79,7 @@ class BackchannelRules:
         latest = self._pitches
         return len(latest) >= _CHANGE_WINDOWS and abs(latest[-1] - latest[-_CHANGE_WINDOWS]) >= _CHANGE
 
-    def _choose(self, time: float) -> None:
-        if self._earned >= _SPEECH_FOR_EACH and time >= self._last_moment + _APART:
-            self.moments.append(time)
-            self._last_moment, self._earned = time, self._earned - _SPEECH_FOR_EACH
+    def _choose(self) -> None:
+        if self._earned >= _SPEECH_FOR_EACH and self._now >= self._last_moment + _APART:
+            self.moments.append(self._now)
+            self._last_moment, self._earned = self._now, self._earned - _SPEECH_FOR_EACH

@@ -87,7 +87,7 @@ class Person:
             end, window = time - left / RATE, samples[first : first + WINDOW]
             if end > self._heard_until + _GAP:
                 self.hear_nothing(end - PERIOD)
-            self._add(end, window if self._has_voice(window, end) else None)
+            self._analyse(window, end)
             first += HOP
         self._samples = samples[first:]
 
@@ -98,16 +98,16 @@ class Person:
         if self._is_told_of_voice and self.turns.start is None:
             self._add(until, None)
 
-    def _has_voice(self, window: Floats, end: float) -> bool:
-        has_voice, self._windows = self._detector.has_voice(window), self._windows + 1
+    def _analyse(self, window: Floats, end: float) -> None:
+        has_voice, is_echo, self._windows = self._detector.has_voice(window), False, self._windows + 1
         if sounding := [played.window(end) for played in self.played if played.silent_from > end - LONGEST_ECHO]:
             self._echo.add(heard := band_powers(window), band_powers(sum(sounding[1:], sounding[0])))
-            return has_voice and not self._echo.explains(heard)
-        if self._windows % _NOISE_EVERY == 1 and not has_voice:
+            is_echo = has_voice and self._echo.explains(heard)
+        elif self._windows % _NOISE_EVERY == 1 and not has_voice:
             self._echo.note_noise(band_powers(window))
-        return has_voice
+        self._add(end, window if has_voice and not is_echo else None, is_masked=is_echo)
 
-    def _add(self, time: float, voice: Floats | None) -> None:
+    def _add(self, time: float, voice: Floats | None, *, is_masked: bool = False) -> None:
         self._heard_until = time
-        self.turns.add(time, voice is not None or self._is_told_of_voice)
+        self.turns.add(time, voice is not None or self._is_told_of_voice, is_masked=is_masked)
         self.backchannels.add(time, voice)

@@ -35,8 +35,8 @@ class Turns:
         """When the turn will be over if the silence goes on."""
         return None if self._has_voice or self.overlap is not None else self._last_voice + _PATIENCE
 
-    def add(self, time: float, has_voice: bool) -> None:
-        """Take the window that ends at `time`."""
+    def add(self, time: float, has_voice: bool, *, is_masked: bool = False) -> None:
+        """Take the window that ends at `time`. If an echo may have masked the voice, the turn's end can wait."""
         self._has_voice = has_voice
         if has_voice:
             if self.start is None:
@@ -45,7 +45,7 @@ class Turns:
             self._last_voice = max(time - _OFFSET_LAG, self._last_voice, self.start)
         if self.start is not None:
             self._judge_overlap(self.start, time)
-        if self.start is not None and not has_voice and time >= self._last_voice + _PATIENCE:
+        if self.start is not None and not has_voice and time >= self._last_voice + _PATIENCE * (1 + is_masked):
             self.end = self._last_voice
             self._close()
 

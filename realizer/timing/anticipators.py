@@ -154,6 +154,10 @@ class Anticipators:
         self._find(name).release(now)
         del self.by_id[name]
 
+    def ask(self, name: str, now: int) -> None:
+        """Take the predictions of one that has changed between frames."""
+        self._ask(name, now, now)
+
     def ask_all(self, time: int, now: int) -> bool:
         """Take the predictions for the frame that ends at `time`. Returns whether a peg may have moved."""
         return sum(self._ask(name, time, now) for name in self.by_id) > 0

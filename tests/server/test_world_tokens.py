@@ -36,6 +36,7 @@ COMMANDS = {
     "removeTarget": {"id": "camera"},
     "addCharacter": {"id": "ben"},
     "removeCharacter": {"id": "default"},
+    "hear": {"audio": "AAAAAA==", "sampleRate": 16_000},
     "drive": {"speed": 1},
 }
 """A valid one for each op that changes a world."""

@@ -1,0 +1,1 @@
+from server.conftest import world  # noqa: F401
