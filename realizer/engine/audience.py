@@ -64,6 +64,7 @@ class Audience:
             self._pass_on(name, person.backchannels.moments, 0.0, now)
         people = self._hearing.people
         goes_on = any(name not in people or people[name].is_active for name in speakers)
+        goes_on |= any(each.lets_go_at < inf for each in self.listeners.values())  # A last nod may be to come.
         self.due = self._next_round if goes_on else inf
         for character, listener in list(self.listeners.items()):
             listener.update(now)

@@ -15,7 +15,7 @@ _LOW_AFTER, _LOW_SHARE, _LOW_WINDOWS, _LOW_DELAY = 0.7, 0.26, 3, 0.7
 _PAUSE_AFTER, _LONG_PAUSE, _CHANGE, _CHANGE_WINDOWS = 1.0, 0.4, 30.0, 4
 
 _APART = 1.5
-_SPEECH_FOR_EACH, _FIRST_AFTER, _OVERDUE = 7.5, 1.5, 2.5
+_SPEECH_FOR_EACH, _FIRST_AFTER, _OVERDUE = 7.5, 1.5, 4.0
 """The rules find twice as many places as people like. So each is earned by this much voice, and the first sooner.
 Places at a pause are preferred, until one is overdue by the third."""
 _REMEMBERED, _SORTED_EVERY = round(30 / PERIOD), 16

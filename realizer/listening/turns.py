@@ -3,6 +3,7 @@
 from math import inf
 
 from realizer.bml.feedback import Activity
+from realizer.listening.windows import PERIOD
 
 _ONSET_LAG, _OFFSET_LAG = 0.064, 0.032
 """The voice detector learns this much later that a voice has come, and that it has gone."""
@@ -27,13 +28,15 @@ class Turns:
         """Since when the person has talked over a character, while it is open what that means."""
         self.character_speaks_since: float | None = None
         self._has_voice, self._last_voice = False, -inf
+        self._silence_start = -inf
+        """Later than the last voice if an echo has covered that."""
         self._interrupted: float | None = None
         """The start of the speech that this turn has interrupted."""
 
     @property
     def expected_end(self) -> float | None:
         """When the turn will be over if the silence goes on."""
-        return None if self._has_voice or self.overlap is not None else self._last_voice + _PATIENCE
+        return None if self._has_voice or self.overlap is not None else self._silence_start + _PATIENCE
 
     def add(self, time: float, has_voice: bool, *, is_masked: bool = False) -> None:
         """Take the window that ends at `time`. If an echo may have masked the voice, the turn's end can wait."""
@@ -43,9 +46,12 @@ class Turns:
                 self.start, self.end = max(time - _ONSET_LAG, self._last_voice), None
                 self.events.append((Activity.START, self.start))
             self._last_voice = max(time - _OFFSET_LAG, self._last_voice, self.start)
+        goes_on_masked = is_masked and time < min(self._silence_start + 3 * PERIOD, self._last_voice + _PATIENCE)
+        if has_voice or goes_on_masked:
+            self._silence_start = time - _OFFSET_LAG
         if self.start is not None:
             self._judge_overlap(self.start, time)
-        if self.start is not None and not has_voice and time >= self._last_voice + _PATIENCE * (1 + is_masked):
+        if self.start is not None and not has_voice and time >= self._silence_start + _PATIENCE * (1 + is_masked):
             self.end = self._last_voice
             self._close()
 
