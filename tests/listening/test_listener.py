@@ -95,7 +95,7 @@ def test_a_gaze_of_bml_outranks_the_look(gaze, sent_at):
 
 def test_bml_is_never_delayed_or_refused_for_a_backchannel():
     def interfering(at, act):
-        room, (first, rest) = Room(), np.split(monologue(1), [round(at * 60) * 400])
+        room, (first, rest) = Room(), np.split(monologue(2), [round(at * 60) * 400])
         room.set_style(backchannels="voice", yields=False)
         act(room.hears(first))
         return room.hears(rest).play()
