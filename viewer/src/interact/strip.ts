@@ -37,6 +37,8 @@ export class Strip {
   private microphoneIsOn = false;
   /** Whether the service has reported the start of the user's voice, and not yet its end. */
   private userIsHeard = false;
+  /** Whether the pause began over that voice. */
+  private pausedByService = false;
   /** Whether the character was paused for the user's voice, and so goes on when that stops. */
   private yielded = false;
 
@@ -112,6 +114,7 @@ export class Strip {
     for (const { id, kind } of this.justConnected ? FED : [])
       if (!Object.hasOwn(interaction.anticipators, id)) this.send({ op: "addAnticipator", id, kind });
     this.justConnected = false;
+    if (!this.known.paused) this.pausedByService = this.userIsHeard;
     this.known = interaction;
     this.show();
   }
@@ -156,7 +159,7 @@ export class Strip {
     const [next, after] = Object.values(this.known.anticipators.taps ?? {});
     const tempo = next != null && after != null ? `${Math.round(60 / (after - next))} bpm` : undefined;
     setText(byId("tap-state"), tempo ?? (this.tapped ? "Tap again" : "No tempo yet"));
-    setText(byId("speak-state"), this.userSpeaks ? "You are speaking" : "You are silent");
+    setText(byId("speak-state"), this.userSpeaks || this.userIsHeard ? "You are speaking" : "You are silent");
     byId("speak").setAttribute("aria-pressed", String(this.userSpeaks));
     setText(byId("pause"), this.running && this.known.paused ? "Resume" : "Pause");
     // Not `disabled`, which would take the keyboard's focus away.
@@ -168,7 +171,7 @@ export class Strip {
   private state(): string {
     if (!this.running && this.interrupted) return "Interrupted";
     if (!this.running) return this.listening ? "Listening" : "Idle";
-    if (this.known.paused) return this.yielded || this.userIsHeard ? "Paused for you" : "Paused";
+    if (this.known.paused) return this.yielded || this.pausedByService ? "Paused for you" : "Paused";
     if (this.speeches.size) return "Speaking";
     const waits = Object.values(this.known.followed).some((points) => Object.values(points).includes(null));
     return waits ? "Waiting for you" : "Performing";
