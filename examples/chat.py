@@ -28,7 +28,9 @@ Coming = deque[Piece | None]
 def post(url: str, key: str | None, **request: Any) -> Iterator[str]:
     """The lines of an endpoint's answer. No redirect is followed, and no proxy gets to read a request."""
     headers = {"Authorization": f"Bearer {key}"} if key else {}
-    with httpx.stream("POST", url, headers=headers, timeout=60, trust_env=url.startswith("https"), **request) as answer:
+    patience = httpx.Timeout(300, connect=10)  # A server may first have to fetch its model.
+    options = {"timeout": patience, "trust_env": url.startswith("https")}
+    with httpx.stream("POST", url, headers=headers, **options, **request) as answer:
         if not answer.is_success:
             raise httpx.HTTPError(f"status {answer.status_code}: {error_message(answer.read())}")
         yield from answer.iter_lines()
