@@ -29,7 +29,9 @@ from realizer import Tick
 
 RATE, PIECE = 16_000, 512
 MARGIN = 0.3
-"""The recognizer also gets this much sound before a turn, whose first syllable may be soft [s]."""
+"""The recognizer also gets this much sound around a turn, whose edges may be soft [s]."""
+NEAR = 2.5
+"""And all that lies between two turns this near: the start of an answer may have covered a voice that went on [s]."""
 KEPT_PIECES = 10_000
 """Five minutes."""
 
@@ -64,7 +66,8 @@ class Conversation:
         self.history = new_history(r)
         self._r, self._recognizer = r, ThreadPoolExecutor(1)
         self._sound: deque[tuple[float, bytes]] = deque(maxlen=KEPT_PIECES)
-        self._turn_start: float | None = None
+        """With its times, since the last turn."""
+        self._in_turn = False
         self._transcripts: deque[Future[str]] = deque()
         self._owes_answer = False
         self._answer: Answer | None = None
@@ -73,7 +76,7 @@ class Conversation:
     def is_busy(self) -> bool:
         """Whether anything that it has heard may still need an answer."""
         is_fresh = self._sound and self._r.time < self._sound[-1][0] + 0.5
-        return bool(is_fresh or self._turn_start is not None or self._transcripts or self._owes_answer)
+        return bool(is_fresh or self._in_turn or self._transcripts or self._owes_answer)
 
     def hear(self, samples: bytes) -> None:
         self._r.hear(samples, RATE)
@@ -94,21 +97,25 @@ class Conversation:
             if text := self._transcripts.popleft().result():
                 self._remember("user", text)
                 self._owes_answer = True
-        if self._owes_answer and self._turn_start is None and not self._transcripts:
+        if self._owes_answer and not (self._in_turn or self._transcripts):
             self._answer = Answer(self._r, self.history)
 
     def _note(self, activity: str, time: float) -> None:
         if activity == "start":
-            self._turn_start = time
+            self._in_turn = True
+            if self._sound and self._sound[0][0] < time - NEAR:
+                self._take_sound(time - MARGIN)
             if self._answer and self._answer.words_heard < 2:  # The person had only paused, and gets one answer to all.
                 self._answer.break_off()
                 self._answer = None
         elif activity == "backchannel" and self._answer:
-            self._turn_start = None
-        elif activity == "end" and self._turn_start is not None:
-            samples = b"".join(piece for at, piece in self._sound if at > self._turn_start - MARGIN)
-            self._transcripts.append(self._recognizer.submit(transcribe, samples))
-            self._turn_start = None
+            self._in_turn = False
+        elif activity == "end" and self._in_turn:
+            self._in_turn = False
+            self._transcripts.append(self._recognizer.submit(transcribe, self._take_sound(time + MARGIN)))
+
+    def _take_sound(self, until: float) -> bytes:
+        return b"".join(self._sound.popleft()[1] for _ in range(sum(at <= until for at, _ in self._sound)))
 
     def _remember(self, role: str, text: str) -> None:
         if not text:

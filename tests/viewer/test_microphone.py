@@ -70,8 +70,8 @@ def test_speech_gets_a_nod_and_an_answer_which_stops_when_it_is_talked_over(quic
     quick.until("parseFloat(document.getElementById('microphone-level').style.scale) > 0.4")
     expect_logged(page, "sync", "auto_nod:stroke")
     expect_logged(page, "person", "user end")
-    expect_logged(page, "word", "hear")
-    expect_logged(page, "cut", "I hear you")
+    expect_logged(page, "word", "said-")
+    expect_logged(page, "cut", "said-")
     page.locator("#say-text").fill("Indeed, and what a fine day for it that was.")
     expect_logged(page, "word", "Indeed")
     assert page.evaluate("tracks.map((track) => track.getSettings().echoCancellation)") == [True]
