@@ -23,6 +23,7 @@ from realizer import Realizer
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 STORY = "Once upon a time there was a king who had three daughters, and the youngest was the wisest of them all."
+HESITANT = f"[pause 1] {STORY}"
 QUESTION, OBJECTION = "Tell me a story.", "No, wait, I would rather have a different one."
 
 
@@ -114,15 +115,25 @@ def activities(feedback):
     return [message.activity for message in feedback if message.type == "userActivity"]
 
 
+def assert_whole(turns, texts):
+    """By its energy, the recognizer has had all of each text's sound, and once."""
+    wanted = [np.sum((spoken(text).samples / 32768) ** 2) / RATE for text in texts]
+    assert [np.sum(samples**2) / rate for samples, rate in turns] == pytest.approx(wanted, rel=0.03)
+
+
 def test_only_what_was_heard_of_an_interrupted_answer_is_remembered(converse, endpoints):
     history, feedback = converse([QUESTION, 2.5, OBJECTION], [QUESTION, OBJECTION], [STORY, "Sure."])
     [cut] = [message for message in feedback if message.type == "speechCut"]
     assert cut.heard.startswith("Once upon") and cut.unheard.endswith("them all.")
     said = [("user", QUESTION), ("assistant", cut.heard.strip()), ("user", OBJECTION), ("assistant", "Sure.")]
     assert (history, endpoints.asked) == (said, [said[:1], said[:3]])
-    for (samples, rate), text in zip(endpoints.turns, (QUESTION, OBJECTION), strict=True):
-        whole = spoken(text).samples / 32768
-        assert np.sum(samples**2) / rate == pytest.approx(np.sum(whole**2) / RATE, rel=0.03), "the whole turn, once"
+    assert_whole(endpoints.turns, [QUESTION, OBJECTION])
+
+
+def test_no_sound_is_lost_when_both_begin_at_once(converse, endpoints):
+    history, _ = converse([QUESTION, 1.0, OBJECTION], [QUESTION, OBJECTION], [STORY, "Sure."])
+    assert " ".join(text for role, text in history if role == "user") == f"{QUESTION} {OBJECTION}"
+    assert_whole(endpoints.turns, [QUESTION, OBJECTION])
 
 
 def test_a_backchannel_is_no_turn(converse, endpoints):
@@ -133,13 +144,13 @@ def test_a_backchannel_is_no_turn(converse, endpoints):
 
 @pytest.mark.parametrize("more", ["Please.", OBJECTION], ids=["a word", "a sentence"])
 def test_what_follows_a_false_end_joins_the_turn(converse, endpoints, more):
-    history, _ = converse([QUESTION, 0.85, more], [QUESTION, more], [STORY, "Sure."])
+    history, _ = converse([QUESTION, 1.0, more], [QUESTION, more], [HESITANT, "Sure."])
     assert history == [("user", f"{QUESTION} {more}"), ("assistant", "Sure.")]
     assert endpoints.asked[-1] == history[:1]
 
 
 def test_a_sound_with_no_words_gets_no_answer_and_loses_none(converse):
-    history, _ = converse(["Ah.", 1.5, QUESTION, 0.85, "Ah."], [" ", QUESTION, ""], [STORY, "Sure."])
+    history, _ = converse(["Ah.", 1.5, QUESTION, 1.0, "Ah."], [" ", QUESTION, ""], [HESITANT, "Sure."])
     assert history == [("user", QUESTION), ("assistant", "Sure.")]
 
 
