@@ -15,6 +15,7 @@ import os
 import sys
 import wave
 from collections import deque
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from itertools import chain
@@ -147,8 +148,16 @@ def read_wav(file: BinaryIO) -> Coming[bytes]:
         frames = av.open(file, "r", "wav", container_options=at_once, metadata_errors="ignore").decode(audio=0)
     except av.FFmpegError:
         sys.exit("standard input is not WAV")
-    resample = av.AudioResampler("s16", "mono", RATE, frame_size=PIECE).resample
-    return in_background(piece.to_ndarray().tobytes() for frame in chain(frames, [None]) for piece in resample(frame))
+    return in_background(resampled(frames))
+
+
+def resampled(frames: Iterable[av.AudioFrame]) -> Iterator[bytes]:
+    resampler = av.AudioResampler("s16", "mono", RATE, frame_size=PIECE)
+    try:
+        for frame in chain(frames, [None]):
+            yield from (piece.to_ndarray().tobytes() for piece in resampler.resample(frame))
+    except av.FFmpegError:
+        print("standard input is cut short or damaged", file=sys.stderr)
 
 
 def check_endpoint(url: str, setting: str) -> None:
