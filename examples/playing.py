@@ -7,6 +7,7 @@ from collections.abc import Callable
 from realizer import Client, Realizer, RealizerError, Tick
 
 World = Realizer | Client
+SERVICE = "localhost:8000"
 
 
 class Showing(Client):
@@ -27,7 +28,7 @@ class Showing(Client):
 def play(example: Callable[[World], None], *, quietly: bool = False) -> None:
     """The command line may name the service, or one of its worlds."""
     parser = argparse.ArgumentParser(description=sys.modules[example.__module__].__doc__)
-    parser.add_argument("url", nargs="?", default="localhost:8000", help="the service, or HOST:PORT/worlds/NAME")
+    parser.add_argument("url", nargs="?", default=SERVICE, help="the service, or HOST:PORT/worlds/NAME")
     try:
         with Showing(parser.parse_args().url) as world:
             world.quiet = quietly

@@ -1,8 +1,7 @@
 """The anticipators that can be made by name. Those of a rhythm have the points `tick1`, `tick2` and so on."""
 
 import math
-import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from inspect import signature
 from pathlib import Path
 from typing import Any
@@ -11,34 +10,15 @@ import numpy as np
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.plugins import FAILURES, find_plugin
+from realizer.listening.music import Music
+from realizer.listening.ticks import REMEMBERED, Ticks
 from realizer.timing.anticipators import Anticipator, check_source
 
-_LISTED = 8
-"""How many coming ticks are listed; any other can still be asked for."""
-_REMEMBERED = 256
 _TEMPI = (10.0, 600.0)
 _OLDEST_WORLD = 1e9
 """Seconds. A POSIX time is more."""
 
 _VOICE = {True: True, False: False, "on": True, "off": False}
-
-
-class _Ticks(Mapping[str, float | None]):
-    """The times of all ticks by their names. It lists only the next few, from `upcoming` on."""
-
-    def __init__(self, time_of: Callable[[int], float | None], upcoming: int) -> None:
-        self._time_of, self._upcoming = time_of, upcoming
-
-    def __getitem__(self, name: str) -> float | None:
-        if not re.fullmatch("tick[1-9][0-9]{0,6}", name):
-            raise KeyError(name)
-        return self._time_of(int(name[4:]))
-
-    def __iter__(self) -> Iterator[str]:
-        return (f"tick{self._upcoming + n}" for n in range(_LISTED))
-
-    def __len__(self) -> int:
-        return _LISTED
 
 
 def _period(bpm: object) -> float:
@@ -58,13 +38,13 @@ class Metronome:
         """For each tempo: its first tick, that tick's time, and the period."""
 
     def predict(self, now: float) -> Mapping[str, float | None]:
-        return _Ticks(self._time_of, self._next_tick(now))
+        return Ticks(self._time_of, self._next_tick(now))
 
     def observe(self, event: Mapping[str, Any], time: float) -> None:
         """The next tick stays where it is, and those after it follow the new tempo."""
         period, tick = _period(event.get("bpm")), self._next_tick(time)
         earlier = [stretch for stretch in self._stretches if stretch[0] < tick]
-        self._stretches = [*earlier[-_REMEMBERED:], (tick, self._time_of(tick), period)]
+        self._stretches = [*earlier[-REMEMBERED:], (tick, self._time_of(tick), period)]
 
     def _time_of(self, tick: int) -> float:
         first, time, period = next((s for s in reversed(self._stretches) if s[0] <= tick), self._stretches[0])
@@ -104,7 +84,7 @@ class TempoTracker:
 
     def predict(self, now: float) -> Mapping[str, float | None]:
         time, period, _ = self._state
-        return _Ticks(self._time_of, self._beat + 1 + (max(0, math.floor((now - time) / period)) if period else 0))
+        return Ticks(self._time_of, self._beat + 1 + (max(0, math.floor((now - time) / period)) if period else 0))
 
     def observe(self, event: Mapping[str, Any], time: float) -> None:
         if self._taps and time < self._taps[-1] + _BOUNCE:
@@ -136,10 +116,10 @@ class TempoTracker:
         self._state, self._spread = state + gain * (time - state[0]), spread - np.outer(gain, spread[0])
 
     def _count(self, beats: int) -> None:
-        for beat in range(max(self._beat, self._beat + beats - _REMEMBERED), self._beat + beats):
+        for beat in range(max(self._beat, self._beat + beats - REMEMBERED), self._beat + beats):
             self._past[beat] = self._time_of(beat) or 0.0
         self._beat += beats
-        self._past = {beat: time for beat, time in self._past.items() if beat > self._beat - _REMEMBERED}
+        self._past = {beat: time for beat, time in self._past.items() if beat > self._beat - REMEMBERED}
 
     def _time_of(self, tick: int) -> float | None:
         time, period, drift = self._state.tolist()
@@ -180,6 +160,7 @@ class TurnEnd:
 
 KINDS: Mapping[str, Callable[..., Anticipator]] = {
     "metronome": Metronome,
+    "music": Music,
     "tempo-tracker": TempoTracker,
     "turn-end": TurnEnd,
 }
