@@ -11,9 +11,10 @@ import numpy as np
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.plugins import FAILURES, find_plugin
 from realizer.listening.music import Music
-from realizer.listening.ticks import REMEMBERED, Ticks
+from realizer.listening.ticks import Ticks
 from realizer.timing.anticipators import Anticipator, check_source
 
+_REMEMBERED = 256
 _TEMPI = (10.0, 600.0)
 _OLDEST_WORLD = 1e9
 """Seconds. A POSIX time is more."""
@@ -44,7 +45,7 @@ class Metronome:
         """The next tick stays where it is, and those after it follow the new tempo."""
         period, tick = _period(event.get("bpm")), self._next_tick(time)
         earlier = [stretch for stretch in self._stretches if stretch[0] < tick]
-        self._stretches = [*earlier[-REMEMBERED:], (tick, self._time_of(tick), period)]
+        self._stretches = [*earlier[-_REMEMBERED:], (tick, self._time_of(tick), period)]
 
     def _time_of(self, tick: int) -> float:
         first, time, period = next((s for s in reversed(self._stretches) if s[0] <= tick), self._stretches[0])
@@ -116,10 +117,10 @@ class TempoTracker:
         self._state, self._spread = state + gain * (time - state[0]), spread - np.outer(gain, spread[0])
 
     def _count(self, beats: int) -> None:
-        for beat in range(max(self._beat, self._beat + beats - REMEMBERED), self._beat + beats):
+        for beat in range(max(self._beat, self._beat + beats - _REMEMBERED), self._beat + beats):
             self._past[beat] = self._time_of(beat) or 0.0
         self._beat += beats
-        self._past = {beat: time for beat, time in self._past.items() if beat > self._beat - REMEMBERED}
+        self._past = {beat: time for beat, time in self._past.items() if beat > self._beat - _REMEMBERED}
 
     def _time_of(self, tick: int) -> float | None:
         time, period, drift = self._state.tolist()

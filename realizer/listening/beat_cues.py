@@ -8,7 +8,7 @@ from realizer.body.quaternion import Array
 from realizer.listening.onsets import AMPLITUDE, REGISTERS
 
 STEPS = 12
-"""A beat is looked at in so many places, which gives its halves, thirds and quarters."""
+"""A beat is looked at in so many places: step 6 is its half, 4 a third, and 3 and 9 are quarters."""
 
 _TINY = 1e-12
 _USUAL_PERIOD = 55
@@ -22,7 +22,7 @@ class Rating(NamedTuple):
     """How much the onsets repeat from beat to beat and from bar to bar, up to 1. Noise has about 0, and speech 0.2."""
 
 
-def rate(onsets: Array, weights: Array, periods: Array, path_scores: Array) -> Rating:
+def rate_pulses(onsets: Array, weights: Array, periods: Array, path_scores: Array) -> Rating:
     """`onsets` has the axes pulse, beat (from the latest back), step and column; `weights` the first three.
 
     The cues' factors are from a logistic regression, on the material that docs/music.md names.
@@ -44,26 +44,25 @@ def rate(onsets: Array, weights: Array, periods: Array, path_scores: Array) -> R
     cues = [
         # Which pulse has the strong onsets.
         (3.3, path_scores / (path_scores.max() + _TINY)),
-        (3.3, bass),
-        (4.4, accents[:, 0]),
-        (-2.5, accents[:, 6]),
+        (3.4, bass),
+        (4.8, accents[:, 0]),
+        (-2.2, accents[:, 6]),
         # How its beats are divided: notes lead up to a beat more often than they trail one.
-        (3.2, half),
-        (-2.1, flux[:, 4]),
+        (3.4, half),
+        (-1.6, flux[:, 4]),
         (3.9, flux[:, 9]),
         # Whether beats and bars repeat.
-        (1.8, likeness[0]),
-        (0.6, likeness[2]),
-        (3.6, likeness[3]),
+        (1.7, likeness[0]),
+        (0.9, likeness[2]),
+        (3.8, likeness[3]),
         # Half or twice the tempo. If every other beat is weak, those are not beats.
-        (4.1, np.minimum(even_accents, 0.7)),
-        (-2.3, even_accents * np.log2(periods / _USUAL_PERIOD)),
-        (2.3, fast * sharp_half),
-        (-2.8, slow * quarters),
-        (-3.1, slow * even_treble),
+        (3.8, np.minimum(even_accents, 0.7)),
+        (-3.0, even_accents * np.log2(periods / _USUAL_PERIOD)),
+        (2.2, fast * sharp_half),
+        (-2.5, slow * quarters),
+        (-3.0, slow * even_treble),
         (-4.3, np.maximum(periods - 92, 0) / 10 + np.maximum(36 - periods, 0) / 3),
     ]
-    rate.cues = {n: c for n, (_, c) in enumerate(cues)}
     factors, values = zip(*cues, strict=True)
     return Rating(np.array(factors) @ values, (likeness[0] + likeness[1] + likeness[2:].max(axis=0)) / 3)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from realizer.body.quaternion import Array
-from realizer.listening.beat_cues import STEPS, rate
+from realizer.listening.beat_cues import STEPS, rate_pulses
 from realizer.listening.beat_paths import BEATS, MEMORY, PERIODS, BeatPaths, shifted
 from realizer.listening.onsets import AMPLITUDE, BLOCK, DELAY, FRAME_RATE, REGISTERS
 
@@ -66,15 +66,16 @@ class BeatTracker:
         latest[:, 1] = np.clip(latest[:, 1], 0.9 * PERIODS[0], 1.1 * PERIODS[-1])
         frames = np.rint(whole @ _STEP_TERMS).astype(int).reshape(-1, BEATS, STEPS)
         weights = np.where((frames >= 0) & (frames < MEMORY), _RECENCY.take(frames, mode="clip"), 0)
-        scores, clarities = rate(self._onsets.take(frames, axis=0, mode="clip"), weights, latest[:, 1], path_scores)
+        on_steps = self._onsets.take(frames, axis=0, mode="clip")
+        scores, clarities = rate_pulses(on_steps, weights, latest[:, 1], path_scores)
         latest[:, 0] -= MEMORY - 1 + DELAY * FRAME_RATE
         pulses = [Pulse(*row) for row in (latest / FRAME_RATE).tolist()]
-        self.pulses = pulses
         chosen = self._choose(pulses, scores, clarities)
         self._pulse = pulses[chosen]
         self._weigh(clarities[chosen], _is_resting(strengths, frames[chosen, :, 0]))
 
     def _choose(self, pulses: list[Pulse], scores: Array, clarities: Array) -> int:
+        """The one that continues the last choice, unless another has long been better. An unclear one is no beat."""
         best = int(scores.argmax())
         before = self._pulse and self._pulse._replace(time=self._pulse.time - BLOCK / FRAME_RATE)
         same = [n for n, pulse in enumerate(pulses) if before and before.is_like(pulse)]
@@ -85,7 +86,7 @@ class BeatTracker:
                 return kept
         if not same or clarities[best] < _CHANCE:
             self._evidence = 0.0
-        self._is_found &= clarities[best] >= _CHANCE
+        self._is_found = self._is_found and clarities[best] >= _CHANCE
         self._lead = 0.0
         return best
 

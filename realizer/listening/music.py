@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from realizer.listening.beat_tracker import BeatTracker, Pulse
 from realizer.listening.onsets import BLOCK, FRAME_RATE, OnsetDetector
-from realizer.listening.ticks import REMEMBERED, Ticks
+from realizer.listening.ticks import Ticks
 
+_REMEMBERED = 4096
+"""Passed ticks. A block that refers to an earlier one already keeps its time."""
 _FOLLOWED = 4
 """So many coming ticks move each by itself. Later ones go on from the last two."""
 _MOST_WAITING = 12 * FRAME_RATE // BLOCK
@@ -23,6 +25,8 @@ _AGILITY = 3.0
 """In a second, a tick may move by this many times its distance from that."""
 _EASING = 0.1
 """The time constant with which a tick follows a new estimate [s]."""
+_TOLERANCE = 0.002
+"""[s]. A smaller error is left, since each move schedules blocks again."""
 _NOTICE = 0.6
 """The first tick of a beat that has just been found is at least this far ahead [s], so that a gesture can prepare."""
 
@@ -68,7 +72,7 @@ class Music:
         self._now = 0.0
         self._count = 0
         """Of the ticks that have passed."""
-        self._passed: deque[float] = deque(maxlen=REMEMBERED)
+        self._passed: deque[float] = deque(maxlen=_REMEMBERED)
         self._coming: list[float] = []
 
     def hear(self, samples: NDArray[np.float32], sample_rate: int, time: float) -> None:
@@ -104,13 +108,16 @@ class Music:
         first = max(nearest, math.ceil((earliest - _SETTLED - beat.time) / beat.period))
         eased, most = 1 - math.exp(-step / _EASING), 1 - math.exp(-step * _AGILITY)
         for n, time in enumerate(self._coming):
-            reach = most * max(0.0, time - self._now - _SETTLED)
-            self._coming[n] += max(-reach, min(reach, eased * (beat.time_of(first + n) - time)))
+            if abs(error := beat.time_of(first + n) - time) > _TOLERANCE:
+                reach = most * max(0.0, time - self._now - _SETTLED)
+                self._coming[n] += max(-reach, min(reach, eased * error))
 
     def _time_of(self, tick: int) -> float | None:
         ahead = tick - self._count - 1
+        if ahead < -len(self._passed):
+            raise KeyError(tick)
         if ahead < 0:
-            return self._passed[max(ahead, -len(self._passed))]
+            return self._passed[ahead]
         if ahead < len(self._coming):
             return self._coming[ahead]
         if not self._coming:

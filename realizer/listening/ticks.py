@@ -5,8 +5,6 @@ from collections.abc import Callable, Iterator, Mapping
 
 _LISTED = 8
 """How many coming ticks are listed; any other can still be asked for."""
-REMEMBERED = 256
-"""How many passed ticks keep their exact times."""
 
 
 class Ticks(Mapping[str, float | None]):
