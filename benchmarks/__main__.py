@@ -19,6 +19,7 @@ from benchmarks import (
     hearing,
     life,
     liveliness,
+    music,
     peers,
     physics,
     planning,
@@ -70,6 +71,7 @@ MEASURES = {
     "slow-voice": slow_voice.measure,
     "say": saying.measure,
     "streaming": streaming.measure,
+    "music": music.measure,
     "hearing": hearing.measure,
     "startup": startup.measure,
 }

@@ -1,4 +1,4 @@
-"""Seeded music in several styles, with the times of its beats. Instruments, balance, room and noise vary with the seed."""
+"""Music in several styles, with the times of its beats. Instruments, balance, room and noise vary with the seed."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -145,13 +145,15 @@ def beat_times(bpm: float, drift: str, seconds: float, random: np.random.Generat
     return np.array(beats)
 
 
-def compose(style: str, bpm: float, drift: str = "none", seed: int = 0, seconds: float = 30, rate: int = 16_000) -> Music:
+def compose(
+    style: str, bpm: float, drift: str = "none", seed: int = 0, seconds: float = 30, rate: int = 16_000
+) -> Music:
     random = np.random.default_rng([seed, round(bpm), list(STYLES).index(style)])
     return render(style, beat_times(bpm, drift, seconds, random), random, rate)
 
 
 def render(style: str, beats: Array, random: np.random.Generator, rate: int = 16_000) -> Music:
-    """Up to the last of `beats`. Notes are up to 12 ms off (one σ), and noise is 15 to 50 dB below the music."""
+    """Up to the last of `beats`. Notes scatter by up to 12 ms, and noise is 15 to 50 dB below the music."""
     samples, sounds = np.zeros(round((beats[-1] + 3) * rate)), {}
     variant, key, looseness = int(random.integers(210)), int(random.integers(55, 65)), random.uniform(0, 0.012)
     mix = {name: (np.exp(random.normal(0, 0.25)), random.uniform(0.6, 1.5)) for name in (*_TONES, *_DRUMS)}

@@ -21,7 +21,7 @@ MUSIC = """
 </bml>"""
 READY = """
 <bml xmlns="http://www.bml-initiative.org/bml/bml-1.0" xmlns:bmlt="http://hmi.ewi.utwente.nl/bmlt" id="ready">
-  <bmlt:procanimation id="arm" name="conduct_4" start="0" end="band:tick{0}">
+  <bmlt:procanimation id="arm" name="conduct_2" start="0" end="band:tick{0}">
     <bmlt:parameter name="size" value="0"/>
   </bmlt:procanimation>
 </bml>"""

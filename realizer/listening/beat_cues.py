@@ -13,6 +13,8 @@ STEPS = 12
 _TINY = 1e-12
 _USUAL_PERIOD = 55
 """[frames], about 110 a minute."""
+
+
 class Rating(NamedTuple):
     """A value for each pulse."""
 

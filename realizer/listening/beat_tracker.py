@@ -16,8 +16,8 @@ _CHANCE, _ENOUGH = 0.3, 0.6
 """A beat is found when one pulse's clarity above the first has added up to the second, block by block."""
 _FAINT, _MOST_DOUBT = 0.2, 0.5
 """It is lost when the clarity below the first has added up to the second."""
-_MARGIN, _MOST_LEAD = 0.7, 2.5
-"""Another pulse takes over when its lead in score, beyond the first, has added up to the second."""
+_LEAD_WHEN_FOUND, _LEAD_BEFORE = (0.6, 4.5), (0.0, 1.0)
+"""Another pulse takes over when its lead in score, beyond the first of a pair, has added up to the second."""
 _LONGEST_REST = 250
 """[frames] with no onsets on the beat."""
 _DRIFT_HORIZON = 2
@@ -45,7 +45,12 @@ class BeatTracker:
     """Its times count from the end of the latest block."""
 
     def __init__(self) -> None:
-        self._forget()
+        self._onsets, self._paths = np.zeros((MEMORY, AMPLITUDE + 1)), BeatPaths()
+        self._pulse: Pulse | None = None
+        self._is_found = False
+        self.has_lost_beat = False
+        """What comes next may be another piece, which a new tracker finds sooner."""
+        self._peak = self._evidence = self._doubt = self._lead = 0.0
 
     @property
     def beat(self) -> Pulse | None:
@@ -81,8 +86,9 @@ class BeatTracker:
         same = [n for n, pulse in enumerate(pulses) if before and before.is_like(pulse)]
         if same:
             kept = max(same, key=lambda n: scores[n])
-            self._lead = max(0.0, self._lead + scores[best] - scores[kept] - _MARGIN)
-            if self._lead < _MOST_LEAD:
+            margin, most = _LEAD_WHEN_FOUND if self._is_found else _LEAD_BEFORE
+            self._lead = max(0.0, self._lead + scores[best] - scores[kept] - margin)
+            if self._lead < most:
                 return kept
         if not same or clarities[best] < _CHANCE:
             self._evidence = 0.0
@@ -93,18 +99,11 @@ class BeatTracker:
     def _weigh(self, clarity: float, is_resting: bool) -> None:
         if self._is_found:
             self._doubt = max(0.0, self._doubt + _FAINT - clarity)
-            if is_resting or self._doubt > _MOST_DOUBT:
-                self._forget()
+            self.has_lost_beat = is_resting or self._doubt > _MOST_DOUBT
+            self._is_found = not self.has_lost_beat
         else:
             self._evidence = 0.0 if is_resting else max(0.0, self._evidence + clarity - _CHANCE)
             self._is_found = self._evidence > _ENOUGH
-
-    def _forget(self) -> None:
-        """What comes next may be another piece."""
-        self._onsets, self._paths = np.zeros((MEMORY, AMPLITUDE + 1)), BeatPaths()
-        self._pulse: Pulse | None = None
-        self._is_found = False
-        self._peak = self._evidence = self._doubt = self._lead = 0.0
 
 
 def _terms(beats: Array) -> Array:

@@ -54,6 +54,8 @@ class _Stream:
         """After analysing one more block. Others wait for the next call, so that a long piece holds up no frame."""
         if self._waiting:
             self._tracker.add(self._detector.onsets(self._waiting.popleft()))
+        if self._tracker.has_lost_beat:
+            self._tracker = BeatTracker()
         if (beat := self._tracker.beat) is None:
             return None
         unheard = (len(self._waiting) * self._detector.block_samples + len(self._rest)) / self.rate

@@ -23,6 +23,8 @@ _REGISTER_WEIGHTS = (3.0, 1.0, 0.5)
 """Bass has few bands, and says most about the beat."""
 _RIPPLE = 1.2
 """By how much a band's power must grow. That of a steady tone varies a little from frame to frame."""
+_FLOOR = 0.005
+"""Flux below this share of the level is none. The ripple of a hum would be a perfect beat."""
 _BEFORE = 4
 """A band is compared with its highest in the frames from this many to two before."""
 _SPREAD = np.hanning(9)[1:-1] / 4
@@ -61,7 +63,8 @@ class OnsetDetector:
         recent, self._powers = np.concatenate([self._powers, powers]), powers[-_BEFORE:]
         before = np.minimum(powers, _RIPPLE * np.maximum.reduce([recent[n : n + BLOCK] for n in range(_BEFORE - 1)]))
         # Roots, and not logarithms, so that the sound's level changes nothing but the scale.
-        flux = (np.sqrt(np.sqrt(powers)) - np.sqrt(np.sqrt(before))) @ self._registers
+        levels, earlier = (np.sqrt(np.sqrt(each)) @ self._registers for each in (powers, before))
+        flux = np.maximum(0, levels - earlier - _FLOOR * levels.sum(axis=1, keepdims=True))
         onsets = np.concatenate([self._onsets, np.column_stack([flux, np.sqrt((powers - before).sum(axis=1))])])
         self._onsets = onsets[BLOCK:]
         smoothed: Array = _SMOOTHING @ onsets
