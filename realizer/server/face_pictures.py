@@ -14,10 +14,13 @@ SECONDS_SHOWN = 1.0
 """A sender can fall silent and leave its socket open, as in a hidden tab or on a broken line."""
 
 
-@dataclass(frozen=True, slots=True)
-class _Picture:
+@dataclass(frozen=True, slots=True, eq=False)
+class Picture:
+    """One that looks like the last is still a new one: by that, a viewer knows that its line has not stalled."""
+
     sender: object
     text: str
+    """Its `PictureMessage` as JSON, which all viewers share."""
     expiry: asyncio.TimerHandle
 
 
@@ -25,12 +28,10 @@ class FacePictures:
     """For the event loop only. A `sender` is any object that stands for one client."""
 
     def __init__(self) -> None:
-        self._by_character: dict[str, _Picture] = {}
+        self._by_character: dict[str, Picture] = {}
 
-    def message_of(self, character: str) -> str | None:
-        """Its `PictureMessage` as JSON, which all viewers share; None if it shows no picture."""
-        picture = self._by_character.get(character)
-        return picture.text if picture else None
+    def get(self, character: str) -> Picture | None:
+        return self._by_character.get(character)
 
     def show(self, sender: object, message: wire.PictureMessage) -> None:
         """In the place of that sender's last one."""
@@ -42,7 +43,7 @@ class FacePictures:
             raise HTTPException(409, f"at most {PICTURES_IN_WORLD} characters of a world may show a picture at once")
         self.remove(sender, character)
         expiry = asyncio.get_running_loop().call_later(SECONDS_SHOWN, self.remove, sender, character)
-        self._by_character[character] = _Picture(sender, to_json(wire.to_json(message)).decode(), expiry)
+        self._by_character[character] = Picture(sender, to_json(wire.to_json(message)).decode(), expiry)
 
     def remove(self, sender: object, character: str) -> None:
         """Another sender's picture stays."""

@@ -12,7 +12,7 @@ from realizer.engine.world import World
 from realizer.formats.compact.parameters import Coding
 from realizer.formats.compact.stream import Encoder
 from realizer.server import wire
-from realizer.server.face_pictures import FacePictures
+from realizer.server.face_pictures import FacePictures, Picture
 from realizer.speech.audio_mixer import sample_at
 
 Format = Literal["binary", "json", "pcm", "compact"]
@@ -38,7 +38,7 @@ class FrameEncoder:
     def __init__(self, options: FrameOptions, pictures: FacePictures) -> None:
         self._options = options
         self._pictures = pictures
-        self._sent_pictures: dict[str, str | None] = {}
+        self._sent_pictures: dict[str, Picture | None] = {}
         self._coding = Coding.at(options.quality) if options.format == "compact" else None
         self._compact: list[Encoder] = []
         self._characters: list[Character] | None = None
@@ -65,9 +65,9 @@ class FrameEncoder:
                 messages.append(_text(wire.PhysicalMessage(parts)))
         if options.pictures:
             for each in characters:
-                if (picture := self._pictures.message_of(each.id)) != self._sent_pictures.get(each.id):
+                if (picture := self._pictures.get(each.id)) is not self._sent_pictures.get(each.id):
                     self._sent_pictures[each.id] = picture
-                    messages.append(picture or _text(wire.PictureMessage(each.id, None, [])))
+                    messages.append(picture.text if picture else _text(wire.PictureMessage(each.id, None, [])))
         if options.format == "pcm" and characters:
             messages.append(wire.mixed_pcm([frames[each.id] for each in characters]))
         for place, character in enumerate(characters):

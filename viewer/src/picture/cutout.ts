@@ -1,5 +1,6 @@
 /** Cuts a face out of a camera's image, so that nothing around it is left. */
 
+import { Vector2, Vector3 } from "three";
 import { PICTURE_LANDMARKS } from "../service/messages.ts";
 
 export type CameraImage = HTMLVideoElement | HTMLCanvasElement | ImageBitmap;
@@ -18,11 +19,13 @@ export interface Cutout {
   landmarks: number[][];
 }
 
-/** The face's outline in MediaPipe's mesh. */
-const OUTLINE = [
+/** The edge of MediaPipe's face mesh. */
+const EDGE = [
   10, 338, 297, 332, 284, 251, 389, 356, 454, 323, 361, 288, 397, 365, 379, 378, 400, 377, 152, 148, 176, 149, 150, 136,
   172, 58, 132, 93, 234, 127, 162, 21, 54, 103, 67, 109,
 ];
+/** Turned further from the camera [rad], half of a face is hidden, and the room shows between its nose and its chin. */
+const MOST_TURN = Math.PI / 4;
 /** [pixels] */
 const SIDE = 192;
 const QUALITY = 0.75;
@@ -35,16 +38,16 @@ export class FaceCutter {
     { willReadFrequently: true },
   );
 
-  /** None if no part of the face is in the image. */
+  /** None if no part of the face is in the image, or it is turned away. */
   cut(image: CameraImage, landmarks: readonly Landmark[]): Cutout | undefined {
     const { context } = this;
     const [width, height] =
       image instanceof HTMLVideoElement ? [image.videoWidth, image.videoHeight] : [image.width, image.height];
-    const inPixels = (index: number): Landmark => {
-      const { x = Number.NaN, y = Number.NaN, z = Number.NaN } = landmarks[index] ?? {};
-      return { x: x * width, y: y * height, z: z * width };
-    };
-    const outline = OUTLINE.map(inPixels);
+    const mesh = landmarks.map(({ x, y, z }) => new Vector3(x * width, y * height, z * width));
+    const inPixels = (index: number) => mesh[index] ?? new Vector3().setScalar(Number.NaN);
+    const [across, down] = [inPixels(454).clone().sub(inPixels(234)), inPixels(152).clone().sub(inPixels(10))];
+    if (!(across.cross(down).angleTo(new Vector3(0, 0, 1)) < MOST_TURN)) return undefined;
+    const outline = outlineOf(mesh, EDGE.map(inPixels));
     const [xs, ys] = [outline.map(({ x }) => x), outline.map(({ y }) => y)];
     const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
     const side = Math.max(right - left, bottom - top);
@@ -71,6 +74,19 @@ export class FaceCutter {
     const [, encoded = ""] = context.canvas.toDataURL("image/jpeg", QUALITY).split(",");
     return { image: encoded, landmarks: placed };
   }
+}
+
+/** On the far side of a turned face, the mesh's edge is behind the cheek. So each of its points gives way to one further out. */
+function outlineOf(mesh: Vector3[], edge: Vector3[]): Vector3[] {
+  const centre = edge.reduce((sum, point) => sum.addScaledVector(point, 1 / edge.length), new Vector3());
+  const fromCentre = (point: Vector3) => new Vector2(point.x - centre.x, point.y - centre.y);
+  const sectors = edge.map((point) => ({ direction: fromCentre(point).normalize(), point }));
+  for (const point of mesh) {
+    const way = fromCentre(point);
+    const sector = sectors.reduce((best, each) => (each.direction.dot(way) > best.direction.dot(way) ? each : best));
+    if (way.length() > fromCentre(sector.point).length()) sector.point = point;
+  }
+  return sectors.sort((a, b) => a.direction.angle() - b.direction.angle()).map(({ point }) => point);
 }
 
 /** JPEG has no transparency. The face's mean colour leaves no dark rim on the avatar. False if there is no face. */

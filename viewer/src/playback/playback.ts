@@ -1,5 +1,6 @@
 /** The page's one clock, and the pose that goes with it: that of the sound, or the wall's while there is none. */
 
+import type { FacePicture } from "../picture/decoder.ts";
 import { options, serviceUrl, socketUrl } from "../service/http.ts";
 import type { Header, TargetData } from "../service/messages.ts";
 import { Pacer } from "./pacer.ts";
@@ -24,6 +25,9 @@ function framesUrl(): string {
   if (options.has("compact")) {
     for (const [name, value] of Object.entries({ format: "compact", sound: "1", fps: "30" })) query.set(name, value);
     if (options.get("compact")) query.set("quality", String(options.get("compact")));
+  } else {
+    // A picture takes many times what the compact stream does.
+    query.set("pictures", "1");
   }
   return socketUrl(`frames?${query}`);
 }
@@ -31,6 +35,9 @@ function framesUrl(): string {
 export class Playback {
   private readonly receiver = new Worker(serviceUrl("playground/receiver.js"), { type: "module" });
   private readonly poses = new Map<string, PoseBuffer>();
+  private readonly pictures = new Map<string, FacePicture>();
+  /** Whether a picture has gone since the last pose came. */
+  private hasLostPicture = false;
   private newest = Number.NEGATIVE_INFINITY;
   private readonly sound = new Sound();
   private soundStarted = false;
@@ -48,19 +55,24 @@ export class Playback {
   now(): Map<string, Pose> | undefined {
     const byWall = this.advanceByWall();
     const time = this.sound.playing ? this.sound.heard() : byWall;
-    if (!(time <= this.newest + STALE)) return undefined;
+    // A picture must leave the screen even if no pose ever comes again.
+    if (!(time <= this.newest + STALE)) return this.hasLostPicture ? this.posesAt(this.newest) : undefined;
     this.lead = time - performance.now() / 1000;
-    const poses = new Map<string, Pose>();
-    for (const [id, buffer] of this.poses) {
-      const pose = buffer.at(time);
-      if (pose) poses.set(id, pose);
-    }
-    return poses;
+    return this.posesAt(time);
   }
 
   /** The world's time that was being played at an event's time stamp [ms]. A person acts on that, not on the service's. */
   timeAt(stamp: number): number | undefined {
     return this.lead === undefined ? undefined : stamp / 1000 + this.lead;
+  }
+
+  private posesAt(time: number): Map<string, Pose> {
+    const poses = new Map<string, Pose>();
+    for (const [id, buffer] of this.poses) {
+      const pose = buffer.at(time);
+      if (pose) poses.set(id, { ...pose, picture: this.pictures.get(id) });
+    }
+    return poses;
   }
 
   private advanceByWall(): number {
@@ -81,6 +93,11 @@ export class Playback {
         this.newest = pose.time;
       }
       this.wallPacer.arrive(this.newest, message.arrived);
+      this.hasLostPicture = false;
+    } else if (message.type === "picture") {
+      this.pictures.get(message.character)?.image.close();
+      if (message.picture) this.pictures.set(message.character, message.picture);
+      else this.hasLostPicture = this.pictures.delete(message.character) || this.hasLostPicture;
     } else if (message.type === "restart") {
       this.poses.clear();
       this.newest = Number.NEGATIVE_INFINITY;

@@ -1,6 +1,7 @@
 /** The poses that have arrived, and those between them. */
 
 import { Quaternion } from "three";
+import type { FacePicture } from "../picture/decoder.ts";
 import type { PoseData } from "../service/messages.ts";
 
 export interface Pose {
@@ -8,6 +9,8 @@ export interface Pose {
   /** The root's position, each joint's rotation, and then the face's weights. */
   values: Float32Array;
   joints: number;
+  /** The live picture that lies on the face. */
+  picture?: FacePicture;
 }
 
 export const ROOT_VALUES = 3;

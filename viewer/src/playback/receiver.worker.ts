@@ -1,5 +1,6 @@
 /** Reads `/frames` off the main thread and hands the sound straight to the speaker: slow drawing cannot starve it. */
 
+import { PictureDecoder } from "../picture/decoder.ts";
 import type { FramesMessage, Header } from "../service/messages.ts";
 import { closed, keepTrying } from "../service/retry.ts";
 import { CompactDecoder, type Decoded } from "./compact.ts";
@@ -17,6 +18,11 @@ const moment = new Map<string, Decoded>();
 
 const toPage = (message: FromReceiver) => postMessage(message);
 const toSpeaker = (message: ToSpeaker) => speaker?.postMessage(message);
+const pictures = new PictureDecoder((character, picture) => {
+  postMessage({ type: "picture", character, picture } satisfies FromReceiver, {
+    transfer: picture ? [picture.image] : [],
+  });
+});
 
 function receive(data: string | ArrayBuffer): void {
   if (typeof data === "string") {
@@ -24,9 +30,11 @@ function receive(data: string | ArrayBuffer): void {
     if (message.type === "header") {
       header = message;
       moment.clear();
+      pictures.clear();
       decoder = header.coding ? new CompactDecoder(header, header.coding) : undefined;
     }
-    toPage(message);
+    if (message.type === "picture") pictures.take(message);
+    else toPage(message);
     return;
   }
   const frame = decoder ? decoder.decode(new Uint8Array(data)) : plainFrame(data);
@@ -76,6 +84,7 @@ async function listen(url: string, succeeded: () => void): Promise<void> {
   };
   socket.onmessage = ({ data }) => receive(data);
   await closed(socket);
+  pictures.clear();
 }
 
 self.onmessage = ({ data }: MessageEvent<ToReceiver>) => {

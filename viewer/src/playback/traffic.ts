@@ -1,6 +1,7 @@
 /** What the page, the receiver (a worker) and the speaker (a worklet) say to each other. */
 
-import type { FramesMessage } from "../service/messages.ts";
+import type { FacePicture } from "../picture/decoder.ts";
+import type { FramesMessage, PictureMessage } from "../service/messages.ts";
 import type { Pose } from "./poses.ts";
 
 /** A new connection, whose clock may have nothing to do with the last one's. */
@@ -10,7 +11,11 @@ export interface Restart {
 
 export type ToReceiver = { type: "connect"; url: string } | { type: "speaker"; port: MessagePort };
 
-export type FromReceiver = Restart | FramesMessage | { type: "pose"; poses: Map<string, Pose>; arrived: number };
+export type FromReceiver =
+  | Restart
+  | Exclude<FramesMessage, PictureMessage>
+  | { type: "picture"; character: string; picture?: FacePicture }
+  | { type: "pose"; poses: Map<string, Pose>; arrived: number };
 
 export type ToSpeaker = Restart | { type: "sound"; firstSample: number; samples: Int16Array };
 

@@ -2,6 +2,7 @@
 
 import { Group, Matrix4, Mesh, type Object3D, Quaternion, type Ray, SkinnedMesh, Texture, Vector3 } from "three";
 import { type GLTF, GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
+import { FaceProjection } from "../picture/projection.ts";
 import { type Pose, ROOT_VALUES } from "../playback/poses.ts";
 import { json, request, worldUrl } from "../service/http.ts";
 import type { Bone, CharacterData, RigDescription } from "../service/messages.ts";
@@ -39,11 +40,14 @@ export class Figure {
   readonly object = new Group();
   /** By glTF index. */
   readonly nodes: Object3D[];
+  readonly meshes: Mesh[] = [];
   private readonly joints: Joint[] = [];
   private readonly rig: RigDescription;
   private readonly morphMeshes: Mesh[][];
   private readonly jawOpen: number;
+  private readonly faceNames: string[];
   private tinted?: Tint;
+  private projection?: FaceProjection;
 
   static async load(character: CharacterData, faceNames: string[]): Promise<Figure> {
     const path = `characters/${encodeURIComponent(character.id)}`;
@@ -58,6 +62,7 @@ export class Figure {
   private constructor(gltf: GLTF, nodes: Object3D[], rig: RigDescription, character: CharacterData, faces: string[]) {
     this.nodes = nodes;
     this.rig = rig;
+    this.faceNames = faces;
     this.jawOpen = faces.indexOf("jawOpen");
     this.morphMeshes = rig.morphs.map((morph) => meshesOf(item(nodes, morph.node), nodes));
     const { names, parents, offsets } = character.skeleton;
@@ -78,6 +83,7 @@ export class Figure {
     this.object.traverse((part) => {
       part.frustumCulled = false;
       part.castShadow = true;
+      if (part instanceof Mesh) this.meshes.push(part);
     });
   }
 
@@ -97,7 +103,7 @@ export class Figure {
 
   /** Colours these physical parts. The materials are left alone until there first are some. */
   tint(parts: string[]): void {
-    if (parts.length) this.tinted ??= new Tint(this.object, (node) => this.jointsAbove(node));
+    if (parts.length) this.tinted ??= new Tint(this.meshes, (node) => this.jointsAbove(node));
     this.tinted?.show(parts);
   }
 
@@ -131,7 +137,53 @@ export class Figure {
     return Math.max(0, new Vector3(0, 0, 1).applyQuaternion(item(this.joints, 0).orientation).y);
   }
 
-  take({ values }: Pose): void {
+  /** The face is not measured, and the materials are left alone, until there first is a picture. */
+  take({ values, picture }: Pose): void {
+    if (picture) this.projection ??= new FaceProjection(this);
+    this.move(values);
+    this.projection?.show(picture);
+  }
+
+  /** Takes the rest pose, facing +Z, with this weight for each of the face's shapes. */
+  rest(weightOf: (shape: string) => number): void {
+    const rotations = this.joints.flatMap(() => [0, 0, 0, 1]);
+    this.move(
+      new Float32Array([...item(this.joints, 0).offset.clone().setX(0), ...rotations, ...this.faceNames.map(weightOf)]),
+    );
+  }
+
+  /** A joint's world matrix, in the latest pose. */
+  jointMatrix(name: string): Matrix4 {
+    const { position, orientation } = item(
+      this.joints,
+      this.joints.findIndex((joint) => joint.name === name),
+    );
+    return new Matrix4().compose(position, orientation, UNIT_SCALE);
+  }
+
+  /** The joints that carry a node, the nearest first. */
+  jointsAbove(node: Object3D): string[] {
+    const bone = this.rig.bones.find((bone) => this.nodes[bone.node] === node);
+    if (!bone) return node.parent ? this.jointsAbove(node.parent) : [];
+    const names = [];
+    for (let joint = this.joints[bone.joint]; joint; joint = joint.parent) names.push(joint.name);
+    return names;
+  }
+
+  dispose(): void {
+    this.projection?.show(undefined);
+    this.object.removeFromParent().traverse((part) => {
+      if (part instanceof SkinnedMesh) part.skeleton.dispose();
+      if (!(part instanceof Mesh)) return;
+      part.geometry.dispose();
+      for (const material of [part.material].flat()) {
+        for (const value of Object.values(material)) if (value instanceof Texture) value.dispose();
+        material.dispose();
+      }
+    });
+  }
+
+  private move(values: Float32Array): void {
     for (const [index, joint] of this.joints.entries()) {
       const { parent, offset, rotation, position, orientation } = joint;
       rotation.fromArray(values, ROOT_VALUES + 4 * index);
@@ -146,26 +198,6 @@ export class Figure {
     const face = [...values.subarray(ROOT_VALUES + 4 * this.joints.length)];
     for (const bone of this.rig.bones) this.place(bone, face[this.jawOpen] ?? 0);
     this.shape([...face, ...this.looks()]);
-  }
-
-  dispose(): void {
-    this.object.removeFromParent().traverse((part) => {
-      if (part instanceof SkinnedMesh) part.skeleton.dispose();
-      if (!(part instanceof Mesh)) return;
-      part.geometry.dispose();
-      for (const material of [part.material].flat()) {
-        for (const value of Object.values(material)) if (value instanceof Texture) value.dispose();
-        material.dispose();
-      }
-    });
-  }
-
-  private jointsAbove(node: Object3D): string[] {
-    const bone = this.rig.bones.find((bone) => this.nodes[bone.node] === node);
-    if (!bone) return node.parent ? this.jointsAbove(node.parent) : [];
-    const names = [];
-    for (let joint = this.joints[bone.joint]; joint; joint = joint.parent) names.push(joint.name);
-    return names;
   }
 
   private place(bone: Bone, jawOpen: number): void {

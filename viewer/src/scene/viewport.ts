@@ -30,7 +30,8 @@ function isSoftware(gl: WebGL2RenderingContext): boolean {
 }
 
 function differs(pose: Pose, drawn?: Pose): boolean {
-  return !drawn || pose.values.some((value, i) => Math.abs(value - (drawn.values[i] ?? 0)) > UNSEEN);
+  if (!drawn || pose.picture !== drawn.picture) return true;
+  return pose.values.some((value, i) => Math.abs(value - (drawn.values[i] ?? 0)) > UNSEEN);
 }
 
 export class Viewport {
