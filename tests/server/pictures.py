@@ -27,9 +27,15 @@ def relayed(sent, character="default"):
     return {"type": "picture", "characterId": character, **sent}
 
 
-def next_picture(viewer):
+def next_picture(viewer, after=None):
+    """The next such message; with `after`, the next that differs from it."""
     texts = (json.loads(data) for data in received(viewer) if isinstance(data, str))
-    return next(message for message in texts if message["type"] == "picture")
+    return next(message for message in texts if message["type"] == "picture" and message != after)
+
+
+def until_gone(viewer):
+    texts = (json.loads(data) for data in received(viewer) if isinstance(data, str))
+    assert GONE in texts
 
 
 def pictures_so_far(world, viewer):

@@ -16,6 +16,7 @@ from server.pictures import (
     pictures_so_far,
     relayed,
     showing,
+    until_gone,
 )
 from server.remote import messages, narrow, received
 from server.routes import handshake
@@ -46,6 +47,7 @@ def test_it_goes_to_those_who_ask_and_is_kept_nowhere(world, shared_service):
     before = world.get("/state")
     with showing(world.socket(SENDING), RED):
         assert next_picture(viewer) == relayed(RED)
+        assert next_picture(viewer) == relayed(RED)  # A face that holds still is still there.
         assert next_picture(world.socket(WATCHING)) == relayed(RED)
         assert pictures_so_far(world, other) == pictures_so_far(world, recording) == []
         after = world.get("/state")
@@ -65,7 +67,10 @@ def test_it_is_gone_for_all_and_nobody_gets_it_later(world, end):
         sender.close()
     elif end == "cut off":
         sender.close_socket()
-    assert ([next_picture(viewer)] if end == "silent" else pictures_so_far(world, viewer)) == [GONE]
+    if end == "silent":
+        until_gone(viewer)
+    else:
+        assert pictures_so_far(world, viewer)[-1] == GONE
     assert pictures_so_far(world, world.socket(WATCHING)) == []
     with showing(successor, BLUE):
         assert next_picture(viewer) == relayed(BLUE)
@@ -78,7 +83,8 @@ def test_it_ends_with_its_character_and_its_socket_with_the_world(world):
         assert next_picture(viewer) == relayed(RED, "ada")
         assert pictures_so_far(world, world.socket(f"{WATCHING}&characterId=default")) == []
         add_characters(world, "ben")
-        assert next_picture(viewer) == relayed(RED, "ada")  # Again, after the new header.
+        assert any('"header"' in data for data in received(viewer) if isinstance(data, str))
+        assert json.loads(next(received(viewer))) == relayed(RED, "ada")
     assert not taken(sender)
     world.http.delete("/characters/ada").raise_for_status()
     add_characters(world, "ada")
@@ -105,7 +111,7 @@ def test_another_client_can_neither_replace_nor_remove_it(world):
             (409, "another client is showing a picture on the character 'default'")
         ]
         other.close()
-        assert pictures_so_far(world, viewer) == []
+        assert all(each == relayed(RED) for each in pictures_so_far(world, viewer))
 
 
 def test_what_is_no_small_jpeg_with_its_landmarks_is_refused_with_the_cause(world):
@@ -150,7 +156,7 @@ def test_a_world_shows_eight_at_most(world):
     with ExitStack() as stack:
         for name in "abcdefgh":
             stack.enter_context(showing(world.socket(f"/characters/{name}/picture"), RED))
-            assert next_picture(viewer) == relayed(RED, name)
+            assert relayed(RED, name) in (json.loads(data) for data in received(viewer) if isinstance(data, str))
         (ninth := world.socket(SENDING)).send(json.dumps(RED))
         assert "at most 8 characters" in next(messages(ninth))["detail"]
 
@@ -159,9 +165,10 @@ def test_a_viewer_that_does_not_read_skips_pictures_and_holds_up_nobody(world):
     viewer, sender = world.socket(WATCHING), world.socket(SENDING)
     pictures = [picture(image_file((8 * n, 0, 0), padding=23_000)) for n in range(30)]
     with narrow(world, WATCHING) as slow:
+        last = None
         for each in pictures:
             with showing(sender, each):
-                assert next_picture(viewer) == relayed(each)
+                assert (last := next_picture(viewer, after=last)) == relayed(each)
         with showing(sender, pictures[-1]):
             skipped = len(pictures) - next(n for n in count(1) if next_picture(slow) == relayed(pictures[-1]))
     assert skipped > 10

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 import httpx
 import pytest
-from server.pictures import GONE, SENDING, WATCHING, next_picture, picture, pictures_so_far, relayed, showing
+from server.pictures import SENDING, WATCHING, next_picture, picture, pictures_so_far, relayed, showing, until_gone
 from server.remote import BRIEF, ENDLESS, Remote, ask, block, messages, problem, received, until
 from server.routes import OPS, all_routes, filled, handshake, status
 from serving import PATIENCE, serving
@@ -189,7 +189,7 @@ def test_only_a_driver_sends_the_picture_of_a_face_and_only_its_world_gets_it(op
         with operator.socket(f"{world}{SENDING}?token={drive}") as sender, showing(sender, picture()):
             assert next_picture(watcher) == relayed(picture())
             assert pictures_so_far(operator, stranger) == []
-        assert next_picture(watcher) == GONE
+        until_gone(watcher)
 
 
 def test_an_expired_or_altered_token_opens_nothing(operator, name):

@@ -1,7 +1,7 @@
 /** Where on an avatar's face each landmark of a person's belongs, in face space (see `features.ts`). */
 
 import { MathUtils, Vector2, Vector3 } from "three";
-import { PICTURE_LANDMARKS } from "../service/messages.ts";
+import { PICTURE_LANDMARKS, PICTURE_OUTLINE } from "../service/messages.ts";
 import type { Features } from "./features.ts";
 
 /** Points of MediaPipe's face mesh. Rows run from the person's right to their left. */
@@ -19,31 +19,65 @@ const MESH = {
 } as const;
 /** Closed lips are kept this far apart, so that the map between them does not fold. */
 const LEAST_GAP = 0.02;
+/** The share of its depth by which the hidden part of the outline is brought forward. */
+const FAR_SIDE_SHIFT = 0.7;
 
 export interface Alignment {
-  /** In the order of `PICTURE_LANDMARKS`. */
+  /** Each of `PICTURE_LANDMARKS` on the avatar, and in the picture. */
   places: Vector2[];
+  sources: Vector2[];
   /** From 0 to 1. Where the avatar's mouth is open and the person's is not, the picture has nothing to fill it with. */
   mouthShown: number;
 }
 
-/** The landmarks as they would be seen from the front, upright, and with the eyes 1 apart. `aspect` is height by width. */
-function frontView(landmarks: number[][], aspect: number): (index: number) => Vector2 {
-  const at = (index: number) =>
-    new Vector3().fromArray(landmarks[PICTURE_LANDMARKS.indexOf(index)] ?? []).multiply(new Vector3(1, aspect, 1));
-  const middleOf = ([one, other]: readonly [number, number]) => at(one).lerp(at(other), 0.5);
-  const [right, left] = [middleOf(MESH.rightEye), middleOf(MESH.leftEye)];
-  const [origin, across] = [right.clone().lerp(left, 0.5), left.clone().sub(right)];
-  const up = at(MESH.forehead).sub(at(MESH.chin)).projectOnPlane(across).setLength(across.length());
-  return (index) => {
-    const way = at(index).sub(origin);
-    return new Vector2(way.dot(across), way.dot(up)).divideScalar(across.lengthSq());
-  };
+/** A person's landmarks, in widths of their picture, and the axes of their face there, each as long as the eyes are apart. */
+class Person {
+  private readonly points: Vector3[];
+  private readonly aspect: number;
+  private readonly origin: Vector3;
+  private readonly across: Vector3;
+  private readonly up: Vector3;
+
+  /** `aspect` is the picture's height by its width. */
+  constructor(landmarks: number[][], aspect: number) {
+    this.aspect = aspect;
+    this.points = landmarks.map(([x = 0, y = 0, z = 0]) => new Vector3(x, y * aspect, z));
+    const middleOf = ([one, other]: readonly [number, number]) => this.at(one).lerp(this.at(other), 0.5);
+    const [right, left] = [middleOf(MESH.rightEye), middleOf(MESH.leftEye)];
+    this.origin = right.clone().lerp(left, 0.5);
+    this.across = left.sub(right);
+    this.up = this.at(MESH.forehead)
+      .sub(this.at(MESH.chin))
+      .projectOnPlane(this.across)
+      .setLength(this.across.length());
+  }
+
+  /** Where a landmark would be seen from the front. */
+  fromFront(index: number): Vector2 {
+    const way = this.at(index).sub(this.origin);
+    return new Vector2(way.dot(this.across), way.dot(this.up)).divideScalar(this.across.lengthSq());
+  }
+
+  /** Where it is in the picture. The far side's outline is behind the cheek, and is brought forward so that nothing folds. */
+  inPicture(index: number): Vector2 {
+    const point = this.at(index);
+    if (PICTURE_OUTLINE.includes(index)) {
+      const [way, ahead] = [point.clone().sub(this.origin), this.across.clone().cross(this.up).normalize()];
+      const isFar = way.clone().projectOnPlane(ahead).setZ(0).normalize().dot(ahead.clone().setZ(0).normalize());
+      point.addScaledVector(ahead, FAR_SIDE_SHIFT * Math.max(isFar, 0) * Math.max(-way.dot(ahead), 0));
+    }
+    return new Vector2(point.x, point.y / this.aspect);
+  }
+
+  private at(index: number): Vector3 {
+    return new Vector3().copy(this.points[PICTURE_LANDMARKS.indexOf(index)] ?? new Vector3());
+  }
 }
 
 /** The face keeps its shape, and is stretched to bring its eyes, nose, lips and chin on the avatar's. */
 export function align(landmarks: number[][], aspect: number, avatar: Features<Vector2>): Alignment {
-  const person = frontView(landmarks, aspect);
+  const seen = new Person(landmarks, aspect);
+  const person = (index: number) => seen.fromFront(index);
   const places = new Map<number, Vector2>();
   const [middle, avatarMiddle] = [MESH.upperLip[1], avatar.upperLip[1]];
   // A cartoon's face is short, and has less room for a mouth.
@@ -78,6 +112,7 @@ export function align(landmarks: number[][], aspect: number, avatar: Features<Ve
   ];
   return {
     places: PICTURE_LANDMARKS.map((index) => places.get(index) ?? stretched(person(index), levels)),
+    sources: PICTURE_LANDMARKS.map((index) => seen.inPicture(index)),
     mouthShown: MathUtils.smoothstep(filled, 0.3, 0.6),
   };
 }

@@ -89,11 +89,8 @@ export class FaceProjection {
       new Vector2().copy(locate(point, vertexOf).applyMatrix4(toFace)),
     );
     const { image, landmarks } = picture;
-    const { places, mouthShown } = align(landmarks, image.height / image.width, avatar);
-    const weights = fitSpline(
-      places,
-      landmarks.map((landmark) => new Vector2().fromArray(landmark)),
-    );
+    const { places, sources, mouthShown } = align(landmarks, image.height / image.width, avatar);
+    const weights = fitSpline(places, sources);
     if (!weights.every(Number.isFinite)) return;
     const lips = [avatar.corners[0], ...avatar.upperLip, avatar.corners[1], ...avatar.lowerLip.toReversed()];
     uniforms.lips.value.set(lips.flatMap((point) => [...point]));
