@@ -71,4 +71,4 @@ def test_every_method_that_changes_a_world_makes_its_next_step_due():
     unmarked = {
         node.name for node in public if not {"_change", "property"} & set(map(ast.unparse, node.decorator_list))
     }
-    assert unmarked == {"move_clock", "catch_up", "character"}
+    assert unmarked == {"move_clock", "catch_up", "hear", "character"}

@@ -9,6 +9,7 @@ from realizer.engine.block_manager import BlockManager
 from realizer.engine.character import Character
 from realizer.engine.hearing import Hearing
 from realizer.engine.listener import Listener, Speaker
+from realizer.listening.behaviors import BLOCK_PREFIX
 from realizer.listening.character_voice import CharacterVoice
 from realizer.listening.played_sound import PlayedSound
 from realizer.scene.floor import under
@@ -42,7 +43,7 @@ class Audience:
         self.listeners: dict[Character, Listener] = {}
         self._blocks, self._hearing, self._characters = blocks, hearing, characters
         self._targets, self._voices = targets, voices
-        self._names = (f"listen~{number}" for number in count(1))
+        self._names = (name for number in count(1) if not blocks.find(name := f"{BLOCK_PREFIX}{number}"))
         self._speakers: dict[str, Speaker] = {}
         self._character_voices: dict[str, CharacterVoice] = {}
         self._next_round = 0.0

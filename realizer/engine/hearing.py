@@ -42,7 +42,7 @@ class Hearing:
         """Take a microphone's next samples. Returns whether anything has happened."""
         if len(samples) > limits().audio_seconds * sample_rate:
             raise TooLargeError(f"at most {limits().audio_seconds} s of sound can be heard at once")
-        if not hasattr(source := self._anticipators.source(name), "hear"):
+        if is_new := not hasattr(source := self._anticipators.source(name), "hear"):
             self._add_person(name, source, now)
         person = self.people.get(name)
         if person is not None:
@@ -50,7 +50,7 @@ class Hearing:
         clock = self.clocks.get(name) or self.clocks.setdefault(name, AudioClock())
         end = clock.add(len(samples) / sample_rate, now / SECOND)
         has_moved = self._anticipators.hear(name, samples * _TO_FLOAT, sample_rate, end, now)
-        if person is not None and not (has_moved or person.has_news or self.barge_in.held):
+        if person is not None and not (is_new or has_moved or person.has_news or self.barge_in.held):
             return False
         self._blocks.settle(now)
         self.update(now)

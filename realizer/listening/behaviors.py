@@ -6,6 +6,9 @@ from realizer.bml.model import Behavior, Block, SyncConstraint, Value
 from realizer.bml.reference import Reference
 from realizer.bml.vocabulary import BEHAVIORS
 
+BLOCK_PREFIX = "listen~"
+"""Of the ids of a listener's blocks."""
+
 _NODS = ((0.3, 1), (0.3, 1), (0.4, 1), (0.25, 2), (0.35, 2))
 """Their amounts and repetitions. The first is the usual one."""
 

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 _NOT_YET = 0.05
 """Until the silence that ends a turn has been heard, the end is put at least this far ahead."""
-_GAP = 4 * PERIOD
-"""Between two windows this far apart, sound is missing."""
+_GAP = 0.25
+"""When so much is missing, the sound begins anew."""
 _NOISE_EVERY = 8
 """Windows, while nothing is played."""
 _VOICE = {True: True, False: False, "on": True, "off": False}
@@ -40,7 +40,8 @@ class Person:
         """The microphone's, and its samples that are too few for a window."""
         self._samples: Floats = np.zeros(WINDOW - HOP, np.float32)
         """Resampled, from the start of the next window."""
-        self._heard_until, self._windows = -inf, 0
+        self._sound_end, self._heard_until, self._windows = -inf, -inf, 0
+        """Of the latest piece and the latest window; and how many of those there have been."""
         self._is_told_of_voice = False
 
     @property
@@ -73,21 +74,17 @@ class Person:
 
     def hear(self, samples: Floats, sample_rate: int, time: float) -> None:
         """Take the next samples, which end at `time`."""
-        if sample_rate != self._rate:
-            from realizer.speech.decoder import Resampler
-
-            self._rate, self._waiting = sample_rate, samples[:0]
-            self._resampler = None if sample_rate == RATE else Resampler(sample_rate, RATE, np.float32)
+        start = time - len(samples) / sample_rate
+        if start > self._sound_end + _GAP or sample_rate != self._rate:
+            self._begin_sound(sample_rate, start)
+        self._sound_end = time
         self._waiting = samples = np.concatenate([self._waiting, samples]) if len(self._waiting) else samples
         if len(samples) * RATE < (WINDOW - len(self._samples)) * sample_rate:  # A call of the resampler costs much.
             return
         self._waiting, first = samples[:0], 0
         samples = np.concatenate([self._samples, self._resampler.resample(samples) if self._resampler else samples])
         while (left := len(samples) - first - WINDOW) >= 0:
-            end, window = time - left / RATE, samples[first : first + WINDOW]
-            if end > self._heard_until + _GAP:
-                self.hear_nothing(end - PERIOD)
-            self._analyse(window, end)
+            self._analyse(samples[first : first + WINDOW], time - left / RATE)
             first += HOP
         self._samples = samples[first:]
 
@@ -97,6 +94,15 @@ class Person:
             self._add(self._heard_until + PERIOD, None)
         if self._is_told_of_voice and self.turns.start is None:
             self._add(until, None)
+
+    def _begin_sound(self, sample_rate: int, start: float) -> None:
+        """The detector must not remember a voice from before a gap."""
+        from realizer.speech.decoder import Resampler
+
+        self.hear_nothing(start)
+        self.turns.sound_start, self._rate, self._detector = start, sample_rate, VoiceDetector()
+        self._resampler = None if sample_rate == RATE else Resampler(sample_rate, RATE, np.float32)
+        self._waiting, self._samples = self._waiting[:0], np.zeros(WINDOW - HOP, np.float32)
 
     def _analyse(self, window: Floats, end: float) -> None:
         has_voice, is_echo, self._windows = self._detector.has_voice(window), False, self._windows + 1

@@ -27,6 +27,7 @@ class Turns:
         self.overlap: float | None = None
         """Since when the person has talked over a character, while it is open what that means."""
         self.character_speaks_since: float | None = None
+        self.sound_start = -inf
         self._has_voice, self._last_voice = False, -inf
         self._silence_start = -inf
         """Later than the last voice if an echo has covered that."""
@@ -43,7 +44,7 @@ class Turns:
         self._has_voice = has_voice
         if has_voice:
             if self.start is None:
-                self.start, self.end = max(time - _ONSET_LAG, self._last_voice), None
+                self.start, self.end = max(time - _ONSET_LAG, self._last_voice, min(self.sound_start, time)), None
                 self.events.append((Activity.START, self.start))
             self._last_voice = max(time - _OFFSET_LAG, self._last_voice, self.start)
         goes_on_masked = is_masked and time < min(self._silence_start + 3 * PERIOD, self._last_voice + _PATIENCE)

@@ -8,13 +8,17 @@ from realizer.base.limits import limits
 from realizer.bml.feedback import BlockProgress, Status
 from realizer.body.frame import Frame
 from realizer.engine.results import Tick
+from realizer.listening.behaviors import BLOCK_PREFIX
 
 _TAIL = 1.0
 """A performance lasts this long after its last block [s]: the body settles, and another block may follow."""
 
 
 class Recorder:
-    """A performance begins with a block that starts when none is running, be it by interrupting them."""
+    """A performance begins with a block that starts when none is running, be it by interrupting them.
+
+    A listener's blocks neither begin one nor prolong it.
+    """
 
     def __init__(self) -> None:
         self.viewers = 0
@@ -38,7 +42,7 @@ class Recorder:
         if not (self.viewers and tick.frames):
             return
         for message in tick.feedback:
-            if isinstance(message, BlockProgress):
+            if isinstance(message, BlockProgress) and not message.id.startswith(BLOCK_PREFIX):
                 self._follow(message, tick.time)
         if (self._running or tick.time <= self._ends) and self._frames < limits().recorded_frames:
             self._frames += len(tick.frames)

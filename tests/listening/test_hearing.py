@@ -86,6 +86,11 @@ def test_after_lost_sound_the_times_are_right_again():
     assert room.heard.times("start")[0][0] == approx(2.6, abs=0.06)
 
 
+def test_a_voice_that_was_cut_off_is_forgotten_when_the_sound_comes_again():
+    room = Room().hears(sound_of(QUESTION)[:20_000]).play(seconds=5).hears(1.5)
+    assert room.activities == ["start", "end"] and room.heard.times("start")[0][0] >= 0
+
+
 def test_a_whole_recording_ends_at_the_present_time():
     room = Room().play(seconds=5)
     room.hear(sound := sound_of(1, QUESTION, 1), 24_000)
