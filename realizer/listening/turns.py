@@ -3,12 +3,13 @@
 from math import inf
 
 from realizer.bml.feedback import Activity
-from realizer.listening.windows import PERIOD
 
 _ONSET_LAG, _OFFSET_LAG = 0.064, 0.032
 """The voice detector learns this much later that a voice has come, and that it has gone."""
 _PATIENCE = 0.7
 """The silence that ends a turn. Varying it by the last phrase's pitch and length was no better on recorded calls."""
+_AFTER_MASKING = 0.25
+"""A voice that an echo may have masked would be heard again within this."""
 _LONGEST_BACKCHANNEL, _AFTER_BACKCHANNEL = 0.85, 0.5
 """Over a character's speech, a longer voice is an interruption; a shorter one is over after the second."""
 _TOGETHER, _REMARK = 0.3, 0.8
@@ -29,8 +30,8 @@ class Turns:
         self.character_speaks_since: float | None = None
         self.sound_start = -inf
         self._has_voice, self._last_voice = False, -inf
-        self._silence_start = -inf
-        """Later than the last voice if an echo has covered that."""
+        self._silence_start = self._last_masked = -inf
+        """The first is later than the last voice if an echo has covered that."""
         self._interrupted: float | None = None
         """The start of the speech that this turn has interrupted."""
 
@@ -47,12 +48,15 @@ class Turns:
                 self.start, self.end = max(time - _ONSET_LAG, self._last_voice, min(self.sound_start, time)), None
                 self.events.append((Activity.START, self.start))
             self._last_voice = max(time - _OFFSET_LAG, self._last_voice, self.start)
-        goes_on_masked = is_masked and time < min(self._silence_start + 3 * PERIOD, self._last_voice + _PATIENCE)
+        goes_on_masked = is_masked and time < min(self._silence_start + _AFTER_MASKING, self._last_voice + _PATIENCE)
         if has_voice or goes_on_masked:
             self._silence_start = time - _OFFSET_LAG
         if self.start is not None:
             self._judge_overlap(self.start, time)
-        if self.start is not None and not has_voice and time >= self._silence_start + _PATIENCE * (1 + is_masked):
+        if is_masked:
+            self._last_masked = time
+        patience = 2 * _PATIENCE if time < self._last_masked + _AFTER_MASKING else _PATIENCE
+        if self.start is not None and not has_voice and time >= self._silence_start + patience:
             self.end = self._last_voice
             self._close()
 

@@ -47,7 +47,7 @@ def check_pronunciation(written: str, said: object) -> None:
 def with_hums(listed: Pronunciations, text: str) -> Pronunciations:
     """With the text's spellings of "mm-hm" that are not listed. espeak-ng would read them as letters."""
     hums = [hum for hum in _HUM.findall(text) if not hum.isupper()]
-    new = {(hum, "/əmhˈʌm/") for hum in hums if all(hum.lower() != written.lower() for written, _ in listed)}
+    new = {(hum, "/mmhˈmm/") for hum in hums if all(hum.lower() != written.lower() for written, _ in listed)}
     return listed | new if new else listed
 
 

@@ -54,6 +54,15 @@ def test_the_style_says_which_backchannels_there_are(backchannels, liveliness):
     room.assert_clean()
 
 
+@pytest.mark.parametrize("echo", [0, 0.2])
+@pytest.mark.parametrize("pause", [0.45, 0.5, 0.55, 0.6])
+def test_its_mm_hm_does_not_hide_that_the_person_goes_on(pause, echo):
+    room = Room()
+    room.set_style(backchannels="voice")
+    room.hears(1, SPEECHES[0], pause, SPEECHES[1], 2, echo=echo)
+    assert room.unasked("auto_voice") and room.activities == ["start", "end"]
+
+
 def test_the_style_can_stand_in_the_settings_and_outlasts_a_new_avatar(tmp_path):
     (file := tmp_path / "realizer.toml").write_text('[characters.default]\nbackchannels = "voice"\nyields = false\n')
     room = Room(file)
@@ -75,7 +84,7 @@ def test_a_wrong_style_is_refused(style):
 @pytest.mark.parametrize("written", ["mm-hm", "Mm-hmm.", "Mhm!"])
 def test_a_hum_is_not_spelled_out(written):
     symbols = "".join(phoneme.symbol for phoneme in spoken(written, "en-us").phonemes)
-    assert symbols.count("m") == 2 and "ʃ" not in symbols and "ɛ" not in symbols
+    assert set(symbols) - set("_ ") == {"m", "h"}
 
 
 @pytest.mark.parametrize(
