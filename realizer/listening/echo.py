@@ -9,7 +9,8 @@ _DELAYS = 19
 LONGEST_ECHO = (_DELAYS + 10) * PERIOD
 """From the end of a sound until nothing of it is heard any more [s]."""
 
-_MOST_GAIN, _LEAST_GAIN = 4.0, 1e-6
+_LEAST_GAIN, _FIRST_GAIN, _MOST_GAIN = 1e-6, 0.3, 4.0
+"""Of the power. A higher first guess would mask a person for most of the first second."""
 _FALL, _RISE = 0.3, 1.12
 """A gain goes this share of the way to a lower ratio, in decibels; and else rises by at most this factor a window."""
 _AUDIBLE = 1e7
@@ -36,7 +37,7 @@ class EchoDetector:
     def __init__(self) -> None:
         self._played, self._ringing = np.zeros((2, _DELAYS, BANDS))
         """By delay; the second with reverberation."""
-        self._gains = np.full((_DELAYS, BANDS), _MOST_GAIN)
+        self._gains = np.full((_DELAYS, BANDS), _FIRST_GAIN)
         self._noise: Array | None = None
 
     def note_noise(self, heard: Array) -> Array:

@@ -47,6 +47,14 @@ def test_nor_is_it_through_a_room_and_a_loudspeaker_that_distorts(gain, delay):
     assert room.activities == [] and room.words("story") == STORY.split()
 
 
+@pytest.mark.parametrize("echo", [0, 0.18])
+def test_a_person_is_heard_in_the_first_moments_of_its_first_speech(echo):
+    onsets = (0.05, 0.2, 0.35, 0.5)
+    rooms = [telling().hears(onset, OBJECTION, echo=echo) for onset in onsets]
+    assert np.median([silent_after(room.ticks, onset) for room, onset in zip(rooms, onsets, strict=True)]) < 0.4
+    assert all("interruption" in room.activities for room in rooms)
+
+
 def test_when_the_headphones_are_pulled_out_it_hesitates_but_is_not_stopped():
     room = telling().hears(2).hears(25, echo=0.2)
     assert "interruption" not in room.activities and room.words("story") == STORY.split()
