@@ -11,7 +11,7 @@ from realizer.server import wire
 
 PICTURES_IN_WORLD = 8
 SECONDS_SHOWN = 1.0
-"""A sender can fall silent and leave its socket open, as in a hidden tab or on a broken line."""
+"""A sender can fall silent and leave its socket open, as on a broken line."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -154,7 +154,7 @@ def test_another_page_shows_it_on_the_face_while_it_is_on(visit, owner, world):
         """The eyes stay ahead in the head. Returns when the pose will have been taken."""
         turn, ahead = [0, np.sin(np.radians(yaw) / 4), 0, np.cos(np.radians(yaw) / 4)], [0, 0, 0, 1]
         joints = {"vc2": turn, "skullbase": turn, "l_eyeball_joint": ahead, "r_eyeball_joint": ahead}
-        assert ask(commands, op="drive", joints=joints, face={"jawOpen": jaw}, hold=10)["type"] == "result"
+        assert ask(commands, op="drive", joints=joints, face={"jawOpen": jaw}, hold=60)["type"] == "result"
         return world.get("/clock")["time"] + 0.5
 
     def paint_after(time):

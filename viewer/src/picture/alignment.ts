@@ -30,7 +30,7 @@ export interface Alignment {
   mouthShown: number;
 }
 
-/** A person's landmarks, in widths of their picture, and the axes of their face there, each as long as the eyes are apart. */
+/** A person's landmarks, in widths of their picture. The face's axes are as long as the eyes are apart. */
 class Person {
   private readonly points: Vector3[];
   private readonly aspect: number;
@@ -58,7 +58,7 @@ class Person {
     return new Vector2(way.dot(this.across), way.dot(this.up)).divideScalar(this.across.lengthSq());
   }
 
-  /** Where it is in the picture. The far side's outline is behind the cheek, and is brought forward so that nothing folds. */
+  /** The far side's outline is behind the cheek, and is brought forward so that the picture does not fold. */
   inPicture(index: number): Vector2 {
     const point = this.at(index);
     if (PICTURE_OUTLINE.includes(index)) {

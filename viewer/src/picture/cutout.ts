@@ -29,8 +29,8 @@ const MOST_TURN = Math.PI / 4;
 /** [pixels] */
 const SIDE = 192;
 const QUALITY = 0.75;
-/** Scaling mixes neighbouring pixels, so this many inside the outline go too: of the camera's or ours, the larger. */
-const MARGIN = 2;
+/** So many pixels inside the outline go too: the camera's, as scaling mixes them; ours, as trackers err. */
+const MARGIN = { camera: 2, ours: 4 };
 
 export class FaceCutter {
   private readonly context = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE }).getContext(
@@ -68,7 +68,7 @@ export class FaceCutter {
     context.drawImage(image, 0, 0);
     context.globalCompositeOperation = "destination-out";
     context.lineJoin = "round";
-    context.lineWidth = 2 * MARGIN * Math.max(1, side / SIDE);
+    context.lineWidth = 2 * Math.max(MARGIN.camera, (MARGIN.ours * side) / SIDE);
     context.stroke();
     if (!fillAround(context)) return undefined;
     const [, encoded = ""] = context.canvas.toDataURL("image/jpeg", QUALITY).split(",");
@@ -76,7 +76,7 @@ export class FaceCutter {
   }
 }
 
-/** On the far side of a turned face, the mesh's edge is behind the cheek. So each of its points gives way to one further out. */
+/** On the far side of a turned face the mesh's edge is behind the cheek, so the outermost points are taken. */
 function outlineOf(mesh: Vector3[], edge: Vector3[]): Vector3[] {
   const centre = edge.reduce((sum, point) => sum.addScaledVector(point, 1 / edge.length), new Vector3());
   const fromCentre = (point: Vector3) => new Vector2(point.x - centre.x, point.y - centre.y);

@@ -57,7 +57,7 @@ export class DepthMap {
       for (let row = Math.max(low.y, -REACH.down); row <= Math.min(high.y, REACH.up); row++) {
         const position = new Vector3(column * CELL, row * CELL, 0);
         const weights = flat.getBarycoord(position, new Vector3());
-        // The middle column runs along the edges of a symmetric mesh, so rounding must not put it outside of both sides.
+        // The middle column runs along a symmetric mesh's edges, and rounding must not put it outside both sides.
         if (!weights || Math.min(...weights) < -1e-4) continue;
         position.z = weights.dot(new Vector3(a.z, b.z, c.z));
         const key = keyOf(column, row);

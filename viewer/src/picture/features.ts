@@ -46,12 +46,14 @@ type Vertices = Map<Mesh, Map<number, Vector3>>;
 export const HEAD_JOINT = "skullbase";
 /** The parts of `sharesOf`. Its last is the rest of the body. */
 const PARTS = ["r_eyeball_joint", "l_eyeball_joint", HEAD_JOINT];
-/** A face that cannot open its mouth is taken to have these proportions: of the chin's height, and of the eyes' distance. */
+/** For a face that cannot open its mouth. The height is a share of the chin's. */
 const USUAL_MOUTH = { height: 0.6, halfWidth: 0.4 };
 /** Over these depths behind the eyes' fronts, the face gives way to the side of the head. */
 const SIDES = { from: 0.45, to: 0.85 };
 /** Below the nose, what lies this far behind the surface is the inside of the mouth, or the neck. */
 const HIDDEN = { from: 0.06, to: 0.16 };
+/** A mesh that lies wholly in here is eyeballs, lashes or brows, even if nothing moves it. */
+const AROUND_EYES = new Box3(new Vector3(-1, -0.4, -0.8), new Vector3(1, 0.6, 0.2));
 const MOUTH_CAVITY = { halfWidth: 0.7, halfHeight: 0.7, depth: 1.3 };
 
 /** None if the avatar has no surface where a face would be. It leaves the figure in some rest pose. */
@@ -80,6 +82,7 @@ export function findFace(head: Head): Face | undefined {
   const skin = new DepthMap(rest).at(0, -0.8)?.mesh;
   const isFace = ([mesh, positions]: [Mesh, Map<number, Vector3>]) =>
     mesh === skin ||
+    [...positions.values()].every((position) => AROUND_EYES.containsPoint(position)) ||
     [...positions].some(([index, position]) => {
       const isEye = (shares.get(mesh)?.getX(index) ?? 0) + (shares.get(mesh)?.getY(index) ?? 0) > 0.5;
       return isEye || position.distanceTo(moved.get(mesh)?.get(index) ?? position) > CELL;

@@ -10,7 +10,8 @@ export function splineShader(count: number): string {
   return `
     uniform vec2 splinePoints[${count}], splineWeights[${count + 3}];
     vec2 spline(vec2 point) {
-      vec2 sum = splineWeights[${count}] + point.x * splineWeights[${count + 1}] + point.y * splineWeights[${count + 2}];
+      vec2 sum = splineWeights[${count}];
+      sum += point.x * splineWeights[${count + 1}] + point.y * splineWeights[${count + 2}];
       for (int i = 0; i < ${count}; i++) {
         vec2 way = point - splinePoints[i];
         float square = dot(way, way) + 1e-12;
@@ -20,7 +21,7 @@ export function splineShader(count: number): string {
     }`;
 }
 
-/** The weights, as x, y, x, y…: those of each point, and then the affine part's. Not finite if `from` is on one line. */
+/** The weights as x, y, x, y…: each point's, and then the affine part's. Not finite if `from` is on one line. */
 export function fitSpline(from: Vector2[], to: Vector2[]): number[] {
   const basis = (square: number) => (square ? square * Math.log(square) : 0);
   const rows = from.map((point, i) => [
