@@ -6,6 +6,7 @@ import json
 
 import numpy as np
 import pytest
+from formats.avatar_files import AvatarFile
 from PIL import Image
 from playwright.sync_api import expect
 from server.pictures import SENDING, WATCHING, next_picture, picture, pictures_so_far, showing, until_gone
@@ -79,6 +80,20 @@ def owner(visit, sender_script):
 def world(visit):
     with Remote(f"{visit.service}/worlds/{visit.world}") as world:
         yield world
+
+
+def head_with_a_fringe():
+    """The default avatar's face alone, which is quicker to paint, and a red square that hangs before its forehead."""
+    avatar = AvatarFile.default()
+    for each in avatar.nodes:
+        if "mesh" in each and each["name"] not in ("Face", "Eyes", "UpperTeeth", "MouthLining"):
+            del each["mesh"], each["skin"]
+    red = {"pbrMetallicRoughness": {"baseColorFactor": [0.7, 0, 0, 1]}, "extensions": {"KHR_materials_unlit": {}}}
+    avatar.json["extensionsUsed"].append("KHR_materials_unlit")
+    avatar.add_square(z=0, half=0.01, material=red, name="fringe")
+    _, y, z = avatar.node("LeftEye")["translation"]
+    avatar.node("fringe")["translation"] = [0, y + 0.04, z + 0.04]
+    return avatar.data()
 
 
 def see(owner, file, landmarks):
@@ -174,6 +189,7 @@ def test_another_page_shows_it_on_the_face_while_it_is_on(visit, owner, world):
         """Of the person's marks from the avatar's features [pixels]. Its eyes are 69 apart."""
         return {name: pixels_of(found["file"], colour).mean(axis=0) - found[name] for name, colour in MARKS.items()}
 
+    visit.cast(head_with_a_fringe())
     with Line(visit.service) as line:
         visit.page.add_init_script(_KEEP_DRAWING)
         page = visit.painted().open("&embed&view=face", through=line.url)
@@ -183,7 +199,9 @@ def test_another_page_shows_it_on_the_face_while_it_is_on(visit, owner, world):
 
         owner.evaluate("sender.start('default')")
         paint_after(hold())
-        assert all(np.linalg.norm(offset) < 3 for offset in offsets(drawn(has_picture=True)).values())
+        found = drawn(has_picture=True)
+        assert all(np.linalg.norm(offset) < 3 for offset in offsets(found).values())
+        assert len(pixels_of(found["file"], (215, 0, 0))) > 400, "the fringe is not painted over"
 
         owner.evaluate("sender.stop()")
         paint_after(hold(yaw=20, jaw=0.6))
