@@ -25,6 +25,15 @@ class TimedSoundUnit(TimedMotionUnit, ABC):
         """The sounds that it has so far, each with its offset."""
         self._visemes = visemes
 
+    @property
+    def voice_end(self) -> int:
+        """When the last voice in the sounds that it has ends. Some silence may follow."""
+        for offset, speech in reversed(self.segments):
+            if speech.has_voice:
+                seconds = speech.words[-1].end if speech.words else speech.duration
+                return min(self.time_into(offset + micros(seconds) - 1), self.reported[-1])
+        return self.reported[0]
+
     @abstractmethod
     def next_gap(self, now: int) -> int:
         """When it can next be paused: at the end of the word that is being spoken at `now`, if any is."""

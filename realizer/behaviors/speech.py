@@ -64,6 +64,10 @@ class TimedSpeechUnit(TimedSoundUnit):
         """Whether all its pieces have their times."""
         return self._pieces_timed == len(self.job.pieces)
 
+    @property
+    def voice_end(self) -> int:
+        return super().voice_end if self.is_whole else self.reported[-1]
+
     def extend(self, now: int) -> bool:
         """Take the sound that has come since; after a silence, if it is late. Returns whether there was any."""
         timed, played = self._pieces_timed, self.played_by(now) if self.passed else 0

@@ -55,6 +55,8 @@ class Audience:
 
     def update(self, now: float) -> None:
         """In every step that is due."""
+        for character in [each for each in self.listeners if self._characters.get(each.id) is not each]:
+            del self.listeners[character]
         speakers = self._find_speakers(now)
         is_round = now >= self._next_round and bool(speakers or self.listeners)
         if is_round or speakers.keys() != self._speakers.keys():
@@ -70,7 +72,7 @@ class Audience:
         for character, listener in list(self.listeners.items()):
             listener.update(now)
             self.due = min(self.due, listener.lets_go_at)
-            if listener.is_done or self._characters.get(character.id) is not character:
+            if listener.is_done:
                 del self.listeners[character]
 
     def _find_speakers(self, now: float) -> dict[str, Speaker]:

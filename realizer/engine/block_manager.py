@@ -424,7 +424,7 @@ class BlockManager:
             unit.on_start(now)
         except RealizerError as error:
             block.warn(Problem(_FAILED, error.message, unit.behavior.line, unit.name))
-        if unit.behavior.kind == "speech" and not block.is_automatic:
+        if isinstance(unit, TimedSoundUnit) and unit.behavior.kind == "speech" and not block.is_automatic:
             block.character.turn.begin(unit, now)
         for replaced in unit.stops:
             if replaced.name == unit.name and replaced.alive and not replaced.finished:

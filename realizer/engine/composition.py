@@ -48,7 +48,7 @@ def compose(block: Block, character: Character, running: dict[str, ScheduledBloc
             cause = f"'{name}' has already started" if name in running else unknown("queued block", name, queued)
             problems.refuse(Problem(IMPOSSIBLE, f"cannot put the block before another: {cause}", block.line))
     prepended, chunked = named("prependBefore"), named("chunkBefore")
-    later = _downstream([*prepended, *chunked])
+    later = downstream([*prepended, *chunked])
 
     appended = _queue_end(character, running, later) if block.composition == "APPEND" else []
     after = [other.done for other in (*appended, *named("appendAfter"))]
@@ -77,7 +77,7 @@ def check_order(composition: Composition, plan: ScheduledUnits, block: Block, pr
         problems.refuse(Problem(IMPOSSIBLE, message, block.line))
 
 
-def _downstream(blocks: list[ScheduledBlock]) -> set[ScheduledBlock]:
+def downstream(blocks: list[ScheduledBlock]) -> set[ScheduledBlock]:
     """These blocks, and all whose times depend on theirs."""
     found, frontier = set(blocks), list(blocks)
     while frontier:

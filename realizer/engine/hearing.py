@@ -74,11 +74,15 @@ class Hearing:
                 del self.clocks[name]
         overlapping = [name for name, person in self.people.items() if person.turns.overlap is not None]
         if overlapping or self.barge_in.held:
-            self.barge_in.hold({each: None for name in overlapping for each in self._yielding(name, now)}, now)
+            yielding = (each for name in overlapping for each in self._yielding(name))
+            self.barge_in.hold([each for each in yielding if self.barge_in.speaks(each, now)], now)
 
     def _add_person(self, name: str, source: object, now: int) -> None:
-        if not isinstance(source, TurnEnd | None):
-            raise RealizerError(f"the anticipator '{name}' takes no sound; remove it, or give `hear` another id")
+        pegs = self._anticipators.by_id.get(name)
+        if not isinstance(source, TurnEnd | None) or (pegs and not pegs.points.keys() <= {"start", "end"}):
+            raise RealizerError(
+                f"the anticipator '{name}' has other points, and takes no sound; remove it, or give `hear` another id"
+            )
         self.update(now)  # One of this name may just have been removed.
         person = Person()
         self._anticipators.add(name, person, now)
@@ -86,18 +90,17 @@ class Hearing:
         self._blocks.settle(now)
 
     def _tell_of_characters(self, name: str, person: Person, now: int) -> None:
-        played, since = [], None
+        played, starts = [], []
         for character in self._characters.values():
             if character.played is None:
                 character.played = PlayedSound()
             played.append(character.played)
             if character.id != name and self.barge_in.speaks(character, now):
-                since = min(character.turn.start / SECOND, since or now)
-        person.played, person.turns.character_speaks_since = played, since
+                starts.append(character.turn.start / SECOND)
+        person.played, person.turns.character_speaks_since = played, min(starts, default=None)
 
-    def _yielding(self, name: str, now: int) -> list[Character]:
-        others = (each for each in self._characters.values() if each.id != name and each.motor.style.yields)
-        return [each for each in others if self.barge_in.speaks(each, now)]
+    def _yielding(self, name: str) -> list[Character]:
+        return [each for each in self._characters.values() if each.id != name and each.motor.style.yields]
 
     def _report(self, name: str, person: Person, now: int) -> None:
         events, person.turns.events = person.turns.events, []
@@ -106,5 +109,4 @@ class Hearing:
             message = UserActivity(character_id=anyone, id=name, activity=activity, global_time=round(time, 6))
             self._blocks.outbox.send(message)
             if activity is Activity.INTERRUPTION:
-                for character in self._yielding(name, now):
-                    self.barge_in.stop(character, now)
+                self.barge_in.stop(self._yielding(name), now)

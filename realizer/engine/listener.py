@@ -44,24 +44,26 @@ class Listener:
         self.lets_go_at = inf
         self._character, self._blocks, self._voices, self._names = character, blocks, voices, names
         self._random = Random(character.seed)
-        self._look: tuple[str, ScheduledBlock] | None = None
-        """With its target."""
+        self._looks: list[ScheduledBlock] = []
+        """A new one replaces the one before only when it starts."""
+        self._target: str | None = None
+        """Of the latest."""
         self._backchannel: ScheduledBlock | None = None
         self._last_look = self._last_backchannel = -inf
 
     @property
     def is_done(self) -> bool:
-        return not (self.speaker or self._look or self._backchannel)
+        return not (self.speaker or self._looks or self._backchannel)
 
     def update(self, now: float) -> None:
         """Begin or end its look, and make way for BML."""
         if now >= self.lets_go_at:
             self.speaker, self.lets_go_at = None, inf
         speaker, target = self.speaker, self.speaker.target if self.speaker else None
-        if self._look and (self._look[1].ending or not target or self._is_taken(_has_gaze, now)):
-            self._stop(self._look[1], "gaze", now)
-            self._look = None
-        if speaker and target and self.lets_go_at == inf and not (self._look and self._look[0] == target):
+        if self._looks and (self._looks[-1].ending or not target or self._is_taken(_has_gaze, now)):
+            while self._looks:
+                self._stop(self._looks.pop(), "gaze", now)
+        if speaker and target and self.lets_go_at == inf and not (self._looks and self._target == target):
             self._look_at(target, speaker.start + _REACTION, now)
         if self._backchannel and self._backchannel.ending:
             self._backchannel = None
@@ -85,7 +87,8 @@ class Listener:
     def _look_at(self, target: str, start: float, now: float) -> None:
         if now >= self._last_look + _FORESEEN and not self._is_taken(_has_gaze, now + _FORESEEN):
             block = look_block(next(self._names), target, max(start - now, 0.0))
-            self._look, self._last_look = (target, self._send(block)), now
+            self._looks = [*(look for look in self._looks if not look.ending), self._send(block)]
+            self._target, self._last_look = target, now
 
     def _is_taken(self, test: Callable[[Layer], bool], by: float) -> bool:
         motor = self._character.motor

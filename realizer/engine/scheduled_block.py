@@ -113,14 +113,17 @@ class ScheduledBlock:
         return self.block.preplan and not is_known(self.ready_at)
 
     @property
-    def has_more_to_say(self) -> bool:
+    def speeches(self) -> list[TimedSoundUnit]:
+        return [unit for unit in self.units if isinstance(unit, TimedSoundUnit) and unit.behavior.kind == "speech"]
+
+    def has_more_to_say(self, now: int) -> bool:
         if self.number < 0:
             return not self.ending and any(behavior.kind == "speech" for behavior in self.block.behaviors)
-        return any(unit.behavior.kind == "speech" and not unit.finished for unit in self.units)
+        return any(not unit.finished and (not unit.passed or now < unit.voice_end) for unit in self.speeches)
 
     def may_speak_by(self, time: int) -> bool:
-        speeches = (unit for unit in self.units if unit.behavior.kind == "speech" and not unit.finished)
-        return any(unit.times[0] <= time for unit in speeches)
+        """Whether a further speech may begin by then."""
+        return any(not unit.passed and unit.times[0] <= time for unit in self.speeches)
 
     def sync_pegs(self) -> dict[str, Mapping[str, TimePeg]]:
         """What other blocks can refer to, by behavior and point."""

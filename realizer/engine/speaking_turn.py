@@ -1,7 +1,7 @@
 """Since when a character has been speaking. Times are the world's [µs]."""
 
+from realizer.behaviors.sound import TimedSoundUnit
 from realizer.timing.pegs import UNKNOWN, micros
-from realizer.timing.unit import TimedUnit
 
 SAME_TURN = micros(1)
 """A speech that begins this soon after another goes on with its turn."""
@@ -12,16 +12,16 @@ class SpeakingTurn:
 
     def __init__(self) -> None:
         self.start = -UNKNOWN
-        self.speech: TimedUnit | None = None
+        self.speech: TimedSoundUnit | None = None
         """The latest that has begun, until its block ends."""
         self._end = -UNKNOWN
 
     @property
     def end(self) -> int:
-        """Of the latest speech. That is unknown while it is paused, and long ago if it was interrupted."""
-        return self.speech.reported[-1] if self.speech else self._end
+        """Of the latest speech's voice. That is unknown while it is paused, and long ago if it was interrupted."""
+        return self.speech.voice_end if self.speech else self._end
 
-    def begin(self, speech: TimedUnit, now: int) -> None:
+    def begin(self, speech: TimedSoundUnit, now: int) -> None:
         if now > self.end + SAME_TURN:
             self.start = now
         self.speech = speech

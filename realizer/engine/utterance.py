@@ -82,9 +82,8 @@ class Utterance(ScheduledBlock):
         """Whether more clauses may have to be planned."""
         return not (self.ending or is_known(self._lasts_until))
 
-    @property
-    def has_more_to_say(self) -> bool:
-        return self.is_growing or super().has_more_to_say
+    def has_more_to_say(self, now: int) -> bool:
+        return self.is_growing or super().has_more_to_say(now)
 
     def may_speak_by(self, time: int) -> bool:
         return (self.is_growing and self.start.time <= time) or super().may_speak_by(time)

@@ -150,13 +150,18 @@ class TurnEnd:
         return {"end": self._silent_since + max(0.0, self._patience - max(0.0, now - self._silent_since))}
 
     def observe(self, event: Mapping[str, Any], time: float) -> None:
-        voice = event.get("voice")
-        if not isinstance(voice, bool | str) or voice not in _VOICE:
-            raise RealizerError('a turn-end predictor observes {"voice": true} and {"voice": false}')
-        if _VOICE[voice]:
+        if voice_of(event):
             self._silent_since = None
         elif self._silent_since is None:
             self._silent_since = time
+
+
+def voice_of(event: Mapping[str, Any]) -> bool:
+    """Whether an observation says that a voice has come, or that it has gone."""
+    voice = event.get("voice")
+    if not isinstance(voice, bool | str) or voice not in _VOICE:
+        raise RealizerError('a turn-end predictor observes {"voice": true} and {"voice": false}')
+    return _VOICE[voice]
 
 
 KINDS: Mapping[str, Callable[..., Anticipator]] = {

@@ -13,6 +13,8 @@ _LEAST_GAIN, _FIRST_GAIN, _MOST_GAIN = 1e-6, 0.3, 4.0
 """Of the power. A higher first guess would mask a person for most of the first second."""
 _FALL, _RISE = 0.3, 1.12
 """A gain goes this share of the way to a lower ratio, in decibels; and else rises by at most this factor a window."""
+_BEST_FALL, _BEST_RISE = 0.98, 1.5
+"""The most by which the gain that holds for all delays changes in a window."""
 _AUDIBLE = 1e7
 """A band of the played sound with less power than this says nothing about the echo."""
 _DECAY = 0.55
@@ -32,12 +34,14 @@ class EchoDetector:
 
     An echo is at most what is heard, whoever else speaks. So for each delay, the gain of each band is kept near the
     least ratio of heard to played power. A wrong delay soon meets a quiet moment, and then explains next to nothing.
+    But the delay jumps when sound is lost or held up, so what the best delay has lately had is allowed to them all.
     """
 
     def __init__(self) -> None:
         self._played, self._ringing = np.zeros((2, _DELAYS, BANDS))
         """By delay; the second with reverberation."""
         self._gains = np.full((_DELAYS, BANDS), _FIRST_GAIN)
+        self._best_gains = np.full(BANDS, _LEAST_GAIN)
         self._noise: Array | None = None
 
     def note_noise(self, heard: Array) -> Array:
@@ -56,11 +60,15 @@ class EchoDetector:
         changes = np.minimum(np.maximum(ratios, 1e-3) ** _FALL, _RISE)
         np.multiply(self._gains, changes, out=self._gains, where=self._played > _AUDIBLE)
         self._gains = np.minimum(np.maximum(self._gains, _LEAST_GAIN), _MOST_GAIN)
+        best = np.maximum(self._gains.max(axis=0), self._best_gains * _BEST_FALL)
+        np.minimum(best, self._best_gains * _BEST_RISE, out=self._best_gains, where=self._played[-1] > _AUDIBLE)
 
     def explains(self, heard: Array) -> bool:
-        """Whether the window that was last added may be nothing but echo and noise."""
+        """Whether the window that was last added may be nothing but noise and the echo at one delay."""
         assert self._noise is not None
         over_noise = np.maximum(heard - _OVER_NOISE * self._noise, 0.0)
-        expected = _MARGIN * (self._gains * self._ringing).max(axis=0)
-        explained = np.minimum(over_noise, expected).sum()
-        return bool(over_noise.sum() - explained < _OWN_SHARE * min(expected.sum(), explained + self._noise.sum()))
+        expected = _MARGIN * np.maximum(self._gains, self._best_gains) * self._ringing
+        explained = np.minimum(over_noise, expected).sum(axis=1).max()
+        return bool(
+            over_noise.sum() - explained < _OWN_SHARE * min(expected.sum(axis=1).max(), explained + self._noise.sum())
+        )

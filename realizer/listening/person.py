@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from realizer.base.errors import RealizerError
+from realizer.listening.anticipators import voice_of
 from realizer.listening.backchannels import BackchannelRules
 from realizer.listening.echo import LONGEST_ECHO, EchoDetector
 from realizer.listening.played_sound import PlayedSound
@@ -24,7 +24,6 @@ _GAP = 0.25
 """When so much is missing, the sound begins anew."""
 _NOISE_EVERY = 8
 """Windows, while nothing is played."""
-_VOICE = {True: True, False: False, "on": True, "off": False}
 
 
 class Person:
@@ -67,10 +66,11 @@ class Person:
 
     def observe(self, event: Mapping[str, Any], time: float) -> None:
         """`{"voice": true}` counts as a voice until `{"voice": false}`, whatever the sound has."""
-        voice = event.get("voice")
-        if not isinstance(voice, bool | str) or voice not in _VOICE:
-            raise RealizerError('a person who is heard observes {"voice": true} and {"voice": false}')
-        self._is_told_of_voice = _VOICE[voice]
+        has_voice = voice_of(event)
+        self.hear_nothing(time)
+        self._is_told_of_voice |= has_voice
+        self._add(max(time, self._heard_until), None)
+        self._is_told_of_voice = has_voice
 
     def hear(self, samples: Floats, sample_rate: int, time: float) -> None:
         """Take the next samples, which end at `time`."""
@@ -92,8 +92,6 @@ class Person:
         """No sound has come for the time up to this."""
         while self.turns.start is not None and self._heard_until + PERIOD <= until:
             self._add(self._heard_until + PERIOD, None)
-        if self._is_told_of_voice and self.turns.start is None:
-            self._add(until, None)
 
     def _begin_sound(self, sample_rate: int, start: float) -> None:
         """The detector must not remember a voice from before a gap."""

@@ -67,7 +67,11 @@ class Turns:
 
     def _judge_overlap(self, start: float, time: float) -> None:
         since = self.character_speaks_since
-        if since is None or since == self._interrupted:  # What overlaps a last word is an answer.
+        if (
+            since is None
+            or since == self._interrupted
+            or (self.overlap is not None and since > self.overlap + _TOGETHER)
+        ):  # What overlaps a last word is an answer.
             self.overlap = None
         elif self.overlap is None:
             begins = max(start, since) if since < start + _TOGETHER else since + _REMARK

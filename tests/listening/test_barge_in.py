@@ -55,6 +55,18 @@ def test_a_person_is_heard_in_the_first_moments_of_its_first_speech(echo):
     assert all("interruption" in room.activities for room in rooms)
 
 
+@pytest.mark.parametrize(("lost", "held_up"), [(0.04, 0), (0.2, 0), (0, 0.3)])
+def test_nor_is_it_when_sound_is_lost_or_held_up(lost, held_up):
+    echo = np.concatenate([np.zeros(2_880), telling().play().audio / 2**15 * 0.18])
+    room, waiting = telling(), []
+    for frame in range(len(echo) // 400):
+        since = room.play(seconds=1 / 60).time % 2.5 if room.time > 2.4 else 1
+        waiting += [echo[400 * frame : 400 * (frame + 1)]] * (since >= lost)
+        while waiting and since >= held_up:
+            room.hear(waiting.pop(0), 24_000)
+    assert room.activities == []
+
+
 def test_when_the_headphones_are_pulled_out_it_hesitates_but_is_not_stopped():
     room = telling().hears(2).hears(25, echo=0.2)
     assert "interruption" not in room.activities and room.words("story") == STORY.split()
@@ -65,7 +77,7 @@ def test_after_a_backchannel_the_sound_goes_on_from_a_gap_between_words_and_noth
     assert room.activities == ["start", "backchannel", "end"]
     assert room.words("story") == STORY.split() and room.progress("story:end")["status"] == "DONE"
     delays = np.subtract(*([m["globalTime"] for m in each.messages("wordProgress")] for each in (room, whole)))
-    assert len(set(delays.round(3))) == 2 and delays[0] == 0 and 0.5 < delays[-1] < 1.5
+    assert delays == approx(delays[-1] * (delays > 0.01), abs=1e-5) and delays[0] == 0 and 0.5 < delays[-1] < 1.5
     assert np.square(room.audio, dtype=float).sum() == approx(np.square(whole.audio, dtype=float).sum(), rel=0.005)
     room.assert_clean()
     room.assert_smooth()
@@ -134,6 +146,38 @@ def test_an_answer_over_the_last_word_is_a_turn():
     room.say(question)
     room.hears(Room().play(block(speech(question))).at("bml1:s:end") - 0.25, "Yes.", 1).play()
     assert room.activities == ["start", "end"] and room.messages("speechCut") == []
+
+
+@pytest.mark.parametrize("kind", ["break", "sound"])
+def test_an_answer_in_the_silence_at_the_end_of_a_speech_is_a_turn(kind):
+    room, question = Room(), recording("Do you want tea?", "en-us")
+    if kind == "break":
+        room.perform(block(speech('Do you want tea? <break time="2s"/>')))
+    else:
+        room.say(audio=question.samples.tobytes() + bytes(96_000), sample_rate=24_000)
+    assert room.hears(question.duration + 0.3, "Yes.", 1).activities == ["start", "end"]
+
+
+def test_a_block_that_keeps_time_with_an_anticipator_gives_way_between_its_words():
+    room = Room()
+    room.add_anticipator("beat", "metronome", bpm=60)
+    room.perform(block("".join(speech(str(n), f"s{n}", f'start="beat:tick{n}"') for n in range(1, 7))))
+    room.hears(2.55, OBJECTION, 1).play()
+    assert room.progress("bml1:end")["status"] == "INTERRUPTED" and room.words("bml1") == ["1", "2"]
+
+
+def test_an_interruption_does_not_set_off_another_characters_answer():
+    room = telling()
+    room.add_character("anna", position=(1, 0, 0))
+    room.perform(block(speech("Quite so.", attributes='start="story:speech:end"'), "answer", 'characterId="anna"'))
+    assert room.hears(1, OBJECTION, 1).play().words("answer") == []
+
+
+def test_a_speech_that_replaces_the_one_talked_over_gets_its_time():
+    room, (first, rest) = telling(), np.split(sound_of(SPEECHES[0]), [12_000])
+    room.hears(1, first).interrupt()
+    room.say("Yes, go on.", id="remark")
+    assert room.hears(rest[:16_000], 1).play().words("remark") == ["Yes,", "go", "on."]
 
 
 def test_a_short_remark_in_the_persons_turn_is_spoken_and_a_long_one_gives_way():

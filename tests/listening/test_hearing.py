@@ -154,6 +154,14 @@ def test_a_button_counts_as_a_voice_beside_the_sound():
     assert room.play().activities == ["start", "end"]
 
 
+def test_a_button_works_with_no_sound_too():
+    room = Room()
+    room.hear([], 16_000)
+    for voice in (True, False):
+        room.play(seconds=0.3).observe("user", {"voice": voice})
+    assert [said for _, said, _ in room.play().heard.activities] == approx([0.3, 0.6], abs=0.07)
+
+
 def test_removing_the_anticipator_ends_the_turn():
     room = Room().hears(0.5, QUESTION)
     room.remove_anticipator("user")
@@ -184,7 +192,8 @@ def test_two_people_have_a_turn_each():
         (([float("nan")], 16_000), {}, "one channel"),
         (([0], 100), {}, "sample rate must be"),
         (([0], 16_000), {"id": "a:b"}, "no colon"),
-        (([0], 16_000), {"id": "beat"}, "'beat' takes no sound"),
+        (([0], 16_000), {"id": "beat"}, "'beat' has other points, and takes no sound"),
+        (([0], 16_000), {"id": "visitor"}, "'visitor' has other points"),
         ((bytes(2 * 8_000 * 1_801), 8_000), {}, "at most 1800 s"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -192,6 +201,7 @@ def test_two_people_have_a_turn_each():
 def test_bad_sound_is_refused_with_its_cause_and_changes_nothing(arguments, options, cause):
     room = Room()
     room.add_anticipator("beat", "metronome")
+    room.anticipate("visitor", {"end": None, "arrives": None})
     with pytest.raises(RealizerError, match=cause):
         room.hear(*arguments, **options)
     assert room.hears(0.5, QUESTION, 1).activities == ["start", "end"]

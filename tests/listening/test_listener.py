@@ -161,6 +161,25 @@ def test_characters_listen_to_each_other_and_do_not_yield():
     room.assert_clean()
 
 
+@pytest.mark.parametrize("lag", [0.05, 0.15])
+def test_a_look_that_is_stopped_before_it_starts_leaves_no_earlier_one(lag):
+    room = pair()
+    room.add_character("anna", position=(0, 0, 1.5), heading=3.1)
+    room.perform(block(speech("Shall we go to the museum today?"), "a", 'characterId="anna"'))
+    room.perform(block(speech("Yes.", attributes='start="a:s:end + 0.2"'), "b", 'characterId="ben"'))
+    room.play(block(speech("Yes.", attributes=f'start="b:s:start + {lag}"'), "c"))
+    assert room.unasked("auto_look") and sorted(room.blocks("start")) == sorted(room.blocks("end"))
+
+
+@pytest.mark.parametrize("change", ["remove_character", "add_character"])
+def test_a_listener_that_is_removed_or_replaced_leaves_no_block(change):
+    room = pair()
+    room.say(STORY)
+    getattr(room.play(seconds=2), change)("ben")
+    room.play()
+    assert room.unasked("auto_look") and sorted(room.blocks("start")) == sorted(room.blocks("end"))
+
+
 def test_the_frame_rate_does_not_move_a_characters_nods():
     nods = []
     for fps in (30, 60, 144):
