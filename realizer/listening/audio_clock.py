@@ -26,7 +26,7 @@ class AudioClock:
         self._least_late = min(self._least_late, now - self.end)
         if now >= self._catches_up_at:
             self.end += self._least_late
-            self._least_late, self._catches_up_at = inf, now + _CATCHING_UP
+            self._least_late, self._catches_up_at = now - self.end, now + _CATCHING_UP
         self.surplus = max(self.surplus - (now - self._arrival), 0.0) + seconds
         self._arrival, self.overdue_at = now, now + min(seconds, _LONGEST_PIECE) + _SILENCE
         return self.end
