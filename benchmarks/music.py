@@ -31,7 +31,7 @@ def measure() -> Iterator[Figure]:
             with Realizer(fps=20, idle=False, physics=False) as r:
                 shares.append(agreement(strokes(conducted(r, music)), music.beats))
         on_beats, with_stroke = 100 * np.array(shares).T
-        yield Figure(f"{style}, 70 to 160 a minute: strokes within 70 ms of a beat", on_beats.mean(), "%", 100, 80)
+        yield Figure(f"{style}: strokes within 70 ms of a beat", on_beats.mean(), "%", 100, 80)
         yield Figure("  in the worst piece", on_beats.min(), "%")
         yield Figure("  beats with a stroke", with_stroke.mean(), "%")
     for bpm in (70, 115, 160):

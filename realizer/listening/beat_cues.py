@@ -33,9 +33,10 @@ def rate_pulses(onsets: Array, weights: Array, periods: Array, path_scores: Arra
     contrast = (profile - profile.mean(axis=1, keepdims=True))[..., REGISTERS]
     flux = np.clip(_relative(contrast.sum(axis=2)), -1, 1)
     accents = np.minimum(_relative(profile[..., AMPLITUDE]), 1)
-    # Bass that is only a trace of the other registers says nothing.
+    # A register that has only a trace of the others says nothing.
     on_beat = np.abs(contrast[:, 0])
-    bass = contrast[:, 0, 0] / (on_beat[:, 0].max() + 0.15 * on_beat.sum(axis=1).max() + _TINY)
+    scales = on_beat.max(axis=0) + 0.15 * on_beat.sum(axis=1).max() + _TINY
+    bass, middle, treble = np.clip(contrast / scales, -1, 1).transpose(2, 0, 1)
     odd, even = (_mean(onsets[:, n::2, :1], weights[:, n::2, :1])[:, 0] for n in (0, 1))
     *_, even_treble, even_accents = (np.minimum(odd, even) / (np.maximum(odd, even) + _TINY)).T
     half = np.sqrt(np.clip(flux[:, 6] - flux.min(axis=1), 0, 1))
@@ -45,25 +46,26 @@ def rate_pulses(onsets: Array, weights: Array, periods: Array, path_scores: Arra
     fast, slow = 1 / (1 + np.exp((periods - 52) / 3)), 1 / (1 + np.exp((66 - periods) / 4))
     cues = [
         # Which pulse has the strong onsets.
-        (3.3, path_scores / (path_scores.max() + _TINY)),
-        (3.4, bass),
-        (4.8, accents[:, 0]),
-        (-2.2, accents[:, 6]),
+        (4.7, path_scores / (path_scores.max() + _TINY)),
+        (2.3, bass[:, 0]),
+        (2.2, treble[:, 0]),
+        (2.6, accents[:, 0]),
+        (-3.2, accents[:, 6]),
         # How its beats are divided: notes lead up to a beat more often than they trail one.
-        (3.4, half),
-        (-1.6, flux[:, 4]),
-        (3.9, flux[:, 9]),
+        (1.4, half),
+        (2.8, middle[:, 6]),
+        (-1.4, flux[:, 4]),
+        (4.0, flux[:, 9]),
         # Whether beats and bars repeat.
-        (1.7, likeness[0]),
-        (0.9, likeness[2]),
-        (3.8, likeness[3]),
+        (1.6, likeness[0]),
+        (2.9, likeness[3]),
         # Half or twice the tempo. If every other beat is weak, those are not beats.
-        (3.8, np.minimum(even_accents, 0.7)),
-        (-3.0, even_accents * np.log2(periods / _USUAL_PERIOD)),
-        (2.2, fast * sharp_half),
-        (-2.5, slow * quarters),
-        (-3.0, slow * even_treble),
-        (-4.3, np.maximum(periods - 92, 0) / 10 + np.maximum(36 - periods, 0) / 3),
+        (3.2, np.minimum(even_accents, 0.7)),
+        (-2.7, even_accents * np.log2(periods / _USUAL_PERIOD)),
+        (2.3, fast * sharp_half),
+        (-2.3, slow * quarters),
+        (-2.2, slow * even_treble),
+        (-5.1, np.maximum(periods - 92, 0) / 10 + np.maximum(36 - periods, 0) / 3),
     ]
     factors, values = zip(*cues, strict=True)
     return Rating(np.array(factors) @ values, (likeness[0] + likeness[1] + likeness[2:].max(axis=0)) / 3)
@@ -71,8 +73,9 @@ def rate_pulses(onsets: Array, weights: Array, periods: Array, path_scores: Arra
 
 def _mean(onsets: Array, weights: Array) -> Array:
     """Over the beats."""
-    mean: Array = np.einsum("pbsc,pbs->psc", onsets, weights) / (weights.sum(axis=1)[..., None] + _TINY)
-    return mean
+    shares = weights / (weights.sum(axis=1, keepdims=True) + _TINY)
+    mean: Array = shares.transpose(0, 2, 1)[:, :, None] @ onsets.transpose(0, 2, 1, 3)
+    return mean[:, :, 0]
 
 
 def _relative(values: Array) -> Array:
@@ -83,11 +86,16 @@ def _relative(values: Array) -> Array:
 def _likeness(flux: Array, weights: Array) -> Array:
     """The correlation of each beat's onsets with those 1, 2, 3 and 4 beats before: a row for each of these."""
     is_heard = weights > 0
-    means = np.einsum("pbsc,pbs->pbc", flux, is_heard / (is_heard.sum(axis=2, keepdims=True) + _TINY))
-    flux = flux - means[:, :, None]
+    flux = flux - (is_heard / (is_heard.sum(axis=2, keepdims=True) + _TINY))[:, :, None] @ flux
+    heard, weighted = flux * is_heard[..., None], flux * weights[..., None]
     powers, rows = np.einsum("pbsc,pbsc->pbs", flux, flux), []
     for lag in (1, 2, 3, 4):
-        both = weights[:, :-lag] * is_heard[:, lag:]
-        product = np.einsum("pbsc,pbsc,pbs->p", flux[:, lag:], flux[:, :-lag], both)
-        rows.append(2 * product / (np.einsum("pbs,pbs->p", powers[:, lag:] + powers[:, :-lag], both) + _TINY))
+        both = _dot(powers[:, lag:] + powers[:, :-lag], weights[:, :-lag] * is_heard[:, lag:])
+        rows.append(2 * _dot(heard[:, lag:], weighted[:, :-lag]) / (both + _TINY))
     return np.array(rows)
+
+
+def _dot(a: Array, b: Array) -> Array:
+    """For each pulse."""
+    products: Array = np.vecdot(a.reshape(len(a), -1), b.reshape(len(b), -1))
+    return products

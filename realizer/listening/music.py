@@ -38,17 +38,18 @@ class _Stream:
         self.rate, self.overdue_at = rate, math.inf
         self._detector, self._tracker = OnsetDetector(rate), BeatTracker()
         self._waiting: deque[NDArray[np.float32]] = deque(maxlen=_MOST_WAITING)
-        self._rest = np.zeros(0, np.float32)
-        """The start of a block."""
+        self._block, self._filled = np.empty(self._detector.block_samples, np.float32), 0
         self._end = 0.0
 
     def add(self, samples: NDArray[np.float32], end: float) -> None:
         self._end, self.overdue_at = end, end + min(len(samples) / self.rate, _LONGEST_PIECE) + _LONGEST_GAP
-        size = self._detector.block_samples
-        samples = np.concatenate([self._rest, samples[-(_MOST_WAITING + 1) * size :]])
-        whole = len(samples) - len(samples) % size
-        self._waiting.extend(samples[:whole].reshape(-1, size))
-        self._rest = samples[whole:].copy()
+        size = len(self._block)
+        samples = samples[-(_MOST_WAITING + 1) * size :]
+        while count := min(len(samples), size - self._filled):
+            self._block[self._filled : self._filled + count] = samples[:count]
+            samples, self._filled = samples[count:], (self._filled + count) % size
+            if not self._filled:
+                self._waiting.append(self._block.copy())
 
     def beat(self) -> Pulse | None:
         """After analysing one more block. Others wait for the next call, so that a long piece holds up no frame."""
@@ -58,7 +59,7 @@ class _Stream:
             self._tracker = BeatTracker()
         if (beat := self._tracker.beat) is None:
             return None
-        unheard = (len(self._waiting) * self._detector.block_samples + len(self._rest)) / self.rate
+        unheard = (len(self._waiting) * len(self._block) + self._filled) / self.rate
         return beat._replace(time=self._end - unheard + beat.time)
 
     @property
