@@ -1,10 +1,10 @@
 """The anticipator `music`, and the conductor that follows it."""
 
 import gzip
-import subprocess
-import sys
+import runpy
 import wave
 from functools import cache
+from itertools import count, islice
 from pathlib import Path
 
 import httpx
@@ -22,18 +22,27 @@ RATE = 16_000
 
 
 def ticks_of(samples, rate=RATE, piece=0.1, after=0.0, config=None):
-    """When the ticks passed, by the feedback of blocks that were sent before there was any sound."""
-    stage = Stage(config, fps=10)
+    """When the ticks passed, by the feedback of blocks that are sent two ticks ahead."""
+    stage, numbers = Stage(config, fps=10), count(1)
     if config is None:
         stage.add_anticipator("band", "music")
-    for n in range(1, round(3 * len(samples) / rate)):
-        stage.perform(block(f'<wait id="w" duration="0" start="band:tick{n}"/>', f"t{n}"))
+
+    def send(blocks):
+        for n in islice(numbers, blocks):
+            stage.perform(block(f'<wait id="w" duration="0" start="band:tick{n}"/>', f"t{n}"))
+
+    def step_to(time):
+        while stage.time < time - 1e-6:
+            stage.ticks.append(stage.step())
+            send(sum(message.id.endswith(":w:start") for message in stage.ticks[-1].feedback))
+
+    send(2)
     size = round(piece * rate)
     for at in range(0, len(samples), size):
-        while stage.time < min(at + size, len(samples)) / rate - 1e-6:
-            stage.ticks.append(stage.step())
+        step_to(min(at + size, len(samples)) / rate)
         stage.hear(samples[at : at + size], rate, id="band")
-    stage.play(seconds=after).assert_clean()
+    step_to(stage.time + after)
+    stage.assert_clean()
     passed = [m for m in stage.messages("syncPointProgress") if m["id"].endswith(":w:start")]
     assert [m["id"] for m in passed] == [f"t{n + 1}:w:start" for n in range(len(passed))]
     assert not stage.messages("userActivity")
@@ -128,7 +137,7 @@ def test_the_count_goes_on_in_the_next_piece(pause):
 
 
 def test_the_conductor_s_hand_keeps_up_at_160_and_the_music_is_heard():
-    music, stage = compose("rock", 160, "wandering", 200, 13, 24_000), Stage()
+    music, stage = compose("march", 160, "wandering", 200, 13, 24_000), Stage()
     stage.ticks += conducted(stage.realizer, music)
     stage.assert_clean()
     stage.assert_smooth()
@@ -147,9 +156,11 @@ def test_the_conductor_waits_out_a_pause():
     assert agreement(strokes(ticks) - start, music.beats - start) == (1, 1)
 
 
-def test_the_conductor_saves_a_recording_with_its_sound(tmp_path):
+def test_the_conductor_saves_a_recording_with_its_sound(tmp_path, monkeypatch):
     music = compose("rock", 120, "none", 200, 2, 44_100)
     soundfile.write(song := tmp_path / "a song.flac", np.column_stack([music.samples] * 2), music.rate)
-    subprocess.run([sys.executable, CONDUCTOR, song, "-o", tmp_path / "out.wav"], check=True, timeout=60)
+    monkeypatch.syspath_prepend(CONDUCTOR.parent)
+    monkeypatch.setattr("sys.argv", ["conductor.py", str(song), "-o", str(tmp_path / "out.wav")])
+    runpy.run_path(str(CONDUCTOR), run_name="__main__")
     saved, rate = soundfile.read(tmp_path / "out.wav")
     assert saved[: 2 * rate].std() == pytest.approx(music.samples[: 2 * music.rate].std(), rel=0.1)
