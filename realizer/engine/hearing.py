@@ -42,15 +42,25 @@ class Hearing:
         """Take a microphone's next samples. Returns whether anything has happened."""
         if len(samples) > limits().audio_seconds * sample_rate:
             raise TooLargeError(f"at most {limits().audio_seconds} s of sound can be heard at once")
-        if is_new := not hasattr(source := self._anticipators.source(name), "hear"):
-            self._add_person(name, source, now)
-        person = self.people.get(name)
-        if person is not None:
-            self._tell_of_characters(name, person, now)
+        source, person = self._anticipators.source(name), self.people.get(name)
+        if is_new := not _takes_sound(source):
+            source = person = self._add_person(name, source, now)
         clock = self.clocks.get(name) or self.clocks.setdefault(name, AudioClock())
-        end = clock.add(len(samples) / sample_rate, now / SECOND)
-        has_moved = self._anticipators.hear(name, samples * _TO_FLOAT, sample_rate, end, now)
-        if person is not None and not (is_new or has_moved or person.has_news or self.barge_in.held):
+        sound, end = samples * _TO_FLOAT, clock.add(len(samples) / sample_rate, now / SECOND)
+        if person is None or source is not person:
+            self._anticipators.hear(name, sound, sample_rate, end, now)
+        elif person.add(sound, sample_rate, end) or is_new:
+            self._tell_of_characters(name, person, now)
+            person.listen()
+            if not (
+                self._anticipators.ask(name, now)
+                or is_new
+                or person.has_news
+                or not person.waits_for_sound
+                or self.barge_in.held
+            ):
+                return False
+        else:
             return False
         self._blocks.settle(now)
         self.update(now)
@@ -70,14 +80,14 @@ class Hearing:
                 self._blocks.settle(now)
             if person is not None and person.turns.events:
                 self._report(name, person, now)
-            if not hasattr(source, "hear"):
+            if not _takes_sound(source):
                 del self.clocks[name]
         overlapping = [name for name, person in self.people.items() if person.turns.overlap is not None]
         if overlapping or self.barge_in.held:
             yielding = (each for name in overlapping for each in self._yielding(name))
             self.barge_in.hold([each for each in yielding if self.barge_in.speaks(each, now)], now)
 
-    def _add_person(self, name: str, source: object, now: int) -> None:
+    def _add_person(self, name: str, source: object, now: int) -> Person:
         pegs = self._anticipators.by_id.get(name)
         if not isinstance(source, TurnEnd | None) or (pegs and not pegs.points.keys() <= {"start", "end"}):
             raise RealizerError(
@@ -87,7 +97,7 @@ class Hearing:
         person = Person()
         self._anticipators.add(name, person, now)
         self.people[name] = person
-        self._blocks.settle(now)
+        return person
 
     def _tell_of_characters(self, name: str, person: Person, now: int) -> None:
         played, starts = [], []
@@ -110,3 +120,7 @@ class Hearing:
             self._blocks.outbox.send(message)
             if activity is Activity.INTERRUPTION:
                 self.barge_in.stop(self._yielding(name), now)
+
+
+def _takes_sound(source: object) -> bool:
+    return isinstance(source, Person) or hasattr(source, "hear")

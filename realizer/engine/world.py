@@ -289,7 +289,7 @@ class World:
 
     def hear(self, name: str, samples: Samples, sample_rate: int) -> None:
         """Take a microphone's next samples, which end now. Most change nothing, and make no step due."""
-        if self.hearing.hear(name, samples, sample_rate, self.now) or self.anticipators.are_polled:
+        if self.hearing.hear(name, samples, sample_rate, self.now):
             self.due = -inf
 
     # Characters and targets.

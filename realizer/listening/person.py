@@ -2,9 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from math import inf
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from realizer.listening.anticipators import voice_of
 from realizer.listening.backchannels import BackchannelRules
@@ -12,11 +10,8 @@ from realizer.listening.echo import LONGEST_ECHO, EchoDetector
 from realizer.listening.played_sound import PlayedSound
 from realizer.listening.turns import Turns
 from realizer.listening.voice_detector import VoiceDetector
-from realizer.listening.windows import HOP, PERIOD, WINDOW, Floats, band_powers
-from realizer.speech.pitch import RATE
-
-if TYPE_CHECKING:
-    from realizer.speech.decoder import Resampler
+from realizer.listening.window_buffer import WindowBuffer
+from realizer.listening.windows import PERIOD, Floats, band_powers
 
 _NOT_YET = 0.05
 """Until the silence that ends a turn has been heard, the end is put at least this far ahead."""
@@ -34,13 +29,9 @@ class Person:
         self.played: Sequence[PlayedSound] = ()
         """What may come back as an echo."""
         self._detector, self._echo = VoiceDetector(), EchoDetector()
-        self._resampler: Resampler | None = None
-        self._rate, self._waiting = RATE, np.zeros(0, np.float32)
-        """The microphone's, and its samples that are too few for a window."""
-        self._samples: Floats = np.zeros(WINDOW - HOP, np.float32)
-        """Resampled, from the start of the next window."""
-        self._sound_end, self._heard_until, self._windows = -inf, -inf, 0
-        """Of the latest piece and the latest window; and how many of those there have been."""
+        self._buffer: WindowBuffer | None = None
+        self._heard_until, self._windows = -inf, 0
+        """The end of the latest window, and how many there have been."""
         self._is_told_of_voice = False
 
     @property
@@ -72,35 +63,27 @@ class Person:
         self._add(max(time, self._heard_until), None)
         self._is_told_of_voice = has_voice
 
-    def hear(self, samples: Floats, sample_rate: int, time: float) -> None:
-        """Take the next samples, which end at `time`."""
-        start = time - len(samples) / sample_rate
-        if start > self._sound_end + _GAP or sample_rate != self._rate:
-            self._begin_sound(sample_rate, start)
-        self._sound_end = time
-        self._waiting = samples = np.concatenate([self._waiting, samples]) if len(self._waiting) else samples
-        if len(samples) * RATE < (WINDOW - len(self._samples)) * sample_rate:  # A call of the resampler costs much.
-            return
-        self._waiting, first = samples[:0], 0
-        samples = np.concatenate([self._samples, self._resampler.resample(samples) if self._resampler else samples])
-        while (left := len(samples) - first - WINDOW) >= 0:
-            self._analyse(samples[first : first + WINDOW], time - left / RATE)
-            first += HOP
-        self._samples = samples[first:]
+    def add(self, samples: Floats, sample_rate: int, end: float) -> bool:
+        """Take the next samples. Returns whether it is time to `listen`: at once if the turn may change."""
+        buffer, start = self._buffer, end - len(samples) / sample_rate
+        if buffer is None or sample_rate != buffer.sample_rate or start > buffer.end + _GAP:
+            self.hear_nothing(start)
+            self._buffer = buffer = WindowBuffer(sample_rate, start)
+            self._detector, self.turns.sound_start = VoiceDetector(), start  # It must not remember a voice.
+        buffer.add(samples, end)
+        is_urgent = not self.turns.has_voice and (self.turns.start is not None or buffer.has_risen)
+        return bool(self.turns.events) or (buffer.has_window if is_urgent else buffer.is_full)
+
+    def listen(self) -> None:
+        """To the sound that has been added."""
+        for window, end in self._buffer.take() if self._buffer else ():
+            self._analyse(window, end)
 
     def hear_nothing(self, until: float) -> None:
-        """No sound has come for the time up to this."""
+        """No more sound has come for the time up to this."""
+        self.listen()
         while self.turns.start is not None and self._heard_until + PERIOD <= until:
             self._add(self._heard_until + PERIOD, None)
-
-    def _begin_sound(self, sample_rate: int, start: float) -> None:
-        """The detector must not remember a voice from before a gap."""
-        from realizer.speech.decoder import Resampler
-
-        self.hear_nothing(start)
-        self.turns.sound_start, self._rate, self._detector = start, sample_rate, VoiceDetector()
-        self._resampler = None if sample_rate == RATE else Resampler(sample_rate, RATE, np.float32)
-        self._waiting, self._samples = self._waiting[:0], np.zeros(WINDOW - HOP, np.float32)
 
     def _analyse(self, window: Floats, end: float) -> None:
         has_voice, is_echo, self._windows = self._detector.has_voice(window), False, self._windows + 1

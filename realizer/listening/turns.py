@@ -29,7 +29,7 @@ class Turns:
         """Since when the person has talked over a character, while it is open what that means."""
         self.character_speaks_since: float | None = None
         self.sound_start = -inf
-        self._has_voice, self._last_voice = False, -inf
+        self.has_voice, self._last_voice = False, -inf
         self._silence_start = self._last_masked = -inf
         """The first is later than the last voice if an echo has covered that."""
         self._interrupted: float | None = None
@@ -38,11 +38,11 @@ class Turns:
     @property
     def expected_end(self) -> float | None:
         """When the turn will be over if the silence goes on."""
-        return None if self._has_voice or self.overlap is not None else self._silence_start + _PATIENCE
+        return None if self.has_voice or self.overlap is not None else self._silence_start + _PATIENCE
 
     def add(self, time: float, has_voice: bool, *, is_masked: bool = False) -> None:
         """Take the window that ends at `time`. If an echo may have masked the voice, the turn's end can wait."""
-        self._has_voice = has_voice
+        self.has_voice = has_voice
         if has_voice:
             if self.start is None:
                 self.start, self.end = max(time - _ONSET_LAG, self._last_voice, min(self.sound_start, time)), None
@@ -75,7 +75,7 @@ class Turns:
             self.overlap = None
         elif self.overlap is None:
             begins = max(start, since) if since < start + _TOGETHER else since + _REMARK
-            if self._has_voice and time >= begins:
+            if self.has_voice and time >= begins:
                 self.overlap = max(begins, time - _ONSET_LAG)
         elif self._last_voice >= self.overlap + _LONGEST_BACKCHANNEL:
             self.events.append((Activity.INTERRUPTION, self._last_voice))

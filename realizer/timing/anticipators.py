@@ -139,10 +139,10 @@ class Anticipators:
         """What predicts under this name, if anything does."""
         return self.by_id[name].source if name in self.by_id else None
 
-    def hear(self, name: str, samples: object, sample_rate: int, end: float, now: int) -> bool:
-        """Give sound that ends at `end` [s] to one that has a method `hear`. Returns whether a peg may have moved."""
+    def hear(self, name: str, samples: object, sample_rate: int, end: float, now: int) -> None:
+        """Give sound that ends at `end` [s] to one that has a method `hear`."""
         source: Any = self.source(name)
-        return self._feed(name, partial(source.hear, samples, sample_rate, end), now)
+        self._feed(name, partial(source.hear, samples, sample_rate, end), now)
 
     def check_listens(self, name: str) -> None:
         """Raise unless an anticipator can be told of a voice."""
@@ -154,23 +154,22 @@ class Anticipators:
         self._find(name).release(now)
         del self.by_id[name]
 
-    def ask(self, name: str, now: int) -> None:
-        """Take the predictions of one that has changed between frames."""
-        self._ask(name, now, now)
+    def ask(self, name: str, now: int) -> bool:
+        """Take the predictions of one that has changed between frames. Returns whether a peg may have moved."""
+        return self._ask(name, now, now)
 
     def ask_all(self, time: int, now: int) -> bool:
         """Take the predictions for the frame that ends at `time`. Returns whether a peg may have moved."""
         return sum(self._ask(name, time, now) for name in self.by_id) > 0
 
-    def _feed(self, name: str, feed: Callable[[], object], now: int) -> bool:
+    def _feed(self, name: str, feed: Callable[[], object], now: int) -> None:
         try:
             feed()
         except RealizerError:
             raise
         except FAILURES as error:
             self._switch_off(name, error, now)
-            return True
-        return self._ask(name, now, now)
+        self._ask(name, now, now)
 
     def _ask(self, name: str, time: int, now: int) -> bool:
         pegs = self.by_id[name]

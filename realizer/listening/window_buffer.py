@@ -1,0 +1,63 @@
+"""Cutting a microphone's pieces into windows. Times are the world's [s]."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from realizer.listening.windows import HOP, WINDOW, Floats
+from realizer.speech.pitch import RATE
+
+_BATCH = 0.125
+"""Sound waits for up to this long, since windows cost half as much when several are analysed in a row."""
+_RISE, _MEMORY, _ALERT = 1.3, 0.15, 0.2
+"""But none waits for the third [s] after the power has risen by the first factor over its mean of the second [s]."""
+
+
+class WindowBuffer:
+    """For one unbroken sound."""
+
+    def __init__(self, sample_rate: int, start: float) -> None:
+        from realizer.speech.decoder import Resampler
+
+        self.sample_rate, self.end = sample_rate, start
+        self._resampler = None if sample_rate == RATE else Resampler(sample_rate, RATE, np.float32)
+        self._pieces: list[Floats] = []
+        self._waiting = 0
+        """How many samples those have."""
+        self._samples: Floats = np.zeros(WINDOW - HOP, np.float32)
+        """Resampled, from the start of the next window."""
+        self._power, self._alert_until = 0.0, start
+
+    @property
+    def has_risen(self) -> bool:
+        """Whether a voice may just have begun."""
+        return self.end < self._alert_until
+
+    @property
+    def has_window(self) -> bool:
+        return self._waiting * RATE >= (WINDOW - len(self._samples)) * self.sample_rate
+
+    @property
+    def is_full(self) -> bool:
+        return self._waiting >= _BATCH * self.sample_rate
+
+    def add(self, samples: Floats, end: float) -> None:
+        self.end = end
+        if count := len(samples):
+            self._pieces.append(samples)
+            self._waiting += count
+            power = float(samples.dot(samples)) / count
+            if power > _RISE * self._power:
+                self._alert_until = end + _ALERT
+            self._power += (power - self._power) * min(count / self.sample_rate / _MEMORY, 1.0)
+
+    def take(self) -> Iterator[tuple[Floats, float]]:
+        """Each window that is complete, with the time of its end."""
+        if not self._pieces:
+            return
+        new, self._pieces, self._waiting = np.concatenate(self._pieces), [], 0
+        samples = np.concatenate([self._samples, self._resampler.resample(new) if self._resampler else new])
+        lasts = range(WINDOW, len(samples) + 1, HOP)
+        self._samples = samples[len(lasts) * HOP :]
+        for last in lasts:
+            yield samples[last - WINDOW : last], self.end - (len(samples) - last) / RATE
