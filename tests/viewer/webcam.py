@@ -17,7 +17,7 @@ SIZE = (640, 480)
 _BITS, _CELL = 10, 8
 """Each picture carries its number in a corner, as this many squares of that many pixels."""
 
-# For each picture that the tracker has answered, `tracked` gets its number and the world's time after its command.
+# For each picture that the tracker has answered, `tracked` gets its number and the world's time before its command.
 WATCH_TRACKER = f"""
 window.picture = -1; window.tracked = []; window.sent = []; window.streams = []; window.sockets = new Set();
 const {{ getUserMedia }} = MediaDevices.prototype, {{ send }} = WebSocket.prototype;
@@ -39,15 +39,15 @@ window.Worker = class extends Worker {{
   }}
 }};
 WebSocket.prototype.send = function (text) {{
-  send.call(this, text);
   sockets.add(this);
   sent.push(JSON.parse(text));
-  if (sent.at(-1).op !== "drive") return;
+  if (sent.at(-1).op !== "drive") return send.call(this, text);
   this.onclock ??= this.addEventListener("message", ({{ data }}) => {{
     const {{ requestId, time }} = JSON.parse(data);
     if (typeof requestId === "string") tracked.push([Number(requestId), time]);
   }}) ?? true;
   send.call(this, JSON.stringify({{ op: "clock", requestId: String(picture) }}));
+  send.call(this, text);
 }};
 """
 

@@ -3,7 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Responder } from "../src/camera/responder.ts";
 
-const ZEROS = "across up yaw pitch roll irisAcross irisUp lipGap innerBrows browLeft browRight cornerLeft cornerRight";
+const ZEROS =
+  "across up yaw pitch roll irisAcross irisUp lipGap chin innerBrows browLeft browRight cornerLeft cornerRight";
 const REST = {
   ...Object.fromEntries(ZEROS.split(" ").map((name) => [name, 0])),
   mouthWidth: 0.6,

@@ -11,6 +11,7 @@ const EYES = [
 ] as const;
 const NOSE_BRIDGE = [168, 6, 197];
 const NOSE_BASE = [2, 98, 327];
+const CHIN = [175, 199, 200];
 const BEFORE_EARS = [234, 454, 127, 356];
 /** The tracker's face turns less than the real one. */
 const TURN_GAIN = { yaw: 1.1, pitch: 1.4 };
@@ -51,6 +52,7 @@ export function measureFace(seen: Points) {
     irisAcross: iris.x,
     irisUp: iris.y,
     lipGap: apart([13, 14]),
+    chin: mean(at, ...NOSE_BASE).distanceTo(mean(at, ...CHIN)),
     mouthWidth: apart([l.mouth, r.mouth]),
     innerBrows: mean(at, 107, 336).y,
     eyeLeft: apart(l.lids) / apart(l.corners),
@@ -62,11 +64,11 @@ export function measureFace(seen: Points) {
   };
 }
 
-/** From where it was at rest, in the axes of a person who faces the camera. */
+/** From where it was at rest, and in its axes there: so it does not matter how the camera is tilted. */
 export function headTurn(now: FaceMeasures, rest: FaceMeasures): Quaternion {
-  return new Quaternion().setFromEuler(
-    new Euler(now.pitch - rest.pitch, now.yaw - rest.yaw, now.roll - rest.roll, "YXZ"),
-  );
+  const turn = ({ pitch, yaw, roll }: FaceMeasures) =>
+    new Quaternion().setFromEuler(new Euler(pitch, yaw, roll, "YXZ"));
+  return turn(rest).invert().multiply(turn(now));
 }
 
 /** Against the head: `x` down and `y` to the left [rad]. */
@@ -89,7 +91,9 @@ export function eyeOpening(now: FaceMeasures, rest: FaceMeasures): number {
 /** `shut` is the `eyeOpening` of a whole blink, if that is known. */
 export function faceWeights(now: FaceMeasures, rest: FaceMeasures, shut = 0): Record<string, number> {
   const change = (name: keyof FaceMeasures) => now[name] - rest[name];
-  const [jaw, pucker] = [ramp(change("lipGap"), 0.01, 0.38), ramp(-change("mouthWidth"), 0.04, 0.17)];
+  // The gap between the lips tells most of the jaw, but rounded lips hide some of it.
+  const jaw = ramp(2.15 * change("lipGap") + 0.8 * change("chin") - 0.55 * change("mouthWidth"), 0.03, 1);
+  const pucker = ramp(-change("mouthWidth"), 0.04, 0.17);
   const weights: Record<string, number> = {
     jawOpen: jaw,
     mouthPucker: pucker * (1 - jaw),

@@ -22,17 +22,17 @@ export interface Landmarks {
   rightHand?: Landmark[];
 }
 
-/** Of a usual webcam, which sees 60° across, in widths of its picture. */
+/** Of a usual webcam, which sees 60° along the longer side of its picture, in lengths of that. */
 export const FOCAL_LENGTH = 0.87;
 
 /** A landmark by its number, as a new vector: +X to the left of a person who faces the camera, +Y up, +Z ahead. */
 export type Points = (index: number) => Vector3;
 
-/** From the middle of the picture, in its widths. */
+/** From the middle of the picture, in lengths of its longer side. */
 export function pointsOf(landmarks: Landmark[], aspect: number): Points {
   return (index) => {
     const { x = 0, y = 0, z = 0 } = landmarks[index] ?? {};
-    return new Vector3(x - 0.5, (0.5 - y) / aspect, -z);
+    return new Vector3(x - 0.5, (0.5 - y) / aspect, -z).multiplyScalar(Math.min(aspect, 1));
   };
 }
 

@@ -18,7 +18,8 @@ import { Responder } from "./responder.ts";
 import { type Tracked, Tracker } from "./tracker.ts";
 
 const BML = "http://www.bml-initiative.org/bml/bml-1.0";
-const PICTURES = { width: 640, height: 480, frameRate: 30, facingMode: "user" };
+/** The nearest that the camera has. Cropping an upright picture to this shape could cut the head off. */
+const PICTURES = { width: 640, height: 480, frameRate: 30, facingMode: "user", resizeMode: "none" };
 const STATES = {
   asking: "Asking for the camera…",
   loading: "Loading…",
