@@ -106,11 +106,11 @@ def test_a_video_of_one_avatar_drives_another(quick, page, witness, camera, stud
     tracked = [each for each in page.evaluate("tracked") if each[0] >= first]
     quick.until(lambda: witness.frames[-1][0] > tracked[-1][1])
 
-    pairs = compare(studio, tracked, witness.frames)[2:]  # It begins with a leap from rest.
+    pairs = compare(studio, tracked, witness.frames)[1:]  # It begins with a leap from rest.
     found = {shape: correlation(pairs, shape) for shape in ("jawOpen", "eyeBlinkLeft", "eyeBlinkRight")}
     errors = [degrees_apart(pair, "skullbase") for pair in pairs]
     print(f"{len(pairs)} pictures: {found}; head {np.mean(errors):.1f}° off, at most {max(errors):.1f}°")
-    assert min(found.values()) >= 0.9
+    assert len(pairs) >= LENGTH / 3 and min(found.values()) >= 0.9
     assert max(errors) <= 10
 
     ours = tuple(quick.service.replace("http", scheme, 1) for scheme in ("http", "ws"))

@@ -1,6 +1,6 @@
 """Videos of the default avatar, and Chromium's fake camera, which plays them in a loop."""
 
-from itertools import cycle, islice, pairwise
+from itertools import cycle, islice
 
 import av
 import numpy as np
@@ -16,6 +16,8 @@ from realizer.formats.avatar import default_avatar
 SIZE = (640, 480)
 _BITS, _CELL = 10, 8
 """Each picture carries its number in a corner, as this many squares of that many pixels."""
+_HELD, _CATCHING_UP = 0.45, 150
+"""For how long a command surely holds [s], and how fast a head is given time to follow a leap [°/s]."""
 
 # For each picture that the tracker has answered, `tracked` gets its number and the world's time before its command.
 WATCH_TRACKER = f"""
@@ -111,12 +113,17 @@ class FakeCamera:
 
 
 def compare(studio, tracked, frames):
-    """Pairs of a picture's frame and the driven character's, as that was when the next picture's command came."""
-    times = np.array([time for time, _, _ in frames])
-    return [
-        (studio.frames[number], frames[np.searchsorted(times, until, side="right") - 1][2])
-        for (number, _), (_, until) in pairwise(tracked)
-    ]
+    """Pairs of a picture's frame and the driven character's, before the next command came or this one's hold ended.
+
+    After a stall of the machine, a command may be a leap that the next one overtakes at once. That gives no pair.
+    """
+    times, pairs = np.array([time for time, _, _ in frames]), []
+    for (before, _), (number, since), (_, until) in zip(tracked, tracked[1:], tracked[2:], strict=False):
+        leap = degrees_apart((studio.frames[before], studio.frames[number]), "skullbase")
+        if until - since >= min(0.04 + leap / _CATCHING_UP, _HELD):
+            shown = np.searchsorted(times, min(until, since + _HELD), side="right") - 1
+            pairs.append((studio.frames[number], frames[shown][2]))
+    return pairs
 
 
 def correlation(pairs, shape):

@@ -11,8 +11,8 @@ import { ROTATIONS, Smoother, WEIGHTS } from "./smoothing.ts";
 const CHEST = ["vt10", "vt6", "vt1"];
 const NECK = ["vc4", "vc2", "skullbase"];
 const EYES = ["l_eyeball_joint", "r_eyeball_joint"];
-/** Input holds for some intervals of the tracker, so that a slow machine does not lose a part between two [s]. */
-const HOLD = { intervals: 4, least: 0.5, most: 4 };
+/** Input holds for some of the tracker's longest recent intervals, so that a busy machine loses no part between two [s]. */
+const HOLD = { intervals: 4, least: 0.5, most: 4, memory: 3 };
 /** Lids that are further shut than this hide the irises. */
 const HIDDEN_IRIS = 0.5;
 /** Behind glasses, shut eyes are tracked as half open. So that opening is learnt from blinks, and slowly forgotten. */
@@ -32,6 +32,7 @@ export class Driver {
   private readonly joints = new Smoother(ROTATIONS);
   private readonly face = new Smoother(WEIGHTS);
   private readonly eyes = new Quaternion();
+  private interval = 0;
   private shut = SHUT.most;
 
   /** `now` is missing while the face is. `seconds` have passed since the last picture. */
@@ -48,7 +49,8 @@ export class Driver {
     }
     const joints = mapValues(this.joints.smooth(rotations, seconds), (turn) => turn.toArray().map(rounded));
     const face = mapValues(this.face.smooth(weights, seconds), rounded);
-    const hold = MathUtils.clamp(HOLD.intervals * seconds, HOLD.least, HOLD.most);
+    this.interval = Math.max(seconds, this.interval * Math.exp(-seconds / HOLD.memory));
+    const hold = MathUtils.clamp(HOLD.intervals * this.interval, HOLD.least, HOLD.most);
     return Object.keys(joints).length ? { op: "drive", joints, face, hold } : undefined;
   }
 
