@@ -226,31 +226,38 @@ def echo_failures(voice: str) -> int:
 
 
 def _costs() -> Iterator[Figure]:
-    """The CPU time of a world that hears, less that of the same world that does not. Each is the least of five runs."""
-    talk = np.concatenate([part for text in SPEECHES * 2 for part in (spoken(text), silence(0.9))])
+    """The CPU time of a world that hears, less that of one that does not. They take turns, as a host's speed varies."""
+    talk = np.concatenate([part for text in SPEECHES * 3 for part in (spoken(text), silence(0.9))])
+    text, alone = " ".join(SPEECHES * 3), plain_world()
+    alone.say(text)
+    own = np.concatenate([silence(0.12), *(tick.frames["default"].audio / 2**15 for tick in alone.run())])
     cases = [
-        ("silence", 0 * talk, ""),
+        ("a quiet room", 0 * talk, ""),
         ("a person who talks", talk, ""),
-        ("while it speaks", 0 * talk, " ".join(SPEECHES * 2)),
+        ("while it speaks", 0 * own, text),
+        ("while it speaks, with its echo", 0.18 * own, text),
     ]
-    for name, sound, text in cases:
-        for rate in (16_000, 48_000):
-            noisy = soxr.resample(sound, SAMPLE_RATE, rate)
-            samples = ((noisy + np.random.default_rng(0).normal(0, 0.001, len(noisy))) * 2**14).astype("<i2").tobytes()
-            runs = [[_cpu_seconds(samples, rate, text, hears) for hears in (True, False)] for _ in range(5)]
-            cost = np.subtract(*np.min(runs, axis=0)) / (len(sound) / SAMPLE_RATE)
-            yield Figure(f"cost of hearing at {rate // 1000} kHz, {name}: of a core", 100 * float(cost), "%", 1)
+    for rate in (16_000, 48_000):
+        for name, sound, said in cases:
+            clean = soxr.resample(sound, SAMPLE_RATE, rate)
+            samples = (clean + np.random.default_rng(0).normal(0, 0.001, len(clean))).clip(-1, 1) * 32_767
+            cost = np.median([_share_of_a_core(samples.astype("<i2").tobytes(), rate, said) for _ in range(3)])
+            yield Figure(f"hearing at {rate // 1000} kHz, {name}: of a core", 100 * float(cost), "%", 1)
 
 
-def _cpu_seconds(samples: bytes, rate: int, text: str, hears: bool) -> float:
-    """At 60 frames a second, with physics, and with pieces of 20 ms."""
-    r, size = Realizer(), 2 * rate // FPS
-    if text:
+def _share_of_a_core(samples: bytes, rate: int, text: str) -> float:
+    """With the default settings, and pieces of 20 ms."""
+    hearing, deaf, size, extra = Realizer(), Realizer(), 2 * rate // FPS, 0.0
+    for r in (hearing, deaf) if text else ():
         r.say(text)
-    began = time.thread_time()
-    for count, first in enumerate(range(0, len(samples), size), 1):
-        while r.time < count / FPS:
-            r.step()
-        if hears:
-            r.hear(samples[first : first + size], rate)
-    return time.thread_time() - began
+    seconds = len(samples) // size // FPS
+    for second in range(seconds):
+        for r in (hearing, deaf):
+            began = time.thread_time()
+            for piece in range(second * FPS, (second + 1) * FPS):
+                while r.time < (piece + 1) / FPS:
+                    r.step()
+                if r is hearing:
+                    r.hear(samples[piece * size : (piece + 1) * size], rate)
+            extra += (time.thread_time() - began) * (1 if r is hearing else -1)
+    return extra / seconds

@@ -46,7 +46,7 @@ class Audience:
         self._names = (name for number in count(1) if not blocks.find(name := f"{BLOCK_PREFIX}{number}"))
         self._speakers: dict[str, Speaker] = {}
         self._character_voices: dict[str, CharacterVoice] = {}
-        self._next_round = 0.0
+        self._next_round, self._seq = 0.0, 0
 
     @property
     def is_needed(self) -> bool:
@@ -55,6 +55,11 @@ class Audience:
 
     def update(self, now: float) -> None:
         """In every step that is due."""
+        people, seq = self._hearing.people, self._blocks.outbox.seq
+        # Whatever begins or ends gives feedback.
+        if seq == self._seq and now < self.due and not any(each.backchannels.moments for each in people.values()):
+            return
+        self._seq = seq
         for character in [each for each in self.listeners if self._characters.get(each.id) is not each]:
             del self.listeners[character]
         speakers = self._find_speakers(now)
@@ -63,9 +68,8 @@ class Audience:
             self._speakers, self._next_round = speakers, (floor(now / _ROUND) + 1) * _ROUND
             self._pair(now)
             self._follow_characters(now)
-        for name, person in self._hearing.people.items():
+        for name, person in people.items():
             self._pass_on(name, person.backchannels.moments, 0.0, now)
-        people = self._hearing.people
         goes_on = any(name not in people or people[name].is_active for name in speakers)
         goes_on |= any(each.lets_go_at < inf for each in self.listeners.values())  # A last nod may be to come.
         self.due = self._next_round if goes_on else inf

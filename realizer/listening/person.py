@@ -1,8 +1,11 @@
 """Someone at a microphone. Times are the world's [s]."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 from math import inf
 from typing import Any
+
+import numpy as np
 
 from realizer.listening.anticipators import voice_of
 from realizer.listening.backchannels import BackchannelRules
@@ -17,8 +20,8 @@ _NOT_YET = 0.05
 """Until the silence that ends a turn has been heard, the end is put at least this far ahead."""
 _GAP = 0.25
 """When so much is missing, the sound begins anew."""
-_NOISE_EVERY = 8
-"""Windows, while nothing is played."""
+_NOISE_EVERY = 0.3
+"""How often the noise is measured while nothing is played."""
 
 
 class Person:
@@ -30,8 +33,8 @@ class Person:
         """What may come back as an echo."""
         self._detector, self._echo = VoiceDetector(), EchoDetector()
         self._buffer: WindowBuffer | None = None
-        self._heard_until, self._windows = -inf, 0
-        """The end of the latest window, and how many there have been."""
+        self._heard_until = self._noise_due = -inf
+        """The first is the end of the latest window."""
         self._is_told_of_voice = False
 
     @property
@@ -76,8 +79,11 @@ class Person:
 
     def listen(self) -> None:
         """To the sound that has been added."""
-        for window, end in self._buffer.take() if self._buffer else ():
-            self._analyse(window, end)
+        for windows, ends in self._buffer.take() if self._buffer else ():
+            voices = list(map(self._detector.has_voice, windows))
+            echoes = self._echoes(windows, ends, voices)
+            for window, end, has_voice, is_echo in zip(windows, ends, voices, echoes, strict=True):
+                self._add(end, window if has_voice and not is_echo else None, is_masked=is_echo)
 
     def hear_nothing(self, until: float) -> None:
         """No more sound has come for the time up to this."""
@@ -85,14 +91,18 @@ class Person:
         while self.turns.start is not None and self._heard_until + PERIOD <= until:
             self._add(self._heard_until + PERIOD, None)
 
-    def _analyse(self, window: Floats, end: float) -> None:
-        has_voice, is_echo, self._windows = self._detector.has_voice(window), False, self._windows + 1
-        if sounding := [played.window(end) for played in self.played if played.silent_from > end - LONGEST_ECHO]:
-            self._echo.add(heard := band_powers(window), band_powers(sum(sounding[1:], sounding[0])))
-            is_echo = has_voice and self._echo.explains(heard)
-        elif self._windows % _NOISE_EVERY == 1 and not has_voice:
-            self._echo.note_noise(band_powers(window))
-        self._add(end, window if has_voice and not is_echo else None, is_masked=is_echo)
+    def _echoes(self, windows: Sequence[Floats], ends: Sequence[float], voices: Sequence[bool]) -> Iterator[bool]:
+        """Whether each window has a voice that may be a character's."""
+        if sounding := [each for each in self.played if each.silent_from > ends[0] - LONGEST_ECHO]:
+            mixed = [reduce(np.add, (each.window(end) for each in sounding)) for end in ends]
+            for heard, played, has_voice in zip(band_powers(windows), band_powers(mixed), voices, strict=True):
+                self._echo.add(heard, played)
+                yield has_voice and self._echo.explains(heard)
+            return
+        if ends[-1] >= self._noise_due and not voices[-1]:
+            self._echo.note_noise(band_powers(windows[-1:])[0])
+            self._noise_due = ends[-1] + _NOISE_EVERY
+        yield from [False] * len(windows)
 
     def _add(self, time: float, voice: Floats | None, *, is_masked: bool = False) -> None:
         self._heard_until = time

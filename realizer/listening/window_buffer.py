@@ -9,6 +9,7 @@ from realizer.speech.pitch import RATE
 
 _BATCH = 0.125
 """Sound waits for up to this long, since windows cost half as much when several are analysed in a row."""
+_MOST_WINDOWS = 32
 _RISE, _MEMORY, _ALERT = 1.3, 0.15, 0.2
 """But none waits for the third [s] after the power has risen by the first factor over its mean of the second [s]."""
 
@@ -51,13 +52,14 @@ class WindowBuffer:
                 self._alert_until = end + _ALERT
             self._power += (power - self._power) * min(count / self.sample_rate / _MEMORY, 1.0)
 
-    def take(self) -> Iterator[tuple[Floats, float]]:
-        """Each window that is complete, with the time of its end."""
+    def take(self) -> Iterator[tuple[list[Floats], list[float]]]:
+        """The windows that are complete and the times of their ends, in batches."""
         if not self._pieces:
             return
         new, self._pieces, self._waiting = np.concatenate(self._pieces), [], 0
         samples = np.concatenate([self._samples, self._resampler.resample(new) if self._resampler else new])
         lasts = range(WINDOW, len(samples) + 1, HOP)
         self._samples = samples[len(lasts) * HOP :]
-        for last in lasts:
-            yield samples[last - WINDOW : last], self.end - (len(samples) - last) / RATE
+        for batch in (lasts[first : first + _MOST_WINDOWS] for first in range(0, len(lasts), _MOST_WINDOWS)):
+            ends = [self.end - (len(samples) - last) / RATE for last in batch]
+            yield [samples[last - WINDOW : last] for last in batch], ends

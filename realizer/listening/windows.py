@@ -24,22 +24,23 @@ _FIRST_BINS = np.round(_BAND_STARTS * WINDOW / RATE).astype(int)
 BANDS = len(_FIRST_BINS)
 
 
-def band_powers(window: Floats) -> Array:
-    return np.add.reduceat(_spectrum(window), _FIRST_BINS)
+def band_powers(windows: Sequence[Floats]) -> Array:
+    """A row for each. Like `pitches`, it also takes windows of a higher sample rate."""
+    return np.add.reduceat(_spectra(windows), _FIRST_BINS, axis=1, dtype=np.float64)
 
 
 def pitches(windows: Sequence[Floats]) -> list[float]:
     """[Hz]; 0 where there is none."""
-    found: list[float] = _PITCH.pitches(_spectrum(np.array(windows))).tolist()
+    found: list[float] = _PITCH.pitches(_spectra(windows)).tolist()
     return found
 
 
-def _spectrum(window: Floats) -> Array:
-    """Its power in each bin, on the scale of 16 bits. It may have a higher sample rate, and be a row of several."""
-    powers: Array = np.abs(np.fft.rfft(window * _taper(window.shape[-1]))[..., : WINDOW // 2 + 1]) ** 2
+def _spectra(windows: Sequence[Floats]) -> Array:
+    """The power in each bin, on the scale of 16 bits."""
+    powers: Array = np.abs(np.fft.rfft(np.array(windows) * _taper(len(windows[0])))[:, : WINDOW // 2 + 1]) ** 2
     return powers
 
 
 @cache
-def _taper(length: int) -> Array:
-    return np.hanning(length) * 2**15 * WINDOW / length
+def _taper(length: int) -> Floats:
+    return (np.hanning(length) * 2**15 * WINDOW / length).astype(np.float32)
