@@ -30,7 +30,7 @@ class Turns:
         self.character_speaks_since: float | None = None
         self.sound_start = -inf
         self.has_voice, self._last_voice = False, -inf
-        self._silence_start = self._last_masked = -inf
+        self._silence_start = self.last_masked = -inf
         """The first is later than the last voice if an echo has covered that."""
         self._interrupted: float | None = None
         """The start of the speech that this turn has interrupted."""
@@ -54,8 +54,8 @@ class Turns:
         if self.start is not None:
             self._judge_overlap(self.start, time)
         if is_masked:
-            self._last_masked = time
-        patience = 2 * _PATIENCE if time < self._last_masked + _AFTER_MASKING else _PATIENCE
+            self.last_masked = time
+        patience = 2 * _PATIENCE if time < self.last_masked + _AFTER_MASKING else _PATIENCE
         if self.start is not None and not has_voice and time >= self._silence_start + patience:
             self.end = self._last_voice
             self._close()

@@ -12,6 +12,7 @@ _BATCH = 0.125
 _MOST_WINDOWS = 32
 _RISE, _MEMORY, _ALERT = 1.3, 0.15, 0.2
 """But none waits for the third [s] after the power has risen by the first factor over its mean of the second [s]."""
+_PEAK_MEMORY = 2.0
 
 
 class WindowBuffer:
@@ -42,7 +43,8 @@ class WindowBuffer:
     def is_full(self) -> bool:
         return self._waiting >= _BATCH * self.sample_rate
 
-    def add(self, samples: Floats, end: float) -> None:
+    def add(self, samples: Floats, end: float, *, has_echo: bool) -> None:
+        """With an echo, only a rise above its recent peaks counts."""
         self.end = end
         if count := len(samples):
             self._pieces.append(samples)
@@ -50,7 +52,8 @@ class WindowBuffer:
             power = float(samples.dot(samples)) / count
             if power > _RISE * self._power:
                 self._alert_until = end + _ALERT
-            self._power += (power - self._power) * min(count / self.sample_rate / _MEMORY, 1.0)
+            memory = _MEMORY if not has_echo else 0.0 if power > self._power else _PEAK_MEMORY
+            self._power += (power - self._power) * count / max(memory * self.sample_rate, count)
 
     def take(self) -> Iterator[tuple[list[Floats], list[float]]]:
         """The windows that are complete and the times of their ends, in batches."""
