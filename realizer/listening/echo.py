@@ -5,8 +5,8 @@ import numpy as np
 from realizer.body.quaternion import Array
 from realizer.listening.windows import BANDS, PERIOD
 
-_DELAYS = 19
-LONGEST_ECHO = (_DELAYS + 10) * PERIOD
+DELAYS = 19
+LONGEST_ECHO = (DELAYS + 10) * PERIOD
 """From the end of a sound until nothing of it is heard any more [s]."""
 
 _LEAST_GAIN, _FIRST_GAIN, _MOST_GAIN = 1e-6, 0.3, 4.0
@@ -38,10 +38,12 @@ class EchoDetector:
     """
 
     def __init__(self) -> None:
-        self._played, self._ringing = np.zeros((2, _DELAYS, BANDS))
+        self._played, self._ringing = np.zeros((2, DELAYS, BANDS))
         """By delay; the second with reverberation."""
-        self._gains = np.full((_DELAYS, BANDS), _FIRST_GAIN)
+        self._gains = np.full((DELAYS, BANDS), _FIRST_GAIN)
         self._best_gains = np.full(BANDS, _LEAST_GAIN)
+        self.windows = 0
+        """From how many it has learned."""
         self._noise: Array | None = None
 
     def note_noise(self, heard: Array) -> Array:
@@ -50,11 +52,15 @@ class EchoDetector:
         self._noise = np.minimum(noise * _NOISE_RISE + 1.0, noise + _NOISE_STEP * (heard - noise))
         return self._noise
 
-    def add(self, heard: Array, played: Array) -> None:
-        """Take the band powers of the next window, while a sound may be coming back."""
+    def note_played(self, played: Array) -> None:
+        """Take the band powers of the next window that was played."""
         for rows, latest in ((self._played, played), (self._ringing, np.maximum(played, _DECAY * self._ringing[0]))):
             rows[1:] = rows[:-1]
             rows[0] = latest
+
+    def learn(self, heard: Array) -> None:
+        """From the band powers of what was heard in the same window."""
+        self.windows += 1
         noise = self.note_noise(heard)
         ratios = np.maximum(heard - noise, _UNDER_NOISE * noise) / (self._gains * self._played + 1e-9)
         changes = np.minimum(np.maximum(ratios, 1e-3) ** _FALL, _RISE)
@@ -64,7 +70,7 @@ class EchoDetector:
         np.minimum(best, self._best_gains * _BEST_RISE, out=self._best_gains, where=self._played[-1] > _AUDIBLE)
 
     def explains(self, heard: Array) -> bool:
-        """Whether the window that was last added may be nothing but noise and the echo at one delay."""
+        """Whether the latest window may be nothing but noise and the echo at one delay."""
         assert self._noise is not None
         over_noise = np.maximum(heard - _OVER_NOISE * self._noise, 0.0)
         expected = _MARGIN * np.maximum(self._gains, self._best_gains) * self._ringing

@@ -9,7 +9,7 @@ import numpy as np
 
 from realizer.listening.anticipators import voice_of
 from realizer.listening.backchannels import BackchannelRules
-from realizer.listening.echo import LONGEST_ECHO, EchoDetector
+from realizer.listening.echo import DELAYS, LONGEST_ECHO, EchoDetector
 from realizer.listening.played_sound import PlayedSound
 from realizer.listening.turns import Turns
 from realizer.listening.voice_detector import VoiceDetector
@@ -20,8 +20,10 @@ _NOT_YET = 0.05
 """Until the silence that ends a turn has been heard, the end is put at least this far ahead."""
 _GAP = 0.25
 """When so much is missing, the sound begins anew."""
+_LEARNING = 120
+"""After so many windows, the echo is only looked for where there is a voice."""
 _NOISE_EVERY = 0.3
-"""How often the noise is measured while nothing is played."""
+"""How often the noise is measured besides."""
 
 
 class Person:
@@ -33,8 +35,8 @@ class Person:
         """What may come back as an echo."""
         self._detector, self._echo = VoiceDetector(), EchoDetector()
         self._buffer: WindowBuffer | None = None
-        self._heard_until = self._noise_due = -inf
-        """The first is the end of the latest window."""
+        self._heard_until = self._compared_until = self._noise_due = -inf
+        """The ends of the latest window, and of the latest that was compared with what is played."""
         self._is_told_of_voice = False
 
     @property
@@ -93,11 +95,18 @@ class Person:
 
     def _echoes(self, windows: Sequence[Floats], ends: Sequence[float], voices: Sequence[bool]) -> Iterator[bool]:
         """Whether each window has a voice that may be a character's."""
-        if sounding := [each for each in self.played if each.silent_from > ends[0] - LONGEST_ECHO]:
-            mixed = [reduce(np.add, (each.window(end) for each in sounding)) for end in ends]
-            for heard, played, has_voice in zip(band_powers(windows), band_powers(mixed), voices, strict=True):
-                self._echo.add(heard, played)
+        sounding = [each for each in self.played if each.silent_from > ends[0] - LONGEST_ECHO]
+        if sounding and (any(voices) or self._echo.windows < _LEARNING):
+            skipped = round(min((ends[0] - self._compared_until) / PERIOD - 1, DELAYS))
+            times = [*(ends[0] - back * PERIOD for back in range(skipped, 0, -1)), *ends]
+            played = band_powers([reduce(np.add, (each.window(time) for each in sounding)) for time in times])
+            for powers in played[: -len(ends)]:
+                self._echo.note_played(powers)
+            for heard, powers, has_voice in zip(band_powers(windows), played[-len(ends) :], voices, strict=True):
+                self._echo.note_played(powers)
+                self._echo.learn(heard)
                 yield has_voice and self._echo.explains(heard)
+            self._compared_until = ends[-1]
             return
         if ends[-1] >= self._noise_due and not voices[-1]:
             self._echo.note_noise(band_powers(windows[-1:])[0])

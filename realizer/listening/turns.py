@@ -29,6 +29,7 @@ class Turns:
         """Since when the person has talked over a character, while it is open what that means."""
         self.character_speaks_since: float | None = None
         self.sound_start = -inf
+        """No turn starts before this."""
         self.has_voice, self._last_voice = False, -inf
         self._silence_start = self.last_masked = -inf
         """The first is later than the last voice if an echo has covered that."""
@@ -67,11 +68,8 @@ class Turns:
 
     def _judge_overlap(self, start: float, time: float) -> None:
         since = self.character_speaks_since
-        if (
-            since is None
-            or since == self._interrupted
-            or (self.overlap is not None and since > self.overlap + _TOGETHER)
-        ):  # What overlaps a last word is an answer.
+        is_replaced = since is not None and self.overlap is not None and since > self.overlap + _TOGETHER
+        if since is None or since == self._interrupted or is_replaced:  # What overlaps a last word is an answer.
             self.overlap = None
         elif self.overlap is None:
             begins = max(start, since) if since < start + _TOGETHER else since + _REMARK
