@@ -18,11 +18,14 @@ class AudioClock:
         """The first is that of the latest sample."""
         self.surplus = 0.0
         """How much more sound than time there has lately been."""
+        self._has_begun = False
+        """An empty piece only says that sound will come."""
         self._least_late, self._catches_up_at, self._arrival = 0.0, -inf, -inf
 
     def add(self, seconds: float, now: float) -> float:
         """Take a piece that has come `now`. Returns the time of its end, which is never later."""
-        self.end = now if now > self.overdue_at else min(self.end + seconds, now)
+        is_new = now > self.overdue_at or not self._has_begun
+        self.end, self._has_begun = now if is_new else min(self.end + seconds, now), bool(seconds) or not is_new
         self._least_late = min(self._least_late, now - self.end)
         if now >= self._catches_up_at:
             self.end += self._least_late

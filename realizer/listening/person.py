@@ -71,7 +71,9 @@ class Person:
     def add(self, samples: Floats, sample_rate: int, end: float) -> bool:
         """Take the next samples. Returns whether it is time to `listen`: at once if the turn may change."""
         buffer, start = self._buffer, end - len(samples) / sample_rate
-        if buffer is None or sample_rate != buffer.sample_rate or start > buffer.end + _GAP:
+        # A gap that is found in the middle of a voice is the clock catching up, and no silence.
+        has_gap = buffer is not None and start > buffer.end + _GAP and not self.turns.has_voice
+        if buffer is None or sample_rate != buffer.sample_rate or has_gap:
             self.hear_nothing(start)
             self._buffer = buffer = WindowBuffer(sample_rate, start)
             self._detector, self.turns.sound_start = VoiceDetector(), start  # It must not remember a voice.

@@ -86,6 +86,19 @@ def test_after_lost_sound_the_times_are_right_again():
     assert room.heard.times("start")[0][0] == approx(2.6, abs=0.06)
 
 
+@pytest.mark.parametrize("gap", [0.3, 0.5, 0.7])
+def test_sound_that_begins_a_moment_after_it_was_announced_has_its_time_and_no_pause(gap):
+    room = Room()
+    room.hear([], 24_000)
+    room.play(seconds=gap).hears(QUESTION, 1)
+    assert [said for _, said, _ in room.heard.activities] == approx([gap, gap + length(QUESTION)], abs=0.1)
+
+
+def test_lost_sound_puts_no_pause_into_the_next_phrase():
+    room = Room().hears(1).play(seconds=0.7).hears("Could you speak more slowly?", 1)
+    assert room.activities == ["start", "end"]
+
+
 def test_a_voice_that_was_cut_off_is_forgotten_when_the_sound_comes_again():
     room = Room().hears(sound_of(QUESTION)[:20_000]).play(seconds=5).hears(1.5)
     assert room.activities == ["start", "end"] and room.heard.times("start")[0][0] >= 0
