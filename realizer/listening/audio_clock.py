@@ -5,9 +5,11 @@ from math import inf
 _SILENCE = 0.75
 """When no sound has come for this long after it was due [s], the microphone is off."""
 _LONGEST_PIECE = 2.0
-"""No longer piece is waited for [s]."""
+"""No longer piece or burst is waited for [s]."""
 _CATCHING_UP = 0.5
 """If every piece has been late for this long [s], sound was lost or the sound card's clock is slow."""
+_FORGETTING = 1.2
+"""How fast a surplus is used up. At 1, that of one burst would stay for ever."""
 
 
 class AudioClock:
@@ -30,6 +32,6 @@ class AudioClock:
         if now >= self._catches_up_at:
             self.end += self._least_late
             self._least_late, self._catches_up_at = now - self.end, now + _CATCHING_UP
-        self.surplus = max(self.surplus - (now - self._arrival), 0.0) + seconds
-        self._arrival, self.overdue_at = now, now + min(seconds, _LONGEST_PIECE) + _SILENCE
+        self.surplus = max(self.surplus - _FORGETTING * (now - self._arrival), 0.0) + seconds
+        self._arrival, self.overdue_at = now, now + min(self.surplus, _LONGEST_PIECE) + _SILENCE
         return self.end

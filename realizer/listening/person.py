@@ -77,7 +77,7 @@ class Person:
             self.hear_nothing(start)
             self._buffer = buffer = WindowBuffer(sample_rate, start)
             self._detector, self.turns.sound_start = VoiceDetector(), start  # It must not remember a voice.
-        buffer.add(samples, end, has_echo=end < self.turns.last_masked + LONGEST_ECHO)
+        buffer.add(samples, end, has_echo=self.turns.since_masked < LONGEST_ECHO)
         is_urgent = not self.turns.has_voice and (self.turns.start is not None or buffer.has_risen)
         return bool(self.turns.events) or (buffer.has_window if is_urgent else buffer.is_full)
 

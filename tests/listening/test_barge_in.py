@@ -67,6 +67,16 @@ def test_nor_is_it_when_sound_is_lost_or_held_up(lost, held_up):
     assert room.activities == []
 
 
+@pytest.mark.parametrize("at", [0.3, 0.6, 0.9])
+def test_a_sentence_is_no_backchannel_when_the_worlds_clock_stalls_in_it(at):
+    room, sound = telling(), sound_of(0.3, OBJECTION, 1)
+    for count, first in enumerate(range(0, len(sound), 400), 1):
+        while room.time < count / 60 - 1e-6 and not at <= count / 60 < at + 0.6:
+            room.play(seconds=1 / 60)
+        room.hear(sound[first : first + 400], 24_000)
+    assert room.play().activities == ["start", "interruption", "end"]
+
+
 def test_when_the_headphones_are_pulled_out_it_hesitates_but_is_not_stopped():
     room = telling().hears(2).hears(25, echo=0.2)
     assert "interruption" not in room.activities and room.words("story") == STORY.split()
