@@ -25,6 +25,8 @@ _AFTER_PERSON, _AFTER_CHARACTER = 3.0, 0.8
 """For how long a look outlasts the turn. An answer to a person may take some time."""
 _ROUND, _LATENCY = 0.125, 0.2
 """How often a character's voice is analysed; and how much later its backchannels then come, at any usual frame rate."""
+_SLOW_ROUND = 0.5
+"""How often a character that is alone sees whether it is free to listen."""
 
 
 class Audience:
@@ -65,12 +67,14 @@ class Audience:
         speakers = self._find_speakers(now)
         is_round = now >= self._next_round and bool(speakers or self.listeners)
         if is_round or speakers.keys() != self._speakers.keys():
-            self._speakers, self._next_round = speakers, (floor(now / _ROUND) + 1) * _ROUND
+            period = _ROUND if len(self._characters) > 1 else _SLOW_ROUND
+            self._speakers, self._next_round = speakers, (floor(now / period) + 1) * period
             self._pair(now)
             self._follow_characters(now)
         for name, person in people.items():
             self._pass_on(name, person.backchannels.moments, 0.0, now)
-        goes_on = any(name not in people or people[name].is_active for name in speakers)
+        has_company = len(self._characters) > 1 or bool(self.listeners)
+        goes_on = any(people[name].is_active if name in people else has_company for name in speakers)
         goes_on |= any(each.lets_go_at < inf for each in self.listeners.values())  # A last nod may be to come.
         self.due = self._next_round if goes_on else inf
         for character, listener in list(self.listeners.items()):

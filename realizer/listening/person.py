@@ -22,6 +22,8 @@ _GAP = 0.25
 """When so much is missing, the sound begins anew."""
 _LEARNING = 120
 """After so many windows, the echo is only looked for where there is a voice."""
+_STEADY = 0.9
+"""A steady sound between turns is listened to only this often, since a voice would make it rise."""
 _NOISE_EVERY = 0.3
 """How often the noise is measured besides."""
 
@@ -78,6 +80,8 @@ class Person:
             self._buffer = buffer = WindowBuffer(sample_rate, start)
             self._detector, self.turns.sound_start = VoiceDetector(), start  # It must not remember a voice.
         buffer.add(samples, end, has_echo=self.turns.since_masked < LONGEST_ECHO)
+        if buffer.is_full and self._may_skip(end):
+            buffer.skip_if_steady()
         is_urgent = not self.turns.has_voice and (self.turns.start is not None or buffer.has_risen)
         return bool(self.turns.events) or (buffer.has_window if is_urgent else buffer.is_full)
 
@@ -94,6 +98,11 @@ class Person:
         self.listen()
         while self.turns.start is not None and self._heard_until + PERIOD <= until:
             self._add(self._heard_until + PERIOD, None)
+
+    def _may_skip(self, end: float) -> bool:
+        if self.turns.start is not None or self.turns.since_masked < LONGEST_ECHO or end > self._heard_until + _STEADY:
+            return False
+        return self._echo.windows >= _LEARNING or all(each.silent_from < end - LONGEST_ECHO for each in self.played)
 
     def _echoes(self, windows: Sequence[Floats], ends: Sequence[float], voices: Sequence[bool]) -> Iterator[bool]:
         """Whether each window has a voice that may be a character's."""

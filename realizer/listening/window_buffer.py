@@ -7,7 +7,7 @@ import numpy as np
 from realizer.listening.windows import HOP, WINDOW, Floats
 from realizer.speech.pitch import RATE
 
-_BATCH = 0.125
+_BATCH = 0.19
 """Sound waits for up to this long, since windows cost half as much when several are analysed in a row."""
 _MOST_WINDOWS = 32
 _RISE, _MEMORY, _ALERT = 1.3, 0.15, 0.2
@@ -54,6 +54,11 @@ class WindowBuffer:
                 self._alert_until = end + _ALERT
             memory = _MEMORY if not has_echo else 0.0 if power > self._power else _PEAK_MEMORY
             self._power += (power - self._power) * count / max(memory * self.sample_rate, count)
+
+    def skip_if_steady(self) -> None:
+        """Forget the sound that waits, if its power has not risen in it."""
+        if self._alert_until < self.end - self._waiting / self.sample_rate:
+            self._pieces, self._waiting = [], 0
 
     def take(self) -> Iterator[tuple[list[Floats], list[float]]]:
         """The windows that are complete and the times of their ends, in batches."""
