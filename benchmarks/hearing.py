@@ -74,6 +74,14 @@ def measure() -> Iterator[Figure]:
     for name, voice in (("espeak-ng", "en-us"), ("Piper", "piper:en_US-ljspeech-medium")):
         yield Figure(f"its own echo, {name}: sentences of 20 with any activity", echo_failures(voice), "", 0)
     yield from _costs()
+    if corpus:
+        sounds = (
+            (soxr.resample(side.sound, calls.RATE, 16_000).clip(-1, 1) * 32_767).astype("<i2")
+            for side in calls.sides(Path(corpus))
+        )
+        shares = [100 * _share_of_a_core(sound.tobytes(), 16_000, "") for sound in sounds]
+        yield Figure("hearing a side of a call at 16 kHz: of a core, mean", float(np.mean(shares)), "%", 1)
+        yield Figure("  most", max(shares), "%", 1)
 
 
 def plain_world(**options: object) -> Realizer:
@@ -233,7 +241,7 @@ def _costs() -> Iterator[Figure]:
     own = np.concatenate([silence(0.12), *(tick.frames["default"].audio / 2**15 for tick in alone.run())])
     cases = [
         ("a quiet room", 0 * talk, ""),
-        ("a person who talks", talk, ""),
+        ("a person who never stops", talk, ""),
         ("while it speaks", 0 * own, text),
         ("while it speaks, with its echo", 0.18 * own, text),
     ]
