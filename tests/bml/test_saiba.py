@@ -8,7 +8,7 @@ import pytest
 import saiba
 from lxml import etree
 from murml import gesture, keyframes, static
-from sounds import audio_file
+from sounds import audio_file, spoken
 from stage import Stage, block, speech
 
 from realizer import BmlError
@@ -84,6 +84,8 @@ def test_every_kind_of_behavior_and_message():
                 stage.perform(faulty)
         stage.play(block(body, attributes=OURS), seconds=1.2).interrupt()
         messages += checked(stage.play(seconds=3))
+    (stage := Stage(fps=5)).play(seconds=1).hear(spoken("Hello there.").samples, 24_000)
+    messages += checked(stage.play())
     kinds = {kind for m in messages if isinstance(m, PredictionFeedback) for kind in m.kinds.values()}
     assert kinds == set(BEHAVIORS)
     assert set(map(type, messages)) == set(MESSAGES)

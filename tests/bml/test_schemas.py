@@ -4,6 +4,7 @@ from functools import cache
 
 import pytest
 from lxml import etree
+from sounds import spoken
 
 from realizer import BmlError, Realizer
 from realizer.base.files import data_folder
@@ -88,6 +89,7 @@ def test_real_feedback_is_valid():
         realizer.perform("<bml")
     messages = [message for tick in realizer.run(1) for message in tick.feedback]
     realizer.interrupt()
+    realizer.hear(spoken("Hello there.").samples, 24_000)
     messages += [message for tick in realizer.run() for message in tick.feedback]
     assert set(map(type, messages)) == set(MESSAGES)
     messages.append(SyncPointProgress(character_id="c", id="b:h:end", time=1e-7, global_time=1e5, target_time=0.0))

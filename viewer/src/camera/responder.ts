@@ -4,7 +4,7 @@ import { MathUtils } from "three";
 import { type FaceMeasures, faceWeights } from "./face.ts";
 
 const ANSWERS = {
-  smile: { behavior: '<faceLexeme id="smile" lexeme="SMILE" amount="0.9" end="2.5"/>', apart: 6 },
+  smile: { behavior: '<faceLexeme id="smile" lexeme="SMILE" amount="0.9" start="0" end="2.5"/>', apart: 6 },
   nod: { behavior: '<head id="nod" lexeme="NOD" amount="0.5"/>', apart: 4 },
 };
 type Signal = keyof typeof ANSWERS;
