@@ -1,7 +1,10 @@
 """The microphones of a world: their sound goes to anticipators, and what people do is reported. `now` is in µs."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from math import inf
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,10 +17,12 @@ from realizer.engine.block_manager import BlockManager
 from realizer.engine.character import Character
 from realizer.listening.anticipators import TurnEnd
 from realizer.listening.audio_clock import AudioClock
-from realizer.listening.person import Person
 from realizer.listening.played_sound import PlayedSound
 from realizer.timing.anticipators import Anticipators
 from realizer.timing.pegs import SECOND
+
+if TYPE_CHECKING:  # It is loaded when someone is first heard.
+    from realizer.listening.person import Person
 
 _TO_FLOAT = np.float32(2**-15)
 
@@ -43,7 +48,7 @@ class Hearing:
         if len(samples) > limits().audio_seconds * sample_rate:
             raise TooLargeError(f"at most {limits().audio_seconds} s of sound can be heard at once")
         source, person = self._anticipators.source(name), self.people.get(name)
-        if is_new := not _takes_sound(source):
+        if is_new := not self._takes_sound(name, source):
             source = person = self._add_person(name, source, now)
         clock = self.clocks.get(name) or self.clocks.setdefault(name, AudioClock())
         sound, end = samples * _TO_FLOAT, clock.add(len(samples) / sample_rate, now / SECOND)
@@ -80,7 +85,7 @@ class Hearing:
                 self._blocks.settle(now)
             if person is not None and person.turns.events:
                 self._report(name, person, now)
-            if not _takes_sound(source):
+            if not self._takes_sound(name, source):
                 del self.clocks[name]
         overlapping = [name for name, person in self.people.items() if person.turns.overlap is not None]
         if overlapping or self.barge_in.held:
@@ -88,6 +93,8 @@ class Hearing:
             self.barge_in.hold([each for each in yielding if self.barge_in.speaks(each, now)], now)
 
     def _add_person(self, name: str, source: object, now: int) -> Person:
+        from realizer.listening.person import Person
+
         pegs = self._anticipators.by_id.get(name)
         if not isinstance(source, TurnEnd | None) or (pegs and not pegs.points.keys() <= {"start", "end"}):
             raise RealizerError(
@@ -121,6 +128,5 @@ class Hearing:
             if activity is Activity.INTERRUPTION:
                 self.barge_in.stop(self._yielding(name), now)
 
-
-def _takes_sound(source: object) -> bool:
-    return isinstance(source, Person) or hasattr(source, "hear")
+    def _takes_sound(self, name: str, source: object) -> bool:
+        return source is not None and (source is self.people.get(name) or hasattr(source, "hear"))

@@ -10,7 +10,6 @@ import numpy as np
 
 from realizer.base.errors import RealizerError, unknown
 from realizer.base.plugins import FAILURES, find_plugin
-from realizer.listening.music import Music
 from realizer.listening.ticks import Ticks
 from realizer.timing.anticipators import Anticipator, check_source
 
@@ -164,9 +163,16 @@ def voice_of(event: Mapping[str, Any]) -> bool:
     return _VOICE[voice]
 
 
+def _music() -> Anticipator:
+    """Most services never load its modules."""
+    from realizer.listening.music import Music
+
+    return Music()
+
+
 KINDS: Mapping[str, Callable[..., Anticipator]] = {
     "metronome": Metronome,
-    "music": Music,
+    "music": _music,
     "tempo-tracker": TempoTracker,
     "turn-end": TurnEnd,
 }
