@@ -49,6 +49,8 @@ class CommandModel(Body):
     """Whether it may take longer than a frame, and so runs on a thread."""
     has_result: ClassVar[bool] = False
     """Whether it answers with data even though the Python call returns None."""
+    sound_field: ClassVar[str] = "audio"
+    """Where a binary message goes, if the command streams."""
 
     async def execute(self, connection: HTTPConnection, served: ServedWorld, **from_path: str) -> Any:
         """Returns None, JSON data, or the future of a receipt."""
@@ -71,7 +73,7 @@ class CommandModel(Body):
 
     def with_sound(self, data: bytes) -> "CommandModel":
         """The command that a binary message stands for."""
-        raise NotImplementedError
+        return self.model_copy(update={self.sound_field: data})
 
     async def apply(self, served: ServedWorld, arguments: Arguments) -> Any:
         """The part that runs in the event loop."""
@@ -94,6 +96,7 @@ class _Perform(CommandModel):
 
 class _Say(CommandModel):
     is_slow = True
+    sound_field = "audio_data"
 
     text: str = ""
     audio: str | None = None
@@ -109,9 +112,6 @@ class _Say(CommandModel):
         if has_sound or not (is_same or self.text or (before and own["transcript"])):
             return self.model_copy(update={"text": "", "transcript": None, "words": None, "audio": None})
         return before
-
-    def with_sound(self, data: bytes) -> CommandModel:
-        return self.model_copy(update={"audio_data": data})
 
     def call(self, arguments: Arguments, world: World) -> Any:
         if self.audio_data is not None:
@@ -136,9 +136,6 @@ class _Hear(CommandModel):
     def streaming_after(self, before: CommandModel | None) -> CommandModel | None:
         """One with sound of its own leaves them to a stream of `say`."""
         return before if isinstance(before, _Say) and self.audio else self
-
-    def with_sound(self, data: bytes) -> CommandModel:
-        return self.model_copy(update={"audio": data})
 
     async def apply(self, served: ServedWorld, arguments: Arguments) -> Any:
         """The first piece loads libraries. That runs on a thread, as does sound that comes faster than it is spoken."""

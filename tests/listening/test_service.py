@@ -13,11 +13,11 @@ from realizer import Client
 SOUND = (sound_of(0.3, "Could you speak more slowly?", 1) * 30_000).astype("<i2")
 
 
-def in_real_time(sound):
+def in_real_time():
     began = time.monotonic()
-    for first in range(0, len(sound), 960):
+    for first in range(0, len(SOUND), 960):
         time.sleep(max(began + first / 24_000 - time.monotonic(), 0))
-        yield (sound[first : first + 960] * 30_000).astype("<i2")
+        yield SOUND[first : first + 960]
 
 
 def activities(messages, name):
@@ -29,10 +29,10 @@ def test_binary_messages_go_on_with_hear_and_stop_the_character(world):
     assert ask(socket, op="hear", id="guest", sampleRate=24_000)["type"] == "result"
     ask(socket, op="say", id="story", text=STORY)
     until(events, "story:speech:start")
-    for piece in in_real_time(sound_of(0.8, "I would like to change my address and my telephone number.")):
+    for piece in in_real_time():
         socket.send(piece.tobytes())
     seen = until(events, "story:end")
-    assert activities(seen, "guest")[-2:] == ["start", "interruption"] and seen[-1]["status"] == "INTERRUPTED"
+    assert activities(seen, "guest") == ["start", "interruption"] and seen[-1]["status"] == "INTERRUPTED"
     assert until(events, "guest")[-1]["activity"] == "end"
     assert set(world.get("/state")["anticipators"]["guest"]) == {"start", "end"}
 
